@@ -1,0 +1,123 @@
+// Package egress makes the connections to partners' URLs, and keeps them out
+// of the operator's own network.
+package egress
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"code.dny.dev/ssrf"
+)
+
+// ErrRefused means that a host has no address that may be dialled. It never
+// says what a name resolved to: partners could map the private network by it.
+var ErrRefused = errors.New("private or reserved address")
+
+// Resolver finds a name's addresses, as [net.Resolver] does.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// DialFunc opens a connection, as [net.Dialer.DialContext] does.
+type DialFunc func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Config configures a Guard. The zero value reaches public addresses only.
+type Config struct {
+	// AllowNetworks may be dialled although they are private or reserved.
+	AllowNetworks []netip.Prefix
+
+	// Resolver, Dial and RootCAs replace the system's, for tests.
+	Resolver Resolver
+	Dial     DialFunc
+	RootCAs  *x509.CertPool
+}
+
+// Guard decides which addresses may be dialled, and dials them.
+type Guard struct {
+	rules     *ssrf.Guardian
+	resolver  Resolver
+	dial      DialFunc
+	rootCAs   *x509.CertPool
+	transport *http.Transport
+}
+
+// New returns a guard with a connection pool of its own.
+func New(config Config) *Guard {
+	g := &Guard{
+		// A prefix never matches an address of the other family.
+		rules: ssrf.New(
+			ssrf.WithAllowedV4Prefixes(config.AllowNetworks...),
+			ssrf.WithAllowedV6Prefixes(config.AllowNetworks...),
+		),
+		resolver: config.Resolver,
+		dial:     config.Dial,
+		rootCAs:  config.RootCAs,
+	}
+	if g.dial == nil {
+		g.dial = new(net.Dialer).DialContext
+	}
+	if g.resolver == nil {
+		g.resolver = newSystemResolver(g.dial)
+	}
+	g.transport = g.newTransport()
+	return g
+}
+
+// CheckHost refuses a host that could never be dialled, without using the
+// network. It only makes the refusal early: any other name is judged by what
+// it resolves to, each time that it is dialled.
+func (g *Guard) CheckHost(host string) error {
+	known := knownAddresses(host)
+	if len(known) == 0 || slices.ContainsFunc(known, g.allows) {
+		return nil
+	}
+	return fmt.Errorf("%s is a %w: use a public one, or have the operator allow it with --allow-networks", host, ErrRefused)
+}
+
+// allowedAddresses resolves host and keeps what may be dialled. The caller
+// dials these very addresses, so no second lookup can give another answer.
+func (g *Guard) allowedAddresses(ctx context.Context, host string) ([]netip.Addr, error) {
+	addresses := knownAddresses(host)
+	if len(addresses) == 0 {
+		var err error
+		if addresses, err = g.resolver.LookupNetIP(ctx, "ip", host); err != nil {
+			return nil, err
+		}
+	}
+	var allowed []netip.Addr
+	for _, address := range addresses {
+		if g.allows(address) {
+			allowed = append(allowed, address.Unmap())
+		}
+	}
+	if len(allowed) == 0 {
+		return nil, fmt.Errorf("%s: %w", host, ErrRefused)
+	}
+	return allowed, nil
+}
+
+// allows judges the plain form of an address, because no prefix matches one
+// that is IPv4-mapped or has a zone.
+func (g *Guard) allows(address netip.Addr) bool {
+	return address.IsValid() && g.rules.SafeAddr(address.Unmap().WithZone("")) == nil
+}
+
+// knownAddresses returns the addresses of a host that needs no lookup: a
+// literal, or a localhost name (RFC 6761).
+func knownAddresses(host string) []netip.Addr {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{address}
+	}
+	name := strings.ToLower(strings.TrimSuffix(host, "."))
+	if name == "localhost" || strings.HasSuffix(name, ".localhost") {
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
+	}
+	return nil
+}
