@@ -1,0 +1,45 @@
+// Package event reads the events that upstream services publish, as JSON or as
+// protobuf. An absent id or time stays unset, and size is not checked: both
+// depend on where the event came from. Every error is a *FieldError.
+package event
+
+import (
+	"bytes"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+)
+
+// FieldError names the field that makes an event unusable, and the cause.
+type FieldError = eventrule.FieldError
+
+// CheckTenant returns a *FieldError unless tenant can name a tenant.
+func CheckTenant(tenant string) error { return eventrule.CheckTenant(tenant) }
+
+// CheckType returns a *FieldError unless eventType can name a type of event.
+func CheckType(eventType string) error { return eventrule.CheckType(eventType) }
+
+// ParseProto reads a hookferry.v1.Event.
+func ParseProto(value []byte) (*hookferryv1.Event, error) {
+	if len(value) == 0 {
+		return nil, errEmpty()
+	}
+	e := &hookferryv1.Event{}
+	// Kept, unknown fields would travel on with every delivery.
+	if err := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(value, e); err != nil {
+		if bytes.HasPrefix(value, []byte("{")) {
+			return nil, &FieldError{Cause: "the event is marked as protobuf but looks like JSON; drop its content-type header"}
+		}
+		return nil, &FieldError{Cause: "not a protobuf hookferry.v1.Event: " + err.Error()}
+	}
+	if err := eventrule.Check(e); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func errEmpty() error {
+	return &FieldError{Cause: "the event is empty; it needs tenant, type and data"}
+}

@@ -1,0 +1,42 @@
+package profile
+
+import (
+	"maps"
+	"slices"
+)
+
+// Set is the profiles of one installation. It is safe for concurrent use.
+type Set struct {
+	byName   map[string]*Profile
+	fallback *Profile
+}
+
+// Lookup finds a profile by its exact name.
+func (s *Set) Lookup(name string) (*Profile, bool) {
+	p, ok := s.byName[name]
+	return p, ok
+}
+
+// Resolve is Lookup for a name that an endpoint already has. If that profile
+// has left the configuration, deliveries go on under the default.
+func (s *Set) Resolve(name string) *Profile {
+	if p, ok := s.byName[name]; ok {
+		return p
+	}
+	return s.fallback
+}
+
+// Default is the profile of an endpoint that names none.
+func (s *Set) Default() *Profile { return s.fallback }
+
+// Names lists the profiles' names, sorted.
+func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.byName)) }
+
+// All lists the profiles, sorted by name.
+func (s *Set) All() []*Profile {
+	all := make([]*Profile, 0, len(s.byName))
+	for _, name := range s.Names() {
+		all = append(all, s.byName[name])
+	}
+	return all
+}
