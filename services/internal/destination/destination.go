@@ -1,0 +1,10 @@
+// Package destination checks and masks where, and with which credentials, an
+// endpoint is reached. None of its errors repeats a credential.
+package destination
+
+// Destination is the confidential part of an endpoint. It is stored encrypted, as this JSON.
+type Destination struct {
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Secret  string            `json:"secret"`
+}

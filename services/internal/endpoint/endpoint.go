@@ -1,0 +1,66 @@
+// Package endpoint defines a tenant's endpoint and what it subscribes to.
+package endpoint
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/vault"
+)
+
+// Endpoint is an endpoint as it is stored.
+type Endpoint struct {
+	ID          string
+	Tenant      string
+	Description string
+	EventTypes  Subscription
+	Profile     string
+	// MaxConcurrency is 0 if the operator's default applies.
+	MaxConcurrency int
+	// Destination holds the URL, headers and secret.
+	Destination vault.Sealed
+	Switch      Switch
+	UpdatedAt   time.Time
+	// DeletedAt makes the row a tombstone, so that senders learn of the deletion.
+	DeletedAt time.Time
+	// Revision orders all changes to all endpoints.
+	Revision int64
+}
+
+// Deleted reports whether e is a tombstone.
+func (e *Endpoint) Deleted() bool { return !e.DeletedAt.IsZero() }
+
+// DisabledReason says why an endpoint was disabled.
+type DisabledReason string
+
+// The reasons, as the API shows them.
+const (
+	// TooManyFailures is the profile's disable_after.
+	TooManyFailures DisabledReason = "too_many_failures"
+	// DisablingStatus is the profile's disable_on.
+	DisablingStatus DisabledReason = "disabling_status"
+	// Manual is a call of Disable.
+	Manual DisabledReason = "manual"
+)
+
+// Switch says whether an endpoint is on. Within an epoch it can only go off;
+// Enable starts a new one. So of two copies, the truer is always known.
+type Switch struct {
+	Epoch int64
+	// DisabledReason is empty while the endpoint is on.
+	DisabledReason DisabledReason
+	DisabledAt     time.Time
+}
+
+// Disabled reports whether the endpoint is off.
+func (s Switch) Disabled() bool { return s.DisabledReason != "" }
+
+// Supersedes reports whether s is a later state than other.
+func (s Switch) Supersedes(other Switch) bool {
+	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && s.Disabled() && !other.Disabled()
+}
+
+// Enabled starts a new epoch. Epochs follow the clock, so that a database
+// restored from a backup does not reuse one that Redis has seen.
+func (s Switch) Enabled(now time.Time) Switch {
+	return Switch{Epoch: max(s.Epoch+1, now.UnixMilli())}
+}
