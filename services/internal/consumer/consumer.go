@@ -1,0 +1,180 @@
+// Package consumer is the consumer loop that every service runs. It hands out a
+// partition's records as tasks that may finish in any order, and commits only
+// the finished prefix, so a record is never passed over before its work is safe.
+package consumer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/retry"
+)
+
+const (
+	// commitInterval bounds the finished work that a crash repeats.
+	commitInterval = 500 * time.Millisecond
+	// sessionTimeout is how long a crashed member's partitions lie idle.
+	sessionTimeout = 10 * time.Second
+	// heartbeatInterval is how long a member takes to hear of a rebalance.
+	heartbeatInterval = time.Second
+	// fetchMaxWait is how long a resumed partition waits for the fetch in flight.
+	fetchMaxWait = 100 * time.Millisecond
+	// brokerPatience bounds each request that a stop or a rebalance waits for.
+	brokerPatience = 3 * time.Second
+)
+
+// Config sets up one member of a consumer group.
+type Config struct {
+	Cluster kafka.Cluster
+	// Service names the group.
+	Service string
+	// Options name the topics, and may override the loop's own fetch options.
+	Options []kgo.Opt
+	// PollRecords is the most tasks that the handler is given at once.
+	PollRecords int
+	Window      Window
+	// Drain is how long begun tasks may go on after a stop or a rebalance.
+	Drain time.Duration
+}
+
+// Handler takes the tasks of one poll. The next poll waits for it to return,
+// but a rebalance does not. Its context ends when the loop has drained.
+type Handler func(ctx context.Context, tasks []*Task)
+
+type loop struct {
+	Config
+	log    *slog.Logger
+	client *kgo.Client
+
+	// commitMu keeps an older position from being committed after a newer one.
+	commitMu sync.Mutex
+
+	// mu guards what follows, and every partition and task.
+	mu         sync.Mutex
+	partitions map[partitionKey]*partition
+	// busy counts the partitions that have unfinished tasks.
+	busy     int
+	stopping bool
+}
+
+// Run consumes until ctx ends, then drains, commits and leaves the group.
+func Run(ctx context.Context, config Config, handle Handler) error {
+	l := &loop{
+		Config:     config,
+		log:        config.Cluster.Log.With("service", config.Service),
+		partitions: map[partitionKey]*partition{},
+	}
+	// Work outlives ctx, so that it can drain.
+	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWorking()
+	if err := l.connect(working); err != nil {
+		return err
+	}
+
+	var running sync.WaitGroup
+	running.Go(func() { l.poll(ctx, func(tasks []*Task) { handle(working, tasks) }) })
+	running.Go(func() { retry.Every(working, commitInterval, l.commitAll) })
+
+	<-ctx.Done()
+	l.stop(working)
+	stopWorking()
+	running.Wait()
+	l.client.CloseAllowingRebalance()
+	return nil
+}
+
+func (l *loop) connect(ctx context.Context) error {
+	options := []kgo.Opt{
+		kgo.WithContext(ctx),
+		kgo.ConsumerGroup(l.Cluster.Prefix.Group(l.Service)),
+		kgo.SessionTimeout(sessionTimeout),
+		kgo.HeartbeatInterval(heartbeatInterval),
+		kgo.RebalanceTimeout(l.Drain + time.Minute),
+		// Automatic commits know nothing of unfinished tasks, and overwrite the hint.
+		kgo.DisableAutoCommit(),
+		// No partition may be taken away between a poll and its registration.
+		kgo.BlockRebalanceOnPoll(),
+		kgo.OnOffsetsFetched(l.onOffsetsFetched),
+		kgo.OnPartitionsRevoked(l.onRevoked),
+		kgo.OnPartitionsLost(l.onLost),
+		// When in doubt, repeat records and skip none.
+		kgo.ConsumeResetOffset(kgo.NewOffset().AtStart()),
+		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+		// Transaction markers take up offsets; unseen, they would be lag for ever.
+		kgo.KeepControlRecords(),
+		kgo.FetchMaxWait(fetchMaxWait),
+		// The default of 50 MiB a broker would dwarf the window.
+		kgo.FetchMaxBytes(4 << 20),
+		// How long a new delay topic or an added partition goes unnoticed.
+		kgo.MetadataMaxAge(5 * time.Second),
+	}
+	// The callbacks lock mu before they use the client, and may run at once.
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	client, err := l.Cluster.NewClient(append(options, l.Options...)...)
+	if err != nil {
+		return fmt.Errorf("set up the %s consumer: %w", l.Service, err)
+	}
+	l.client = client
+	return nil
+}
+
+func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
+	for ctx.Err() == nil {
+		fetches := l.client.PollRecords(ctx, l.PollRecords)
+		tasks := l.register(fetches)
+		l.client.AllowRebalance()
+
+		fetches.EachError(func(topic string, partition int32, err error) {
+			if !errors.Is(err, context.Canceled) {
+				l.log.Warn("cannot fetch; trying again", "topic", topic, "partition", partition, "error", err)
+			}
+		})
+		if len(tasks) > 0 {
+			handle(tasks)
+			l.pauseFull()
+		}
+	}
+}
+
+// register turns records into tasks, leaving out those that need no work.
+func (l *loop) register(fetches kgo.Fetches) []*Task {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.stopping {
+		return nil
+	}
+	tasks := make([]*Task, 0, fetches.NumRecords())
+	fetches.EachPartition(func(fetched kgo.FetchTopicPartition) {
+		if len(fetched.Records) == 0 {
+			return
+		}
+		p := l.partitionOf(fetched)
+		for _, record := range fetched.Records {
+			if task := p.add(record); task != nil {
+				tasks = append(tasks, task)
+			}
+		}
+	})
+	return tasks
+}
+
+func (l *loop) stop(ctx context.Context) {
+	l.mu.Lock()
+	l.stopping = true
+	l.mu.Unlock()
+	l.handOver(ctx, l.owned())
+
+	leaving, cancel := context.WithTimeout(ctx, brokerPatience)
+	defer cancel()
+	if err := l.client.LeaveGroupContext(leaving); err != nil {
+		l.log.Warn("cannot leave the group; its other members take over after the session timeout", "error", err)
+	}
+}

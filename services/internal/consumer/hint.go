@@ -1,0 +1,70 @@
+package consumer
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"math"
+	"strings"
+)
+
+// A commit's metadata names the offsets that are finished beyond the committed
+// one, so that a crash behind one slow task does not repeat all that overtook
+// it. It is only a hint: whatever is left out or unreadable is done again.
+//
+// The format is hintPrefix and the base64 of unsigned varints: the committed
+// offset, then for each span its distance from the last one and its length.
+const (
+	hintPrefix = "finished1:"
+	// maxHintBytes, in base64, stays below Kafka's limit of 4,096 bytes.
+	maxHintBytes = 3000
+	// maxSpans is the most that could fit.
+	maxSpans = maxHintBytes / 2
+)
+
+// span is the offsets from start up to, but not including, end.
+type span struct{ start, end int64 }
+
+func encodeHint(committed int64, finished []span) string {
+	if len(finished) == 0 {
+		return ""
+	}
+	packed := binary.AppendUvarint(nil, uint64(committed))
+	at := committed
+	for _, s := range finished {
+		longer := binary.AppendUvarint(packed, uint64(s.start-at))
+		longer = binary.AppendUvarint(longer, uint64(s.end-s.start))
+		if len(longer) > maxHintBytes {
+			break
+		}
+		packed, at = longer, s.end
+	}
+	return hintPrefix + base64.RawStdEncoding.EncodeToString(packed)
+}
+
+// decodeHint returns nothing for a hint that was written for another offset, as
+// after an operator's reset.
+func decodeHint(committed int64, metadata string) []span {
+	text, isHint := strings.CutPrefix(metadata, hintPrefix)
+	packed, err := base64.RawStdEncoding.DecodeString(text)
+	if !isHint || err != nil {
+		return nil
+	}
+	// The varints are distances, so their running total gives offsets.
+	var offsets []int64
+	for at := int64(0); len(packed) > 0; {
+		distance, size := binary.Uvarint(packed)
+		if size <= 0 || distance > uint64(math.MaxInt64-at) {
+			return nil
+		}
+		at += int64(distance)
+		offsets, packed = append(offsets, at), packed[size:]
+	}
+	if len(offsets)%2 == 0 || offsets[0] != committed {
+		return nil
+	}
+	var finished []span
+	for i := 1; i < len(offsets); i += 2 {
+		finished = append(finished, span{offsets[i], offsets[i+1]})
+	}
+	return finished
+}

@@ -1,0 +1,149 @@
+package consumer
+
+import (
+	"context"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+type partitionKey struct {
+	topic string
+	index int32
+}
+
+func (k partitionKey) asSet() map[string][]int32 { return map[string][]int32{k.topic: {k.index}} }
+
+// partition is one assignment of a Kafka partition to this member. It holds only
+// unfinished tasks: every other offset below next is finished.
+type partition struct {
+	partitionKey
+	loop   *loop
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	first, last    *Task
+	records, bytes int
+	begun          int
+	paused         bool
+
+	// next follows the last record seen; it is negative before the first of a new group.
+	next kgo.EpochOffset
+	// finishedAhead is what an earlier owner finished at or beyond next.
+	finishedAhead []span
+	// changes counts the moves of the position, and committed is its value at the last commit.
+	changes, committed int
+	// drained is made when the partition begins to go, and closed when no begun task is left.
+	drained chan struct{}
+}
+
+func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, finishedAhead []span) *partition {
+	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	l.partitions[key] = p
+	return p
+}
+
+// add returns the task for record, or nil if it needs no work.
+func (p *partition) add(record *kgo.Record) *Task {
+	p.next = kgo.EpochOffset{Epoch: record.LeaderEpoch, Offset: record.Offset + 1}
+	for len(p.finishedAhead) > 0 && p.finishedAhead[0].end <= record.Offset {
+		p.finishedAhead = p.finishedAhead[1:]
+	}
+	if record.Attrs.IsControl() || len(p.finishedAhead) > 0 && p.finishedAhead[0].start <= record.Offset {
+		p.changes++
+		return nil
+	}
+
+	task := &Task{Record: record, partition: p, size: topics.RecordBytes(record), previous: p.last}
+	if p.last == nil {
+		p.first = task
+		p.loop.busy++
+	} else {
+		p.last.next = task
+	}
+	p.last = task
+	p.records++
+	p.bytes += task.size
+	return task
+}
+
+func (p *partition) remove(task *Task) {
+	if task.previous == nil {
+		p.first = task.next
+	} else {
+		task.previous.next = task.next
+	}
+	if task.next == nil {
+		p.last = task.previous
+	} else {
+		task.next.previous = task.previous
+	}
+	task.previous, task.next = nil, nil
+
+	p.changes++
+	p.records--
+	p.bytes -= task.size
+	if p.first == nil {
+		p.loop.busy--
+	}
+	if task.begun {
+		p.begun--
+		if p.begun == 0 && p.drained != nil {
+			close(p.drained)
+		}
+	}
+}
+
+// position returns the first unfinished offset, and what is finished beyond it.
+func (p *partition) position() (kgo.EpochOffset, []span) {
+	var finished []span
+	note := func(start, end int64) {
+		if start < end {
+			finished = append(finished, span{start, end})
+		}
+	}
+	for task := p.first; task != nil && len(finished) < maxSpans; task = task.next {
+		if task.next == nil {
+			note(task.Offset+1, p.next.Offset)
+		} else {
+			note(task.Offset+1, task.next.Offset)
+		}
+	}
+	for _, ahead := range p.finishedAhead {
+		note(max(ahead.start, p.next.Offset), ahead.end)
+	}
+
+	if p.first == nil {
+		return p.next, finished
+	}
+	return kgo.EpochOffset{Epoch: p.first.LeaderEpoch, Offset: p.first.Offset}, finished
+}
+
+// startDraining stops tasks from beginning.
+func (p *partition) startDraining() {
+	if p.drained == nil {
+		p.drained = make(chan struct{})
+		if p.begun == 0 {
+			close(p.drained)
+		}
+	}
+}
+
+// fence ends the assignment: its tasks are cancelled and can no longer finish.
+func (p *partition) fence() {
+	if p.ctx.Err() != nil {
+		return
+	}
+	p.startDraining()
+	p.cancel()
+	if p.first != nil {
+		p.loop.busy--
+	}
+	if p.paused {
+		// A pause would outlive the assignment, and stall the next one.
+		p.loop.client.ResumeFetchPartitions(p.asSet())
+	}
+	delete(p.loop.partitions, p.partitionKey)
+}

@@ -1,0 +1,71 @@
+package consumer
+
+import (
+	"context"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+// Task is one record to be worked on. Call Begin before doing anything that
+// others can see, and Done once all that it caused is acknowledged. A task that
+// is not done when its partition goes is read again by the next owner.
+type Task struct {
+	*kgo.Record
+
+	partition *partition
+	size      int
+	begun     bool
+	finished  bool
+	// The partition's unfinished tasks form a list in offset order.
+	previous, next *Task
+}
+
+// Context ends when the partition is no longer ours.
+func (t *Task) Context() context.Context { return t.partition.ctx }
+
+// Begin makes a rebalance or a stop wait for this task. It returns false if one
+// is under way, and the task must then be dropped.
+func (t *Task) Begin() bool {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if p.drained != nil {
+		return false
+	}
+	if !t.begun {
+		t.begun = true
+		p.begun++
+	}
+	return true
+}
+
+// Done lets the task's offset be committed. It does not block.
+func (t *Task) Done() {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if t.finished || p.ctx.Err() != nil {
+		return
+	}
+	t.finished = true
+	p.remove(t)
+	p.loop.resumeIfRoom(p)
+}
+
+// BeginAll begins the tasks, and returns those that may go ahead.
+func BeginAll(tasks []*Task) []*Task {
+	begun := tasks[:0]
+	for _, task := range tasks {
+		if task.Begin() {
+			begun = append(begun, task)
+		}
+	}
+	return begun
+}
+
+// DoneAll finishes the tasks.
+func DoneAll(tasks []*Task) {
+	for _, task := range tasks {
+		task.Done()
+	}
+}

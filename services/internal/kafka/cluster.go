@@ -1,0 +1,45 @@
+// Package kafka connects to the brokers and writes to them.
+package kafka
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+// Cluster is how to reach Kafka, and the topics that Hookferry has there.
+type Cluster struct {
+	topics.Layout
+	Brokers []string
+	Log     *slog.Logger
+}
+
+// NewClient connects with the options that every client shares, and then options.
+func (c Cluster) NewClient(options ...kgo.Opt) (*kgo.Client, error) {
+	shared := []kgo.Opt{
+		kgo.SeedBrokers(c.Brokers...),
+		kgo.ClientID(string(c.Prefix)),
+		kgo.WithLogger(clientLogger{c.Log}),
+		kgo.DisableClientMetrics(),
+		// The default of 5 s is how long a new topic or a new leader would go unnoticed.
+		kgo.MetadataMinAge(250 * time.Millisecond),
+		// The default ceiling of 5 s would prolong every outage.
+		kgo.RetryBackoffFn(func(failures int) time.Duration {
+			return min(time.Duration(failures)*100*time.Millisecond, time.Second)
+		}),
+	}
+	return kgo.NewClient(append(shared, options...)...)
+}
+
+// clientLogger passes on the client's warnings and errors. Its lower levels
+// narrate every rebalance and request.
+type clientLogger struct{ log *slog.Logger }
+
+func (clientLogger) Level() kgo.LogLevel { return kgo.LogLevelWarn }
+
+func (l clientLogger) Log(_ kgo.LogLevel, message string, attributes ...any) {
+	l.log.Warn("kafka client: "+message, attributes...)
+}

@@ -1,0 +1,57 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	// linger trades latency, at each hop, for fewer and larger requests.
+	linger = 2 * time.Millisecond
+	// bufferBytes bounds the records that are not yet acknowledged.
+	bufferBytes = 32 << 20
+)
+
+// Writer produces records with acks=all. The services of a process share one.
+type Writer struct {
+	Cluster
+	client *kgo.Client
+	// buffer stands in for the client's own limit: a wait for that one can only
+	// be cancelled by a context that then fails other callers' records too.
+	buffer *semaphore.Weighted
+}
+
+// NewWriter does not wait for the brokers.
+func NewWriter(cluster Cluster) (*Writer, error) {
+	client, err := cluster.NewClient(
+		kgo.RequiredAcks(kgo.AllISRAcks()),
+		kgo.ProducerLinger(linger),
+		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(cluster.MaxBatchBytes(topic)) }),
+		// Never reached before buffer is full.
+		kgo.MaxBufferedRecords(bufferBytes),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("set up the Kafka producer: %w", err)
+	}
+	return &Writer{Cluster: cluster, client: client, buffer: semaphore.NewWeighted(bufferBytes)}, nil
+}
+
+// Admin shares the writer's connections.
+func (w *Writer) Admin() *kadm.Client { return kadm.NewClient(w.client) }
+
+// Close drops what is not yet acknowledged.
+func (w *Writer) Close() { w.client.Close() }
+
+// Write returns once Kafka has all the records. If ctx ends first, they may still arrive.
+func (w *Writer) Write(ctx context.Context, records ...*kgo.Record) error {
+	batch := w.NewBatch(ctx)
+	for _, record := range records {
+		batch.Add(record)
+	}
+	return batch.Wait()
+}

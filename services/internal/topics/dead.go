@@ -1,0 +1,96 @@
+package topics
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+// The headers that a dead letter gains. Its key, value and own headers are unchanged.
+const (
+	reasonHeader    = "hookferry-dead-reason"
+	topicHeader     = "hookferry-dead-topic"
+	partitionHeader = "hookferry-dead-partition"
+	offsetHeader    = "hookferry-dead-offset"
+	timestampHeader = "hookferry-dead-timestamp"
+	truncatedHeader = "hookferry-dead-truncated"
+)
+
+// deadHeaderRoom is what a batch needs beside the record that it holds.
+const deadHeaderRoom = 64 << 10
+
+// DeadLetter is a record that could not be used, where it stood, and why.
+type DeadLetter struct {
+	Reason    string
+	Topic     string
+	Partition int32
+	Offset    int64
+	Timestamp time.Time
+	Key       []byte
+	Value     []byte
+	Headers   []kgo.RecordHeader
+	// Truncated says that the record was too large even for the dead topic. Only
+	// the start of its value is here; the whole of it is still at its offset.
+	Truncated bool
+}
+
+// DeadRecord copies source to the dead topic with the reason it cannot be used.
+func (l Layout) DeadRecord(source *kgo.Record, reason error) *kgo.Record {
+	dead := &kgo.Record{Topic: l.Prefix.Dead(), Key: source.Key, Value: source.Value, Headers: slices.Clip(source.Headers)}
+	if RecordBytes(source) > l.MaxDeadBytes()-deadHeaderRoom {
+		dead.Key, dead.Value = nil, source.Value[:min(len(source.Value), l.MaxEventBytes)]
+		dead.Headers = []kgo.RecordHeader{{Key: truncatedHeader, Value: []byte("true")}}
+	}
+	dead.Headers = append(dead.Headers,
+		kgo.RecordHeader{Key: reasonHeader, Value: []byte(strings.ReplaceAll(reason.Error(), "\n", "; "))},
+		kgo.RecordHeader{Key: topicHeader, Value: []byte(source.Topic)},
+		kgo.RecordHeader{Key: partitionHeader, Value: strconv.AppendInt(nil, int64(source.Partition), 10)},
+		kgo.RecordHeader{Key: offsetHeader, Value: strconv.AppendInt(nil, source.Offset, 10)},
+		kgo.RecordHeader{Key: timestampHeader, Value: strconv.AppendInt(nil, source.Timestamp.UnixMilli(), 10)},
+	)
+	return dead
+}
+
+// DecodeDeadLetter reads a record of the dead topic. One that Hookferry did not
+// put there is its own source.
+func DecodeDeadLetter(record *kgo.Record) DeadLetter {
+	letter := DeadLetter{
+		Reason: "produced straight to the dead topic",
+		Topic:  record.Topic, Partition: record.Partition, Offset: record.Offset, Timestamp: record.Timestamp,
+		Key: record.Key, Value: record.Value,
+	}
+	for _, header := range record.Headers {
+		switch text := string(header.Value); header.Key {
+		case reasonHeader:
+			letter.Reason = text
+		case topicHeader:
+			letter.Topic = text
+		case partitionHeader:
+			partition, _ := strconv.ParseInt(text, 10, 32)
+			letter.Partition = int32(partition)
+		case offsetHeader:
+			letter.Offset, _ = strconv.ParseInt(text, 10, 64)
+		case timestampHeader:
+			millis, _ := strconv.ParseInt(text, 10, 64)
+			letter.Timestamp = time.UnixMilli(millis)
+		case truncatedHeader:
+			letter.Truncated = true
+		default:
+			letter.Headers = append(letter.Headers, header)
+		}
+	}
+	return letter
+}
+
+// RecordBytes is an upper bound on what a record takes up in a batch.
+func RecordBytes(record *kgo.Record) int {
+	const recordFraming, headerFraming = 32, 10
+	size := recordFraming + len(record.Key) + len(record.Value)
+	for _, header := range record.Headers {
+		size += headerFraming + len(header.Key) + len(header.Value)
+	}
+	return size
+}

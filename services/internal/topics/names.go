@@ -1,0 +1,66 @@
+// Package topics names Hookferry's Kafka topics and consumer groups, creates
+// the topics, and builds the records that go on them.
+package topics
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/profile"
+)
+
+// Prefix begins the name of every topic and group of one installation.
+type Prefix string
+
+// The services that consume, each as a group of its own.
+const (
+	Fanout    = "fanout"
+	Sender    = "sender"
+	Retrier   = "retrier"
+	Projector = "projector"
+)
+
+// Events is where upstream services produce.
+func (p Prefix) Events() string { return string(p) + ".events" }
+
+// Deliveries holds the attempts that are ready to be made.
+func (p Prefix) Deliveries() string { return string(p) + ".deliveries" }
+
+// Log holds all that happened to events and deliveries.
+func (p Prefix) Log() string { return string(p) + ".log" }
+
+// Dead holds the records that could not be used.
+func (p Prefix) Dead() string { return string(p) + ".dead" }
+
+// Retry is where the given attempt waits out its delay. One topic has one
+// delay, so its records come due in order however profiles are edited.
+func (p Prefix) Retry(attempt int, delay time.Duration) string {
+	return p.retryStem() + strconv.Itoa(attempt) + "." + profile.FormatDelay(delay)
+}
+
+// RetryPattern matches every delay topic, those of removed profiles too.
+func (p Prefix) RetryPattern() string {
+	return "^" + regexp.QuoteMeta(p.retryStem()) + `\d+\.\d+[a-z]+$`
+}
+
+func (p Prefix) retryStem() string { return string(p) + ".retry." }
+
+// Group names a service's consumer group.
+func (p Prefix) Group(service string) string { return string(p) + "." + service }
+
+// Reader names the group that consumes topic, if it is one of this installation's.
+func (p Prefix) Reader(topic string) (group string, ok bool) {
+	switch {
+	case topic == p.Events():
+		return p.Group(Fanout), true
+	case topic == p.Deliveries():
+		return p.Group(Sender), true
+	case topic == p.Log(), topic == p.Dead():
+		return p.Group(Projector), true
+	case strings.HasPrefix(topic, p.retryStem()):
+		return p.Group(Retrier), true
+	}
+	return "", false
+}
