@@ -1,0 +1,139 @@
+package health
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// markSeconds is how long a copy of an attempt is recognised. Copies come from a
+	// crash, so they trail the original by the time that a restart takes.
+	markSeconds = 15 * 60
+	// patience is how long a call waits before Redis is taken to be down.
+	patience = time.Second
+)
+
+var (
+	//go:embed apply.lua
+	applySource string
+	//go:embed claim.lua
+	claimSource string
+
+	applyScript = redis.NewScript(applySource)
+	claimScript = redis.NewScript(claimSource)
+)
+
+// Board is the health of all endpoints, in Redis.
+type Board struct {
+	client *redis.Client
+	// entries is the key of the hash. Its braces keep all keys in one Cluster
+	// slot, which lets one script apply a whole batch.
+	entries string
+}
+
+// Open does not wait for the server.
+func Open(redisURL, prefix string) (*Board, error) {
+	options, err := redis.ParseURL(redisURL)
+	if err != nil {
+		// The library's message can quote the password.
+		return nil, errors.New("not a Redis URL, such as redis://:password@host:6379/0")
+	}
+	options.ContextTimeoutEnabled = true
+	// Callers go on without Redis, so they are better served by a quick failure.
+	options.MaxRetries, options.DialerRetries = 1, 1
+	return &Board{client: redis.NewClient(options), entries: prefix + ":{health}"}, nil
+}
+
+// Close closes the connections.
+func (b *Board) Close() error { return b.client.Close() }
+
+// Ping reports whether Redis answers.
+func (b *Board) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return b.client.Ping(ctx).Err()
+}
+
+// Read returns the state of each endpoint, in one command.
+func (b *Board) Read(ctx context.Context, endpointIDs ...string) ([]State, error) {
+	if len(endpointIDs) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	values, err := b.client.HMGet(ctx, b.entries, endpointIDs...).Result()
+	if err != nil {
+		return nil, fmt.Errorf("read endpoint health from Redis: %w", err)
+	}
+	entries := make([]string, len(values))
+	for i, value := range values {
+		entries[i], _ = value.(string)
+	}
+	return parseStates(entries)
+}
+
+// Apply makes the changes atomically and in order, and returns the state after each.
+func (b *Board) Apply(ctx context.Context, changes ...Change) ([]State, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	keys, arguments := []string{b.entries}, []any{markSeconds}
+	for _, change := range changes {
+		keys, arguments = append(keys, b.markKey(change.failure.Attempt)), change.appendArguments(arguments)
+	}
+	entries, err := applyScript.Run(ctx, b.client, keys, arguments...).StringSlice()
+	if err != nil {
+		return nil, fmt.Errorf("write endpoint health to Redis: %w", err)
+	}
+	return parseStates(entries)
+}
+
+// Claim is a record's bid to be the one that makes an attempt.
+type Claim struct {
+	Attempt
+	Partition int32
+	Offset    int64
+}
+
+// Claim reports for each claim whether it holds: the first record to claim an
+// attempt keeps it, also when that record is read again.
+func (b *Board) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	keys, arguments := make([]string, len(claims)), []any{markSeconds}
+	for i, claim := range claims {
+		keys[i] = b.markKey(claim.Attempt)
+		arguments = append(arguments, fmt.Sprintf("%d:%d", claim.Partition, claim.Offset))
+	}
+	granted, err := claimScript.Run(ctx, b.client, keys, arguments...).BoolSlice()
+	if err != nil {
+		return nil, fmt.Errorf("claim attempts in Redis: %w", err)
+	}
+	return granted, nil
+}
+
+// Forget removes a deleted endpoint.
+func (b *Board) Forget(ctx context.Context, endpointID string) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return b.client.HDel(ctx, b.entries, endpointID).Err()
+}
+
+func (b *Board) markKey(attempt Attempt) string {
+	return b.entries + ":" + attempt.DeliveryID + ":" + strconv.Itoa(int(attempt.Number))
+}
+
+func parseStates(entries []string) (states []State, err error) {
+	states = make([]State, len(entries))
+	for i, entry := range entries {
+		if states[i], err = parseState(entry); err != nil {
+			return nil, err
+		}
+	}
+	return states, nil
+}

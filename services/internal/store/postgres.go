@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+const postgresConnections = 10
+
+// OpenPostgres does not wait for the server.
+func OpenPostgres(databaseURL string) (*Store, error) {
+	config, err := pgx.ParseConfig(databaseURL)
+	if err != nil {
+		// The library's message can quote the password.
+		return nil, errors.New("not a PostgreSQL URL, such as postgres://user:password@host:5432/hookferry")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	db := stdlib.OpenDB(*config)
+	db.SetMaxOpenConns(postgresConnections)
+	db.SetMaxIdleConns(postgresConnections)
+	db.SetConnMaxIdleTime(time.Minute)
+	return &Store{writer: db, reader: db, dialect: postgres{}}, nil
+}
+
+type postgres struct{}
+
+func (postgres) migrator(db *sql.DB) (*goose.Provider, error) {
+	// Replicas that start together take turns, asking each second for up to ten minutes.
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	if err != nil {
+		return nil, err
+	}
+	return newMigrator(goose.DialectPostgres, "postgres", db, goose.WithSessionLocker(locker))
+}
+
+func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {
+	var args arguments
+	arrays := make([]string, len(rows.columns))
+	for i, c := range rows.columns {
+		array := c.array()
+		arrays[i] = args.bind(array) + arrayCast(array)
+	}
+	_, err := tx.ExecContext(ctx, rows.statement("SELECT * FROM unnest("+strings.Join(arrays, ", ")+")"), args...)
+	return err
+}
+
+func arrayCast(array any) string {
+	switch array.(type) {
+	case []string:
+		return "::text[]"
+	case []int64:
+		return "::bigint[]"
+	default:
+		return "::bytea[]"
+	}
+}
+
+func (postgres) lateral(subquery string) string { return "LATERAL (" + subquery + ") AS page (value)" }
+
+func (postgres) skipLocked(table string) string { return " FOR UPDATE OF " + table + " SKIP LOCKED" }

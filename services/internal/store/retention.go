@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/ids"
+)
+
+// chunkRows is how many rows one statement changes, so that other writers get their turn.
+const chunkRows = 1000
+
+// agingTable is a table whose rows leave when they are old.
+type agingTable struct {
+	name        string
+	key         string
+	kind        ids.Kind
+	partitioned bool
+	// stillNeeded is the condition on a row, named aged, that keeps it longer.
+	stillNeeded string
+}
+
+// agingTables is in the order in which rows must leave.
+var agingTables = []agingTable{
+	{"deliveries", "id", ids.Delivery, true, fmt.Sprintf("aged.status = %d", hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING)},
+	{"attempts", "delivery_id", ids.Delivery, true, "EXISTS (SELECT 1 FROM deliveries d WHERE d.id = aged.delivery_id)"},
+	{"events", "ref", ids.Ref, true, "EXISTS (SELECT 1 FROM deliveries d WHERE d.event_ref = aged.ref)"},
+	{"dead_letters", "id", ids.Ref, false, "FALSE"},
+}
+
+// Expire removes what was logged more than keep ago, except pending deliveries
+// and the payloads that a remaining delivery needs. PostgreSQL drops whole days,
+// so it keeps rows up to a day longer.
+func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) error {
+	cutoff, err := s.dialect.rotate(ctx, s.writer, now, now.Add(-keep))
+	if err != nil {
+		return err
+	}
+	for _, table := range agingTables {
+		statement := fmt.Sprintf(`DELETE FROM %[1]s WHERE %[2]s < $1 AND %[2]s IN (
+			SELECT %[2]s FROM %[1]s aged WHERE %[2]s < $1 AND NOT (%[3]s) ORDER BY %[2]s LIMIT %[4]d%[5]s)`,
+			table.name, table.key, table.stillNeeded, chunkRows, s.dialect.skipLocked("aged"))
+		if err := s.changeInChunks(ctx, statement, table.kind.Floor(cutoff)); err != nil {
+			return fmt.Errorf("remove old %s: %w", table.name, err)
+		}
+	}
+	return nil
+}
+
+// FailPendingOfDeleted ends the pending deliveries of endpoints deleted since the
+// given time. The sender logs the same result, but only when each comes due.
+func (s *Store) FailPendingOfDeleted(ctx context.Context, since time.Time) error {
+	deleted, err := queryAll(ctx, s.reader, scanValue[string],
+		`SELECT id FROM endpoints WHERE deleted_at > 0 AND deleted_at >= $1`, since.UnixMilli())
+	if err != nil {
+		return fmt.Errorf("list deleted endpoints: %w", err)
+	}
+	statement := fmt.Sprintf(`UPDATE deliveries SET status = %d, reason = %d, next_attempt_at = 0 WHERE id IN (
+		SELECT d.id FROM endpoints e CROSS JOIN streams s CROSS JOIN deliveries d
+		WHERE e.id = $1 AND s.tenant = e.tenant AND s.endpoint_id = e.id
+			AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type AND d.status = %d LIMIT %d%s)`,
+		hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED,
+		hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING, chunkRows, s.dialect.skipLocked("d"))
+	for _, id := range deleted {
+		if err := s.changeInChunks(ctx, statement, id); err != nil {
+			return fmt.Errorf("end the deliveries of %s: %w", id, err)
+		}
+	}
+	return nil
+}
+
+func (s *Store) changeInChunks(ctx context.Context, statement, argument string) error {
+	for {
+		result, err := s.writer.ExecContext(ctx, statement, argument)
+		if err != nil {
+			return err
+		}
+		if changed, err := result.RowsAffected(); err != nil || changed < chunkRows {
+			return err
+		}
+	}
+}

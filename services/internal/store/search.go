@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/ids"
+)
+
+// DeliveryFilter picks among one tenant's deliveries. Zero fields pick all.
+type DeliveryFilter struct {
+	Tenant     string
+	EndpointID string
+	EventType  string
+	EventID    string
+	Statuses   []hookferryv1.DeliveryStatus
+	// NotReplayed leaves out the deliveries that have a replay.
+	NotReplayed bool
+	// Since is inclusive and Until exclusive, to the millisecond.
+	Since, Until time.Time
+}
+
+var allStatuses = []hookferryv1.DeliveryStatus{
+	hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING,
+	hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED,
+	hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED,
+	hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED,
+}
+
+// Deliveries lists the deliveries that match, without payloads.
+func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, page Page) (List[*Delivery], error) {
+	var fetched []*Delivery
+	// Deliveries whose payload has not arrived drop out, so it may take more than one round.
+	for before := page.before(); len(fetched) < page.fetch(); {
+		query, args := s.newestMatches(filter, before, page.fetch())
+		matches, err := queryAll(ctx, s.reader, scanValue[string], query, args...)
+		if err != nil {
+			return List[*Delivery]{}, fmt.Errorf("search deliveries: %w", err)
+		}
+		complete, err := s.deliveriesByID(ctx, matches)
+		if err != nil {
+			return List[*Delivery]{}, fmt.Errorf("read deliveries: %w", err)
+		}
+		fetched = append(fetched, complete...)
+		if len(matches) < page.fetch() {
+			break
+		}
+		before = matches[len(matches)-1]
+	}
+	return cutPage(fetched, page, func(d *Delivery) string { return d.State.GetId() }), nil
+}
+
+// newestMatches selects the ids of the newest matches. It takes the newest few of
+// each index range that the filter covers, and merges them, so that no filter
+// reads past rows that it does not want, however many there are.
+func (s *Store) newestMatches(filter DeliveryFilter, before string, limit int) (string, arguments) {
+	var args arguments
+	ranges := filter.ranges(&args, before)
+	newest := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id DESC LIMIT %d", ranges.inside, limit)
+	return fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 DESC LIMIT %d",
+		ranges.from, s.dialect.lateral(newest), ranges.where, limit), args
+}
+
+// indexRanges describes a set of index ranges: from and where yield one row for
+// each, and inside is the condition on a delivery, named d, to lie in that one.
+type indexRanges struct{ from, where, inside string }
+
+func (f DeliveryFilter) ranges(args *arguments, before string) indexRanges {
+	if !f.Until.IsZero() {
+		before = min(before, ids.Delivery.Floor(f.Until))
+	}
+	r := indexRanges{
+		from:   f.states() + " AS state",
+		inside: "d.status = state.column1 AND d.replayed = state.column2 AND d.id < " + args.bind(before),
+	}
+	if !f.Since.IsZero() {
+		r.inside += " AND d.id >= " + args.bind(ids.Delivery.Floor(f.Since))
+	}
+
+	switch {
+	case f.EventID != "":
+		r.from = "events e CROSS JOIN " + r.from
+		r.where = "e.event_id = " + args.bind(f.EventID) + " AND e.tenant = " + args.bind(f.Tenant)
+		r.where += equalIfSet(args, "e.event_type", f.EventType)
+		// The concatenation keeps planners on the index of events, which is far narrower.
+		r.inside += " AND d.event_ref = e.ref" + equalIfSet(args, "d.endpoint_id || ''", f.EndpointID)
+	case f.EndpointID != "" || f.EventType != "":
+		r.from = "streams s CROSS JOIN " + r.from
+		r.where = "s.tenant = " + args.bind(f.Tenant)
+		r.where += equalIfSet(args, "s.endpoint_id", f.EndpointID) + equalIfSet(args, "s.event_type", f.EventType)
+		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
+	default:
+		r.where = "TRUE"
+		r.inside += " AND d.tenant = " + args.bind(f.Tenant)
+	}
+	return r
+}
+
+// states lists the pairs of status and replayed flag that the filter takes.
+func (f DeliveryFilter) states() string {
+	statuses := f.Statuses
+	if len(statuses) == 0 {
+		statuses = allStatuses
+	}
+	var pairs []string
+	for _, status := range statuses {
+		pairs = append(pairs, fmt.Sprintf("(%d, 0)", status))
+		if !f.NotReplayed {
+			pairs = append(pairs, fmt.Sprintf("(%d, 1)", status))
+		}
+	}
+	return "(VALUES " + strings.Join(pairs, ", ") + ")"
+}
+
+func equalIfSet(args *arguments, column, value string) string {
+	if value == "" {
+		return ""
+	}
+	return " AND " + column + " = " + args.bind(value)
+}

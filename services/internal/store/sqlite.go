@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // Registers the driver.
+)
+
+// OpenSQLite opens or creates the file at path. Commits always survive a crash,
+// and with fsync a power loss too.
+func OpenSQLite(path string, fsync bool) (*Store, error) {
+	synchronous := "NORMAL"
+	if fsync {
+		synchronous = "FULL"
+	}
+	writer, err := openSQLitePool(path, 1, url.Values{"_txlock": {"immediate"}, "_pragma": {
+		"busy_timeout(10000)",
+		"journal_mode(WAL)",
+		"synchronous(" + synchronous + ")",
+		"cache_size(-65536)",
+		// Rare checkpoints write a page that changes often only once.
+		"wal_autocheckpoint(20000)",
+		"journal_size_limit(134217728)",
+	}})
+	if err != nil {
+		return nil, err
+	}
+	reader, err := openSQLitePool(path, 4, url.Values{"_pragma": {"busy_timeout(10000)", "query_only(true)"}})
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return &Store{writer: writer, reader: reader, dialect: sqlite{}}, nil
+}
+
+func openSQLitePool(path string, connections int, options url.Values) (*sql.DB, error) {
+	name := url.URL{Scheme: "file", Opaque: url.PathEscape(filepath.ToSlash(path)), RawQuery: options.Encode()}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+type sqlite struct{}
+
+func (sqlite) migrator(db *sql.DB) (*goose.Provider, error) {
+	return newMigrator(goose.DialectSQLite3, "sqlite", db)
+}
+
+func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {
+	// The driver starts a goroutine for each statement whose context can end.
+	// The transaction still ends with ctx.
+	ctx = context.WithoutCancel(ctx)
+	statement, err := tx.PrepareContext(ctx, rows.statement("VALUES (?"+strings.Repeat(", ?", len(rows.columns)-1)+")"))
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	values := make([]any, len(rows.columns))
+	for row := range rows.count {
+		for i, c := range rows.columns {
+			values[i] = c.at(row)
+		}
+		if _, err := statement.ExecContext(ctx, values...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lateral uses a table-valued function, the only FROM item that SQLite lets refer to others.
+func (sqlite) lateral(subquery string) string {
+	return "json_each((SELECT json_group_array(id) FROM (" + subquery + "))) AS page"
+}
+
+func (sqlite) skipLocked(string) string { return "" }
+
+func (sqlite) rotate(_ context.Context, _ *sql.DB, _, cutoff time.Time) (time.Time, error) {
+	return cutoff, nil
+}

@@ -1,0 +1,67 @@
+// Package store keeps endpoints and the delivery log in SQLite or PostgreSQL.
+// Queries are written once; a dialect supplies the few parts that differ.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
+
+// ErrNotFound says that no such row exists for the tenant.
+var ErrNotFound = errors.New("not found")
+
+//go:embed migrations
+var migrations embed.FS
+
+// Store is safe for concurrent use.
+type Store struct {
+	// On SQLite, writer is one connection, so that writers queue and do not spin.
+	writer, reader *sql.DB
+	dialect        dialect
+}
+
+type dialect interface {
+	migrator(db *sql.DB) (*goose.Provider, error)
+	// insertAll writes many rows at once.
+	insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
+	// lateral makes a FROM item named page, with one column named value, of a
+	// subquery that selects an id and may refer to the items before it.
+	lateral(subquery string) string
+	// skipLocked ends a subquery that picks rows of the given table to change.
+	skipLocked(table string) string
+	// rotate makes room for the coming days' rows, and drops in bulk what it can of
+	// those created before cutoff. It returns the time up to which rows remain to be deleted.
+	rotate(ctx context.Context, db *sql.DB, now, cutoff time.Time) (time.Time, error)
+}
+
+// Migrate brings the schema up to date. Many processes may call it at once.
+func (s *Store) Migrate(ctx context.Context) error {
+	migrator, err := s.dialect.migrator(s.writer)
+	if err == nil {
+		_, err = migrator.Up(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("migrate the database: %w", err)
+	}
+	return nil
+}
+
+// Close waits for the queries under way.
+func (s *Store) Close() error {
+	return errors.Join(s.reader.Close(), s.writer.Close())
+}
+
+func newMigrator(kind goose.Dialect, folder string, db *sql.DB, options ...goose.ProviderOption) (*goose.Provider, error) {
+	files, err := fs.Sub(migrations, "migrations/"+folder)
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(kind, db, files, options...)
+}
