@@ -1,0 +1,91 @@
+// Package projector folds the log and dead topics into SQL, and keeps those tables in shape.
+package projector
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+// writePatience bounds one transaction, so that a dead connection is given up.
+const writePatience = 30 * time.Second
+
+// Config is what the service needs.
+type Config struct {
+	Kafka *kafka.Writer
+	Store *store.Store
+	// Retention is how long the log is kept.
+	Retention time.Duration
+	// Drain is how long work under way may go on after a stop or a rebalance.
+	Drain time.Duration
+	Log   *slog.Logger
+}
+
+type projector struct{ Config }
+
+// Run projects until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	p := projector{config}
+	var keeping sync.WaitGroup
+	defer keeping.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	keeping.Go(func() { p.expireRegularly(ctx) })
+	keeping.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
+
+	return consumer.Run(ctx, consumer.Config{
+		Cluster: config.Kafka.Cluster,
+		Service: topics.Projector,
+		Options: []kgo.Opt{
+			kgo.ConsumeTopics(config.Kafka.Prefix.Log(), config.Kafka.Prefix.Dead()),
+			// Waiting for a full fetch makes fewer transactions, and lets a delivery's
+			// pending and delivered states meet in one, where they cost one row.
+			kgo.FetchMinBytes(1 << 20),
+		},
+		PollRecords: 10_000,
+		// Never reached: each poll is finished before the next.
+		Window: consumer.Window{Records: 100_000, Bytes: 256 << 20},
+		Drain:  config.Drain,
+	}, p.handle)
+}
+
+func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
+	tasks = consumer.BeginAll(tasks)
+	var entries []*hookferryv1.LogEntry
+	var letters []topics.DeadLetter
+	unusable := p.Kafka.NewBatch(ctx)
+	for _, task := range tasks {
+		if task.Topic == p.Kafka.Prefix.Dead() {
+			letters = append(letters, topics.DecodeDeadLetter(task.Record))
+		} else if entry, err := topics.DecodeLogEntry(task.Value); err != nil {
+			unusable.AddDeadLetter(task.Record, err)
+		} else {
+			entries = append(entries, entry)
+		}
+	}
+	write := func(ctx context.Context) error { return p.write(ctx, entries, letters) }
+	if retry.Until(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
+		consumer.DoneAll(tasks)
+	}
+}
+
+func (p projector) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {
+	ctx, cancel := context.WithTimeout(ctx, writePatience)
+	defer cancel()
+	if len(letters) > 0 {
+		if err := p.Store.AddDeadLetters(ctx, letters); err != nil {
+			return err
+		}
+	}
+	return p.Store.Project(ctx, entries)
+}

@@ -1,0 +1,105 @@
+package sender
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+)
+
+var (
+	attempts = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "hookferry_attempts_total",
+		Help: "Attempts, by what followed: delivered, retried or failed.",
+	}, []string{"outcome"})
+	attemptsLeadingTo = map[hookferryv1.DeliveryStatus]prometheus.Counter{
+		delivery.Delivered: attempts.WithLabelValues("delivered"),
+		delivery.Pending:   attempts.WithLabelValues("retried"),
+		delivery.Failed:    attempts.WithLabelValues("failed"),
+	}
+)
+
+// deliver takes a job from its lane to its acknowledged outcome. It returns, and
+// frees the lane's slot, without waiting for Kafka.
+func (s *sender) deliver(j job) {
+	if !j.Begin() {
+		return
+	}
+	var step delivery.Step
+	// An error here is ours, so it uses up no attempt.
+	err := retry.Until(j.Context(), s.Log, "make an attempt", func(ctx context.Context) (err error) {
+		step, err = s.attempt(ctx, j.delivery)
+		return err
+	})
+	if err != nil {
+		return
+	}
+	batch := s.Kafka.NewBatch(j.Context())
+	if step.Retry != nil {
+		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
+	}
+	batch.Add(s.Kafka.Prefix.LogRecord(delivery.Update(j.delivery, step.State)))
+	batch.Then(j.Done)
+}
+
+// attempt uses the endpoint as it is now, so a partner's fix rescues waiting retries.
+func (s *sender) attempt(ctx context.Context, d *hookferryv1.Delivery) (delivery.Step, error) {
+	e, err := s.roster.endpoint(ctx, d.GetEndpointId())
+	if err != nil {
+		return delivery.Step{}, err
+	}
+	if e == nil || e.Deleted() {
+		return delivery.Withheld(d, delivery.EndpointDeleted), nil
+	}
+	state := s.roster.health.State(e)
+	if state.Disabled() {
+		return delivery.Withheld(d, delivery.EndpointDisabled), nil
+	}
+	target, err := s.roster.target(e)
+	if err != nil {
+		return delivery.Step{}, err
+	}
+
+	rules := s.Profiles.Resolve(e.Profile)
+	result, err := s.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: rules})
+	if err != nil {
+		return delivery.Step{}, err
+	}
+	s.roster.record(ctx, e, healthChange(d, state.Epoch, rules, result))
+
+	step := delivery.Attempted(d, rules, result)
+	s.report(ctx, step.State)
+	return step, nil
+}
+
+func healthChange(d *hookferryv1.Delivery, epoch int64, rules *profile.Profile, result webhook.Result) health.Change {
+	if result.Verdict == profile.Delivered {
+		return health.Delivered(d.GetEndpointId(), epoch)
+	}
+	failure := health.Failure{
+		Attempt:   attemptOf(d),
+		At:        result.EndedAt,
+		Threshold: rules.DisableAfter,
+		Disables:  rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
+	}
+	if result.Hold > 0 {
+		failure.HeldUntil = result.EndedAt.Add(result.Hold)
+	}
+	return health.Failed(d.GetEndpointId(), epoch, failure)
+}
+
+func (s *sender) report(ctx context.Context, state *hookferryv1.DeliveryState) {
+	attemptsLeadingTo[state.GetStatus()].Inc()
+	if s.Log.Enabled(ctx, slog.LevelDebug) {
+		s.Log.Debug("attempt", "delivery", state.GetId(), "endpoint", state.GetEndpointId(), "number", state.GetAttemptCount(),
+			"status", delivery.StatusName(state.GetStatus()), "error", state.GetAttempt().GetError())
+	}
+}
