@@ -1,0 +1,60 @@
+//go:build integration
+
+package store_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/store/storetest"
+)
+
+func openPostgres(t *testing.T, url string) *store.Store {
+	t.Helper()
+	s, err := store.OpenPostgres(url)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	return s
+}
+
+func TestReplicasMigratePostgresAtOnce(t *testing.T) {
+	url := storetest.PostgresURL(t)
+	migrateAtOnce(t, openPostgres(t, url), openPostgres(t, url), openPostgres(t, url), openPostgres(t, url))
+}
+
+func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
+	url := storetest.PostgresURL(t)
+	s := openPostgres(t, url)
+	require.NoError(t, s.Migrate(t.Context()))
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
+	query := func(sql string) []string {
+		rows, err := conn.Query(t.Context(), sql)
+		require.NoError(t, err)
+		values, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		require.NoError(t, err)
+		return values
+	}
+	const homes = `SELECT tableoid::regclass::text FROM deliveries`
+
+	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	project(t, s, newEvent("acme", noon).first(newState(noon, pending), newState(noon, delivered)))
+	assert.Equal(t, []string{"deliveries_20260301", "deliveries_20260301"}, query(homes))
+
+	var expiring errgroup.Group
+	for range 3 {
+		expiring.Go(func() error { return s.Expire(t.Context(), noon.Add(keep+10*day), keep) })
+	}
+	require.NoError(t, expiring.Wait())
+	assert.Equal(t, []string{"deliveries_default"}, query(homes))
+	assert.Equal(t,
+		[]string{"deliveries_20260410", "deliveries_20260411", "deliveries_20260412", "deliveries_20260413", "deliveries_default"},
+		query(`SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'deliveries'::regclass ORDER BY 1`))
+}
