@@ -1,0 +1,51 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+MAIN = ./services/cmd/hookferry
+
+# The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
+INTEGRATION = ./services/e2e $(addprefix ./services/internal/,catalog consumer health kafka store topics)
+
+.PHONY: help build run test test-integration lint generate dist clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/hookferry
+	$(BUILD) -o bin/hookferry $(MAIN)
+
+run: build ## Run everything in one process, with sample receivers and traffic
+	bin/hookferry dev --demo
+
+test: ## Run the tests that need only Go
+	go test ./...
+
+test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven and both servers)
+	.ci/with-services go test -race -tags integration -count 1 -timeout 15m $(INTEGRATION)
+
+# Some files are built only without the tags, so each check runs twice.
+lint: ## Check the Go code and the records (needs golangci-lint and buf)
+	go vet ./...
+	go vet -tags integration,browser ./...
+	golangci-lint run
+	golangci-lint run --build-tags integration,browser
+	buf lint
+
+generate: ## Generate pkg/hookferryv1 from proto/ (needs buf)
+	buf generate
+
+dist: ## Build an archive in dist/ for each of PLATFORMS
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; \
+		name=hookferry_$(VERSION)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/hookferry $(MAIN); \
+		cp -R LICENSE README.md docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS
+
+clean: ## Remove bin/ and dist/; the data of make run stays
+	rm -rf bin dist

@@ -1,0 +1,107 @@
+# Hookferry with each service in a container of its own:
+#
+#   echo "HOOKFERRY_API_KEY=$(openssl rand -hex 24)" >>.env
+#   echo "HOOKFERRY_ENCRYPTION_KEY=$(openssl rand -hex 32)" >>.env
+#   docker compose up --build --scale sender=3
+#
+# The API is at 127.0.0.1:8080 and Kafka at 127.0.0.1:9092. Keep .env: without
+# the encryption key, the stored endpoints cannot be read.
+name: hookferry
+
+x-hookferry: &hookferry
+  build: .
+  restart: unless-stopped
+  # Attempts under way may finish before the container is killed.
+  stop_grace_period: 1m
+  environment:
+    HOOKFERRY_KAFKA_BROKERS: kafka:19092
+    HOOKFERRY_REDIS_URL: redis://redis:6379
+    HOOKFERRY_DATABASE_URL: postgres://hookferry:${POSTGRES_PASSWORD:-hookferry}@postgres:5432/hookferry?sslmode=disable
+    HOOKFERRY_ENCRYPTION_KEY: ${HOOKFERRY_ENCRYPTION_KEY:?set it in .env to 32 or more random characters}
+    HOOKFERRY_API_KEY: ${HOOKFERRY_API_KEY:?set it in .env to a random key}
+    HOOKFERRY_LISTEN: ":8080"
+    HOOKFERRY_OPS_LISTEN: ":9090"
+  depends_on:
+    kafka: {condition: service_healthy}
+    redis: {condition: service_healthy}
+    postgres: {condition: service_healthy}
+  healthcheck:
+    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/readyz"]
+    interval: 5s
+    start_period: 1m
+
+services:
+  api:
+    <<: *hookferry
+    command: [serve, api]
+    ports: ["127.0.0.1:8080:8080"]
+
+  # These publish no port, so each can be scaled.
+  fanout:
+    <<: *hookferry
+    command: [serve, fanout]
+  sender:
+    <<: *hookferry
+    command: [serve, sender]
+  retrier:
+    <<: *hookferry
+    command: [serve, retrier]
+  projector:
+    <<: *hookferry
+    command: [serve, projector]
+
+  kafka:
+    image: apache/kafka:4.4.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:9092:9092"]
+    volumes: ["kafka:/var/lib/kafka/data"]
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      # Containers and the host know the broker by different addresses.
+      KAFKA_LISTENERS: CONTAINERS://:19092,HOST://:9092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: CONTAINERS://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: CONTAINERS:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: CONTAINERS
+      # A producer that starts first must not create the events topic with the broker's defaults.
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # The internal topics default to three replicas.
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_SHARE_COORDINATOR_STATE_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_SHARE_COORDINATOR_STATE_TOPIC_MIN_ISR: 1
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "localhost:19092"]
+      interval: 15s
+      timeout: 15s
+      start_period: 2m
+
+  redis:
+    image: redis:7-alpine
+    restart: unless-stopped
+    # Redis holds nothing that cannot be rebuilt.
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    environment:
+      POSTGRES_USER: hookferry
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-hookferry}
+    healthcheck:
+      # Over TCP, because the server that first sets up the database answers on its socket too.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, hookferry]
+      interval: 5s
+      start_period: 1m
+
+volumes:
+  kafka:
+  postgres:
