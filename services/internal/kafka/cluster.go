@@ -3,6 +3,7 @@ package kafka
 
 import (
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -14,6 +15,8 @@ import (
 type Cluster struct {
 	topics.Layout
 	Brokers []string
+	// Options go to every client, for a dialer or credentials.
+	Options []kgo.Opt
 	Log     *slog.Logger
 }
 
@@ -31,7 +34,7 @@ func (c Cluster) NewClient(options ...kgo.Opt) (*kgo.Client, error) {
 			return min(time.Duration(failures)*100*time.Millisecond, time.Second)
 		}),
 	}
-	return kgo.NewClient(append(shared, options...)...)
+	return kgo.NewClient(slices.Concat(shared, c.Options, options)...)
 }
 
 // clientLogger passes on the client's warnings and errors. Its lower levels

@@ -1,0 +1,117 @@
+// Package kafkatest gives tests a broker that has Hookferry's topics.
+package kafkatest
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+// Patience is how long a test waits for something that must happen.
+const Patience = time.Minute
+
+type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Broker is a writer to topics of one test's own, with two partitions each.
+type Broker struct {
+	*kafka.Writer
+	// Fake is nil on Apache Kafka.
+	Fake *kfake.Cluster
+	dial dialFunc
+}
+
+// Each runs test on each kind of broker that this build of the tests has.
+func Each(t *testing.T, test func(*testing.T, *Broker)) {
+	t.Helper()
+	t.Run("kfake", func(t *testing.T) { Virtual(t, test) })
+	onApacheKafka(t, test)
+}
+
+// Virtual runs test on kfake, on virtual time. A leaked goroutine fails it.
+func Virtual(t *testing.T, test func(*testing.T, *Broker)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		var network kfake.VirtualNetwork
+		fake, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.Ports(9092), kfake.ListenFn(network.Listen))
+		require.NoError(t, err)
+		t.Cleanup(fake.Close)
+		broker := connect(t, fake.ListenAddrs(), network.DialContext)
+		broker.Fake = fake
+		test(t, broker)
+	})
+}
+
+func connect(t *testing.T, brokers []string, dial dialFunc) *Broker {
+	t.Helper()
+	writer, err := kafka.NewWriter(kafka.Cluster{
+		Layout: topics.Layout{
+			Prefix: topics.Prefix("test-" + rand.Text()), Partitions: 2, Profiles: profile.Builtin(), MaxEventBytes: 1 << 20,
+		},
+		Brokers: brokers,
+		Options: []kgo.Opt{kgo.Dialer(dial)},
+		Log:     slog.New(slog.DiscardHandler),
+	})
+	require.NoError(t, err)
+	t.Cleanup(writer.Close)
+	require.NoError(t, writer.Create(t.Context(), writer.Admin()))
+	return &Broker{Writer: writer, dial: dial}
+}
+
+// Client returns a client that is closed when the test ends.
+func (b *Broker) Client(t *testing.T, options ...kgo.Opt) *kgo.Client {
+	t.Helper()
+	client, err := b.NewClient(options...)
+	require.NoError(t, err)
+	t.Cleanup(client.Close)
+	return client
+}
+
+// Read waits for the first count records of topic.
+func (b *Broker) Read(t *testing.T, topic string, count int) []*kgo.Record {
+	t.Helper()
+	return Poll(t, b.Client(t, kgo.ConsumeTopics(topic)), count, Patience)
+}
+
+// Poll waits for the client's next count records.
+func Poll(t *testing.T, client *kgo.Client, count int, patience time.Duration) []*kgo.Record {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	var records []*kgo.Record
+	for len(records) < count {
+		fetches := client.PollRecords(ctx, count-len(records))
+		require.NoError(t, fetches.Err(), "after %d of %d records", len(records), count)
+		records = append(records, fetches.Records()...)
+	}
+	return records
+}
+
+// Start runs a service until the test ends or stop is called, which waits for it.
+func Start(t *testing.T, run func(context.Context) error) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan struct{})
+	var err error
+	go func() {
+		defer close(ended)
+		err = run(ctx)
+	}()
+	stop = func() {
+		cancel()
+		<-ended
+		require.NoError(t, err)
+	}
+	t.Cleanup(stop)
+	return stop
+}
