@@ -1,0 +1,55 @@
+package producer
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/segmentio/ksuid"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+)
+
+// ErrInvalidEvent is wrapped by the error for an event that Hookferry would
+// refuse, which names the field and the cause. Trying again cannot help.
+var ErrInvalidEvent = errors.New("invalid event")
+
+// Event is something that happened, for one tenant.
+type Event struct {
+	// Tenant is 1-128 of letters, digits and _ - . : @, starting with a letter or digit.
+	Tenant string
+	// Type is 1-256 of letters, digits and _ - . : /.
+	Type string
+	// Data is one JSON value, which reaches the receiver byte for byte.
+	Data []byte
+	// ID is what receivers de-duplicate by: 1-128 of letters, digits and _ - :.
+	// If it is empty, Publish makes one.
+	ID string
+	// OccurredAt defaults to the timestamp of the Kafka record.
+	OccurredAt time.Time
+}
+
+// encode returns the event's id and the value of its record.
+func (e Event) encode(maxBytes int) (id string, value []byte, err error) {
+	message := &hookferryv1.Event{Tenant: e.Tenant, Type: e.Type, Id: e.ID, Data: e.Data}
+	if !e.OccurredAt.IsZero() {
+		message.OccurredAt = timestamppb.New(e.OccurredAt)
+	}
+	if err := eventrule.Check(message); err != nil {
+		return "", nil, fmt.Errorf("%w: %w", ErrInvalidEvent, err)
+	}
+	// Hookferry does not count a generated id against the limit.
+	if size := proto.Size(message); size > maxBytes {
+		return "", nil, fmt.Errorf("%w: data: makes the event %d bytes; the limit is %d (MaxEventBytes)", ErrInvalidEvent, size, maxBytes)
+	}
+	if e.ID == "" {
+		message.Id = "evt_" + ksuid.New().String()
+	}
+	if value, err = proto.Marshal(message); err != nil {
+		return "", nil, fmt.Errorf("%w: %w", ErrInvalidEvent, err)
+	}
+	return message.GetId(), value, nil
+}
