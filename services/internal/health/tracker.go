@@ -110,7 +110,7 @@ func (t *Tracker) Record(ctx context.Context, change Change) {
 	// Whoever gets the lock first writes for all who wait behind it.
 	t.calling.Lock()
 	defer t.calling.Unlock()
-	t.flush(context.WithoutCancel(ctx), through)
+	t.flush(ctx, through)
 }
 
 // Claim is Board.Claim, except that without Redis every claim holds.
@@ -154,6 +154,8 @@ func (t *Tracker) Reconnect(ctx context.Context) {
 
 // flush writes the queue up to the given change. The caller holds calling.
 func (t *Tracker) flush(ctx context.Context, through int) {
+	// The queue holds other callers' changes too.
+	ctx = context.WithoutCancel(ctx)
 	for {
 		t.mu.Lock()
 		if t.settled >= through {
@@ -214,9 +216,13 @@ func (t *Tracker) isDown() bool {
 }
 
 func (t *Tracker) markDown(ctx context.Context, err error) {
+	if ctx.Err() != nil {
+		// The caller gave up, which says nothing of Redis.
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.down && ctx.Err() == nil {
+	if !t.down {
 		t.log.Warn("Redis is down; delivering with the last known flags, and counting no failures", "error", err)
 	}
 	t.down = true
