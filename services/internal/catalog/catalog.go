@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -19,8 +21,9 @@ const loadRows = 5000
 type Catalog struct {
 	store *store.Store
 
-	// refreshing is held by the one refresh that may run, and guards revision.
-	refreshing sync.Mutex
+	// refreshing is held by the one refresh that may run, and guards revision. A
+	// mutex would keep a caller with a deadline behind a query that hangs.
+	refreshing *semaphore.Weighted
 	revision   int64
 
 	mu       sync.RWMutex
@@ -30,21 +33,32 @@ type Catalog struct {
 
 // New returns a catalogue that is empty until it is refreshed.
 func New(s *store.Store) *Catalog {
-	return &Catalog{store: s, byID: map[string]*endpoint.Endpoint{}, byTenant: map[string][]*endpoint.Endpoint{}}
+	return &Catalog{
+		store:      s,
+		refreshing: semaphore.NewWeighted(1),
+		byID:       map[string]*endpoint.Endpoint{},
+		byTenant:   map[string][]*endpoint.Endpoint{},
+	}
 }
 
 // Refresh takes in every change that was committed before the call.
 func (c *Catalog) Refresh(ctx context.Context) error {
-	c.refreshing.Lock()
-	defer c.refreshing.Unlock()
+	if err := c.refreshing.Acquire(ctx, 1); err != nil {
+		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
+	}
+	defer c.refreshing.Release(1)
 	latest, err := c.store.CatalogRevision(ctx)
 	if err != nil {
 		return fmt.Errorf("read the catalogue's revision: %w", err)
 	}
 	if latest < c.revision {
 		// The database was restored from a backup.
-		c.forget()
+		return c.reload(ctx, latest)
 	}
+	return c.catchUp(ctx, latest)
+}
+
+func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 	for c.revision < latest {
 		changed, err := c.store.EndpointsChangedAfter(ctx, c.revision, loadRows)
 		if err != nil {
@@ -93,10 +107,14 @@ func (c *Catalog) apply(changed []*endpoint.Endpoint) {
 	}
 }
 
-// forget leaves byID in place, so that senders can go on while it is read again.
-func (c *Catalog) forget() {
+// reload reads everything aside, so that no reader sees a catalogue that is half full.
+func (c *Catalog) reload(ctx context.Context, latest int64) error {
+	fresh := New(c.store)
+	if err := fresh.catchUp(ctx, latest); err != nil {
+		return err
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	clear(c.byTenant)
-	c.revision = 0
+	c.byID, c.byTenant, c.revision = fresh.byID, fresh.byTenant, fresh.revision
+	return nil
 }
