@@ -5,7 +5,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
-INTEGRATION = ./services/e2e $(addprefix ./services/internal/,catalog consumer health kafka store topics)
+INTEGRATION = ./services/e2e ./services/retrier $(addprefix ./services/internal/,catalog consumer health kafka store topics)
 
 .PHONY: help build run test test-integration lint generate dist clean
 
