@@ -29,7 +29,8 @@ var errTimedOut = errors.New("the attempt timed out")
 
 // Config configures a Client.
 type Config struct {
-	// Transport is required. Outside tests it is the egress guard's.
+	// Transport is required. Outside tests it is the egress guard's. Pass it
+	// unwrapped, or a resend cannot insist on a new connection.
 	Transport http.RoundTripper
 	UserAgent string
 	// MaxBodyBytes and MaxHeaderBytes limit what is kept of a response. Zero means 8 KiB.
@@ -38,8 +39,9 @@ type Config struct {
 
 // Client sends webhooks. It is safe for concurrent use.
 type Client struct {
-	config Config
-	names  headerNameCache
+	config   Config
+	unpooled http.RoundTripper
+	names    headerNameCache
 }
 
 // NewClient returns a client that sends through config.Transport.
@@ -47,7 +49,7 @@ func NewClient(config Config) *Client {
 	config.UserAgent = cmp.Or(config.UserAgent, "Hookferry")
 	config.MaxBodyBytes = cmp.Or(config.MaxBodyBytes, defaultKeptBytes)
 	config.MaxHeaderBytes = cmp.Or(config.MaxHeaderBytes, defaultKeptBytes)
-	return &Client{config: config}
+	return &Client{config: config, unpooled: withoutPool(config.Transport)}
 }
 
 // Request is an attempt to make.

@@ -12,34 +12,51 @@ import (
 	"syscall"
 )
 
-// maxResends bounds the resends of post, since the request itself may be what
-// makes the receiver hang up.
-const maxResends = 2
+// maxRewinds bounds net/http's own resends. The request itself may be what makes
+// the receiver hang up, and would otherwise be sent on every idle connection.
+const maxRewinds = 1
 
-// post sends m, and sends it again if the receiver closed a kept-alive
-// connection just as it was reused. net/http does that by itself, but neither
-// over HTTP/2 nor when the close interrupts the writing of a long body.
+var errKeptHangingUp = errors.New("the receiver kept hanging up")
+
+// post sends m, and sends it once more on a new connection if the receiver
+// closed a kept-alive one just as it was reused. net/http resends too, but
+// neither over HTTP/2 nor when the close interrupts the writing of a long body.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
 func (c *Client) post(ctx context.Context, target *Target, m message) (*http.Response, error) {
-	for resends := 0; ; resends++ {
-		watch := new(connectionWatch)
-		response, err := c.config.Transport.RoundTrip(m.httpRequest(watch.attach(ctx), target))
-		if err == nil || resends == maxResends || !watch.wasStale(err) {
-			return response, err
-		}
+	watch := new(connectionWatch)
+	response, err := c.config.Transport.RoundTrip(m.httpRequest(watch.attach(ctx), target))
+	if err == nil || !watch.wasStale(err) {
+		return response, err
 	}
+	return c.unpooled.RoundTrip(m.httpRequest(ctx, target))
+}
+
+// withoutPool returns a transport that dials as pooled does, for every request.
+func withoutPool(pooled http.RoundTripper) http.RoundTripper {
+	transport, ok := pooled.(*http.Transport)
+	if !ok {
+		return pooled
+	}
+	transport = transport.Clone()
+	transport.DisableKeepAlives = true
+	return transport
 }
 
 func (m *message) httpRequest(ctx context.Context, target *Target) *http.Request {
-	whole := m.body.whole
+	whole, rewinds := m.body.whole, 0
 	request := http.Request{
 		Method:        http.MethodPost,
 		URL:           target.url,
 		Header:        m.httpHeader(),
 		ContentLength: int64(len(whole)),
 		Body:          io.NopCloser(bytes.NewReader(whole)),
-		GetBody:       func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil },
+		GetBody: func() (io.ReadCloser, error) {
+			if rewinds++; rewinds > maxRewinds {
+				return nil, errKeptHangingUp
+			}
+			return io.NopCloser(bytes.NewReader(whole)), nil
+		},
 	}
 	return request.WithContext(ctx)
 }
@@ -74,5 +91,5 @@ func (w *connectionWatch) wasStale(err error) bool {
 
 func isHangUp(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, net.ErrClosed) ||
-		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) || errors.Is(err, errKeptHangingUp)
 }

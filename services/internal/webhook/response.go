@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bufio"
 	"compress/gzip"
 	"io"
 	"net/http"
@@ -85,11 +86,21 @@ func readStart(response *http.Response, size int) ([]byte, error) {
 	decoded := wire
 	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
 		var err error
-		if decoded, err = gzip.NewReader(wire); err != nil {
+		if decoded, err = gunzip(wire); err != nil {
 			return nil, err
 		}
 	}
 	return io.ReadAll(io.LimitReader(decoded, int64(size)))
+}
+
+// gunzip passes on a body that only claims to be gzip, as error pages often do.
+func gunzip(wire io.Reader) (io.Reader, error) {
+	const magic = "\x1f\x8b"
+	buffered := bufio.NewReader(wire)
+	if start, _ := buffered.Peek(len(magic)); string(start) != magic {
+		return buffered, nil
+	}
+	return gzip.NewReader(buffered)
 }
 
 // storable replaces what protobuf and PostgreSQL refuse in text.
