@@ -102,8 +102,7 @@ func (s *scanner) read() entry {
 	value, err := s.decoder.ReadValue()
 	switch {
 	case len(value) > s.limit, view.N == 0 && errors.Is(err, io.ErrUnexpectedEOF):
-		s.skipBroken(true)
-		e.err = refuse("the event is larger than the limit of %d bytes", s.limit)
+		e.err = s.skipOversized()
 	case err != nil:
 		e.err = s.skipInvalid(err)
 	default:
@@ -127,6 +126,17 @@ func (s *scanner) take(value []byte) ([]byte, error) {
 	}
 	s.skipBroken(false)
 	return nil, refuse("not valid JSON: more follows the end of the value, at byte %d", length+1)
+}
+
+// skipOversized moves over an event that did not end within the limit, and says why.
+func (s *scanner) skipOversized() error {
+	start := s.passed
+	s.skipBroken(true)
+	if s.passed-start <= int64(s.limit) && s.at(0) == '{' {
+		// It was cut off, and the decoder took the next event for a part of it.
+		return eventrule.SyntaxError("", io.ErrUnexpectedEOF)
+	}
+	return refuse("the event is larger than the limit of %d bytes", s.limit)
 }
 
 // skipInvalid moves over an event with a syntax error, and describes the error.

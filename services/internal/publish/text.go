@@ -23,7 +23,9 @@ type text struct {
 	ahead  []byte
 	err    error
 
-	line int
+	// passed counts the bytes before the position.
+	passed int64
+	line   int
 	// indent counts the blanks that open the current line; begun says that they have ended.
 	indent int
 	begun  bool
@@ -72,12 +74,20 @@ func (t *text) advance(n int) {
 			t.begun = true
 		}
 	}
-	t.ahead = t.ahead[n:]
+	t.ahead, t.passed = t.ahead[n:], t.passed+int64(n)
 }
 
+// skipSpace also skips byte order marks, which joining files leaves between events.
 func (t *text) skipSpace() {
-	for isBlank(t.at(0)) || t.at(0) == '\n' {
-		t.advance(1)
+	for {
+		switch c := t.at(0); {
+		case isBlank(c), c == '\n':
+			t.advance(1)
+		case c == 0xEF && t.at(1) == 0xBB && t.at(2) == 0xBF:
+			t.advance(len("\uFEFF"))
+		default:
+			return
+		}
 	}
 }
 
