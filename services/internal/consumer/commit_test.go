@@ -131,7 +131,7 @@ func TestARefusedCommitIsMadeAgain(t *testing.T) {
 		consumer.DoneAll(join(t, b.Cluster).take(t, 2))
 
 		awaitCommit(t, b, 0, 2, false)
-		assert.EqualValues(t, 3, refusals.Hits())
+		assert.Equal(t, 3, refusals.Hits())
 	})
 }
 

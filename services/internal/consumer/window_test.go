@@ -65,6 +65,6 @@ func TestOnePartitionsFetchErrorDropsNoOthersRecords(t *testing.T) {
 		for _, tasks := range join(t, b.Cluster).takeByPartition(t, 3) {
 			assert.Equal(t, []int64{0, 1, 2}, offsetsOf(tasks))
 		}
-		assert.EqualValues(t, 5, fault.Hits())
+		assert.Equal(t, 5, fault.Hits())
 	})
 }

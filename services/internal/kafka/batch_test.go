@@ -78,7 +78,7 @@ func TestWritesWaitForAllReplicas(t *testing.T) {
 		}})
 		require.NoError(t, b.Write(t.Context()), "an empty batch has nothing to wait for")
 		require.NoError(t, b.Write(t.Context(), recordOf(b.Prefix.Log(), "value")))
-		assert.EqualValues(t, 1, withAllAcks.Hits())
+		assert.Equal(t, 1, withAllAcks.Hits())
 	})
 }
 
