@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// DeadLetter is a Kafka record that could not be used.
+type DeadLetter struct {
+	ID        string     `json:"id"`
+	Reason    string     `json:"reason"`
+	Topic     string     `json:"topic"`
+	Partition int32      `json:"partition"`
+	Offset    int64      `json:"offset"`
+	Timestamp time.Time  `json:"timestamp"`
+	Record    DeadRecord `json:"record"`
+}
+
+// DeadRecord is the record as it was produced.
+type DeadRecord struct {
+	Key         string            `json:"key"`
+	Headers     map[string]string `json:"headers"`
+	Value       string            `json:"value" doc:"As text; bytes that are not UTF-8 show as U+FFFD."`
+	ValueBase64 []byte            `json:"value_base64" doc:"The exact bytes."`
+	Truncated   bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
+}
+
+type deadLetterInput struct {
+	ID string `path:"id"`
+}
+
+func (s *server) routeDeadLetters() {
+	const tag, path = "Dead letters", "/v1/dead-letters"
+	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
+		func(ctx context.Context, in *Paging) (List[DeadLetter], error) {
+			page, err := s.Control.DeadLetters(ctx, in.page())
+			return listOf(page, deadLetterOf), err
+		})
+	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
+		func(ctx context.Context, in *deadLetterInput) (DeadLetter, error) {
+			letter, err := s.Control.DeadLetter(ctx, in.ID)
+			return deadLetterOf(letter), err
+		})
+}
+
+func deadLetterOf(letter store.DeadLetter) DeadLetter {
+	headers := map[string]string{}
+	for _, header := range letter.Headers {
+		headers[header.Key] = string(header.Value)
+	}
+	return DeadLetter{
+		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp,
+		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset,
+		Record: DeadRecord{
+			Key: string(letter.Key), Headers: headers,
+			Value: string(letter.Value), ValueBase64: append([]byte{}, letter.Value...), Truncated: letter.Truncated,
+		},
+	}
+}

@@ -1,0 +1,56 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+type listDeliveriesInput struct {
+	InTenant
+	Paging
+	EndpointID string    `query:"endpoint_id"`
+	Status     []string  `query:"status" enum:"pending,delivered,failed,skipped" uniqueItems:"true" doc:"One, or several separated by commas."`
+	EventType  string    `query:"event_type"`
+	EventID    string    `query:"event_id"`
+	Since      time.Time `query:"since" doc:"Created at or after this time."`
+	Until      time.Time `query:"until" doc:"Created before this time."`
+}
+
+func (s *server) routeDeliveries() {
+	const tag, path = "Deliveries", tenantPath + "/deliveries"
+	route(s, operation(tag, "listDeliveries", "GET "+path, http.StatusOK, "List a tenant's deliveries"), s.listDeliveries)
+	route(s, operation(tag, "getDelivery", "GET "+path+"/{id}", http.StatusOK, "Read a delivery, its payload and its attempts"), s.getDelivery)
+	route(s, operation(tag, "replayDelivery", "POST "+path+"/{id}/replay", http.StatusAccepted, "Deliver the same event again"), s.replayDelivery)
+}
+
+func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (List[Delivery], error) {
+	filter := store.DeliveryFilter{
+		Tenant: in.Tenant, EndpointID: in.EndpointID, EventType: in.EventType, EventID: in.EventID, Since: in.Since, Until: in.Until,
+	}
+	for _, name := range in.Status {
+		status, _ := delivery.ParseStatus(name) // The enum has vouched for it.
+		filter.Statuses = append(filter.Statuses, status)
+	}
+	page, err := s.Control.Deliveries(ctx, filter, in.page())
+	return listOf(page, deliveryOf), err
+}
+
+func (s *server) getDelivery(ctx context.Context, in *ByID) (DeliveryDetail, error) {
+	d, err := s.Control.Delivery(ctx, in.Tenant, in.ID)
+	if err != nil {
+		return DeliveryDetail{}, err
+	}
+	return detailOf(d), nil
+}
+
+func (s *server) replayDelivery(ctx context.Context, in *ByID) (Delivery, error) {
+	d, err := s.Control.Replay(ctx, in.Tenant, in.ID)
+	if err != nil {
+		return Delivery{}, err
+	}
+	return deliveryOf(d), nil
+}

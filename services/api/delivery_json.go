@@ -1,0 +1,128 @@
+package api
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Delivery is one event on its way to one endpoint.
+type Delivery struct {
+	ID            string     `json:"id"`
+	EventID       string     `json:"event_id"`
+	EventType     string     `json:"event_type"`
+	EndpointID    string     `json:"endpoint_id"`
+	Status        string     `json:"status" enum:"pending,delivered,failed,skipped"`
+	Reason        *string    `json:"reason" doc:"Why it failed or was skipped."`
+	Test          bool       `json:"test"`
+	ReplayOf      *string    `json:"replay_of"`
+	ReplayedBy    *string    `json:"replayed_by" doc:"The latest replay."`
+	AttemptCount  int32      `json:"attempt_count"`
+	NextAttemptAt *time.Time `json:"next_attempt_at"`
+	CreatedAt     time.Time  `json:"created_at"`
+	LastAttempt   *Attempt   `json:"last_attempt" doc:"In a list, without headers and request body."`
+}
+
+// DeliveryDetail is a delivery with all that the log has of it.
+type DeliveryDetail struct {
+	Delivery
+	Payload  string    `json:"payload" doc:"The event's data, as a string so that no reader rounds a number."`
+	Attempts []Attempt `json:"attempts" nullable:"false"`
+}
+
+// Attempt is one HTTP request, with credentials masked.
+type Attempt struct {
+	_          struct{}  `nullable:"true"`
+	Number     int32     `json:"number"`
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	Error      *string   `json:"error" doc:"What went wrong, in words that may change."`
+	ErrorKind  *string   `json:"error_kind" doc:"The same for programs, such as timeout, dns or status."`
+	Request    Request   `json:"request"`
+	Response   *Response `json:"response" doc:"Null if none came."`
+}
+
+// Request is what was sent.
+type Request struct {
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers,omitzero"`
+	Body    string            `json:"body,omitzero"`
+}
+
+// Response is the start of what came back.
+type Response struct {
+	_         struct{}          `nullable:"true"`
+	Status    int32             `json:"status"`
+	Headers   map[string]string `json:"headers,omitzero"`
+	Body      string            `json:"body"`
+	Truncated bool              `json:"truncated"`
+}
+
+func deliveryOf(d *store.Delivery) Delivery {
+	state := d.State
+	shown := Delivery{
+		ID:           state.GetId(),
+		EventID:      d.Event.GetId(),
+		EventType:    d.Event.GetType(),
+		EndpointID:   state.GetEndpointId(),
+		Status:       delivery.StatusName(state.GetStatus()),
+		Reason:       orNull(delivery.ReasonName(state.GetReason())),
+		Test:         state.GetTest(),
+		ReplayOf:     orNull(state.GetReplayOf()),
+		ReplayedBy:   orNull(state.GetReplayedBy()),
+		AttemptCount: state.GetAttemptCount(),
+		CreatedAt:    d.CreatedAt(),
+	}
+	if state.GetNextAttemptAt() != nil {
+		shown.NextAttemptAt = new(state.GetNextAttemptAt().AsTime())
+	}
+	if state.GetAttempt() != nil {
+		shown.LastAttempt = new(briefAttempt(state.GetAttempt()))
+	}
+	return shown
+}
+
+func detailOf(d *store.Delivery) DeliveryDetail {
+	detail := DeliveryDetail{Delivery: deliveryOf(d), Payload: string(d.Event.GetData())}
+	full := func(a *hookferryv1.Attempt) Attempt { return fullAttempt(a, detail.Payload) }
+	detail.Attempts = convertAll(d.Attempts, full)
+	if last := d.State.GetAttempt(); last != nil {
+		detail.LastAttempt = new(full(last))
+	}
+	return detail
+}
+
+func briefAttempt(a *hookferryv1.Attempt) Attempt {
+	shown := Attempt{
+		Number:     a.GetNumber(),
+		StartedAt:  a.GetStartedAt().AsTime(),
+		DurationMS: a.GetDurationMs(),
+		Error:      orNull(a.GetError()),
+		ErrorKind:  orNull(delivery.ErrorName(a.GetErrorKind())),
+		Request:    Request{URL: a.GetRequest().GetUrl()},
+	}
+	if response := a.GetResponse(); response != nil {
+		shown.Response = &Response{Status: response.GetStatus(), Body: response.GetBody(), Truncated: response.GetTruncated()}
+	}
+	return shown
+}
+
+func fullAttempt(a *hookferryv1.Attempt, payload string) Attempt {
+	shown, request := briefAttempt(a), a.GetRequest()
+	shown.Request.Headers = headersOf(request.GetHeaders())
+	shown.Request.Body = string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
+	if shown.Response != nil {
+		shown.Response.Headers = headersOf(a.GetResponse().GetHeaders())
+	}
+	return shown
+}
+
+func headersOf(headers []*hookferryv1.Header) map[string]string {
+	byName := make(map[string]string, len(headers))
+	for _, header := range headers {
+		byName[header.GetName()] = header.GetValue()
+	}
+	return byName
+}

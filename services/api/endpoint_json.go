@@ -1,0 +1,94 @@
+package api
+
+import (
+	"maps"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// Endpoint is a tenant's URL and what it subscribes to.
+type Endpoint struct {
+	EndpointFacts
+	URL            string            `json:"url" doc:"With its password masked."`
+	EventTypes     []string          `json:"event_types" nullable:"false"`
+	Profile        string            `json:"profile"`
+	Description    string            `json:"description"`
+	Headers        map[string]string `json:"headers" doc:"With the values masked."`
+	MaxConcurrency int               `json:"max_concurrency"`
+}
+
+// EndpointFacts is what Hookferry keeps by itself. A PATCH may send it back, and it is ignored.
+type EndpointFacts struct {
+	ID                  string     `json:"id" readOnly:"true"`
+	Tenant              string     `json:"tenant" readOnly:"true"`
+	Status              string     `json:"status" readOnly:"true" enum:"enabled,disabled"`
+	ConsecutiveFailures int        `json:"consecutive_failures" readOnly:"true"`
+	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status or manual."`
+	DisabledAt          *time.Time `json:"disabled_at" readOnly:"true"`
+	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
+	UpdatedAt           time.Time  `json:"updated_at" readOnly:"true"`
+}
+
+// CreatedEndpoint is the one answer that has the secret beside the endpoint.
+type CreatedEndpoint struct {
+	Endpoint
+	Secret string `json:"secret"`
+}
+
+// EndpointOptions are the optional settings. One that is absent or null is left as it is.
+type EndpointOptions struct {
+	EventTypes     *[]string          `json:"event_types,omitempty" doc:"Names, and patterns in which * matches any run of characters. Empty means all."`
+	Profile        *string            `json:"profile,omitempty" doc:"The delivery contract. The operator's default if absent."`
+	Description    *string            `json:"description,omitempty"`
+	Headers        *map[string]string `json:"headers,omitempty" doc:"Sent with every request. A masked value keeps what is stored."`
+	Secret         *string            `json:"secret,omitempty" doc:"Your own signing secret, of 8-256 bytes. Made if absent."`
+	MaxConcurrency *int               `json:"max_concurrency,omitempty" doc:"Requests in flight, at most 1000. 0 is the operator's default."`
+}
+
+// NewEndpoint is the body of a create.
+type NewEndpoint struct {
+	URL string `json:"url" example:"https://example.com/webhooks"`
+	EndpointOptions
+}
+
+// EndpointPatch is the body of a PATCH.
+type EndpointPatch struct {
+	URL *string `json:"url,omitempty" doc:"A masked password keeps what is stored."`
+	EndpointOptions
+	EndpointFacts
+}
+
+func (o EndpointOptions) settings(url *string) control.Settings {
+	return control.Settings{
+		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
+		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency,
+	}
+}
+
+func endpointOf(e *control.Endpoint) Endpoint {
+	headers := map[string]string{}
+	maps.Copy(headers, e.Headers)
+	status := "enabled"
+	if e.Health.Disabled() {
+		status = "disabled"
+	}
+	return Endpoint{
+		EndpointFacts: EndpointFacts{
+			ID:                  e.ID,
+			Tenant:              e.Tenant,
+			Status:              status,
+			ConsecutiveFailures: e.Health.Failures,
+			DisabledReason:      orNull(string(e.Health.DisabledReason)),
+			DisabledAt:          orNull(e.Health.DisabledAt),
+			CreatedAt:           e.CreatedAt,
+			UpdatedAt:           e.UpdatedAt,
+		},
+		URL:            e.URL,
+		EventTypes:     append([]string{}, e.EventTypes...),
+		Profile:        e.Profile,
+		Description:    e.Description,
+		Headers:        headers,
+		MaxConcurrency: e.Concurrency,
+	}
+}

@@ -1,0 +1,97 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+const endpointPath = tenantPath + "/endpoints/{id}"
+
+type createEndpointInput struct {
+	InTenant
+	Body NewEndpoint
+}
+
+type listEndpointsInput struct {
+	InTenant
+	Paging
+}
+
+type updateEndpointInput struct {
+	ByID
+	Body EndpointPatch
+}
+
+// Secret is what an endpoint's requests are signed with.
+type Secret struct {
+	Secret string `json:"secret"`
+}
+
+func (s *server) routeEndpoints() {
+	const tag = "Endpoints"
+	route(s, operation(tag, "createEndpoint", "POST "+tenantPath+"/endpoints", http.StatusCreated, "Create an endpoint"), s.createEndpoint)
+	route(s, operation(tag, "listEndpoints", "GET "+tenantPath+"/endpoints", http.StatusOK, "List a tenant's endpoints"), s.listEndpoints)
+	route(s, operation(tag, "getEndpoint", "GET "+endpointPath, http.StatusOK, "Read an endpoint"), onEndpoint(s.Control.Endpoint))
+	route(s, operation(tag, "updateEndpoint", "PATCH "+endpointPath, http.StatusOK, "Change an endpoint"), s.updateEndpoint)
+	route(s, operation(tag, "getSecret", "GET "+endpointPath+"/secret", http.StatusOK, "Reveal the signing secret"), s.getSecret)
+	route(s, operation(tag, "testEndpoint", "POST "+endpointPath+"/test", http.StatusOK, "Send one sample now"), s.testEndpoint)
+	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Enable))
+	route(s, operation(tag, "disableEndpoint", "POST "+endpointPath+"/disable", http.StatusOK, "Switch an endpoint off"), onEndpoint(s.Control.Disable))
+
+	remove := operation(tag, "deleteEndpoint", "DELETE "+endpointPath, http.StatusNoContent, "Delete an endpoint")
+	huma.Register(s.api, remove, func(ctx context.Context, in *ByID) (*struct{}, error) {
+		if err := s.Control.DeleteEndpoint(ctx, in.Tenant, in.ID); err != nil {
+			return nil, s.explain(ctx, remove.OperationID, err)
+		}
+		return &struct{}{}, nil
+	})
+}
+
+// onEndpoint makes a handler of an operation that takes an endpoint's id and returns the endpoint.
+func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error)) func(context.Context, *ByID) (Endpoint, error) {
+	return func(ctx context.Context, in *ByID) (Endpoint, error) {
+		e, err := operate(ctx, in.Tenant, in.ID)
+		if err != nil {
+			return Endpoint{}, err
+		}
+		return endpointOf(e), nil
+	}
+}
+
+func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (CreatedEndpoint, error) {
+	e, secret, err := s.Control.CreateEndpoint(ctx, in.Tenant, in.Body.settings(&in.Body.URL))
+	if err != nil {
+		return CreatedEndpoint{}, err
+	}
+	return CreatedEndpoint{Endpoint: endpointOf(e), Secret: secret}, nil
+}
+
+func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (List[Endpoint], error) {
+	page, err := s.Control.Endpoints(ctx, in.Tenant, in.page())
+	return listOf(page, endpointOf), err
+}
+
+func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (Endpoint, error) {
+	e, err := s.Control.UpdateEndpoint(ctx, in.Tenant, in.ID, in.Body.settings(in.Body.URL))
+	if err != nil {
+		return Endpoint{}, err
+	}
+	return endpointOf(e), nil
+}
+
+func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
+	secret, err := s.Control.Secret(ctx, in.Tenant, in.ID)
+	return Secret{Secret: secret}, err
+}
+
+func (s *server) testEndpoint(ctx context.Context, in *ByID) (DeliveryDetail, error) {
+	d, err := s.Control.Test(ctx, in.Tenant, in.ID)
+	if err != nil {
+		return DeliveryDetail{}, err
+	}
+	return detailOf(d), nil
+}

@@ -1,0 +1,103 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+const problemType = "application/problem+json"
+
+// Problem is an RFC 9457 problem.
+type Problem struct {
+	Title  string         `json:"title"`
+	Status int            `json:"status"`
+	Detail string         `json:"detail" doc:"The cause, beginning with the field if one is at fault."`
+	Errors []FieldProblem `json:"errors,omitempty"`
+}
+
+// FieldProblem is what is wrong with one field. It never repeats the value, which may be a secret.
+type FieldProblem struct {
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// GetStatus makes a Problem a huma.StatusError.
+func (p *Problem) GetStatus() int { return p.Status }
+
+// ContentType makes a Problem a huma.ContentTypeFilter.
+func (p *Problem) ContentType(string) string { return problemType }
+
+func newProblem(status int, detail string) *Problem {
+	return &Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+}
+
+// The library takes its error format from a global.
+func init() { huma.NewError = problemFromLibrary }
+
+func problemFromLibrary(status int, message string, causes ...error) huma.StatusError {
+	problem := newProblem(status, message)
+	var details []string
+	for _, cause := range causes {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			field := detail.Location
+			if _, inner, found := strings.Cut(field, "."); found {
+				field = inner
+			}
+			problem.Errors = append(problem.Errors, FieldProblem{Field: field, Message: detail.Message})
+			details = append(details, field+": "+detail.Message)
+		}
+	}
+	if len(details) > 0 {
+		problem.Detail = strings.Join(details, "; ")
+	}
+	return problem
+}
+
+// explain turns an operation's error into a problem. The cause of a fault of ours goes only to the log.
+func (s *server) explain(ctx context.Context, operationID string, err error) *Problem {
+	if field, ok := errors.AsType[*control.FieldError](err); ok {
+		if field.Field == "" {
+			return newProblem(http.StatusBadRequest, field.Error())
+		}
+		problem := newProblem(http.StatusUnprocessableEntity, field.Error())
+		problem.Errors = []FieldProblem{{Field: field.Field, Message: field.Cause}}
+		return problem
+	}
+	if missing, ok := errors.AsType[control.NotFoundError](err); ok {
+		return newProblem(http.StatusNotFound, missing.Error())
+	}
+	if conflict, ok := errors.AsType[control.ConflictError](err); ok {
+		return newProblem(http.StatusConflict, conflict.Error())
+	}
+	if ctx.Err() == nil {
+		s.Log.Error("a request failed", "operation", operationID, "error", err)
+	}
+	if errors.Is(err, control.ErrKafkaDown) {
+		return newProblem(http.StatusServiceUnavailable, err.Error())
+	}
+	return newProblem(http.StatusServiceUnavailable, "a back end failed; try again, and see Hookferry's log for the cause")
+}
+
+func writeProblem(w http.ResponseWriter, status int, detail string) {
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(newProblem(status, detail))
+}
+
+// routeRefusal turns the router's plain 404 or 405 into a problem, and keeps its Allow header.
+type routeRefusal struct{ http.ResponseWriter }
+
+func (r routeRefusal) WriteHeader(status int) {
+	writeProblem(r.ResponseWriter, status, "no such route; /openapi.json lists them")
+}
+
+func (routeRefusal) Write(plain []byte) (int, error) { return len(plain), nil }

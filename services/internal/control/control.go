@@ -1,0 +1,85 @@
+// Package control holds the operations that people and programs ask for. The API
+// and the portal both call it, so a rule holds for both or for neither.
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/egress"
+	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/vault"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+)
+
+// kafkaPatience is how long a caller waits before being told that Kafka is down.
+const kafkaPatience = 10 * time.Second
+
+// Control is safe for concurrent use.
+type Control struct {
+	Kafka    *kafka.Writer
+	Store    *store.Store
+	Health   *health.Board
+	Vault    *vault.Vault
+	Profiles *profile.Set
+	Guard    *egress.Guard
+	Webhooks *webhook.Client
+	// MaxEndpoints is the limit for one tenant.
+	MaxEndpoints int
+	// MaxConcurrency applies to the endpoints that set none.
+	MaxConcurrency int
+	Log            *slog.Logger
+}
+
+// FieldError names the input that is wrong, and the cause.
+type FieldError = event.FieldError
+
+// ConflictError says what to do first, because the present state forbids the operation.
+type ConflictError string
+
+func (e ConflictError) Error() string { return string(e) }
+
+// NotFoundError names the kind of thing that does not exist.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return "no such " + string(e) }
+
+// ErrKafkaDown says that a write was not acknowledged. It may still take effect.
+var ErrKafkaDown = errors.New("no acknowledgement came from Kafka; try again")
+
+func invalid(field string, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return &FieldError{Field: field, Cause: cause.Error()}
+}
+
+func invalidf(field, format string, args ...any) error {
+	return &FieldError{Field: field, Cause: fmt.Sprintf(format, args...)}
+}
+
+// orMissing names what the store did not find.
+func orMissing(err error, what NotFoundError) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return what
+	}
+	return err
+}
+
+func (c *Control) write(ctx context.Context, records ...*kgo.Record) error {
+	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
+	defer cancel()
+	if c.Kafka.Write(ctx, records...) != nil {
+		return ErrKafkaDown
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+)
+
+const (
+	noDelivery    = NotFoundError("delivery")
+	testEventType = "hookferry.test"
+	errDisabled   = ConflictError("the endpoint is disabled; enable it first")
+)
+
+// Deliveries lists the deliveries that match, without payloads.
+func (c *Control) Deliveries(ctx context.Context, filter store.DeliveryFilter, page store.Page) (store.List[*store.Delivery], error) {
+	if err := cmp.Or(checkFilter(filter), checkCursor(page, ids.Delivery)); err != nil {
+		return store.List[*store.Delivery]{}, err
+	}
+	return c.Store.Deliveries(ctx, filter, page)
+}
+
+func checkFilter(filter store.DeliveryFilter) error {
+	switch {
+	case filter.EndpointID != "" && !ids.Endpoint.Valid(filter.EndpointID):
+		return invalidf("endpoint_id", "is not an endpoint's id")
+	case filter.EventType != "" && event.CheckType(filter.EventType) != nil:
+		return invalidf("event_type", "must be 1-256 letters, digits and _ - . : /")
+	case filter.EventID != "" && eventrule.CheckID(filter.EventID) != nil:
+		return invalidf("event_id", "must be 1-128 letters, digits and _ - :")
+	}
+	return event.CheckTenant(filter.Tenant)
+}
+
+// Delivery finds one of a tenant's deliveries, with its payload and attempts.
+func (c *Control) Delivery(ctx context.Context, tenant, id string) (*store.Delivery, error) {
+	if err := checkKey(tenant, ids.Delivery, id, noDelivery); err != nil {
+		return nil, err
+	}
+	d, err := c.Store.Delivery(ctx, tenant, id)
+	return d, orMissing(err, noDelivery)
+}
+
+// Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
+func (c *Control) Test(ctx context.Context, tenant, endpointID string) (*store.Delivery, error) {
+	e, err := c.stored(ctx, tenant, endpointID)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := c.Vault.Open(e.ID, e.Destination)
+	if err != nil {
+		return nil, err
+	}
+	target, err := webhook.NewTarget(opened)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now().Truncate(time.Millisecond)
+	d := &hookferryv1.Delivery{
+		Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1,
+		Event: &hookferryv1.Event{
+			Tenant: tenant, Type: testEventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: []byte(webhook.SampleData),
+		},
+	}
+	result, err := c.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: c.Profiles.Resolve(e.Profile), Test: true})
+	if err != nil {
+		return nil, err
+	}
+	state := delivery.Final(d, result)
+	state.Test = true
+	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
+	return &store.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
+		c.log(ctx, entry)
+}
+
+// Replay makes a new delivery of the same event.
+func (c *Control) Replay(ctx context.Context, tenant, id string) (*store.Delivery, error) {
+	original, err := c.Delivery(ctx, tenant, id)
+	if err != nil {
+		return nil, err
+	}
+	if original.State.GetTest() {
+		return nil, ConflictError("a test is not replayed; send a new test")
+	}
+	e, err := c.Endpoint(ctx, tenant, original.State.GetEndpointId())
+	switch {
+	case errors.Is(err, noEndpoint):
+		return nil, ConflictError("the delivery's endpoint was deleted")
+	case err != nil:
+		return nil, err
+	case e.Health.Disabled():
+		return nil, errDisabled
+	}
+	replay, entry := replayOf(original, ids.Delivery.New(time.Now()))
+	if err := c.write(ctx, c.Kafka.Prefix.DeliveryRecord(replay)); err != nil {
+		return nil, err
+	}
+	return &store.Delivery{State: delivery.Queued(replay), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, entry)
+}
+
+// replayOf returns the new delivery, and the entry that logs it and links the
+// original to it. The entry has the payload, because the first may have left the topic.
+func replayOf(original *store.Delivery, id string) (*hookferryv1.Delivery, *hookferryv1.LogEntry) {
+	replay := &hookferryv1.Delivery{
+		Id: id, EndpointId: original.State.GetEndpointId(), EventRef: original.EventRef, Event: original.Event,
+		Attempt: 1, ReplayOf: original.State.GetId(),
+	}
+	linked := proto.CloneOf(original.State)
+	linked.ReplayedBy, linked.Attempt = id, nil
+	return replay, &hookferryv1.LogEntry{
+		EventRef: original.EventRef, Event: original.Event, Deliveries: []*hookferryv1.DeliveryState{linked, delivery.Queued(replay)},
+	}
+}
+
+// log records what has already happened, so a caller that hangs up does not stop
+// it. It projects the entry too, so that the caller can read it at once.
+func (c *Control) log(ctx context.Context, entry *hookferryv1.LogEntry) error {
+	if err := c.write(context.WithoutCancel(ctx), c.Kafka.Prefix.LogRecord(entry)); err != nil {
+		return err
+	}
+	if err := c.Store.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
+		c.Log.Warn("cannot write a log entry ahead of the projector", "error", err)
+	}
+	return nil
+}

@@ -1,0 +1,192 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/vault"
+)
+
+const noEndpoint = NotFoundError("endpoint")
+
+// Endpoint is an endpoint as it may be shown: its credentials are masked.
+type Endpoint struct {
+	*endpoint.Endpoint
+	URL     string
+	Headers map[string]string
+	// Rules and Concurrency are the ones in force, defaults included.
+	Rules       *profile.Profile
+	Concurrency int
+	Health      health.State
+	CreatedAt   time.Time
+}
+
+// CreateEndpoint returns the new endpoint and its secret.
+func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Settings) (*Endpoint, string, error) {
+	if err := event.CheckTenant(tenant); err != nil {
+		return nil, "", err
+	}
+	if settings.URL == nil {
+		return nil, "", invalidf("url", "is required")
+	}
+	// The name is stored, so that a new default does not change what a partner verifies.
+	e := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: c.Profiles.Default().Name}
+	d := destination.Destination{Secret: destination.NewSecret()}
+	if err := c.apply(settings, e, &d); err != nil {
+		return nil, "", err
+	}
+	err := c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints)
+	if errors.Is(err, store.ErrTooManyEndpoints) {
+		err = ConflictError(fmt.Sprintf("the limit of %d endpoints per tenant is reached; delete one first", c.MaxEndpoints))
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return c.view(e, d, health.State{}), d.Secret, nil
+}
+
+// UpdateEndpoint changes the settings that are given.
+func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
+	e, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+		d, err := c.Vault.Open(e.ID, e.Destination)
+		if err != nil {
+			return err
+		}
+		return c.apply(settings, e, &d)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.show(ctx, e)
+}
+
+// DeleteEndpoint leaves a tombstone without the credentials.
+func (c *Control) DeleteEndpoint(ctx context.Context, tenant, id string) error {
+	_, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+		e.DeletedAt, e.Destination = time.Now(), vault.Sealed{}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.Health.Forget(ctx, id); err != nil {
+		c.Log.Warn("cannot remove a deleted endpoint from Redis", "endpoint", id, "error", err)
+	}
+	return nil
+}
+
+// Endpoint finds one of a tenant's endpoints.
+func (c *Control) Endpoint(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	e, err := c.stored(ctx, tenant, id)
+	if err != nil {
+		return nil, err
+	}
+	return c.show(ctx, e)
+}
+
+// Endpoints lists a tenant's endpoints.
+func (c *Control) Endpoints(ctx context.Context, tenant string, page store.Page) (list store.List[*Endpoint], err error) {
+	if err := cmp.Or(event.CheckTenant(tenant), checkCursor(page, ids.Endpoint)); err != nil {
+		return list, err
+	}
+	stored, err := c.Store.Endpoints(ctx, tenant, page)
+	if err != nil {
+		return list, err
+	}
+	list.Next = stored.Next
+	list.Items, err = c.showAll(ctx, stored.Items...)
+	return list, err
+}
+
+// Secret reveals an endpoint's signing secret.
+func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error) {
+	e, err := c.stored(ctx, tenant, id)
+	if err != nil {
+		return "", err
+	}
+	d, err := c.Vault.Open(e.ID, e.Destination)
+	return d.Secret, err
+}
+
+// checkKey keeps text that no row can have, such as NUL, from the database.
+func checkKey(tenant string, kind ids.Kind, id string, missing NotFoundError) error {
+	if err := event.CheckTenant(tenant); err != nil || kind.Valid(id) {
+		return err
+	}
+	return missing
+}
+
+func (c *Control) stored(ctx context.Context, tenant, id string) (*endpoint.Endpoint, error) {
+	if err := checkKey(tenant, ids.Endpoint, id, noEndpoint); err != nil {
+		return nil, err
+	}
+	e, err := c.Store.Endpoint(ctx, tenant, id)
+	return e, orMissing(err, noEndpoint)
+}
+
+func (c *Control) change(ctx context.Context, tenant, id string, edit func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
+	if err := checkKey(tenant, ids.Endpoint, id, noEndpoint); err != nil {
+		return nil, err
+	}
+	e, err := c.Store.UpdateEndpoint(ctx, tenant, id, edit)
+	return e, orMissing(err, noEndpoint)
+}
+
+func (c *Control) show(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
+	shown, err := c.showAll(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return shown[0], nil
+}
+
+func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
+	endpointIDs := make([]string, len(stored))
+	for i, e := range stored {
+		endpointIDs[i] = e.ID
+	}
+	states := c.readHealth(ctx, endpointIDs...)
+	shown := make([]*Endpoint, len(stored))
+	for i, e := range stored {
+		d, err := c.Vault.Open(e.ID, e.Destination)
+		if err != nil {
+			return nil, err
+		}
+		shown[i] = c.view(e, d, states[i])
+	}
+	return shown, nil
+}
+
+// readHealth does without Redis if it is down: SQL still knows who is disabled.
+func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
+	states, err := c.Health.Read(ctx, endpointIDs...)
+	if err != nil {
+		c.Log.Warn("cannot read failure counts; showing them as 0", "error", err)
+		return make([]health.State, len(endpointIDs))
+	}
+	return states
+}
+
+func (c *Control) view(e *endpoint.Endpoint, d destination.Destination, state health.State) *Endpoint {
+	masked := d.Masked()
+	createdAt, _ := ids.Endpoint.Time(e.ID)
+	return &Endpoint{
+		Endpoint:    e,
+		URL:         masked.URL,
+		Headers:     masked.Headers,
+		Rules:       c.Profiles.Resolve(e.Profile),
+		Concurrency: cmp.Or(e.MaxConcurrency, c.MaxConcurrency),
+		Health:      state.With(e.Switch),
+		CreatedAt:   createdAt,
+	}
+}

@@ -1,0 +1,111 @@
+package control
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+)
+
+const (
+	maxDescription = 1000
+	// HighestConcurrency is the most that an endpoint can ask for.
+	HighestConcurrency = 1000
+)
+
+// Settings is what can be set on an endpoint. A nil field keeps its value.
+type Settings struct {
+	URL         *string
+	EventTypes  *[]string
+	Profile     *string
+	Description *string
+	Headers     *map[string]string
+	Secret      *string
+	// MaxConcurrency of 0 returns to the operator's default.
+	MaxConcurrency *int
+}
+
+// apply checks the settings, puts them into e and d, and seals d into e.
+func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destination) (err error) {
+	err = cmp.Or(
+		set(s.URL, func(url string) error { return c.setURL(d, url) }),
+		set(s.Headers, func(headers map[string]string) error { return c.setHeaders(d, headers) }),
+		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
+		set(s.Description, func(text string) error { return setDescription(e, text) }),
+		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
+		set(s.EventTypes, func(patterns []string) error {
+			e.EventTypes = patterns
+			return invalid("event_types", e.EventTypes.Check())
+		}),
+	)
+	if err != nil {
+		return err
+	}
+	if s.Secret != nil {
+		d.Secret = *s.Secret
+	}
+	if s.Secret != nil || s.Profile != nil {
+		if err := destination.CheckSecret(d.Secret, c.Profiles.Resolve(e.Profile).Signature); err != nil {
+			return invalid("secret", err)
+		}
+	}
+	e.Destination, err = c.Vault.Seal(e.ID, *d)
+	return err
+}
+
+func set[T any](given *T, take func(T) error) error {
+	if given == nil {
+		return nil
+	}
+	return take(*given)
+}
+
+func (c *Control) setURL(d *destination.Destination, raw string) error {
+	clean, err := destination.CleanURL(d.RestoreURL(raw))
+	if err == nil {
+		err = c.Guard.CheckHost(destination.Host(clean))
+	}
+	d.URL = clean
+	return invalid("url", err)
+}
+
+func (c *Control) setHeaders(d *destination.Destination, headers map[string]string) error {
+	var prefixes []string
+	for _, p := range c.Profiles.All() {
+		prefixes = append(prefixes, p.HeaderPrefix)
+	}
+	restored, err := d.RestoreHeaders(headers)
+	if err == nil {
+		d.Headers, err = destination.CleanHeaders(restored, prefixes)
+	}
+	return invalid("headers", err)
+}
+
+func (c *Control) setProfile(e *endpoint.Endpoint, name string) error {
+	if _, known := c.Profiles.Lookup(name); !known && name != e.Profile {
+		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(c.Profiles.Names(), ", "))
+	}
+	e.Profile = name
+	return nil
+}
+
+func setDescription(e *endpoint.Endpoint, text string) error {
+	if length := utf8.RuneCountInString(text); length > maxDescription {
+		return invalidf("description", "has %d characters; the limit is %d", length, maxDescription)
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return invalidf("description", "must be UTF-8 text without NUL")
+	}
+	e.Description = text
+	return nil
+}
+
+func setConcurrency(e *endpoint.Endpoint, limit int) error {
+	if limit < 0 || limit > HighestConcurrency {
+		return invalidf("max_concurrency", "must be from 1 to %d, or 0 for the default", HighestConcurrency)
+	}
+	e.MaxConcurrency = limit
+	return nil
+}

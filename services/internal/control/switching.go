@@ -1,0 +1,42 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/health"
+)
+
+// Enable switches an endpoint on, and sets its failure count to 0.
+func (c *Control) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+		return current.Enabled(time.Now()), nil
+	})
+}
+
+// Disable switches an endpoint off. One that is off already keeps its reason.
+func (c *Control) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+		if !current.Disabled() {
+			current.DisabledReason, current.DisabledAt = endpoint.Manual, time.Now().UTC().Truncate(time.Millisecond)
+		}
+		return current, nil
+	})
+}
+
+// flip stores the switch in SQL, which senders read too, so Redis may be down.
+func (c *Control) flip(ctx context.Context, tenant, id string, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
+	inRedis := c.readHealth(ctx, id)[0]
+	e, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) (err error) {
+		e.Switch, err = next(inRedis.With(e.Switch).Switch)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.Health.Apply(ctx, health.Switched(id, e.Switch)); err != nil {
+		c.Log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", id, "error", err)
+	}
+	return c.show(ctx, e)
+}
