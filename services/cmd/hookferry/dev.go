@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"os"
+
+	"github.com/hookferry/hookferry/services/internal/demo"
+	"github.com/hookferry/hookferry/services/internal/embedded"
+)
+
+type devCommand struct {
+	DataDir     string `default:"hookferry-data" help:"Where everything is kept, across restarts."`
+	KafkaListen string `default:"127.0.0.1:9092" help:"Address of the embedded broker, for any Kafka client."`
+	Demo        bool   `help:"Add a sample tenant with three receivers and a trickle of events."`
+	Fsync       bool   `help:"Survive a power loss too, not only a crash. Publishing is slower."`
+	sharedFlags `embed:""`
+}
+
+var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+
+func (*devCommand) Help() string {
+	return "It listens on loopback and may deliver to loopback. Keys that you do not give are made once and kept in the data folder."
+}
+
+func (c *devCommand) Run(ctx context.Context) (err error) {
+	folder, err := embedded.OpenFolder(c.DataDir, c.Fsync)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	keys, err := folder.Keys()
+	if err != nil {
+		return err
+	}
+	n := &node{sharedFlags: c.sharedFlags, services: allServices, embedded: true}
+	n.APIKey, n.EncryptionKey = cmp.Or(c.APIKey, keys.API), cmp.Or(c.EncryptionKey, keys.Encryption)
+	n.AllowNetworks = append(n.AllowNetworks, loopback...)
+	if err := n.configure(); err != nil {
+		return err
+	}
+
+	listener, err := listen(ctx, "kafka-listen", c.KafkaListen)
+	if err != nil {
+		return err
+	}
+	broker, err := folder.StartBroker(listener)
+	if err != nil {
+		return err
+	}
+	defer broker.Close()
+	n.brokers = []string{broker.Address}
+
+	redis, err := folder.StartRedis(ctx, c.TopicPrefix, n.log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, redis.Close()) }()
+	n.board = redis.Board
+
+	if n.store, err = folder.OpenStore(); err != nil {
+		return err
+	}
+	defer n.store.Close()
+
+	return n.run(ctx,
+		func(ctx context.Context) error {
+			broker.TrimRegularly(ctx, n.kafka.Admin(), n.kafka.Prefix, n.log)
+			return nil
+		},
+		func(ctx context.Context) error { return c.greet(ctx, n) },
+	)
+}
+
+// greet writes to standard output, because the key must stay out of the log.
+func (c *devCommand) greet(ctx context.Context, n *node) error {
+	shownKey := n.APIKey
+	if c.APIKey != "" {
+		shownKey = ""
+	}
+	fmt.Printf("\nHookferry %s is running, with its data in %s. Stop it with Ctrl-C.\n\n", version, c.DataDir)
+	fmt.Printf("  API      %s  (described at /openapi.json)\n", n.apiURL)
+	fmt.Printf("  API key  %s\n", cmp.Or(shownKey, "the one that you gave"))
+	fmt.Printf("  Kafka    %s, topic %s\n\n", n.brokers[0], n.kafka.Prefix.Events())
+	if !c.Demo {
+		return nil
+	}
+	return demo.Run(ctx, demo.Config{
+		Control: n.control(), APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
+	})
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"os"
+	"regexp"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// sharedFlags are those of both dev and serve.
+type sharedFlags struct {
+	Listen        string         `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API."`
+	OpsListen     string         `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
+	APIKey        string         `placeholder:"KEY" help:"The key that API requests must carry."`
+	EncryptionKey string         `placeholder:"KEY" help:"Encrypts endpoints' URLs, headers and secrets. At least 32 characters; keep it safe."`
+	Config        string         `placeholder:"FILE" help:"YAML file with your own delivery profiles."`
+	AllowNetworks []netip.Prefix `placeholder:"CIDR" help:"Private networks that endpoints may be in, such as 10.0.0.0/8."`
+	Partitions    int32          `default:"${partitions}" help:"Partitions of each topic that is created."`
+	TopicPrefix   string         `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
+	DrainTimeout  time.Duration  `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
+	LogFormat     string         `default:"${log_format}" enum:"text,json" help:"text or json."`
+	LogLevel      slog.Level     `default:"info" help:"debug (which logs every attempt), info, warn or error."`
+
+	Limits limitFlags `embed:"" group:"Limits"`
+}
+
+type limitFlags struct {
+	eventLimit `embed:""`
+
+	MaxResponseBodyBytes   int           `default:"8192" help:"How much of a response's body the log keeps."`
+	MaxResponseHeaderBytes int           `default:"8192" help:"How much of a response's headers the log keeps."`
+	MaxEndpoints           int           `default:"1000" help:"Endpoints per tenant."`
+	MaxConcurrency         int           `default:"32" help:"Requests in flight for an endpoint that sets no max_concurrency."`
+	LogRetention           time.Duration `default:"720h" help:"How long the delivery log is kept."`
+}
+
+type eventLimit struct {
+	MaxEventBytes int `default:"1048576" help:"Size of one event."`
+}
+
+// topicPrefixes are those that leave room for the rest of a topic's name.
+var topicPrefixes = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$`)
+
+func (f *sharedFlags) check() error {
+	if !topicPrefixes.MatchString(f.TopicPrefix) {
+		return fmt.Errorf("--topic-prefix must be 1-200 letters, digits and . _ -, not %q", f.TopicPrefix)
+	}
+	return cmp.Or(
+		within("partitions", f.Partitions, 1, 10_000),
+		within("drain-timeout", f.DrainTimeout, 0, time.Hour),
+		within("max-event-bytes", f.Limits.MaxEventBytes, 1, 16<<20),
+		// An attempt must fit in the room that a log record has beside its event.
+		within("max-response-body-bytes", f.Limits.MaxResponseBodyBytes, 1, 256<<10),
+		within("max-response-header-bytes", f.Limits.MaxResponseHeaderBytes, 1, 64<<10),
+		within("max-endpoints", f.Limits.MaxEndpoints, 1, 10_000),
+		within("max-concurrency", f.Limits.MaxConcurrency, 1, control.HighestConcurrency),
+		within("log-retention", f.Limits.LogRetention, time.Second, 10*365*24*time.Hour),
+	)
+}
+
+func within[T cmp.Ordered](flag string, value, lowest, highest T) error {
+	if value < lowest || value > highest {
+		return fmt.Errorf("--%s must be from %v to %v, not %v", flag, lowest, highest, value)
+	}
+	return nil
+}
+
+func (f *sharedFlags) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: f.LogLevel}
+	if f.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}

@@ -1,0 +1,53 @@
+// Command hookferry delivers the events of a Kafka topic as signed webhooks.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set by the build.
+var version = "dev"
+
+const description = `Hookferry delivers the events of a Kafka topic as signed webhooks, with retries and a delivery log.
+
+New here? Run "hookferry dev --demo": it needs nothing else, and prints what to try next.
+Every flag is also an environment variable: --api-key is HOOKFERRY_API_KEY.`
+
+type commands struct {
+	Dev     devCommand       `cmd:"" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
+	Serve   serveCommand     `cmd:"" set:"host=" set:"partitions=12" set:"log_format=json" help:"Run services against your Kafka, Redis and PostgreSQL."`
+	Publish publishCommand   `cmd:"" help:"Send a file of JSON events to the API."`
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
+}
+
+func main() {
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	command := kong.Parse(&commands{},
+		kong.Name("hookferry"),
+		kong.Description(description),
+		kong.DefaultEnvars("HOOKFERRY"),
+		kong.Vars{"version": version},
+		kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 120}),
+	)
+	if err := runUntilSignal(command); err != nil {
+		fmt.Fprintln(os.Stderr, "hookferry:", err)
+		os.Exit(1)
+	}
+}
+
+func runUntilSignal(command *kong.Context) error {
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer restore()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, restore)
+	command.BindTo(ctx, (*context.Context)(nil))
+	return command.Run()
+}

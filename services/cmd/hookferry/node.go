@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/internal/egress"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/ops"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/vault"
+)
+
+// topicsPatience bounds one try at creating the topics, so that a silent broker is reported.
+const topicsPatience = 15 * time.Second
+
+// node is one process: the services that it runs, and what they share.
+type node struct {
+	sharedFlags
+	services []string
+
+	// The command sets the back ends that its services need.
+	brokers  []string
+	embedded bool
+	store    *store.Store
+	board    *health.Board
+
+	// configure sets these.
+	log      *slog.Logger
+	profiles *profile.Set
+	vault    *vault.Vault
+	guard    *egress.Guard
+
+	// run sets these.
+	kafka       *kafka.Writer
+	apiListener net.Listener
+	apiURL      string
+}
+
+// task is a part of the process. It returns when ctx ends or its work is done; an error stops the process.
+type task func(ctx context.Context) error
+
+func (n *node) runs(service string) bool { return slices.Contains(n.services, service) }
+
+func (n *node) sends() bool { return n.runs(topics.Sender) || n.runs(apiService) }
+
+func (n *node) needsStore() bool {
+	return n.sends() || n.runs(topics.Fanout) || n.runs(topics.Projector)
+}
+
+// configure refuses bad settings before anything is started.
+func (n *node) configure() (err error) {
+	if err := n.check(); err != nil {
+		return err
+	}
+	if n.profiles, err = profile.Load(n.Config); err != nil {
+		return err
+	}
+	if n.sends() {
+		if n.vault, err = vault.New(n.EncryptionKey); err != nil {
+			return fmt.Errorf("--encryption-key: %w", err)
+		}
+	}
+	n.log, n.guard = n.logger(), egress.New(egress.Config{AllowNetworks: n.AllowNetworks})
+	health.LogTo(n.log)
+	return nil
+}
+
+// run runs the services and the extra tasks until ctx ends or one of them fails.
+func (n *node) run(ctx context.Context, extras ...task) error {
+	opsListener, err := listen(ctx, "ops-listen", n.OpsListen)
+	if err != nil {
+		return err
+	}
+	defer opsListener.Close()
+	if n.runs(apiService) {
+		if n.apiListener, err = listen(ctx, "listen", n.Listen); err != nil {
+			return err
+		}
+		defer n.apiListener.Close()
+		n.apiURL = "http://" + n.apiListener.Addr().String()
+	}
+	n.kafka, err = kafka.NewWriter(kafka.Cluster{Brokers: n.brokers, Log: n.log, Layout: topics.Layout{
+		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.profiles,
+		MaxEventBytes: n.Limits.MaxEventBytes, Embedded: n.embedded,
+	}})
+	if err != nil {
+		return err
+	}
+	defer n.kafka.Close()
+
+	// Probes are answered until the last service has drained.
+	var status ops.Status
+	probed, stopProbes := context.WithCancel(context.WithoutCancel(ctx))
+	process, ctx := errgroup.WithContext(ctx)
+	process.Go(func() error {
+		return httpserver.Run(probed, httpserver.Config{Listener: opsListener, Handler: status.Handler(), Log: n.log})
+	})
+	process.Go(func() error {
+		defer stopProbes()
+		if err := n.prepare(ctx); err != nil {
+			return err
+		}
+		status.SetReady(true)
+		n.log.Info("started", "version", version, "services", n.services,
+			"api", n.apiURL, "ops", "http://"+opsListener.Addr().String(), "kafka", n.brokers)
+		return n.work(ctx, &status, append(n.serviceTasks(), extras...))
+	})
+	if err := process.Wait(); err != nil && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	n.log.Info("stopped")
+	return nil
+}
+
+// prepare waits until the topics and the tables exist.
+func (n *node) prepare(ctx context.Context) error {
+	err := retry.Until(ctx, n.log, "create the topics", func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
+		defer cancel()
+		return n.kafka.Create(ctx, n.kafka.Admin())
+	})
+	if err != nil || !n.needsStore() {
+		return err
+	}
+	var keyIDs []string
+	err = retry.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
+		if err = n.store.Migrate(ctx); err == nil {
+			keyIDs, err = n.store.KeyIDs(ctx)
+		}
+		return err
+	})
+	if err != nil || !n.sends() {
+		return err
+	}
+	for _, id := range keyIDs {
+		if err := n.vault.CheckKeyID(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *node) work(ctx context.Context, status *ops.Status, tasks []task) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range tasks {
+		group.Go(func() error { return run(ctx) })
+	}
+	<-ctx.Done()
+	status.SetReady(false)
+	n.log.Info("stopping; work under way may finish", "within", n.DrainTimeout.String())
+	return group.Wait()
+}
+
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --%s", err, flag)
+	}
+	return listener, nil
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+
+	"github.com/hookferry/hookferry/services/api"
+	"github.com/hookferry/hookferry/services/fanout"
+	"github.com/hookferry/hookferry/services/internal/catalog"
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/projector"
+	"github.com/hookferry/hookferry/services/retrier"
+	"github.com/hookferry/hookferry/services/sender"
+)
+
+const apiService = "api"
+
+var allServices = []string{topics.Fanout, topics.Sender, topics.Retrier, topics.Projector, apiService}
+
+// serviceTasks wires up the services that the process runs.
+func (n *node) serviceTasks() []task {
+	endpoints := catalog.New(n.store)
+	all := map[string]task{
+		topics.Fanout: func(ctx context.Context) error {
+			return fanout.Run(ctx, fanout.Config{Kafka: n.kafka, Catalog: endpoints, Drain: n.DrainTimeout, Log: n.log})
+		},
+		topics.Sender: func(ctx context.Context) error {
+			return sender.Run(ctx, sender.Config{
+				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.profiles,
+				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, Drain: n.DrainTimeout, Log: n.log,
+			})
+		},
+		topics.Retrier: func(ctx context.Context) error {
+			return retrier.Run(ctx, retrier.Config{Kafka: n.kafka, Drain: n.DrainTimeout})
+		},
+		topics.Projector: func(ctx context.Context) error {
+			return projector.Run(ctx, projector.Config{
+				Kafka: n.kafka, Store: n.store, Retention: n.Limits.LogRetention, Drain: n.DrainTimeout, Log: n.log,
+			})
+		},
+		apiService: n.serveHTTP,
+	}
+	var chosen []task
+	for name, run := range all {
+		if n.runs(name) {
+			chosen = append(chosen, run)
+		}
+	}
+	return chosen
+}
+
+func (n *node) serveHTTP(ctx context.Context) error {
+	handler := api.Handler(api.Config{Control: n.control(), Key: n.APIKey, Version: version, Log: n.log})
+	return httpserver.Run(ctx, httpserver.Config{Listener: n.apiListener, Handler: handler, Drain: n.DrainTimeout, Log: n.log})
+}
+
+func (n *node) control() *control.Control {
+	return &control.Control{
+		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.profiles, Guard: n.guard, Webhooks: n.webhooks(),
+		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency, Log: n.log,
+	}
+}
+
+func (n *node) webhooks() *webhook.Client {
+	return webhook.NewClient(webhook.Config{
+		Transport: n.guard.Transport(), UserAgent: "Hookferry/" + version,
+		MaxBodyBytes: n.Limits.MaxResponseBodyBytes, MaxHeaderBytes: n.Limits.MaxResponseHeaderBytes,
+	})
+}

@@ -1,0 +1,47 @@
+package demo
+
+import (
+	"io"
+	"net/http"
+	"sync/atomic"
+)
+
+// The receivers' names, which are also their paths and their endpoints' descriptions.
+const (
+	healthy = "healthy"
+	flaky   = "flaky"
+	dead    = "dead"
+)
+
+const repairPath = "/" + dead + "/repair"
+
+func newReceivers() http.Handler {
+	var flakyRequests atomic.Int64
+	var repaired atomic.Bool
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /"+healthy, func(w http.ResponseWriter, _ *http.Request) { accept(w) })
+	mux.HandleFunc("POST /"+flaky, func(w http.ResponseWriter, _ *http.Request) {
+		if flakyRequests.Add(1)%3 == 1 {
+			http.Error(w, "too busy just now", http.StatusServiceUnavailable)
+			return
+		}
+		accept(w)
+	})
+	mux.HandleFunc("POST /"+dead, func(w http.ResponseWriter, _ *http.Request) {
+		if !repaired.Load() {
+			http.Error(w, "cannot connect to the orders database", http.StatusInternalServerError)
+			return
+		}
+		accept(w)
+	})
+	mux.HandleFunc("POST "+repairPath, func(w http.ResponseWriter, _ *http.Request) {
+		repaired.Store(true)
+		_, _ = io.WriteString(w, "The dead receiver answers 200 from now on.\n")
+	})
+	return mux
+}
+
+func accept(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, `{"received":true}`)
+}

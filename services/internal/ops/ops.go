@@ -1,0 +1,31 @@
+// Package ops answers probes and serves metrics.
+package ops
+
+import (
+	"io"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// Status is whether the process's services can work. Its zero value is not ready.
+type Status struct{ ready atomic.Bool }
+
+// SetReady changes what /readyz answers.
+func (s *Status) SetReady(ready bool) { s.ready.Store(ready) }
+
+// Handler serves /healthz, /readyz and /metrics.
+func (s *Status) Handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "alive\n") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if !s.ready.Load() {
+			http.Error(w, "starting or stopping; the log says what for", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ready\n")
+	})
+	mux.Handle("GET /metrics", promhttp.Handler())
+	return mux
+}
