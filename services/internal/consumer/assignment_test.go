@@ -124,15 +124,16 @@ func TestAMemberThatWasCutOffIsFencedAndRejoins(t *testing.T) {
 		link.Cut()
 
 		second := join(t, b.Cluster)
-		consumer.DoneAll(second.take(t, 3)[:2])
+		consumer.DoneAll(second.take(t, 3))
 		second.stop()
+		produce(t, b, 0, 1)
 
 		// Were this committed, it would take the group back to offset 1.
 		stale[0].Done()
 		link.Mend()
-		assert.EqualValues(t, 2, receive(t, first.tasks).Offset)
+		assert.EqualValues(t, 3, receive(t, first.tasks).Offset)
 		require.Error(t, stale[1].Context().Err())
-		awaitCommit(t, b, 0, 2, false)
+		awaitCommit(t, b, 0, 3, false)
 	})
 }
 
