@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"log/slog"
 	"net"
 	"slices"
@@ -75,6 +77,8 @@ func (n *node) configure() (err error) {
 	}
 	n.log, n.guard = n.logger(), egress.New(egress.Config{AllowNetworks: n.AllowNetworks})
 	health.LogTo(n.log)
+	// net/http would print what a receiver sends unasked, which may echo credentials.
+	log.SetOutput(io.Discard)
 	return nil
 }
 

@@ -1,0 +1,101 @@
+//go:build !integration
+
+package e2e_test
+
+import (
+	"crypto/rand"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func TestTheDemoTellsItsStory(t *testing.T) {
+	t.Parallel()
+	s := rig.Start(t, "--demo", "--config="+rig.File(t, "default_profile: quick"+profiles))
+	for _, line := range []string{
+		`healthy .* delivered on attempt 1`, `flaky .* delivered on attempt 2`, `dead .* the endpoint is disabled`, `/replay -X POST`,
+	} {
+		rig.Until(t, line, func() (string, bool) { return s.Output(), regexp.MustCompile(line).MatchString(s.Output()) })
+	}
+	s.Stop()
+	s.Resume()
+	rig.Until(t, "the second run's events", func() (string, bool) {
+		output := s.Processes[0].Output()
+		return output, strings.Contains(output, "skipped")
+	})
+	assert.Len(t, rig.Decode[rig.List[rig.Endpoint]](t, s.Call(t, "GET /v1/tenants/demo/endpoints", ""), http.StatusOK).Items, 3)
+}
+
+func TestDevKeepsTheKeysThatItMakes(t *testing.T) {
+	t.Parallel()
+	s := rig.Start(t, "--api-key=", "--encryption-key=")
+	key := rig.Until(t, "the key", func() ([]string, bool) {
+		found := regexp.MustCompile(`API key +(\S+)\n`).FindStringSubmatch(s.Output())
+		return found, found != nil
+	})[1]
+	call := func(route, body string) int {
+		request := rig.NewRequest(t, s.API, route, body)
+		request.Header.Set("Authorization", "Bearer "+key)
+		return rig.Send(t, request).Status
+	}
+	assert.Equal(t, http.StatusCreated, call("POST /v1/tenants/acme/endpoints", `{"url": "`+unused+`"}`))
+
+	second := rig.Command(t, nil, s.Args()...)
+	assert.Equal(t, 1, second.Status)
+	assert.Contains(t, second.Stderr, "another hookferry dev")
+
+	s.Kill()
+	s.Resume()
+	assert.Equal(t, http.StatusOK, call("GET /v1/tenants/acme/endpoints", ""))
+}
+
+func TestDevFreesTheDiskOfConsumedRecords(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	s := rig.Start(t, "--data-dir="+folder, "--partitions=1")
+	tenant := s.NewTenant(t)
+	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
+	var noise strings.Builder
+	for noise.Len() < 500<<10 {
+		noise.WriteString(rand.Text())
+	}
+	// 40 MB, on each of three topics.
+	const events = 80
+	for range events {
+		tenant.Post(tenant.Event("big", "", `"`+noise.String()+`"`))
+	}
+	tenant.Await(events, "status=delivered")
+	rig.Until(t, "the topics to shrink", func() (int64, bool) {
+		size := sizeOf(t, filepath.Join(folder, "kafka"))
+		return size, size < 40<<20
+	})
+
+	s.Kill()
+	s.Resume()
+	tenant.Publish("after")
+	tenant.Await(events+1, "status=delivered")
+}
+
+func sizeOf(t *testing.T, folder string) (size int64) {
+	t.Helper()
+	require.NoError(t, fs.WalkDir(os.DirFS(folder), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		// A segment may be removed meanwhile.
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+		return nil
+	}))
+	return size
+}

@@ -1,0 +1,82 @@
+// Package e2e_test drives the built binary against recording receivers.
+package e2e_test
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+// profiles are the built-in rules with delays that a test can wait for.
+const profiles = `
+profiles:
+  quick:
+    extends: localoy
+    retry_delays: [100ms, 200ms, 100ms, 100ms, 100ms]
+  twice:
+    extends: localoy
+    retry_delays: [100ms, 100ms, 100ms, 100ms]
+  doubling:
+    extends: localoy
+    retry_delays: [1s, 2s, 4s]
+  impatient:
+    extends: localoy
+    timeout: 300ms
+    retry_delays: [100ms]
+  unhurried:
+    extends: localoy
+    timeout: 5m
+    retry_delays: [3s]
+  once:
+    extends: localoy
+    retry_delays: []
+  polite:
+    extends: standard
+    retry_delays: [100ms]
+  bare:
+    extends: localoy
+    header_prefix: X-Acme
+    envelope: raw
+`
+
+// Members of an endpoint's JSON.
+const (
+	quick     = `"profile": "quick"`
+	twice     = `"profile": "twice"`
+	unhurried = `"profile": "unhurried"`
+	once      = `"profile": "once"`
+)
+
+func start(t *testing.T, flags ...string) *rig.System {
+	t.Helper()
+	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles)}, flags...)...)
+}
+
+// story is a test that shares a system with others, as a tenant of its own.
+type story func(t *testing.T, s *rig.System, tenant *rig.Tenant)
+
+func runStories(t *testing.T, s *rig.System, stories ...story) {
+	t.Helper()
+	for _, tell := range stories {
+		name := runtime.FuncForPC(reflect.ValueOf(tell).Pointer()).Name()
+		t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) {
+			t.Parallel()
+			tell(t, s, s.NewTenant(t))
+		})
+	}
+}
+
+// numbered makes count event ids.
+func numbered(count int) []string {
+	ids := make([]string, count)
+	for i := range ids {
+		ids[i] = fmt.Sprintf("n-%d", i)
+	}
+	return ids
+}

@@ -1,0 +1,66 @@
+package rig
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Answer is an HTTP response that has been read.
+type Answer struct {
+	Status int
+	Header http.Header
+	Body   string
+}
+
+var apiClient = &http.Client{Timeout: Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+
+// Send makes a request as it is, without the API key.
+func Send(tb testing.TB, request *http.Request) Answer {
+	tb.Helper()
+	response, err := apiClient.Do(request)
+	require.NoError(tb, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(tb, err)
+	return Answer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+}
+
+// NewRequest takes a route such as "GET /v1/dead-letters".
+func NewRequest(tb testing.TB, base, route, body string) *http.Request {
+	tb.Helper()
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequestWithContext(tb.Context(), method, base+path, strings.NewReader(body))
+	require.NoError(tb, err)
+	// It is what a plain curl -d sends, and what a form is.
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return request
+}
+
+// Call makes a request to the API, with the key.
+func (s *System) Call(tb testing.TB, route, body string) Answer {
+	tb.Helper()
+	request := NewRequest(tb, s.API, route, body)
+	request.Header.Set("Authorization", "Bearer "+APIKey)
+	return Send(tb, request)
+}
+
+// Decode requires the status, and reads the body.
+func Decode[T any](tb testing.TB, answer Answer, status int) (value T) {
+	tb.Helper()
+	require.Equal(tb, status, answer.Status, answer.Body)
+	require.NoError(tb, json.Unmarshal([]byte(answer.Body), &value))
+	return value
+}
+
+// Refusal requires a problem with the status, and returns its detail.
+func Refusal(tb testing.TB, answer Answer, status int) string {
+	tb.Helper()
+	problem := Decode[struct{ Detail string }](tb, answer, status)
+	require.Equal(tb, "application/problem+json", answer.Header.Get("Content-Type"))
+	return problem.Detail
+}

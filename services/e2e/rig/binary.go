@@ -1,0 +1,94 @@
+// Package rig runs the built binary for tests and benchmarks, and uses it from
+// outside, as users do. Under the build tag integration, each service is a process
+// of its own on real Kafka, Redis and PostgreSQL; without it, one dev process is.
+package rig
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Patience is how long anything is waited for. It is generous, because no test is about speed.
+const Patience = 90 * time.Second
+
+var binary string
+
+// Main builds the binary, with the race detector if the tests have it, and runs the tests.
+func Main(m *testing.M) {
+	folder, err := os.MkdirTemp("", "hookferry-e2e")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	binary = filepath.Join(folder, "hookferry")
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	build := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", race), "-buildvcs=false", "-o", binary,
+		"github.com/hookferry/hookferry/services/cmd/hookferry")
+	if output, err := build.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("build the binary: %v\n%s", err, output))
+	}
+	m.Run()
+}
+
+// Outcome is how a command ended.
+type Outcome struct {
+	Status         int
+	Stdout, Stderr string
+}
+
+// Command runs the binary to its end.
+func Command(tb testing.TB, stdin io.Reader, args ...string) Outcome {
+	tb.Helper()
+	ctx, cancel := context.WithTimeout(tb.Context(), Patience)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	command := newCommand(ctx, args)
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = tb.TempDir(), stdin, &stdout, &stderr
+	_ = command.Run() // The status says it all.
+	require.NoError(tb, ctx.Err(), "the command did not end: %s", &stderr)
+	return Outcome{Status: command.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
+}
+
+func newCommand(ctx context.Context, args []string) *exec.Cmd {
+	command := exec.CommandContext(ctx, binary, args...)
+	// A developer's own settings must not reach the binary under test.
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "HOOKFERRY_") })
+	command.Env = append(command.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+	return command
+}
+
+// File writes content to a temporary file, and returns its path.
+func File(tb testing.TB, content string) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), "file")
+	require.NoError(tb, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// Until returns look's value as soon as look accepts it.
+func Until[T any](tb testing.TB, what string, look func() (T, bool)) T {
+	tb.Helper()
+	deadline := time.Now().Add(Patience)
+	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
+		value, ok := look()
+		if ok {
+			return value
+		}
+		if time.Now().After(deadline) {
+			require.FailNow(tb, "gave up waiting for "+what, "last seen: %.2000s", fmt.Sprintf("%+v", value))
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package rig
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+// The keys that every system is started with.
+const (
+	APIKey        = "e2e-api-key-for-tests"
+	EncryptionKey = "e2e-encryption-key-of-at-least-32-characters"
+)
+
+// System is one installation of Hookferry, with back ends of its own.
+type System struct {
+	Addresses
+	Prefix    string
+	Processes []*Process
+	// Flags are given to every process at its next start.
+	Flags []string
+
+	tb testing.TB
+	// commands holds each process's own arguments.
+	commands [][]string
+	past     []*Process
+}
+
+// Start returns once every process is ready. Later flags override the rig's own.
+func Start(tb testing.TB, flags ...string) *System {
+	tb.Helper()
+	s := &System{tb: tb, Prefix: "e2e-" + strings.ToLower(rand.Text()[:10]), commands: commands(tb)}
+	s.Flags = append([]string{
+		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=2",
+		"--api-key=" + APIKey, "--encryption-key=" + EncryptionKey, "--topic-prefix=" + s.Prefix,
+	}, flags...)
+	s.Resume()
+	return s
+}
+
+// Args are the arguments of the process that serves the API.
+func (s *System) Args() []string { return slices.Concat(s.commands[0], s.Flags) }
+
+// Resume starts the processes again after Stop or Kill.
+func (s *System) Resume() {
+	s.tb.Helper()
+	s.past, s.Processes = append(s.past, s.Processes...), nil
+	for _, command := range s.commands {
+		s.Processes = append(s.Processes, launch(s.tb, slices.Concat(command, s.Flags)))
+	}
+	for _, p := range s.Processes {
+		p.awaitStart()
+	}
+	s.Addresses = s.Processes[0].Addresses
+}
+
+// Stop stops every process cleanly.
+func (s *System) Stop() {
+	s.tb.Helper()
+	for _, p := range s.Processes {
+		p.Stop()
+	}
+}
+
+// Kill kills every process at once.
+func (s *System) Kill() {
+	var killing sync.WaitGroup
+	for _, p := range s.Processes {
+		killing.Go(p.Kill)
+	}
+	killing.Wait()
+}
+
+// Output is all that the system's processes have written, earlier ones too.
+func (s *System) Output() string {
+	var all strings.Builder
+	for _, p := range slices.Concat(s.past, s.Processes) {
+		all.WriteString(p.Output())
+	}
+	return all.String()
+}
+
+// Client is a Kafka client that produces to the events topic.
+func (s *System) Client(tb testing.TB, options ...kgo.Opt) *kgo.Client {
+	tb.Helper()
+	client, err := kgo.NewClient(append([]kgo.Opt{
+		kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(s.Prefix + ".events"), kgo.ProducerBatchMaxBytes(2 << 20),
+	}, options...)...)
+	require.NoError(tb, err)
+	tb.Cleanup(client.Close)
+	return client
+}
+
+// Produce puts the values on one partition of the events topic, in order.
+func (s *System) Produce(tb testing.TB, values ...string) {
+	tb.Helper()
+	records := make([]*kgo.Record, len(values))
+	for i, value := range values {
+		records[i] = kgo.KeyStringRecord("one-partition", value)
+	}
+	require.NoError(tb, s.Client(tb).ProduceSync(tb.Context(), records...).FirstErr())
+}
