@@ -1,0 +1,82 @@
+//go:build linux
+
+package bench
+
+import (
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+var epoch = time.Now()
+
+// moment is a monotonic time that is set once. Zero means not yet.
+type moment struct{ since atomic.Int64 }
+
+func (m *moment) mark() bool { return m.since.CompareAndSwap(0, int64(time.Since(epoch))) }
+
+func (m *moment) get() time.Duration { return time.Duration(m.since.Load()) }
+
+// flow is a numbered run of events, dealt in turn to a group's tenants, and
+// what became of each. An event's id is "<flow>-<number>".
+type flow struct {
+	id       int
+	to       group
+	payloads []payload
+	// sent is by event; refused and arrived are by delivery.
+	sent, refused, arrived []moment
+
+	unique, duplicates atomic.Int64
+	// onArrival, if set, sees each first arrival. The id is valid only during the call.
+	onArrival func(event int, deliveryID []byte)
+}
+
+func (f *flow) appendEvent(event []byte, number int) []byte {
+	p := f.payloads[(f.id*1009+number)%len(f.payloads)]
+	event = append(append(event, `{"tenant":"`...), f.to.tenant(number)...)
+	event = append(append(event, `","type":"`...), p.Type...)
+	event = strconv.AppendInt(append(event, `","id":"`...), int64(f.id), 10)
+	event = strconv.AppendInt(append(event, '-'), int64(number), 10)
+	return append(append(append(event, `","data":`...), p.Data...), '}')
+}
+
+func (f *flow) arrive(delivery int, deliveryID []byte) {
+	if !f.arrived[delivery].mark() {
+		f.duplicates.Add(1)
+		return
+	}
+	if f.onArrival != nil {
+		f.onArrival(delivery/f.to.fanOut, deliveryID)
+	}
+	f.unique.Add(1)
+}
+
+func (f *flow) missing() int { return len(f.arrived) - int(f.unique.Load()) }
+
+// await waits for as long as deliveries keep coming, so that slowness is not taken for loss.
+func (f *flow) await(b *testing.B) {
+	b.Helper()
+	missing, progressed := f.missing(), time.Now()
+	for poll := time.Tick(20 * time.Millisecond); missing > 0; <-poll {
+		if now := f.missing(); now < missing {
+			missing, progressed = now, time.Now()
+		} else if time.Since(progressed) > rig.Patience {
+			b.Fatalf("%d of %d deliveries to %s are lost: none came for %s", missing, len(f.arrived), f.to.name, rig.Patience)
+		}
+	}
+	if duplicates := f.duplicates.Load(); duplicates > 0 {
+		results.note("%s: %d duplicates beside %d deliveries.", b.Name(), duplicates, len(f.arrived))
+	}
+}
+
+// latencies are from publishing to arrival, in the order of the events.
+func (f *flow) latencies() []time.Duration {
+	all := make([]time.Duration, len(f.arrived))
+	for i := range all {
+		all[i] = f.arrived[i].get() - f.sent[i/f.to.fanOut].get()
+	}
+	return all
+}

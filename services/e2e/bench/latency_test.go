@@ -1,0 +1,124 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// trickle is the events a second at which latency is measured.
+const trickle = 100
+
+func eventsIn(span time.Duration, rate int) int { return int(span.Seconds() * float64(rate)) }
+
+func BenchmarkLatency(b *testing.B) {
+	run := func(name, what string, via inlet) {
+		b.Run(name, func(b *testing.B) {
+			s := newStage(b, baseline{})
+			to := s.create(healthy(endpoints))
+			s.warmUp(to, via)
+			defer s.profile()()
+			f := s.flow(to, eventsIn(scaledTime(15*time.Second), trickle))
+			s.deliver(f, via, trickle)
+			p50, p99 := percentile(f.latencies(), 50), percentile(f.latencies(), 99)
+			results.add(row{
+				what:   fmt.Sprintf("Publish to arrival at %d events/s, %s", trickle, what),
+				figure: fmt.Sprintf("p50 %s, p99 %s", millis(p50), millis(p99)),
+				target: "p50 at most 8 ms, p99 at most 25 ms", met: p50 <= 8*time.Millisecond && p99 <= 25*time.Millisecond,
+			})
+		})
+	}
+	run("Kafka", "from Kafka", viaKafka)
+	run("HTTP", "over HTTP", viaHTTP)
+}
+
+// retrySpan is how long the first attempts take. They are paced, because
+// retries come due as fast as they failed, and a flood of them would only queue.
+func retrySpan() time.Duration { return scaledTime(40 * time.Second) }
+
+// retryDelay lets the last first attempt fail before the first retry is due.
+func retryDelay() time.Duration { return retrySpan() + 2*time.Second }
+
+func BenchmarkRetries(b *testing.B) {
+	s := newStage(b, baseline{})
+	s.warmUp(s.create(healthy(endpoints)), viaKafka)
+	to := s.create(group{name: "failing", tenants: endpoints, fanOut: 1, manner: failsFirst, profile: "later"})
+	defer s.profile()()
+	f := s.flow(to, scaled(100_000))
+	s.deliver(f, viaKafka, max(len(f.sent)/int(retrySpan().Seconds()), 1))
+
+	late := make([]time.Duration, len(f.arrived))
+	firstRetry := time.Since(epoch)
+	for i := range late {
+		late[i] = f.arrived[i].get() - f.refused[i].get() - retryDelay()
+		firstRetry = min(firstRetry, f.arrived[i].get())
+	}
+	waiting := 0
+	for i := range f.refused {
+		if f.refused[i].get() < firstRetry {
+			waiting++
+		}
+	}
+	earliest, p99 := slices.Min(late), percentile(late, 99)
+	results.add(row{
+		what:   fmt.Sprintf("Retries with %d waiting", waiting),
+		figure: fmt.Sprintf("late by at least %s, p99 %s", millis(earliest), millis(p99)),
+		target: "never early; p99 under 250 ms late", met: earliest >= 0 && p99 < 250*time.Millisecond,
+	})
+}
+
+func BenchmarkLogDelay(b *testing.B) {
+	const probes = 60
+	s := newStage(b, baseline{})
+	to := s.create(healthy(endpoints))
+	s.warmUp(to, viaKafka)
+	rate := max(int(s.flood(to, viaKafka, scaled(50_000)).sustained()/2), 1)
+	defer s.profile()() // It replaces the flood's.
+
+	var probing errgroup.Group
+	var mu sync.Mutex
+	var delays []time.Duration
+	f := s.flow(to, eventsIn(scaledTime(15*time.Second), rate))
+	f.onArrival = func(event int, deliveryID []byte) {
+		if event%max(len(f.sent)/probes, 1) != 0 {
+			return
+		}
+		path := "/v1/tenants/" + to.tenant(event) + "/deliveries/" + string(deliveryID)
+		arrived := time.Now()
+		probing.Go(func() error {
+			err := s.awaitDelivered(path)
+			mu.Lock()
+			defer mu.Unlock()
+			delays = append(delays, time.Since(arrived))
+			return err
+		})
+	}
+	s.deliver(f, viaKafka, rate)
+	require.NoError(b, probing.Wait())
+	results.add(row{
+		what:   fmt.Sprintf("A result shows in the log, at half of full load (%d/s)", rate),
+		figure: fmt.Sprintf("p50 %s, worst of %d %s", millis(percentile(delays, 50)), len(delays), millis(slices.Max(delays))),
+		target: "within 1 s", met: slices.Max(delays) <= time.Second,
+	})
+}
+
+func (s *stage) awaitDelivered(path string) error {
+	for deadline := time.Now().Add(rig.Patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		answer, err := s.call(http.MethodGet, path, "")
+		if err != nil || strings.Contains(answer.Body, `"status":"delivered"`) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s arrived, but the log does not say so", path)
+}

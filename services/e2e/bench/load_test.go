@@ -1,0 +1,133 @@
+//go:build linux
+
+package bench
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+const (
+	// flatOut is the rate of a flow that is published as fast as it is taken.
+	flatOut = 0
+	// apiConnections is how many requests publish at once.
+	apiConnections = 64
+)
+
+// inlet publishes a whole flow at a rate a second, and returns once all of it is acknowledged.
+type inlet func(s *stage, f *flow, rate int) error
+
+// pace keeps to its schedule however slow the system is, so a stall shows in every event that it delays.
+func pace(ctx context.Context, f *flow, rate int, send func(event int)) {
+	began := time.Now()
+	for event := 0; event < len(f.sent) && ctx.Err() == nil; event++ {
+		if rate != flatOut {
+			time.Sleep(time.Until(began.Add(time.Duration(event) * time.Second / time.Duration(rate))))
+		}
+		f.sent[event].mark()
+		send(event)
+	}
+}
+
+func viaKafka(s *stage, f *flow, rate int) error {
+	// A trickle is sent at once, because its latency is measured; more is batched, as producers do.
+	linger := 10 * time.Millisecond
+	if rate != flatOut && rate <= trickle {
+		linger = 0
+	}
+	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(s.prefix.Events()),
+		kgo.ProducerLinger(linger), kgo.ProducerBatchMaxBytes(2<<20), kgo.MaxBufferedRecords(2000), kgo.RecordDeliveryTimeout(rig.Patience))
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	ctx, fail := context.WithCancelCause(s.b.Context())
+	defer fail(nil)
+	// Connecting is no part of the first event's latency.
+	if _, _, err := client.ProducerID(ctx); err != nil {
+		return err
+	}
+	var event []byte
+	pace(ctx, f, rate, func(number int) {
+		event = f.appendEvent(event[:0], number)
+		client.Produce(ctx, kgo.StringRecord(string(event)), func(_ *kgo.Record, err error) {
+			if err != nil {
+				fail(err)
+			}
+		})
+	})
+	err = client.Flush(ctx)
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func viaHTTP(s *stage, f *flow, rate int) error {
+	backlog := 0
+	if rate != flatOut {
+		backlog = len(f.sent)
+	}
+	events := make(chan int, backlog)
+	posting, ctx := errgroup.WithContext(s.b.Context())
+	var dialling sync.WaitGroup
+	for range apiConnections {
+		dialling.Add(1)
+		posting.Go(func() error {
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", strings.TrimPrefix(s.API, "http://"))
+			dialling.Done()
+			if err != nil {
+				return err
+			}
+			defer conn.Close()
+			return post(conn, f, events)
+		})
+	}
+	dialling.Wait()
+	pace(ctx, f, rate, func(event int) {
+		select {
+		case events <- event:
+		case <-ctx.Done():
+		}
+	})
+	close(events)
+	return posting.Wait()
+}
+
+// post writes requests itself, which costs far less than net/http's client.
+func post(conn net.Conn, f *flow, events <-chan int) error {
+	in := bufio.NewReader(conn)
+	var event, request []byte
+	for number := range events {
+		event = f.appendEvent(event[:0], number)
+		request = fmt.Appendf(request[:0], "POST /v1/events HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"+
+			"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", rig.APIKey, len(event), event)
+		_ = conn.SetDeadline(time.Now().Add(rig.Patience))
+		if _, err := conn.Write(request); err != nil {
+			return err
+		}
+		response, err := http.ReadResponse(in, nil)
+		if err != nil {
+			return err
+		}
+		body, err := io.ReadAll(response.Body)
+		_ = response.Body.Close()
+		if err != nil {
+			return err
+		}
+		if response.StatusCode != http.StatusAccepted {
+			return fmt.Errorf("publish: %s: %s", response.Status, body)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+// backEnds run beside Hookferry under the integration tag.
+var backEnds = [...]struct{ name, variable string }{
+	{"Kafka", "HOOKFERRY_TEST_KAFKA_PID"},
+	{"Redis", "HOOKFERRY_TEST_REDIS_PID"},
+	{"PostgreSQL", "HOOKFERRY_TEST_POSTGRES_PID"},
+}
+
+// usage is CPU time, in user and kernel mode.
+type usage struct {
+	hookferry time.Duration
+	backEnds  [len(backEnds)]time.Duration
+}
+
+func (s *stage) usage() (u usage) {
+	s.b.Helper()
+	for _, p := range s.Processes {
+		u.hookferry += processCPU(s.b, p.PID())
+	}
+	if embedded {
+		return u
+	}
+	for i, backEnd := range backEnds {
+		pid, err := strconv.Atoi(os.Getenv(backEnd.variable))
+		require.NoError(s.b, err, "%s must hold a process id; run under .ci/with-services", backEnd.variable)
+		u.backEnds[i] = familyCPU(s.b, pid)
+	}
+	return u
+}
+
+func (u usage) since(earlier usage) usage {
+	u.hookferry -= earlier.hookferry
+	for i := range u.backEnds {
+		u.backEnds[i] -= earlier.backEnds[i]
+	}
+	return u
+}
+
+func (u usage) total() time.Duration {
+	total := u.hookferry
+	for _, cpu := range u.backEnds {
+		total += cpu
+	}
+	return total
+}
+
+// cost is what a flow took, from its first event until the log had caught up.
+type cost struct {
+	usage
+	deliveries int
+	// arriving ends with the last arrival, and logging goes on from there.
+	arriving, logging time.Duration
+	rss               int
+}
+
+// measure takes a function that returns once all of the flow has arrived.
+func (s *stage) measure(f *flow, deliver func()) cost {
+	s.b.Helper()
+	defer s.profile()()
+	before, began := s.usage(), time.Now()
+	deliver()
+	c := cost{deliveries: len(f.arrived), arriving: time.Since(began)}
+	s.awaitLog()
+	c.logging, c.usage = time.Since(began)-c.arriving, s.usage().since(before)
+	for _, p := range s.Processes {
+		c.rss += peakRSS(s.b, p.PID())
+	}
+	s.b.ReportMetric(0, "ns/op")
+	s.b.ReportMetric(c.each().Seconds()*1e6, "CPU-µs/delivery")
+	return c
+}
+
+// flood measures about this many deliveries, published as fast as they are taken.
+func (s *stage) flood(to group, via inlet, deliveries int) cost {
+	s.b.Helper()
+	f := s.flow(to, max(deliveries/to.fanOut, 1))
+	return s.measure(f, func() { s.deliver(f, via, flatOut) })
+}
+
+func (c cost) each() time.Duration { return c.total() / time.Duration(c.deliveries) }
+
+// sustained is the rate that the log keeps up with too.
+func (c cost) sustained() float64 { return float64(c.deliveries) / (c.arriving + c.logging).Seconds() }
+
+func (c cost) String() string {
+	micros := func(cpu time.Duration) int64 { return cpu.Microseconds() / int64(c.deliveries) }
+	shares := ""
+	if !embedded {
+		parts := []string{fmt.Sprint("Hookferry ", micros(c.hookferry))}
+		for i, backEnd := range backEnds {
+			parts = append(parts, fmt.Sprint(backEnd.name, " ", micros(c.backEnds[i])))
+		}
+		shares = " (" + strings.Join(parts, ", ") + ")"
+	}
+	return fmt.Sprintf("%d CPU-µs%s, %.0f/s, log %.1f s behind, peak %s", micros(c.total()), shares,
+		float64(c.deliveries)/c.arriving.Seconds(), c.logging.Seconds(), mebibytes(c.rss))
+}
+
+// senderRSS is the peak of the process that runs the sender.
+func (s *stage) senderRSS() int {
+	s.b.Helper()
+	for _, p := range s.Processes {
+		if embedded || service(p) == topics.Sender {
+			return peakRSS(s.b, p.PID())
+		}
+	}
+	s.b.Fatal("no process says that it is the sender")
+	return 0
+}

@@ -1,0 +1,190 @@
+//go:build linux
+
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/pem"
+	"errors"
+	"io"
+	"net"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// manner is how a group's endpoints answer.
+type manner int
+
+const (
+	prompt     manner = iota
+	slow              // after slowAnswer, until the receiver heals
+	hanging           // not at all, until the receiver heals
+	failsFirst        // 503 to a delivery's first attempt
+)
+
+const (
+	slowAnswer = 2 * time.Second
+	accepted   = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
+	refused    = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n"
+)
+
+// receiver stands for every partner. It speaks just enough HTTP/1.1, because
+// net/http's server would take CPU from what is being measured.
+type receiver struct {
+	url    string
+	healed context.Context
+	// heal makes slow and hanging endpoints prompt, so that their backlog can be checked for loss.
+	heal context.CancelFunc
+
+	mu    sync.RWMutex
+	flows []*flow
+}
+
+func newReceiver(b *testing.B, secure bool) *receiver {
+	b.Helper()
+	listener, err := new(net.ListenConfig).Listen(b.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(b, err)
+	r := &receiver{url: "http://" + listener.Addr().String()}
+	if secure {
+		r.url, listener = "https://"+listener.Addr().String(), tls.NewListener(listener, trustedTLS(b))
+	}
+	r.healed, r.heal = context.WithCancel(b.Context())
+	b.Cleanup(func() { _ = listener.Close() })
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			} else if err != nil {
+				time.Sleep(10 * time.Millisecond) // Out of files, until some close.
+				continue
+			}
+			go r.serve(conn)
+		}
+	}()
+	return r
+}
+
+// trustedTLS borrows httptest's certificate, and has processes started later trust it.
+func trustedTLS(b *testing.B) *tls.Config {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	b.Setenv("SSL_CERT_FILE", rig.File(b, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))))
+	return &tls.Config{Certificates: server.TLS.Certificates}
+}
+
+// expect makes a flow whose arrivals the receiver records.
+func (r *receiver) expect(to group, events int, payloads []payload) *flow {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := &flow{
+		id: len(r.flows), to: to, payloads: payloads,
+		sent: make([]moment, events), refused: make([]moment, events*to.fanOut), arrived: make([]moment, events*to.fanOut),
+	}
+	r.flows = append(r.flows, f)
+	return f
+}
+
+// serve ends when the sender closes the connection, or exits.
+func (r *receiver) serve(conn net.Conn) {
+	defer conn.Close()
+	in := bufio.NewReader(conn)
+	var q request
+	for q.read(in) == nil {
+		r.mu.RLock()
+		f := r.flows[q.flow]
+		r.mu.RUnlock()
+		delivery, answer := q.event*f.to.fanOut+q.branch, accepted
+		switch {
+		case f.to.manner == failsFirst && q.attempt == 1:
+			f.refused[delivery].mark()
+			answer = refused
+		case f.to.manner == slow && !r.stall(conn, in, time.Now().Add(slowAnswer)):
+			return
+		case f.to.manner == hanging && !r.stall(conn, in, time.Time{}):
+			return
+		default:
+			f.arrive(delivery, q.deliveryID)
+		}
+		if _, err := io.WriteString(conn, answer); err != nil {
+			return
+		}
+	}
+}
+
+// stall reports whether the sender is still there at the deadline, or when the
+// receiver heals. It waits in a read, so that abandoned sockets do not pile up.
+func (r *receiver) stall(conn net.Conn, in *bufio.Reader, until time.Time) bool {
+	if r.healed.Err() != nil {
+		return true
+	}
+	_ = conn.SetReadDeadline(until)
+	woken := make(chan struct{})
+	stop := context.AfterFunc(r.healed, func() {
+		_ = conn.SetReadDeadline(time.Now())
+		close(woken)
+	})
+	_, err := in.Peek(1)
+	if !stop() {
+		<-woken
+	}
+	return errors.Is(err, os.ErrDeadlineExceeded) && conn.SetReadDeadline(time.Time{}) == nil
+}
+
+// request is what the receiver needs of one.
+type request struct {
+	flow, event, attempt int
+	// branch says which of its tenant's endpoints was called. It ends the path.
+	branch     int
+	deliveryID []byte
+}
+
+func (q *request) read(in *bufio.Reader) error {
+	line, err := in.ReadSlice('\n')
+	if err != nil {
+		return err
+	}
+	path := bytes.TrimSuffix(line, []byte(" HTTP/1.1\r\n"))
+	q.branch = number(path[bytes.LastIndexByte(path, '/')+1:])
+	length := 0
+	for {
+		if line, err = in.ReadSlice('\n'); err != nil {
+			return err
+		}
+		name, value, isHeader := bytes.Cut(bytes.TrimSpace(line), []byte(": "))
+		switch {
+		case !isHeader && len(name) == 0:
+			_, err = in.Discard(length)
+			return err
+		case named(name, "Content-Length"):
+			length = number(value)
+		case named(name, "X-Localoy-Event-Id"):
+			flow, event, _ := bytes.Cut(value, []byte("-"))
+			q.flow, q.event = number(flow), number(event)
+		case named(name, "X-Localoy-Delivery-Attempt"):
+			q.attempt = number(value)
+		case named(name, "X-Localoy-Delivery-Id"):
+			q.deliveryID = append(q.deliveryID[:0], value...)
+		}
+	}
+}
+
+func named(name []byte, want string) bool {
+	return len(name) == len(want) && bytes.EqualFold(name, []byte(want))
+}
+
+func number(digits []byte) int {
+	n, _ := strconv.Atoi(string(digits)) // A garbled request shows as a lost delivery.
+	return n
+}

@@ -1,0 +1,210 @@
+//go:build linux
+
+package bench
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+const (
+	embedded = rig.Stack == "dev"
+	// warmUpDeliveries open the connections, fill the caches and compile Kafka's hot paths.
+	warmUpDeliveries = 10_000
+)
+
+// profiles never disable: that would end a scenario's trouble for it.
+const profiles = `
+profiles:
+  persistent:
+    extends: localoy
+    retry_delays: [5s, 5s, 5s, 5s, 5s, 5s, 5s, 5s]
+    disable_after: {failures: 0}
+  patient:
+    extends: persistent
+    timeout: 5m
+  later:
+    extends: persistent
+    retry_delays: [%s]
+`
+
+// stage is a fresh system with its receiver.
+type stage struct {
+	*rig.System
+	b        *testing.B
+	receiver *receiver
+	payloads []payload
+	prefix   topics.Prefix
+	admin    *kadm.Client
+}
+
+func newStage(b *testing.B, base baseline) *stage {
+	b.Helper()
+	payloads, err := base.payloads()
+	require.NoError(b, err)
+	s := &stage{b: b, receiver: newReceiver(b, base.secure), payloads: payloads}
+
+	// The rig's own count of partitions suits tests; these are the commands' defaults.
+	flags := []string{"--partitions=12", "--config=" + rig.File(b, fmt.Sprintf(profiles, retryDelay()))}
+	if embedded {
+		flags[0] = "--partitions=4"
+	}
+	if *profileDir != "" {
+		flags = append(flags, "--pprof")
+	}
+	s.System = rig.Start(b, append(flags, strings.Fields(*extraFlags)...)...)
+	s.prefix, s.admin = topics.Prefix(s.Prefix), kadm.NewClient(s.Client(b))
+	if !embedded {
+		b.Cleanup(s.deleteTopics)
+	}
+	return s
+}
+
+// deleteTopics spares later scenarios on the same broker the upkeep of this one's.
+func (s *stage) deleteTopics() {
+	if s.b.Failed() {
+		return
+	}
+	s.Stop()
+	ctx, cancel := context.WithTimeout(context.Background(), rig.Patience)
+	defer cancel()
+	all, err := s.admin.ListTopics(ctx)
+	require.NoError(s.b, err)
+	ours := slices.DeleteFunc(all.Names(), func(topic string) bool { return !strings.HasPrefix(topic, s.Prefix+".") })
+	_, err = s.admin.DeleteTopics(ctx, ours...)
+	require.NoError(s.b, err)
+}
+
+// group is a number of tenants whose endpoints behave alike.
+type group struct {
+	name    string
+	tenants int
+	// fanOut is the number of endpoints that each tenant has.
+	fanOut  int
+	manner  manner
+	profile string
+}
+
+func healthy(endpoints int) group {
+	return group{name: "healthy", tenants: endpoints, fanOut: 1, profile: "localoy"}
+}
+
+func (g group) tenant(event int) string { return g.name + "-" + strconv.Itoa(event%g.tenants) }
+
+func (s *stage) create(g group) group {
+	s.b.Helper()
+	creating, ctx := errgroup.WithContext(s.b.Context())
+	creating.SetLimit(8)
+	for i := 0; i < g.tenants*g.fanOut && ctx.Err() == nil; i++ {
+		creating.Go(func() error {
+			tenant := g.tenant(i / g.fanOut)
+			body := fmt.Sprintf(`{"url": "%s/%s/%d", "profile": %q}`, s.receiver.url, tenant, i%g.fanOut, g.profile)
+			answer, err := s.call(http.MethodPost, "/v1/tenants/"+tenant+"/endpoints", body)
+			if err == nil && answer.Status != http.StatusCreated {
+				err = fmt.Errorf("create an endpoint: %s", answer.Body)
+			}
+			return err
+		})
+	}
+	require.NoError(s.b, creating.Wait())
+	return g
+}
+
+var apiClient = &http.Client{Timeout: rig.Patience, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
+
+// call returns its error, unlike the rig's, so that any goroutine may use it.
+func (s *stage) call(method, path, body string) (rig.Answer, error) {
+	request, err := http.NewRequestWithContext(s.b.Context(), method, s.API+path, strings.NewReader(body))
+	if err != nil {
+		return rig.Answer{}, err
+	}
+	request.Header.Set("Authorization", "Bearer "+rig.APIKey)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := apiClient.Do(request)
+	if err != nil {
+		return rig.Answer{}, err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	return rig.Answer{Status: response.StatusCode, Body: string(answer)}, err
+}
+
+func (s *stage) flow(to group, events int) *flow { return s.receiver.expect(to, events, s.payloads) }
+
+// deliver publishes a flow, and returns once all of it has arrived.
+func (s *stage) deliver(f *flow, via inlet, rate int) {
+	s.b.Helper()
+	require.NoError(s.b, via(s, f, rate))
+	f.await(s.b)
+}
+
+// fill puts about this many deliveries through the system, into its log.
+func (s *stage) fill(to group, via inlet, deliveries int) {
+	s.b.Helper()
+	s.deliver(s.flow(to, max(deliveries/to.fanOut, 1)), via, flatOut)
+	s.awaitLog()
+}
+
+func (s *stage) warmUp(to group, via inlet) { s.fill(to, via, scaled(warmUpDeliveries)) }
+
+// awaitLog follows the order in which records flow, because a group without lag may still be sent more.
+func (s *stage) awaitLog() {
+	s.b.Helper()
+	s.awaitReader(s.prefix.Events())
+	s.awaitReader(s.prefix.Deliveries())
+	s.awaitReader(s.prefix.Log())
+}
+
+func (s *stage) awaitReader(topic string) {
+	s.b.Helper()
+	lag, progressed := s.lag(topic), time.Now()
+	for lag > 0 {
+		time.Sleep(100 * time.Millisecond)
+		if now := s.lag(topic); now != lag {
+			lag, progressed = now, time.Now()
+		} else if time.Since(progressed) > rig.Patience {
+			s.b.Fatalf("%d records of %s have not been read for %s", lag, topic, rig.Patience)
+		}
+	}
+}
+
+func (s *stage) lag(topic string) (lag int64) {
+	s.b.Helper()
+	group, _ := s.prefix.Reader(topic)
+	committed, err := s.admin.FetchOffsets(s.b.Context(), group)
+	if err != nil {
+		committed = nil // The group is not there yet; if it never comes, the lag stays.
+	}
+	ends, err := s.admin.ListEndOffsets(s.b.Context(), topic)
+	require.NoError(s.b, err)
+	require.NoError(s.b, ends.Error())
+	ends.Each(func(end kadm.ListedOffset) {
+		at, _ := committed.Lookup(topic, end.Partition)
+		lag += max(end.Offset-max(at.At, 0), 0)
+	})
+	return lag
+}
+
+// service names one of the system's processes.
+func service(p *rig.Process) string {
+	if embedded {
+		return "dev"
+	}
+	_, rest, _ := strings.Cut(p.Output(), `"services":["`)
+	name, _, _ := strings.Cut(rest, `"`)
+	return name
+}
