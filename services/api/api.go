@@ -43,6 +43,8 @@ func Handler(config Config) http.Handler {
 	s.routeEvents()
 	s.routeEndpoints()
 	s.routeDeliveries()
+	s.routeRecoveries()
+	s.routePortalLinks()
 	s.routeDeadLetters()
 	return s.guard(mux)
 }

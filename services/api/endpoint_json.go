@@ -24,7 +24,7 @@ type EndpointFacts struct {
 	Tenant              string     `json:"tenant" readOnly:"true"`
 	Status              string     `json:"status" readOnly:"true" enum:"enabled,disabled"`
 	ConsecutiveFailures int        `json:"consecutive_failures" readOnly:"true"`
-	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status or manual."`
+	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status, manual or suspended."`
 	DisabledAt          *time.Time `json:"disabled_at" readOnly:"true"`
 	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
 	UpdatedAt           time.Time  `json:"updated_at" readOnly:"true"`

@@ -81,8 +81,8 @@ func (s *server) explain(ctx context.Context, operationID string, err error) *Pr
 	if ctx.Err() == nil {
 		s.Log.Error("a request failed", "operation", operationID, "error", err)
 	}
-	if errors.Is(err, control.ErrKafkaDown) {
-		return newProblem(http.StatusServiceUnavailable, err.Error())
+	if unavailable, ok := errors.AsType[control.UnavailableError](err); ok {
+		return newProblem(http.StatusServiceUnavailable, unavailable.Error())
 	}
 	return newProblem(http.StatusServiceUnavailable, "a back end failed; try again, and see Hookferry's log for the cause")
 }

@@ -37,7 +37,12 @@ type Control struct {
 	MaxEndpoints int
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
-	Log            *slog.Logger
+	// PublicURL is where browsers reach the portal.
+	PublicURL string
+	Log       *slog.Logger
+
+	// partner is set if the caller is a tenant's own person, not the operator.
+	partner bool
 }
 
 // FieldError names the input that is wrong, and the cause.
@@ -53,8 +58,16 @@ type NotFoundError string
 
 func (e NotFoundError) Error() string { return "no such " + string(e) }
 
-// ErrKafkaDown says that a write was not acknowledged. It may still take effect.
-var ErrKafkaDown = errors.New("no acknowledgement came from Kafka; try again")
+// UnavailableError is a fault of ours that callers may be told the cause of.
+type UnavailableError string
+
+func (e UnavailableError) Error() string { return string(e) }
+
+const (
+	// errKafkaDown says that a write was not acknowledged. It may still take effect.
+	errKafkaDown = UnavailableError("no acknowledgement came from Kafka; try again")
+	errLogBehind = UnavailableError("the delivery log has not caught up; try again")
+)
 
 func invalid(field string, cause error) error {
 	if cause == nil {
@@ -79,7 +92,7 @@ func (c *Control) write(ctx context.Context, records ...*kgo.Record) error {
 	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
 	defer cancel()
 	if c.Kafka.Write(ctx, records...) != nil {
-		return ErrKafkaDown
+		return errKafkaDown
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
@@ -59,6 +58,9 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID string) (*store.D
 	if err != nil {
 		return nil, err
 	}
+	if err := c.allowedOn(e.Switch); err != nil {
+		return nil, err
+	}
 	opened, err := c.Vault.Open(e.ID, e.Destination)
 	if err != nil {
 		return nil, err
@@ -103,25 +105,11 @@ func (c *Control) Replay(ctx context.Context, tenant, id string) (*store.Deliver
 	case e.Health.Disabled():
 		return nil, errDisabled
 	}
-	replay, entry := replayOf(original, ids.Delivery.New(time.Now()))
-	if err := c.write(ctx, c.Kafka.Prefix.DeliveryRecord(replay)); err != nil {
+	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
+	if err := c.write(ctx, c.Kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
-	return &store.Delivery{State: delivery.Queued(replay), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, entry)
-}
-
-// replayOf returns the new delivery, and the entry that logs it and links the
-// original to it. The entry has the payload, because the first may have left the topic.
-func replayOf(original *store.Delivery, id string) (*hookferryv1.Delivery, *hookferryv1.LogEntry) {
-	replay := &hookferryv1.Delivery{
-		Id: id, EndpointId: original.State.GetEndpointId(), EventRef: original.EventRef, Event: original.Event,
-		Attempt: 1, ReplayOf: original.State.GetId(),
-	}
-	linked := proto.CloneOf(original.State)
-	linked.ReplayedBy, linked.Attempt = id, nil
-	return replay, &hookferryv1.LogEntry{
-		EventRef: original.EventRef, Event: original.Event, Deliveries: []*hookferryv1.DeliveryState{linked, delivery.Queued(replay)},
-	}
+	return &store.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, replay.Entry)
 }
 
 // log records what has already happened, so a caller that hangs up does not stop

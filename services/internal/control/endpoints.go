@@ -74,7 +74,7 @@ func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, setting
 func (c *Control) DeleteEndpoint(ctx context.Context, tenant, id string) error {
 	_, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) error {
 		e.DeletedAt, e.Destination = time.Now(), vault.Sealed{}
-		return nil
+		return c.allowedOn(e.Switch)
 	})
 	if err != nil {
 		return err

@@ -84,6 +84,9 @@ func (c *Control) setHeaders(d *destination.Destination, headers map[string]stri
 }
 
 func (c *Control) setProfile(e *endpoint.Endpoint, name string) error {
+	if c.partner {
+		return invalidf("profile", "only the sender of these webhooks can change it")
+	}
 	if _, known := c.Profiles.Lookup(name); !known && name != e.Profile {
 		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(c.Profiles.Names(), ", "))
 	}

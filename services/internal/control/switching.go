@@ -11,7 +11,19 @@ import (
 // Enable switches an endpoint on, and sets its failure count to 0.
 func (c *Control) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
 	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
-		return current.Enabled(time.Now()), nil
+		return current.Enabled(time.Now()), c.allowedOn(current)
+	})
+}
+
+// Suspend switches an endpoint off so that its partner cannot switch it on.
+func (c *Control) Suspend(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+		if current.DisabledReason == endpoint.Suspended {
+			return current, nil
+		}
+		// A new epoch, so that it supersedes any other reason.
+		now := time.Now().UTC().Truncate(time.Millisecond)
+		return endpoint.Switch{Epoch: current.Enabled(now).Epoch, DisabledReason: endpoint.Suspended, DisabledAt: now}, nil
 	})
 }
 

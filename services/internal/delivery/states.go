@@ -12,6 +12,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/webhook"
 )
 
+// Status is a short name for the generated type.
+type Status = hookferryv1.DeliveryStatus
+
 // Short names for the generated statuses and reasons.
 const (
 	Pending   = hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING

@@ -52,8 +52,12 @@ func Run(ctx context.Context, config Config) error {
 	if err := d.register(ctx); err != nil {
 		return fmt.Errorf("create the demo's endpoints: %w", err)
 	}
+	_, portalURL, err := d.Control.CreatePortalLink(ctx, tenant, 24*time.Hour, false)
+	if err != nil {
+		return fmt.Errorf("make the demo's portal link: %w", err)
+	}
 	story := newNarrator(d)
-	story.introduce()
+	story.introduce(portalURL)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {

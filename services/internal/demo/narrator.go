@@ -27,9 +27,13 @@ func newNarrator(d *demo) *narrator { return &narrator{demo: d, began: time.Now(
 
 func (n *narrator) say(format string, args ...any) { _, _ = fmt.Fprintf(n.Out, format, args...) }
 
-func (n *narrator) introduce() {
+func (n *narrator) introduce(portalURL string) {
 	n.say(`The tenant %[1]q has three endpoints: one healthy, one flaky and one dead. Events trickle in for an hour.
-Watch the flaky one get its retries, and the dead one be disabled. Meanwhile, in another terminal:
+Watch the flaky one get its retries, and the dead one be disabled. Its partner sees that in the portal:
+
+  %[3]s
+
+Meanwhile, in another terminal:
 
   # Publish an event
   %[2]s/v1/events -d '{"tenant":"%[1]s","type":"order.paid","data":{"total":1999}}'
@@ -38,7 +42,7 @@ Watch the flaky one get its retries, and the dead one be disabled. Meanwhile, in
   # See how the endpoints are doing
   %[2]s/v1/tenants/%[1]s/endpoints
 
-`, tenant, n.curl())
+`, tenant, n.curl(), portalURL)
 }
 
 func (n *narrator) curl() string {
@@ -51,34 +55,35 @@ func (n *narrator) tellNews(ctx context.Context) {
 		return
 	}
 	told := map[string]string{}
-	var missed string
+	var disabled bool
 	for _, d := range slices.Backward(newest.Items) {
 		id, news := d.State.GetId(), describe(d)
 		if told[id] = news; news != n.told[id] {
 			n.say("%s  %-8s %-14s %s\n", time.Now().Format(time.TimeOnly), n.receiverOf(d), d.Event.GetType(), news)
 		}
 		if d.State.GetReason() == delivery.EndpointDisabled && n.receiverOf(d) == dead {
-			missed = id
+			disabled = true
 		}
 	}
 	n.told = told
-	if missed != "" && !n.toldRecovery {
+	if disabled && !n.toldRecovery {
 		n.toldRecovery = true
-		n.tellRecovery(missed)
+		n.tellRecovery()
 	}
 }
 
-func (n *narrator) tellRecovery(missed string) {
+func (n *narrator) tellRecovery() {
 	n.say(`
 The dead endpoint is disabled, because too many attempts in a row failed. Nothing is lost. Bring it back:
 
-  # Repair the receiver, test it, enable it, and replay what it missed
+  # Repair the receiver
   curl -X POST %[1]s
+  # Then follow the steps in the portal. Or from here: test it, enable it, and replay what it missed
   %[2]s/endpoints/%[3]s/test -X POST
   %[2]s/endpoints/%[3]s/enable -X POST
-  %[2]s/deliveries/%[4]s/replay -X POST
+  %[2]s/endpoints/%[3]s/recover -d '{"since":"%[4]s"}'
 
-`, n.receiversURL+repairPath, n.curl()+"/v1/tenants/"+tenant, n.endpointIDs[dead], missed)
+`, n.receiversURL+repairPath, n.curl()+"/v1/tenants/"+tenant, n.endpointIDs[dead], n.began.UTC().Format(time.RFC3339))
 }
 
 func (n *narrator) receiverOf(d *store.Delivery) string {

@@ -40,6 +40,8 @@ const (
 	DisablingStatus DisabledReason = "disabling_status"
 	// Manual is a call of Disable.
 	Manual DisabledReason = "manual"
+	// Suspended is the operator's doing, and only the operator can undo it.
+	Suspended DisabledReason = "suspended"
 )
 
 // Switch says whether an endpoint is on. Within an epoch it can only go off;

@@ -22,6 +22,8 @@ const (
 	Endpoint Kind = "ep_"
 	Delivery Kind = "dlv_"
 	Event    Kind = "evt_"
+	Recovery Kind = "rec_"
+	Link     Kind = "lnk_"
 	// Ref is for keys that users never see.
 	Ref Kind = ""
 )

@@ -95,8 +95,8 @@ func (s *Store) Payload(ctx context.Context, eventRef string) ([]byte, error) {
 	return queryOne(ctx, s.reader, scanValue[[]byte], `SELECT data FROM events WHERE ref = $1`, eventRef)
 }
 
-// deliveriesByID takes ids newest first.
-func (s *Store) deliveriesByID(ctx context.Context, deliveryIDs []string) ([]*Delivery, error) {
+// DeliveriesByID returns, newest first and without payloads, those of the deliveries that are complete.
+func (s *Store) DeliveriesByID(ctx context.Context, deliveryIDs []string) ([]*Delivery, error) {
 	if len(deliveryIDs) == 0 {
 		return nil, nil
 	}

@@ -14,6 +14,16 @@ type insertion struct {
 	count      int
 	columns    []column
 	onConflict string
+	// watch, if set, learns which rows were new.
+	watch *newRows
+}
+
+// newRows is told of each row that met no conflict.
+type newRows struct {
+	// keySQL and key give the same text for a row, in SQL and in Go.
+	keySQL string
+	key    func(row int) string
+	found  func(row int)
 }
 
 type column struct {
@@ -47,15 +57,17 @@ func (in insertion) statement(source string) string {
 }
 
 func (s *Store) insertAll(ctx context.Context, insertions ...insertion) error {
-	return inTransaction(ctx, s.writer, func(tx *sql.Tx) error {
-		for _, rows := range insertions {
-			if rows.count == 0 {
-				continue
-			}
-			if err := s.dialect.insertAll(ctx, tx, rows); err != nil {
-				return fmt.Errorf("write %s: %w", rows.table, err)
-			}
+	return inTransaction(ctx, s.writer, func(tx *sql.Tx) error { return s.insertWithin(ctx, tx, insertions...) })
+}
+
+func (s *Store) insertWithin(ctx context.Context, tx *sql.Tx, insertions ...insertion) error {
+	for _, rows := range insertions {
+		if rows.count == 0 {
+			continue
 		}
-		return nil
-	})
+		if err := s.dialect.insertAll(ctx, tx, rows); err != nil {
+			return fmt.Errorf("write %s: %w", rows.table, err)
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,8 +51,22 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
 		array := c.array()
 		arrays[i] = args.bind(array) + arrayCast(array)
 	}
-	_, err := tx.ExecContext(ctx, rows.statement("SELECT * FROM unnest("+strings.Join(arrays, ", ")+")"), args...)
-	return err
+	statement := rows.statement("SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")")
+	if rows.watch == nil {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	}
+	added, err := queryAll(ctx, tx, scanValue[string], statement+" RETURNING "+rows.watch.keySQL, args...)
+	if err != nil {
+		return err
+	}
+	slices.Sort(added)
+	for row := range rows.count {
+		if _, isNew := slices.BinarySearch(added, rows.watch.key(row)); isNew {
+			rows.watch.found(row)
+		}
+	}
+	return nil
 }
 
 func arrayCast(array any) string {
@@ -66,5 +81,10 @@ func arrayCast(array any) string {
 }
 
 func (postgres) lateral(subquery string) string { return "LATERAL (" + subquery + ") AS page (value)" }
+
+// matching has an OFFSET, which keeps the planner from merging the subquery into a join of its choice.
+func (postgres) matching(condition string) string {
+	return "LATERAL (SELECT 1 FROM deliveries d WHERE " + condition + " OFFSET 0) AS d"
+}
 
 func (postgres) skipLocked(table string) string { return " FOR UPDATE OF " + table + " SKIP LOCKED" }

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 	"time"
@@ -36,7 +37,16 @@ func (s *Store) Project(ctx context.Context, entries []*hookferryv1.LogEntry) er
 			}
 		}
 	}
-	return s.insertAll(ctx, insertEvents(payloads), insertStreams(states), upsertStates(states), markReplayed(replayed), insertAttempts(attempts))
+	return inTransaction(ctx, s.writer, func(tx *sql.Tx) error {
+		// Only attempts that are new to the table are counted, so a repeated entry counts once.
+		counts := tallies{}
+		err := s.insertWithin(ctx, tx, insertEvents(payloads), insertStreams(states), upsertStates(states),
+			markReplayed(replayed), insertAttempts(attempts, counts.add))
+		if err != nil {
+			return err
+		}
+		return s.insertWithin(ctx, tx, counts.insertion())
+	})
 }
 
 // onePerKey keeps, of the rows with one key, the first by preference. It sorts by
@@ -125,7 +135,7 @@ func insertDeliveries(rows []stateRow, update string) insertion {
 		columnOf("test", rows, func(r stateRow) int64 { return toFlag(r.GetTest()) }),
 		columnOf("replay_of", rows, stateRow.GetReplayOf),
 		columnOf("replayed_by", rows, stateRow.GetReplayedBy),
-		columnOf("replayed", rows, func(r stateRow) int64 { return toFlag(r.GetReplayedBy() != "") }),
+		columnOf("replayed", rows, func(r stateRow) int64 { return toFlag(r.GetReplayedBy() != "" || r.GetTest()) }),
 	}}
 }
 
@@ -140,11 +150,18 @@ func (r attemptRow) delivered() int64 {
 	return toFlag(r.GetStatus() == hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED)
 }
 
-func insertAttempts(rows []attemptRow) insertion {
+func insertAttempts(rows []attemptRow, onNew func(attemptRow)) insertion {
 	rows = onePerKey(rows, func(a, b attemptRow) int {
 		return cmp.Or(cmp.Compare(a.GetId(), b.GetId()), cmp.Compare(a.number(), b.number()), cmp.Compare(a.delivered(), b.delivered()))
 	}, nil)
-	return insertion{table: "attempts", count: len(rows), onConflict: "DO NOTHING", columns: []column{
+	watch := &newRows{
+		keySQL: "delivery_id || delivered || number",
+		key: func(i int) string {
+			return fmt.Sprintf("%s%d%d", rows[i].GetId(), rows[i].delivered(), rows[i].number())
+		},
+		found: func(i int) { onNew(rows[i]) },
+	}
+	return insertion{table: "attempts", count: len(rows), onConflict: "DO NOTHING", watch: watch, columns: []column{
 		columnOf("delivery_id", rows, attemptRow.GetId),
 		columnOf("number", rows, attemptRow.number),
 		columnOf("delivered", rows, attemptRow.delivered),

@@ -46,7 +46,13 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) e
 			return fmt.Errorf("remove old %s: %w", table.name, err)
 		}
 	}
-	return nil
+	if _, err := s.writer.ExecContext(ctx, `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()); err != nil {
+		return fmt.Errorf("remove expired portal links: %w", err)
+	}
+	if _, err := s.writer.ExecContext(ctx, `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()); err != nil {
+		return fmt.Errorf("remove old recoveries: %w", err)
+	}
+	return s.expireRollups(ctx, now)
 }
 
 // FailPendingOfDeleted ends the pending deliveries of endpoints deleted since the
@@ -71,9 +77,9 @@ func (s *Store) FailPendingOfDeleted(ctx context.Context, since time.Time) error
 	return nil
 }
 
-func (s *Store) changeInChunks(ctx context.Context, statement, argument string) error {
+func (s *Store) changeInChunks(ctx context.Context, statement string, args ...any) error {
 	for {
-		result, err := s.writer.ExecContext(ctx, statement, argument)
+		result, err := s.writer.ExecContext(ctx, statement, args...)
 		if err != nil {
 			return err
 		}

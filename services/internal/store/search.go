@@ -17,7 +17,7 @@ type DeliveryFilter struct {
 	EventType  string
 	EventID    string
 	Statuses   []hookferryv1.DeliveryStatus
-	// NotReplayed leaves out the deliveries that have a replay.
+	// NotReplayed leaves out the deliveries that have a replay, and tests.
 	NotReplayed bool
 	// Since is inclusive and Until exclusive, to the millisecond.
 	Since, Until time.Time
@@ -35,12 +35,13 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, page Page
 	var fetched []*Delivery
 	// Deliveries whose payload has not arrived drop out, so it may take more than one round.
 	for before := page.before(); len(fetched) < page.fetch(); {
-		query, args := s.newestMatches(filter, before, page.fetch())
+		var args arguments
+		query := s.firstMatches(filter.ranges(&args, "", before), "DESC", page.fetch())
 		matches, err := queryAll(ctx, s.reader, scanValue[string], query, args...)
 		if err != nil {
 			return List[*Delivery]{}, fmt.Errorf("search deliveries: %w", err)
 		}
-		complete, err := s.deliveriesByID(ctx, matches)
+		complete, err := s.DeliveriesByID(ctx, matches)
 		if err != nil {
 			return List[*Delivery]{}, fmt.Errorf("read deliveries: %w", err)
 		}
@@ -53,22 +54,42 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, page Page
 	return cutPage(fetched, page, func(d *Delivery) string { return d.State.GetId() }), nil
 }
 
-// newestMatches selects the ids of the newest matches. It takes the newest few of
+// OldestDeliveries returns the ids of the oldest matches after the given id, which may be empty.
+func (s *Store) OldestDeliveries(ctx context.Context, filter DeliveryFilter, after string, limit int) ([]string, error) {
+	var args arguments
+	ranges := filter.ranges(&args, after, afterAllIDs)
+	return queryAll(ctx, s.reader, scanValue[string], s.firstMatches(ranges, "ASC", limit), args...)
+}
+
+// CountDeliveries counts the matches, and gives up at atMost.
+func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMost int64) (int64, error) {
+	var args arguments
+	ranges := filter.ranges(&args, "", afterAllIDs)
+	return queryOne(ctx, s.reader, scanValue[int64], fmt.Sprintf(`SELECT count(*) FROM (
+		SELECT 1 FROM %s CROSS JOIN %s WHERE %s LIMIT %d) AS counted`,
+		ranges.from, s.dialect.matching(ranges.inside), ranges.where, atMost), args...)
+}
+
+// EventTypes lists, in order, the types that a tenant has had deliveries of.
+func (s *Store) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
+	return queryAll(ctx, s.reader, scanValue[string],
+		`SELECT DISTINCT event_type FROM streams WHERE tenant = $1 ORDER BY event_type LIMIT $2`, tenant, limit)
+}
+
+// firstMatches selects the ids of the first matches in an order. It takes the first few of
 // each index range that the filter covers, and merges them, so that no filter
 // reads past rows that it does not want, however many there are.
-func (s *Store) newestMatches(filter DeliveryFilter, before string, limit int) (string, arguments) {
-	var args arguments
-	ranges := filter.ranges(&args, before)
-	newest := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id DESC LIMIT %d", ranges.inside, limit)
-	return fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 DESC LIMIT %d",
-		ranges.from, s.dialect.lateral(newest), ranges.where, limit), args
+func (s *Store) firstMatches(ranges indexRanges, order string, limit int) string {
+	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT %d", ranges.inside, order, limit)
+	return fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
+		ranges.from, s.dialect.lateral(first), ranges.where, order, limit)
 }
 
 // indexRanges describes a set of index ranges: from and where yield one row for
 // each, and inside is the condition on a delivery, named d, to lie in that one.
 type indexRanges struct{ from, where, inside string }
 
-func (f DeliveryFilter) ranges(args *arguments, before string) indexRanges {
+func (f DeliveryFilter) ranges(args *arguments, after, before string) indexRanges {
 	if !f.Until.IsZero() {
 		before = min(before, ids.Delivery.Floor(f.Until))
 	}
@@ -76,8 +97,10 @@ func (f DeliveryFilter) ranges(args *arguments, before string) indexRanges {
 		from:   f.states() + " AS state",
 		inside: "d.status = state.column1 AND d.replayed = state.column2 AND d.id < " + args.bind(before),
 	}
-	if !f.Since.IsZero() {
-		r.inside += " AND d.id >= " + args.bind(ids.Delivery.Floor(f.Since))
+	if since := ids.Delivery.Floor(f.Since); !f.Since.IsZero() && since > after {
+		r.inside += " AND d.id >= " + args.bind(since)
+	} else if after != "" {
+		r.inside += " AND d.id > " + args.bind(after)
 	}
 
 	switch {

@@ -71,8 +71,12 @@ func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {
 		for i, c := range rows.columns {
 			values[i] = c.at(row)
 		}
-		if _, err := statement.ExecContext(ctx, values...); err != nil {
+		result, err := statement.ExecContext(ctx, values...)
+		if err != nil {
 			return err
+		}
+		if added, _ := result.RowsAffected(); added > 0 && rows.watch != nil {
+			rows.watch.found(row)
 		}
 	}
 	return nil
@@ -82,6 +86,8 @@ func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {
 func (sqlite) lateral(subquery string) string {
 	return "json_each((SELECT json_group_array(id) FROM (" + subquery + "))) AS page"
 }
+
+func (sqlite) matching(condition string) string { return "deliveries d ON " + condition }
 
 func (sqlite) skipLocked(string) string { return "" }
 

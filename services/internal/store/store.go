@@ -34,6 +34,9 @@ type dialect interface {
 	// lateral makes a FROM item named page, with one column named value, of a
 	// subquery that selects an id and may refer to the items before it.
 	lateral(subquery string) string
+	// matching makes a FROM item of the deliveries, named d, that meet a condition on
+	// the items before it. The planner must look them up once for each row of those.
+	matching(condition string) string
 	// skipLocked ends a subquery that picks rows of the given table to change.
 	skipLocked(table string) string
 	// rotate makes room for the coming days' rows, and drops in bulk what it can of

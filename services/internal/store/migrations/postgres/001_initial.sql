@@ -28,6 +28,37 @@ CREATE INDEX endpoints_by_tenant ON endpoints (tenant, id) WHERE deleted_at = 0;
 CREATE INDEX endpoints_by_revision ON endpoints (revision);
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 
+-- Only a hash of a link's token is kept.
+CREATE TABLE portal_links (
+    token_hash bytea PRIMARY KEY,
+    id         text COLLATE "C" NOT NULL,
+    tenant     text COLLATE "C" NOT NULL,
+    read_only  smallint NOT NULL,
+    expires_at bigint NOT NULL
+);
+CREATE INDEX portal_links_by_tenant ON portal_links (tenant, id);
+CREATE INDEX portal_links_by_expiry ON portal_links (expires_at);
+
+CREATE TABLE recoveries (
+    id           text COLLATE "C" PRIMARY KEY,
+    tenant       text COLLATE "C" NOT NULL,
+    endpoint_id  text COLLATE "C" NOT NULL,
+    since_at     bigint NOT NULL,
+    until_at     bigint NOT NULL,
+    rate         integer NOT NULL,
+    dry_run      smallint NOT NULL,
+    status       text NOT NULL,
+    reason       text NOT NULL,
+    total        bigint NOT NULL,
+    replayed     bigint NOT NULL,
+    batch        text NOT NULL, -- the deliveries being replayed, separated by spaces
+    finished_at  bigint NOT NULL,
+    worker       text NOT NULL,
+    leased_until bigint NOT NULL
+);
+CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
+CREATE UNIQUE INDEX recoveries_running ON recoveries (endpoint_id) WHERE status = 'running';
+
 -- The tables below are a projection of the log and dead topics. The large ones
 -- are partitioned by day of creation, which is a range of ids; the default
 -- partition takes the rows that outlive their day.
@@ -56,7 +87,7 @@ CREATE TABLE deliveries (
     test            smallint NOT NULL,
     replay_of       text COLLATE "C" NOT NULL,
     replayed_by     text COLLATE "C" NOT NULL,
-    replayed        smallint NOT NULL
+    replayed        smallint NOT NULL -- 1 if it needs no replay: it has one, or is a test
 ) PARTITION BY RANGE (id);
 CREATE TABLE deliveries_default PARTITION OF deliveries DEFAULT;
 -- Any combination of filters is a merge of ranges of one of these two.
@@ -82,6 +113,19 @@ CREATE TABLE attempts (
     PRIMARY KEY (delivery_id, number, delivered)
 ) PARTITION BY RANGE (delivery_id);
 CREATE TABLE attempts_default PARTITION OF attempts DEFAULT;
+
+-- Each endpoint's attempts, tests apart, by the minute and by the hour. Time leads
+-- the key, so that new rows land together and old ones leave as a range.
+CREATE TABLE rollups (
+    span_ms         bigint NOT NULL,
+    start_at        bigint NOT NULL,
+    endpoint_id     text COLLATE "C" NOT NULL,
+    delivered       bigint NOT NULL,
+    failed          bigint NOT NULL,
+    duration_ms     bigint NOT NULL, -- of all together
+    max_duration_ms bigint NOT NULL,
+    PRIMARY KEY (span_ms, start_at, endpoint_id)
+) WITH (fillfactor = 70);
 
 CREATE TABLE dead_letters (
     id               text COLLATE "C" PRIMARY KEY,

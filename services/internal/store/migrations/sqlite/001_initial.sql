@@ -25,6 +25,36 @@ CREATE INDEX endpoints_by_tenant ON endpoints (tenant, id) WHERE deleted_at = 0;
 CREATE INDEX endpoints_by_revision ON endpoints (revision);
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 
+CREATE TABLE portal_links (
+    token_hash BLOB PRIMARY KEY,
+    id         TEXT NOT NULL,
+    tenant     TEXT NOT NULL,
+    read_only  INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX portal_links_by_tenant ON portal_links (tenant, id);
+CREATE INDEX portal_links_by_expiry ON portal_links (expires_at);
+
+CREATE TABLE recoveries (
+    id           TEXT PRIMARY KEY,
+    tenant       TEXT NOT NULL,
+    endpoint_id  TEXT NOT NULL,
+    since_at     INTEGER NOT NULL,
+    until_at     INTEGER NOT NULL,
+    rate         INTEGER NOT NULL,
+    dry_run      INTEGER NOT NULL,
+    status       TEXT NOT NULL,
+    reason       TEXT NOT NULL,
+    total        INTEGER NOT NULL,
+    replayed     INTEGER NOT NULL,
+    batch        TEXT NOT NULL,
+    finished_at  INTEGER NOT NULL,
+    worker       TEXT NOT NULL,
+    leased_until INTEGER NOT NULL
+) STRICT;
+CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
+CREATE UNIQUE INDEX recoveries_running ON recoveries (endpoint_id) WHERE status = 'running';
+
 CREATE TABLE events (
     ref         TEXT PRIMARY KEY,
     tenant      TEXT NOT NULL,
@@ -67,6 +97,17 @@ CREATE TABLE attempts (
     delivered   INTEGER NOT NULL,
     attempt     BLOB NOT NULL,
     PRIMARY KEY (delivery_id, number, delivered)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE rollups (
+    span_ms         INTEGER NOT NULL,
+    start_at        INTEGER NOT NULL,
+    endpoint_id     TEXT NOT NULL,
+    delivered       INTEGER NOT NULL,
+    failed          INTEGER NOT NULL,
+    duration_ms     INTEGER NOT NULL,
+    max_duration_ms INTEGER NOT NULL,
+    PRIMARY KEY (span_ms, start_at, endpoint_id)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE dead_letters (

@@ -1,0 +1,47 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+const defaultLinkLife = time.Hour
+
+// PortalLinkRequest may be left out altogether.
+type PortalLinkRequest struct {
+	TTL      Duration `json:"ttl,omitempty" doc:"How long the link and its session last, at most 30 days. An hour if absent."`
+	ReadOnly bool     `json:"read_only,omitempty" doc:"The session changes nothing, and is shown no secret."`
+}
+
+// PortalLink opens one tenant's portal for whoever has its URL.
+type PortalLink struct {
+	ID        string    `json:"id"`
+	URL       string    `json:"url"`
+	ReadOnly  bool      `json:"read_only"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+type createLinkInput struct {
+	InTenant
+	Body *PortalLinkRequest
+}
+
+func (s *server) routePortalLinks() {
+	route(s, operation("Portal", "createPortalLink", "POST "+tenantPath+"/portal-links", http.StatusCreated, "Make a link to a tenant's portal"), s.createLink)
+}
+
+func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLink, error) {
+	var request PortalLinkRequest
+	if in.Body != nil {
+		request = *in.Body
+	}
+	life, err := request.TTL.or(defaultLinkLife)
+	if err != nil {
+		return PortalLink{}, &control.FieldError{Field: "ttl", Cause: err.Error()}
+	}
+	link, url, err := s.Control.CreatePortalLink(ctx, in.Tenant, life, request.ReadOnly)
+	return PortalLink{ID: link.ID, URL: url, ReadOnly: link.ReadOnly, ExpiresAt: link.ExpiresAt}, err
+}

@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// RecoveryRequest picks, by their creation time, the failed and skipped deliveries that have no replay yet.
+type RecoveryRequest struct {
+	Since  time.Time `json:"since"`
+	Until  time.Time `json:"until,omitempty" doc:"Exclusive. The job's start if absent or later."`
+	Rate   int       `json:"rate,omitempty" doc:"Replays a second, at most 10000. 100 if absent."`
+	DryRun bool      `json:"dry_run,omitempty" doc:"Only count. The job that is returned has ended already."`
+}
+
+// Recovery is a job that replays what an endpoint missed.
+type Recovery struct {
+	ID         string     `json:"id"`
+	EndpointID string     `json:"endpoint_id"`
+	Status     string     `json:"status" enum:"running,completed,cancelled,stopped"`
+	Reason     *string    `json:"reason" doc:"Why it stopped: endpoint_disabled or endpoint_deleted."`
+	Since      time.Time  `json:"since"`
+	Until      time.Time  `json:"until"`
+	Rate       int        `json:"rate"`
+	DryRun     bool       `json:"dry_run"`
+	Total      int64      `json:"total" doc:"It can grow while the log catches up."`
+	Replayed   int64      `json:"replayed"`
+	CreatedAt  time.Time  `json:"created_at"`
+	FinishedAt *time.Time `json:"finished_at"`
+}
+
+type recoverInput struct {
+	ByID
+	Body RecoveryRequest
+}
+
+func (s *server) routeRecoveries() {
+	const tag, path = "Recoveries", tenantPath + "/recoveries/{id}"
+	route(s, operation(tag, "recoverEndpoint", "POST "+endpointPath+"/recover", http.StatusAccepted, "Replay what an endpoint missed"),
+		func(ctx context.Context, in *recoverInput) (Recovery, error) {
+			return recoveryOf(s.Control.Recover(ctx, in.Tenant, in.ID, control.RecoveryRequest(in.Body)))
+		})
+	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"),
+		func(ctx context.Context, in *ByID) (Recovery, error) {
+			return recoveryOf(s.Control.Recovery(ctx, in.Tenant, in.ID))
+		})
+	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"),
+		func(ctx context.Context, in *ByID) (Recovery, error) {
+			return recoveryOf(s.Control.CancelRecovery(ctx, in.Tenant, in.ID))
+		})
+}
+
+func recoveryOf(job *store.Recovery, err error) (Recovery, error) {
+	if err != nil {
+		return Recovery{}, err
+	}
+	return Recovery{
+		ID: job.ID, EndpointID: job.EndpointID, Status: string(job.Status), Reason: orNull(job.Reason),
+		Since: job.Since, Until: job.Until, Rate: job.Rate, DryRun: job.DryRun, Total: job.Total, Replayed: job.Replayed,
+		CreatedAt: job.CreatedAt(), FinishedAt: orNull(job.FinishedAt),
+	}, nil
+}

@@ -1,0 +1,129 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/recovery"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	noRecovery  = NotFoundError("recovery")
+	defaultRate = 100
+	highestRate = 10_000
+	// MissedCountLimit is where Missed stops counting, so that a page stays quick.
+	MissedCountLimit = 50_000
+)
+
+// RecoveryRequest asks for the replay of what an endpoint missed. Only Since is required.
+type RecoveryRequest struct {
+	Since, Until time.Time
+	Rate         int
+	DryRun       bool
+}
+
+// Recover starts a job, or for a dry run returns one that has only counted.
+func (c *Control) Recover(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*store.Recovery, error) {
+	e, err := c.Endpoint(ctx, tenant, endpointID)
+	if err != nil {
+		return nil, err
+	}
+	job, err := newRecovery(e, request)
+	if err != nil {
+		return nil, err
+	}
+	if job.DryRun {
+		if err := c.awaitLog(ctx); err != nil {
+			return nil, err
+		}
+		job.Status, job.FinishedAt = store.RecoveryCompleted, time.Now().UTC().Truncate(time.Millisecond)
+	} else if e.Health.Disabled() {
+		return nil, errDisabled
+	}
+	if job.Total, err = c.Store.CountDeliveries(ctx, job.Missed(), math.MaxInt64); err != nil {
+		return nil, err
+	}
+	if err = c.Store.CreateRecovery(ctx, job); errors.Is(err, store.ErrRecoveryRunning) {
+		return nil, ConflictError("a recovery of this endpoint is running; wait for it, or cancel it")
+	}
+	return job, err
+}
+
+func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) {
+	// Rounded up, so that a delivery of this very millisecond is inside.
+	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
+	job := &store.Recovery{
+		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.RecoveryRunning,
+		Since: request.Since.UTC(), Until: now, Rate: cmp.Or(request.Rate, defaultRate), DryRun: request.DryRun,
+	}
+	// Never later than the start, or the job would replay its own replays that fail.
+	if !request.Until.IsZero() && request.Until.Before(now) {
+		job.Until = request.Until.UTC()
+	}
+	switch {
+	case !job.Since.Before(job.Until):
+		return nil, invalidf("since", "must be in the past, and before until")
+	case job.Rate < 1 || job.Rate > highestRate:
+		return nil, invalidf("rate", "must be from 1 to %d replays a second", highestRate)
+	}
+	return job, nil
+}
+
+func (c *Control) awaitLog(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
+	defer cancel()
+	if recovery.AwaitLog(ctx, c.Kafka, func() error { return nil }) != nil {
+		return errLogBehind
+	}
+	return nil
+}
+
+// Recovery finds one of a tenant's jobs.
+func (c *Control) Recovery(ctx context.Context, tenant, id string) (*store.Recovery, error) {
+	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
+		return nil, err
+	}
+	job, err := c.Store.Recovery(ctx, tenant, id)
+	return job, orMissing(err, noRecovery)
+}
+
+// CancelRecovery stops a job. What it has replayed stays replayed.
+func (c *Control) CancelRecovery(ctx context.Context, tenant, id string) (*store.Recovery, error) {
+	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
+		return nil, err
+	}
+	if err := c.Store.CancelRecovery(ctx, tenant, id, time.Now()); err != nil {
+		return nil, err
+	}
+	return c.Recovery(ctx, tenant, id)
+}
+
+// Missed is what a recovery of an endpoint would replay.
+type Missed struct {
+	// Count is at most MissedCountLimit.
+	Count int64
+	// Since is when the oldest was created.
+	Since time.Time
+	// Latest is the endpoint's newest job, if it has had one.
+	Latest *store.Recovery
+}
+
+// Missed looks at all of the log.
+func (c *Control) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
+	if missed.Latest, err = c.Store.LatestRecovery(ctx, e.ID); err != nil && !errors.Is(err, store.ErrNotFound) {
+		return missed, err
+	}
+	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
+	oldest, err := c.Store.OldestDeliveries(ctx, filter, "", 1)
+	if err != nil || len(oldest) == 0 {
+		return missed, err
+	}
+	missed.Since, _ = ids.Delivery.Time(oldest[0])
+	missed.Count, err = c.Store.CountDeliveries(ctx, filter, MissedCountLimit)
+	return missed, err
+}

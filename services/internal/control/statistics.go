@@ -1,0 +1,54 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// listedEventTypes bounds what a person is asked to choose from.
+const listedEventTypes = 500
+
+// Period is the attempts of one stretch of time.
+type Period struct {
+	Start time.Time
+	store.Tally
+}
+
+// History returns an endpoint's last count periods, oldest first. A period is a
+// minute, for up to an hour, or whole hours, for up to a month.
+func (c *Control) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
+	now := time.Now().UTC()
+	first := now.Truncate(length).Add(-time.Duration(count-1) * length)
+	rollups, err := c.Store.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
+	periods := make([]Period, count)
+	for i := range periods {
+		periods[i].Start = first.Add(time.Duration(i) * length)
+	}
+	for _, rollup := range rollups {
+		period := &periods[rollup.Start.Sub(first)/length]
+		period.Tally = period.Plus(rollup.Tally)
+	}
+	return periods, err
+}
+
+// LastDay returns the endpoints' attempts of the last 24 hours, by endpoint id.
+func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]store.Tally, error) {
+	endpointIDs := make([]string, len(endpoints))
+	for i, e := range endpoints {
+		endpointIDs[i] = e.ID
+	}
+	now := time.Now()
+	rollups, err := c.Store.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
+	tallies := map[string]store.Tally{}
+	for _, rollup := range rollups {
+		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Tally)
+	}
+	return tallies, err
+}
+
+// EventTypes lists the types that the tenant has had deliveries of.
+func (c *Control) EventTypes(ctx context.Context, tenant string) ([]string, error) {
+	return c.Store.EventTypes(ctx, tenant, listedEventTypes)
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/ids"
+)
+
+// ErrRecoveryRunning says that the endpoint has a running recovery already.
+var ErrRecoveryRunning = errors.New("a recovery is running")
+
+// RecoveryStatus is where a recovery stands.
+type RecoveryStatus string
+
+// The statuses, as the API shows them.
+const (
+	RecoveryRunning   RecoveryStatus = "running"
+	RecoveryCompleted RecoveryStatus = "completed"
+	RecoveryCancelled RecoveryStatus = "cancelled"
+	// RecoveryStopped has a reason: the endpoint was disabled or deleted.
+	RecoveryStopped RecoveryStatus = "stopped"
+)
+
+// Recovery is a job that replays what an endpoint missed.
+type Recovery struct {
+	ID, Tenant, EndpointID string
+	Since, Until           time.Time
+	// Rate is in replays a second.
+	Rate            int
+	DryRun          bool
+	Status          RecoveryStatus
+	Reason          string
+	Total, Replayed int64
+	// Batch is written before its deliveries are replayed, and counted in Replayed.
+	// Whoever takes the job over replays it again, which makes the same records.
+	Batch      []string
+	FinishedAt time.Time
+}
+
+// CreatedAt is when the job was asked for.
+func (r *Recovery) CreatedAt() time.Time {
+	at, _ := ids.Recovery.Time(r.ID)
+	return at
+}
+
+// Missed picks the deliveries that the job has yet to replay.
+func (r *Recovery) Missed() DeliveryFilter {
+	return DeliveryFilter{
+		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true,
+		Statuses: []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
+	}
+}
+
+const recoveryColumns = `id, tenant, endpoint_id, since_at, until_at, rate, dry_run, status, reason, total, replayed, batch, finished_at`
+
+func scanRecovery(rows *sql.Rows) (*Recovery, error) {
+	var r Recovery
+	var batch string
+	err := rows.Scan(&r.ID, &r.Tenant, &r.EndpointID, millis{&r.Since}, millis{&r.Until}, &r.Rate, &r.DryRun,
+		&r.Status, &r.Reason, &r.Total, &r.Replayed, &batch, millis{&r.FinishedAt})
+	r.Batch = strings.Fields(batch)
+	return &r, err
+}
+
+// CreateRecovery stores a job. An endpoint has at most one that is running.
+func (s *Store) CreateRecovery(ctx context.Context, r *Recovery) error {
+	_, err := queryOne(ctx, s.writer, scanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, '', 0) ON CONFLICT DO NOTHING RETURNING id`,
+		r.ID, r.Tenant, r.EndpointID, toMillis(r.Since), toMillis(r.Until), r.Rate, toFlag(r.DryRun), string(r.Status), r.Total, toMillis(r.FinishedAt))
+	if errors.Is(err, ErrNotFound) {
+		return ErrRecoveryRunning
+	}
+	return err
+}
+
+// Recovery finds one of a tenant's jobs.
+func (s *Store) Recovery(ctx context.Context, tenant, id string) (*Recovery, error) {
+	return queryOne(ctx, s.reader, scanRecovery, `SELECT `+recoveryColumns+` FROM recoveries WHERE id = $1 AND tenant = $2`, id, tenant)
+}
+
+// LatestRecovery finds an endpoint's newest job that is no dry run.
+func (s *Store) LatestRecovery(ctx context.Context, endpointID string) (*Recovery, error) {
+	return queryOne(ctx, s.reader, scanRecovery,
+		`SELECT `+recoveryColumns+` FROM recoveries WHERE endpoint_id = $1 AND dry_run = 0 ORDER BY id DESC LIMIT 1`, endpointID)
+}
+
+// CancelRecovery leaves a job that has ended as it is.
+func (s *Store) CancelRecovery(ctx context.Context, tenant, id string, now time.Time) error {
+	_, err := s.writer.ExecContext(ctx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
+		WHERE id = $2 AND tenant = $3 AND status = 'running'`, now.UnixMilli(), id, tenant)
+	return err
+}
+
+// Lease is one worker's hold on a job.
+type Lease struct {
+	Worker string
+	Until  time.Time
+}
+
+// LeaseRecovery takes a running job that no worker holds, or returns ErrNotFound.
+func (s *Store) LeaseRecovery(ctx context.Context, now time.Time, lease Lease) (*Recovery, error) {
+	// Looking first keeps idle workers from SQLite's one writer.
+	id, err := queryOne(ctx, s.reader, scanValue[string],
+		`SELECT id FROM recoveries WHERE status = 'running' AND leased_until < $1 LIMIT 1`, now.UnixMilli())
+	if err != nil {
+		return nil, err
+	}
+	return queryOne(ctx, s.writer, scanRecovery, `UPDATE recoveries SET worker = $1, leased_until = $2
+		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+recoveryColumns,
+		lease.Worker, toMillis(lease.Until), id, now.UnixMilli())
+}
+
+// SaveRecovery stores a job's progress and renews its lease. It returns ErrNotFound
+// if the job was cancelled or another worker has it.
+func (s *Store) SaveRecovery(ctx context.Context, r *Recovery, lease Lease) error {
+	_, err := queryOne(ctx, s.writer, scanValue[string], `UPDATE recoveries
+		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, leased_until = $7
+		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
+		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(lease.Until), r.ID, lease.Worker)
+	return err
+}
