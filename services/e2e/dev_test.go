@@ -22,7 +22,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	t.Parallel()
 	s := rig.Start(t, "--demo", "--config="+rig.File(t, "default_profile: quick"+profiles))
 	for _, line := range []string{
-		`healthy .* delivered on attempt 1`, `flaky .* delivered on attempt 2`, `dead .* the endpoint is disabled`, `/replay -X POST`,
+		`healthy .* delivered on attempt 1`, `flaky .* delivered on attempt 2`, `dead .* the endpoint is disabled`, `/recover -d`, `/portal/demo/enter`,
 	} {
 		rig.Until(t, line, func() (string, bool) { return s.Output(), regexp.MustCompile(line).MatchString(s.Output()) })
 	}

@@ -14,7 +14,7 @@ import (
 
 // sharedFlags are those of both dev and serve.
 type sharedFlags struct {
-	Listen        string         `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API."`
+	Listen        string         `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
 	OpsListen     string         `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
 	APIKey        string         `placeholder:"KEY" help:"The key that API requests must carry."`
 	EncryptionKey string         `placeholder:"KEY" help:"Encrypts endpoints' URLs, headers and secrets. At least 32 characters; keep it safe."`
@@ -26,7 +26,8 @@ type sharedFlags struct {
 	LogFormat     string         `default:"${log_format}" enum:"text,json" help:"text or json."`
 	LogLevel      slog.Level     `default:"info" help:"debug (which logs every attempt), info, warn or error."`
 
-	Limits limitFlags `embed:"" group:"Limits"`
+	Portal portalFlags `embed:"" group:"Portal"`
+	Limits limitFlags  `embed:"" group:"Limits"`
 }
 
 type limitFlags struct {

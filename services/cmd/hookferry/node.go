@@ -23,6 +23,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/vault"
+	"github.com/hookferry/hookferry/services/portal"
 )
 
 // topicsPatience bounds one try at creating the topics, so that a silent broker is reported.
@@ -44,6 +45,7 @@ type node struct {
 	profiles *profile.Set
 	vault    *vault.Vault
 	guard    *egress.Guard
+	portal   portal.Config
 
 	// run sets these.
 	kafka       *kafka.Writer
@@ -70,6 +72,9 @@ func (n *node) configure() (err error) {
 	if n.profiles, err = profile.Load(n.Config); err != nil {
 		return err
 	}
+	if n.portal, err = n.Portal.config(); err != nil {
+		return err
+	}
 	if n.sends() {
 		if n.vault, err = vault.New(n.EncryptionKey); err != nil {
 			return fmt.Errorf("--encryption-key: %w", err)
@@ -94,7 +99,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 			return err
 		}
 		defer n.apiListener.Close()
-		n.apiURL = "http://" + n.apiListener.Addr().String()
+		n.apiURL = urlOf(n.apiListener)
 	}
 	n.kafka, err = kafka.NewWriter(kafka.Cluster{Brokers: n.brokers, Log: n.log, Layout: topics.Layout{
 		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.profiles,
@@ -119,7 +124,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		}
 		status.SetReady(true)
 		n.log.Info("started", "version", version, "services", n.services,
-			"api", n.apiURL, "ops", "http://"+opsListener.Addr().String(), "kafka", n.brokers)
+			"api", n.apiURL, "ops", urlOf(opsListener), "kafka", n.brokers)
 		return n.work(ctx, &status, append(n.serviceTasks(), extras...))
 	})
 	if err := process.Wait(); err != nil && !errors.Is(err, context.Canceled) {
@@ -174,4 +179,13 @@ func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w; choose another address with --%s", err, flag)
 	}
 	return listener, nil
+}
+
+// urlOf is a URL that a browser on this machine can open.
+func urlOf(listener net.Listener) string {
+	address := listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", address.Port)
+	}
+	return "http://" + address.String()
 }

@@ -25,7 +25,7 @@ func (*serveCommand) Help() string {
   sender     makes the HTTP requests
   retrier    holds failed deliveries until their next attempt
   projector  writes the delivery log to the database
-  api        serves the HTTP API
+  api        serves the HTTP API and the portal, and runs recoveries
 
 All but retrier need --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.`
 }

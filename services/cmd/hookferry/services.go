@@ -1,15 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"net/http"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/api"
 	"github.com/hookferry/hookferry/services/fanout"
 	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/recovery"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/portal"
 	"github.com/hookferry/hookferry/services/projector"
 	"github.com/hookferry/hookferry/services/retrier"
 	"github.com/hookferry/hookferry/services/sender"
@@ -40,7 +46,7 @@ func (n *node) serviceTasks() []task {
 				Kafka: n.kafka, Store: n.store, Retention: n.Limits.LogRetention, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
-		apiService: n.serveHTTP,
+		apiService: n.runAPI,
 	}
 	var chosen []task
 	for name, run := range all {
@@ -51,15 +57,26 @@ func (n *node) serviceTasks() []task {
 	return chosen
 }
 
-func (n *node) serveHTTP(ctx context.Context) error {
-	handler := api.Handler(api.Config{Control: n.control(), Key: n.APIKey, Version: version, Log: n.log})
-	return httpserver.Run(ctx, httpserver.Config{Listener: n.apiListener, Handler: handler, Drain: n.DrainTimeout, Log: n.log})
+func (n *node) runAPI(ctx context.Context) error {
+	pages := n.portal
+	pages.Control, pages.Log = n.control(), n.log
+	mux := http.NewServeMux()
+	mux.Handle(portal.Prefix, portal.Handler(pages))
+	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Key: n.APIKey, Version: version, Log: n.log}))
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
+	group.Go(func() error {
+		return httpserver.Run(ctx, httpserver.Config{Listener: n.apiListener, Handler: mux, Drain: n.DrainTimeout, Log: n.log})
+	})
+	return group.Wait()
 }
 
 func (n *node) control() *control.Control {
 	return &control.Control{
 		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.profiles, Guard: n.guard, Webhooks: n.webhooks(),
-		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency, Log: n.log,
+		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency,
+		PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
 	}
 }
 

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/portal"
+)
+
+type portalFlags struct {
+	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. The --listen address if absent."`
+	PortalName           string   `default:"Webhooks" help:"The name at the top of each page."`
+	PortalLogo           string   `placeholder:"FILE" help:"An SVG, PNG, JPEG or WebP image to show beside the name."`
+	PortalColor          string   `default:"#0f766e" help:"The colour of buttons and charts."`
+	PortalLoginURL       string   `placeholder:"URL" help:"Where a partner is sent when a link has expired."`
+	PortalFrameAncestors []string `placeholder:"ORIGIN" help:"Sites that may show the portal in a frame, such as https://app.example.com."`
+}
+
+// origins are safe to put in a content security policy.
+var origins = regexp.MustCompile(`^https?://(\*\.)?[A-Za-z0-9.:\[\]-]+$`)
+
+// config checks the flags, and returns the portal's settings that they give.
+func (f *portalFlags) config() (config portal.Config, err error) {
+	if f.PublicURL = strings.TrimSuffix(f.PublicURL, "/"); f.PublicURL != "" && !origins.MatchString(f.PublicURL) {
+		return config, fmt.Errorf("--public-url must be like https://webhooks.example.com, without a path, not %q", f.PublicURL)
+	}
+	for _, origin := range f.PortalFrameAncestors {
+		if origin = strings.TrimSuffix(origin, "/"); !origins.MatchString(origin) {
+			return config, fmt.Errorf("--portal-frame-ancestors must be like https://app.example.com, without a path, not %q", origin)
+		}
+		config.FrameAncestors = append(config.FrameAncestors, origin)
+	}
+	if f.PortalLoginURL != "" {
+		login, err := url.Parse(f.PortalLoginURL)
+		if err != nil || !origins.MatchString(login.Scheme+"://"+login.Host) {
+			return config, fmt.Errorf("--portal-login-url must be like https://app.example.com/login, not %q", f.PortalLoginURL)
+		}
+		config.LoginURL = login
+	}
+	config.Brand, err = portal.NewBrand(f.PortalName, f.PortalColor, f.PortalLogo)
+	return config, err
+}

@@ -1,0 +1,131 @@
+package portal
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// window is a stretch of time that the charts can show.
+type window struct {
+	Name, Label string
+	period      time.Duration
+	periods     int
+}
+
+var windows = []window{
+	{"hour", "Hour", time.Minute, 60},
+	{"day", "Day", time.Hour, 24},
+	{"week", "Week", 6 * time.Hour, 28},
+	{"month", "Month", 24 * time.Hour, 30},
+}
+
+type charts struct {
+	Window  window
+	Windows []window
+	Total   store.Tally
+	// Attempts and Speed have one column for each period.
+	Attempts, Speed chart
+}
+
+// chart is drawn in a box that is one unit wide for each column, and 100 high.
+type chart struct {
+	Label       string
+	Top, Middle string
+	Columns     []column
+	Ticks       []time.Time
+	ByDay       bool
+}
+
+type column struct {
+	X     int
+	Start time.Time
+	Text  string
+	Bars  []bar
+}
+
+type bar struct {
+	Tone      string
+	Y, Height float64
+}
+
+func (c charts) SuccessRate() string { return successRate(c.Total) }
+func (c charts) Mean() time.Duration { return mean(c.Total) }
+
+func mean(tally store.Tally) time.Duration {
+	return tally.Duration / time.Duration(max(tally.Attempts(), 1))
+}
+
+func (v *visit) charts(e *control.Endpoint) (charts, error) {
+	chosen := windows[max(slices.IndexFunc(windows, func(w window) bool { return w.Name == v.query("window") }), 0)]
+	periods, err := v.Control.History(v.ctx, e, chosen.period, chosen.periods)
+	if err != nil {
+		return charts{}, err
+	}
+	c := charts{Window: chosen, Windows: windows, Attempts: attemptsChart(periods), Speed: speedChart(periods)}
+	for _, period := range periods {
+		c.Total = c.Total.Plus(period.Tally)
+	}
+	c.Attempts.Label = fmt.Sprintf("Attempts in the last %s: %d delivered, %d failed", chosen.Name, c.Total.Delivered, c.Total.Failed)
+	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, millisOf(c.Mean()))
+	return c, nil
+}
+
+func attemptsChart(periods []control.Period) chart {
+	top := roundTop(periods, store.Tally.Attempts)
+	return newChart(periods, humanize.Comma(top), humanize.Comma(top/2), func(t store.Tally) (string, []bar) {
+		good, bad := heightOf(t.Delivered, top), heightOf(t.Failed, top)
+		return fmt.Sprintf("%s delivered, %s failed", humanize.Comma(t.Delivered), humanize.Comma(t.Failed)),
+			[]bar{{"good", 100 - good, good}, {"bad", 100 - good - bad, bad}}
+	})
+}
+
+func speedChart(periods []control.Period) chart {
+	top := time.Duration(roundTop(periods, func(t store.Tally) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
+	return newChart(periods, millisOf(top), millisOf(top/2), func(t store.Tally) (string, []bar) {
+		if t.Attempts() == 0 {
+			return "no attempts", nil
+		}
+		height := heightOf(int64(max(mean(t), 1)), int64(top))
+		return fmt.Sprintf("%s on average, %s at most", millisOf(mean(t)), millisOf(t.MaxDuration)), []bar{{"brand", 100 - height, height}}
+	})
+}
+
+func newChart(periods []control.Period, top, middle string, draw func(store.Tally) (string, []bar)) chart {
+	first, last := periods[0].Start, periods[len(periods)-1].Start
+	c := chart{Top: top, Middle: middle, Ticks: []time.Time{first, periods[len(periods)/2].Start, last}, ByDay: last.Sub(first) > 24*time.Hour}
+	for x, period := range periods {
+		text, bars := draw(period.Tally)
+		c.Columns = append(c.Columns, column{X: x, Start: period.Start, Text: text, Bars: bars})
+	}
+	return c
+}
+
+// roundTop is an even, round number at or above every period's value.
+func roundTop(periods []control.Period, value func(store.Tally) int64) int64 {
+	var highest int64
+	for _, period := range periods {
+		highest = max(highest, value(period.Tally))
+	}
+	for scale := int64(1); ; scale *= 10 {
+		for _, digits := range []int64{2, 4, 6, 8, 10} {
+			if digits*scale >= highest {
+				return digits * scale
+			}
+		}
+	}
+}
+
+// heightOf keeps one failure among thousands visible.
+func heightOf(value, top int64) float64 {
+	if value == 0 {
+		return 0
+	}
+	return max(math.Round(100*float64(value)/float64(top)), 1)
+}

@@ -1,0 +1,83 @@
+package portal
+
+import (
+	"errors"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// repeatedPayloadBytes is the largest payload that each attempt shows again.
+const repeatedPayloadBytes = 4 << 10
+
+type deliveryPage struct {
+	Frame
+	Delivery deliveryView
+	// Endpoint is nil if it was deleted.
+	Endpoint *control.Endpoint
+	Payload  template.HTML
+	// Attempts is newest first.
+	Attempts []timelineEntry
+	Curl     string
+}
+
+type timelineEntry struct {
+	attemptView
+	RequestBody string
+}
+
+func showDelivery(v *visit) error {
+	d, err := v.Control.Delivery(v.ctx, v.link.Tenant, v.id())
+	if err != nil {
+		return err
+	}
+	payload := string(d.Event.GetData())
+	page := deliveryPage{Frame: v.frame(d.Event.GetType(), "deliveries"), Payload: prettyJSON(payload)}
+
+	var endpointName string
+	page.Endpoint, err = v.Control.Endpoint(v.ctx, v.link.Tenant, d.State.GetEndpointId())
+	if err == nil {
+		endpointName = nameOf(page.Endpoint)
+	} else if _, deleted := errors.AsType[control.NotFoundError](err); !deleted {
+		return err
+	}
+	page.Delivery = v.viewDelivery(d, endpointName)
+
+	if last := d.State.GetAttempt(); last != nil {
+		page.Curl = curlCommand(last.GetRequest(), payload)
+	}
+	if len(payload) > repeatedPayloadBytes {
+		payload = "…the payload…"
+	}
+	for _, attempt := range slices.Backward(d.Attempts) {
+		page.Attempts = append(page.Attempts, timelineEntry{attemptView{Attempt: attempt}, bodyOf(attempt.GetRequest(), payload)})
+	}
+	return v.show("delivery", page)
+}
+
+func replayDelivery(v *visit) error {
+	replay, err := v.Control.Replay(v.ctx, v.link.Tenant, v.id())
+	if err != nil {
+		return err
+	}
+	return v.goTo("/deliveries/" + replay.State.GetId() + "?done=replayed")
+}
+
+func bodyOf(request *hookferryv1.AttemptRequest, payload string) string {
+	return string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
+}
+
+// curlCommand repeats a request in a POSIX shell. Its options take each value as it
+// is: without them, curl expands brackets in a URL and reads a body that begins with @ from a file.
+func curlCommand(request *hookferryv1.AttemptRequest, payload string) string {
+	lines := []string{"curl --globoff --url " + shellQuote(request.GetUrl())}
+	for _, header := range request.GetHeaders() {
+		lines = append(lines, "--header "+shellQuote(header.GetName()+": "+header.GetValue()))
+	}
+	return strings.Join(append(lines, "--data-raw "+shellQuote(bodyOf(request, payload))), " \\\n  ")
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -1,0 +1,122 @@
+package portal
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const deletedEndpoint = "A deleted endpoint"
+
+type deliveryTable struct {
+	Rows []deliveryView
+	// WithEndpoints is false where all rows are one endpoint's.
+	WithEndpoints bool
+}
+
+// deliveryView is a delivery in a partner's terms.
+type deliveryView struct {
+	*store.Delivery
+	Href, EndpointName string
+	// Last is nil before the first attempt.
+	Last *attemptView
+}
+
+func (v *visit) viewDelivery(d *store.Delivery, endpointName string) deliveryView {
+	return deliveryView{Delivery: d, Href: v.path("/deliveries/" + d.State.GetId()), EndpointName: cmp.Or(endpointName, deletedEndpoint), Last: v.lastAttempt(d)}
+}
+
+func (v *visit) deliveryTable(deliveries []*store.Delivery, endpointNames map[string]string) deliveryTable {
+	table := deliveryTable{WithEndpoints: endpointNames != nil}
+	for _, d := range deliveries {
+		table.Rows = append(table.Rows, v.viewDelivery(d, endpointNames[d.State.GetEndpointId()]))
+	}
+	return table
+}
+
+var statusBadges = map[delivery.Status]badge{
+	delivery.Delivered: {"good", "Delivered"},
+	delivery.Pending:   {"warn", "Pending"},
+	delivery.Failed:    {"bad", "Failed"},
+	delivery.Skipped:   {"idle", "Skipped"},
+}
+
+func (d deliveryView) Badge() badge  { return statusBadges[d.State.GetStatus()] }
+func (d deliveryView) Pending() bool { return d.State.GetStatus() == delivery.Pending }
+
+func (d deliveryView) NextTry() time.Time { return d.State.GetNextAttemptAt().AsTime() }
+
+var reasons = map[hookferryv1.DeliveryReason]struct{ short, long string }{
+	delivery.AttemptsExhausted: {"No retries left", "Every attempt of the schedule failed. Fix the cause, then replay it."},
+	delivery.NotRetryable:      {"Not retried", "Your endpoint gave an answer that is not retried. Fix the cause, then replay it."},
+	delivery.AddressRefused:    {"Address refused", "Nothing was sent, because the URL leads to a private address. Change the URL, then replay it."},
+	delivery.EndpointDisabled:  {"Endpoint disabled", "Your endpoint was disabled when this was due, so it was not sent. Enable the endpoint, then replay it."},
+	delivery.EndpointDeleted:   {"Endpoint deleted", "The endpoint was deleted before this was delivered."},
+}
+
+func (d deliveryView) Reason() string      { return reasons[d.State.GetReason()].short }
+func (d deliveryView) Explanation() string { return reasons[d.State.GetReason()].long }
+
+// attemptView is an attempt in a partner's terms.
+type attemptView struct {
+	*hookferryv1.Attempt
+	// Href is its delivery's page.
+	Href string
+}
+
+func (v *visit) lastAttempt(d *store.Delivery) *attemptView {
+	if d.State.GetAttempt() == nil {
+		return nil
+	}
+	return &attemptView{d.State.GetAttempt(), v.path("/deliveries/" + d.State.GetId())}
+}
+
+func (a attemptView) At() time.Time       { return a.GetStartedAt().AsTime() }
+func (a attemptView) Took() time.Duration { return time.Duration(a.GetDurationMs()) * time.Millisecond }
+func (a attemptView) Succeeded() bool     { return a.GetError() == "" }
+
+var errorLabels = map[hookferryv1.AttemptError]string{
+	hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:               "Timed out",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_DNS:                   "Name not resolved",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION_REFUSED:    "Connection refused",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_TLS:                   "TLS failed",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_EXPIRED:   "Certificate expired",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_NAME:      "Wrong certificate",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED: "Certificate not trusted",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:       "Private address",
+}
+
+// Result is the HTTP status, or else the kind of error.
+func (a attemptView) Result() string {
+	if status := int(a.GetResponse().GetStatus()); status != 0 {
+		return strings.TrimSpace(strconv.Itoa(status) + " " + http.StatusText(status))
+	}
+	return cmp.Or(errorLabels[a.GetErrorKind()], "Connection failed")
+}
+
+// Advice says what to try, where the error's own text does not.
+func (a attemptView) Advice() string {
+	switch status := a.GetResponse().GetStatus(); {
+	case a.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:
+		return "Answer first and do slow work afterwards, and check that no firewall drops our requests."
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return "Check the signing secret and any credentials in the endpoint's headers, and that no login, CSRF check or firewall is in the way."
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusGone:
+		return "Check the URL's path, and that it accepts POST."
+	case status == http.StatusRequestEntityTooLarge:
+		return "Raise the limit on request bodies in your server or proxy."
+	case status == http.StatusTooManyRequests:
+		return "Lower the endpoint's limits under Edit, and we will send more slowly."
+	case status == http.StatusBadGateway, status == http.StatusServiceUnavailable, status == http.StatusGatewayTimeout:
+		return "This usually means that your application is down or overloaded behind its proxy."
+	case status >= http.StatusBadRequest:
+		return "Look in your server's log for this request."
+	}
+	return ""
+}

@@ -1,0 +1,90 @@
+package portal
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// badge is a status in a word. Its tone is good, warn, bad or idle.
+type badge struct{ Tone, Text string }
+
+// endpointView is an endpoint in a partner's terms.
+type endpointView struct {
+	*control.Endpoint
+	Href string
+	// Day is its attempts of the last 24 hours.
+	Day store.Tally
+}
+
+func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
+	days, err := v.Control.LastDay(v.ctx, endpoints)
+	views := make([]endpointView, len(endpoints))
+	for i, e := range endpoints {
+		views[i] = endpointView{Endpoint: e, Href: v.path("/endpoints/" + e.ID), Day: days[e.ID]}
+	}
+	return views, err
+}
+
+func nameOf(e *control.Endpoint) string {
+	_, withoutScheme, _ := strings.Cut(e.URL, "://")
+	return cmp.Or(strings.TrimSpace(e.Description), withoutScheme)
+}
+
+func (e endpointView) Name() string { return nameOf(e.Endpoint) }
+
+func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
+
+// Badge calls an endpoint healthy only on the evidence of recent attempts.
+func (e endpointView) Badge() badge {
+	switch {
+	case e.Suspended():
+		return badge{"bad", "Suspended"}
+	case e.Health.Disabled():
+		return badge{"bad", "Disabled"}
+	case e.Health.Failures > 0:
+		return badge{"warn", "Failing"}
+	case e.Day.Delivered == 0:
+		return badge{"idle", "Ready"}
+	}
+	return badge{"good", "Healthy"}
+}
+
+// Condition explains the badge.
+func (e endpointView) Condition() string {
+	failures, threshold := e.Health.Failures, e.Rules.DisableAfter
+	switch {
+	case e.Suspended():
+		return "Suspended by the sender of these webhooks"
+	case e.Health.DisabledReason == endpoint.Manual:
+		return "Switched off by hand"
+	case e.Health.DisabledReason == endpoint.DisablingStatus:
+		return "It answered with a status that asks us to stop (" + e.Rules.DisableOn.String() + ")"
+	case e.Health.Disabled():
+		return "Too many attempts in a row failed"
+	case failures == 0 && e.Day.Delivered == 0:
+		return "Nothing delivered in the last 24 hours"
+	case failures == 0:
+		return "The latest attempt succeeded"
+	case threshold.Failures == 0:
+		return fmt.Sprintf("Failures in a row: %d", failures)
+	case threshold.Duration > 0:
+		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, spanOf(threshold.Duration))
+	}
+	return fmt.Sprintf("%d of %d failures until it is disabled", failures, threshold.Failures)
+}
+
+func (e endpointView) SuccessRate() string { return successRate(e.Day) }
+
+// successRate rounds down, so that 100% means no failure at all.
+func successRate(tally store.Tally) string {
+	if tally.Attempts() == 0 {
+		return "–"
+	}
+	return fmt.Sprintf("%g%%", math.Floor(1000*float64(tally.Delivered)/float64(tally.Attempts()))/10)
+}

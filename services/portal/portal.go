@@ -1,0 +1,91 @@
+// Package portal serves the pages on which partners look after their endpoints.
+// They are rendered on the server, and call the same operations as the API.
+package portal
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// Prefix begins every path of the portal.
+const Prefix = "/portal/"
+
+// Config is what the portal needs.
+type Config struct {
+	Control *control.Control
+	Brand   Brand
+	// LoginURL, if set, is where a visitor without a live link is sent.
+	LoginURL *url.URL
+	// FrameAncestors are the origins that may show the portal in a frame.
+	FrameAncestors []string
+	Log            *slog.Logger
+}
+
+type portal struct{ Config }
+
+// Handler serves the paths below Prefix.
+func Handler(config Config) http.Handler {
+	config.Control = config.Control.AsPartner()
+	p := &portal{config}
+	mux := http.NewServeMux()
+	for route, handle := range map[string]func(*visit) error{
+		"GET /{$}":                     listEndpoints,
+		"GET /endpoints/new":           newEndpoint,
+		"POST /endpoints/new":          createEndpoint,
+		"GET /endpoints/{id}":          showEndpoint,
+		"GET /endpoints/{id}/setup":    showSetup,
+		"POST /endpoints/{id}/setup":   revealSecret,
+		"GET /endpoints/{id}/edit":     editEndpoint,
+		"POST /endpoints/{id}/edit":    updateEndpoint,
+		"GET /endpoints/{id}/delete":   confirmDeletion,
+		"POST /endpoints/{id}/delete":  deleteEndpoint,
+		"POST /endpoints/{id}/test":    testEndpoint,
+		"POST /endpoints/{id}/enable":  switchBy(config.Control.Enable, "enabled"),
+		"POST /endpoints/{id}/disable": switchBy(config.Control.Disable, "disabled"),
+		"POST /endpoints/{id}/recover": recoverEndpoint,
+		"POST /recoveries/{id}/cancel": cancelRecovery,
+
+		"GET /endpoints/{id}/deliveries": listDeliveries,
+		"GET /deliveries":                listDeliveries,
+		"GET /deliveries/{id}":           showDelivery,
+		"POST /deliveries/{id}/replay":   replayDelivery,
+	} {
+		mux.Handle(strings.Replace(route, " ", " "+Prefix+"{tenant}", 1), p.withSession(handle))
+	}
+	mux.HandleFunc("GET "+Prefix+"{tenant}/enter", p.enter)
+	mux.Handle(Prefix+"{tenant}/", p.withSession(func(*visit) error { return control.NotFoundError("page") }))
+	mux.HandleFunc(Prefix+"{$}", func(w http.ResponseWriter, r *http.Request) { p.newVisit(w, r).askToLogIn() })
+
+	all := http.NewServeMux()
+	all.Handle(Prefix, mux)
+	all.Handle(assetsPrefix, p.assets())
+	return p.protect(all)
+}
+
+// protect refuses other sites' form posts, and sets the headers that hold for every answer.
+func (p *portal) protect(next http.Handler) http.Handler {
+	origins := http.NewCrossOriginProtection()
+	// A proxy may have changed the Host that an older browser's Origin is compared with.
+	_ = origins.AddTrustedOrigin(p.Control.PublicURL) // It was checked at the start.
+	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		p.newVisit(w, r).showProblem(http.StatusForbidden, "That request was refused", "It came from another site.")
+	}))
+	guarded, policy := origins.Handler(next), p.contentPolicy()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("Cache-Control", "no-store")
+		guarded.ServeHTTP(w, r)
+	})
+}
+
+func (p *portal) contentPolicy() string {
+	return "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; " +
+		"form-action 'self'; frame-ancestors " + cmp.Or(strings.Join(p.FrameAncestors, " "), "'none'")
+}

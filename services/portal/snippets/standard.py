@@ -1,0 +1,10 @@
+import base64, hmac, time
+
+# body is the request's raw bytes, before any JSON parsing.
+def verify(headers, body: bytes, secret: str) -> bool:
+    key = base64.b64decode(secret.removeprefix("whsec_") + "==")
+    t = headers.get("Webhook-Timestamp", "")
+    text = f"{headers.get('Webhook-Id', '')}.{t}.".encode() + body
+    expected = b"v1," + base64.b64encode(hmac.digest(key, text, "sha256"))
+    signed = any(hmac.compare_digest(part.encode(), expected) for part in headers.get("Webhook-Signature", "").split())
+    return signed and abs(time.time() - int(t)) <= 300
