@@ -5,6 +5,7 @@ import (
 	"mime"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -23,9 +24,23 @@ const protobufAllowance = 64
 type acceptedEvent struct {
 	*hookferryv1.Event
 	source *kgo.Record
+	// arrivedAt begins the ids of its rows in the log.
+	arrivedAt time.Time
 }
 
-// accept gives the same result each time a record is read.
+// arrival is the record's timestamp, unless a producer set one that is far off:
+// the log would drop those rows at once, or list them first for years. The
+// stand-in stays the same for a minute, so a crash seldom changes it.
+func arrival(record *kgo.Record, now time.Time) time.Time {
+	const setByProducer = 0
+	age := now.Sub(record.Timestamp)
+	if record.Attrs.TimestampType() <= setByProducer && (age > 24*time.Hour || age < -time.Hour) {
+		return now.Truncate(time.Minute)
+	}
+	return record.Timestamp
+}
+
+// accept gives the same event each time a record is read.
 func accept(record *kgo.Record, maxBytes int) (acceptedEvent, error) {
 	parse, allowed := event.ParseJSON, maxBytes
 	if isProtobuf(record) {
@@ -38,9 +53,9 @@ func accept(record *kgo.Record, maxBytes int) (acceptedEvent, error) {
 	if err != nil {
 		return acceptedEvent{}, err
 	}
-	accepted := acceptedEvent{parsed, record}
+	accepted := acceptedEvent{parsed, record, arrival(record, time.Now())}
 	if parsed.GetId() == "" {
-		parsed.Id = accepted.deriveID(ids.Event, "")
+		parsed.Id = ids.Event.Derive(record.Timestamp, record.Offset, record.Topic, strconv.Itoa(int(record.Partition)))
 	}
 	if parsed.GetOccurredAt() == nil {
 		parsed.OccurredAt = timestamppb.New(record.Timestamp)
@@ -50,7 +65,7 @@ func accept(record *kgo.Record, maxBytes int) (acceptedEvent, error) {
 
 // deriveID makes an id that depends only on the source record and on subject.
 func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
-	return kind.Derive(e.source.Timestamp, e.source.Offset, e.source.Topic, strconv.Itoa(int(e.source.Partition)), subject)
+	return kind.Derive(e.arrivedAt, e.source.Offset, e.source.Topic, strconv.Itoa(int(e.source.Partition)), subject)
 }
 
 func isProtobuf(record *kgo.Record) bool {

@@ -26,12 +26,16 @@ func (d Destination) Masked() Destination {
 
 // RestoreURL puts the stored password into a URL that has the mask in its place.
 func (d Destination) RestoreURL(patched string) string {
-	login, stored := findLogin(patched), findLogin(d.URL)
-	// A client's URL library may have percent-encoded the mask.
-	if password, _ := url.PathUnescape(login.password); password != Mask || stored.password == "" {
-		return patched
+	if stored := findLogin(d.URL); stored.password != "" && HasMaskedPassword(patched) {
+		return findLogin(patched).withPassword(stored.password)
 	}
-	return login.withPassword(stored.password)
+	return patched
+}
+
+// HasMaskedPassword allows for a client's URL library having percent-encoded the mask.
+func HasMaskedPassword(raw string) bool {
+	password, _ := url.PathUnescape(findLogin(raw).password)
+	return password == Mask
 }
 
 // RestoreHeaders puts the stored values into the headers that have the mask in their place.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
-	"maps"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -18,36 +18,39 @@ import (
 )
 
 const (
+	// healthFile exists only between a clean stop and the next start. After a crash,
+	// attempts are repeated, and saved counts would count their failures twice.
 	healthFile = "health.json"
-	// saveInterval is how much of the failure counts a crash can lose.
-	saveInterval = time.Second
 	// expiryInterval is long, because each expiry visits every key.
 	expiryInterval = 30 * time.Second
 )
 
-// Redis is a Redis server whose endpoint health outlives the process.
+// Redis is a Redis server whose failure counts outlive a clean stop.
 type Redis struct {
 	Board *health.Board
 
-	folder  *Folder
-	server  *miniredis.Miniredis
-	saved   health.Snapshot
-	stop    context.CancelFunc
-	keeping sync.WaitGroup
+	folder   *Folder
+	server   *miniredis.Miniredis
+	stop     context.CancelFunc
+	expiring sync.WaitGroup
 }
 
 // StartRedis starts a server on loopback, with the health that the folder has kept.
-func (f *Folder) StartRedis(ctx context.Context, prefix string, log *slog.Logger) (*Redis, error) {
+func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) {
 	saved, err := readJSON[health.Snapshot](f, healthFile)
+	if err == nil {
+		err = os.Remove(filepath.Join(f.path, healthFile))
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; delete the file to start the failure counts from 0", err)
 	}
-	r := &Redis{folder: f, server: miniredis.NewMiniRedis(), saved: saved}
+	r := &Redis{folder: f, server: miniredis.NewMiniRedis()}
 	password := rand.Text()
 	r.server.RequireAuth(password)
 	if err := r.server.Start(); err != nil {
 		return nil, fmt.Errorf("start the embedded Redis: %w", err)
 	}
+	ctx = context.WithoutCancel(ctx)
 	if r.Board, err = health.Open("redis://:"+password+"@"+r.server.Addr(), prefix); err == nil {
 		err = r.Board.Restore(ctx, saved)
 	}
@@ -56,16 +59,9 @@ func (f *Folder) StartRedis(ctx context.Context, prefix string, log *slog.Logger
 		return nil, fmt.Errorf("fill the embedded Redis: %w", err)
 	}
 
-	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
-	r.keeping.Go(func() {
+	ctx, r.stop = context.WithCancel(ctx)
+	r.expiring.Go(func() {
 		retry.Every(ctx, expiryInterval, func(context.Context) { r.server.FastForward(expiryInterval) })
-	})
-	r.keeping.Go(func() {
-		retry.Every(ctx, saveInterval, func(ctx context.Context) {
-			if err := r.save(ctx); err != nil && ctx.Err() == nil {
-				log.Warn("cannot save the failure counts; trying again", "error", err)
-			}
-		})
 	})
 	return r, nil
 }
@@ -73,19 +69,15 @@ func (f *Folder) StartRedis(ctx context.Context, prefix string, log *slog.Logger
 // Close saves the health and stops the server.
 func (r *Redis) Close() error {
 	r.stop()
-	r.keeping.Wait()
+	r.expiring.Wait()
 	defer r.server.Close()
-	return errors.Join(r.save(context.Background()), r.Board.Close())
-}
-
-func (r *Redis) save(ctx context.Context) error {
-	current, err := r.Board.Snapshot(ctx)
-	if err != nil || maps.Equal(current, r.saved) {
-		return err
+	defer r.Board.Close()
+	snapshot, err := r.Board.Snapshot(context.Background())
+	if err == nil {
+		err = writeJSON(r.folder, healthFile, snapshot)
 	}
-	if err := writeJSON(r.folder, healthFile, current); err != nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("save the failure counts: %w", err)
 	}
-	r.saved = current
 	return nil
 }

@@ -27,7 +27,11 @@ for n = 1, #KEYS - 1 do
       -- A mark that ends in "!" has been counted.
       local mark = redis.call('GET', KEYS[1 + n]) or ''
       if string.sub(mark, -1) ~= '!' then
-        redis.call('SET', KEYS[1 + n], mark .. '!', 'EX', ARGV[1])
+        if mark == '' then
+          redis.call('SET', KEYS[1 + n], '!', 'EX', ARGV[1])
+        else
+          redis.call('SET', KEYS[1 + n], mark .. '!', 'KEEPTTL')
+        end
         failures = failures + 1
         if since == 0 then since = now end
       end

@@ -98,6 +98,8 @@ type Claim struct {
 	Attempt
 	Partition int32
 	Offset    int64
+	// Delay is the wait before the attempt. After a long outage, a copy trails the original by that much more.
+	Delay time.Duration
 }
 
 // Claim reports for each claim whether it holds: the first record to claim an
@@ -105,10 +107,10 @@ type Claim struct {
 func (b *Board) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	keys, arguments := make([]string, len(claims)), []any{markSeconds}
+	keys, arguments := make([]string, len(claims)), []any{}
 	for i, claim := range claims {
 		keys[i] = b.markKey(claim.Attempt)
-		arguments = append(arguments, fmt.Sprintf("%d:%d", claim.Partition, claim.Offset))
+		arguments = append(arguments, fmt.Sprintf("%d:%d", claim.Partition, claim.Offset), markSeconds+int(claim.Delay.Seconds()))
 	}
 	granted, err := claimScript.Run(ctx, b.client, keys, arguments...).BoolSlice()
 	if err != nil {

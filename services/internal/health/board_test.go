@@ -129,7 +129,7 @@ func TestTheLongestHoldStaysUntilEnable(t *testing.T) {
 func TestTheFirstRecordToClaimAnAttemptKeepsIt(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, board *Board) {
 		second, third := Attempt{"dlv_1", 2}, Attempt{"dlv_1", 3}
-		claims := []Claim{{second, 0, 7}, {second, 0, 8}, {second, 1, 7}, {second, 0, 7}, {third, 0, 8}, {Attempt{"dlv_2", 2}, 0, 9}}
+		claims := []Claim{{second, 0, 7, 0}, {second, 0, 8, 0}, {second, 1, 7, 0}, {second, 0, 7, 0}, {third, 0, 8, 0}, {Attempt{"dlv_2", 2}, 0, 9, 0}}
 		for range 2 {
 			granted, err := board.Claim(t.Context(), claims...)
 			require.NoError(t, err)

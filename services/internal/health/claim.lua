@@ -1,14 +1,14 @@
 -- Claims attempts, and returns 1 for each claim that holds and 0 for each that does not.
 --
--- KEYS[n] is an attempt's mark and ARGV[1 + n] the record that claims it.
--- ARGV[1] is how long a mark lives.
+-- KEYS[n] is an attempt's mark. ARGV has two values for each: the record that
+-- claims it, and how long the mark lives.
 
 local granted = {}
 for n = 1, #KEYS do
-  local claimant = ARGV[1 + n]
+  local claimant, life = ARGV[2 * n - 1], ARGV[2 * n]
   local holder, counted = string.match(redis.call('GET', KEYS[n]) or '', '^([^!]*)(!?)$')
   if holder == '' or holder == claimant then
-    redis.call('SET', KEYS[n], claimant .. counted, 'EX', ARGV[1])
+    redis.call('SET', KEYS[n], claimant .. counted, 'EX', life)
     granted[n] = 1
   else
     granted[n] = 0

@@ -3,11 +3,14 @@ package kafka
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 const (
@@ -24,21 +27,39 @@ type Writer struct {
 	// buffer stands in for the client's own limit: a wait for that one can only
 	// be cancelled by a context that then fails other callers' records too.
 	buffer *semaphore.Weighted
+	// roomy is the layout for the largest event that may be under way.
+	roomy atomic.Pointer[topics.Layout]
 }
 
 // NewWriter does not wait for the brokers.
 func NewWriter(cluster Cluster) (*Writer, error) {
+	w := &Writer{Cluster: cluster, buffer: semaphore.NewWeighted(bufferBytes)}
+	w.roomy.Store(&cluster.Layout)
 	client, err := cluster.NewClient(
 		kgo.RequiredAcks(kgo.AllISRAcks()),
 		kgo.ProducerLinger(linger),
-		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(cluster.MaxBatchBytes(topic)) }),
+		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.roomy.Load().MaxBatchBytes(topic)) }),
 		// Never reached before buffer is full.
 		kgo.MaxBufferedRecords(bufferBytes),
 	)
 	if err != nil {
 		return nil, fmt.Errorf("set up the Kafka producer: %w", err)
 	}
-	return &Writer{Cluster: cluster, client: client, buffer: semaphore.NewWeighted(bufferBytes)}, nil
+	w.client = client
+	return w, nil
+}
+
+// PrepareTopics creates the missing topics and mends the others. Call it before the first write.
+func (w *Writer) PrepareTopics(ctx context.Context) error {
+	roomy := w.WithRoomAsBefore(ctx, w.Admin())
+	w.roomy.Store(&roomy)
+	if err := roomy.Create(ctx, w.Admin()); err != nil {
+		return err
+	}
+	if err := roomy.Mend(ctx, w.Admin()); err != nil {
+		w.Log.Warn("cannot check or correct the topics' settings", "error", err)
+	}
+	return nil
 }
 
 // Admin shares the writer's connections.

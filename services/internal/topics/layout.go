@@ -61,7 +61,7 @@ func (l Layout) MaxBatchBytes(topic string) int {
 func (l Layout) Topics() []Topic {
 	events := l.topic(l.Prefix.Events(), retention)
 	// Ids and creation times derive from this timestamp, so producers must not set it.
-	events.Settings["message.timestamp.type"] = "LogAppendTime"
+	events.Settings[timestampSetting] = "LogAppendTime"
 
 	all := []Topic{
 		events,
@@ -82,9 +82,9 @@ func (l Layout) Topics() []Topic {
 
 func (l Layout) topic(name string, keep time.Duration) Topic {
 	settings := map[string]string{
-		"cleanup.policy":    "delete",
-		"max.message.bytes": strconv.Itoa(l.MaxBatchBytes(name)),
-		"retention.ms":      strconv.FormatInt(keep.Milliseconds(), 10),
+		"cleanup.policy": "delete",
+		sizeSetting:      strconv.Itoa(l.MaxBatchBytes(name)),
+		"retention.ms":   strconv.FormatInt(keep.Milliseconds(), 10),
 		// A broker-wide size limit would drop records that are still waiting.
 		"retention.bytes": "-1",
 	}

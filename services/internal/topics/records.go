@@ -1,15 +1,17 @@
 package topics
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
@@ -67,6 +69,7 @@ func DecodeDelivery(value []byte) (*hookferryv1.Delivery, error) {
 		checkEvent(d.GetEventRef(), d.GetEvent()),
 		checkID("id", ids.Delivery, d.GetId()),
 		checkID("endpoint_id", ids.Endpoint, d.GetEndpointId()),
+		checkLink("replay_of", d.GetReplayOf()),
 	)
 }
 
@@ -77,15 +80,39 @@ func DecodeLogEntry(value []byte) (*hookferryv1.LogEntry, error) {
 		return nil, fmt.Errorf("not a hookferry.v1.LogEntry: %w", err)
 	}
 	for _, state := range entry.GetDeliveries() {
-		if err := checkID("deliveries.id", ids.Delivery, state.GetId()); err != nil {
-			return nil, err
+		if err := checkState(state); err != nil {
+			return nil, fmt.Errorf("deliveries.%w", err)
 		}
 	}
 	return entry, checkEvent(entry.GetEventRef(), entry.GetEvent())
 }
 
+// checkState refuses what a database would, because that would stall the projector.
+func checkState(state *hookferryv1.DeliveryState) error {
+	if uint32(state.GetStatus()) > math.MaxInt16 || uint32(state.GetReason()) > math.MaxInt16 {
+		return errors.New("status: it or the reason is out of range")
+	}
+	if took := state.GetAttempt().GetDurationMs(); took < 0 || took > math.MaxInt32 {
+		return errors.New("attempt.duration_ms: is out of range")
+	}
+	return cmp.Or(
+		checkID("id", ids.Delivery, state.GetId()), checkID("endpoint_id", ids.Endpoint, state.GetEndpointId()),
+		checkLink("replay_of", state.GetReplayOf()), checkLink("replayed_by", state.GetReplayedBy()),
+	)
+}
+
 func checkEvent(ref string, e *hookferryv1.Event) error {
-	return errors.Join(checkID("event_ref", ids.Ref, ref), event.CheckTenant(e.GetTenant()), event.CheckType(e.GetType()))
+	if e.GetOccurredAt() != nil && !e.GetOccurredAt().IsValid() {
+		return errors.New("occurred_at: is out of range")
+	}
+	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e))
+}
+
+func checkLink(field, id string) error {
+	if id == "" {
+		return nil
+	}
+	return checkID(field, ids.Delivery, id)
 }
 
 func checkID(field string, kind ids.Kind, id string) error {

@@ -59,16 +59,23 @@ func TestAnUnusableDeliveryNamesItsField(t *testing.T) {
 
 func TestLogEntriesAreKeyedByEventAndChecked(t *testing.T) {
 	d := newDelivery()
-	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{{Id: d.GetId()}}}
+	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{{Id: d.GetId(), EndpointId: d.GetEndpointId()}}}
 	record := prefix.LogRecord(entry)
 	assert.Equal(t, d.GetEventRef(), string(record.Key))
 	decoded, err := topics.DecodeLogEntry(record.Value)
 	require.NoError(t, err)
 	assert.True(t, proto.Equal(entry, decoded))
 
-	entry.Deliveries[0].Id = "dlv_1"
+	spoilt := func(spoil func(*hookferryv1.LogEntry)) []byte {
+		other := proto.CloneOf(entry)
+		spoil(other)
+		return prefix.LogRecord(other).Value
+	}
 	for cause, value := range map[string][]byte{
-		"deliveries.id":               prefix.LogRecord(entry).Value,
+		"deliveries.id":               spoilt(func(e *hookferryv1.LogEntry) { e.Deliveries[0].Id = "dlv_1" }),
+		"deliveries.replayed_by":      spoilt(func(e *hookferryv1.LogEntry) { e.Deliveries[0].ReplayedBy = "\x00" }),
+		"deliveries.status":           spoilt(func(e *hookferryv1.LogEntry) { e.Deliveries[0].Status = 1 << 20 }),
+		"id: ":                        spoilt(func(e *hookferryv1.LogEntry) { e.Event.Id = "x\x00" }),
 		"event_ref":                   nil,
 		"not a hookferry.v1.LogEntry": []byte(`{"json": true}`),
 	} {
