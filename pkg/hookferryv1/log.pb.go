@@ -91,6 +91,8 @@ const (
 	DeliveryReason_DELIVERY_REASON_ADDRESS_REFUSED   DeliveryReason = 3
 	DeliveryReason_DELIVERY_REASON_ENDPOINT_DISABLED DeliveryReason = 4
 	DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED  DeliveryReason = 5
+	// It was parked behind a paused or slow endpoint for longer than the operator allows.
+	DeliveryReason_DELIVERY_REASON_WAITED_TOO_LONG DeliveryReason = 6
 )
 
 // Enum value maps for DeliveryReason.
@@ -102,6 +104,7 @@ var (
 		3: "DELIVERY_REASON_ADDRESS_REFUSED",
 		4: "DELIVERY_REASON_ENDPOINT_DISABLED",
 		5: "DELIVERY_REASON_ENDPOINT_DELETED",
+		6: "DELIVERY_REASON_WAITED_TOO_LONG",
 	}
 	DeliveryReason_value = map[string]int32{
 		"DELIVERY_REASON_UNSPECIFIED":        0,
@@ -110,6 +113,7 @@ var (
 		"DELIVERY_REASON_ADDRESS_REFUSED":    3,
 		"DELIVERY_REASON_ENDPOINT_DISABLED":  4,
 		"DELIVERY_REASON_ENDPOINT_DELETED":   5,
+		"DELIVERY_REASON_WAITED_TOO_LONG":    6,
 	}
 )
 
@@ -356,14 +360,15 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x17DELIVERY_STATUS_PENDING\x10\x01\x12\x1b\n" +
 	"\x17DELIVERY_STATUS_SKIPPED\x10\x02\x12\x1a\n" +
 	"\x16DELIVERY_STATUS_FAILED\x10\x03\x12\x1d\n" +
-	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\xee\x01\n" +
+	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\x93\x02\n" +
 	"\x0eDeliveryReason\x12\x1f\n" +
 	"\x1bDELIVERY_REASON_UNSPECIFIED\x10\x00\x12&\n" +
 	"\"DELIVERY_REASON_ATTEMPTS_EXHAUSTED\x10\x01\x12!\n" +
 	"\x1dDELIVERY_REASON_NOT_RETRYABLE\x10\x02\x12#\n" +
 	"\x1fDELIVERY_REASON_ADDRESS_REFUSED\x10\x03\x12%\n" +
 	"!DELIVERY_REASON_ENDPOINT_DISABLED\x10\x04\x12$\n" +
-	" DELIVERY_REASON_ENDPOINT_DELETED\x10\x05B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	" DELIVERY_REASON_ENDPOINT_DELETED\x10\x05\x12#\n" +
+	"\x1fDELIVERY_REASON_WAITED_TOO_LONG\x10\x06B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_log_proto_rawDescOnce sync.Once

@@ -76,6 +76,12 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 			refuse.ServeHTTP(routeRefusal{w}, r)
 			return
 		}
+		for name, values := range r.URL.Query() {
+			if len(values) > 1 {
+				writeProblem(w, http.StatusUnprocessableEntity, name+": is given more than once; separate several statuses with commas")
+				return
+			}
+		}
 		// Every body is JSON, whatever a plain curl -d calls it.
 		r.Header.Set("Content-Type", "application/json")
 		mux.ServeHTTP(w, r)

@@ -16,18 +16,29 @@ type Endpoint struct {
 	Description    string            `json:"description"`
 	Headers        map[string]string `json:"headers" doc:"With the values masked."`
 	MaxConcurrency int               `json:"max_concurrency"`
+	RateLimit      *float64          `json:"rate_limit"`
 }
 
 // EndpointFacts is what Hookferry keeps by itself. A PATCH may send it back, and it is ignored.
 type EndpointFacts struct {
 	ID                  string     `json:"id" readOnly:"true"`
 	Tenant              string     `json:"tenant" readOnly:"true"`
-	Status              string     `json:"status" readOnly:"true" enum:"enabled,disabled"`
+	Status              string     `json:"status" readOnly:"true" enum:"enabled,disabled,paused" doc:"One that is both paused and disabled shows as disabled."`
 	ConsecutiveFailures int        `json:"consecutive_failures" readOnly:"true"`
 	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status, manual or suspended."`
 	DisabledAt          *time.Time `json:"disabled_at" readOnly:"true"`
+	PausedAt            *time.Time `json:"paused_at" readOnly:"true"`
+	Backlog             *Backlog   `json:"backlog" readOnly:"true" doc:"Null unless deliveries wait for more than a moment."`
 	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
 	UpdatedAt           time.Time  `json:"updated_at" readOnly:"true"`
+}
+
+// Backlog is the deliveries that wait for their turn at an endpoint.
+type Backlog struct {
+	_      struct{}  `nullable:"true"`
+	Count  int64     `json:"count"`
+	Since  time.Time `json:"since" doc:"When the first in line began to wait."`
+	Reason string    `json:"reason" enum:"paused,retry_after,rate_limit,max_concurrency"`
 }
 
 // CreatedEndpoint is the one answer that has the secret beside the endpoint.
@@ -44,6 +55,7 @@ type EndpointOptions struct {
 	Headers        *map[string]string `json:"headers,omitempty" doc:"Sent with every request. A masked value keeps what is stored."`
 	Secret         *string            `json:"secret,omitempty" doc:"Your own signing secret, of 8-256 bytes. Made if absent."`
 	MaxConcurrency *int               `json:"max_concurrency,omitempty" doc:"Requests in flight, at most 1000. 0 is the operator's default."`
+	RateLimit      *float64           `json:"rate_limit,omitempty" doc:"Requests a second, from 0.1. 0 is no limit."`
 }
 
 // NewEndpoint is the body of a create.
@@ -62,7 +74,7 @@ type EndpointPatch struct {
 func (o EndpointOptions) settings(url *string) control.Settings {
 	return control.Settings{
 		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
-		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency,
+		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency, RateLimit: o.RateLimit,
 	}
 }
 
@@ -72,6 +84,12 @@ func endpointOf(e *control.Endpoint) Endpoint {
 	status := "enabled"
 	if e.Health.Disabled() {
 		status = "disabled"
+	} else if e.Paused() {
+		status = "paused"
+	}
+	var backlog *Backlog
+	if e.Backlog.Count > 0 {
+		backlog = &Backlog{Count: e.Backlog.Count, Since: e.Backlog.Since, Reason: string(e.WaitReason())}
 	}
 	return Endpoint{
 		EndpointFacts: EndpointFacts{
@@ -81,6 +99,8 @@ func endpointOf(e *control.Endpoint) Endpoint {
 			ConsecutiveFailures: e.Health.Failures,
 			DisabledReason:      orNull(string(e.Health.DisabledReason)),
 			DisabledAt:          orNull(e.Health.DisabledAt),
+			PausedAt:            orNull(e.PausedAt),
+			Backlog:             backlog,
 			CreatedAt:           e.CreatedAt,
 			UpdatedAt:           e.UpdatedAt,
 		},
@@ -90,5 +110,6 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		Description:    e.Description,
 		Headers:        headers,
 		MaxConcurrency: e.Concurrency,
+		RateLimit:      orNull(e.RateLimit),
 	}
 }

@@ -41,6 +41,8 @@ func (s *server) routeEndpoints() {
 	route(s, operation(tag, "testEndpoint", "POST "+endpointPath+"/test", http.StatusOK, "Send one sample now"), s.testEndpoint)
 	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Enable))
 	route(s, operation(tag, "disableEndpoint", "POST "+endpointPath+"/disable", http.StatusOK, "Switch an endpoint off"), onEndpoint(s.Control.Disable))
+	route(s, operation(tag, "pauseEndpoint", "POST "+endpointPath+"/pause", http.StatusOK, "Make deliveries wait"), onEndpoint(s.Control.Pause))
+	route(s, operation(tag, "resumeEndpoint", "POST "+endpointPath+"/resume", http.StatusOK, "Send what has waited"), onEndpoint(s.Control.Resume))
 	route(s, operation(tag, "suspendEndpoint", "POST "+endpointPath+"/suspend", http.StatusOK, "Switch an endpoint off so that its partner cannot switch it on"),
 		onEndpoint(s.Control.Suspend))
 

@@ -46,7 +46,7 @@ func convertAll[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
-func orNull[T string | time.Time](value T) *T {
+func orNull[T string | float64 | time.Time](value T) *T {
 	var zero T
 	if value == zero {
 		return nil

@@ -70,7 +70,7 @@ func theLogKeepsRequestAndResponse(t *testing.T, _ *rig.System, tenant *rig.Tena
 	d, got := tenant.Delivery(listed.ID), receiver.Await(1)[0]
 	assert.Equal(t, endpoint.ID, d.EndpointID)
 	assert.Equal(t, got.Header.Get("X-Localoy-Delivery-Id"), d.ID)
-	assert.Equal(t, fragileData, d.Payload) //nolint:testifylint // The very bytes matter.
+	assert.Equal(t, fragileData, d.Payload)
 	assert.Nil(t, d.NextAttemptAt)
 	assert.WithinDuration(t, got.At, d.CreatedAt, rig.Patience)
 	require.Len(t, d.Attempts, 1)

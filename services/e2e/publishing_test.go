@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,7 +21,7 @@ func TestPublishing(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t),
 		badRecordsBecomeDeadLettersAndThePartitionMovesOn, badEventsAreRefusedOverHTTP, protobufEventsAreDelivered,
-		abortedTransactionsAreNotDelivered, publishReadsFilesAsPeopleSaveThem, publishReportsEachBadLine)
+		abortedTransactionsAreNotDelivered, publishReadsFilesAsPeopleSaveThem, publishReportsEachBadLine, aProducersClockDoesNotDateTheLog)
 }
 
 func badRecordsBecomeDeadLettersAndThePartitionMovesOn(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -109,7 +110,7 @@ func publishReadsFilesAsPeopleSaveThem(t *testing.T, s *rig.System, tenant *rig.
 	assert.Zero(t, piped.Status, piped.Stderr)
 
 	for _, d := range tenant.Await(6, "status=delivered") {
-		assert.Equal(t, fragileData, tenant.Delivery(d.ID).Payload) //nolint:testifylint // The very bytes matter.
+		assert.Equal(t, fragileData, tenant.Delivery(d.ID).Payload)
 	}
 }
 
@@ -121,4 +122,15 @@ func publishReportsEachBadLine(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 	assert.Contains(t, outcome.Stderr, "line 2")
 	assert.Contains(t, outcome.Stderr, "line 3")
 	tenant.Await(2, "status=delivered")
+}
+
+func aProducersClockDoesNotDateTheLog(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
+	for _, at := range []time.Time{time.Now().AddDate(0, 0, -40), time.UnixMilli(time.Now().Unix()), time.Now().AddDate(50, 0, 0)} {
+		record := &kgo.Record{Value: []byte(tenant.Event("paid", "", "1")), Timestamp: at}
+		require.NoError(t, s.Client(t).ProduceSync(t.Context(), record).FirstErr())
+	}
+	for _, d := range tenant.Await(3, "status=delivered") {
+		assert.WithinDuration(t, time.Now(), d.CreatedAt, time.Hour)
+	}
 }

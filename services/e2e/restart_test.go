@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -84,4 +85,22 @@ func TestAWrongEncryptionKeyStopsTheStart(t *testing.T) {
 	outcome := rig.Command(t, nil, append(s.Args(), "--encryption-key=another-key-that-is-also-32-characters-long")...)
 	assert.Equal(t, 1, outcome.Status)
 	assert.Contains(t, outcome.Stderr, "--encryption-key")
+}
+
+func TestALowerEventLimitStrandsNoRetryAndAHigherOneApplies(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusInternalServerError)
+	tenant.CreateEndpoint(receiver.URL, unhurried)
+	restartWith := func(flag string) {
+		s.Stop()
+		s.Flags = append(s.Flags, flag)
+		s.Resume()
+	}
+	restartWith("--max-event-bytes=4000000")
+	tenant.Post(tenant.Event("big", "", `"`+strings.Repeat("x", 3_000_000)+`"`))
+	receiver.Await(1)
+	receiver.Answer(http.StatusOK)
+	restartWith("--max-event-bytes=1000")
+	assert.Equal(t, 2, tenant.AwaitOne("status=delivered").AttemptCount)
 }

@@ -3,6 +3,7 @@ package sender
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -27,57 +28,68 @@ var (
 	}
 )
 
-// deliver takes a job from its lane to its acknowledged outcome. It returns, and
-// frees the lane's slot, without waiting for Kafka.
-func (s *sender) deliver(j job) {
-	if !j.Begin() {
-		return
+// deliver takes a job from its lane to its acknowledged outcome. It returns how
+// long the attempt took, and frees the lane's slot, without waiting for Kafka.
+func (s *sender) deliver(t turn) (took time.Duration) {
+	if !t.begin() {
+		return 0
 	}
+	finish := func() { s.lanes.finishParked(t.job) }
+	if !t.parked() {
+		finish = t.task.Done
+		t.task.LeaveWindow()
+	}
+	ctx := t.owner.Context()
 	var step delivery.Step
 	// An error here is ours, so it uses up no attempt.
-	err := retry.Until(j.Context(), s.Log, "make an attempt", func(ctx context.Context) (err error) {
-		step, err = s.attempt(ctx, j.delivery)
+	err := retry.Until(ctx, s.Log, "make an attempt", func(ctx context.Context) (err error) {
+		step, took, err = s.attempt(ctx, t)
 		return err
 	})
 	if err != nil {
-		return
+		return 0
 	}
-	batch := s.Kafka.NewBatch(j.Context())
+	batch := s.Kafka.NewBatch(ctx)
 	if step.Retry != nil {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
 	}
-	batch.Add(s.Kafka.Prefix.LogRecord(delivery.Update(j.delivery, step.State)))
-	batch.Then(j.Done)
+	batch.Add(s.Kafka.Prefix.LogRecord(delivery.Update(t.delivery, step.State)))
+	batch.Then(finish)
+	return took
 }
 
 // attempt uses the endpoint as it is now, so a partner's fix rescues waiting retries.
-func (s *sender) attempt(ctx context.Context, d *hookferryv1.Delivery) (delivery.Step, error) {
+func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, time.Duration, error) {
+	d := t.delivery
+	if t.ending != delivery.NoReason {
+		return delivery.Withheld(d, t.ending), 0, nil
+	}
 	e, err := s.roster.endpoint(ctx, d.GetEndpointId())
 	if err != nil {
-		return delivery.Step{}, err
+		return delivery.Step{}, 0, err
 	}
 	if e == nil || e.Deleted() {
-		return delivery.Withheld(d, delivery.EndpointDeleted), nil
+		return delivery.Withheld(d, delivery.EndpointDeleted), 0, nil
 	}
 	state := s.roster.health.State(e)
 	if state.Disabled() {
-		return delivery.Withheld(d, delivery.EndpointDisabled), nil
+		return delivery.Withheld(d, delivery.EndpointDisabled), 0, nil
 	}
 	target, err := s.roster.target(e)
 	if err != nil {
-		return delivery.Step{}, err
+		return delivery.Step{}, 0, err
 	}
 
 	rules := s.Profiles.Resolve(e.Profile)
 	result, err := s.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: rules})
 	if err != nil {
-		return delivery.Step{}, err
+		return delivery.Step{}, 0, err
 	}
 	s.roster.record(ctx, e, healthChange(d, state.Epoch, rules, result))
 
 	step := delivery.Attempted(d, rules, result)
 	s.report(ctx, step.State)
-	return step, nil
+	return step, result.EndedAt.Sub(result.Attempt.GetStartedAt().AsTime()), nil
 }
 
 func healthChange(d *hookferryv1.Delivery, epoch int64, rules *profile.Profile, result webhook.Result) health.Change {

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -48,9 +50,6 @@ func newRoster(config Config) *roster {
 
 // refresh takes in every change to these endpoints that was made before the call.
 func (r *roster) refresh(ctx context.Context, endpointIDs []string) {
-	if len(endpointIDs) == 0 {
-		return
-	}
 	if !r.storeDown.Load() {
 		if err := r.refreshCatalog(ctx); err != nil && ctx.Err() == nil && !r.storeDown.Swap(true) {
 			r.Log.Warn("the database is down; delivering to endpoints as they were last known", "error", err)
@@ -96,15 +95,30 @@ func (r *roster) endpoint(ctx context.Context, id string) (*endpoint.Endpoint, e
 
 func (r *roster) admission(endpointID string) admission {
 	e := r.Catalog.Endpoint(endpointID)
-	if e == nil || e.Deleted() {
+	switch {
+	case e == nil:
+		// The attempt asks the database, so one is enough.
 		return admission{concurrency: 1}
+	case e.Deleted():
+		return admission{concurrency: 1, ending: delivery.EndpointDeleted}
 	}
-	allowed := admission{concurrency: cmp.Or(e.MaxConcurrency, r.MaxConcurrency)}
-	// A disabled endpoint's deliveries end at once, whatever it asked for.
-	if state := r.health.State(e); !state.Disabled() {
-		allowed.notBefore = state.HeldUntil
+	state := r.health.State(e)
+	allowed := admission{concurrency: cmp.Or(e.MaxConcurrency, r.MaxConcurrency), notBefore: state.HeldUntil, paused: e.Paused()}
+	if e.RateLimit > 0 {
+		allowed.interval = time.Duration(float64(time.Second) / e.RateLimit)
+	}
+	if state.Disabled() {
+		allowed.ending = delivery.EndpointDisabled
 	}
 	return allowed
+}
+
+// delayBefore is how long a retry has waited, as far as the endpoint's profile tells.
+func (r *roster) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
+	if e := r.Catalog.Endpoint(d.GetEndpointId()); e != nil {
+		delay, _ = r.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
+	}
+	return delay
 }
 
 // target decrypts and parses an endpoint's destination once for each revision.

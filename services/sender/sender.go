@@ -22,8 +22,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/webhook"
 )
 
-// tendInterval is how long a queued delivery can miss a change to its endpoint.
-const tendInterval = 250 * time.Millisecond
+const (
+	// tendInterval is how long a queued delivery can miss a change to its endpoint.
+	tendInterval = 250 * time.Millisecond
+	// laneMemory is how long an idle endpoint's pace is remembered.
+	laneMemory = time.Minute
+)
 
 // Config is what the service needs.
 type Config struct {
@@ -36,6 +40,10 @@ type Config struct {
 	Webhooks *webhook.Client
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
+	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.
+	MaxInFlight int
+	// MaxParkedAge is how long a parked delivery waits before it fails.
+	MaxParkedAge time.Duration
 	// Drain is how long attempts under way may go on after a stop or a rebalance.
 	Drain time.Duration
 	Log   *slog.Logger
@@ -44,37 +52,42 @@ type Config struct {
 type sender struct {
 	Config
 	roster *roster
-	lanes  *lanes
-}
-
-// job is a delivery record that waits for its attempt.
-type job struct {
-	*consumer.Task
-	delivery *hookferryv1.Delivery
+	lanes  *scheduler
+	keeper *keeper
 }
 
 // Run sends until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	s := &sender{Config: config, roster: newRoster(config)}
-	s.lanes = newLanes(s.roster.admission, s.deliver)
+	s.lanes = newScheduler(config, s.roster.admission, s.deliver)
+	s.keeper = &keeper{Config: config, lanes: s.lanes, roster: s.roster}
+	// Known from the start, endpoints can be served if the database then goes down.
+	s.roster.refresh(ctx, nil)
 
-	tending, stopTending := context.WithCancel(ctx)
+	// These go on through the drain, which waits for parked rows to be written and deleted.
+	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
-	background.Go(func() { retry.Every(tending, tendInterval, s.tend) })
-	background.Go(func() { retry.Every(tending, tendInterval, s.roster.saveSwitches) })
+	background.Go(func() { s.keeper.run(working) })
+	background.Go(func() { retry.Every(working, tick, func(context.Context) { s.lanes.review() }) })
+	background.Go(func() { retry.Every(working, tendInterval, s.tend) })
+	background.Go(func() { retry.Every(working, tendInterval, s.roster.saveSwitches) })
+	background.Go(func() {
+		retry.Every(working, laneMemory, func(context.Context) { s.lanes.forgetIdle(time.Now().Add(-laneMemory)) })
+	})
 
 	err := consumer.Run(ctx, consumer.Config{
 		Cluster:     config.Kafka.Cluster,
 		Service:     topics.Sender,
 		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Deliveries())},
 		PollRecords: 1000,
-		Window:      consumer.Window{Records: 50_000, Bytes: 64 << 20},
+		Window:      consumer.Window{Records: 40_000, Bytes: 48 << 20},
 		Drain:       config.Drain,
+		Assigned:    s.keeper.adopt,
 	}, s.handle)
 
-	stopTending()
+	stopWorking()
 	background.Wait()
-	s.lanes.wait()
+	s.lanes.workers.Wait()
 	s.roster.saveSwitches(context.WithoutCancel(ctx))
 	return err
 }
@@ -83,21 +96,21 @@ func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	jobs := s.dropCopies(ctx, s.decode(tasks))
 	// Read after the poll, so that a replay sees the Enable that came before it.
 	s.roster.refresh(ctx, endpointsOf(jobs))
+	s.keeper.sweepNew(ctx)
 	s.lanes.add(jobs)
 }
 
-// tend keeps the lanes that have a queue up to date between polls.
+// tend keeps the catalogue, and the lanes that wait, up to date between polls.
 func (s *sender) tend(ctx context.Context) {
 	s.roster.reconnect(ctx)
-	s.roster.refresh(ctx, s.lanes.queuedEndpoints())
-	s.lanes.dispatchAll()
+	s.lanes.readmit(func(endpointIDs []string) { s.roster.refresh(ctx, endpointIDs) })
 }
 
 func (s *sender) decode(tasks []*consumer.Task) []job {
-	jobs := make([]job, 0, len(tasks))
+	jobs, now := make([]job, 0, len(tasks)), time.Now()
 	for _, task := range tasks {
 		if d, err := topics.DecodeDelivery(task.Value); err == nil {
-			jobs = append(jobs, job{task, d})
+			jobs = append(jobs, job{delivery: d, owner: task.Assignment(), task: task, offset: task.Offset, since: now})
 		} else if task.Begin() {
 			batch := s.Kafka.NewBatch(task.Context())
 			batch.AddDeadLetter(task.Record, err)
@@ -118,13 +131,15 @@ func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
 			continue
 		}
 		retries = append(retries, j)
-		claims = append(claims, health.Claim{Attempt: attemptOf(j.delivery), Partition: j.Partition, Offset: j.Offset})
+		claims = append(claims, health.Claim{
+			Attempt: attemptOf(j.delivery), Partition: j.owner.Partition(), Offset: j.offset, Delay: s.roster.delayBefore(j.delivery),
+		})
 	}
 	for i, granted := range s.roster.health.Claim(ctx, claims) {
 		if granted {
 			kept = append(kept, retries[i])
 		} else {
-			retries[i].Done()
+			retries[i].task.Done()
 		}
 	}
 	return kept

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/demo"
 	"github.com/hookferry/hookferry/services/internal/embedded"
@@ -37,7 +38,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	n := &node{sharedFlags: c.sharedFlags, services: allServices, embedded: true}
-	n.APIKey, n.EncryptionKey = cmp.Or(c.APIKey, keys.API), cmp.Or(c.EncryptionKey, keys.Encryption)
+	n.APIKey, n.EncryptionKey = cmp.Or(strings.TrimSpace(c.APIKey), keys.API), cmp.Or(c.EncryptionKey, keys.Encryption)
 	n.AllowNetworks = append(n.AllowNetworks, loopback...)
 	if err := n.configure(); err != nil {
 		return err
@@ -54,7 +55,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 	defer broker.Close()
 	n.brokers = []string{broker.Address}
 
-	redis, err := folder.StartRedis(ctx, c.TopicPrefix, n.log)
+	redis, err := folder.StartRedis(ctx, c.TopicPrefix)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 // sharedFlags are those of both dev and serve.
@@ -25,6 +26,7 @@ type sharedFlags struct {
 	DrainTimeout  time.Duration  `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
 	LogFormat     string         `default:"${log_format}" enum:"text,json" help:"text or json."`
 	LogLevel      slog.Level     `default:"info" help:"debug (which logs every attempt), info, warn or error."`
+	Pprof         bool           `help:"Serve /debug/pprof at --ops-listen."`
 
 	Portal portalFlags `embed:"" group:"Portal"`
 	Limits limitFlags  `embed:"" group:"Limits"`
@@ -37,6 +39,8 @@ type limitFlags struct {
 	MaxResponseHeaderBytes int           `default:"8192" help:"How much of a response's headers the log keeps."`
 	MaxEndpoints           int           `default:"1000" help:"Endpoints per tenant."`
 	MaxConcurrency         int           `default:"32" help:"Requests in flight for an endpoint that sets no max_concurrency."`
+	MaxInFlight            int           `default:"4096" help:"Requests in flight for one sender. Slow endpoints share half of them."`
+	MaxParkedAge           time.Duration `default:"72h" help:"How long a delivery may wait for a paused or slow endpoint before it fails."`
 	LogRetention           time.Duration `default:"720h" help:"How long the delivery log is kept."`
 }
 
@@ -54,12 +58,14 @@ func (f *sharedFlags) check() error {
 	return cmp.Or(
 		within("partitions", f.Partitions, 1, 10_000),
 		within("drain-timeout", f.DrainTimeout, 0, time.Hour),
-		within("max-event-bytes", f.Limits.MaxEventBytes, 1, 16<<20),
+		within("max-event-bytes", f.Limits.MaxEventBytes, 1, topics.HighestEventLimit),
 		// An attempt must fit in the room that a log record has beside its event.
 		within("max-response-body-bytes", f.Limits.MaxResponseBodyBytes, 1, 256<<10),
 		within("max-response-header-bytes", f.Limits.MaxResponseHeaderBytes, 1, 64<<10),
 		within("max-endpoints", f.Limits.MaxEndpoints, 1, 10_000),
 		within("max-concurrency", f.Limits.MaxConcurrency, 1, control.HighestConcurrency),
+		within("max-in-flight", f.Limits.MaxInFlight, 4, 1_000_000),
+		within("max-parked-age", f.Limits.MaxParkedAge, time.Second, 365*24*time.Hour),
 		within("log-retention", f.Limits.LogRetention, time.Second, 10*365*24*time.Hour),
 	)
 }

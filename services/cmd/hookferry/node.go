@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -66,6 +67,8 @@ func (n *node) needsStore() bool {
 
 // configure refuses bad settings before anything is started.
 func (n *node) configure() (err error) {
+	// A key that was read from a file often ends in a line break.
+	n.APIKey, n.EncryptionKey = strings.TrimSpace(n.APIKey), strings.TrimSpace(n.EncryptionKey)
 	if err := n.check(); err != nil {
 		return err
 	}
@@ -115,7 +118,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 	probed, stopProbes := context.WithCancel(context.WithoutCancel(ctx))
 	process, ctx := errgroup.WithContext(ctx)
 	process.Go(func() error {
-		return httpserver.Run(probed, httpserver.Config{Listener: opsListener, Handler: status.Handler(), Log: n.log})
+		return httpserver.Run(probed, httpserver.Config{Listener: opsListener, Handler: status.Handler(n.Pprof), Log: n.log})
 	})
 	process.Go(func() error {
 		defer stopProbes()
@@ -139,7 +142,7 @@ func (n *node) prepare(ctx context.Context) error {
 	err := retry.Until(ctx, n.log, "create the topics", func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
 		defer cancel()
-		return n.kafka.Create(ctx, n.kafka.Admin())
+		return n.kafka.PrepareTopics(ctx)
 	})
 	if err != nil || !n.needsStore() {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -63,7 +64,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 func require(flag, value string, needed bool) error {
-	if needed && value == "" {
+	if needed && strings.TrimSpace(value) == "" {
 		return fmt.Errorf("--%s is required; see hookferry serve --help", flag)
 	}
 	return nil

@@ -35,7 +35,8 @@ func (n *node) serviceTasks() []task {
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.profiles,
-				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, Drain: n.DrainTimeout, Log: n.log,
+				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.Limits.MaxInFlight,
+				MaxParkedAge: n.Limits.MaxParkedAge, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
 		topics.Retrier: func(ctx context.Context) error {

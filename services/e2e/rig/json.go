@@ -23,6 +23,15 @@ type Endpoint struct {
 	Status              string            `json:"status"`
 	ConsecutiveFailures int               `json:"consecutive_failures"`
 	DisabledReason      string            `json:"disabled_reason"`
+	RateLimit           float64           `json:"rate_limit"`
+	Backlog             Backlog           `json:"backlog"`
+}
+
+// Backlog is the deliveries that wait for an endpoint.
+type Backlog struct {
+	Count  int       `json:"count"`
+	Since  time.Time `json:"since"`
+	Reason string    `json:"reason"`
 }
 
 // Delivery is a delivery, in a list or by itself.

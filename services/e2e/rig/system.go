@@ -59,6 +59,16 @@ func (s *System) Resume() {
 	s.Addresses = s.Processes[0].Addresses
 }
 
+// AddSender starts one more sender. Only separate processes can have one.
+func (s *System) AddSender() *Process {
+	s.tb.Helper()
+	i := slices.IndexFunc(s.commands, func(command []string) bool { return command[1] == "sender" })
+	p := launch(s.tb, slices.Concat(s.commands[i], s.Flags))
+	p.awaitStart()
+	s.past = append(s.past, p)
+	return p
+}
+
 // Stop stops every process cleanly.
 func (s *System) Stop() {
 	s.tb.Helper()

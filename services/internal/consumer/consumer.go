@@ -42,6 +42,9 @@ type Config struct {
 	Window      Window
 	// Drain is how long begun tasks may go on after a stop or a rebalance.
 	Drain time.Duration
+	// Assigned, if set, is told of each partition before its first task. It must
+	// return at once, without calling into this package.
+	Assigned func(*Assignment)
 }
 
 // Handler takes the tasks of one poll. The next poll waits for it to return,

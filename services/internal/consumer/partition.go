@@ -2,6 +2,7 @@ package consumer
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -36,12 +37,17 @@ type partition struct {
 	changes, committed int
 	// drained is made when the partition begins to go, and closed when no begun task is left.
 	drained chan struct{}
+	// leaving says that drained is made, to those who do not hold the lock.
+	leaving atomic.Bool
 }
 
 func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, finishedAhead []span) *partition {
 	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	l.partitions[key] = p
+	if l.Assigned != nil {
+		l.Assigned((*Assignment)(p))
+	}
 	return p
 }
 
@@ -83,16 +89,25 @@ func (p *partition) remove(task *Task) {
 	task.previous, task.next = nil, nil
 
 	p.changes++
-	p.records--
-	p.bytes -= task.size
+	p.leaveWindow(task)
 	if p.first == nil {
 		p.loop.busy--
 	}
 	if task.begun {
-		p.begun--
-		if p.begun == 0 && p.drained != nil {
-			close(p.drained)
-		}
+		p.endWork()
+	}
+}
+
+func (p *partition) leaveWindow(task *Task) {
+	if task.size > 0 {
+		p.records--
+		p.bytes, task.size = p.bytes-task.size, 0
+	}
+}
+
+func (p *partition) endWork() {
+	if p.begun--; p.begun == 0 && p.drained != nil {
+		close(p.drained)
 	}
 }
 
@@ -125,6 +140,7 @@ func (p *partition) position() (kgo.EpochOffset, []span) {
 func (p *partition) startDraining() {
 	if p.drained == nil {
 		p.drained = make(chan struct{})
+		p.leaving.Store(true)
 		if p.begun == 0 {
 			close(p.drained)
 		}

@@ -13,9 +13,10 @@ type Task struct {
 	*kgo.Record
 
 	partition *partition
-	size      int
-	begun     bool
-	finished  bool
+	// size is 0 once the task has left the window.
+	size     int
+	begun    bool
+	finished bool
 	// The partition's unfinished tasks form a list in offset order.
 	previous, next *Task
 }
@@ -37,6 +38,21 @@ func (t *Task) Begin() bool {
 		p.begun++
 	}
 	return true
+}
+
+// Assignment is the task's partition, for as long as it is ours.
+func (t *Task) Assignment() *Assignment { return (*Assignment)(t.partition) }
+
+// LeaveWindow makes room for further records. It is for a task that may take
+// long, and whose memory the service bounds by itself.
+func (t *Task) LeaveWindow() {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if p.ctx.Err() == nil {
+		p.leaveWindow(t)
+		p.loop.resumeIfRoom(p)
+	}
 }
 
 // Done lets the task's offset be committed. It does not block.

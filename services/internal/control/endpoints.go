@@ -29,6 +29,32 @@ type Endpoint struct {
 	Concurrency int
 	Health      health.State
 	CreatedAt   time.Time
+	Backlog     store.Backlog
+}
+
+// WaitReason says why an endpoint's deliveries wait.
+type WaitReason string
+
+// The reasons, as the API shows them.
+const (
+	WaitPaused     WaitReason = "paused"
+	WaitRetryAfter WaitReason = "retry_after"
+	WaitRateLimit  WaitReason = "rate_limit"
+	// WaitConcurrency means that they come faster than the endpoint answers.
+	WaitConcurrency WaitReason = "max_concurrency"
+)
+
+// WaitReason gives the first of the reasons that applies.
+func (e *Endpoint) WaitReason() WaitReason {
+	switch {
+	case e.Paused():
+		return WaitPaused
+	case time.Now().Before(e.Health.HeldUntil):
+		return WaitRetryAfter
+	case e.RateLimit > 0:
+		return WaitRateLimit
+	}
+	return WaitConcurrency
 }
 
 // CreateEndpoint returns the new endpoint and its secret.
@@ -57,17 +83,13 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 
 // UpdateEndpoint changes the settings that are given.
 func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
-	e, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
 		d, err := c.Vault.Open(e.ID, e.Destination)
 		if err != nil {
 			return err
 		}
 		return c.apply(settings, e, &d)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return c.show(ctx, e)
 }
 
 // DeleteEndpoint leaves a tombstone without the credentials.
@@ -142,6 +164,14 @@ func (c *Control) change(ctx context.Context, tenant, id string, edit func(*endp
 	return e, orMissing(err, noEndpoint)
 }
 
+func (c *Control) changeAndShow(ctx context.Context, tenant, id string, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {
+	e, err := c.change(ctx, tenant, id, edit)
+	if err != nil {
+		return nil, err
+	}
+	return c.show(ctx, e)
+}
+
 func (c *Control) show(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
 	shown, err := c.showAll(ctx, e)
 	if err != nil {
@@ -156,6 +186,10 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 		endpointIDs[i] = e.ID
 	}
 	states := c.readHealth(ctx, endpointIDs...)
+	backlogs, err := c.Store.Backlogs(ctx, endpointIDs)
+	if err != nil {
+		return nil, err
+	}
 	shown := make([]*Endpoint, len(stored))
 	for i, e := range stored {
 		d, err := c.Vault.Open(e.ID, e.Destination)
@@ -163,6 +197,7 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 			return nil, err
 		}
 		shown[i] = c.view(e, d, states[i])
+		shown[i].Backlog = backlogs[e.ID]
 	}
 	return shown, nil
 }

@@ -2,6 +2,7 @@ package control
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,8 @@ import (
 const (
 	maxDescription = 1000
 	// HighestConcurrency is the most that an endpoint can ask for.
-	HighestConcurrency = 1000
+	HighestConcurrency                = 1000
+	lowestRateLimit, highestRateLimit = 0.1, 100_000
 )
 
 // Settings is what can be set on an endpoint. A nil field keeps its value.
@@ -25,6 +27,8 @@ type Settings struct {
 	Secret      *string
 	// MaxConcurrency of 0 returns to the operator's default.
 	MaxConcurrency *int
+	// RateLimit of 0 means none.
+	RateLimit *float64
 }
 
 // apply checks the settings, puts them into e and d, and seals d into e.
@@ -35,6 +39,7 @@ func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destina
 		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
 		set(s.Description, func(text string) error { return setDescription(e, text) }),
 		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
+		set(s.RateLimit, func(limit float64) error { return setRateLimit(e, limit) }),
 		set(s.EventTypes, func(patterns []string) error {
 			e.EventTypes = patterns
 			return invalid("event_types", e.EventTypes.Check())
@@ -64,6 +69,9 @@ func set[T any](given *T, take func(T) error) error {
 
 func (c *Control) setURL(d *destination.Destination, raw string) error {
 	clean, err := destination.CleanURL(d.RestoreURL(raw))
+	if err == nil && destination.HasMaskedPassword(clean) {
+		err = errors.New("has the mask in place of a password, and none is stored")
+	}
 	if err == nil {
 		err = c.Guard.CheckHost(destination.Host(clean))
 	}
@@ -110,5 +118,13 @@ func setConcurrency(e *endpoint.Endpoint, limit int) error {
 		return invalidf("max_concurrency", "must be from 1 to %d, or 0 for the default", HighestConcurrency)
 	}
 	e.MaxConcurrency = limit
+	return nil
+}
+
+func setRateLimit(e *endpoint.Endpoint, limit float64) error {
+	if inRange := limit >= lowestRateLimit && limit <= highestRateLimit; !inRange && limit != 0 {
+		return invalidf("rate_limit", "must be from %g to %d requests a second, or 0 for none", lowestRateLimit, highestRateLimit)
+	}
+	e.RateLimit = limit
 	return nil
 }

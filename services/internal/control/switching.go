@@ -37,6 +37,24 @@ func (c *Control) Disable(ctx context.Context, tenant, id string) (*Endpoint, er
 	})
 }
 
+// Pause makes an endpoint's deliveries wait.
+func (c *Control) Pause(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+		if !e.Paused() {
+			e.PausedAt = time.Now().UTC().Truncate(time.Millisecond)
+		}
+		return nil
+	})
+}
+
+// Resume undoes Pause, and nothing else.
+func (c *Control) Resume(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+		e.PausedAt = time.Time{}
+		return nil
+	})
+}
+
 // flip stores the switch in SQL, which senders read too, so Redis may be down.
 func (c *Control) flip(ctx context.Context, tenant, id string, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
 	inRedis := c.readHealth(ctx, id)[0]

@@ -15,6 +15,9 @@ import (
 // Status is a short name for the generated type.
 type Status = hookferryv1.DeliveryStatus
 
+// Reason is a short name for the generated type.
+type Reason = hookferryv1.DeliveryReason
+
 // Short names for the generated statuses and reasons.
 const (
 	Pending   = hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING
@@ -27,6 +30,8 @@ const (
 	AddressRefused    = hookferryv1.DeliveryReason_DELIVERY_REASON_ADDRESS_REFUSED
 	EndpointDisabled  = hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DISABLED
 	EndpointDeleted   = hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED
+	WaitedTooLong     = hookferryv1.DeliveryReason_DELIVERY_REASON_WAITED_TOO_LONG
+	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
 
 // Step is what follows from one delivery record.
@@ -46,7 +51,7 @@ func Queued(d *hookferryv1.Delivery) *hookferryv1.DeliveryState {
 }
 
 // Withheld ends a delivery without making the attempt that d asks for.
-func Withheld(d *hookferryv1.Delivery, reason hookferryv1.DeliveryReason) Step {
+func Withheld(d *hookferryv1.Delivery, reason Reason) Step {
 	state := before(d, Failed)
 	state.Reason = reason
 	if reason == EndpointDisabled && d.GetAttempt() == 1 {
@@ -62,7 +67,7 @@ func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result webhook.Resul
 	if result.Verdict != profile.Retry || !mayRetry {
 		return Step{State: state}
 	}
-	state.Status, state.Reason = Pending, hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
+	state.Status, state.Reason = Pending, NoReason
 	// A hold is the lane's to keep: in a delay topic it would block the records behind.
 	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.Hold)))
 	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{

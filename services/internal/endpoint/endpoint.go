@@ -16,6 +16,10 @@ type Endpoint struct {
 	Profile     string
 	// MaxConcurrency is 0 if the operator's default applies.
 	MaxConcurrency int
+	// RateLimit is in requests a second, or 0 for none.
+	RateLimit float64
+	// PausedAt is zero unless deliveries are to wait.
+	PausedAt time.Time
 	// Destination holds the URL, headers and secret.
 	Destination vault.Sealed
 	Switch      Switch
@@ -28,6 +32,9 @@ type Endpoint struct {
 
 // Deleted reports whether e is a tombstone.
 func (e *Endpoint) Deleted() bool { return !e.DeletedAt.IsZero() }
+
+// Paused reports whether deliveries are to wait.
+func (e *Endpoint) Paused() bool { return !e.PausedAt.IsZero() }
 
 // DisabledReason says why an endpoint was disabled.
 type DisabledReason string

@@ -4,6 +4,7 @@ package ops
 import (
 	"io"
 	"net/http"
+	"net/http/pprof"
 	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -15,8 +16,8 @@ type Status struct{ ready atomic.Bool }
 // SetReady changes what /readyz answers.
 func (s *Status) SetReady(ready bool) { s.ready.Store(ready) }
 
-// Handler serves /healthz, /readyz and /metrics.
-func (s *Status) Handler() http.Handler {
+// Handler serves /healthz, /readyz and /metrics, and on request /debug/pprof.
+func (s *Status) Handler(profiling bool) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "alive\n") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
@@ -27,5 +28,10 @@ func (s *Status) Handler() http.Handler {
 		_, _ = io.WriteString(w, "ready\n")
 	})
 	mux.Handle("GET /metrics", promhttp.Handler())
+	if profiling {
+		mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+		mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+		mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	}
 	return mux
 }

@@ -16,7 +16,7 @@ var ErrTooManyEndpoints = errors.New("too many endpoints")
 
 const (
 	endpointColumns = `id, tenant, description, event_types, profile, max_concurrency, key_id, destination,
-		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision`
+		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at`
 	selectEndpoints = `SELECT ` + endpointColumns + ` FROM endpoints `
 )
 
@@ -25,7 +25,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var eventTypes string
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
 		&e.Destination.KeyID, &e.Destination.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, millis{&e.Switch.DisabledAt},
-		millis{&e.UpdatedAt}, millis{&e.DeletedAt}, &e.Revision)
+		millis{&e.UpdatedAt}, millis{&e.DeletedAt}, &e.Revision, &e.RateLimit, millis{&e.PausedAt})
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
 }
@@ -37,10 +37,10 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 		return err
 	}
 	_, err := tx.ExecContext(ctx,
-		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
 		e.Destination.KeyID, e.Destination.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), toMillis(e.Switch.DisabledAt),
-		toMillis(e.UpdatedAt), toMillis(e.DeletedAt), e.Revision)
+		toMillis(e.UpdatedAt), toMillis(e.DeletedAt), e.Revision, e.RateLimit, toMillis(e.PausedAt))
 	return err
 }
 

@@ -30,7 +30,7 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
-	return &Store{writer: db, reader: db, dialect: postgres{}}, nil
+	return newStore(db, db, postgres{}), nil
 }
 
 type postgres struct{}

@@ -14,9 +14,23 @@ import (
 	_ "modernc.org/sqlite" // Registers the driver.
 )
 
-// OpenSQLite opens or creates the file at path. Commits always survive a crash,
-// and with fsync a power loss too.
+// OpenSQLite opens or creates the file at path, and one for the backlog beside it.
+// Commits always survive a crash, and with fsync a power loss too.
 func OpenSQLite(path string, fsync bool) (*Store, error) {
+	s, err := openSQLiteFile(path, fsync, sqlite{migrations: "sqlite", cacheKiB: 32 << 10})
+	if err != nil {
+		return nil, err
+	}
+	backlogPath := strings.TrimSuffix(path, ".db") + "-backlog.db"
+	backlog, err := openSQLiteFile(backlogPath, fsync, sqlite{migrations: "sqlite-backlog", cacheKiB: 8 << 10})
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.backlog = backlog
+	return s, nil
+}
+
+func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 	synchronous := "NORMAL"
 	if fsync {
 		synchronous = "FULL"
@@ -25,7 +39,7 @@ func OpenSQLite(path string, fsync bool) (*Store, error) {
 		"busy_timeout(10000)",
 		"journal_mode(WAL)",
 		"synchronous(" + synchronous + ")",
-		"cache_size(-65536)",
+		fmt.Sprintf("cache_size(-%d)", kind.cacheKiB),
 		// Rare checkpoints write a page that changes often only once.
 		"wal_autocheckpoint(20000)",
 		"journal_size_limit(134217728)",
@@ -37,7 +51,7 @@ func OpenSQLite(path string, fsync bool) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &Store{writer: writer, reader: reader, dialect: sqlite{}}, nil
+	return newStore(writer, reader, kind), nil
 }
 
 func openSQLitePool(path string, connections int, options url.Values) (*sql.DB, error) {
@@ -51,10 +65,13 @@ func openSQLitePool(path string, connections int, options url.Values) (*sql.DB, 
 	return db, nil
 }
 
-type sqlite struct{}
+type sqlite struct {
+	migrations string
+	cacheKiB   int
+}
 
-func (sqlite) migrator(db *sql.DB) (*goose.Provider, error) {
-	return newMigrator(goose.DialectSQLite3, "sqlite", db)
+func (s sqlite) migrator(db *sql.DB) (*goose.Provider, error) {
+	return newMigrator(goose.DialectSQLite3, s.migrations, db)
 }
 
 func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {

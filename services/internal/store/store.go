@@ -25,6 +25,9 @@ type Store struct {
 	// On SQLite, writer is one connection, so that writers queue and do not spin.
 	writer, reader *sql.DB
 	dialect        dialect
+	// backlog has the tables of parked deliveries. On SQLite it is a file of its
+	// own, so that parking does not wait for the projector; elsewhere it is the store itself.
+	backlog *Store
 }
 
 type dialect interface {
@@ -53,12 +56,25 @@ func (s *Store) Migrate(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
+	if s.backlog != s {
+		return s.backlog.Migrate(ctx)
+	}
 	return nil
 }
 
 // Close waits for the queries under way.
 func (s *Store) Close() error {
-	return errors.Join(s.reader.Close(), s.writer.Close())
+	err := errors.Join(s.reader.Close(), s.writer.Close())
+	if s.backlog != s {
+		err = errors.Join(err, s.backlog.Close())
+	}
+	return err
+}
+
+func newStore(writer, reader *sql.DB, d dialect) *Store {
+	s := &Store{writer: writer, reader: reader, dialect: d}
+	s.backlog = s
+	return s
 }
 
 func newMigrator(kind goose.Dialect, folder string, db *sql.DB, options ...goose.ProviderOption) (*goose.Provider, error) {

@@ -15,6 +15,8 @@ CREATE TABLE endpoints (
     event_types     text NOT NULL, -- separated by spaces
     profile         text NOT NULL,
     max_concurrency integer NOT NULL,
+    rate_limit      double precision NOT NULL,
+    paused_at       bigint NOT NULL,
     key_id          text NOT NULL,
     destination     bytea, -- URL, headers and secret, encrypted; null in a tombstone
     epoch           bigint NOT NULL,
@@ -27,6 +29,25 @@ CREATE TABLE endpoints (
 CREATE INDEX endpoints_by_tenant ON endpoints (tenant, id) WHERE deleted_at = 0;
 CREATE INDEX endpoints_by_revision ON endpoints (revision);
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
+
+-- The deliveries that wait for a paused or slow endpoint. Kafka no longer has them.
+CREATE TABLE backlog (
+    source_partition integer NOT NULL,
+    endpoint_id      text COLLATE "C" NOT NULL,
+    source_offset    bigint NOT NULL,
+    delivery_id      text COLLATE "C" NOT NULL, -- in the key, because a topic that is made anew repeats offsets
+    parked_at        bigint NOT NULL,
+    record           bytea NOT NULL, -- hookferry.v1.Delivery
+    PRIMARY KEY (source_partition, endpoint_id, source_offset, delivery_id)
+);
+
+-- How many rows backlog has for each start of its key. Both change in one transaction.
+CREATE TABLE shelves (
+    endpoint_id      text COLLATE "C" NOT NULL,
+    source_partition integer NOT NULL,
+    size             bigint NOT NULL,
+    PRIMARY KEY (endpoint_id, source_partition)
+) WITH (fillfactor = 50);
 
 -- Only a hash of a link's token is kept.
 CREATE TABLE portal_links (

@@ -12,6 +12,8 @@ CREATE TABLE endpoints (
     event_types     TEXT NOT NULL,
     profile         TEXT NOT NULL,
     max_concurrency INTEGER NOT NULL,
+    rate_limit      REAL NOT NULL,
+    paused_at       INTEGER NOT NULL,
     key_id          TEXT NOT NULL,
     destination     BLOB,
     epoch           INTEGER NOT NULL,
