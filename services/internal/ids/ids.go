@@ -32,6 +32,7 @@ const (
 var (
 	earliest = ksuid.Nil.Time()
 	latest   = earliest.Add(math.MaxUint32 * time.Second)
+	highest = ksuid.Max.String()
 )
 
 // tail is the part of a KSUID's payload that follows the millisecond.
@@ -67,20 +68,24 @@ func (k Kind) Floor(at time.Time) string {
 
 // Time returns when id was created, or false if it is not an id of this kind.
 func (k Kind) Time(id string) (time.Time, bool) {
-	text, hasPrefix := strings.CutPrefix(id, string(k))
-	parsed, err := ksuid.Parse(text)
-	// Parse accepts characters outside base 62; the round trip does not.
-	if !hasPrefix || err != nil || parsed.String() != text {
+	if !k.Valid(id) {
 		return time.Time{}, false
 	}
+	parsed, _ := ksuid.Parse(id[len(k):])
 	millis := binary.BigEndian.Uint16(parsed.Payload())
 	return parsed.Time().Add(time.Duration(millis) * time.Millisecond).UTC(), true
 }
 
 // Valid reports whether id is an id of this kind.
 func (k Kind) Valid(id string) bool {
-	_, ok := k.Time(id)
-	return ok
+	// ksuid.Parse accepts characters outside base 62, and a round trip is too slow for every record.
+	text, hasPrefix := strings.CutPrefix(id, string(k))
+	for _, c := range []byte(text) {
+		if (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') {
+			return false
+		}
+	}
+	return hasPrefix && len(text) == len(highest) && text <= highest
 }
 
 func (k Kind) assemble(at time.Time, rest tail) string {

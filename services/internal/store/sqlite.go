@@ -35,13 +35,16 @@ func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 	if fsync {
 		synchronous = "FULL"
 	}
+	if err := setPageSize(path); err != nil {
+		return nil, err
+	}
 	writer, err := openSQLitePool(path, 1, url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(10000)",
 		"journal_mode(WAL)",
 		"synchronous(" + synchronous + ")",
 		fmt.Sprintf("cache_size(-%d)", kind.cacheKiB),
 		// Rare checkpoints write a page that changes often only once.
-		"wal_autocheckpoint(20000)",
+		"wal_autocheckpoint(5000)",
 		"journal_size_limit(134217728)",
 	}})
 	if err != nil {
@@ -52,6 +55,20 @@ func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	return newStore(writer, reader, kind), nil
+}
+
+// setPageSize acts only on a new file, and must come before its first write. Pages of
+// 16 KiB hold whole attempts and payloads, and take a quarter of the system calls.
+func setPageSize(path string) error {
+	db, err := openSQLitePool(path, 1, nil)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(context.Background(), "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"); err != nil {
+		return fmt.Errorf("open %s: %w", path, err)
+	}
+	return nil
 }
 
 func openSQLitePool(path string, connections int, options url.Values) (*sql.DB, error) {
