@@ -7,7 +7,10 @@ MAIN = ./services/cmd/hookferry
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
 INTEGRATION = ./services/e2e ./services/retrier $(addprefix ./services/internal/,catalog consumer health kafka store topics)
 
-.PHONY: help build run test test-integration lint generate dist clean
+AXE_VERSION = 4.14.1
+AXE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry/axe-core-$(AXE_VERSION).min.js
+
+.PHONY: help build run test test-integration test-browser bench-portal lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -18,11 +21,26 @@ build: ## Build bin/hookferry
 run: build ## Run everything in one process, with sample receivers and traffic
 	bin/hookferry dev --demo
 
+# The end-to-end tests mostly wait, so more of them run at once than there are cores.
 test: ## Run the tests that need only Go
-	go test ./...
+	go test -parallel 16 ./...
 
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven and both servers)
 	.ci/with-services go test -race -tags integration -count 1 -timeout 15m $(INTEGRATION)
+
+test-browser: $(AXE) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
+	HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'
+
+$(AXE):
+	mkdir -p $(@D)
+	cd $(@D) && npm pack --loglevel error axe-core@$(AXE_VERSION)
+	tar -xzOf $(@D)/axe-core-$(AXE_VERSION).tgz package/axe.min.js >$@.partial
+	rm $(@D)/axe-core-$(AXE_VERSION).tgz
+	mv $@.partial $@
+
+bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL
+	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./services/e2e
+	.ci/with-services go test -tags integration -run '^$$' -bench . -benchtime 1x -timeout 1h ./services/e2e
 
 # Some files are built only without the tags, so each check runs twice.
 lint: ## Check the Go code and the records (needs golangci-lint and buf)

@@ -1,0 +1,54 @@
+//go:build browser
+
+package browser
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+var screenshots = flag.String("screenshots", "", "`folder` in which the tour saves a picture of each page")
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+const profiles = `
+profiles:
+  quick:
+    extends: localoy
+    retry_delays: [100ms, 100ms, 100ms, 100ms]
+`
+
+// quick fails a delivery after five attempts, so two deliveries disable an endpoint.
+const quick = `"profile": "quick"`
+
+func start(t *testing.T, flags ...string) *rig.System {
+	t.Helper()
+	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles)}, flags...)...)
+}
+
+// outage leaves the tenant with one endpoint, which is disabled and has missed count deliveries.
+func outage(t *testing.T, tenant *rig.Tenant, count int) (rig.Endpoint, *rig.Receiver) {
+	t.Helper()
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, quick, `"description": "Orders"`)
+	tenant.Publish("first", "second")
+	tenant.Await(2, "status=failed")
+	awaitDisabled(t, tenant, e)
+	for i := range count - 2 {
+		tenant.Publish(fmt.Sprint("missed-", i))
+	}
+	tenant.Await(count-2, "status=skipped")
+	return e, receiver
+}
+
+func awaitDisabled(t *testing.T, tenant *rig.Tenant, e rig.Endpoint) {
+	t.Helper()
+	rig.Until(t, "the endpoint to be disabled", func() (rig.Endpoint, bool) {
+		now := tenant.Endpoint(e.ID)
+		return now, now.Status == "disabled"
+	})
+}

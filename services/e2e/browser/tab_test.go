@@ -1,0 +1,177 @@
+//go:build browser
+
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// tab is a page or a frame. Anything that it reports to the console fails the test.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// newTab starts a Chromium of its own, which can reach nothing but loopback.
+func newTab(t *testing.T) tab {
+	t.Helper()
+	// Not the test's context, which ends before the browser can be closed in good order.
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.StartTimeout(rig.Patience),
+	})...)
+	t.Cleanup(stop)
+	return attach(ctx, t)
+}
+
+func attach(ctx context.Context, t *testing.T, options ...chromedp.ContextOption) tab {
+	t.Helper()
+	ctx, stop := chromedp.NewContext(ctx, options...)
+	var watching sync.WaitGroup
+	t.Cleanup(func() {
+		stop()
+		watching.Wait()
+	})
+	require.NoError(t, chromedp.Do(ctx), "these tests need Chromium")
+	messages := chromedp.Console(ctx)
+	watching.Go(func() {
+		for message, err := range messages {
+			// Chromium also reports each page that is meant to have a 4xx status.
+			refusal := message.Source == "network" && strings.Contains(message.Text, "status of 4") && !strings.Contains(message.URL, "/portal/_/")
+			if err == nil && !refusal {
+				assert.Fail(t, "the console has a message", "%s at %s", message, message.URL)
+			}
+		}
+	})
+	return tab{t, ctx}
+}
+
+func try[T any](b tab, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, rig.Patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func run[T any](b tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	value, err := try(b, action)
+	require.NoError(b.t, err)
+	return value
+}
+
+func call[P, R any](b tab, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, command, params)
+	require.NoError(b.t, err)
+}
+
+func evaluate[T any](b tab, script string) T {
+	b.t.Helper()
+	return run(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+}
+
+func element(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
+
+func (b tab) open(url string) {
+	b.t.Helper()
+	run(b, chromedp.Navigate(url))
+}
+
+// await asks again after an error, which is what a page in the middle of loading gives.
+func (b tab) await(condition string) {
+	b.t.Helper()
+	rig.Until(b.t, condition, func() (string, bool) {
+		if met, _ := try(b, chromedp.Evaluate[bool]("Boolean("+condition+")")); met {
+			return "", true
+		}
+		shown, _ := try(b, chromedp.Evaluate[string]("document.body.innerText"))
+		return shown, false
+	})
+}
+
+func (b tab) awaitText(selector, text string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("%s.innerText.includes(%q)", element(selector), text))
+}
+
+func (b tab) text(selector string) string {
+	b.t.Helper()
+	return evaluate[string](b, element(selector)+".innerText")
+}
+
+func (b tab) value(selector string) string {
+	b.t.Helper()
+	return evaluate[string](b, element(selector)+".value")
+}
+
+func (b tab) count(selector string) int {
+	b.t.Helper()
+	return evaluate[int](b, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
+}
+
+// click goes by position, because a live update may replace the element at any moment.
+func (b tab) click(selector string) {
+	b.t.Helper()
+	b.await(element(selector))
+	at := evaluate[[2]float64](b, `(e => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getClientRects()[0];
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})(`+element(selector)+")")
+	run(b, chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// leaveBy does what leads to another page, and waits for that page.
+func (b tab) leaveBy(act func()) {
+	b.t.Helper()
+	evaluate[bool](b, "window.left = true")
+	act()
+	b.await(`!window.left && document.readyState === "complete"`)
+}
+
+func (b tab) follow(selector string) {
+	b.t.Helper()
+	b.leaveBy(func() { b.click(selector) })
+}
+
+// fill is for every kind of field: how a date or a choice is typed depends on the locale.
+func (b tab) fill(selector, value string) {
+	b.t.Helper()
+	require.Equal(b.t, value, evaluate[string](b, fmt.Sprintf("%[1]s.value = %[2]q, %[1]s.value", element(selector), value)))
+}
+
+func (b tab) press(keys string, modifiers ...chromedp.Modifier) {
+	b.t.Helper()
+	run(b, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// tabTo presses Tab until the element has the focus, which must show.
+func (b tab) tabTo(selector string) {
+	b.t.Helper()
+	b.await(element(selector))
+	for presses := 0; !evaluate[bool](b, fmt.Sprintf("document.activeElement.matches(%q)", selector)); presses++ {
+		require.Less(b.t, presses, 60, "Tab does not reach %s", selector)
+		b.press(kb.Tab)
+	}
+	assert.NotEqual(b.t, "none", evaluate[string](b, "getComputedStyle(document.activeElement).outlineStyle"), selector)
+}
+
+func (b tab) followByKeyboard(selector string) {
+	b.t.Helper()
+	b.tabTo(selector)
+	b.leaveBy(func() { b.press(kb.Enter) })
+}

@@ -1,0 +1,109 @@
+//go:build browser
+
+package browser
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
+	t.Parallel()
+	axe, err := os.ReadFile(os.Getenv("HOOKFERRY_TEST_AXE"))
+	require.NoError(t, err, "HOOKFERRY_TEST_AXE must name axe.min.js; run make test-browser")
+	s := start(t)
+	c, b := newShowcase(t, s), tour{newTab(t), string(axe)}
+	endpoint := func(e rig.Endpoint) string { return c.PortalURL() + "/endpoints/" + e.ID }
+
+	b.visit("endpoints", c.Link("").URL, "7 of 20 failures")
+	b.visit("endpoint-healthy", endpoint(c.healthy)+"?window=day", "Healthy")
+	b.visit("endpoint-failing", endpoint(c.failing), "502 Bad Gateway")
+	b.visit("endpoint-disabled", endpoint(c.disabled), "Fix the cause")
+	b.follow("#guide-test")
+	b.inspect("endpoint-test-failed", "Test again")
+	b.visit("deliveries", c.PortalURL()+"/deliveries", "Older")
+	b.visit("delivery-failed", c.PortalURL()+"/deliveries/"+c.failed, "Attempt 5")
+	b.visit("delivery-delivered", c.PortalURL()+"/deliveries/"+c.delivered, "200 OK")
+	b.visit("delivery-pending", c.PortalURL()+"/deliveries/"+c.pending, "The next try")
+	b.visit("delivery-skipped", c.PortalURL()+"/deliveries/"+c.skipped, "No request has been made")
+	b.visit("endpoint-suspended", endpoint(c.suspended), "Suspended")
+	b.visit("endpoint-missed", endpoint(c.enabledAgain), "412 deliveries")
+	c.AwaitReplayed(c.Recover(c.recovering.ID, rig.SinceEver, `"rate": 2`).ID, 2)
+	b.visit("endpoint-recovering", endpoint(c.recovering), "Replaying missed deliveries")
+	b.follow("#cancel")
+	b.visit("endpoint-empty", endpoint(c.unused), "Nothing has been sent")
+	b.follow("#test")
+	b.inspect("endpoint-test-passed", "The test was delivered")
+	b.visit("endpoint-deliveries", endpoint(c.disabled)+"/deliveries?status=failed,skipped", "Clear filters")
+	b.visit("deliveries-no-match", c.PortalURL()+"/deliveries?event_id=none", "No deliveries match")
+	b.visit("setup", endpoint(c.healthy)+"/setup", "Signing secret")
+	b.follow("#reveal")
+	b.inspect("setup-revealed", "whsec_")
+	b.visit("edit", endpoint(c.disabled)+"/edit", "Edit endpoint")
+	b.fill("#url", "ftp://127.0.0.1/hooks")
+	b.follow("#save")
+	b.inspect("edit-error", "http")
+	b.visit("delete", endpoint(c.healthy)+"/delete", "cannot be undone")
+	b.visit("not-found", c.PortalURL()+"/deliveries/none", "There is no such delivery")
+	b.open(c.Link(`{"read_only": true}`).URL)
+	b.visit("read-only", endpoint(c.disabled), "Read-only")
+
+	empty := s.NewTenant(t)
+	b.visit("expired", empty.PortalURL()+"/", "Your link has expired")
+	b.visit("endpoints-empty", empty.Link("").URL, "No endpoints yet")
+	b.visit("deliveries-empty", empty.PortalURL()+"/deliveries", "No deliveries yet")
+	b.visit("new", empty.PortalURL()+"/endpoints/new", "Add an endpoint")
+}
+
+type tour struct {
+	tab
+	axe string
+}
+
+func (b tour) visit(name, url, text string) {
+	b.t.Helper()
+	b.open(url)
+	b.inspect(name, text)
+}
+
+const seriousViolations = `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => violations
+	.filter(v => ["serious", "critical"].includes(v.impact))
+	.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`
+
+// inspect checks the open page, which must have the text, at each width and in each colour scheme.
+func (b tour) inspect(name, text string) {
+	b.t.Helper()
+	b.awaitText("body", text)
+	// A live update would take elements away from under axe.
+	evaluate[bool](b.tab, `Object.defineProperty(document, "hidden", {value: true}), true`)
+	evaluate[bool](b.tab, b.axe+";true")
+	for _, width := range []int64{390, 1280} {
+		run(b.tab, chromedp.EmulateViewport(width, 800))
+		for _, scheme := range []string{"dark", "light"} {
+			view := fmt.Sprintf("%s-%d-%s", name, width, scheme)
+			call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+			})
+			assert.Empty(b.t, evaluate[[]string](b.tab, seriousViolations), view)
+			assert.LessOrEqual(b.t, evaluate[int64](b.tab, "document.documentElement.scrollWidth"), width, "%s scrolls sideways", view)
+			b.save(view)
+		}
+	}
+}
+
+func (b tour) save(name string) {
+	b.t.Helper()
+	if *screenshots != "" {
+		require.NoError(b.t, os.MkdirAll(*screenshots, 0o750))
+		require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, name+".png"), run(b.tab, chromedp.FullScreenshot(100)), 0o600))
+	}
+}

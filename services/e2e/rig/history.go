@@ -1,0 +1,93 @@
+package rig
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Store opens the system's database, for what cannot be had from outside: a past, or a million rows.
+func (s *System) Store(tb testing.TB) *store.Store {
+	tb.Helper()
+	var opened *store.Store
+	var err error
+	for _, arg := range s.Args() {
+		switch flag, value, _ := strings.Cut(arg, "="); flag {
+		case "--data-dir":
+			opened, err = store.OpenSQLite(filepath.Join(value, "hookferry.db"), false)
+		case "--database-url":
+			opened, err = store.OpenPostgres(value)
+		}
+	}
+	require.NoError(tb, err)
+	tb.Cleanup(func() { require.NoError(tb, opened.Close()) })
+	return opened
+}
+
+// Past is a made-up delivery of an event of its own. One that is not skipped has had one attempt.
+type Past struct {
+	Endpoint      Endpoint
+	Type, EventID string
+	Data          string
+	At            time.Time
+	Status        delivery.Status
+	Took          time.Duration
+}
+
+// Record writes deliveries straight into the tenant's log, and returns their ids.
+func (t *Tenant) Record(database *store.Store, history ...Past) []string {
+	t.tb.Helper()
+	entries, deliveryIDs := make([]*hookferryv1.LogEntry, len(history)), make([]string, len(history))
+	for i, p := range history {
+		state := p.state()
+		deliveryIDs[i], entries[i] = state.GetId(), &hookferryv1.LogEntry{
+			EventRef: ids.Ref.New(p.At), Deliveries: []*hookferryv1.DeliveryState{state},
+			Event: &hookferryv1.Event{
+				Tenant: t.Name, Type: cmp.Or(p.Type, "order.paid"), Id: cmp.Or(p.EventID, ids.Event.New(p.At)),
+				OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)),
+			},
+		}
+	}
+	require.NoError(t.tb, database.Project(t.tb.Context(), entries))
+	return deliveryIDs
+}
+
+func (p Past) state() *hookferryv1.DeliveryState {
+	state := &hookferryv1.DeliveryState{Id: ids.Delivery.New(p.At), EndpointId: p.Endpoint.ID, Status: p.Status}
+	switch p.Status {
+	case delivery.Skipped:
+		state.Reason = delivery.EndpointDisabled
+	case delivery.Pending:
+		state.Attempt, state.NextAttemptAt = p.attempt(http.StatusServiceUnavailable), timestamppb.New(time.Now().Add(5*time.Minute))
+	case delivery.Failed:
+		state.Attempt, state.Reason = p.attempt(http.StatusBadRequest), delivery.NotRetryable
+	default:
+		state.Attempt = p.attempt(http.StatusOK)
+	}
+	state.AttemptCount = state.GetAttempt().GetNumber()
+	return state
+}
+
+func (p Past) attempt(status int) *hookferryv1.Attempt {
+	attempt := &hookferryv1.Attempt{
+		Number: 1, StartedAt: timestamppb.New(p.At), DurationMs: p.Took.Milliseconds(),
+		Request:  &hookferryv1.AttemptRequest{Url: p.Endpoint.URL, Headers: []*hookferryv1.Header{{Name: "Content-Type", Value: "application/json"}}},
+		Response: &hookferryv1.AttemptResponse{Status: int32(status), Body: http.StatusText(status)},
+	}
+	if status != http.StatusOK {
+		attempt.ErrorKind, attempt.Error = hookferryv1.AttemptError_ATTEMPT_ERROR_STATUS, fmt.Sprintf("The endpoint answered %d.", status)
+	}
+	return attempt
+}

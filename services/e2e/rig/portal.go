@@ -1,0 +1,95 @@
+package rig
+
+import (
+	"html"
+	"io"
+	"net/http"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Link opens a tenant's portal.
+type Link struct {
+	URL       string    `json:"url"`
+	ReadOnly  bool      `json:"read_only"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+// Link takes the JSON of the request, which may be empty.
+func (t *Tenant) Link(body string) Link {
+	t.tb.Helper()
+	return Decode[Link](t.tb, t.Call("POST /portal-links", body), http.StatusCreated)
+}
+
+// PortalURL is where the tenant's pages begin.
+func (t *Tenant) PortalURL() string { return t.system.API + "/portal/" + t.Name }
+
+// Visitor uses the portal over plain HTTP. It follows no redirect, and sends its
+// cookie to any path, which a browser would not.
+type Visitor struct {
+	Base   string
+	Cookie *http.Cookie
+	// Header is added to every request.
+	Header http.Header
+	tb     testing.TB
+}
+
+// NewVisitor has no cookie.
+func NewVisitor(tb testing.TB, base string) Visitor { return Visitor{Base: base, tb: tb} }
+
+// With is the same visitor with a cookie.
+func (v Visitor) With(cookie *http.Cookie) Visitor {
+	v.Cookie = cookie
+	return v
+}
+
+// Enter makes a link and opens it.
+func (t *Tenant) Enter(linkBody string) Visitor {
+	t.tb.Helper()
+	answer := NewVisitor(t.tb, t.Link(linkBody).URL).Do("GET ", "")
+	require.Equal(t.tb, http.StatusSeeOther, answer.Status, answer.Body)
+	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	require.NoError(t.tb, err)
+	return NewVisitor(t.tb, t.PortalURL()).With(cookie)
+}
+
+var portalClient = &http.Client{Timeout: Patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// Do takes a route below Base, such as "POST /endpoints/new", and an encoded form.
+func (v Visitor) Do(route, form string) Answer {
+	v.tb.Helper()
+	request := NewRequest(v.tb, v.Base, route, form)
+	for name, values := range v.Header {
+		request.Header[name] = values
+	}
+	if v.Cookie != nil {
+		request.AddCookie(v.Cookie)
+	}
+	response, err := portalClient.Do(request)
+	require.NoError(v.tb, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(v.tb, err)
+	return Answer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+}
+
+// Page requires that the path can be shown, and returns its HTML.
+func (v Visitor) Page(path string) string {
+	v.tb.Helper()
+	answer := v.Do("GET "+path, "")
+	require.Equal(v.tb, http.StatusOK, answer.Status, answer.Body)
+	return answer.Body
+}
+
+var tags = regexp.MustCompile(`<[^>]*>`)
+
+// Preformatted returns the text of a page's pre element.
+func Preformatted(tb testing.TB, page, id string) string {
+	tb.Helper()
+	found := regexp.MustCompile(`(?s)<pre[^>]* id="` + id + `"[^>]*>(.*?)</pre>`).FindStringSubmatch(page)
+	require.NotNil(tb, found, "the page has no %s", id)
+	return html.UnescapeString(tags.ReplaceAllString(found[1], ""))
+}
