@@ -26,7 +26,7 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	db := stdlib.OpenDB(*config)
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(turnOffJIT))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
@@ -67,6 +67,13 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
 		}
 	}
 	return nil
+}
+
+// turnOffJIT keeps PostgreSQL from compiling queries. With a month of partitions it
+// overestimates a lookup so far that it compiles for seconds what runs in a millisecond.
+func turnOffJIT(ctx context.Context, connection *pgx.Conn) error {
+	_, err := connection.Exec(ctx, "SET jit = off")
+	return err
 }
 
 func arrayCast(array any) string {
