@@ -80,4 +80,7 @@ func curlCommand(request *hookferryv1.AttemptRequest, payload string) string {
 	return strings.Join(append(lines, "--data-raw "+shellQuote(bodyOf(request, payload))), " \\\n  ")
 }
 
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+// shellEscapes spells out a carriage return, which a browser or a terminal would turn into a line feed.
+var shellEscapes = strings.NewReplacer("'", `'\''`, "\r", `'"$(printf '\r')"'`)
+
+func shellQuote(text string) string { return "'" + shellEscapes.Replace(text) + "'" }

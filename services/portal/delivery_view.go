@@ -60,7 +60,14 @@ var reasons = map[hookferryv1.DeliveryReason]struct{ short, long string }{
 	delivery.EndpointDeleted:   {"Endpoint deleted", "The endpoint was deleted before this was delivered."},
 }
 
-func (d deliveryView) Reason() string      { return reasons[d.State.GetReason()].short }
+// Reason is empty for a test, which is never retried whatever the answer.
+func (d deliveryView) Reason() string {
+	if d.State.GetTest() {
+		return ""
+	}
+	return reasons[d.State.GetReason()].short
+}
+
 func (d deliveryView) Explanation() string { return reasons[d.State.GetReason()].long }
 
 // attemptView is an attempt in a partner's terms.

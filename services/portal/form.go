@@ -103,7 +103,7 @@ func (v *visit) showForm(f form, problem error) error {
 	if v.link.ReadOnly {
 		return errReadOnly
 	}
-	known, err := v.Control.EventTypes(v.ctx, v.link.Tenant)
+	known, err := v.Control.SubscribableTypes(v.ctx, v.link.Tenant)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,10 @@ func TestAPartnerCreatesTestsAndDeletesAnEndpoint(t *testing.T) {
 	assert.Contains(t, b.text("#test-result"), "The test was delivered")
 	assert.Equal(t, "partner-key", receiver.Await(1)[0].Header.Get("X-Api-Key"))
 
+	b.follow("#edit")
+	assert.NotContains(t, b.text("form"), "hookferry.test", "nothing can subscribe to tests")
+	b.follow(".back")
+
 	b.follow("#delete")
 	b.follow("#confirm")
 	assert.Contains(t, b.text("main"), "No endpoints yet")

@@ -26,6 +26,7 @@ func TestAPartnerRecoversFromAnOutage(t *testing.T) {
 
 	b.follow("#guide-test")
 	assert.Contains(t, b.text("#test-result"), "502 Bad Gateway")
+	assert.NotContains(t, b.text("#recent"), "No retries left", "a test has none")
 	b.follow("#edit")
 	b.fill("#url", fixed.URL)
 	b.follow("#save")

@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -51,4 +52,10 @@ func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[strin
 // EventTypes lists the types that the tenant has had deliveries of.
 func (c *Control) EventTypes(ctx context.Context, tenant string) ([]string, error) {
 	return c.Store.EventTypes(ctx, tenant, listedEventTypes)
+}
+
+// SubscribableTypes leaves out the type of tests, which are sent whatever the subscription.
+func (c *Control) SubscribableTypes(ctx context.Context, tenant string) ([]string, error) {
+	types, err := c.EventTypes(ctx, tenant)
+	return slices.DeleteFunc(types, func(name string) bool { return name == testEventType }), err
 }

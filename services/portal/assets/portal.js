@@ -1,7 +1,7 @@
 // The pages work without this. It adds the viewer's time zone, live updates and copying.
 "use strict";
 
-const clock = { hour: "2-digit", minute: "2-digit" };
+const clock = { hour: "numeric", minute: "2-digit" };
 const date = { month: "short", day: "numeric" };
 const isToday = (at) => at.toDateString() === new Date().toDateString();
 const format = (at, options) => at.toLocaleString(undefined, options);

@@ -4,10 +4,12 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 export function verify(headers, body, secret) {
   const key = Buffer.from(secret.replace(/^whsec_/, ""), "base64");
   const t = headers["webhook-timestamp"];
-  const expected = createHmac("sha256", key).update(`${headers["webhook-id"]}.${t}.`).update(body).digest();
+  const prefix = `${headers["webhook-id"]}.${t}.`;
+  const expected = createHmac("sha256", key).update(prefix).update(body).digest();
   const signed = (headers["webhook-signature"] ?? "").split(" ").some((part) => {
     const given = Buffer.from(part.slice(3), "base64");
-    return part.startsWith("v1,") && given.length === expected.length && timingSafeEqual(given, expected);
+    return part.startsWith("v1,") && given.length === expected.length
+      && timingSafeEqual(given, expected);
   });
   return signed && Math.abs(Date.now() / 1000 - Number(t)) <= 300;
 }

@@ -6,5 +6,6 @@ def verify(headers, body: bytes, secret: str) -> bool:
     t = headers.get("Webhook-Timestamp", "")
     text = f"{headers.get('Webhook-Id', '')}.{t}.".encode() + body
     expected = b"v1," + base64.b64encode(hmac.digest(key, text, "sha256"))
-    signed = any(hmac.compare_digest(part.encode(), expected) for part in headers.get("Webhook-Signature", "").split())
+    given = headers.get("Webhook-Signature", "").split()
+    signed = any(hmac.compare_digest(part.encode(), expected) for part in given)
     return signed and abs(time.time() - int(t)) <= 300
