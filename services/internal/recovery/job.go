@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -180,7 +181,8 @@ func (j *job) lease() store.Lease {
 func (j *job) save(ctx context.Context) error {
 	err := j.Store.SaveRecovery(ctx, j.Recovery, j.lease())
 	if errors.Is(err, store.ErrNotFound) {
-		return errNotOurs
+		// Nothing is in flight at a save, so the endpoint's next job may begin.
+		return cmp.Or(j.Store.ReleaseRecovery(ctx, j.ID, j.worker), errNotOurs)
 	}
 	return err
 }

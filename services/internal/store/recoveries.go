@@ -103,10 +103,12 @@ type Lease struct {
 }
 
 // LeaseRecovery takes a running job that no worker holds, or returns ErrNotFound.
+// A job waits for the worker of a cancelled one, whose last batch it would replay again.
 func (s *Store) LeaseRecovery(ctx context.Context, now time.Time, lease Lease) (*Recovery, error) {
 	// Looking first keeps idle workers from SQLite's one writer.
-	id, err := queryOne(ctx, s.reader, scanValue[string],
-		`SELECT id FROM recoveries WHERE status = 'running' AND leased_until < $1 LIMIT 1`, now.UnixMilli())
+	id, err := queryOne(ctx, s.reader, scanValue[string], `SELECT id FROM recoveries r WHERE status = 'running' AND leased_until < $1
+		AND NOT EXISTS (SELECT 1 FROM recoveries WHERE endpoint_id = r.endpoint_id AND status = 'cancelled' AND leased_until >= $1)
+		LIMIT 1`, now.UnixMilli())
 	if err != nil {
 		return nil, err
 	}
@@ -122,5 +124,11 @@ func (s *Store) SaveRecovery(ctx context.Context, r *Recovery, lease Lease) erro
 		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, leased_until = $7
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
 		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(lease.Until), r.ID, lease.Worker)
+	return err
+}
+
+// ReleaseRecovery ends a worker's lease early, if it still has it.
+func (s *Store) ReleaseRecovery(ctx context.Context, id, worker string) error {
+	_, err := s.writer.ExecContext(ctx, `UPDATE recoveries SET leased_until = 0 WHERE id = $1 AND worker = $2`, id, worker)
 	return err
 }
