@@ -1,0 +1,184 @@
+package e2e_test
+
+import (
+	"html"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func TestPortal(t *testing.T) {
+	t.Parallel()
+	runStories(t, start(t),
+		aLinkBecomesACookie, aLinkLastsAsLongAsAsked,
+		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, crossSitePostsAreRefused,
+		aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
+		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained)
+}
+
+// holdings is a tenant with one of everything that a route can name.
+type holdings struct {
+	*rig.Tenant
+	endpoint rig.Endpoint
+	receiver *rig.Receiver
+	failed   rig.Delivery
+	job      rig.Recovery
+}
+
+// These are in every tenant's holdings, and in no page by themselves.
+const (
+	privateText = "private-matter"
+	headerValue = "partner-header-value"
+)
+
+func newHoldings(t *testing.T, tenant *rig.Tenant) holdings {
+	t.Helper()
+	h := holdings{Tenant: tenant, receiver: rig.NewReceiver(t, http.StatusBadRequest)}
+	h.endpoint = tenant.CreateEndpoint(h.receiver.URL+"/"+privateText, `"headers": {"X-Key": "`+headerValue+`"}`)
+	tenant.Post(tenant.Event(privateText, "one", `"`+privateText+`"`))
+	h.failed = tenant.AwaitOne("status=failed")
+	rig.Until(t, "the failure to be counted", func() (rig.Endpoint, bool) {
+		e := tenant.Endpoint(h.endpoint.ID)
+		return e, e.ConsecutiveFailures == 1
+	})
+	h.job = tenant.Recover(h.endpoint.ID, rig.SinceEver, `"dry_run": true`)
+	return h
+}
+
+// routes are read from the portal's source, so that a new one cannot go untested.
+func (h holdings) routes(t *testing.T, method string) (routes []string) {
+	t.Helper()
+	source, err := os.ReadFile("../portal/portal.go")
+	require.NoError(t, err)
+	fill := strings.NewReplacer("{$}", "", "endpoints/{id}", "endpoints/"+h.endpoint.ID,
+		"deliveries/{id}", "deliveries/"+h.failed.ID, "recoveries/{id}", "recoveries/"+h.job.ID)
+	for _, found := range regexp.MustCompile(`"((?:`+method+`) /[^"]*)":`).FindAllStringSubmatch(string(source), -1) {
+		routes = append(routes, fill.Replace(found[1]))
+	}
+	require.GreaterOrEqual(t, len(routes), 9)
+	return routes
+}
+
+// form is one that every route accepts.
+func (h holdings) form() string {
+	return url.Values{"url": {h.receiver.URL + "/changed"}, "since": {"2020-01-01T00:00:00Z"}}.Encode()
+}
+
+// state is all that a route could change.
+func (h holdings) state() []string {
+	return []string{h.Call("GET /endpoints", "").Body, h.Call("GET /deliveries", "").Body, h.Call("GET /recoveries/"+h.job.ID, "").Body}
+}
+
+// It shows that the other tests' requests are refused for who makes them, not for what they are.
+func theOwnerReachesEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	h := newHoldings(t, tenant)
+	for i := range h.routes(t, "GET|POST") {
+		route := h.routes(t, "GET|POST")[i]
+		assert.Contains(t, []int{http.StatusOK, http.StatusSeeOther}, h.Enter("").Do(route, h.form()).Status, route)
+		if strings.HasSuffix(route, "/delete") || strings.HasSuffix(route, "/disable") {
+			h = newHoldings(t, s.NewTenant(t))
+		}
+	}
+}
+
+func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	other := newHoldings(t, s.NewTenant(t))
+	own := tenant.CreateEndpoint(other.receiver.URL)
+	before, visitor := other.state(), tenant.Enter("")
+	visiting := rig.NewVisitor(t, other.PortalURL()).With(visitor.Cookie)
+
+	for _, route := range other.routes(t, "GET|POST") {
+		answer := visiting.Do(route, other.form())
+		assert.Equal(t, http.StatusUnauthorized, answer.Status, "%s on the other's path", route)
+		assert.NotContains(t, answer.Body, privateText, route)
+
+		answer = visitor.Do(route, other.form())
+		assert.NotContains(t, answer.Body, privateText, route)
+		if namesAnID := strings.Contains(route, "_"); namesAnID {
+			assert.Equal(t, http.StatusNotFound, answer.Status, "%s with the other's id", route)
+		}
+	}
+	for _, path := range []string{
+		"/deliveries?endpoint_id=" + other.endpoint.ID, "/deliveries?event_id=one", "/deliveries?event_id=one&endpoint_id=" + other.endpoint.ID,
+		"/endpoints/" + own.ID + "?test=" + other.failed.ID,
+	} {
+		assert.NotContains(t, visitor.Page(path), other.failed.ID, path)
+	}
+	assert.Equal(t, http.StatusUnauthorized, visiting.Do("GET /enter?token="+visitor.Cookie.Value, "").Status)
+	assert.Equal(t, before, other.state())
+	assert.Len(t, other.receiver.Arrivals(), 1)
+}
+
+func aReadOnlyLinkChangesNothing(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	h := newHoldings(t, tenant)
+	before, visitor := h.state(), tenant.Enter(`{"read_only": true}`)
+	for _, route := range h.routes(t, "GET|POST") {
+		answer := visitor.Do(route, h.form())
+		if strings.HasPrefix(route, "POST") || strings.HasSuffix(route, "/new") || strings.HasSuffix(route, "/edit") {
+			assert.Equal(t, http.StatusForbidden, answer.Status, route)
+		} else {
+			assert.Equal(t, http.StatusOK, answer.Status, route)
+		}
+		assert.NotContains(t, html.UnescapeString(answer.Body), h.endpoint.Secret, route)
+		assert.NotContains(t, answer.Body, headerValue, route)
+	}
+	assert.Equal(t, before, h.state())
+	assert.Len(t, h.receiver.Arrivals(), 1)
+}
+
+func crossSitePostsAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	h := newHoldings(t, tenant)
+	before, visitor := h.state(), tenant.Enter("")
+	for _, header := range []http.Header{
+		{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://other.example"}}, {"Origin": {"null"}},
+	} {
+		visitor.Header = header
+		for _, route := range h.routes(t, "POST") {
+			assert.Equal(t, http.StatusForbidden, visitor.Do(route, h.form()).Status, "%s with %v", route, header)
+		}
+	}
+	assert.Equal(t, before, h.state())
+	visitor.Header = http.Header{"Origin": {s.API}}
+	assert.Equal(t, http.StatusSeeOther, visitor.Do("POST /endpoints/new", h.form()).Status)
+}
+
+func aPartnerCannotChooseAProfile(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.Enter("")
+	form := url.Values{"url": {address}, "profile": {"standard"}}.Encode()
+	e := tenant.CreateEndpoint(address, `"profile": "nexor"`)
+	require.Equal(t, http.StatusSeeOther, visitor.Do("POST /endpoints/"+e.ID+"/edit", form).Status)
+	require.Equal(t, http.StatusSeeOther, visitor.Do("POST /endpoints/new", form).Status)
+
+	var names []string
+	for _, e := range rig.Decode[rig.List[rig.Endpoint]](t, tenant.Call("GET /endpoints", ""), http.StatusOK).Items {
+		names = append(names, e.Profile)
+	}
+	assert.ElementsMatch(t, []string{"nexor", "localoy"}, names)
+}
+
+func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	h, visitor := newHoldings(t, tenant), tenant.Enter("")
+	endpoint := "POST /endpoints/" + h.endpoint.ID
+	tenant.Switch(h.endpoint.ID, "suspend")
+	// Neither may turn the suspension into something that Enable undoes.
+	visitor.Do(endpoint+"/disable", "")
+	visitor.Do(endpoint+"/edit", h.form())
+
+	for _, route := range []string{
+		endpoint + "/enable", endpoint + "/delete", endpoint + "/test", endpoint + "/recover", "POST /deliveries/" + h.failed.ID + "/replay",
+	} {
+		assert.Equal(t, http.StatusConflict, visitor.Do(route, h.form()).Status, route)
+	}
+	assert.Equal(t, "suspended", tenant.Endpoint(h.endpoint.ID).DisabledReason)
+	assert.Len(t, h.receiver.Arrivals(), 1)
+	assert.NotContains(t, visitor.Page("/deliveries/"+h.failed.ID), "Enable the endpoint to replay")
+	assert.Equal(t, "enabled", tenant.Switch(h.endpoint.ID, "enable").Status, "an operator can")
+}

@@ -1,0 +1,111 @@
+package e2e_test
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func aLinkBecomesACookie(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	link := tenant.Link("")
+	answer := rig.NewVisitor(t, link.URL).Do("GET ", "")
+	require.Equal(t, http.StatusSeeOther, answer.Status)
+	assert.Equal(t, "/portal/"+tenant.Name+"/", answer.Header.Get("Location"))
+	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	require.NoError(t, err)
+	assert.True(t, cookie.HttpOnly)
+	assert.Equal(t, http.SameSiteLaxMode, cookie.SameSite)
+	assert.Equal(t, "/portal/"+tenant.Name+"/", cookie.Path)
+	assert.WithinDuration(t, link.ExpiresAt, cookie.Expires, time.Second)
+
+	stranger := rig.NewVisitor(t, tenant.PortalURL())
+	page := stranger.With(cookie).Do("GET /", "")
+	assert.Contains(t, page.Body, "No endpoints yet")
+	assert.NotContains(t, page.Body+s.Output(), cookie.Value)
+	assert.Subset(t, strings.Split(page.Header.Get("Content-Security-Policy"), "; "),
+		[]string{"default-src 'none'", "script-src 'self'", "style-src 'self'", "frame-ancestors 'none'"})
+	assert.Equal(t, http.StatusUnauthorized, stranger.Do("GET /", "").Status)
+	assert.Equal(t, http.StatusUnauthorized, stranger.Do("GET /enter?token=mistyped", "").Status)
+}
+
+func aLinkLastsAsLongAsAsked(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	for body, life := range map[string]time.Duration{
+		``: time.Hour, `{}`: time.Hour, `{"ttl": null}`: time.Hour,
+		`{"ttl": 90}`: 90 * time.Second, `{"ttl": "1h30m"}`: 90 * time.Minute, `{"ttl": "720h"}`: 720 * time.Hour,
+	} {
+		before := time.Now().Truncate(time.Millisecond)
+		assert.WithinRange(t, tenant.Link(body).ExpiresAt.Add(-life), before, time.Now(), body)
+	}
+	for _, ttl := range []string{`0`, `-5`, `"500ms"`, `"721h"`, `"soon"`, `true`, `99999999999999`} {
+		assert.Contains(t, rig.Refusal(t, tenant.Call("POST /portal-links", `{"ttl": `+ttl+`}`), http.StatusUnprocessableEntity), "ttl", ttl)
+	}
+}
+
+func TestAnExpiredLinkLeadsToTheLogin(t *testing.T) {
+	t.Parallel()
+	const login = "https://app.example/login?next=webhooks"
+	tenant := start(t, "--portal-login-url="+login).NewTenant(t)
+	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.Enter(`{"ttl": 5}`)
+
+	answer := rig.Until(t, "the cookie to expire", func() (rig.Answer, bool) {
+		answer := visitor.Do("GET /", "")
+		return answer, answer.Status != http.StatusOK
+	})
+	assert.Equal(t, login, answer.Header.Get("Location"))
+	answer = rig.NewVisitor(t, link.URL).Do("GET ", "")
+	assert.Equal(t, login, answer.Header.Get("Location"))
+	assert.Empty(t, answer.Header.Get("Set-Cookie"))
+	answer = visitor.Do("POST /endpoints/new", "")
+	assert.Equal(t, http.StatusUnauthorized, answer.Status)
+	assert.Contains(t, answer.Body, `href="`+login+`"`)
+}
+
+func TestTheOperatorBrandsThePortal(t *testing.T) {
+	t.Parallel()
+	const logo = `<svg xmlns="http://www.w3.org/2000/svg"/>`
+	logoPath := filepath.Join(t.TempDir(), "logo.svg")
+	require.NoError(t, os.WriteFile(logoPath, []byte(logo), 0o600))
+	s := start(t, "--portal-name=Acme & Co", "--portal-color=#ffd400", "--portal-logo="+logoPath,
+		"--public-url=https://hooks.example/", "--portal-frame-ancestors=https://app.example,https://*.app.example")
+	tenant, visitor := s.NewTenant(t), rig.NewVisitor(t, s.API)
+
+	link, err := url.Parse(tenant.Link("").URL)
+	require.NoError(t, err)
+	assert.Equal(t, "https://hooks.example", link.Scheme+"://"+link.Host)
+	answer := visitor.Do("GET "+link.RequestURI(), "")
+	assert.Contains(t, answer.Header.Get("Content-Security-Policy"), "frame-ancestors https://app.example https://*.app.example")
+	assert.Contains(t, answer.Header.Get("Set-Cookie"), "Secure; SameSite=None; Partitioned")
+	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	require.NoError(t, err)
+	assert.Contains(t, visitor.With(cookie).Page(cookie.Path), "Acme &amp; Co")
+	assert.Contains(t, visitor.Page("/portal/_/portal.css"), "--brand:#ffd400;--on-brand:#000")
+	answer = visitor.Do("GET /portal/_/logo", "")
+	assert.Equal(t, logo, answer.Body)
+	assert.Equal(t, "image/svg+xml", answer.Header.Get("Content-Type"))
+}
+
+func TestBadPortalFlagsStopTheStart(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.Stop()
+	for _, setting := range []string{
+		"--portal-color=teal", "--portal-color=#0f766e;}", "--portal-logo=missing.png", "--portal-logo=" + rig.File(t, "text"),
+		"--portal-login-url=/login", "--portal-login-url=ftp://app.example", "--public-url=hooks.example", "--public-url=https://hooks.example/path",
+		"--portal-frame-ancestors=*", "--portal-frame-ancestors=https://app.example; script-src *",
+	} {
+		outcome := rig.Command(t, nil, slices.Concat(s.Args(), []string{setting})...)
+		flag, _, _ := strings.Cut(setting, "=")
+		assert.Equal(t, 1, outcome.Status, setting)
+		assert.Contains(t, outcome.Stderr, flag)
+	}
+}

@@ -1,0 +1,102 @@
+package e2e_test
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func markupIsEscaped(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	const markup = `'"><stray>`
+	receiver := rig.NewReceiver(t, http.StatusOK)
+	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Note", "<stray>header")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = io.WriteString(w, "<stray>response")
+	})
+	e := tenant.CreateEndpoint(receiver.URL+"/?<stray>=1", fmt.Sprintf(`"description": %q`, markup))
+	tenant.Post(tenant.Event("order.paid", "one", `{"<stray>key": "<stray>value"}`))
+	h := holdings{endpoint: e, failed: tenant.AwaitOne("status=failed")}
+	visitor := tenant.Enter("")
+
+	for _, route := range h.routes(t, "GET") {
+		answer := visitor.Do(route, "")
+		assert.Equal(t, http.StatusOK, answer.Status, route)
+		assert.NotContains(t, answer.Body, "<stray", route)
+	}
+	text := html.UnescapeString(visitor.Page("/deliveries/" + h.failed.ID))
+	for _, part := range []string{markup, "<stray>header", "<stray>response", "<stray>key", "<stray>value", "?<stray>="} {
+		assert.Contains(t, text, part)
+	}
+	refused := visitor.Do("POST /endpoints/new", url.Values{"url": {markup}, "headers": {markup}, "other_types": {markup}}.Encode())
+	assert.NotContains(t, refused.Body, "<stray")
+	assert.Contains(t, html.UnescapeString(refused.Body), markup)
+}
+
+func theCurlCommandSendsTheSameBytes(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	receiver, paths := rig.NewReceiver(t, http.StatusOK), make(chan string, 2)
+	receiver.Handle(func(_ http.ResponseWriter, r *http.Request) { paths <- r.RequestURI })
+	tenant.CreateEndpoint(receiver.URL + "/it's/$(pwd)/[1-2]")
+	tenant.Post(tenant.Event("order.paid", "one", "{\"a\": \"it's '$(touch made)' `touch made` $HOME \\\" \\\\ \\n é &amp; <b>\",\r\n\t\"b\": 1.10}"))
+	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("status=delivered").ID)
+
+	// A browser reads a raw line end of any kind as a line feed.
+	shell := exec.CommandContext(t.Context(), "sh", "-c", rig.Preformatted(t, strings.ReplaceAll(page, "\r\n", "\n"), "curl"))
+	// Without the developer's proxy and .curlrc.
+	shell.Dir = t.TempDir()
+	shell.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + shell.Dir, "CURL_HOME=" + shell.Dir}
+	output, err := shell.CombinedOutput()
+	require.NoError(t, err, string(output))
+
+	got := receiver.Arrivals()
+	require.Len(t, got, 2)
+	assert.Equal(t, got[0].Body, got[1].Body)
+	assert.Equal(t, got[0].Header.Get("X-Localoy-Signature"), got[1].Header.Get("X-Localoy-Signature"))
+	assert.Equal(t, "application/json", got[1].Header.Get("Content-Type"))
+	original, repeated := <-paths, <-paths
+	assert.Equal(t, original, repeated)
+	assert.NoFileExists(t, shell.Dir+"/made")
+}
+
+func fragileNumbersSurviveThePrettyView(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	numbers := []string{"12345678901234567890", "9007199254740993", "1.10", "-0", "1E+2", "1e400", "0.1000000000000000055511151231257827"}
+	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
+	tenant.Post(tenant.Event("order.paid", "one", "["+strings.Join(numbers, ",")+"]"))
+	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("").ID)
+	assert.Equal(t, "[\n  "+strings.Join(numbers, ",\n  ")+"\n]", rig.Preformatted(t, page, "payload"))
+}
+
+func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.Enter("")
+	for _, mistake := range [][2]string{
+		{"url", ""}, {"url", "no scheme"}, {"description", "a\x00b"}, {"other_types", "order?"},
+		{"headers", "no colon"}, {"headers", "A: 1\r\nA: 2"}, {"headers", "Host: other"}, {"max_concurrency", "many"}, {"max_concurrency", "-1"},
+	} {
+		form := url.Values{"url": {address}}
+		form.Set(mistake[0], mistake[1])
+		answer := visitor.Do("POST /endpoints/new", form.Encode())
+		assert.Equal(t, http.StatusUnprocessableEntity, answer.Status, mistake)
+		assert.Regexp(t, `id="`+mistake[0]+`"[^>]* aria-invalid`, answer.Body)
+	}
+	assert.Contains(t, visitor.Page("/"), "No endpoints yet")
+}
+
+func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	visitor := tenant.Enter("")
+	for _, name := range []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "cursor"} {
+		answer := visitor.Do("GET /deliveries?"+name+"=a%00%ff", "")
+		assert.Equal(t, http.StatusUnprocessableEntity, answer.Status, name)
+		assert.Contains(t, strings.ToLower(answer.Body), name+": ")
+	}
+}
