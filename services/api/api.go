@@ -4,28 +4,24 @@ package api
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"log/slog"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/httpserver"
 )
 
-const (
-	tenantPath = "/v1/tenants/{tenant}"
-	// bodyPatience is how long a client may take to send a request's body.
-	bodyPatience = 30 * time.Second
-)
+const tenantPath = "/v1/tenants/{tenant}"
 
 // Config is what the API needs.
 type Config struct {
 	Control *control.Control
+	// Key may do everything.
 	Key     string
 	Version string
 	Log     *slog.Logger
@@ -33,19 +29,24 @@ type Config struct {
 
 type server struct {
 	Config
-	api huma.API
+	api    huma.API
+	keys   *keyring
+	bodies *semaphore.Weighted
 }
 
 // Handler serves /v1 and /openapi.json.
 func Handler(config Config) http.Handler {
 	mux := http.NewServeMux()
-	s := &server{Config: config, api: humago.New(mux, describe(config.Version))}
+	s := &server{Config: config, api: humago.New(mux, describe(config.Version)), keys: newKeyring(config), bodies: semaphore.NewWeighted(bodyBudget)}
+	s.api.UseMiddleware(authorize)
 	s.routeEvents()
 	s.routeEndpoints()
 	s.routeDeliveries()
 	s.routeRecoveries()
 	s.routePortalLinks()
 	s.routeDeadLetters()
+	s.routeKeys()
+	s.routeOversight()
 	return s.guard(mux)
 }
 
@@ -61,45 +62,28 @@ func describe(version string) huma.Config {
 	return config
 }
 
-func (s *server) guard(mux *http.ServeMux) http.Handler {
-	want := sha256.Sum256([]byte(s.Key))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(strings.TrimSpace(key)))
-		authorized := strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1
-		if !authorized && strings.HasPrefix(r.URL.Path, "/v1/") {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			writeProblem(w, http.StatusUnauthorized, `send the API key as "Authorization: Bearer <key>"`)
-			return
-		}
-		if refuse, pattern := mux.Handler(r); pattern == "" {
-			refuse.ServeHTTP(routeRefusal{w}, r)
-			return
-		}
-		for name, values := range r.URL.Query() {
-			if len(values) > 1 {
-				writeProblem(w, http.StatusUnprocessableEntity, name+": is given more than once; separate several statuses with commas")
-				return
-			}
-		}
-		// Every body is JSON, whatever a plain curl -d calls it.
-		r.Header.Set("Content-Type", "application/json")
-		mux.ServeHTTP(w, r)
-	})
-}
-
 // answer is a response that is only a body.
 type answer[T any] struct{ Body T }
 
 // route registers an operation whose handler returns a body, or an error of package control.
 func route[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (O, error)) {
-	op.BodyReadTimeout = bodyPatience
+	op.BodyReadTimeout = httpserver.ReadTimeout
 	huma.Register(s.api, op, func(ctx context.Context, in *I) (*answer[O], error) {
 		body, err := handle(ctx, in)
 		if err != nil {
 			return nil, s.explain(ctx, op.OperationID, err)
 		}
 		return &answer[O]{body}, nil
+	})
+}
+
+// routeEmpty is route for an operation that answers with only a status.
+func routeEmpty[I any](s *server, op huma.Operation, handle func(context.Context, *I) error) {
+	huma.Register(s.api, op, func(ctx context.Context, in *I) (*struct{}, error) {
+		if err := handle(ctx, in); err != nil {
+			return nil, s.explain(ctx, op.OperationID, err)
+		}
+		return &struct{}{}, nil
 	})
 }
 

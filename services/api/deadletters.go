@@ -28,7 +28,7 @@ type DeadRecord struct {
 	Truncated   bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
 }
 
-type deadLetterInput struct {
+type idInput struct {
 	ID string `path:"id"`
 }
 
@@ -40,7 +40,7 @@ func (s *server) routeDeadLetters() {
 			return listOf(page, deadLetterOf), err
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
-		func(ctx context.Context, in *deadLetterInput) (DeadLetter, error) {
+		func(ctx context.Context, in *idInput) (DeadLetter, error) {
 			letter, err := s.Control.DeadLetter(ctx, in.ID)
 			return deadLetterOf(letter), err
 		})

@@ -4,8 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/hookferry/hookferry/services/internal/control"
 )
 
@@ -45,14 +43,8 @@ func (s *server) routeEndpoints() {
 	route(s, operation(tag, "resumeEndpoint", "POST "+endpointPath+"/resume", http.StatusOK, "Send what has waited"), onEndpoint(s.Control.Resume))
 	route(s, operation(tag, "suspendEndpoint", "POST "+endpointPath+"/suspend", http.StatusOK, "Switch an endpoint off so that its partner cannot switch it on"),
 		onEndpoint(s.Control.Suspend))
-
-	remove := operation(tag, "deleteEndpoint", "DELETE "+endpointPath, http.StatusNoContent, "Delete an endpoint")
-	huma.Register(s.api, remove, func(ctx context.Context, in *ByID) (*struct{}, error) {
-		if err := s.Control.DeleteEndpoint(ctx, in.Tenant, in.ID); err != nil {
-			return nil, s.explain(ctx, remove.OperationID, err)
-		}
-		return &struct{}{}, nil
-	})
+	routeEmpty(s, operation(tag, "deleteEndpoint", "DELETE "+endpointPath, http.StatusNoContent, "Delete an endpoint"),
+		func(ctx context.Context, in *ByID) error { return s.Control.DeleteEndpoint(ctx, in.Tenant, in.ID) })
 }
 
 // onEndpoint makes a handler of an operation that takes an endpoint's id and returns the endpoint.

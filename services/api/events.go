@@ -44,7 +44,7 @@ func (s *server) routeEvents() {
 		next(ctx)
 	}}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {
-		id, err := s.Control.Publish(ctx, in.RawBody)
+		id, err := s.Control.Publish(ctx, in.RawBody, keyOf(ctx).Tenant)
 		return Published{ID: id}, err
 	})
 	document := s.api.OpenAPI()

@@ -14,6 +14,7 @@ const defaultLinkLife = time.Hour
 type PortalLinkRequest struct {
 	TTL      Duration `json:"ttl,omitempty" doc:"How long the link and its session last, at most 30 days. An hour if absent."`
 	ReadOnly bool     `json:"read_only,omitempty" doc:"The session changes nothing, and is shown no secret."`
+	User     string   `json:"user,omitempty" doc:"Whom the link is for. The audit trail shows it."`
 }
 
 // PortalLink opens one tenant's portal for whoever has its URL.
@@ -31,6 +32,10 @@ type createLinkInput struct {
 
 func (s *server) routePortalLinks() {
 	route(s, operation("Portal", "createPortalLink", "POST "+tenantPath+"/portal-links", http.StatusCreated, "Make a link to a tenant's portal"), s.createLink)
+	routeEmpty(s, operation("Portal", "revokePortalLink", "DELETE "+tenantPath+"/portal-links/{id}", http.StatusNoContent, "Revoke a link"),
+		func(ctx context.Context, in *ByID) error { return s.Control.RevokePortalLink(ctx, in.Tenant, in.ID) })
+	routeEmpty(s, operation("Portal", "revokePortalLinks", "DELETE "+tenantPath+"/portal-links", http.StatusNoContent, "Revoke all of a tenant's links"),
+		func(ctx context.Context, in *InTenant) error { return s.Control.RevokePortalLinks(ctx, in.Tenant) })
 }
 
 func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLink, error) {
@@ -42,6 +47,6 @@ func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLin
 	if err != nil {
 		return PortalLink{}, &control.FieldError{Field: "ttl", Cause: err.Error()}
 	}
-	link, url, err := s.Control.CreatePortalLink(ctx, in.Tenant, life, request.ReadOnly)
+	link, url, err := s.Control.CreatePortalLink(ctx, in.Tenant, control.LinkRequest{Life: life, ReadOnly: request.ReadOnly, User: request.User})
 	return PortalLink{ID: link.ID, URL: url, ReadOnly: link.ReadOnly, ExpiresAt: link.ExpiresAt}, err
 }

@@ -75,6 +75,9 @@ func (s *server) explain(ctx context.Context, operationID string, err error) *Pr
 	if missing, ok := errors.AsType[control.NotFoundError](err); ok {
 		return newProblem(http.StatusNotFound, missing.Error())
 	}
+	if forbidden, ok := errors.AsType[control.ForbiddenError](err); ok {
+		return newProblem(http.StatusForbidden, forbidden.Error())
+	}
 	if conflict, ok := errors.AsType[control.ConflictError](err); ok {
 		return newProblem(http.StatusConflict, conflict.Error())
 	}

@@ -47,6 +47,8 @@ func (e endpointView) Badge() badge {
 		return badge{"bad", "Suspended"}
 	case e.Health.Disabled():
 		return badge{"bad", "Disabled"}
+	case e.Paused():
+		return badge{"idle", "Paused"}
 	case e.Health.Failures > 0:
 		return badge{"warn", "Failing"}
 	case e.Day.Delivered == 0:
@@ -67,6 +69,8 @@ func (e endpointView) Condition() string {
 		return "It answered with a status that asks us to stop (" + e.Rules.DisableOn.String() + ")"
 	case e.Health.Disabled():
 		return "Too many attempts in a row failed"
+	case e.Paused():
+		return "Deliveries wait until you resume it"
 	case failures == 0 && e.Day.Delivered == 0:
 		return "Nothing delivered in the last 24 hours"
 	case failures == 0:
@@ -77,6 +81,16 @@ func (e endpointView) Condition() string {
 		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, spanOf(threshold.Duration))
 	}
 	return fmt.Sprintf("%d of %d failures until it is disabled", failures, threshold.Failures)
+}
+
+// WaitsFor explains the backlog.
+func (e endpointView) WaitsFor() string {
+	return map[control.WaitReason]string{
+		control.WaitPaused:      "The endpoint is paused.",
+		control.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
+		control.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
+		control.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
+	}[e.WaitReason()]
 }
 
 func (e endpointView) SuccessRate() string { return successRate(e.Day) }

@@ -21,6 +21,7 @@ type form struct {
 	Types          []string
 	Headers        string
 	MaxConcurrency string
+	RateLimit      string
 }
 
 type formPage struct {
@@ -48,6 +49,9 @@ func formOf(e *control.Endpoint) form {
 	if e.MaxConcurrency > 0 {
 		f.MaxConcurrency = strconv.Itoa(e.MaxConcurrency)
 	}
+	if e.RateLimit > 0 {
+		f.RateLimit = strconv.FormatFloat(e.RateLimit, 'f', -1, 64)
+	}
 	return f
 }
 
@@ -58,6 +62,7 @@ func (v *visit) postedForm() form {
 		URL: posted.Get("url"), Description: posted.Get("description"), Headers: posted.Get("headers"),
 		Types:          slices.Compact(slices.Sorted(slices.Values(append(typed, posted["event_types"]...)))),
 		MaxConcurrency: strings.TrimSpace(posted.Get("max_concurrency")),
+		RateLimit:      strings.TrimSpace(posted.Get("rate_limit")),
 	}
 }
 
@@ -70,7 +75,13 @@ func (f form) settings() (control.Settings, error) {
 	if err != nil {
 		return control.Settings{}, &control.FieldError{Field: "max_concurrency", Cause: "must be a whole number"}
 	}
-	return control.Settings{URL: &f.URL, Description: &f.Description, EventTypes: &f.Types, Headers: &headers, MaxConcurrency: &concurrency}, nil
+	rate, err := strconv.ParseFloat(cmp.Or(f.RateLimit, "0"), 64)
+	if err != nil {
+		return control.Settings{}, &control.FieldError{Field: "rate_limit", Cause: "must be a number, such as 10 or 0.5"}
+	}
+	return control.Settings{
+		URL: &f.URL, Description: &f.Description, EventTypes: &f.Types, Headers: &headers, MaxConcurrency: &concurrency, RateLimit: &rate,
+	}, nil
 }
 
 func parseHeaders(text string) (map[string]string, error) {

@@ -47,6 +47,8 @@ func Handler(config Config) http.Handler {
 		"POST /endpoints/{id}/test":    testEndpoint,
 		"POST /endpoints/{id}/enable":  switchBy(config.Control.Enable, "enabled"),
 		"POST /endpoints/{id}/disable": switchBy(config.Control.Disable, "disabled"),
+		"POST /endpoints/{id}/pause":   switchBy(config.Control.Pause, "paused"),
+		"POST /endpoints/{id}/resume":  switchBy(config.Control.Resume, "resumed"),
 		"POST /endpoints/{id}/recover": recoverEndpoint,
 		"POST /recoveries/{id}/cancel": cancelRecovery,
 

@@ -4,16 +4,14 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
-	cookieName = "hookferry_portal"
-	// maxFormBytes is far above all that an endpoint's form can hold.
-	maxFormBytes = 1 << 20
-	formPatience = 30 * time.Second
+	cookieName   = "hookferry_portal"
+	maxFormBytes = 64 << 10
 )
 
 var errReadOnly = errors.New("the session is read-only")
@@ -68,13 +66,12 @@ func (v *visit) admitChange() error {
 	if v.link.ReadOnly {
 		return errReadOnly
 	}
-	deadlines := http.NewResponseController(v.w)
-	_ = deadlines.SetReadDeadline(time.Now().Add(formPatience)) // Our server supports deadlines.
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
 	if err := v.r.ParseForm(); err != nil {
 		return &control.FieldError{Cause: "the form cannot be read: " + err.Error()}
 	}
-	return deadlines.SetReadDeadline(time.Time{})
+	v.ctx = control.WithActor(v.ctx, store.Actor{ID: v.link.ID, Name: v.link.User})
+	return nil
 }
 
 // askToLogIn leads a visitor without a live link to the operator's login.

@@ -54,6 +54,8 @@ var notices = map[string]string{
 	"deleted":  "Endpoint deleted.",
 	"enabled":  "Endpoint enabled.",
 	"disabled": "Endpoint disabled.",
+	"paused":   "Endpoint paused.",
+	"resumed":  "Endpoint resumed. What has waited is on its way.",
 	"replayed": "Replayed. This is the new delivery.",
 }
 

@@ -31,3 +31,10 @@ func (p projector) failPendingOfDeleted(ctx context.Context) {
 		p.Log.Warn("cannot end the deliveries of deleted endpoints; trying again", "error", err)
 	}
 }
+
+func (p projector) purgeErased(ctx context.Context) {
+	// A write that began before an erasure ends within writePatience.
+	if err := p.Store.PurgeErased(ctx, time.Now(), 2*writePatience); err != nil && ctx.Err() == nil {
+		p.Log.Warn("cannot remove an erased tenant's rows; trying again", "error", err)
+	}
+}

@@ -42,6 +42,7 @@ func Run(ctx context.Context, config Config) error {
 	defer stop()
 	keeping.Go(func() { p.expireRegularly(ctx) })
 	keeping.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
+	keeping.Go(func() { retry.Every(ctx, time.Second, p.purgeErased) })
 
 	return consumer.Run(ctx, consumer.Config{
 		Cluster: config.Kafka.Cluster,

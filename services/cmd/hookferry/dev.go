@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
-	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/demo"
 	"github.com/hookferry/hookferry/services/internal/embedded"
@@ -28,6 +27,9 @@ func (*devCommand) Help() string {
 }
 
 func (c *devCommand) Run(ctx context.Context) (err error) {
+	if err := c.readKeys(); err != nil {
+		return err
+	}
 	folder, err := embedded.OpenFolder(c.DataDir, c.Fsync)
 	if err != nil {
 		return err
@@ -38,8 +40,8 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	n := &node{sharedFlags: c.sharedFlags, services: allServices, embedded: true}
-	n.APIKey, n.EncryptionKey = cmp.Or(strings.TrimSpace(c.APIKey), keys.API), cmp.Or(c.EncryptionKey, keys.Encryption)
-	n.AllowNetworks = append(n.AllowNetworks, loopback...)
+	n.APIKey, n.EncryptionKey = cmp.Or(c.APIKey, keys.API), cmp.Or(c.EncryptionKey, keys.Encryption)
+	n.Egress.AllowNetworks = append(n.Egress.AllowNetworks, loopback...)
 	if err := n.configure(); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
-	"net/netip"
 	"os"
 	"regexp"
 	"time"
@@ -15,21 +14,20 @@ import (
 
 // sharedFlags are those of both dev and serve.
 type sharedFlags struct {
-	Listen        string         `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
-	OpsListen     string         `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
-	APIKey        string         `placeholder:"KEY" help:"The key that API requests must carry."`
-	EncryptionKey string         `placeholder:"KEY" help:"Encrypts endpoints' URLs, headers and secrets. At least 32 characters; keep it safe."`
-	Config        string         `placeholder:"FILE" help:"YAML file with your own delivery profiles."`
-	AllowNetworks []netip.Prefix `placeholder:"CIDR" help:"Private networks that endpoints may be in, such as 10.0.0.0/8."`
-	Partitions    int32          `default:"${partitions}" help:"Partitions of each topic that is created."`
-	TopicPrefix   string         `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
-	DrainTimeout  time.Duration  `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
-	LogFormat     string         `default:"${log_format}" enum:"text,json" help:"text or json."`
-	LogLevel      slog.Level     `default:"info" help:"debug (which logs every attempt), info, warn or error."`
-	Pprof         bool           `help:"Serve /debug/pprof at --ops-listen."`
+	Listen       string        `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
+	OpsListen    string        `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
+	Config       string        `placeholder:"FILE" help:"YAML file with your own delivery profiles."`
+	Partitions   int32         `default:"${partitions}" help:"Partitions of each topic that is created."`
+	TopicPrefix  string        `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
+	DrainTimeout time.Duration `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
+	LogFormat    string        `default:"${log_format}" enum:"text,json" help:"text or json."`
+	LogLevel     slog.Level    `default:"info" help:"debug (which logs every attempt), info, warn or error."`
+	Pprof        bool          `help:"Serve /debug/pprof at --ops-listen."`
 
-	Portal portalFlags `embed:"" group:"Portal"`
-	Limits limitFlags  `embed:"" group:"Limits"`
+	keyFlags `embed:"" group:"Keys"`
+	Egress   egressFlags `embed:"" group:"Reaching endpoints"`
+	Portal   portalFlags `embed:"" group:"Portal"`
+	Limits   limitFlags  `embed:"" group:"Limits"`
 }
 
 type limitFlags struct {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,9 +50,10 @@ type node struct {
 	portal   portal.Config
 
 	// run sets these.
-	kafka       *kafka.Writer
-	apiListener net.Listener
-	apiURL      string
+	kafka          *kafka.Writer
+	apiListener    net.Listener
+	apiURL         string
+	portalListener net.Listener
 }
 
 // task is a part of the process. It returns when ctx ends or its work is done; an error stops the process.
@@ -67,8 +69,6 @@ func (n *node) needsStore() bool {
 
 // configure refuses bad settings before anything is started.
 func (n *node) configure() (err error) {
-	// A key that was read from a file often ends in a line break.
-	n.APIKey, n.EncryptionKey = strings.TrimSpace(n.APIKey), strings.TrimSpace(n.EncryptionKey)
 	if err := n.check(); err != nil {
 		return err
 	}
@@ -79,11 +79,14 @@ func (n *node) configure() (err error) {
 		return err
 	}
 	if n.sends() {
-		if n.vault, err = vault.New(n.EncryptionKey); err != nil {
+		if n.vault, err = vault.New(n.EncryptionKey, strings.FieldsFunc(n.OtherEncryptionKeys, isSeparator)...); err != nil {
 			return fmt.Errorf("--encryption-key: %w", err)
 		}
 	}
-	n.log, n.guard = n.logger(), egress.New(egress.Config{AllowNetworks: n.AllowNetworks})
+	if n.guard, err = n.Egress.guard(); err != nil {
+		return err
+	}
+	n.log = n.logger()
 	health.LogTo(n.log)
 	// net/http would print what a receiver sends unasked, which may echo credentials.
 	log.SetOutput(io.Discard)
@@ -103,6 +106,13 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		}
 		defer n.apiListener.Close()
 		n.apiURL = urlOf(n.apiListener)
+	}
+	if n.runs(apiService) && n.Portal.PortalListen != "" {
+		if n.portalListener, err = listen(ctx, "portal-listen", n.Portal.PortalListen); err != nil {
+			return err
+		}
+		defer n.portalListener.Close()
+		n.Portal.PublicURL = cmp.Or(n.Portal.PublicURL, urlOf(n.portalListener))
 	}
 	n.kafka, err = kafka.NewWriter(kafka.Cluster{Brokers: n.brokers, Log: n.log, Layout: topics.Layout{
 		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.profiles,

@@ -10,7 +10,8 @@ import (
 )
 
 type portalFlags struct {
-	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. The --listen address if absent."`
+	PortalListen         string   `placeholder:"HOST:PORT" help:"A further address that serves the portal without the API, for the internet."`
+	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. Its own address if absent."`
 	PortalName           string   `default:"Webhooks" help:"The name at the top of each page."`
 	PortalLogo           string   `placeholder:"FILE" help:"An SVG, PNG, JPEG or WebP image to show beside the name."`
 	PortalColor          string   `default:"#0f766e" help:"The colour of buttons and charts."`

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -13,10 +12,12 @@ import (
 type serveCommand struct {
 	Services []string `arg:"" optional:"" name:"service" enum:"fanout,sender,retrier,projector,api" help:"Any of ${enum}. All if none is named."`
 
-	KafkaBrokers []string `required:"" placeholder:"HOST:PORT" help:"Kafka's bootstrap brokers."`
-	RedisURL     string   `placeholder:"URL" help:"Such as redis://:password@host:6379/0."`
-	DatabaseURL  string   `placeholder:"URL" help:"Such as postgres://user:password@host:5432/hookferry."`
-	sharedFlags  `embed:""`
+	KafkaBrokers    []string `required:"" placeholder:"HOST:PORT" help:"Kafka's bootstrap brokers."`
+	RedisURL        string   `placeholder:"URL" help:"Such as redis://:password@host:6379/0."`
+	DatabaseURL     string   `placeholder:"URL" help:"Such as postgres://user:password@host:5432/hookferry."`
+	RedisURLFile    string   `placeholder:"FILE" help:"Read --redis-url from a file."`
+	DatabaseURLFile string   `placeholder:"FILE" help:"Read --database-url from a file."`
+	sharedFlags     `embed:""`
 }
 
 func (*serveCommand) Help() string {
@@ -35,8 +36,12 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if len(c.Services) == 0 {
 		c.Services = allServices
 	}
+	err := errors.Join(c.readKeys(), readSecret("redis-url", &c.RedisURL, c.RedisURLFile), readSecret("database-url", &c.DatabaseURL, c.DatabaseURLFile))
+	if err != nil {
+		return err
+	}
 	n := &node{sharedFlags: c.sharedFlags, services: c.Services, brokers: c.KafkaBrokers}
-	err := errors.Join(
+	err = errors.Join(
 		require("database-url", c.DatabaseURL, n.needsStore()),
 		require("redis-url", c.RedisURL, n.sends()),
 		require("encryption-key", c.EncryptionKey, n.sends()),
@@ -64,7 +69,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 func require(flag, value string, needed bool) error {
-	if needed && strings.TrimSpace(value) == "" {
+	if needed && value == "" {
 		return fmt.Errorf("--%s is required; see hookferry serve --help", flag)
 	}
 	return nil

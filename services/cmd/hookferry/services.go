@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"net"
 	"net/http"
 
 	"golang.org/x/sync/errgroup"
@@ -67,9 +68,16 @@ func (n *node) runAPI(ctx context.Context) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
-	group.Go(func() error {
-		return httpserver.Run(ctx, httpserver.Config{Listener: n.apiListener, Handler: mux, Drain: n.DrainTimeout, Log: n.log})
-	})
+	group.Go(func() error { return n.control().Reseal(ctx) })
+	serve := func(listener net.Listener, handler http.Handler) {
+		group.Go(func() error {
+			return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: handler, Drain: n.DrainTimeout, Log: n.log})
+		})
+	}
+	serve(n.apiListener, mux)
+	if n.portalListener != nil {
+		serve(n.portalListener, portal.Handler(pages))
+	}
 	return group.Wait()
 }
 
@@ -83,7 +91,7 @@ func (n *node) control() *control.Control {
 
 func (n *node) webhooks() *webhook.Client {
 	return webhook.NewClient(webhook.Config{
-		Transport: n.guard.Transport(), UserAgent: "Hookferry/" + version,
+		Transport: n.guard.Transport(), CheckRoute: n.guard.CheckProxy, UserAgent: "Hookferry/" + version,
 		MaxBodyBytes: n.Limits.MaxResponseBodyBytes, MaxHeaderBytes: n.Limits.MaxResponseHeaderBytes,
 	})
 }

@@ -53,6 +53,11 @@ type ConflictError string
 
 func (e ConflictError) Error() string { return string(e) }
 
+// ForbiddenError says what the caller lacks.
+type ForbiddenError string
+
+func (e ForbiddenError) Error() string { return string(e) }
+
 // NotFoundError names the kind of thing that does not exist.
 type NotFoundError string
 

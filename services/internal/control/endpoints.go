@@ -14,7 +14,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/vault"
 )
 
 const noEndpoint = NotFoundError("endpoint")
@@ -71,7 +70,7 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 	if err := c.apply(settings, e, &d); err != nil {
 		return nil, "", err
 	}
-	err := c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints)
+	err := c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints, act(ctx, "endpoint.create", tenant, e.ID))
 	if errors.Is(err, store.ErrTooManyEndpoints) {
 		err = ConflictError(fmt.Sprintf("the limit of %d endpoints per tenant is reached; delete one first", c.MaxEndpoints))
 	}
@@ -83,7 +82,9 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 
 // UpdateEndpoint changes the settings that are given.
 func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
-	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+	update := act(ctx, "endpoint.update", tenant, id)
+	update.Fields = settings.names()
+	return c.changeAndShow(ctx, update, func(e *endpoint.Endpoint) error {
 		d, err := c.Vault.Open(e.ID, e.Destination)
 		if err != nil {
 			return err
@@ -94,17 +95,24 @@ func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, setting
 
 // DeleteEndpoint leaves a tombstone without the credentials.
 func (c *Control) DeleteEndpoint(ctx context.Context, tenant, id string) error {
-	_, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) error {
-		e.DeletedAt, e.Destination = time.Now(), vault.Sealed{}
+	_, err := c.change(ctx, act(ctx, "endpoint.delete", tenant, id), func(e *endpoint.Endpoint) error {
+		e.Delete(time.Now())
 		return c.allowedOn(e.Switch)
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.Health.Forget(ctx, id); err != nil {
-		c.Log.Warn("cannot remove a deleted endpoint from Redis", "endpoint", id, "error", err)
-	}
+	c.forget(ctx, id)
 	return nil
+}
+
+func (c *Control) forget(ctx context.Context, endpointIDs ...string) {
+	for _, id := range endpointIDs {
+		if err := c.Health.Forget(ctx, id); err != nil {
+			c.Log.Warn("cannot remove a deleted endpoint's failure count from Redis", "endpoint", id, "error", err)
+			return
+		}
+	}
 }
 
 // Endpoint finds one of a tenant's endpoints.
@@ -136,6 +144,10 @@ func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error)
 	if err != nil {
 		return "", err
 	}
+	// Written first, so that no secret is read without a trace.
+	if err := c.Store.Audit(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
+		return "", err
+	}
 	d, err := c.Vault.Open(e.ID, e.Destination)
 	return d.Secret, err
 }
@@ -156,16 +168,17 @@ func (c *Control) stored(ctx context.Context, tenant, id string) (*endpoint.Endp
 	return e, orMissing(err, noEndpoint)
 }
 
-func (c *Control) change(ctx context.Context, tenant, id string, edit func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
-	if err := checkKey(tenant, ids.Endpoint, id, noEndpoint); err != nil {
+// change edits the endpoint that the audit entry names.
+func (c *Control) change(ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
+	if err := checkKey(what.Tenant, ids.Endpoint, what.Target, noEndpoint); err != nil {
 		return nil, err
 	}
-	e, err := c.Store.UpdateEndpoint(ctx, tenant, id, edit)
+	e, err := c.Store.UpdateEndpoint(ctx, what.Tenant, what.Target, edit, what)
 	return e, orMissing(err, noEndpoint)
 }
 
-func (c *Control) changeAndShow(ctx context.Context, tenant, id string, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {
-	e, err := c.change(ctx, tenant, id, edit)
+func (c *Control) changeAndShow(ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {
+	e, err := c.change(ctx, what, edit)
 	if err != nil {
 		return nil, err
 	}

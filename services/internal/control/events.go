@@ -10,10 +10,14 @@ import (
 )
 
 // Publish takes an event in its JSON form, and returns its id once Kafka has it.
-func (c *Control) Publish(ctx context.Context, eventJSON []byte) (string, error) {
+// onlyFor, if set, is the one tenant that the caller may publish for.
+func (c *Control) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
 	e, err := event.ParseJSON(eventJSON)
 	if err != nil {
 		return "", err
+	}
+	if onlyFor != "" && e.GetTenant() != onlyFor {
+		return "", ForbiddenError("this key is only for the tenant " + onlyFor)
 	}
 	if e.GetId() == "" {
 		e.Id = ids.Event.New(time.Now())

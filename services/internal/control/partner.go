@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -34,17 +35,53 @@ func (c *Control) allowedOn(current endpoint.Switch) error {
 	return nil
 }
 
+// LinkRequest asks for a link to a tenant's portal.
+type LinkRequest struct {
+	Life     time.Duration
+	ReadOnly bool
+	User     string
+}
+
 // CreatePortalLink returns a link and its URL, which cannot be had again.
-func (c *Control) CreatePortalLink(ctx context.Context, tenant string, life time.Duration, readOnly bool) (store.PortalLink, string, error) {
-	if err := event.CheckTenant(tenant); err != nil {
+func (c *Control) CreatePortalLink(ctx context.Context, tenant string, request LinkRequest) (store.PortalLink, string, error) {
+	if err := cmp.Or(event.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
 		return store.PortalLink{}, "", err
 	}
-	if life < time.Second || life > longestLinkLife {
+	if request.Life < time.Second || request.Life > longestLinkLife {
 		return store.PortalLink{}, "", invalidf("ttl", "must be from 1 second to 30 days")
 	}
 	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
-	link := store.PortalLink{ID: ids.Link.New(now), Tenant: tenant, ReadOnly: readOnly, ExpiresAt: now.Add(life)}
-	return link, c.PublicURL + "/portal/" + tenant + "/enter?token=" + token, c.Store.CreatePortalLink(ctx, hashToken(token), link)
+	link := store.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.Life)}
+	if err := c.Store.CreatePortalLink(ctx, hashToken(token), link); err != nil {
+		return store.PortalLink{}, "", err
+	}
+	c.note(ctx, act(ctx, "portal_link.create", tenant, link.ID))
+	return link, c.PublicURL + "/portal/" + tenant + "/enter?token=" + token, nil
+}
+
+// RevokePortalLink ends one link and the sessions that it opened.
+func (c *Control) RevokePortalLink(ctx context.Context, tenant, id string) error {
+	if err := checkKey(tenant, ids.Link, id, ErrNoLink); err != nil {
+		return err
+	}
+	revoked, err := c.Store.RevokePortalLinks(ctx, tenant, id)
+	if err != nil || revoked == 0 {
+		return cmp.Or[error](err, ErrNoLink)
+	}
+	c.note(ctx, act(ctx, "portal_link.revoke", tenant, id))
+	return nil
+}
+
+// RevokePortalLinks ends all of a tenant's links.
+func (c *Control) RevokePortalLinks(ctx context.Context, tenant string) error {
+	if err := event.CheckTenant(tenant); err != nil {
+		return err
+	}
+	if _, err := c.Store.RevokePortalLinks(ctx, tenant, ""); err != nil {
+		return err
+	}
+	c.note(ctx, act(ctx, "portal_link.revoke", tenant, tenant))
+	return nil
 }
 
 // PortalLink finds the live link by which token opens the tenant's portal.

@@ -51,6 +51,9 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 	if err = c.Store.CreateRecovery(ctx, job); errors.Is(err, store.ErrRecoveryRunning) {
 		return nil, ConflictError("a recovery of this endpoint is running; wait for it, or cancel it")
 	}
+	if err == nil && !job.DryRun {
+		c.note(ctx, act(ctx, "endpoint.recover", tenant, endpointID))
+	}
 	return job, err
 }
 

@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,6 +30,20 @@ type Settings struct {
 	MaxConcurrency *int
 	// RateLimit of 0 means none.
 	RateLimit *float64
+}
+
+// names lists the settings that are given, as the API calls them.
+func (s Settings) names() (names []string) {
+	for name, given := range map[string]bool{
+		"url": s.URL != nil, "event_types": s.EventTypes != nil, "profile": s.Profile != nil, "description": s.Description != nil,
+		"headers": s.Headers != nil, "secret": s.Secret != nil, "max_concurrency": s.MaxConcurrency != nil, "rate_limit": s.RateLimit != nil,
+	} {
+		if given {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // apply checks the settings, puts them into e and d, and seals d into e.
@@ -73,7 +88,7 @@ func (c *Control) setURL(d *destination.Destination, raw string) error {
 		err = errors.New("has the mask in place of a password, and none is stored")
 	}
 	if err == nil {
-		err = c.Guard.CheckHost(destination.Host(clean))
+		err = cmp.Or(c.Guard.CheckScheme(clean), c.Guard.CheckHost(destination.Host(clean)))
 	}
 	d.URL = clean
 	return invalid("url", err)
@@ -103,13 +118,17 @@ func (c *Control) setProfile(e *endpoint.Endpoint, name string) error {
 }
 
 func setDescription(e *endpoint.Endpoint, text string) error {
-	if length := utf8.RuneCountInString(text); length > maxDescription {
-		return invalidf("description", "has %d characters; the limit is %d", length, maxDescription)
+	e.Description = text
+	return checkText("description", text, maxDescription)
+}
+
+func checkText(field, text string, limit int) error {
+	if length := utf8.RuneCountInString(text); length > limit {
+		return invalidf(field, "has %d characters; the limit is %d", length, limit)
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return invalidf("description", "must be UTF-8 text without NUL")
+		return invalidf(field, "must be UTF-8 text without NUL")
 	}
-	e.Description = text
 	return nil
 }
 

@@ -6,18 +6,19 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 // Enable switches an endpoint on, and sets its failure count to 0.
 func (c *Control) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+	return c.flip(ctx, act(ctx, "endpoint.enable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		return current.Enabled(time.Now()), c.allowedOn(current)
 	})
 }
 
 // Suspend switches an endpoint off so that its partner cannot switch it on.
 func (c *Control) Suspend(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+	return c.flip(ctx, act(ctx, "endpoint.suspend", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		if current.DisabledReason == endpoint.Suspended {
 			return current, nil
 		}
@@ -29,7 +30,7 @@ func (c *Control) Suspend(ctx context.Context, tenant, id string) (*Endpoint, er
 
 // Disable switches an endpoint off. One that is off already keeps its reason.
 func (c *Control) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.flip(ctx, tenant, id, func(current endpoint.Switch) (endpoint.Switch, error) {
+	return c.flip(ctx, act(ctx, "endpoint.disable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		if !current.Disabled() {
 			current.DisabledReason, current.DisabledAt = endpoint.Manual, time.Now().UTC().Truncate(time.Millisecond)
 		}
@@ -39,7 +40,7 @@ func (c *Control) Disable(ctx context.Context, tenant, id string) (*Endpoint, er
 
 // Pause makes an endpoint's deliveries wait.
 func (c *Control) Pause(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+	return c.changeAndShow(ctx, act(ctx, "endpoint.pause", tenant, id), func(e *endpoint.Endpoint) error {
 		if !e.Paused() {
 			e.PausedAt = time.Now().UTC().Truncate(time.Millisecond)
 		}
@@ -49,24 +50,24 @@ func (c *Control) Pause(ctx context.Context, tenant, id string) (*Endpoint, erro
 
 // Resume undoes Pause, and nothing else.
 func (c *Control) Resume(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeAndShow(ctx, tenant, id, func(e *endpoint.Endpoint) error {
+	return c.changeAndShow(ctx, act(ctx, "endpoint.resume", tenant, id), func(e *endpoint.Endpoint) error {
 		e.PausedAt = time.Time{}
 		return nil
 	})
 }
 
 // flip stores the switch in SQL, which senders read too, so Redis may be down.
-func (c *Control) flip(ctx context.Context, tenant, id string, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
-	inRedis := c.readHealth(ctx, id)[0]
-	e, err := c.change(ctx, tenant, id, func(e *endpoint.Endpoint) (err error) {
+func (c *Control) flip(ctx context.Context, what store.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
+	inRedis := c.readHealth(ctx, what.Target)[0]
+	e, err := c.change(ctx, what, func(e *endpoint.Endpoint) (err error) {
 		e.Switch, err = next(inRedis.With(e.Switch).Switch)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if _, err := c.Health.Apply(ctx, health.Switched(id, e.Switch)); err != nil {
-		c.Log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", id, "error", err)
+	if _, err := c.Health.Apply(ctx, health.Switched(e.ID, e.Switch)); err != nil {
+		c.Log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
 	}
 	return c.show(ctx, e)
 }

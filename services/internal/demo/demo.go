@@ -43,6 +43,7 @@ type demo struct {
 
 // Run goes on until ctx ends.
 func Run(ctx context.Context, config Config) error {
+	ctx = control.WithActor(ctx, store.Actor{ID: "demo", Name: "--demo"})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return fmt.Errorf("start the demo's receivers: %w", err)
@@ -52,7 +53,7 @@ func Run(ctx context.Context, config Config) error {
 	if err := d.register(ctx); err != nil {
 		return fmt.Errorf("create the demo's endpoints: %w", err)
 	}
-	_, portalURL, err := d.Control.CreatePortalLink(ctx, tenant, 24*time.Hour, false)
+	_, portalURL, err := d.Control.CreatePortalLink(ctx, tenant, control.LinkRequest{Life: 24 * time.Hour})
 	if err != nil {
 		return fmt.Errorf("make the demo's portal link: %w", err)
 	}
@@ -98,7 +99,7 @@ func (d *demo) trickle(ctx context.Context) error {
 	for n := range allEvents {
 		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"data":{"order":%d,"total":%d.50,"currency":"EUR"}}`,
 			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
-		if _, err := d.Control.Publish(ctx, event); err != nil && ctx.Err() == nil {
+		if _, err := d.Control.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("publish a demo event: %w", err)
 		}
 		pause := slowPause

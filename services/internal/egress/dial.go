@@ -66,6 +66,10 @@ func offer(result dialResult, results chan<- dialResult, finished <-chan struct{
 
 func (g *Guard) dialAddress(ctx context.Context, address netip.Addr, port string) dialResult {
 	hostPort := net.JoinHostPort(address.String(), port)
+	if g.proxy != nil {
+		conn, err := g.proxy.tunnel(ctx, hostPort)
+		return dialResult{conn, err}
+	}
 	conn, err := g.dial(ctx, "tcp", hostPort)
 	if errors.Is(err, syscall.EADDRNOTAVAIL) && g.hasSourceAddress(ctx, hostPort) {
 		err = errors.Join(errNoPorts, err)
@@ -76,7 +80,7 @@ func (g *Guard) dialAddress(ctx context.Context, address netip.Addr, port string
 // mostTelling picks the failure to report. Our own comes first, since that
 // address might have answered. An address that we have no route to says least.
 func mostTelling(failures []error) error {
-	if i := slices.IndexFunc(failures, IsExhaustion); i >= 0 {
+	if i := slices.IndexFunc(failures, func(err error) bool { return IsExhaustion(err) || errors.Is(err, ErrProxy) }); i >= 0 {
 		return failures[i]
 	}
 	for _, err := range failures {

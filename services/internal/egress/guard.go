@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ import (
 // ErrRefused means that a host has no address that may be dialled. It never
 // says what a name resolved to: partners could map the private network by it.
 var ErrRefused = errors.New("private or reserved address")
+
+// ErrPlainHTTP means that only HTTPS is allowed.
+var ErrPlainHTTP = errors.New("only https:// URLs are allowed")
 
 // Resolver finds a name's addresses, as [net.Resolver] does.
 type Resolver interface {
@@ -33,10 +37,16 @@ type Config struct {
 	// AllowNetworks may be dialled although they are private or reserved.
 	AllowNetworks []netip.Prefix
 
-	// Resolver, Dial and RootCAs replace the system's, for tests.
+	// HTTPSOnly refuses connections without TLS.
+	HTTPSOnly bool
+	// Proxy, if set, is an HTTP proxy through which every connection is tunnelled.
+	Proxy *url.URL
+	// RootCAs replace the system's.
+	RootCAs *x509.CertPool
+
+	// Resolver and Dial replace the system's, for tests.
 	Resolver Resolver
 	Dial     DialFunc
-	RootCAs  *x509.CertPool
 }
 
 // Guard decides which addresses may be dialled, and dials them.
@@ -45,6 +55,8 @@ type Guard struct {
 	resolver  Resolver
 	dial      DialFunc
 	rootCAs   *x509.CertPool
+	httpsOnly bool
+	proxy     *proxy
 	transport *http.Transport
 }
 
@@ -56,9 +68,10 @@ func New(config Config) *Guard {
 			ssrf.WithAllowedV4Prefixes(config.AllowNetworks...),
 			ssrf.WithAllowedV6Prefixes(config.AllowNetworks...),
 		),
-		resolver: config.Resolver,
-		dial:     config.Dial,
-		rootCAs:  config.RootCAs,
+		resolver:  config.Resolver,
+		dial:      config.Dial,
+		rootCAs:   config.RootCAs,
+		httpsOnly: config.HTTPSOnly,
 	}
 	if g.dial == nil {
 		g.dial = new(net.Dialer).DialContext
@@ -66,8 +79,19 @@ func New(config Config) *Guard {
 	if g.resolver == nil {
 		g.resolver = newSystemResolver(g.dial)
 	}
+	if config.Proxy != nil {
+		g.proxy = &proxy{url: config.Proxy, dial: g.dial}
+	}
 	g.transport = g.newTransport()
 	return g
+}
+
+// CheckScheme refuses a clean URL that could never be dialled for its scheme.
+func (g *Guard) CheckScheme(cleanURL string) error {
+	if g.httpsOnly && !strings.HasPrefix(cleanURL, "https:") {
+		return ErrPlainHTTP
+	}
+	return nil
 }
 
 // CheckHost refuses a host that could never be dialled, without using the

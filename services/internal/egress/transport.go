@@ -23,7 +23,7 @@ const (
 // Transport returns the guard's one transport. Every connection that it makes is checked.
 func (g *Guard) Transport() *http.Transport { return g.transport }
 
-// newTransport sets no Proxy: the guard would see only the proxy's address.
+// newTransport sets no Proxy: the guard would see only the proxy's address. It tunnels by itself.
 func (g *Guard) newTransport() *http.Transport {
 	return &http.Transport{
 		DialContext:    g.dialPlain,
@@ -61,6 +61,9 @@ func boundDial(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 func (g *Guard) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, error) {
+	if g.httpsOnly {
+		return nil, ErrPlainHTTP
+	}
 	ctx, cancel := boundDial(ctx)
 	defer cancel()
 	host, port, err := net.SplitHostPort(hostPort)

@@ -30,6 +30,11 @@ type Endpoint struct {
 	Revision int64
 }
 
+// Delete makes e a tombstone, which keeps nothing that its partner wrote.
+func (e *Endpoint) Delete(now time.Time) {
+	*e = Endpoint{ID: e.ID, Tenant: e.Tenant, Switch: e.Switch, DeletedAt: now}
+}
+
 // Deleted reports whether e is a tombstone.
 func (e *Endpoint) Deleted() bool { return !e.DeletedAt.IsZero() }
 

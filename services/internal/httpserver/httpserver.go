@@ -8,6 +8,15 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/net/netutil"
+)
+
+const (
+	// ReadTimeout is how long a client may take to send a whole request.
+	ReadTimeout = 15 * time.Second
+	// maxConnections bounds the memory of idle and half-sent requests. Further clients wait to be accepted.
+	maxConnections = 4096
 )
 
 // Config describes one server.
@@ -23,14 +32,17 @@ type Config struct {
 func Run(ctx context.Context, config Config) error {
 	server := &http.Server{
 		Handler:           config.Handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       ReadTimeout,
+		// A test is answered only after its attempt, which a profile may give ten minutes.
+		WriteTimeout:   11 * time.Minute,
+		MaxHeaderBytes: 16 << 10,
 		// Longer than load balancers keep a connection, so that they are the ones to close it.
 		IdleTimeout: 2 * time.Minute,
 		ErrorLog:    slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(config.Listener) }()
+	go func() { failed <- server.Serve(netutil.LimitListener(config.Listener, maxConnections)) }()
 	select {
 	case err := <-failed:
 		return fmt.Errorf("serve %s: %w", config.Listener.Addr(), err)

@@ -24,6 +24,8 @@ const (
 	Event    Kind = "evt_"
 	Recovery Kind = "rec_"
 	Link     Kind = "lnk_"
+	Key      Kind = "key_"
+	Audit    Kind = "aud_"
 	// Ref is for keys that users never see.
 	Ref Kind = ""
 )
@@ -32,7 +34,7 @@ const (
 var (
 	earliest = ksuid.Nil.Time()
 	latest   = earliest.Add(math.MaxUint32 * time.Second)
-	highest = ksuid.Max.String()
+	highest  = ksuid.Max.String()
 )
 
 // tail is the part of a KSUID's payload that follows the millisecond.

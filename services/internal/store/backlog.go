@@ -99,11 +99,7 @@ func deleteParked(ctx context.Context, tx *sql.Tx, rows []Parked) (int64, error)
 	var args arguments
 	statement := fmt.Sprintf(`DELETE FROM backlog WHERE source_partition = %d AND endpoint_id = %s AND source_offset IN (%s) AND delivery_id || '' IN (%s)`,
 		rows[0].Partition, args.bind(rows[0].EndpointID), strings.Join(offsets, ", "), args.bindAll(deliveryIDs))
-	result, err := tx.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+	return changedRows(tx.ExecContext(ctx, statement, args...))
 }
 
 func resizeShelves(by map[Shelf]int64) insertion {

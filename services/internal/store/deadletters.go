@@ -25,24 +25,31 @@ type DeadLetter struct {
 
 type deadLetterRow struct {
 	DeadLetter
-	headers string
+	headers, tenant string
 }
 
 // AddDeadLetters stores each letter once, however often it is given.
 func (s *Store) AddDeadLetters(ctx context.Context, letters []topics.DeadLetter) error {
-	rows := make([]deadLetterRow, len(letters))
-	for i, letter := range letters {
+	erased, err := s.erasures(ctx)
+	if err != nil {
+		return err
+	}
+	var rows []deadLetterRow
+	for _, letter := range letters {
 		headers, err := json.Marshal(letter.Headers)
 		if err != nil {
 			return fmt.Errorf("encode a dead letter's headers: %w", err)
 		}
 		id := ids.Ref.Derive(letter.Timestamp, letter.Offset, letter.Topic, strconv.Itoa(int(letter.Partition)))
-		rows[i] = deadLetterRow{DeadLetter{id, letter}, string(headers)}
+		if tenant := letter.Tenant(); !erased.covers(tenant, id) {
+			rows = append(rows, deadLetterRow{DeadLetter{id, letter}, string(headers), tenant})
+		}
 	}
 	type row = deadLetterRow
 	rows = onePerKey(rows, func(a, b row) int { return cmp.Compare(a.ID, b.ID) }, nil)
 	return s.insertAll(ctx, insertion{table: "dead_letters", count: len(rows), onConflict: "DO NOTHING", columns: []column{
 		columnOf("id", rows, func(r row) string { return r.ID }),
+		columnOf("tenant", rows, func(r row) string { return r.tenant }),
 		columnOf("reason", rows, func(r row) string { return storable(r.Reason) }),
 		columnOf("source_topic", rows, func(r row) string { return storable(r.Topic) }),
 		columnOf("source_partition", rows, func(r row) int64 { return int64(r.Partition) }),

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -55,8 +56,9 @@ func (s *Store) revise(ctx context.Context, work func(tx *sql.Tx, revision int64
 	})
 }
 
-// CreateEndpoint stores e unless its tenant already has limit endpoints.
-func (s *Store) CreateEndpoint(ctx context.Context, e *endpoint.Endpoint, limit int) error {
+// CreateEndpoint stores e unless its tenant already has limit endpoints. The
+// audit entries are stored with it or not at all.
+func (s *Store) CreateEndpoint(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) error {
 	return s.revise(ctx, func(tx *sql.Tx, revision int64) error {
 		count, err := queryOne(ctx, tx, scanValue[int64], `SELECT count(*) FROM endpoints WHERE tenant = $1 AND deleted_at = 0`, e.Tenant)
 		if err != nil {
@@ -65,13 +67,15 @@ func (s *Store) CreateEndpoint(ctx context.Context, e *endpoint.Endpoint, limit 
 		if count >= int64(limit) {
 			return ErrTooManyEndpoints
 		}
-		return saveEndpoint(ctx, tx, e, revision)
+		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.insertWithin(ctx, tx, insertAudit(audit)))
 	})
 }
 
 // UpdateEndpoint applies change to the endpoint as it is now, and returns the
 // result. An error from change leaves it as it was.
-func (s *Store) UpdateEndpoint(ctx context.Context, tenant, id string, change func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
+func (s *Store) UpdateEndpoint(
+	ctx context.Context, tenant, id string, change func(*endpoint.Endpoint) error, audit ...AuditEntry,
+) (*endpoint.Endpoint, error) {
 	var e *endpoint.Endpoint
 	err := s.revise(ctx, func(tx *sql.Tx, revision int64) (err error) {
 		if e, err = liveEndpoint(ctx, tx, tenant, id); err != nil {
@@ -80,7 +84,7 @@ func (s *Store) UpdateEndpoint(ctx context.Context, tenant, id string, change fu
 		if err := change(e); err != nil {
 			return err
 		}
-		return saveEndpoint(ctx, tx, e, revision)
+		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.insertWithin(ctx, tx, insertAudit(audit)))
 	})
 	return e, err
 }
@@ -114,4 +118,9 @@ func (s *Store) EndpointsChangedAfter(ctx context.Context, revision int64, limit
 // KeyIDs lists the encryption keys that endpoints are stored under.
 func (s *Store) KeyIDs(ctx context.Context) ([]string, error) {
 	return queryAll(ctx, s.reader, scanValue[string], `SELECT DISTINCT key_id FROM endpoints WHERE deleted_at = 0`)
+}
+
+// EndpointsUnderOtherKeys lists endpoints that are not stored under the given encryption key.
+func (s *Store) EndpointsUnderOtherKeys(ctx context.Context, keyID string, limit int) ([]*endpoint.Endpoint, error) {
+	return queryAll(ctx, s.reader, scanEndpoint, selectEndpoints+`WHERE key_id <> $1 AND deleted_at = 0 LIMIT $2`, keyID, limit)
 }

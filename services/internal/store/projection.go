@@ -14,12 +14,20 @@ import (
 )
 
 // Project folds log entries into the tables, in one transaction. The result is
-// the same whatever their order and however often each is given.
+// the same whatever their order and however often each is given. Entries of
+// an erased tenant are dropped.
 func (s *Store) Project(ctx context.Context, entries []*hookferryv1.LogEntry) error {
+	erased, err := s.erasures(ctx)
+	if err != nil {
+		return err
+	}
 	var payloads []*hookferryv1.LogEntry
 	var states, replayed []stateRow
 	var attempts []attemptRow
 	for _, entry := range entries {
+		if erased.covers(entry.GetEvent().GetTenant(), entry.GetEventRef()) {
+			continue
+		}
 		if len(entry.GetEvent().GetData()) > 0 {
 			payloads = append(payloads, entry)
 		}

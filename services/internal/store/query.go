@@ -103,3 +103,10 @@ func toFlag(set bool) int64 {
 	}
 	return 0
 }
+
+func changedRows(result sql.Result, err error) (int64, error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}

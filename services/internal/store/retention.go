@@ -52,6 +52,9 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) e
 	if _, err := s.writer.ExecContext(ctx, `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()); err != nil {
 		return fmt.Errorf("remove old recoveries: %w", err)
 	}
+	if _, err := s.writer.ExecContext(ctx, `DELETE FROM audit WHERE id < $1`, ids.Audit.Floor(now.Add(-auditKept))); err != nil {
+		return fmt.Errorf("remove old audit entries: %w", err)
+	}
 	return s.expireRollups(ctx, now)
 }
 
@@ -79,11 +82,7 @@ func (s *Store) FailPendingOfDeleted(ctx context.Context, since time.Time) error
 
 func (s *Store) changeInChunks(ctx context.Context, statement string, args ...any) error {
 	for {
-		result, err := s.writer.ExecContext(ctx, statement, args...)
-		if err != nil {
-			return err
-		}
-		if changed, err := result.RowsAffected(); err != nil || changed < chunkRows {
+		if changed, err := changedRows(s.writer.ExecContext(ctx, statement, args...)); err != nil || changed < chunkRows {
 			return err
 		}
 	}

@@ -28,6 +28,7 @@ type Store struct {
 	// backlog has the tables of parked deliveries. On SQLite it is a file of its
 	// own, so that parking does not wait for the projector; elsewhere it is the store itself.
 	backlog *Store
+	erased  erasureCache
 }
 
 type dialect interface {

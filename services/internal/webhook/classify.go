@@ -14,7 +14,7 @@ import (
 // classify names the kind of a failure that left the request without a status.
 func classify(err error) hookferryv1.AttemptError {
 	switch {
-	case errors.Is(err, egress.ErrRefused):
+	case errors.Is(err, egress.ErrRefused), errors.Is(err, egress.ErrPlainHTTP):
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
 	case wraps[*net.DNSError](err):
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_DNS

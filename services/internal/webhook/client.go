@@ -32,7 +32,9 @@ type Config struct {
 	// Transport is required. Outside tests it is the egress guard's. Pass it
 	// unwrapped, or a resend cannot insist on a new connection.
 	Transport http.RoundTripper
-	UserAgent string
+	// CheckRoute, if set, is asked after an attempt without an answer. An error says that our own way out is at fault.
+	CheckRoute func(context.Context) error
+	UserAgent  string
 	// MaxBodyBytes and MaxHeaderBytes limit what is kept of a response. Zero means 8 KiB.
 	MaxBodyBytes, MaxHeaderBytes int
 }
@@ -91,7 +93,7 @@ func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
 		timer.Reset(bodyTimeout)
 		result = c.answered(r, response)
 		_ = response.Body.Close()
-	} else if result, err = unanswered(ctx, r, err); err != nil {
+	} else if result, err = c.unanswered(ctx, r, err); err != nil {
 		return Result{}, err
 	}
 
@@ -116,10 +118,12 @@ func (c *Client) answered(r Request, response *http.Response) Result {
 }
 
 // unanswered judges an attempt that got no status, unless the failure is our own.
-func unanswered(ctx context.Context, r Request, err error) (Result, error) {
+func (c *Client) unanswered(ctx context.Context, r Request, err error) (Result, error) {
 	switch {
 	case egress.IsExhaustion(err):
 		return Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
+	case errors.Is(err, egress.ErrProxy):
+		return Result{}, err
 	case errors.Is(context.Cause(ctx), errTimedOut):
 		err = errTimedOut
 	case ctx.Err() != nil:
@@ -132,6 +136,8 @@ func unanswered(ctx context.Context, r Request, err error) (Result, error) {
 	}
 	if kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
 		result.Verdict = profile.Fail
+	} else if c.config.CheckRoute != nil {
+		return result, c.config.CheckRoute(context.WithoutCancel(ctx))
 	}
 	return result, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/egress"
 )
 
 // maxQuoteBytes bounds the part of an explanation that a receiver can write.
@@ -37,6 +38,9 @@ func explainFailure(r Request, kind hookferryv1.AttemptError, err error) string 
 	host, hostPort := r.Target.url.Hostname(), r.Target.url.Host
 	switch kind {
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
+		if errors.Is(err, egress.ErrPlainHTTP) {
+			return "Nothing was sent: only https:// URLs are allowed. Change the endpoint's URL."
+		}
 		return "Nothing was sent: " + host + " leads to a private or reserved address, which is not allowed. " +
 			"Use a URL that is reachable from the internet."
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:

@@ -54,11 +54,38 @@ CREATE TABLE portal_links (
     token_hash bytea PRIMARY KEY,
     id         text COLLATE "C" NOT NULL,
     tenant     text COLLATE "C" NOT NULL,
+    user_name  text NOT NULL,
     read_only  smallint NOT NULL,
     expires_at bigint NOT NULL
 );
 CREATE INDEX portal_links_by_tenant ON portal_links (tenant, id);
 CREATE INDEX portal_links_by_expiry ON portal_links (expires_at);
+
+CREATE TABLE api_keys (
+    id       text COLLATE "C" PRIMARY KEY,
+    key_hash bytea NOT NULL UNIQUE,
+    name     text NOT NULL,
+    scopes   text NOT NULL, -- separated by spaces
+    tenant   text COLLATE "C" NOT NULL -- empty for all tenants
+);
+
+CREATE TABLE audit (
+    id         text COLLATE "C" PRIMARY KEY,
+    tenant     text COLLATE "C" NOT NULL,
+    actor_id   text NOT NULL,
+    actor_name text NOT NULL,
+    action     text NOT NULL,
+    target     text NOT NULL,
+    fields     text NOT NULL -- separated by spaces
+);
+CREATE INDEX audit_by_tenant ON audit (tenant, id);
+
+-- A row stays for ever, so that a rebuild of the projection brings nothing back.
+CREATE TABLE erasures (
+    tenant    text COLLATE "C" PRIMARY KEY,
+    erased_at bigint NOT NULL,
+    purged_at bigint NOT NULL -- when the latest finished purge began
+);
 
 CREATE TABLE recoveries (
     id           text COLLATE "C" PRIMARY KEY,
@@ -150,6 +177,7 @@ CREATE TABLE rollups (
 
 CREATE TABLE dead_letters (
     id               text COLLATE "C" PRIMARY KEY,
+    tenant           text COLLATE "C" NOT NULL, -- if the record names one
     reason           text NOT NULL,
     source_topic     text NOT NULL,
     source_partition integer NOT NULL,

@@ -31,11 +31,37 @@ CREATE TABLE portal_links (
     token_hash BLOB PRIMARY KEY,
     id         TEXT NOT NULL,
     tenant     TEXT NOT NULL,
+    user_name  TEXT NOT NULL,
     read_only  INTEGER NOT NULL,
     expires_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX portal_links_by_tenant ON portal_links (tenant, id);
 CREATE INDEX portal_links_by_expiry ON portal_links (expires_at);
+
+CREATE TABLE api_keys (
+    id       TEXT PRIMARY KEY,
+    key_hash BLOB NOT NULL UNIQUE,
+    name     TEXT NOT NULL,
+    scopes   TEXT NOT NULL,
+    tenant   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE audit (
+    id         TEXT PRIMARY KEY,
+    tenant     TEXT NOT NULL,
+    actor_id   TEXT NOT NULL,
+    actor_name TEXT NOT NULL,
+    action     TEXT NOT NULL,
+    target     TEXT NOT NULL,
+    fields     TEXT NOT NULL
+) STRICT;
+CREATE INDEX audit_by_tenant ON audit (tenant, id);
+
+CREATE TABLE erasures (
+    tenant    TEXT PRIMARY KEY,
+    erased_at INTEGER NOT NULL,
+    purged_at INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE recoveries (
     id           TEXT PRIMARY KEY,
@@ -114,6 +140,7 @@ CREATE TABLE rollups (
 
 CREATE TABLE dead_letters (
     id               TEXT PRIMARY KEY,
+    tenant           TEXT NOT NULL,
     reason           TEXT NOT NULL,
     source_topic     TEXT NOT NULL,
     source_partition INTEGER NOT NULL,

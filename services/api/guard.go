@@ -1,0 +1,106 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// bodyBudget bounds the request bodies that are in memory at once.
+	bodyBudget = 32 << 20
+	// budgetPatience is how long a request waits for its share before it is refused.
+	budgetPatience = 2 * time.Second
+)
+
+type keyInContext struct{}
+
+// keyOf is the key that the request came with.
+func keyOf(ctx context.Context) store.APIKey {
+	key, _ := ctx.Value(keyInContext{}).(store.APIKey)
+	return key
+}
+
+// guard makes the checks that come before a request's body is read.
+func (s *server) guard(mux *http.ServeMux) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/v1/") {
+			if r = s.authenticate(w, r); r == nil {
+				return
+			}
+		}
+		if refuse, pattern := mux.Handler(r); pattern == "" {
+			refuse.ServeHTTP(routeRefusal{w}, r)
+			return
+		}
+		if problem := queryProblem(r.URL.RawQuery); problem != "" {
+			writeProblem(w, http.StatusUnprocessableEntity, problem)
+			return
+		}
+		release, err := s.reserveBody(r)
+		if err != nil {
+			w.Header().Set("Retry-After", "1")
+			writeProblem(w, http.StatusServiceUnavailable, "too many large requests are under way; try again")
+			return
+		}
+		defer release()
+		// Every body is JSON, whatever a plain curl -d calls it.
+		r.Header.Set("Content-Type", "application/json")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// authenticate returns r with its key, or nil once it has refused r.
+func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
+	ctx := r.Context()
+	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	key, err := store.APIKey{}, error(control.ErrNoKey)
+	if strings.EqualFold(scheme, "Bearer") {
+		key, err = s.keys.find(ctx, strings.TrimSpace(text))
+	}
+	switch {
+	case errors.Is(err, control.ErrNoKey):
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		writeProblem(w, http.StatusUnauthorized, `send a valid API key as "Authorization: Bearer <key>"`)
+		return nil
+	case err != nil:
+		problem := s.explain(ctx, "authenticate", err)
+		writeProblem(w, problem.Status, problem.Detail)
+		return nil
+	}
+	return r.WithContext(control.WithActor(context.WithValue(ctx, keyInContext{}, key), store.Actor{ID: key.ID, Name: key.Name}))
+}
+
+// queryProblem finds what the library would pass over, and so drop a filter.
+func queryProblem(query string) string {
+	values, err := url.ParseQuery(query)
+	if err != nil {
+		return "the query string cannot be read: " + err.Error()
+	}
+	for name, given := range values {
+		if len(given) > 1 {
+			return name + ": is given more than once; separate several statuses with commas"
+		}
+	}
+	return ""
+}
+
+func (s *server) reserveBody(r *http.Request) (release func(), err error) {
+	largest := int64(max(s.Control.Kafka.MaxEventBytes, 1<<20))
+	size := min(r.ContentLength, largest)
+	if size < 0 {
+		size = largest
+	}
+	if !s.bodies.TryAcquire(size) && size > 0 {
+		ctx, cancel := context.WithTimeout(r.Context(), budgetPatience)
+		defer cancel()
+		err = s.bodies.Acquire(ctx, size)
+	}
+	return func() { s.bodies.Release(size) }, err
+}

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// keyTrust is how long a revoked key can go on working.
+	keyTrust       = time.Second
+	lookupPatience = 2 * time.Second
+)
+
+var rootKey = store.APIKey{ID: "root", Name: "--api-key", Scopes: []string{scopeAdmin}}
+
+// keyring spares each request a query. It compares only hashes, so its timing tells nothing of a key.
+type keyring struct {
+	control *control.Control
+	root    [sha256.Size]byte
+
+	mu    sync.Mutex
+	known map[[sha256.Size]byte]knownKey
+}
+
+type knownKey struct {
+	store.APIKey
+	checkedAt time.Time
+}
+
+func newKeyring(config Config) *keyring {
+	return &keyring{control: config.Control, root: sha256.Sum256([]byte(config.Key)), known: map[[sha256.Size]byte]knownKey{}}
+}
+
+// find goes on trusting a known key while the database is down, so that publishing does.
+func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
+	hash := sha256.Sum256([]byte(text))
+	if hash == k.root {
+		return rootKey, nil
+	}
+	k.mu.Lock()
+	known, isKnown := k.known[hash]
+	k.mu.Unlock()
+	if isKnown && time.Since(known.checkedAt) < keyTrust {
+		return known.APIKey, nil
+	}
+
+	// Detached, so that a client that hangs up cannot pass for a database that is down.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupPatience)
+	defer cancel()
+	key, err := k.control.Key(ctx, text)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	switch {
+	case errors.Is(err, control.ErrNoKey):
+		delete(k.known, hash)
+		return key, err
+	case err != nil && !isKnown:
+		return key, err
+	case err != nil:
+		key = known.APIKey
+	}
+	k.known[hash] = knownKey{key, time.Now()}
+	return key, nil
+}
+
+// forgetAll makes a revocation hold at once in this process.
+func (k *keyring) forgetAll() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	clear(k.known)
+}

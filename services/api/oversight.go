@@ -1,0 +1,49 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// AuditEntry says who did what.
+type AuditEntry struct {
+	ID        string    `json:"id"`
+	At        time.Time `json:"at"`
+	Tenant    *string   `json:"tenant"`
+	ActorID   string    `json:"actor_id" doc:"The id of a key or of a portal link, or root for --api-key."`
+	ActorName string    `json:"actor_name" doc:"The key's name, or the link's user."`
+	Action    string    `json:"action" example:"endpoint.update"`
+	Target    string    `json:"target"`
+	Fields    []string  `json:"fields" nullable:"false" doc:"The settings that an update gave."`
+}
+
+type auditInput struct {
+	Paging
+	Tenant string `query:"tenant"`
+}
+
+func (s *server) routeOversight() {
+	const tag = "Oversight"
+	route(s, operation(tag, "listAudit", "GET /v1/audit", http.StatusOK, "List who changed what, or read a secret"),
+		func(ctx context.Context, in *auditInput) (List[AuditEntry], error) {
+			page, err := s.Control.AuditTrail(ctx, in.Tenant, in.page())
+			return listOf(page, auditEntryOf), err
+		})
+	routeEmpty(s, operation(tag, "eraseTenant", "DELETE "+tenantPath, http.StatusAccepted, "Erase a tenant"),
+		func(ctx context.Context, in *InTenant) error {
+			defer s.keys.forgetAll()
+			return s.Control.EraseTenant(ctx, in.Tenant)
+		})
+}
+
+func auditEntryOf(entry store.AuditEntry) AuditEntry {
+	at, _ := ids.Audit.Time(entry.ID)
+	return AuditEntry{
+		ID: entry.ID, At: at, Tenant: orNull(entry.Tenant), ActorID: entry.Actor.ID, ActorName: entry.Actor.Name,
+		Action: entry.Action, Target: entry.Target, Fields: append([]string{}, entry.Fields...),
+	}
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"bytes"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"os"
+
+	"github.com/hookferry/hookferry/services/internal/egress"
+)
+
+type egressFlags struct {
+	AllowNetworks   []netip.Prefix `placeholder:"CIDR" help:"Private networks that endpoints may be in, such as 10.0.0.0/8."`
+	HTTPSOnly       bool           `name:"https-only" help:"Refuse http:// endpoints."`
+	CABundle        string         `name:"ca-bundle" placeholder:"FILE" help:"PEM certificates to trust beside the system's."`
+	EgressProxy     string         `placeholder:"URL" help:"An HTTP proxy to tunnel every request through, such as http://user:password@host:3128."`
+	EgressProxyFile string         `placeholder:"FILE" help:"Read --egress-proxy from a file."`
+}
+
+func (f *egressFlags) guard() (_ *egress.Guard, err error) {
+	config := egress.Config{AllowNetworks: f.AllowNetworks, HTTPSOnly: f.HTTPSOnly}
+	if err := readSecret("egress-proxy", &f.EgressProxy, f.EgressProxyFile); err != nil {
+		return nil, err
+	}
+	if f.EgressProxy != "" {
+		// The library's message would quote the password.
+		if config.Proxy, err = url.Parse(f.EgressProxy); err != nil || config.Proxy.Scheme != "http" || config.Proxy.Port() == "" {
+			return nil, errors.New("--egress-proxy must be like http://user:password@host:3128, with a port")
+		}
+	}
+	if f.CABundle != "" {
+		if config.RootCAs, err = trustAlso(f.CABundle); err != nil {
+			return nil, fmt.Errorf("--ca-bundle: %w", err)
+		}
+	}
+	return egress.New(config), nil
+}
+
+func trustAlso(path string) (*x509.CertPool, error) {
+	bundle, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := x509.SystemCertPool()
+	if err == nil && !pool.AppendCertsFromPEM(bytes.TrimPrefix(bundle, []byte("\ufeff"))) {
+		err = fmt.Errorf("%s has no PEM certificate", path)
+	}
+	return pool, err
+}

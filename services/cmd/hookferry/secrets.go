@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+)
+
+type keyFlags struct {
+	APIKey              string `placeholder:"KEY" help:"The API key that may do everything, and make further keys."`
+	EncryptionKey       string `placeholder:"KEY" help:"Encrypts endpoints' URLs, headers and secrets. At least 32 characters; keep it safe."`
+	OtherEncryptionKeys string `placeholder:"KEY,..." help:"Keys that only decrypt, while you change the encryption key."`
+
+	APIKeyFile              string `placeholder:"FILE" help:"Read --api-key from a file."`
+	EncryptionKeyFile       string `placeholder:"FILE" help:"Read --encryption-key from a file."`
+	OtherEncryptionKeysFile string `placeholder:"FILE" help:"Read --other-encryption-keys from a file."`
+}
+
+func (f *keyFlags) readKeys() error {
+	return errors.Join(
+		readSecret("api-key", &f.APIKey, f.APIKeyFile),
+		readSecret("encryption-key", &f.EncryptionKey, f.EncryptionKeyFile),
+		readSecret("other-encryption-keys", &f.OtherEncryptionKeys, f.OtherEncryptionKeysFile),
+	)
+}
+
+// readSecret fills value from the file at path, if there is one. It trims what editors and shells add.
+func readSecret(flag string, value *string, path string) error {
+	if path != "" {
+		if *value != "" {
+			return fmt.Errorf("give --%s or --%[1]s-file, not both", flag)
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("--%s-file: %w", flag, err)
+		}
+		*value = strings.TrimPrefix(string(content), "\ufeff")
+	}
+	*value = strings.TrimSpace(*value)
+	return nil
+}
+
+func isSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }

@@ -1,0 +1,58 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// ErrNoKey covers a key that never was, and one that was revoked.
+	ErrNoKey = NotFoundError("key")
+	maxName  = 200
+)
+
+// CreateKey returns the stored key and its text, which cannot be had again.
+func (c *Control) CreateKey(ctx context.Context, key store.APIKey) (store.APIKey, string, error) {
+	if err := cmp.Or(checkText("name", key.Name, maxName), checkOptionalTenant(key.Tenant)); err != nil {
+		return key, "", err
+	}
+	// The prefix lets secret scanners know one.
+	text := "hfk_" + rand.Text()
+	key.ID = ids.Key.New(time.Now())
+	if err := c.Store.CreateAPIKey(ctx, hashToken(text), key); err != nil {
+		return key, "", err
+	}
+	c.note(ctx, act(ctx, "key.create", key.Tenant, key.ID))
+	return key, text, nil
+}
+
+// Key finds a key by its text.
+func (c *Control) Key(ctx context.Context, text string) (store.APIKey, error) {
+	key, err := c.Store.APIKey(ctx, hashToken(text))
+	return key, orMissing(err, ErrNoKey)
+}
+
+// Keys lists the keys that have not been revoked.
+func (c *Control) Keys(ctx context.Context, page store.Page) (store.List[store.APIKey], error) {
+	if err := checkCursor(page, ids.Key); err != nil {
+		return store.List[store.APIKey]{}, err
+	}
+	return c.Store.APIKeys(ctx, page)
+}
+
+// RevokeKey deletes a key. The audit trail keeps its name.
+func (c *Control) RevokeKey(ctx context.Context, id string) error {
+	if !ids.Key.Valid(id) {
+		return ErrNoKey
+	}
+	key, err := c.Store.DeleteAPIKey(ctx, id)
+	if err == nil {
+		c.note(ctx, act(ctx, "key.revoke", key.Tenant, id))
+	}
+	return orMissing(err, ErrNoKey)
+}

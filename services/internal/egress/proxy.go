@@ -1,0 +1,106 @@
+package egress
+
+import (
+	"bufio"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+)
+
+// ErrProxy marks a fault of the egress proxy, which is no fault of the endpoint.
+var ErrProxy = errors.New("the egress proxy failed")
+
+const (
+	// proxyPatience is how long the proxy may take over what it can do by itself.
+	proxyPatience    = 2 * time.Second
+	proxyAnswerBytes = 16 << 10
+)
+
+// proxy is given only addresses that the guard has checked, never names.
+type proxy struct {
+	url    *url.URL
+	dial   DialFunc
+	probes singleflight.Group
+}
+
+func (p *proxy) tunnel(ctx context.Context, address string) (net.Conn, error) {
+	conn, status, err := p.ask(ctx, &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address})
+	if err != nil {
+		return nil, err
+	}
+	if status == http.StatusOK {
+		return conn, nil
+	}
+	_ = conn.Close()
+	if isGatewayFault(status) {
+		return nil, fmt.Errorf("our proxy could not connect to it, and answered %d", status)
+	}
+	return nil, fmt.Errorf("%w: it answered %d to CONNECT %s", ErrProxy, status, address)
+}
+
+// CheckProxy fails if there is a proxy and it does not work. A timeout, a cut
+// connection or a 503 looks the same whether the proxy or the endpoint caused it,
+// so this asks what any proxy answers by itself, if only with a refusal.
+func (g *Guard) CheckProxy(ctx context.Context) error {
+	if g.proxy == nil {
+		return nil
+	}
+	_, err, _ := g.proxy.probes.Do("", func() (any, error) { return nil, g.proxy.probe(ctx) })
+	return err
+}
+
+func (p *proxy) probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, proxyPatience)
+	defer cancel()
+	conn, status, err := p.ask(ctx, &http.Request{Method: http.MethodOptions, URL: &url.URL{Opaque: "*"}, Host: p.url.Host})
+	if err != nil {
+		return fmt.Errorf("%w: it does not answer: %w", ErrProxy, err)
+	}
+	_ = conn.Close()
+	if isGatewayFault(status) {
+		return fmt.Errorf("%w: it answers %d", ErrProxy, status)
+	}
+	return nil
+}
+
+// ask sends a request on a new connection, and reads the head of the answer.
+func (p *proxy) ask(ctx context.Context, request *http.Request) (net.Conn, int, error) {
+	dialling, cancel := context.WithTimeout(ctx, proxyPatience)
+	defer cancel()
+	conn, err := p.dial(dialling, "tcp", p.url.Host)
+	if err != nil {
+		return nil, 0, fmt.Errorf("%w: %w", ErrProxy, err)
+	}
+	request.Header = http.Header{}
+	if user := p.url.User; user != nil {
+		password, _ := user.Password()
+		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+	}
+
+	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	var response *http.Response
+	if err = request.Write(conn); err == nil {
+		// Reading ahead loses nothing, because an endpoint speaks only when spoken to.
+		response, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, proxyAnswerBytes)), request) //nolint:bodyclose // The body is the tunnel.
+	}
+	if !keep() {
+		return nil, 0, ctx.Err()
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, 0, err
+	}
+	return conn, response.StatusCode, nil
+}
+
+func isGatewayFault(status int) bool {
+	return status == http.StatusInternalServerError || status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+}
