@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -67,7 +68,7 @@ type answer[T any] struct{ Body T }
 
 // route registers an operation whose handler returns a body, or an error of package control.
 func route[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (O, error)) {
-	op.BodyReadTimeout = httpserver.ReadTimeout
+	op.BodyReadTimeout, op.MaxBodyBytes = httpserver.ReadTimeout, cmp.Or(op.MaxBodyBytes, maxBodyBytes)
 	huma.Register(s.api, op, func(ctx context.Context, in *I) (*answer[O], error) {
 		body, err := handle(ctx, in)
 		if err != nil {

@@ -3,13 +3,11 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"reflect"
-
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
+
+const eventsPath = "/v1/events"
 
 // Event only describes the body. Decoding into it would not leave data byte for byte.
 type Event struct {
@@ -31,18 +29,8 @@ type publishInput struct {
 }
 
 func (s *server) routeEvents() {
-	limit := s.Control.Kafka.MaxEventBytes
-	op := operation("Events", "publishEvent", "POST /v1/events", http.StatusAccepted, "Publish an event")
-	op.MaxBodyBytes, op.SkipValidateBody = int64(limit), true
-	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
-		// A declared size is refused before the body is read, and with the flag's name.
-		if r, w := humago.Unwrap(ctx); r.ContentLength > int64(limit) {
-			writeProblem(w, http.StatusRequestEntityTooLarge,
-				fmt.Sprintf("the event has %d bytes; the limit is %d (--max-event-bytes)", r.ContentLength, limit))
-			return
-		}
-		next(ctx)
-	}}
+	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
+	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Kafka.MaxEventBytes), true
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {
 		id, err := s.Control.Publish(ctx, in.RawBody, keyOf(ctx).Tenant)
 		return Published{ID: id}, err

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,6 +14,8 @@ import (
 )
 
 const (
+	// maxBodyBytes is the limit on any body but an event.
+	maxBodyBytes = 512 << 10
 	// bodyBudget bounds the request bodies that are in memory at once.
 	bodyBudget = 32 << 20
 	// budgetPatience is how long a request waits for its share before it is refused.
@@ -43,13 +46,12 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 			writeProblem(w, http.StatusUnprocessableEntity, problem)
 			return
 		}
-		release, err := s.reserveBody(r)
-		if err != nil {
-			w.Header().Set("Retry-After", "1")
-			writeProblem(w, http.StatusServiceUnavailable, "too many large requests are under way; try again")
+		reserved, problem := s.reserveBody(r)
+		if problem != nil {
+			writeProblem(w, problem.Status, problem.Detail)
 			return
 		}
-		defer release()
+		defer s.bodies.Release(reserved)
 		// Every body is JSON, whatever a plain curl -d calls it.
 		r.Header.Set("Content-Type", "application/json")
 		mux.ServeHTTP(w, r)
@@ -91,16 +93,25 @@ func queryProblem(query string) string {
 	return ""
 }
 
-func (s *server) reserveBody(r *http.Request) (release func(), err error) {
-	largest := int64(max(s.Control.Kafka.MaxEventBytes, 1<<20))
-	size := min(r.ContentLength, largest)
-	if size < 0 {
-		size = largest
+// reserveBody returns how much of the budget r's body may take, or the refusal.
+func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
+	limit, size, setting := int64(maxBodyBytes), r.ContentLength, ""
+	if r.URL.Path == eventsPath {
+		limit, setting = int64(s.Control.Kafka.MaxEventBytes), " (--max-event-bytes)"
 	}
-	if !s.bodies.TryAcquire(size) && size > 0 {
-		ctx, cancel := context.WithTimeout(r.Context(), budgetPatience)
-		defer cancel()
-		err = s.bodies.Acquire(ctx, size)
+	switch {
+	case size > limit:
+		return 0, newProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has %d bytes; the limit is %d%s", size, limit, setting))
+	case size < 0:
+		size = limit
 	}
-	return func() { s.bodies.Release(size) }, err
+	if size == 0 || s.bodies.TryAcquire(size) {
+		return size, nil
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), budgetPatience)
+	defer cancel()
+	if s.bodies.Acquire(ctx, size) != nil {
+		return 0, newProblem(http.StatusServiceUnavailable, "too many large requests are under way; try again")
+	}
+	return size, nil
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
@@ -25,18 +24,11 @@ func TestAPI(t *testing.T) {
 }
 
 func everyRouteNeedsTheKey(t *testing.T, s *rig.System, _ *rig.Tenant) {
-	type operation struct{ Summary string }
-	document := rig.Decode[struct {
-		Paths map[string]map[string]operation
-	}](t, rig.Send(t, rig.NewRequest(t, s.API, "GET /openapi.json", "")), http.StatusOK)
-	require.Contains(t, document.Paths, "/v1/tenants/{tenant}/deliveries/{id}/replay")
-	for path, operations := range document.Paths {
-		for method := range operations {
-			for _, authorization := range []string{"", "Bearer ", "Bearer wrong", "Basic " + rig.APIKey} {
-				request := rig.NewRequest(t, s.API, strings.ToUpper(method)+" "+path, "{}")
-				request.Header.Set("Authorization", authorization)
-				rig.Refusal(t, rig.Send(t, request), http.StatusUnauthorized)
-			}
+	for _, route := range allRoutes(t, s) {
+		for _, authorization := range []string{"", "Bearer ", "Bearer wrong", "Basic " + rig.APIKey} {
+			request := rig.NewRequest(t, s.API, route, "{}")
+			request.Header.Set("Authorization", authorization)
+			rig.Refusal(t, rig.Send(t, request), http.StatusUnauthorized)
 		}
 	}
 }

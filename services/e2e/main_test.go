@@ -36,6 +36,9 @@ profiles:
   once:
     extends: localoy
     retry_delays: []
+  brief:
+    extends: once
+    timeout: 1s
   polite:
     extends: standard
     retry_delays: [100ms]

@@ -21,8 +21,8 @@ const order = `{"order_id":"ord_1042","total":19.90,"currency":"EUR","ledger_ent
 // showcase is a tenant with an endpoint in each state, and a day of history.
 type showcase struct {
 	*rig.Tenant
-	healthy, failing, disabled, suspended, enabledAgain, recovering, unused rig.Endpoint
-	delivered, failed, skipped, pending                                     string
+	healthy, failing, disabled, suspended, enabledAgain, recovering, paused, unused rig.Endpoint
+	delivered, failed, skipped, pending                                             string
 }
 
 func newShowcase(t *testing.T, s *rig.System) showcase {
@@ -38,6 +38,7 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 		return c.CreateEndpoint(url, fmt.Sprintf(`"description": %q, "event_types": [%s], "profile": %q`, name, types, profile))
 	}
 	c.unused = create("Staging", up.URL+"/staging/webhooks", `"subscription.*"`, "standard")
+	c.paused = c.Switch(create("Search index", up.URL+"/reindex", `"product.*"`, "localoy").ID, "pause")
 	c.suspended = create("Old shop", up.URL+"/legacy/notify.php", `"cart.abandoned"`, "localoy")
 	c.recovering = create("Data warehouse", up.URL+"/ingest/webhooks", `"customer.updated"`, "localoy")
 	c.enabledAgain = create("Support desk", up.URL+"/integrations/shop", `"refund.issued"`, "localoy")
@@ -53,6 +54,7 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	awaitDisabled(t, c.Tenant, c.disabled)
 	for i := range 7 {
 		c.Post(c.Event("shipment.delayed", fmt.Sprint("shp-", 2212+i), order))
+		c.Post(c.Event("product.updated", fmt.Sprint("prd-", 310+i), order))
 		c.Post(c.Event("invoice.paid", fmt.Sprint("inv-", 880+i), order))
 		c.Post(c.Event("order.paid", fmt.Sprint("ord-", 1042+i), order))
 	}

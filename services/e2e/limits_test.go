@@ -1,0 +1,76 @@
+package e2e_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// begin sends the start of a request, and nothing more.
+func begin(t *testing.T, s *rig.System, start string) net.Conn {
+	t.Helper()
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.API, "http://"))
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	require.NoError(t, conn.SetDeadline(time.Now().Add(rig.Patience)))
+	_, err = io.WriteString(conn, start)
+	require.NoError(t, err)
+	return conn
+}
+
+func head(path string, size int) string {
+	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: api\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", path, rig.APIKey, size)
+}
+
+func statusOn(t *testing.T, conn net.Conn) int {
+	t.Helper()
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+func TestHugeRequestsAreRefusedBeforeTheyAreSent(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for _, path := range []string{"/v1/events", "/v1/tenants/acme/endpoints", "/v1/keys"} {
+		assert.Equal(t, http.StatusRequestEntityTooLarge, statusOn(t, begin(t, s, head(path, 1<<40))), path)
+	}
+	assert.Equal(t, http.StatusRequestHeaderFieldsTooLarge, statusOn(t, begin(t, s, "GET / HTTP/1.1\r\nX: "+strings.Repeat("x", 30<<10))))
+
+	undeclared := rig.NewRequest(t, s.API, "POST /v1/events", "")
+	undeclared.Header.Set("Authorization", "Bearer "+rig.APIKey)
+	undeclared.Body, undeclared.ContentLength = io.NopCloser(strings.NewReader(strings.Repeat(" ", 1<<20+1))), -1
+	assert.Contains(t, rig.Refusal(t, rig.Send(t, undeclared), http.StatusRequestEntityTooLarge), "1048576")
+
+	deep := `{"tenant": "acme", "type": "deep", "data": ` + strings.Repeat("[", 400_000) + strings.Repeat("]", 400_000) + "}"
+	assert.Contains(t, s.Call(t, "POST /v1/events", deep).Body, `"status":4`)
+}
+
+func TestSlowRequestsAreCutOffAndHoldBoundedMemory(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	halfHead := begin(t, s, "GET /openapi.json HTTP/1.1\r\n")
+	var slow []net.Conn
+	for range 40 {
+		slow = append(slow, begin(t, s, head("/v1/events", 1<<20)+"{"))
+	}
+	statuses := map[int]int{}
+	for _, conn := range slow {
+		statuses[statusOn(t, conn)]++
+	}
+	assert.Equal(t, map[int]int{http.StatusRequestTimeout: 32, http.StatusServiceUnavailable: 8}, statuses)
+	_, err := io.ReadAll(halfHead)
+	require.NoError(t, err, "the server hangs up")
+	s.NewTenant(t).Publish("afterwards")
+}
