@@ -165,6 +165,8 @@ func (s *scheduler) noteShelf(key laneKey, size int64) {
 	defer s.mu.Unlock()
 	if l := s.laneOf(key); !l.more && size > int64(len(l.held)) {
 		l.more, l.cursor = true, 0
+		// A lane with rows is not looked at for parking again, and these records may be among them.
+		s.parkQueue(l)
 	}
 }
 
