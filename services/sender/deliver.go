@@ -85,11 +85,15 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, time.Durat
 	if err != nil {
 		return delivery.Step{}, 0, err
 	}
+	startedAt := result.Attempt.GetStartedAt().AsTime()
+	if result.Verdict == profile.Retry && result.Attempt.GetResponse() == nil && s.pulse.stalledSince(startedAt) {
+		return delivery.Step{}, 0, errStalled
+	}
 	s.roster.record(ctx, e, healthChange(d, state.Epoch, rules, result))
 
 	step := delivery.Attempted(d, rules, result)
 	s.report(ctx, step.State)
-	return step, result.EndedAt.Sub(result.Attempt.GetStartedAt().AsTime()), nil
+	return step, result.EndedAt.Sub(startedAt), nil
 }
 
 func healthChange(d *hookferryv1.Delivery, epoch int64, rules *profile.Profile, result webhook.Result) health.Change {

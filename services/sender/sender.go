@@ -54,6 +54,7 @@ type sender struct {
 	roster *roster
 	lanes  *scheduler
 	keeper *keeper
+	pulse  pulse
 }
 
 // Run sends until ctx ends.
@@ -67,6 +68,8 @@ func Run(ctx context.Context, config Config) error {
 	// These go on through the drain, which waits for parked rows to be written and deleted.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
+	s.pulse.beat(working)
+	background.Go(func() { retry.Every(working, pulseInterval, s.pulse.beat) })
 	background.Go(func() { s.keeper.run(working) })
 	background.Go(func() { retry.Every(working, tick, func(context.Context) { s.lanes.review() }) })
 	background.Go(func() { retry.Every(working, tendInterval, s.tend) })

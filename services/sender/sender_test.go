@@ -125,3 +125,14 @@ func TestAnUnknownEndpointIsNotTakenForDeletedWhileSQLIsDown(t *testing.T) {
 		assertDeliveredAtFirstAttempt(t, w, 1)
 	})
 }
+
+func TestATimeoutWhileTheSenderRunsUsesAnAttempt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(after(time.Hour, http.StatusOK))
+		w.queue(newDeliveries(id, 1, 1)...)
+		w.start()
+		time.Sleep(w.Profiles.Default().Timeout + settle)
+		assert.Len(t, w.requests(), 1)
+		assert.Equal(t, 1, w.failures(id))
+	})
+}
