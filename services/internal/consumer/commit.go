@@ -3,6 +3,7 @@ package consumer
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -21,11 +22,37 @@ type checkpoint struct {
 
 type checkpoints map[partitionKey]checkpoint
 
-func (l *loop) commitAll(ctx context.Context) { l.commit(ctx, l.owned()) }
+func (l *loop) commitAll(ctx context.Context) {
+	_ = l.commit(ctx, l.owned()) // It has logged the failure.
+}
+
+// commitLast is for partitions that are going, so no later commit makes up for it. A
+// rebalance blocks commits for as long as another member drains, so it goes on
+// trying until grace ends, unless the brokers are out of reach.
+func (l *loop) commitLast(ctx, grace context.Context, going []*partition) {
+	for mayPass(l.commit(ctx, going)) && l.reachable(grace) {
+		select {
+		case <-grace.Done():
+			return
+		case <-time.After(commitInterval):
+		}
+	}
+}
+
+// mayPass leaves out the refusals that say that the partitions have a new owner.
+func mayPass(err error) bool {
+	return err != nil && !errors.Is(err, kerr.UnknownMemberID) && !errors.Is(err, kerr.IllegalGeneration)
+}
+
+func (l *loop) reachable(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+	defer cancel()
+	return ctx.Err() == nil && l.client.Ping(ctx) == nil
+}
 
 // commit saves the positions that have moved. A failure costs only repeated
 // work, and the next commit makes up for it.
-func (l *loop) commit(ctx context.Context, partitions []*partition) {
+func (l *loop) commit(ctx context.Context, partitions []*partition) error {
 	l.commitMu.Lock()
 	defer l.commitMu.Unlock()
 
@@ -37,17 +64,18 @@ func (l *loop) commit(ctx context.Context, partitions []*partition) {
 		}
 	})
 	if len(moved) == 0 {
-		return
+		return nil
 	}
 	if err := l.send(ctx, moved); err != nil {
 		if ctx.Err() == nil && !errors.Is(err, kerr.RebalanceInProgress) {
 			l.log.Warn("cannot commit offsets", "error", err)
 		}
-		return
+		return err
 	}
 	for _, saved := range moved {
 		saved.partition.committed = saved.changes
 	}
+	return nil
 }
 
 func (l *loop) send(ctx context.Context, moved checkpoints) (err error) {

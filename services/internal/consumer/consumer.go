@@ -20,8 +20,9 @@ import (
 const (
 	// commitInterval bounds the finished work that a crash repeats.
 	commitInterval = 500 * time.Millisecond
-	// sessionTimeout is how long a crashed member's partitions lie idle.
-	sessionTimeout = 10 * time.Second
+	// sessionTimeout is how long a crashed member's partitions lie idle. It is
+	// the least that brokers allow by default, and leaves time to catch up within 15 s.
+	sessionTimeout = 6 * time.Second
 	// heartbeatInterval is how long a member takes to hear of a rebalance.
 	heartbeatInterval = time.Second
 	// fetchMaxWait is how long a resumed partition waits for the fetch in flight.

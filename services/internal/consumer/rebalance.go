@@ -83,7 +83,7 @@ func (l *loop) handOver(ctx context.Context, going []*partition) {
 		case <-grace.Done():
 		}
 	}
-	l.commit(ctx, going)
+	l.commitLast(ctx, grace, going)
 	l.each(going, (*partition).fence)
 }
 

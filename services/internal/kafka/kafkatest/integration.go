@@ -18,3 +18,9 @@ func onApacheKafka(t *testing.T, test func(*testing.T, *Broker)) {
 		test(t, connect(t, strings.Split(brokers, ","), new(net.Dialer).DialContext))
 	})
 }
+
+// Apache runs test on Apache Kafka alone. It is for a wait on one of the client's locks, which would stop virtual time.
+func Apache(t *testing.T, test func(*testing.T, *Broker)) {
+	t.Helper()
+	onApacheKafka(t, test)
+}
