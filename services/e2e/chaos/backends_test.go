@@ -1,0 +1,137 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/require"
+)
+
+// backEnds are the servers, and the proxies through which the services reach them.
+type backEnds struct {
+	// brokers is indexed by node id.
+	brokers         []*server
+	redis, postgres *server
+	postgresAddress string
+
+	toKafka             []*toxiproxy.Proxy
+	toRedis, toPostgres *toxiproxy.Proxy
+}
+
+func startBackEnds(t *testing.T, brokers int) *backEnds {
+	b := &backEnds{}
+	b.startKafka(t, brokers)
+	b.startRedis(t)
+	b.startPostgres(t)
+	for _, s := range append([]*server{b.redis, b.postgres}, b.brokers...) {
+		s.await()
+	}
+	return b
+}
+
+func startProxy(t *testing.T, upstream string) *toxiproxy.Proxy {
+	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, freeAddress(t), upstream)
+	require.NoError(t, proxy.Start())
+	t.Cleanup(proxy.Stop)
+	return proxy
+}
+
+// brokerSettings override those of the other tests' broker.
+const brokerSettings = `
+node.id=%d
+listeners=PLAINTEXT://%s,PEER://%s,CONTROLLER://%s
+advertised.listeners=PLAINTEXT://%s,PEER://%[3]s
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,PEER:PLAINTEXT,CONTROLLER:PLAINTEXT
+inter.broker.listener.name=PEER
+controller.quorum.voters=%[6]s
+offsets.topic.replication.factor=%d
+log.dirs=data
+num.network.threads=1
+num.io.threads=2
+`
+
+func (b *backEnds) startKafka(t *testing.T, count int) {
+	jars := os.Getenv("HOOKFERRY_TEST_KAFKA_JARS")
+	require.NotEmpty(t, jars, "HOOKFERRY_TEST_KAFKA_JARS is not set; run make chaos")
+	shared, err := os.ReadFile("../../../.ci/kafka/server.properties")
+	require.NoError(t, err)
+	java := []string{"java", "-Xmx384m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.", "-cp", jars + "/*"}
+
+	controllers, voters := make([]string, count), make([]string, count)
+	for id := range count {
+		controllers[id] = freeAddress(t)
+		voters[id] = fmt.Sprintf("%d@%s", id, controllers[id])
+	}
+	for id := range count {
+		s, address := newServer(t, "Kafka Server started", syscall.SIGKILL), freeAddress(t)
+		proxy := startProxy(t, address)
+		own := fmt.Appendf(nil, brokerSettings, id, address, freeAddress(t), controllers[id], proxy.Listen, strings.Join(voters, ","), count)
+		require.NoError(t, os.WriteFile(filepath.Join(s.folder, "settings"), slices.Concat(shared, own), 0o600))
+		s.prepare(slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", "settings"})...)
+		s.args = slices.Concat(java, []string{"kafka.Kafka", "settings"})
+		b.brokers, b.toKafka = append(b.brokers, s), append(b.toKafka, proxy)
+	}
+	for _, s := range b.brokers {
+		s.start()
+	}
+}
+
+func (b *backEnds) startRedis(t *testing.T) {
+	address := freeAddress(t)
+	host, port, _ := strings.Cut(address, ":")
+	b.redis = newServer(t, "Ready to accept connections", syscall.SIGKILL)
+	b.redis.args = []string{"redis-server", "--bind", host, "--port", port, "--save", ""}
+	b.redis.start()
+	b.toRedis = startProxy(t, address)
+}
+
+func (b *backEnds) startPostgres(t *testing.T) {
+	b.postgresAddress = freeAddress(t)
+	host, port, _ := strings.Cut(b.postgresAddress, ":")
+	// SIGQUIT needs crash recovery as SIGKILL does, and leaves no child behind.
+	s := newServer(t, "ready to accept connections", syscall.SIGQUIT)
+	if os.Geteuid() == 0 {
+		// PostgreSQL refuses to run as root.
+		nobody, err := user.Lookup("nobody")
+		require.NoError(t, err)
+		uid, err := strconv.Atoi(nobody.Uid)
+		require.NoError(t, err)
+		gid, err := strconv.Atoi(nobody.Gid)
+		require.NoError(t, err)
+		require.NoError(t, os.Chown(s.folder, uid, gid))
+		s.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+	}
+	s.prepare("initdb", "--pgdata", "data", "--username", "hookferry", "--auth", "trust", "--encoding", "UTF8", "--locale", "C", "--no-sync")
+	// Only processes crash here, so nothing needs the disk. A short log keeps crash recovery short.
+	s.args = []string{"postgres", "-D", "data", "-h", host, "-p", port, "-k", "",
+		"-c", "max_connections=400", "-c", "fsync=off", "-c", "full_page_writes=off", "-c", "max_wal_size=256MB"}
+	s.start()
+	b.postgres, b.toPostgres = s, startProxy(t, b.postgresAddress)
+}
+
+func (*backEnds) postgresURL(address string) string {
+	return "postgres://hookferry@" + address + "/postgres?sslmode=disable"
+}
+
+func (b *backEnds) kafkaAddresses() (addresses []string) {
+	for _, proxy := range b.toKafka {
+		addresses = append(addresses, proxy.Listen)
+	}
+	return addresses
+}
+
+// links groups the proxies by back end.
+func (b *backEnds) links() [][]*toxiproxy.Proxy {
+	return [][]*toxiproxy.Proxy{{b.toRedis}, {b.toPostgres}, b.toKafka}
+}

@@ -1,0 +1,194 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+const (
+	// freezeTime is past the consumers' session timeout and the requests' timeout.
+	freezeTime = 12 * time.Second
+	// hangTime is such that repeating all that overtook a hanging request would break the bound on duplicates.
+	hangTime   = 6 * time.Second
+	outageTime = 3 * time.Second
+)
+
+// allowance is how many duplicates a round may cause.
+type allowance int
+
+const (
+	noDuplicates allowance = iota
+	// crashDuplicates is what was in flight, and crashTraffic's worth of requests.
+	crashDuplicates
+	anyDuplicates
+)
+
+// round is faults that overlap. Only one of them can repeat first attempts, so duplicates have one cause.
+type round struct {
+	name   string
+	faults int
+	allows allowance
+	// inject returns when the faults have ended.
+	inject func(*run)
+}
+
+var deck = []round{
+	killing(sender, projector),
+	killing(fanout, retrier, api),
+	freezing(sender, projector),
+	freezing(fanout, retrier, api),
+	{"SIGTERM each service", len(services), noDuplicates, (*run).restartAll},
+	{"scale senders 1-4-1", 1, noDuplicates, (*run).scaleSenders},
+	{"add partitions", 1, noDuplicates, (*run).addPartitions},
+	{"kill -9 the leading broker", 1, anyDuplicates, (*run).killLeader},
+	{"Redis down, back empty", 1, noDuplicates, func(r *run) { outage(r.back.redis) }},
+	{"PostgreSQL down", 1, noDuplicates, func(r *run) { outage(r.back.postgres) }},
+	{"cut connections", 1, anyDuplicates, (*run).cutLinks},
+	{"delay connections", 1, noDuplicates, (*run).delayLinks},
+}
+
+// deal shuffles the deck as often as needed, so that no kind comes twice before each has come once.
+func deal(t *testing.T, random *rand.Rand, faults int, pattern string) (rounds []round) {
+	wanted, err := regexp.Compile(pattern)
+	require.NoError(t, err, "-only")
+	chosen := slices.DeleteFunc(slices.Clone(deck), func(r round) bool { return !wanted.MatchString(r.name) })
+	require.NotEmpty(t, chosen, "-only matches no round")
+	for faults > 0 {
+		for _, i := range random.Perm(len(chosen)) {
+			if faults > 0 {
+				rounds, faults = append(rounds, chosen[i]), faults-chosen[i].faults
+			}
+		}
+	}
+	return rounds
+}
+
+func named(fault string, victims []service) string {
+	return fault + " " + strings.Trim(fmt.Sprint(victims), "[]")
+}
+
+func killing(victims ...service) round {
+	return round{named("kill -9", victims), len(victims), crashDuplicates, func(r *run) {
+		if slices.Contains(victims, sender) || slices.Contains(victims, dev) {
+			r.receivers.gate.Lock()
+			defer r.receivers.gate.Unlock()
+			r.burst(hanging, 2*kinds[hanging].endpoints)
+			time.Sleep(hangTime)
+			require.Positive(r.t, r.receivers.hung.Load(), "no request hangs")
+			r.strike()
+		}
+		for _, s := range victims {
+			r.fleet.take(s, r.random.IntN(len(r.fleet.copies[s]))).Kill()
+		}
+		for _, s := range victims {
+			r.fleet.add(s)
+		}
+	}}
+}
+
+func freezing(victims ...service) round {
+	return round{named("SIGSTOP", victims), len(victims), anyDuplicates, func(r *run) {
+		var frozen []*rig.Process
+		for _, s := range victims {
+			p := r.fleet.copies[s][r.random.IntN(len(r.fleet.copies[s]))]
+			p.Signal(syscall.SIGSTOP)
+			frozen = append(frozen, p)
+		}
+		time.Sleep(freezeTime)
+		for _, p := range frozen {
+			p.Signal(syscall.SIGCONT)
+		}
+	}}
+}
+
+func (r *run) restartAll() {
+	for range 2 {
+		for _, s := range services {
+			r.fleet.scale(s, 1)
+			r.fleet.scale(s, 2)
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func (r *run) scaleSenders() {
+	for _, copies := range []int{1, 4, 1} {
+		r.fleet.scale(sender, copies)
+		// Long enough for the new owners to take up work.
+		time.Sleep(outageTime)
+	}
+	r.fleet.scale(sender, 2)
+}
+
+func (r *run) addPartitions() {
+	added, err := r.admin.CreatePartitions(r.t.Context(), 1,
+		prefix.Events(), prefix.Deliveries(), prefix.Log(), prefix.Retry(2, retryDelay), prefix.Retry(3, retryDelay))
+	require.NoError(r.t, err)
+	require.NoError(r.t, added.Error())
+	// The fault is not over before producers have seen the partitions.
+	r.kafka.ForceMetadataRefresh()
+	time.Sleep(time.Second)
+}
+
+func (r *run) killLeader() {
+	leader := rig.Until(r.t, "all replicas to be in sync", func() (int32, bool) {
+		listed, err := r.admin.ListTopics(r.t.Context(), prefix.Deliveries())
+		first := listed[prefix.Deliveries()].Partitions[0]
+		return first.Leader, err == nil && first.Leader >= 0 && len(first.ISR) == len(r.back.brokers)
+	})
+	broker := r.back.brokers[leader]
+	broker.crash()
+	if len(r.back.brokers) > 1 {
+		rig.Until(r.t, "another broker to lead", func() (int32, bool) {
+			listed, err := r.admin.ListTopics(r.t.Context(), prefix.Deliveries())
+			now := listed[prefix.Deliveries()].Partitions[0].Leader
+			return now, err == nil && now >= 0 && now != leader
+		})
+	}
+	broker.start()
+	broker.await()
+}
+
+func outage(s *server) {
+	s.crash()
+	time.Sleep(outageTime)
+	s.start()
+	s.await()
+}
+
+// cutLinks takes one back end at a time: without Redis, a copy that a cut from Kafka left would rightly be sent.
+func (r *run) cutLinks() {
+	for _, link := range r.back.links() {
+		for _, proxy := range link {
+			proxy.Stop()
+		}
+		time.Sleep(outageTime / 2)
+		for _, proxy := range link {
+			require.NoError(r.t, proxy.Start())
+		}
+	}
+}
+
+func (r *run) delayLinks() {
+	proxies := slices.Concat(r.back.links()...)
+	for _, proxy := range proxies {
+		_, err := proxy.Toxics.AddToxicJson(strings.NewReader(`{"type": "latency", "attributes": {"latency": 300, "jitter": 200}}`))
+		require.NoError(r.t, err)
+	}
+	time.Sleep(outageTime)
+	for _, proxy := range proxies {
+		proxy.Toxics.ResetToxics(r.t.Context())
+	}
+}

@@ -1,0 +1,111 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+const prefix = topics.Prefix("chaos")
+
+type service string
+
+const (
+	api       service = "api"
+	fanout    service = "fanout"
+	sender    service = "sender"
+	retrier   service = "retrier"
+	projector service = "projector"
+	dev       service = "dev"
+)
+
+var services = []service{api, fanout, sender, retrier, projector}
+
+// fleet is the running copies of each service.
+type fleet struct {
+	t        *testing.T
+	commands map[service][]string
+	flags    []string
+
+	// mu lets the publisher read copies, which only the test's goroutine changes.
+	mu     sync.Mutex
+	copies map[service][]*rig.Process
+}
+
+func serveCommands(b *backEnds) map[service][]string {
+	commands := map[service][]string{}
+	for _, s := range services {
+		commands[s] = []string{
+			"serve", string(s), "--kafka-brokers=" + strings.Join(b.kafkaAddresses(), ","), "--allow-networks=127.0.0.0/8",
+			"--redis-url=redis://" + b.toRedis.Listen, "--database-url=" + b.postgresURL(b.toPostgres.Listen),
+		}
+	}
+	return commands
+}
+
+func startFleet(t *testing.T, copies int, commands map[service][]string) *fleet {
+	f := &fleet{t: t, commands: commands, copies: map[service][]*rig.Process{}, flags: []string{
+		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=4", "--topic-prefix=" + string(prefix),
+		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--config=" + rig.File(t, profiles),
+	}}
+	for s := range commands {
+		f.scale(s, copies)
+	}
+	return f
+}
+
+func (f *fleet) add(s service) {
+	p := rig.Launch(f.t, slices.Concat(f.commands[s], f.flags)...)
+	if *logs != "" {
+		f.t.Cleanup(func() {
+			require.NoError(f.t, os.MkdirAll(*logs, 0o750))
+			require.NoError(f.t, os.WriteFile(filepath.Join(*logs, fmt.Sprintf("%s-%d.log", s, p.PID())), []byte(p.Output()), 0o600))
+		})
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.copies[s] = append(f.copies[s], p)
+}
+
+// take gives up a copy, which the caller must end.
+func (f *fleet) take(s service, i int) *rig.Process {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	p := f.copies[s][i]
+	f.copies[s] = slices.Delete(f.copies[s], i, i+1)
+	return p
+}
+
+// scale stops the oldest copies, or adds new ones.
+func (f *fleet) scale(s service, copies int) {
+	for len(f.copies[s]) > copies {
+		f.take(s, 0).Stop()
+	}
+	for len(f.copies[s]) < copies {
+		f.add(s)
+	}
+}
+
+func (f *fleet) apiURLs() (urls []string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, p := range slices.Concat(f.copies[api], f.copies[dev]) {
+		urls = append(urls, p.API)
+	}
+	return urls
+}
+
+func (f *fleet) client() *rig.System {
+	return &rig.System{Addresses: rig.Addresses{API: f.apiURLs()[0]}}
+}

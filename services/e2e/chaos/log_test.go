@@ -1,0 +1,57 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"database/sql"
+	"testing"
+
+	_ "github.com/jackc/pgx/v5/stdlib"
+	"github.com/stretchr/testify/require"
+	_ "modernc.org/sqlite"
+
+	"github.com/hookferry/hookferry/services/internal/delivery"
+)
+
+// logged is what the log says of one event.
+type logged struct {
+	deliveries int
+	delivery   uint32
+	status     delivery.Status
+	attempts   int32
+}
+
+// openLog goes to the tables, because paging through a million deliveries would take minutes.
+func openLog(t *testing.T, driver, source string) *sql.DB {
+	database, err := sql.Open(driver, source)
+	require.NoError(t, err)
+	// An idle connection would not outlive the server's crash.
+	database.SetMaxIdleConns(0)
+	t.Cleanup(func() { require.NoError(t, database.Close()) })
+	return database
+}
+
+func (r *run) countPending() (count int) {
+	require.NoError(r.t, r.database.QueryRowContext(r.t.Context(), `SELECT count(*) FROM deliveries WHERE status = $1`, int(delivery.Pending)).Scan(&count))
+	return count
+}
+
+// readLog is indexed by the events' numbers.
+func (r *run) readLog(events int) []logged {
+	rows, err := r.database.QueryContext(r.t.Context(),
+		`SELECT e.event_id, d.id, d.status, d.attempt_count FROM deliveries d JOIN events e ON e.ref = d.event_ref`)
+	require.NoError(r.t, err)
+	defer rows.Close()
+	log := make([]logged, events)
+	for rows.Next() {
+		var number int
+		var id string
+		var row logged
+		require.NoError(r.t, rows.Scan(&number, &id, &row.status, &row.attempts))
+		require.Less(r.t, number, events, "the log has an event that was never published")
+		row.deliveries, row.delivery = log[number].deliveries+1, fingerprint(id)
+		log[number] = row
+	}
+	require.NoError(r.t, rows.Err())
+	return log
+}

@@ -1,0 +1,55 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+var (
+	seed       = flag.Uint64("seed", 1, "decides the order of the faults, their victims and the events' receivers")
+	eventCount = flag.Int("events", 40_000, "publish at least this many events")
+	faultCount = flag.Int("faults", 22, "inject at least this many faults; each 22 have every kind once")
+	brokers    = flag.Int("brokers", 1, "Kafka brokers: 1 or 3")
+	only       = flag.String("only", "", "inject only the rounds whose names match this regular expression")
+	logs       = flag.String("logs", "", "keep the output of each process in this folder")
+)
+
+// timePerFault is about what a fault and its recovery take. It spreads the events over the run.
+const timePerFault = 8 * time.Second
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func TestLedger(t *testing.T) {
+	t.Parallel()
+	require.Contains(t, []int{1, 3}, *brokers, "-brokers")
+	require.Positive(t, *faultCount, "-faults")
+	random := rand.New(rand.NewPCG(*seed, 0))
+	rounds := deal(t, random, *faultCount, *only)
+
+	back := startBackEnds(t, *brokers)
+	f := startFleet(t, 2, serveCommands(back))
+	r := newRun(t, f, back.kafkaAddresses(), openLog(t, "pgx", back.postgresURL(back.postgresAddress)), random)
+	r.back = back
+	r.play(rounds, *eventCount, float64(*eventCount)/(float64(*faultCount)*timePerFault.Seconds()))
+}
+
+func TestLedgerOfDev(t *testing.T) {
+	t.Parallel()
+	folder, broker := t.TempDir(), freeAddress(t)
+	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
+	database := filepath.Join(folder, "hookferry.db")
+	_, err := os.Stat(database)
+	require.NoError(t, err)
+	r := newRun(t, f, []string{broker}, openLog(t, "sqlite", "file:"+database+"?mode=ro&_pragma=busy_timeout(10000)"), rand.New(rand.NewPCG(*seed, 1)))
+	r.play([]round{killing(dev)}, 3000, 200)
+}

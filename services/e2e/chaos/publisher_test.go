@@ -1,0 +1,104 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/retry"
+)
+
+// publishInterval makes batches: a steady trickle would spend a small machine on requests to the brokers.
+const publishInterval = 250 * time.Millisecond
+
+var apiClient = &http.Client{Timeout: 2 * time.Second}
+
+// publish keeps to rate until stop is called. Most events go straight to Kafka, and some through each API.
+func (r *run) publish(rate float64) (stop func()) {
+	ctx, cancel := context.WithCancel(r.t.Context())
+	var publishing sync.WaitGroup
+	random, began, sent := rand.New(rand.NewPCG(*seed, 2)), time.Now(), 0
+	publishing.Go(func() {
+		retry.Every(ctx, publishInterval, func(context.Context) {
+			for ; float64(sent) < rate*time.Since(began).Seconds(); sent++ {
+				r.produce(drawKind(random))
+			}
+		})
+	})
+	publishing.Go(func() {
+		retry.Every(ctx, publishInterval, func(context.Context) {
+			for _, url := range r.fleet.apiURLs() {
+				// One that is refused may or may not arrive, and is not sent again.
+				if number, event := r.newEvent(healthy); r.call(http.MethodPost, url+"/v1/events", event) == http.StatusAccepted {
+					r.ledger.acknowledge(number)
+				}
+			}
+		})
+	})
+	stop = func() {
+		cancel()
+		publishing.Wait()
+	}
+	r.t.Cleanup(stop)
+	return stop
+}
+
+func drawKind(random *rand.Rand) kind {
+	drawn := random.IntN(1000)
+	for k, spec := range kinds {
+		if drawn -= spec.share; drawn < 0 {
+			return kind(k)
+		}
+	}
+	return healthy
+}
+
+func (r *run) newEvent(k kind) (number int, event string) {
+	number = r.ledger.open(k)
+	return number, fmt.Sprintf(`{"tenant":%q,"type":"t","id":"%d","data":%s}`, r.receivers.targetOf(k, number).tenant, number, payload(number))
+}
+
+func (r *run) produce(k kind) {
+	number, event := r.newEvent(k)
+	r.produced.Add(1)
+	r.kafka.Produce(r.t.Context(), kgo.KeyStringRecord(strconv.Itoa(number), event), func(_ *kgo.Record, err error) {
+		defer r.answered.Add(1)
+		if err == nil {
+			r.ledger.acknowledge(number)
+		}
+	})
+}
+
+func (r *run) burst(k kind, count int) {
+	for range count {
+		r.produce(k)
+	}
+}
+
+// call returns the status, or 0 if none came.
+func (r *run) call(method, url, body string) int {
+	request, err := http.NewRequestWithContext(r.t.Context(), method, url, strings.NewReader(body))
+	if err != nil {
+		return 0
+	}
+	request.Header.Set("Authorization", "Bearer "+rig.APIKey)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := apiClient.Do(request)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	_, _ = io.Copy(io.Discard, response.Body) // Only so that the connection is kept.
+	return response.StatusCode
+}

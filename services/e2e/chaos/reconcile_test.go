@@ -1,0 +1,218 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/delivery"
+)
+
+const (
+	// crashTraffic is how much finished work a crash may repeat.
+	crashTraffic  = 2 * time.Second
+	recoveryLimit = 15 * time.Second
+)
+
+// breach is a way to break the promise.
+type breach string
+
+const (
+	lost          breach = "acknowledged events that no receiver got to the end"
+	unlogged      breach = "acknowledged events that the log lacks"
+	leftPending   breach = "deliveries left pending"
+	disagreeing   breach = "deliveries on which the log and the receivers disagree"
+	stray         breach = "requests with a wrong payload or receiver"
+	overAllowance breach = "rounds with more duplicates than allowed"
+	unexplained   breach = "duplicates outside any round"
+	forked        breach = "forked retry chains"
+	overSchedule  breach = "attempts beyond the schedule"
+	early         breach = "early retries"
+	wasted        breach = "attempts used up by a fault of ours"
+	switchedOff   breach = "endpoints disabled by a fault"
+	switchedOn    breach = "signs that a disabled endpoint came back on"
+	slowRecovery  breach = "recoveries over 15 s"
+)
+
+var breaches = []breach{
+	lost, unlogged, leftPending, disagreeing, stray, overAllowance, unexplained, forked, overSchedule, early, wasted, switchedOff, switchedOn, slowRecovery,
+}
+
+// audit is the reconciliation of one run.
+type audit struct {
+	history []episode
+	// disabledAt is from when the disabled endpoint must get nothing.
+	disabledAt moment
+
+	acknowledged, requests int
+	// duplicates and allowed are indexed as history is.
+	duplicates, allowed []int
+	counts              map[breach]int
+	examples            map[breach][]string
+}
+
+func newAudit(history []episode, disabledAt moment) *audit {
+	return &audit{
+		history: history, disabledAt: disabledAt, duplicates: make([]int, len(history)), allowed: make([]int, len(history)),
+		counts: map[breach]int{}, examples: map[breach][]string{},
+	}
+}
+
+func (r *run) reconcile(disabledAt moment) *audit {
+	a := newAudit(r.history, disabledAt)
+	entries, strays := r.ledger.snapshot()
+	a.counts[stray] = strays
+	a.check(entries, r.readLog(len(entries)))
+	for k, targets := range r.receivers.targets {
+		for _, to := range targets {
+			a.checkStatus(kind(k), r.endpoint(to).Status)
+		}
+	}
+	return a
+}
+
+func (a *audit) note(b breach, example string) {
+	if a.counts[b]++; len(a.examples[b]) < 5 {
+		a.examples[b] = append(a.examples[b], example)
+	}
+}
+
+func (a *audit) checkStatus(k kind, status string) {
+	switch {
+	case k == disabled && status != "disabled":
+		a.note(switchedOn, "its status is "+status)
+	case k != disabled && status != "enabled":
+		a.note(switchedOff, kinds[k].name)
+	}
+}
+
+func (a *audit) check(entries []entry, log []logged) {
+	for number := range entries {
+		e := &entries[number]
+		if e.acknowledged {
+			a.acknowledged++
+		}
+		a.requests += len(e.requests)
+		for _, b := range append(checkOutcome(number, e, log[number]), a.checkRequests(number, e)...) {
+			a.note(b, fmt.Sprintf("event %d (%s), published at %v: requests %v, log %+v", number, kinds[e.kind].name, e.published, e.requests, log[number]))
+		}
+	}
+	for i, e := range a.history {
+		if e.allows == crashDuplicates {
+			a.allowed[i] += e.inFlight
+		}
+		if e.allows != anyDuplicates && a.duplicates[i] > a.allowed[i] {
+			a.note(overAllowance, e.name)
+		}
+		if e.recovered-e.ended > recoveryLimit {
+			a.note(slowRecovery, e.name)
+		}
+	}
+}
+
+func checkOutcome(number int, e *entry, log logged) (found []breach) {
+	if !e.acknowledged && log.deliveries == 0 && len(e.requests) == 0 {
+		return nil
+	}
+	if !e.served(number) {
+		found = append(found, lost)
+	}
+	switch {
+	case log.deliveries == 0:
+		return append(found, unlogged)
+	case log.status == delivery.Pending:
+		return append(found, leftPending)
+	case !agree(number, e, log):
+		return append(found, disagreeing)
+	}
+	return found
+}
+
+func agree(number int, e *entry, log logged) bool {
+	var highest int32
+	for _, r := range e.requests {
+		if r.delivery != log.delivery {
+			return false
+		}
+		highest = max(highest, r.attempt)
+	}
+	want := delivery.Failed
+	if needed := e.kind.attemptsNeeded(number); highest == 0 {
+		want = delivery.Skipped
+	} else if needed > 0 && int(highest) >= needed {
+		want = delivery.Delivered
+	}
+	return log.deliveries == 1 && log.status == want && log.attempts == highest
+}
+
+func (a *audit) checkRequests(number int, e *entry) (found []breach) {
+	for i, r := range e.requests {
+		a.countTraffic(r.at)
+		if e.kind == disabled && r.at > a.disabledAt {
+			found = append(found, switchedOn)
+		}
+		if r.attempt > lastAttempt {
+			found = append(found, overSchedule)
+		}
+		previous, followsOne := e.arrival(r.attempt - 1)
+		if needed := e.kind.attemptsNeeded(number); needed > 0 && int(r.attempt) > needed || r.attempt > 1 && !followsOne {
+			found = append(found, wasted)
+		}
+		if followsOne && r.at-previous < retryDelay {
+			found = append(found, early)
+		}
+		original := slices.IndexFunc(e.requests[:i], func(other request) bool { return other.attempt == r.attempt })
+		if original < 0 {
+			continue
+		}
+		if cause := a.cause(e.published, r.at); cause >= 0 {
+			a.duplicates[cause]++
+		} else {
+			found = append(found, unexplained)
+		}
+		if r.attempt > 1 && !a.interrupted(e.requests[original].at) {
+			found = append(found, forked)
+		}
+	}
+	return found
+}
+
+// countTraffic adds a request to the allowance of the crash that it came just before.
+func (a *audit) countTraffic(at moment) {
+	for i := range a.history {
+		if e := &a.history[i]; e.allows == crashDuplicates && at <= e.struck && at > e.struck-crashTraffic {
+			a.allowed[i]++
+		}
+	}
+}
+
+// cause is the round to blame for a duplicate, or -1. A parked copy can come
+// rounds later, so it is the last one in the event's life that may cause any.
+func (a *audit) cause(published, repeated moment) int {
+	blamed := -1
+	for i, e := range slices.Backward(a.history) {
+		// A thawed process can repeat work just after the others have caught up.
+		if e.struck > repeated || e.recovered+time.Second < published {
+			continue
+		}
+		if e.allows != noDuplicates {
+			return i
+		}
+		blamed = max(blamed, i)
+	}
+	return blamed
+}
+
+// interrupted reports whether a fault can have kept an attempt made at this moment
+// from being committed. If none can, its repeat came from a second record: a fork.
+func (a *audit) interrupted(at moment) bool {
+	return slices.ContainsFunc(a.history, func(e episode) bool {
+		until := e.recovered
+		if e.allows == crashDuplicates {
+			until = e.ended
+		}
+		return e.allows != noDuplicates && at > e.struck-crashTraffic && at <= until
+	})
+}

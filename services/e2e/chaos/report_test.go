@@ -1,0 +1,43 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+	"text/tabwriter"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// report prints the summary, and fails the test for each breach.
+func (a *audit) report(t *testing.T) {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	faults, duplicates := 0, 0
+	fmt.Fprintln(table, "Round\tAt\tParked\tLasted\tRecovery\tDuplicates\tAllowed")
+	for i, e := range a.history {
+		allowed := strconv.Itoa(a.allowed[i])
+		if e.allows == anyDuplicates {
+			allowed = "any"
+		}
+		fmt.Fprintf(table, "%s\t%.1f s\t%d\t%.1f s\t%.1f s\t%d\t%s\n",
+			e.name, e.struck.Seconds(), e.parked, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed)
+		faults, duplicates = faults+e.faults, duplicates+a.duplicates[i]
+	}
+	fmt.Fprintln(table)
+	for _, b := range breaches {
+		fmt.Fprintf(table, "%s\t%d\n", b, a.counts[b])
+	}
+	require.NoError(t, table.Flush())
+	fmt.Printf("\n%s, seed %d: %d events acknowledged, %d faults, %d requests, %d duplicates\n\n%s\n",
+		t.Name(), *seed, a.acknowledged, faults, a.requests, duplicates, &text)
+
+	assert.Positive(t, a.acknowledged)
+	for _, b := range breaches {
+		assert.Zero(t, a.counts[b], "%s, such as:\n%s", b, strings.Join(a.examples[b], "\n"))
+	}
+}

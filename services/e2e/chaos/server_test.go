@@ -1,0 +1,111 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// server is a back end's process, which can be crashed and started again.
+type server struct {
+	t      *testing.T
+	folder string
+	args   []string
+	// ready is what it prints once it serves.
+	ready string
+	// fatal ends it with no chance to tidy up.
+	fatal syscall.Signal
+	user  *syscall.Credential
+
+	process *os.Process
+	exited  chan struct{}
+}
+
+func (s *server) command(args ...string) *exec.Cmd {
+	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
+	command.Dir = s.folder
+	// A run that times out skips its cleanups.
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.user, Pdeathsig: s.fatal}
+	return command
+}
+
+// prepare runs a program that sets up the server's folder.
+func (s *server) prepare(args ...string) {
+	output, err := s.command(args...).CombinedOutput()
+	require.NoError(s.t, err, "%s", output)
+}
+
+func (s *server) start() {
+	output, err := os.Create(filepath.Join(s.folder, "output"))
+	require.NoError(s.t, err)
+	defer output.Close()
+	command, exited := s.command(s.args...), make(chan struct{})
+	command.Stdout, command.Stderr = output, output
+	require.NoError(s.t, command.Start())
+	s.process, s.exited = command.Process, exited
+	go func() {
+		_ = command.Wait() // It only ever ends by a signal.
+		close(exited)
+	}()
+}
+
+func (s *server) await() {
+	rig.Until(s.t, s.args[0]+" to start", func() (string, bool) {
+		output, err := os.ReadFile(filepath.Join(s.folder, "output"))
+		require.NoError(s.t, err)
+		end := string(output[max(len(output)-1900, 0):])
+		select {
+		case <-s.exited:
+			require.FailNow(s.t, s.args[0]+" ended at its start", end)
+		default:
+		}
+		return end, strings.Contains(string(output), s.ready)
+	})
+}
+
+func (s *server) crash() {
+	if s.process != nil {
+		_ = s.process.Signal(s.fatal) // It may have ended already.
+		<-s.exited
+	}
+}
+
+func newServer(t *testing.T, ready string, fatal syscall.Signal) *server {
+	// Not t.TempDir, whose parent another user cannot enter.
+	folder, err := os.MkdirTemp("", "hookferry-chaos")
+	require.NoError(t, err)
+	s := &server{t: t, folder: folder, ready: ready, fatal: fatal}
+	t.Cleanup(func() {
+		s.crash()
+		require.NoError(t, os.RemoveAll(folder))
+	})
+	return s
+}
+
+var portsGiven sync.Map
+
+// freeAddress is below the ports of outgoing connections, so none of those takes it while its server is down.
+func freeAddress(t *testing.T) string {
+	return rig.Until(t, "a free port", func() (string, bool) {
+		address := fmt.Sprintf("127.0.0.1:%d", 20000+rand.IntN(12000))
+		if _, given := portsGiven.LoadOrStore(address, true); given {
+			return address, false
+		}
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
+		return address, err == nil && listener.Close() == nil
+	})
+}
