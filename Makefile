@@ -5,12 +5,12 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
-INTEGRATION = ./services/e2e ./services/retrier $(addprefix ./services/internal/,catalog consumer health kafka store topics)
+INTEGRATION = ./services/e2e ./services/fanout ./services/retrier ./services/sender $(addprefix ./services/internal/,catalog consumer health kafka store topics)
 
 AXE_VERSION = 4.14.1
 AXE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry/axe-core-$(AXE_VERSION).min.js
 
-.PHONY: help build run test test-integration test-browser bench-portal lint generate dist clean
+.PHONY: help build run test test-integration test-browser chaos bench bench-integration bench-portal lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -38,16 +38,27 @@ $(AXE):
 	rm $(@D)/axe-core-$(AXE_VERSION).tgz
 	mv $@.partial $@
 
+chaos: ## Inject faults and prove that nothing is lost (needs what test-integration does); CHAOS=FLAGS
+	.ci/with-services --unstarted go test -tags chaos -count 1 -timeout 2h -v ./services/e2e/chaos $(CHAOS)
+
+MEASURE = -run '^$$' -bench . -benchtime 1x -timeout 2h
+
+bench: ## Measure cost, latency and isolation of hookferry dev; BENCH=FLAGS
+	go test ./services/e2e/bench $(MEASURE) $(BENCH)
+
+bench-integration: ## The same on Apache Kafka, Redis and PostgreSQL
+	PRODUCTION=1 .ci/with-services go test -tags integration ./services/e2e/bench $(MEASURE) $(BENCH)
+
 bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL
-	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./services/e2e
-	.ci/with-services go test -tags integration -run '^$$' -bench . -benchtime 1x -timeout 1h ./services/e2e
+	go test ./services/e2e $(MEASURE)
+	.ci/with-services go test -tags integration ./services/e2e $(MEASURE)
 
 # Some files are built only without the tags, so each check runs twice.
 lint: ## Check the Go code and the records (needs golangci-lint and buf)
 	go vet ./...
-	go vet -tags integration,browser ./...
+	go vet -tags integration,browser,chaos ./...
 	golangci-lint run
-	golangci-lint run --build-tags integration,browser
+	golangci-lint run --build-tags integration,browser,chaos
 	buf lint
 
 generate: ## Generate pkg/hookferryv1 from proto/ (needs buf)

@@ -42,18 +42,19 @@ func TestHTTPSOnlyWithAnExtraAuthority(t *testing.T) {
 type testProxy struct {
 	receiver string
 	fault    atomic.Pointer[http.HandlerFunc]
-	// connects counts the requests for a tunnel.
+	// connects counts the requests for a tunnel. The second ends the fault, so the first has been judged by then.
 	connects atomic.Int64
 }
 
 func (p *testProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodConnect {
-		p.connects.Add(1)
+	if r.Method == http.MethodConnect && p.connects.Add(1) == 2 {
+		p.fault.Store(nil)
 	}
+	fault := p.fault.Load()
 	login := &http.Request{Header: http.Header{"Authorization": r.Header["Proxy-Authorization"]}}
 	switch _, password, _ := login.BasicAuth(); {
-	case p.fault.Load() != nil:
-		(*p.fault.Load())(w, r)
+	case fault != nil:
+		(*fault)(w, r)
 	case password != "proxy-password":
 		w.WriteHeader(http.StatusProxyAuthRequired)
 	case r.Method != http.MethodConnect:
@@ -99,11 +100,10 @@ func TestTheProxysFaultsCostNoAttempt(t *testing.T) {
 		tenant := s.NewTenant(t)
 		tenant.CreateEndpoint(receiver.URL, `"profile": "brief"`)
 		proxy.fault.Store(&fault)
-		before := proxy.connects.Load()
+		proxy.connects.Store(0)
 		tenant.Publish("one")
-		rig.Until(t, "a second try", func() (string, bool) { return name, proxy.connects.Load() >= before+2 })
-		proxy.fault.Store(nil)
 		assert.Equal(t, 1, tenant.AwaitOne("status=delivered").AttemptCount, name)
+		assert.EqualValues(t, 2, proxy.connects.Load(), name)
 	}
 
 	down := s.NewTenant(t)
