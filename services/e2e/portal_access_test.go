@@ -21,7 +21,8 @@ func TestPortal(t *testing.T) {
 		aLinkBecomesACookie, aLinkLastsAsLongAsAsked,
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, crossSitePostsAreRefused,
 		aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
-		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained)
+		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
+		enablingAloneIsNotHealth)
 }
 
 // holdings is a tenant with one of everything that a route can name.

@@ -100,3 +100,24 @@ func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 		assert.Contains(t, strings.ToLower(answer.Body), name+": ")
 	}
 }
+
+func enablingAloneIsNotHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	receiver, visitor := rig.NewReceiver(t, http.StatusOK), tenant.Enter("")
+	e := tenant.CreateEndpoint(receiver.URL)
+	tenant.Publish("before")
+	tenant.AwaitOne("status=delivered")
+	receiver.Answer(http.StatusBadRequest)
+	tenant.Publish("during")
+	tenant.AwaitOne("status=failed")
+	tenant.Switch(e.ID, "disable")
+	tenant.Switch(e.ID, "enable")
+	for _, path := range []string{"/", "/endpoints/" + e.ID} {
+		assert.NotContains(t, visitor.Page(path), "Healthy", path)
+	}
+	assert.NotContains(t, visitor.Page("/"), "The latest attempt succeeded")
+
+	receiver.Answer(http.StatusOK)
+	tenant.Publish("after")
+	tenant.Await(2, "status=delivered")
+	assert.Contains(t, visitor.Page("/"), "Healthy")
+}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -20,6 +22,8 @@ type endpointView struct {
 	Href string
 	// Day is its attempts of the last 24 hours.
 	Day store.Tally
+	// unproven is set if Enable, not a success, cleared its failures.
+	unproven bool
 }
 
 func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
@@ -27,8 +31,25 @@ func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, e
 	views := make([]endpointView, len(endpoints))
 	for i, e := range endpoints {
 		views[i] = endpointView{Endpoint: e, Href: v.path("/endpoints/" + e.ID), Day: days[e.ID]}
+		if err == nil {
+			views[i].unproven, err = v.isUnproven(views[i])
+		}
 	}
 	return views, err
+}
+
+// isUnproven searches the log only for the few endpoints that the day's tally leaves in doubt.
+func (v *visit) isUnproven(e endpointView) (bool, error) {
+	enabledAt := time.UnixMilli(e.Health.Epoch) // Epochs follow the clock.
+	if e.Health.Disabled() || e.Health.Failures > 0 || e.Day.Failed == 0 || e.Day.Delivered == 0 || time.Since(enabledAt) > 24*time.Hour {
+		return false, nil
+	}
+	// NotReplayed is for leaving out tests.
+	filter := store.DeliveryFilter{
+		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true, Since: enabledAt,
+	}
+	delivered, err := v.Control.Deliveries(v.ctx, filter, store.Page{Limit: 1})
+	return len(delivered.Items) == 0, err
 }
 
 func nameOf(e *control.Endpoint) string {
@@ -51,7 +72,7 @@ func (e endpointView) Badge() badge {
 		return badge{"idle", "Paused"}
 	case e.Health.Failures > 0:
 		return badge{"warn", "Failing"}
-	case e.Day.Delivered == 0:
+	case e.Day.Delivered == 0, e.unproven:
 		return badge{"idle", "Ready"}
 	}
 	return badge{"good", "Healthy"}
@@ -73,6 +94,8 @@ func (e endpointView) Condition() string {
 		return "Deliveries wait until you resume it"
 	case failures == 0 && e.Day.Delivered == 0:
 		return "Nothing delivered in the last 24 hours"
+	case e.unproven:
+		return "No new delivery has succeeded since it was enabled"
 	case failures == 0:
 		return "The latest attempt succeeded"
 	case threshold.Failures == 0:
