@@ -19,8 +19,8 @@ func TestPortal(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t),
 		aLinkBecomesACookie, aLinkLastsAsLongAsAsked,
-		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, crossSitePostsAreRefused,
-		aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
+		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
+		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
 		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
 		enablingAloneIsNotHealth)
 }
@@ -182,4 +182,20 @@ func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tena
 	assert.Len(t, h.receiver.Arrivals(), 1)
 	assert.NotContains(t, visitor.Page("/deliveries/"+h.failed.ID), "Enable the endpoint to replay")
 	assert.Equal(t, "enabled", tenant.Switch(h.endpoint.ID, "enable").Status, "an operator can")
+}
+
+func aReadOnlyLinkShowsNoTokenOfAURL(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	const inLogin, inQuery = "token-in-login", "token-in-query"
+	address := strings.Replace(rig.NewReceiver(t, http.StatusBadRequest).URL, "://", "://"+inLogin+"@", 1)
+	h := holdings{endpoint: tenant.CreateEndpoint(address + "/in?key=" + inQuery)}
+	tenant.Publish("one")
+	h.failed = tenant.AwaitOne("status=failed")
+
+	visitor := tenant.Enter(`{"read_only": true}`)
+	for _, route := range h.routes(t, "GET") {
+		page := visitor.Do(route, "").Body
+		assert.False(t, strings.Contains(page, inLogin) || strings.Contains(page, inQuery), route)
+	}
+	assert.Contains(t, visitor.Page("/"), "/in?key=********")
+	assert.Contains(t, tenant.Enter("").Page("/endpoints/"+h.endpoint.ID+"/edit"), inQuery, "who may edit it sees it")
 }

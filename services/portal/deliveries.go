@@ -103,7 +103,7 @@ func choicesOf(values []string, chosen string) []choice {
 
 // endpointChoices returns the names of the tenant's endpoints by id, and the same to choose from.
 func (v *visit) endpointChoices() (map[string]string, []choice, error) {
-	all, err := v.Control.Endpoints(v.ctx, v.link.Tenant, store.Page{Limit: v.Control.MaxEndpoints})
+	all, err := v.endpoints(store.Page{Limit: v.Control.MaxEndpoints})
 	names, chosen := map[string]string{}, v.query("endpoint_id")
 	var choices []choice
 	for _, e := range all.Items {

@@ -38,7 +38,7 @@ func showDelivery(v *visit) error {
 	page := deliveryPage{Frame: v.frame(d.Event.GetType(), "deliveries"), Payload: prettyJSON(payload)}
 
 	var endpointName string
-	page.Endpoint, err = v.Control.Endpoint(v.ctx, v.link.Tenant, d.State.GetEndpointId())
+	page.Endpoint, err = v.endpoint(d.State.GetEndpointId())
 	if err == nil {
 		endpointName = nameOf(page.Endpoint)
 	} else if _, deleted := errors.AsType[control.NotFoundError](err); !deleted {

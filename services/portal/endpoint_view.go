@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -24,6 +25,31 @@ type endpointView struct {
 	Day store.Tally
 	// unproven is set if Enable, not a success, cleared its failures.
 	unproven bool
+}
+
+// endpoint finds one of the tenant's endpoints, as the visitor may see it.
+func (v *visit) endpoint(id string) (*control.Endpoint, error) {
+	e, err := v.Control.Endpoint(v.ctx, v.link.Tenant, id)
+	if err == nil {
+		v.conceal(e)
+	}
+	return e, err
+}
+
+// endpoints lists the tenant's endpoints, as the visitor may see them.
+func (v *visit) endpoints(page store.Page) (store.List[*control.Endpoint], error) {
+	list, err := v.Control.Endpoints(v.ctx, v.link.Tenant, page)
+	for _, e := range list.Items {
+		v.conceal(e)
+	}
+	return list, err
+}
+
+// conceal shows a read-only session no more of a URL than the log does, for its query may hold a token.
+func (v *visit) conceal(e *control.Endpoint) {
+	if v.link.ReadOnly {
+		e.URL = destination.MaskURL(e.URL)
+	}
 }
 
 func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {

@@ -37,7 +37,7 @@ func (v *visit) pager(next string) (p pager) {
 }
 
 func listEndpoints(v *visit) error {
-	list, err := v.Control.Endpoints(v.ctx, v.link.Tenant, store.Page{Before: v.query("cursor"), Limit: pageRows})
+	list, err := v.endpoints(store.Page{Before: v.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ type EndpointFrame struct {
 func (f EndpointFrame) CanAct() bool { return !f.ReadOnly && !f.Endpoint.Suspended() }
 
 func (v *visit) endpointFrame(tab string) (EndpointFrame, error) {
-	e, err := v.Control.Endpoint(v.ctx, v.link.Tenant, v.id())
+	e, err := v.endpoint(v.id())
 	if err != nil {
 		return EndpointFrame{}, err
 	}

@@ -143,7 +143,7 @@ func createEndpoint(v *visit) error {
 }
 
 func editEndpoint(v *visit) error {
-	e, err := v.Control.Endpoint(v.ctx, v.link.Tenant, v.id())
+	e, err := v.endpoint(v.id())
 	if err != nil {
 		return err
 	}
