@@ -121,3 +121,19 @@ func enablingAloneIsNotHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	tenant.Await(2, "status=delivered")
 	assert.Contains(t, visitor.Page("/"), "Healthy")
 }
+
+// The test's id stays in the address of a page that is left open.
+func aTestFromBeforeAnOutageProvesNoFix(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	e, visitor := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), tenant.Enter("")
+	test := func() string {
+		_, query, _ := strings.Cut(visitor.Do("POST /endpoints/"+e.ID+"/test", "").Header.Get("Location"), "?")
+		return "/endpoints/" + e.ID + "?" + query
+	}
+	earlier := test()
+	require.Contains(t, visitor.Page(earlier), "The test was delivered")
+	tenant.Switch(e.ID, "disable")
+
+	assert.NotContains(t, visitor.Page(earlier), `class="done"`)
+	assert.Contains(t, visitor.Page(earlier), `id="guide-test"`)
+	assert.Contains(t, visitor.Page(test()), `class="done"`)
+}

@@ -44,7 +44,8 @@ func (v *visit) guide(e *control.Endpoint) (g guide, err error) {
 	if _, isMissing := errors.AsType[control.NotFoundError](err); isMissing {
 		return g, nil
 	}
-	if err == nil && test.State.GetTest() && test.State.GetEndpointId() == e.ID {
+	// A page that was left open may name a test from before the outage.
+	if err == nil && test.State.GetTest() && test.State.GetEndpointId() == e.ID && !test.CreatedAt().Before(e.Health.DisabledAt) {
 		g.Test = v.lastAttempt(test)
 	}
 	return g, err
