@@ -137,3 +137,11 @@ func aTestFromBeforeAnOutageProvesNoFix(t *testing.T, _ *rig.System, tenant *rig
 	assert.Contains(t, visitor.Page(earlier), `id="guide-test"`)
 	assert.Contains(t, visitor.Page(test()), `class="done"`)
 }
+
+func aPausedEndpointsDeliveryPromisesNoTry(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	tenant.Switch(tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL).ID, "pause")
+	tenant.Publish("one")
+	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("status=pending").ID)
+	assert.NotContains(t, page, "The next try")
+	assert.Contains(t, page, "paused")
+}
