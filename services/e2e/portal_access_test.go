@@ -22,7 +22,7 @@ func TestPortal(t *testing.T) {
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
 		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
 		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
-		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry)
+		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry, theDeletePageSaysWhyItCannot)
 }
 
 // holdings is a tenant with one of everything that a route can name.

@@ -145,3 +145,11 @@ func aPausedEndpointsDeliveryPromisesNoTry(t *testing.T, _ *rig.System, tenant *
 	assert.NotContains(t, page, "The next try")
 	assert.Contains(t, page, "paused")
 }
+
+func theDeletePageSaysWhyItCannot(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
+	route := "/endpoints/" + e.ID + "/delete"
+	assert.Contains(t, tenant.Enter(`{"read_only": true}`).Page(route), "A read-only session cannot delete")
+	tenant.Switch(e.ID, "suspend")
+	assert.Contains(t, tenant.Enter("").Page(route), "cannot be deleted while it is suspended")
+}
