@@ -15,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -224,4 +225,34 @@ func TestARecoveryOutlivesACrashAndReplaysEachOnce(t *testing.T) {
 	assert.Equal(t, 1000, job.Replayed)
 	tenant.Await(1000, "status=delivered")
 	requireEachReplayedOnce(t, tenant, missed)
+}
+
+// A kill seldom falls between a batch's save and its replays, so this leaves a job as such a kill would.
+func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
+	e := tenant.CreateEndpoint(receiver.URL)
+	missed := recordSkipped(t, s, tenant, e, 6)
+	tenant.Replay(missed[0])
+	tenant.AwaitOne("status=delivered")
+	s.Stop()
+
+	database, now := s.Store(t), time.Now()
+	job := &store.Recovery{
+		ID: ids.Recovery.New(now), Tenant: tenant.Name, EndpointID: e.ID, Status: store.RecoveryRunning,
+		Since: now.Add(-2 * time.Hour), Until: now, Rate: 100, Total: 6,
+	}
+	require.NoError(t, database.CreateRecovery(t.Context(), job))
+	expired := store.Lease{Worker: "dead", Until: now}
+	job, err := database.LeaseRecovery(t.Context(), now, expired)
+	require.NoError(t, err)
+	job.Batch, job.Replayed = missed[:3], 3
+	require.NoError(t, database.SaveRecovery(t.Context(), job, expired))
+	s.Resume()
+
+	assert.Equal(t, 6, tenant.AwaitEnd(job.ID).Replayed)
+	tenant.Await(6, "status=delivered")
+	requireEachReplayedOnce(t, tenant, missed)
+	assert.Len(t, receiver.Arrivals(), 6)
 }
