@@ -10,7 +10,7 @@ const styles = {
   date: (at) => format(at, date),
   time: (at) => format(at, isToday(at) ? { ...clock, second: "2-digit" } : { ...date, ...clock }),
   instant: (at) => format(at, { ...date, ...clock, second: "2-digit" }),
-  ahead: (at) => (at > Date.now() ? `at ${styles.time(at)}` : "as soon as possible"),
+  ahead: (at) => (at > Date.now() ? `at ${styles.time(at)}` : "when its turn comes"),
 };
 
 function localize(root) {
