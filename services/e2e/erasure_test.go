@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -37,9 +38,9 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 	assert.Equal(t, http.StatusAccepted, tenant.Call("DELETE ", "").Status)
 	assert.Empty(t, rig.Decode[rig.List[rig.Endpoint]](t, tenant.Call("GET /endpoints", ""), http.StatusOK).Items)
 	assert.Equal(t, http.StatusUnauthorized, partner.Do("GET /", "").Status)
-	rig.Until(t, "the payload to go", func() (error, bool) {
+	rig.Until(t, "the payload to go", func() (string, bool) {
 		_, err := database.Payload(t.Context(), logged.EventRef)
-		return err, errors.Is(err, store.ErrNotFound)
+		return fmt.Sprint(err), errors.Is(err, store.ErrNotFound)
 	})
 
 	// The attempt in flight ends, and then the whole log topic is projected a second time.

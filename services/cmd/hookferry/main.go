@@ -19,6 +19,7 @@ const description = `Hookferry delivers the events of a Kafka topic as signed we
 New here? Run "hookferry dev --demo": it needs nothing else, and prints what to try next.
 Every flag is also an environment variable: --api-key is HOOKFERRY_API_KEY.`
 
+//nolint:staticcheck // Kong reads a repeated set tag as a list.
 type commands struct {
 	Dev     devCommand       `cmd:"" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
 	Serve   serveCommand     `cmd:"" set:"host=" set:"partitions=12" set:"log_format=json" help:"Run services against your Kafka, Redis and PostgreSQL."`

@@ -54,7 +54,7 @@ func splitFields(value []byte) (rawFields, error) {
 	if isBlank(value) {
 		return rawFields{}, errEmpty()
 	}
-	s := splitters.Get().(*splitter) //nolint:forcetypeassert,errcheck // The pool holds nothing else.
+	s := splitters.Get().(*splitter) //nolint:forcetypeassert // The pool holds nothing else.
 	defer splitters.Put(s)
 	s.input = *bytes.NewBuffer(value)
 	s.decoder.Reset(&s.input, eventrule.JSONOptions...)

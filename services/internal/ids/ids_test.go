@@ -15,8 +15,9 @@ var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func TestNewIDsArePrefixedAndDistinct(t *testing.T) {
 	for kind, prefix := range map[ids.Kind]string{ids.Endpoint: "ep_", ids.Delivery: "dlv_", ids.Event: "evt_", ids.Ref: ""} {
-		require.Regexp(t, "^"+prefix+"[0-9A-Za-z]{27}$", kind.New(noon))
-		require.NotEqual(t, kind.New(noon), kind.New(noon))
+		first := kind.New(noon)
+		require.Regexp(t, "^"+prefix+"[0-9A-Za-z]{27}$", first)
+		require.NotEqual(t, first, kind.New(noon))
 	}
 }
 

@@ -54,9 +54,9 @@ func burst(t *testing.T, client *webhook.Client, r webhook.Request) {
 	var group sync.WaitGroup
 	for range concurrency {
 		group.Go(func() {
-			result, err := client.Send(t.Context(), r)
-			assert.NoError(t, err)
-			assert.Equal(t, profile.Delivered, result.Verdict)
+			if result, err := client.Send(t.Context(), r); assert.NoError(t, err) {
+				assert.Equal(t, profile.Delivered, result.Verdict)
+			}
 		})
 	}
 	group.Wait()
