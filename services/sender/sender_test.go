@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -114,6 +115,8 @@ func TestAnUnknownEndpointIsNotTakenForDeletedWhileSQLIsDown(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.start()
 		time.Sleep(settle)
+		// A refresh is due at this very moment, and must not see the endpoint.
+		synctest.Wait()
 		id := w.endpoint(promptly)
 		mend := w.breakSQL()
 		w.queue(newDeliveries(id, 1, 1)...)
