@@ -139,6 +139,13 @@ func (r *roster) target(e *endpoint.Endpoint) (*webhook.Target, error) {
 	return target, err
 }
 
+// forgetStaleTargets drops the secrets of deleted and changed endpoints, which no further attempt may come to replace.
+func (r *roster) forgetStaleTargets(context.Context) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.targets, func(id string, opened openedTarget) bool { return opened.from != r.Catalog.Endpoint(id) })
+}
+
 func (r *roster) record(ctx context.Context, e *endpoint.Endpoint, change health.Change) {
 	r.health.Record(ctx, change)
 	r.noteIfUnsaved(e)

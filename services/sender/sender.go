@@ -27,6 +27,8 @@ const (
 	tendInterval = 250 * time.Millisecond
 	// laneMemory is how long an idle endpoint's pace is remembered.
 	laneMemory = time.Minute
+	// secretMemory is how long a secret that is out of use stays decrypted.
+	secretMemory = time.Minute
 )
 
 // Config is what the service needs.
@@ -74,6 +76,7 @@ func Run(ctx context.Context, config Config) error {
 	background.Go(func() { retry.Every(working, tick, func(context.Context) { s.lanes.review() }) })
 	background.Go(func() { retry.Every(working, tendInterval, s.tend) })
 	background.Go(func() { retry.Every(working, tendInterval, s.roster.saveSwitches) })
+	background.Go(func() { retry.Every(working, secretMemory, s.roster.forgetStaleTargets) })
 	background.Go(func() {
 		retry.Every(working, laneMemory, func(context.Context) { s.lanes.forgetIdle(time.Now().Add(-laneMemory)) })
 	})

@@ -146,6 +146,14 @@ func (w *world) setPaused(endpointID string, paused bool) {
 	require.NoError(w.t, err)
 }
 
+func (w *world) remove(endpointID string) {
+	_, err := w.config.Store.UpdateEndpoint(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+		e.DeletedAt = time.Now()
+		return nil
+	})
+	require.NoError(w.t, err)
+}
+
 func newDeliveries(endpointID string, attempt int32, count int) []*hookferryv1.Delivery {
 	made := make([]*hookferryv1.Delivery, count)
 	for i := range made {

@@ -1,0 +1,31 @@
+package sender
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/catalog"
+)
+
+func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		kept, deleted, changed := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
+		w.config.Catalog = catalog.New(w.config.Store)
+		r := newRoster(w.config)
+		r.refresh(t.Context(), nil)
+		for _, id := range []string{kept, deleted, changed} {
+			_, err := r.target(r.Catalog.Endpoint(id))
+			require.NoError(t, err)
+		}
+
+		w.remove(deleted)
+		w.setPaused(changed, true)
+		r.refresh(t.Context(), nil)
+		r.forgetStaleTargets(t.Context())
+		assert.Equal(t, []string{kept}, slices.Collect(maps.Keys(r.targets)))
+	})
+}
