@@ -94,11 +94,13 @@ func (r *roster) endpoint(ctx context.Context, id string) (*endpoint.Endpoint, e
 }
 
 func (r *roster) admission(endpointID string) admission {
+	// Read first: the flag is cleared only after the catalogue has caught up.
+	storeDown := r.storeDown.Load()
 	e := r.Catalog.Endpoint(endpointID)
 	switch {
 	case e == nil:
-		// The attempt asks the database, so one is enough.
-		return admission{concurrency: 1}
+		// The attempt asks the database, so one is enough. While that is down, the endpoint may exist and be paused.
+		return admission{concurrency: 1, paused: storeDown}
 	case e.Deleted():
 		return admission{concurrency: 1, ending: delivery.EndpointDeleted}
 	}

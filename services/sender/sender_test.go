@@ -139,3 +139,21 @@ func TestATimeoutWhileTheSenderRunsUsesAnAttempt(t *testing.T) {
 		assert.Equal(t, 1, w.failures(id))
 	})
 }
+
+func TestAnEndpointThatWasUnknownWhileSQLWasDownStaysPaused(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		w.setPaused(id, true)
+		mend := w.breakSQL()
+		w.queue(newDeliveries(id, 1, 3)...)
+		w.start()
+		time.Sleep(settle)
+		mend()
+		time.Sleep(settle)
+		assert.Empty(t, w.requests())
+
+		w.setPaused(id, false)
+		time.Sleep(settle)
+		assertDeliveredAtFirstAttempt(t, w, 3)
+	})
+}
