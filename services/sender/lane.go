@@ -49,6 +49,8 @@ type lane struct {
 	allowed admission
 	queue   []job
 	workers int
+	// endings counts the jobs that are being ended without a request.
+	endings int
 	// nextStart is when the rate limit allows the next request.
 	nextStart time.Time
 	// answerTime follows the quickest recent attempts, so that a wait for our own

@@ -176,10 +176,13 @@ func (s *scheduler) claim(l *lane, now time.Time) (rank, bool) {
 	switch {
 	case len(l.queue) == 0:
 		return 0, false
-	case s.ending(l, now) != delivery.NoReason:
-		return rankProven, true
+	case s.ending(l, now) == delivery.NoReason:
+		return l.rank(now), l.mayStart(now)
+	case l.endings == 0:
+		// These jobs are never parked, so behind requests that hang they would fill the window.
+		return rankFirst, true
 	}
-	return l.rank(now), l.mayStart(now)
+	return rankProven, true
 }
 
 func (s *scheduler) offer(l *lane, now time.Time) {
@@ -210,7 +213,9 @@ func (s *scheduler) next(now time.Time) (turn, bool) {
 func (s *scheduler) start(l *lane, now time.Time) turn {
 	t := turn{ending: s.ending(l, now), lane: l}
 	t.job = l.pop()
-	if l.flushing = t.ending != delivery.NoReason; !l.flushing {
+	if l.flushing = t.ending != delivery.NoReason; l.flushing {
+		l.endings++
+	} else {
 		l.started(now)
 	}
 	s.load += t.weight()
@@ -244,6 +249,8 @@ func (s *scheduler) exchange(done turn, took time.Duration) (turn, bool) {
 	}
 	if done.ending == delivery.NoReason {
 		l.ended(now, took)
+	} else {
+		l.endings--
 	}
 	if len(l.queue) > 0 {
 		// The attempt may have disabled the endpoint, or been asked to hold off.

@@ -1,0 +1,27 @@
+package sender
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+var never = after(time.Hour, http.StatusOK)
+
+func TestADeletedEndpointsQueueEndsWhileOthersHang(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.config.MaxInFlight = 8
+		deleted := w.endpoint(promptly)
+		w.remove(deleted)
+		w.start()
+		time.Sleep(settle)
+		for range 6 {
+			w.queue(newDeliveries(w.endpoint(never), 1, 1)...)
+		}
+		w.queue(newDeliveries(deleted, 1, 20)...)
+		time.Sleep(settle)
+		assert.Len(t, w.outcomes(), 20)
+	})
+}
