@@ -137,8 +137,9 @@ func (l *lane) mustPark(now time.Time, starved bool) bool {
 		return true
 	}
 	// Large records can fill the window with less than longestWait of work.
-	distant := max(l.answerTime, l.silence(now)) >= nearAnswer || l.allowed.interval > 0
-	return distant && len(l.queue) > slots && l.owner.Full()
+	pace := max(l.answerTime, l.silence(now))
+	distant := pace >= nearAnswer || l.allowed.interval > 0
+	return (distant && len(l.queue) > slots || pace >= slowAnswer) && l.owner.Full()
 }
 
 func latest(a, b time.Time) time.Time {

@@ -25,3 +25,23 @@ func TestADeletedEndpointsQueueEndsWhileOthersHang(t *testing.T) {
 		assert.Len(t, w.outcomes(), 20)
 	})
 }
+
+func assertNeighbourIsServed(t *testing.T, w *world) {
+	t.Helper()
+	queued := w.queue(newDeliveries(w.endpoint(promptly), 1, 1)...)
+	time.Sleep(longestWait)
+	assert.Contains(t, w.requests(), queued[0])
+}
+
+func TestShortQueuesOfLargeEventsDoNotFillTheWindow(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.start()
+		time.Sleep(settle)
+		for range 30 {
+			id := w.endpoint(never)
+			w.queue(newDeliveries(id, 1, w.config.MaxConcurrency)...)
+			w.queue(withPayloads(500_000, newDeliveries(id, 1, 1))...)
+		}
+		assertNeighbourIsServed(t, w)
+	})
+}

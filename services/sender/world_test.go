@@ -2,7 +2,9 @@ package sender
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
+	"encoding/hex"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -163,6 +165,16 @@ func newDeliveries(endpointID string, attempt int32, count int) []*hookferryv1.D
 		}
 	}
 	return made
+}
+
+// withPayloads gives the deliveries data of this size, which does not compress.
+func withPayloads(size int, deliveries []*hookferryv1.Delivery) []*hookferryv1.Delivery {
+	for _, d := range deliveries {
+		random := make([]byte, size/2)
+		_, _ = rand.Read(random) // It never fails.
+		d.Event.Data = []byte(`"` + hex.EncodeToString(random) + `"`)
+	}
+	return deliveries
 }
 
 // queue puts all on one partition, whatever their endpoints, and returns their ids.
