@@ -139,7 +139,8 @@ func (l *lane) mustPark(now time.Time, starved bool) bool {
 	// Large records can fill the window with less than longestWait of work.
 	pace := max(l.answerTime, l.silence(now))
 	distant := pace >= nearAnswer || l.allowed.interval > 0
-	return (distant && len(l.queue) > slots || pace >= slowAnswer) && l.owner.Full()
+	untried := starved && l.workers == 0 && l.answerTime == 0
+	return (distant && len(l.queue) > slots || pace >= slowAnswer || untried) && l.owner.Full()
 }
 
 func latest(a, b time.Time) time.Time {

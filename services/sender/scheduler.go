@@ -128,7 +128,7 @@ func (s *scheduler) review() {
 	}
 	s.dispatch(now)
 	for l := range s.waiting {
-		if len(l.queue) > 0 && !l.parking() && l.mustPark(now, !s.hasRoom(l.rank(now))) {
+		if len(l.queue) > 0 && !l.parking() && l.mustPark(now, !s.hasRoom(s.rank(l, now))) {
 			s.parkQueue(l)
 		}
 	}
@@ -177,12 +177,21 @@ func (s *scheduler) claim(l *lane, now time.Time) (rank, bool) {
 	case len(l.queue) == 0:
 		return 0, false
 	case s.ending(l, now) == delivery.NoReason:
-		return l.rank(now), l.mayStart(now)
+		return s.rank(l, now), l.mayStart(now)
 	case l.endings == 0:
 		// These jobs are never parked, so behind requests that hang they would fill the window.
 		return rankFirst, true
 	}
 	return rankProven, true
+}
+
+// rank keeps the last quarter of the slots from large requests to endpoints that
+// have never answered: one event, sent to a few dozen that hang, would fill it.
+func (s *scheduler) rank(l *lane, now time.Time) rank {
+	if l.answerTime == 0 && l.queue[0].weight() > 1 && !s.hasRoom(rankProven) {
+		return max(l.rank(now), rankProven)
+	}
+	return l.rank(now)
 }
 
 func (s *scheduler) offer(l *lane, now time.Time) {

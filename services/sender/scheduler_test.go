@@ -45,3 +45,15 @@ func TestShortQueuesOfLargeEventsDoNotFillTheWindow(t *testing.T) {
 		assertNeighbourIsServed(t, w)
 	})
 }
+
+func TestALargeEventForManyEndpointsThatHangLeavesSlotsForOthers(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.start()
+		time.Sleep(settle)
+		// More than the slots and the window hold together.
+		for range 95 {
+			w.queue(withPayloads(200_000, newDeliveries(w.endpoint(never), 1, 1))...)
+		}
+		assertNeighbourIsServed(t, w)
+	})
+}
