@@ -123,9 +123,14 @@ func (k *keeper) stock(ctx context.Context, l *lane) {
 		}
 		return err
 	})
-	if read {
-		k.lanes.noteStock(l, jobs, len(rows) < limit)
+	if !read {
+		return
 	}
+	size := 0
+	for _, row := range rows {
+		size += len(row.Record)
+	}
+	k.lanes.noteStock(l, jobs, len(rows) < limit && size < store.ParkedReadBytes)
 }
 
 // decode moves a row that cannot be used to the dead topic.

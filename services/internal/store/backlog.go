@@ -15,6 +15,9 @@ import (
 // boundValues is the most that one IN list gets. SQLite's driver binds in quadratic time.
 const boundValues = 200
 
+// ParkedReadBytes bounds one read, because small rows may be followed by hundreds of large ones.
+const ParkedReadBytes = 8 << 20
+
 // Shelf is the parked deliveries of one endpoint that came from one partition.
 // The sender that owns the partition owns the shelf.
 type Shelf struct {
@@ -111,16 +114,25 @@ func resizeShelves(by map[Shelf]int64) insertion {
 	}, onConflict: "(endpoint_id, source_partition) DO UPDATE SET size = shelves.size + excluded.size"}
 }
 
-// ParkedFrom returns a shelf's first rows at or after an offset.
+// ParkedFrom returns a shelf's first rows at or after an offset. It stops
+// short of limit once their records hold ParkedReadBytes.
 func (s *Store) ParkedFrom(ctx context.Context, shelf Shelf, offset int64, limit int) ([]Parked, error) {
-	scan := func(rows *sql.Rows) (Parked, error) {
-		row := Parked{Shelf: shelf}
-		err := rows.Scan(&row.Offset, &row.DeliveryID, millis{&row.Since}, &row.Record)
-		return row, err
-	}
-	return queryAll(ctx, s.backlog.reader, scan, `SELECT source_offset, delivery_id, parked_at, record FROM backlog
+	rows, err := s.backlog.reader.QueryContext(ctx, `SELECT source_offset, delivery_id, parked_at, record FROM backlog
 		WHERE source_partition = $1 AND endpoint_id = $2 AND source_offset >= $3 ORDER BY source_offset LIMIT $4`,
 		shelf.Partition, shelf.EndpointID, offset, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var read []Parked
+	for size := 0; size < ParkedReadBytes && rows.Next(); {
+		row := Parked{Shelf: shelf}
+		if err := rows.Scan(&row.Offset, &row.DeliveryID, millis{&row.Since}, &row.Record); err != nil {
+			return nil, err
+		}
+		read, size = append(read, row), size+len(row.Record)
+	}
+	return read, rows.Err()
 }
 
 // ShelfSize is how many rows a shelf has.

@@ -101,3 +101,16 @@ func TestAShelfsSizeStaysTrueUnderTwoOwners(t *testing.T) {
 		assertShelves(t, s, store.ShelfSize{Shelf: someShelf, Size: 20})
 	})
 }
+
+func TestAReadOfLargeRowsStopsEarly(t *testing.T) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store) {
+		rows := parkedRows(someShelf, 12)
+		for i := range rows {
+			rows[i].Record = make([]byte, 1<<20)
+		}
+		require.NoError(t, s.Park(t.Context(), rows))
+		read, err := s.ParkedFrom(t.Context(), someShelf, 0, 500)
+		require.NoError(t, err)
+		assert.Equal(t, 8, len(read))
+	})
+}
