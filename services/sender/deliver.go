@@ -49,6 +49,10 @@ func (s *sender) deliver(t turn) (took time.Duration) {
 	if err != nil {
 		return 0
 	}
+	if !t.parked() {
+		// Its slot is about to be freed, and its record stays in memory until Kafka answers.
+		t.task.RejoinWindow()
+	}
 	batch := s.Kafka.NewBatch(ctx)
 	if step.Retry != nil {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))

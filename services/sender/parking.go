@@ -13,6 +13,8 @@ const (
 	stockTime  = 500 * time.Millisecond
 	mostStock  = 500
 	stockSlots = 512
+	// unsettledSlots bounds the weight of a lane's rows that wait for Kafka to take their outcomes, or to be deleted.
+	unsettledSlots = 2 * stockSlots
 )
 
 // shelved is what a lane knows of its rows in the backlog.
@@ -93,7 +95,8 @@ func (l *lane) stock(now time.Time) int {
 
 // restock asks for more rows once the lane has used half of its stock.
 func (s *scheduler) restock(l *lane, now time.Time) {
-	if l.more && !l.ordered && 2*len(l.queue) <= l.stock(now) {
+	unsettled := (len(l.held) - len(l.queue) - l.workers) * l.lastWeight
+	if l.more && !l.ordered && unsettled <= unsettledSlots && 2*len(l.queue) <= l.stock(now) {
 		l.ordered, s.todo.toStock = true, append(s.todo.toStock, l)
 		s.wakeKeeper()
 	}

@@ -157,3 +157,25 @@ func TestAnEndpointThatWasUnknownWhileSQLWasDownStaysPaused(t *testing.T) {
 		assertDeliveredAtFirstAttempt(t, w, 3)
 	})
 }
+
+func TestOutcomesThatKafkaDoesNotTakeStopTheSending(t *testing.T) {
+	for name, parked := range map[string]bool{"from Kafka": false, "from the backlog": true} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				link, id := w.linkOutcomes(), w.endpoint(promptly)
+				w.setPaused(id, parked)
+				queued := w.queue(withPayloads(200_000, newDeliveries(id, 1, 150))...)
+				link.Cut()
+				w.start()
+				time.Sleep(3 * settle)
+				w.setPaused(id, false)
+				time.Sleep(settle)
+				assert.Less(t, len(w.requests()), len(queued), "each holds its payload in memory")
+
+				link.Mend()
+				time.Sleep(3 * settle)
+				assert.ElementsMatch(t, queued, w.requests())
+			})
+		})
+	}
+}

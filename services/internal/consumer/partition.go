@@ -62,7 +62,7 @@ func (p *partition) add(record *kgo.Record) *Task {
 		return nil
 	}
 
-	task := &Task{Record: record, partition: p, size: topics.RecordBytes(record), previous: p.last}
+	task := &Task{Record: record, partition: p, previous: p.last}
 	if p.last == nil {
 		p.first = task
 		p.loop.busy++
@@ -70,8 +70,7 @@ func (p *partition) add(record *kgo.Record) *Task {
 		p.last.next = task
 	}
 	p.last = task
-	p.records++
-	p.bytes += task.size
+	p.enterWindow(task)
 	return task
 }
 
@@ -96,6 +95,12 @@ func (p *partition) remove(task *Task) {
 	if task.begun {
 		p.endWork()
 	}
+}
+
+func (p *partition) enterWindow(task *Task) {
+	task.size = topics.RecordBytes(task.Record)
+	p.records++
+	p.bytes += task.size
 }
 
 func (p *partition) leaveWindow(task *Task) {

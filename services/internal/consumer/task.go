@@ -55,6 +55,16 @@ func (t *Task) LeaveWindow() {
 	}
 }
 
+// RejoinWindow undoes LeaveWindow, for when the service no longer bounds the task's memory.
+func (t *Task) RejoinWindow() {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if t.size == 0 && !t.finished && p.ctx.Err() == nil {
+		p.enterWindow(t)
+	}
+}
+
 // Done lets the task's offset be committed. It does not block.
 func (t *Task) Done() {
 	p := t.partition
