@@ -13,6 +13,8 @@ const (
 	stockTime  = 500 * time.Millisecond
 	mostStock  = 500
 	stockSlots = 512
+	// sharedSlots is the weight of stock beyond which each lane gets only an equal share of as much.
+	sharedSlots = 16 * stockSlots
 	// unsettledSlots bounds the weight of a lane's rows that wait for Kafka to take their outcomes, or to be deleted.
 	unsettledSlots = 2 * stockSlots
 )
@@ -93,10 +95,19 @@ func (l *lane) stock(now time.Time) int {
 	return max(min(want, stockSlots/max(l.lastWeight, 1)), 1)
 }
 
+// stock is the lane's own wish, cut down when many lanes have rows in memory.
+func (s *scheduler) stock(l *lane, now time.Time) int {
+	room := max(l.stockWeight()+sharedSlots-s.stocked, sharedSlots/max(len(s.waiting), 1))
+	return max(min(l.stock(now), room/max(l.lastWeight, 1)), 1)
+}
+
+// stockWeight is roughly that of the parked jobs in the queue, but for the one that every lane needs.
+func (l *lane) stockWeight() int { return max(min(len(l.queue), len(l.held))-1, 0) * l.lastWeight }
+
 // restock asks for more rows once the lane has used half of its stock.
 func (s *scheduler) restock(l *lane, now time.Time) {
 	unsettled := (len(l.held) - len(l.queue) - l.workers) * l.lastWeight
-	if l.more && !l.ordered && unsettled <= unsettledSlots && 2*len(l.queue) <= l.stock(now) {
+	if l.more && !l.ordered && unsettled <= unsettledSlots && 2*len(l.queue) <= s.stock(l, now) {
 		l.ordered, s.todo.toStock = true, append(s.todo.toStock, l)
 		s.wakeKeeper()
 	}
@@ -177,7 +188,7 @@ func (s *scheduler) noteShelf(key laneKey, size int64) {
 func (s *scheduler) order(l *lane) (cursor int64, limit int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return l.cursor, max(l.stock(time.Now())-len(l.queue), 1)
+	return l.cursor, max(s.stock(l, time.Now())-len(l.queue), 1)
 }
 
 // noteStock takes the jobs that were read for a lane. isLast says that no rows follow.
@@ -191,12 +202,14 @@ func (s *scheduler) noteStock(l *lane, jobs []job, isLast bool) {
 	if len(l.queue) == 0 && l.workers == 0 {
 		l.nextStart = latest(l.nextStart, now.Add(-tick))
 	}
+	s.stocked -= l.stockWeight()
 	for _, j := range jobs {
 		if _, isHeld := l.held[j.offset]; !isHeld {
 			l.held[j.offset], l.queue = struct{}{}, append(l.queue, j)
 		}
 		l.cursor, l.lastWeight = j.offset+1, j.weight()
 	}
+	s.stocked += l.stockWeight()
 	l.ordered, l.more = false, !isLast && !l.owner.Leaving()
 	l.allowed = s.admit(l.endpointID)
 	s.offer(l, now)

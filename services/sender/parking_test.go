@@ -3,6 +3,7 @@ package sender
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/consumer"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
@@ -148,4 +150,33 @@ func TestWithSQLDownOnlyWhatMustBeParkedWaits(t *testing.T) {
 		assert.Equal(t, 10, w.rows("backlog"))
 		assert.Zero(t, w.uncommitted())
 	})
+}
+
+func TestManyBacklogsShareOneStock(t *testing.T) {
+	const lanes = 200
+	// Without slots nothing is sent, as when rows are read faster than the processor can send them.
+	s := newScheduler(Config{MaxParkedAge: time.Hour}, func(string) admission { return admission{concurrency: 32} }, nil)
+	owner := &consumer.Assignment{}
+	for i := range lanes {
+		key := laneKey{owner, strconv.Itoa(i)}
+		s.noteShelf(key, 1_000_000)
+		s.lanes[key].answerTime = time.Millisecond
+	}
+	for range 30 {
+		s.review()
+		for _, l := range s.takeChores().toStock {
+			cursor, limit := s.order(l)
+			jobs := make([]job, limit)
+			for i := range jobs {
+				jobs[i] = job{owner: owner, offset: cursor + int64(i), since: time.Now()}
+			}
+			s.noteStock(l, jobs, false)
+		}
+	}
+	stocked := 0
+	for _, l := range s.lanes {
+		assert.Greater(t, len(l.queue), 10, "each has its share")
+		stocked += len(l.queue)
+	}
+	assert.Less(t, stocked, lanes*mostStock/5)
 }

@@ -60,6 +60,8 @@ type scheduler struct {
 	// ready lists, by rank, the lanes that could start a job when they were listed.
 	ready [ranks][]*lane
 	load  int
+	// stocked is the lanes' stockWeight at the last tick, and what was read since.
+	stocked int
 	// fresh counts the requests to near endpoints that began in this tick and the last.
 	fresh      [2]int
 	freshLimit int
@@ -127,7 +129,9 @@ func (s *scheduler) review() {
 		s.restock(l, now)
 	}
 	s.dispatch(now)
+	s.stocked = 0
 	for l := range s.waiting {
+		s.stocked += l.stockWeight()
 		if len(l.queue) > 0 && !l.parking() && l.mustPark(now, !s.hasRoom(s.rank(l, now))) {
 			s.parkQueue(l)
 		}
