@@ -111,6 +111,6 @@ func TestAReadOfLargeRowsStopsEarly(t *testing.T) {
 		require.NoError(t, s.Park(t.Context(), rows))
 		read, err := s.ParkedFrom(t.Context(), someShelf, 0, 500)
 		require.NoError(t, err)
-		assert.Equal(t, 8, len(read))
+		assert.Len(t, read, 8)
 	})
 }
