@@ -95,6 +95,10 @@ func queryProblem(query string) string {
 
 // reserveBody returns how much of the budget r's body may take, or the refusal.
 func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
+	// No other method's body is read, and a GET may come without a key.
+	if r.Method != http.MethodPost && r.Method != http.MethodPatch {
+		return 0, nil
+	}
 	limit, size, setting := int64(maxBodyBytes), r.ContentLength, ""
 	if r.URL.Path == eventsPath {
 		limit, setting = int64(s.Control.Kafka.MaxEventBytes), " (--max-event-bytes)"

@@ -12,7 +12,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 )
 
-const problemType = "application/problem+json"
+const (
+	problemType = "application/problem+json"
+	// maxFaults bounds an answer: every item of a long array may be at fault.
+	maxFaults = 20
+)
 
 // Problem is an RFC 9457 problem.
 type Problem struct {
@@ -46,7 +50,7 @@ func init() { huma.NewError = problemFromLibrary }
 func problemFromLibrary(status int, message string, causes ...error) huma.StatusError {
 	problem := newProblem(status, message)
 	var details []string
-	for _, cause := range causes {
+	for _, cause := range causes[:min(len(causes), maxFaults)] {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 			field := detail.Location
 			if _, inner, found := strings.Cut(field, "."); found {

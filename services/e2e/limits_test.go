@@ -74,3 +74,23 @@ func TestSlowRequestsAreCutOffAndHoldBoundedMemory(t *testing.T) {
 	require.NoError(t, err, "the server hangs up")
 	s.NewTenant(t).Publish("afterwards")
 }
+
+func TestBodiesThatNobodyReadsDoNotHoldUpPublishing(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for range 70 {
+		begin(t, s, "GET /openapi.json HTTP/1.1\r\nHost: api\r\nTransfer-Encoding: chunked\r\n\r\n")
+	}
+	tenant := s.NewTenant(t)
+	for _, id := range numbered(20) {
+		tenant.Publish(id)
+	}
+}
+
+func TestARefusalListsOnlyTheFirstFaults(t *testing.T) {
+	t.Parallel()
+	tenant := start(t).NewTenant(t)
+	answer := tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q, "event_types": [%s1]}`, unused, strings.Repeat("1,", 200_000)))
+	require.Less(t, len(answer.Body), 10_000)
+	assert.Contains(t, rig.Refusal(t, answer, http.StatusUnprocessableEntity), "event_types[0]")
+}
