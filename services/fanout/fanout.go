@@ -78,7 +78,9 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 			deliveries.AddDeadLetter(task.Record, err)
 			continue
 		}
-		entries = append(entries, f.Kafka.Prefix.LogRecord(f.expand(accepted, deliveries)))
+		if entry := f.expand(accepted, deliveries); entry != nil {
+			entries = append(entries, f.Kafka.Prefix.LogRecord(entry))
+		}
 	}
 	f.finishing.Go(func() {
 		// In this order, the log never shows as pending a delivery that Kafka does not have.
@@ -94,10 +96,15 @@ func (f *fanout) refreshCatalog(ctx context.Context) error {
 	return f.Catalog.Refresh(ctx)
 }
 
-// expand adds the event's deliveries to the batch, and returns its log entry.
+// expand adds the event's deliveries to the batch, and returns its log entry, or nil if it was erased.
 func (f *fanout) expand(accepted acceptedEvent, batch *kafka.Batch) *hookferryv1.LogEntry {
 	entry := &hookferryv1.LogEntry{EventRef: accepted.deriveID(ids.Ref, ""), Event: accepted.Event}
-	for _, subscriber := range f.Catalog.Subscribers(accepted.GetTenant(), accepted.GetType()) {
+	subscribers := f.Catalog.Subscribers(accepted.GetTenant(), accepted.GetType())
+	// The tenant's name may have a new owner by now.
+	if f.Catalog.Erased(accepted.GetTenant(), entry.GetEventRef()) {
+		return nil
+	}
+	for _, subscriber := range subscribers {
 		d := &hookferryv1.Delivery{
 			Id:         accepted.deriveID(ids.Delivery, subscriber.ID),
 			EndpointId: subscriber.ID,

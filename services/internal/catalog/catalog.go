@@ -29,6 +29,7 @@ type Catalog struct {
 	mu       sync.RWMutex
 	byID     map[string]*endpoint.Endpoint
 	byTenant map[string][]*endpoint.Endpoint
+	erased   store.Erased
 }
 
 // New returns a catalogue that is empty until it is refreshed.
@@ -64,10 +65,15 @@ func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 		if err != nil {
 			return fmt.Errorf("read endpoints: %w", err)
 		}
+		// Read second, so that no endpoint is known without the erasure before it. Each erasure takes a revision.
+		erased, err := c.store.Erased(ctx)
+		if err != nil {
+			return err
+		}
 		if len(changed) == 0 {
 			c.revision = latest
 		}
-		c.apply(changed)
+		c.apply(changed, erased)
 	}
 	return nil
 }
@@ -92,9 +98,17 @@ func (c *Catalog) Subscribers(tenant, eventType string) []*endpoint.Endpoint {
 	return subscribers
 }
 
-func (c *Catalog) apply(changed []*endpoint.Endpoint) {
+// Erased reports whether an event is from before its tenant's erasure.
+func (c *Catalog) Erased(tenant, eventRef string) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.erased != nil && c.erased(tenant, eventRef)
+}
+
+func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.erased = erased
 	for _, e := range changed {
 		if old := c.byID[e.ID]; old != nil {
 			c.byTenant[e.Tenant] = slices.DeleteFunc(c.byTenant[e.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
@@ -115,6 +129,6 @@ func (c *Catalog) reload(ctx context.Context, latest int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.byID, c.byTenant, c.revision = fresh.byID, fresh.byTenant, fresh.revision
+	c.byID, c.byTenant, c.erased, c.revision = fresh.byID, fresh.byTenant, fresh.erased, fresh.revision
 	return nil
 }

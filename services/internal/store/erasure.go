@@ -93,3 +93,12 @@ func (s *Store) erasures(ctx context.Context) (erasedRefs, error) {
 	}
 	return s.erased.refs, nil
 }
+
+// Erased says whether a tenant's event, given by its ref, is from before the tenant's erasure.
+type Erased func(tenant, ref string) bool
+
+// Erased knows of every erasure that was committed before the call.
+func (s *Store) Erased(ctx context.Context) (Erased, error) {
+	refs, err := s.erasures(ctx)
+	return refs.covers, err
+}

@@ -42,15 +42,19 @@ func Each(t *testing.T, test func(*testing.T, *Broker)) {
 // Virtual runs test on kfake, on virtual time. A leaked goroutine fails it.
 func Virtual(t *testing.T, test func(*testing.T, *Broker)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		var network kfake.VirtualNetwork
-		fake, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.Ports(9092), kfake.ListenFn(network.Listen))
-		require.NoError(t, err)
-		t.Cleanup(fake.Close)
-		broker := connect(t, fake.ListenAddrs(), network.DialContext)
-		broker.Fake = fake
-		test(t, broker)
-	})
+	synctest.Test(t, func(t *testing.T) { test(t, Fake(t)) })
+}
+
+// Fake starts kfake on a virtual network, for a test that sets up virtual time itself.
+func Fake(t *testing.T) *Broker {
+	t.Helper()
+	var network kfake.VirtualNetwork
+	fake, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.Ports(9092), kfake.ListenFn(network.Listen))
+	require.NoError(t, err)
+	t.Cleanup(fake.Close)
+	broker := connect(t, fake.ListenAddrs(), network.DialContext)
+	broker.Fake = fake
+	return broker
 }
 
 func connect(t *testing.T, brokers []string, dial dialFunc) *Broker {
