@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -27,18 +28,26 @@ func (c *Control) Reseal(ctx context.Context) error {
 	return nil
 }
 
+// resealAll makes one pass, so that two replicas with different keys do not chase each other without end.
 func (c *Control) resealAll(ctx context.Context) (count int, err error) {
-	for {
-		stale, err := c.Store.EndpointsUnderOtherKeys(ctx, c.Vault.KeyID(), 1000)
+	// An endpoint that cannot be opened must not keep the others under the former key.
+	var unreadable error
+	for after := ""; ; {
+		stale, err := c.Store.EndpointsUnderOtherKeys(ctx, c.Vault.KeyID(), after, 1000)
 		if err != nil || len(stale) == 0 {
-			return count, err
+			return count, cmp.Or(err, unreadable)
 		}
 		for _, e := range stale {
+			after = e.ID
+			if _, err := c.Vault.Open(e.ID, e.Destination); err != nil {
+				unreadable = err
+				continue
+			}
 			if _, err := c.Store.UpdateEndpoint(ctx, e.Tenant, e.ID, c.resealOne); err != nil && !errors.Is(err, store.ErrNotFound) {
 				return count, err
 			}
+			count++
 		}
-		count += len(stale)
 	}
 }
 

@@ -120,7 +120,8 @@ func (s *Store) KeyIDs(ctx context.Context) ([]string, error) {
 	return queryAll(ctx, s.reader, scanValue[string], `SELECT DISTINCT key_id FROM endpoints WHERE deleted_at = 0`)
 }
 
-// EndpointsUnderOtherKeys lists endpoints that are not stored under the given encryption key.
-func (s *Store) EndpointsUnderOtherKeys(ctx context.Context, keyID string, limit int) ([]*endpoint.Endpoint, error) {
-	return queryAll(ctx, s.reader, scanEndpoint, selectEndpoints+`WHERE key_id <> $1 AND deleted_at = 0 LIMIT $2`, keyID, limit)
+// EndpointsUnderOtherKeys lists the next endpoints after an id that are not stored under the given encryption key.
+func (s *Store) EndpointsUnderOtherKeys(ctx context.Context, keyID, afterID string, limit int) ([]*endpoint.Endpoint, error) {
+	return queryAll(ctx, s.reader, scanEndpoint,
+		selectEndpoints+`WHERE key_id <> $1 AND deleted_at = 0 AND id > $2 ORDER BY id LIMIT $3`, keyID, afterID, limit)
 }

@@ -1,0 +1,50 @@
+package control
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store/storetest"
+	"github.com/hookferry/hookferry/services/internal/vault"
+)
+
+func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
+	oldKey, newKey := strings.Repeat("o", 32), strings.Repeat("n", 32)
+	before, err := vault.New(oldKey)
+	require.NoError(t, err)
+	after, err := vault.New(newKey, oldKey)
+	require.NoError(t, err)
+	for name, open := range storetest.Dialects {
+		t.Run(name, func(t *testing.T) {
+			c := &Control{Store: open(t), Vault: after}
+			create := func(sequence int64, damaged bool) string {
+				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme"}
+				e.Destination, err = before.Seal(e.ID, destination.Destination{Secret: "kept"})
+				require.NoError(t, err)
+				if damaged {
+					e.Destination.Box[0] ^= 1
+				}
+				require.NoError(t, c.Store.CreateEndpoint(t.Context(), e, 10))
+				return e.ID
+			}
+			damaged, sound := create(1, true), create(2, false)
+
+			count, err := c.resealAll(t.Context())
+			require.ErrorContains(t, err, damaged)
+			assert.Equal(t, 1, count)
+			moved, err := c.stored(t.Context(), "acme", sound)
+			require.NoError(t, err)
+			assert.Equal(t, after.KeyID(), moved.Destination.KeyID)
+			opened, err := after.Open(sound, moved.Destination)
+			require.NoError(t, err)
+			assert.Equal(t, "kept", opened.Secret)
+		})
+	}
+}
