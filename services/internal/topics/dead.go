@@ -1,17 +1,12 @@
 package topics
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
-	"google.golang.org/protobuf/proto"
-
-	"github.com/hookferry/hookferry/internal/eventrule"
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
 // The headers that a dead letter gains. Its key, value and own headers are unchanged.
@@ -40,21 +35,6 @@ type DeadLetter struct {
 	// Truncated says that the record was too large even for the dead topic. Only
 	// the start of its value is here; the whole of it is still at its offset.
 	Truncated bool
-}
-
-// Tenant is the tenant that the record names, or empty if that cannot be read.
-func (d DeadLetter) Tenant() string {
-	var asJSON struct{ Tenant json.RawMessage }
-	var asProto hookferryv1.Event
-	if json.Unmarshal(d.Value, &asJSON) == nil {
-		asProto.Tenant = strings.Trim(string(asJSON.Tenant), `"`)
-	} else {
-		_ = proto.Unmarshal(d.Value, &asProto) // The tenant comes first, so it may be read even so.
-	}
-	if eventrule.CheckTenant(asProto.GetTenant()) != nil {
-		return ""
-	}
-	return asProto.GetTenant()
 }
 
 // DeadRecord copies source to the dead topic with the reason it cannot be used.
