@@ -13,7 +13,9 @@ import (
 
 const (
 	// keyTrust is how long a revoked key can go on working.
-	keyTrust       = time.Second
+	keyTrust = time.Second
+	// keyMemory is how long an unused key is remembered for an outage. It may have been revoked meanwhile.
+	keyMemory      = 5 * time.Minute
 	lookupPatience = 2 * time.Second
 )
 
@@ -37,7 +39,7 @@ func newKeyring(config Config) *keyring {
 	return &keyring{control: config.Control, root: sha256.Sum256([]byte(config.Key)), known: map[[sha256.Size]byte]knownKey{}}
 }
 
-// find goes on trusting a known key while the database is down, so that publishing does.
+// find goes on trusting a key in use while the database is down, so that publishing does.
 func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
 	hash := sha256.Sum256([]byte(text))
 	if hash == k.root {
@@ -46,6 +48,7 @@ func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
 	k.mu.Lock()
 	known, isKnown := k.known[hash]
 	k.mu.Unlock()
+	isKnown = isKnown && time.Since(known.checkedAt) < keyMemory
 	if isKnown && time.Since(known.checkedAt) < keyTrust {
 		return known.APIKey, nil
 	}
@@ -69,9 +72,14 @@ func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
 	return key, nil
 }
 
-// forgetAll makes a revocation hold at once in this process.
-func (k *keyring) forgetAll() {
+// afterRevoking makes a revocation hold at once in this process. If it failed, the
+// database may be down, and then the keys could not be learnt again.
+func (k *keyring) afterRevoking(err error) error {
+	if err != nil {
+		return err
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	clear(k.known)
+	return nil
 }

@@ -45,8 +45,7 @@ func (s *server) routeKeys() {
 		})
 	routeEmpty(s, operation(tag, "revokeKey", "DELETE "+keysPath+"/{id}", http.StatusNoContent, "Revoke an API key"),
 		func(ctx context.Context, in *idInput) error {
-			defer s.keys.forgetAll()
-			return s.Control.RevokeKey(ctx, in.ID)
+			return s.keys.afterRevoking(s.Control.RevokeKey(ctx, in.ID))
 		})
 }
 

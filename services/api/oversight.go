@@ -35,8 +35,7 @@ func (s *server) routeOversight() {
 		})
 	routeEmpty(s, operation(tag, "eraseTenant", "DELETE "+tenantPath, http.StatusAccepted, "Erase a tenant"),
 		func(ctx context.Context, in *InTenant) error {
-			defer s.keys.forgetAll()
-			return s.Control.EraseTenant(ctx, in.Tenant)
+			return s.keys.afterRevoking(s.Control.EraseTenant(ctx, in.Tenant))
 		})
 }
 

@@ -1,0 +1,57 @@
+package api
+
+import (
+	"crypto/sha256"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/store/storetest"
+)
+
+// keyringKnowing has seen each of the keys once. A key's text is its id.
+func keyringKnowing(t *testing.T, keyIDs ...string) *keyring {
+	t.Helper()
+	k := newKeyring(Config{Control: &control.Control{Store: storetest.SQLite(t)}, Key: "root"})
+	for _, id := range keyIDs {
+		hash := sha256.Sum256([]byte(id))
+		require.NoError(t, k.control.Store.CreateAPIKey(t.Context(), hash[:], store.APIKey{ID: id}))
+		require.NoError(t, try(t, k, id))
+	}
+	return k
+}
+
+func try(t *testing.T, k *keyring, text string) error {
+	t.Helper()
+	_, err := k.find(t.Context(), text)
+	return err
+}
+
+func TestAnOutageRevivesNoKeyThatWasRevokedLongBefore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := keyringKnowing(t, "revoked", "busy")
+		_, err := k.control.Store.DeleteAPIKey(t.Context(), "revoked")
+		require.NoError(t, err)
+		time.Sleep(keyMemory)
+		require.NoError(t, try(t, k, "busy"))
+
+		require.NoError(t, k.control.Store.Close())
+		require.Error(t, try(t, k, "revoked"))
+		for range 4 {
+			time.Sleep(keyMemory / 2)
+			require.NoError(t, try(t, k, "busy"))
+		}
+	})
+}
+
+func TestAFailedRevocationDoesNotLockTheOtherKeysOut(t *testing.T) {
+	k := keyringKnowing(t, "busy")
+	require.NoError(t, k.control.Store.Close())
+	require.Error(t, k.afterRevoking(k.control.RevokeKey(t.Context(), ids.Key.New(time.Now()))))
+	require.NoError(t, try(t, k, "busy"))
+}
