@@ -2,15 +2,18 @@ package api
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 // Endpoint is a tenant's URL and what it subscribes to.
 type Endpoint struct {
 	EndpointFacts
-	URL            string            `json:"url" doc:"With its password masked."`
+	URL            string            `json:"url" doc:"With its password masked, and its query values too unless the key is admin."`
 	EventTypes     []string          `json:"event_types" nullable:"false"`
 	Profile        string            `json:"profile"`
 	Description    string            `json:"description"`
@@ -76,6 +79,15 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
 		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency, RateLimit: o.RateLimit,
 	}
+}
+
+// endpointFor keeps a URL's tokens from a key that may not read secrets.
+func endpointFor(key store.APIKey, e *control.Endpoint) Endpoint {
+	shown := endpointOf(e)
+	if !slices.Contains(key.Scopes, scopeAdmin) {
+		shown.URL = destination.MaskURL(shown.URL)
+	}
+	return shown
 }
 
 func endpointOf(e *control.Endpoint) Endpoint {

@@ -54,7 +54,7 @@ func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.E
 		if err != nil {
 			return Endpoint{}, err
 		}
-		return endpointOf(e), nil
+		return endpointFor(keyOf(ctx), e), nil
 	}
 }
 
@@ -68,7 +68,7 @@ func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (C
 
 func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (List[Endpoint], error) {
 	page, err := s.Control.Endpoints(ctx, in.Tenant, in.page())
-	return listOf(page, endpointOf), err
+	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
 }
 
 func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (Endpoint, error) {

@@ -15,7 +15,8 @@ import (
 func TestKeys(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t),
-		scopesHoldOnEveryRoute, aBoundKeyReachesOnlyItsTenant, aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho)
+		scopesHoldOnEveryRoute, aReadKeySeesNoTokenOfAURL, aBoundKeyReachesOnlyItsTenant,
+		aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho)
 }
 
 type apiKey struct{ ID, Key string }
@@ -55,6 +56,16 @@ func scopesHoldOnEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		assert.Equal(t, !readable, read.call(t, s, filled, "").Status == http.StatusForbidden, "read: %s", route)
 		assert.Equal(t, route != "POST /v1/events", publish.call(t, s, filled, "").Status == http.StatusForbidden, "publish: %s", route)
 	}
+}
+
+func aReadKeySeesNoTokenOfAURL(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	const address = "http://token-in-login@127.0.0.1:1/in?key=token-in-query"
+	key, id := newKey(t, s, `"scopes": ["read"]`), tenant.CreateEndpoint(address).ID
+	list := "GET /v1/tenants/" + tenant.Name + "/endpoints"
+	for _, route := range []string{list, list + "/" + id} {
+		assert.Contains(t, key.call(t, s, route, "").Body, "http://********@127.0.0.1:1/in?key=********", route)
+	}
+	assert.Equal(t, address, tenant.Endpoint(id).URL, "who may edit it sees it")
 }
 
 func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tenant) {
