@@ -17,6 +17,7 @@ func TestBadSettingsAreRefusedAtTheStart(t *testing.T) {
 		"--partitions":          {"dev", "--partitions=0"},
 		"--topic-prefix":        {"dev", "--topic-prefix=a b"},
 		"--allow-networks":      {"dev", "--allow-networks=office"},
+		"--egress-proxy-file":   {"dev", "--egress-proxy-file=" + rig.File(t, "\n")},
 		"--kafka-brokers":       {"serve"},
 		"--database-url":        {"serve", "fanout", brokers},
 		"--encryption-key":      {"serve", "sender", brokers},

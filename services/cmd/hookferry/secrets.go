@@ -22,12 +22,21 @@ func (f *keyFlags) readKeys() error {
 	return errors.Join(
 		readSecret("api-key", &f.APIKey, f.APIKeyFile),
 		readSecret("encryption-key", &f.EncryptionKey, f.EncryptionKeyFile),
-		readSecret("other-encryption-keys", &f.OtherEncryptionKeys, f.OtherEncryptionKeysFile),
+		readOptionalSecret("other-encryption-keys", &f.OtherEncryptionKeys, f.OtherEncryptionKeysFile),
 	)
 }
 
-// readSecret fills value from the file at path, if there is one. It trims what editors and shells add.
+// readSecret refuses an empty file, which would pass for no flag: for no proxy, say.
 func readSecret(flag string, value *string, path string) error {
+	err := readOptionalSecret(flag, value, path)
+	if err == nil && path != "" && *value == "" {
+		return fmt.Errorf("--%s-file: %s is empty", flag, path)
+	}
+	return err
+}
+
+// readOptionalSecret fills value from the file at path, if there is one. It trims what editors and shells add.
+func readOptionalSecret(flag string, value *string, path string) error {
 	if path != "" {
 		if *value != "" {
 			return fmt.Errorf("give --%s or --%[1]s-file, not both", flag)
