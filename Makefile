@@ -7,10 +7,12 @@ MAIN = ./services/cmd/hookferry
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
 INTEGRATION = ./services/e2e ./services/fanout ./services/retrier ./services/sender $(addprefix ./services/internal/,catalog consumer health kafka store topics)
 
+FUZZTIME ?= 20s
+
 AXE_VERSION = 4.14.1
 AXE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry/axe-core-$(AXE_VERSION).min.js
 
-.PHONY: help build run test test-integration test-browser chaos bench bench-integration bench-portal lint generate dist clean
+.PHONY: help build run test test-integration test-browser chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -52,6 +54,15 @@ bench-integration: ## The same on Apache Kafka, Redis and PostgreSQL
 bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL
 	go test ./services/e2e $(MEASURE)
 	.ci/with-services go test -tags integration ./services/e2e $(MEASURE)
+
+# Go fuzzes one target at a time.
+fuzz: ## Fuzz each parser for FUZZTIME
+	set -e; grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' pkg services | while IFS=': ' read -r file _ target; do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$${file%/*}"; \
+	done
+
+fuzz-api: build ## Run Schemathesis on the API, cut off from the network (needs Linux and Schemathesis)
+	.ci/fuzz-api
 
 # Some files are built only without the tags, so each check runs twice.
 lint: ## Check the Go code and the records (needs golangci-lint and buf)
