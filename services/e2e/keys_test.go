@@ -59,13 +59,13 @@ func scopesHoldOnEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 }
 
 func aReadKeySeesNoTokenOfAURL(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	const address = "http://token-in-login@127.0.0.1:1/in?key=token-in-query"
+	const address, masked = "http://token-in-login@127.0.0.1:1/in?key=token-in-query", "http://********@127.0.0.1:1/in?key=********"
 	key, id := newKey(t, s, `"scopes": ["read"]`), tenant.CreateEndpoint(address).ID
 	list := "GET /v1/tenants/" + tenant.Name + "/endpoints"
 	for _, route := range []string{list, list + "/" + id} {
-		assert.Contains(t, key.call(t, s, route, "").Body, "http://********@127.0.0.1:1/in?key=********", route)
+		assert.Contains(t, key.call(t, s, route, "").Body, masked, route)
 	}
-	assert.Equal(t, address, tenant.Endpoint(id).URL, "who may edit it sees it")
+	assert.Equal(t, address, tenant.Patch(id, `{"url": "`+masked+`"}`).URL, "the mask keeps what is stored, which an admin sees")
 }
 
 func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tenant) {

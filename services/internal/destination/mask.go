@@ -25,7 +25,11 @@ func (d Destination) Masked() Destination {
 }
 
 // RestoreURL puts the stored password into a URL that has the mask in its place.
+// It also knows the stored URL as MaskURL shows it.
 func (d Destination) RestoreURL(patched string) string {
+	if strings.Contains(patched, Mask) && patched == MaskURL(d.URL) {
+		return d.URL
+	}
 	if stored := findLogin(d.URL); stored.password != "" && HasMaskedPassword(patched) {
 		return findLogin(patched).withPassword(stored.password)
 	}
