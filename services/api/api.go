@@ -39,7 +39,7 @@ type server struct {
 func Handler(config Config) http.Handler {
 	mux := http.NewServeMux()
 	s := &server{Config: config, api: humago.New(mux, describe(config.Version)), keys: newKeyring(config), bodies: semaphore.NewWeighted(bodyBudget)}
-	s.api.UseMiddleware(authorize)
+	s.api.UseMiddleware(authorize, refuseBlanks)
 	s.routeEvents()
 	s.routeEndpoints()
 	s.routeDeliveries()
@@ -48,6 +48,7 @@ func Handler(config Config) http.Handler {
 	s.routeDeadLetters()
 	s.routeKeys()
 	s.routeOversight()
+	describeNulls(s.api.OpenAPI())
 	return s.guard(mux)
 }
 

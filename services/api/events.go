@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
 )
 
 const eventsPath = "/v1/events"
@@ -17,6 +19,15 @@ type Event struct {
 	Data       json.RawMessage `json:"data" doc:"Any JSON value. It reaches receivers byte for byte."`
 	ID         string          `json:"id,omitempty" doc:"1-128 of letters, digits and _ - :, or an integer. Made if absent."`
 	OccurredAt string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a number of Unix seconds or milliseconds. Now if absent."`
+}
+
+// TransformSchema adds the numbers that may stand for a text.
+func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
+	for name, number := range map[string]string{"tenant": huma.TypeInteger, "id": huma.TypeInteger, "occurred_at": huma.TypeNumber} {
+		field := schema.Properties[name]
+		field.Type, field.OneOf = "", []*huma.Schema{{Type: huma.TypeString}, {Type: number}}
+	}
+	return schema
 }
 
 // Published names an event that Kafka has.

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
@@ -20,7 +22,8 @@ func TestAPI(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t, "--max-endpoints=5"),
 		everyRouteNeedsTheKey, anEndpointHasDefaultsAndCanBeChanged, badSettingsNameTheirField,
-		endpointsArePagedUpToTheirLimit, deliveriesAreFilteredByTime, badQueriesAreRefused, probesAndMetricsAreServed)
+		endpointsArePagedUpToTheirLimit, deliveriesAreFilteredByTime, badQueriesAreRefused, probesAndMetricsAreServed,
+		theDocumentAllowsWhatIsAccepted)
 }
 
 func everyRouteNeedsTheKey(t *testing.T, s *rig.System, _ *rig.Tenant) {
@@ -103,7 +106,7 @@ func deliveriesAreFilteredByTime(t *testing.T, _ *rig.System, tenant *rig.Tenant
 }
 
 func badQueriesAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	for _, query := range []string{"limit=251", "limit=0", "cursor=junk", "status=lost", "since=today", "endpoint_id=%00", "event_id=%00", "event_type=%ff", "stauts=failed", "status=failed&status=pending"} {
+	for _, query := range []string{"limit=251", "limit=0", "cursor=junk", "status=lost", "since=today", "endpoint_id=%00", "event_id=%00", "event_type=%ff", "stauts=failed", "status=failed&status=pending", "until=", "limit="} {
 		field, _, _ := strings.Cut(query, "=")
 		assert.Contains(t, rig.Refusal(t, tenant.Call("GET /deliveries?"+query, ""), http.StatusUnprocessableEntity), field)
 	}
@@ -111,6 +114,29 @@ func badQueriesAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	rig.Refusal(t, tenant.Call("GET /deliveries/%00", ""), http.StatusNotFound)
 	rig.Refusal(t, s.Call(t, "GET /v1/nothing", ""), http.StatusNotFound)
 	rig.Refusal(t, tenant.Call("PUT /endpoints", ""), http.StatusMethodNotAllowed)
+}
+
+func theDocumentAllowsWhatIsAccepted(t *testing.T, s *rig.System, _ *rig.Tenant) {
+	type document struct {
+		Components struct {
+			Schemas map[string]struct {
+				Properties map[string]struct{ Type, OneOf json.RawMessage }
+			}
+		}
+	}
+	schemas := rig.Decode[document](t, s.Call(t, "GET /openapi.json", ""), http.StatusOK).Components.Schemas
+	types := func(schema, name string) string {
+		property := schemas[schema].Properties[name]
+		require.NotZero(t, property, name)
+		return string(property.Type) + string(property.OneOf)
+	}
+	assert.Contains(t, types("Event", "tenant"), "integer")
+	assert.Contains(t, types("Event", "occurred_at"), "number")
+	assert.Contains(t, types("Event", "id"), "null")
+	assert.Contains(t, types("PortalLinkRequest", "ttl"), "null")
+	assert.Contains(t, types("EndpointPatch", "url"), "null")
+	assert.NotContains(t, types("NewEndpoint", "url"), "null")
+	assert.NotContains(t, types("Endpoint", "url"), "null")
 }
 
 func probesAndMetricsAreServed(t *testing.T, s *rig.System, _ *rig.Tenant) {

@@ -1,0 +1,45 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+// describeNulls says in the document what the library does: in a request, null is an absent field.
+func describeNulls(document *huma.OpenAPI) {
+	for _, path := range document.Paths {
+		for _, op := range []*huma.Operation{path.Post, path.Patch} {
+			if op != nil && op.RequestBody != nil {
+				allowNulls(document.Components.Schemas.SchemaFromRef(op.RequestBody.Content["application/json"].Schema.Ref))
+			}
+		}
+	}
+}
+
+func allowNulls(body *huma.Schema) {
+	for name, field := range body.Properties {
+		switch {
+		case field.ReadOnly || slices.Contains(body.Required, name):
+		case len(field.OneOf) > 0:
+			field.OneOf[0].Nullable = true
+		default:
+			field.Nullable = true
+		}
+	}
+}
+
+// refuseBlanks refuses an empty time or number in the query, which the library would take for none.
+func refuseBlanks(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	query := r.URL.Query()
+	for _, param := range ctx.Operation().Parameters {
+		if param.Schema.Format != "" && query.Has(param.Name) && query.Get(param.Name) == "" {
+			writeProblem(w, http.StatusUnprocessableEntity, param.Name+": is empty; give a value, or leave it out")
+			return
+		}
+	}
+	next(ctx)
+}
