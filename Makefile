@@ -55,10 +55,10 @@ bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite
 	go test ./services/e2e $(MEASURE)
 	.ci/with-services go test -tags integration ./services/e2e $(MEASURE)
 
-# Go fuzzes one target at a time.
+# Go fuzzes one target at a time, and by default would spend a short run on shrinking one input.
 fuzz: ## Fuzz each parser for FUZZTIME
 	set -e; grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' pkg services | while IFS=': ' read -r file _ target; do \
-		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$${file%/*}"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "./$${file%/*}"; \
 	done
 
 fuzz-api: build ## Run Schemathesis on the API, cut off from the network (needs Linux and Schemathesis)
