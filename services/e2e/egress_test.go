@@ -38,7 +38,7 @@ func TestHTTPSOnlyWithAnExtraAuthority(t *testing.T) {
 	assert.Empty(t, plain.Arrivals())
 }
 
-// testProxy tunnels to one receiver, whatever it is asked, and says that any other address is down.
+// testProxy tunnels to one receiver, whatever it is asked. It forbids the mail port, and says that any other address is down.
 type testProxy struct {
 	receiver string
 	fault    atomic.Pointer[http.HandlerFunc]
@@ -59,6 +59,8 @@ func (p *testProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusProxyAuthRequired)
 	case r.Method != http.MethodConnect:
 		w.WriteHeader(http.StatusBadRequest)
+	case strings.HasSuffix(r.Host, ":25"):
+		w.WriteHeader(http.StatusForbidden)
 	case r.Host != p.receiver:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	default:
@@ -111,4 +113,9 @@ func TestTheProxysFaultsCostNoAttempt(t *testing.T) {
 	down.Publish("one")
 	assert.Contains(t, down.AwaitOne("status=failed").LastAttempt.Error, "our proxy could not connect")
 	assert.NotContains(t, s.Output(), "proxy-password")
+
+	forbidden := s.NewTenant(t)
+	forbidden.CreateEndpoint("http://127.0.0.1:25", once)
+	forbidden.Publish("one")
+	assert.Contains(t, forbidden.AwaitOne("status=failed").LastAttempt.Error, "our proxy does not allow")
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -29,21 +30,48 @@ type proxy struct {
 	url    *url.URL
 	dial   DialFunc
 	probes singleflight.Group
+	// granted is the address of the latest tunnel.
+	granted atomic.Pointer[string]
+}
+
+func connectTo(address string) *http.Request {
+	return &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address}
 }
 
 func (p *proxy) tunnel(ctx context.Context, address string) (net.Conn, error) {
-	conn, status, err := p.ask(ctx, &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address})
+	conn, status, err := p.ask(ctx, connectTo(address))
 	if err != nil {
 		return nil, err
 	}
 	if status == http.StatusOK {
+		p.granted.Store(&address)
 		return conn, nil
 	}
 	_ = conn.Close()
 	if isGatewayFault(status) {
 		return nil, fmt.Errorf("our proxy could not connect to it, and answered %d", status)
 	}
+	if status == http.StatusForbidden && p.grantsOthers(ctx) {
+		return nil, errors.New("our proxy does not allow connections to its address or port")
+	}
 	return nil, fmt.Errorf("%w: it answered %d to CONNECT %s", ErrProxy, status, address)
+}
+
+// grantsOthers tells a rule against one destination from a proxy that refuses us.
+// Taken for our fault, such a rule would have its deliveries tried without end.
+func (p *proxy) grantsOthers(ctx context.Context) bool {
+	address := p.granted.Load()
+	if address == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, proxyPatience)
+	defer cancel()
+	conn, status, err := p.ask(ctx, connectTo(*address))
+	if err != nil {
+		return false
+	}
+	_ = conn.Close()
+	return status == http.StatusOK
 }
 
 // CheckProxy fails if there is a proxy and it does not work. A timeout, a cut
