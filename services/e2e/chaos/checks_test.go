@@ -51,7 +51,15 @@ func TestEachCheckCanFail(t *testing.T) {
 	}
 
 	a := newAudit(nil, 0)
-	a.checkStatus(healthy, "disabled")
-	a.checkStatus(disabled, "enabled")
-	assert.Equal(t, map[breach]int{switchedOff: 1, switchedOn: 1}, a.counts)
+	a.checkEndpoint(healthy, "disabled", 0)
+	a.checkEndpoint(disabled, "enabled", 0)
+	a.checkEndpoint(slow, "enabled", 1)
+	assert.Equal(t, map[breach]int{switchedOff: 1, switchedOn: 1, leftParked: 1}, a.counts)
+
+	l := &ledger{}
+	number := l.open(healthy)
+	l.receive(number, 1, "dlv_1", func(kind) bool { return false })
+	l.receive(number+1, 1, "dlv_2", func(kind) bool { return true })
+	_, strays := l.snapshot()
+	assert.Equal(t, 2, strays)
 }

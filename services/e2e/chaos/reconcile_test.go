@@ -14,6 +14,8 @@ const (
 	// crashTraffic is how much finished work a crash may repeat.
 	crashTraffic  = 2 * time.Second
 	recoveryLimit = 15 * time.Second
+	// aftermath is how long a thawed process can repeat work after the others have caught up.
+	aftermath = time.Second
 )
 
 // breach is a way to break the promise.
@@ -23,6 +25,7 @@ const (
 	lost          breach = "acknowledged events that no receiver got to the end"
 	unlogged      breach = "acknowledged events that the log lacks"
 	leftPending   breach = "deliveries left pending"
+	leftParked    breach = "endpoints left with a backlog"
 	disagreeing   breach = "deliveries on which the log and the receivers disagree"
 	stray         breach = "requests with a wrong payload or receiver"
 	overAllowance breach = "rounds with more duplicates than allowed"
@@ -37,7 +40,8 @@ const (
 )
 
 var breaches = []breach{
-	lost, unlogged, leftPending, disagreeing, stray, overAllowance, unexplained, forked, overSchedule, early, wasted, switchedOff, switchedOn, slowRecovery,
+	lost, unlogged, leftPending, leftParked, disagreeing, stray, overAllowance, unexplained,
+	forked, overSchedule, early, wasted, switchedOff, switchedOn, slowRecovery,
 }
 
 // audit is the reconciliation of one run.
@@ -67,7 +71,8 @@ func (r *run) reconcile(disabledAt moment) *audit {
 	a.check(entries, r.readLog(len(entries)))
 	for k, targets := range r.receivers.targets {
 		for _, to := range targets {
-			a.checkStatus(kind(k), r.endpoint(to).Status)
+			shown := r.endpoint(to)
+			a.checkEndpoint(kind(k), shown.Status, shown.Backlog.Count)
 		}
 	}
 	return a
@@ -79,7 +84,10 @@ func (a *audit) note(b breach, example string) {
 	}
 }
 
-func (a *audit) checkStatus(k kind, status string) {
+func (a *audit) checkEndpoint(k kind, status string, backlog int) {
+	if backlog > 0 {
+		a.note(leftParked, kinds[k].name)
+	}
 	switch {
 	case k == disabled && status != "disabled":
 		a.note(switchedOn, "its status is "+status)
@@ -193,8 +201,7 @@ func (a *audit) countTraffic(at moment) {
 func (a *audit) cause(published, repeated moment) int {
 	blamed := -1
 	for i, e := range slices.Backward(a.history) {
-		// A thawed process can repeat work just after the others have caught up.
-		if e.struck > repeated || e.recovered+time.Second < published {
+		if e.struck > repeated || e.recovered+aftermath < published {
 			continue
 		}
 		if e.allows != noDuplicates {

@@ -105,6 +105,10 @@ func (r *run) suffer(next round) {
 	r.catchUp(from)
 	e.recovered = r.ledger.now()
 	r.t.Logf("%s %s: lasted %.1f s, recovered in %.1f s", time.Now().Format(time.TimeOnly), e.name, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds())
+	if next.allows != noDuplicates {
+		// Or this round would be blamed for duplicates of the next one's parked rows.
+		time.Sleep(aftermath)
+	}
 }
 
 // strike notes that the current round's fault comes now.
