@@ -5,7 +5,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
-INTEGRATION = ./services/e2e ./services/fanout ./services/retrier ./services/sender $(addprefix ./services/internal/,catalog consumer health kafka store topics)
+INTEGRATION = ./services/e2e ./services/fanout ./services/retrier ./services/sender $(addprefix ./services/internal/,catalog consumer control health kafka store topics)
 
 FUZZTIME ?= 20s
 
