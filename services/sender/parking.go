@@ -47,12 +47,7 @@ type chores struct {
 	toStock  []*lane
 }
 
-func (s *scheduler) wakeKeeper() {
-	select {
-	case s.chores <- struct{}{}:
-	default:
-	}
-}
+func (s *scheduler) wakeKeeper() { signal(s.chores) }
 
 func (s *scheduler) park(l *lane, j job) {
 	l.unwritten++

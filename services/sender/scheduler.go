@@ -1,11 +1,13 @@
 package sender
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/retry"
 )
 
 const (
@@ -50,7 +52,9 @@ type scheduler struct {
 	slots        int
 	maxParkedAge time.Duration
 	// chores has a value while the keeper may have work.
-	chores  chan struct{}
+	chores chan struct{}
+	// stirred has a value once a lane has begun to wait.
+	stirred chan struct{}
 	workers sync.WaitGroup
 
 	mu    sync.Mutex
@@ -72,7 +76,8 @@ type scheduler struct {
 func newScheduler(config Config, admit func(string) admission, work func(turn) time.Duration) *scheduler {
 	return &scheduler{
 		admit: admit, work: work, slots: config.MaxInFlight, maxParkedAge: config.MaxParkedAge,
-		chores: make(chan struct{}, 1), lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{},
+		chores: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
+		lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{},
 		freshLimit: freshPerCore * runtime.GOMAXPROCS(0), ticks: 1,
 	}
 }
@@ -105,12 +110,34 @@ func (s *scheduler) laneOf(key laneKey) *lane {
 		l = &lane{laneKey: key, allowed: s.admit(key.endpointID)}
 		s.lanes[key] = l
 	}
+	if len(s.waiting) == 0 {
+		signal(s.stirred)
+	}
 	s.waiting[l] = struct{}{}
 	return l
 }
 
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}
+
+// run reviews the lanes at each tick until ctx ends, and sleeps while there is no work.
+func (s *scheduler) run(ctx context.Context) {
+	retry.Every(ctx, tick, func(ctx context.Context) {
+		if idle := s.review(); idle {
+			select {
+			case <-s.stirred:
+			case <-ctx.Done():
+			}
+		}
+	})
+}
+
 // review starts what has become allowed, and parks the lanes that have proved slow.
-func (s *scheduler) review() {
+func (s *scheduler) review() (idle bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
@@ -136,6 +163,7 @@ func (s *scheduler) review() {
 			s.parkQueue(l)
 		}
 	}
+	return len(s.waiting) == 0 && s.load == 0
 }
 
 // readmit takes in changes to the endpoints whose lanes wait, once refresh has read them.

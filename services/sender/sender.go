@@ -73,7 +73,7 @@ func Run(ctx context.Context, config Config) error {
 	s.pulse.beat(working)
 	background.Go(func() { retry.Every(working, pulseInterval, s.pulse.beat) })
 	background.Go(func() { s.keeper.run(working) })
-	background.Go(func() { retry.Every(working, tick, func(context.Context) { s.lanes.review() }) })
+	background.Go(func() { s.lanes.run(working) })
 	background.Go(func() { retry.Every(working, tendInterval, s.tend) })
 	background.Go(func() { retry.Every(working, tendInterval, s.roster.saveSwitches) })
 	background.Go(func() { retry.Every(working, secretMemory, s.roster.forgetStaleTargets) })
@@ -86,7 +86,7 @@ func Run(ctx context.Context, config Config) error {
 		Service:     topics.Sender,
 		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Deliveries())},
 		PollRecords: 1000,
-		Window:      consumer.Window{Records: 40_000, Bytes: 48 << 20},
+		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       config.Drain,
 		Assigned:    s.keeper.adopt,
 	}, s.handle)

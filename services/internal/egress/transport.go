@@ -30,7 +30,7 @@ func (g *Guard) newTransport() *http.Transport {
 		DialTLSContext: g.dialTLS,
 		// Many endpoints can share a host, each with dozens of requests in
 		// flight. A smaller pool would close connections only to open them again.
-		MaxIdleConnsPerHost: 1024,
+		MaxIdleConnsPerHost: 4096,
 		MaxIdleConns:        8192,
 		// Under the minute after which load balancers commonly drop a connection.
 		IdleConnTimeout:        50 * time.Second,

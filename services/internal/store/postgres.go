@@ -26,7 +26,7 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(turnOffJIT))
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(prepareConnection))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
@@ -69,9 +69,10 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
 	return nil
 }
 
-// turnOffJIT keeps PostgreSQL from compiling queries. With a month of partitions it
-// overestimates a lookup so far that it compiles for seconds what runs in a millisecond.
-func turnOffJIT(ctx context.Context, connection *pgx.Conn) error {
+func prepareConnection(ctx context.Context, connection *pgx.Conn) error {
+	presizeBlobs(connection.TypeMap())
+	// With a month of partitions, PostgreSQL overestimates a lookup so far that
+	// it compiles for seconds what runs in a millisecond.
 	_, err := connection.Exec(ctx, "SET jit = off")
 	return err
 }

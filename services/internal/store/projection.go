@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -100,7 +101,12 @@ func (r stateRow) nextAttemptAt() int64 {
 func byDeliveryID(a, b stateRow) int { return cmp.Compare(a.GetId(), b.GetId()) }
 
 func insertStreams(states []stateRow) insertion {
-	rows := onePerKey(slices.Clone(states), func(a, b stateRow) int {
+	// Streams are far fewer than states, so a map spares most of the sorting.
+	distinct := map[[2]string]stateRow{}
+	for _, state := range states {
+		distinct[[2]string{state.GetEndpointId(), state.eventType()}] = state
+	}
+	rows := onePerKey(slices.Collect(maps.Values(distinct)), func(a, b stateRow) int {
 		return cmp.Or(cmp.Compare(a.GetEndpointId(), b.GetEndpointId()), cmp.Compare(a.eventType(), b.eventType()))
 	}, nil)
 	return insertion{table: "streams", count: len(rows), onConflict: "DO NOTHING", columns: []column{
