@@ -54,10 +54,9 @@ func Run(ctx context.Context, config Config) error {
 	f := &fanout{Config: config}
 	defer f.finishing.Wait()
 	return consumer.Run(ctx, consumer.Config{
-		Cluster: config.Kafka.Cluster,
-		Service: topics.Fanout,
-		// Its partitions are rarely paused, so longer fetches only make idling cheaper.
-		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events()), kgo.FetchMaxWait(300 * time.Millisecond)},
+		Cluster:     config.Kafka.Cluster,
+		Service:     topics.Fanout,
+		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events())},
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 64 << 20},
 		Drain:       config.Drain,

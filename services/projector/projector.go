@@ -52,7 +52,6 @@ func Run(ctx context.Context, config Config) error {
 			// Waiting for a full fetch makes fewer transactions, and lets a delivery's
 			// pending and delivered states meet in one, where they cost one row.
 			kgo.FetchMinBytes(4 << 20),
-			kgo.FetchMaxWait(300 * time.Millisecond),
 			// Each commit writes a page of each index for every endpoint, so catching up is cheaper in large ones.
 			kgo.FetchMaxBytes(12 << 20),
 			kgo.FetchMaxPartitionBytes(3 << 20),

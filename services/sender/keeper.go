@@ -174,7 +174,7 @@ func (k *keeper) sweep(ctx context.Context) {
 	owners := k.currentOwners()
 	ctx, cancel := context.WithTimeout(ctx, storePatience)
 	defer cancel()
-	// The roster reports a database that is down, and the next sweep tries again.
+	// The roster reports a database that is down once it is needed, and the next sweep tries again.
 	shelves, err := k.Store.Shelves(ctx)
 	if err != nil {
 		return

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	pulseInterval = 100 * time.Millisecond
+	pulseInterval = 250 * time.Millisecond
 	// shortestStall is far more than a busy processor delays a goroutine.
 	shortestStall = time.Second
 )

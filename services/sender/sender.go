@@ -82,9 +82,13 @@ func Run(ctx context.Context, config Config) error {
 	})
 
 	err := consumer.Run(ctx, consumer.Config{
-		Cluster:     config.Kafka.Cluster,
-		Service:     topics.Sender,
-		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Deliveries())},
+		Cluster: config.Kafka.Cluster,
+		Service: topics.Sender,
+		Options: []kgo.Opt{
+			kgo.ConsumeTopics(config.Kafka.Prefix.Deliveries()),
+			// A busy sender pauses its partitions often, and one that is resumed waits for the fetch in flight.
+			kgo.FetchMaxWait(125 * time.Millisecond),
+		},
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       config.Drain,
@@ -106,7 +110,7 @@ func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	s.lanes.add(jobs)
 }
 
-// tend keeps the catalogue, and the lanes that wait, up to date between polls.
+// tend keeps the lanes that wait up to date between polls.
 func (s *sender) tend(ctx context.Context) {
 	s.roster.reconnect(ctx)
 	s.lanes.readmit(func(endpointIDs []string) { s.roster.refresh(ctx, endpointIDs) })

@@ -25,8 +25,8 @@ const (
 	sessionTimeout = 6 * time.Second
 	// heartbeatInterval is how long a member takes to hear of a rebalance.
 	heartbeatInterval = time.Second
-	// fetchMaxWait is how long a resumed partition waits for the fetch in flight.
-	fetchMaxWait = 100 * time.Millisecond
+	// fetchMaxWait is how long a resumed partition waits for the fetch in flight. Shorter fetches make idling dearer.
+	fetchMaxWait = 250 * time.Millisecond
 	// brokerPatience bounds each request that a stop or a rebalance waits for.
 	brokerPatience = 3 * time.Second
 )

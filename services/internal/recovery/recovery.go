@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	lookInterval = 250 * time.Millisecond
+	lookInterval = 500 * time.Millisecond
 	// leaseTime is how long a job lies idle after its worker died.
 	leaseTime = 8 * time.Second
 	// concurrentJobs bounds one process's memory. Further jobs wait their turn.
