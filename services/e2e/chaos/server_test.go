@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -63,14 +64,24 @@ func (s *server) start() {
 	}()
 }
 
+// await restarts a server that ends at its start, as a supervisor would: a broker can, after a crash.
 func (s *server) await() {
+	restarts := 0
 	rig.Until(s.t, s.args[0]+" to start", func() (string, bool) {
 		output, err := os.ReadFile(filepath.Join(s.folder, "output"))
 		require.NoError(s.t, err)
 		end := string(output[max(len(output)-1900, 0):])
 		select {
 		case <-s.exited:
-			require.FailNow(s.t, s.args[0]+" ended at its start", end)
+			cause := end
+			if at := bytes.LastIndex(output, []byte(" ERROR ")); at >= 0 {
+				cause = fmt.Sprintf("%.2000s", output[at:])
+			}
+			restarts++
+			require.LessOrEqual(s.t, restarts, 2, "%s keeps ending at its start: %s", s.args[0], cause)
+			s.t.Logf("%s ended at its start, and is started again: %s", s.args[0], cause)
+			s.start()
+			return end, false
 		default:
 		}
 		return end, strings.Contains(string(output), s.ready)
