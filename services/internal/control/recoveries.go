@@ -17,7 +17,7 @@ const (
 	defaultRate = 100
 	highestRate = 10_000
 	// MissedCountLimit is where Missed stops counting, so that a page stays quick.
-	MissedCountLimit = 50_000
+	MissedCountLimit = 10_000
 )
 
 // RecoveryRequest asks for the replay of what an endpoint missed. Only Since is required.
