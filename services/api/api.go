@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -49,14 +50,29 @@ func Handler(config Config) http.Handler {
 	s.routeKeys()
 	s.routeOversight()
 	describeNulls(s.api.OpenAPI())
+	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))
 	return s.guard(mux)
+}
+
+// serveDocument stands in for the library's route, whose first requests race to fill its cache.
+func serveDocument(document *huma.OpenAPI) http.HandlerFunc {
+	encode := sync.OnceValues(document.MarshalJSON)
+	return func(w http.ResponseWriter, _ *http.Request) {
+		body, err := encode()
+		if err != nil {
+			writeProblem(w, http.StatusInternalServerError, err.Error())
+			return
+		}
+		w.Header().Set("Content-Type", "application/openapi+json")
+		_, _ = w.Write(body)
+	}
 }
 
 func describe(version string) huma.Config {
 	config := huma.DefaultConfig("Hookferry", version)
 	config.Info.Description = "Publish events, manage tenants' endpoints, and read the delivery log."
 	// The docs page would load from a CDN, and the hooks add a $schema to every answer.
-	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
 	// A misspelt filter must not pass for no filter.
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"apiKey": {Type: "http", Scheme: "bearer"}}
