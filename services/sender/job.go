@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
@@ -21,6 +22,15 @@ type job struct {
 	// offset is that of its record, and since is when the sender first read that.
 	offset int64
 	since  time.Time
+}
+
+// sharePayload points an event at its payload within the record that it was decoded
+// from. A task keeps its record, and the decoder's copy would double the queue's memory.
+func sharePayload(event *hookferryv1.Event, record []byte) {
+	if start := bytes.Index(record, event.GetData()); start >= 0 {
+		end := start + len(event.GetData())
+		event.Data = record[start:end:end]
+	}
 }
 
 func (j job) parked() bool { return j.task == nil }

@@ -120,6 +120,7 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 	jobs, now := make([]job, 0, len(tasks)), time.Now()
 	for _, task := range tasks {
 		if d, err := topics.DecodeDelivery(task.Value); err == nil {
+			sharePayload(d.GetEvent(), task.Value)
 			jobs = append(jobs, job{delivery: d, owner: task.Assignment(), task: task, offset: task.Offset, since: now})
 		} else if task.Begin() {
 			batch := s.Kafka.NewBatch(task.Context())
