@@ -116,6 +116,9 @@ func freeAddress(t *testing.T) string {
 		if _, given := portsGiven.LoadOrStore(address, true); given {
 			return address, false
 		}
+		// A child that another test forks just now would inherit the listener, and hold the port until its exec.
+		syscall.ForkLock.RLock()
+		defer syscall.ForkLock.RUnlock()
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
 		return address, err == nil && listener.Close() == nil
 	})
