@@ -38,7 +38,10 @@ type Delivery struct {
 	// The attempt is not made before this time. Unset on a first attempt.
 	DueAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=due_at,json=dueAt,proto3" json:"due_at,omitempty"`
 	// The id of the delivery that this one replays, if any.
-	ReplayOf      string `protobuf:"bytes,7,opt,name=replay_of,json=replayOf,proto3" json:"replay_of,omitempty"`
+	ReplayOf string `protobuf:"bytes,7,opt,name=replay_of,json=replayOf,proto3" json:"replay_of,omitempty"`
+	// The W3C trace context that each attempt continues. Empty while tracing is off.
+	Traceparent   string `protobuf:"bytes,8,opt,name=traceparent,proto3" json:"traceparent,omitempty"`
+	Tracestate    string `protobuf:"bytes,9,opt,name=tracestate,proto3" json:"tracestate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -122,11 +125,25 @@ func (x *Delivery) GetReplayOf() string {
 	return ""
 }
 
+func (x *Delivery) GetTraceparent() string {
+	if x != nil {
+		return x.Traceparent
+	}
+	return ""
+}
+
+func (x *Delivery) GetTracestate() string {
+	if x != nil {
+		return x.Tracestate
+	}
+	return ""
+}
+
 var File_hookferry_v1_delivery_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\n" +
-	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\xed\x01\n" +
+	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\xaf\x02\n" +
 	"\bDelivery\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vendpoint_id\x18\x02 \x01(\tR\n" +
@@ -135,7 +152,11 @@ const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\x05event\x18\x04 \x01(\v2\x13.hookferry.v1.EventR\x05event\x12\x18\n" +
 	"\aattempt\x18\x05 \x01(\x05R\aattempt\x121\n" +
 	"\x06due_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x05dueAt\x12\x1b\n" +
-	"\treplay_of\x18\a \x01(\tR\breplayOfB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\treplay_of\x18\a \x01(\tR\breplayOf\x12 \n" +
+	"\vtraceparent\x18\b \x01(\tR\vtraceparent\x12\x1e\n" +
+	"\n" +
+	"tracestate\x18\t \x01(\tR\n" +
+	"tracestateB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_delivery_proto_rawDescOnce sync.Once

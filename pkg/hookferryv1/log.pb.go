@@ -93,6 +93,10 @@ const (
 	DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED  DeliveryReason = 5
 	// It was parked behind a paused or slow endpoint for longer than the operator allows.
 	DeliveryReason_DELIVERY_REASON_WAITED_TOO_LONG DeliveryReason = 6
+	// An operator cancelled it while it waited.
+	DeliveryReason_DELIVERY_REASON_CANCELLED DeliveryReason = 7
+	// The endpoint's filter could not be evaluated for the event.
+	DeliveryReason_DELIVERY_REASON_FILTER_ERROR DeliveryReason = 8
 )
 
 // Enum value maps for DeliveryReason.
@@ -105,6 +109,8 @@ var (
 		4: "DELIVERY_REASON_ENDPOINT_DISABLED",
 		5: "DELIVERY_REASON_ENDPOINT_DELETED",
 		6: "DELIVERY_REASON_WAITED_TOO_LONG",
+		7: "DELIVERY_REASON_CANCELLED",
+		8: "DELIVERY_REASON_FILTER_ERROR",
 	}
 	DeliveryReason_value = map[string]int32{
 		"DELIVERY_REASON_UNSPECIFIED":        0,
@@ -114,6 +120,8 @@ var (
 		"DELIVERY_REASON_ENDPOINT_DISABLED":  4,
 		"DELIVERY_REASON_ENDPOINT_DELETED":   5,
 		"DELIVERY_REASON_WAITED_TOO_LONG":    6,
+		"DELIVERY_REASON_CANCELLED":          7,
+		"DELIVERY_REASON_FILTER_ERROR":       8,
 	}
 )
 
@@ -360,7 +368,7 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x17DELIVERY_STATUS_PENDING\x10\x01\x12\x1b\n" +
 	"\x17DELIVERY_STATUS_SKIPPED\x10\x02\x12\x1a\n" +
 	"\x16DELIVERY_STATUS_FAILED\x10\x03\x12\x1d\n" +
-	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\x93\x02\n" +
+	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\xd4\x02\n" +
 	"\x0eDeliveryReason\x12\x1f\n" +
 	"\x1bDELIVERY_REASON_UNSPECIFIED\x10\x00\x12&\n" +
 	"\"DELIVERY_REASON_ATTEMPTS_EXHAUSTED\x10\x01\x12!\n" +
@@ -368,7 +376,9 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x1fDELIVERY_REASON_ADDRESS_REFUSED\x10\x03\x12%\n" +
 	"!DELIVERY_REASON_ENDPOINT_DISABLED\x10\x04\x12$\n" +
 	" DELIVERY_REASON_ENDPOINT_DELETED\x10\x05\x12#\n" +
-	"\x1fDELIVERY_REASON_WAITED_TOO_LONG\x10\x06B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x1fDELIVERY_REASON_WAITED_TOO_LONG\x10\x06\x12\x1d\n" +
+	"\x19DELIVERY_REASON_CANCELLED\x10\a\x12 \n" +
+	"\x1cDELIVERY_REASON_FILTER_ERROR\x10\bB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_log_proto_rawDescOnce sync.Once

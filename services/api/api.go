@@ -49,6 +49,7 @@ func Handler(config Config) http.Handler {
 	s.routeDeadLetters()
 	s.routeKeys()
 	s.routeOversight()
+	s.routeEventTypes()
 	describeNulls(s.api.OpenAPI())
 	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))
 	return s.guard(mux)

@@ -60,7 +60,7 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 
 // authenticate returns r with its key, or nil once it has refused r.
 func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
-	ctx := r.Context()
+	ctx := s.Control.Tracer.ContextOf(r)
 	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	key, err := store.APIKey{}, error(control.ErrNoKey)
 	if strings.EqualFold(scheme, "Bearer") {

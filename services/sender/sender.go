@@ -18,6 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/tracing"
 	"github.com/hookferry/hookferry/services/internal/vault"
 	"github.com/hookferry/hookferry/services/internal/webhook"
 )
@@ -40,6 +41,7 @@ type Config struct {
 	Vault    *vault.Vault
 	Profiles *profile.Set
 	Webhooks *webhook.Client
+	Tracer   *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
 	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.

@@ -16,7 +16,7 @@ import (
 type sharedFlags struct {
 	Listen       string        `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
 	OpsListen    string        `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
-	Config       string        `placeholder:"FILE" help:"YAML file with your own delivery profiles."`
+	Config       string        `placeholder:"FILE" help:"YAML file with your own profiles, sources and event types."`
 	Partitions   int32         `default:"${partitions}" help:"Partitions of each topic that is created."`
 	TopicPrefix  string        `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
 	DrainTimeout time.Duration `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
@@ -25,9 +25,11 @@ type sharedFlags struct {
 	Pprof        bool          `help:"Serve /debug/pprof at --ops-listen."`
 
 	keyFlags `embed:"" group:"Keys"`
-	Egress   egressFlags `embed:"" group:"Reaching endpoints"`
-	Portal   portalFlags `embed:"" group:"Portal"`
-	Limits   limitFlags  `embed:"" group:"Limits"`
+	Egress   egressFlags  `embed:"" group:"Reaching endpoints"`
+	Portal   portalFlags  `embed:"" group:"Portal"`
+	Limits   limitFlags   `embed:"" group:"Limits"`
+	Tracing  tracingFlags `embed:"" group:"Tracing"`
+	Mail     mailFlags    `embed:"" group:"Mail to partners"`
 }
 
 type limitFlags struct {

@@ -21,10 +21,15 @@ Every flag is also an environment variable: --api-key is HOOKFERRY_API_KEY.`
 
 //nolint:staticcheck // Kong reads a repeated set tag as a list.
 type commands struct {
-	Dev     devCommand       `cmd:"" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
-	Serve   serveCommand     `cmd:"" set:"host=" set:"partitions=12" set:"log_format=json" help:"Run services against your Kafka, Redis and PostgreSQL."`
-	Publish publishCommand   `cmd:"" help:"Send a file of JSON events to the API."`
-	Version kong.VersionFlag `env:"-" help:"Print the version."`
+	Dev      devCommand       `cmd:"" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
+	Serve    serveCommand     `cmd:"" help:"Run services against your Kafka, Redis and PostgreSQL."`
+	Publish  publishCommand   `cmd:"" help:"Send a file of JSON events to the API."`
+	Topics   topicsCommand    `cmd:"" help:"Create the Kafka topics, or list them for whoever does."`
+	Migrate  migrateCommand   `cmd:"" help:"Bring the database's schema up to date."`
+	Doctor   doctorCommand    `cmd:"" help:"Check connections, topics, schema and keys, and say how to mend them."`
+	Validate validateCommand  `cmd:"" help:"Check a config file, and show what a sample record would become."`
+	Import   importCommand    `cmd:"" help:"Create or update endpoints from a file."`
+	Version  kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
 func main() {
@@ -35,7 +40,7 @@ func main() {
 		kong.Name("hookferry"),
 		kong.Description(description),
 		kong.DefaultEnvars("HOOKFERRY"),
-		kong.Vars{"version": version},
+		kong.Vars{"version": version, "host": "", "partitions": "12", "log_format": "json"},
 		kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 120}),
 	)
 	if err := runUntilSignal(command); err != nil {

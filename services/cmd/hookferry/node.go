@@ -15,15 +15,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hookferry/hookferry/services/internal/config"
 	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/httpserver"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/ops"
-	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/tracing"
 	"github.com/hookferry/hookferry/services/internal/vault"
 	"github.com/hookferry/hookferry/services/portal"
 )
@@ -43,11 +44,12 @@ type node struct {
 	board    *health.Board
 
 	// configure sets these.
-	log      *slog.Logger
-	profiles *profile.Set
-	vault    *vault.Vault
-	guard    *egress.Guard
-	portal   portal.Config
+	log    *slog.Logger
+	file   config.File
+	tracer *tracing.Tracer
+	vault  *vault.Vault
+	guard  *egress.Guard
+	portal portal.Config
 
 	// run sets these.
 	kafka          *kafka.Writer
@@ -72,7 +74,7 @@ func (n *node) configure() (err error) {
 	if err := n.check(); err != nil {
 		return err
 	}
-	if n.profiles, err = profile.Load(n.Config); err != nil {
+	if n.file, err = config.Load(n.Config); err != nil {
 		return err
 	}
 	if n.portal, err = n.Portal.config(); err != nil {
@@ -86,7 +88,13 @@ func (n *node) configure() (err error) {
 	if n.guard, err = n.Egress.guard(); err != nil {
 		return err
 	}
+	if err := n.Mail.check(); err != nil {
+		return err
+	}
 	n.log = n.logger()
+	if n.tracer, err = n.Tracing.tracer(n.log); err != nil {
+		return err
+	}
 	health.LogTo(n.log)
 	// net/http would print what a receiver sends unasked, which may echo credentials.
 	log.SetOutput(io.Discard)
@@ -115,13 +123,14 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		n.Portal.PublicURL = cmp.Or(n.Portal.PublicURL, urlOf(n.portalListener))
 	}
 	n.kafka, err = kafka.NewWriter(kafka.Cluster{Brokers: n.brokers, Log: n.log, Layout: topics.Layout{
-		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.profiles,
+		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.file.Profiles, Sources: n.file.SourceTopics(),
 		MaxEventBytes: n.Limits.MaxEventBytes, Embedded: n.embedded,
 	}})
 	if err != nil {
 		return err
 	}
 	defer n.kafka.Close()
+	defer n.tracer.Close()
 
 	// Probes are answered until the last service has drained.
 	var status ops.Status

@@ -31,13 +31,16 @@ func (n *node) serviceTasks() []task {
 	endpoints := catalog.New(n.store)
 	all := map[string]task{
 		topics.Fanout: func(ctx context.Context) error {
-			return fanout.Run(ctx, fanout.Config{Kafka: n.kafka, Catalog: endpoints, Drain: n.DrainTimeout, Log: n.log})
+			return fanout.Run(ctx, fanout.Config{
+				Kafka: n.kafka, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
+				Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
+			})
 		},
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
-				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.profiles,
+				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles,
 				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.Limits.MaxInFlight,
-				MaxParkedAge: n.Limits.MaxParkedAge, Drain: n.DrainTimeout, Log: n.log,
+				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
 		topics.Retrier: func(ctx context.Context) error {
@@ -83,9 +86,9 @@ func (n *node) runAPI(ctx context.Context) error {
 
 func (n *node) control() *control.Control {
 	return &control.Control{
-		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.profiles, Guard: n.guard, Webhooks: n.webhooks(),
+		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Webhooks: n.webhooks(),
 		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency,
-		PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
+		Types: n.file.EventTypes, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
 	}
 }
 

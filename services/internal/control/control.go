@@ -13,10 +13,12 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/eventtype"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/tracing"
 	"github.com/hookferry/hookferry/services/internal/vault"
 	"github.com/hookferry/hookferry/services/internal/webhook"
 )
@@ -33,6 +35,8 @@ type Control struct {
 	Profiles *profile.Set
 	Guard    *egress.Guard
 	Webhooks *webhook.Client
+	Types    *eventtype.Catalog
+	Tracer   *tracing.Tracer
 	// MaxEndpoints is the limit for one tenant.
 	MaxEndpoints int
 	// MaxConcurrency applies to the endpoints that set none.

@@ -22,7 +22,7 @@ func (c *Control) Publish(ctx context.Context, eventJSON []byte, onlyFor string)
 	if e.GetId() == "" {
 		e.Id = ids.Event.New(time.Now())
 	}
-	return e.GetId(), c.write(ctx, c.Kafka.Prefix.EventRecord(e))
+	return e.GetId(), c.write(ctx, c.Tracer.Stamp(ctx, c.Kafka.Prefix.EventRecord(e)))
 }
 
 // DeadLetters lists the records that could not be used, with the start of each.

@@ -31,6 +31,8 @@ const (
 	EndpointDisabled  = hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DISABLED
 	EndpointDeleted   = hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED
 	WaitedTooLong     = hookferryv1.DeliveryReason_DELIVERY_REASON_WAITED_TOO_LONG
+	Cancelled         = hookferryv1.DeliveryReason_DELIVERY_REASON_CANCELLED
+	FilterError       = hookferryv1.DeliveryReason_DELIVERY_REASON_FILTER_ERROR
 	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
 
@@ -72,6 +74,7 @@ func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result webhook.Resul
 	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.Hold)))
 	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{
 		Id: d.GetId(), EndpointId: d.GetEndpointId(), EventRef: d.GetEventRef(), Event: d.GetEvent(), ReplayOf: d.GetReplayOf(),
+		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(),
 		Attempt: d.GetAttempt() + 1,
 		DueAt:   timestamppb.New(result.EndedAt.Add(delay)),
 	}}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/hookferry/hookferry/services/internal/config"
 	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
@@ -27,7 +28,12 @@ func load(t *testing.T, content string) (*profile.Set, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
-	return profile.Load(path)
+	return loadFile(path)
+}
+
+func loadFile(path string) (*profile.Set, error) {
+	file, err := config.Load(path)
+	return file.Profiles, err
 }
 
 func mustLoad(t *testing.T, content string) *profile.Set {
@@ -78,7 +84,7 @@ func TestNothingConfiguredGivesTheBuiltins(t *testing.T) {
 	for _, content := range []string{"", "# nothing yet\n", "profiles:\n"} {
 		require.Equal(t, profile.Builtin(), mustLoad(t, content))
 	}
-	set, err := profile.Load("")
+	set, err := loadFile("")
 	require.NoError(t, err)
 	require.Equal(t, profile.Builtin(), set)
 }
@@ -132,7 +138,7 @@ func TestBadFileIsRefused(t *testing.T) {
 		_, err := load(t, content)
 		require.ErrorContains(t, err, "config.yaml"+want)
 	}
-	_, err := profile.Load(filepath.Join(t.TempDir(), "missing.yaml"))
+	_, err := loadFile(filepath.Join(t.TempDir(), "missing.yaml"))
 	require.ErrorIs(t, err, os.ErrNotExist)
 }
 
@@ -144,7 +150,7 @@ func TestDamagedFileIsUsableOrRefusedByName(t *testing.T) {
 		resume := min(at+rapid.IntRange(0, 8).Draw(t, "cut"), len(acme))
 		require.NoError(t, os.WriteFile(path, []byte(acme[:at]+junk.Draw(t, "junk")+acme[resume:]), 0o600))
 
-		set, err := profile.Load(path)
+		set, err := loadFile(path)
 		if err != nil {
 			require.ErrorContains(t, err, path+":")
 			return

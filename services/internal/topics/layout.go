@@ -30,6 +30,8 @@ type Layout struct {
 	Prefix     Prefix
 	Partitions int32
 	Profiles   *profile.Set
+	// Sources are others' topics that fan-out reads too. Hookferry never creates or changes them.
+	Sources []string
 	// MaxEventBytes is the limit on one event.
 	MaxEventBytes int
 	// Embedded turns retention off, because the embedded broker's loses records.

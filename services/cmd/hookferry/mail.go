@@ -1,0 +1,5 @@
+package main
+
+type mailFlags struct{}
+
+func (*mailFlags) check() error { return nil }

@@ -1,0 +1,57 @@
+// Package config reads the file given by --config.
+package config
+
+import (
+	"github.com/hookferry/hookferry/services/internal/eventtype"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/setting"
+	"github.com/hookferry/hookferry/services/internal/source"
+)
+
+// File is what the file says, with the defaults for what it leaves out.
+type File struct {
+	Profiles   *profile.Set
+	Sources    []*source.Source
+	EventTypes *eventtype.Catalog
+}
+
+// Load takes an empty path for an empty file. An error names the file, the line and the key.
+func Load(path string) (file File, err error) {
+	root, err := setting.ReadFile(path)
+	if err != nil {
+		return File{}, err
+	}
+	sections, err := root.Members()
+	if err != nil {
+		return File{}, err
+	}
+	var profiles []setting.Value
+	var defaultProfile *setting.Value
+	for _, section := range sections {
+		switch section.Name {
+		case "default_profile":
+			defaultProfile = &section
+		case "profiles":
+			profiles, err = section.Members()
+		case "sources":
+			file.Sources, err = source.Read(section)
+		case "event_types":
+			file.EventTypes, err = eventtype.Read(section)
+		default:
+			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types")
+		}
+		if err != nil {
+			return File{}, err
+		}
+	}
+	file.Profiles, err = profile.Read(profiles, defaultProfile)
+	return file, err
+}
+
+// SourceTopics lists the topics of the sources.
+func (f File) SourceTopics() (names []string) {
+	for _, s := range f.Sources {
+		names = append(names, s.Topic)
+	}
+	return names
+}
