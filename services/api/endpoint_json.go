@@ -20,6 +20,9 @@ type Endpoint struct {
 	Headers        map[string]string `json:"headers" doc:"With the values masked."`
 	MaxConcurrency int               `json:"max_concurrency"`
 	RateLimit      *float64          `json:"rate_limit"`
+	Filter         *string           `json:"filter"`
+	ExternalID     *string           `json:"external_id"`
+	ContactEmail   *string           `json:"contact_email"`
 }
 
 // EndpointFacts is what Hookferry keeps by itself. A PATCH may send it back, and it is ignored.
@@ -59,6 +62,9 @@ type EndpointOptions struct {
 	Secret         *string            `json:"secret,omitempty" doc:"Your own signing secret, of 8-256 bytes. Made if absent."`
 	MaxConcurrency *int               `json:"max_concurrency,omitempty" doc:"Requests in flight, at most 1000. 0 is the operator's default."`
 	RateLimit      *float64           `json:"rate_limit,omitempty" doc:"Requests a second, from 0.1. 0 is no limit."`
+	Filter         *string            `json:"filter,omitempty" doc:"A CEL expression over type and data that an event must satisfy. Empty is none."`
+	ExternalID     *string            `json:"external_id,omitempty" doc:"Your own name for the endpoint, unique within its tenant. Empty is none."`
+	ContactEmail   *string            `json:"contact_email,omitempty" doc:"One address that is told when the endpoint fails. Empty is none."`
 }
 
 // NewEndpoint is the body of a create.
@@ -78,6 +84,7 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 	return control.Settings{
 		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
 		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency, RateLimit: o.RateLimit,
+		Filter: o.Filter, ExternalID: o.ExternalID, ContactEmail: o.ContactEmail,
 	}
 }
 
@@ -123,5 +130,8 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		Headers:        headers,
 		MaxConcurrency: e.Concurrency,
 		RateLimit:      orNull(e.RateLimit),
+		Filter:         orNull(e.Filter),
+		ExternalID:     orNull(e.ExternalID),
+		ContactEmail:   orNull(e.ContactEmail),
 	}
 }

@@ -71,13 +71,21 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 		return nil, "", err
 	}
 	err := c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints, act(ctx, "endpoint.create", tenant, e.ID))
-	if errors.Is(err, store.ErrTooManyEndpoints) {
-		err = ConflictError(fmt.Sprintf("the limit of %d endpoints per tenant is reached; delete one first", c.MaxEndpoints))
-	}
 	if err != nil {
-		return nil, "", err
+		return nil, "", c.explainRefusal(err)
 	}
 	return c.view(e, d, health.State{}), d.Secret, nil
+}
+
+// explainRefusal puts into words why the store did not take an endpoint.
+func (c *Control) explainRefusal(err error) error {
+	switch {
+	case errors.Is(err, store.ErrTooManyEndpoints):
+		return ConflictError(fmt.Sprintf("the limit of %d endpoints per tenant is reached; delete one first", c.MaxEndpoints))
+	case errors.Is(err, store.ErrExternalIDTaken):
+		return ConflictError("external_id: another endpoint of this tenant has it")
+	}
+	return orMissing(err, noEndpoint)
 }
 
 // UpdateEndpoint changes the settings that are given.
@@ -174,7 +182,7 @@ func (c *Control) change(ctx context.Context, what store.AuditEntry, edit func(*
 		return nil, err
 	}
 	e, err := c.Store.UpdateEndpoint(ctx, what.Tenant, what.Target, edit, what)
-	return e, orMissing(err, noEndpoint)
+	return e, c.explainRefusal(err)
 }
 
 func (c *Control) changeAndShow(ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {

@@ -30,6 +30,8 @@ type Settings struct {
 	MaxConcurrency *int
 	// RateLimit of 0 means none.
 	RateLimit *float64
+	// An empty ExternalID, Filter or ContactEmail removes it.
+	ExternalID, Filter, ContactEmail *string
 }
 
 // names lists the settings that are given, as the API calls them.
@@ -37,6 +39,7 @@ func (s Settings) names() (names []string) {
 	for name, given := range map[string]bool{
 		"url": s.URL != nil, "event_types": s.EventTypes != nil, "profile": s.Profile != nil, "description": s.Description != nil,
 		"headers": s.Headers != nil, "secret": s.Secret != nil, "max_concurrency": s.MaxConcurrency != nil, "rate_limit": s.RateLimit != nil,
+		"external_id": s.ExternalID != nil, "filter": s.Filter != nil, "contact_email": s.ContactEmail != nil,
 	} {
 		if given {
 			names = append(names, name)
@@ -55,6 +58,15 @@ func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destina
 		set(s.Description, func(text string) error { return setDescription(e, text) }),
 		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
 		set(s.RateLimit, func(limit float64) error { return setRateLimit(e, limit) }),
+		set(s.ExternalID, func(id string) error {
+			e.ExternalID = id
+			return invalid("external_id", endpoint.CheckExternalID(id))
+		}),
+		set(s.Filter, func(expression string) error { return setFilter(e, expression) }),
+		set(s.ContactEmail, func(address string) error {
+			e.ContactEmail = strings.TrimSpace(address)
+			return invalid("contact_email", endpoint.CheckContactEmail(e.ContactEmail))
+		}),
 		set(s.EventTypes, func(patterns []string) error {
 			e.EventTypes = patterns
 			return invalid("event_types", e.EventTypes.Check())
@@ -120,6 +132,11 @@ func (c *Control) setProfile(e *endpoint.Endpoint, name string) error {
 func setDescription(e *endpoint.Endpoint, text string) error {
 	e.Description = text
 	return checkText("description", text, maxDescription)
+}
+
+func setFilter(e *endpoint.Endpoint, expression string) error {
+	e.Filter = strings.TrimSpace(expression)
+	return checkText("filter", expression, maxDescription)
 }
 
 func checkText(field, text string, limit int) error {

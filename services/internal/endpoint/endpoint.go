@@ -9,11 +9,17 @@ import (
 
 // Endpoint is an endpoint as it is stored.
 type Endpoint struct {
-	ID          string
-	Tenant      string
+	ID     string
+	Tenant string
+	// ExternalID is the operator's own name for it, unique within the tenant, or empty.
+	ExternalID  string
 	Description string
 	EventTypes  Subscription
-	Profile     string
+	// Filter is a CEL expression that an event must satisfy too, or empty.
+	Filter string
+	// ContactEmail is told when the endpoint fails, or empty.
+	ContactEmail string
+	Profile      string
 	// MaxConcurrency is 0 if the operator's default applies.
 	MaxConcurrency int
 	// RateLimit is in requests a second, or 0 for none.

@@ -48,9 +48,11 @@ func (p *Profile) override(s setting.Value) error {
 		p.Signature, err = setting.Choice(s, SignatureTimestamped, SignatureStandard)
 	case "envelope":
 		p.Envelope, err = setting.Choice(s, EnvelopeLocaloy, EnvelopeNexor, EnvelopeStandard, EnvelopeRaw)
+	case "self_heal":
+		p.SelfHeal, err = readSelfHeal(s, p.SelfHeal)
 	default:
 		err = s.Errorf("unknown key; the keys are extends, timeout, retry_delays, retry_on, disable_after, " +
-			"disable_on, honor_retry_after, header_prefix, signature, envelope")
+			"disable_on, honor_retry_after, header_prefix, signature, envelope, self_heal")
 	}
 	return err
 }

@@ -27,6 +27,8 @@ type Profile struct {
 	HeaderPrefix    string
 	Signature       Signature
 	Envelope        Envelope
+	// SelfHeal is nil if only a person enables a disabled endpoint.
+	SelfHeal *SelfHeal
 }
 
 // Signature is a way to sign a request.

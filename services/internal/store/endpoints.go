@@ -12,12 +12,16 @@ import (
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 )
 
-// ErrTooManyEndpoints says that the tenant is at its limit.
-var ErrTooManyEndpoints = errors.New("too many endpoints")
+var (
+	// ErrTooManyEndpoints says that the tenant is at its limit.
+	ErrTooManyEndpoints = errors.New("too many endpoints")
+	// ErrExternalIDTaken says that another of the tenant's endpoints has that external id.
+	ErrExternalIDTaken = errors.New("the external id is taken")
+)
 
 const (
 	endpointColumns = `id, tenant, description, event_types, profile, max_concurrency, key_id, destination,
-		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at`
+		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at, external_id, filter, contact_email`
 	selectEndpoints = `SELECT ` + endpointColumns + ` FROM endpoints `
 )
 
@@ -26,7 +30,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var eventTypes string
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
 		&e.Destination.KeyID, &e.Destination.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, millis{&e.Switch.DisabledAt},
-		millis{&e.UpdatedAt}, millis{&e.DeletedAt}, &e.Revision, &e.RateLimit, millis{&e.PausedAt})
+		millis{&e.UpdatedAt}, millis{&e.DeletedAt}, &e.Revision, &e.RateLimit, millis{&e.PausedAt}, &e.ExternalID, &e.Filter, &e.ContactEmail)
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
 }
@@ -37,11 +41,16 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 	if _, err := tx.ExecContext(ctx, `DELETE FROM endpoints WHERE id = $1`, e.ID); err != nil {
 		return err
 	}
+	if e.ExternalID != "" {
+		if _, err := externalEndpoint(ctx, tx, e.Tenant, e.ExternalID); !errors.Is(err, ErrNotFound) {
+			return cmp.Or(err, ErrExternalIDTaken)
+		}
+	}
 	_, err := tx.ExecContext(ctx,
-		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
+		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
 		e.Destination.KeyID, e.Destination.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), toMillis(e.Switch.DisabledAt),
-		toMillis(e.UpdatedAt), toMillis(e.DeletedAt), e.Revision, e.RateLimit, toMillis(e.PausedAt))
+		toMillis(e.UpdatedAt), toMillis(e.DeletedAt), e.Revision, e.RateLimit, toMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 	return err
 }
 
@@ -96,6 +105,16 @@ func (s *Store) Endpoint(ctx context.Context, tenant, id string) (*endpoint.Endp
 
 func liveEndpoint(ctx context.Context, db querier, tenant, id string) (*endpoint.Endpoint, error) {
 	return queryOne(ctx, db, scanEndpoint, selectEndpoints+`WHERE id = $1 AND tenant = $2 AND deleted_at = 0`, id, tenant)
+}
+
+// EndpointByExternalID finds one of a tenant's endpoints by the operator's name for it.
+func (s *Store) EndpointByExternalID(ctx context.Context, tenant, externalID string) (*endpoint.Endpoint, error) {
+	return externalEndpoint(ctx, s.reader, tenant, externalID)
+}
+
+func externalEndpoint(ctx context.Context, db querier, tenant, externalID string) (*endpoint.Endpoint, error) {
+	// The last term lets the partial index serve. A tombstone has no external id.
+	return queryOne(ctx, db, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND external_id = $2 AND external_id <> ''`, tenant, externalID)
 }
 
 // Endpoints lists a tenant's endpoints.

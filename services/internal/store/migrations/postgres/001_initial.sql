@@ -11,8 +11,11 @@ INSERT INTO catalog VALUES (0);
 CREATE TABLE endpoints (
     id              text COLLATE "C" PRIMARY KEY,
     tenant          text COLLATE "C" NOT NULL,
+    external_id     text COLLATE "C" NOT NULL,
     description     text NOT NULL,
+    contact_email   text NOT NULL,
     event_types     text NOT NULL, -- separated by spaces
+    filter          text NOT NULL,
     profile         text NOT NULL,
     max_concurrency integer NOT NULL,
     rate_limit      double precision NOT NULL,
@@ -27,6 +30,7 @@ CREATE TABLE endpoints (
     revision        bigint NOT NULL
 );
 CREATE INDEX endpoints_by_tenant ON endpoints (tenant, id) WHERE deleted_at = 0;
+CREATE UNIQUE INDEX endpoints_by_external_id ON endpoints (tenant, external_id) WHERE external_id <> '';
 CREATE INDEX endpoints_by_revision ON endpoints (revision);
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 

@@ -8,8 +8,11 @@ INSERT INTO catalog VALUES (0);
 CREATE TABLE endpoints (
     id              TEXT PRIMARY KEY,
     tenant          TEXT NOT NULL,
+    external_id     TEXT NOT NULL,
     description     TEXT NOT NULL,
+    contact_email   TEXT NOT NULL,
     event_types     TEXT NOT NULL,
+    filter          TEXT NOT NULL,
     profile         TEXT NOT NULL,
     max_concurrency INTEGER NOT NULL,
     rate_limit      REAL NOT NULL,
@@ -24,6 +27,7 @@ CREATE TABLE endpoints (
     revision        INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX endpoints_by_tenant ON endpoints (tenant, id) WHERE deleted_at = 0;
+CREATE UNIQUE INDEX endpoints_by_external_id ON endpoints (tenant, external_id) WHERE external_id <> '';
 CREATE INDEX endpoints_by_revision ON endpoints (revision);
 CREATE INDEX endpoints_deleted ON endpoints (deleted_at) WHERE deleted_at > 0;
 
