@@ -6,6 +6,9 @@
 #
 # The API is at 127.0.0.1:8080 and Kafka at 127.0.0.1:9092. Keep .env: without
 # the encryption key, the stored endpoints cannot be read.
+#
+# With --profile monitoring before "up", Prometheus is at 127.0.0.1:9090 and
+# Grafana at 127.0.0.1:3001.
 name: hookferry
 
 x-hookferry: &hookferry
@@ -19,6 +22,8 @@ x-hookferry: &hookferry
     HOOKFERRY_DATABASE_URL: postgres://hookferry:${POSTGRES_PASSWORD:-hookferry}@postgres:5432/hookferry?sslmode=disable
     HOOKFERRY_ENCRYPTION_KEY: ${HOOKFERRY_ENCRYPTION_KEY:?set it in .env to 32 or more random characters}
     HOOKFERRY_API_KEY: ${HOOKFERRY_API_KEY:?set it in .env to a random key}
+    # The longest timeout of the built-in profiles.
+    HOOKFERRY_DRAIN_TIMEOUT: 30s
     HOOKFERRY_LISTEN: ":8080"
     HOOKFERRY_OPS_LISTEN: ":9090"
   depends_on:
@@ -102,6 +107,35 @@ services:
       interval: 5s
       start_period: 1m
 
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./deploy/prometheus/prometheus.yaml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/helm/hookferry/files/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+
+  grafana:
+    profiles: [monitoring]
+    image: grafana/grafana:12.1.0
+    restart: unless-stopped
+    # 3000 is left to hookferry listen.
+    ports: ["127.0.0.1:3001:3000"]
+    depends_on: [prometheus]
+    volumes:
+      - ./deploy/grafana/datasource.yaml:/etc/grafana/provisioning/datasources/prometheus.yaml:ro
+      - ./deploy/grafana/provider.yaml:/etc/grafana/provisioning/dashboards/hookferry.yaml:ro
+      - ./deploy/grafana/dashboard.json:/etc/grafana/dashboards/hookferry.json:ro
+    environment:
+      # Anyone on this machine may look, and there is no account with a known password.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/hookferry.json
+
 volumes:
   kafka:
   postgres:
+  prometheus:

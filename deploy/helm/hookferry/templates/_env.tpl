@@ -1,0 +1,69 @@
+{{/* The environment of one service. It takes (dict "Values" .Values "service" NAME). */}}
+{{- define "hookferry.env" -}}
+{{- $kafka := .Values.kafka }}
+{{- $flags := dict
+  "config" "/etc/hookferry/config/config.yaml"
+  "kafka-brokers" (join "," $kafka.brokers)
+  "kafka-tls" (ternary "true" "" $kafka.tls)
+  "kafka-ca-file" $kafka.caFile
+  "kafka-cert-file" $kafka.certFile
+  "kafka-key-file" $kafka.keyFile
+  "kafka-sasl" $kafka.sasl
+  "kafka-username" $kafka.username
+  "topic-prefix" $kafka.topicPrefix
+  "create-topics" (toString $kafka.createTopics)
+  "partitions" (toString (int $kafka.partitions))
+  "migrate" (toString (not .Values.migration.job))
+  "profiles" (join "," .Values.profiles)
+  "allow-networks" (join "," .Values.allowNetworks)
+  "public-url" .Values.publicURL
+  "otlp-endpoint" .Values.otlpEndpoint
+  "log-level" .Values.logLevel
+  "drain-timeout" (printf "%ds" (int .Values.shutdown.drainSeconds))
+}}
+
+{{- /* Each key of the Secret that the service gets, and whether it is optional. */}}
+{{- $secrets := dict }}
+{{- if has $kafka.sasl (list "plain" "scram-sha-256" "scram-sha-512") }}
+  {{- $_ := set $secrets "kafka-password" false }}
+{{- end }}
+{{- if ne .service "retrier" }}
+  {{- $_ := set $secrets "database-url" false }}
+{{- end }}
+{{- if has .service (list "sender" "api") }}
+  {{- $secrets = merge $secrets (dict "redis-url" false "encryption-key" false "other-encryption-keys" true "egress-proxy" true) }}
+{{- end }}
+{{- if eq .service "api" }}
+  {{- $_ := set $secrets "api-key" false }}
+  {{- $_ := set $flags "portal-listen" ":8081" }}
+{{- end }}
+
+{{- $env := list }}
+{{- range $flag, $value := $flags }}
+  {{- if $value }}
+    {{- $env = append $env (dict "name" (include "hookferry.variable" $flag) "value" $value) }}
+  {{- end }}
+{{- end }}
+{{- range $key, $optional := $secrets }}
+  {{- $reference := dict "name" $.Values.existingSecret "key" $key "optional" $optional }}
+  {{- $env = append $env (dict "name" (include "hookferry.variable" $key) "valueFrom" (dict "secretKeyRef" $reference)) }}
+{{- end }}
+
+{{- /* A name given twice makes upgrades fail, so only the last of each is kept. */}}
+{{- $env = concat $env .Values.extraEnv ((get .Values.services .service).extraEnv | default list) }}
+{{- $last := dict }}
+{{- range $i, $variable := $env }}
+  {{- $_ := set $last $variable.name $i }}
+{{- end }}
+{{- $kept := list }}
+{{- range $i, $variable := $env }}
+  {{- if eq $i (get $last $variable.name) }}
+    {{- $kept = append $kept $variable }}
+  {{- end }}
+{{- end }}
+{{- toYaml $kept }}
+{{- end }}
+
+{{- define "hookferry.variable" -}}
+HOOKFERRY_{{ . | upper | replace "-" "_" }}
+{{- end }}
