@@ -5,20 +5,16 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"regexp"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 // sharedFlags are those of both dev and serve.
 type sharedFlags struct {
-	Listen       string        `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
-	OpsListen    string        `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
-	Config       string        `placeholder:"FILE" help:"YAML file with your own profiles, sources and event types."`
-	Partitions   int32         `default:"${partitions}" help:"Partitions of each topic that is created."`
-	TopicPrefix  string        `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
+	Listen       string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
+	OpsListen    string `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
+	layoutFlags  `embed:""`
 	DrainTimeout time.Duration `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
 	LogFormat    string        `default:"${log_format}" enum:"text,json" help:"text or json."`
 	LogLevel     slog.Level    `default:"info" help:"debug (which logs every attempt), info, warn or error."`
@@ -48,17 +44,9 @@ type eventLimit struct {
 	MaxEventBytes int `default:"1048576" help:"Size of one event."`
 }
 
-// topicPrefixes are those that leave room for the rest of a topic's name.
-var topicPrefixes = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$`)
-
 func (f *sharedFlags) check() error {
-	if !topicPrefixes.MatchString(f.TopicPrefix) {
-		return fmt.Errorf("--topic-prefix must be 1-200 letters, digits and . _ -, not %q", f.TopicPrefix)
-	}
 	return cmp.Or(
-		within("partitions", f.Partitions, 1, 10_000),
 		within("drain-timeout", f.DrainTimeout, 0, time.Hour),
-		within("max-event-bytes", f.Limits.MaxEventBytes, 1, topics.HighestEventLimit),
 		// An attempt must fit in the room that a log record has beside its event.
 		within("max-response-body-bytes", f.Limits.MaxResponseBodyBytes, 1, 256<<10),
 		within("max-response-header-bytes", f.Limits.MaxResponseHeaderBytes, 1, 64<<10),

@@ -11,7 +11,6 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +20,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/httpserver"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/ops"
-	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/tracing"
@@ -29,23 +27,24 @@ import (
 	"github.com/hookferry/hookferry/services/portal"
 )
 
-// topicsPatience bounds one try at creating the topics, so that a silent broker is reported.
-const topicsPatience = 15 * time.Second
-
 // node is one process: the services that it runs, and what they share.
 type node struct {
 	sharedFlags
 	services []string
 
 	// The command sets the back ends that its services need.
-	brokers  []string
+	kafkaAccess
 	embedded bool
 	store    *store.Store
 	board    *health.Board
+	replicas int
+	// With these, something else provisions, and the node only waits for it.
+	awaitsTopics, awaitsSchema bool
 
 	// configure sets these.
 	log    *slog.Logger
 	file   config.File
+	layout topics.Layout
 	tracer *tracing.Tracer
 	vault  *vault.Vault
 	guard  *egress.Guard
@@ -74,13 +73,14 @@ func (n *node) configure() (err error) {
 	if err := n.check(); err != nil {
 		return err
 	}
-	if n.file, err = config.Load(n.Config); err != nil {
+	if n.file, n.layout, err = n.load(n.Limits.eventLimit); err != nil {
 		return err
 	}
+	n.layout.Replicas, n.layout.Embedded = n.replicas, n.embedded
 	if n.portal, err = n.Portal.config(); err != nil {
 		return err
 	}
-	if n.sends() {
+	if n.sends() && n.EncryptionKey != "" {
 		if n.vault, err = vault.New(n.EncryptionKey, strings.FieldsFunc(n.OtherEncryptionKeys, isSeparator)...); err != nil {
 			return fmt.Errorf("--encryption-key: %w", err)
 		}
@@ -122,11 +122,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		defer n.portalListener.Close()
 		n.Portal.PublicURL = cmp.Or(n.Portal.PublicURL, urlOf(n.portalListener))
 	}
-	n.kafka, err = kafka.NewWriter(kafka.Cluster{Brokers: n.brokers, Log: n.log, Layout: topics.Layout{
-		Prefix: topics.Prefix(n.TopicPrefix), Partitions: n.Partitions, Profiles: n.file.Profiles, Sources: n.file.SourceTopics(),
-		MaxEventBytes: n.Limits.MaxEventBytes, Embedded: n.embedded,
-	}})
-	if err != nil {
+	if n.kafka, err = kafka.NewWriter(n.cluster(n.layout, n.log)); err != nil {
 		return err
 	}
 	defer n.kafka.Close()
@@ -153,34 +149,6 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		return err
 	}
 	n.log.Info("stopped")
-	return nil
-}
-
-// prepare waits until the topics and the tables exist.
-func (n *node) prepare(ctx context.Context) error {
-	err := retry.Until(ctx, n.log, "create the topics", func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
-		defer cancel()
-		return n.kafka.PrepareTopics(ctx)
-	})
-	if err != nil || !n.needsStore() {
-		return err
-	}
-	var keyIDs []string
-	err = retry.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
-		if err = n.store.Migrate(ctx); err == nil {
-			keyIDs, err = n.store.KeyIDs(ctx)
-		}
-		return err
-	})
-	if err != nil || !n.sends() {
-		return err
-	}
-	for _, id := range keyIDs {
-		if err := n.vault.CheckKeyID(id); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 

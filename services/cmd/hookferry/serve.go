@@ -7,17 +7,36 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/tlsdial"
 )
 
 type serveCommand struct {
+	serveFlags `embed:""`
+}
+
+// serveFlags are those of both serve and doctor.
+type serveFlags struct {
 	Services []string `arg:"" optional:"" name:"service" enum:"fanout,sender,retrier,projector,api" help:"Any of ${enum}. All if none is named."`
 
-	KafkaBrokers    []string `required:"" placeholder:"HOST:PORT" help:"Kafka's bootstrap brokers."`
-	RedisURL        string   `placeholder:"URL" help:"Such as redis://:password@host:6379/0."`
-	DatabaseURL     string   `placeholder:"URL" help:"Such as postgres://user:password@host:5432/hookferry."`
-	RedisURLFile    string   `placeholder:"FILE" help:"Read --redis-url from a file."`
-	DatabaseURLFile string   `placeholder:"FILE" help:"Read --database-url from a file."`
-	sharedFlags     `embed:""`
+	kafkaFlags    `embed:"" group:"Kafka"`
+	CreateTopics  bool `default:"true" negatable:"" group:"Kafka" help:"Create and correct the topics. If not, wait until they exist."`
+	redisFlags    `embed:"" group:"Redis"`
+	databaseFlags `embed:"" group:"PostgreSQL"`
+	Migrate       bool `default:"true" negatable:"" group:"PostgreSQL" help:"Bring the schema up to date. If not, wait for hookferry migrate."`
+	sharedFlags   `embed:""`
+}
+
+type redisFlags struct {
+	RedisURL      string `placeholder:"URL" help:"Such as redis://:password@host:6379/0. Other schemes: redis+sentinel, redis+cluster, and each with rediss for TLS."`
+	RedisURLFile  string `placeholder:"FILE" help:"Read --redis-url from a file."`
+	RedisCAFile   string `name:"redis-ca-file" placeholder:"FILE" help:"PEM authorities to trust in place of the system's."`
+	RedisCertFile string `placeholder:"FILE" help:"PEM client certificate. A renewed one needs no restart."`
+	RedisKeyFile  string `placeholder:"FILE" help:"Its PEM key."`
+}
+
+type databaseFlags struct {
+	DatabaseURL     string `placeholder:"URL" help:"Such as postgres://user:password@host:5432/hookferry."`
+	DatabaseURLFile string `placeholder:"FILE" help:"Read --database-url from a file."`
 }
 
 func (*serveCommand) Help() string {
@@ -29,48 +48,86 @@ func (*serveCommand) Help() string {
   projector  writes the delivery log to the database
   api        serves the HTTP API and the portal, and runs recoveries
 
-All but retrier need --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.`
+All need --kafka-brokers, and all but retrier --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	if len(c.Services) == 0 {
-		c.Services = allServices
-	}
-	err := errors.Join(c.readKeys(), readSecret("redis-url", &c.RedisURL, c.RedisURLFile), readSecret("database-url", &c.DatabaseURL, c.DatabaseURLFile))
+	n, err := c.node(ctx)
 	if err != nil {
 		return err
 	}
-	n := &node{sharedFlags: c.sharedFlags, services: c.Services, brokers: c.KafkaBrokers}
-	err = errors.Join(
-		require("database-url", c.DatabaseURL, n.needsStore()),
-		require("redis-url", c.RedisURL, n.sends()),
-		require("encryption-key", c.EncryptionKey, n.sends()),
-		require("api-key", c.APIKey, n.runs(apiService)),
-	)
-	if err != nil {
+	if err := errors.Join(c.lacking(n)...); err != nil {
 		return err
 	}
-	if err := n.configure(); err != nil {
+	if err := c.open(n); err != nil {
 		return err
 	}
-	if n.needsStore() {
-		if n.store, err = store.OpenPostgres(c.DatabaseURL); err != nil {
-			return fmt.Errorf("--database-url: %w", err)
-		}
-		defer n.store.Close()
-	}
-	if n.sends() {
-		if n.board, err = health.Open(c.RedisURL, c.TopicPrefix); err != nil {
-			return fmt.Errorf("--redis-url: %w", err)
-		}
-		defer n.board.Close()
-	}
+	defer n.closeBackEnds()
 	return n.run(ctx)
 }
 
-func require(flag, value string, needed bool) error {
-	if needed && value == "" {
-		return fmt.Errorf("--%s is required; see hookferry serve --help", flag)
+func (f *serveFlags) node(ctx context.Context) (*node, error) {
+	if len(f.Services) == 0 {
+		f.Services = allServices
 	}
-	return nil
+	access, err := f.access(ctx)
+	err = errors.Join(err, f.readKeys(), readSecret("redis-url", &f.RedisURL, f.RedisURLFile), f.readDatabaseURL())
+	return &node{
+		sharedFlags: f.sharedFlags, services: f.Services, kafkaAccess: access,
+		replicas: f.ReplicationFactor, awaitsTopics: !f.CreateTopics, awaitsSchema: !f.Migrate,
+	}, err
+}
+
+// lacking names each flag that the node's services need and do not have.
+func (f *serveFlags) lacking(n *node) (lacks []error) {
+	need := func(flag, value string, needed bool) {
+		if needed && value == "" {
+			lacks = append(lacks, fmt.Errorf("--%s is required; see hookferry serve --help", flag))
+		}
+	}
+	need("database-url", f.DatabaseURL, n.needsStore())
+	need("redis-url", f.RedisURL, n.sends())
+	need("encryption-key", f.EncryptionKey, n.sends())
+	need("api-key", f.APIKey, n.runs(apiService))
+	return lacks
+}
+
+// open configures the node, and gives it the back ends that it needs and has a URL for. It waits for none.
+func (f *serveFlags) open(n *node) (err error) {
+	if err := n.configure(); err != nil {
+		return err
+	}
+	if n.needsStore() && f.DatabaseURL != "" {
+		if n.store, err = f.openStore(); err != nil {
+			return err
+		}
+	}
+	if n.sends() && f.RedisURL != "" {
+		files := tlsdial.Files{CA: f.RedisCAFile, Cert: f.RedisCertFile, Key: f.RedisKeyFile}
+		if n.board, err = health.OpenWithCertificates(f.RedisURL, f.TopicPrefix, files); err != nil {
+			n.closeBackEnds()
+		}
+	}
+	return err
+}
+
+func (n *node) closeBackEnds() {
+	if n.board != nil {
+		_ = n.board.Close()
+	}
+	if n.store != nil {
+		_ = n.store.Close()
+	}
+}
+
+func (f *databaseFlags) readDatabaseURL() error {
+	return readSecret("database-url", &f.DatabaseURL, f.DatabaseURLFile)
+}
+
+func (f *databaseFlags) openStore() (*store.Store, error) {
+	opened, err := store.OpenPostgres(f.DatabaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("--database-url: %w", err)
+	}
+	return opened, nil
 }

@@ -3,12 +3,13 @@ package health
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/hookferry/hookferry/services/internal/tlsdial"
 )
 
 const (
@@ -31,23 +32,24 @@ var (
 
 // Board is the health of all endpoints, in Redis.
 type Board struct {
-	client *redis.Client
+	client redis.UniversalClient
 	// entries is the key of the hash. Its braces keep all keys in one Cluster
 	// slot, which lets one script apply a whole batch.
 	entries string
 }
 
-// Open does not wait for the server.
+// Open is OpenWithCertificates with none but the system's.
 func Open(redisURL, prefix string) (*Board, error) {
-	options, err := redis.ParseURL(redisURL)
+	return OpenWithCertificates(redisURL, prefix, tlsdial.Files{})
+}
+
+// OpenWithCertificates takes the URL of a server, of sentinels or of a Cluster. It does not wait for them.
+func OpenWithCertificates(redisURL, prefix string, files tlsdial.Files) (*Board, error) {
+	client, err := newClient(redisURL, files)
 	if err != nil {
-		// The library's message can quote the password.
-		return nil, errors.New("not a Redis URL, such as redis://:password@host:6379/0")
+		return nil, err
 	}
-	options.ContextTimeoutEnabled = true
-	// Callers go on without Redis, so they are better served by a quick failure.
-	options.MaxRetries, options.DialerRetries = 1, 1
-	return &Board{client: redis.NewClient(options), entries: prefix + ":{health}"}, nil
+	return &Board{client: client, entries: prefix + ":{health}"}, nil
 }
 
 // Close closes the connections.

@@ -62,6 +62,27 @@ func (w *Writer) PrepareTopics(ctx context.Context) error {
 	return nil
 }
 
+// RequireTopics stands in for PrepareTopics where the topics are someone else's to create and change.
+func (w *Writer) RequireTopics(ctx context.Context) error {
+	survey, err := w.Survey(ctx, w.client)
+	if err != nil {
+		return err
+	}
+	if err := w.Require(survey); err != nil {
+		return err
+	}
+	least := w.LeastBatchBytes()
+	for _, topic := range w.Topics() {
+		if size, known := survey[topic.Name].Number(topics.SizeSetting); known && int(size) < least {
+			w.Log.Warn("a topic's max.message.bytes is too low, so a large event would hold up its partition; run hookferry doctor",
+				"topic", topic.Name, "is", size, "needs", least)
+		}
+	}
+	w.roomy.Store(new(w.WithRoomAsBefore(ctx, w.Admin()).Within(survey, least)))
+	w.Layout = w.Within(survey, least)
+	return nil
+}
+
 // Admin shares the writer's connections.
 func (w *Writer) Admin() *kadm.Client { return kadm.NewClient(w.client) }
 

@@ -1,8 +1,10 @@
 package profile
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Set is the profiles of one installation. It is safe for concurrent use.
@@ -24,6 +26,25 @@ func (s *Set) Resolve(name string) *Profile {
 		return p
 	}
 	return s.fallback
+}
+
+// Only leaves out all but the named profiles. With no names it leaves out none.
+func (s *Set) Only(names ...string) (*Set, error) {
+	if len(names) == 0 {
+		return s, nil
+	}
+	chosen := &Set{byName: map[string]*Profile{}, fallback: s.fallback}
+	for _, name := range names {
+		p, ok := s.byName[strings.TrimSpace(name)]
+		if !ok {
+			return nil, fmt.Errorf("there is no profile %q; the profiles are %s", name, strings.Join(s.Names(), ", "))
+		}
+		chosen.byName[p.Name] = p
+	}
+	if _, ok := chosen.byName[s.fallback.Name]; !ok {
+		return nil, fmt.Errorf("the default profile, %s, must be among them; add it, or set default_profile in the config file", s.fallback.Name)
+	}
+	return chosen, nil
 }
 
 // Default is the profile of an endpoint that names none.

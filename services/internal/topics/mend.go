@@ -9,19 +9,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 )
 
-// The settings that records would be refused or misdated without.
-const (
-	sizeSetting      = "max.message.bytes"
-	timestampSetting = "message.timestamp.type"
-)
-
 // WithRoomAsBefore returns a layout for events as large as an earlier start
 // allowed, because their retries may still be waiting.
 func (l Layout) WithRoomAsBefore(ctx context.Context, admin *kadm.Client) Layout {
 	// A topic that is missing, or that may not be described, tells of no earlier limit.
 	described, _ := admin.DescribeTopicConfigs(ctx, l.Prefix.Deliveries())
 	for _, topic := range described {
-		size, _ := strconv.Atoi(settingOf(topic, sizeSetting))
+		size, _ := strconv.Atoi(settingOf(topic, SizeSetting))
 		l.MaxEventBytes = max(l.MaxEventBytes, min(size-recordOverhead, HighestEventLimit))
 	}
 	return l
@@ -48,11 +42,11 @@ func (l Layout) Mend(ctx context.Context, admin *kadm.Client) error {
 		}
 		var changes []kadm.AlterConfig
 		settings := wanted[topic.Name].Settings
-		if size, _ := strconv.Atoi(settingOf(topic, sizeSetting)); size < l.MaxBatchBytes(topic.Name) {
-			changes = append(changes, kadm.AlterConfig{Name: sizeSetting, Value: new(settings[sizeSetting])})
+		if size, _ := strconv.Atoi(settingOf(topic, SizeSetting)); size < l.MaxBatchBytes(topic.Name) {
+			changes = append(changes, kadm.AlterConfig{Name: SizeSetting, Value: new(settings[SizeSetting])})
 		}
-		if want := settings[timestampSetting]; want != "" && want != settingOf(topic, timestampSetting) {
-			changes = append(changes, kadm.AlterConfig{Name: timestampSetting, Value: &want})
+		if want := settings[TimestampSetting]; want != "" && want != settingOf(topic, TimestampSetting) {
+			changes = append(changes, kadm.AlterConfig{Name: TimestampSetting, Value: &want})
 		}
 		if len(changes) == 0 {
 			continue

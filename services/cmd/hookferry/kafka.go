@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/kafkaauth"
+	"github.com/hookferry/hookferry/services/internal/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+type kafkaFlags struct {
+	KafkaBrokers      []string `placeholder:"HOST:PORT" help:"Kafka's bootstrap brokers."`
+	KafkaTLS          bool     `name:"kafka-tls" help:"Use TLS. Any of the three files below implies it."`
+	KafkaCAFile       string   `name:"kafka-ca-file" placeholder:"FILE" help:"PEM authorities to trust in place of the system's."`
+	KafkaCertFile     string   `placeholder:"FILE" help:"PEM client certificate. A renewed one needs no restart."`
+	KafkaKeyFile      string   `placeholder:"FILE" help:"Its PEM key."`
+	KafkaSASL         string   `name:"kafka-sasl" placeholder:"MECHANISM" help:"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam."`
+	KafkaUsername     string   `placeholder:"NAME" help:"For plain and scram."`
+	KafkaPassword     string   `placeholder:"PASSWORD" help:"For plain and scram."`
+	KafkaPasswordFile string   `placeholder:"FILE" help:"Read --kafka-password from a file."`
+	ReplicationFactor int      `placeholder:"3" help:"Replicas of each topic that is created. By default 3, with 2 in sync, or as many as there are brokers."`
+
+	OAuth oauthFlags `embed:"" prefix:"kafka-oauth-"`
+}
+
+type oauthFlags struct {
+	TokenURL         string            `placeholder:"URL" help:"For oauthbearer: where client credentials are traded for tokens."`
+	ClientID         string            `placeholder:"ID" help:"The client at the token URL."`
+	ClientSecret     string            `placeholder:"SECRET" help:"Its secret."`
+	ClientSecretFile string            `placeholder:"FILE" help:"Read --kafka-oauth-client-secret from a file."`
+	Scopes           []string          `placeholder:"SCOPE" help:"Scopes to ask for."`
+	Audience         string            `placeholder:"NAME" help:"The audience to ask for, if the issuer needs one."`
+	TokenFile        string            `placeholder:"FILE" help:"In place of a token URL: a token, read anew for each sign-in."`
+	Extensions       map[string]string `mapsep:"," placeholder:"NAME=VALUE,..." help:"SASL extensions to send with the token."`
+}
+
+// kafkaAccess is what it takes to reach the brokers.
+type kafkaAccess struct {
+	brokers []string
+	auth    kafkaauth.Config
+	options []kgo.Opt
+}
+
+func (a kafkaAccess) cluster(layout topics.Layout, log *slog.Logger) kafka.Cluster {
+	return kafka.Cluster{Layout: layout, Brokers: a.brokers, Options: a.options, Log: log}
+}
+
+func (f *kafkaFlags) checkReplication() error {
+	return within("replication-factor", f.ReplicationFactor, 0, 100)
+}
+
+func (f *kafkaFlags) access(ctx context.Context) (access kafkaAccess, err error) {
+	access.brokers, err = f.brokers()
+	err = errors.Join(err, f.checkReplication(),
+		readSecret("kafka-password", &f.KafkaPassword, f.KafkaPasswordFile),
+		readSecret("kafka-oauth-client-secret", &f.OAuth.ClientSecret, f.OAuth.ClientSecretFile))
+	if err != nil {
+		return access, err
+	}
+	access.auth = kafkaauth.Config{
+		TLS: f.KafkaTLS, Files: tlsdial.Files{CA: f.KafkaCAFile, Cert: f.KafkaCertFile, Key: f.KafkaKeyFile},
+		SASL: f.KafkaSASL, Username: f.KafkaUsername, Password: f.KafkaPassword,
+		OAuth: kafkaauth.OAuth{
+			TokenURL: f.OAuth.TokenURL, ClientID: f.OAuth.ClientID, ClientSecret: f.OAuth.ClientSecret,
+			Scopes: f.OAuth.Scopes, Audience: f.OAuth.Audience, TokenFile: f.OAuth.TokenFile, Extensions: f.OAuth.Extensions,
+		},
+	}
+	access.options, err = access.auth.Options(ctx)
+	return access, err
+}
+
+func (f *kafkaFlags) brokers() ([]string, error) {
+	brokers := strings.FieldsFunc(strings.Join(f.KafkaBrokers, ","), isSeparator)
+	if len(brokers) == 0 {
+		return nil, errors.New("--kafka-brokers is required")
+	}
+	for _, broker := range brokers {
+		// Not quoted, because a URL may hold a password.
+		if strings.ContainsAny(broker, "/@") {
+			return nil, errors.New("--kafka-brokers takes host:port, not a URL; see --kafka-tls and --kafka-sasl")
+		}
+		if _, _, err := net.SplitHostPort(broker); err != nil && strings.Contains(broker, ":") {
+			return nil, fmt.Errorf("--kafka-brokers: %w", err)
+		}
+	}
+	return brokers, nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/retry"
+)
+
+// topicsPatience bounds one try at the topics, so that a silent broker is reported.
+const topicsPatience = 15 * time.Second
+
+// prepare waits until the topics and the tables exist.
+func (n *node) prepare(ctx context.Context) error {
+	if err := n.prepareTopics(ctx); err != nil || !n.needsStore() {
+		return err
+	}
+	return n.prepareStore(ctx)
+}
+
+func (n *node) prepareTopics(ctx context.Context) error {
+	what, prepare := "create the topics", n.kafka.PrepareTopics
+	if n.awaitsTopics {
+		what, prepare = "find the topics", n.kafka.RequireTopics
+	}
+	return retry.Until(ctx, n.log, what, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
+		defer cancel()
+		return n.auth.Explain(prepare(ctx))
+	})
+}
+
+func (n *node) prepareStore(ctx context.Context) error {
+	prepare := n.store.Migrate
+	if n.awaitsSchema {
+		prepare = n.store.RequireSchema
+	}
+	var keyIDs []string
+	err := retry.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
+		if err = prepare(ctx); err == nil {
+			keyIDs, err = n.store.KeyIDs(ctx)
+		}
+		return err
+	})
+	if err != nil || !n.sends() {
+		return err
+	}
+	for _, id := range keyIDs {
+		if err := n.vault.CheckKeyID(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package tlsdial
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+)
+
+// Advice says how to mend a failed handshake with a back end. It is empty for any other error.
+func Advice(backEnd string, err error) string {
+	var alert *net.OpError
+	switch {
+	case errors.As(err, new(x509.UnknownAuthorityError)):
+		return fmt.Sprintf("give the authority that signed the server's certificate in --%s-ca-file", backEnd)
+	case errors.As(err, new(x509.HostnameError)):
+		return "reach the server, and have it advertise itself, by a name that is in its certificate"
+	case errors.As(err, new(x509.CertificateInvalidError)):
+		return "renew the server's certificate, or correct this machine's clock"
+	case errors.As(err, new(tls.RecordHeaderError)):
+		return "the server does not speak TLS on this port: use its TLS port, or turn TLS off"
+	case errors.As(err, &alert) && alert.Op == "remote error":
+		return fmt.Sprintf("the server refused the handshake: give a certificate that it trusts in --%s-cert-file and --%[1]s-key-file", backEnd)
+	}
+	return ""
+}
