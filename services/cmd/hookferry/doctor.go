@@ -1,3 +1,49 @@
 package main
 
-type doctorCommand struct{}
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/doctor"
+)
+
+type doctorCommand struct {
+	Timeout    time.Duration `default:"10s" help:"How long to wait for each answer."`
+	JSON       bool          `name:"json" help:"Print the findings as JSON."`
+	serveFlags `embed:""`
+}
+
+func (*doctorCommand) Help() string {
+	return "Give it what serve has. It changes nothing, and its exit status is 1 if it finds a fault."
+}
+
+func (c *doctorCommand) Run(ctx context.Context) error {
+	n, err := c.node(ctx)
+	if err := errors.Join(err, within("timeout", c.Timeout, time.Millisecond, time.Hour)); err != nil {
+		return err
+	}
+	if err := c.open(n); err != nil {
+		return err
+	}
+	// The back ends are not closed, because that would wait for a query that hangs.
+	report := doctor.Run(ctx, doctor.Config{
+		Kafka: n.cluster(n.layout, slog.New(slog.DiscardHandler)), Auth: n.auth, Board: n.board, Store: n.store, Vault: n.vault,
+		APIKey: n.APIKey, EncryptionKey: n.EncryptionKey, CreatesTopics: c.CreateTopics, Migrates: c.Migrate,
+		Lacking: c.lacking(n), Patience: c.Timeout,
+	})
+	if c.JSON {
+		err = json.NewEncoder(os.Stdout).Encode(map[string]doctor.Report{"findings": report})
+	} else {
+		report.Print(os.Stdout)
+	}
+	if report.Count(doctor.Fault) > 0 {
+		return errors.New(report.Summary())
+	}
+	fmt.Fprintln(os.Stderr, report.Summary())
+	return err
+}

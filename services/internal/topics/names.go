@@ -37,15 +37,24 @@ func (p Prefix) Dead() string { return string(p) + ".dead" }
 // Retry is where the given attempt waits out its delay. One topic has one
 // delay, so its records come due in order however profiles are edited.
 func (p Prefix) Retry(attempt int, delay time.Duration) string {
-	return p.retryStem() + strconv.Itoa(attempt) + "." + profile.FormatDelay(delay)
+	return p.RetryStem() + strconv.Itoa(attempt) + "." + profile.FormatDelay(delay)
 }
 
 // RetryPattern matches every delay topic, those of removed profiles too.
 func (p Prefix) RetryPattern() string {
-	return "^" + regexp.QuoteMeta(p.retryStem()) + `\d+\.\d+[a-z]+$`
+	return "^" + regexp.QuoteMeta(p.RetryStem()) + `\d+\.\d+[a-z]+$`
 }
 
-func (p Prefix) retryStem() string { return string(p) + ".retry." }
+// RetryStem begins the name of every delay topic.
+func (p Prefix) RetryStem() string { return string(p) + ".retry." }
+
+// IsRetry reports whether topic is one of this installation's delay topics.
+func (p Prefix) IsRetry(topic string) bool { return strings.HasPrefix(topic, p.RetryStem()) }
+
+// AllGroups names every consumer group.
+func (p Prefix) AllGroups() []string {
+	return []string{p.Group(Fanout), p.Group(Sender), p.Group(Retrier), p.Group(Projector)}
+}
 
 // Group names a service's consumer group.
 func (p Prefix) Group(service string) string { return string(p) + "." + service }
@@ -59,7 +68,7 @@ func (p Prefix) Reader(topic string) (group string, ok bool) {
 		return p.Group(Sender), true
 	case topic == p.Log(), topic == p.Dead():
 		return p.Group(Projector), true
-	case strings.HasPrefix(topic, p.retryStem()):
+	case p.IsRetry(topic):
 		return p.Group(Retrier), true
 	}
 	return "", false

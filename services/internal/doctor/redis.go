@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/tlsdial"
+)
+
+// oldestRedis is the first with SET KEEPTTL.
+const oldestRedis = 6
+
+func (c Config) checkRedis(ctx context.Context, n *notes) {
+	if c.Board == nil {
+		return
+	}
+	if err := c.step(ctx, c.Board.Reach); err != nil {
+		mend := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
+		if redis.IsAuthError(err) {
+			mend = "check the user and the password in --redis-url"
+		}
+		n.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), mend))
+		return
+	}
+	var server health.Server
+	if err := c.step(ctx, func(ctx context.Context) (err error) { server, err = c.Board.Server(ctx); return err }); err != nil {
+		n.add(Warning, "the version and the eviction policy went unchecked: "+err.Error(), "allow the user the INFO command")
+	} else {
+		judgeRedis(n, server)
+	}
+	if err := c.step(ctx, c.Board.Rehearse); err != nil {
+		n.add(Fault, "cannot run a script: "+err.Error(), "allow the user +@scripting +@hash +@string on the keys ~"+string(c.Kafka.Prefix)+":*")
+	} else {
+		n.ok("scripts run")
+	}
+}
+
+func judgeRedis(n *notes, server health.Server) {
+	n.ok("Redis %s answers", server.Version)
+	first, _, _ := strings.Cut(server.Version, ".")
+	if major, err := strconv.Atoi(first); err == nil && major < oldestRedis {
+		n.add(Fault, "this version lacks a command that the scripts use", "upgrade to Redis 6 or later")
+	}
+	if server.Replica {
+		n.add(Fault, "the server is a replica, which takes no writes", "give the primary in --redis-url, or its sentinels with redis+sentinel://")
+	}
+	if server.StrayNode {
+		n.add(Fault, "the server is a node of a Cluster", "begin --redis-url with redis+cluster://")
+	}
+	if server.EvictionPolicy != "" {
+		n.add(Warning, "when memory is full, "+server.EvictionPolicy+" may evict failure counts, or the marks that keep a retry from being sent twice",
+			"set maxmemory-policy to noeviction")
+	}
+}

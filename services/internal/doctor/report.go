@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// Level is how bad a finding is.
+type Level string
+
+// A fault stops Hookferry or loses records. A warning is a risk that it runs with.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Fault   Level = "fault"
+)
+
+// Finding is the result of one check.
+type Finding struct {
+	Level   Level  `json:"level"`
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	// Mend is what to do about a warning or a fault.
+	Mend string `json:"mend,omitempty"`
+}
+
+// Report is all the findings.
+type Report []Finding
+
+// Count counts the findings of a level.
+func (r Report) Count(level Level) (count int) {
+	for _, finding := range r {
+		if finding.Level == level {
+			count++
+		}
+	}
+	return count
+}
+
+// Summary is such as "1 fault, 2 warnings".
+func (r Report) Summary() string {
+	return english.Plural(r.Count(Fault), "fault", "") + ", " + english.Plural(r.Count(Warning), "warning", "")
+}
+
+// Print writes the findings for a person.
+func (r Report) Print(out io.Writer) {
+	for _, finding := range r {
+		level := string(finding.Level)
+		if finding.Level == Fault {
+			level = strings.ToUpper(level)
+		}
+		fmt.Fprintf(out, "%-8s %-9s %s\n", level, finding.Subject, finding.Message)
+		if finding.Mend != "" {
+			fmt.Fprintf(out, "%18s mend: %s\n", "", finding.Mend)
+		}
+	}
+}
+
+// notes collects the findings about one subject at a time.
+type notes struct {
+	subject  string
+	findings Report
+}
+
+func (n *notes) ok(format string, args ...any) { n.add(OK, fmt.Sprintf(format, args...), "") }
+
+func (n *notes) add(level Level, message, mend string) {
+	// Some libraries' errors have many lines.
+	n.findings = append(n.findings, Finding{level, n.subject, strings.Join(strings.Fields(message), " "), mend})
+}
+
+// mendedAtStart is the level of what serve will mend by itself, if it may.
+func mendedAtStart(may bool) Level {
+	if may {
+		return Warning
+	}
+	return Fault
+}

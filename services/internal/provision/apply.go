@@ -1,0 +1,46 @@
+package provision
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+)
+
+// patience bounds all of Apply. Topics are created one by one.
+const patience = 2 * time.Minute
+
+// Apply creates and corrects the topics as a start of serve would, and says what it did.
+func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	client, err := cluster.NewClient()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	before, err := cluster.Survey(ctx, client)
+	if err != nil {
+		return err
+	}
+	admin := kadm.NewClient(client)
+	layout := cluster.WithRoomAsBefore(ctx, admin)
+	if err := layout.Create(ctx, admin); err != nil {
+		return err
+	}
+	for _, topic := range layout.Topics() {
+		state := "exists "
+		if before[topic.Name].Err != nil {
+			state = "created"
+		}
+		fmt.Fprintln(out, state, topic.Name)
+	}
+	if err := layout.Mend(ctx, admin); err != nil {
+		return fmt.Errorf("correct the topics' settings: %w", err)
+	}
+	return nil
+}
