@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/status"
 )
 
 const tenantPath = "/v1/tenants/{tenant}"
@@ -23,6 +24,7 @@ const tenantPath = "/v1/tenants/{tenant}"
 // Config is what the API needs.
 type Config struct {
 	Control *control.Control
+	Status  *status.Reader
 	// Key may do everything.
 	Key     string
 	Version string
@@ -49,6 +51,8 @@ func Handler(config Config) http.Handler {
 	s.routeDeadLetters()
 	s.routeKeys()
 	s.routeOversight()
+	s.routeOverview()
+	s.routeRepairs()
 	s.routeEventTypes()
 	describeNulls(s.api.OpenAPI())
 	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))

@@ -10,13 +10,14 @@ import (
 
 // DeadLetter is a Kafka record that could not be used.
 type DeadLetter struct {
-	ID        string     `json:"id"`
-	Reason    string     `json:"reason"`
-	Topic     string     `json:"topic"`
-	Partition int32      `json:"partition"`
-	Offset    int64      `json:"offset"`
-	Timestamp time.Time  `json:"timestamp"`
-	Record    DeadRecord `json:"record"`
+	ID            string     `json:"id"`
+	Reason        string     `json:"reason"`
+	Topic         string     `json:"topic"`
+	Partition     int32      `json:"partition"`
+	Offset        int64      `json:"offset"`
+	Timestamp     time.Time  `json:"timestamp"`
+	Record        DeadRecord `json:"record"`
+	RepublishedAt *time.Time `json:"republished_at"`
 }
 
 // DeadRecord is the record as it was produced.
@@ -28,6 +29,14 @@ type DeadRecord struct {
 	Truncated   bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
 }
 
+type listDeadLettersInput struct {
+	Paging
+	Tenant string    `query:"tenant" doc:"Only records in which this tenant can be read."`
+	Reason string    `query:"reason" doc:"Text that the reason contains."`
+	Since  time.Time `query:"since"`
+	Until  time.Time `query:"until"`
+}
+
 type idInput struct {
 	ID string `path:"id"`
 }
@@ -35,8 +44,8 @@ type idInput struct {
 func (s *server) routeDeadLetters() {
 	const tag, path = "Dead letters", "/v1/dead-letters"
 	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
-		func(ctx context.Context, in *Paging) (List[DeadLetter], error) {
-			page, err := s.Control.DeadLetters(ctx, in.page())
+		func(ctx context.Context, in *listDeadLettersInput) (List[DeadLetter], error) {
+			page, err := s.Control.FindDeadLetters(ctx, store.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
 			return listOf(page, deadLetterOf), err
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
@@ -52,7 +61,7 @@ func deadLetterOf(letter store.DeadLetter) DeadLetter {
 		headers[header.Key] = string(header.Value)
 	}
 	return DeadLetter{
-		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp,
+		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp, RepublishedAt: orNull(letter.RepublishedAt),
 		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset,
 		Record: DeadRecord{
 			Key: string(letter.Key), Headers: headers,

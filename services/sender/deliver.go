@@ -5,27 +5,12 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/webhook"
-)
-
-var (
-	attempts = promauto.NewCounterVec(prometheus.CounterOpts{
-		Name: "hookferry_attempts_total",
-		Help: "Attempts, by what followed: delivered, retried or failed.",
-	}, []string{"outcome"})
-	attemptsLeadingTo = map[hookferryv1.DeliveryStatus]prometheus.Counter{
-		delivery.Delivered: attempts.WithLabelValues("delivered"),
-		delivery.Pending:   attempts.WithLabelValues("retried"),
-		delivery.Failed:    attempts.WithLabelValues("failed"),
-	}
 )
 
 // deliver takes a job from its lane to its acknowledged outcome. It returns how
@@ -66,18 +51,18 @@ func (s *sender) deliver(t turn) (took time.Duration) {
 func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, time.Duration, error) {
 	d := t.delivery
 	if t.ending != delivery.NoReason {
-		return delivery.Withheld(d, t.ending), 0, nil
+		return withhold(d, t.ending), 0, nil
 	}
 	e, err := s.roster.endpoint(ctx, d.GetEndpointId())
 	if err != nil {
 		return delivery.Step{}, 0, err
 	}
 	if e == nil || e.Deleted() {
-		return delivery.Withheld(d, delivery.EndpointDeleted), 0, nil
+		return withhold(d, delivery.EndpointDeleted), 0, nil
 	}
 	state := s.roster.health.State(e)
 	if state.Disabled() {
-		return delivery.Withheld(d, delivery.EndpointDisabled), 0, nil
+		return withhold(d, delivery.EndpointDisabled), 0, nil
 	}
 	target, err := s.roster.target(e)
 	if err != nil {
@@ -96,8 +81,15 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, time.Durat
 	s.roster.record(ctx, e, healthChange(d, state.Epoch, rules, result))
 
 	step := delivery.Attempted(d, rules, result)
+	measure(t.job, step.State, startedAt, result.EndedAt)
+	s.Tracer.Attempted(d, step.State, result.EndedAt)
 	s.report(ctx, step.State)
 	return step, result.EndedAt.Sub(startedAt), nil
+}
+
+func withhold(d *hookferryv1.Delivery, reason delivery.Reason) delivery.Step {
+	withheldFor[reason].Inc()
+	return delivery.Withheld(d, reason)
 }
 
 func healthChange(d *hookferryv1.Delivery, epoch int64, rules *profile.Profile, result webhook.Result) health.Change {
@@ -117,7 +109,6 @@ func healthChange(d *hookferryv1.Delivery, epoch int64, rules *profile.Profile, 
 }
 
 func (s *sender) report(ctx context.Context, state *hookferryv1.DeliveryState) {
-	attemptsLeadingTo[state.GetStatus()].Inc()
 	if s.Log.Enabled(ctx, slog.LevelDebug) {
 		s.Log.Debug("attempt", "delivery", state.GetId(), "endpoint", state.GetEndpointId(), "number", state.GetAttemptCount(),
 			"status", delivery.StatusName(state.GetStatus()), "error", state.GetAttempt().GetError())

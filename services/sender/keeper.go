@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/consumer"
@@ -24,11 +22,6 @@ const (
 	// backlogPatience bounds one transaction, so that a dead connection is given up.
 	backlogPatience = 10 * time.Second
 )
-
-var parkedDeliveries = promauto.NewGauge(prometheus.GaugeOpts{
-	Name: "hookferry_parked_deliveries",
-	Help: "Deliveries of this sender's partitions that wait in the database for a paused or slow endpoint.",
-})
 
 // keeper moves jobs between the lanes and the backlog. It does one thing at a
 // time, so a row is never read while it is being deleted.

@@ -30,6 +30,8 @@ type admission struct {
 	paused    bool
 	// ending, if set, ends every job without a request.
 	ending delivery.Reason
+	// cancellations end the jobs that they cover.
+	cancellations delivery.Cancellations
 }
 
 // laneKey has the assignment, so that a lane and its parked rows change hands

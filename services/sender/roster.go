@@ -106,6 +106,7 @@ func (r *roster) admission(endpointID string) admission {
 	}
 	state := r.health.State(e)
 	allowed := admission{concurrency: cmp.Or(e.MaxConcurrency, r.MaxConcurrency), notBefore: state.HeldUntil, paused: e.Paused()}
+	allowed.cancellations = r.Catalog.Cancellations()
 	if e.RateLimit > 0 {
 		allowed.interval = time.Duration(float64(time.Second) / e.RateLimit)
 	}
@@ -192,6 +193,7 @@ func (r *roster) saveSwitch(ctx context.Context, e *endpoint.Endpoint) error {
 		return nil
 	})
 	if err == nil && saved {
+		disablings.Inc()
 		r.Log.Warn("endpoint disabled", "tenant", e.Tenant, "endpoint", e.ID, "reason", state.DisabledReason, "failures", state.Failures)
 	}
 	return err

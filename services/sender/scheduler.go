@@ -124,7 +124,10 @@ func signal(to chan<- struct{}) {
 
 // ending is the reason for which the lane's next job needs no request, if there is one.
 func (s *scheduler) ending(l *lane, now time.Time) delivery.Reason {
-	if head := l.queue[0]; l.allowed.ending == delivery.NoReason && head.parked() && now.Sub(head.since) > s.maxParkedAge {
+	switch head := l.queue[0]; {
+	case l.allowed.cancellations.Cover(head.delivery):
+		return delivery.Cancelled
+	case l.allowed.ending == delivery.NoReason && head.parked() && now.Sub(head.since) > s.maxParkedAge:
 		return delivery.WaitedTooLong
 	}
 	return l.allowed.ending

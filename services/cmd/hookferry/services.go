@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/api"
@@ -13,7 +14,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/ops"
 	"github.com/hookferry/hookferry/services/internal/recovery"
+	"github.com/hookferry/hookferry/services/internal/repair"
+	"github.com/hookferry/hookferry/services/internal/status"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/webhook"
 	"github.com/hookferry/hookferry/services/portal"
@@ -28,6 +32,7 @@ var allServices = []string{topics.Fanout, topics.Sender, topics.Retrier, topics.
 
 // serviceTasks wires up the services that the process runs.
 func (n *node) serviceTasks() []task {
+	ops.ReportVersion(version)
 	endpoints := catalog.New(n.store)
 	all := map[string]task{
 		topics.Fanout: func(ctx context.Context) error {
@@ -63,14 +68,20 @@ func (n *node) serviceTasks() []task {
 }
 
 func (n *node) runAPI(ctx context.Context) error {
+	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Health: n.board}
+	prometheus.MustRegister(overview)
+	defer prometheus.Unregister(overview)
 	pages := n.portal
 	pages.Control, pages.Log = n.control(), n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
-	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Key: n.APIKey, Version: version, Log: n.log}))
+	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Status: overview, Key: n.APIKey, Version: version, Log: n.log}))
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
+	group.Go(func() error {
+		return repair.Run(ctx, repair.Config{Control: n.control(), Retention: n.Limits.LogRetention})
+	})
 	group.Go(func() error { return n.control().Reseal(ctx) })
 	serve := func(listener net.Listener, handler http.Handler) {
 		group.Go(func() error {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -26,10 +27,11 @@ type Catalog struct {
 	refreshing *semaphore.Weighted
 	revision   int64
 
-	mu       sync.RWMutex
-	byID     map[string]*endpoint.Endpoint
-	byTenant map[string][]*endpoint.Endpoint
-	erased   store.Erased
+	mu            sync.RWMutex
+	byID          map[string]*endpoint.Endpoint
+	byTenant      map[string][]*endpoint.Endpoint
+	erased        store.Erased
+	cancellations delivery.Cancellations
 }
 
 // New returns a catalogue that is empty until it is refreshed.
@@ -70,10 +72,14 @@ func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 		if err != nil {
 			return err
 		}
+		cancellations, err := c.store.Cancellations(ctx)
+		if err != nil {
+			return fmt.Errorf("read cancellations: %w", err)
+		}
 		if len(changed) == 0 {
 			c.revision = latest
 		}
-		c.apply(changed, erased)
+		c.apply(changed, erased, cancellations)
 	}
 	return nil
 }
@@ -105,10 +111,17 @@ func (c *Catalog) Erased(tenant, eventRef string) bool {
 	return c.erased != nil && c.erased(tenant, eventRef)
 }
 
-func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased) {
+// Cancellations are those that operators have made.
+func (c *Catalog) Cancellations() delivery.Cancellations {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.cancellations
+}
+
+func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cancellations delivery.Cancellations) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.erased = erased
+	c.erased, c.cancellations = erased, cancellations
 	for _, e := range changed {
 		if old := c.byID[e.ID]; old != nil {
 			c.byTenant[e.Tenant] = slices.DeleteFunc(c.byTenant[e.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
@@ -129,6 +142,7 @@ func (c *Catalog) reload(ctx context.Context, latest int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.byID, c.byTenant, c.erased, c.revision = fresh.byID, fresh.byTenant, fresh.erased, fresh.revision
+	c.byID, c.byTenant, c.revision = fresh.byID, fresh.byTenant, fresh.revision
+	c.erased, c.cancellations = fresh.erased, fresh.cancellations
 	return nil
 }

@@ -68,3 +68,11 @@ func decodeHint(committed int64, metadata string) []span {
 	}
 	return finished
 }
+
+// CountFinished is how many offsets beyond a commit its metadata names as finished.
+func CountFinished(committed int64, metadata string) (count int64) {
+	for _, s := range decodeHint(committed, metadata) {
+		count += s.end - s.start
+	}
+	return count
+}

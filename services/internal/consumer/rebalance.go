@@ -9,12 +9,21 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 var offsetsLost = promauto.NewCounterVec(prometheus.CounterOpts{
 	Name: "hookferry_offsets_lost_total",
 	Help: "Offsets that Kafka's retention removed before the service had read them.",
 }, []string{"service"})
+
+// The counters exist from the start, or the first loss would not show as an increase.
+func init() {
+	for _, service := range []string{topics.Fanout, topics.Sender, topics.Retrier, topics.Projector} {
+		offsetsLost.WithLabelValues(service)
+	}
+}
 
 // unknownOffset is where a partition stands before anything was read or committed.
 var unknownOffset = kgo.EpochOffset{Epoch: -1, Offset: -1}

@@ -66,8 +66,12 @@ func (c *Control) flip(ctx context.Context, what store.AuditEntry, next func(end
 	if err != nil {
 		return nil, err
 	}
+	c.announceSwitch(ctx, e)
+	return c.show(ctx, e)
+}
+
+func (c *Control) announceSwitch(ctx context.Context, e *endpoint.Endpoint) {
 	if _, err := c.Health.Apply(ctx, health.Switched(e.ID, e.Switch)); err != nil {
 		c.Log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
 	}
-	return c.show(ctx, e)
 }

@@ -23,6 +23,7 @@ const (
 	Delivery Kind = "dlv_"
 	Event    Kind = "evt_"
 	Recovery Kind = "rec_"
+	Repair   Kind = "rep_"
 	Link     Kind = "lnk_"
 	Key      Kind = "key_"
 	Audit    Kind = "aud_"

@@ -7,6 +7,8 @@ import (
 	"net/http/pprof"
 	"sync/atomic"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
@@ -34,4 +36,11 @@ func (s *Status) Handler(profiling bool) http.Handler {
 		mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
 	}
 	return mux
+}
+
+// ReportVersion adds the version to the metrics.
+func ReportVersion(version string) {
+	promauto.NewGauge(prometheus.GaugeOpts{
+		Name: "hookferry_build_info", Help: "Always 1. The label has the version.", ConstLabels: prometheus.Labels{"version": version},
+	}).Set(1)
 }

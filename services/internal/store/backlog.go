@@ -180,3 +180,13 @@ func (s *Store) Backlogs(ctx context.Context, endpointIDs []string) (map[string]
 	}
 	return backlogs, nil
 }
+
+// EachParked calls visit with the id of every parked delivery.
+func (s *Store) EachParked(ctx context.Context, visit func(deliveryID string)) error {
+	_, err := queryAll(ctx, s.backlog.reader, func(rows *sql.Rows) (struct{}, error) {
+		id, err := scanValue[string](rows)
+		visit(id)
+		return struct{}{}, err
+	}, `SELECT delivery_id FROM backlog`)
+	return err
+}

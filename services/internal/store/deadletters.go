@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/topics"
@@ -21,6 +22,7 @@ const listedRecordBytes = 64 << 10
 type DeadLetter struct {
 	ID string
 	topics.DeadLetter
+	RepublishedAt time.Time
 }
 
 type deadLetterRow struct {
@@ -42,7 +44,7 @@ func (s *Store) AddDeadLetters(ctx context.Context, letters []topics.DeadLetter)
 		}
 		id := ids.Ref.Derive(letter.Timestamp, letter.Offset, letter.Topic, strconv.Itoa(int(letter.Partition)))
 		if tenant := letter.Tenant(); !erased.covers(tenant, id) {
-			rows = append(rows, deadLetterRow{DeadLetter{id, letter}, string(headers), tenant})
+			rows = append(rows, deadLetterRow{DeadLetter{ID: id, DeadLetter: letter}, string(headers), tenant})
 		}
 	}
 	type row = deadLetterRow
@@ -68,12 +70,12 @@ func storable(text string) string {
 
 // $1 is how much of the record to read.
 const selectDeadLetters = `SELECT id, reason, source_topic, source_partition, source_offset, record_headers, record_key,
-	substr(record_value, 1, $1), truncated = 1 OR coalesce(length(record_value), 0) > $1 FROM dead_letters `
+	substr(record_value, 1, $1), truncated = 1 OR coalesce(length(record_value), 0) > $1, republished_at FROM dead_letters `
 
 func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	var headers []byte
 	err = rows.Scan(&letter.ID, &letter.Reason, &letter.Topic, &letter.Partition, &letter.Offset, &headers, &letter.Key,
-		&letter.Value, &letter.Truncated)
+		&letter.Value, &letter.Truncated, millis{&letter.RepublishedAt})
 	if err != nil {
 		return letter, err
 	}
@@ -84,12 +86,51 @@ func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 
 // DeadLetters lists dead letters, with the start of each record.
 func (s *Store) DeadLetters(ctx context.Context, page Page) (List[DeadLetter], error) {
-	fetched, err := queryAll(ctx, s.reader, scanDeadLetter, selectDeadLetters+`WHERE id < $2 ORDER BY id DESC LIMIT $3`,
-		listedRecordBytes, page.before(), page.fetch())
+	return s.FindDeadLetters(ctx, DeadLetterFilter{}, page)
+}
+
+// DeadLetterFilter picks dead letters. Zero fields pick all.
+type DeadLetterFilter struct {
+	ID, Tenant string
+	// Reason is text that the reason contains.
+	Reason string
+	// Since is inclusive and Until exclusive. They go by the record's own timestamp.
+	Since, Until   time.Time
+	NotRepublished bool
+}
+
+// FindDeadLetters lists dead letters, with the start of each record.
+func (s *Store) FindDeadLetters(ctx context.Context, filter DeadLetterFilter, page Page) (List[DeadLetter], error) {
+	args, before := arguments{listedRecordBytes}, page.before()
+	if !filter.Until.IsZero() {
+		before = min(before, ids.Ref.Floor(filter.Until))
+	}
+	query := selectDeadLetters + `WHERE id >= ` + args.bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.bind(before) +
+		equalIfSet(&args, "id", filter.ID) + equalIfSet(&args, "tenant", filter.Tenant)
+	if filter.Reason != "" {
+		// Unlike LIKE, this needs no escaping and minds case in both dialects.
+		query += ` AND replace(reason, ` + args.bind(filter.Reason) + `, '') <> reason`
+	}
+	if filter.NotRepublished {
+		query += ` AND republished_at = 0`
+	}
+	query += ` ORDER BY id DESC LIMIT ` + args.bind(page.fetch())
+	fetched, err := queryAll(ctx, s.reader, scanDeadLetter, query, args...)
 	return cutPage(fetched, page, func(letter DeadLetter) string { return letter.ID }), err
 }
 
 // DeadLetter finds one dead letter, with all of its record.
 func (s *Store) DeadLetter(ctx context.Context, id string) (DeadLetter, error) {
 	return queryOne(ctx, s.reader, scanDeadLetter, selectDeadLetters+`WHERE id = $2`, math.MaxInt32-1, id)
+}
+
+// MarkRepublished keeps the letters from being published once more.
+func (s *Store) MarkRepublished(ctx context.Context, letterIDs []string, now time.Time) error {
+	if len(letterIDs) == 0 {
+		return nil
+	}
+	args := arguments{now.UnixMilli()}
+	statement := `UPDATE dead_letters SET republished_at = $1 WHERE id IN (` + args.bindAll(letterIDs) + `)`
+	_, err := s.writer.ExecContext(ctx, statement, args...)
+	return err
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 )
 
 // Project folds log entries into the tables, in one transaction. The result is
@@ -34,7 +35,8 @@ func (s *Store) Project(ctx context.Context, entries []*hookferryv1.LogEntry) er
 		}
 		for _, state := range entry.GetDeliveries() {
 			states = append(states, stateRow{state, entry})
-			if state.GetReplayedBy() != "" {
+			// No recovery may bring a cancelled delivery back.
+			if state.GetReplayedBy() != "" || state.GetReason() == delivery.Cancelled {
 				replayed = append(replayed, stateRow{state, entry})
 			}
 			if attempt := state.GetAttempt(); attempt != nil {
@@ -132,7 +134,8 @@ func upsertStates(rows []stateRow) insertion {
 // markReplayed keeps the latest replay, whichever state holds.
 func markReplayed(rows []stateRow) insertion {
 	rows = onePerKey(rows, byDeliveryID, func(a, b stateRow) int { return -cmp.Compare(a.GetReplayedBy(), b.GetReplayedBy()) })
-	return insertDeliveries(rows, `replayed_by = excluded.replayed_by, replayed = 1 WHERE excluded.replayed_by > deliveries.replayed_by`)
+	return insertDeliveries(rows, `replayed_by = excluded.replayed_by, replayed = 1
+		WHERE excluded.replayed_by > deliveries.replayed_by OR deliveries.replayed = 0`)
 }
 
 func insertDeliveries(rows []stateRow, update string) insertion {

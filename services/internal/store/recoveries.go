@@ -14,8 +14,16 @@ import (
 // ErrRecoveryRunning says that the endpoint has a running recovery already.
 var ErrRecoveryRunning = errors.New("a recovery is running")
 
-// RecoveryStatus is where a recovery stands.
-type RecoveryStatus string
+// JobStatus is where a recovery or a repair stands.
+type JobStatus string
+
+// RecoveryStatus is JobStatus.
+type RecoveryStatus = JobStatus
+
+// The statuses, as the API shows them.
+const (
+	JobRunning, JobCompleted, JobCancelled, JobStopped = RecoveryRunning, RecoveryCompleted, RecoveryCancelled, RecoveryStopped
+)
 
 // The statuses, as the API shows them.
 const (
@@ -69,9 +77,14 @@ func scanRecovery(rows *sql.Rows) (*Recovery, error) {
 
 // CreateRecovery stores a job. An endpoint has at most one that is running.
 func (s *Store) CreateRecovery(ctx context.Context, r *Recovery) error {
-	_, err := queryOne(ctx, s.writer, scanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, '', 0) ON CONFLICT DO NOTHING RETURNING id`,
-		r.ID, r.Tenant, r.EndpointID, toMillis(r.Since), toMillis(r.Until), r.Rate, toFlag(r.DryRun), string(r.Status), r.Total, toMillis(r.FinishedAt))
+	return createRecovery(ctx, s.writer, r, time.Time{})
+}
+
+func createRecovery(ctx context.Context, db querier, r *Recovery, notBefore time.Time) error {
+	_, err := queryOne(ctx, db, scanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, '', $11) ON CONFLICT DO NOTHING RETURNING id`,
+		r.ID, r.Tenant, r.EndpointID, toMillis(r.Since), toMillis(r.Until), r.Rate, toFlag(r.DryRun), string(r.Status), r.Total,
+		toMillis(r.FinishedAt), toMillis(notBefore))
 	if errors.Is(err, ErrNotFound) {
 		return ErrRecoveryRunning
 	}

@@ -49,8 +49,10 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) e
 	if _, err := s.writer.ExecContext(ctx, `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()); err != nil {
 		return fmt.Errorf("remove expired portal links: %w", err)
 	}
-	if _, err := s.writer.ExecContext(ctx, `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()); err != nil {
-		return fmt.Errorf("remove old recoveries: %w", err)
+	for _, jobs := range []string{"recoveries", "repairs"} {
+		if _, err := s.writer.ExecContext(ctx, `DELETE FROM `+jobs+` WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()); err != nil {
+			return fmt.Errorf("remove old %s: %w", jobs, err)
+		}
 	}
 	if _, err := s.writer.ExecContext(ctx, `DELETE FROM audit WHERE id < $1`, ids.Audit.Floor(now.Add(-auditKept))); err != nil {
 		return fmt.Errorf("remove old audit entries: %w", err)

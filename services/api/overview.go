@@ -1,0 +1,74 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Tenant is a name that has endpoints.
+type Tenant struct {
+	Name              string `json:"name"`
+	Endpoints         int64  `json:"endpoints"`
+	DisabledEndpoints int64  `json:"disabled_endpoints"`
+	PausedEndpoints   int64  `json:"paused_endpoints"`
+}
+
+// FoundEvent is one arrival of an event, and where it went.
+type FoundEvent struct {
+	ID            string     `json:"id"`
+	Tenant        string     `json:"tenant"`
+	Type          string     `json:"type"`
+	OccurredAt    time.Time  `json:"occurred_at"`
+	ReceivedAt    time.Time  `json:"received_at"`
+	Matched       bool       `json:"matched" doc:"False if no endpoint wanted it."`
+	DeliveryCount int64      `json:"delivery_count" doc:"Replays included."`
+	Deliveries    []Delivery `json:"deliveries" nullable:"false" doc:"The newest 250."`
+}
+
+type allEndpointsInput struct {
+	Paging
+	Status        string    `query:"status" enum:"enabled,disabled,paused"`
+	Tenant        string    `query:"tenant"`
+	DisabledSince time.Time `query:"disabled_since"`
+}
+
+type findEventInput struct {
+	Paging
+	ID     string `query:"id" required:"true"`
+	Tenant string `query:"tenant"`
+}
+
+func (s *server) routeOverview() {
+	const tag = "Across tenants"
+	route(s, operation(tag, "getStatus", "GET /v1/status", http.StatusOK, "Read the services' members and lag, and what waits"),
+		func(context.Context, *struct{}) (status.Status, error) { return s.Status.Read(), nil })
+	route(s, operation(tag, "listTenants", "GET /v1/tenants", http.StatusOK, "List, by name, the tenants that have endpoints"),
+		func(ctx context.Context, in *Paging) (List[Tenant], error) {
+			page, err := s.Control.Tenants(ctx, in.page())
+			return listOf(page, func(t store.Tenant) Tenant { return Tenant{t.Name, t.Endpoints, t.Disabled, t.Paused} }), err
+		})
+	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants"),
+		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
+			page, err := s.Control.AllEndpoints(ctx, store.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
+			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
+		})
+	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
+		func(ctx context.Context, in *findEventInput) (List[FoundEvent], error) {
+			page, err := s.Control.FindEvent(ctx, in.ID, in.Tenant, in.page())
+			return listOf(page, foundEventOf), err
+		})
+}
+
+func foundEventOf(e *store.LoggedEvent) FoundEvent {
+	receivedAt, _ := ids.Ref.Time(e.Ref)
+	return FoundEvent{
+		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
+		Matched: e.DeliveryCount > 0, DeliveryCount: e.DeliveryCount, Deliveries: convertAll(e.Deliveries, deliveryOf),
+	}
+}

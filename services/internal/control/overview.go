@@ -1,0 +1,44 @@
+package control
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Tenants lists, by name, the tenants that have endpoints.
+func (c *Control) Tenants(ctx context.Context, page store.Page) (store.List[store.Tenant], error) {
+	if checkOptionalTenant(page.Before) != nil {
+		return store.List[store.Tenant]{}, invalidf("cursor", "is not a next_cursor of this list")
+	}
+	return c.Store.Tenants(ctx, page)
+}
+
+// AllEndpoints lists endpoints across tenants.
+func (c *Control) AllEndpoints(ctx context.Context, filter store.EndpointFilter, page store.Page) (list store.List[*Endpoint], err error) {
+	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkCursor(page, ids.Endpoint)); err != nil {
+		return list, err
+	}
+	stored, err := c.Store.AllEndpoints(ctx, filter, page)
+	if err != nil {
+		return list, err
+	}
+	list.Next = stored.Next
+	list.Items, err = c.showAll(ctx, stored.Items...)
+	return list, err
+}
+
+// FindEvent lists each arrival under a producer's id, with its deliveries. tenant may be empty.
+func (c *Control) FindEvent(ctx context.Context, id, tenant string, page store.Page) (store.List[*store.LoggedEvent], error) {
+	var badID error
+	if eventrule.CheckID(id) != nil {
+		badID = invalidf("id", "must be 1-128 letters, digits and _ - :")
+	}
+	if err := cmp.Or(badID, checkOptionalTenant(tenant), checkCursor(page, ids.Ref)); err != nil {
+		return store.List[*store.LoggedEvent]{}, err
+	}
+	return c.Store.EventsByID(ctx, id, tenant, page)
+}

@@ -1,0 +1,112 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	noRepair  = NotFoundError("repair")
+	maxReason = 1000
+)
+
+// repairFields has the fields that each kind takes. A filter that was ignored would widen the repair.
+var repairFields = map[store.RepairKind][]string{
+	store.RepairEnable:    {"since", "until", "tenant", "rate"},
+	store.RepairCancel:    {"since", "until", "tenant", "event_type"},
+	store.RepairRepublish: {"since", "until", "tenant", "reason", "dead_letter_id"},
+	store.RepairRebuild:   {"since"},
+	store.RepairRequeue:   {"tenant"},
+}
+
+// StartRepair stores a job, which a copy of the api service takes up.
+func (c *Control) StartRepair(ctx context.Context, request store.RepairRequest) (*store.Repair, error) {
+	if err := checkRepair(request); err != nil {
+		return nil, err
+	}
+	// Rounded up, so that what came in this very millisecond is inside.
+	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
+	// Never later than the start, or a repair would meet what it has caused.
+	request.Since, request.Until = request.Since.UTC().Truncate(time.Millisecond), earliest(cmp.Or(request.Until, now), now).UTC().Truncate(time.Millisecond)
+	if !request.Since.Before(request.Until) {
+		return nil, invalidf("since", "must be in the past, and before until")
+	}
+	if request.DeadLetterID != "" {
+		if _, err := c.DeadLetter(ctx, request.DeadLetterID); err != nil {
+			return nil, err
+		}
+	}
+	job := &store.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: store.JobRunning, Total: store.Uncounted}
+	if err := c.Store.CreateRepair(ctx, job); err != nil {
+		return nil, err
+	}
+	if !job.DryRun {
+		c.note(ctx, act(ctx, "repair."+string(job.Kind), job.Tenant, job.ID))
+	}
+	return job, nil
+}
+
+func checkRepair(r store.RepairRequest) error {
+	given := map[string]bool{
+		"since": !r.Since.IsZero(), "until": !r.Until.IsZero(), "tenant": r.Tenant != "", "event_type": r.EventType != "",
+		"reason": r.Reason != "", "dead_letter_id": r.DeadLetterID != "", "rate": r.Rate != 0,
+	}
+	for _, field := range slices.Sorted(maps.Keys(given)) {
+		if given[field] && !slices.Contains(repairFields[r.Kind], field) {
+			return invalidf(field, "does not apply to %s, which takes %s", r.Kind, strings.Join(repairFields[r.Kind], ", "))
+		}
+	}
+	switch {
+	case !given["since"] && (r.Kind == store.RepairEnable || r.Kind == store.RepairCancel):
+		return invalidf("since", "is required for %s", r.Kind)
+	case r.Rate < 0 || r.Rate > highestRate:
+		return invalidf("rate", "must be from 1 to %d replays a second", highestRate)
+	case given["event_type"] && endpoint.Subscription{r.EventType}.Check() != nil:
+		return invalid("event_type", endpoint.Subscription{r.EventType}.Check())
+	}
+	return cmp.Or(checkOptionalTenant(r.Tenant), checkText("reason", r.Reason, maxReason))
+}
+
+// Repair finds a job.
+func (c *Control) Repair(ctx context.Context, id string) (*store.Repair, error) {
+	if !ids.Repair.Valid(id) {
+		return nil, noRepair
+	}
+	job, err := c.Store.Repair(ctx, id)
+	return job, orMissing(err, noRepair)
+}
+
+// Repairs lists the jobs, dry runs too.
+func (c *Control) Repairs(ctx context.Context, page store.Page) (store.List[*store.Repair], error) {
+	if err := checkCursor(page, ids.Repair); err != nil {
+		return store.List[*store.Repair]{}, err
+	}
+	return c.Store.Repairs(ctx, page)
+}
+
+// CancelRepair stops a job. What it has done stays done.
+func (c *Control) CancelRepair(ctx context.Context, id string) (*store.Repair, error) {
+	if !ids.Repair.Valid(id) {
+		return nil, noRepair
+	}
+	if err := c.Store.CancelRepair(ctx, id, time.Now()); err != nil {
+		return nil, err
+	}
+	return c.Repair(ctx, id)
+}
+
+// FindDeadLetters lists the records that could not be used, with the start of each.
+func (c *Control) FindDeadLetters(ctx context.Context, filter store.DeadLetterFilter, page store.Page) (store.List[store.DeadLetter], error) {
+	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
+		return store.List[store.DeadLetter]{}, err
+	}
+	return c.Store.FindDeadLetters(ctx, filter, page)
+}
