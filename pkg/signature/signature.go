@@ -4,6 +4,7 @@
 // header such as X-Localoy-Signature, or standard, which is the three
 // webhook-* headers of Standard Webhooks. A receiver calls [VerifyTimestamped]
 // or [VerifyStandard] with the body exactly as it arrived, before parsing it.
+// The standard scheme signs with a shared secret, or with an Ed25519 key.
 package signature
 
 import (
@@ -11,6 +12,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -50,20 +52,28 @@ type window struct {
 	tolerance time.Duration
 }
 
-// verify holds what both schemes share: one of the offered signatures must be
-// the expected one, and the timestamp that it covers must be recent.
-func verify(expected string, offered []string, timestamp string, options []Option) error {
+// check tests signatures of one version.
+type check struct {
+	version string
+	accepts func(offered string) bool
+}
+
+func hmacCheck(expected string) check {
+	return check{version: "v1", accepts: func(offered string) bool { return hmac.Equal([]byte(offered), []byte(expected)) }}
+}
+
+// verify holds what both schemes share: one of the offered signatures must pass
+// the check, and the timestamp that it covers must be recent.
+func verify(c check, offered []string, timestamp string, options []Option) error {
 	seconds, err := strconv.ParseInt(timestamp, 10, 64)
 	if err != nil {
 		return fmt.Errorf("%w: the timestamp is not in Unix seconds", ErrMalformedHeader)
 	}
 	if len(offered) == 0 {
-		return fmt.Errorf("%w: it has no v1 signature", ErrMalformedHeader)
+		return fmt.Errorf("%w: it has no %s signature", ErrMalformedHeader, c.version)
 	}
-	for _, signature := range offered {
-		if hmac.Equal([]byte(signature), []byte(expected)) {
-			return checkAge(time.Unix(seconds, 0), options)
-		}
+	if slices.ContainsFunc(offered, c.accepts) {
+		return checkAge(time.Unix(seconds, 0), options)
 	}
 	return ErrMismatch
 }

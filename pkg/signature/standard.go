@@ -16,30 +16,44 @@ const (
 	HeaderSignature = "Webhook-Signature"
 )
 
-// SignStandard returns the value of [HeaderSignature], with one "v1,<base64>"
-// for each secret. The request must also carry id as [HeaderID], and at, in
-// Unix seconds, as [HeaderTimestamp]. A secret is its key in base64, with or
-// without "whsec_" before it.
+// SignStandard returns the value of [HeaderSignature], with one signature for
+// each secret. The request must also carry id as [HeaderID], and at, in Unix
+// seconds, as [HeaderTimestamp].
+//
+// A secret is its key in base64. With "whsk_" before it, it is an Ed25519
+// private key and gives "v1a,<base64>". With "whsec_" or nothing before it, it
+// is shared with the receiver and gives "v1,<base64>".
 func SignStandard(id string, at time.Time, body []byte, secrets ...string) (string, error) {
 	if len(secrets) == 0 {
 		return "", errNoSecret
 	}
-	timestamp := strconv.FormatInt(at.Unix(), 10)
+	preamble := id + "." + strconv.FormatInt(at.Unix(), 10) + "."
 	signatures := make([]string, len(secrets))
 	for i, secret := range secrets {
-		key, err := standardKey(secret)
-		if err != nil {
+		var err error
+		if signatures[i], err = signStandard(secret, preamble, body); err != nil {
 			return "", err
 		}
-		signatures[i] = "v1," + standardSignature(key, id, timestamp, body)
 	}
 	return strings.Join(signatures, " "), nil
 }
 
-// VerifyStandard returns nil if header has a recent Standard Webhooks
-// signature of body made with secret.
-func VerifyStandard(header http.Header, body []byte, secret string, options ...Option) error {
+func signStandard(secret, preamble string, body []byte) (string, error) {
+	if strings.HasPrefix(secret, privateKeyPrefix) {
+		return signEd25519(secret, preamble, body)
+	}
 	key, err := standardKey(secret)
+	if err != nil {
+		return "", err
+	}
+	return "v1," + standardSignature(key, preamble, body), nil
+}
+
+// VerifyStandard returns nil if header has a recent Standard Webhooks signature
+// of body. The key is the shared secret, or an Ed25519 public key ("whpk_").
+func VerifyStandard(header http.Header, body []byte, key string, options ...Option) error {
+	timestamp := header.Get(HeaderTimestamp)
+	c, err := standardCheck(key, header.Get(HeaderID)+"."+timestamp+".", body)
 	if err != nil {
 		return err
 	}
@@ -48,15 +62,27 @@ func VerifyStandard(header http.Header, body []byte, secret string, options ...O
 			return fmt.Errorf("%w: %s", ErrMissingHeader, name)
 		}
 	}
-	timestamp := header.Get(HeaderTimestamp)
-	expected := standardSignature(key, header.Get(HeaderID), timestamp, body)
-	return verify(expected, parseStandard(header.Values(HeaderSignature)), timestamp, options)
+	return verify(c, parseStandard(header.Values(HeaderSignature), c.version), timestamp, options)
+}
+
+func standardCheck(key, preamble string, body []byte) (check, error) {
+	switch {
+	case strings.HasPrefix(key, publicKeyPrefix):
+		return ed25519Check(key, preamble, body)
+	case strings.HasPrefix(key, privateKeyPrefix):
+		return check{}, fmt.Errorf("%w: this is the private key; verify with the public one, which starts with whpk_", ErrInvalidSecret)
+	}
+	shared, err := standardKey(key)
+	if err != nil {
+		return check{}, err
+	}
+	return hmacCheck(standardSignature(shared, preamble, body)), nil
 }
 
 // parseStandard skips signatures of other versions.
-func parseStandard(values []string) (signatures []string) {
+func parseStandard(values []string, version string) (signatures []string) {
 	for field := range strings.FieldsSeq(strings.Join(values, " ")) {
-		if signature, ok := strings.CutPrefix(field, "v1,"); ok {
+		if signature, ok := strings.CutPrefix(field, version+","); ok {
 			signatures = append(signatures, signature)
 		}
 	}
@@ -74,6 +100,6 @@ func standardKey(secret string) ([]byte, error) {
 	return key, nil
 }
 
-func standardSignature(key []byte, id, timestamp string, body []byte) string {
-	return base64.StdEncoding.EncodeToString(digest(key, id+"."+timestamp+".", body))
+func standardSignature(key []byte, preamble string, body []byte) string {
+	return base64.StdEncoding.EncodeToString(digest(key, preamble, body))
 }

@@ -34,6 +34,8 @@ type EndpointFacts struct {
 	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status, manual or suspended."`
 	DisabledAt          *time.Time `json:"disabled_at" readOnly:"true"`
 	PausedAt            *time.Time `json:"paused_at" readOnly:"true"`
+	PublicKey           *string    `json:"public_key" readOnly:"true" doc:"Verifies its requests. Null unless the signature is ed25519."`
+	OverlapEndsAt       *time.Time `json:"overlap_ends_at" readOnly:"true" doc:"Until then, the secret from before the last rotation signs too."`
 	Backlog             *Backlog   `json:"backlog" readOnly:"true" doc:"Null unless deliveries wait for more than a moment."`
 	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
 	UpdatedAt           time.Time  `json:"updated_at" readOnly:"true"`
@@ -119,6 +121,8 @@ func endpointOf(e *control.Endpoint) Endpoint {
 			DisabledReason:      orNull(string(e.Health.DisabledReason)),
 			DisabledAt:          orNull(e.Health.DisabledAt),
 			PausedAt:            orNull(e.PausedAt),
+			PublicKey:           orNull(e.PublicKey),
+			OverlapEndsAt:       orNull(e.OverlapEnd),
 			Backlog:             backlog,
 			CreatedAt:           e.CreatedAt,
 			UpdatedAt:           e.UpdatedAt,

@@ -1,10 +1,12 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const endpointPath = tenantPath + "/endpoints/{id}"
@@ -17,16 +19,23 @@ type createEndpointInput struct {
 type listEndpointsInput struct {
 	InTenant
 	Paging
+	// With a format, an empty one is refused instead of listing all.
+	ExternalID string `query:"external_id" format:"text" minLength:"1" doc:"Only the endpoint with this external id."`
+}
+
+// TestRequest may be left out altogether.
+type TestRequest struct {
+	EventType string `json:"event_type,omitempty" doc:"A type of the catalogue, whose example is sent. hookferry.test if absent."`
+}
+
+type testEndpointInput struct {
+	ByID
+	Body *TestRequest
 }
 
 type updateEndpointInput struct {
 	ByID
 	Body EndpointPatch
-}
-
-// Secret is what an endpoint's requests are signed with.
-type Secret struct {
-	Secret string `json:"secret"`
 }
 
 func (s *server) routeEndpoints() {
@@ -35,7 +44,7 @@ func (s *server) routeEndpoints() {
 	route(s, operation(tag, "listEndpoints", "GET "+tenantPath+"/endpoints", http.StatusOK, "List a tenant's endpoints"), s.listEndpoints)
 	route(s, operation(tag, "getEndpoint", "GET "+endpointPath, http.StatusOK, "Read an endpoint"), onEndpoint(s.Control.Endpoint))
 	route(s, operation(tag, "updateEndpoint", "PATCH "+endpointPath, http.StatusOK, "Change an endpoint"), s.updateEndpoint)
-	route(s, operation(tag, "getSecret", "GET "+endpointPath+"/secret", http.StatusOK, "Reveal the signing secret"), s.getSecret)
+	s.routeSecrets(tag)
 	route(s, operation(tag, "testEndpoint", "POST "+endpointPath+"/test", http.StatusOK, "Send one sample now"), s.testEndpoint)
 	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Enable))
 	route(s, operation(tag, "disableEndpoint", "POST "+endpointPath+"/disable", http.StatusOK, "Switch an endpoint off"), onEndpoint(s.Control.Disable))
@@ -66,8 +75,13 @@ func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (C
 	return CreatedEndpoint{Endpoint: endpointOf(e), Secret: secret}, nil
 }
 
-func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (List[Endpoint], error) {
-	page, err := s.Control.Endpoints(ctx, in.Tenant, in.page())
+func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ List[Endpoint], err error) {
+	var page store.List[*control.Endpoint]
+	if in.ExternalID != "" {
+		page, err = s.Control.EndpointsByExternalID(ctx, in.Tenant, in.ExternalID)
+	} else {
+		page, err = s.Control.Endpoints(ctx, in.Tenant, in.page())
+	}
 	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
 }
 
@@ -79,13 +93,8 @@ func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (E
 	return endpointOf(e), nil
 }
 
-func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
-	secret, err := s.Control.Secret(ctx, in.Tenant, in.ID)
-	return Secret{Secret: secret}, err
-}
-
-func (s *server) testEndpoint(ctx context.Context, in *ByID) (DeliveryDetail, error) {
-	d, err := s.Control.Test(ctx, in.Tenant, in.ID)
+func (s *server) testEndpoint(ctx context.Context, in *testEndpointInput) (DeliveryDetail, error) {
+	d, err := s.Control.Test(ctx, in.Tenant, in.ID, cmp.Or(in.Body, &TestRequest{}).EventType)
 	if err != nil {
 		return DeliveryDetail{}, err
 	}

@@ -95,7 +95,7 @@ func showEndpoint(v *visit) (err error) {
 }
 
 func testEndpoint(v *visit) error {
-	result, err := v.Control.Test(v.ctx, v.link.Tenant, v.id())
+	result, err := v.Control.Test(v.ctx, v.link.Tenant, v.id(), v.r.PostFormValue("event_type"))
 	if err != nil {
 		return err
 	}

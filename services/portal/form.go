@@ -3,7 +3,6 @@ package portal
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/destination"
 )
 
 // form is an endpoint's settings as a person types them.
@@ -67,7 +67,7 @@ func (v *visit) postedForm() form {
 }
 
 func (f form) settings() (control.Settings, error) {
-	headers, err := parseHeaders(f.Headers)
+	headers, err := destination.ParseHeaders(f.Headers)
 	if err != nil {
 		return control.Settings{}, &control.FieldError{Field: "headers", Cause: err.Error()}
 	}
@@ -82,21 +82,6 @@ func (f form) settings() (control.Settings, error) {
 	return control.Settings{
 		URL: &f.URL, Description: &f.Description, EventTypes: &f.Types, Headers: &headers, MaxConcurrency: &concurrency, RateLimit: &rate,
 	}, nil
-}
-
-func parseHeaders(text string) (map[string]string, error) {
-	headers := map[string]string{}
-	for i, line := range strings.Split(text, "\n") {
-		name, value, hasColon := strings.Cut(line, ":")
-		name = strings.TrimSpace(name)
-		if _, repeated := headers[name]; repeated || !hasColon && name != "" {
-			return nil, fmt.Errorf(`line %d must be like "X-Api-Key: value", with a name of its own`, i+1)
-		}
-		if hasColon {
-			headers[name] = strings.TrimSpace(value)
-		}
-	}
-	return headers, nil
 }
 
 // showForm shows f again with the problem, if that is one of its fields'.

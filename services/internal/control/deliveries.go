@@ -6,21 +6,17 @@ import (
 	"errors"
 	"time"
 
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/webhook"
 )
 
 const (
-	noDelivery    = NotFoundError("delivery")
-	testEventType = "hookferry.test"
-	errDisabled   = ConflictError("the endpoint is disabled; enable it first")
+	noDelivery  = NotFoundError("delivery")
+	errDisabled = ConflictError("the endpoint is disabled; enable it first")
 )
 
 // Deliveries lists the deliveries that match, without payloads.
@@ -50,41 +46,6 @@ func (c *Control) Delivery(ctx context.Context, tenant, id string) (*store.Deliv
 	}
 	d, err := c.Store.Delivery(ctx, tenant, id)
 	return d, orMissing(err, noDelivery)
-}
-
-// Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
-func (c *Control) Test(ctx context.Context, tenant, endpointID string) (*store.Delivery, error) {
-	e, err := c.stored(ctx, tenant, endpointID)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.allowedOn(e.Switch); err != nil {
-		return nil, err
-	}
-	opened, err := c.Vault.Open(e.ID, e.Destination)
-	if err != nil {
-		return nil, err
-	}
-	target, err := webhook.NewTarget(opened)
-	if err != nil {
-		return nil, err
-	}
-	now := time.Now().Truncate(time.Millisecond)
-	d := &hookferryv1.Delivery{
-		Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1,
-		Event: &hookferryv1.Event{
-			Tenant: tenant, Type: testEventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: []byte(webhook.SampleData),
-		},
-	}
-	result, err := c.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: c.Profiles.Resolve(e.Profile), Test: true})
-	if err != nil {
-		return nil, err
-	}
-	state := delivery.Final(d, result)
-	state.Test = true
-	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
-	return &store.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
-		c.log(ctx, entry)
 }
 
 // Replay makes a new delivery of the same event.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/filter"
 )
 
 const (
@@ -49,12 +51,12 @@ func (s Settings) names() (names []string) {
 	return names
 }
 
-// apply checks the settings, puts them into e and d, and seals d into e.
-func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destination) (err error) {
-	err = cmp.Or(
+// apply checks the settings and puts them into e and d.
+func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destination) error {
+	err := cmp.Or(
 		set(s.URL, func(url string) error { return c.setURL(d, url) }),
-		set(s.Headers, func(headers map[string]string) error { return c.setHeaders(d, headers) }),
 		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
+		set(s.Headers, func(headers map[string]string) error { return c.setHeaders(e, d, headers) }),
 		set(s.Description, func(text string) error { return setDescription(e, text) }),
 		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
 		set(s.RateLimit, func(limit float64) error { return setRateLimit(e, limit) }),
@@ -75,16 +77,16 @@ func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destina
 	if err != nil {
 		return err
 	}
-	if s.Secret != nil {
-		d.Secret = *s.Secret
+	rules := c.Profiles.Resolve(e.Profile)
+	switch {
+	case s.Secret != nil && *s.Secret != d.Secret:
+		d.Secret, d.Former = *s.Secret, nil
+	case s.Secret == nil && d.Secret == "":
+		d.Secret = destination.NewSecretFor(rules)
+	case s.Secret == nil && s.Profile == nil:
+		return nil
 	}
-	if s.Secret != nil || s.Profile != nil {
-		if err := destination.CheckSecret(d.Secret, c.Profiles.Resolve(e.Profile).Signature); err != nil {
-			return invalid("secret", err)
-		}
-	}
-	e.Destination, err = c.Vault.Seal(e.ID, *d)
-	return err
+	return invalid("secret", destination.CheckSecret(d.Secret, rules))
 }
 
 func set[T any](given *T, take func(T) error) error {
@@ -106,7 +108,7 @@ func (c *Control) setURL(d *destination.Destination, raw string) error {
 	return invalid("url", err)
 }
 
-func (c *Control) setHeaders(d *destination.Destination, headers map[string]string) error {
+func (c *Control) setHeaders(e *endpoint.Endpoint, d *destination.Destination, headers map[string]string) error {
 	var prefixes []string
 	for _, p := range c.Profiles.All() {
 		prefixes = append(prefixes, p.HeaderPrefix)
@@ -114,6 +116,13 @@ func (c *Control) setHeaders(d *destination.Destination, headers map[string]stri
 	restored, err := d.RestoreHeaders(headers)
 	if err == nil {
 		d.Headers, err = destination.CleanHeaders(restored, prefixes)
+	}
+	if scheme := c.Profiles.Resolve(e.Profile).Legacy; err == nil && scheme != nil {
+		for name := range d.Headers {
+			if scheme.Sets(name) {
+				return invalidf("headers", "header %q cannot be set: the endpoint's profile sets it", name)
+			}
+		}
 	}
 	return invalid("headers", err)
 }
@@ -135,8 +144,13 @@ func setDescription(e *endpoint.Endpoint, text string) error {
 }
 
 func setFilter(e *endpoint.Endpoint, expression string) error {
-	e.Filter = strings.TrimSpace(expression)
-	return checkText("filter", expression, maxDescription)
+	// A browser ends a form's lines with CRLF. Space at the start stays, for it counts in a mistake's position.
+	e.Filter = strings.TrimRightFunc(strings.ReplaceAll(expression, "\r\n", "\n"), unicode.IsSpace)
+	if e.Filter == "" {
+		return nil
+	}
+	_, err := filter.Compile(e.Filter)
+	return invalid("filter", err)
 }
 
 func checkText(field, text string, limit int) error {

@@ -2,14 +2,10 @@ package control
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/store"
 )
-
-// listedEventTypes bounds what a person is asked to choose from.
-const listedEventTypes = 500
 
 // Period is the attempts of one stretch of time.
 type Period struct {
@@ -47,15 +43,4 @@ func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[strin
 		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Tally)
 	}
 	return tallies, err
-}
-
-// EventTypes lists the types that the tenant has had deliveries of.
-func (c *Control) EventTypes(ctx context.Context, tenant string) ([]string, error) {
-	return c.Store.EventTypes(ctx, tenant, listedEventTypes)
-}
-
-// SubscribableTypes leaves out the type of tests, which are sent whatever the subscription.
-func (c *Control) SubscribableTypes(ctx context.Context, tenant string) ([]string, error) {
-	types, err := c.EventTypes(ctx, tenant)
-	return slices.DeleteFunc(types, func(name string) bool { return name == testEventType }), err
 }

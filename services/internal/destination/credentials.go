@@ -10,7 +10,10 @@ import (
 // Credentials lists every text in d that the log must not show, both as it is
 // written and as a receiver would decode it. Some may be empty or repeated.
 func (d Destination) Credentials() []string {
-	credentials := append(urlCredentials(d.URL), d.Secret, strings.TrimPrefix(d.Secret, secretPrefix))
+	credentials := urlCredentials(d.URL)
+	for _, secret := range d.Secrets() {
+		credentials = append(credentials, secret, strings.TrimPrefix(secret, secretPrefix))
+	}
 	for name, value := range d.Headers {
 		credentials = append(credentials, headerCredentials(strings.ToLower(name), value)...)
 	}

@@ -7,4 +7,8 @@ type Destination struct {
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
 	Secret  string            `json:"secret"`
+	// Former is newest first, and none ends after a newer one.
+	Former []FormerSecret `json:"former,omitempty"`
+	// Imported has a digest of each setting as an import last gave it. Some are of credentials.
+	Imported map[string]string `json:"imported,omitempty"`
 }

@@ -6,23 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/http/httpguts"
+	"github.com/hookferry/hookferry/services/internal/headerrule"
 )
 
 const (
 	maxHeaders = 32
 	// maxHeaderBytes counts all names and values. Web servers commonly refuse more.
 	maxHeaderBytes = 8 << 10
-)
-
-var (
-	// protocolHeaders frame the request or steer its connection.
-	protocolHeaders = []string{
-		"connection", "content-encoding", "content-length", "content-type", "expect", "host", "http2-settings",
-		"keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te", "trailer",
-		"transfer-encoding", "upgrade",
-	}
-	standardSignatureHeaders = []string{"webhook-id", "webhook-signature", "webhook-timestamp"}
 )
 
 // CleanHeaders checks an endpoint's custom headers, and returns them with the
@@ -61,16 +51,11 @@ func checkHeaderLimits(headers map[string]string) error {
 }
 
 func checkHeader(name, value string, reservedPrefixes []string) error {
-	switch lower := strings.ToLower(name); {
-	case !httpguts.ValidHeaderFieldName(name):
-		// A whole "Name: value" line is sometimes pasted as the name.
-		if before, _, found := strings.Cut(name, ":"); found {
-			name = before + ":…"
-		}
-		return fmt.Errorf("%q is not a header name: use letters, digits and hyphens", name)
-	case slices.Contains(protocolHeaders, lower):
-		return fmt.Errorf("header %q cannot be set: it controls how the request is sent", name)
-	case isReserved(lower, reservedPrefixes):
+	if err := headerrule.CheckName(name); err != nil {
+		return err
+	}
+	switch {
+	case headerrule.Reserved(name, reservedPrefixes...):
 		return fmt.Errorf("header %q cannot be set: it is reserved for the webhook's signature and ids", name)
 	case !isPrintable(value):
 		return fmt.Errorf("the value of header %q has a line break, a control character or invalid UTF-8 in it", name)
@@ -78,12 +63,18 @@ func checkHeader(name, value string, reservedPrefixes []string) error {
 	return nil
 }
 
-func isReserved(lowerName string, prefixes []string) bool {
-	for _, prefix := range prefixes {
-		rest, ok := strings.CutPrefix(lowerName, strings.ToLower(prefix)+"-")
-		if ok && (rest == "signature" || strings.HasPrefix(rest, "event-") || strings.HasPrefix(rest, "delivery-")) {
-			return true
+// ParseHeaders reads headers as people type them, one on each line.
+func ParseHeaders(text string) (map[string]string, error) {
+	headers := map[string]string{}
+	for i, line := range strings.Split(text, "\n") {
+		name, value, hasColon := strings.Cut(line, ":")
+		name = strings.TrimSpace(name)
+		if _, repeated := headers[name]; repeated || !hasColon && name != "" {
+			return nil, fmt.Errorf(`line %d must be like "X-Api-Key: value", with a name of its own`, i+1)
+		}
+		if hasColon {
+			headers[name] = strings.TrimSpace(value)
 		}
 	}
-	return slices.Contains(standardSignatureHeaders, lowerName)
+	return headers, nil
 }

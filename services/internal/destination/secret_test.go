@@ -10,29 +10,46 @@ import (
 	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
+var (
+	timestamped = &profile.Profile{Signature: profile.SignatureTimestamped}
+	standard    = &profile.Profile{Signature: profile.SignatureStandard}
+	keyPair     = &profile.Profile{Signature: profile.SignatureEd25519}
+)
+
 func TestIssuedSecretSuitsBothSchemes(t *testing.T) {
 	secret := destination.NewSecret()
 	require.Regexp(t, `^whsec_`, secret)
 	require.NotEqual(t, secret, destination.NewSecret())
-	require.NoError(t, destination.CheckSecret(secret, profile.SignatureTimestamped))
-	require.NoError(t, destination.CheckSecret(secret, profile.SignatureStandard))
-	require.Equal(t, secret, destination.Destination{Secret: secret}.StandardSecret())
+	require.NoError(t, destination.CheckSecret(secret, timestamped))
+	require.NoError(t, destination.CheckSecret(secret, standard))
+	require.Equal(t, secret, destination.StandardSecret(secret))
 }
 
 func TestSecretBroughtAlong(t *testing.T) {
 	for _, secret := range []string{"8 bytes!", "pässwörter", strings.Repeat("a", 256), "whsec_c2hvcnQ="} {
-		require.NoError(t, destination.CheckSecret(secret, profile.SignatureTimestamped))
-		require.ErrorContains(t, destination.CheckSecret(secret, profile.SignatureStandard), "base64 of 24 to 64 bytes")
+		require.NoError(t, destination.CheckSecret(secret, timestamped))
+		require.ErrorContains(t, destination.CheckSecret(secret, standard), "base64 of 24 to 64 bytes")
 	}
 	for secret, want := range map[string]string{
 		"7 bytes":                "has 7 bytes, and must have 8 to 256",
 		strings.Repeat("a", 257): "has 257 bytes",
 		"not text \xff":          "not valid UTF-8",
 	} {
-		require.ErrorContains(t, destination.CheckSecret(secret, profile.SignatureTimestamped), want)
+		require.ErrorContains(t, destination.CheckSecret(secret, timestamped), want)
 	}
 }
 
 func TestPlainSecretBecomesTheStandardKey(t *testing.T) {
-	require.Equal(t, "whsec_OCBieXRlcyE=", destination.Destination{Secret: "8 bytes!"}.StandardSecret())
+	require.Equal(t, "whsec_OCBieXRlcyE=", destination.StandardSecret("8 bytes!"))
+}
+
+func TestKeyPairs(t *testing.T) {
+	issued := destination.NewSecretFor(keyPair)
+	require.NoError(t, destination.CheckSecret(issued, keyPair))
+	require.Equal(t, issued, destination.PrivateKey(issued))
+	require.ErrorContains(t, destination.CheckSecret(destination.PublicKey(issued), keyPair), "this is a public key")
+	require.ErrorContains(t, destination.CheckSecret("whsk_c2hvcnQ=", keyPair), "32 or 64 bytes")
+	require.NoError(t, destination.CheckSecret("a shared secret", keyPair))
+	// Partners have the public key, so the derivation must never change.
+	require.Equal(t, "whsk_MDRJ1ecRk+/I1VH+49rjB67fGplZo7X3T8veWSrmYo0=", destination.PrivateKey("a shared secret"))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookferry/hookferry/services/internal/headerrule"
 	"github.com/hookferry/hookferry/services/internal/setting"
 )
 
@@ -72,8 +73,27 @@ func (b builder) define(definition setting.Value, waiting []string) (*Profile, e
 			return nil, err
 		}
 	}
+	if name := p.doubledHeader(); name != "" {
+		return nil, definition.Errorf("legacy_signature sets %s, which is reserved for Hookferry's own signature and ids; "+
+			"choose another header_prefix than %s, or another header", name, p.HeaderPrefix)
+	}
 	b.set.byName[p.Name] = &p
 	return &p, nil
+}
+
+// doubledHeader names a legacy header that would take the place of one of ours.
+func (p *Profile) doubledHeader() string {
+	if p.Legacy == nil {
+		return ""
+	}
+	for _, name := range p.Legacy.Headers() {
+		// The timestamped scheme leaves the webhook-* headers free.
+		unused := p.Signature == SignatureTimestamped && !strings.HasPrefix(strings.ToLower(name), strings.ToLower(p.HeaderPrefix)+"-")
+		if headerrule.Reserved(name, p.HeaderPrefix) && !unused {
+			return name
+		}
+	}
+	return ""
 }
 
 func (b builder) base(keys []setting.Value, waiting []string) (*Profile, error) {

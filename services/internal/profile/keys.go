@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/legacy"
 	"github.com/hookferry/hookferry/services/internal/setting"
 )
 
@@ -45,14 +46,16 @@ func (p *Profile) override(s setting.Value) error {
 	case "header_prefix":
 		p.HeaderPrefix, err = readHeaderPrefix(s)
 	case "signature":
-		p.Signature, err = setting.Choice(s, SignatureTimestamped, SignatureStandard)
+		p.Signature, err = setting.Choice(s, SignatureTimestamped, SignatureStandard, SignatureEd25519)
+	case "legacy_signature":
+		p.Legacy, err = legacy.Read(s)
 	case "envelope":
 		p.Envelope, err = setting.Choice(s, EnvelopeLocaloy, EnvelopeNexor, EnvelopeStandard, EnvelopeRaw)
 	case "self_heal":
 		p.SelfHeal, err = readSelfHeal(s, p.SelfHeal)
 	default:
 		err = s.Errorf("unknown key; the keys are extends, timeout, retry_delays, retry_on, disable_after, " +
-			"disable_on, honor_retry_after, header_prefix, signature, envelope, self_heal")
+			"disable_on, honor_retry_after, header_prefix, signature, legacy_signature, envelope, self_heal")
 	}
 	return err
 }

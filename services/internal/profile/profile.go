@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/legacy"
 )
 
 // maxHold keeps a receiver from stalling its own deliveries without end.
@@ -26,7 +28,9 @@ type Profile struct {
 	HonorRetryAfter bool
 	HeaderPrefix    string
 	Signature       Signature
-	Envelope        Envelope
+	// Legacy, if set, is sent beside Signature.
+	Legacy   *legacy.Scheme
+	Envelope Envelope
 	// SelfHeal is nil if only a person enables a disabled endpoint.
 	SelfHeal *SelfHeal
 }
@@ -38,7 +42,12 @@ type Signature string
 const (
 	SignatureTimestamped Signature = "timestamped"
 	SignatureStandard    Signature = "standard"
+	// SignatureEd25519 is Standard Webhooks with a key pair.
+	SignatureEd25519 Signature = "ed25519"
 )
+
+// SharesSecret reports whether a receiver may need the secret, and not only a public key.
+func (p *Profile) SharesSecret() bool { return p.Signature != SignatureEd25519 || p.Legacy != nil }
 
 // Envelope is the JSON that surrounds an event's data in a request.
 type Envelope string

@@ -17,8 +17,8 @@ import (
 
 // Value is a part of the file, with its place there for error messages.
 type Value struct {
-	file string
-	line int
+	file         string
+	line, column int
 	// key is the whole path, such as profiles.acme.timeout, and Name its last part.
 	key, Name string
 	node      *yaml.Node
@@ -148,7 +148,7 @@ func (s Value) Members() ([]Value, error) {
 		return nil, err
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b Value) int {
-		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.column, b.column), cmp.Compare(a.Name, b.Name))
 	}), nil
 }
 
@@ -176,7 +176,7 @@ func (s Value) member(name string, line int, node *yaml.Node) Value {
 	if s.key != "" {
 		key = s.key + "." + name
 	}
-	return Value{file: s.file, line: line, key: key, Name: name, node: followAlias(node)}
+	return Value{file: s.file, line: line, column: node.Column, key: key, Name: name, node: followAlias(node)}
 }
 
 func followAlias(node *yaml.Node) *yaml.Node {

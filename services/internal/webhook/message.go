@@ -5,17 +5,18 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/pkg/signature"
 	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
 // maxOwnHeaders is how many headers compose sets besides the endpoint's.
 const maxOwnHeaders = 9
+
+const userAgent = "User-Agent"
 
 // message is the signed request of one attempt.
 type message struct {
@@ -24,7 +25,6 @@ type message struct {
 }
 
 type header struct {
-	// name is in canonical form, so that names compare with ==.
 	name, value  string
 	confidential bool
 }
@@ -47,24 +47,10 @@ func (c *Client) compose(r Request, now time.Time) (message, error) {
 			m.headers = append(m.headers, custom)
 		}
 	}
-	if !hasHeader(r.Target.headers, "User-Agent") {
-		m.add("User-Agent", c.config.UserAgent)
+	if !hasHeader(m.headers, userAgent) {
+		m.add(userAgent, c.config.UserAgent)
 	}
 	return m, nil
-}
-
-func (m *message) sign(r Request, names *headerNames, now time.Time) error {
-	if r.Profile.Signature == profile.SignatureTimestamped {
-		signed, err := signature.SignTimestamped(now, m.body.whole, r.Target.secret)
-		m.add(names.signature, signed)
-		return err
-	}
-	id := r.Delivery.GetEvent().GetId()
-	signed, err := signature.SignStandard(id, now, m.body.whole, r.Target.standardSecret)
-	m.add(signature.HeaderID, id)
-	m.add(signature.HeaderTimestamp, strconv.FormatInt(now.Unix(), 10))
-	m.add(signature.HeaderSignature, signed)
-	return err
 }
 
 func (m *message) add(name, value string) {
@@ -96,7 +82,7 @@ func recordHeaders(headers []header) []*hookferryv1.Header {
 }
 
 func hasHeader(headers []header, name string) bool {
-	return slices.ContainsFunc(headers, func(h header) bool { return h.name == name })
+	return slices.ContainsFunc(headers, func(h header) bool { return len(h.name) == len(name) && strings.EqualFold(h.name, name) })
 }
 
 // headerNames are the names that start with a profile's header prefix.

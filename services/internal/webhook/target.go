@@ -21,10 +21,9 @@ type Target struct {
 	maskedURL string
 	origin    string
 	// headers are the endpoint's own, sorted by their canonical names.
-	headers        []header
-	secret         string
-	standardSecret string
-	redactor       redactor
+	headers  []header
+	keys     keyring
+	redactor redactor
 }
 
 // NewTarget prepares d for sending.
@@ -39,13 +38,12 @@ func NewTarget(d destination.Destination) (*Target, error) {
 	login := basicToken(u.User)
 	u.User = nil
 	return &Target{
-		url:            u,
-		maskedURL:      destination.MaskURL(d.URL),
-		origin:         origin(u),
-		headers:        endpointHeaders(d.Headers, login),
-		secret:         d.Secret,
-		standardSecret: d.StandardSecret(),
-		redactor:       newRedactor(append(d.Credentials(), login)),
+		url:       u,
+		maskedURL: destination.MaskURL(d.URL),
+		origin:    origin(u),
+		headers:   endpointHeaders(d.Headers, login),
+		keys:      newKeyring(d),
+		redactor:  newRedactor(append(d.Credentials(), login)),
 	}, nil
 }
 

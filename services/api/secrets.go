@@ -1,0 +1,59 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// Secret is what an endpoint's requests are signed with.
+type Secret struct {
+	Secret string `json:"secret"`
+}
+
+// RotationRequest may be left out altogether.
+type RotationRequest struct {
+	Overlap Duration `json:"overlap,omitempty" doc:"How long the old secret signs too, at most 30 days. 24 hours if absent; 0 ends it at once."`
+	Secret  *string  `json:"secret,omitempty" doc:"Your own new secret. Made if absent."`
+}
+
+// RotatedSecret is the new secret.
+type RotatedSecret struct {
+	Secret        string     `json:"secret"`
+	PublicKey     *string    `json:"public_key" doc:"Null unless the signature is ed25519."`
+	OverlapEndsAt *time.Time `json:"overlap_ends_at" doc:"Null if the old secret no longer signs."`
+}
+
+type rotateSecretInput struct {
+	ByID
+	Body *RotationRequest
+}
+
+func (s *server) routeSecrets(tag string) {
+	route(s, operation(tag, "getSecret", "GET "+endpointPath+"/secret", http.StatusOK, "Reveal the signing secret"), s.getSecret)
+	route(s, operation(tag, "rotateSecret", "POST "+endpointPath+"/rotate-secret", http.StatusOK, "Replace the signing secret, with an overlap"), s.rotateSecret)
+	route(s, operation(tag, "endOverlap", "POST "+endpointPath+"/end-overlap", http.StatusOK, "Stop signing with the old secret"), onEndpoint(s.Control.EndOverlap))
+}
+
+func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
+	secret, err := s.Control.Secret(ctx, in.Tenant, in.ID)
+	return Secret{Secret: secret}, err
+}
+
+func (s *server) rotateSecret(ctx context.Context, in *rotateSecretInput) (RotatedSecret, error) {
+	var request RotationRequest
+	if in.Body != nil {
+		request = *in.Body
+	}
+	overlap, err := request.Overlap.or(control.DefaultOverlap)
+	if err != nil {
+		return RotatedSecret{}, &control.FieldError{Field: "overlap", Cause: err.Error()}
+	}
+	e, secret, err := s.Control.RotateSecret(ctx, in.Tenant, in.ID, control.Rotation{Secret: request.Secret, Overlap: overlap})
+	if err != nil {
+		return RotatedSecret{}, err
+	}
+	return RotatedSecret{Secret: secret, PublicKey: orNull(e.PublicKey), OverlapEndsAt: orNull(e.OverlapEnd)}, nil
+}

@@ -1,0 +1,115 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Endpoint is an endpoint as it may be shown: its credentials are masked.
+type Endpoint struct {
+	*endpoint.Endpoint
+	URL     string
+	Headers map[string]string
+	// Rules and Concurrency are the ones in force, defaults included.
+	Rules       *profile.Profile
+	Concurrency int
+	Health      health.State
+	// PublicKey is empty unless requests are signed with a key pair.
+	PublicKey string
+	// OverlapEnd is zero unless a former secret still signs.
+	OverlapEnd time.Time
+	CreatedAt  time.Time
+	Backlog    store.Backlog
+}
+
+// WaitReason says why an endpoint's deliveries wait.
+type WaitReason string
+
+// The reasons, as the API shows them.
+const (
+	WaitPaused     WaitReason = "paused"
+	WaitRetryAfter WaitReason = "retry_after"
+	WaitRateLimit  WaitReason = "rate_limit"
+	// WaitConcurrency means that they come faster than the endpoint answers.
+	WaitConcurrency WaitReason = "max_concurrency"
+)
+
+// WaitReason gives the first of the reasons that applies.
+func (e *Endpoint) WaitReason() WaitReason {
+	switch {
+	case e.Paused():
+		return WaitPaused
+	case time.Now().Before(e.Health.HeldUntil):
+		return WaitRetryAfter
+	case e.RateLimit > 0:
+		return WaitRateLimit
+	}
+	return WaitConcurrency
+}
+
+func (c *Control) show(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
+	shown, err := c.showAll(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return shown[0], nil
+}
+
+func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
+	endpointIDs := make([]string, len(stored))
+	for i, e := range stored {
+		endpointIDs[i] = e.ID
+	}
+	states := c.readHealth(ctx, endpointIDs...)
+	backlogs, err := c.Store.Backlogs(ctx, endpointIDs)
+	if err != nil {
+		return nil, err
+	}
+	shown := make([]*Endpoint, len(stored))
+	for i, e := range stored {
+		d, err := c.Vault.Open(e.ID, e.Destination)
+		if err != nil {
+			return nil, err
+		}
+		shown[i] = c.view(e, d, states[i])
+		shown[i].Backlog = backlogs[e.ID]
+	}
+	return shown, nil
+}
+
+// readHealth does without Redis if it is down: SQL still knows who is disabled.
+func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
+	states, err := c.Health.Read(ctx, endpointIDs...)
+	if err != nil {
+		c.Log.Warn("cannot read failure counts; showing them as 0", "error", err)
+		return make([]health.State, len(endpointIDs))
+	}
+	return states
+}
+
+func (c *Control) view(e *endpoint.Endpoint, d destination.Destination, state health.State) *Endpoint {
+	masked := d.Masked()
+	createdAt, _ := ids.Endpoint.Time(e.ID)
+	shown := &Endpoint{
+		Endpoint:    e,
+		URL:         masked.URL,
+		Headers:     masked.Headers,
+		Rules:       c.Profiles.Resolve(e.Profile),
+		Concurrency: cmp.Or(e.MaxConcurrency, c.MaxConcurrency),
+		Health:      state.With(e.Switch),
+		OverlapEnd:  d.OverlapEnd(time.Now()),
+		CreatedAt:   createdAt,
+	}
+	if shown.Rules.Signature == profile.SignatureEd25519 {
+		shown.PublicKey = destination.PublicKey(d.Secret)
+	}
+	return shown
+}

@@ -1,0 +1,91 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+)
+
+const testEventType = "hookferry.test"
+
+// Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
+// The sample is the catalogue's example of eventType, or a plain one if that is empty.
+func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string) (*store.Delivery, error) {
+	e, err := c.stored(ctx, tenant, endpointID)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.allowedOn(e.Switch); err != nil {
+		return nil, err
+	}
+	rules := c.Profiles.Resolve(e.Profile)
+	eventType, data, err := c.sample(tenant, eventType, rules.Envelope)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := c.Vault.Open(e.ID, e.Destination)
+	if err != nil {
+		return nil, err
+	}
+	target, err := webhook.NewTarget(opened)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now().Truncate(time.Millisecond)
+	d := &hookferryv1.Delivery{
+		Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1,
+		Event: &hookferryv1.Event{
+			Tenant: tenant, Type: eventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: data,
+		},
+	}
+	result, err := c.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: rules, Test: true})
+	if err != nil {
+		return nil, err
+	}
+	state := delivery.Final(d, result)
+	state.Test = true
+	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
+	return &store.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
+		c.log(ctx, entry)
+}
+
+// sample is the type and the data of a test.
+func (c *Control) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
+	if eventType == "" || eventType == testEventType {
+		return testEventType, []byte(webhook.SampleData), nil
+	}
+	switch t := c.Types.Find(tenant, eventType); {
+	case t == nil:
+		return "", nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
+	case t.Example == nil:
+		return "", nil, invalidf("event_type", "%s has no example to send", eventType)
+	case envelope == profile.EnvelopeRaw:
+		return eventType, markAsTest(t.Example), nil
+	default:
+		return eventType, t.Example, nil
+	}
+}
+
+// markAsTest is for a body without an envelope, where a receiver could not tell an example from a real order.
+func markAsTest(example []byte) []byte {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(example, &members) != nil || members == nil || members["test"] != nil {
+		return example
+	}
+	mark := `{"test":true,`
+	if len(members) == 0 {
+		mark = `{"test":true`
+	}
+	return slices.Concat([]byte(mark), bytes.TrimPrefix(example, []byte("{")))
+}

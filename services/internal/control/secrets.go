@@ -1,0 +1,91 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// DefaultOverlap is how long a replaced secret goes on signing, unless another time is asked for.
+	DefaultOverlap = 24 * time.Hour
+	longestOverlap = 30 * 24 * time.Hour
+
+	errPrivateKey = ConflictError("this endpoint's requests are verified with its public key; the private key stays with the sender")
+)
+
+// Secret reveals an endpoint's signing secret.
+func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error) {
+	e, err := c.stored(ctx, tenant, id)
+	if err != nil {
+		return "", err
+	}
+	if c.partner && !c.Profiles.Resolve(e.Profile).SharesSecret() {
+		return "", errPrivateKey
+	}
+	// Written first, so that no secret is read without a trace.
+	if err := c.Store.Audit(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
+		return "", err
+	}
+	d, err := c.Vault.Open(e.ID, e.Destination)
+	return d.Secret, err
+}
+
+// Rotation asks for a new secret.
+type Rotation struct {
+	// Secret is made if it is nil.
+	Secret  *string
+	Overlap time.Duration
+}
+
+// RotateSecret returns the endpoint and its new secret.
+func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation Rotation) (e *Endpoint, secret string, err error) {
+	if rotation.Overlap < 0 || rotation.Overlap > longestOverlap {
+		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
+	}
+	e, err = c.changeDestination(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *destination.Destination) error {
+		rules := c.Profiles.Resolve(e.Profile)
+		if secret = destination.NewSecretFor(rules); rotation.Secret != nil {
+			secret = *rotation.Secret
+		}
+		if err := destination.CheckSecret(secret, rules); err != nil {
+			return invalid("secret", err)
+		}
+		if secret == d.Secret {
+			return nil // The request is a repeat.
+		}
+		if err := d.Rotate(secret, time.Now().UTC().Truncate(time.Millisecond), rotation.Overlap); err != nil {
+			return ConflictError(err.Error())
+		}
+		return nil
+	})
+	return e, secret, err
+}
+
+// EndOverlap leaves the present secret as the only one that signs.
+func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.changeDestination(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *destination.Destination) error {
+		d.Former = nil
+		return nil
+	})
+}
+
+// changeDestination is changeAndShow for an edit that needs the confidential part too.
+func (c *Control) changeDestination(
+	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *destination.Destination) error,
+) (*Endpoint, error) {
+	return c.changeAndShow(ctx, what, func(e *endpoint.Endpoint) error {
+		d, err := c.Vault.Open(e.ID, e.Destination)
+		if err != nil {
+			return err
+		}
+		if err := edit(e, &d); err != nil {
+			return err
+		}
+		e.Destination, err = c.Vault.Seal(e.ID, d)
+		return err
+	})
+}

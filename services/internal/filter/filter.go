@@ -1,0 +1,143 @@
+// Package filter evaluates endpoints' filters: CEL expressions over an event's
+// type and data. Partners write them, so their length and their work are bounded.
+package filter
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/interpreter"
+)
+
+const (
+	// MaxLength is in characters.
+	MaxLength = 2000
+
+	dataVariable = "data"
+	// typeVariable stands in for the name "type", which CEL has taken. No expression can spell it.
+	typeVariable = "@type"
+)
+
+var (
+	errTooCostly = errors.New("it needs more work than a filter may do for an event of this size")
+
+	environment = sync.OnceValues(func() (*cel.Env, error) {
+		return cel.NewEnv(append(meterDeclarations(),
+			cel.Variable(typeVariable, cel.StringType), cel.Variable(dataVariable, cel.DynType),
+			cel.CrossTypeNumericComparisons(true), cel.ParserRecursionLimit(64),
+			cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+		)...)
+	})
+)
+
+// Filter is a compiled expression. It is safe for concurrent use.
+type Filter struct{ program cel.Program }
+
+// Compile names the line and column of a mistake.
+func Compile(expression string) (*Filter, error) {
+	if !utf8.ValidString(expression) || strings.ContainsRune(expression, 0) {
+		return nil, errors.New("must be UTF-8 text without NUL")
+	}
+	if length := utf8.RuneCountInString(expression); length > MaxLength {
+		return nil, fmt.Errorf("has %d characters; the limit is %d", length, MaxLength)
+	}
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	parsed, issues := env.Parse(expression)
+	if issues.Err() != nil {
+		return nil, firstIssue(issues)
+	}
+	if err := renameType(parsed.NativeRep()); err != nil {
+		return nil, err
+	}
+	if err := addMeters(parsed.NativeRep()); err != nil {
+		return nil, err
+	}
+	checked, issues := env.Check(parsed)
+	if issues.Err() != nil {
+		return nil, firstIssue(issues)
+	}
+	if result := checked.OutputType(); !result.IsAssignableType(cel.BoolType) {
+		return nil, notBoolean(result.String())
+	}
+	program, err := env.Program(checked, cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+	return &Filter{program}, err
+}
+
+// Matches reports whether the event passes. Its work is counted, not timed, so load does not change the answer.
+func (f *Filter) Matches(e *Event) (bool, error) {
+	run := &evaluation{event: e, meter: newMeter(len(e.Data))}
+	result, _, err := f.program.Eval(run)
+	switch {
+	case run.meter.spent():
+		return false, errTooCostly
+	case err != nil:
+		return false, fmt.Errorf("%.200s", err.Error())
+	}
+	matches, isBoolean := result.(types.Bool)
+	if !isBoolean {
+		return false, notBoolean(result.Type().TypeName())
+	}
+	return bool(matches), nil
+}
+
+// evaluation holds the variables of one run.
+type evaluation struct {
+	event *Event
+	meter meter
+}
+
+func (r *evaluation) Parent() cel.Activation { return nil }
+
+func (r *evaluation) ResolveName(name string) (any, bool) {
+	switch name {
+	case typeVariable:
+		return types.String(r.event.Type), true
+	case dataVariable:
+		return r.event.value(), true
+	case meterVariable:
+		return &r.meter, true
+	}
+	return nil, false
+}
+
+func renameType(tree *ast.AST) (err error) {
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		switch {
+		case e.Kind() == ast.IdentKind && e.AsIdent() == "type":
+			e.SetKindCase(nodes.NewIdent(e.ID(), typeVariable))
+		case e.Kind() == ast.ComprehensionKind && e.AsComprehension().IterVar() == "type":
+			err = mistakeAt(tree, e, "type is the event's type; give the loop's variable another name")
+		}
+	}))
+	return err
+}
+
+func notBoolean(typeName string) error {
+	return fmt.Errorf("the result must be true or false, but is of type %s", typeName)
+}
+
+func firstIssue(issues *cel.Issues) error {
+	issue := issues.Errors()[0]
+	message, _, _ := strings.Cut(issue.Message, " (in container")
+	if strings.HasPrefix(message, "undeclared reference") {
+		message += "; a filter has type, data and CEL's standard functions"
+	}
+	if issue.Location.Line() < 1 {
+		return errors.New(message)
+	}
+	return fmt.Errorf("line %d, column %d: %s", issue.Location.Line(), issue.Location.Column()+1, message)
+}
+
+func mistakeAt(tree *ast.AST, e ast.Expr, message string) error {
+	at := tree.SourceInfo().GetStartLocation(e.ID())
+	return fmt.Errorf("line %d, column %d: %s", at.Line(), at.Column()+1, message)
+}
