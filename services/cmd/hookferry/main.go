@@ -21,15 +21,26 @@ Every flag is also an environment variable: --api-key is HOOKFERRY_API_KEY.`
 
 //nolint:staticcheck // Kong reads a repeated set tag as a list.
 type commands struct {
-	Dev      devCommand       `cmd:"" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
-	Serve    serveCommand     `cmd:"" help:"Run services against your Kafka, Redis and PostgreSQL."`
-	Publish  publishCommand   `cmd:"" help:"Send a file of JSON events to the API."`
-	Topics   topicsCommand    `cmd:"" help:"Create the Kafka topics, or list them for whoever does."`
-	Migrate  migrateCommand   `cmd:"" help:"Bring the database's schema up to date."`
-	Doctor   doctorCommand    `cmd:"" help:"Check connections, topics, schema and keys, and say how to mend them."`
-	Validate validateCommand  `cmd:"" help:"Check a config file, and show what a sample record would become."`
-	Import   importCommand    `cmd:"" help:"Create or update endpoints from a file."`
-	Version  kong.VersionFlag `env:"-" help:"Print the version."`
+	Dev   devCommand   `cmd:"" group:"Run" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
+	Serve serveCommand `cmd:"" group:"Run" help:"Run services against your Kafka, Redis and PostgreSQL."`
+
+	Publish  publishCommand  `cmd:"" group:"Adopt" help:"Send a file of JSON events to the API."`
+	Validate validateCommand `cmd:"" group:"Adopt" help:"Check a config file, and show what a sample record would become."`
+	Import   importCommand   `cmd:"" group:"Adopt" help:"Create or update endpoints from a file."`
+	Listen   listenCommand   `cmd:"" group:"Adopt" help:"Receive webhooks on this machine, and print and verify them."`
+
+	Topics  topicsCommand  `cmd:"" group:"Provision" help:"Create the Kafka topics, or list them for whoever does."`
+	Migrate migrateCommand `cmd:"" group:"Provision" help:"Bring the database's schema up to date."`
+	Doctor  doctorCommand  `cmd:"" group:"Provision" help:"Check connections, topics, schema and keys, and say how to mend them."`
+
+	Status      statusCommand      `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
+	Tenants     tenantsCommand     `cmd:"" group:"Operate" help:"List the tenants."`
+	Endpoints   endpointsCommand   `cmd:"" group:"Operate" help:"List endpoints across tenants."`
+	FindEvent   findEventCommand   `cmd:"" group:"Operate" help:"Show where an event went."`
+	DeadLetters deadLettersCommand `cmd:"" group:"Operate" help:"List the records that could not be used, or show one."`
+	Repair      repairCommand      `cmd:"" group:"Operate" help:"Enable, cancel, republish, rebuild or requeue in bulk."`
+
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
 func main() {
@@ -41,7 +52,7 @@ func main() {
 		kong.Description(description),
 		kong.DefaultEnvars("HOOKFERRY"),
 		kong.Vars{"version": version, "host": "", "partitions": "12", "log_format": "json"},
-		kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 120}),
+		kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 120, Compact: true, NoExpandSubcommands: true}),
 	)
 	if err := runUntilSignal(command); err != nil {
 		fmt.Fprintln(os.Stderr, "hookferry:", err)

@@ -7,7 +7,7 @@ import (
 
 // DelayOf is how long the records of a delay topic wait. It is 0 for any other topic.
 func (p Prefix) DelayOf(topic string) time.Duration {
-	attemptAndDelay, isDelayTopic := strings.CutPrefix(topic, p.retryStem())
+	attemptAndDelay, isDelayTopic := strings.CutPrefix(topic, p.RetryStem())
 	if !isDelayTopic {
 		return 0
 	}

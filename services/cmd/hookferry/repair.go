@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hookferry/hookferry/services/internal/console"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+type repairCommand struct {
+	Enable    enableRepair    `cmd:"" help:"Enable and recover the endpoints that failures have disabled since a time."`
+	Cancel    cancelRepair    `cmd:"" help:"Cancel waiting deliveries, by event type, tenant and time."`
+	Republish republishRepair `cmd:"" help:"Publish dead letters again, unchanged."`
+	Rebuild   rebuildRepair   `cmd:"" help:"Write the log topic to the database once more."`
+	Requeue   requeueRepair   `cmd:"" help:"Put back the overdue deliveries that a database restore has lost."`
+	List      listRepairs     `cmd:"" help:"List the repairs."`
+	Follow    followRepair    `cmd:"" help:"Show a repair's progress until it ends."`
+	Stop      stopRepair      `cmd:"" help:"End a repair. What it has done stays done."`
+}
+
+type repairFlags struct {
+	DryRun       bool `help:"Only count."`
+	consoleFlags `embed:""`
+}
+
+func (f *repairFlags) start(ctx context.Context, request store.RepairRequest) error {
+	request.DryRun = f.DryRun
+	return f.with(func(out *console.Console) error { return out.Repair(ctx, request) })
+}
+
+// filterText refuses an empty value: an unset shell variable must not widen a repair to everything.
+type filterText string
+
+func (t *filterText) UnmarshalText(text []byte) error {
+	if *t = filterText(text); *t == "" {
+		return errors.New("is empty; leave the flag out to mean all")
+	}
+	return nil
+}
+
+type enableRepair struct {
+	Since       console.Moment `required:"" placeholder:"TIME" help:"When the fault began: a time, or an age such as 2h."`
+	Until       console.Moment `placeholder:"TIME" help:"Leave those that were disabled from this time on."`
+	Tenant      filterText     `placeholder:"TENANT" help:"Only this tenant's."`
+	Rate        int            `default:"100" help:"Replays a second to each endpoint."`
+	repairFlags `embed:""`
+}
+
+func (c *enableRepair) Run(ctx context.Context) error {
+	return c.start(ctx, store.RepairRequest{Kind: store.RepairEnable, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Rate: c.Rate})
+}
+
+type cancelRepair struct {
+	Since       console.Moment `required:"" placeholder:"TIME" help:"When the first bad event was published: a time, or an age such as 2h."`
+	Until       console.Moment `placeholder:"TIME" help:"When the bad events ended. Now if absent."`
+	Tenant      filterText     `placeholder:"TENANT" help:"Only this tenant's."`
+	EventType   filterText     `placeholder:"TYPE" help:"Only this type, or a pattern such as 'order.*'."`
+	repairFlags `embed:""`
+}
+
+func (c *cancelRepair) Run(ctx context.Context) error {
+	return c.start(ctx, store.RepairRequest{
+		Kind: store.RepairCancel, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), EventType: string(c.EventType),
+	})
+}
+
+type republishRepair struct {
+	ID              filterText `placeholder:"ID" help:"Only this dead letter."`
+	deadLetterFlags `embed:""`
+	repairFlags     `embed:""`
+}
+
+func (c *republishRepair) Run(ctx context.Context) error {
+	return c.start(ctx, store.RepairRequest{
+		Kind: store.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Reason: string(c.Reason),
+	})
+}
+
+type rebuildRepair struct {
+	Since       console.Moment `placeholder:"TIME" help:"Begin at a time, or an age such as 2h. All that Kafka has if absent."`
+	repairFlags `embed:""`
+}
+
+func (c *rebuildRepair) Run(ctx context.Context) error {
+	return c.start(ctx, store.RepairRequest{Kind: store.RepairRebuild, Since: c.Since.Time})
+}
+
+type requeueRepair struct {
+	Tenant      filterText `placeholder:"TENANT" help:"Only this tenant's."`
+	repairFlags `embed:""`
+}
+
+func (c *requeueRepair) Run(ctx context.Context) error {
+	return c.start(ctx, store.RepairRequest{Kind: store.RepairRequeue, Tenant: string(c.Tenant)})
+}
+
+type listRepairs struct {
+	listFlags `embed:""`
+}
+
+func (c *listRepairs) Run(ctx context.Context) error {
+	return c.with(func(out *console.Console) error { return out.Repairs(ctx, int(c.Limit)) })
+}
+
+type oneRepair struct {
+	ID           string `arg:"" help:"The repair's id."`
+	consoleFlags `embed:""`
+}
+
+type followRepair oneRepair
+
+func (c *followRepair) Run(ctx context.Context) error {
+	return c.with(func(out *console.Console) error { return out.Follow(ctx, c.ID) })
+}
+
+type stopRepair oneRepair
+
+func (c *stopRepair) Run(ctx context.Context) error {
+	return c.with(func(out *console.Console) error { return out.StopRepair(ctx, c.ID) })
+}

@@ -1,0 +1,66 @@
+package status_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+func read(t *testing.T, b *kafkatest.Broker) *status.KafkaStatus {
+	t.Helper()
+	reading, err := status.ReadKafka(t.Context(), b.Writer)
+	require.NoError(t, err)
+	return reading
+}
+
+// write puts records of the given ages on a topic's first partition.
+func write(t *testing.T, b *kafkatest.Broker, topic string, ages ...time.Duration) {
+	t.Helper()
+	client := b.Client(t, kgo.RecordPartitioner(kgo.ManualPartitioner()))
+	for _, age := range ages {
+		require.NoError(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: topic, Timestamp: time.Now().Add(-age)}).FirstErr())
+	}
+}
+
+func TestOnlyRetriesThatAreDueAreLag(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		write(t, b, b.Prefix.Retry(4, 30*time.Minute), 50*time.Minute, 40*time.Minute, 10*time.Minute)
+		write(t, b, b.Prefix.Retry(5, 2*time.Hour), time.Hour)
+		reading := read(t, b)
+		retrier := reading.Group(topics.Retrier)
+		assert.EqualValues(t, 2, reading.WaitingRetries)
+		assert.EqualValues(t, 2, retrier.Lag)
+		assert.InDelta(t, 20*60, retrier.LagSeconds, 120)
+		assert.Empty(t, retrier.Members)
+		assert.Zero(t, reading.Group(topics.Sender).Lag)
+	})
+}
+
+func TestAServiceThatIsDownFallsBehindRetention(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		topic := b.Prefix.Deliveries()
+		write(t, b, topic, 5*time.Hour, 4*time.Hour, 3*time.Hour, 2*time.Hour, time.Hour)
+		at := func(offset int64) (offsets kadm.Offsets) {
+			offsets.AddOffset(topic, 0, offset, -1)
+			return offsets
+		}
+		require.NoError(t, b.Admin().CommitAllOffsets(t.Context(), b.Prefix.Group(topics.Sender), at(1)))
+		sender := read(t, b).Group(topics.Sender)
+		assert.EqualValues(t, 4, sender.Lag)
+		assert.InDelta(t, 4*3600, sender.LagSeconds, 120)
+
+		_, err := b.Admin().DeleteRecords(t.Context(), at(3))
+		require.NoError(t, err)
+		sender = read(t, b).Group(topics.Sender)
+		assert.EqualValues(t, 2, sender.BehindRetention)
+		assert.EqualValues(t, 2, sender.Lag)
+	})
+}
