@@ -44,6 +44,7 @@ func (s *server) routeEndpoints() {
 	route(s, operation(tag, "listEndpoints", "GET "+tenantPath+"/endpoints", http.StatusOK, "List a tenant's endpoints"), s.listEndpoints)
 	route(s, operation(tag, "getEndpoint", "GET "+endpointPath, http.StatusOK, "Read an endpoint"), onEndpoint(s.Control.Endpoint))
 	route(s, operation(tag, "updateEndpoint", "PATCH "+endpointPath, http.StatusOK, "Change an endpoint"), s.updateEndpoint)
+	route(s, operation(tag, "importEndpoints", "POST /v1/endpoints/import", http.StatusOK, "Create or update many endpoints, by external id"), s.importEndpoints)
 	s.routeSecrets(tag)
 	route(s, operation(tag, "testEndpoint", "POST "+endpointPath+"/test", http.StatusOK, "Send one sample now"), s.testEndpoint)
 	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Enable))

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/filter"
 )
 
 // repeatedPayloadBytes is the largest payload that each attempt shows again.
@@ -22,11 +24,24 @@ type deliveryPage struct {
 	// Attempts is newest first.
 	Attempts []timelineEntry
 	Curl     string
+	// FilterProblem is what the endpoint's present filter makes of a delivery that a filter kept back.
+	FilterProblem string
 }
 
 type timelineEntry struct {
 	attemptView
 	RequestBody string
+}
+
+// filterProblem evaluates the filter again, because the log keeps only that there was an error.
+func filterProblem(expression string, e *hookferryv1.Event) string {
+	if expression == "" {
+		return ""
+	}
+	if _, err := new(filter.Cache).Matches(expression, &filter.Event{Type: e.GetType(), Data: e.GetData()}); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 func showDelivery(v *visit) error {
@@ -46,6 +61,9 @@ func showDelivery(v *visit) error {
 	}
 	page.Delivery = v.viewDelivery(d, endpointName)
 
+	if d.State.GetReason() == delivery.FilterError && page.Endpoint != nil {
+		page.FilterProblem = filterProblem(page.Endpoint.Filter, d.Event)
+	}
 	if last := d.State.GetAttempt(); last != nil {
 		page.Curl = curlCommand(last.GetRequest(), payload)
 	}

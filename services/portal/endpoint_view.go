@@ -87,6 +87,16 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 
+// HealingEnd is when probes stop, or zero if the endpoint is not one that is probed.
+func (e endpointView) HealingEnd() time.Time {
+	if e.Rules.SelfHeal == nil || e.Health.DisabledReason != endpoint.TooManyFailures {
+		return time.Time{}
+	}
+	return e.Health.DisabledAt.Add(e.Rules.SelfHeal.GiveUpAfter)
+}
+
+func (e endpointView) Healing() bool { return time.Now().Before(e.HealingEnd()) }
+
 // Badge calls an endpoint healthy only on the evidence of recent attempts.
 func (e endpointView) Badge() badge {
 	switch {

@@ -53,6 +53,8 @@ type EndpointFrame struct {
 	Frame
 	Endpoint endpointView
 	Tab      string
+	// Examples are the types that a test can send.
+	Examples []choice
 }
 
 // CanAct reports whether the visitor may test and switch the endpoint.
@@ -64,7 +66,7 @@ func (v *visit) endpointFrame(tab string) (EndpointFrame, error) {
 		return EndpointFrame{}, err
 	}
 	views, err := v.viewEndpoints(e)
-	return EndpointFrame{Frame: v.frame(nameOf(e), "endpoints"), Endpoint: views[0], Tab: tab}, err
+	return EndpointFrame{Frame: v.frame(nameOf(e), "endpoints"), Endpoint: views[0], Tab: tab, Examples: v.examples()}, err
 }
 
 type endpointPage struct {
@@ -99,7 +101,11 @@ func testEndpoint(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.goTo("/endpoints/" + v.id() + "?test=" + result.State.GetId())
+	query := url.Values{"test": {result.State.GetId()}}
+	if chosen := v.r.PostFormValue("event_type"); chosen != "" {
+		query.Set("example", chosen)
+	}
+	return v.goTo("/endpoints/" + v.id() + "?" + query.Encode())
 }
 
 func switchBy(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error), done string) func(*visit) error {

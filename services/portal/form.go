@@ -18,10 +18,11 @@ import (
 type form struct {
 	URL, Description string
 	// Types are the event types and patterns, whether ticked or typed.
-	Types          []string
-	Headers        string
-	MaxConcurrency string
-	RateLimit      string
+	Types                []string
+	Filter, ContactEmail string
+	Headers              string
+	MaxConcurrency       string
+	RateLimit            string
 }
 
 type formPage struct {
@@ -42,7 +43,7 @@ type choice struct {
 }
 
 func formOf(e *control.Endpoint) form {
-	f := form{URL: e.URL, Description: e.Description, Types: e.EventTypes}
+	f := form{URL: e.URL, Description: e.Description, Types: e.EventTypes, Filter: e.Filter, ContactEmail: e.ContactEmail}
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 		f.Headers += name + ": " + e.Headers[name] + "\n"
 	}
@@ -60,6 +61,7 @@ func (v *visit) postedForm() form {
 	typed := strings.FieldsFunc(posted.Get("other_types"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	return form{
 		URL: posted.Get("url"), Description: posted.Get("description"), Headers: posted.Get("headers"),
+		Filter: posted.Get("filter"), ContactEmail: posted.Get("contact_email"),
 		Types:          slices.Compact(slices.Sorted(slices.Values(append(typed, posted["event_types"]...)))),
 		MaxConcurrency: strings.TrimSpace(posted.Get("max_concurrency")),
 		RateLimit:      strings.TrimSpace(posted.Get("rate_limit")),
@@ -81,6 +83,7 @@ func (f form) settings() (control.Settings, error) {
 	}
 	return control.Settings{
 		URL: &f.URL, Description: &f.Description, EventTypes: &f.Types, Headers: &headers, MaxConcurrency: &concurrency, RateLimit: &rate,
+		Filter: &f.Filter, ContactEmail: &f.ContactEmail,
 	}, nil
 }
 
@@ -104,7 +107,11 @@ func (v *visit) showForm(f form, problem error) error {
 		return err
 	}
 	for _, name := range known {
-		page.Known = append(page.Known, choice{Value: name, Chosen: slices.Contains(f.Types, name)})
+		offer := choice{Value: name, Chosen: slices.Contains(f.Types, name)}
+		if t := v.Control.Types.Find(v.link.Tenant, name); t != nil {
+			offer.Label = summaryOf(t)
+		}
+		page.Known = append(page.Known, offer)
 	}
 	page.Others = strings.Join(slices.DeleteFunc(slices.Clone(f.Types), func(name string) bool { return slices.Contains(known, name) }), ", ")
 	page.DefaultConcurrency = v.Control.MaxConcurrency

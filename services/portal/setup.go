@@ -1,9 +1,11 @@
 package portal
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
@@ -24,6 +26,25 @@ type scheduleStep struct {
 type snippet struct{ Language, Code string }
 
 func showSetup(v *visit) error { return v.showSetup("") }
+
+// rotateSecret ends on the page that offers the secret, so that a reload does not rotate again.
+func rotateSecret(v *visit) error {
+	overlap, err := time.ParseDuration(cmp.Or(v.r.PostFormValue("overlap"), control.DefaultOverlap.String()))
+	if err != nil {
+		return &control.FieldError{Field: "overlap", Cause: "must be one of the choices"}
+	}
+	if _, _, err := v.Control.RotateSecret(v.ctx, v.link.Tenant, v.id(), control.Rotation{Overlap: overlap}); err != nil {
+		return err
+	}
+	return v.goTo("/endpoints/" + v.id() + "/setup?done=rotated")
+}
+
+func endOverlap(v *visit) error {
+	if _, err := v.Control.EndOverlap(v.ctx, v.link.Tenant, v.id()); err != nil {
+		return err
+	}
+	return v.goTo("/endpoints/" + v.id() + "/setup?done=overlap-ended")
+}
 
 // revealSecret answers a post, so that a read-only session is refused and no link shows a secret.
 func revealSecret(v *visit) error {

@@ -32,6 +32,8 @@ type Frame struct {
 	Base     string
 	ReadOnly bool
 	Notice   string
+	// HasCatalogue is set if there are event types to show to the tenant.
+	HasCatalogue bool
 }
 
 // page is the data of a template.
@@ -49,20 +51,23 @@ type problemPage struct {
 
 // notices are what an action can have the next page say. A URL only chooses among them.
 var notices = map[string]string{
-	"created":  "Endpoint created. Verify its signature as shown below, then send a test.",
-	"saved":    "Changes saved. They apply from the next attempt on.",
-	"deleted":  "Endpoint deleted.",
-	"enabled":  "Endpoint enabled.",
-	"disabled": "Endpoint disabled.",
-	"paused":   "Endpoint paused.",
-	"resumed":  "Endpoint resumed. What has waited is on its way.",
-	"replayed": "Replayed. This is the new delivery.",
+	"created":       "Endpoint created. Verify its signature as shown below, then send a test.",
+	"saved":         "Changes saved. They apply from the next attempt on.",
+	"deleted":       "Endpoint deleted.",
+	"enabled":       "Endpoint enabled.",
+	"disabled":      "Endpoint disabled.",
+	"paused":        "Endpoint paused.",
+	"resumed":       "Endpoint resumed. What has waited is on its way.",
+	"rotated":       "Rotated. Give your receiver the new one.",
+	"overlap-ended": "The overlap has ended. Only the new one signs now.",
+	"replayed":      "Replayed. This is the new delivery.",
 }
 
 func (v *visit) frame(title, section string) Frame {
 	return Frame{
 		Title: title, Section: section, Brand: v.Brand,
 		Tenant: v.link.Tenant, Base: v.path(""), ReadOnly: v.link.ReadOnly, Notice: notices[v.query("done")],
+		HasCatalogue: len(v.catalogue()) > 0,
 	}
 }
 

@@ -1,3 +1,30 @@
 package main
 
-type importCommand struct{}
+import (
+	"context"
+	"os"
+
+	"github.com/hookferry/hookferry/services/internal/importer"
+)
+
+type importCommand struct {
+	File     *os.File `arg:"" help:"CSV with a header row, JSON Lines or a JSON array. - is standard input."`
+	DryRun   bool     `help:"Check every row and count what would change, but change nothing."`
+	Ignore   []string `placeholder:"COLUMN" help:"Columns of the file to leave out."`
+	apiFlags `embed:""`
+}
+
+func (*importCommand) Help() string {
+	return `Each row needs tenant, external_id and url. It may have secret, event_types, profile, description, headers, filter, contact_email, max_concurrency, rate_limit and status.
+
+Running it again changes only what has changed in the file. Every good row is taken. Each bad one is reported with its line, and the exit status is then 1.`
+}
+
+func (c *importCommand) Run(ctx context.Context) error {
+	defer c.File.Close()
+	api, err := c.connect()
+	if err != nil {
+		return err
+	}
+	return importer.Run(ctx, importer.Config{API: api, Input: c.File, Ignore: c.Ignore, DryRun: c.DryRun, Stdout: os.Stdout, Stderr: os.Stderr})
+}

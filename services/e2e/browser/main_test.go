@@ -20,6 +20,32 @@ profiles:
   quick:
     extends: localoy
     retry_delays: [100ms, 100ms, 100ms, 100ms]
+  healing:
+    extends: quick
+    self_heal: {probe_after: 1h}
+  keyed:
+    signature: ed25519
+  hub:
+    legacy_signature: {header: X-Hub-Signature-256, format: "sha256={signature}"}
+event_types:
+  order.paid:
+    description: |
+      The customer has paid for an order in full.
+      It comes once for each order, and may come before order.created.
+    schema:
+      type: object
+      required: [order_id, total]
+      properties:
+        order_id: {type: string}
+        total: {type: number, description: With tax and shipping}
+    example: '` + order + `'
+  order.cancelled:
+    description: The customer or the shop has cancelled an order <b>before</b> it was shipped.
+    example: {order_id: ord_1042}
+  shipment.created:
+    description: A parcel has its label.
+  ledger.adjusted:
+    hidden: true
 `
 
 // quick fails a delivery after five attempts, so two deliveries disable an endpoint.

@@ -21,8 +21,8 @@ const order = `{"order_id":"ord_1042","total":19.90,"currency":"EUR","ledger_ent
 // showcase is a tenant with an endpoint in each state, and a day of history.
 type showcase struct {
 	*rig.Tenant
-	healthy, failing, disabled, suspended, enabledAgain, recovering, paused, unused rig.Endpoint
-	delivered, failed, skipped, pending                                             string
+	healthy, failing, disabled, suspended, enabledAgain, recovering, paused, unused, keyed, legacy, healing rig.Endpoint
+	delivered, failed, skipped, pending, filtered                                                           string
 }
 
 func newShowcase(t *testing.T, s *rig.System) showcase {
@@ -39,6 +39,9 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	}
 	c.unused = create("Staging", up.URL+"/staging/webhooks", `"subscription.*"`, "standard")
 	c.paused = c.Switch(create("Search index", up.URL+"/reindex", `"product.*"`, "localoy").ID, "pause")
+	c.keyed = create("Payments", up.URL+"/payments", `"payout.*"`, "keyed")
+	c.legacy = c.Patch(create("Loyalty", up.URL+"/points", `"review.posted"`, "hub").ID, `{"filter": "data.stars >= 4"}`)
+	c.healing = create("Newsletter", down.URL+"/subscribers", `"customer.joined"`, "healing")
 	c.suspended = create("Old shop", up.URL+"/legacy/notify.php", `"cart.abandoned"`, "localoy")
 	c.recovering = create("Data warehouse", up.URL+"/ingest/webhooks", `"customer.updated"`, "localoy")
 	c.enabledAgain = create("Support desk", up.URL+"/integrations/shop", `"refund.issued"`, "localoy")
@@ -52,6 +55,11 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	c.Post(c.Event("shipment.created", "shp-2211", order))
 	c.failed = c.Await(2, "event_type=shipment.created&status=failed")[0].ID
 	awaitDisabled(t, c.Tenant, c.disabled)
+	c.Post(c.Event("customer.joined", "cus-71", order))
+	c.Post(c.Event("customer.joined", "cus-72", order))
+	awaitDisabled(t, c.Tenant, c.healing)
+	c.Post(c.Event("review.posted", "rev-9", order))
+	c.filtered = c.AwaitOne("event_id=rev-9").ID
 	for i := range 7 {
 		c.Post(c.Event("shipment.delayed", fmt.Sprint("shp-", 2212+i), order))
 		c.Post(c.Event("product.updated", fmt.Sprint("prd-", 310+i), order))

@@ -42,10 +42,14 @@ type signedRequest struct {
 func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	for _, profile := range []string{"localoy", "standard"} {
+	for _, profile := range []string{"localoy", "standard", "keyed"} {
 		tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
 		e := tenant.CreateEndpoint(receiver.URL, fmt.Sprintf(`"profile": %q`, profile))
 		tenant.Post(tenant.Event("order.paid", "one", `{"city": "Zürich", "total": 1999}`))
+		key, otherKey := e.Secret, "whsec_YW5vdGhlciBzZWNyZXQgZW50aXJlbHkh"
+		if e.PublicKey != "" {
+			key, otherKey = e.PublicKey, s.NewTenant(t).CreateEndpoint(receiver.URL, `"profile": "keyed"`).PublicKey
+		}
 		got, headers := receiver.Await(1)[0], map[string]string{}
 		for name := range got.Header {
 			headers[name] = got.Header.Get(name)
@@ -54,14 +58,17 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 
 		for i, language := range languages {
 			t.Run(profile+" in "+language.command[0], func(t *testing.T) {
+				if e.PublicKey != "" && language.command[0] == "python3" && exec.CommandContext(t.Context(), "python3", "-c", "import cryptography").Run() != nil {
+					t.Skip("Python has no Ed25519 of its own; pip install cryptography")
+				}
 				args := append(slices.Clone(language.command[1:]), rig.Preformatted(t, page, fmt.Sprint("snippet-", i))+language.driver)
 				accepts := func(request signedRequest) bool {
 					return verdictOf(t, exec.CommandContext(t.Context(), language.command[0], args...), request)
 				}
-				assert.True(t, accepts(signedRequest{headers, got.Body, e.Secret}))
-				assert.False(t, accepts(signedRequest{headers, strings.Replace(got.Body, "1999", "1998", 1), e.Secret}), "a changed body")
-				assert.False(t, accepts(signedRequest{headers, got.Body, "whsec_YW5vdGhlciBzZWNyZXQgZW50aXJlbHkh"}), "another secret")
-				assert.False(t, accepts(signedRequest{map[string]string{}, got.Body, e.Secret}), "no signature")
+				assert.True(t, accepts(signedRequest{headers, got.Body, key}))
+				assert.False(t, accepts(signedRequest{headers, strings.Replace(got.Body, "1999", "1998", 1), key}), "a changed body")
+				assert.False(t, accepts(signedRequest{headers, got.Body, otherKey}), "another secret")
+				assert.False(t, accepts(signedRequest{map[string]string{}, got.Body, key}), "no signature")
 			})
 		}
 	}

@@ -25,6 +25,11 @@ type Endpoint struct {
 	DisabledReason      string            `json:"disabled_reason"`
 	RateLimit           float64           `json:"rate_limit"`
 	Backlog             Backlog           `json:"backlog"`
+	Filter              string            `json:"filter"`
+	ExternalID          string            `json:"external_id"`
+	ContactEmail        string            `json:"contact_email"`
+	PublicKey           string            `json:"public_key"`
+	OverlapEndsAt       time.Time         `json:"overlap_ends_at"`
 }
 
 // Backlog is the deliveries that wait for an endpoint.

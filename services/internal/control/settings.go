@@ -3,7 +3,6 @@ package control
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,21 +33,6 @@ type Settings struct {
 	RateLimit *float64
 	// An empty ExternalID, Filter or ContactEmail removes it.
 	ExternalID, Filter, ContactEmail *string
-}
-
-// names lists the settings that are given, as the API calls them.
-func (s Settings) names() (names []string) {
-	for name, given := range map[string]bool{
-		"url": s.URL != nil, "event_types": s.EventTypes != nil, "profile": s.Profile != nil, "description": s.Description != nil,
-		"headers": s.Headers != nil, "secret": s.Secret != nil, "max_concurrency": s.MaxConcurrency != nil, "rate_limit": s.RateLimit != nil,
-		"external_id": s.ExternalID != nil, "filter": s.Filter != nil, "contact_email": s.ContactEmail != nil,
-	} {
-		if given {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }
 
 // apply checks the settings and puts them into e and d.

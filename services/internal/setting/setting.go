@@ -26,14 +26,19 @@ type Value struct {
 
 // ReadFile returns the root of a file. It is null if the file, or its name, is empty.
 func ReadFile(file string) (Value, error) {
-	root := Value{file: file, line: 1, node: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}}
 	if file == "" {
-		return root, nil
+		return Parse(file, nil)
 	}
 	content, err := os.ReadFile(file)
 	if err != nil {
-		return root, fmt.Errorf("read the config file: %w", err)
+		return Value{}, fmt.Errorf("read the config file: %w", err)
 	}
+	return Parse(file, content)
+}
+
+// Parse is ReadFile for content that is at hand.
+func Parse(file string, content []byte) (Value, error) {
+	root := Value{file: file, line: 1, node: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}}
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	for {
 		var document yaml.Node

@@ -69,15 +69,20 @@ func (s *Store) revise(ctx context.Context, work func(tx *sql.Tx, revision int64
 // audit entries are stored with it or not at all.
 func (s *Store) CreateEndpoint(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) error {
 	return s.revise(ctx, func(tx *sql.Tx, revision int64) error {
-		count, err := queryOne(ctx, tx, scanValue[int64], `SELECT count(*) FROM endpoints WHERE tenant = $1 AND deleted_at = 0`, e.Tenant)
+		count, err := countEndpoints(ctx, tx, e.Tenant)
 		if err != nil {
 			return err
 		}
-		if count >= int64(limit) {
+		if count >= limit {
 			return ErrTooManyEndpoints
 		}
 		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.insertWithin(ctx, tx, insertAudit(audit)))
 	})
+}
+
+func countEndpoints(ctx context.Context, tx *sql.Tx, tenant string) (int, error) {
+	count, err := queryOne(ctx, tx, scanValue[int64], `SELECT count(*) FROM endpoints WHERE tenant = $1 AND deleted_at = 0`, tenant)
+	return int(count), err
 }
 
 // UpdateEndpoint applies change to the endpoint as it is now, and returns the

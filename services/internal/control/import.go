@@ -1,0 +1,158 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// Import is a batch of endpoints from elsewhere, each known by its tenant and its external id.
+type Import struct {
+	Rows   []ImportRow
+	DryRun bool
+	// Planned counts, by tenant, what the earlier batches of a dry run would have created.
+	Planned map[string]int
+}
+
+// ImportRow is one endpoint. Its Status counts only if the endpoint is new.
+type ImportRow struct {
+	Tenant, Status string
+	Settings
+}
+
+// Outcome is what an import did with a row.
+type Outcome string
+
+// The outcomes, as the API shows them.
+const (
+	Created   Outcome = "created"
+	Updated   Outcome = "updated"
+	Unchanged Outcome = "unchanged"
+	Refused   Outcome = "refused"
+)
+
+// ImportResult is for the row at the same position.
+type ImportResult struct {
+	Outcome    Outcome
+	EndpointID string
+	// Problem says why the row was refused.
+	Problem error
+}
+
+// ImportEndpoints takes every good row. A setting is applied only if it differs
+// from what the last import gave, so a rerun does not undo what has happened
+// since: a rotated secret, a corrected URL, a disable.
+func (c *Control) ImportEndpoints(ctx context.Context, batch Import) ([]ImportResult, error) {
+	results := make([]ImportResult, len(batch.Rows))
+	return results, c.Store.ChangeEndpoints(ctx, batch.DryRun, func(b *store.EndpointBatch) error {
+		for i, row := range batch.Rows {
+			limit := c.MaxEndpoints
+			if batch.DryRun {
+				limit -= batch.Planned[row.Tenant]
+			}
+			result, err := c.importRow(ctx, b, row, limit)
+			if _, isRowsFault := errors.AsType[*FieldError](err); isRowsFault {
+				result = ImportResult{Outcome: Refused, Problem: err}
+			} else if err != nil {
+				return err
+			}
+			if batch.DryRun && result.Outcome == Created {
+				result.EndpointID = ""
+			}
+			results[i] = result
+		}
+		return nil
+	})
+}
+
+func (c *Control) importRow(ctx context.Context, b *store.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
+	if row.ExternalID == nil || *row.ExternalID == "" {
+		return ImportResult{}, invalidf("external_id", "is required")
+	}
+	if row.Status != "" && row.Status != "enabled" && row.Status != "disabled" && row.Status != "paused" {
+		return ImportResult{}, invalidf("status", "must be enabled, disabled or paused")
+	}
+	if err := cmp.Or(event.CheckTenant(row.Tenant), invalid("external_id", endpoint.CheckExternalID(*row.ExternalID))); err != nil {
+		return ImportResult{}, err
+	}
+	e, err := b.Find(ctx, row.Tenant, *row.ExternalID)
+	if errors.Is(err, store.ErrNotFound) {
+		return c.importNew(ctx, b, row, limit)
+	} else if err != nil {
+		return ImportResult{}, err
+	}
+	return c.importAgain(ctx, b, row.Settings, e)
+}
+
+func (c *Control) importNew(ctx context.Context, b *store.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
+	e, d, err := c.newEndpoint(row.Tenant, row.Settings)
+	if err != nil {
+		return result, err
+	}
+	switch now := time.Now().UTC().Truncate(time.Millisecond); row.Status {
+	case "disabled":
+		e.Switch = endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: now}
+	case "paused":
+		e.PausedAt = now
+	}
+	d.Imported = row.digests()
+	if e.Destination, err = c.Vault.Seal(e.ID, d); err != nil {
+		return result, err
+	}
+	err = b.Create(ctx, e, limit, act(ctx, "endpoint.create", e.Tenant, e.ID))
+	if errors.Is(err, store.ErrTooManyEndpoints) {
+		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", c.MaxEndpoints)
+	}
+	return ImportResult{Outcome: Created, EndpointID: e.ID}, err
+}
+
+func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
+	result := ImportResult{Outcome: Unchanged, EndpointID: e.ID}
+	d, err := c.Vault.Open(e.ID, e.Destination)
+	if err != nil {
+		return result, err
+	}
+	before, changed := settled(*e, d), given.differingFrom(d.Imported)
+	if err := c.apply(changed, e, &d); err != nil {
+		return result, err
+	}
+	// An endpoint that was made by other means is not written just to note that it agrees with the file.
+	if reflect.DeepEqual(before, settled(*e, d)) && (d.Imported == nil || len(changed.names()) == 0) {
+		return result, nil
+	}
+	imported := map[string]string{}
+	maps.Copy(imported, d.Imported)
+	maps.Copy(imported, given.digests())
+	d.Imported = imported
+	if e.Destination, err = c.Vault.Seal(e.ID, d); err != nil {
+		return result, err
+	}
+	update := act(ctx, "endpoint.update", e.Tenant, e.ID)
+	result.Outcome, update.Fields = Updated, changed.names()
+	return result, b.Update(ctx, e, update)
+}
+
+// state is all of an endpoint, in a form that can be compared.
+type state struct {
+	endpoint.Endpoint
+	confidential destination.Destination
+}
+
+// settled spells an empty list or map in one way.
+func settled(e endpoint.Endpoint, d destination.Destination) state {
+	if len(e.EventTypes) == 0 {
+		e.EventTypes = nil
+	}
+	if len(d.Headers) == 0 {
+		d.Headers = nil
+	}
+	return state{e, d}
+}

@@ -1,0 +1,61 @@
+package control
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// givenSetting is a field of Settings that is not nil.
+type givenSetting struct {
+	digest string
+	drop   func()
+}
+
+// given is by the names that the API uses.
+func (s *Settings) given() map[string]givenSetting {
+	all := map[string]givenSetting{}
+	addGiven(all, "url", &s.URL)
+	addGiven(all, "event_types", &s.EventTypes)
+	addGiven(all, "profile", &s.Profile)
+	addGiven(all, "description", &s.Description)
+	addGiven(all, "headers", &s.Headers)
+	addGiven(all, "secret", &s.Secret)
+	addGiven(all, "max_concurrency", &s.MaxConcurrency)
+	addGiven(all, "rate_limit", &s.RateLimit)
+	addGiven(all, "external_id", &s.ExternalID)
+	addGiven(all, "filter", &s.Filter)
+	addGiven(all, "contact_email", &s.ContactEmail)
+	return all
+}
+
+// addGiven's digests are stored, so their form must never change.
+func addGiven[T any](all map[string]givenSetting, name string, field **T) {
+	if *field != nil {
+		encoded, _ := json.Marshal(*field) // Texts and finite numbers always encode.
+		sum := sha256.Sum256(encoded)
+		all[name] = givenSetting{digest: base64.RawStdEncoding.EncodeToString(sum[:9]), drop: func() { *field = nil }}
+	}
+}
+
+func (s Settings) names() []string { return slices.Sorted(maps.Keys(s.given())) }
+
+func (s Settings) digests() map[string]string {
+	digests := map[string]string{}
+	for name, setting := range s.given() {
+		digests[name] = setting.digest
+	}
+	return digests
+}
+
+// differingFrom leaves out the settings that have the same digests as before.
+func (s Settings) differingFrom(digests map[string]string) Settings {
+	for name, setting := range s.given() {
+		if digests[name] == setting.digest {
+			setting.drop()
+		}
+	}
+	return s
+}

@@ -1,0 +1,168 @@
+package importer
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// titleLines is how far down the header row is looked for.
+const titleLines = 20
+
+var (
+	// A spreadsheet takes a long run of digits for a number, and saves only the first of them.
+	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
+	grouped    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+)
+
+// table is the layout of a CSV file.
+type table struct {
+	lines     []string
+	delimiter rune
+	// columns has an empty name where a column is ignored, and unnamed where it has no heading.
+	columns []string
+}
+
+const unnamed = "?"
+
+func (n names) readCSV(text string) ([]row, error) {
+	t := table{lines: strings.SplitAfter(text, "\n")}
+	headerAt, headings := t.findHeader()
+	if headings == nil {
+		return nil, errors.New("the file is neither JSON nor CSV with a header row that names tenant and external_id")
+	}
+	for _, heading := range headings {
+		column, err := unnamed, error(nil)
+		if strings.TrimSpace(heading) != "" {
+			column, err = n.column(heading)
+		}
+		if err == nil && column != "" && column != unnamed && slices.Contains(t.columns, column) {
+			err = fmt.Errorf("two columns are named %s", column)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", headerAt+1, err)
+		}
+		t.columns = append(t.columns, column)
+	}
+	var rows []row
+	for next := headerAt + 1; next < len(t.lines); {
+		rows, next = t.appendRows(rows, next)
+	}
+	return rows, nil
+}
+
+// findHeader also settles the delimiter: it is the one that sets the headings apart.
+func (t *table) findHeader() (index int, headings []string) {
+	for index := range min(len(t.lines), titleLines) {
+		for _, t.delimiter = range ",;\t|" {
+			if headings, err := t.reader(t.lines[index : index+1]).Read(); err == nil && isHeader(headings) {
+				return index, headings
+			}
+		}
+	}
+	return 0, nil
+}
+
+func isHeader(cells []string) bool {
+	has := func(column string) bool {
+		return slices.ContainsFunc(cells, func(cell string) bool { return foldedColumns[fold(cell)] == column })
+	}
+	return has("tenant") && has("external_id")
+}
+
+func (t *table) reader(lines []string) *csv.Reader {
+	reader := csv.NewReader(&lineReader{lines: lines})
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = t.delimiter, -1, t.delimiter != '\t'
+	return reader
+}
+
+// appendRows reads from a line's index up to the end, or to a misplaced quote. It
+// goes on from the line after that one, so an open quote does not swallow good rows.
+func (t *table) appendRows(rows []row, from int) (_ []row, next int) {
+	for reader := t.reader(t.lines[from:]); ; {
+		cells, err := reader.Read()
+		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
+			err := errors.New(`a quote is out of place; put the cell in quotes, and write each quote inside it as ""`)
+			return append(rows, row{place: fmt.Sprint("line ", from+broken.StartLine), err: err}), from + broken.StartLine
+		} else if err != nil {
+			return rows, len(t.lines)
+		}
+		// Joining files repeats the header.
+		if strings.TrimSpace(strings.Join(cells, "")) != "" && !t.isSameHeader(cells) {
+			line, _ := reader.FieldPos(0)
+			it, err := t.item(cells)
+			rows = append(rows, row{place: fmt.Sprint("line ", from+line), item: it, err: err})
+		}
+	}
+}
+
+func (t *table) isSameHeader(cells []string) bool {
+	return slices.EqualFunc(cells, t.columns, func(cell, column string) bool {
+		return column == "" || column == unnamed || foldedColumns[fold(cell)] == column
+	})
+}
+
+func (t *table) item(cells []string) (it item, err error) {
+	for i := range max(len(cells), len(t.columns)) {
+		column, text := unnamed, ""
+		if i < len(t.columns) {
+			column = t.columns[i]
+		}
+		if i < len(cells) {
+			text = strings.TrimSpace(cells[i])
+		} else if column != "" && column != unnamed {
+			return it, fmt.Errorf("the row ends before its %s; it has %d cells, and the header %d", column, len(cells), len(t.columns))
+		}
+		if text, err = undoSpreadsheet(column, text); err != nil {
+			return it, fmt.Errorf("%s: %w", column, err)
+		}
+		if column == unnamed && text != "" {
+			return it, fmt.Errorf("cell %d has no heading; put a cell that holds a %q in quotes", i+1, t.delimiter)
+		}
+		if err := it.set(column, text); err != nil && column != "" {
+			return it, err
+		}
+	}
+	return it, nil
+}
+
+func undoSpreadsheet(column, text string) (string, error) {
+	switch column {
+	case "tenant", "external_id", "secret":
+		if scientific.MatchString(text) {
+			return "", errors.New("a spreadsheet has rounded it to a number like 1.23E+15; export it again, with the column formatted as text")
+		}
+		// Exports write ="007" to keep a spreadsheet from doing that.
+		if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
+			return strings.TrimSuffix(inner, `"`), nil
+		}
+	case "max_concurrency", "rate_limit":
+		if grouped.MatchString(text) {
+			return "", fmt.Errorf("%s may be thousands or a fraction; write it without a separator, or with fewer decimals", text)
+		}
+		return strings.Replace(text, ",", ".", 1), nil
+	}
+	return text, nil
+}
+
+// lineReader reads lines without joining them, which would cost the whole file for each broken row.
+type lineReader struct {
+	lines []string
+	rest  string
+}
+
+func (r *lineReader) Read(into []byte) (int, error) {
+	for r.rest == "" {
+		if len(r.lines) == 0 {
+			return 0, io.EOF
+		}
+		r.rest, r.lines = r.lines[0], r.lines[1:]
+	}
+	n := copy(into, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
+}
