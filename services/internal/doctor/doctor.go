@@ -33,7 +33,7 @@ type Config struct {
 }
 
 // mostSteps is the longest chain of steps for one back end.
-const mostSteps = 4
+const mostSteps = 5
 
 // Run checks the back ends side by side.
 func Run(ctx context.Context, c Config) Report {

@@ -26,7 +26,7 @@ func (c Config) checkKafka(ctx context.Context, n *notes) {
 	}
 	seeds := c.greetAll(ctx, c.Kafka.Brokers)
 	first := slices.IndexFunc(seeds, func(g greeting) bool { return g.err == nil })
-	c.noteGreetings(n, seeds, "check --kafka-brokers, and that the broker is up and no firewall is in the way")
+	c.noteGreetings(n, seeds, "check --kafka-brokers and --kafka-tls, and that the broker is up and no firewall is in the way")
 	if first < 0 {
 		return
 	}
@@ -45,9 +45,12 @@ func (c Config) checkKafka(ctx context.Context, n *notes) {
 		n.add(Fault, err.Error(), cmp.Or(c.Auth.Advice(err), "mend the connections to the brokers first"))
 		return
 	}
-	c.judgeTopics(n, survey, len(seeds[first].brokers))
+	c.judgeTopics(n, survey)
+	if c.CreatesTopics {
+		c.checkCreation(ctx, n, kadm.NewClient(client), survey, len(seeds[first].brokers))
+	}
 	n.subject = "groups"
-	c.checkGroups(ctx, n, kadm.NewClient(client))
+	c.checkGroups(ctx, n, client)
 }
 
 // greeting is how one broker answered, with the brokers that it knows of.
@@ -99,13 +102,23 @@ func (c Config) noteGreetings(n *notes, greetings []greeting, mend string) {
 	}
 }
 
-func (c Config) checkGroups(ctx context.Context, n *notes, admin *kadm.Client) {
+func (c Config) checkCreation(ctx context.Context, n *notes, admin *kadm.Client, survey topics.Survey, brokers int) {
+	if err := c.step(ctx, func(ctx context.Context) error { return c.Kafka.RehearseCreate(ctx, admin, survey, brokers) }); err != nil {
+		n.add(Fault, "Kafka would refuse to create "+err.Error(),
+			"allow Create and check --replication-factor, or provision what hookferry topics --print lists and serve with --no-create-topics")
+	}
+}
+
+func (c Config) checkGroups(ctx context.Context, n *notes, client *kgo.Client) {
 	var refused []string
 	err := c.step(ctx, func(ctx context.Context) error {
-		// One at a time, because a refusal does not name its group.
 		for _, group := range c.Kafka.Prefix.AllGroups() {
-			described, err := admin.DescribeGroups(ctx, group)
-			if errors.Is(err, kerr.GroupAuthorizationFailed) || lacks(described[group].AuthorizedOperations, kmsg.ACLOperationRead) {
+			// Kafka lists no permissions for a group that has not formed yet. A heartbeat
+			// of no member needs Read all the same, and changes nothing.
+			heartbeat := kmsg.NewPtrHeartbeatRequest()
+			heartbeat.Group, heartbeat.MemberID = group, "doctor"
+			answer, err := heartbeat.RequestWith(ctx, client)
+			if errors.Is(err, kerr.GroupAuthorizationFailed) || err == nil && answer.ErrorCode == kerr.GroupAuthorizationFailed.Code {
 				refused = append(refused, group)
 			} else if err != nil {
 				return err
@@ -115,15 +128,10 @@ func (c Config) checkGroups(ctx context.Context, n *notes, admin *kadm.Client) {
 	})
 	switch {
 	case err != nil:
-		n.add(Fault, "cannot describe the consumer groups: "+err.Error(), "check that the cluster's __consumer_offsets topic has its leaders")
+		n.add(Fault, "cannot reach the groups' coordinators: "+err.Error(), "check that the cluster's __consumer_offsets topic has its leaders")
 	case len(refused) > 0:
 		n.add(Fault, "not allowed to Read: "+list(refused), grantACLs)
 	default:
-		n.ok("Kafka refuses none of the consumer groups")
+		n.ok("each consumer group may be joined")
 	}
-}
-
-// lacks is false if the broker does not tell what is allowed.
-func lacks(allowed []kmsg.ACLOperation, operation kmsg.ACLOperation) bool {
-	return len(allowed) > 0 && !slices.Contains(allowed, operation) && !slices.Contains(allowed, kmsg.ACLOperationAll)
 }

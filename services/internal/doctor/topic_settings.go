@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kmsg"
+
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -19,7 +21,7 @@ func (c Config) settingFlaws(topic topics.Topic, found topics.Found) []flaw {
 		flaws = append(flaws, flaw{Fault, "compaction drops records that share a key", set(topics.CleanupSetting, "delete")})
 	}
 	if wanted, is := topic.Settings[topics.TimestampSetting], found.Settings[topics.TimestampSetting]; wanted != "" && is != "" && is != wanted {
-		flaws = append(flaws, flaw{mendedAtStart(c.CreatesTopics), "producers date the records, so a wrong clock misdates deliveries or expires events",
+		flaws = append(flaws, flaw{c.correctedAtStart(found), "producers date the records, so a wrong clock misdates deliveries or expires events",
 			set(topics.TimestampSetting, wanted)})
 	}
 	if found.Settings["unclean.leader.election.enable"] == "true" {
@@ -35,10 +37,14 @@ func (c Config) sizeFlaws(topic topics.Topic, found topics.Found) []flaw {
 	case !known || int(size) >= wanted:
 		return nil
 	case int(size) < c.Kafka.LeastBatchBytes():
-		return []flaw{{mendedAtStart(c.CreatesTopics), fmt.Sprintf("max.message.bytes is %d, too little for the largest event and its log entry", size),
+		return []flaw{{c.correctedAtStart(found), fmt.Sprintf("max.message.bytes is %d, too little for the largest event and its log entry", size),
 			set(topics.SizeSetting, wanted)}}
 	}
 	return []flaw{{Warning, fmt.Sprintf("max.message.bytes is %d, so a larger dead letter is cut short", size), set(topics.SizeSetting, wanted)}}
+}
+
+func (c Config) correctedAtStart(found topics.Found) Level {
+	return mendedAtStart(c.CreatesTopics && !found.Forbids(kmsg.ACLOperationAlterConfigs))
 }
 
 func retentionFlaws(topic topics.Topic, found topics.Found) (flaws []flaw) {

@@ -18,7 +18,7 @@ type flaw struct {
 	message, mend string
 }
 
-func (c Config) judgeTopics(n *notes, survey topics.Survey, brokers int) {
+func (c Config) judgeTopics(n *notes, survey topics.Survey) {
 	var flaws []flaw
 	having := map[flaw][]string{}
 	note := func(name string, found []flaw) {
@@ -36,11 +36,8 @@ func (c Config) judgeTopics(n *notes, survey topics.Survey, brokers int) {
 	for _, source := range c.Kafka.Sources {
 		note(source, sourceFlaws(survey[source]))
 	}
-	missing, _ := c.Kafka.Absent(survey)
 	if c.Kafka.Require(survey) == nil {
 		n.ok("all %d topics exist", len(own))
-	} else if len(missing) > 0 && c.Kafka.Replicas > brokers {
-		n.add(Fault, fmt.Sprintf("--replication-factor is %d, but the brokers number %d", c.Kafka.Replicas, brokers), "add brokers, or lower it")
 	}
 	for _, f := range flaws {
 		names := list(having[f])
@@ -56,7 +53,7 @@ func (c Config) ownFlaws(topic topics.Topic, found topics.Found) []flaw {
 	case errors.Is(found.Err, kerr.TopicAuthorizationFailed):
 		return []flaw{{Fault, "not allowed to see", grantACLs}}
 	case found.Err != nil && c.CreatesTopics:
-		return []flaw{{Warning, "missing", "run hookferry topics; serve creates them too, if Kafka allows it"}}
+		return []flaw{{Warning, "missing", "run hookferry topics, or let serve create them"}}
 	case found.Err != nil:
 		return []flaw{{Fault, "missing", "create them as hookferry topics --print lists them"}}
 	}
@@ -79,7 +76,7 @@ func sourceFlaws(found topics.Found) []flaw {
 
 func permissionFlaws(found topics.Found, needed ...kmsg.ACLOperation) (flaws []flaw) {
 	for _, operation := range needed {
-		if lacks(found.Allowed, operation) {
+		if found.Forbids(operation) {
 			name := operation.String()
 			flaws = append(flaws, flaw{Fault, "not allowed to " + name[:1] + strings.ToLower(name[1:]), grantACLs})
 		}

@@ -166,6 +166,6 @@ func TestEndpointsAreCountedApart(t *testing.T) {
 
 func TestABadURLIsRefusedWithoutQuotingItsPassword(t *testing.T) {
 	_, err := Open("redis://:hunter2@127.0.0.1:port", "test")
-	require.ErrorContains(t, err, "not a Redis URL")
+	require.ErrorContains(t, err, "--redis-url must be like")
 	assert.NotContains(t, err.Error(), "hunter2")
 }

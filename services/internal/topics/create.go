@@ -35,16 +35,35 @@ func (l Layout) Create(ctx context.Context, admin *kadm.Client) error {
 		if cluster.Topics.Has(topic.Name) {
 			continue
 		}
-		configs := map[string]*string{InSyncSetting: new(strconv.Itoa(inSync))}
-		for key, value := range topic.Settings {
-			configs[key] = &value
-		}
-		answer, err := admin.CreateTopic(ctx, l.Partitions, int16(replicas), configs, topic.Name)
+		answer, err := admin.CreateTopic(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
 		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
 			return fmt.Errorf("create topic %s: %w", topic.Name, explainRefusal(err, answer.ErrMessage))
 		}
 	}
 	return nil
+}
+
+// RehearseCreate asks Kafka whether it would create the topics that the survey found missing.
+func (l Layout) RehearseCreate(ctx context.Context, admin *kadm.Client, survey Survey, brokers int) error {
+	replicas, inSync := l.Replication(brokers)
+	for _, topic := range l.Topics() {
+		if !errors.Is(survey[topic.Name].Err, kerr.UnknownTopicOrPartition) {
+			continue
+		}
+		answers, err := admin.ValidateCreateTopics(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
+		if err := cmp.Or(err, answers[topic.Name].Err); err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
+			return fmt.Errorf("%s: %w %s", topic.Name, err, answers[topic.Name].ErrMessage)
+		}
+	}
+	return nil
+}
+
+func (t Topic) configs(inSync int) map[string]*string {
+	configs := map[string]*string{InSyncSetting: new(strconv.Itoa(inSync))}
+	for key, value := range t.Settings {
+		configs[key] = &value
+	}
+	return configs
 }
 
 func explainRefusal(err error, brokersWords string) error {

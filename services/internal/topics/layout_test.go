@@ -94,3 +94,21 @@ func TestARefusalToCreateNamesTheTopic(t *testing.T) {
 		require.NoError(t, b.Create(t.Context(), kadm.NewClient(b.Client(t))), "topics that exist need no permission to create")
 	})
 }
+
+func TestThreeReplicasWithTwoInSyncWhereTheClusterAllows(t *testing.T) {
+	for _, c := range []struct{ asked, brokers, replicas, inSync int }{{0, 1, 1, 1}, {0, 2, 2, 1}, {0, 3, 3, 2}, {0, 9, 3, 2}, {3, 1, 3, 2}, {2, 9, 2, 1}} {
+		replicas, inSync := topics.Layout{Replicas: c.asked}.Replication(c.brokers)
+		assert.Equal(t, []int{c.replicas, c.inSync}, []int{replicas, inSync}, c)
+	}
+}
+
+func TestBatchesFitTopicsThatSomeoneElseHasSized(t *testing.T) {
+	sized := func(bytes int) topics.Found {
+		return topics.Found{Settings: map[string]string{topics.SizeSetting: strconv.Itoa(bytes)}}
+	}
+	fitted := layout.Within(topics.Survey{prefix.Dead(): sized(8 << 20), prefix.Log(): sized(1000), prefix.Events(): sized(50 << 20)}, 2<<20)
+	assert.Equal(t, 8<<20, fitted.MaxDeadBytes())
+	for _, topic := range []string{prefix.Log(), prefix.Events(), prefix.Deliveries()} {
+		assert.Equal(t, 2<<20, fitted.MaxBatchBytes(topic), topic)
+	}
+}

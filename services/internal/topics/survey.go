@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,11 @@ type Found struct {
 	Allowed []kmsg.ACLOperation
 	// Settings is nil if they may not be described.
 	Settings map[string]string
+}
+
+// Forbids is false if the broker does not tell what is allowed.
+func (f Found) Forbids(operation kmsg.ACLOperation) bool {
+	return len(f.Allowed) > 0 && !slices.Contains(f.Allowed, operation) && !slices.Contains(f.Allowed, kmsg.ACLOperationAll)
 }
 
 // Number reads a numeric setting.
@@ -81,8 +87,8 @@ func settingsByTopic(described *kmsg.DescribeConfigsResponse) map[string]map[str
 	return all
 }
 
-// Absent sorts the layout's own topics that cannot be seen into those that do not exist, and those that the client may not see.
-func (l Layout) Absent(survey Survey) (missing, forbidden []string) {
+// absent sorts the layout's own topics that cannot be seen into those that do not exist, and those that the client may not see.
+func (l Layout) absent(survey Survey) (missing, forbidden []string) {
 	for _, topic := range l.Topics() {
 		switch err := survey[topic.Name].Err; {
 		case errors.Is(err, kerr.TopicAuthorizationFailed):
@@ -96,7 +102,7 @@ func (l Layout) Absent(survey Survey) (missing, forbidden []string) {
 
 // Require fails, and names them, if any of the layout's own topics are absent.
 func (l Layout) Require(survey Survey) error {
-	missing, forbidden := l.Absent(survey)
+	missing, forbidden := l.absent(survey)
 	var causes []string
 	if len(missing) > 0 {
 		causes = append(causes, "missing: "+strings.Join(missing, ", "))

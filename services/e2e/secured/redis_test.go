@@ -1,0 +1,188 @@
+//go:build integration && linux
+
+package secured
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
+)
+
+type redisServer struct {
+	*redis.Client
+	address string
+	kill    func()
+}
+
+// startRedis asks for the password and, if files are given, for TLS with a client certificate.
+func startRedis(t *testing.T, files *tlsdial.Files, more ...string) redisServer {
+	address := freeAddress(t)
+	options := &redis.Options{Addr: address, Password: password}
+	args := []string{"redis-server", "--bind", "127.0.0.1", "--port", portOf(address), "--save", "",
+		"--requirepass", password, "--masterauth", password, "--repl-diskless-sync-delay", "0"}
+	if files != nil {
+		args = append(args, "--port", "0", "--tls-port", portOf(address), "--tls-cluster", "yes", "--tls-replication", "yes",
+			"--tls-ca-cert-file", files.CA, "--tls-cert-file", files.Cert, "--tls-key-file", files.Key)
+		dialer, err := tlsdial.New("redis", *files, nil)
+		require.NoError(t, err)
+		options.Dialer = dialer.DialContext
+	}
+	server := redisServer{redis.NewClient(options), address, startServer(t, t.TempDir(), "Ready to accept connections", append(args, more...)...)}
+	t.Cleanup(func() { assert.NoError(t, server.Close()) })
+	return server
+}
+
+func (s redisServer) awaitInfo(t *testing.T, text string, command ...any) {
+	t.Helper()
+	rig.Until(t, text, func() (string, bool) {
+		info := fmt.Sprint(s.Do(t.Context(), command...).Val())
+		return info, strings.Contains(info, text)
+	})
+}
+
+// dieOnceCopied kills a master when its replica has all that it has.
+func (s redisServer) dieOnceCopied(t *testing.T) {
+	connection := s.Conn()
+	defer connection.Close()
+	require.NoError(t, connection.Set(t.Context(), "{health}:copied", 1, 0).Err())
+	require.EqualValues(t, 1, connection.Wait(t.Context(), 1, rig.Patience).Val())
+	s.kill()
+}
+
+func certificateFlags(files tlsdial.Files) []string {
+	return []string{"--redis-ca-file=" + files.CA, "--redis-cert-file=" + files.Cert, "--redis-key-file=" + files.Key}
+}
+
+// countsAndDisables fails three times, calls midway, and fails the two more times that disable.
+func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
+	receiver, tenant := rig.NewReceiver(t, http.StatusInternalServerError), system.NewTenant(t)
+	id := tenant.CreateEndpoint(receiver.URL, `"profile": "brittle"`).ID
+	awaitCount := func(count int, status string) {
+		t.Helper()
+		rig.Until(t, fmt.Sprintf("%d failures", count), func() (rig.Answer, bool) {
+			answer := tenant.Call("GET /endpoints/"+id, "")
+			if answer.Status != http.StatusOK {
+				return answer, false
+			}
+			e := rig.Decode[rig.Endpoint](t, answer, http.StatusOK)
+			return answer, e.ConsecutiveFailures == count && e.Status == status
+		})
+	}
+	tenant.Publish("1", "2", "3")
+	awaitCount(3, "enabled")
+	midway()
+	awaitCount(3, "enabled")
+	tenant.Publish("4", "5")
+	awaitCount(5, "disabled")
+	tenant.Publish("6")
+	skipped := tenant.AwaitOne("status=skipped")
+
+	receiver.Answer(http.StatusOK)
+	assert.Zero(t, tenant.Switch(id, "enable").ConsecutiveFailures)
+	tenant.Replay(skipped.ID)
+	tenant.AwaitOne("status=delivered")
+	deliversWithARetry(t, system)
+	assert.NotContains(t, system.Output(), password)
+}
+
+func TestRedisWithTLS(t *testing.T) {
+	t.Parallel()
+	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
+	server, flags := startRedis(t, &files), certificateFlags(files)
+	s.redis = "rediss://:" + password + "@" + server.address + "/2"
+	countsAndDisables(t, s.serve(t, flags...), func() { s.awaitClean(t, flags...) })
+
+	for advice, flags := range map[string][]string{
+		"in --redis-ca-file":        nil,
+		"--redis-cert-file":         flags[:1],
+		"the password":              append(slices.Clone(flags), "--redis-url=rediss://:mistaken@"+server.address),
+		"a name that is in its":     append(slices.Clone(flags), "--redis-url="+s.redis+"?tls_server_name=other.test"),
+		"--redis-url (rediss for T": {"--redis-url=redis://" + server.address},
+	} {
+		findings, healthy := s.doctor(t, flags...)
+		assert.False(t, healthy, advice)
+		assert.Contains(t, findings, advice)
+	}
+
+	require.NoError(t, server.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru").Err())
+	require.NoError(t, server.Do(t.Context(), "ACL", "SETUSER", "default", "-@scripting").Err())
+	findings, _ := s.doctor(t, flags...)
+	assert.Contains(t, findings, "warning: when memory is full, allkeys-lru may evict")
+	assert.Contains(t, findings, "fault: cannot run a script: NOPERM")
+}
+
+const sentinelSettings = `bind 127.0.0.1
+port %s
+requirepass sentinels-own
+sentinel monitor board 127.0.0.1 %s 1
+sentinel auth-pass board %s
+sentinel down-after-milliseconds board 3000
+sentinel failover-timeout board 10000
+`
+
+func TestSentinelFailover(t *testing.T) {
+	t.Parallel()
+	s, master, address := newSite(t), startRedis(t, nil), freeAddress(t)
+	replica := startRedis(t, nil, "--replicaof", "127.0.0.1", portOf(master.address))
+	replica.awaitInfo(t, "master_link_status:up", "INFO")
+	startServer(t, t.TempDir(), "+slave", "redis-server", rig.File(t, fmt.Sprintf(sentinelSettings, portOf(address), portOf(master.address), password)), "--sentinel")
+
+	s.redis = "redis://:" + password + "@" + replica.address
+	findings, _ := s.doctor(t)
+	assert.Contains(t, findings, "fault: the server is a replica")
+
+	s.redis = "redis+sentinel://:" + password + "@" + address + "/board/1?sentinel_password=sentinels-own"
+	countsAndDisables(t, s.serve(t), func() {
+		master.dieOnceCopied(t)
+		replica.awaitInfo(t, "role:master", "INFO")
+	})
+	s.awaitClean(t)
+}
+
+func TestClusterFailover(t *testing.T) {
+	t.Parallel()
+	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
+	var nodes []redisServer
+	for range 4 {
+		bus := portOf(freeAddress(t))
+		node := startRedis(t, &files, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-node-timeout", "3000")
+		for _, other := range nodes {
+			require.NoError(t, other.Do(t.Context(), "CLUSTER", "MEET", "127.0.0.1", portOf(node.address), bus).Err())
+		}
+		nodes = append(nodes, node)
+	}
+	// The URL names only the first two masters. The third has the board, and the only replica.
+	owner, replica, slot := nodes[2], nodes[3], int(nodes[0].ClusterKeySlot(t.Context(), "{health}").Val())
+	for i, slots := range [][2]int{{0, slot - 1}, {slot + 1, 16383}, {slot, slot}} {
+		require.NoError(t, nodes[i].ClusterAddSlotsRange(t.Context(), slots[0], slots[1]).Err())
+	}
+	ownerID := owner.ClusterMyID(t.Context()).Val()
+	replica.awaitInfo(t, "OK", "CLUSTER", "REPLICATE", ownerID)
+	replica.awaitInfo(t, "master_link_status:up", "INFO")
+	for _, node := range nodes {
+		node.awaitInfo(t, "cluster_state:ok", "CLUSTER", "INFO")
+		node.awaitInfo(t, "slave "+ownerID, "CLUSTER", "NODES")
+	}
+
+	flags := certificateFlags(files)
+	s.redis = "rediss://:" + password + "@" + owner.address
+	findings, _ := s.doctor(t, flags...)
+	assert.Contains(t, findings, "begin --redis-url with redis+cluster://")
+
+	s.redis = "rediss+cluster://:" + password + "@" + nodes[0].address + "," + nodes[1].address
+	countsAndDisables(t, s.serve(t, flags...), func() {
+		owner.dieOnceCopied(t)
+		replica.awaitInfo(t, "role:master", "INFO")
+	})
+	s.awaitClean(t, flags...)
+}
