@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"reflect"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -120,13 +118,12 @@ func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given
 	if err != nil {
 		return result, err
 	}
-	before, changed := settled(*e, d), given.differingFrom(d.Imported)
+	changed := given.differingFrom(d.Imported)
+	if len(changed.names()) == 0 {
+		return result, nil
+	}
 	if err := c.apply(changed, e, &d); err != nil {
 		return result, err
-	}
-	// An endpoint that was made by other means is not written just to note that it agrees with the file.
-	if reflect.DeepEqual(before, settled(*e, d)) && (d.Imported == nil || len(changed.names()) == 0) {
-		return result, nil
 	}
 	imported := map[string]string{}
 	maps.Copy(imported, d.Imported)
@@ -138,21 +135,4 @@ func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given
 	update := act(ctx, "endpoint.update", e.Tenant, e.ID)
 	result.Outcome, update.Fields = Updated, changed.names()
 	return result, b.Update(ctx, e, update)
-}
-
-// state is all of an endpoint, in a form that can be compared.
-type state struct {
-	endpoint.Endpoint
-	confidential destination.Destination
-}
-
-// settled spells an empty list or map in one way.
-func settled(e endpoint.Endpoint, d destination.Destination) state {
-	if len(e.EventTypes) == 0 {
-		e.EventTypes = nil
-	}
-	if len(d.Headers) == 0 {
-		d.Headers = nil
-	}
-	return state{e, d}
 }
