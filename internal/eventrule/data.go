@@ -20,7 +20,8 @@ const maxDetail = 120
 // together with invalid UTF-8, so CheckEncoding looks for that.
 var JSONOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
-func checkData(data []byte) error {
+// CheckData returns a *FieldError unless data is one JSON value in UTF-8.
+func CheckData(data []byte) error {
 	if err := CheckEncoding(data); err != nil {
 		return err
 	}

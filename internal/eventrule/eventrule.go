@@ -30,5 +30,5 @@ func Check(e *hookferryv1.Event) error {
 	if at := e.GetOccurredAt(); at != nil && !at.IsValid() {
 		return &FieldError{Field: "occurred_at", Cause: "must be a valid time in the years 0001 to 9999"}
 	}
-	return checkData(e.GetData())
+	return CheckData(e.GetData())
 }

@@ -54,7 +54,7 @@ func (r nameRule) check(name string) error {
 		return &FieldError{Field: r.field, Cause: "is required"}
 	}
 	for _, c := range name {
-		if !isLetterOrDigit(c) && !strings.ContainsRune(r.punctuation, c) {
+		if !r.allows(c) {
 			allowed := strings.Join(strings.Split(r.punctuation, ""), " ")
 			return &FieldError{Field: r.field, Cause: fmt.Sprintf("must not contain %q; use only A-Z a-z 0-9 %s", c, allowed)}
 		}
@@ -63,6 +63,10 @@ func (r nameRule) check(name string) error {
 		return &FieldError{Field: r.field, Cause: fmt.Sprintf("has %d characters; the limit is %d", len(name), r.maxLength)}
 	}
 	return nil
+}
+
+func (r nameRule) allows(c rune) bool {
+	return isLetterOrDigit(c) || strings.ContainsRune(r.punctuation, c)
 }
 
 func isLetterOrDigit(c rune) bool {

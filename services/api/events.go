@@ -3,10 +3,16 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/event"
 )
 
 const eventsPath = "/v1/events"
@@ -36,16 +42,55 @@ type Published struct {
 }
 
 type publishInput struct {
-	RawBody []byte `contentType:"application/json"`
+	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"For 24 hours, a repeat of this request with this key publishes nothing more."`
+	RawBody        []byte `contentType:"application/json"`
+	header         http.Header
+}
+
+// Resolve keeps the headers, which say whether the body is a CloudEvent.
+func (in *publishInput) Resolve(ctx huma.Context) []error {
+	r, _ := humago.Unwrap(ctx)
+	in.header = r.Header
+	return nil
+}
+
+func (in *publishInput) message() event.Message { return event.FromRequest(in.header, in.RawBody) }
+
+func isPublishing(method, path string) bool {
+	return method == http.MethodPost && (path == eventsPath || path == batchPath)
 }
 
 func (s *server) routeEvents() {
 	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
+	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant."
 	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Kafka.MaxEventBytes), true
+	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {
-		id, err := s.Control.Publish(ctx, in.RawBody, keyOf(ctx).Tenant)
-		return Published{ID: id}, err
+		verdicts, err := s.publish(ctx, in, in.message())
+		if err != nil {
+			return Published{}, err
+		}
+		return Published{ID: verdicts[0].ID}, verdicts[0].Refusal
 	})
-	document := s.api.OpenAPI()
-	document.Paths[op.Path].Post.RequestBody.Content["application/json"].Schema = document.Components.Schemas.Schema(reflect.TypeFor[Event](), true, "")
+	schema := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Event](), true, "")
+	s.describeBody(op, schema)
+	s.routeBatch(schema)
+}
+
+func (s *server) publish(ctx context.Context, in *publishInput, messages ...event.Message) ([]control.Verdict, error) {
+	key := keyOf(ctx)
+	return s.Control.PublishAll(ctx, control.Publication{Messages: messages, OnlyFor: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
+}
+
+func (s *server) describeBody(op huma.Operation, schema *huma.Schema) {
+	s.api.OpenAPI().Paths[op.Path].Post.RequestBody.Content["application/json"].Schema = schema
+}
+
+// allowNoData gives a binary CloudEvent without data the body that the library insists on.
+func allowNoData(ctx huma.Context, next func(huma.Context)) {
+	if r, _ := humago.Unwrap(ctx); r.ContentLength == 0 && event.FromRequest(r.Header, nil).IsBinary() {
+		r.Body = io.NopCloser(strings.NewReader("null"))
+		r.Header.Set("Content-Type", "application/json")
+	}
+	next(ctx)
 }

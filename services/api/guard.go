@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
-	// maxBodyBytes is the limit on any body but an event.
+	// maxBodyBytes is the limit on any body but events.
 	maxBodyBytes = 512 << 10
 	// bodyBudget bounds the request bodies that are in memory at once.
 	bodyBudget = 32 << 20
@@ -52,8 +53,10 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 			return
 		}
 		defer s.bodies.Release(reserved)
-		// Every body is JSON, whatever a plain curl -d calls it.
-		r.Header.Set("Content-Type", "application/json")
+		// Every body is JSON, whatever a plain curl -d calls it. Only events have other formats.
+		if !isPublishing(r.Method, r.URL.Path) {
+			r.Header.Set("Content-Type", "application/json")
+		}
 		mux.ServeHTTP(w, r)
 	})
 }
@@ -100,8 +103,11 @@ func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
 		return 0, nil
 	}
 	limit, size, setting := int64(maxBodyBytes), r.ContentLength, ""
-	if r.URL.Path == eventsPath {
+	switch r.URL.Path {
+	case eventsPath:
 		limit, setting = int64(s.Control.Kafka.MaxEventBytes), " (--max-event-bytes)"
+	case batchPath:
+		limit, setting = int64(event.MaxBatchBytes(s.Control.Kafka.MaxEventBytes)), " for one batch"
 	}
 	switch {
 	case size > limit:

@@ -12,8 +12,12 @@ import (
 func describeNulls(document *huma.OpenAPI) {
 	for _, path := range document.Paths {
 		for _, op := range []*huma.Operation{path.Post, path.Patch} {
-			if op != nil && op.RequestBody != nil {
-				allowNulls(document.Components.Schemas.SchemaFromRef(op.RequestBody.Content["application/json"].Schema.Ref))
+			if op == nil || op.RequestBody == nil {
+				continue
+			}
+			// An array of events has no name of its own.
+			if ref := op.RequestBody.Content["application/json"].Schema.Ref; ref != "" {
+				allowNulls(document.Components.Schemas.SchemaFromRef(ref))
 			}
 		}
 	}

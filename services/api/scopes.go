@@ -20,7 +20,7 @@ const (
 // scopeOf is the scope, beside admin, that allows an operation.
 func scopeOf(op *huma.Operation) string {
 	switch {
-	case op.Method == http.MethodPost && op.Path == eventsPath:
+	case isPublishing(op.Method, op.Path):
 		return scopePublish
 	case op.Method == http.MethodGet && !strings.HasSuffix(op.Path, "/secret") && !strings.HasPrefix(op.Path, keysPath):
 		return scopeRead

@@ -3,6 +3,7 @@ package fanout
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -15,12 +16,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/source"
+	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/tracing"
 )
 
-// catalogPatience bounds one query, so that a dead connection is given up.
-const catalogPatience = 5 * time.Second
+// patience bounds one query, so that a dead connection is given up.
+const patience = 5 * time.Second
 
 // Config is what the service needs.
 type Config struct {
@@ -36,13 +38,23 @@ type Config struct {
 
 type fanout struct {
 	Config
+	store     *store.Store
+	reader    *source.Reader
 	finishing sync.WaitGroup
 }
 
 // Run fans out until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	f := &fanout{Config: config}
+	f := &fanout{
+		Config: config, store: config.Catalog.Store(),
+		reader: &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
+	}
 	defer f.finishing.Wait()
+	if err := source.CheckNotOurs(config.Sources, config.Kafka.Prefix); err != nil {
+		return err
+	}
+	started, stopSources := f.startSources(ctx)
+	defer stopSources()
 	return consumer.Run(ctx, consumer.Config{
 		Cluster:     config.Kafka.Cluster,
 		Service:     topics.Fanout,
@@ -50,12 +62,18 @@ func Run(ctx context.Context, config Config) error {
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 64 << 20},
 		Drain:       config.Drain,
+		MoreTopics:  started,
+		Starts:      f.starts,
 	}, f.handle)
 }
 
 func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	// Read after the poll, the catalogue has every endpoint that was created before these events.
-	if retry.Until(ctx, f.Log, "read the endpoints", f.refreshCatalog) != nil {
+	if f.insist(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
+		return
+	}
+	readings, err := f.firstReadings(ctx, tasks)
+	if err != nil {
 		return
 	}
 	tasks = consumer.BeginAll(tasks)
@@ -63,12 +81,16 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	deliveries := f.Kafka.NewBatch(ctx)
 	entries := make([]*kgo.Record, 0, len(tasks))
 	for _, task := range tasks {
-		accepted, err := accept(task.Record, f.Kafka.MaxEventBytes)
+		accepted, err := f.accept(task.Record, readings)
+		if skipped, ok := errors.AsType[source.Skipped](err); ok {
+			recordsSkipped.WithLabelValues(f.reader.TopicOf(task.Record), string(skipped)).Inc()
+			continue
+		}
 		if err == nil {
 			err = f.EventTypes.Validate(accepted.Event)
 		}
 		if err != nil {
-			deliveries.AddDeadLetter(task.Record, err)
+			deliveries.AddDeadLetter(f.asDeadLetter(accepted), err)
 			continue
 		}
 		if entry := f.expand(accepted, deliveries); entry != nil {
@@ -83,8 +105,11 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	})
 }
 
-func (f *fanout) refreshCatalog(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, catalogPatience)
-	defer cancel()
-	return f.Catalog.Refresh(ctx)
+// insist tries until it succeeds or ctx ends.
+func (f *fanout) insist(ctx context.Context, what string, try func(context.Context) error) error {
+	return retry.Until(ctx, f.Log, what, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		return try(ctx)
+	})
 }

@@ -3,12 +3,14 @@ package main
 import (
 	"context"
 	"os"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/publish"
 )
 
 type publishCommand struct {
-	File       *os.File `arg:"" optional:"" default:"-" help:"JSON Lines, one JSON event, or an array of events. Standard input if absent."`
+	File       *os.File      `arg:"" optional:"" default:"-" help:"JSON Lines, one JSON event, or an array of events. Standard input if absent."`
+	RetryFor   time.Duration `default:"30s" help:"How long to go on trying while the API cannot take events."`
 	apiFlags   `embed:""`
 	eventLimit `embed:""`
 }
@@ -29,7 +31,7 @@ func (c *publishCommand) Run(ctx context.Context) error {
 		size = info.Size()
 	}
 	return publish.Run(ctx, publish.Config{
-		URL: c.URL, APIKey: c.APIKey, MaxEventBytes: c.MaxEventBytes,
+		URL: c.URL, APIKey: c.APIKey, MaxEventBytes: c.MaxEventBytes, RetryFor: c.RetryFor,
 		Input: c.File, Size: size, Stdout: os.Stdout, Stderr: os.Stderr,
 	})
 }

@@ -46,6 +46,11 @@ type Config struct {
 	// Assigned, if set, is told of each partition before its first task. It must
 	// return at once, without calling into this package.
 	Assigned func(*Assignment)
+	// MoreTopics, if set, names topics to consume from then on.
+	MoreTopics <-chan string
+	// Starts, if set, says where to read those partitions of a topic that have no commit.
+	// One that it leaves out is read from its beginning. It may fail only as ctx ends.
+	Starts func(ctx context.Context, topic string) (map[int32]int64, error)
 }
 
 // Handler takes the tasks of one poll. The next poll waits for it to return,
@@ -85,6 +90,7 @@ func Run(ctx context.Context, config Config, handle Handler) error {
 	var running sync.WaitGroup
 	running.Go(func() { l.poll(ctx, func(tasks []*Task) { handle(working, tasks) }) })
 	running.Go(func() { retry.Every(working, commitInterval, l.commitAll) })
+	running.Go(func() { l.addTopics(ctx) })
 
 	<-ctx.Done()
 	l.stop(working)
@@ -118,6 +124,9 @@ func (l *loop) connect(ctx context.Context) error {
 		kgo.FetchMaxBytes(4 << 20),
 		// How long a new delay topic or an added partition goes unnoticed.
 		kgo.MetadataMaxAge(5 * time.Second),
+	}
+	if l.Starts != nil {
+		options = append(options, kgo.AdjustFetchOffsetsFn(l.applyStarts))
 	}
 	// The callbacks lock mu before they use the client, and may run at once.
 	l.mu.Lock()

@@ -1,5 +1,5 @@
-// Package event reads the events that upstream services publish, as JSON or as
-// protobuf. An absent id or time stays unset, and size is not checked: both
+// Package event reads the events that upstream services publish, as JSON, protobuf
+// or CloudEvents. An absent id or time stays unset, and size is not checked: both
 // depend on where the event came from. Every error is a *FieldError.
 package event
 

@@ -18,6 +18,10 @@ const (
 type rawFields struct {
 	tenant, eventType, id, data jsontext.Value
 	occurredAt, occurredAtCamel jsontext.Value
+	specVersion                 jsontext.Value
+	// cloud says that the fields are a CloudEvent's, which has those that follow.
+	cloud                             bool
+	time, dataContentType, dataBase64 jsontext.Value
 }
 
 // slot returns where the named field is kept, or nil for an unknown name.
@@ -35,6 +39,11 @@ func (f *rawFields) slot(name []byte) *jsontext.Value {
 		return &f.occurredAt
 	case "occurredAt":
 		return &f.occurredAtCamel
+	case "specversion":
+		return &f.specVersion
+	}
+	if f.cloud {
+		return f.cloudSlot(name)
 	}
 	return nil
 }
@@ -49,7 +58,7 @@ type splitter struct {
 var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 // splitFields checks the syntax of a whole event and finds its fields, in one pass.
-func splitFields(value []byte) (rawFields, error) {
+func splitFields(value []byte, cloud bool) (rawFields, error) {
 	value = bytes.TrimPrefix(value, []byte(byteOrderMark))
 	if isBlank(value) {
 		return rawFields{}, errEmpty()
@@ -59,7 +68,7 @@ func splitFields(value []byte) (rawFields, error) {
 	s.input = *bytes.NewBuffer(value)
 	s.decoder.Reset(&s.input, eventrule.JSONOptions...)
 
-	var fields rawFields
+	fields := rawFields{cloud: cloud}
 	if err := s.readObject(&fields); err != nil {
 		return rawFields{}, err
 	}

@@ -18,8 +18,7 @@ import (
 )
 
 // requireStorableReason checks what a dead letter relies on.
-func requireStorableReason(t *testing.T, err error) {
-	t.Helper()
+func requireStorableReason(t require.TestingT, err error) {
 	var refusal *event.FieldError
 	require.ErrorAs(t, err, &refusal)
 	require.True(t, utf8.ValidString(err.Error()), "%q", err)
@@ -27,8 +26,7 @@ func requireStorableReason(t *testing.T, err error) {
 	require.Less(t, len(err.Error()), 1000)
 }
 
-func requireSurvivesProtobuf(t *testing.T, e *hookferryv1.Event) {
-	t.Helper()
+func requireSurvivesProtobuf(t require.TestingT, e *hookferryv1.Event) {
 	encoded, err := proto.Marshal(e)
 	require.NoError(t, err)
 	again, err := event.ParseProto(encoded)

@@ -11,12 +11,16 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
-// ParseJSON reads an event in its JSON form. The event's Data is a part of
-// value, not a copy.
+// ParseJSON reads an event in its JSON form, or a structured CloudEvent. The
+// event's Data is a part of value, not a copy.
 func ParseJSON(value []byte) (*hookferryv1.Event, error) {
-	fields, err := splitFields(value)
+	fields, err := splitFields(value, false)
 	if err != nil {
 		return nil, err
+	}
+	// A file has no content type, and few tools set one.
+	if fields.specVersion.Kind() == '"' && isKnownVersion(string(unquote(fields.specVersion))) {
+		return checked(readStructured(value))
 	}
 	e := &hookferryv1.Event{Data: slices.Clip(fields.data)}
 	if err := fields.readNames(e); err != nil {
@@ -37,7 +41,7 @@ func (f *rawFields) readNames(e *hookferryv1.Event) error {
 	if e.Tenant, err = readIdentifier("tenant", f.tenant); err != nil {
 		return err
 	}
-	if e.Type, err = readType(f.eventType); err != nil {
+	if e.Type, err = readText("type", f.eventType); err != nil {
 		return err
 	}
 	if e.Id, err = readIdentifier("id", f.id); err != nil {
@@ -46,14 +50,14 @@ func (f *rawFields) readNames(e *hookferryv1.Event) error {
 	return eventrule.CheckNames(e)
 }
 
-func readType(value jsontext.Value) (string, error) {
+func readText(field string, value jsontext.Value) (string, error) {
 	switch {
 	case isAbsent(value):
 		return "", nil
 	case value.Kind() == '"':
 		return string(unquote(value)), nil
 	}
-	return "", wrongKind("type", "a string", value)
+	return "", wrongKind(field, "a string", value)
 }
 
 // readIdentifier takes an integer by its digits, so that none is too large.

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -42,6 +43,18 @@ func (f *rawFields) readOccurredAt() (*timestamppb.Timestamp, error) {
 		found = at
 	}
 	return found, nil
+}
+
+// ParseTime reads a JSON string or number by the rules of occurred_at, and names field in its error.
+func ParseTime(field string, value []byte) (*timestamppb.Timestamp, error) {
+	if isAbsent(value) {
+		return nil, nil
+	}
+	at, err := readTime(value)
+	if refusal, ok := errors.AsType[*FieldError](err); ok {
+		refusal.Field = field
+	}
+	return at, err
 }
 
 func readTime(value jsontext.Value) (*timestamppb.Timestamp, error) {

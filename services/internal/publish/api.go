@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -15,74 +16,108 @@ import (
 )
 
 const (
-	dialTimeout = 5 * time.Second
 	// requestTimeout leaves the API time to say for itself that Kafka is down.
 	requestTimeout = time.Minute
-	maxAnswerBytes = 64 << 10
+	maxAnswerBytes = 4 << 20
+	firstPause     = 50 * time.Millisecond
+	longestPause   = 2 * time.Second
 )
 
-// api posts events. It never retries: an event whose answer was lost would be published twice.
-type api struct {
-	url       *url.URL
-	key       string
-	transport *http.Transport
+var errTooLarge = errors.New("the request is too large")
+
+// outage is a failure that may pass.
+type outage struct {
+	error
+	// events is how many Kafka may have even so.
+	events int
 }
 
-func newAPI(address, key string) (*api, error) {
-	base, err := url.Parse(address)
+// api posts batches, each under an Idempotency-Key that makes it safe to send again.
+type api struct {
+	url      *url.URL
+	key      string
+	retryFor time.Duration
+	// reached says that the address is right, so a failure to connect is worth waiting out.
+	reached bool
+}
+
+func newAPI(config Config) (*api, error) {
+	base, err := url.Parse(config.URL)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("--url must be the API's address, such as http://127.0.0.1:8080")
 	}
-	return &api{url: base.JoinPath("/v1/events"), key: key, transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
-		TLSHandshakeTimeout: dialTimeout,
-		MaxIdleConnsPerHost: window + 1,
-		// Shorter than servers allow, so that a slow input does not meet a closing connection.
-		IdleConnTimeout: 2 * time.Second,
-	}}, nil
+	return &api{url: base.JoinPath("/v1/events/batch"), key: config.APIKey, retryFor: config.RetryFor}, nil
 }
 
-func (a *api) close() { a.transport.CloseIdleConnections() }
+// publish leaves an error in each entry that it has not published. After one that
+// is no refusal, the later entries mean nothing, and it returns false.
+func (a *api) publish(ctx context.Context, batch []*entry) bool {
+	if len(batch) == 0 {
+		return true
+	}
+	err := a.insist(ctx, batch)
+	switch {
+	case errors.Is(err, errTooLarge) && len(batch) > 1:
+		return a.publish(ctx, batch[:len(batch)/2]) && a.publish(ctx, batch[len(batch)/2:])
+	case errors.Is(err, errTooLarge):
+		batch[0].err = refuse("%v", err)
+	case err != nil:
+		batch[0].err = err
+		return false
+	}
+	return true
+}
 
-func (a *api) publish(ctx context.Context, event []byte) error {
+func (a *api) insist(ctx context.Context, batch []*entry) error {
+	body := []byte{'['}
+	for _, e := range batch {
+		body = append(append(body, e.json...), ',')
+	}
+	body[len(body)-1] = ']'
+	idempotencyKey, deadline := rand.Text(), time.Now().Add(a.retryFor)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := a.post(ctx, body, idempotencyKey, batch)
+		if _, mayPass := errors.AsType[*outage](err); !mayPass || time.Now().After(deadline) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return &outage{errInterrupted, len(batch)}
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (a *api) post(ctx context.Context, body []byte, idempotencyKey string, batch []*entry) error {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(limited, http.MethodPost, a.url.String(), bytes.NewReader(event))
+	request, err := http.NewRequestWithContext(limited, http.MethodPost, a.url.String(), bytes.NewReader(body))
 	if err != nil {
 		return fmt.Errorf("build the request: %w", err)
 	}
 	request.Header.Set("Authorization", "Bearer "+a.key)
 	request.Header.Set("Content-Type", "application/json")
-	response, err := a.transport.RoundTrip(request)
+	request.Header.Set("Idempotency-Key", idempotencyKey)
+	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
-		return cmp.Or(interruption(ctx),
-			fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", a.url.Redacted(), err))
+		err = cmp.Or(interruption(ctx), fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", a.url.Redacted(), err))
+		if !a.reached && neverConnected(err) {
+			return err
+		}
+		return &outage{err, len(batch)}
 	}
 	defer response.Body.Close()
-	return a.judge(response)
+	a.reached = true
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	if err != nil {
+		return &outage{fmt.Errorf("the API's answer was cut off: %w", err), len(batch)}
+	}
+	return a.judge(response, answer, batch)
 }
 
-func (a *api) judge(response *http.Response) error {
-	switch status := response.StatusCode; {
-	case status == http.StatusAccepted:
-		_, _ = io.CopyN(io.Discard, response.Body, maxAnswerBytes) // Only to reuse the connection.
-		return nil
-	case status == http.StatusBadRequest, status == http.StatusRequestEntityTooLarge, status == http.StatusUnprocessableEntity:
-		return refuse("%s", detail(response))
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return fmt.Errorf("the API refused the key (%s); check --api-key or HOOKFERRY_API_KEY", response.Status)
-	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return fmt.Errorf("the API cannot take events now: %s", detail(response))
-	}
-	return fmt.Errorf("%s answered %s; check that --url is the address of Hookferry's API", a.url.Redacted(), response.Status)
-}
-
-// detail returns the cause that a problem names, or the status if a proxy answered.
-func detail(response *http.Response) string {
-	var problem struct {
-		Detail string `json:"detail"`
-	}
-	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&problem)
-	return cmp.Or(problem.Detail, response.Status)
+func neverConnected(err error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, plain := errors.AsType[tls.RecordHeaderError](err)
+	failure, ok := errors.AsType[*net.OpError](err)
+	return untrusted || plain || ok && failure.Op == "dial"
 }

@@ -6,19 +6,28 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/event"
 )
 
-// window bounds the requests in flight, and with them the events in memory.
-const window = 64
+const (
+	// readAhead bounds the events that wait for a batch.
+	readAhead = 64
+	// batchBytes stays below the 1 MiB that proxies tend to allow.
+	batchBytes = 512 << 10
+	// linger is how long a batch waits to fill up, so that a slow pipe is streamed.
+	linger = 50 * time.Millisecond
+)
 
 // Config says what to publish, and where.
 type Config struct {
 	// URL is the API's address, without /v1/events.
 	URL, APIKey   string
 	MaxEventBytes int
-	Input         io.Reader
+	// RetryFor is how long a batch is sent again while the API cannot take it.
+	RetryFor time.Duration
+	Input    io.Reader
 	// Size is the length of Input in bytes, or -1 if it is unknown.
 	Size           int64
 	Stdout, Stderr io.Writer
@@ -30,88 +39,84 @@ func Run(ctx context.Context, config Config) error {
 	if config.MaxEventBytes <= 0 {
 		return fmt.Errorf("the limit for one event must be at least 1 byte, not %d", config.MaxEventBytes)
 	}
-	api, err := newAPI(config.URL, config.APIKey)
+	api, err := newAPI(config)
 	if err != nil {
 		return err
 	}
-	defer api.close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
 	// Run does not wait for feed, because a read from a pipe cannot be interrupted.
-	jobs := make(chan *job, window)
-	go feed(ctx, newScanner(config.Input, config.MaxEventBytes), api, jobs)
+	entries := make(chan entry, readAhead)
+	go feed(ctx, newScanner(config.Input, config.MaxEventBytes), entries)
 
 	report := newReport(config)
-	return report.finish(collect(ctx, jobs, report))
-}
-
-// job is an entry on its way. Its err is final once done is closed.
-type job struct {
-	entry
-	done chan struct{}
-}
-
-// feed starts a job for each entry, and queues the jobs in line order.
-func feed(ctx context.Context, input *scanner, api *api, jobs chan<- *job) {
-	defer close(jobs)
-	probed := false
-	for entry := range input.entries {
-		job := &job{entry: entry, done: make(chan struct{})}
-		select {
-		case jobs <- job:
-		case <-ctx.Done():
-			return
-		}
-		if job.check(); job.err != nil {
-			close(job.done)
-			continue
-		}
-		if probed {
-			go job.send(ctx, api)
-			continue
-		}
-		// The first request goes alone, so that a wrong key or address costs only one.
-		if job.send(ctx, api); job.err != nil && !isRefusal(job.err) {
-			return
-		}
-		probed = true
-	}
-}
-
-func (j *job) check() {
-	if j.err == nil {
-		_, j.err = event.ParseJSON(j.json)
-	}
-}
-
-func (j *job) send(ctx context.Context, api *api) {
-	defer close(j.done)
-	j.err = api.publish(ctx, j.json)
-}
-
-// collect reports each job's outcome, until one says that the rest would fail too.
-func collect(ctx context.Context, jobs <-chan *job, report *report) error {
 	for {
-		select {
-		case <-ctx.Done():
-			return errInterrupted
-		case job, more := <-jobs:
-			if !more {
-				return interruption(ctx)
-			}
-			report.reach(job.place)
-			select {
-			case <-ctx.Done():
-				return errInterrupted
-			case <-job.done:
-			}
-			if job.err != nil && !isRefusal(job.err) {
-				return job.err
-			}
-			report.add(job.entry)
+		batch := gather(ctx, entries)
+		if len(batch) == 0 || ctx.Err() != nil {
+			return report.finish(interruption(ctx))
+		}
+		if err := settle(ctx, api, batch, report); err != nil {
+			return report.finish(err)
 		}
 	}
+}
+
+func feed(ctx context.Context, input *scanner, entries chan<- entry) {
+	defer close(entries)
+	for e := range input.entries {
+		if e.err == nil {
+			_, e.err = event.ParseJSON(e.json)
+		}
+		select {
+		case entries <- e:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// gather returns the next entries, or none at the end.
+func gather(ctx context.Context, entries <-chan entry) (batch []entry) {
+	var due <-chan time.Time
+	for size := 0; size < batchBytes && len(batch) < event.MaxBatchEvents; {
+		select {
+		case e, more := <-entries:
+			if !more {
+				return batch
+			}
+			if batch, size = append(batch, e), size+len(e.json); due == nil {
+				due = time.After(linger)
+			}
+		case <-due:
+			return batch
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return batch
+}
+
+// settle publishes a batch's good entries and reports all of them. Its error ends the run.
+func settle(ctx context.Context, api *api, batch []entry, report *report) error {
+	var good []*entry
+	for i := range batch {
+		if batch[i].err == nil {
+			good = append(good, &batch[i])
+		}
+	}
+	api.publish(ctx, good)
+	for _, e := range batch {
+		report.reach(e.place)
+		if e.err != nil && !isRefusal(e.err) {
+			if unanswered, ok := errors.AsType[*outage](e.err); ok {
+				report.inDoubt = unanswered.events
+			}
+			return e.err
+		}
+		report.add(e)
+	}
+	return nil
 }
 
 var errInterrupted = errors.New("interrupted")

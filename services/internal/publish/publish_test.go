@@ -2,6 +2,7 @@ package publish_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,9 +11,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/publish"
@@ -20,36 +24,61 @@ import (
 
 const limit = 1000
 
-// fakeAPI records each event. It accepts those that answer leaves alone.
+// fakeAPI records each event once for each Idempotency-Key.
 type fakeAPI struct {
 	*httptest.Server
-	mu     sync.Mutex
-	events []string
+	mu       sync.Mutex
+	events   []string
+	requests int
+	keys     map[string]bool
+	// refused are the events that get a problem of their own.
+	refused []string
 }
 
-type answerFunc func(w http.ResponseWriter, event string) (answered bool)
+// answerFunc may answer a whole batch in the API's place.
+type answerFunc func(w http.ResponseWriter, batch []string) (answered bool)
 
 func startAPI(t *testing.T, answer answerFunc) *fakeAPI {
 	t.Helper()
-	api := new(fakeAPI)
+	api := &fakeAPI{keys: map[string]bool{}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/events", func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		api.mu.Lock()
-		api.events = append(api.events, string(body))
-		api.mu.Unlock()
-		switch {
-		case r.Header.Get("Authorization") != "Bearer key":
+	mux.HandleFunc("POST /v1/events/batch", func(w http.ResponseWriter, r *http.Request) {
+		batch := api.record(t, r)
+		if r.Header.Get("Authorization") != "Bearer key" {
 			w.WriteHeader(http.StatusUnauthorized)
-		case r.Header.Get("Content-Type") != "application/json":
-			w.WriteHeader(http.StatusUnsupportedMediaType)
-		case answer == nil || !answer(w, string(body)):
-			w.WriteHeader(http.StatusAccepted)
+		} else if answer == nil || !answer(w, batch) {
+			api.accept(w, batch)
 		}
 	})
 	api.Server = httptest.NewServer(mux)
 	t.Cleanup(api.Close)
 	return api
+}
+
+func (a *fakeAPI) record(t *testing.T, r *http.Request) (batch []string) {
+	var items []json.RawMessage
+	assert.NoError(t, json.NewDecoder(r.Body).Decode(&items))
+	for _, item := range items {
+		batch = append(batch, string(item))
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.requests++
+	if key := r.Header.Get("Idempotency-Key"); !a.keys[key] {
+		a.keys[key], a.events = true, append(a.events, batch...)
+	}
+	return batch
+}
+
+func (a *fakeAPI) accept(w http.ResponseWriter, batch []string) {
+	items := slices.Repeat([]string{`{"id":"evt_1"}`}, len(batch))
+	for i, event := range batch {
+		if slices.Contains(a.refused, event) {
+			items[i] = `{"problem":{"detail":"the API's own words"}}`
+		}
+	}
+	w.WriteHeader(http.StatusAccepted)
+	fmt.Fprintf(w, `{"items":[%s]}`, strings.Join(items, ","))
 }
 
 func (a *fakeAPI) config(input string) publish.Config {
@@ -87,9 +116,9 @@ func orders(count int) []string {
 
 func lines(each ...string) string { return strings.Join(each, "\n") }
 
-func problem(status int, on ...string) answerFunc {
-	return func(w http.ResponseWriter, event string) bool {
-		if !slices.Contains(on, event) {
+func problem(status int, when func(batch []string) bool) answerFunc {
+	return func(w http.ResponseWriter, batch []string) bool {
+		if !when(batch) {
 			return false
 		}
 		http.Error(w, `{"detail":"the API's own words"}`, status)
@@ -99,15 +128,16 @@ func problem(status int, on ...string) answerFunc {
 
 func TestEveryEventIsSentOnce(t *testing.T) {
 	api := startAPI(t, nil)
-	got := api.run(t.Context(), api.config(lines(orders(300)...)))
+	got := api.run(t.Context(), api.config(lines(orders(2500)...)))
 	require.NoError(t, got.err)
-	require.ElementsMatch(t, orders(300), got.sent)
-	require.Regexp(t, `^Published 300 events in .*\.\n$`, got.stdout)
+	require.Equal(t, orders(2500), got.sent)
+	require.Regexp(t, `^Published 2500 events in .*\.\n$`, got.stdout)
 	require.Empty(t, got.stderr, "a progress bar is only for a terminal")
 }
 
 func TestRefusalsAreReportedInLineOrder(t *testing.T) {
-	api := startAPI(t, problem(http.StatusUnprocessableEntity, order(1), order(3)))
+	api := startAPI(t, nil)
+	api.refused = []string{order(1), order(3)}
 	got := api.run(t.Context(), api.config(lines(order(1), order(2), order(3), `{"type":"t"}`, order(5))))
 	require.EqualError(t, got.err, "3 events could not be published")
 	require.Equal(t, "line 1: the API's own words\nline 3: the API's own words\nline 4: tenant: is required\n", got.stderr)
@@ -117,18 +147,38 @@ func TestRefusalsAreReportedInLineOrder(t *testing.T) {
 func TestWrongKeyCostsOneRequest(t *testing.T) {
 	api := startAPI(t, nil)
 	config := api.config(lines(orders(100)...))
-	config.APIKey = "wrong"
+	config.APIKey, config.RetryFor = "wrong", time.Hour
 	got := api.run(t.Context(), config)
 	require.ErrorContains(t, got.err, "stopped at line 1 with no event published: the API refused the key")
-	require.Len(t, got.sent, 1)
+	require.Equal(t, 1, api.requests)
 }
 
 func TestOutageStopsTheRunAndSaysWhere(t *testing.T) {
-	api := startAPI(t, problem(http.StatusServiceUnavailable, order(3)))
-	got := api.run(t.Context(), api.config(lines(orders(500)...)))
-	require.ErrorContains(t, got.err, "stopped at line 3 with 2 events published (up to 65 more")
-	require.ErrorContains(t, got.err, "the API's own words")
-	require.LessOrEqual(t, len(got.sent), 2+65)
+	var failed []string
+	api := startAPI(t, problem(http.StatusServiceUnavailable, func(batch []string) bool {
+		failed = batch
+		return slices.Contains(batch, order(1500))
+	}))
+	got := api.run(t.Context(), api.config(lines(orders(3000)...)))
+	before := len(got.sent) - len(failed)
+	require.EqualError(t, got.err, fmt.Sprintf("stopped at line %d with %d events published (%d more got no answer and may be too): "+
+		"the API cannot take events now: the API's own words", before+1, before, len(failed)))
+}
+
+func TestBatchThatIsTooLargeIsSplit(t *testing.T) {
+	api := startAPI(t, problem(http.StatusRequestEntityTooLarge, func(batch []string) bool {
+		return len(batch) > 3 || slices.Contains(batch, order(7))
+	}))
+	got := api.run(t.Context(), api.config(lines(orders(20)...)))
+	require.Equal(t, "line 7: the request is too large: the API's own words\n", got.stderr)
+	require.Contains(t, got.stdout, "Published 19 of 20 events")
+}
+
+func TestWrongAddressIsNotWaitedOut(t *testing.T) {
+	api := startAPI(t, nil)
+	config := api.config(order(1))
+	config.URL, config.RetryFor = strings.Replace(config.URL, "http:", "https:", 1), time.Hour
+	require.ErrorContains(t, api.run(t.Context(), config).err, "with no event published: cannot reach the API")
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
@@ -144,16 +194,19 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	}
 }
 
-func TestLostAnswerIsNotSentAgain(t *testing.T) {
-	api := startAPI(t, func(_ http.ResponseWriter, event string) bool {
-		if event == order(2) {
+func TestLostAnswerIsSentAgainUnderTheSameKey(t *testing.T) {
+	var tries atomic.Int32
+	api := startAPI(t, problem(http.StatusBadGateway, func([]string) bool {
+		if tries.Add(1) == 1 {
 			panic(http.ErrAbortHandler)
 		}
-		return false
-	})
-	got := api.run(t.Context(), api.config(lines(orders(2)...)))
-	require.ErrorContains(t, got.err, "stopped at line 2 with 1 event published")
-	require.ErrorContains(t, got.err, "cannot reach the API")
+		return tries.Load() == 2
+	}))
+	config := api.config(lines(orders(2)...))
+	config.RetryFor = time.Hour
+	got := api.run(t.Context(), config)
+	require.NoError(t, got.err)
+	require.GreaterOrEqual(t, api.requests, 3)
 	require.Equal(t, orders(2), got.sent)
 }
 
@@ -170,7 +223,7 @@ func TestReadErrorIsNotTakenForTheEnd(t *testing.T) {
 
 func TestOpenPipeIsStreamedAndCanBeInterrupted(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	api := startAPI(t, func(http.ResponseWriter, string) bool { interrupt(); return false })
+	api := startAPI(t, func(http.ResponseWriter, []string) bool { interrupt(); return false })
 	pipe, writer := io.Pipe()
 	defer writer.Close()
 	config := api.config(order(1) + "\n")

@@ -18,6 +18,8 @@ type report struct {
 	// at is the latest entry reached; all before it are counted.
 	at                 place
 	published, refused int
+	// inDoubt counts the events that Kafka may or may not have.
+	inDoubt int
 }
 
 func newReport(config Config) *report {
@@ -60,11 +62,10 @@ func (r *report) clearBar() {
 func (r *report) finish(stop error) error {
 	r.clearBar()
 	switch {
-	case stop != nil && r.published == 0:
-		return fmt.Errorf("stopped at %s with no event published: %w", r.at, stop)
+	case stop != nil && r.inDoubt > 0:
+		return fmt.Errorf("stopped at %s with %s published (%d more got no answer and may be too): %w", r.at, events(r.published), r.inDoubt, stop)
 	case stop != nil:
-		return fmt.Errorf("stopped at %s with %s published (up to %d more were under way and may be too): %w",
-			r.at, events(r.published), window+1, stop)
+		return fmt.Errorf("stopped at %s with %s published: %w", r.at, events(r.published), stop)
 	}
 	elapsed := time.Since(r.started).Round(time.Millisecond)
 	if r.refused == 0 {
@@ -76,7 +77,10 @@ func (r *report) finish(stop error) error {
 }
 
 func events(count int) string {
-	if count == 1 {
+	switch count {
+	case 0:
+		return "no event"
+	case 1:
 		return "1 event"
 	}
 	return fmt.Sprintf("%d events", count)

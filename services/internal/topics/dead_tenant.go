@@ -2,18 +2,44 @@ package topics
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
+const (
+	// SourceTopicHeader, on a record of the events topic, names the source whose mapping reads it.
+	SourceTopicHeader = "hookferry-source-topic"
+	// tenantHeader is on a source's dead letter, whose tenant only its mapping can find.
+	tenantHeader = "hookferry-dead-tenant"
+)
+
+// WithTenant returns the headers for a dead letter that erasing tenant must remove.
+func WithTenant(headers []kgo.RecordHeader, tenant string) []kgo.RecordHeader {
+	headers = slices.DeleteFunc(slices.Clone(headers), func(h kgo.RecordHeader) bool { return h.Key == tenantHeader })
+	return append(headers, kgo.RecordHeader{Key: tenantHeader, Value: []byte(tenant)})
+}
+
+// Header returns the last header of that name, in any case, or empty.
+func Header(headers []kgo.RecordHeader, name string) string {
+	for _, header := range slices.Backward(headers) {
+		if strings.EqualFold(header.Key, name) {
+			return string(header.Value)
+		}
+	}
+	return ""
+}
+
 // Tenant is the tenant that the record names, or empty if that cannot be read.
 func (d DeadLetter) Tenant() string {
-	tenant := tenantInJSON(d.Value)
+	tenant := cmp.Or(Header(d.Headers, tenantHeader), Header(d.Headers, "ce_tenant"), tenantInJSON(d.Value))
 	if tenant == "" {
 		var e hookferryv1.Event
 		_ = proto.Unmarshal(d.Value, &e) // The tenant comes first, so it may be read even so.

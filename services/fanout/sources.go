@@ -1,0 +1,124 @@
+package fanout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+
+	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/source"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// startInterval is how long a source's new topic goes unnoticed.
+	startInterval = time.Second
+	// reminderInterval keeps a source that waits from filling the log.
+	reminderInterval = 5 * time.Minute
+)
+
+var errNoTopic = errors.New("its topic does not exist")
+
+// startSources names each source's topic once it may be read, so that none holds up another.
+// Call stop after the consumer's last commit.
+func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	ready := make(chan string, len(f.Sources))
+	var running sync.WaitGroup
+	for _, s := range f.Sources {
+		running.Go(func() {
+			if f.awaitStart(ctx, s) {
+				f.Log.Info("reading a source", "topic", s.Topic)
+				ready <- s.Topic
+			}
+		})
+	}
+	running.Go(func() { retry.Every(ctx, bookmarkInterval, f.keepBookmarks) })
+	return ready, func() {
+		cancel()
+		running.Wait()
+		f.keepBookmarks(context.WithoutCancel(ctx))
+	}
+}
+
+func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
+	var warnedAt time.Time
+	for {
+		err := f.start(ctx, s)
+		if err == nil || ctx.Err() != nil {
+			return err == nil
+		}
+		if time.Since(warnedAt) > reminderInterval {
+			f.Log.Warn("a source is not read yet; waiting", "topic", s.Topic, "cause", err)
+			warnedAt = time.Now()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(startInterval):
+		}
+	}
+}
+
+// start makes sure that the source has a topic and a bookmark in it.
+func (f *fanout) start(ctx context.Context, s *source.Source) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	topicID, err := f.topicID(ctx, s.Topic)
+	if err != nil {
+		return err
+	}
+	if _, err = f.store.Bookmark(ctx, s.Topic); errors.Is(err, store.ErrNotFound) {
+		err = f.fixStart(ctx, s, topicID)
+	}
+	if topicID != "" {
+		return err
+	}
+	if f.Kafka.Embedded {
+		// Nobody else could make the topic. The embedded broker's retention loses records.
+		_, createErr := f.Kafka.Admin().CreateTopic(ctx, f.Kafka.Partitions, 1, map[string]*string{"retention.ms": new("-1")}, s.Topic)
+		return errors.Join(err, createErr)
+	}
+	return cmp.Or(err, errNoTopic)
+}
+
+// topicID is empty if there is no such topic.
+func (f *fanout) topicID(ctx context.Context, topic string) (string, error) {
+	found, err := f.Kafka.Admin().ListTopics(ctx, topic)
+	detail, listed := found[topic]
+	switch {
+	case err != nil:
+		return "", err
+	case !listed || errors.Is(detail.Err, kerr.UnknownTopicOrPartition):
+		return "", nil
+	}
+	return detail.ID.String(), detail.Err
+}
+
+// fixStart turns the source's start into offsets, once and for all members.
+func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string) (err error) {
+	var listed kadm.ListedOffsets
+	switch at := s.Start.Time; {
+	case time.Now().Before(at):
+		return fmt.Errorf("it starts at %s", s.Start)
+	case !at.IsZero() && topicID == "":
+		// The topic may come with history, so its offsets must wait for it.
+		return errNoTopic
+	case !at.IsZero():
+		listed, err = f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), s.Topic)
+	case s.Start.Latest && topicID != "":
+		// Not the very end: what an open transaction has written is still to come.
+		listed, err = f.Kafka.Admin().ListCommittedOffsets(ctx, s.Topic)
+	}
+	if err := errors.Join(err, listed.Error()); err != nil {
+		return fmt.Errorf("list its offsets: %w", err)
+	}
+	start := store.Bookmark{TopicID: topicID, Offsets: map[int32]int64{}}
+	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
+	return f.store.FixStart(ctx, s.Topic, start)
+}

@@ -1,0 +1,212 @@
+package fanout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/catalog"
+	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/store/storetest"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+// orders is a source whose records' keys are their events' ids.
+type orders struct {
+	t *testing.T
+	*kafkatest.Broker
+	topic         string
+	store         *store.Store
+	producer, log *kgo.Client
+}
+
+func newOrders(t *testing.T, b *kafkatest.Broker) *orders {
+	return &orders{
+		t: t, Broker: b, topic: string(b.Prefix) + "-orders", store: storetest.SQLite(t),
+		producer: b.Client(t, kgo.RecordPartitioner(kgo.ManualPartitioner())), log: b.Client(t, kgo.ConsumeTopics(b.Prefix.Log())),
+	}
+}
+
+func (o *orders) create() {
+	_, err := o.Admin().CreateTopic(o.t.Context(), 1, 1, map[string]*string{"retention.ms": new("-1")}, o.topic)
+	require.NoError(o.t, err)
+}
+
+func (o *orders) produce(partition int32, id string, at time.Time) {
+	o.await(func() bool {
+		o.producer.ForceMetadataRefresh()
+		record := &kgo.Record{Topic: o.topic, Partition: partition, Key: []byte(id), Value: []byte("1"), Timestamp: at}
+		return o.producer.ProduceSync(o.t.Context(), record).FirstErr() == nil
+	})
+}
+
+func (o *orders) run(start string) (stop func()) {
+	path := filepath.Join(o.t.TempDir(), "config.yaml")
+	require.NoError(o.t, os.WriteFile(path, []byte(`sources: [{topic: `+o.topic+`, start: "`+start+`", tenant: '"acme"', type: '"paid"', id: key}]`), 0o600))
+	file, err := config.Load(path)
+	require.NoError(o.t, err)
+	return kafkatest.Start(o.t, func(ctx context.Context) error {
+		return Run(ctx, Config{Kafka: o.Writer, Catalog: catalog.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
+	})
+}
+
+func (o *orders) await(condition func() bool) {
+	require.Eventually(o.t, condition, kafkatest.Patience, 50*time.Millisecond)
+}
+
+func (o *orders) awaitStart() {
+	o.await(func() bool {
+		_, err := o.store.Bookmark(o.t.Context(), o.topic)
+		return err == nil
+	})
+}
+
+// expireCommits does what Kafka does to a group that has been away for a week.
+func (o *orders) expireCommits() {
+	_, err := o.Admin().DeleteGroups(o.t.Context(), o.Prefix.Group(topics.Fanout))
+	require.NoError(o.t, err)
+}
+
+func (o *orders) next() *hookferryv1.LogEntry {
+	entry, err := topics.DecodeLogEntry(kafkatest.Poll(o.t, o.log, 1, kafkatest.Patience)[0].Value)
+	require.NoError(o.t, err)
+	return entry
+}
+
+func (o *orders) expect(id string) {
+	o.t.Helper()
+	require.Equal(o.t, id, o.next().GetEvent().GetId())
+}
+
+// finish stops fan-out, and checks that it has logged no more than was expected.
+func (o *orders) finish(stop func(), logged int64) {
+	stop()
+	ends, err := o.Admin().ListEndOffsets(o.t.Context(), o.Prefix.Log())
+	require.NoError(o.t, err)
+	log := ends[o.Prefix.Log()]
+	assert.Equal(o.t, logged, log[0].Offset+log[1].Offset)
+}
+
+func TestLatestIsFixedOnceAndOutlivesTheCommits(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		o, longAgo := newOrders(t, b), time.Now().AddDate(-1, 0, 0)
+		o.create()
+		o.produce(0, "history", time.Now().Add(time.Hour))
+		stop := o.run("latest")
+		o.awaitStart()
+		stop()
+
+		for _, id := range []string{"before-any-commit", "after-expiry"} {
+			o.expireCommits()
+			o.produce(0, id, longAgo)
+			stop = o.run("latest")
+			o.expect(id)
+			stop()
+		}
+
+		_, err := o.Admin().CreatePartitions(t.Context(), 1, o.topic)
+		require.NoError(t, err)
+		o.produce(1, "on-a-new-partition", longAgo)
+		stop = o.run("latest")
+		o.expect("on-a-new-partition")
+		o.finish(stop, 3)
+	})
+}
+
+func TestAMissingTopicHoldsUpNothingAndIsReadWhole(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		stop := o.run("latest")
+		require.NoError(t, b.Write(t.Context(), &kgo.Record{Topic: b.Prefix.Events(), Value: []byte(`{"tenant": "a", "type": "b", "id": "native", "data": 1}`)}))
+		o.expect("native")
+		o.awaitStart()
+		o.create()
+		o.produce(0, "first", time.Now())
+		o.expect("first")
+		o.finish(stop, 2)
+	})
+}
+
+func TestAStartTimeSplitsTheHistory(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		o, start := newOrders(t, b), time.Now().Add(-48*time.Hour).Truncate(time.Second)
+		o.create()
+		o.produce(0, "before", start.Add(-time.Millisecond))
+		o.produce(0, "at", start)
+		stop := o.run(start.Format(time.RFC3339))
+		o.expect("at")
+		o.finish(stop, 1)
+	})
+}
+
+func TestAFutureStartIsWaitedFor(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		stop := o.run(time.Now().Add(20 * time.Second).Format(time.RFC3339))
+		time.Sleep(10 * time.Second)
+		o.produce(0, "before", time.Now())
+		time.Sleep(11 * time.Second)
+		o.produce(0, "after", time.Now())
+		o.expect("after")
+		o.finish(stop, 1)
+	})
+}
+
+func TestATopicThatIsMadeAgainIsNotSkipped(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		o.produce(0, "history", time.Now())
+		stop := o.run("latest")
+		o.awaitStart()
+		stop()
+		o.expireCommits()
+		_, err := o.Admin().DeleteTopic(t.Context(), o.topic)
+		require.NoError(t, err)
+		o.create()
+		o.producer = b.Client(t)
+		o.produce(0, "new", time.Now())
+		stop = o.run("latest")
+		o.expect("new")
+		o.finish(stop, 1)
+	})
+}
+
+func TestOldRecordsAreDatedNowAndKeepTheirIDsWhenReadAgain(t *testing.T) {
+	for name, age := range map[string]time.Duration{"old": 90 * 24 * time.Hour, "on the border": 24*time.Hour - time.Minute} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				// Virtual time starts before the earliest time that an id can hold.
+				time.Sleep(time.Until(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)))
+				o := newOrders(t, kafkatest.Fake(t))
+				o.create()
+				o.produce(0, "", time.Now().Add(-age))
+				stop := o.run("earliest")
+				first := o.next()
+				stop()
+				logged, _ := ids.Ref.Time(first.GetEventRef())
+				assert.WithinDuration(t, time.Now(), logged, 24*time.Hour)
+
+				time.Sleep(3 * time.Minute)
+				o.expireCommits()
+				require.NoError(t, o.store.MoveBookmark(t.Context(), o.topic, store.Bookmark{}))
+				o.run("earliest")
+				again := o.next()
+				assert.Equal(t, first.GetEventRef(), again.GetEventRef())
+				assert.Equal(t, first.GetEvent().GetId(), again.GetEvent().GetId())
+			})
+		})
+	}
+}

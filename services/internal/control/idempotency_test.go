@@ -1,0 +1,64 @@
+package control
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+)
+
+func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
+	b, redis := kafkatest.Fake(t), miniredis.RunT(t)
+	board, err := health.Open("redis://"+redis.Addr(), "test")
+	require.NoError(t, err)
+	defer board.Close()
+	c := &Control{Kafka: b.Writer, Health: board, Log: b.Log}
+	request := Publication{IdempotencyKey: "k", Messages: []event.Message{event.FromRequest(nil, []byte(`{"tenant": "a", "type": "b", "data": 1}`))}}
+	publish := func(wantRecords int64) string {
+		t.Helper()
+		verdicts, err := c.PublishAll(t.Context(), request)
+		require.NoError(t, err)
+		partitions := b.Fake.PartitionInfos(b.Prefix.Events())
+		require.Equal(t, wantRecords, partitions[0].HighWatermark+partitions[1].HighWatermark)
+		return verdicts[0].ID
+	}
+
+	refusing, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	b.Fake.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		giveUp()
+		return refuseAll(request.(*kmsg.ProduceRequest)), nil, true
+	})
+	_, err = c.PublishAll(refusing, request)
+	require.ErrorIs(t, err, errKafkaDown)
+	require.Empty(t, redis.Keys())
+
+	id := publish(1)
+	redis.FastForward(24*time.Hour - time.Second)
+	assert.Equal(t, id, publish(1))
+	redis.FastForward(time.Second)
+	assert.Equal(t, id, publish(2))
+	redis.SetError("down")
+	assert.Equal(t, id, publish(3))
+}
+
+func refuseAll(request *kmsg.ProduceRequest) kmsg.Response {
+	response := request.ResponseKind().(*kmsg.ProduceResponse)
+	for _, topic := range request.Topics {
+		refused := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
+		for _, partition := range topic.Partitions {
+			refused.Partitions = append(refused.Partitions, kmsg.ProduceResponseTopicPartition{Partition: partition.Partition, ErrorCode: kerr.InvalidRecord.Code})
+		}
+		response.Topics = append(response.Topics, refused)
+	}
+	return response
+}
