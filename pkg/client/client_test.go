@@ -1,0 +1,45 @@
+package client_test
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/pkg/client"
+)
+
+func connect(t *testing.T, answer http.HandlerFunc) *client.Client {
+	t.Helper()
+	server := httptest.NewServer(answer)
+	t.Cleanup(server.Close)
+	api, err := client.New(client.Config{URL: server.URL + "/", APIKey: "key"})
+	require.NoError(t, err)
+	return api
+}
+
+func TestBadArgumentsAreNeverSent(t *testing.T) {
+	api := connect(t, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("sent %s", r.URL) })
+	for _, id := range []string{"", "..", "../.."} {
+		require.ErrorContains(t, api.DeleteEndpoint(t.Context(), "acme", id), "is not a tenant or an id")
+	}
+	_, err := api.PublishBatch(t.Context(), []client.Event{{Data: []byte("1")}, {Data: []byte(`1, "tenant": "other"`)}}, client.PublishOptions{})
+	require.ErrorContains(t, err, "events[1]: data: ")
+
+	_, err = client.New(client.Config{URL: "localhost:8080", APIKey: "key"})
+	require.ErrorContains(t, err, "URL must be")
+}
+
+func TestARedirectIsAProblemAndEndsAList(t *testing.T) {
+	api := connect(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/login", http.StatusFound) })
+	var statuses []int
+	for _, err := range api.EventTypes(t.Context(), "acme") {
+		problem, ok := errors.AsType[*client.Problem](err)
+		require.True(t, ok, err)
+		statuses = append(statuses, problem.Status)
+	}
+	assert.Equal(t, []int{http.StatusFound}, statuses)
+}

@@ -1,0 +1,94 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Delivery is one event on its way to one endpoint.
+type Delivery struct {
+	ID         string `json:"id"`
+	EventID    string `json:"event_id"`
+	EventType  string `json:"event_type"`
+	EndpointID string `json:"endpoint_id"`
+	// Status is pending, delivered, failed or skipped, and Reason says why for the last two.
+	Status        string    `json:"status"`
+	Reason        string    `json:"reason"`
+	Test          bool      `json:"test"`
+	ReplayOf      string    `json:"replay_of"`
+	ReplayedBy    string    `json:"replayed_by"`
+	AttemptCount  int       `json:"attempt_count"`
+	NextAttemptAt time.Time `json:"next_attempt_at"`
+	CreatedAt     time.Time `json:"created_at"`
+	// LastAttempt is nil before the first. In a list it has no headers and no request body.
+	LastAttempt *Attempt `json:"last_attempt"`
+	// Payload is the event's data, byte for byte. It and Attempts come only from Delivery and TestEndpoint.
+	Payload  string    `json:"payload"`
+	Attempts []Attempt `json:"attempts"`
+}
+
+// Attempt is one HTTP request of a delivery, with credentials masked.
+type Attempt struct {
+	Number     int       `json:"number"`
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	// Error is for people, and ErrorKind for programs.
+	Error     string  `json:"error"`
+	ErrorKind string  `json:"error_kind"`
+	Request   Request `json:"request"`
+	// Response is nil if none came.
+	Response *Response `json:"response"`
+}
+
+// Request is what an attempt sent.
+type Request struct {
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers"`
+	Body    string            `json:"body"`
+}
+
+// Response is the start of what came back.
+type Response struct {
+	Status    int               `json:"status"`
+	Headers   map[string]string `json:"headers"`
+	Body      string            `json:"body"`
+	Truncated bool              `json:"truncated"`
+}
+
+// DeliveryFilter narrows a list. An empty field matches all.
+type DeliveryFilter struct {
+	EndpointID string
+	EventID    string
+	EventType  string
+	Statuses   []string
+	// Since and Until bound the time of creation. Until is exclusive.
+	Since, Until time.Time
+}
+
+// Deliveries lists a tenant's deliveries, newest first. The log trails by a moment.
+func (c *Client) Deliveries(ctx context.Context, tenant string, filter DeliveryFilter) iter.Seq2[Delivery, error] {
+	return list[Delivery](ctx, c, inTenant(http.MethodGet, tenant, "deliveries"), map[string]string{
+		"endpoint_id": filter.EndpointID, "event_id": filter.EventID, "event_type": filter.EventType,
+		"status": strings.Join(filter.Statuses, ","), "since": formatTime(filter.Since), "until": formatTime(filter.Until),
+	})
+}
+
+// Delivery reads a delivery with its payload and its attempts.
+func (c *Client) Delivery(ctx context.Context, tenant, id string) (Delivery, error) {
+	return call[Delivery](ctx, c, inTenant(http.MethodGet, tenant, "deliveries", id))
+}
+
+// Replay returns a new delivery of the same event.
+func (c *Client) Replay(ctx context.Context, tenant, id string) (Delivery, error) {
+	return call[Delivery](ctx, c, inTenant(http.MethodPost, tenant, "deliveries", id, "replay"))
+}
+
+func formatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.RFC3339Nano)
+}

@@ -1,0 +1,134 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+)
+
+// Endpoint is a tenant's URL and what it subscribes to.
+type Endpoint struct {
+	ID     string `json:"id"`
+	Tenant string `json:"tenant"`
+	// URL has its password masked, and Headers their values.
+	URL            string            `json:"url"`
+	Headers        map[string]string `json:"headers"`
+	EventTypes     []string          `json:"event_types"`
+	Filter         string            `json:"filter"`
+	Profile        string            `json:"profile"`
+	Description    string            `json:"description"`
+	ExternalID     string            `json:"external_id"`
+	ContactEmail   string            `json:"contact_email"`
+	MaxConcurrency int               `json:"max_concurrency"`
+	RateLimit      float64           `json:"rate_limit"`
+	// Secret is only in the answer of CreateEndpoint.
+	Secret string `json:"secret"`
+	// PublicKey verifies its requests if the signature is ed25519.
+	PublicKey string `json:"public_key"`
+	// OverlapEndsAt is when the secret from before the last rotation stops signing.
+	OverlapEndsAt time.Time `json:"overlap_ends_at"`
+
+	// Status is enabled, disabled or paused.
+	Status              string    `json:"status"`
+	ConsecutiveFailures int       `json:"consecutive_failures"`
+	DisabledReason      string    `json:"disabled_reason"`
+	DisabledAt          time.Time `json:"disabled_at"`
+	PausedAt            time.Time `json:"paused_at"`
+	Backlog             Backlog   `json:"backlog"`
+	CreatedAt           time.Time `json:"created_at"`
+	UpdatedAt           time.Time `json:"updated_at"`
+}
+
+// Backlog is the deliveries that wait for their turn at an endpoint.
+type Backlog struct {
+	Count  int64     `json:"count"`
+	Since  time.Time `json:"since"`
+	Reason string    `json:"reason"`
+}
+
+// EndpointSettings leaves alone what is nil. An empty value, such as new("") or []string{}, clears a setting.
+type EndpointSettings struct {
+	// URL is required to create an endpoint.
+	URL *string `json:"url,omitzero"`
+	// EventTypes are names, and patterns such as order.*. None means all.
+	EventTypes []string `json:"event_types,omitzero"`
+	// Filter is a CEL expression over type and data.
+	Filter       *string           `json:"filter,omitzero"`
+	Profile      *string           `json:"profile,omitzero"`
+	Description  *string           `json:"description,omitzero"`
+	ExternalID   *string           `json:"external_id,omitzero"`
+	ContactEmail *string           `json:"contact_email,omitzero"`
+	Headers      map[string]string `json:"headers,omitzero"`
+	// Secret is made if a new endpoint has none.
+	Secret         *string `json:"secret,omitzero"`
+	MaxConcurrency *int    `json:"max_concurrency,omitzero"`
+	// RateLimit is in requests a second.
+	RateLimit *float64 `json:"rate_limit,omitzero"`
+}
+
+// EndpointFilter narrows a list. An empty field matches all.
+type EndpointFilter struct {
+	ExternalID string
+}
+
+// CreateEndpoint returns the endpoint with its secret. It gets every event that is published from then on.
+func (c *Client) CreateEndpoint(ctx context.Context, tenant string, settings EndpointSettings) (Endpoint, error) {
+	return callWith[Endpoint](ctx, c, inTenant(http.MethodPost, tenant, "endpoints"), settings)
+}
+
+// Endpoints lists a tenant's endpoints, newest first.
+func (c *Client) Endpoints(ctx context.Context, tenant string, filter EndpointFilter) iter.Seq2[Endpoint, error] {
+	return list[Endpoint](ctx, c, inTenant(http.MethodGet, tenant, "endpoints"), map[string]string{"external_id": filter.ExternalID})
+}
+
+// Endpoint reads an endpoint.
+func (c *Client) Endpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, inTenant(http.MethodGet, tenant, "endpoints", id))
+}
+
+// UpdateEndpoint changes the settings that are given. Pending retries use the new ones.
+func (c *Client) UpdateEndpoint(ctx context.Context, tenant, id string, settings EndpointSettings) (Endpoint, error) {
+	return callWith[Endpoint](ctx, c, inTenant(http.MethodPatch, tenant, "endpoints", id), settings)
+}
+
+// DeleteEndpoint also ends the endpoint's pending deliveries as failed.
+func (c *Client) DeleteEndpoint(ctx context.Context, tenant, id string) error {
+	_, err := c.do(ctx, inTenant(http.MethodDelete, tenant, "endpoints", id))
+	return err
+}
+
+// EnableEndpoint switches an endpoint on, and sets its count of failures to 0.
+func (c *Client) EnableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "enable"))
+}
+
+// DisableEndpoint switches an endpoint off. Its new deliveries are skipped.
+func (c *Client) DisableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "disable"))
+}
+
+// PauseEndpoint makes an endpoint's deliveries wait.
+func (c *Client) PauseEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "pause"))
+}
+
+// ResumeEndpoint sends what has waited. It does not enable a disabled endpoint.
+func (c *Client) ResumeEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "resume"))
+}
+
+// TestOptions may be left empty.
+type TestOptions struct {
+	// EventType is a type of the catalogue, whose example is sent.
+	EventType string `json:"event_type,omitzero"`
+}
+
+// TestEndpoint sends one sample at once, and returns the finished delivery. A failed one is no error.
+func (c *Client) TestEndpoint(ctx context.Context, tenant, id string, options TestOptions) (Delivery, error) {
+	return callWith[Delivery](ctx, c, onEndpoint(tenant, id, "test"), options)
+}
+
+func onEndpoint(tenant, id, action string) request {
+	return inTenant(http.MethodPost, tenant, "endpoints", id, action)
+}

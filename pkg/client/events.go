@@ -1,0 +1,82 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// Event is something that happened, for one tenant.
+type Event struct {
+	Tenant string `json:"tenant"`
+	Type   string `json:"type"`
+	// Data is any JSON value. Receivers get these bytes, less the white space around the value.
+	Data json.RawMessage `json:"data,omitempty"`
+	// ID is made if it is empty.
+	ID string `json:"id,omitempty"`
+	// OccurredAt is the time of publishing if it is zero.
+	OccurredAt time.Time `json:"occurred_at,omitzero"`
+}
+
+// PublishOptions may be left empty.
+type PublishOptions struct {
+	// IdempotencyKey makes it safe, for 24 hours, to repeat the call with the same events.
+	IdempotencyKey string
+}
+
+// BatchItem is what became of one event of a batch. It has an ID or a Problem.
+type BatchItem struct {
+	ID      string   `json:"id"`
+	Problem *Problem `json:"problem"`
+}
+
+// Publish returns the event's id once Kafka has it.
+func (c *Client) Publish(ctx context.Context, e Event, options PublishOptions) (string, error) {
+	body, err := e.appendTo(nil)
+	if err != nil {
+		return "", fmt.Errorf("hookferry: %w", err)
+	}
+	published, err := call[BatchItem](ctx, c, options.request(body, "events"))
+	return published.ID, err
+}
+
+// PublishBatch takes up to 1,000 events in 4 MiB, and returns an item for each.
+// An event that the API refuses does not stop the others and is no error, so look
+// at each item. If an event's Data is not JSON, nothing is sent.
+func (c *Client) PublishBatch(ctx context.Context, events []Event, options PublishOptions) (_ []BatchItem, err error) {
+	body := []byte{'['}
+	for i, e := range events {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		if body, err = e.appendTo(body); err != nil {
+			return nil, fmt.Errorf("hookferry: events[%d]: %w", i, err)
+		}
+	}
+	result, err := call[struct {
+		Items []BatchItem `json:"items"`
+	}](ctx, c, options.request(append(body, ']'), "events", "batch"))
+	return result.Items, err
+}
+
+func (o PublishOptions) request(body []byte, path ...string) request {
+	return request{method: http.MethodPost, path: path, body: body, idempotencyKey: o.IdempotencyKey}
+}
+
+// appendTo splices the data in, because encoding/json would compact and escape it.
+func (e Event) appendTo(body []byte) ([]byte, error) {
+	data := e.Data
+	if !json.Valid(data) {
+		return nil, errors.New("data: must be one JSON value; use null if there is nothing to send")
+	}
+	e.Data = nil
+	head, err := json.Marshal(e)
+	if err != nil {
+		return nil, err
+	}
+	body = append(append(body, head[:len(head)-1]...), `,"data":`...)
+	return append(append(body, data...), '}'), nil
+}

@@ -1,0 +1,40 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// RotationOptions may be left empty.
+type RotationOptions struct {
+	// Overlap is how long the old secret signs too: 24 hours if nil.
+	Overlap *time.Duration
+	// Secret is made if it is empty.
+	Secret string
+}
+
+// Rotation is an endpoint's new secret.
+type Rotation struct {
+	Secret        string    `json:"secret"`
+	PublicKey     string    `json:"public_key"`
+	OverlapEndsAt time.Time `json:"overlap_ends_at"`
+}
+
+// Secret returns what an endpoint's requests are signed with.
+func (c *Client) Secret(ctx context.Context, tenant, id string) (string, error) {
+	answer, err := call[Rotation](ctx, c, inTenant(http.MethodGet, tenant, "endpoints", id, "secret"))
+	return answer.Secret, err
+}
+
+// RotateSecret replaces an endpoint's secret.
+func (c *Client) RotateSecret(ctx context.Context, tenant, id string, options RotationOptions) (Rotation, error) {
+	body := map[string]string{}
+	if options.Overlap != nil {
+		body["overlap"] = options.Overlap.String()
+	}
+	if options.Secret != "" {
+		body["secret"] = options.Secret
+	}
+	return callWith[Rotation](ctx, c, onEndpoint(tenant, id, "rotate-secret"), body)
+}
