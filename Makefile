@@ -5,14 +5,24 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
-INTEGRATION = ./services/e2e ./services/fanout ./services/retrier ./services/sender $(addprefix ./services/internal/,catalog consumer control health kafka store topics)
+INTEGRATION = ./services/e2e ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
+	$(addprefix ./services/internal/,catalog consumer control health kafka repair status store topics)
 
 FUZZTIME ?= 20s
 
-AXE_VERSION = 4.14.1
-AXE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry/axe-core-$(AXE_VERSION).min.js
+# Every build tag that the tests use.
+TAGS = integration,browser,chaos,deploy,examples
 
-.PHONY: help build run test test-integration test-browser chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
+# An archive has the docs, and all that they link to.
+DIST_FILES = LICENSE README.md docs deploy examples pkg proto docker-compose.yml
+
+CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
+AXE_VERSION = 4.14.1
+AXE = $(CACHE)/axe-core-$(AXE_VERSION).min.js
+# Named after the pins and the interpreter, so that a change of either installs anew.
+PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - examples/producers/requirements.txt | cksum | cut -d' ' -f1)
+
+.PHONY: help build run test test-integration test-browser test-examples check-deploy chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +49,17 @@ $(AXE):
 	tar -xzOf $(@D)/axe-core-$(AXE_VERSION).tgz package/axe.min.js >$@.partial
 	rm $(@D)/axe-core-$(AXE_VERSION).tgz
 	mv $@.partial $@
+
+test-examples: $(PYTHON_PACKAGES) ## Run the programs in examples/ (needs what test-integration does, a JDK, pip and Node.js)
+	PYTHONPATH=$(PYTHON_PACKAGES) .ci/with-services --unstarted go test -tags examples -count 1 ./services/e2e/examples
+
+$(PYTHON_PACKAGES):
+	rm -rf $@.partial
+	python3 -m pip install --quiet --target $@.partial --requirement examples/producers/requirements.txt
+	mv $@.partial $@
+
+check-deploy: ## Check the Helm chart, the alerts and the dashboard (needs helm, promtool and prometheus)
+	go test -tags deploy -count 1 ./services/e2e/deploy
 
 chaos: ## Inject faults and prove that nothing is lost (needs what test-integration does); CHAOS=FLAGS
 	.ci/with-services --unstarted go test -tags chaos -count 1 -timeout 2h -v ./services/e2e/chaos $(CHAOS)
@@ -67,9 +88,9 @@ fuzz-api: build ## Run Schemathesis on the API, cut off from the network (needs 
 # Some files are built only without the tags, so each check runs twice.
 lint: ## Check the Go code and the records (needs golangci-lint and buf)
 	go vet ./...
-	go vet -tags integration,browser,chaos ./...
+	go vet -tags $(TAGS) ./...
 	golangci-lint run
-	golangci-lint run --build-tags integration,browser,chaos
+	golangci-lint run --build-tags $(TAGS)
 	buf lint
 
 generate: ## Generate pkg/hookferryv1 from proto/ (needs buf)
@@ -81,7 +102,7 @@ dist: ## Build an archive in dist/ for each of PLATFORMS
 		os=$${platform%/*} arch=$${platform#*/}; \
 		name=hookferry_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/hookferry $(MAIN); \
-		cp -R LICENSE README.md docs dist/$$name; \
+		cp -R $(DIST_FILES) dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

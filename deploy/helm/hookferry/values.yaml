@@ -7,7 +7,8 @@ imagePullSecrets: []
 
 # A Secret that you create. Each service is given only the keys that it needs:
 #   database-url, redis-url, encryption-key, api-key
-#   kafka-password                        with the SASL mechanisms that take one
+#   kafka-password                        with plain and scram
+#   kafka-oauth-client-secret             with oauthbearer, unless a file has the token
 #   other-encryption-keys, egress-proxy   optional
 existingSecret: hookferry
 

@@ -130,6 +130,11 @@ func TestMSKNeedsARoleAndNoPassword(t *testing.T) {
 	assert.Equal(t, "role", account.Metadata.Annotations["eks.amazonaws.com/role-arn"])
 }
 
+func TestOAuthGetsItsClientSecret(t *testing.T) {
+	retrier := render(t, `kafka: {sasl: oauthbearer}`).get(t, "Deployment/hookferry-retrier")
+	assert.Equal(t, []string{"kafka-oauth-client-secret"}, retrier.container().secretKeys())
+}
+
 func TestKEDAScalesConsumersUpToThePartitions(t *testing.T) {
 	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090"}, kafka: {partitions: 5},
   services: {fanout: {minReplicas: 6, lagPerReplica: 2000000}}}`)

@@ -26,6 +26,8 @@
 {{- $secrets := dict }}
 {{- if has $kafka.sasl (list "plain" "scram-sha-256" "scram-sha-512") }}
   {{- $_ := set $secrets "kafka-password" false }}
+{{- else if eq $kafka.sasl "oauthbearer" }}
+  {{- $_ := set $secrets "kafka-oauth-client-secret" true }}
 {{- end }}
 {{- if ne .service "retrier" }}
   {{- $_ := set $secrets "database-url" false }}
