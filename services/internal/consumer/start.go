@@ -2,6 +2,7 @@ package consumer
 
 import (
 	"context"
+	"sync"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 )
@@ -20,12 +21,16 @@ func (l *loop) addTopics(ctx context.Context) {
 // applyStarts moves the newly assigned partitions that have no commit to their start.
 func (l *loop) applyStarts(ctx context.Context, assigned map[string]map[int32]kgo.Offset) (map[string]map[int32]kgo.Offset, error) {
 	for topic, offsets := range assigned {
-		starts, err := l.Starts(ctx, topic)
-		if err != nil {
-			return nil, err
-		}
+		lookUp := sync.OnceValues(func() (map[int32]int64, error) { return l.Starts(ctx, topic) })
 		for index, offset := range offsets {
-			if start, has := starts[index]; has && offset.EpochOffset().Offset < 0 {
+			if offset.EpochOffset().Offset >= 0 {
+				continue
+			}
+			starts, err := lookUp()
+			if err != nil {
+				return nil, err
+			}
+			if start, has := starts[index]; has {
 				offsets[index] = kgo.NewOffset().At(start).WithEpoch(-1)
 				l.startAt(partitionKey{topic, index}, start)
 			}

@@ -79,8 +79,9 @@ func (e *expression) evaluate(in *input) (ref.Val, error) {
 		return nil, unreadable
 	}
 	if err != nil {
+		cause := strings.Replace(err.Error(), "no such overload", "an operand is null or has the wrong type", 1)
 		// The message may quote the record.
-		quoted := strconv.Quote(fmt.Sprintf("%.200s", err))
+		quoted := strconv.Quote(fmt.Sprintf("%.200s", cause))
 		return nil, e.errorf("%s", strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
 	}
 	if optional, ok := result.(*types.Optional); ok {

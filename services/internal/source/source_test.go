@@ -95,6 +95,7 @@ func TestUnusableRecordsNameTheCause(t *testing.T) {
 		"filter: must be true or false":           {"filter: value", `1`},
 		"filter: operation cancelled":             {"filter: value.all(a, value.all(b, a == b))", "[" + strings.Repeat("1,", 400) + "1]"},
 		"filter: an expression can look only 32":  {"filter: value" + strings.Repeat("[0]", 33), strings.Repeat("[", 40) + strings.Repeat("]", 40)},
+		"id: an operand is null or has the wrong": {"id: key + value", `null`},
 		"data: no such key: b":                    {"data: value.a.b", `{"a": [1]}`},
 		"data: no such item: 1":                   {"data: value[1]", `[1]`},
 		"data: is not valid UTF-8":                {"", "\"\xff\""},
