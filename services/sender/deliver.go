@@ -8,6 +8,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/notice"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/webhook"
@@ -43,6 +44,9 @@ func (s *sender) deliver(t turn) (took time.Duration) {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
 	}
 	batch.Add(s.Kafka.Prefix.LogRecord(delivery.Update(t.delivery, step.State)))
+	if notice.GivenUp(t.delivery, step.State) && len(s.Catalog.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
+		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(t.delivery, step.State)))
+	}
 	batch.Then(finish)
 	return took
 }

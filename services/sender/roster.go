@@ -27,6 +27,7 @@ type roster struct {
 	health *health.Tracker
 	// storeDown spares polls the wait for a database that does not answer.
 	storeDown atomic.Bool
+	alarms    alarms
 
 	mu      sync.Mutex
 	targets map[string]openedTarget
@@ -43,6 +44,7 @@ func newRoster(config Config) *roster {
 	return &roster{
 		Config:  config,
 		health:  health.NewTracker(config.Health, config.Log),
+		alarms:  alarms{failing: map[string]bool{}},
 		targets: map[string]openedTarget{},
 		unsaved: map[string]*endpoint.Endpoint{},
 	}
@@ -63,7 +65,7 @@ func (r *roster) refresh(ctx context.Context, endpointIDs []string) {
 	}
 	r.health.Refresh(ctx, live)
 	for _, e := range live {
-		r.noteIfUnsaved(e)
+		r.noteHealth(e)
 	}
 }
 
@@ -151,11 +153,13 @@ func (r *roster) forgetStaleTargets(context.Context) {
 
 func (r *roster) record(ctx context.Context, e *endpoint.Endpoint, change health.Change) {
 	r.health.Record(ctx, change)
-	r.noteIfUnsaved(e)
+	r.noteHealth(e)
 }
 
-func (r *roster) noteIfUnsaved(e *endpoint.Endpoint) {
-	if state := r.health.State(e); state.Disabled() && state.Supersedes(e.Switch) {
+func (r *roster) noteHealth(e *endpoint.Endpoint) {
+	state := r.health.State(e)
+	r.alarms.note(e.ID, state.Failures > 0 && state.Failing(r.Profiles.Resolve(e.Profile).DisableAfter, time.Now()))
+	if state.Disabled() && state.Supersedes(e.Switch) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.unsaved[e.ID] = e

@@ -78,6 +78,9 @@ func Run(ctx context.Context, config Config) error {
 	background.Go(func() { s.lanes.run(working) })
 	background.Go(func() { retry.Every(working, tendInterval, s.tend) })
 	background.Go(func() { retry.Every(working, tendInterval, s.roster.saveSwitches) })
+	background.Go(func() {
+		retry.Every(working, tendInterval, func(ctx context.Context) { s.roster.alarms.tell(ctx, s.Store) })
+	})
 	background.Go(func() { retry.Every(working, secretMemory, s.roster.forgetStaleTargets) })
 	background.Go(func() {
 		retry.Every(working, laneMemory, func(context.Context) { s.lanes.forgetIdle(time.Now().Add(-laneMemory)) })

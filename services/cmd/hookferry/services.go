@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/incident"
 	"github.com/hookferry/hookferry/services/internal/ops"
 	"github.com/hookferry/hookferry/services/internal/recovery"
 	"github.com/hookferry/hookferry/services/internal/repair"
@@ -71,6 +72,9 @@ func (n *node) runAPI(ctx context.Context) error {
 	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Health: n.board}
 	prometheus.MustRegister(overview)
 	defer prometheus.Unregister(overview)
+	if n.Mail.office != nil {
+		n.Mail.office.Sender, n.Mail.office.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
+	}
 	pages := n.portal
 	pages.Control, pages.Log = n.control(), n.log
 	mux := http.NewServeMux()
@@ -82,6 +86,7 @@ func (n *node) runAPI(ctx context.Context) error {
 	group.Go(func() error {
 		return repair.Run(ctx, repair.Config{Control: n.control(), Retention: n.Limits.LogRetention})
 	})
+	group.Go(func() error { return incident.Run(ctx, incident.Config{Control: n.control(), Mail: n.Mail.office}) })
 	group.Go(func() error { return n.control().Reseal(ctx) })
 	serve := func(listener net.Listener, handler http.Handler) {
 		group.Go(func() error {

@@ -14,7 +14,7 @@ import (
 // Revive enables an endpoint that is disabled as e has it, and recovers what its outage cost it and
 // all that it missed from since on. It returns false if someone has changed the switch meanwhile.
 func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int) (bool, error) {
-	outage, err := c.outageStart(ctx, e)
+	outage, err := c.OutageStart(ctx, e)
 	if err != nil {
 		return false, err
 	}
@@ -28,9 +28,9 @@ func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.T
 	return true, nil
 }
 
-// outageStart is the creation of the oldest delivery that the outage can have cost. It goes by the last
+// OutageStart is the creation of the oldest delivery that the outage can have cost. It goes by the last
 // one that was delivered, not by the clock, because deliveries may have lagged for hours.
-func (c *Control) outageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
+func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
 	start, _ := ids.Endpoint.Time(e.ID)
 	last, err := c.Store.LastDelivered(ctx, e)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
@@ -46,15 +46,18 @@ func (c *Control) outageStart(ctx context.Context, e *endpoint.Endpoint) (time.T
 		start = start.Add(-delay - rules.Timeout)
 	}
 
-	// The outage may have cut a recovery short.
 	job, err := c.Store.LatestRecovery(ctx, e.ID)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return start, nil
-	case err == nil && (job.Status == store.JobStopped || job.Status == store.JobRunning):
+	case err != nil || job.Status != store.JobRunning && job.FinishedAt.Before(start):
+		return start, err
+	case job.Status == store.JobRunning, job.Status == store.JobStopped:
+		// The outage has cut it short.
 		return earliest(start, job.Since), nil
 	}
-	return start, err
+	// Its replays bear the time of its start, however late they were made.
+	return earliest(start, job.CreatedAt()), nil
 }
 
 func earliest(a, b time.Time) time.Time {

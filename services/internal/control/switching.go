@@ -28,10 +28,13 @@ func (c *Control) Suspend(ctx context.Context, tenant, id string) (*Endpoint, er
 	})
 }
 
-// Disable switches an endpoint off. One that is off already keeps its reason.
+// Disable switches an endpoint off. It takes over one that its profile has disabled, so that nothing
+// switches that on again by itself.
 func (c *Control) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
 	return c.flip(ctx, act(ctx, "endpoint.disable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
-		if !current.Disabled() {
+		if current.DisabledReason.ByRules() {
+			current.Epoch, current.DisabledReason = current.Enabled(time.Now()).Epoch, endpoint.Manual
+		} else if !current.Disabled() {
 			current.DisabledReason, current.DisabledAt = endpoint.Manual, time.Now().UTC().Truncate(time.Millisecond)
 		}
 		return current, nil

@@ -54,7 +54,7 @@ func (s *Store) LargestBacklogs(ctx context.Context, limit int) (total int64, la
 		return 0, nil, err
 	}
 	for _, id := range endpointIDs {
-		e, err := queryOne(ctx, s.reader, scanEndpoint, selectEndpoints+`WHERE id = $1`, id)
+		e, err := s.EndpointByID(ctx, id)
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return 0, nil, err
 		}

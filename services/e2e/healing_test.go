@@ -1,0 +1,137 @@
+package e2e_test
+
+import (
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+)
+
+const healingProfiles = `
+profiles:
+  fragile:
+    retry_delays: []
+    disable_after: 4
+    disable_on: [410]
+  healing:
+    extends: fragile
+    self_heal: {probe_after: 200ms, probe_at_most_every: 800ms, rate: 20}
+`
+
+const fragile, healing = `"profile": "fragile"`, `"profile": "healing"`
+
+func startHealing(t *testing.T, flags ...string) *rig.System {
+	t.Helper()
+	return rig.Start(t, append(flags, "--config="+rig.File(t, healingProfiles))...)
+}
+
+func awaitEndpoint(t *testing.T, tenant *rig.Tenant, id, want string) {
+	t.Helper()
+	rig.Until(t, "the endpoint to be "+want, func() (string, bool) {
+		is := tenant.Endpoint(id).Status
+		return is, is == want
+	})
+}
+
+// awaitAllDelivered waits until each of the events has a delivery that was delivered.
+func awaitAllDelivered(t *testing.T, tenant *rig.Tenant, eventIDs []string) {
+	t.Helper()
+	rig.Until(t, "every event", func() ([]string, bool) {
+		missing := slices.Clone(eventIDs)
+		for _, d := range tenant.Deliveries("status=delivered") {
+			missing = slices.DeleteFunc(missing, func(id string) bool { return id == d.EventID })
+		}
+		return missing, len(missing) == 0
+	})
+}
+
+func TestSelfHealing(t *testing.T) {
+	t.Parallel()
+	runStories(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown, peoplesDecisionsStand)
+}
+
+func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	// It was refused long before this outage, and then others were taken.
+	old := tenant.Record(s.Store(t), rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
+		rig.Past{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
+	events := numbered(30)
+	tenant.Publish(events[:4]...)
+	awaitEndpoint(t, tenant, e.ID, "disabled")
+	tenant.Publish(events[4:]...)
+
+	probes := receiver.Await(8)[4:]
+	assert.GreaterOrEqual(t, probes[1].At.Sub(probes[0].At), 400*time.Millisecond)
+	assert.GreaterOrEqual(t, probes[3].At.Sub(probes[2].At), 800*time.Millisecond)
+	receiver.Answer(http.StatusOK)
+	awaitAllDelivered(t, tenant, events)
+	assert.Len(t, tenant.Deliveries("status=delivered"), len(events)+1)
+	assert.Equal(t, "enabled", tenant.Endpoint(e.ID).Status)
+	assert.Empty(t, tenant.Delivery(old[0]).ReplayedBy)
+	assert.Contains(t, s.Call(t, "GET /v1/audit?tenant="+tenant.Name, "").Body, `"actor_id":"self_heal"`)
+}
+
+func aSecondOutageCutsTheRecoveryShort(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	// These lagged for an hour, and are far older than what is delivered between the outages.
+	var lagged []rig.Past
+	events := numbered(60)
+	for _, id := range events[4:] {
+		lagged = append(lagged, rig.Past{Endpoint: e, EventID: id, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
+	}
+	tenant.Record(s.Store(t), append(lagged, rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Delivered})...)
+	tenant.Publish(events[:4]...)
+	awaitEndpoint(t, tenant, e.ID, "disabled")
+
+	var requests atomic.Int32
+	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
+		if n := requests.Add(1); n > 10 && n <= 30 {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	})
+	awaitAllDelivered(t, tenant, events)
+}
+
+func aPoisonEventDoesNotKeepItDown(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	tenant.Publish(numbered(4)...)
+	awaitEndpoint(t, tenant, e.ID, "disabled")
+	tenant.Publish("poison")
+	tenant.AwaitOne("event_id=poison&status=skipped")
+	receiver.Handle(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Localoy-Event-Id") == "poison" {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	})
+	awaitAllDelivered(t, tenant, numbered(4))
+}
+
+func peoplesDecisionsStand(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	receiver, witness := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
+	gone := rig.NewReceiver(t, http.StatusGone)
+	byHand := tenant.Switch(tenant.CreateEndpoint(receiver.URL, healing).ID, "disable")
+	takenOver, notOptedIn := tenant.CreateEndpoint(receiver.URL, healing), tenant.CreateEndpoint(receiver.URL, fragile)
+	told, last := tenant.CreateEndpoint(gone.URL, healing), tenant.CreateEndpoint(witness.URL, healing)
+	tenant.Publish(numbered(4)...)
+	for _, e := range []rig.Endpoint{takenOver, notOptedIn, told, last} {
+		awaitEndpoint(t, tenant, e.ID, "disabled")
+	}
+	assert.Equal(t, "manual", tenant.Switch(takenOver.ID, "disable").DisabledReason)
+	receiver.Answer(http.StatusOK)
+	gone.Answer(http.StatusOK)
+
+	// By three more probes of the witness, the others would have had theirs.
+	witness.Await(len(witness.Arrivals()) + 3)
+	for _, e := range []rig.Endpoint{byHand, takenOver, notOptedIn, told} {
+		assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
+	}
+}

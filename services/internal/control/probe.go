@@ -1,0 +1,55 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/webhook"
+)
+
+// probeChoices is how many missed deliveries the probes take turns with, so that one
+// event that the endpoint chokes on does not keep it disabled.
+const probeChoices = 10
+
+// Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
+// that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
+func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
+	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
+	missed, err := c.Store.Deliveries(ctx, filter, store.Page{Limit: probeChoices})
+	if err != nil {
+		return false, err
+	}
+	if len(missed.Items) == 0 {
+		test, err := c.Test(ctx, e.Tenant, e.ID, "")
+		return err == nil && test.State.GetStatus() == delivery.Delivered, err
+	}
+	original := missed.Items[turn%len(missed.Items)]
+	if original.Event.Data, err = c.Store.Payload(ctx, original.EventRef); err != nil {
+		return false, err
+	}
+	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
+	result, err := c.sendNow(ctx, e, webhook.Request{Delivery: replay.Delivery, Profile: c.Profiles.Resolve(e.Profile)})
+	if err != nil {
+		return false, err
+	}
+	// In place of the pending state, because no record waits in Kafka.
+	replay.Entry.Deliveries[1] = delivery.Final(replay.Delivery, result)
+	return result.Verdict == profile.Delivered, c.log(ctx, replay.Entry)
+}
+
+// sendNow makes an attempt that no sender knows of.
+func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request webhook.Request) (webhook.Result, error) {
+	opened, err := c.Vault.Open(e.ID, e.Destination)
+	if err == nil {
+		request.Target, err = webhook.NewTarget(opened)
+	}
+	if err != nil {
+		return webhook.Result{}, err
+	}
+	return c.Webhooks.Send(ctx, request)
+}

@@ -1,0 +1,72 @@
+package incident
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// look is one visit to one endpoint.
+type look struct {
+	*watcher
+	*store.Incident
+	endpoint *endpoint.Endpoint
+	rules    *profile.Profile
+	health   health.State
+	// next is when to look again, or zero for when the endpoint changes.
+	next time.Time
+}
+
+func (l *look) run(ctx context.Context) error {
+	if err := l.step(ctx, 0, l.read); errors.Is(err, store.ErrNotFound) && l.endpoint == nil {
+		return l.Store.DeleteIncident(ctx, l.EndpointID)
+	} else if err != nil {
+		return err
+	}
+	// Notices come first: the partner's server or the mail server may hang.
+	for _, part := range []func(context.Context) error{l.announce, l.mail, l.heal} {
+		if err := part(ctx); err != nil {
+			return err
+		}
+	}
+	if l.Stage == store.Failing {
+		l.lookAgainAt(time.Now().Add(failingLook))
+	}
+	return l.Store.ReleaseIncident(ctx, l.Incident, l.next)
+}
+
+// step does work under a fresh lease, which has room for extra time, and saves what came before it.
+func (l *look) step(ctx context.Context, extra time.Duration, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, stepTime+extra)
+	defer cancel()
+	if err := l.Store.SaveIncident(ctx, l.Incident, time.Now().Add(leaseTime+extra)); err != nil {
+		return err
+	}
+	return work(ctx)
+}
+
+// read fails without Redis, whose silence must not pass for a recovery.
+func (l *look) read(ctx context.Context) error {
+	e, err := l.Store.EndpointByID(ctx, l.EndpointID)
+	if err != nil || e.Deleted() {
+		return cmp.Or(err, store.ErrNotFound)
+	}
+	l.endpoint, l.rules = e, l.Profiles.Resolve(e.Profile)
+	states, err := l.Health.Read(ctx, e.ID)
+	if err == nil {
+		l.health = states[0].With(e.Switch)
+	}
+	return err
+}
+
+func (l *look) lookAgainAt(at time.Time) {
+	if l.next.IsZero() || at.Before(l.next) {
+		l.next = at
+	}
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+)
+
+// IncidentStage is what was last announced of an endpoint.
+type IncidentStage string
+
+// The stages.
+const (
+	Healthy  IncidentStage = ""
+	Failing  IncidentStage = "failing"
+	Disabled IncidentStage = "disabled"
+)
+
+// IncidentState is stored as this JSON.
+type IncidentState struct {
+	Stage IncidentStage `json:"stage,omitzero"`
+	// Epoch is the endpoint's, and ChangedAt the time, when the stage began.
+	Epoch     int64     `json:"epoch,omitzero"`
+	ChangedAt time.Time `json:"changed_at,omitzero"`
+	// Notices counts those that were made, which gives each its own id.
+	Notices int64 `json:"notices,omitzero"`
+
+	MailOwed bool                        `json:"mail_owed,omitzero"`
+	MailedAt map[IncidentStage]time.Time `json:"mailed_at,omitzero"`
+
+	// MissedSince is noted before the first probe, because one that succeeds hides where the outage began.
+	MissedSince time.Time `json:"missed_since,omitzero"`
+	Probes      int       `json:"probes,omitzero"`
+	NextProbeAt time.Time `json:"next_probe_at,omitzero"`
+}
+
+// Incident is a worker's hold on one endpoint's row.
+type Incident struct {
+	EndpointID string
+	IncidentState
+	wakes, leasedUntil int64
+}
+
+const wakeIncident = `(endpoint_id) DO UPDATE SET due_at = 1, wakes = incidents.wakes + 1`
+
+// WakeIncidents has the endpoints looked at.
+func (s *Store) WakeIncidents(ctx context.Context, endpointIDs []string) error {
+	// Sorted, so that concurrent writers lock rows in the same order.
+	rows := onePerKey(slices.Clone(endpointIDs), strings.Compare, nil)
+	constant := func(value int64) func(string) int64 { return func(string) int64 { return value } }
+	return s.insertAll(ctx, insertion{table: "incidents", count: len(rows), onConflict: wakeIncident, columns: []column{
+		columnOf("endpoint_id", rows, func(id string) string { return id }),
+		columnOf("state", rows, func(string) string { return "{}" }),
+		columnOf("due_at", rows, constant(1)),
+		columnOf("wakes", rows, constant(0)),
+		columnOf("leased_until", rows, constant(0)),
+	}})
+}
+
+// WakeChangedIncidents wakes the endpoints that changed after a revision, if they are disabled or have a row.
+func (s *Store) WakeChangedIncidents(ctx context.Context, revision int64) error {
+	changed, err := queryAll(ctx, s.reader, scanValue[string], `SELECT id FROM endpoints WHERE revision > $1
+		AND (deleted_at = 0 AND disabled_reason IN ($2, $3) OR EXISTS (SELECT 1 FROM incidents WHERE endpoint_id = id))`,
+		revision, string(endpoint.TooManyFailures), string(endpoint.DisablingStatus))
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	return s.WakeIncidents(ctx, changed)
+}
+
+// LeaseIncidents takes up to limit rows that are due, the woken ones first.
+func (s *Store) LeaseIncidents(ctx context.Context, now, until time.Time, limit int) ([]*Incident, error) {
+	const due = `due_at > 0 AND due_at <= $1 AND leased_until < $1`
+	// Looking first keeps idle workers from SQLite's one writer.
+	if _, err := queryOne(ctx, s.reader, scanValue[int64], `SELECT 1 FROM incidents WHERE `+due+` LIMIT 1`, now.UnixMilli()); err != nil {
+		return nil, err
+	}
+	scan := func(rows *sql.Rows) (*Incident, error) {
+		incident, state := &Incident{leasedUntil: until.UnixMilli()}, []byte{}
+		if err := rows.Scan(&incident.EndpointID, &state, &incident.wakes); err != nil {
+			return nil, err
+		}
+		return incident, json.Unmarshal(state, &incident.IncidentState)
+	}
+	return queryAll(ctx, s.writer, scan, `UPDATE incidents SET leased_until = $2 WHERE `+due+` AND endpoint_id IN (
+		SELECT endpoint_id FROM incidents WHERE `+due+` ORDER BY due_at LIMIT $3`+s.dialect.skipLocked("incidents")+`)
+		RETURNING endpoint_id, state, wakes`, now.UnixMilli(), until.UnixMilli(), limit)
+}
+
+// SaveIncident stores the state and renews the lease. It returns ErrNotFound if another worker has the row.
+func (s *Store) SaveIncident(ctx context.Context, incident *Incident, until time.Time) error {
+	return s.updateIncident(ctx, incident, until, "")
+}
+
+// ReleaseIncident is SaveIncident at the end of a look. A zero next waits until the row is woken.
+func (s *Store) ReleaseIncident(ctx context.Context, incident *Incident, next time.Time) error {
+	return s.updateIncident(ctx, incident, time.Time{}, fmt.Sprintf(`, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, toMillis(next)))
+}
+
+func (s *Store) updateIncident(ctx context.Context, incident *Incident, until time.Time, more string) error {
+	state, err := json.Marshal(incident.IncidentState)
+	if err != nil {
+		return err
+	}
+	incident.leasedUntil, err = queryOne(ctx, s.writer, scanValue[int64], `UPDATE incidents SET state = $1, leased_until = $2`+more+`
+		WHERE endpoint_id = $3 AND leased_until = $4 RETURNING leased_until`, string(state), toMillis(until), incident.EndpointID, incident.leasedUntil)
+	return err
+}
+
+// DeleteIncident is for an endpoint that was deleted.
+func (s *Store) DeleteIncident(ctx context.Context, endpointID string) error {
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM incidents WHERE endpoint_id = $1`, endpointID)
+	return err
+}
+
+// EndpointByID finds an endpoint of any tenant, or its tombstone.
+func (s *Store) EndpointByID(ctx context.Context, id string) (*endpoint.Endpoint, error) {
+	return queryOne(ctx, s.reader, scanEndpoint, selectEndpoints+`WHERE id = $1`, id)
+}
