@@ -16,7 +16,9 @@ const titleLines = 20
 var (
 	// A spreadsheet takes a long run of digits for a number, and saves only the first of them.
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
-	grouped    = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	// A data frame writes a whole number so, which would make another tenant or a second endpoint.
+	withPoint = regexp.MustCompile(`^\d+\.0$`)
+	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
 // table is the layout of a CSV file.
@@ -135,6 +137,9 @@ func undoSpreadsheet(column, text string) (string, error) {
 	case "tenant", "external_id", "secret":
 		if scientific.MatchString(text) {
 			return "", errors.New("a spreadsheet has rounded it to a number like 1.23E+15; export it again, with the column formatted as text")
+		}
+		if withPoint.MatchString(text) {
+			return "", errors.New(`looks like a whole number that an export gave a ".0"; remove that, or write it as ="1.0" if it belongs there`)
 		}
 		// Exports write ="007" to keep a spreadsheet from doing that.
 		if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -104,6 +105,8 @@ func (it *item) setJSON(column string, value jsontext.Value) error {
 			return errors.New("event_types: must be an array of texts")
 		}
 		return nil
+	case kind == '0' && column != "rate_limit" && column != "max_concurrency" && bytes.ContainsAny(value, ".eE"):
+		return fmt.Errorf("%s: must be a text, or a whole number without a point", column)
 	// A number keeps its digits, however many.
 	case kind == '0', column == "headers" && kind == '{':
 		return it.set(column, string(value))

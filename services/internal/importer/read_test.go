@@ -89,7 +89,9 @@ func TestABadRowIsNamedAndTheOthersAreRead(t *testing.T) {
 			`line 3: "secrets" is not a field`, "line 4: secret: must be a text", "line 5: url: is given twice", "line 6: max_concurrency: must be a whole number",
 			"line 7: event_types: must be an array of texts", "line 8: not valid JSON",
 		},
-		"[\n {\"tenant\": \"a\"},\n": {"line 2: <nil>", "line 3: the array is not closed"},
+		"tenant,external_id\n42.0,1\n": {`line 2: tenant: looks like a whole number that an export gave a ".0"`},
+		`{"external_id": 1042.0}`:      {"line 1: external_id: must be a text, or a whole number"},
+		"[\n {\"tenant\": \"a\"},\n":   {"line 2: <nil>", "line 3: the array is not closed"},
 	} {
 		rows, err := read(strings.NewReader(text), nil)
 		require.NoError(t, err)

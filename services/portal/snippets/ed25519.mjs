@@ -7,6 +7,7 @@ export function verify(headers, body, publicKey) {
   const t = headers["webhook-timestamp"];
   const text = Buffer.concat([Buffer.from(`${headers["webhook-id"]}.${t}.`), body]);
   const signed = (headers["webhook-signature"] ?? "").split(" ").some((part) =>
-    part.startsWith("v1a,") && verifyEd25519(null, text, key, Buffer.from(part.slice(4), "base64")));
+    part.startsWith("v1a,")
+      && verifyEd25519(null, text, key, Buffer.from(part.slice(4), "base64")));
   return signed && Math.abs(Date.now() / 1000 - Number(t)) <= 300;
 }
