@@ -6,15 +6,15 @@ MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
 INTEGRATION = ./services/e2e ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
-	$(addprefix ./services/internal/,catalog consumer control health kafka repair status store topics)
+	$(addprefix ./services/internal/,catalog consumer control health incident kafka notice repair status store topics)
 
 FUZZTIME ?= 20s
 
 # Every build tag that the tests use.
 TAGS = integration,browser,chaos,deploy,examples
 
-# An archive has the docs, and all that they link to.
-DIST_FILES = LICENSE README.md docs deploy examples pkg proto docker-compose.yml
+# An archive has these, and whatever else the docs link to.
+DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
 
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
 AXE_VERSION = 4.14.1
@@ -102,7 +102,11 @@ dist: ## Build an archive in dist/ for each of PLATFORMS
 		os=$${platform%/*} arch=$${platform#*/}; \
 		name=hookferry_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/hookferry $(MAIN); \
-		cp -R $(DIST_FILES) dist/$$name; \
+		for path in $(DIST_FILES) $$(grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6-); do \
+			folder=dist/$$name/$$(dirname $$path); \
+			mkdir -p $$folder; \
+			cp -R $$path $$folder; \
+		done; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

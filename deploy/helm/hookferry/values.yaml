@@ -10,6 +10,7 @@ imagePullSecrets: []
 #   kafka-password                        with plain and scram
 #   kafka-oauth-client-secret             with oauthbearer, unless a file has the token
 #   other-encryption-keys, egress-proxy   optional
+#   smtp-url                              optional; set HOOKFERRY_MAIL_FROM in extraEnv too
 existingSecret: hookferry
 
 kafka:

@@ -14,7 +14,7 @@ import (
 // listenCommand has no --listen, because a HOOKFERRY_LISTEN meant for dev would set it too.
 type listenCommand struct {
 	Address    string        `default:"127.0.0.1:3000" placeholder:"127.0.0.1:3000" help:"Where to receive, on any path."`
-	Secret     string        `placeholder:"whsec_..." help:"The endpoint's secret. A request that is not signed with it gets a 401."`
+	Secret     string        `placeholder:"whsec_..." help:"The endpoint's secret, or its whpk_ public key. A request that is not signed with it gets a 401."`
 	SecretFile string        `placeholder:"FILE" help:"Read --secret from a file."`
 	Status     int           `placeholder:"CODE" help:"Answer with this status instead of 200."`
 	FailFirst  int           `placeholder:"N" help:"Answer the first N requests with --status, or 500, and the rest with 200."`

@@ -72,7 +72,7 @@ func TestEachServiceGetsOnlyItsSecrets(t *testing.T) {
 	sending := []string{"database-url", "redis-url", "encryption-key", "other-encryption-keys", "egress-proxy"}
 	for service, want := range map[string][]string{
 		"retrier": nil, "fanout": {"database-url"}, "projector": {"database-url"},
-		"sender": sending, "api": slices.Concat(sending, []string{"api-key"}),
+		"sender": sending, "api": slices.Concat(sending, []string{"api-key", "smtp-url"}),
 	} {
 		assert.ElementsMatch(t, want, rendered.get(t, "Deployment/hookferry-"+service).container().secretKeys(), service)
 	}

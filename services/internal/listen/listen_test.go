@@ -2,6 +2,8 @@ package listen
 
 import (
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -63,6 +65,17 @@ func TestTheSchemeIsFoundFromTheHeaders(t *testing.T) {
 			assert.Contains(t, shown, "POST /hooks -> "+test.want)
 			assert.Equal(t, test.want[:3], fmt.Sprint(status))
 		})
+	}
+}
+
+func TestAPublicKeyVerifiesEd25519(t *testing.T) {
+	private := "whsk_" + base64.StdEncoding.EncodeToString(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)))
+	public, err := signature.PublicKey(private)
+	require.NoError(t, err)
+	r := &receiver{Config: Config{Secret: public}}
+	for body, want := range map[string]int{"{}": http.StatusOK, "[]": http.StatusUnauthorized} {
+		status, shown := r.post(t.Context(), standard(t, time.Now(), private), body)
+		assert.Equal(t, want, status, shown)
 	}
 }
 

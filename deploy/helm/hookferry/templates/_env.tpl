@@ -37,6 +37,7 @@
 {{- end }}
 {{- if eq .service "api" }}
   {{- $_ := set $secrets "api-key" false }}
+  {{- $_ := set $secrets "smtp-url" true }}
   {{- $_ := set $flags "portal-listen" ":8081" }}
 {{- end }}
 
