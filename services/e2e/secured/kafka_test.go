@@ -57,6 +57,12 @@ func printedACLsAreEnough(t *testing.T, b *broker) {
 		return len(letters), len(letters) == 1
 	})
 	s.awaitClean(t, creationOff)
+	api := []string{"--url=" + system.API, "--api-key=" + rig.APIKey}
+	status := rig.Command(t, nil, append([]string{"status", "--json"}, api...)...)
+	assert.Contains(t, status.Stdout, `"group":"`+s.prefix+`.retrier"`, status.Stderr)
+	assert.NotContains(t, status.Stdout, `"up":false`)
+	rebuild := rig.Command(t, nil, append([]string{"repair", "rebuild"}, api...)...)
+	assert.Regexp(t, `[1-9] log records were`, rebuild.Stdout, rebuild.Stderr)
 
 	// A release with a further profile waits for its delay topic, which needs no further ACL.
 	next := rig.LaunchWaiting(t, s.args("serve", creationOff, "--profiles=later")...)
