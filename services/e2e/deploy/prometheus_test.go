@@ -46,12 +46,13 @@ scrape_configs:
 		}
 	})
 	base := "http://" + free.Addr().String()
-	rig.Until(t, "Prometheus to be ready", func() (error, bool) {
+	rig.Until(t, "Prometheus to be ready", func() (string, bool) {
 		response, err := http.Get(base + "/-/ready")
 		if err != nil {
-			return err, false
+			return err.Error(), false
 		}
-		return response.Body.Close(), response.StatusCode == http.StatusOK
+		defer response.Body.Close()
+		return response.Status, response.StatusCode == http.StatusOK
 	})
 	return prometheus(base)
 }
