@@ -28,8 +28,7 @@ func (s *server) routeBatch(eventSchema *huma.Schema) {
 	limit := event.MaxBatchBytes(s.Control.Kafka.MaxEventBytes)
 	op := operation("Events", "publishEvents", "POST "+batchPath, http.StatusAccepted, "Publish many events")
 	op.Description = fmt.Sprintf("An array of at most %d events or CloudEvents, in %d bytes. A bad event does not stop the others.", event.MaxBatchEvents, limit)
-	// The library refuses a body that just reaches its limit.
-	op.MaxBodyBytes, op.SkipValidateBody = int64(limit)+1, true
+	op.MaxBodyBytes, op.SkipValidateBody = int64(limit), true
 	route(s, op, func(ctx context.Context, in *publishInput) (BatchResult, error) {
 		messages, err := in.message().Split()
 		if err != nil {

@@ -57,7 +57,7 @@ func startAPI(t *testing.T, answer answerFunc) *fakeAPI {
 
 func (a *fakeAPI) record(t *testing.T, r *http.Request) (batch []string) {
 	var items []json.RawMessage
-	assert.NoError(t, json.NewDecoder(r.Body).Decode(&items))
+	assert.NoError(t, json.NewDecoder(r.Body).Decode(&items)) //nolint:testifylint // A handler must not stop the test.
 	for _, item := range items {
 		batch = append(batch, string(item))
 	}

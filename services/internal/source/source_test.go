@@ -55,7 +55,7 @@ func TestMapping(t *testing.T) {
 		assert.Equal(t, "order.paid", e.GetType())
 		assert.Empty(t, e.GetId())
 		assert.Equal(t, time.Date(2026, 3, 1, 12, 0, 0, 25e7, time.UTC), e.GetOccurredAt().AsTime())
-		assert.Equal(t, data, string(e.GetData()))
+		assert.Equal(t, data, string(e.GetData())) //nolint:testifylint // The bytes must be the same, not only the JSON.
 	}
 }
 
