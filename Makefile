@@ -6,7 +6,7 @@ MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
 INTEGRATION = ./services/e2e ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
-	$(addprefix ./services/internal/,catalog consumer control health incident kafka notice repair status store topics)
+	$(addprefix ./services/internal/,catalog consumer control health kafka status store topics)
 
 FUZZTIME ?= 20s
 
@@ -19,8 +19,9 @@ DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
 AXE_VERSION = 4.14.1
 AXE = $(CACHE)/axe-core-$(AXE_VERSION).min.js
+REQUIREMENTS = examples/producers/requirements.txt services/e2e/browser/requirements.txt
 # Named after the pins and the interpreter, so that a change of either installs anew.
-PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - examples/producers/requirements.txt | cksum | cut -d' ' -f1)
+PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - $(REQUIREMENTS) | cksum | cut -d' ' -f1)
 
 .PHONY: help build run test test-integration test-browser test-examples check-deploy chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
 
@@ -40,8 +41,8 @@ test: ## Run the tests that need only Go
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven and both servers)
 	.ci/with-services go test -race -tags integration -count 1 -timeout 15m $(INTEGRATION)
 
-test-browser: $(AXE) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
-	HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'
+test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
+	PYTHONPATH=$(PYTHON_PACKAGES) HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'
 
 $(AXE):
 	mkdir -p $(@D)
@@ -55,7 +56,7 @@ test-examples: $(PYTHON_PACKAGES) ## Run the programs in examples/ (needs what t
 
 $(PYTHON_PACKAGES):
 	rm -rf $@.partial
-	python3 -m pip install --quiet --target $@.partial --requirement examples/producers/requirements.txt
+	python3 -m pip install --quiet --target $@.partial $(addprefix --requirement ,$(REQUIREMENTS))
 	mv $@.partial $@
 
 check-deploy: ## Check the Helm chart, the alerts and the dashboard (needs helm, promtool and prometheus)

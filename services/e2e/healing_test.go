@@ -63,6 +63,8 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	old := tenant.Record(s.Store(t), rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
 		rig.Past{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
 	events := numbered(30)
+	tenant.Patch(e.ID, `{"filter": "data.total > 0"}`)
+	tenant.Post(tenant.Event("order.paid", "unjudged", "{}"))
 	tenant.Publish(events[:4]...)
 	awaitEndpoint(t, tenant, e.ID, "disabled")
 	tenant.Publish(events[4:]...)
@@ -75,19 +77,20 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	assert.Len(t, tenant.Deliveries("status=delivered"), len(events)+1)
 	assert.Equal(t, "enabled", tenant.Endpoint(e.ID).Status)
 	assert.Empty(t, tenant.Delivery(old[0]).ReplayedBy)
+	assert.Empty(t, tenant.AwaitOne("event_id=unjudged").ReplayedBy)
 	assert.Contains(t, s.Call(t, "GET /v1/audit?tenant="+tenant.Name, "").Body, `"actor_id":"self_heal"`)
 }
 
 func aSecondOutageCutsTheRecoveryShort(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	// These lagged for an hour, and are far older than what is delivered between the outages.
+	// These lagged for an hour on one partition, and are far older than what was last delivered.
 	var lagged []rig.Past
 	events := numbered(60)
 	for _, id := range events[4:] {
 		lagged = append(lagged, rig.Past{Endpoint: e, EventID: id, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
 	}
-	tenant.Record(s.Store(t), append(lagged, rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Delivered})...)
+	tenant.Record(s.Store(t), append(lagged, rig.Past{Endpoint: e, At: time.Now(), Status: delivery.Delivered})...)
 	tenant.Publish(events[:4]...)
 	awaitEndpoint(t, tenant, e.ID, "disabled")
 

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/status"
 )
 
 // mailbox is an SMTP server that keeps what it is sent.
@@ -93,6 +94,10 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL+"/?token=private", healing, `"contact_email": "ops@example.com"`)
 	next := func(count int) receivedNotice { return noticeIn(t, stages.Await(count)[count-1]) }
+
+	assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/events", operator.Event("hookferry.endpoint.disabled", "", "1")), http.StatusUnprocessableEntity), "reserved")
+	s.Produce(t, operator.Event("order.paid", "", "1"))
+	awaitStatus(t, s, "a dead letter", func(r status.Status) bool { return r.Database.DeadLetters == 1 })
 
 	tenant.Publish("a", "b")
 	failing := next(1)

@@ -240,7 +240,7 @@ func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
 
 	database, now := s.Store(t), time.Now()
 	job := &store.Recovery{
-		ID: ids.Recovery.New(now), Tenant: tenant.Name, EndpointID: e.ID, Status: store.RecoveryRunning,
+		ID: ids.Recovery.New(now), Tenant: tenant.Name, EndpointID: e.ID, Status: store.JobRunning,
 		Since: now.Add(-2 * time.Hour), Until: now, Rate: 100, Total: 6,
 	}
 	require.NoError(t, database.CreateRecovery(t.Context(), job))

@@ -30,8 +30,8 @@ func TestEnableAfterAFaultOfOurOwn(t *testing.T) {
 
 	assert.Contains(t, operate(t, s, "repair", "enable", "--since=0s", "--dry-run"), "0 endpoints would be")
 	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h", "--dry-run"), "2 endpoints would be")
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h", "--tenant", other.Name), "1 endpoints were")
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h"), "1 endpoints were")
+	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h", "--tenant", other.Name), "1 endpoint was")
+	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h"), "1 endpoint was")
 	tenant.Await(15, "status=delivered")
 	other.Await(15, "status=delivered")
 	assert.Equal(t, "disabled", tenant.Endpoint(byHand.ID).Status)
@@ -100,12 +100,12 @@ func TestRepublishDeadLetters(t *testing.T) {
 	s.Flags = append(s.Flags, "--max-event-bytes=200000")
 	s.Resume()
 	assert.Contains(t, operate(t, s, "repair", "republish", "--dry-run"), "2 dead letters would be")
-	assert.Contains(t, operate(t, s, "repair", "republish", "--reason=max-event-bytes"), "1 dead letters were")
+	assert.Contains(t, operate(t, s, "repair", "republish", "--reason=max-event-bytes"), "1 dead letter was")
 	assert.Equal(t, data, tenant.AwaitOne("status=delivered").Payload)
 	assert.Contains(t, operate(t, s, "repair", "republish", "--id", letters[1].ID), "0 dead letters were")
 
 	// One that is still of no use comes back once, as a new letter.
-	assert.Contains(t, operate(t, s, "repair", "republish"), "1 dead letters were")
+	assert.Contains(t, operate(t, s, "repair", "republish"), "1 dead letter was")
 	rig.Until(t, "the new dead letter", func() (string, bool) {
 		listed := operate(t, s, "dead-letters", "--json")
 		return listed, strings.Count(listed, "\n") == 3 && strings.Count(listed, `"republished_at":null`) == 1

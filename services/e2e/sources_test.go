@@ -39,7 +39,6 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 		_, err := kadm.NewClient(client).CreateTopic(t.Context(), 2, 1, map[string]*string{"retention.ms": new("-1")}, topic)
 		require.NoError(t, err)
 	}
-	rig.Until(t, "the source", func() (any, bool) { return nil, strings.Contains(s.Output(), "reading a source") })
 	produce := func(topic string, value []byte, headers ...kgo.RecordHeader) {
 		record := &kgo.Record{Topic: topic, Key: []byte(tenant.Name), Value: value, Headers: headers, Timestamp: time.Now().AddDate(0, 0, -90)}
 		require.NoError(t, client.ProduceSync(t.Context(), record).FirstErr())

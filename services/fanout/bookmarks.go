@@ -31,7 +31,7 @@ func (f *fanout) starts(ctx context.Context, topic string) (offsets map[int32]in
 
 // bookmark drops the offsets of a topic that has been made again: they would skip its records.
 func (f *fanout) bookmark(ctx context.Context, topic string) (store.Bookmark, error) {
-	mark, err := f.store.Bookmark(ctx, topic)
+	mark, err := f.Store.Bookmark(ctx, topic)
 	if err != nil {
 		return mark, err
 	}
@@ -56,7 +56,7 @@ func (f *fanout) keepBookmarks(ctx context.Context) {
 	for _, s := range f.Sources {
 		err = errors.Join(err, f.moveBookmark(limited, s.Topic, commits[s.Topic]))
 	}
-	if err = errors.Join(err, f.store.ForgetReadings(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
+	if err = errors.Join(err, f.Store.ForgetReadings(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
 		f.Log.Warn("cannot save how far the sources are read", "error", err)
 	}
 }
@@ -79,5 +79,5 @@ func (f *fanout) moveBookmark(ctx context.Context, topic string, commits map[int
 	if maps.Equal(offsets, mark.Offsets) {
 		return nil
 	}
-	return f.store.MoveBookmark(ctx, topic, store.Bookmark{TopicID: mark.TopicID, Offsets: offsets})
+	return f.Store.MoveBookmark(ctx, topic, store.Bookmark{TopicID: mark.TopicID, Offsets: offsets})
 }

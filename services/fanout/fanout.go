@@ -27,6 +27,7 @@ const patience = 5 * time.Second
 // Config is what the service needs.
 type Config struct {
 	Kafka      *kafka.Writer
+	Store      *store.Store
 	Catalog    *catalog.Catalog
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
@@ -38,7 +39,6 @@ type Config struct {
 
 type fanout struct {
 	Config
-	store     *store.Store
 	reader    *source.Reader
 	finishing sync.WaitGroup
 }
@@ -46,13 +46,10 @@ type fanout struct {
 // Run fans out until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	f := &fanout{
-		Config: config, store: config.Catalog.Store(),
+		Config: config,
 		reader: &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
 	}
 	defer f.finishing.Wait()
-	if err := source.CheckNotOurs(config.Sources, config.Kafka.Prefix); err != nil {
-		return err
-	}
 	started, stopSources := f.startSources(ctx)
 	defer stopSources()
 	return consumer.Run(ctx, consumer.Config{

@@ -25,6 +25,14 @@ const (
 
 var errNoTopic = errors.New("its topic does not exist")
 
+// FixStarts tries once to fix where each source starts, so that "latest" means no later than a ready process.
+func FixStarts(ctx context.Context, config Config) {
+	f := &fanout{Config: config}
+	for _, s := range f.Sources {
+		_ = f.start(ctx, s) // Run tries again, and says why it waits.
+	}
+}
+
 // startSources names each source's topic once it may be read, so that none holds up another.
 // Call stop after the consumer's last commit.
 func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop func()) {
@@ -73,7 +81,7 @@ func (f *fanout) start(ctx context.Context, s *source.Source) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.store.Bookmark(ctx, s.Topic); errors.Is(err, store.ErrNotFound) {
+	if _, err = f.Store.Bookmark(ctx, s.Topic); errors.Is(err, store.ErrNotFound) {
 		err = f.fixStart(ctx, s, topicID)
 	}
 	if topicID != "" {
@@ -120,5 +128,5 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 	}
 	start := store.Bookmark{TopicID: topicID, Offsets: map[int32]int64{}}
 	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
-	return f.store.FixStart(ctx, s.Topic, start)
+	return f.Store.FixStart(ctx, s.Topic, start)
 }

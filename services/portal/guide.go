@@ -23,7 +23,7 @@ type guide struct {
 	Job *store.Recovery
 }
 
-func (g guide) Running() bool { return g.Job != nil && g.Job.Status == store.RecoveryRunning }
+func (g guide) Running() bool { return g.Job != nil && g.Job.Status == store.JobRunning }
 
 // CountIsCapped reports whether there may be more than Missed.Count.
 func (g guide) CountIsCapped() bool { return g.Missed.Count >= control.MissedCountLimit }

@@ -45,6 +45,11 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 	if err := n.configure(); err != nil {
 		return err
 	}
+	if c.Demo && n.file.EventTypes == nil {
+		if n.file.EventTypes, err = demo.Catalog(); err != nil {
+			return err
+		}
+	}
 
 	listener, err := listen(ctx, "kafka-listen", c.KafkaListen)
 	if err != nil {

@@ -53,10 +53,12 @@ func (f *sharedFlags) check() error {
 		within("max-endpoints", f.Limits.MaxEndpoints, 1, 10_000),
 		within("max-concurrency", f.Limits.MaxConcurrency, 1, control.HighestConcurrency),
 		within("max-in-flight", f.Limits.MaxInFlight, 4, 1_000_000),
-		within("max-parked-age", f.Limits.MaxParkedAge, time.Second, 365*24*time.Hour),
-		within("log-retention", f.Limits.LogRetention, time.Second, 10*365*24*time.Hour),
+		within("max-parked-age", f.Limits.MaxParkedAge, time.Second, century),
+		within("log-retention", f.Limits.LogRetention, time.Second, century),
 	)
 }
+
+const century = 100 * 365 * 24 * time.Hour
 
 func within[T cmp.Ordered](flag string, value, lowest, highest T) error {
 	if value < lowest || value > highest {

@@ -20,6 +20,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/httpserver"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/ops"
+	"github.com/hookferry/hookferry/services/internal/source"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/tracing"
@@ -74,6 +75,9 @@ func (n *node) configure() (err error) {
 		return err
 	}
 	if n.file, n.layout, err = n.load(n.Limits.eventLimit); err != nil {
+		return err
+	}
+	if err := source.CheckNotOurs(n.file.Sources, n.layout.Prefix); err != nil {
 		return err
 	}
 	n.layout.Replicas, n.layout.Embedded = n.replicas, n.embedded

@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/hookferry/hookferry/services/fanout"
 	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 // topicsPatience bounds one try at the topics, so that a silent broker is reported.
@@ -15,7 +17,11 @@ func (n *node) prepare(ctx context.Context) error {
 	if err := n.prepareTopics(ctx); err != nil || !n.needsStore() {
 		return err
 	}
-	return n.prepareStore(ctx)
+	err := n.prepareStore(ctx)
+	if err == nil && n.runs(topics.Fanout) {
+		fanout.FixStarts(ctx, n.fanout(nil))
+	}
+	return err
 }
 
 func (n *node) prepareTopics(ctx context.Context) error {

@@ -36,12 +36,7 @@ func (n *node) serviceTasks() []task {
 	ops.ReportVersion(version)
 	endpoints := catalog.New(n.store)
 	all := map[string]task{
-		topics.Fanout: func(ctx context.Context) error {
-			return fanout.Run(ctx, fanout.Config{
-				Kafka: n.kafka, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
-				Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
-			})
-		},
+		topics.Fanout: func(ctx context.Context) error { return fanout.Run(ctx, n.fanout(endpoints)) },
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles,
@@ -66,6 +61,13 @@ func (n *node) serviceTasks() []task {
 		}
 	}
 	return chosen
+}
+
+func (n *node) fanout(endpoints *catalog.Catalog) fanout.Config {
+	return fanout.Config{
+		Kafka: n.kafka, Store: n.store, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
+		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
+	}
 }
 
 func (n *node) runAPI(ctx context.Context) error {

@@ -58,9 +58,6 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 
 		for i, language := range languages {
 			t.Run(profile+" in "+language.command[0], func(t *testing.T) {
-				if e.PublicKey != "" && language.command[0] == "python3" && exec.CommandContext(t.Context(), "python3", "-c", "import cryptography").Run() != nil {
-					t.Skip("Python has no Ed25519 of its own; pip install cryptography")
-				}
 				args := append(slices.Clone(language.command[1:]), rig.Preformatted(t, page, fmt.Sprint("snippet-", i))+language.driver)
 				accepts := func(request signedRequest) bool {
 					return verdictOf(t, exec.CommandContext(t.Context(), language.command[0], args...), request)

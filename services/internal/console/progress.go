@@ -30,7 +30,7 @@ func (p *progress) show(job repair) {
 	p.countedAt = time.Now()
 	passed := job.Done + job.Skipped
 	filled := int(min(width*passed/max(*job.Total, 1), width))
-	p.say(fmt.Sprintf("%s: [%-*s] %s of %s %s", job.ID, width, strings.Repeat("=", filled), number(passed), number(*job.Total), wording[job.Kind].things))
+	p.say(fmt.Sprintf("%s: [%-*s] %s of %s", job.ID, width, strings.Repeat("=", filled), number(passed), job.count(*job.Total)))
 }
 
 func (p *progress) say(line string) {

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/hookferry/hookferry/services/internal/remote"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -32,12 +34,16 @@ type repair struct {
 }
 
 // wording has what each kind counts, what it does to them, and why it passes one over.
-var wording = map[store.RepairKind]struct{ things, done, skipped string }{
-	store.RepairEnable:    {"endpoints", "enabled, each with a recovery that hookferry status counts", "someone had switched them meanwhile"},
-	store.RepairCancel:    {"waiting deliveries", "cancelled", ""},
-	store.RepairRepublish: {"dead letters", "published again", "too large, or without a topic to go back to"},
-	store.RepairRebuild:   {"log records", "projected again", ""},
-	store.RepairRequeue:   {"overdue deliveries", "put back in the queue", ""},
+var wording = map[store.RepairKind]struct{ thing, done, skipped string }{
+	store.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
+	store.RepairCancel:    {"waiting delivery", "cancelled", ""},
+	store.RepairRepublish: {"dead letter", "published again", "too large, or without a topic to go back to"},
+	store.RepairRebuild:   {"log record", "projected again", ""},
+	store.RepairRequeue:   {"overdue delivery", "put back in the queue", ""},
+}
+
+func (r repair) count(things int64) string {
+	return english.Plural(int(things), wording[r.Kind].thing, "")
 }
 
 // Repair starts a job and follows it to its end. The job goes on if ctx ends first.
@@ -83,14 +89,14 @@ func (c *Console) conclude(raw json.RawMessage) error {
 	case err != nil:
 		return err
 	case job.Status != store.JobCompleted:
-		return fmt.Errorf("the repair was stopped after %s %s", number(job.Done), words.things)
+		return fmt.Errorf("the repair was stopped after %s", job.count(job.Done))
 	case c.JSON:
 	case job.DryRun:
-		fmt.Fprintf(c.Out, "Dry run: %s %s would be %s.\n", number(*job.Total), words.things, words.done)
+		fmt.Fprintf(c.Out, "Dry run: %s would be %s.\n", job.count(*job.Total), words.done)
 	default:
-		fmt.Fprintf(c.Out, "%s %s were %s.\n", number(job.Done), words.things, words.done)
+		fmt.Fprintf(c.Out, "%s %s %s.\n", job.count(job.Done), english.PluralWord(int(job.Done), "was", "were"), words.done)
 		if job.Skipped > 0 {
-			fmt.Fprintf(c.Out, "%s were passed over: %s.\n", number(job.Skipped), words.skipped)
+			fmt.Fprintf(c.Out, "Passed over %s: %s.\n", number(job.Skipped), words.skipped)
 		}
 	}
 	return nil

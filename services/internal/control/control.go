@@ -15,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/eventtype"
 	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -102,6 +103,13 @@ func (c *Control) write(ctx context.Context, records ...*kgo.Record) error {
 	defer cancel()
 	if c.Kafka.Write(ctx, records...) != nil {
 		return errKafkaDown
+	}
+	return nil
+}
+
+func checkCursor(page store.Page, kind ids.Kind) error {
+	if page.Before != "" && !kind.Valid(page.Before) {
+		return invalidf("cursor", "is not a next_cursor of this list")
 	}
 	return nil
 }

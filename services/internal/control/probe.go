@@ -19,7 +19,7 @@ const probeChoices = 10
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
 func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
-	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
+	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Revival: true}).Missed()
 	missed, err := c.Store.Deliveries(ctx, filter, store.Page{Limit: probeChoices})
 	if err != nil {
 		return false, err

@@ -9,6 +9,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/notice"
 )
 
 // Publication is a request to publish one event or many.
@@ -78,6 +79,9 @@ func (c *Control) admit(message event.Message, onlyFor string) (*hookferryv1.Eve
 	e, err := message.Parse()
 	if err != nil {
 		return nil, err
+	}
+	if e.GetTenant() == notice.Tenant {
+		return nil, notice.ErrReserved
 	}
 	if onlyFor != "" && e.GetTenant() != onlyFor {
 		return nil, ForbiddenError("this key is only for the tenant " + onlyFor)

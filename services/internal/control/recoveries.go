@@ -41,7 +41,7 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 		if err := c.awaitLog(ctx); err != nil {
 			return nil, err
 		}
-		job.Status, job.FinishedAt = store.RecoveryCompleted, time.Now().UTC().Truncate(time.Millisecond)
+		job.Status, job.FinishedAt = store.JobCompleted, time.Now().UTC().Truncate(time.Millisecond)
 	} else if e.Health.Disabled() {
 		return nil, errDisabled
 	}
@@ -61,7 +61,7 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) 
 	// Rounded up, so that a delivery of this very millisecond is inside.
 	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
 	job := &store.Recovery{
-		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.RecoveryRunning,
+		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.JobRunning,
 		Since: request.Since.UTC(), Until: now, Rate: cmp.Or(request.Rate, defaultRate), DryRun: request.DryRun,
 	}
 	// Never later than the start, or the job would replay its own replays that fail.

@@ -102,11 +102,3 @@ func (c *Control) CancelRepair(ctx context.Context, id string) (*store.Repair, e
 	}
 	return c.Repair(ctx, id)
 }
-
-// FindDeadLetters lists the records that could not be used, with the start of each.
-func (c *Control) FindDeadLetters(ctx context.Context, filter store.DeadLetterFilter, page store.Page) (store.List[store.DeadLetter], error) {
-	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
-		return store.List[store.DeadLetter]{}, err
-	}
-	return c.Store.FindDeadLetters(ctx, filter, page)
-}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/store"
@@ -38,6 +39,18 @@ func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.T
 	}
 	if createdAt, ok := ids.Delivery.Time(last); ok {
 		start = createdAt
+	}
+	// Partitions lag unevenly, so what was skipped since the last Enable can be older still.
+	skipped, err := c.Store.OldestDeliveries(ctx, store.DeliveryFilter{
+		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Skipped},
+		NotReplayed: true, NoFilterErrors: true, Since: time.UnixMilli(e.Switch.Epoch),
+	}, "", 1)
+	if err != nil {
+		return start, err
+	}
+	for _, id := range skipped {
+		createdAt, _ := ids.Delivery.Time(id)
+		start = earliest(start, createdAt)
 	}
 	rules := c.Profiles.Resolve(e.Profile)
 	// An older delivery may still have been between retries.

@@ -34,14 +34,6 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 	if err != nil {
 		return nil, err
 	}
-	opened, err := c.Vault.Open(e.ID, e.Destination)
-	if err != nil {
-		return nil, err
-	}
-	target, err := webhook.NewTarget(opened)
-	if err != nil {
-		return nil, err
-	}
 	now := time.Now().Truncate(time.Millisecond)
 	d := &hookferryv1.Delivery{
 		Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1,
@@ -49,7 +41,7 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 			Tenant: tenant, Type: eventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: data,
 		},
 	}
-	result, err := c.Webhooks.Send(ctx, webhook.Request{Delivery: d, Target: target, Profile: rules, Test: true})
+	result, err := c.sendNow(ctx, e, webhook.Request{Delivery: d, Profile: rules, Test: true})
 	if err != nil {
 		return nil, err
 	}

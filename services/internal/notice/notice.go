@@ -5,12 +5,14 @@ package notice
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
@@ -24,6 +26,14 @@ const (
 	EndpointRecovered = "hookferry.endpoint.recovered"
 	DeliveryFailed    = "hookferry.delivery.failed"
 )
+
+// ErrReserved refuses someone else's event for Tenant.
+var ErrReserved = &event.FieldError{Field: "tenant", Cause: Tenant + " is reserved for Hookferry's own notices"}
+
+// Is reports whether e is a notice by its tenant and type.
+func Is(e *hookferryv1.Event) bool {
+	return e.GetTenant() == Tenant && strings.HasPrefix(e.GetType(), Tenant+".")
+}
 
 // Endpoint is the data of a notice about an endpoint.
 type Endpoint struct {

@@ -40,7 +40,7 @@ func (j *job) run(ctx context.Context) error {
 		return err
 	}
 	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
-	for j.Status == store.RecoveryRunning {
+	for j.Status == store.JobRunning {
 		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
 		if err := j.awaitLog(ctx); err != nil {
 			return err
@@ -48,8 +48,8 @@ func (j *job) run(ctx context.Context) error {
 		if err := j.pass(ctx, pace); err != nil {
 			return err
 		}
-		if settled && j.Replayed == before && j.Status == store.RecoveryRunning {
-			j.Status, j.Total = store.RecoveryCompleted, j.Replayed
+		if settled && j.Replayed == before && j.Status == store.JobRunning {
+			j.Status, j.Total = store.JobCompleted, j.Replayed
 		}
 	}
 	j.Batch, j.FinishedAt = nil, time.Now()
@@ -72,7 +72,7 @@ func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
 			return err
 		}
 		after = found[len(found)-1]
-		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != store.RecoveryRunning {
+		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != store.JobRunning {
 			return err
 		}
 		if err := j.take(ctx, found); err != nil {
@@ -85,11 +85,11 @@ func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
 	e, err := j.Store.Endpoint(ctx, j.Tenant, j.EndpointID)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		j.Status, j.Reason = store.RecoveryStopped, delivery.ReasonName(delivery.EndpointDeleted)
+		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
 	case err != nil:
 		return err
 	case e.Switch.Disabled():
-		j.Status, j.Reason = store.RecoveryStopped, delivery.ReasonName(delivery.EndpointDisabled)
+		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDisabled)
 	}
 	return nil
 }

@@ -10,13 +10,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
-// sourceTopicHeader has fan-out read a record of the events topic as one of that source. We may not write to others' topics.
-const sourceTopicHeader = "hookferry-source-topic"
-
 // republishing offers dead letters again, unchanged. One that is still of no use becomes a new dead letter.
 type republishing struct{ *job }
 
-func (r republishing) prepare(ctx context.Context) error { return nil }
+func (r republishing) prepare(context.Context) error { return nil }
 
 func (r republishing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
@@ -24,7 +21,7 @@ func (r republishing) read(ctx context.Context, bookmark string) ([]store.DeadLe
 	filter := store.DeadLetterFilter{
 		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
 	}
-	page, err := r.Store.FindDeadLetters(ctx, filter, store.Page{Before: bookmark, Limit: 100})
+	page, err := r.Store.DeadLetters(ctx, filter, store.Page{Before: bookmark, Limit: 100})
 	return page.Items, page.Next, err
 }
 
@@ -64,8 +61,9 @@ func (r republishing) recordOf(letter store.DeadLetter) *kgo.Record {
 	const batchFraming = 1 << 10
 	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
 	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {
+		// We may not write to others' topics.
 		record.Topic = r.Kafka.Prefix.Events()
-		record.Headers = append(record.Headers, kgo.RecordHeader{Key: sourceTopicHeader, Value: []byte(letter.Topic)})
+		record.Headers = append(record.Headers, kgo.RecordHeader{Key: topics.SourceTopicHeader, Value: []byte(letter.Topic)})
 	}
 	if letter.Truncated || letter.Topic == r.Kafka.Prefix.Dead() || topics.RecordBytes(record) > r.Kafka.MaxBatchBytes(record.Topic)-batchFraming {
 		return nil

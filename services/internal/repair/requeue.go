@@ -40,7 +40,7 @@ func (r *requeuing) awaitService(ctx context.Context, service string) error {
 	const writing = time.Second
 	for start := time.Now().Add(writing); ; {
 		asked := time.Now()
-		groups, err := status.ReadKafka(ctx, r.Kafka)
+		groups, err := status.ReadKafka(ctx, r.Kafka, r.Store)
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/notice"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -26,6 +27,14 @@ type Reader struct {
 // Read gives the same event each time. The error is a Skipped, or the reason for a dead letter.
 func (r *Reader) Read(record *kgo.Record) (*hookferryv1.Event, error) {
 	topic := r.TopicOf(record)
+	e, err := r.readFrom(topic, record)
+	if err == nil && e.GetTenant() == notice.Tenant && (topic != r.Events || !notice.Is(e)) {
+		return nil, notice.ErrReserved
+	}
+	return e, err
+}
+
+func (r *Reader) readFrom(topic string, record *kgo.Record) (*hookferryv1.Event, error) {
 	if topic == r.Events {
 		return readNative(record, r.MaxEventBytes)
 	}

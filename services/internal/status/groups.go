@@ -12,6 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -48,8 +49,8 @@ func (k *KafkaStatus) Group(service string) ConsumerGroup {
 	return k.Groups[slices.Index(consumingServices, service)]
 }
 
-// ReadKafka asks the brokers at once, without a Reader's cache.
-func ReadKafka(ctx context.Context, writer *kafka.Writer) (*KafkaStatus, error) {
+// ReadKafka asks the brokers at once, without a Reader's cache. The database is only asked about sources.
+func ReadKafka(ctx context.Context, writer *kafka.Writer, database *store.Store) (*KafkaStatus, error) {
 	var groups []string
 	for _, service := range consumingServices {
 		groups = append(groups, writer.Prefix.Group(service))
@@ -58,7 +59,7 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer) (*KafkaStatus, error) 
 	if err != nil {
 		return nil, fmt.Errorf("describe the consumer groups: %w", err)
 	}
-	positions, err := readPositions(ctx, writer, groups)
+	positions, err := readPositions(ctx, writer, groups, readBookmarks(ctx, writer.Sources, database))
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -38,7 +39,7 @@ type position struct {
 
 func (p *position) lag() int64 { return max(p.due-p.next-p.finished, 0) }
 
-func readPositions(ctx context.Context, writer *kafka.Writer, groups []string) (map[partition]*position, error) {
+func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, bookmarks map[string]map[int32]int64) (map[partition]*position, error) {
 	readers, err := readersOfTopics(ctx, writer)
 	if err != nil {
 		return nil, err
@@ -62,6 +63,12 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string) (
 		start, _ := starts.Lookup(end.Topic, end.Partition)
 		p := &position{group: readers[end.Topic], next: start.Offset, due: end.Offset, end: end.Offset}
 		switch commit, ok := commits[p.group].Fetched.Lookup(end.Topic, end.Partition); {
+		case (!ok || commit.At < 0) && slices.Contains(writer.Sources, end.Topic):
+			// The history before a source's start is not lag.
+			p.next = end.Offset
+			if offsets, started := bookmarks[end.Topic]; started {
+				p.next = min(max(offsets[end.Partition], start.Offset), end.Offset)
+			}
 		case !ok || commit.At < 0:
 		case commit.At < start.Offset:
 			p.removed = start.Offset - commit.At
@@ -74,6 +81,19 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string) (
 		return nil, err
 	}
 	return positions, findOverdue(ctx, writer, positions)
+}
+
+// readBookmarks leaves out the sources that have not started, or all if the database does not answer.
+func readBookmarks(ctx context.Context, sources []string, database *store.Store) map[string]map[int32]int64 {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	bookmarks := map[string]map[int32]int64{}
+	for _, topic := range sources {
+		if mark, err := database.Bookmark(ctx, topic); err == nil {
+			bookmarks[topic] = mark.Offsets
+		}
+	}
+	return bookmarks
 }
 
 // readersOfTopics has the group of each topic that exists, delay topics of removed profiles too.

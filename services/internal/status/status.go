@@ -86,7 +86,7 @@ func (r *Reader) readNow() Status {
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
 	var kafkaErr, redisErr, storeErr error
 	var asking sync.WaitGroup
-	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka) })
+	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store) })
 	asking.Go(func() { redisErr = r.Health.Ping(ctx) })
 	asking.Go(func() { status.Database, storeErr = r.readStore(ctx) })
 	asking.Wait()

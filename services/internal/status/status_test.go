@@ -11,12 +11,14 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/store/storetest"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
 func read(t *testing.T, b *kafkatest.Broker) *status.KafkaStatus {
 	t.Helper()
-	reading, err := status.ReadKafka(t.Context(), b.Writer)
+	reading, err := status.ReadKafka(t.Context(), b.Writer, nil)
 	require.NoError(t, err)
 	return reading
 }
@@ -62,5 +64,23 @@ func TestAServiceThatIsDownFallsBehindRetention(t *testing.T) {
 		sender = read(t, b).Group(topics.Sender)
 		assert.EqualValues(t, 2, sender.BehindRetention)
 		assert.EqualValues(t, 2, sender.Lag)
+	})
+}
+
+func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		topic, database := string(b.Prefix)+"-orders", storetest.SQLite(t)
+		_, err := b.Admin().CreateTopic(t.Context(), 1, 1, nil, topic)
+		require.NoError(t, err)
+		write(t, b, topic, 3*time.Hour, 2*time.Hour, time.Hour)
+		b.Sources = []string{topic}
+		lag := func() int64 {
+			reading, err := status.ReadKafka(t.Context(), b.Writer, database)
+			require.NoError(t, err)
+			return reading.Group(topics.Fanout).Lag
+		}
+		assert.Zero(t, lag())
+		require.NoError(t, database.FixStart(t.Context(), topic, store.Bookmark{Offsets: map[int32]int64{0: 2}}))
+		assert.EqualValues(t, 1, lag())
 	})
 }

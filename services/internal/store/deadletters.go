@@ -84,11 +84,6 @@ func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	return letter, err
 }
 
-// DeadLetters lists dead letters, with the start of each record.
-func (s *Store) DeadLetters(ctx context.Context, page Page) (List[DeadLetter], error) {
-	return s.FindDeadLetters(ctx, DeadLetterFilter{}, page)
-}
-
 // DeadLetterFilter picks dead letters. Zero fields pick all.
 type DeadLetterFilter struct {
 	ID, Tenant string
@@ -99,8 +94,8 @@ type DeadLetterFilter struct {
 	NotRepublished bool
 }
 
-// FindDeadLetters lists dead letters, with the start of each record.
-func (s *Store) FindDeadLetters(ctx context.Context, filter DeadLetterFilter, page Page) (List[DeadLetter], error) {
+// DeadLetters lists dead letters, with the start of each record.
+func (s *Store) DeadLetters(ctx context.Context, filter DeadLetterFilter, page Page) (List[DeadLetter], error) {
 	args, before := arguments{listedRecordBytes}, page.before()
 	if !filter.Until.IsZero() {
 		before = min(before, ids.Ref.Floor(filter.Until))

@@ -16,7 +16,7 @@ import (
 
 func deadLetters(t *testing.T, s *store.Store, page store.Page) store.List[store.DeadLetter] {
 	t.Helper()
-	list, err := s.DeadLetters(t.Context(), page)
+	list, err := s.DeadLetters(t.Context(), store.DeadLetterFilter{}, page)
 	require.NoError(t, err)
 	return list
 }

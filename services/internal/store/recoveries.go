@@ -17,21 +17,13 @@ var ErrRecoveryRunning = errors.New("a recovery is running")
 // JobStatus is where a recovery or a repair stands.
 type JobStatus string
 
-// RecoveryStatus is JobStatus.
-type RecoveryStatus = JobStatus
-
 // The statuses, as the API shows them.
 const (
-	JobRunning, JobCompleted, JobCancelled, JobStopped = RecoveryRunning, RecoveryCompleted, RecoveryCancelled, RecoveryStopped
-)
-
-// The statuses, as the API shows them.
-const (
-	RecoveryRunning   RecoveryStatus = "running"
-	RecoveryCompleted RecoveryStatus = "completed"
-	RecoveryCancelled RecoveryStatus = "cancelled"
-	// RecoveryStopped has a reason: the endpoint was disabled or deleted.
-	RecoveryStopped RecoveryStatus = "stopped"
+	JobRunning   JobStatus = "running"
+	JobCompleted JobStatus = "completed"
+	JobCancelled JobStatus = "cancelled"
+	// JobStopped is only for a recovery, and has a reason: the endpoint was disabled or deleted.
+	JobStopped JobStatus = "stopped"
 )
 
 // Recovery is a job that replays what an endpoint missed.
@@ -39,9 +31,11 @@ type Recovery struct {
 	ID, Tenant, EndpointID string
 	Since, Until           time.Time
 	// Rate is in replays a second.
-	Rate            int
-	DryRun          bool
-	Status          RecoveryStatus
+	Rate   int
+	DryRun bool
+	// Revival marks a job that nobody asked for by itself. It leaves out what a filter could not judge.
+	Revival         bool
+	Status          JobStatus
 	Reason          string
 	Total, Replayed int64
 	// Batch is written before its deliveries are replayed, and counted in Replayed.
@@ -59,18 +53,18 @@ func (r *Recovery) CreatedAt() time.Time {
 // Missed picks the deliveries that the job has yet to replay.
 func (r *Recovery) Missed() DeliveryFilter {
 	return DeliveryFilter{
-		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true,
+		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true, NoFilterErrors: r.Revival,
 		Statuses: []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
 	}
 }
 
-const recoveryColumns = `id, tenant, endpoint_id, since_at, until_at, rate, dry_run, status, reason, total, replayed, batch, finished_at`
+const recoveryColumns = `id, tenant, endpoint_id, since_at, until_at, rate, dry_run, status, reason, total, replayed, batch, finished_at, revival`
 
 func scanRecovery(rows *sql.Rows) (*Recovery, error) {
 	var r Recovery
 	var batch string
 	err := rows.Scan(&r.ID, &r.Tenant, &r.EndpointID, millis{&r.Since}, millis{&r.Until}, &r.Rate, &r.DryRun,
-		&r.Status, &r.Reason, &r.Total, &r.Replayed, &batch, millis{&r.FinishedAt})
+		&r.Status, &r.Reason, &r.Total, &r.Replayed, &batch, millis{&r.FinishedAt}, &r.Revival)
 	r.Batch = strings.Fields(batch)
 	return &r, err
 }
@@ -82,9 +76,9 @@ func (s *Store) CreateRecovery(ctx context.Context, r *Recovery) error {
 
 func createRecovery(ctx context.Context, db querier, r *Recovery, notBefore time.Time) error {
 	_, err := queryOne(ctx, db, scanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, '', $11) ON CONFLICT DO NOTHING RETURNING id`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, $11, '', $12) ON CONFLICT DO NOTHING RETURNING id`,
 		r.ID, r.Tenant, r.EndpointID, toMillis(r.Since), toMillis(r.Until), r.Rate, toFlag(r.DryRun), string(r.Status), r.Total,
-		toMillis(r.FinishedAt), toMillis(notBefore))
+		toMillis(r.FinishedAt), toFlag(r.Revival), toMillis(notBefore))
 	if errors.Is(err, ErrNotFound) {
 		return ErrRecoveryRunning
 	}

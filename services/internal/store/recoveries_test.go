@@ -16,7 +16,7 @@ import (
 func newJob(at time.Time) *store.Recovery {
 	return &store.Recovery{
 		ID: ids.Recovery.New(at), Tenant: "acme", EndpointID: someEndpoint, Since: noon.Add(-time.Hour), Until: at,
-		Rate: 100, Status: store.RecoveryRunning, Total: 7, Batch: []string{},
+		Rate: 100, Status: store.JobRunning, Total: 7, Batch: []string{},
 	}
 }
 
@@ -27,7 +27,7 @@ func leaseFrom(at time.Time, worker string) store.Lease {
 func TestAnEndpointHasOneRunningRecovery(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store) {
 		ctx, first, second, dry := t.Context(), newJob(noon), newJob(noon.Add(time.Second)), newJob(noon.Add(time.Minute))
-		dry.DryRun, dry.Status = true, store.RecoveryCompleted
+		dry.DryRun, dry.Status = true, store.JobCompleted
 		require.NoError(t, s.CreateRecovery(ctx, first))
 		require.NoError(t, s.CreateRecovery(ctx, dry))
 		require.NoError(t, s.CancelRecovery(ctx, "other", first.ID, noon))
@@ -39,7 +39,7 @@ func TestAnEndpointHasOneRunningRecovery(t *testing.T) {
 		require.NoError(t, s.CancelRecovery(ctx, "acme", first.ID, noon.Add(time.Hour)))
 		found, err := s.Recovery(ctx, "acme", first.ID)
 		require.NoError(t, err)
-		first.Status, first.FinishedAt = store.RecoveryCancelled, noon
+		first.Status, first.FinishedAt = store.JobCancelled, noon
 		assert.Equal(t, first, found)
 
 		require.NoError(t, s.CreateRecovery(ctx, second))

@@ -35,7 +35,9 @@ func (s *Store) Revive(ctx context.Context, e *endpoint.Endpoint, since time.Tim
 			return err
 		}
 		until := now.Add(revivalLead).Truncate(time.Millisecond)
-		job := &Recovery{ID: ids.Recovery.New(until), Tenant: e.Tenant, EndpointID: e.ID, Status: JobRunning, Since: since, Until: until, Rate: rate}
+		job := &Recovery{
+			ID: ids.Recovery.New(until), Tenant: e.Tenant, EndpointID: e.ID, Status: JobRunning, Since: since, Until: until, Rate: rate, Revival: true,
+		}
 		return cmp.Or(createRecovery(ctx, tx, job, until), saveEndpoint(ctx, tx, revived, revision),
 			s.insertWithin(ctx, tx, insertAudit([]AuditEntry{audit})))
 	})

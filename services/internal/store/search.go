@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
@@ -17,8 +18,10 @@ type DeliveryFilter struct {
 	EventType  string
 	EventID    string
 	Statuses   []hookferryv1.DeliveryStatus
-	// NotReplayed leaves out the deliveries that have a replay, and tests.
+	// NotReplayed leaves out the deliveries that have a replay, tests, and cancelled ones.
 	NotReplayed bool
+	// NoFilterErrors leaves out those that were skipped because their filter failed.
+	NoFilterErrors bool
 	// Since is inclusive and Until exclusive, to the millisecond.
 	Since, Until time.Time
 }
@@ -101,6 +104,9 @@ func (f DeliveryFilter) ranges(args *arguments, after, before string) indexRange
 		r.inside += " AND d.id >= " + args.bind(since)
 	} else if after != "" {
 		r.inside += " AND d.id > " + args.bind(after)
+	}
+	if f.NoFilterErrors {
+		r.inside += fmt.Sprintf(" AND d.reason <> %d", delivery.FilterError)
 	}
 
 	switch {

@@ -99,6 +99,7 @@ CREATE TABLE recoveries (
     until_at     bigint NOT NULL,
     rate         integer NOT NULL,
     dry_run      smallint NOT NULL,
+    revival      smallint NOT NULL, -- 1 if it came with an Enable by a repair or by self-healing
     status       text NOT NULL,
     reason       text NOT NULL,
     total        bigint NOT NULL,
@@ -110,6 +111,57 @@ CREATE TABLE recoveries (
 );
 CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
 CREATE UNIQUE INDEX recoveries_running ON recoveries (endpoint_id) WHERE status = 'running';
+
+CREATE TABLE repairs (
+    id           text COLLATE "C" PRIMARY KEY,
+    request      text NOT NULL, -- JSON
+    status       text NOT NULL,
+    note         text NOT NULL,
+    total        bigint NOT NULL, -- -1 until it is counted
+    done         bigint NOT NULL,
+    skipped      bigint NOT NULL,
+    bookmark     text NOT NULL, -- where the next worker goes on
+    finished_at  bigint NOT NULL,
+    worker       text NOT NULL,
+    leased_until bigint NOT NULL
+);
+
+-- Senders make no attempt for the deliveries that a row covers. Each row takes a revision of the catalogue.
+CREATE TABLE cancellations (
+    repair_id  text COLLATE "C" PRIMARY KEY,
+    tenant     text COLLATE "C" NOT NULL, -- empty for all
+    event_type text NOT NULL, -- a pattern, or empty for all
+    since_at   bigint NOT NULL,
+    until_at   bigint NOT NULL
+);
+
+-- Where a source is read from if Kafka has no commit for it.
+CREATE TABLE sources (
+    topic    text PRIMARY KEY,
+    topic_id text NOT NULL, -- empty while the topic does not exist
+    offsets  text NOT NULL  -- JSON, by partition
+);
+
+-- When records with a timestamp that is far off were first read.
+CREATE TABLE source_readings (
+    topic            text NOT NULL,
+    source_partition integer NOT NULL,
+    last_offset      bigint NOT NULL,
+    first_offset     bigint NOT NULL,
+    read_at          bigint NOT NULL,
+    PRIMARY KEY (topic, source_partition, last_offset, first_offset)
+);
+CREATE INDEX source_readings_by_age ON source_readings (read_at);
+
+-- What has been said and tried about each endpoint that has ever been failing or disabled by its profile.
+CREATE TABLE incidents (
+    endpoint_id  text COLLATE "C" PRIMARY KEY,
+    state        text NOT NULL, -- JSON
+    due_at       bigint NOT NULL, -- when to look again; 1 for at once, 0 for not until it is woken
+    wakes        bigint NOT NULL, -- tells a worker that it was woken meanwhile
+    leased_until bigint NOT NULL
+);
+CREATE INDEX incidents_due ON incidents (due_at) WHERE due_at > 0;
 
 -- The tables below are a projection of the log and dead topics. The large ones
 -- are partitioned by day of creation, which is a range of ids; the default
@@ -139,7 +191,7 @@ CREATE TABLE deliveries (
     test            smallint NOT NULL,
     replay_of       text COLLATE "C" NOT NULL,
     replayed_by     text COLLATE "C" NOT NULL,
-    replayed        smallint NOT NULL -- 1 if it needs no replay: it has one, or is a test
+    replayed        smallint NOT NULL -- 1 if it needs no replay: it has one, is a test, or was cancelled
 ) PARTITION BY RANGE (id);
 CREATE TABLE deliveries_default PARTITION OF deliveries DEFAULT;
 -- Any combination of filters is a merge of ranges of one of these two.
@@ -189,5 +241,6 @@ CREATE TABLE dead_letters (
     truncated        smallint NOT NULL,
     record_headers   text NOT NULL, -- JSON
     record_key       bytea,
-    record_value     bytea
+    record_value     bytea,
+    republished_at   bigint NOT NULL DEFAULT 0
 );

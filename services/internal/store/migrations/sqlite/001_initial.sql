@@ -75,6 +75,7 @@ CREATE TABLE recoveries (
     until_at     INTEGER NOT NULL,
     rate         INTEGER NOT NULL,
     dry_run      INTEGER NOT NULL,
+    revival      INTEGER NOT NULL,
     status       TEXT NOT NULL,
     reason       TEXT NOT NULL,
     total        INTEGER NOT NULL,
@@ -86,6 +87,55 @@ CREATE TABLE recoveries (
 ) STRICT;
 CREATE INDEX recoveries_by_endpoint ON recoveries (endpoint_id, id);
 CREATE UNIQUE INDEX recoveries_running ON recoveries (endpoint_id) WHERE status = 'running';
+
+CREATE TABLE repairs (
+    id           TEXT PRIMARY KEY,
+    request      TEXT NOT NULL,
+    status       TEXT NOT NULL,
+    note         TEXT NOT NULL,
+    total        INTEGER NOT NULL,
+    done         INTEGER NOT NULL,
+    skipped      INTEGER NOT NULL,
+    bookmark     TEXT NOT NULL,
+    finished_at  INTEGER NOT NULL,
+    worker       TEXT NOT NULL,
+    leased_until INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE cancellations (
+    repair_id  TEXT PRIMARY KEY,
+    tenant     TEXT NOT NULL,
+    event_type TEXT NOT NULL,
+    since_at   INTEGER NOT NULL,
+    until_at   INTEGER NOT NULL
+) STRICT;
+
+-- Where a source is read from if Kafka has no commit for it.
+CREATE TABLE sources (
+    topic    TEXT PRIMARY KEY,
+    topic_id TEXT NOT NULL, -- empty while the topic does not exist
+    offsets  TEXT NOT NULL  -- JSON, by partition
+) STRICT;
+
+-- When records with a timestamp that is far off were first read.
+CREATE TABLE source_readings (
+    topic            TEXT NOT NULL,
+    source_partition INTEGER NOT NULL,
+    last_offset      INTEGER NOT NULL,
+    first_offset     INTEGER NOT NULL,
+    read_at          INTEGER NOT NULL,
+    PRIMARY KEY (topic, source_partition, last_offset, first_offset)
+) STRICT;
+CREATE INDEX source_readings_by_age ON source_readings (read_at);
+
+CREATE TABLE incidents (
+    endpoint_id  TEXT PRIMARY KEY,
+    state        TEXT NOT NULL,
+    due_at       INTEGER NOT NULL,
+    wakes        INTEGER NOT NULL,
+    leased_until INTEGER NOT NULL
+) STRICT;
+CREATE INDEX incidents_due ON incidents (due_at) WHERE due_at > 0;
 
 CREATE TABLE events (
     ref         TEXT PRIMARY KEY,
@@ -152,5 +202,6 @@ CREATE TABLE dead_letters (
     truncated        INTEGER NOT NULL,
     record_headers   TEXT NOT NULL,
     record_key       BLOB,
-    record_value     BLOB
+    record_value     BLOB,
+    republished_at   INTEGER NOT NULL DEFAULT 0
 ) STRICT;

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hookferry/hookferry/services/internal/ids"
@@ -8,11 +9,11 @@ import (
 )
 
 // DeadLetters lists the records that could not be used, with the start of each.
-func (c *Control) DeadLetters(ctx context.Context, page store.Page) (store.List[store.DeadLetter], error) {
-	if err := checkCursor(page, ids.Ref); err != nil {
+func (c *Control) DeadLetters(ctx context.Context, filter store.DeadLetterFilter, page store.Page) (store.List[store.DeadLetter], error) {
+	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
 		return store.List[store.DeadLetter]{}, err
 	}
-	return c.Store.DeadLetters(ctx, page)
+	return c.Store.DeadLetters(ctx, filter, page)
 }
 
 // DeadLetter returns one with all of its record.
@@ -23,11 +24,4 @@ func (c *Control) DeadLetter(ctx context.Context, id string) (store.DeadLetter, 
 	}
 	letter, err := c.Store.DeadLetter(ctx, id)
 	return letter, orMissing(err, missing)
-}
-
-func checkCursor(page store.Page, kind ids.Kind) error {
-	if page.Before != "" && !kind.Valid(page.Before) {
-		return invalidf("cursor", "is not a next_cursor of this list")
-	}
-	return nil
 }
