@@ -5,25 +5,27 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
-INTEGRATION = ./services/e2e ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
+INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
 	$(addprefix ./services/internal/,catalog consumer control health kafka status store topics)
 
 FUZZTIME ?= 20s
 
 # Every build tag that the tests use.
-TAGS = integration,browser,chaos,deploy,examples
+TAGS = integration,browser,chaos,compat,deploy,examples,record
 
 # An archive has these, and whatever else the docs link to.
 DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
 
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
+OASDIFF_VERSION = v1.39.0
+OASDIFF = $(CACHE)/oasdiff-$(OASDIFF_VERSION)/oasdiff
 AXE_VERSION = 4.14.1
 AXE = $(CACHE)/axe-core-$(AXE_VERSION).min.js
 REQUIREMENTS = examples/producers/requirements.txt services/e2e/browser/requirements.txt
 # Named after the pins and the interpreter, so that a change of either installs anew.
 PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - $(REQUIREMENTS) | cksum | cut -d' ' -f1)
 
-.PHONY: help build run test test-integration test-browser test-examples check-deploy chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
+.PHONY: help build run test test-integration test-browser test-examples check-deploy check-compat baseline chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -61,6 +63,15 @@ $(PYTHON_PACKAGES):
 
 check-deploy: ## Check the Helm chart, the alerts and the dashboard (needs helm, promtool and prometheus)
 	go test -tags deploy -count 1 ./services/e2e/deploy
+
+check-compat: $(OASDIFF) ## Refuse changes that break proto/ or the OpenAPI document, beside what make test holds (needs buf)
+	PATH="$(dir $(OASDIFF)):$$PATH" go test -tags compat -count 1 ./services/e2e/compat $(COMPAT)
+
+baseline: ## For a release: record what was added, so that check-compat protects it too
+	$(MAKE) check-compat COMPAT=-update
+
+$(OASDIFF):
+	GOBIN=$(@D) go install github.com/oasdiff/oasdiff@$(OASDIFF_VERSION)
 
 chaos: ## Inject faults and prove that nothing is lost (needs what test-integration does); CHAOS=FLAGS
 	.ci/with-services --unstarted go test -tags chaos -count 1 -timeout 2h -v ./services/e2e/chaos $(CHAOS)

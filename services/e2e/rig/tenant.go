@@ -17,7 +17,12 @@ type Tenant struct {
 
 // NewTenant has a name that no other test uses.
 func (s *System) NewTenant(tb testing.TB) *Tenant {
-	return &Tenant{Name: "tenant-" + rand.Text()[:8], tb: tb, system: s}
+	return s.Tenant(tb, "tenant-"+rand.Text()[:8])
+}
+
+// Tenant is the one of that name.
+func (s *System) Tenant(tb testing.TB, name string) *Tenant {
+	return &Tenant{Name: name, tb: tb, system: s}
 }
 
 // Call takes a route below the tenant's, such as "GET /endpoints".

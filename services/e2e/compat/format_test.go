@@ -1,0 +1,91 @@
+package compat_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+const (
+	tenantPath  = "/v1/tenants/acme"
+	sourceTopic = "shop.orders"
+	prefix      = "hookferry"
+)
+
+// format is the folder of what one release wrote.
+type format string
+
+func formats(t *testing.T) (all []format) {
+	t.Helper()
+	folders, err := filepath.Glob("testdata/format-*")
+	require.NoError(t, err)
+	require.NotEmpty(t, folders)
+	for _, folder := range folders {
+		all = append(all, format(folder))
+	}
+	return all
+}
+
+func forEachFormat(t *testing.T, check func(*testing.T, format, witness)) {
+	t.Parallel()
+	for _, f := range formats(t) {
+		t.Run(filepath.Base(string(f)), func(t *testing.T) {
+			t.Parallel()
+			check(t, f, load[witness](t, f.path("witness.json")))
+		})
+	}
+}
+
+func (f format) path(name string) string { return filepath.Join(string(f), name) }
+
+// start keeps the data from expiring, however old it has become.
+func (f format) start(t *testing.T, flags ...string) *rig.System {
+	t.Helper()
+	return rig.Start(t, append(flags, "--config="+f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h")...)
+}
+
+// open runs dev on a data folder, with the encryption key that is kept there.
+func (f format) open(t *testing.T, folder string) *rig.System {
+	t.Helper()
+	s := f.start(t, "--data-dir="+folder, "--encryption-key=", "--topic-prefix="+prefix)
+	s.Prefix = prefix
+	return s
+}
+
+// witness is what a release showed and sent while it wrote its data.
+type witness struct {
+	// Key is an API key that it made.
+	Key string `json:"key"`
+	// Log and Primary have the answer to a GET, by path. Kafka alone can supply the first.
+	Log     map[string]json.RawMessage `json:"log"`
+	Primary map[string]json.RawMessage `json:"primary"`
+	// Payloads has the data of each event, by id.
+	Payloads map[string]string `json:"payloads"`
+	Paused   []pausedEndpoint  `json:"paused"`
+}
+
+type pausedEndpoint struct {
+	ID       string          `json:"id"`
+	Settings json.RawMessage `json:"settings"`
+	// Due is what the release sent once it was resumed.
+	Due []request `json:"due"`
+}
+
+// record is a Kafka record. Its topic has the default prefix, or is the source.
+type record struct {
+	Topic   string             `json:"topic"`
+	Headers []kgo.RecordHeader `json:"headers"`
+	Key     []byte             `json:"key"`
+	Value   []byte             `json:"value"`
+}
+
+func load[T any](t *testing.T, path string) (value T) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal(read(t, path), &value))
+	return value
+}

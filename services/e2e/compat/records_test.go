@@ -1,0 +1,83 @@
+package compat_test
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+func TestEveryReleasesLogIsProjected(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, f format, was witness) {
+		s := f.start(t)
+		produce(t, s, f.records(t, prefix+".log", prefix+".dead"))
+		awaitAnswers(t, s, was.Log)
+	})
+}
+
+func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, f format, was witness) {
+		s := f.start(t)
+		for _, paused := range was.Paused {
+			receiver := rig.NewReceiver(t, http.StatusOK)
+			id := create(t, s, receiver.URL, paused.Settings).ID
+			records := slices.DeleteFunc(f.records(t, prefix+".deliveries", prefix+".retry."), func(r record) bool { return string(r.Key) != paused.ID })
+			// All ids have one length, so the records stay valid.
+			for i, r := range records {
+				records[i].Key, records[i].Value = []byte(id), bytes.ReplaceAll(r.Value, r.Key, []byte(id))
+			}
+			for i, r := range paused.Due {
+				paused.Due[i].Body = strings.ReplaceAll(r.Body, paused.ID, id)
+			}
+			produce(t, s, records)
+			awaitRequests(t, receiver, paused.Due)
+		}
+	})
+}
+
+func TestEveryReleasesEventsAreRead(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, f format, was witness) {
+		s := f.start(t)
+		// Only dev creates a source's topic. If it is missing nonetheless, producing fails.
+		_, _ = kadm.NewClient(s.Client(t)).CreateTopic(t.Context(), 1, 1, nil, sourceTopic)
+		receiver := rig.NewReceiver(t, http.StatusOK)
+		create(t, s, receiver.URL, []byte(`{"profile": "legacy"}`))
+		produce(t, s, f.records(t, prefix+".events", sourceTopic))
+		for id, data := range was.Payloads {
+			awaitRequests(t, receiver, []request{{Headers: map[string]string{"X-Acme-Event-Id": id}, Body: data}})
+		}
+	})
+}
+
+// records are those of the topics whose names begin so.
+func (f format) records(t *testing.T, topics ...string) []record {
+	t.Helper()
+	records := slices.DeleteFunc(load[[]record](t, f.path("records.json")), func(r record) bool {
+		return !slices.ContainsFunc(topics, func(topic string) bool { return strings.HasPrefix(r.Topic, topic) })
+	})
+	require.NotEmpty(t, records)
+	return records
+}
+
+func produce(t *testing.T, s *rig.System, records []record) {
+	t.Helper()
+	client := s.Client(t)
+	for _, r := range records {
+		topic := strings.Replace(r.Topic, prefix, s.Prefix, 1)
+		require.NoError(t, client.ProduceSync(t.Context(), &kgo.Record{Topic: topic, Headers: r.Headers, Key: r.Key, Value: r.Value}).FirstErr())
+	}
+}
+
+func create(t *testing.T, s *rig.System, url string, settings []byte) rig.Endpoint {
+	t.Helper()
+	body := fmt.Sprintf(`{"url": %q, %s`, url, settings[1:])
+	return rig.Decode[rig.Endpoint](t, s.Call(t, "POST "+tenantPath+"/endpoints", body), http.StatusCreated)
+}

@@ -1,0 +1,60 @@
+package compat_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
+
+// varying are the headers whose values change with the time or the version.
+var varying = []string{"User-Agent", "Webhook-Signature", "Webhook-Timestamp", "X-Acme-Signature", "X-Localoy-Signature", "X-Nexor-Signature"}
+
+// request is a webhook on the wire.
+type request struct {
+	Headers map[string]string `json:"headers"`
+	Body    string            `json:"body"`
+}
+
+func requestOf(got rig.Arrival) request {
+	r := request{Headers: map[string]string{}, Body: got.Body}
+	for name := range got.Header {
+		if r.Headers[name] = got.Header.Get(name); slices.Contains(varying, name) {
+			r.Headers[name] = "*"
+		}
+	}
+	return r
+}
+
+// matches allows further headers.
+func (r request) matches(got rig.Arrival) bool {
+	now := requestOf(got)
+	for name, value := range r.Headers {
+		if now.Headers[name] != value {
+			return false
+		}
+	}
+	return now.Body == r.Body
+}
+
+func awaitRequests(t *testing.T, receiver *rig.Receiver, due []request) {
+	t.Helper()
+	for _, r := range due {
+		rig.Until(t, fmt.Sprintf("the request %+v", r), func() ([]rig.Arrival, bool) {
+			arrived := receiver.Arrivals()
+			return arrived, slices.ContainsFunc(arrived, r.matches)
+		})
+	}
+}
+
+// resume points a paused endpoint at a new receiver, because its own is long gone.
+func resume(t *testing.T, s *rig.System, id string) *rig.Receiver {
+	t.Helper()
+	receiver := rig.NewReceiver(t, http.StatusOK)
+	acme := s.Tenant(t, "acme")
+	acme.Patch(id, fmt.Sprintf(`{"url": %q}`, receiver.URL))
+	acme.Switch(id, "resume")
+	return receiver
+}
