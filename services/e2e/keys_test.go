@@ -54,7 +54,7 @@ func scopesHoldOnEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		readable := strings.HasPrefix(route, "GET ") && route != "GET /v1/keys" && route != "GET /v1/tenants/{tenant}/endpoints/{id}/secret"
 		filled := strings.ReplaceAll(route, "{tenant}", tenant.Name)
 		assert.Equal(t, !readable, read.call(t, s, filled, "").Status == http.StatusForbidden, "read: %s", route)
-		assert.Equal(t, route != "POST /v1/events", publish.call(t, s, filled, "").Status == http.StatusForbidden, "publish: %s", route)
+		assert.Equal(t, !strings.HasPrefix(route, "POST /v1/events"), publish.call(t, s, filled, "").Status == http.StatusForbidden, "publish: %s", route)
 	}
 }
 
@@ -70,8 +70,16 @@ func aReadKeySeesNoTokenOfAURL(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 
 func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	key, other := newKey(t, s, fmt.Sprintf(`"scopes": ["admin"], "tenant": %q`, tenant.Name)), s.NewTenant(t)
+	foreign := other.Event("paid", "", "1")
 	for _, route := range allRoutes(t, s) {
-		answer := key.call(t, s, strings.ReplaceAll(route, "{tenant}", other.Name), other.Event("paid", "", "1"))
+		if route == "POST /v1/events/batch" {
+			type batch struct{ Refused int }
+			answer := key.call(t, s, route, "["+foreign+"]")
+			assert.Equal(t, 1, rig.Decode[batch](t, answer, http.StatusAccepted).Refused)
+			assert.Contains(t, answer.Body, "only for the tenant")
+			continue
+		}
+		answer := key.call(t, s, strings.ReplaceAll(route, "{tenant}", other.Name), foreign)
 		assert.Contains(t, rig.Refusal(t, answer, http.StatusForbidden), "only for the tenant", route)
 	}
 	rig.Refusal(t, key.call(t, s, "GET /v1/audit?tenant="+tenant.Name, ""), http.StatusForbidden)
