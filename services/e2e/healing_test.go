@@ -21,7 +21,7 @@ profiles:
     disable_on: [410]
   healing:
     extends: fragile
-    self_heal: {probe_after: 200ms, probe_at_most_every: 800ms, rate: 20}
+    self_heal: {probe_after: 200ms, probe_at_least_every: 800ms, rate: 20}
 `
 
 const fragile, healing = `"profile": "fragile"`, `"profile": "healing"`

@@ -12,7 +12,7 @@ import (
 func TestSelfHeal(t *testing.T) {
 	set := mustLoad(t, `profiles:
   plain: {self_heal: true}
-  eager: {self_heal: {probe_after: 100ms, probe_at_most_every: 2s, give_up_after: 1h}}
+  eager: {self_heal: {probe_after: 100ms, probe_at_least_every: 2s, give_up_after: 1h}}
   faster: {extends: eager, self_heal: {rate: 500}}
   manual: {extends: eager, self_heal: false}`)
 	for name, want := range map[string]*profile.SelfHeal{

@@ -59,7 +59,7 @@ func (h *SelfHeal) override(key setting.Value) (err error) {
 	switch key.Name {
 	case "probe_after":
 		h.ProbeAfter, err = readDuration(key, shortestHealingWait, maxDelay)
-	case "probe_at_most_every":
+	case "probe_at_least_every":
 		h.LongestWait, err = readDuration(key, shortestHealingWait, maxDelay)
 	case "give_up_after":
 		h.GiveUpAfter, err = readDuration(key, shortestHealingWait, maxFailingFor)
@@ -68,7 +68,7 @@ func (h *SelfHeal) override(key setting.Value) (err error) {
 			err = key.MustBe(fmt.Sprintf("from 1 to %d replays a second", maxHealingRate))
 		}
 	default:
-		err = key.Errorf("unknown key; the keys are probe_after, probe_at_most_every, give_up_after, rate")
+		err = key.Errorf("unknown key; the keys are probe_after, probe_at_least_every, give_up_after, rate")
 	}
 	return err
 }
