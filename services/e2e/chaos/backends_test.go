@@ -16,13 +16,15 @@ import (
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/server"
 )
 
 // backEnds are the servers, and the proxies through which the services reach them.
 type backEnds struct {
 	// brokers is indexed by node id.
-	brokers         []*server
-	redis, postgres *server
+	brokers         []*server.Process
+	redis, postgres *server.Process
 	postgresAddress string
 
 	toKafka             []*toxiproxy.Proxy
@@ -34,14 +36,14 @@ func startBackEnds(t *testing.T, brokers int) *backEnds {
 	b.startKafka(t, brokers)
 	b.startRedis(t)
 	b.startPostgres(t)
-	for _, s := range append([]*server{b.redis, b.postgres}, b.brokers...) {
-		s.await()
+	for _, s := range append([]*server.Process{b.redis, b.postgres}, b.brokers...) {
+		s.Await()
 	}
 	return b
 }
 
 func startProxy(t *testing.T, upstream string) *toxiproxy.Proxy {
-	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, freeAddress(t), upstream)
+	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, server.FreeAddress(t), upstream)
 	require.NoError(t, proxy.Start())
 	t.Cleanup(proxy.Stop)
 	return proxy
@@ -70,37 +72,37 @@ func (b *backEnds) startKafka(t *testing.T, count int) {
 
 	controllers, voters := make([]string, count), make([]string, count)
 	for id := range count {
-		controllers[id] = freeAddress(t)
+		controllers[id] = server.FreeAddress(t)
 		voters[id] = fmt.Sprintf("%d@%s", id, controllers[id])
 	}
 	for id := range count {
-		s, address := newServer(t, "Kafka Server started", syscall.SIGKILL), freeAddress(t)
+		s, address := server.New(t, "Kafka Server started", syscall.SIGKILL), server.FreeAddress(t)
 		proxy := startProxy(t, address)
-		own := fmt.Appendf(nil, brokerSettings, id, address, freeAddress(t), controllers[id], proxy.Listen, strings.Join(voters, ","), count)
-		require.NoError(t, os.WriteFile(filepath.Join(s.folder, "settings"), slices.Concat(shared, own), 0o600))
-		s.prepare(slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", "settings"})...)
-		s.args = slices.Concat(java, []string{"kafka.Kafka", "settings"})
+		own := fmt.Appendf(nil, brokerSettings, id, address, server.FreeAddress(t), controllers[id], proxy.Listen, strings.Join(voters, ","), count)
+		require.NoError(t, os.WriteFile(filepath.Join(s.Folder, "settings"), slices.Concat(shared, own), 0o600))
+		s.Prepare(slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", "settings"})...)
+		s.Args = slices.Concat(java, []string{"kafka.Kafka", "settings"})
 		b.brokers, b.toKafka = append(b.brokers, s), append(b.toKafka, proxy)
 	}
 	for _, s := range b.brokers {
-		s.start()
+		s.Start()
 	}
 }
 
 func (b *backEnds) startRedis(t *testing.T) {
-	address := freeAddress(t)
+	address := server.FreeAddress(t)
 	host, port, _ := strings.Cut(address, ":")
-	b.redis = newServer(t, "Ready to accept connections", syscall.SIGKILL)
-	b.redis.args = []string{"redis-server", "--bind", host, "--port", port, "--save", ""}
-	b.redis.start()
+	b.redis = server.New(t, "Ready to accept connections", syscall.SIGKILL)
+	b.redis.Args = []string{"redis-server", "--bind", host, "--port", port, "--save", ""}
+	b.redis.Start()
 	b.toRedis = startProxy(t, address)
 }
 
 func (b *backEnds) startPostgres(t *testing.T) {
-	b.postgresAddress = freeAddress(t)
+	b.postgresAddress = server.FreeAddress(t)
 	host, port, _ := strings.Cut(b.postgresAddress, ":")
 	// SIGQUIT needs crash recovery as SIGKILL does, and leaves no child behind.
-	s := newServer(t, "ready to accept connections", syscall.SIGQUIT)
+	s := server.New(t, "ready to accept connections", syscall.SIGQUIT)
 	if os.Geteuid() == 0 {
 		// PostgreSQL refuses to run as root.
 		nobody, err := user.Lookup("nobody")
@@ -109,14 +111,14 @@ func (b *backEnds) startPostgres(t *testing.T) {
 		require.NoError(t, err)
 		gid, err := strconv.Atoi(nobody.Gid)
 		require.NoError(t, err)
-		require.NoError(t, os.Chown(s.folder, uid, gid))
-		s.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+		require.NoError(t, os.Chown(s.Folder, uid, gid))
+		s.User = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
-	s.prepare("initdb", "--pgdata", "data", "--username", "hookferry", "--auth", "trust", "--encoding", "UTF8", "--locale", "C", "--no-sync")
+	s.Prepare("initdb", "--pgdata", "data", "--username", "hookferry", "--auth", "trust", "--encoding", "UTF8", "--locale", "C", "--no-sync")
 	// Only processes crash here, so nothing needs the disk. A short log keeps crash recovery short.
-	s.args = []string{"postgres", "-D", "data", "-h", host, "-p", port, "-k", "",
+	s.Args = []string{"postgres", "-D", "data", "-h", host, "-p", port, "-k", "",
 		"-c", "max_connections=400", "-c", "fsync=off", "-c", "full_page_writes=off", "-c", "max_wal_size=256MB"}
-	s.start()
+	s.Start()
 	b.postgres, b.toPostgres = s, startProxy(t, b.postgresAddress)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 )
 
 const (
@@ -149,7 +150,7 @@ func (r *run) killLeader() {
 		return first.Leader, err == nil && first.Leader >= 0 && len(first.ISR) == len(r.back.brokers)
 	})
 	broker := r.back.brokers[leader]
-	broker.crash()
+	broker.Crash()
 	if len(r.back.brokers) > 1 {
 		rig.Until(r.t, "another broker to lead", func() (int32, bool) {
 			listed, err := r.admin.ListTopics(r.t.Context(), prefix.Deliveries())
@@ -157,15 +158,15 @@ func (r *run) killLeader() {
 			return now, err == nil && now >= 0 && now != leader
 		})
 	}
-	broker.start()
-	broker.await()
+	broker.Start()
+	broker.Await()
 }
 
-func outage(s *server) {
-	s.crash()
+func outage(s *server.Process) {
+	s.Crash()
 	time.Sleep(outageTime)
-	s.start()
-	s.await()
+	s.Start()
+	s.Await()
 }
 
 // cutLinks takes one back end at a time: without Redis, a copy that a cut from Kafka left would rightly be sent.

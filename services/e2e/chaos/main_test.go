@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 )
 
 var (
@@ -45,7 +46,7 @@ func TestLedger(t *testing.T) {
 
 func TestLedgerOfDev(t *testing.T) {
 	t.Parallel()
-	folder, broker := t.TempDir(), freeAddress(t)
+	folder, broker := t.TempDir(), server.FreeAddress(t)
 	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
 	database := filepath.Join(folder, "hookferry.db")
 	_, err := os.Stat(database)

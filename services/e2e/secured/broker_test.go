@@ -5,8 +5,8 @@ package secured
 import (
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"slices"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,6 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
 )
 
@@ -56,21 +57,21 @@ type broker struct {
 }
 
 func startBroker(t *testing.T) *broker {
-	b := &broker{plain: freeAddress(t), sasl: freeAddress(t), mutual: freeAddress(t), authority: tlstest.NewAuthority(t)}
-	own, folder := b.authority.Issue(t, "broker"), t.TempDir()
+	b := &broker{plain: server.FreeAddress(t), sasl: server.FreeAddress(t), mutual: server.FreeAddress(t), authority: tlstest.NewAuthority(t)}
+	own := b.authority.Issue(t, "broker")
 	settings := rig.File(t, read(t, "../../../.ci/kafka/server.properties")+fmt.Sprintf(brokerSettings,
-		b.plain, b.sasl, b.mutual, freeAddress(t), rig.File(t, read(t, own.Key)+read(t, own.Cert)), own.CA, password))
-	java := []string{"-Xmx384m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.",
+		b.plain, b.sasl, b.mutual, server.FreeAddress(t), rig.File(t, read(t, own.Key)+read(t, own.Cert)), own.CA, password))
+	java := []string{"java", "-Xmx384m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.",
 		"-cp", setting(t, "HOOKFERRY_TEST_KAFKA_JARS") + "/*"}
 
-	format := exec.CommandContext(t.Context(), "java", append(slices.Clone(java), "kafka.tools.StorageTool", "format",
-		"--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", settings,
+	kafka := server.New(t, "Kafka Server started", syscall.SIGKILL)
+	kafka.Prepare(append(slices.Clone(java), "kafka.tools.StorageTool", "format", "--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", settings,
 		"--add-scram", "SCRAM-SHA-256=[name=hookferry,password="+password+"]", "--add-scram", "SCRAM-SHA-512=[name=hookferry,password="+password+"]")...)
-	format.Dir = folder
-	output, err := format.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	startServer(t, folder, "Kafka Server started", slices.Concat([]string{"java"}, java, []string{"kafka.Kafka", settings})...)
+	kafka.Args = slices.Concat(java, []string{"kafka.Kafka", settings})
+	kafka.Start()
+	kafka.Await()
 
+	var err error
 	b.client, err = kgo.NewClient(kgo.SeedBrokers(b.plain))
 	require.NoError(t, err)
 	t.Cleanup(b.client.Close)

@@ -18,6 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
 )
 
@@ -33,7 +34,7 @@ func TestSecuredKafka(t *testing.T) {
 }
 
 func printedACLsAreEnough(t *testing.T, b *broker) {
-	s, ops := newSite(t), freeAddress(t)
+	s, ops := newSite(t), server.FreeAddress(t)
 	s.kafka = b.signIn("scram-sha-512", "--kafka-username=hookferry", "--kafka-password-file="+rig.File(t, password+"\n"))
 	waiting := rig.LaunchWaiting(t, s.args("serve", creationOff, "--ops-listen="+ops)...)
 	waiting.AwaitLog("not allowed to see: " + s.prefix + ".events, ")

@@ -102,3 +102,11 @@ func deliversWithARetry(t *testing.T, system *rig.System, members ...string) {
 	tenant.Publish("first")
 	assert.Equal(t, 2, tenant.AwaitOne("status=delivered").AttemptCount)
 }
+
+func portOf(address string) string { return address[strings.LastIndex(address, ":")+1:] }
+
+func read(t *testing.T, path string) string {
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(content)
+}

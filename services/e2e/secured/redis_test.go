@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/tlsdial"
 	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
 )
@@ -26,7 +27,7 @@ type redisServer struct {
 
 // startRedis asks for the password and, if files are given, for TLS with a client certificate.
 func startRedis(t *testing.T, files *tlsdial.Files, more ...string) redisServer {
-	address := freeAddress(t)
+	address := server.FreeAddress(t)
 	options := &redis.Options{Addr: address, Password: password}
 	args := []string{"redis-server", "--bind", "127.0.0.1", "--port", portOf(address), "--save", "",
 		"--requirepass", password, "--masterauth", password, "--repl-diskless-sync-delay", "0"}
@@ -37,9 +38,9 @@ func startRedis(t *testing.T, files *tlsdial.Files, more ...string) redisServer 
 		require.NoError(t, err)
 		options.Dialer = dialer.DialContext
 	}
-	server := redisServer{redis.NewClient(options), address, startServer(t, t.TempDir(), "Ready to accept connections", append(args, more...)...)}
-	t.Cleanup(func() { assert.NoError(t, server.Close()) })
-	return server
+	started := redisServer{redis.NewClient(options), address, server.Run(t, "Ready to accept connections", append(args, more...)...).Crash}
+	t.Cleanup(func() { assert.NoError(t, started.Close()) })
+	return started
 }
 
 func (s redisServer) awaitInfo(t *testing.T, text string, command ...any) {
@@ -98,24 +99,24 @@ func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 func TestRedisWithTLS(t *testing.T) {
 	t.Parallel()
 	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
-	server, flags := startRedis(t, &files), certificateFlags(files)
-	s.redis = "rediss://:" + password + "@" + server.address + "/2"
+	secured, flags := startRedis(t, &files), certificateFlags(files)
+	s.redis = "rediss://:" + password + "@" + secured.address + "/2"
 	countsAndDisables(t, s.serve(t, flags...), func() { s.awaitClean(t, flags...) })
 
 	for advice, flags := range map[string][]string{
 		"in --redis-ca-file":        nil,
 		"--redis-cert-file":         flags[:1],
-		"the password":              append(slices.Clone(flags), "--redis-url=rediss://:mistaken@"+server.address),
+		"the password":              append(slices.Clone(flags), "--redis-url=rediss://:mistaken@"+secured.address),
 		"a name that is in its":     append(slices.Clone(flags), "--redis-url="+s.redis+"?tls_server_name=other.test"),
-		"--redis-url (rediss for T": {"--redis-url=redis://" + server.address},
+		"--redis-url (rediss for T": {"--redis-url=redis://" + secured.address},
 	} {
 		findings, healthy := s.doctor(t, flags...)
 		assert.False(t, healthy, advice)
 		assert.Contains(t, findings, advice)
 	}
 
-	require.NoError(t, server.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru").Err())
-	require.NoError(t, server.Do(t.Context(), "ACL", "SETUSER", "default", "-@scripting").Err())
+	require.NoError(t, secured.Do(t.Context(), "CONFIG", "SET", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru").Err())
+	require.NoError(t, secured.Do(t.Context(), "ACL", "SETUSER", "default", "-@scripting").Err())
 	findings, _ := s.doctor(t, flags...)
 	assert.Contains(t, findings, "warning: when memory is full, allkeys-lru may evict")
 	assert.Contains(t, findings, "fault: cannot run a script: NOPERM")
@@ -132,10 +133,10 @@ sentinel failover-timeout board 10000
 
 func TestSentinelFailover(t *testing.T) {
 	t.Parallel()
-	s, master, address := newSite(t), startRedis(t, nil), freeAddress(t)
+	s, master, address := newSite(t), startRedis(t, nil), server.FreeAddress(t)
 	replica := startRedis(t, nil, "--replicaof", "127.0.0.1", portOf(master.address))
 	replica.awaitInfo(t, "master_link_status:up", "INFO")
-	startServer(t, t.TempDir(), "+slave", "redis-server", rig.File(t, fmt.Sprintf(sentinelSettings, portOf(address), portOf(master.address), password)), "--sentinel")
+	server.Run(t, "+slave", "redis-server", rig.File(t, fmt.Sprintf(sentinelSettings, portOf(address), portOf(master.address), password)), "--sentinel")
 
 	s.redis = "redis://:" + password + "@" + replica.address
 	findings, _ := s.doctor(t)
@@ -154,7 +155,7 @@ func TestClusterFailover(t *testing.T) {
 	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
 	var nodes []redisServer
 	for range 4 {
-		bus := portOf(freeAddress(t))
+		bus := portOf(server.FreeAddress(t))
 		node := startRedis(t, &files, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-node-timeout", "3000")
 		for _, other := range nodes {
 			require.NoError(t, other.Do(t.Context(), "CLUSTER", "MEET", "127.0.0.1", portOf(node.address), bus).Err())

@@ -93,14 +93,14 @@ func (s *Store) EventsByID(ctx context.Context, id, tenant string, page Page) (L
 	for _, e := range list.Items {
 		if err == nil {
 			e.Deliveries, err = queryAll(ctx, s.reader, scanDelivery,
-				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, DeliveriesPerEvent)
+				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
 		}
 	}
 	return list, err
 }
 
-// DeliveriesPerEvent bounds a page of events that each went to a thousand endpoints.
-const DeliveriesPerEvent = 250
+// deliveriesPerEvent bounds a page of events that each went to a thousand endpoints.
+const deliveriesPerEvent = 250
 
 // LoggedTenantAfter is the next tenant, by name, that has had deliveries.
 func (s *Store) LoggedTenantAfter(ctx context.Context, tenant string) (string, error) {

@@ -1,6 +1,7 @@
-//go:build chaos && linux
+//go:build linux
 
-package chaos
+// Package server runs a back end for a test that needs one of its own.
+package server
 
 import (
 	"bytes"
@@ -21,40 +22,41 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// server is a back end's process, which can be crashed and started again.
-type server struct {
-	t      *testing.T
-	folder string
-	args   []string
+// Process is a back end, which can be crashed and started again.
+type Process struct {
+	Folder string
+	Args   []string
+	User   *syscall.Credential
+
+	t *testing.T
 	// ready is what it prints once it serves.
 	ready string
 	// fatal ends it with no chance to tidy up.
 	fatal syscall.Signal
-	user  *syscall.Credential
 
 	process *os.Process
 	exited  chan struct{}
 }
 
-func (s *server) command(args ...string) *exec.Cmd {
+func (s *Process) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
-	command.Dir = s.folder
+	command.Dir = s.Folder
 	// A run that times out skips its cleanups.
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.user, Pdeathsig: s.fatal}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.User, Pdeathsig: s.fatal}
 	return command
 }
 
-// prepare runs a program that sets up the server's folder.
-func (s *server) prepare(args ...string) {
+// Prepare runs a program that sets up the server's folder.
+func (s *Process) Prepare(args ...string) {
 	output, err := s.command(args...).CombinedOutput()
 	require.NoError(s.t, err, "%s", output)
 }
 
-func (s *server) start() {
-	output, err := os.Create(filepath.Join(s.folder, "output"))
+func (s *Process) Start() {
+	output, err := os.Create(filepath.Join(s.Folder, "output"))
 	require.NoError(s.t, err)
 	defer output.Close()
-	command, exited := s.command(s.args...), make(chan struct{})
+	command, exited := s.command(s.Args...), make(chan struct{})
 	command.Stdout, command.Stderr = output, output
 	require.NoError(s.t, command.Start())
 	s.process, s.exited = command.Process, exited
@@ -64,11 +66,11 @@ func (s *server) start() {
 	}()
 }
 
-// await restarts a server that ends at its start, as a supervisor would: a broker can, after a crash.
-func (s *server) await() {
+// Await restarts a server that ends at its start, as a supervisor would: a broker can, after a crash.
+func (s *Process) Await() {
 	restarts := 0
-	rig.Until(s.t, s.args[0]+" to start", func() (string, bool) {
-		output, err := os.ReadFile(filepath.Join(s.folder, "output"))
+	rig.Until(s.t, s.Args[0]+" to start", func() (string, bool) {
+		output, err := os.ReadFile(filepath.Join(s.Folder, "output"))
 		require.NoError(s.t, err)
 		end := string(output[max(len(output)-1900, 0):])
 		select {
@@ -78,9 +80,9 @@ func (s *server) await() {
 				cause = fmt.Sprintf("%.2000s", output[at:])
 			}
 			restarts++
-			require.LessOrEqual(s.t, restarts, 2, "%s keeps ending at its start: %s", s.args[0], cause)
-			s.t.Logf("%s ended at its start, and is started again: %s", s.args[0], cause)
-			s.start()
+			require.LessOrEqual(s.t, restarts, 2, "%s keeps ending at its start: %s", s.Args[0], cause)
+			s.t.Logf("%s ended at its start, and is started again: %s", s.Args[0], cause)
+			s.Start()
 			return end, false
 		default:
 		}
@@ -88,29 +90,39 @@ func (s *server) await() {
 	})
 }
 
-func (s *server) crash() {
+func (s *Process) Crash() {
 	if s.process != nil {
 		_ = s.process.Signal(s.fatal) // It may have ended already.
 		<-s.exited
 	}
 }
 
-func newServer(t *testing.T, ready string, fatal syscall.Signal) *server {
+// New makes the folder. The process is killed and the folder removed when the test ends.
+func New(t *testing.T, ready string, fatal syscall.Signal) *Process {
 	// Not t.TempDir, whose parent another user cannot enter.
-	folder, err := os.MkdirTemp("", "hookferry-chaos")
+	folder, err := os.MkdirTemp("", "hookferry-server")
 	require.NoError(t, err)
-	s := &server{t: t, folder: folder, ready: ready, fatal: fatal}
+	s := &Process{t: t, Folder: folder, ready: ready, fatal: fatal}
 	t.Cleanup(func() {
-		s.crash()
+		s.Crash()
 		require.NoError(t, os.RemoveAll(folder))
 	})
 	return s
 }
 
+// Run starts a program, and waits until it prints ready.
+func Run(t *testing.T, ready string, args ...string) *Process {
+	s := New(t, ready, syscall.SIGKILL)
+	s.Args = args
+	s.Start()
+	s.Await()
+	return s
+}
+
 var portsGiven sync.Map
 
-// freeAddress is below the ports of outgoing connections, so none of those takes it while its server is down.
-func freeAddress(t *testing.T) string {
+// FreeAddress is below the ports of outgoing connections, so none of those takes it while its server is down.
+func FreeAddress(t *testing.T) string {
 	return rig.Until(t, "a free port", func() (string, bool) {
 		address := fmt.Sprintf("127.0.0.1:%d", 20000+rand.IntN(12000))
 		if _, given := portsGiven.LoadOrStore(address, true); given {
