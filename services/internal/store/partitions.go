@@ -17,36 +17,45 @@ const (
 	partitionsLock = 0x686f6f6b
 )
 
-// rotate keeps one partition a day for each large table.
-func (postgres) rotate(ctx context.Context, db *sql.DB, now, cutoff time.Time) (time.Time, error) {
-	cutoff = cutoff.UTC().Truncate(day)
+// addDays keeps one partition a day for each large table.
+func (postgres) addDays(ctx context.Context, db *sql.DB, now time.Time) error {
 	var failures []error
 	for _, table := range agingTables {
-		if table.partitioned {
-			failures = append(failures, table.rotate(ctx, db, now.UTC().Truncate(day), cutoff))
+		if !table.partitioned {
+			continue
+		}
+		existing, err := table.partitions(ctx, db)
+		if err != nil {
+			return err
+		}
+		for ahead := range daysAhead + 1 {
+			if start := now.UTC().Truncate(day).AddDate(0, 0, ahead); !slices.Contains(existing, table.partitionName(start)) {
+				failures = append(failures, table.createPartition(ctx, db, start))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (postgres) dropDays(ctx context.Context, db *sql.DB, table agingTable, cutoff time.Time) (time.Time, error) {
+	cutoff = cutoff.UTC().Truncate(day)
+	existing, err := table.partitions(ctx, db)
+	failures := []error{err}
+	for _, name := range existing {
+		if start, err := time.Parse(table.name+"_20060102", name); err == nil && start.Before(cutoff) {
+			failures = append(failures, table.dropPartition(ctx, db, name))
 		}
 	}
 	return cutoff, errors.Join(failures...)
 }
 
-func (t agingTable) rotate(ctx context.Context, db *sql.DB, today, cutoff time.Time) error {
+func (t agingTable) partitions(ctx context.Context, db *sql.DB) ([]string, error) {
 	existing, err := queryAll(ctx, db, scanValue[string],
 		`SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = $1::text::regclass`, t.name)
 	if err != nil {
-		return fmt.Errorf("list the partitions of %s: %w", t.name, err)
+		return nil, fmt.Errorf("list the partitions of %s: %w", t.name, err)
 	}
-	var failures []error
-	for ahead := range daysAhead + 1 {
-		if start := today.AddDate(0, 0, ahead); !slices.Contains(existing, t.partitionName(start)) {
-			failures = append(failures, t.createPartition(ctx, db, start))
-		}
-	}
-	for _, name := range existing {
-		if start, err := time.Parse(t.name+"_20060102", name); err == nil && start.Before(cutoff) {
-			failures = append(failures, t.dropPartition(ctx, db, name))
-		}
-	}
-	return errors.Join(failures...)
+	return existing, nil
 }
 
 func (t agingTable) partitionName(start time.Time) string {

@@ -28,20 +28,42 @@ func TestReplicasMigratePostgresAtOnce(t *testing.T) {
 	migrateAtOnce(t, openPostgres(t, url), openPostgres(t, url), openPostgres(t, url), openPostgres(t, url))
 }
 
-func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
+// inspected returns a migrated store, and a way to run SQL on one connection beside it.
+func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
+	t.Helper()
 	url := storetest.PostgresURL(t)
-	s := openPostgres(t, url)
+	s = openPostgres(t, url)
 	require.NoError(t, s.Migrate(t.Context()))
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
-	query := func(sql string) []string {
+	return s, func(sql string) []string {
 		rows, err := conn.Query(t.Context(), sql)
 		require.NoError(t, err)
 		values, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		require.NoError(t, err)
 		return values
 	}
+}
+
+func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
+	s, query := inspected(t)
+	const homes = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
+	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	project(t, s, newEvent("acme", noon).first(attempted(newState(noon, pending), 1, delivered)))
+
+	query(`BEGIN`)
+	query(`SELECT id FROM deliveries`)
+	require.ErrorContains(t, s.Expire(t.Context(), noon.Add(2*day), day), "lock timeout")
+	query(`COMMIT`)
+	assert.Equal(t, []string{"attempts_20260301", "events_20260301"}, query(homes))
+
+	require.NoError(t, s.Expire(t.Context(), noon.Add(2*day), day))
+	assert.Empty(t, query(homes))
+}
+
+func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
+	s, query := inspected(t)
 	const homes = `SELECT tableoid::regclass::text FROM deliveries`
 
 	require.NoError(t, s.Expire(t.Context(), noon, keep))

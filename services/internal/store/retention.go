@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -34,11 +35,15 @@ var agingTables = []agingTable{
 // and the payloads that a remaining delivery needs. PostgreSQL drops whole days,
 // so it keeps rows up to a day longer.
 func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) error {
-	cutoff, err := s.dialect.rotate(ctx, s.writer, now, now.Add(-keep))
-	if err != nil {
-		return err
-	}
+	return errors.Join(s.dialect.addDays(ctx, s.writer, now), s.removeOld(ctx, now, now.Add(-keep)))
+}
+
+func (s *Store) removeOld(ctx context.Context, now, cutoff time.Time) (err error) {
+	// A failure ends the round. The next table's whole day would count as still needed, and be copied under a lock.
 	for _, table := range agingTables {
+		if cutoff, err = s.dialect.dropDays(ctx, s.writer, table, cutoff); err != nil {
+			return err
+		}
 		statement := fmt.Sprintf(`DELETE FROM %[1]s WHERE %[2]s < $1 AND %[2]s IN (
 			SELECT %[2]s FROM %[1]s aged WHERE %[2]s < $1 AND NOT (%[3]s) ORDER BY %[2]s LIMIT %[4]d%[5]s)`,
 			table.name, table.key, table.stillNeeded, chunkRows, s.dialect.skipLocked("aged"))

@@ -125,6 +125,8 @@ func (sqlite) matching(condition string) string { return "deliveries d ON " + co
 
 func (sqlite) skipLocked(string) string { return "" }
 
-func (sqlite) rotate(_ context.Context, _ *sql.DB, _, cutoff time.Time) (time.Time, error) {
+func (sqlite) addDays(context.Context, *sql.DB, time.Time) error { return nil }
+
+func (sqlite) dropDays(_ context.Context, _ *sql.DB, _ agingTable, cutoff time.Time) (time.Time, error) {
 	return cutoff, nil
 }

@@ -43,9 +43,11 @@ type dialect interface {
 	matching(condition string) string
 	// skipLocked ends a subquery that picks rows of the given table to change.
 	skipLocked(table string) string
-	// rotate makes room for the coming days' rows, and drops in bulk what it can of
-	// those created before cutoff. It returns the time up to which rows remain to be deleted.
-	rotate(ctx context.Context, db *sql.DB, now, cutoff time.Time) (time.Time, error)
+	// addDays makes room for the coming days' rows.
+	addDays(ctx context.Context, db *sql.DB, now time.Time) error
+	// dropDays drops in bulk what it can of the rows created before cutoff. It
+	// returns the time up to which rows remain to be deleted.
+	dropDays(ctx context.Context, db *sql.DB, table agingTable, cutoff time.Time) (time.Time, error)
 }
 
 // Migrate brings the schema up to date. Many processes may call it at once.
