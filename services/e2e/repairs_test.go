@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/status"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -161,6 +162,18 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 	assert.Len(t, working.Arrivals(), 8)
 	require.Len(t, mended.Arrivals(), 8)
 	assert.Equal(t, "2", mended.Arrivals()[7].Header.Get("X-Localoy-Delivery-Attempt"))
+}
+
+func TestRequeueLeavesWhatIsQueuedMeanwhile(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	tenant := s.NewTenant(t)
+	paused := tenant.Switch(tenant.CreateEndpoint(unused).ID, "pause")
+	missed := rig.Past{Endpoint: paused, At: time.Now().Add(-time.Hour), Status: delivery.Skipped}
+	tenant.Record(s.Store(t), slices.Repeat([]rig.Past{missed}, 3000)...)
+	// Each replay bears the time of the recovery's start, so it is overdue as soon as it is made.
+	tenant.AwaitReplayed(tenant.Recover(paused.ID, rig.SinceEver, `"rate": 100`).ID, 1)
+	assert.Equal(t, "0 overdue deliveries were put back in the queue.\n", operate(t, s, "repair", "requeue"))
 }
 
 func TestARepairOutlivesItsWorkerAndCanBeStopped(t *testing.T) {

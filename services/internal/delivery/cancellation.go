@@ -9,19 +9,23 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
-// Cancellation ends the waiting deliveries that were created in a span of time. A later replay is not among them.
+// Cancellation ends the waiting deliveries of the events that arrived in a span of time.
 type Cancellation struct {
 	// Tenant and EventType, which is a pattern, are empty for all.
 	Tenant, EventType string
 	// Since is inclusive and Until exclusive.
 	Since, Until time.Time
+	// MadeAt spares the replays that are asked for later.
+	MadeAt time.Time
 }
 
-// Covers reports whether the delivery with this id, of this event, is cancelled.
-func (c Cancellation) Covers(id string, e *hookferryv1.Event) bool {
-	createdAt, _ := ids.Delivery.Time(id)
-	return !createdAt.Before(c.Since) && createdAt.Before(c.Until) && (c.Tenant == "" || c.Tenant == e.GetTenant()) &&
-		(c.EventType == "" || endpoint.Subscription{c.EventType}.Matches(e.GetType()))
+// Covers reports whether d is cancelled. A replay goes by its event's arrival, not by its own creation.
+func (c Cancellation) Covers(d *hookferryv1.Delivery) bool {
+	createdAt, _ := ids.Delivery.Time(d.GetId())
+	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
+	return createdAt.Before(c.MadeAt) && !arrivedAt.Before(c.Since) && arrivedAt.Before(c.Until) &&
+		(c.Tenant == "" || c.Tenant == d.GetEvent().GetTenant()) &&
+		(c.EventType == "" || endpoint.Subscription{c.EventType}.Matches(d.GetEvent().GetType()))
 }
 
 // Cancellations is all of them. Its zero value covers nothing.
@@ -35,12 +39,12 @@ type Cancellations struct {
 func NewCancellations(all []Cancellation) Cancellations {
 	set := Cancellations{all: all}
 	for _, c := range all {
-		set.horizon = max(set.horizon, ids.Delivery.Floor(c.Until))
+		set.horizon = max(set.horizon, ids.Delivery.Floor(c.MadeAt))
 	}
 	return set
 }
 
 // Cover reports whether any covers d.
 func (s Cancellations) Cover(d *hookferryv1.Delivery) bool {
-	return d.GetId() < s.horizon && slices.ContainsFunc(s.all, func(c Cancellation) bool { return c.Covers(d.GetId(), d.GetEvent()) })
+	return d.GetId() < s.horizon && slices.ContainsFunc(s.all, func(c Cancellation) bool { return c.Covers(d) })
 }

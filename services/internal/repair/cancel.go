@@ -11,7 +11,9 @@ import (
 type cancelling struct{ *job }
 
 func (r cancelling) cancellation() delivery.Cancellation {
-	return delivery.Cancellation{Tenant: r.state.Tenant, EventType: r.state.EventType, Since: r.state.Since, Until: r.state.Until}
+	return delivery.Cancellation{
+		Tenant: r.state.Tenant, EventType: r.state.EventType, Since: r.state.Since, Until: r.state.Until, MadeAt: r.state.CreatedAt(),
+	}
 }
 
 func (r cancelling) prepare(ctx context.Context) error {
@@ -27,7 +29,7 @@ func (r cancelling) prepare(ctx context.Context) error {
 func (r cancelling) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r cancelling) read(ctx context.Context, bookmark string) ([]*store.Delivery, string, error) {
-	return r.readPending(ctx, bookmark, func(d *store.Delivery) bool { return r.cancellation().Covers(d.State.GetId(), d.Event) })
+	return r.readPending(ctx, bookmark, func(d *store.Delivery) bool { return r.cancellation().Covers(nextAttempt(d)) })
 }
 
 func (r cancelling) advance(ctx context.Context) (bool, error) {

@@ -13,7 +13,7 @@ import (
 
 const pendingBatch = 200
 
-// readPending returns the next pending deliveries of the job's span of time that wanted accepts. The log's
+// readPending returns the next pending deliveries from before the job's start that wanted accepts. The log's
 // indexes begin with the tenant, so the bookmark is a tenant and the last id read, and is empty at the end.
 func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*store.Delivery) bool) ([]*store.Delivery, string, error) {
 	tenant, after, _ := strings.Cut(bookmark, " ")
@@ -24,7 +24,7 @@ func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*sto
 				return nil, "", err
 			}
 		}
-		filter := store.DeliveryFilter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.Until}
+		filter := store.DeliveryFilter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.CreatedAt()}
 		found, err := j.Store.OldestDeliveries(ctx, filter, after, pendingBatch)
 		if err != nil {
 			return nil, "", err

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/recovery"
 	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -98,6 +97,9 @@ func (j *job) work(ctx context.Context) {
 }
 
 func (j *job) run(ctx context.Context, p procedure) (err error) {
+	if err := j.awaitTurn(ctx); err != nil {
+		return err
+	}
 	if err := p.prepare(ctx); err != nil {
 		return err
 	}
@@ -132,10 +134,6 @@ func (j *job) note(ctx context.Context, text string) error {
 
 func (j *job) lease() store.Lease {
 	return store.Lease{Worker: j.worker, Until: time.Now().Add(leaseTime)}
-}
-
-func (j *job) awaitLog(ctx context.Context) error {
-	return recovery.AwaitLog(ctx, j.Kafka, func() error { return j.note(ctx, "waiting for the projector to catch up") })
 }
 
 // countAll adds up the batches that read gives, from the start.

@@ -30,6 +30,9 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
+	ctx, cancel := withGrace(ctx, leaseTime/2)
+	defer cancel()
 	var published []string
 	records := r.Kafka.NewBatch(ctx)
 	for _, letter := range batch {
@@ -69,4 +72,14 @@ func (r republishing) recordOf(letter store.DeadLetter) *kgo.Record {
 		return nil
 	}
 	return record
+}
+
+// withGrace returns a context that ends so long after ctx does.
+func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return longer, func() {
+		forget()
+		cancel()
+	}
 }

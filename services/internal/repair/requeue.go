@@ -3,10 +3,8 @@ package repair
 import (
 	"context"
 	"hash/maphash"
-	"time"
 
 	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/status"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
@@ -14,56 +12,55 @@ import (
 // requeuing puts back the deliveries that are overdue and wait nowhere, as when a restore has lost parked rows.
 type requeuing struct {
 	*job
-	// parked holds hashes, because there may be millions.
-	parked map[uint64]struct{}
-	seed   maphash.Seed
+	// suspects holds hashes of ids, because there may be millions.
+	suspects map[uint64]struct{}
+	seed     maphash.Seed
 }
 
-// prepare follows a delivery's way through the services. One that was due at the job's
-// start is then parked, or has its outcome in the log, or else is lost.
+// prepare notes what is overdue, and then follows a delivery's way through the services. Each is then
+// parked, or has its outcome in the log, or else is lost. The noting comes first, because what a lagging
+// fan-out or a recovery queues meanwhile is overdue from the start.
 func (r *requeuing) prepare(ctx context.Context) error {
+	if err := r.awaitLog(ctx); err != nil {
+		return err
+	}
+	if err := r.noteSuspects(ctx); err != nil {
+		return err
+	}
 	for _, service := range []string{topics.Retrier, topics.Sender} {
 		if err := r.awaitService(ctx, service); err != nil {
 			return err
 		}
 	}
-	r.parked, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
-	if err := r.Store.EachParked(ctx, func(id string) { r.parked[maphash.String(r.seed, id)] = struct{}{} }); err != nil {
+	if err := r.Store.EachParked(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
 		return err
 	}
 	return r.awaitLog(ctx)
 }
 
-// awaitService returns once the service has finished all that was due at the call.
-func (r *requeuing) awaitService(ctx context.Context, service string) error {
-	// A retry is written a moment after its delay began, and so seems due that much later.
-	const writing = time.Second
-	for start := time.Now().Add(writing); ; {
-		asked := time.Now()
-		groups, err := status.ReadKafka(ctx, r.Kafka, r.Store)
-		if err != nil {
+func (r *requeuing) noteSuspects(ctx context.Context) error {
+	r.suspects, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
+	for bookmark := r.state.Bookmark; ; {
+		batch, next, err := r.readPending(ctx, bookmark, r.overdue)
+		for _, d := range batch {
+			r.suspects[maphash.String(r.seed, d.State.GetId())] = struct{}{}
+		}
+		if bookmark = next; err != nil || next == "" {
 			return err
-		}
-		if groups.Group(service).LagSeconds < asked.Sub(start).Seconds() {
-			return nil
-		}
-		if err := r.note(ctx, "waiting for the "+service+" to catch up"); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(lookInterval):
 		}
 	}
+}
+
+func (r *requeuing) overdue(d *store.Delivery) bool {
+	return d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
 }
 
 func (r *requeuing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r *requeuing) read(ctx context.Context, bookmark string) ([]*store.Delivery, string, error) {
 	return r.readPending(ctx, bookmark, func(d *store.Delivery) bool {
-		_, isParked := r.parked[maphash.String(r.seed, d.State.GetId())]
-		return !isParked && d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
+		_, suspect := r.suspects[maphash.String(r.seed, d.State.GetId())]
+		return suspect && r.overdue(d)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
 // AddCancellation stores a repair's cancellation once. Senders learn of it as they do of a changed endpoint.
@@ -19,9 +20,11 @@ func (s *Store) AddCancellation(ctx context.Context, repairID string, c delivery
 // Cancellations reads them all. They are kept for ever, because a retry may wait for months.
 func (s *Store) Cancellations(ctx context.Context) (delivery.Cancellations, error) {
 	scan := func(rows *sql.Rows) (c delivery.Cancellation, err error) {
-		err = rows.Scan(&c.Tenant, &c.EventType, millis{&c.Since}, millis{&c.Until})
+		var repairID string
+		err = rows.Scan(&repairID, &c.Tenant, &c.EventType, millis{&c.Since}, millis{&c.Until})
+		c.MadeAt, _ = ids.Repair.Time(repairID)
 		return c, err
 	}
-	all, err := queryAll(ctx, s.reader, scan, `SELECT tenant, event_type, since_at, until_at FROM cancellations`)
+	all, err := queryAll(ctx, s.reader, scan, `SELECT repair_id, tenant, event_type, since_at, until_at FROM cancellations`)
 	return delivery.NewCancellations(all), err
 }

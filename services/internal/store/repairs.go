@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/ids"
@@ -97,23 +96,15 @@ func (s *Store) CancelRepair(ctx context.Context, id string, now time.Time) erro
 	return err
 }
 
-// IdleRepairs lists, oldest first, the running jobs that no worker holds. A job waits for the
-// older ones of its kind, which may be picking the same things.
+// RunningRepairs lists, oldest first, the jobs that have not ended.
+func (s *Store) RunningRepairs(ctx context.Context) ([]*Repair, error) {
+	return queryAll(ctx, s.reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE status = 'running' ORDER BY id`)
+}
+
+// IdleRepairs lists, oldest first, the running jobs that no worker holds.
 func (s *Store) IdleRepairs(ctx context.Context, now time.Time) ([]*Repair, error) {
-	running, err := queryAll(ctx, s.reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE status = 'running' ORDER BY id`)
-	if err != nil || len(running) == 0 {
-		return nil, err
-	}
-	leased, err := queryAll(ctx, s.reader, scanValue[string], `SELECT id FROM repairs WHERE status = 'running' AND leased_until >= $1`, now.UnixMilli())
-	var idle []*Repair
-	busy := map[RepairKind]bool{}
-	for _, r := range running {
-		if !busy[r.Kind] && !slices.Contains(leased, r.ID) {
-			idle = append(idle, r)
-		}
-		busy[r.Kind] = true
-	}
-	return idle, err
+	return queryAll(ctx, s.reader, scanRepair,
+		`SELECT `+repairColumns+` FROM repairs WHERE status = 'running' AND leased_until < $1 ORDER BY id`, now.UnixMilli())
 }
 
 // LeaseRepair takes a job, or returns ErrNotFound if another worker was quicker.
