@@ -37,10 +37,16 @@ func addMeters(tree *ast.AST) error {
 		switch e.Kind() {
 		case ast.CallKind:
 			m.call(e.AsCall())
+		case ast.ListKind:
+			m.forgetTypes(e.AsList().Elements()...)
 		case ast.MapKind:
 			for _, entry := range e.AsMap().Entries() {
 				m.operand(entry.AsMapEntry().Key(), perByte, 1)
+				m.forgetTypes(entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
 			}
+		case ast.StructKind:
+			// Building one copies its fields to any depth, unmetered.
+			m.err = mistakeAt(m.tree, e, "a filter cannot build a protobuf message")
 		case ast.ComprehensionKind:
 			loop, size := e.AsComprehension(), int64(0)
 			ast.PostOrderVisit(loop.LoopStep(), ast.NewExprVisitor(func(ast.Expr) { size++ }))
@@ -118,13 +124,26 @@ func (m *metering) operand(e ast.Expr, how tariff, factor int64) {
 
 // wrap turns e into a charge for what e was.
 func (m *metering) wrap(e ast.Expr, how tariff, factor int64) {
+	e.SetKindCase(nodes.NewCall(e.ID(), chargeFunction,
+		nodes.NewIdent(m.nextID(), meterVariable), m.copyOf(e), nodes.NewLiteral(m.nextID(), types.Int(how)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
+}
+
+// forgetTypes keeps the types of lists and maps flat. Each .map(x, {x: x}) would double one, and the time to compile.
+func (m *metering) forgetTypes(parts ...ast.Expr) {
+	for _, e := range parts {
+		if !isLiteral(e) {
+			e.SetKindCase(nodes.NewCall(e.ID(), overloads.TypeConvertDyn, m.copyOf(e)))
+		}
+	}
+}
+
+func (m *metering) copyOf(e ast.Expr) ast.Expr {
 	inner := nodes.NewUnspecifiedExpr(m.nextID())
 	inner.SetKindCase(e)
 	if place, known := m.tree.SourceInfo().GetOffsetRange(e.ID()); known {
 		m.tree.SourceInfo().SetOffsetRange(inner.ID(), place)
 	}
-	e.SetKindCase(nodes.NewCall(e.ID(), chargeFunction,
-		nodes.NewIdent(m.nextID(), meterVariable), inner, nodes.NewLiteral(m.nextID(), types.Int(how)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
+	return inner
 }
 
 func (m *metering) nextID() int64 {
