@@ -118,7 +118,7 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 		// The topic may come with history, so its offsets must wait for it.
 		return errNoTopic
 	case !at.IsZero():
-		listed, err = f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), s.Topic)
+		listed, err = f.offsetsFrom(ctx, s.Topic, at)
 	case s.Start.Latest && topicID != "":
 		// Not the very end: what an open transaction has written is still to come.
 		listed, err = f.Kafka.Admin().ListCommittedOffsets(ctx, s.Topic)
@@ -129,4 +129,21 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 	start := store.Bookmark{TopicID: topicID, Offsets: map[int32]int64{}}
 	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
 	return f.Store.FixStart(ctx, s.Topic, start)
+}
+
+// offsetsFrom notes the ends first. For a partition without a record that late, the
+// client asks for the end afterwards, which would skip what has come in between.
+func (f *fanout) offsetsFrom(ctx context.Context, topic string, at time.Time) (kadm.ListedOffsets, error) {
+	ends, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
+	if err := errors.Join(err, ends.Error()); err != nil {
+		return nil, err
+	}
+	listed, err := f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), topic)
+	for index, found := range listed[topic] {
+		if found.Timestamp < 0 {
+			found.Offset = ends[topic][index].Offset
+			listed[topic][index] = found
+		}
+	}
+	return listed, err
 }

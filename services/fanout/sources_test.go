@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/catalog"
@@ -160,6 +161,27 @@ func TestAFutureStartIsWaitedFor(t *testing.T) {
 		time.Sleep(11 * time.Second)
 		o.produce(0, "after", time.Now())
 		o.expect("after")
+		o.finish(stop, 1)
+	})
+}
+
+func TestARecordThatComesWhileAStartTimeIsLookedUpIsRead(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		o.produce(0, "before", time.Now().Add(-time.Second))
+		// The client asks for the time, finds nothing, and then asks for the end.
+		var askedByTime bool
+		b.Fake.ControlKey(kmsg.ListOffsets.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+			if askedByTime {
+				b.Fake.DropControl()
+				b.Fake.SleepControl(func() { o.produce(0, "between", time.Now()) })
+			}
+			askedByTime = request.(*kmsg.ListOffsetsRequest).Topics[0].Partitions[0].Timestamp > 0
+			return nil, nil, false
+		})
+		stop := o.run(time.Now().Format(time.RFC3339))
+		o.expect("between")
 		o.finish(stop, 1)
 	})
 }
