@@ -76,7 +76,9 @@ func (s Switch) Disabled() bool { return s.DisabledReason != "" }
 
 // Supersedes reports whether s is a later state than other.
 func (s Switch) Supersedes(other Switch) bool {
-	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && s.Disabled() && !other.Disabled()
+	// A Disable may cross the last failure. The person's reason must win, or self-healing would undo it.
+	takesOver := s.DisabledReason == Manual && other.DisabledReason.ByRules()
+	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && (s.Disabled() && !other.Disabled() || takesOver)
 }
 
 // Enabled starts a new epoch. Epochs follow the clock, so that a database

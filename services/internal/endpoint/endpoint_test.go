@@ -45,7 +45,7 @@ func TestSubscriptionCheck(t *testing.T) {
 func TestLaterSwitchSupersedesEarlier(t *testing.T) {
 	history := []endpoint.Switch{
 		{Epoch: 1}, {Epoch: 1, DisabledReason: endpoint.Manual},
-		{Epoch: 2}, {Epoch: 2, DisabledReason: endpoint.TooManyFailures},
+		{Epoch: 2}, {Epoch: 2, DisabledReason: endpoint.TooManyFailures}, {Epoch: 2, DisabledReason: endpoint.Manual},
 	}
 	for i, a := range history {
 		for j, b := range history {

@@ -40,7 +40,8 @@ for n = 1, #KEYS - 1 do
         disable = 'too_many_failures'
       end
     end
-    if disable ~= '' and reason == '' then
+    -- As in Switch.Supersedes, a person's Disable takes over from the profile's.
+    if disable ~= '' and reason == '' or disable == 'manual' and reason ~= 'suspended' then
       reason, disabled_at = disable, now
     end
     entry = string.format('%d %d %d %d %d %s', epoch, failures, since, held, disabled_at, reason)

@@ -78,6 +78,14 @@ func TestOutcomesFromBeforeEnableDoNotCount(t *testing.T) {
 	})
 }
 
+func TestADisableThatCrossedTheLastFailureTakesOver(t *testing.T) {
+	onEveryRedis(t, func(t *testing.T, board *Board) {
+		manual := endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: noon}
+		apply(t, board, append(failures(10, 0), Switched(shop, manual))...)
+		assert.Equal(t, manual, apply(t, board, failures(1, 0)...).Switch)
+	})
+}
+
 func TestAnOutcomeCarriesAnEnableThatRedisMissed(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, board *Board) {
 		apply(t, board, failures(10, 0)...)
