@@ -8,9 +8,12 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const healingProfiles = `
@@ -51,9 +54,21 @@ func awaitAllDelivered(t *testing.T, tenant *rig.Tenant, eventIDs []string) {
 	})
 }
 
+func awaitLatestRecovery(t *testing.T, s *rig.System, endpointID string) {
+	t.Helper()
+	database := s.Store(t)
+	rig.Until(t, "the recovery to end", func() (store.JobStatus, bool) {
+		job, err := database.LatestRecovery(t.Context(), endpointID)
+		require.NoError(t, err)
+		return job.Status, job.Status == store.JobCompleted
+	})
+}
+
 func TestSelfHealing(t *testing.T) {
 	t.Parallel()
-	runStories(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown, peoplesDecisionsStand)
+	runStories(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown,
+		aRetryThatLaggedIsRecovered, whatLagsPastAHealingIsRecoveredByTheNext,
+		eventsFromAFastClockAreRecovered, peoplesDecisionsStand, aDisableThatRedisMissedStands)
 }
 
 func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -118,6 +133,59 @@ func aPoisonEventDoesNotKeepItDown(t *testing.T, _ *rig.System, tenant *rig.Tena
 	awaitAllDelivered(t, tenant, numbered(4))
 }
 
+func aRetryThatLaggedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	// It stood behind an hour's backlog, and its turn came once the endpoint was disabled.
+	tenant.Record(s.Store(t),
+		rig.Past{Endpoint: e, EventID: "retry", At: time.Now().Add(-time.Hour), Status: delivery.Failed, Reason: delivery.EndpointDisabled},
+		rig.Past{Endpoint: e, At: time.Now(), Status: delivery.Delivered})
+	tenant.Publish(numbered(4)...)
+	awaitEndpoint(t, tenant, e.ID, "disabled")
+	receiver.Answer(http.StatusOK)
+	awaitAllDelivered(t, tenant, append(numbered(4), "retry"))
+}
+
+func whatLagsPastAHealingIsRecoveredByTheNext(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	// A source is read an hour late all along.
+	for _, lagged := range []string{"first", "second"} {
+		receiver.Answer(http.StatusBadGateway)
+		tenant.Record(s.Store(t), rig.Past{Endpoint: e, EventID: lagged, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
+		tenant.Publish(numbered(4)...)
+		awaitEndpoint(t, tenant, e.ID, "disabled")
+		receiver.Answer(http.StatusOK)
+		awaitAllDelivered(t, tenant, []string{lagged})
+		awaitEndpoint(t, tenant, e.ID, "enabled")
+		awaitLatestRecovery(t, s, e.ID)
+	}
+}
+
+func eventsFromAFastClockAreRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver := rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	// A source's records bear their producer's time.
+	ahead, events := time.Now().Add(10*time.Minute), numbered(30)
+	history := []rig.Past{{Endpoint: e, At: ahead, Status: delivery.Delivered}, {Endpoint: e, EventID: "refused", At: ahead, Status: delivery.Skipped}}
+	for _, id := range events[4:] {
+		history = append(history, rig.Past{Endpoint: e, EventID: id, At: ahead.Add(time.Second), Status: delivery.Skipped})
+	}
+	tenant.Record(s.Store(t), history...)
+	tenant.Publish(events[:4]...)
+	awaitEndpoint(t, tenant, e.ID, "disabled")
+	receiver.Handle(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Localoy-Event-Id") == "refused" {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+	})
+	awaitAllDelivered(t, tenant, events)
+
+	awaitLatestRecovery(t, s, e.ID)
+	tenant.Await(1, "event_id=refused&status=failed")
+	assert.Len(t, tenant.Deliveries("event_id=refused"), 2, "the job does not replay its own replay")
+}
+
 func peoplesDecisionsStand(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver, witness := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
 	gone := rig.NewReceiver(t, http.StatusGone)
@@ -137,4 +205,22 @@ func peoplesDecisionsStand(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	for _, e := range []rig.Endpoint{byHand, takenOver, notOptedIn, told} {
 		assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 	}
+}
+
+func aDisableThatRedisMissedStands(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver, witness := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
+	e := tenant.CreateEndpoint(receiver.URL, healing)
+	tenant.CreateEndpoint(witness.URL, healing)
+	tenant.Publish(numbered(4)...)
+	receiver.Await(5)
+	// What a Disable leaves if the last failure reaches Redis before it does.
+	_, err := s.Store(t).UpdateEndpoint(t.Context(), tenant.Name, e.ID, func(stored *endpoint.Endpoint) error {
+		stored.Switch.DisabledReason = endpoint.Manual
+		return nil
+	})
+	require.NoError(t, err)
+	receiver.Answer(http.StatusOK)
+
+	witness.Await(len(witness.Arrivals()) + 3)
+	assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 }

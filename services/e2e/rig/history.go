@@ -43,7 +43,9 @@ type Past struct {
 	Data          string
 	At            time.Time
 	Status        delivery.Status
-	Took          time.Duration
+	// Reason is for one that failed, and is not_retryable by default.
+	Reason delivery.Reason
+	Took   time.Duration
 }
 
 // Record writes deliveries straight into the tenant's log, and returns their ids.
@@ -72,7 +74,7 @@ func (p Past) state() *hookferryv1.DeliveryState {
 	case delivery.Pending:
 		state.Attempt, state.NextAttemptAt = p.attempt(http.StatusServiceUnavailable), timestamppb.New(time.Now().Add(5*time.Minute))
 	case delivery.Failed:
-		state.Attempt, state.Reason = p.attempt(http.StatusBadRequest), delivery.NotRetryable
+		state.Attempt, state.Reason = p.attempt(http.StatusBadRequest), cmp.Or(p.Reason, delivery.NotRetryable)
 	default:
 		state.Attempt = p.attempt(http.StatusOK)
 	}

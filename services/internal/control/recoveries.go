@@ -122,11 +122,9 @@ func (c *Control) Missed(ctx context.Context, e *Endpoint) (missed Missed, err e
 		return missed, err
 	}
 	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
-	oldest, err := c.Store.OldestDeliveries(ctx, filter, "", 1)
-	if err != nil || len(oldest) == 0 {
+	if missed.Since, err = c.Store.OldestCreation(ctx, filter); missed.Since.IsZero() {
 		return missed, err
 	}
-	missed.Since, _ = ids.Delivery.Time(oldest[0])
 	missed.Count, err = c.Store.CountDeliveries(ctx, filter, MissedCountLimit)
 	return missed, err
 }

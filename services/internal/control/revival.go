@@ -29,48 +29,61 @@ func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.T
 	return true, nil
 }
 
-// OutageStart is the creation of the oldest delivery that the outage can have cost. It goes by the last
-// one that was delivered, not by the clock, because deliveries may have lagged for hours.
+// OutageStart is the creation of the oldest delivery that the outage can have cost. It goes by the
+// log, not by the clock, because deliveries may have lagged for hours.
 func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
-	start, _ := ids.Endpoint.Time(e.ID)
-	last, err := c.Store.LastDelivered(ctx, e)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return start, err
+	job, err := c.Store.LatestRecovery(ctx, e.ID)
+	if errors.Is(err, store.ErrNotFound) {
+		job = &store.Recovery{}
+	} else if err != nil {
+		return time.Time{}, err
 	}
-	if createdAt, ok := ids.Delivery.Time(last); ok {
-		start = createdAt
-	}
-	// Partitions lag unevenly, so what was skipped since the last Enable can be older still.
-	skipped, err := c.Store.OldestDeliveries(ctx, store.DeliveryFilter{
-		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Skipped},
-		NotReplayed: true, NoFilterErrors: true, Since: time.UnixMilli(e.Switch.Epoch),
-	}, "", 1)
-	if err != nil {
-		return start, err
-	}
-	for _, id := range skipped {
-		createdAt, _ := ids.Delivery.Time(id)
-		start = earliest(start, createdAt)
+	delivered, deliveredErr := c.lastDelivered(ctx, e)
+	withheld, withheldErr := c.firstWithheld(ctx, e, job)
+	if err := cmp.Or(deliveredErr, withheldErr); err != nil {
+		return time.Time{}, err
 	}
 	rules := c.Profiles.Resolve(e.Profile)
 	// An older delivery may still have been between retries.
-	start = start.Add(-rules.Timeout)
+	start := earliest(delivered, cmp.Or(withheld, delivered)).Add(-rules.Timeout)
 	for _, delay := range rules.RetryDelays {
 		start = start.Add(-delay - rules.Timeout)
 	}
 
-	job, err := c.Store.LatestRecovery(ctx, e.ID)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case job.Status != store.JobRunning && job.FinishedAt.Before(start):
 		return start, nil
-	case err != nil || job.Status != store.JobRunning && job.FinishedAt.Before(start):
-		return start, err
 	case job.Status == store.JobRunning, job.Status == store.JobStopped:
 		// The outage has cut it short.
 		return earliest(start, job.Since), nil
 	}
 	// Its replays bear the time of its start, however late they were made.
 	return earliest(start, job.CreatedAt()), nil
+}
+
+// lastDelivered is the creation of the newest delivery that the endpoint took, or else its own.
+// It leaves out what is dated after the failures began: a producer's clock may be fast.
+func (c *Control) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
+	state := c.readHealth(ctx, e.ID)[0].With(e.Switch)
+	newest, err := c.Store.NewestCreation(ctx, store.DeliveryFilter{
+		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered},
+		NotReplayed: true, Until: cmp.Or(state.FailingSince, state.DisabledAt),
+	})
+	createdAt, _ := ids.Endpoint.Time(e.ID)
+	return cmp.Or(newest, createdAt), err
+}
+
+// firstWithheld is the creation of the oldest delivery that was not sent because the endpoint
+// was off, or zero. Partitions lag unevenly, so it can be older than one that was delivered.
+func (c *Control) firstWithheld(ctx context.Context, e *endpoint.Endpoint, latest *store.Recovery) (time.Time, error) {
+	// What is older than a person's Enable, that person has chosen to leave.
+	since := time.UnixMilli(e.Switch.Epoch)
+	if latest.Revival && latest.Status != store.JobCancelled && latest.CreatedAt().After(since) {
+		since = latest.Since
+	}
+	withheld := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
+	withheld.OnlyWithheld = true
+	return c.Store.OldestCreation(ctx, withheld)
 }
 
 func earliest(a, b time.Time) time.Time {

@@ -39,6 +39,9 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.finishBatch(ctx); err != nil {
 		return err
 	}
+	if err := j.reachAhead(ctx); err != nil {
+		return err
+	}
 	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
 	for j.Status == store.JobRunning {
 		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
@@ -54,6 +57,23 @@ func (j *job) run(ctx context.Context) error {
 	}
 	j.Batch, j.FinishedAt = nil, time.Now()
 	return j.save(ctx)
+}
+
+// reachAhead has a revival take in the deliveries of a producer whose clock is fast.
+func (j *job) reachAhead(ctx context.Context) error {
+	if !j.Revival || j.Replayed > 0 {
+		return nil
+	}
+	if err := j.awaitLog(ctx); err != nil {
+		return err
+	}
+	ahead := j.Missed()
+	ahead.Since, ahead.Until = j.Until, time.Time{}
+	newest, err := j.Store.NewestCreation(ctx, ahead)
+	if !newest.IsZero() {
+		j.Until = newest.Add(time.Millisecond)
+	}
+	return err
 }
 
 // pass replays, oldest first, what the log shows as missed.

@@ -34,7 +34,7 @@ type IncidentState struct {
 	MailOwed bool                        `json:"mail_owed,omitzero"`
 	MailedAt map[IncidentStage]time.Time `json:"mailed_at,omitzero"`
 
-	// MissedSince is noted before the first probe, because one that succeeds hides where the outage began.
+	// MissedSince is noted before the first probe, because each takes a delivery out of those that were missed.
 	MissedSince time.Time `json:"missed_since,omitzero"`
 	Probes      int       `json:"probes,omitzero"`
 	NextProbeAt time.Time `json:"next_probe_at,omitzero"`

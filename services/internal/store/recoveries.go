@@ -54,7 +54,9 @@ func (r *Recovery) CreatedAt() time.Time {
 func (r *Recovery) Missed() DeliveryFilter {
 	return DeliveryFilter{
 		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true, NoFilterErrors: r.Revival,
-		Statuses: []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
+		// A revival may reach beyond its start, and must not replay its own replays that fail.
+		ReplaysUntil: r.CreatedAt(),
+		Statuses:     []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
 	}
 }
 
@@ -128,9 +130,10 @@ func (s *Store) LeaseRecovery(ctx context.Context, now time.Time, lease Lease) (
 // if the job was cancelled or another worker has it.
 func (s *Store) SaveRecovery(ctx context.Context, r *Recovery, lease Lease) error {
 	_, err := queryOne(ctx, s.writer, scanValue[string], `UPDATE recoveries
-		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, leased_until = $7
+		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, leased_until = $7, until_at = $10
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
-		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(lease.Until), r.ID, lease.Worker)
+		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(lease.Until),
+		r.ID, lease.Worker, toMillis(r.Until))
 	return err
 }
 

@@ -6,13 +6,12 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
-// revivalLead is how far beyond the switch a recovery reaches. It covers the commit, and a
-// broker's clock that is ahead, so that the last delivery to be skipped is inside.
+// revivalLead is how far beyond the switch a recovery reaches. It covers the commit, so
+// that the last delivery to be skipped is inside.
 const revivalLead = 2 * time.Second
 
 // Revive enables an endpoint and starts the recovery of what it missed, both or neither.
@@ -42,12 +41,4 @@ func (s *Store) Revive(ctx context.Context, e *endpoint.Endpoint, since time.Tim
 			s.insertWithin(ctx, tx, insertAudit([]AuditEntry{audit})))
 	})
 	return revived, err
-}
-
-// LastDelivered is the id of the newest delivery that an endpoint took, tests apart.
-func (s *Store) LastDelivered(ctx context.Context, e *endpoint.Endpoint) (string, error) {
-	var args arguments
-	filter := DeliveryFilter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true}
-	query := s.firstMatches(filter.ranges(&args, "", afterAllIDs), "DESC", 1)
-	return queryOne(ctx, s.reader, scanValue[string], query, args...)
 }

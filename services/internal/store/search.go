@@ -22,6 +22,10 @@ type DeliveryFilter struct {
 	NotReplayed bool
 	// NoFilterErrors leaves out those that were skipped because their filter failed.
 	NoFilterErrors bool
+	// OnlyWithheld leaves those that ended because the endpoint was disabled.
+	OnlyWithheld bool
+	// ReplaysUntil leaves out the replays that were made from then on.
+	ReplaysUntil time.Time
 	// Since is inclusive and Until exclusive, to the millisecond.
 	Since, Until time.Time
 }
@@ -62,6 +66,27 @@ func (s *Store) OldestDeliveries(ctx context.Context, filter DeliveryFilter, aft
 	var args arguments
 	ranges := filter.ranges(&args, after, afterAllIDs)
 	return queryAll(ctx, s.reader, scanValue[string], s.firstMatches(ranges, "ASC", limit), args...)
+}
+
+// NewestCreation is when the newest match was created, or zero if there is none.
+func (s *Store) NewestCreation(ctx context.Context, filter DeliveryFilter) (time.Time, error) {
+	return s.firstCreation(ctx, filter, "DESC")
+}
+
+// OldestCreation is when the oldest match was created, or zero if there is none.
+func (s *Store) OldestCreation(ctx context.Context, filter DeliveryFilter) (time.Time, error) {
+	return s.firstCreation(ctx, filter, "ASC")
+}
+
+func (s *Store) firstCreation(ctx context.Context, filter DeliveryFilter, order string) (time.Time, error) {
+	var args arguments
+	query := s.firstMatches(filter.ranges(&args, "", afterAllIDs), order, 1)
+	found, err := queryAll(ctx, s.reader, scanValue[string], query, args...)
+	if len(found) == 0 {
+		return time.Time{}, err
+	}
+	createdAt, _ := ids.Delivery.Time(found[0])
+	return createdAt, err
 }
 
 // CountDeliveries counts the matches, and gives up at atMost.
@@ -107,6 +132,12 @@ func (f DeliveryFilter) ranges(args *arguments, after, before string) indexRange
 	}
 	if f.NoFilterErrors {
 		r.inside += fmt.Sprintf(" AND d.reason <> %d", delivery.FilterError)
+	}
+	if f.OnlyWithheld {
+		r.inside += fmt.Sprintf(" AND d.reason = %d", delivery.EndpointDisabled)
+	}
+	if !f.ReplaysUntil.IsZero() {
+		r.inside += " AND (d.replay_of = '' OR d.id < " + args.bind(ids.Delivery.Floor(f.ReplaysUntil)) + ")"
 	}
 
 	switch {
