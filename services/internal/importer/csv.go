@@ -18,6 +18,7 @@ var (
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 	// A data frame writes a whole number so, which would make another tenant or a second endpoint.
 	withPoint = regexp.MustCompile(`^\d+\.0$`)
+	missing   = regexp.MustCompile(`^(NULL|null|None|NaN|nan|N/A)$`)
 	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
@@ -133,13 +134,17 @@ func (t *table) item(cells []string) (it item, err error) {
 }
 
 func undoSpreadsheet(column, text string) (string, error) {
+	// These columns would take it as a name, and the endpoint would get no event.
+	if missing.MatchString(text) && (column == "tenant" || column == "external_id" || column == "event_types") {
+		return "", errors.New("looks like an export's word for no value, such as NULL; leave the cell empty, or import JSON if it is a name")
+	}
 	switch column {
 	case "tenant", "external_id", "secret":
 		if scientific.MatchString(text) {
 			return "", errors.New("a spreadsheet has rounded it to a number like 1.23E+15; export it again, with the column formatted as text")
 		}
 		if withPoint.MatchString(text) {
-			return "", errors.New(`looks like a whole number that an export gave a ".0"; remove that, or write it as ="1.0" if it belongs there`)
+			return "", errors.New(`looks like a whole number that an export gave a ".0"; remove that, or import JSON if it belongs there`)
 		}
 		// Exports write ="007" to keep a spreadsheet from doing that.
 		if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {

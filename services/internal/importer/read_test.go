@@ -90,8 +90,11 @@ func TestABadRowIsNamedAndTheOthersAreRead(t *testing.T) {
 			"line 7: event_types: must be an array of texts", "line 8: not valid JSON",
 		},
 		"tenant,external_id\n42.0,1\n": {`line 2: tenant: looks like a whole number that an export gave a ".0"`},
-		`{"external_id": 1042.0}`:      {"line 1: external_id: must be a text, or a whole number"},
-		"[\n {\"tenant\": \"a\"},\n":   {"line 2: <nil>", "line 3: the array is not closed"},
+		"tenant,external_id,event_types\na,1,NULL\nNone,2,\na,3,null.created\n": {
+			"line 2: event_types: looks like an export's word for no value", "line 3: tenant: looks like", "line 4: <nil>",
+		},
+		`{"external_id": 1042.0}`:    {"line 1: external_id: must be a text, or a whole number"},
+		"[\n {\"tenant\": \"a\"},\n": {"line 2: <nil>", "line 3: the array is not closed"},
 	} {
 		rows, err := read(strings.NewReader(text), nil)
 		require.NoError(t, err)
