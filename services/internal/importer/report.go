@@ -7,6 +7,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/hookferry/hookferry/services/internal/terminal"
 )
 
 // report tells the user how a run goes, and how it ended.
@@ -36,7 +38,7 @@ func (r *report) add(about row, outcome, problem string) {
 	}
 	if outcome == refused {
 		r.clearBar()
-		fmt.Fprintf(r.Stderr, "%s: %s\n", about.place, problem)
+		fmt.Fprintf(r.Stderr, "%s: %s\n", about.place, terminal.Harmless(problem))
 	}
 	if r.bar != nil {
 		_ = r.bar.Add(1)

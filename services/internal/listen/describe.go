@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookferry/hookferry/services/internal/terminal"
 )
 
 // maxIndent is the deepest JSON that is indented: indentation multiplies a body's size by its depth.
@@ -21,7 +21,9 @@ const maxIndent = 20
 // describe indents all but its first line, so that nothing in a request can pass for another request.
 func describe(at time.Time, request *http.Request, body []byte, result outcome) string {
 	var text strings.Builder
-	line := func(format string, values ...any) { fmt.Fprintln(&text, harmless(fmt.Sprintf(format, values...))) }
+	line := func(format string, values ...any) {
+		fmt.Fprintln(&text, terminal.Harmless(fmt.Sprintf(format, values...)))
+	}
 	line("%s %s %s -> %d, %s", at.Format(time.TimeOnly), request.Method, request.RequestURI, result.status, result.note)
 	for _, name := range slices.Sorted(maps.Keys(request.Header)) {
 		for _, value := range request.Header[name] {
@@ -55,23 +57,4 @@ func tooDeep(body []byte) bool {
 		}
 	}
 	return true
-}
-
-// harmless spells out all that a terminal would obey instead of show: controls,
-// marks that reverse the text, and stray bytes, which some take for controls.
-func harmless(text string) string {
-	var shown strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&shown, `\x%02x`, text[0])
-		case r == '\t' || unicode.IsGraphic(r):
-			shown.WriteRune(r)
-		default:
-			shown.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		}
-		text = text[size:]
-	}
-	return shown.String()
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/terminal"
 )
 
 // Sample is a record that is only tried out.
@@ -40,7 +41,7 @@ func (r *Reader) Preview(out io.Writer, sample Sample, validate func(*hookferryv
 		err = validate(e)
 	}
 	if err != nil {
-		return fmt.Errorf("on %s, the record would be a dead letter: %w", record.Topic, err)
+		return fmt.Errorf("on %s, the record would be a dead letter: %s", record.Topic, terminal.Harmless(err.Error()))
 	}
 	fmt.Fprintln(out, "\nThe catalogue of event types lets it pass.")
 	return nil
@@ -84,7 +85,11 @@ func describe(out io.Writer, topic string, e *hookferryv1.Event) {
 	if e.GetOccurredAt() != nil {
 		at = e.GetOccurredAt().AsTime().Format(time.RFC3339Nano)
 	}
+	var data strings.Builder
+	for line := range strings.Lines(strings.TrimSpace(string(e.GetData()))) {
+		fmt.Fprintln(&data, terminal.Harmless(strings.TrimRight(line, "\r\n")))
+	}
 	fmt.Fprintf(out, "\nOn %s, the record is this event:\n\n", topic)
-	fmt.Fprintf(out, "  tenant       %s\n  type         %s\n  id           %s\n  occurred_at  %s\n  data         %s\n",
-		e.GetTenant(), e.GetType(), id, at, strings.TrimSpace(string(e.GetData())))
+	fmt.Fprintf(out, "  tenant       %s\n  type         %s\n  id           %s\n  occurred_at  %s\n  data         %s",
+		e.GetTenant(), e.GetType(), id, at, &data)
 }
