@@ -88,11 +88,27 @@ func (o *Office) Send(ctx context.Context, facts Facts) error {
 	message.Subject(subject.String())
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(mail.TypeTextPlain, body.String())
+	return o.post(ctx, message)
+}
+
+func (o *Office) post(ctx context.Context, message *mail.Msg) error {
 	client, err := mail.NewClient(o.host, o.options...)
 	if err != nil {
 		return err
 	}
-	return client.DialAndSendWithContext(ctx, message)
+	// The library heeds ctx only while it connects.
+	ended := make(chan error, 1)
+	go func() { ended <- client.DialAndSendWithContext(ctx, message) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-ended:
+		// A server may hang up once it has the mail, which must not be sent again.
+		if message.IsDelivered() {
+			return nil
+		}
+		return err
+	}
 }
 
 // IsRefusal reports whether the server has refused the mail for good.
