@@ -3,12 +3,13 @@ package control
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/ids"
@@ -71,13 +72,21 @@ func (c *Control) sample(tenant, eventType string, envelope profile.Envelope) (s
 
 // markAsTest is for a body without an envelope, where a receiver could not tell an example from a real order.
 func markAsTest(example []byte) []byte {
-	var members map[string]json.RawMessage
-	if json.Unmarshal(example, &members) != nil || members == nil || members["test"] != nil {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(example), eventrule.JSONOptions...)
+	if opening, _ := decoder.ReadToken(); opening.Kind() != '{' {
 		return example
 	}
-	mark := `{"test":true,`
-	if len(members) == 0 {
-		mark = `{"test":true`
+	mark := `{"test":true`
+	for decoder.PeekKind() == '"' {
+		name, _ := decoder.ReadToken() // The catalogue has checked the syntax.
+		isMark := name.String() == "test"
+		value, _ := decoder.ReadValue()
+		if end := int(decoder.InputOffset()); isMark && (value.Kind() == 'f' || value.Kind() == 'n') {
+			return slices.Concat(example[:end-len(value)], []byte("true"), example[end:])
+		} else if isMark {
+			return example
+		}
+		mark = `{"test":true,`
 	}
-	return slices.Concat([]byte(mark), bytes.TrimPrefix(example, []byte("{")))
+	return slices.Concat([]byte(mark), example[1:])
 }
