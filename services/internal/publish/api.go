@@ -74,18 +74,27 @@ func (a *api) insist(ctx context.Context, batch []*entry) error {
 		body = append(append(body, e.json...), ',')
 	}
 	body[len(body)-1] = ']'
-	idempotencyKey, deadline := rand.Text(), time.Now().Add(a.retryFor)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		err := a.post(ctx, body, idempotencyKey, batch)
-		if _, mayPass := errors.AsType[*outage](err); !mayPass || time.Now().After(deadline) {
-			return err
-		}
+	idempotencyKey := rand.Text()
+	err := a.post(ctx, body, idempotencyKey, batch)
+	// From the first failure, because a request that hangs takes longer than this.
+	deadline := time.Now().Add(a.retryFor)
+	for pause := firstPause; mayPass(err) && time.Now().Before(deadline); pause = min(2*pause, longestPause) {
 		select {
 		case <-ctx.Done():
 			return &outage{errInterrupted, len(batch)}
 		case <-time.After(pause):
 		}
+		if err = a.post(ctx, body, idempotencyKey, batch); err != nil && !mayPass(err) {
+			// Kafka may have the batch from an earlier try.
+			return &outage{err, len(batch)}
+		}
 	}
+	return err
+}
+
+func mayPass(err error) bool {
+	_, is := errors.AsType[*outage](err)
+	return is
 }
 
 func (a *api) post(ctx context.Context, body []byte, idempotencyKey string, batch []*entry) error {

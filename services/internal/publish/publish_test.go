@@ -210,6 +210,32 @@ func TestLostAnswerIsSentAgainUnderTheSameKey(t *testing.T) {
 	require.Equal(t, orders(2), got.sent)
 }
 
+func TestRequestThatHungIsSentAgain(t *testing.T) {
+	const retryFor = 50 * time.Millisecond
+	var tries atomic.Int32
+	api := startAPI(t, problem(http.StatusGatewayTimeout, func([]string) bool {
+		if tries.Add(1) > 1 {
+			return false
+		}
+		time.Sleep(2 * retryFor)
+		return true
+	}))
+	config := api.config(order(1))
+	config.RetryFor = retryFor
+	require.NoError(t, api.run(t.Context(), config).err)
+}
+
+func TestDoubtOutlastsALaterRefusal(t *testing.T) {
+	var tries atomic.Int32
+	api := startAPI(t, func(w http.ResponseWriter, _ []string) bool {
+		w.WriteHeader([]int{http.StatusBadGateway, http.StatusNotFound}[tries.Add(1)-1])
+		return true
+	})
+	config := api.config(order(1))
+	config.RetryFor = time.Hour
+	require.ErrorContains(t, api.run(t.Context(), config).err, "(1 more got no answer and may be too)")
+}
+
 func TestReadErrorIsNotTakenForTheEnd(t *testing.T) {
 	api := startAPI(t, nil)
 	errDisk := errors.New("disk failed")
