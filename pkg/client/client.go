@@ -21,6 +21,8 @@ import (
 	"time"
 )
 
+var errNotTheAPI = errors.New("hookferry: the answer is not the API's; check the URL")
+
 // Config says where the API is.
 type Config struct {
 	// URL is the API's address, such as http://localhost:8080.
@@ -108,7 +110,7 @@ func call[Out any](ctx context.Context, c *Client, r request) (answer Out, err e
 		return answer, err
 	}
 	if err := json.Unmarshal(body, &answer); err != nil {
-		return answer, fmt.Errorf("hookferry: the answer is not the API's; check the URL: %w", err)
+		return answer, fmt.Errorf("%w: %w", errNotTheAPI, err)
 	}
 	return answer, nil
 }

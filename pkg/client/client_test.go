@@ -43,3 +43,12 @@ func TestARedirectIsAProblemAndEndsAList(t *testing.T) {
 	}
 	assert.Equal(t, []int{http.StatusFound}, statuses)
 }
+
+func TestAStrangersSuccessIsNotAPublication(t *testing.T) {
+	api := connect(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"status": "ok"}`)) })
+	e := client.Event{Tenant: "acme", Type: "order.paid", Data: []byte("1")}
+	_, err := api.Publish(t.Context(), e, client.PublishOptions{})
+	require.ErrorContains(t, err, "the answer is not the API's")
+	_, err = api.PublishBatch(t.Context(), []client.Event{e}, client.PublishOptions{})
+	require.ErrorContains(t, err, "the answer is not the API's")
+}

@@ -40,6 +40,9 @@ func (c *Client) Publish(ctx context.Context, e Event, options PublishOptions) (
 		return "", fmt.Errorf("hookferry: %w", err)
 	}
 	published, err := call[BatchItem](ctx, c, options.request(body, "events"))
+	if err == nil && published.ID == "" {
+		err = errNotTheAPI
+	}
 	return published.ID, err
 }
 
@@ -59,6 +62,9 @@ func (c *Client) PublishBatch(ctx context.Context, events []Event, options Publi
 	result, err := call[struct {
 		Items []BatchItem `json:"items"`
 	}](ctx, c, options.request(append(body, ']'), "events", "batch"))
+	if err == nil && len(result.Items) != len(events) {
+		return nil, errNotTheAPI
+	}
 	return result.Items, err
 }
 
