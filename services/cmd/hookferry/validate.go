@@ -48,5 +48,5 @@ func (c *validateCommand) Run(context.Context) error {
 	}
 	defer c.Sample.Close()
 	reader := &source.Reader{Events: prefix.Events(), Sources: file.Sources, MaxEventBytes: c.MaxEventBytes}
-	return reader.Preview(os.Stdout, source.Sample{Topic: c.Topic, Key: c.Key, Headers: c.Header, Value: c.Sample}, file.EventTypes.Validate)
+	return reader.Preview(os.Stdout, source.Sample{Topic: c.Topic, Key: c.Key, Headers: c.Header, Value: c.Sample}, file.EventTypes)
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/eventtype"
 	"github.com/hookferry/hookferry/services/internal/terminal"
 )
 
@@ -25,8 +26,7 @@ type Sample struct {
 }
 
 // Preview writes what fan-out would make of a sample, and fails if that is a dead letter.
-// validate is the catalogue's verdict.
-func (r *Reader) Preview(out io.Writer, sample Sample, validate func(*hookferryv1.Event) error) error {
+func (r *Reader) Preview(out io.Writer, sample Sample, types *eventtype.Catalog) error {
 	record, err := r.recordOf(sample)
 	if err != nil {
 		return err
@@ -38,12 +38,16 @@ func (r *Reader) Preview(out io.Writer, sample Sample, validate func(*hookferryv
 	}
 	if err == nil {
 		describe(out, record.Topic, e)
-		err = validate(e)
+		err = types.Validate(e)
 	}
 	if err != nil {
 		return fmt.Errorf("on %s, the record would be a dead letter: %s", record.Topic, terminal.Harmless(err.Error()))
 	}
-	fmt.Fprintln(out, "\nThe catalogue of event types lets it pass.")
+	if types.Allows(e.GetTenant(), e.GetType()) {
+		fmt.Fprintln(out, "\nThe catalogue of event types lets it pass.")
+	} else {
+		fmt.Fprintln(out, "\nThe catalogue of event types keeps this type from this tenant, so nothing is sent.")
+	}
 	return nil
 }
 
