@@ -24,7 +24,7 @@ profiles:
   keyed:
     extends: standard
     signature: ed25519
-    self_heal: {probe_after: 1m, probe_at_most_every: 1h, give_up_after: 168h, rate: 10}
+    self_heal: {probe_after: 1m, probe_at_least_every: 1h, give_up_after: 168h, rate: 10}
   stamped:
     legacy_signature: {header: X-Old-Signature, signed: "{timestamp}:{body}", timestamp_header: X-Old-Timestamp}
 sources:
