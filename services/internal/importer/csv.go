@@ -15,7 +15,7 @@ const titleLines = 20
 
 var (
 	// A spreadsheet takes a long run of digits for a number, and saves only the first of them.
-	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
+	scientific = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
 	// A data frame writes a whole number so, which would make another tenant or a second endpoint.
 	withPoint = regexp.MustCompile(`^\d+\.0$`)
 	missing   = regexp.MustCompile(`^(NULL|null|None|NaN|nan|N/A)$`)

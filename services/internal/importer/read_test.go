@@ -83,6 +83,7 @@ func TestABadRowIsNamedAndTheOthersAreRead(t *testing.T) {
 			"line 7: rate_limit: 1.000 may be thousands", "line 8: rate_limit: must be a number", "line 9: cell 5 has no heading",
 			"line 10: the row ends before its secret", "line 11: secret: is not UTF-8", "line 12: <nil>",
 		},
+		"tenant,external_id,secret\na,1,1.2345678901234567e+19\n": {"line 2: secret: a spreadsheet has rounded it"},
 		`{"tenant": "a", "secret": "hunter2` + "\n" + `{"tenant": "a"} 7` + "\n" + `{"secrets": "hunter2"}` + "\n" + `{"secret": ["hunter2"]}` + "\n" +
 			`{"url": "a", "URL": "b"}` + "\n" + `{"max_concurrency": 1.5}` + "\n" + `{"event_types": [1]}` + "\n" + `{"secret": hunter2}`: {
 			"line 1: not valid JSON, at its byte 35; reading goes on at line 2", "line 2: <nil>", "line 2, item 2: must be an object",
