@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/emersion/go-smtp"
 	"github.com/stretchr/testify/assert"
@@ -50,6 +51,8 @@ func (m *mailbox) Data(data io.Reader) error {
 		return err
 	}
 	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
+	// The late answer lets a test stop the process in the middle of a mail.
+	defer time.Sleep(300 * time.Millisecond)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.messages = append(m.messages, fmt.Sprintf("%s\n%s\n%s", message.Header.Get("To"), message.Header.Get("Subject"), body))

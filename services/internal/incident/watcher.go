@@ -25,6 +25,8 @@ const (
 	slotWait = time.Second
 	// failingLook makes up for a sender that died before it told of a recovery.
 	failingLook = time.Minute
+	// stopGrace lets a mail under way be noted and its lease released, or the partner would get it again.
+	stopGrace = 3 * time.Second
 )
 
 // Config is what the watcher needs.
@@ -57,16 +59,18 @@ func (s slots) free() { <-s }
 // Run watches until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	w := &watcher{Config: config, working: make(slots, workers), probing: make(slots, probes), mailing: make(slots, mails)}
+	finishing, stop := retry.WithGrace(ctx, stopGrace)
+	defer stop()
 	var running sync.WaitGroup
 	defer running.Wait()
 	retry.Every(ctx, lookInterval, func(ctx context.Context) {
 		// A database that is down is reported by all that use it, and asked again at the next look.
-		due, _ := w.takeDue(ctx)
+		due, _ := w.takeDue(finishing)
 		for _, incident := range due {
 			w.working <- struct{}{}
 			running.Go(func() {
 				defer w.working.free()
-				w.attend(ctx, incident)
+				w.attend(finishing, incident)
 			})
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
@@ -31,7 +32,7 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
-	ctx, cancel := withGrace(ctx, leaseTime/2)
+	ctx, cancel := retry.WithGrace(ctx, leaseTime/2)
 	defer cancel()
 	var published []string
 	records := r.Kafka.NewBatch(ctx)
@@ -72,14 +73,4 @@ func (r republishing) recordOf(letter store.DeadLetter) *kgo.Record {
 		return nil
 	}
 	return record
-}
-
-// withGrace returns a context that ends so long after ctx does.
-func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
-	return longer, func() {
-		forget()
-		cancel()
-	}
 }
