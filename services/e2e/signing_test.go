@@ -143,7 +143,7 @@ func aPartnerGetsOnlyThePublicKey(t *testing.T, _ *rig.System, tenant *rig.Tenan
 	require.NotEqual(t, e.PublicKey, rotated.PublicKey)
 	got := nextArrival(tenant, receiver)
 	for _, key := range []string{e.PublicKey, rotated.PublicKey} {
-		assert.NoError(t, signature.VerifyStandard(got.Header, []byte(got.Body), key))
+		require.NoError(t, signature.VerifyStandard(got.Header, []byte(got.Body), key))
 	}
 	assert.Equal(t, http.StatusConflict, tenant.Enter("").Do("POST /endpoints/"+e.ID+"/setup", "").Status)
 }
