@@ -119,7 +119,31 @@ func TestRedisWithTLS(t *testing.T) {
 	require.NoError(t, secured.Do(t.Context(), "ACL", "SETUSER", "default", "-@scripting").Err())
 	findings, _ := s.doctor(t, flags...)
 	assert.Contains(t, findings, "warning: when memory is full, allkeys-lru may evict")
-	assert.Contains(t, findings, "fault: cannot run a script: NOPERM")
+	assert.Contains(t, findings, "fault: cannot use the keys: NOPERM")
+}
+
+func TestTheRedisACLThatDoctorAdvisesIsEnough(t *testing.T) {
+	t.Parallel()
+	for scheme, options := range map[string][]string{"redis": nil, "redis+cluster": {"--cluster-enabled", "yes", "--cluster-port", portOf(server.FreeAddress(t))}} {
+		s, guarded := newSite(t), startRedis(t, nil, options...)
+		if options != nil {
+			require.NoError(t, guarded.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
+			guarded.awaitInfo(t, "cluster_state:ok", "CLUSTER", "INFO")
+		}
+		s.redis = scheme + "://limited:" + password + "@" + guarded.address
+		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", "on", ">"+password).Err())
+		findings, _ := s.doctor(t)
+		_, advice, advised := strings.Cut(findings, "ACL SETUSER USER ")
+		require.True(t, advised, findings)
+		rules, _, _ := strings.Cut(advice, "\n")
+		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", strings.Fields(strings.ReplaceAll(rules, "'", ""))...).Err())
+		countsAndDisables(t, s.serve(t), func() { s.awaitClean(t) })
+
+		// Only a requeue deletes keys.
+		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", "-del").Err())
+		findings, _ = s.doctor(t)
+		assert.Contains(t, findings, "fault: cannot use the keys: NOPERM")
+	}
 }
 
 const sentinelSettings = `bind 127.0.0.1

@@ -23,6 +23,8 @@ func (c Config) checkRedis(ctx context.Context, n *notes) {
 		mend := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
 		if redis.IsAuthError(err) {
 			mend = "check the user and the password in --redis-url"
+		} else if redis.IsPermissionError(err) {
+			mend = c.redisACL()
 		}
 		n.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), mend))
 		return
@@ -34,10 +36,14 @@ func (c Config) checkRedis(ctx context.Context, n *notes) {
 		judgeRedis(n, server)
 	}
 	if err := c.step(ctx, c.Board.Rehearse); err != nil {
-		n.add(Fault, "cannot run a script: "+err.Error(), "allow the user +@scripting +@hash +@string on the keys ~"+string(c.Kafka.Prefix)+":*")
+		n.add(Fault, "cannot use the keys: "+err.Error(), c.redisACL())
 	} else {
 		n.ok("scripts run")
 	}
+}
+
+func (c Config) redisACL() string {
+	return "redis-cli ACL SETUSER USER '~" + string(c.Kafka.Prefix) + ":*' +@connection +@scripting +@hash +@string +del +select +info '+cluster|slots'"
 }
 
 func judgeRedis(n *notes, server health.Server) {

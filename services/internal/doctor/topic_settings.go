@@ -69,6 +69,6 @@ func retentionFlaws(topic topics.Topic, found topics.Found) (flaws []flaw) {
 	return flaws
 }
 
-func set(setting string, value any) string {
+func set[T string | bool | int | int64](setting string, value T) string {
 	return fmt.Sprintf("kafka-configs.sh --bootstrap-server HOST:PORT --alter --topic TOPIC --add-config %s=%v", setting, value)
 }

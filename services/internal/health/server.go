@@ -45,9 +45,12 @@ func (b *Board) Server(ctx context.Context) (_ Server, err error) {
 // Reach is Ping with the caller's own patience.
 func (b *Board) Reach(ctx context.Context) error { return b.client.Ping(ctx).Err() }
 
-// Rehearse reads the board and runs a script on it that has nothing to change.
+// Rehearse reads the board, releases a claim that nobody has, and runs a script that has nothing to change.
 func (b *Board) Rehearse(ctx context.Context) error {
 	if err := b.client.HMGet(ctx, b.entries, "").Err(); err != nil {
+		return err
+	}
+	if err := b.client.Del(ctx, b.markKey(Attempt{})).Err(); err != nil {
 		return err
 	}
 	return applyScript.Run(ctx, b.client, []string{b.entries}, markSeconds).Err()
