@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -19,9 +20,12 @@ const postgresConnections = 10
 // OpenPostgres does not wait for the server.
 func OpenPostgres(databaseURL string) (*Store, error) {
 	config, err := pgx.ParseConfig(databaseURL)
+	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, unreadable
+	}
 	if err != nil {
 		// The library's message can quote the password.
-		return nil, errors.New("not a PostgreSQL URL, such as postgres://user:password@host:5432/hookferry")
+		return nil, errors.New("must be like postgres://user:password@host:5432/hookferry, with valid options such as sslmode")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second

@@ -42,3 +42,12 @@ func TestBadPostgresURLIsNotQuoted(t *testing.T) {
 	require.Error(t, err)
 	assert.NotContains(t, err.Error(), "hunter2")
 }
+
+func TestBadTLSSettingInAPostgresURLIsNamed(t *testing.T) {
+	missing := filepath.Join(t.TempDir(), "ca.pem")
+	for query, named := range map[string]string{"sslmode=verify-full&sslrootcert=" + missing: missing, "sslmode=verify": "sslmode"} {
+		_, err := store.OpenPostgres("postgres://user:hunter2@127.0.0.1/db?" + query)
+		require.ErrorContains(t, err, named)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}
