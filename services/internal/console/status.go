@@ -121,6 +121,8 @@ func noteOn(g status.ConsumerGroup) string {
 	switch {
 	case g.BehindRetention > 0:
 		return number(g.BehindRetention) + " offsets lost to retention"
+	case g.Needless():
+		return "nothing to read"
 	case len(g.Members) == 0:
 		return "not running"
 	case g.Rebalancing:

@@ -34,6 +34,9 @@ type ConsumerGroup struct {
 	BehindRetention int64         `json:"behind_retention" doc:"Offsets that Kafka removed unread, until the service next runs."`
 }
 
+// Needless holds for a retrier while no profile retries. Without a topic to read, its copies join no group.
+func (g ConsumerGroup) Needless() bool { return g.Service == topics.Retrier && g.Partitions == 0 }
+
 // GroupMember is one copy of a service.
 type GroupMember struct {
 	ID         string `json:"id"`

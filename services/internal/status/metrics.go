@@ -38,7 +38,9 @@ func (r *Reader) Collect(to chan<- prometheus.Metric) {
 	if status.Kafka != nil {
 		gauge(waitingRetries, float64(status.Kafka.WaitingRetries))
 		for _, group := range status.Kafka.Groups {
-			gauge(members, float64(len(group.Members)), group.Service)
+			if !group.Needless() {
+				gauge(members, float64(len(group.Members)), group.Service)
+			}
 			gauge(lag, float64(group.Lag), group.Service)
 			gauge(lagSeconds, group.LagSeconds, group.Service)
 			gauge(behindRetention, float64(group.BehindRetention), group.Service)

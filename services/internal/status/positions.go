@@ -158,8 +158,8 @@ func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partit
 	defer client.Close()
 	for len(unread) > 0 {
 		fetches := client.PollFetches(ctx)
-		if err := fetches.Err(); err != nil {
-			return fmt.Errorf("read the oldest unfinished records: %w", err)
+		if failures := fetches.Errors(); len(failures) > 0 {
+			return fmt.Errorf("read the oldest unfinished record of %s: %w", cmp.Or(failures[0].Topic, "each topic"), failures[0].Err)
 		}
 		for record := range fetches.RecordsAll() {
 			key := partition{record.Topic, record.Partition}

@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/status"
@@ -82,5 +84,33 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 		assert.Zero(t, lag())
 		require.NoError(t, database.FixStart(t.Context(), topic, store.Bookmark{Offsets: map[int32]int64{0: 2}}))
 		assert.EqualValues(t, 1, lag())
+	})
+}
+
+func TestATopicThatOnlyBeginsLikeADelayTopicIsNotLag(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		topic := b.Prefix.Retry(2, 10*time.Second) + ".copy"
+		_, err := b.Admin().CreateTopic(t.Context(), 1, 1, nil, topic)
+		require.NoError(t, err)
+		write(t, b, topic, time.Hour)
+		assert.Zero(t, read(t, b).Group(topics.Retrier).Lag)
+	})
+}
+
+func TestATopicThatMayNotBeReadIsNamed(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		write(t, b, b.Prefix.Log(), time.Hour)
+		b.Fake.ControlKey(kmsg.Fetch.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+			b.Fake.KeepControl()
+			asked, answer := request.(*kmsg.FetchRequest).Topics[0], request.ResponseKind().(*kmsg.FetchResponse)
+			answer.Topics = []kmsg.FetchResponseTopic{{
+				Topic: asked.Topic, TopicID: asked.TopicID,
+				Partitions: []kmsg.FetchResponseTopicPartition{{ErrorCode: kerr.TopicAuthorizationFailed.Code, PreferredReadReplica: -1}},
+			}}
+			return answer, nil, true
+		})
+		_, err := status.ReadKafka(t.Context(), b.Writer, nil)
+		require.ErrorIs(t, err, kerr.TopicAuthorizationFailed)
+		assert.ErrorContains(t, err, b.Prefix.Log())
 	})
 }

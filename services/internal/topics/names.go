@@ -68,7 +68,7 @@ func (p Prefix) Reader(topic string) (group string, ok bool) {
 		return p.Group(Sender), true
 	case topic == p.Log(), topic == p.Dead():
 		return p.Group(Projector), true
-	case p.IsRetry(topic):
+	case p.DelayOf(topic) > 0:
 		return p.Group(Retrier), true
 	}
 	return "", false
