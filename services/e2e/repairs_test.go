@@ -94,7 +94,7 @@ func TestRepublishDeadLetters(t *testing.T) {
 	awaitStatus(t, s, "the dead letters", func(r status.Status) bool { return r.Database.DeadLetters == 2 })
 	letters := rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK).Items
 	assert.Equal(t, large, operate(t, s, "dead-letters", letters[1].ID, "--raw"))
-	assert.Contains(t, operate(t, s, "dead-letters", letters[0].ID), "\uFFFD[2Jnot JSON")
+	assert.Contains(t, operate(t, s, "dead-letters", letters[0].ID), `\x1b[2Jnot JSON`)
 	assert.NotContains(t, operate(t, s, "dead-letters", "--reason=max-event-bytes"), letters[0].ID)
 
 	s.Stop()

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
 	"github.com/hookferry/hookferry/services/internal/remote"
+	"github.com/hookferry/hookferry/services/internal/terminal"
 )
 
 // Console is one run of a command.
@@ -43,15 +43,8 @@ func table(out io.Writer, rows [][]string) {
 	_ = aligned.Flush() // Nothing can be told of a failed print.
 }
 
-// printable keeps what partners and producers wrote from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
-}
+// printable has no tab either, which would begin a table's next cell.
+func printable(text string) string { return terminal.Harmless(strings.ReplaceAll(text, "\t", "  ")) }
 
 func isTerminal(out io.Writer) bool {
 	file, ok := out.(*os.File)

@@ -77,7 +77,7 @@ func (c *Console) DeadLetter(ctx context.Context, id string, raw bool) error {
 	}
 	table(c.Out, rows)
 	fmt.Fprintln(c.Out)
-	for line := range strings.Lines(strings.ReplaceAll(string(d.Record.Value), "\t", "  ")) {
+	for line := range strings.Lines(string(d.Record.Value)) {
 		fmt.Fprintln(c.Out, printable(strings.TrimRight(line, "\r\n")))
 	}
 	return nil
