@@ -55,7 +55,8 @@ shutdown:
 migration:
   # Migrate in a Job before each install and upgrade, instead of as each pod starts.
   job: false
-  # The key of the Job's database URL, if it has a role of its own.
+  # The key of the Job's database URL, if it has a role of its own. The services' role
+  # must be a member of it, because only the tables' owner can add each day's partitions.
   databaseURLKey: database-url
   resources:
     requests: {cpu: 50m, memory: 64Mi}
