@@ -244,3 +244,5 @@ CREATE TABLE dead_letters (
     record_value     bytea,
     republished_at   bigint NOT NULL DEFAULT 0
 );
+-- Each scrape counts these, and should not have to read their payloads.
+CREATE INDEX dead_letters_waiting ON dead_letters (id) WHERE republished_at = 0;

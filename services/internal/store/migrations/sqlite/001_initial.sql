@@ -205,3 +205,5 @@ CREATE TABLE dead_letters (
     record_value     BLOB,
     republished_at   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+-- Each scrape counts these, and should not have to read their payloads.
+CREATE INDEX dead_letters_waiting ON dead_letters (id) WHERE republished_at = 0;
