@@ -41,6 +41,21 @@ tests:
               summary: No api replica is scraped, so lag and outages go unseen.
               runbook_url: docs/runbooks.md#hookferrymetricsmissing
 
+  - name: one source's topic comes soon, and another's never
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_source_unreadable{topic="orders"}', values: 1x2 0x10}
+      - {series: 'hookferry_source_unreadable{topic="invoices"}', values: 1x12}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: HookferrySourceUnreadable}
+      - eval_time: 6m
+        alertname: HookferrySourceUnreadable
+        exp_alerts:
+          - exp_labels: {severity: critical, topic: invoices}
+            exp_annotations:
+              summary: The source invoices cannot be read.
+              runbook_url: docs/runbooks.md#hookferrysourceunreadable
+
   - name: one replica loses Redis, and later the other
     interval: 1m
     input_series:

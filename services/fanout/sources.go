@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 
@@ -23,7 +25,15 @@ const (
 	reminderInterval = 5 * time.Minute
 )
 
-var errNoTopic = errors.New("its topic does not exist")
+var (
+	errNoTopic = errors.New("its topic does not exist")
+	errNotYet  = errors.New("its start is still to come")
+)
+
+var sourceUnreadable = promauto.NewGaugeVec(prometheus.GaugeOpts{
+	Name: "hookferry_source_unreadable",
+	Help: "1 while a source should have started and cannot, as when its topic is missing. It shows no lag meanwhile.",
+}, []string{"topic"})
 
 // FixStarts tries once to fix where each source starts, so that "latest" means no later than a ready process.
 func FixStarts(ctx context.Context, config Config) {
@@ -56,11 +66,18 @@ func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop 
 }
 
 func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
+	unreadable := sourceUnreadable.WithLabelValues(s.Topic)
+	defer unreadable.Set(0)
 	var warnedAt time.Time
 	for {
 		err := f.start(ctx, s)
 		if err == nil || ctx.Err() != nil {
 			return err == nil
+		}
+		if errors.Is(err, errNotYet) {
+			unreadable.Set(0)
+		} else {
+			unreadable.Set(1)
 		}
 		if time.Since(warnedAt) > reminderInterval {
 			f.Log.Warn("a source is not read yet; waiting", "topic", s.Topic, "cause", err)
@@ -113,7 +130,7 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 	var listed kadm.ListedOffsets
 	switch at := s.Start.Time; {
 	case time.Now().Before(at):
-		return fmt.Errorf("it starts at %s", s.Start)
+		return fmt.Errorf("%w: %s", errNotYet, s.Start)
 	case !at.IsZero() && topicID == "":
 		// The topic may come with history, so its offsets must wait for it.
 		return errNoTopic

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -50,6 +51,10 @@ func (o *orders) produce(partition int32, id string, at time.Time) {
 		record := &kgo.Record{Topic: o.topic, Partition: partition, Key: []byte(id), Value: []byte("1"), Timestamp: at}
 		return o.producer.ProduceSync(o.t.Context(), record).FirstErr() == nil
 	})
+}
+
+func (o *orders) unreadable() bool {
+	return testutil.ToFloat64(sourceUnreadable.WithLabelValues(o.topic)) == 1
 }
 
 func (o *orders) run(start string) (stop func()) {
@@ -132,9 +137,11 @@ func TestAMissingTopicHoldsUpNothingAndIsReadWhole(t *testing.T) {
 		require.NoError(t, b.Write(t.Context(), &kgo.Record{Topic: b.Prefix.Events(), Value: []byte(`{"tenant": "a", "type": "b", "id": "native", "data": 1}`)}))
 		o.expect("native")
 		o.awaitStart()
+		o.await(o.unreadable)
 		o.create()
 		o.produce(0, "first", time.Now())
 		o.expect("first")
+		assert.False(t, o.unreadable())
 		o.finish(stop, 2)
 	})
 }
@@ -157,6 +164,7 @@ func TestAFutureStartIsWaitedFor(t *testing.T) {
 		o.create()
 		stop := o.run(time.Now().Add(20 * time.Second).Format(time.RFC3339))
 		time.Sleep(10 * time.Second)
+		assert.False(t, o.unreadable(), "a planned start is no fault")
 		o.produce(0, "before", time.Now())
 		time.Sleep(11 * time.Second)
 		o.produce(0, "after", time.Now())

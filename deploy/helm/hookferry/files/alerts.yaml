@@ -37,6 +37,14 @@ groups:
           summary: "No {{ $labels.service }} is running."
           runbook_url: docs/runbooks.md#hookferrynoconsumers
 
+      - alert: HookferrySourceUnreadable
+        expr: max by (namespace, topic) (hookferry_source_unreadable) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "The source {{ $labels.topic }} cannot be read."
+          runbook_url: docs/runbooks.md#hookferrysourceunreadable
+
       - alert: HookferryConsumerLagging
         expr: max by (namespace, service) (hookferry_consumer_lag_seconds) > 120
         for: 5m
