@@ -41,7 +41,7 @@ test: ## Run the tests that need only Go
 	go test -parallel 16 ./...
 
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven and both servers)
-	.ci/with-services go test -race -tags integration -count 1 -timeout 15m $(INTEGRATION)
+	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 15m $(INTEGRATION)
 
 test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
 	PYTHONPATH=$(PYTHON_PACKAGES) HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'
