@@ -14,8 +14,11 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// quickRetries spare the test the 10 s until the demo's first retry.
-const quickRetries = `{default_profile: quick, profiles: {quick: {extends: localoy, retry_delays: [1s, 1s, 1s, 1s, 1s]}}}`
+// everySeries has a source, for its metrics, and spares the test the 10 s until the demo's first retry.
+const everySeries = `
+default_profile: quick
+profiles: {quick: {extends: localoy, retry_delays: [1s, 1s, 1s, 1s, 1s]}}
+sources: [{topic: orders, start: latest, tenant: key, type: '"order.paid"'}]`
 
 var (
 	// selectors finds metrics with their matchers, and functions with their parenthesis.
@@ -41,7 +44,7 @@ func dashboardQueries(t *testing.T) (queries []panelQuery) {
 
 func TestTheQueriesWorkOnARealPrometheus(t *testing.T) {
 	t.Parallel()
-	p := startPrometheus(t, rig.Start(t, "--demo", "--config="+rig.File(t, quickRetries)).Ops)
+	p := startPrometheus(t, rig.Start(t, "--demo", "--config="+rig.File(t, everySeries)).Ops)
 
 	var shown, all []string
 	for _, query := range dashboardQueries(t) {
