@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -13,6 +15,9 @@ import (
 
 // SafeReplicas is the fewest that lose nothing, and go on working, while one broker is down.
 const SafeReplicas = 3
+
+// listingPause is the wait between two looks at topics that were just created.
+const listingPause = 100 * time.Millisecond
 
 // Replication is how many copies each partition gets on a cluster of so many brokers, and how many must have a record.
 func (l Layout) Replication(brokers int) (replicas, inSync int) {
@@ -31,6 +36,7 @@ func (l Layout) Create(ctx context.Context, admin *kadm.Client) error {
 		return fmt.Errorf("list topics: %w", err)
 	}
 	replicas, inSync := l.Replication(len(cluster.Brokers))
+	var created []string
 	for _, topic := range l.Topics() {
 		if cluster.Topics.Has(topic.Name) {
 			continue
@@ -38,6 +44,25 @@ func (l Layout) Create(ctx context.Context, admin *kadm.Client) error {
 		answer, err := admin.CreateTopic(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
 		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
 			return fmt.Errorf("create topic %s: %w", topic.Name, explainRefusal(err, answer.ErrMessage))
+		}
+		created = append(created, topic.Name)
+	}
+	return awaitListed(ctx, admin, created)
+}
+
+// awaitListed is needed because the controller answers before a busy broker has heard
+// of a topic, and a producer that is told a few times that it is unknown gives up.
+func awaitListed(ctx context.Context, admin *kadm.Client, names []string) error {
+	for len(names) > 0 {
+		listed, err := admin.ListTopics(ctx, names...)
+		if errors.Is(err, kerr.TopicAuthorizationFailed) {
+			return nil // Who may create a topic need not be allowed to see it.
+		}
+		if err != nil {
+			return fmt.Errorf("wait for the brokers to list %s: %w", names[0], err)
+		}
+		if names = slices.DeleteFunc(names, listed.Has); len(names) > 0 {
+			time.Sleep(listingPause)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package topics_test
 
 import (
+	"context"
 	"strconv"
 	"strings"
 	"sync"
@@ -81,6 +82,28 @@ func TestManyProcessesMayCreateTheTopicsAtOnce(t *testing.T) {
 				assert.Equal(c, topic.Name == fresh.Prefix.Events(), settings["message.timestamp.type"] == "LogAppendTime", topic.Name)
 			}
 		}, kafkatest.Patience, 100*time.Millisecond)
+	})
+}
+
+func TestCreatingEndsOnlyWhenABusyBrokerListsTheTopics(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		// The controller has the topics, and the broker hears of them later.
+		b.Fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.CreateTopics}, Err: kerr.TopicAlreadyExists, Count: -1})
+		const delay = 10 * time.Second
+		time.AfterFunc(delay, func() {
+			for _, topic := range layout.Topics() {
+				assert.NoError(t, b.Fake.CreateTopic(topic.Name, 1, nil))
+			}
+		})
+
+		impatient, cancel := context.WithTimeout(t.Context(), delay/2)
+		defer cancel()
+		assert.ErrorContains(t, layout.Create(impatient, b.Admin()), "wait for the brokers to list hookferry.events")
+
+		require.NoError(t, layout.Create(t.Context(), b.Admin()))
+		listed, err := b.Admin().ListTopics(t.Context(), prefix.Events())
+		require.NoError(t, err)
+		assert.NoError(t, listed.Error())
 	})
 }
 
