@@ -98,7 +98,7 @@ func TestCreatingEndsOnlyWhenABusyBrokerListsTheTopics(t *testing.T) {
 
 		impatient, cancel := context.WithTimeout(t.Context(), delay/2)
 		defer cancel()
-		assert.ErrorContains(t, layout.Create(impatient, b.Admin()), "wait for the brokers to list hookferry.events")
+		require.ErrorContains(t, layout.Create(impatient, b.Admin()), "wait for the brokers to list hookferry.events")
 
 		require.NoError(t, layout.Create(t.Context(), b.Admin()))
 		listed, err := b.Admin().ListTopics(t.Context(), prefix.Events())
