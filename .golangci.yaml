@@ -2,6 +2,9 @@ version: "2"
 
 linters:
   default: standard
+  disable:
+    # make lint runs go vet itself.
+    - govet
   enable:
     - bodyclose
     - copyloopvar
