@@ -2,9 +2,6 @@ version: "2"
 
 linters:
   default: standard
-  disable:
-    # make lint runs go vet itself.
-    - govet
   enable:
     - bodyclose
     - copyloopvar
