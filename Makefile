@@ -40,7 +40,7 @@ run: build ## Run everything in one process, with sample receivers and traffic
 test: ## Run the tests that need only Go
 	go test -parallel 16 ./...
 
-test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven and both servers)
+test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven, curl and both servers)
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 15m $(INTEGRATION)
 
 test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page

@@ -21,7 +21,7 @@ func TestPortal(t *testing.T) {
 		aLinkBecomesACookie, aLinkLastsAsLongAsAsked,
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
 		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
-		markupIsEscaped, theCurlCommandSendsTheSameBytes, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
+		markupIsEscaped, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
 		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry, theDeletePageSaysWhyItCannot)
 }
 

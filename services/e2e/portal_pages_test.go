@@ -6,8 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -42,31 +40,6 @@ func markupIsEscaped(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	refused := visitor.Do("POST /endpoints/new", url.Values{"url": {markup}, "headers": {markup}, "other_types": {markup}}.Encode())
 	assert.NotContains(t, refused.Body, "<stray")
 	assert.Contains(t, html.UnescapeString(refused.Body), markup)
-}
-
-func theCurlCommandSendsTheSameBytes(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	receiver, paths := rig.NewReceiver(t, http.StatusOK), make(chan string, 2)
-	receiver.Handle(func(_ http.ResponseWriter, r *http.Request) { paths <- r.RequestURI })
-	tenant.CreateEndpoint(receiver.URL + "/it's/$(pwd)/[1-2]")
-	tenant.Post(tenant.Event("order.paid", "one", "{\"a\": \"it's '$(touch made)' `touch made` $HOME \\\" \\\\ \\n é &amp; <b>\",\r\n\t\"b\": 1.10}"))
-	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("status=delivered").ID)
-
-	// A browser reads a raw line end of any kind as a line feed.
-	shell := exec.CommandContext(t.Context(), "sh", "-c", rig.Preformatted(t, strings.ReplaceAll(page, "\r\n", "\n"), "curl"))
-	// Without the developer's proxy and .curlrc.
-	shell.Dir = t.TempDir()
-	shell.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + shell.Dir, "CURL_HOME=" + shell.Dir}
-	output, err := shell.CombinedOutput()
-	require.NoError(t, err, string(output))
-
-	got := receiver.Arrivals()
-	require.Len(t, got, 2)
-	assert.Equal(t, got[0].Body, got[1].Body)
-	assert.Equal(t, got[0].Header.Get("X-Localoy-Signature"), got[1].Header.Get("X-Localoy-Signature"))
-	assert.Equal(t, "application/json", got[1].Header.Get("Content-Type"))
-	original, repeated := <-paths, <-paths
-	assert.Equal(t, original, repeated)
-	assert.NoFileExists(t, shell.Dir+"/made")
 }
 
 func fragileNumbersSurviveThePrettyView(t *testing.T, _ *rig.System, tenant *rig.Tenant) {

@@ -179,9 +179,11 @@ func TestARecordThatComesWhileAStartTimeIsLookedUpIsRead(t *testing.T) {
 		o.create()
 		o.produce(0, "before", time.Now().Add(-time.Second))
 		// The client asks for the time, finds nothing, and then asks for the end.
-		var askedByTime bool
+		var askedByTime, produced bool
 		b.Fake.ControlKey(kmsg.ListOffsets.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
-			if askedByTime {
+			// While this sleeps, another request can enter it.
+			if askedByTime && !produced {
+				produced = true
 				b.Fake.DropControl()
 				b.Fake.SleepControl(func() { o.produce(0, "between", time.Now()) })
 			}
