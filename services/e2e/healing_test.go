@@ -25,6 +25,9 @@ profiles:
   healing:
     extends: fragile
     self_heal: {probe_after: 200ms, probe_at_least_every: 800ms, rate: 20}
+  unhurried:
+    extends: fragile
+    self_heal: {probe_after: 400ms, probe_at_least_every: 3200ms, rate: 20}
 `
 
 const fragile, healing = `"profile": "fragile"`, `"profile": "healing"`
@@ -73,7 +76,7 @@ func TestSelfHealing(t *testing.T) {
 
 func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
-	e := tenant.CreateEndpoint(receiver.URL, healing)
+	e := tenant.CreateEndpoint(receiver.URL, `"profile": "unhurried"`)
 	// It was refused long before this outage, and then others were taken.
 	old := tenant.Record(s.Store(t), rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
 		rig.Past{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
@@ -85,8 +88,9 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	tenant.Publish(events[4:]...)
 
 	probes := receiver.Await(8)[4:]
-	assert.GreaterOrEqual(t, probes[1].At.Sub(probes[0].At), 400*time.Millisecond)
-	assert.GreaterOrEqual(t, probes[3].At.Sub(probes[2].At), 800*time.Millisecond)
+	// The watcher's own pause would pass for any shorter wait.
+	assert.GreaterOrEqual(t, probes[2].At.Sub(probes[1].At), 1600*time.Millisecond)
+	assert.GreaterOrEqual(t, probes[3].At.Sub(probes[2].At), 3200*time.Millisecond)
 	receiver.Answer(http.StatusOK)
 	awaitAllDelivered(t, tenant, events)
 	assert.Len(t, tenant.Deliveries("status=delivered"), len(events)+1)

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	lookInterval = 250 * time.Millisecond
+	// Looks are frequent while there is work, to get through a wide outage, and rare otherwise, to keep idling cheap.
+	busyPause, idlePause = 250 * time.Millisecond, time.Second
 	// leaseTime is how long a row lies idle after its worker died or failed, and stepTime how long each step may take.
 	leaseTime, stepTime = 20 * time.Second, 15 * time.Second
 	// Probes and mails may hang, so together they leave workers for the notices.
@@ -63,9 +64,18 @@ func Run(ctx context.Context, config Config) error {
 	defer stop()
 	var running sync.WaitGroup
 	defer running.Wait()
-	retry.Every(ctx, lookInterval, func(ctx context.Context) {
+	for pause := busyPause; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
 		// A database that is down is reported by all that use it, and asked again at the next look.
 		due, _ := w.takeDue(finishing)
+		pause = idlePause
+		if len(due) > 0 || len(w.working) > 0 {
+			pause = busyPause
+		}
 		for _, incident := range due {
 			w.working <- struct{}{}
 			running.Go(func() {
@@ -73,8 +83,7 @@ func Run(ctx context.Context, config Config) error {
 				w.attend(finishing, incident)
 			})
 		}
-	})
-	return nil
+	}
 }
 
 func (w *watcher) takeDue(ctx context.Context) ([]*store.Incident, error) {
