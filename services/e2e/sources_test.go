@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 )
 
 func ordersConfig(t *testing.T, topic string) string {
@@ -36,8 +37,7 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 	tenant, client := s.NewTenant(t), s.Client(t)
 	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	if rig.Stack != "dev" {
-		_, err := kadm.NewClient(client).CreateTopic(t.Context(), 2, 1, map[string]*string{"retention.ms": new("-1")}, topic)
-		require.NoError(t, err)
+		kafkatest.EnsureTopic(t, kadm.NewClient(client), topic, 2)
 	}
 	produce := func(topic string, value []byte, headers ...kgo.RecordHeader) {
 		record := &kgo.Record{Topic: topic, Key: []byte(tenant.Name), Value: value, Headers: headers, Timestamp: time.Now().AddDate(0, 0, -90)}

@@ -40,10 +40,7 @@ func newOrders(t *testing.T, b *kafkatest.Broker) *orders {
 	}
 }
 
-func (o *orders) create() {
-	_, err := o.Admin().CreateTopic(o.t.Context(), 1, 1, map[string]*string{"retention.ms": new("-1")}, o.topic)
-	require.NoError(o.t, err)
-}
+func (o *orders) create() { kafkatest.EnsureTopic(o.t, o.Admin(), o.topic, 1) }
 
 func (o *orders) produce(partition int32, id string, at time.Time) {
 	o.await(func() bool {

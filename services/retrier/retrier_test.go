@@ -172,8 +172,7 @@ func TestADelayTopicMadeLaterIsFound(t *testing.T) {
 		kafkatest.Poll(t, released, 1, kafkatest.Patience)
 
 		// No profile of this process has the delay.
-		_, err := b.Admin().CreateTopic(t.Context(), 1, 1, nil, b.Prefix.Retry(2, time.Second))
-		require.NoError(t, err)
+		kafkatest.EnsureTopic(t, b.Admin(), b.Prefix.Retry(2, time.Second), 1)
 		d := schedule(t, b, 2, time.Second)
 		record := kafkatest.Poll(t, released, 1, kafkatest.Patience)[0]
 		assert.Equal(t, b.Prefix.DeliveryRecord(d).Value, record.Value)

@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 )
 
 func TestEveryReleasesLogIsProjected(t *testing.T) {
@@ -46,8 +47,7 @@ func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
 func TestEveryReleasesEventsAreRead(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, f format, was witness) {
 		s := f.start(t)
-		// Only dev creates a source's topic. If it is missing nonetheless, producing fails.
-		_, _ = kadm.NewClient(s.Client(t)).CreateTopic(t.Context(), 1, 1, nil, sourceTopic)
+		kafkatest.EnsureTopic(t, kadm.NewClient(s.Client(t)), sourceTopic, 1)
 		receiver := rig.NewReceiver(t, http.StatusOK)
 		create(t, s, receiver.URL, []byte(`{"profile": "legacy"}`))
 		produce(t, s, f.records(t, prefix+".events", sourceTopic))

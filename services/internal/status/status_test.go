@@ -72,8 +72,7 @@ func TestAServiceThatIsDownFallsBehindRetention(t *testing.T) {
 func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		topic, database := string(b.Prefix)+"-orders", storetest.SQLite(t)
-		_, err := b.Admin().CreateTopic(t.Context(), 1, 1, nil, topic)
-		require.NoError(t, err)
+		kafkatest.EnsureTopic(t, b.Admin(), topic, 1)
 		write(t, b, topic, 3*time.Hour, 2*time.Hour, time.Hour)
 		b.Sources = []string{topic}
 		lag := func() int64 {
@@ -90,8 +89,7 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 func TestATopicThatOnlyBeginsLikeADelayTopicIsNotLag(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		topic := b.Prefix.Retry(2, 10*time.Second) + ".copy"
-		_, err := b.Admin().CreateTopic(t.Context(), 1, 1, nil, topic)
-		require.NoError(t, err)
+		kafkatest.EnsureTopic(t, b.Admin(), topic, 1)
 		write(t, b, topic, time.Hour)
 		assert.Zero(t, read(t, b).Group(topics.Retrier).Lag)
 	})
