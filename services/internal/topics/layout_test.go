@@ -107,6 +107,13 @@ func TestCreatingEndsOnlyWhenABusyBrokerListsTheTopics(t *testing.T) {
 	})
 }
 
+func TestCreatingDoesNotWaitForTopicsThatMayNotBeListed(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		b.Fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Metadata}, Topic: prefix.Events(), Err: kerr.TopicAuthorizationFailed, Count: -1})
+		require.NoError(t, layout.Create(t.Context(), b.Admin()))
+	})
+}
+
 func TestARefusalToCreateNamesTheTopic(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		b.Fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.CreateTopics}, Err: kerr.TopicAuthorizationFailed, Count: -1})
