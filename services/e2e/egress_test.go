@@ -100,7 +100,7 @@ func TestTheProxysFaultsCostNoAttempt(t *testing.T) {
 		"hanging":    func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	} {
 		tenant := s.NewTenant(t)
-		tenant.CreateEndpoint(receiver.URL, `"profile": "brief"`)
+		tenant.CreateEndpoint(receiver.URL, once)
 		proxy.fault.Store(&fault)
 		proxy.connects.Store(0)
 		tenant.Publish("one")

@@ -55,7 +55,7 @@ func TestAnExpiredLinkLeadsToTheLogin(t *testing.T) {
 	t.Parallel()
 	const login = "https://app.example/login?next=webhooks"
 	tenant := start(t, "--portal-login-url="+login).NewTenant(t)
-	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.Enter(`{"ttl": 5}`)
+	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.Enter(`{"ttl": 15}`)
 
 	answer := rig.Until(t, "the cookie to expire", func() (rig.Answer, bool) {
 		answer := visitor.Do("GET /", "")

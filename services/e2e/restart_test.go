@@ -39,9 +39,10 @@ func TestAStopKeepsAllStateAndCostsNoAttempt(t *testing.T) {
 
 func TestARetryOutlivesARestartAndItsProfile(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	// The retry must not fall due while the processes stop, one after another.
+	s := rig.Start(t, "--config="+rig.File(t, "profiles: {late: {extends: localoy, retry_delays: [15s]}}"))
 	tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusInternalServerError)
-	tenant.CreateEndpoint(receiver.URL, unhurried)
+	tenant.CreateEndpoint(receiver.URL, `"profile": "late"`)
 	tenant.Publish("one")
 	receiver.Await(1)
 

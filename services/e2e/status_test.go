@@ -129,8 +129,10 @@ func TestAnOperatorLooksAcrossTenants(t *testing.T) {
 func TestARetrierWithoutTopicsIsNotMissed(t *testing.T) {
 	t.Parallel()
 	system := rig.Start(t, "--profiles=once", "--config="+rig.File(t, `{default_profile: once, profiles: {once: {extends: localoy, retry_delays: []}}}`))
-	scraped := rig.Send(t, rig.NewRequest(t, system.Ops, "GET /metrics", "")).Body
-	assert.Contains(t, scraped, `hookferry_consumer_members{service="sender"}`)
+	scraped := rig.Until(t, "a reading of the groups", func() (string, bool) {
+		scraped := scrape(t, system)
+		return scraped, strings.Contains(scraped, `hookferry_consumer_members{service="sender"}`)
+	})
 	assert.NotContains(t, scraped, `hookferry_consumer_members{service="retrier"} 0`)
 	assert.Regexp(t, `retrier .* nothing to read`, operate(t, system, "status"))
 }

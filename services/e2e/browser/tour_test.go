@@ -20,8 +20,9 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	t.Parallel()
 	axe, err := os.ReadFile(os.Getenv("HOOKFERRY_TEST_AXE"))
 	require.NoError(t, err, "HOOKFERRY_TEST_AXE must name axe.min.js; run make test-browser")
-	s := start(t)
-	c, b := newShowcase(t, s), tour{newTab(t), string(axe)}
+	// Chromium starts first, since the showcase's failure count holds only until its first retry.
+	s, b := start(t), tour{newTab(t), string(axe)}
+	c := newShowcase(t, s)
 	endpoint := func(e rig.Endpoint) string { return c.PortalURL() + "/endpoints/" + e.ID }
 
 	b.visit("endpoints", c.Link("").URL, "7 of 20 failures")

@@ -78,6 +78,15 @@ func (p prometheus) query(t *testing.T, expression string) []sample {
 	return slices.DeleteFunc(answer.Data.Result, func(s sample) bool { return s.Value[1] == "NaN" })
 }
 
+// await outlasts a scrape that timed out, which leaves every series without a value until the next.
+func (p prometheus) await(t *testing.T, expression string) []sample {
+	t.Helper()
+	return rig.Until(t, "a result of "+expression, func() ([]sample, bool) {
+		result := p.query(t, expression)
+		return result, len(result) > 0
+	})
+}
+
 // awaitResults waits until each expression has had a result.
 func (p prometheus) awaitResults(t *testing.T, expressions []string) {
 	t.Helper()

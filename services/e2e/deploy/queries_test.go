@@ -66,12 +66,12 @@ func TestTheQueriesWorkOnARealPrometheus(t *testing.T) {
 
 	for _, query := range dashboardQueries(t) {
 		for _, label := range legends.FindAllStringSubmatch(query.LegendFormat, -1) {
-			assert.Contains(t, p.query(t, query.Expr)[0].Metric, label[1], query.Expr)
+			assert.Contains(t, p.await(t, query.Expr)[0].Metric, label[1], query.Expr)
 		}
 	}
 	scaled := render(t, `keda: {enabled: true, prometheusURL: "http://prometheus:9090"}`)
 	for _, service := range services[:4] {
-		assert.Len(t, p.query(t, scaled.get(t, "ScaledObject/hookferry-"+service).Spec.Triggers[0].Metadata["query"]), 1, service)
+		assert.Len(t, p.await(t, scaled.get(t, "ScaledObject/hookferry-"+service).Spec.Triggers[0].Metadata["query"]), 1, service)
 	}
 	t.Logf("ran %d dashboard queries and %d alerts", len(shown), len(all)-len(shown))
 }
