@@ -35,12 +35,13 @@ func allowNulls(body *huma.Schema) {
 	}
 }
 
-// refuseBlanks refuses an empty time or number in the query, which the library would take for none.
+// refuseBlanks refuses an empty time, number or choice in the query, which the library would take for none.
 func refuseBlanks(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
 	query := r.URL.Query()
 	for _, param := range ctx.Operation().Parameters {
-		if param.Schema.Format != "" && query.Has(param.Name) && query.Get(param.Name) == "" {
+		needsValue := param.Schema.Format != "" || len(param.Schema.Enum) > 0
+		if needsValue && query.Has(param.Name) && query.Get(param.Name) == "" {
 			writeProblem(w, http.StatusUnprocessableEntity, param.Name+": is empty; give a value, or leave it out")
 			return
 		}

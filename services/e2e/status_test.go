@@ -117,6 +117,7 @@ func TestAnOperatorLooksAcrossTenants(t *testing.T) {
 	disabled := operate(t, s, "endpoints", "--status=disabled", "--disabled-since=1h")
 	assert.Contains(t, disabled, off.ID)
 	assert.NotContains(t, disabled, working.ID)
+	assert.Contains(t, rig.Refusal(t, s.Call(t, "GET /v1/endpoints?status=", ""), http.StatusUnprocessableEntity), "status: is empty")
 
 	key := rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "k", "scopes": ["admin"], "tenant": "`+second.Name+`"}`), http.StatusCreated).Key
 	for _, route := range []string{"GET /v1/status", "GET /v1/tenants", "GET /v1/endpoints?tenant=" + second.Name, "GET /v1/events?id=shared", "POST /v1/repairs"} {
