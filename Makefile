@@ -97,6 +97,9 @@ fuzz: ## Fuzz each parser for FUZZTIME
 fuzz-api: build ## Run Schemathesis on the API, cut off from the network (needs Linux and Schemathesis)
 	.ci/fuzz-api
 
+# Cached findings hold absolute paths. With the default cache, which every checkout shares,
+# nolint comments would be read from another checkout's files, which may differ or be gone.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 # Some files are built only without the tags, so each check runs twice.
 lint: ## Check the Go code and the records (needs golangci-lint and buf)
 	go vet ./...
