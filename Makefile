@@ -37,8 +37,9 @@ run: build ## Run everything in one process, with sample receivers and traffic
 	bin/hookferry dev --demo
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
+# They build the binary themselves, so Go would repeat a cached pass after it had changed.
 test: ## Run the tests that need only Go
-	go test -parallel 16 ./...
+	go test -count 1 -parallel 16 ./...
 
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven, curl and both servers)
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 15m $(INTEGRATION)
