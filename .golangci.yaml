@@ -1,5 +1,9 @@
 version: "2"
 
+run:
+  # make lint gives each checkout its own cache, so none need wait for the machine-wide lock.
+  allow-parallel-runners: true
+
 linters:
   default: standard
   enable:
