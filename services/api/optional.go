@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -40,7 +41,8 @@ func refuseBlanks(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
 	query := r.URL.Query()
 	for _, param := range ctx.Operation().Parameters {
-		needsValue := param.Schema.Format != "" || len(param.Schema.Enum) > 0
+		value := cmp.Or(param.Schema.Items, param.Schema)
+		needsValue := value.Format != "" || len(value.Enum) > 0
 		if needsValue && query.Has(param.Name) && query.Get(param.Name) == "" {
 			writeProblem(w, http.StatusUnprocessableEntity, param.Name+": is empty; give a value, or leave it out")
 			return
