@@ -16,7 +16,8 @@ import (
 func TestImporting(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t, "--max-endpoints=300"),
-		importedEndpointsAreDeliveredTo, aRerunUndoesNothing, badRowsAreReportedByLine, aDryRunForetellsTheRealOne, externalIDsAreUnique)
+		importedEndpointsAreDeliveredTo, aRerunUndoesNothing, badRowsAreReportedByLine, aDryRunForetellsTheRealOne,
+		aBadBatchIsRefusedWhole, externalIDsAreUnique)
 }
 
 func runImport(t *testing.T, s *rig.System, content string, flags ...string) rig.Outcome {
@@ -95,6 +96,18 @@ func aDryRunForetellsTheRealOne(t *testing.T, s *rig.System, tenant *rig.Tenant)
 	assert.Equal(t, dry.Stderr, done.Stderr)
 	tenant.Post(tenant.Event("n-299", "last", "{}"))
 	assert.Equal(t, byExternalID(t, tenant, "n-299")[0].ID, tenant.AwaitOne("status=delivered").EndpointID)
+}
+
+func aBadBatchIsRefusedWhole(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	item := fmt.Sprintf(`{"tenant": %q, "external_id": "7", "url": %q}`, tenant.Name, rig.NewReceiver(t, http.StatusOK).URL)
+	for cause, body := range map[string]string{
+		"500":    `{"items": [` + strings.Repeat(item+",", 500) + item + `]}`,
+		"dryrun": `{"items": [` + item + `], "dryrun": true}`,
+		"items":  `{}`,
+	} {
+		assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/endpoints/import", body), http.StatusUnprocessableEntity), cause)
+	}
+	assert.Empty(t, byExternalID(t, tenant, "7"))
 }
 
 func externalIDsAreUnique(t *testing.T, s *rig.System, tenant *rig.Tenant) {
