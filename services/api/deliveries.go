@@ -13,7 +13,7 @@ type listDeliveriesInput struct {
 	InTenant
 	Paging
 	EndpointID string    `query:"endpoint_id"`
-	Status     []string  `query:"status" enum:"pending,delivered,failed,skipped" uniqueItems:"true" doc:"One, or several separated by commas."`
+	Status     []string  `query:"status" enum:"pending,delivered,failed,skipped" minItems:"1" uniqueItems:"true" doc:"One, or several separated by commas."`
 	EventType  string    `query:"event_type"`
 	EventID    string    `query:"event_id"`
 	Since      time.Time `query:"since" doc:"Created at or after this time."`
