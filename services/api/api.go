@@ -65,7 +65,7 @@ func serveDocument(document *huma.OpenAPI) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		body, err := encode()
 		if err != nil {
-			writeProblem(w, http.StatusInternalServerError, err.Error())
+			newProblem(http.StatusInternalServerError, err.Error()).write(w)
 			return
 		}
 		w.Header().Set("Content-Type", "application/openapi+json")

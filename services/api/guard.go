@@ -43,13 +43,13 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 			refuse.ServeHTTP(routeRefusal{w}, r)
 			return
 		}
-		if problem := queryProblem(r.URL.RawQuery); problem != "" {
-			writeProblem(w, http.StatusUnprocessableEntity, problem)
+		if problem := queryProblem(r.URL.RawQuery); problem != nil {
+			problem.write(w)
 			return
 		}
 		reserved, problem := s.reserveBody(r)
 		if problem != nil {
-			writeProblem(w, problem.Status, problem.Detail)
+			problem.write(w)
 			return
 		}
 		defer s.bodies.Release(reserved)
@@ -72,28 +72,28 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 	switch {
 	case errors.Is(err, control.ErrNoKey):
 		w.Header().Set("WWW-Authenticate", "Bearer")
-		writeProblem(w, http.StatusUnauthorized, `send a valid API key as "Authorization: Bearer <key>"`)
+		newProblem(http.StatusUnauthorized, `send a valid API key as "Authorization: Bearer <key>"`).write(w)
 		return nil
 	case err != nil:
 		problem := s.explain(ctx, "authenticate", err)
-		writeProblem(w, problem.Status, problem.Detail)
+		problem.write(w)
 		return nil
 	}
 	return r.WithContext(control.WithActor(context.WithValue(ctx, keyInContext{}, key), store.Actor{ID: key.ID, Name: key.Name}))
 }
 
 // queryProblem finds what the library would pass over, and so drop a filter.
-func queryProblem(query string) string {
+func queryProblem(query string) *Problem {
 	values, err := url.ParseQuery(query)
 	if err != nil {
-		return "the query string cannot be read: " + err.Error()
+		return newProblem(http.StatusUnprocessableEntity, "the query string cannot be read: "+err.Error())
 	}
 	for name, given := range values {
 		if len(given) > 1 {
-			return name + ": is given more than once; separate several statuses with commas"
+			return newFieldProblem(name, "is given more than once; separate several statuses with commas")
 		}
 	}
-	return ""
+	return nil
 }
 
 // reserveBody returns how much of the budget r's body may take, or the refusal.

@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -44,7 +43,7 @@ func refuseBlanks(ctx huma.Context, next func(huma.Context)) {
 		value := cmp.Or(param.Schema.Items, param.Schema)
 		needsValue := value.Format != "" || len(value.Enum) > 0
 		if needsValue && query.Has(param.Name) && query.Get(param.Name) == "" {
-			writeProblem(w, http.StatusUnprocessableEntity, param.Name+": is empty; give a value, or leave it out")
+			newFieldProblem(param.Name, "is empty; give a value, or leave it out").write(w)
 			return
 		}
 	}

@@ -44,6 +44,12 @@ func newProblem(status int, detail string) *Problem {
 	return &Problem{Title: http.StatusText(status), Status: status, Detail: detail}
 }
 
+func newFieldProblem(field, message string) *Problem {
+	problem := newProblem(http.StatusUnprocessableEntity, field+": "+message)
+	problem.Errors = []FieldProblem{{Field: field, Message: message}}
+	return problem
+}
+
 // The library takes its error format from a global.
 func init() { huma.NewError = problemFromLibrary }
 
@@ -72,9 +78,7 @@ func (s *server) explain(ctx context.Context, operationID string, err error) *Pr
 		if field.Field == "" {
 			return newProblem(http.StatusBadRequest, field.Error())
 		}
-		problem := newProblem(http.StatusUnprocessableEntity, field.Error())
-		problem.Errors = []FieldProblem{{Field: field.Field, Message: field.Cause}}
-		return problem
+		return newFieldProblem(field.Field, field.Cause)
 	}
 	if missing, ok := errors.AsType[control.NotFoundError](err); ok {
 		return newProblem(http.StatusNotFound, missing.Error())
@@ -94,17 +98,17 @@ func (s *server) explain(ctx context.Context, operationID string, err error) *Pr
 	return newProblem(http.StatusServiceUnavailable, "a back end failed; try again, and see Hookferry's log for the cause")
 }
 
-func writeProblem(w http.ResponseWriter, status int, detail string) {
+func (p *Problem) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", problemType)
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(newProblem(status, detail))
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p)
 }
 
 // routeRefusal turns the router's plain 404 or 405 into a problem, and keeps its Allow header.
 type routeRefusal struct{ http.ResponseWriter }
 
 func (r routeRefusal) WriteHeader(status int) {
-	writeProblem(r.ResponseWriter, status, "no such route; /openapi.json lists them")
+	newProblem(status, "no such route; /openapi.json lists them").write(r.ResponseWriter)
 }
 
 func (routeRefusal) Write(plain []byte) (int, error) { return len(plain), nil }

@@ -43,7 +43,7 @@ func refusal(key store.APIKey, op *huma.Operation, tenant string) string {
 func authorize(ctx huma.Context, next func(huma.Context)) {
 	if reason := refusal(keyOf(ctx.Context()), ctx.Operation(), ctx.Param("tenant")); reason != "" {
 		_, w := humago.Unwrap(ctx)
-		writeProblem(w, http.StatusForbidden, reason)
+		newProblem(http.StatusForbidden, reason).write(w)
 		return
 	}
 	next(ctx)

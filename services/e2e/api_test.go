@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
@@ -108,7 +109,11 @@ func deliveriesAreFilteredByTime(t *testing.T, _ *rig.System, tenant *rig.Tenant
 func badQueriesAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	for _, query := range []string{"limit=251", "limit=0", "cursor=junk", "status=lost", "since=today", "endpoint_id=%00", "event_id=%00", "event_type=%ff", "stauts=failed", "status=failed&status=pending", "until=", "limit=", "status="} {
 		field, _, _ := strings.Cut(query, "=")
-		assert.Contains(t, rig.Refusal(t, tenant.Call("GET /deliveries?"+query, ""), http.StatusUnprocessableEntity), field)
+		answer := tenant.Call("GET /deliveries?"+query, "")
+		assert.Contains(t, rig.Refusal(t, answer, http.StatusUnprocessableEntity), field)
+		if faults := rig.Decode[client.Problem](t, answer, http.StatusUnprocessableEntity).Errors; assert.Len(t, faults, 1, query) {
+			assert.Contains(t, faults[0].Field, field)
+		}
 	}
 	assert.Contains(t, rig.Refusal(t, s.Call(t, "GET /v1/tenants/a%00b/endpoints", ""), http.StatusUnprocessableEntity), "tenant")
 	rig.Refusal(t, tenant.Call("GET /deliveries/%00", ""), http.StatusNotFound)
