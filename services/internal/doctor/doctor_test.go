@@ -90,6 +90,30 @@ func TestReplicationIsJudgedByTheWorstPartition(t *testing.T) {
 	}
 }
 
+func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
+	for name, linger := range map[string]int{"close": -1, "reset": 0} {
+		t.Run(name, func(t *testing.T) {
+			curt, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+			require.NoError(t, err)
+			defer curt.Close()
+			go func() {
+				for connection, err := curt.AcceptTCP(); err == nil; connection, err = curt.AcceptTCP() {
+					_ = connection.SetLinger(linger)
+					connection.Close()
+				}
+			}()
+			c := configFor(curt.Addr().String())
+			c.Board, err = health.Open("rediss://"+curt.Addr().String(), "hf")
+			require.NoError(t, err)
+			defer c.Board.Close()
+
+			report := printed(Run(t.Context(), c))
+			assert.Contains(t, report, "--redis-cert-file")
+			assert.Contains(t, report, "--kafka-cert-file")
+		})
+	}
+}
+
 func TestSilentBackEndsAreFaults(t *testing.T) {
 	// It never accepts, so connections are made and get no answer.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")

@@ -21,10 +21,13 @@ func (c Config) checkRedis(ctx context.Context, n *notes) {
 	}
 	if err := c.step(ctx, c.Board.Reach); err != nil {
 		mend := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
-		if redis.IsAuthError(err) {
+		switch {
+		case redis.IsAuthError(err):
 			mend = "check the user and the password in --redis-url"
-		} else if redis.IsPermissionError(err) {
+		case redis.IsPermissionError(err):
 			mend = c.redisACL()
+		case tlsdial.HungUp(err):
+			mend = "Redis hung up: check that the scheme of --redis-url (rediss for TLS) and --redis-cert-file are what this port expects"
 		}
 		n.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), mend))
 		return

@@ -3,8 +3,6 @@ package kafkaauth
 import (
 	"errors"
 	"fmt"
-	"io"
-	"syscall"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -35,7 +33,7 @@ func (c Config) Advice(err error) string {
 		return "the broker does not offer " + c.SASL + ": choose another --kafka-sasl"
 	case errors.Is(err, kerr.IllegalSaslState):
 		return "the broker takes no SASL on this port: leave out --kafka-sasl, or use its SASL port"
-	case errors.As(err, new(*kgo.ErrFirstReadEOF)), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+	case errors.As(err, new(*kgo.ErrFirstReadEOF)), tlsdial.HungUp(err):
 		return "the broker hung up: check that --kafka-tls, --kafka-cert-file and --kafka-sasl are what this port expects"
 	}
 	return ""

@@ -5,7 +5,9 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"syscall"
 )
 
 // Advice says how to mend a failed handshake with a back end. It is empty for any other error.
@@ -24,4 +26,10 @@ func Advice(backEnd string, err error) string {
 		return fmt.Sprintf("the server refused the handshake: give a certificate that it trusts in --%s-cert-file and --%[1]s-key-file", backEnd)
 	}
 	return ""
+}
+
+// HungUp reports whether the server closed the connection. Under TLS 1.3 that can be all
+// that a refused certificate shows: the client's first write may fail before it reads the alert.
+func HungUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
