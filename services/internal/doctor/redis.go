@@ -27,7 +27,7 @@ func (c Config) checkRedis(ctx context.Context, n *notes) {
 		case redis.IsPermissionError(err):
 			mend = c.redisACL()
 		case tlsdial.HungUp(err):
-			mend = "Redis hung up: check that the scheme of --redis-url (rediss for TLS) and --redis-cert-file are what this port expects"
+			mend += "; it hung up, so it may want a certificate that it trusts in --redis-cert-file"
 		}
 		n.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), mend))
 		return
