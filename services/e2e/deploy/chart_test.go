@@ -148,6 +148,15 @@ func TestKEDAScalesConsumersUpToThePartitions(t *testing.T) {
 	assert.Equal(t, new(2), rendered.get(t, "Deployment/hookferry-api").Spec.Replicas)
 }
 
+func TestKEDAScalesSendersOnRequestsInFlightToo(t *testing.T) {
+	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090", requestsPerSender: 700}}`)
+	triggers := rendered.get(t, "ScaledObject/hookferry-sender").Spec.Triggers
+	require.Len(t, triggers, 2)
+	assert.Equal(t, `sum(rate(hookferry_attempt_duration_seconds_sum{namespace="hooks"}[5m]))`, triggers[1].Metadata["query"])
+	assert.Equal(t, "700", triggers[1].Metadata["threshold"])
+	assert.Len(t, rendered.get(t, "ScaledObject/hookferry-fanout").Spec.Triggers, 1)
+}
+
 func TestTheOperatorGetsTheSameAlerts(t *testing.T) {
 	rendered := render(t, `{podMonitor: {enabled: true, labels: {release: watch}},
   prometheusRule: {enabled: true, runbookURL: "https://wiki.example.com/hooks"}}`)

@@ -1,6 +1,13 @@
 {{- if .Values.keda.enabled }}
 {{- $matchers := .Values.keda.matchers | default (printf "namespace=%q" .Release.Namespace) }}
 {{- range $name, $service := omit .Values.services "api" }}
+{{- /* Not KEDA's Kafka trigger, which would count retries that are not yet due. */}}
+{{- $triggers := list (dict "query" (printf "max(hookferry_consumer_lag{service=%q, %s})" $name $matchers) "threshold" $service.lagPerReplica) }}
+{{- if eq $name "sender" }}
+{{- /* Seconds of attempts in each second are the mean requests in flight. */}}
+{{- $inFlight := printf "sum(rate(hookferry_attempt_duration_seconds_sum{%s}[5m]))" $matchers }}
+{{- $triggers = append $triggers (dict "query" $inFlight "threshold" $.Values.keda.requestsPerSender) }}
+{{- end }}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -20,18 +27,19 @@ spec:
         scaleDown:
           stabilizationWindowSeconds: {{ $.Values.keda.scaleDownSeconds }}
   triggers:
-    # Not KEDA's Kafka trigger, which would count retries that are not yet due.
+    {{- range $triggers }}
     - type: prometheus
       metadata:
         serverAddress: {{ $.Values.keda.prometheusURL | quote }}
-        query: {{ printf "max(hookferry_consumer_lag{service=%q, %s})" $name $matchers | quote }}
-        threshold: {{ int $service.lagPerReplica | quote }}
-        # The gauge is absent while Kafka or the api is down, which must not pass for no lag.
+        query: {{ .query | quote }}
+        threshold: {{ int .threshold | quote }}
+        # A metric is absent while its source is down, which must not pass for no load.
         ignoreNullValues: "false"
       {{- with $.Values.keda.authentication }}
         authModes: {{ $.Values.keda.authModes | quote }}
       authenticationRef:
         name: {{ . | quote }}
       {{- end }}
+    {{- end }}
 {{- end }}
 {{- end }}
