@@ -108,7 +108,7 @@ func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
 			defer c.Board.Close()
 
 			report := printed(Run(t.Context(), c))
-			assert.Contains(t, report, "--redis-cert-file")
+			assert.Regexp(t, "that Redis is up.*--redis-cert-file", report)
 			assert.Contains(t, report, "--kafka-cert-file")
 		})
 	}
