@@ -236,6 +236,21 @@ tests:
               summary: Most retries start over 30 s after they are due.
               runbook_url: docs/runbooks.md#hookferryretrieslate
 
+  - name: one sender stays short of slots, and another has a burst
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_slot_usage_ratio{instance="1"}', values: 0.1x9 0.5x30}
+      - {series: 'hookferry_slot_usage_ratio{instance="2"}', values: 0.1x19 0.75x7 0.1x12}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: HookferrySenderShortOfSlots}
+      - eval_time: 28m
+        alertname: HookferrySenderShortOfSlots
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: "1"}
+            exp_annotations:
+              summary: 1 uses 50% of its slots, and slow endpoints get only half.
+              runbook_url: docs/runbooks.md#hookferrysendershortofslots
+
   - name: the senders' backlogs add up
     interval: 1m
     input_series:

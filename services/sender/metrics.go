@@ -55,6 +55,11 @@ var (
 		Name: "hookferry_parked_deliveries",
 		Help: "Deliveries of this sender's partitions that wait in the database for a paused or slow endpoint.",
 	})
+	// A vector without labels is absent from the other services, whose 0 would pass for an idle sender's.
+	slotUsage = promauto.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "hookferry_slot_usage_ratio",
+		Help: "The share of this sender's --max-in-flight that is in use. From 0.5 on, slow endpoints wait for slots.",
+	}, nil)
 )
 
 // withheldCounters exist from the start, so that a first increase shows.

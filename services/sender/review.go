@@ -46,6 +46,7 @@ func (s *scheduler) review() (idle bool) {
 			s.parkQueue(l)
 		}
 	}
+	slotUsage.WithLabelValues().Set(float64(s.load) / float64(s.slots))
 	return len(s.waiting) == 0 && s.load == 0
 }
 

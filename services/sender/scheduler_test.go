@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 )
 
@@ -55,5 +56,25 @@ func TestALargeEventForManyEndpointsThatHangLeavesSlotsForOthers(t *testing.T) {
 			w.queue(withPayloads(200_000, newDeliveries(w.endpoint(never), 1, 1))...)
 		}
 		assertNeighbourIsServed(t, w)
+	})
+}
+
+func TestASenderThatIsShortOfSlotsSaysSoThoughItHasNoLag(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.start()
+		time.Sleep(settle)
+		assert.Zero(t, testutil.ToFloat64(slotUsage))
+
+		// At two slots each, they would take 160 of the 256.
+		for range 20 {
+			w.queue(withPayloads(bytesPerSlot, newDeliveries(w.endpoint(after(4*time.Second, http.StatusOK)), 1, 30))...)
+		}
+		time.Sleep(2 * settle)
+		assert.Zero(t, w.uncommitted())
+		assert.InDelta(t, 0.5, testutil.ToFloat64(slotUsage), 0.02)
+
+		time.Sleep(time.Minute)
+		assert.Len(t, w.outcomes(), 600)
+		assert.Zero(t, testutil.ToFloat64(slotUsage))
 	})
 }

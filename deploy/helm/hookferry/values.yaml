@@ -116,8 +116,8 @@ keda:
   enabled: false
   # Required with KEDA, such as http://prometheus-operated.monitoring:9090.
   prometheusURL: ""
-  # Requests in flight for each sender. Keep it under half of --max-in-flight, which is 4096.
-  requestsPerSender: 1500
+  # How much of --max-in-flight the mean sender is to use. At most 40, since slow endpoints stop at 50.
+  slotPercent: 30
   # Label matchers that pick this installation's metrics. By default, namespace="<the release's>".
   matchers: ""
   # The name of a TriggerAuthentication for Prometheus, and its authModes.

@@ -148,12 +148,12 @@ func TestKEDAScalesConsumersUpToThePartitions(t *testing.T) {
 	assert.Equal(t, new(2), rendered.get(t, "Deployment/hookferry-api").Spec.Replicas)
 }
 
-func TestKEDAScalesSendersOnRequestsInFlightToo(t *testing.T) {
-	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090", requestsPerSender: 700}}`)
+func TestKEDAScalesSendersOnTheirSlotsToo(t *testing.T) {
+	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090", slotPercent: 20}}`)
 	triggers := rendered.get(t, "ScaledObject/hookferry-sender").Spec.Triggers
 	require.Len(t, triggers, 2)
-	assert.Equal(t, `sum(rate(hookferry_attempt_duration_seconds_sum{namespace="hooks"}[5m]))`, triggers[1].Metadata["query"])
-	assert.Equal(t, "700", triggers[1].Metadata["threshold"])
+	assert.Equal(t, `100 * sum(avg_over_time(hookferry_slot_usage_ratio{namespace="hooks"}[2m]))`, triggers[1].Metadata["query"])
+	assert.Equal(t, "20", triggers[1].Metadata["threshold"])
 	assert.Len(t, rendered.get(t, "ScaledObject/hookferry-fanout").Spec.Triggers, 1)
 }
 
@@ -179,6 +179,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		`shutdown: {terminationGraceSeconds: 39}`:     "must be at least 40",
 		`config: {profiles: {a: {timeout: 30500ms}}}`: "the profile a has a timeout of 30.5s",
 		`keda: {enabled: true}`:                       "set keda.prometheusURL",
+		`keda: {slotPercent: 50}`:                     "/keda/slotPercent",
 		`services: {sender: {replicsa: 3}}`:           "replicsa",
 
 		`{keda: {enabled: true, prometheusURL: "http://p"}, services: {sender: {maxReplicas: 1}}}`: "services.sender.minReplicas",

@@ -71,7 +71,9 @@ func TestTheQueriesWorkOnARealPrometheus(t *testing.T) {
 	}
 	scaled := render(t, `keda: {enabled: true, prometheusURL: "http://prometheus:9090"}`)
 	for _, service := range services[:4] {
-		assert.Len(t, p.await(t, scaled.get(t, "ScaledObject/hookferry-"+service).Spec.Triggers[0].Metadata["query"]), 1, service)
+		for _, trigger := range scaled.get(t, "ScaledObject/hookferry-"+service).Spec.Triggers {
+			assert.Len(t, p.await(t, trigger.Metadata["query"]), 1, service)
+		}
 	}
 	t.Logf("ran %d dashboard queries and %d alerts", len(shown), len(all)-len(shown))
 }

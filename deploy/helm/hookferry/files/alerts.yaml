@@ -128,6 +128,14 @@ groups:
           summary: Most retries start over 30 s after they are due.
           runbook_url: docs/runbooks.md#hookferryretrieslate
 
+      - alert: HookferrySenderShortOfSlots
+        expr: avg_over_time(hookferry_slot_usage_ratio[5m]) > 0.45
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} uses {{ $value | humanizePercentage }} of its slots, and slow endpoints get only half."
+          runbook_url: docs/runbooks.md#hookferrysendershortofslots
+
       - alert: HookferryBacklogLarge
         expr: sum by (namespace) (hookferry_parked_deliveries) > 100000
         for: 30m

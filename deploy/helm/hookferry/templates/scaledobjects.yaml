@@ -4,9 +4,9 @@
 {{- /* Not KEDA's Kafka trigger, which would count retries that are not yet due. */}}
 {{- $triggers := list (dict "query" (printf "max(hookferry_consumer_lag{service=%q, %s})" $name $matchers) "threshold" $service.lagPerReplica) }}
 {{- if eq $name "sender" }}
-{{- /* Seconds of attempts in each second are the mean requests in flight. */}}
-{{- $inFlight := printf "sum(rate(hookferry_attempt_duration_seconds_sum{%s}[5m]))" $matchers }}
-{{- $triggers = append $triggers (dict "query" $inFlight "threshold" $.Values.keda.requestsPerSender) }}
+{{- /* A sender that is short of slots parks deliveries, and so shows no lag. */}}
+{{- $slots := printf "100 * sum(avg_over_time(hookferry_slot_usage_ratio{%s}[2m]))" $matchers }}
+{{- $triggers = append $triggers (dict "query" $slots "threshold" $.Values.keda.slotPercent) }}
 {{- end }}
 ---
 apiVersion: keda.sh/v1alpha1
