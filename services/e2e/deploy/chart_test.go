@@ -152,7 +152,7 @@ func TestKEDAScalesSendersOnTheirSlotsToo(t *testing.T) {
 	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090", slotPercent: 20}}`)
 	triggers := rendered.get(t, "ScaledObject/hookferry-sender").Spec.Triggers
 	require.Len(t, triggers, 2)
-	assert.Equal(t, `100 * sum(avg_over_time(hookferry_slot_usage_ratio{namespace="hooks"}[2m]))`, triggers[1].Metadata["query"])
+	assert.Equal(t, `100 * avg_over_time(sum(hookferry_slot_usage_ratio{namespace="hooks"})[2m:15s])`, triggers[1].Metadata["query"])
 	assert.Equal(t, "20", triggers[1].Metadata["threshold"])
 	assert.Len(t, rendered.get(t, "ScaledObject/hookferry-fanout").Spec.Triggers, 1)
 }

@@ -5,7 +5,8 @@
 {{- $triggers := list (dict "query" (printf "max(hookferry_consumer_lag{service=%q, %s})" $name $matchers) "threshold" $service.lagPerReplica) }}
 {{- if eq $name "sender" }}
 {{- /* A sender that is short of slots parks deliveries, and so shows no lag. */}}
-{{- $slots := printf "100 * sum(avg_over_time(hookferry_slot_usage_ratio{%s}[2m]))" $matchers }}
+{{- /* The sum comes first, or a pod that was just replaced would count beside its successor. */}}
+{{- $slots := printf "100 * avg_over_time(sum(hookferry_slot_usage_ratio{%s})[2m:15s])" $matchers }}
 {{- $triggers = append $triggers (dict "query" $slots "threshold" $.Values.keda.slotPercent) }}
 {{- end }}
 ---
