@@ -81,6 +81,7 @@ func TestStatusTellsLagFromWaiting(t *testing.T) {
 	} {
 		assert.Contains(t, metrics, line+"\n")
 	}
+	assert.Equal(t, 1, strings.Count(metrics, "\nhookferry_slot_usage_ratio "), "only the sender has slots")
 	assert.NotContains(t, metrics, tenant.Name)
 	assert.NotContains(t, metrics, paused.ID)
 }
