@@ -71,7 +71,7 @@ func TestASenderThatIsShortOfSlotsSaysSoThoughItHasNoLag(t *testing.T) {
 		}
 		time.Sleep(2 * settle)
 		assert.Zero(t, w.uncommitted())
-		assert.InDelta(t, 0.5, testutil.ToFloat64(slotUsage), 0.1, "an endpoint's first request may start beyond the half")
+		assert.InDelta(t, 0.5, testutil.ToFloat64(slotUsage), 0.02)
 
 		time.Sleep(time.Minute)
 		assert.Len(t, w.outcomes(), 600)
