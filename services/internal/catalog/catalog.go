@@ -32,6 +32,7 @@ type Catalog struct {
 	byTenant      map[string][]*endpoint.Endpoint
 	erased        store.Erased
 	cancellations delivery.Cancellations
+	changes       int
 }
 
 // New returns a catalogue that is empty until it is refreshed.
@@ -84,6 +85,13 @@ func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 	return nil
 }
 
+// Changes grows whenever a refresh has taken in anything new.
+func (c *Catalog) Changes() int {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.changes
+}
+
 // Endpoint returns an endpoint, its tombstone, or nil if it is unknown.
 func (c *Catalog) Endpoint(id string) *endpoint.Endpoint {
 	c.mu.RLock()
@@ -122,6 +130,7 @@ func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cance
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erased, c.cancellations = erased, cancellations
+	c.changes++
 	for _, e := range changed {
 		if old := c.byID[e.ID]; old != nil {
 			c.byTenant[e.Tenant] = slices.DeleteFunc(c.byTenant[e.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
@@ -144,5 +153,6 @@ func (c *Catalog) reload(ctx context.Context, latest int64) error {
 	defer c.mu.Unlock()
 	c.byID, c.byTenant, c.revision = fresh.byID, fresh.byTenant, fresh.revision
 	c.erased, c.cancellations = fresh.erased, fresh.cancellations
+	c.changes++
 	return nil
 }

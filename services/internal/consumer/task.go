@@ -40,6 +40,17 @@ func (t *Task) Begin() bool {
 	return true
 }
 
+// Postpone undoes Begin, for a task that goes back to waiting with nothing done.
+func (t *Task) Postpone() {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if t.begun && !t.finished {
+		t.begun = false
+		p.endWork()
+	}
+}
+
 // Assignment is the task's partition, for as long as it is ours.
 func (t *Task) Assignment() *Assignment { return (*Assignment)(t.partition) }
 
