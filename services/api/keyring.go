@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -26,8 +27,9 @@ type keyring struct {
 	control *control.Control
 	root    [sha256.Size]byte
 
-	mu    sync.Mutex
-	known map[[sha256.Size]byte]knownKey
+	mu      sync.Mutex
+	known   map[[sha256.Size]byte]knownKey
+	sweptAt time.Time
 }
 
 type knownKey struct {
@@ -69,7 +71,16 @@ func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
 		key = known.APIKey
 	}
 	k.known[hash] = knownKey{key, time.Now()}
+	k.forgetUnused()
 	return key, nil
+}
+
+// forgetUnused bounds the keyring by the keys in recent use. It needs the lock.
+func (k *keyring) forgetUnused() {
+	if time.Since(k.sweptAt) >= keyMemory {
+		k.sweptAt = time.Now()
+		maps.DeleteFunc(k.known, func(_ [sha256.Size]byte, key knownKey) bool { return time.Since(key.checkedAt) >= keyMemory })
+	}
 }
 
 // afterRevoking makes a revocation hold at once in this process. If it failed, the

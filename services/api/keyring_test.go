@@ -55,3 +55,12 @@ func TestAFailedRevocationDoesNotLockTheOtherKeysOut(t *testing.T) {
 	require.Error(t, k.afterRevoking(k.control.RevokeKey(t.Context(), ids.Key.New(time.Now()))))
 	require.NoError(t, try(t, k, "busy"))
 }
+
+func TestUnusedKeysAreForgotten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := keyringKnowing(t, "used once", "used once too", "busy")
+		time.Sleep(keyMemory)
+		require.NoError(t, try(t, k, "busy"))
+		require.Len(t, k.known, 1)
+	})
+}
