@@ -42,7 +42,7 @@ type server struct {
 func Handler(config Config) http.Handler {
 	mux := http.NewServeMux()
 	s := &server{Config: config, api: humago.New(mux, describe(config.Version)), keys: newKeyring(config), bodies: semaphore.NewWeighted(bodyBudget)}
-	s.api.UseMiddleware(authorize, refuseBlanks)
+	s.api.UseMiddleware(authorize, refuseBlanks, s.beginRequest)
 	s.routeEvents()
 	s.routeEndpoints()
 	s.routeDeliveries()
@@ -83,6 +83,12 @@ func describe(version string) huma.Config {
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"apiKey": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"apiKey": {}}}
 	return config
+}
+
+func (s *server) beginRequest(request huma.Context, next func(huma.Context)) {
+	ctx, cancel := s.Control.BeginRequest(request.Context(), request.Method(), request.Param("tenant"))
+	defer cancel()
+	next(huma.WithContext(request, ctx))
 }
 
 // answer is a response that is only a body.

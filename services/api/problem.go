@@ -89,6 +89,10 @@ func (s *server) explain(ctx context.Context, operationID string, err error) *Pr
 	if conflict, ok := errors.AsType[control.ConflictError](err); ok {
 		return newProblem(http.StatusConflict, conflict.Error())
 	}
+	if timeout, ok := control.ReadTimeout(ctx); ok {
+		s.Log.Warn("a read reached its time limit", "operation", operationID, "error", err)
+		return newProblem(http.StatusServiceUnavailable, timeout.Error())
+	}
 	if ctx.Err() == nil {
 		s.Log.Error("a request failed", "operation", operationID, "error", err)
 	}

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -49,6 +50,9 @@ func (p *portal) withSession(handle func(*visit) error) http.Handler {
 			err = v.admitChange()
 		}
 		if err == nil {
+			var cancel context.CancelFunc
+			v.ctx, cancel = p.Control.BeginRequest(v.ctx, r.Method, v.link.Tenant)
+			defer cancel()
 			err = handle(v)
 		}
 		if err != nil {

@@ -109,6 +109,9 @@ func (v *visit) fail(err error) {
 		v.showProblem(http.StatusConflict, "That cannot be done now", sentence(conflict.Error()))
 	} else if field, ok := errors.AsType[*control.FieldError](err); ok {
 		v.showProblem(http.StatusUnprocessableEntity, "That request has a mistake", sentence(field.Error()))
+	} else if _, ok := control.ReadTimeout(v.ctx); ok {
+		v.Log.Warn("a read reached its time limit", "route", v.r.Pattern, "tenant", v.link.Tenant, "error", err)
+		v.showProblem(http.StatusServiceUnavailable, "This page took too long", "Your webhooks are not affected. Narrow the filters, or try again in a moment.")
 	} else if v.ctx.Err() == nil {
 		v.Log.Error("a portal request failed", "route", v.r.Pattern, "error", err)
 		v.showProblem(http.StatusServiceUnavailable, "Something is wrong on our side", "Your webhooks are safe. Try again in a moment.")

@@ -2,9 +2,11 @@ package projector
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
@@ -13,6 +15,16 @@ const (
 	// are looked for. Any that the log learns of later end when they come due.
 	deletionWatch = time.Minute
 )
+
+// keepHouse runs the chores until ctx ends. Each has its own loop, because any of them may take long.
+func (p projector) keepHouse(ctx context.Context) {
+	ctx = store.WithWorkload(ctx, store.Jobs, "")
+	var loops sync.WaitGroup
+	loops.Go(func() { p.expireRegularly(ctx) })
+	loops.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
+	loops.Go(func() { retry.Every(ctx, time.Second, p.purgeErased) })
+	loops.Wait()
+}
 
 func (p projector) expireRegularly(ctx context.Context) {
 	expire := func(ctx context.Context) {

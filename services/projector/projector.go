@@ -40,9 +40,7 @@ func Run(ctx context.Context, config Config) error {
 	defer keeping.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	keeping.Go(func() { p.expireRegularly(ctx) })
-	keeping.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
-	keeping.Go(func() { retry.Every(ctx, time.Second, p.purgeErased) })
+	keeping.Go(func() { p.keepHouse(ctx) })
 
 	return consumer.Run(ctx, consumer.Config{
 		Cluster: config.Kafka.Cluster,

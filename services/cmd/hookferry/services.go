@@ -19,6 +19,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/recovery"
 	"github.com/hookferry/hookferry/services/internal/repair"
 	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/store"
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/webhook"
 	"github.com/hookferry/hookferry/services/portal"
@@ -83,7 +84,7 @@ func (n *node) runAPI(ctx context.Context) error {
 	mux.Handle(portal.Prefix, portal.Handler(pages))
 	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Status: overview, Key: n.APIKey, Version: version, Log: n.log}))
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(store.WithWorkload(ctx, store.Jobs, ""))
 	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
 	group.Go(func() error {
 		return repair.Run(ctx, repair.Config{Control: n.control(), Retention: n.Limits.LogRetention})
@@ -105,7 +106,7 @@ func (n *node) runAPI(ctx context.Context) error {
 func (n *node) control() *control.Control {
 	return &control.Control{
 		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Webhooks: n.webhooks(),
-		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency,
+		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime,
 		Types: n.file.EventTypes, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
 	}
 }

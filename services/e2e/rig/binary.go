@@ -6,6 +6,7 @@ package rig
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -23,10 +24,18 @@ import (
 // Patience is how long anything is waited for. It is generous, because no test is about speed.
 const Patience = 90 * time.Second
 
-var binary string
+var (
+	binary string
+	given  = flag.String("binary", "", "absolute path of a hookferry binary to run, such as a release's, in place of a fresh build")
+)
 
 // Main builds the binary, with the race detector if the tests have it, and runs the tests.
 func Main(m *testing.M) {
+	flag.Parse()
+	if binary = *given; binary != "" {
+		m.Run()
+		return
+	}
 	folder, err := os.MkdirTemp("", "hookferry-e2e")
 	if err != nil {
 		panic(err)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,13 +21,10 @@ func (s *System) Store(tb testing.TB) *store.Store {
 	tb.Helper()
 	var opened *store.Store
 	var err error
-	for _, arg := range s.Args() {
-		switch flag, value, _ := strings.Cut(arg, "="); flag {
-		case "--data-dir":
-			opened, err = store.OpenSQLite(filepath.Join(value, "hookferry.db"), false)
-		case "--database-url":
-			opened, err = store.OpenPostgres(value)
-		}
+	if url := s.Flag("--database-url"); url != "" {
+		opened, err = store.OpenPostgres(url)
+	} else {
+		opened, err = store.OpenSQLite(s.sqlitePath(), false)
 	}
 	require.NoError(tb, err)
 	tb.Cleanup(func() { require.NoError(tb, opened.Close()) })

@@ -34,7 +34,19 @@ type System struct {
 // Start returns once every process is ready. Later flags override the rig's own.
 func Start(tb testing.TB, flags ...string) *System {
 	tb.Helper()
-	s := &System{tb: tb, Prefix: "e2e-" + strings.ToLower(rand.Text()[:10]), commands: commands(tb)}
+	return start(tb, commands(tb), flags)
+}
+
+// StartInOneProcess is Start with all services in one process, as dev always has them.
+func StartInOneProcess(tb testing.TB, flags ...string) *System {
+	tb.Helper()
+	all := slices.DeleteFunc(commands(tb)[0], func(arg string) bool { return arg == "api" })
+	return start(tb, [][]string{all}, flags)
+}
+
+func start(tb testing.TB, commands [][]string, flags []string) *System {
+	tb.Helper()
+	s := &System{tb: tb, Prefix: "e2e-" + strings.ToLower(rand.Text()[:10]), commands: commands}
 	s.Flags = append([]string{
 		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=2",
 		"--api-key=" + APIKey, "--encryption-key=" + EncryptionKey, "--topic-prefix=" + s.Prefix,

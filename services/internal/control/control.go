@@ -42,6 +42,8 @@ type Control struct {
 	MaxEndpoints int
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
+	// MaxReadTime is how long one request may read from the database.
+	MaxReadTime time.Duration
 	// PublicURL is where browsers reach the portal.
 	PublicURL string
 	Log       *slog.Logger

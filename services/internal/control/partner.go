@@ -86,6 +86,9 @@ func (c *Control) RevokePortalLinks(ctx context.Context, tenant string) error {
 
 // PortalLink finds the live link by which token opens the tenant's portal.
 func (c *Control) PortalLink(ctx context.Context, tenant, token string) (store.PortalLink, error) {
+	// A dead connection must not stay taken for as long as a browser waits.
+	ctx, cancel := context.WithTimeout(ctx, c.MaxReadTime)
+	defer cancel()
 	link, err := c.Store.PortalLink(ctx, hashToken(token), time.Now())
 	if err == nil && link.Tenant != tenant {
 		return store.PortalLink{}, ErrNoLink

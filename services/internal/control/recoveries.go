@@ -45,7 +45,7 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 	} else if e.Health.Disabled() {
 		return nil, errDisabled
 	}
-	if job.Total, err = c.Store.CountDeliveries(ctx, job.Missed(), math.MaxInt64); err != nil {
+	if job.Total, err = c.firstCount(ctx, job); err != nil {
 		return nil, err
 	}
 	if err = c.Store.CreateRecovery(ctx, job); errors.Is(err, store.ErrRecoveryRunning) {
@@ -55,6 +55,21 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 		c.note(ctx, act(ctx, "endpoint.recover", tenant, endpointID))
 	}
 	return job, err
+}
+
+// firstCount is the total that a new job shows. The count is all that a dry run is for, so that may take as long as
+// any job. A real job counts again, so it starts with 0 rather than wait for longer than a read may.
+func (c *Control) firstCount(ctx context.Context, job *store.Recovery) (int64, error) {
+	if job.DryRun {
+		return c.Store.CountDeliveries(store.WithWorkload(ctx, store.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
+	}
+	ctx, cancel := c.beginRead(ctx, job.Tenant)
+	defer cancel()
+	total, err := c.Store.CountDeliveries(ctx, job.Missed(), math.MaxInt64)
+	if _, timedOut := ReadTimeout(ctx); timedOut {
+		return total, nil
+	}
+	return total, err
 }
 
 func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) {

@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"database/sql"
+)
 
 // Standing is what the connection's role can do in a PostgreSQL database.
 type Standing struct {
@@ -14,8 +17,12 @@ type Standing struct {
 
 // Standing is for PostgreSQL only.
 func (s *Store) Standing(ctx context.Context) (standing Standing, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT current_setting('server_version'), current_setting('transaction_read_only') = 'on',
-		COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`).Scan(&standing.Version, &standing.ReadOnly, &standing.MayCreate)
+	scan := func(rows *sql.Rows) (found Standing, err error) {
+		err = rows.Scan(&found.Version, &found.ReadOnly, &found.MayCreate)
+		return found, err
+	}
+	standing, err = queryOne(ctx, s.reader, scan, `SELECT current_setting('server_version'), current_setting('transaction_read_only') = 'on',
+		COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`)
 	if err != nil {
 		return standing, err
 	}

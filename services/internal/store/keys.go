@@ -32,7 +32,7 @@ func (s *Store) CreateAPIKey(ctx context.Context, hash []byte, key APIKey) error
 
 // APIKey finds a key by its hash.
 func (s *Store) APIKey(ctx context.Context, hash []byte) (APIKey, error) {
-	return queryOne(ctx, s.reader, scanKey, selectKeys+`WHERE key_hash = $1`, hash)
+	return queryOne(WithWorkload(ctx, authentication, ""), s.reader, scanKey, selectKeys+`WHERE key_hash = $1`, hash)
 }
 
 // APIKeys lists the keys.

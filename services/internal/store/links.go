@@ -30,7 +30,7 @@ func (s *Store) PortalLink(ctx context.Context, tokenHash []byte, now time.Time)
 		err = rows.Scan(&link.ID, &link.Tenant, &link.User, &link.ReadOnly, millis{&link.ExpiresAt})
 		return link, err
 	}
-	return queryOne(ctx, s.reader, scan,
+	return queryOne(WithWorkload(ctx, authentication, ""), s.reader, scan,
 		`SELECT id, tenant, user_name, read_only, expires_at FROM portal_links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now.UnixMilli())
 }
 

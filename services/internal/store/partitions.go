@@ -18,7 +18,7 @@ const (
 )
 
 // addDays keeps one partition a day for each large table.
-func (postgres) addDays(ctx context.Context, db *sql.DB, now time.Time) error {
+func (postgres) addDays(ctx context.Context, db database, now time.Time) error {
 	var failures []error
 	for _, table := range agingTables {
 		if !table.partitioned {
@@ -37,7 +37,7 @@ func (postgres) addDays(ctx context.Context, db *sql.DB, now time.Time) error {
 	return errors.Join(failures...)
 }
 
-func (postgres) dropDays(ctx context.Context, db *sql.DB, table agingTable, cutoff time.Time) (time.Time, error) {
+func (postgres) dropDays(ctx context.Context, db database, table agingTable, cutoff time.Time) (time.Time, error) {
 	cutoff = cutoff.UTC().Truncate(day)
 	existing, err := table.partitions(ctx, db)
 	failures := []error{err}
@@ -49,7 +49,7 @@ func (postgres) dropDays(ctx context.Context, db *sql.DB, table agingTable, cuto
 	return cutoff, errors.Join(failures...)
 }
 
-func (t agingTable) partitions(ctx context.Context, db *sql.DB) ([]string, error) {
+func (t agingTable) partitions(ctx context.Context, db database) ([]string, error) {
 	existing, err := queryAll(ctx, db, scanValue[string],
 		`SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = $1::text::regclass`, t.name)
 	if err != nil {
@@ -63,7 +63,7 @@ func (t agingTable) partitionName(start time.Time) string {
 }
 
 // createPartition leaves a day alone if the default partition already has rows of it.
-func (t agingTable) createPartition(ctx context.Context, db *sql.DB, start time.Time) error {
+func (t agingTable) createPartition(ctx context.Context, db database, start time.Time) error {
 	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
 		CREATE TABLE IF NOT EXISTS %s PARTITION OF %s FOR VALUES FROM ('%s') TO ('%s');
 		EXCEPTION WHEN check_violation THEN NULL; END $$`,
@@ -72,7 +72,7 @@ func (t agingTable) createPartition(ctx context.Context, db *sql.DB, start time.
 
 // dropPartition moves the rows that are still needed to the default partition.
 // The whole table is locked only after they have been found.
-func (t agingTable) dropPartition(ctx context.Context, db *sql.DB, name string) error {
+func (t agingTable) dropPartition(ctx context.Context, db database, name string) error {
 	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
 		LOCK TABLE %[1]s IN SHARE MODE;
 		CREATE TEMPORARY TABLE kept ON COMMIT DROP AS SELECT * FROM %[1]s aged WHERE %[3]s;
@@ -81,7 +81,7 @@ func (t agingTable) dropPartition(ctx context.Context, db *sql.DB, name string) 
 		EXCEPTION WHEN undefined_table THEN NULL; END $$`, name, t.name, t.stillNeeded))
 }
 
-func changePartitions(ctx context.Context, db *sql.DB, change string) error {
+func changePartitions(ctx context.Context, db database, change string) error {
 	return inTransaction(ctx, db, func(tx *sql.Tx) error {
 		// While a change waits for its lock, all other queries wait behind it.
 		for _, statement := range []string{

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 )
-
-const postgresConnections = 10
 
 // OpenPostgres does not wait for the server.
 func OpenPostgres(databaseURL string) (*Store, error) {
@@ -30,22 +30,32 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(prepareConnection))
-	db.SetMaxOpenConns(postgresConnections)
-	db.SetMaxIdleConns(postgresConnections)
-	db.SetConnMaxIdleTime(time.Minute)
-	return newStore(db, db, postgres{}), nil
+	all := openPools(func(workload Workload) *sql.DB {
+		own := *config
+		if workload == Reads || workload == Jobs {
+			own.BuildContextWatcherHandler = cancelOnServer
+		}
+		return stdlib.OpenDB(own, stdlib.OptionAfterConnect(prepareConnection))
+	})
+	return newStore(all, all, postgres{all}), nil
 }
 
-type postgres struct{}
+// cancelOnServer keeps a connection taken until the server has ended its query. By default the driver drops the
+// connection and cancels afterwards, and the pool could start the next slow query meanwhile. Setting
+// statement_timeout would not do: a pooler in transaction mode would pass it on to other workloads.
+func cancelOnServer(conn *pgconn.PgConn) ctxwatch.Handler {
+	return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
+}
 
-func (postgres) migrator(db *sql.DB) (*goose.Provider, error) {
+type postgres struct{ pools *pools }
+
+func (p postgres) migrator() (*goose.Provider, error) {
 	// Replicas that start together take turns, asking each second for up to ten minutes.
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
 	if err != nil {
 		return nil, err
 	}
-	return newMigrator(goose.DialectPostgres, "postgres", db, goose.WithSessionLocker(locker))
+	return newMigrator(goose.DialectPostgres, "postgres", p.pools.byWorkload[Deliveries], goose.WithSessionLocker(locker))
 }
 
 func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {

@@ -64,7 +64,7 @@ func scanValue[T string | int64 | []byte](rows *sql.Rows) (value T, err error) {
 	return value, err
 }
 
-func inTransaction(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+func inTransaction(ctx context.Context, db database, work func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

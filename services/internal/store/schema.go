@@ -22,13 +22,13 @@ func (s Schema) Usable() bool { return s.Applied >= s.Wanted }
 
 // Schema only reads, whereas the migrator would create its own table.
 func (s *Store) Schema(ctx context.Context) (Schema, error) {
-	migrator, err := s.dialect.migrator(s.writer)
+	migrator, err := s.dialect.migrator()
 	if err != nil {
 		return Schema{}, err
 	}
 	sources := migrator.ListSources()
 	schema := Schema{Wanted: sources[len(sources)-1].Version}
-	err = s.reader.QueryRowContext(ctx, `SELECT COALESCE(MAX(version_id), 0) FROM goose_db_version`).Scan(&schema.Applied)
+	schema.Applied, err = queryOne(ctx, s.reader, scanValue[int64], `SELECT COALESCE(MAX(version_id), 0) FROM goose_db_version`)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && refusal.Code == undefinedTable {
 		return schema, nil
 	}

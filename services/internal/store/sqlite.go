@@ -38,7 +38,7 @@ func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 	if err := setPageSize(path); err != nil {
 		return nil, err
 	}
-	writer, err := openSQLitePool(path, 1, url.Values{"_txlock": {"immediate"}, "_pragma": {
+	kind.writer = openSQLitePool(path, url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(10000)",
 		"journal_mode(WAL)",
 		"synchronous(" + synchronous + ")",
@@ -47,23 +47,17 @@ func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 		"wal_autocheckpoint(5000)",
 		"journal_size_limit(134217728)",
 	}})
-	if err != nil {
-		return nil, err
-	}
-	reader, err := openSQLitePool(path, 4, url.Values{"_pragma": {"busy_timeout(10000)", "query_only(true)"}})
-	if err != nil {
-		return nil, errors.Join(err, writer.Close())
-	}
-	return newStore(writer, reader, kind), nil
+	kind.writer.SetMaxOpenConns(1)
+	readers := openPools(func(Workload) *sql.DB {
+		return openSQLitePool(path, url.Values{"_pragma": {"busy_timeout(10000)", "query_only(true)"}})
+	})
+	return newStore(kind.writer, sqliteReaders{readers}, kind), nil
 }
 
 // setPageSize acts only on a new file, and must come before its first write. Pages of
 // 16 KiB hold whole attempts and payloads, and take a quarter of the system calls.
 func setPageSize(path string) error {
-	db, err := openSQLitePool(path, 1, nil)
-	if err != nil {
-		return err
-	}
+	db := openSQLitePool(path, nil)
 	defer db.Close()
 	if _, err := db.ExecContext(context.Background(), "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL"); err != nil {
 		return fmt.Errorf("open %s: %w", path, err)
@@ -71,24 +65,30 @@ func setPageSize(path string) error {
 	return nil
 }
 
-func openSQLitePool(path string, connections int, options url.Values) (*sql.DB, error) {
+func openSQLitePool(path string, options url.Values) *sql.DB {
 	name := url.URL{Scheme: "file", Opaque: url.PathEscape(filepath.ToSlash(path)), RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", name.String())
-	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+	db, _ := sql.Open("sqlite", name.String()) // It connects later, and fails only for an unknown driver.
+	return db
+}
+
+type sqliteReaders struct{ *pools }
+
+// QueryContext has a person's read do all its work before its first row, because the driver interrupts nothing after that.
+func (r sqliteReaders) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if callerOf(ctx).workload == Reads {
+		query = "WITH result AS MATERIALIZED (" + query + ") SELECT * FROM result"
 	}
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db, nil
+	return r.pools.QueryContext(ctx, query, args...)
 }
 
 type sqlite struct {
 	migrations string
 	cacheKiB   int
+	writer     *sql.DB
 }
 
-func (s sqlite) migrator(db *sql.DB) (*goose.Provider, error) {
-	return newMigrator(goose.DialectSQLite3, s.migrations, db)
+func (s sqlite) migrator() (*goose.Provider, error) {
+	return newMigrator(goose.DialectSQLite3, s.migrations, s.writer)
 }
 
 func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error {
@@ -125,8 +125,8 @@ func (sqlite) matching(condition string) string { return "deliveries d ON " + co
 
 func (sqlite) skipLocked(string) string { return "" }
 
-func (sqlite) addDays(context.Context, *sql.DB, time.Time) error { return nil }
+func (sqlite) addDays(context.Context, database, time.Time) error { return nil }
 
-func (sqlite) dropDays(_ context.Context, _ *sql.DB, _ agingTable, cutoff time.Time) (time.Time, error) {
+func (sqlite) dropDays(_ context.Context, _ database, _ agingTable, cutoff time.Time) (time.Time, error) {
 	return cutoff, nil
 }

@@ -23,7 +23,7 @@ var migrations embed.FS
 // Store is safe for concurrent use.
 type Store struct {
 	// On SQLite, writer is one connection, so that writers queue and do not spin.
-	writer, reader *sql.DB
+	writer, reader database
 	dialect        dialect
 	// backlog has the tables of parked deliveries. On SQLite it is a file of its
 	// own, so that parking does not wait for the projector; elsewhere it is the store itself.
@@ -32,7 +32,7 @@ type Store struct {
 }
 
 type dialect interface {
-	migrator(db *sql.DB) (*goose.Provider, error)
+	migrator() (*goose.Provider, error)
 	// insertAll writes many rows at once.
 	insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
 	// lateral makes a FROM item named page, with one column named value, of a
@@ -44,15 +44,15 @@ type dialect interface {
 	// skipLocked ends a subquery that picks rows of the given table to change.
 	skipLocked(table string) string
 	// addDays makes room for the coming days' rows.
-	addDays(ctx context.Context, db *sql.DB, now time.Time) error
+	addDays(ctx context.Context, db database, now time.Time) error
 	// dropDays drops in bulk what it can of the rows created before cutoff. It
 	// returns the time up to which rows remain to be deleted.
-	dropDays(ctx context.Context, db *sql.DB, table agingTable, cutoff time.Time) (time.Time, error)
+	dropDays(ctx context.Context, db database, table agingTable, cutoff time.Time) (time.Time, error)
 }
 
 // Migrate brings the schema up to date. Many processes may call it at once.
 func (s *Store) Migrate(ctx context.Context) error {
-	migrator, err := s.dialect.migrator(s.writer)
+	migrator, err := s.dialect.migrator()
 	if err == nil {
 		_, err = migrator.Up(ctx)
 	}
@@ -74,7 +74,7 @@ func (s *Store) Close() error {
 	return err
 }
 
-func newStore(writer, reader *sql.DB, d dialect) *Store {
+func newStore(writer, reader database, d dialect) *Store {
 	s := &Store{writer: writer, reader: reader, dialect: d}
 	s.backlog = s
 	return s

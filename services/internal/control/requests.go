@@ -1,0 +1,36 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+// ReadTimeoutError says that a read was stopped at this time limit.
+type ReadTimeoutError time.Duration
+
+func (e ReadTimeoutError) Error() string {
+	return fmt.Sprintf("the read was stopped after %v (--max-read-time); narrow its filters, make fewer reads at once, or try again later", time.Duration(e))
+}
+
+// BeginRequest returns the context for the operations of one HTTP request. It keeps them off the
+// connections that deliveries use, and gives a read its time limit. The tenant is empty for a request across tenants.
+func (c *Control) BeginRequest(ctx context.Context, method, tenant string) (context.Context, context.CancelFunc) {
+	if method == http.MethodGet || method == http.MethodHead {
+		return c.beginRead(ctx, tenant)
+	}
+	return store.WithWorkload(ctx, store.Changes, tenant), func() {}
+}
+
+func (c *Control) beginRead(ctx context.Context, tenant string) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(store.WithWorkload(ctx, store.Reads, tenant), c.MaxReadTime, ReadTimeoutError(c.MaxReadTime))
+}
+
+// ReadTimeout reports whether ctx has ended at the time limit for reads. Each driver words that failure in its own way.
+func ReadTimeout(ctx context.Context) (ReadTimeoutError, bool) {
+	return errors.AsType[ReadTimeoutError](context.Cause(ctx))
+}

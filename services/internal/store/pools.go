@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// database is a *sql.DB, or pools of them.
+type database interface {
+	querier
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+	Close() error
+}
+
+// pools sends each query to the connections of its context's workload. A pool connects only when it is used.
+type pools struct {
+	byWorkload [workloadCount]*sql.DB
+	tenants    tenantLimiter
+}
+
+func openPools(open func(Workload) *sql.DB) *pools {
+	p := &pools{}
+	for workload := range workloadCount {
+		db := open(workload)
+		db.SetMaxOpenConns(workloadLimits[workload].connections)
+		db.SetMaxIdleConns(workloadLimits[workload].connections)
+		db.SetConnMaxIdleTime(time.Minute)
+		p.byWorkload[workload] = db
+	}
+	return p
+}
+
+func (p *pools) of(ctx context.Context) *sql.DB { return p.byWorkload[callerOf(ctx).workload] }
+
+// QueryContext holds a tenant to its share of the pool until the rows are closed.
+func (p *pools) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	who := callerOf(ctx)
+	share := workloadLimits[who.workload].perTenant
+	if share == 0 {
+		return p.of(ctx).QueryContext(ctx, query, args...)
+	}
+	release, err := p.tenants.acquire(ctx, who, share)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := p.of(ctx).Conn(ctx)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	rows, err := conn.QueryContext(ctx, query, args...)
+	go func() {
+		defer release()
+		_ = conn.Close() // It waits for the rows to be closed, and fails only if the connection has broken.
+	}()
+	return rows, err
+}
+
+func (p *pools) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	return p.of(ctx).ExecContext(ctx, query, args...)
+}
+
+func (p *pools) BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error) {
+	return p.of(ctx).BeginTx(ctx, options)
+}
+
+func (p *pools) Close() (err error) {
+	for _, db := range p.byWorkload {
+		err = errors.Join(err, db.Close())
+	}
+	return err
+}
