@@ -81,7 +81,7 @@ func (r *Reader) Read() Status {
 
 func (r *Reader) readNow() Status {
 	// The reading is shared, so no caller's context may end it.
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(store.WithWorkload(context.Background(), store.Status, ""), patience)
 	defer cancel()
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
 	var kafkaErr, redisErr, storeErr error
