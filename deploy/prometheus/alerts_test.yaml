@@ -251,6 +251,38 @@ tests:
               summary: 1 uses 50% of its slots, and slow endpoints get only half.
               runbook_url: docs/runbooks.md#hookferrysendershortofslots
 
+  - name: one sender has an outage of two seconds, and later one of twenty
+    interval: 30s
+    input_series:
+      - {series: 'hookferry_network_outage_seconds_total{instance="1"}', values: 0x9 2x9 22x20}
+      - {series: 'hookferry_network_outage_seconds_total{instance="2"}', values: 0x40}
+    alert_rule_test:
+      - {eval_time: 6m, alertname: HookferryNetworkOutage}
+      - eval_time: 11m
+        alertname: HookferryNetworkOutage
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: A sender cannot reach partners, and takes the fault to be ours.
+              runbook_url: docs/runbooks.md#hookferrynetworkoutage
+      - {eval_time: 15m, alertname: HookferryNetworkOutage}
+
+  - name: a few endpoints are held, and later many
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_held_endpoints{instance="1", reason="endpoint_failing"}', values: 2x9 8x5}
+      - {series: 'hookferry_held_endpoints{instance="2", reason="endpoint_failing"}', values: 1x9 7x5}
+      - {series: 'hookferry_held_endpoints{instance="2", reason="network_outage"}', values: 50x15}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: HookferryManyEndpointsHeld}
+      - eval_time: 12m
+        alertname: HookferryManyEndpointsHeld
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: 15 endpoints have begun to fail, and may be disabled when their grace periods end.
+              runbook_url: docs/runbooks.md#hookferrymanyendpointsheld
+
   - name: the senders' backlogs add up
     interval: 1m
     input_series:
@@ -263,7 +295,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: 120k deliveries wait for slow or paused endpoints.
+              summary: 120k deliveries wait for slow, paused or held endpoints.
               runbook_url: docs/runbooks.md#hookferrybackloglarge
 
   - name: deliveries are skipped, and later some expire

@@ -26,6 +26,8 @@ type Endpoint struct {
 	Secret string `json:"secret"`
 	// PublicKey verifies its requests if the signature is ed25519.
 	PublicKey string `json:"public_key"`
+	// GraceEndsAt is set while a burst of failures has its deliveries held back.
+	GraceEndsAt time.Time `json:"grace_ends_at"`
 	// OverlapEndsAt is when the secret from before the last rotation stops signing.
 	OverlapEndsAt time.Time `json:"overlap_ends_at"`
 

@@ -34,6 +34,7 @@ type EndpointFacts struct {
 	DisabledReason      *string    `json:"disabled_reason" readOnly:"true" doc:"too_many_failures, disabling_status, manual or suspended."`
 	DisabledAt          *time.Time `json:"disabled_at" readOnly:"true"`
 	PausedAt            *time.Time `json:"paused_at" readOnly:"true"`
+	GraceEndsAt         *time.Time `json:"grace_ends_at" readOnly:"true" doc:"Set while a burst of failures has deliveries held back. It is not disabled for its count before then."`
 	PublicKey           *string    `json:"public_key" readOnly:"true" doc:"Verifies its requests. Null unless the signature is ed25519."`
 	OverlapEndsAt       *time.Time `json:"overlap_ends_at" readOnly:"true" doc:"Until then, the secret from before the last rotation signs too."`
 	Backlog             *Backlog   `json:"backlog" readOnly:"true" doc:"Null unless deliveries wait for more than a moment."`
@@ -46,7 +47,7 @@ type Backlog struct {
 	_      struct{}  `nullable:"true"`
 	Count  int64     `json:"count"`
 	Since  time.Time `json:"since" doc:"When the first in line began to wait."`
-	Reason string    `json:"reason" enum:"paused,retry_after,rate_limit,max_concurrency"`
+	Reason string    `json:"reason" enum:"paused,retry_after,network_outage,endpoint_failing,rate_limit,max_concurrency"`
 }
 
 // CreatedEndpoint is the one answer that has the secret beside the endpoint.
@@ -121,6 +122,7 @@ func endpointOf(e *control.Endpoint) Endpoint {
 			DisabledReason:      orNull(string(e.Health.DisabledReason)),
 			DisabledAt:          orNull(e.Health.DisabledAt),
 			PausedAt:            orNull(e.PausedAt),
+			GraceEndsAt:         orNull(e.GraceEnd()),
 			PublicKey:           orNull(e.PublicKey),
 			OverlapEndsAt:       orNull(e.OverlapEnd),
 			Backlog:             backlog,

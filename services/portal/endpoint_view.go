@@ -11,6 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
@@ -87,6 +88,9 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 
+// OurOutage reports whether its deliveries wait for a fault of ours.
+func (e endpointView) OurOutage() bool { return e.WaitReason() == health.WaitOutage }
+
 // HealingEnd is when probes stop, or zero if the endpoint is not one that is probed.
 func (e endpointView) HealingEnd() time.Time {
 	if e.Rules.SelfHeal == nil || e.Health.DisabledReason != endpoint.TooManyFailures {
@@ -106,6 +110,8 @@ func (e endpointView) Badge() badge {
 		return badge{"bad", "Disabled"}
 	case e.Paused():
 		return badge{"idle", "Paused"}
+	case e.OurOutage():
+		return badge{"warn", "Delayed"}
 	case e.Health.Failures > 0:
 		return badge{"warn", "Failing"}
 	case e.Day.Delivered == 0, e.unproven:
@@ -128,6 +134,10 @@ func (e endpointView) Condition() string {
 		return "Too many attempts in a row failed"
 	case e.Paused():
 		return "Deliveries wait until you resume it"
+	case e.OurOutage():
+		return "A problem on our side is holding up its deliveries"
+	case e.InGrace():
+		return "It has started to fail, so we are holding deliveries back"
 	case failures == 0 && e.Day.Delivered == 0:
 		return "Nothing delivered in the last 24 hours"
 	case e.unproven:
@@ -144,11 +154,13 @@ func (e endpointView) Condition() string {
 
 // WaitsFor explains the backlog.
 func (e endpointView) WaitsFor() string {
-	return map[control.WaitReason]string{
-		control.WaitPaused:      "The endpoint is paused.",
-		control.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
-		control.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
-		control.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
+	return map[health.WaitReason]string{
+		health.WaitPaused:      "The endpoint is paused.",
+		health.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
+		health.WaitOutage:      "We cannot reach it because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
+		health.WaitFailing:     "They go out as soon as one delivery succeeds.",
+		health.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
+		health.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
 	}[e.WaitReason()]
 }
 

@@ -2,6 +2,7 @@ package sender
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -30,6 +31,13 @@ func (a *alarms) note(endpointID string, failing bool) {
 	a.untold = append(a.untold, endpointID)
 }
 
+// forget is safe because the api service looks at a failing endpoint by itself.
+func (a *alarms) forget(inUse map[string]bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	maps.DeleteFunc(a.failing, func(id string, _ bool) bool { return !inUse[id] })
+}
+
 // tell keeps what the database does not take, for the next call.
 func (a *alarms) tell(ctx context.Context, database *store.Store) {
 	a.mu.Lock()
@@ -39,7 +47,7 @@ func (a *alarms) tell(ctx context.Context, database *store.Store) {
 	if len(untold) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, 3*storePatience)
+	ctx, cancel := context.WithTimeout(ctx, 3*queryTimeout)
 	defer cancel()
 	if database.WakeIncidents(ctx, untold) != nil {
 		slices.Sort(untold)

@@ -60,7 +60,26 @@ var (
 		Name: "hookferry_slot_usage_ratio",
 		Help: "The share of this sender's --max-in-flight that is in use. From 0.5 on, slow endpoints wait for slots.",
 	}, nil)
+	heldEndpoints = promauto.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "hookferry_held_endpoints",
+		Help: "Endpoints whose deliveries this sender holds back, by reason: endpoint_failing or network_outage.",
+	}, []string{"reason"})
+	networkOutage = promauto.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "hookferry_network_outage",
+		Help: "1 while this sender takes the fault to be ours: its resolver or proxy is down, or most working endpoints do not answer.",
+	}, nil)
+	networkOutageSeconds = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "hookferry_network_outage_seconds_total",
+		Help: "Time spent in such outages. It shows those that fall between two scrapes.",
+	}, nil)
 )
+
+// measureOutage is told whether there is an outage now, and whether there was one at the last call, so long ago.
+func measureOutage(is, was bool, elapsed time.Duration) {
+	share := map[bool]float64{true: 1}
+	networkOutage.WithLabelValues().Set(share[is])
+	networkOutageSeconds.WithLabelValues().Add(share[was] * elapsed.Seconds())
+}
 
 // withheldCounters exist from the start, so that a first increase shows.
 func withheldCounters(reasons ...delivery.Reason) map[delivery.Reason]prometheus.Counter {

@@ -5,159 +5,149 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
-	// A lane keeps about stockTime of work in memory, within mostStock jobs and stockSlots of weight.
-	stockTime  = 500 * time.Millisecond
-	mostStock  = 500
-	stockSlots = 512
-	// sharedSlots is the weight of stock beyond which each lane gets only an equal share of as much.
-	sharedSlots = 16 * stockSlots
+	// longestWait is the most that a job should wait in memory, where it takes up its partition's window.
+	longestWait = 2 * time.Second
+
+	// A lane reads about prefetchTime of work ahead, within prefetchJobs and store.ParkedReadBytes.
+	prefetchTime = 500 * time.Millisecond
+	prefetchJobs = 500
+	// Beyond sharedPrefetch bytes for all lanes, each gets an equal share of as much again, and no more.
+	sharedPrefetch = 16 << 20
 	// unsettledSlots bounds the weight of a lane's rows that wait for Kafka to take their outcomes, or to be deleted.
-	unsettledSlots = 2 * stockSlots
+	unsettledSlots = 1024
 )
 
-// shelved is what a lane knows of its rows in the backlog.
-type shelved struct {
-	// unwritten counts the jobs that are on their way there.
-	unwritten int
-	// more says that rows may exist from cursor on.
-	more   bool
-	cursor int64
-	// held has the offsets of the rows that were read and are not yet deleted.
-	held map[int64]struct{}
-	// ordered says that the keeper has been asked for more rows.
-	ordered bool
-	// flushing says that the last job ended without a request, as the next probably will.
-	flushing bool
-	// lastWeight is that of the job last read.
-	lastWeight int
+// parkIfSlow moves a lane's jobs to SQL if they would hold up the partition's other endpoints.
+func (s *scheduler) parkIfSlow(l *lane, now time.Time) {
+	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && l.mustPark(now, !s.slots.hasRoom(s.rank(l, now))) {
+		l.queue.spill()
+	}
 }
 
-// parking reports whether rows are left to read, behind which new jobs are parked at once.
-func (s *shelved) parking() bool { return s.more || s.unwritten > 0 }
-
-// chores is what the keeper has to do.
-type chores struct {
-	toPark []job
-	// toDelete have had their outcomes acknowledged.
-	toDelete []job
-	toStock  []*lane
-}
-
-func (s *scheduler) wakeKeeper() { signal(s.chores) }
-
-func (s *scheduler) park(l *lane, j job) {
-	l.unwritten++
-	s.todo.toPark = append(s.todo.toPark, j)
-	s.wakeKeeper()
-}
-
-// parkQueue parks all at once: parking each job only after it had waited would hold the window for as long.
-func (s *scheduler) parkQueue(l *lane) {
-	var kept []job
-	for _, j := range l.queue {
-		if j.parked() {
-			kept = append(kept, j)
-		} else {
-			s.park(l, j)
+// parkStarved is for the lanes that only lack a slot, which have no timer.
+func (s *scheduler) parkStarved(now time.Time) {
+	for r := rankFirst; r < ranks; r++ {
+		if s.slots.hasRoom(r) {
+			continue
+		}
+		for l := range s.ready.all(r) {
+			s.parkIfSlow(l, now)
 		}
 	}
-	l.queue = kept
+	s.signalBacklog()
 }
 
-// stock is how many parked jobs the lane should have in memory. It is at least
-// one, whose age tells when the lane's jobs have waited too long.
-func (l *lane) stock(now time.Time) int {
-	want := mostStock
+// mustPark is told whether the sender has no slot for the lane's rank.
+func (l *lane) mustPark(now time.Time, starved bool) bool {
+	w := l.check(now)
+	// A lane that only waits for our processor is not slow: its backlog belongs in Kafka.
+	if l.gate.skipReason != delivery.NoReason || w.state == open && !starved {
+		return false
+	}
+	requests, requestTime := l.gate.concurrency, l.pace.requestTime(now)
+	if starved {
+		requests = l.pace.inFlight
+	}
+	perJob := max(requestTime/time.Duration(max(requests, 1)), l.gate.interval)
+	if time.Duration(len(l.queue.jobs))*perJob > longestWait-w.expected {
+		return true
+	}
+	// Large records can fill the window with less than longestWait of work.
+	distant := requestTime >= nearAnswer || l.gate.interval > 0
+	untried := starved && l.pace.inFlight == 0 && l.pace.answerTime == 0
+	return (distant && len(l.queue.jobs) > requests || requestTime >= slowAnswer || untried || w.state.isHold()) && l.owner.Full()
+}
+
+// prefetch asks for more rows once the lane has used half of those that it should have in memory.
+func (s *scheduler) prefetch(l *lane, w wait, ready bool, now time.Time) {
+	q := &l.queue
+	if !ready && w.expected > prefetchTime {
+		q.shed()
+	}
+	if q.state != draining || q.reading {
+		return
+	}
+	unsettled := (len(q.taken) - len(q.jobs) - l.pace.inFlight) * (1 + q.lastSize/bytesPerSlot)
+	if unsettled <= unsettledSlots && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
+		q.askToRead(l.laneKey)
+	}
+}
+
+// prefetchTarget is how many parked jobs the lane should have in memory. It is at least one.
+func (s *scheduler) prefetchTarget(l *lane, w wait, now time.Time) int {
+	want := prefetchJobs
 	switch {
-	case l.flushing:
-	case l.lastWeight == 0, l.allowed.paused, l.allowed.notBefore.Sub(now) > stockTime:
-		want = 1
+	case l.skipping:
+	case l.queue.lastSize == 0, w.expected > prefetchTime, l.gate.hold().isHold():
+		return 1
 	default:
-		perJob := max(max(l.answerTime, l.silence(now))/time.Duration(l.allowed.concurrency), l.allowed.interval, time.Microsecond)
-		if l.answerTime == 0 {
-			perJob = max(perJob, stockTime/4)
+		perJob := max(l.pace.requestTime(now)/time.Duration(l.gate.concurrency), l.gate.interval, time.Microsecond)
+		if l.pace.answerTime == 0 {
+			perJob = max(perJob, prefetchTime/4)
 		}
-		want = min(int(stockTime/perJob), want)
-		if l.allowed.interval == 0 {
-			// Slots that were taken together come free together.
-			want = max(want, l.workers)
+		want = min(int(prefetchTime/perJob), want)
+		if l.gate.interval == 0 {
+			// Requests that started together end together, and each then needs a job.
+			want = max(want, l.pace.inFlight)
 		}
 	}
-	return max(min(want, stockSlots/max(l.lastWeight, 1)), 1)
+	return max(min(want, (l.queue.prefetched+s.prefetchRoom(l))/(l.queue.lastSize+jobOverhead)), 1)
 }
 
-// stock is the lane's own wish, cut down when many lanes have rows in memory.
-func (s *scheduler) stock(l *lane, now time.Time) int {
-	room := max(l.stockWeight()+sharedSlots-s.stocked, sharedSlots/max(len(s.waiting), 1))
-	return max(min(l.stock(now), room/max(l.lastWeight, 1)), 1)
+// prefetchRoom is how many bytes more the lane may read ahead.
+func (s *scheduler) prefetchRoom(l *lane) int {
+	own, all := l.queue.prefetched, s.backlog.prefetched
+	share := sharedPrefetch / max(s.backlog.draining, 1)
+	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, store.ParkedReadBytes-own), 0)
 }
 
-// stockWeight is roughly that of the parked jobs in the queue, but for the one that every lane needs.
-func (l *lane) stockWeight() int { return max(min(len(l.queue), len(l.held))-1, 0) * l.lastWeight }
-
-// restock asks for more rows once the lane has used half of its stock.
-func (s *scheduler) restock(l *lane, now time.Time) {
-	unsettled := (len(l.held) - len(l.queue) - l.workers) * l.lastWeight
-	if l.more && !l.ordered && unsettled <= unsettledSlots && 2*len(l.queue) <= s.stock(l, now) {
-		l.ordered, s.todo.toStock = true, append(s.todo.toStock, l)
-		s.wakeKeeper()
+func (s *scheduler) signalBacklog() {
+	if len(s.backlog.toPark)+len(s.backlog.toDelete)+len(s.backlog.toRead) > 0 {
+		signal(s.backlogWork)
 	}
+}
+
+// takeBacklogOps hands one round's work to the backlog worker.
+func (s *scheduler) takeBacklogOps() (taken backlogOps) {
+	const parkedAtOnce, readAtOnce = 2000, 50
+	s.change(func(time.Time) {
+		ops := &s.backlog
+		toPark, toRead := min(len(ops.toPark), parkedAtOnce), min(len(ops.toRead), readAtOnce)
+		taken = backlogOps{toPark: slices.Clone(ops.toPark[:toPark]), toDelete: ops.toDelete, toRead: ops.toRead[:toRead]}
+		clear(ops.toPark[:toPark])
+		ops.toPark, ops.toDelete, ops.toRead = ops.toPark[toPark:], nil, ops.toRead[toRead:]
+	})
+	return taken
 }
 
 // finishParked is for a parked job whose outcome is acknowledged. It does not block.
 func (s *scheduler) finishParked(j job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.todo.toDelete = append(s.todo.toDelete, j)
-	s.wakeKeeper()
+	j.dropPayload()
+	s.backlog.toDelete = append(s.backlog.toDelete, j)
+	signal(s.backlogWork)
 }
 
-// takeChores hands over one round's work, and keeps the keeper awake if more is left.
-func (s *scheduler) takeChores() chores {
-	const parkedAtOnce, stockedAtOnce = 2000, 50
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	toPark, toStock := min(len(s.todo.toPark), parkedAtOnce), min(len(s.todo.toStock), stockedAtOnce)
-	taken := chores{toPark: slices.Clone(s.todo.toPark[:toPark]), toDelete: s.todo.toDelete, toStock: s.todo.toStock[:toStock]}
-	clear(s.todo.toPark[:toPark])
-	s.todo = chores{toPark: s.todo.toPark[toPark:], toStock: s.todo.toStock[toStock:]}
-	if len(s.todo.toPark)+len(s.todo.toStock) > 0 {
-		s.wakeKeeper()
-	}
-	return taken
-}
-
-// noteParked takes the jobs that were on their way to the backlog.
-func (s *scheduler) noteParked(jobs []job) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := time.Now()
-	for _, j := range jobs {
-		if l := s.lanes[j.lane()]; l != nil {
-			l.unwritten--
-			// A record that an earlier owner had under way comes again, below the cursor.
-			l.more, l.cursor = true, min(l.cursor, j.offset)
-			s.restock(l, now)
+// withQueues applies news of the jobs to those of their lanes that are still open.
+func (s *scheduler) withQueues(jobs []job, tell func(*queue, job)) {
+	s.change(func(now time.Time) {
+		for _, j := range jobs {
+			if l := s.lanes[j.lane()]; l != nil {
+				tell(&l.queue, j)
+				s.review(l, now)
+			}
 		}
-	}
+	})
 }
 
-func (s *scheduler) noteDeleted(jobs []job) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, j := range jobs {
-		if l := s.lanes[j.lane()]; l != nil {
-			delete(l.held, j.offset)
-		}
-	}
-}
-
-// strangers lists the shelves' endpoints that have no lane.
-func (s *scheduler) strangers(owners map[int32]*consumer.Assignment, shelves []store.ShelfSize) (endpointIDs []string) {
+// endpointsWithoutLane picks among the shelves' endpoints.
+func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, shelves []store.ShelfSize) (endpointIDs []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, shelf := range shelves {
@@ -168,46 +158,36 @@ func (s *scheduler) strangers(owners map[int32]*consumer.Assignment, shelves []s
 	return endpointIDs
 }
 
-// noteShelf takes the number of rows that a lane has, and has it read any that it does not know of.
-func (s *scheduler) noteShelf(key laneKey, size int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if l := s.laneOf(key); !l.more && size > int64(len(l.held)) {
-		l.more, l.cursor = true, 0
-		// A lane with rows is not looked at for parking again, and these records may be among them.
-		s.parkQueue(l)
-	}
+// noteRows takes the number of rows that a lane has in SQL.
+func (s *scheduler) noteRows(key laneKey, rows int64) {
+	s.change(func(now time.Time) {
+		l := s.laneOf(key, now)
+		l.queue.counted(rows)
+		s.refresh(l, now)
+	})
 }
 
-// order says which rows to read for a lane.
-func (s *scheduler) order(l *lane) (cursor int64, limit int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return l.cursor, max(s.stock(l, time.Now())-len(l.queue), 1)
-}
-
-// noteStock takes the jobs that were read for a lane. isLast says that no rows follow.
-func (s *scheduler) noteStock(l *lane, jobs []job, isLast bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := time.Now()
-	if l.held == nil {
-		l.held = map[int64]struct{}{}
-	}
-	if len(l.queue) == 0 && l.workers == 0 {
-		l.nextStart = latest(l.nextStart, now.Add(-tick))
-	}
-	s.stocked -= l.stockWeight()
-	for _, j := range jobs {
-		if _, isHeld := l.held[j.offset]; !isHeld {
-			l.held[j.offset], l.queue = struct{}{}, append(l.queue, j)
+// nextRead says which rows to read for a lane. limit is 0 if it is closed.
+func (s *scheduler) nextRead(key laneKey) (cursor int64, limit int) {
+	s.change(func(now time.Time) {
+		if l := s.lanes[key]; l != nil {
+			cursor, limit = l.queue.cursor, max(s.prefetchTarget(l, l.check(now), now)-len(l.queue.jobs), 1)
 		}
-		l.cursor, l.lastWeight = j.offset+1, j.weight()
-	}
-	s.stocked += l.stockWeight()
-	l.ordered, l.more = false, !isLast && !l.owner.Leaving()
-	l.allowed = s.admit(l.endpointID)
-	s.offer(l, now)
-	s.restock(l, now)
-	s.dispatch(now)
+	})
+	return cursor, limit
+}
+
+// noteRead takes the rows that were read for a lane. isLast says that none follow.
+func (s *scheduler) noteRead(key laneKey, rows []job, isLast bool) {
+	s.change(func(now time.Time) {
+		l := s.lanes[key]
+		if l == nil {
+			return
+		}
+		if len(l.queue.jobs) == 0 && l.pace.inFlight == 0 {
+			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
+		}
+		l.queue.read(rows, isLast, s.prefetchRoom(l))
+		s.refresh(l, now)
+	})
 }

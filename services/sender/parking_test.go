@@ -152,31 +152,88 @@ func TestWithSQLDownOnlyWhatMustBeParkedWaits(t *testing.T) {
 	})
 }
 
-func TestManyBacklogsShareOneStock(t *testing.T) {
+func TestManyBacklogsShareWhatIsReadAhead(t *testing.T) {
 	const lanes = 200
 	// Without slots nothing is sent, as when rows are read faster than the processor can send them.
-	s := newScheduler(Config{MaxParkedAge: time.Hour}, func(string) admission { return admission{concurrency: 32} }, nil)
+	s := newScheduler(Config{MaxParkedAge: time.Hour}, func(string, time.Time) policy { return usualPolicy() }, nil)
 	owner := &consumer.Assignment{}
 	for i := range lanes {
 		key := laneKey{owner, strconv.Itoa(i)}
-		s.noteShelf(key, 1_000_000)
-		s.lanes[key].answerTime = time.Millisecond
+		s.noteRows(key, 1_000_000)
+		s.lanes[key].pace.answerTime = time.Millisecond
 	}
 	for range 30 {
-		s.review()
-		for _, l := range s.takeChores().toStock {
-			cursor, limit := s.order(l)
-			jobs := make([]job, limit)
-			for i := range jobs {
-				jobs[i] = job{owner: owner, offset: cursor + int64(i), since: time.Now()}
-			}
-			s.noteStock(l, jobs, false)
+		for _, key := range s.takeBacklogOps().toRead {
+			cursor, limit := s.nextRead(key)
+			s.noteRead(key, parkedJobs(cursor, limit, 1000), false)
 		}
 	}
-	stocked := 0
+	bytes := 0
 	for _, l := range s.lanes {
-		assert.Greater(t, len(l.queue), 10, "each has its share")
-		stocked += len(l.queue)
+		assert.Greater(t, len(l.queue.jobs), 10, "each has its share")
+		bytes += len(l.queue.jobs) * (1000 + jobOverhead)
 	}
-	assert.Less(t, stocked, lanes*mostStock/5)
+	assert.Equal(t, bytes, s.backlog.prefetched)
+	assert.LessOrEqual(t, bytes, 2*sharedPrefetch)
+}
+
+// payloadsInMemory counts the queued jobs that have theirs.
+func payloadsInMemory(s *scheduler) (count int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, l := range s.lanes {
+		for _, j := range l.queue.jobs {
+			if j.hasPayload() {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func TestPausedLanesKeepNoPayloadInMemoryAndSendTheRightOnes(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		var endpointIDs []string
+		var deliveries []*hookferryv1.Delivery
+		for range 10 {
+			id := w.endpoint(promptly)
+			w.setPaused(id, true)
+			endpointIDs, deliveries = append(endpointIDs, id), append(deliveries, withPayloads(50_000, newDeliveries(id, 1, 3))...)
+		}
+		w.queue(deliveries...)
+		w.start()
+		time.Sleep(settle)
+		require.Equal(t, len(deliveries), w.rows("backlog"))
+		assert.Zero(t, payloadsInMemory(w.sender.lanes))
+
+		for _, id := range endpointIDs {
+			w.setPaused(id, false)
+		}
+		time.Sleep(settle)
+		assertDeliveredAtFirstAttempt(t, w, len(deliveries))
+		for _, d := range deliveries {
+			assert.Contains(t, w.bodies[d.GetId()], string(d.GetEvent().GetData()))
+		}
+	})
+}
+
+func TestLanesLeaveNothingBehindWhenSQLIsDownInARebalance(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		w.setPaused(id, true)
+		stop := w.start()
+		time.Sleep(settle)
+		w.breakSQL()
+		w.queue(newDeliveries(id, 1, 5)...)
+		time.Sleep(settle)
+		lanes := w.sender.lanes
+		require.True(t, lanes.hasJobs(), "its jobs are on their way to SQL")
+
+		stop()
+		lanes.forget(time.Time{})
+		assert.Empty(t, lanes.lanes)
+		assert.Empty(t, lanes.waiting)
+		assert.Empty(t, lanes.timers)
+		assert.Empty(t, lanes.ready.tenants)
+	})
 }

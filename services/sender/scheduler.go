@@ -1,118 +1,246 @@
 package sender
 
 import (
-	"runtime"
+	"context"
 	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/retry"
 )
 
-const (
-	// tick is how often the lanes that wait are looked at.
-	tick = 25 * time.Millisecond
-	// freshPerCore is how many requests to near endpoints keep one core busy. More
-	// would only wait for the processor, each on a connection of its own.
-	freshPerCore = 64
-)
+// tick is how often timers fire while there is work.
+const tick = 25 * time.Millisecond
 
-// rank orders the claims on a sender's slots. Each lower rank may fill a quarter
-// less of them, so endpoints that hang never take the slots of those that answer.
-type rank int
-
-const (
-	// rankFirst is the first request of an endpoint that is not known to be slow.
-	rankFirst rank = iota
-	// rankProven is a further request of one that answers promptly, or the first of a slow one.
-	rankProven
-	// rankDoubtful is a further request of one that is slow, silent or new.
-	rankDoubtful
-	ranks
-)
-
-// turn is a job that has been given a slot.
-type turn struct {
-	job
-	// ending, if set, ends the job without a request.
-	ending delivery.Reason
-
-	lane *lane
-	// freshIn is the tick in which the turn was counted as fresh, or 0.
-	freshIn int
-}
-
-// scheduler decides which job goes next. Lanes take turns, within their own
-// limits and within the sender's.
+// scheduler decides which job goes next. Whatever happens to a lane ends in review,
+// which lists it for a slot or sets its timer, so nothing has to look for lanes that wait.
 type scheduler struct {
-	admit func(endpointID string) admission
-	// work returns how long the attempt took, or 0 if it made none.
-	work         func(turn) time.Duration
-	slots        int
+	// policyOf is told when the lane was made, to judge an endpoint that it does not know.
+	policyOf     func(endpointID string, knownSince time.Time) policy
+	work         func(turn) outcome
 	maxParkedAge time.Duration
-	// chores has a value while the keeper may have work.
-	chores chan struct{}
-	// stirred has a value once a lane has begun to wait.
-	stirred chan struct{}
+	// backlogWork has a value while the backlog worker may have something to do.
+	backlogWork chan struct{}
+	// wake ends the sleep of run.
+	wake    chan struct{}
 	workers sync.WaitGroup
 
-	mu    sync.Mutex
-	lanes map[laneKey]*lane
+	mu      sync.Mutex
+	lanes   map[laneKey]*lane
+	slots   slotLimiter
+	ready   readyLanes
+	timers  timers
+	backlog backlogOps
+	holds   heldLanes
 	// waiting has the lanes with jobs, in memory or parked.
 	waiting map[*lane]struct{}
-	// ready lists, by rank, the lanes that could start a job when they were listed.
-	ready [ranks][]*lane
-	load  int
-	// stocked is the lanes' stockWeight at the last tick, and what was read since.
-	stocked int
-	// fresh counts the requests to near endpoints that began in this tick and the last.
-	fresh      [2]int
-	freshLimit int
-	ticks      int
-	todo       chores
+	asleep  bool
 }
 
-func newScheduler(config Config, admit func(string) admission, work func(turn) time.Duration) *scheduler {
+func newScheduler(config Config, policyOf func(string, time.Time) policy, work func(turn) outcome) *scheduler {
 	return &scheduler{
-		admit: admit, work: work, slots: config.MaxInFlight, maxParkedAge: config.MaxParkedAge,
-		chores: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
-		lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{},
-		freshLimit: freshPerCore * runtime.GOMAXPROCS(0), ticks: 1,
+		policyOf: policyOf, work: work, maxParkedAge: config.MaxParkedAge,
+		backlogWork: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+		lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{}, slots: newSlotLimiter(config.MaxInFlight),
+		ready: readyLanes{tenants: map[string]*tenantShare{}}, holds: newHeldLanes(),
 	}
 }
 
-// add queues or parks the jobs, and starts what may start. It does not block.
-func (s *scheduler) add(jobs []job) {
+// change runs a step under the lock, and then starts what it has made possible.
+func (s *scheduler) change(step func(now time.Time)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
-	for _, j := range jobs {
-		l := s.laneOf(j.lane())
-		l.allowed = s.admit(l.endpointID)
-		if l.parking() {
-			s.park(l, j)
-			continue
-		}
-		if len(l.queue) == 0 {
-			// An idle spell earns no burst.
-			l.nextStart = latest(l.nextStart, now)
-		}
-		l.queue = append(l.queue, j)
-		s.offer(l, now)
-	}
+	step(now)
 	s.dispatch(now)
 }
 
-func (s *scheduler) laneOf(key laneKey) *lane {
+// add queues or parks the jobs. It does not block.
+func (s *scheduler) add(jobs []job) {
+	s.change(func(now time.Time) {
+		for _, j := range jobs {
+			l := s.laneOf(j.lane(), now)
+			if !l.queue.waiting() {
+				// An idle spell earns no burst.
+				l.gate.nextStart = latest(l.gate.nextStart, now)
+			}
+			l.usedAt = now
+			l.queue.push(j)
+			s.refresh(l, now)
+		}
+	})
+}
+
+func (s *scheduler) laneOf(key laneKey, now time.Time) *lane {
 	l := s.lanes[key]
 	if l == nil {
-		l = &lane{laneKey: key, allowed: s.admit(key.endpointID)}
+		l = &lane{laneKey: key, queue: queue{backlog: &s.backlog}, createdAt: now, usedAt: now}
 		s.lanes[key] = l
 	}
-	if len(s.waiting) == 0 {
-		signal(s.stirred)
+	return l
+}
+
+// refresh reviews a lane under its endpoint's present policy.
+func (s *scheduler) refresh(l *lane, now time.Time) {
+	l.gate.apply(s.policyOf(l.endpointID, l.createdAt), now)
+	s.review(l, now)
+}
+
+// review arranges for the lane's next step: a slot, a read of its rows, or a timer.
+func (s *scheduler) review(l *lane, now time.Time) {
+	if l.owner.Leaving() {
+		s.close(l)
+	}
+	s.holds.note(l)
+	if !l.queue.waiting() {
+		delete(s.waiting, l)
+		return
 	}
 	s.waiting[l] = struct{}{}
-	return l
+	w := l.check(now)
+	r, ready := s.claim(l, w, now)
+	l.skipping = l.skipping && (ready || len(l.queue.jobs) == 0)
+	s.prefetch(l, w, ready, now)
+	if ready {
+		s.ready.push(l, r)
+	} else {
+		s.timers.wakeBy(l, s.nextLook(l, w, now))
+	}
+	if s.asleep {
+		s.asleep = false
+		signal(s.wake)
+	}
+}
+
+// claim returns the rank of the lane's next job, or false if none may start.
+func (s *scheduler) claim(l *lane, w wait, now time.Time) (rank, bool) {
+	switch {
+	case len(l.queue.jobs) == 0:
+		return 0, false
+	case l.skipReason(now, s.maxParkedAge) == delivery.NoReason:
+		return s.rank(l, now), w.state == open
+	case l.skips == 0:
+		// These jobs are never parked, so behind requests that hang they would fill the window.
+		return rankFirst, true
+	}
+	return rankProven, true
+}
+
+// rank keeps the last quarter of the slots from large requests, if their endpoint has never answered
+// or their tenant has a quarter already: one event, sent to a few dozen that hang, would fill it.
+func (s *scheduler) rank(l *lane, now time.Time) rank {
+	if l.queue.jobs[0].weight() > 1 && !s.slots.hasRoom(rankProven) &&
+		(l.pace.answerTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
+		return max(l.pace.rank(now), rankProven)
+	}
+	return l.pace.rank(now)
+}
+
+// nextLook is when a lane that cannot start needs a review, or zero if only an event can change it.
+func (s *scheduler) nextLook(l *lane, w wait, now time.Time) time.Time {
+	var look time.Time
+	switch jobs := l.queue.jobs; {
+	case len(jobs) == 0:
+		return look
+	case !jobs[len(jobs)-1].parked():
+		// It may have to be parked.
+		return now.Add(tick / 2)
+	default:
+		look = jobs[0].since.Add(s.maxParkedAge)
+	}
+	if !w.until.IsZero() && w.until.Before(look) {
+		return w.until
+	}
+	return look
+}
+
+// close drops a lane whose partition is going, or that is idle. Its requests under way still finish.
+func (s *scheduler) close(l *lane) {
+	if l.queue.state == closed {
+		return
+	}
+	l.queue.close()
+	s.timers.cancel(l)
+	s.ready.forget(l)
+	s.holds.note(l)
+	delete(s.waiting, l)
+	delete(s.lanes, l.laneKey)
+}
+
+// run fires the timers until ctx ends, and sleeps while none is near.
+func (s *scheduler) run(ctx context.Context) {
+	retry.Every(ctx, tick, func(ctx context.Context) {
+		if sleep := s.advance(); sleep > 0 {
+			select {
+			case <-s.wake:
+			case <-time.After(sleep):
+			case <-ctx.Done():
+			}
+		}
+	})
+}
+
+// advance is one tick. It returns how long no further one is needed.
+func (s *scheduler) advance() (sleep time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	s.slots.tick()
+	s.retryUnreachable(now)
+	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
+		s.parkIfSlow(l, now)
+		s.review(l, now)
+	}
+	s.dispatch(now)
+	s.parkStarved(now)
+	slotUsage.WithLabelValues().Set(float64(s.slots.used) / float64(s.slots.size))
+	if sleep = s.timers.untilNext(now); s.slots.used > 0 || s.holds.recovered || sleep <= tick {
+		sleep = 0
+	}
+	s.asleep = sleep > 0
+	return sleep
+}
+
+// waitingEndpoints lists the endpoints that have jobs.
+func (s *scheduler) waitingEndpoints() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	endpointIDs := make([]string, 0, len(s.waiting))
+	for l := range s.waiting {
+		endpointIDs = append(endpointIDs, l.endpointID)
+	}
+	return endpointIDs
+}
+
+func (s *scheduler) hasJobs() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.waiting) > 0
+}
+
+// refreshAll is for when endpoints have changed.
+func (s *scheduler) refreshAll() {
+	s.change(func(now time.Time) {
+		for l := range s.waiting {
+			s.refresh(l, now)
+		}
+	})
+}
+
+// forget closes the lanes whose partitions have gone, and those that have been idle since
+// before the given time. It returns the endpoints that still have one.
+func (s *scheduler) forget(idleSince time.Time) (inUse map[string]bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	inUse = make(map[string]bool, len(s.lanes))
+	for _, l := range s.lanes {
+		if l.owner.Leaving() || l.idleSince(idleSince) {
+			s.close(l)
+		} else {
+			inUse[l.endpointID] = true
+		}
+	}
+	return inUse
 }
 
 func signal(to chan<- struct{}) {
@@ -120,115 +248,4 @@ func signal(to chan<- struct{}) {
 	case to <- struct{}{}:
 	default:
 	}
-}
-
-// ending is the reason for which the lane's next job needs no request, if there is one.
-func (s *scheduler) ending(l *lane, now time.Time) delivery.Reason {
-	switch head := l.queue[0]; {
-	case l.allowed.cancellations.Cover(head.delivery):
-		return delivery.Cancelled
-	case l.allowed.ending == delivery.NoReason && head.parked() && now.Sub(head.since) > s.maxParkedAge:
-		return delivery.WaitedTooLong
-	}
-	return l.allowed.ending
-}
-
-// claim returns the rank of the lane's next job, or false if none may start.
-func (s *scheduler) claim(l *lane, now time.Time) (rank, bool) {
-	switch {
-	case len(l.queue) == 0:
-		return 0, false
-	case s.ending(l, now) == delivery.NoReason:
-		return s.rank(l, now), l.mayStart(now)
-	case l.endings == 0:
-		// These jobs are never parked, so behind requests that hang they would fill the window.
-		return rankFirst, true
-	}
-	return rankProven, true
-}
-
-// rank keeps the last quarter of the slots from large requests to endpoints that
-// have never answered: one event, sent to a few dozen that hang, would fill it.
-func (s *scheduler) rank(l *lane, now time.Time) rank {
-	if l.answerTime == 0 && l.queue[0].weight() > 1 && !s.hasRoom(rankProven) {
-		return max(l.rank(now), rankProven)
-	}
-	return l.rank(now)
-}
-
-func (s *scheduler) offer(l *lane, now time.Time) {
-	if r, ok := s.claim(l, now); ok && !l.listed[r] {
-		l.listed[r], s.ready[r] = true, append(s.ready[r], l)
-	}
-}
-
-func (s *scheduler) hasRoom(r rank) bool { return s.load*4 < s.slots*(4-int(r)) }
-
-// next takes the turn that is due, if one is.
-func (s *scheduler) next(now time.Time) (turn, bool) {
-	for r := rankFirst; r < ranks && s.fresh[0]+s.fresh[1] < s.freshLimit && s.hasRoom(r); {
-		if len(s.ready[r]) == 0 {
-			r++
-			continue
-		}
-		l := s.ready[r][0]
-		l.listed[r], s.ready[r] = false, s.ready[r][1:]
-		if current, ok := s.claim(l, now); ok && current <= r {
-			return s.start(l, now), true
-		}
-		s.offer(l, now)
-	}
-	return turn{}, false
-}
-
-func (s *scheduler) start(l *lane, now time.Time) turn {
-	t := turn{ending: s.ending(l, now), lane: l}
-	t.job = l.pop()
-	if l.flushing = t.ending != delivery.NoReason; l.flushing {
-		l.endings++
-	} else {
-		l.started(now)
-	}
-	s.load += t.weight()
-	if l.flushing || l.answerTime < nearAnswer {
-		t.freshIn = s.ticks
-		s.fresh[s.ticks%2]++
-	}
-	s.offer(l, now)
-	s.restock(l, now)
-	return t
-}
-
-func (s *scheduler) dispatch(now time.Time) {
-	for t, ok := s.next(now); ok; t, ok = s.next(now) {
-		s.workers.Go(func() {
-			for t, more := t, true; more; {
-				t, more = s.exchange(t, s.work(t))
-			}
-		})
-	}
-}
-
-// exchange gives back a turn's slot, and takes the next turn for its worker.
-func (s *scheduler) exchange(done turn, took time.Duration) (turn, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now, l := time.Now(), done.lane
-	s.load -= done.weight()
-	if done.freshIn > 0 && s.ticks-done.freshIn < 2 {
-		s.fresh[done.freshIn%2]--
-	}
-	if done.ending == delivery.NoReason {
-		l.ended(now, took)
-	} else {
-		l.endings--
-	}
-	if len(l.queue) > 0 {
-		// The attempt may have disabled the endpoint, or been asked to hold off.
-		l.allowed = s.admit(l.endpointID)
-		s.offer(l, now)
-	}
-	t, ok := s.next(now)
-	s.dispatch(now)
-	return t, ok
 }

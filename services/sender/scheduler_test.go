@@ -7,6 +7,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
 var never = after(time.Hour, http.StatusOK)
@@ -76,5 +78,48 @@ func TestASenderThatIsShortOfSlotsSaysSoThoughItHasNoLag(t *testing.T) {
 		time.Sleep(time.Minute)
 		assert.Len(t, w.outcomes(), 600)
 		assert.Zero(t, testutil.ToFloat64(slotUsage))
+	})
+}
+
+func TestATenantWithManyEndpointsGetsNoMoreTurnsThanOneWithOne(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.config.MaxInFlight = 4
+		var deliveries []*hookferryv1.Delivery
+		for range 100 {
+			deliveries = append(deliveries, newDeliveries(w.endpoint(after(10*time.Millisecond, http.StatusOK)), 1, 1)...)
+		}
+		neighbour := newDeliveries(w.endpointOf("small", "small.test", promptly), 1, 1)[0]
+		neighbour.Event.Tenant = "small"
+		w.queue(append(deliveries, neighbour)...)
+		w.start()
+		time.Sleep(settle)
+		assert.Contains(t, w.requests()[:w.config.MaxInFlight], neighbour.GetId())
+	})
+}
+
+func TestLargeRequestsOfOneTenantLeaveSlotsForOthersThoughItsEndpointsWerePrompt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		var endpointIDs []string
+		for range 40 {
+			endpointIDs = append(endpointIDs, w.endpoint(promptly))
+		}
+		w.startDelivering(endpointIDs...)
+		w.answerAll(endpointIDs, never)
+		for _, id := range endpointIDs {
+			w.queue(withPayloads(200_000, newDeliveries(id, 1, 1))...)
+		}
+		assertNeighbourIsServed(t, w)
+	})
+}
+
+func TestAnIdleEndpointIsForgotten(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		_, stop := w.startDelivering(w.tenants(3, 3)...)
+		time.Sleep(3 * laneMemory)
+		stop()
+		assert.Empty(t, w.sender.lanes.lanes)
+		assert.Empty(t, w.sender.lanes.ready.tenants)
+		assert.Empty(t, w.sender.endpoints.targets)
+		assert.Empty(t, w.sender.outage.votes)
 	})
 }

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/consumer"
 	"github.com/hookferry/hookferry/services/internal/health"
@@ -24,12 +25,10 @@ import (
 )
 
 const (
-	// tendInterval is how long a queued delivery can miss a change to its endpoint.
-	tendInterval = 250 * time.Millisecond
-	// laneMemory is how long an idle endpoint's pace is remembered.
+	// refreshInterval is how long a queued delivery can miss a change to its endpoint.
+	refreshInterval = 250 * time.Millisecond
+	// laneMemory is how long an idle endpoint is remembered, with its pace and its decrypted secret.
 	laneMemory = time.Minute
-	// secretMemory is how long a secret that is out of use stays decrypted.
-	secretMemory = time.Minute
 )
 
 // Config is what the service needs.
@@ -55,124 +54,95 @@ type Config struct {
 
 type sender struct {
 	Config
-	roster *roster
-	lanes  *scheduler
-	keeper *keeper
-	pulse  pulse
+	endpoints *endpointCache
+	lanes     *scheduler
+	backlog   *backlogWorker
+	outage    *outageDetector
+	holds     *holdReporter
+	stalls    stallDetector
+	// faultLog keeps an outage from writing a line for each request.
+	faultLog rate.Sometimes
+	// catalogChanges is the catalogue's count when the waiting lanes last took in its changes.
+	catalogChanges int
+}
+
+func newSender(config Config) *sender {
+	s := &sender{
+		Config: config, endpoints: newEndpointCache(config), outage: newOutageDetector(config.Log),
+		holds: newHoldReporter(config.Health), faultLog: rate.Sometimes{Interval: 5 * time.Second},
+	}
+	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
+	s.backlog = &backlogWorker{Config: config, lanes: s.lanes, endpoints: s.endpoints, loading: semaphore.NewWeighted(payloadLoads)}
+	return s
 }
 
 // Run sends until ctx ends.
-func Run(ctx context.Context, config Config) error {
-	s := &sender{Config: config, roster: newRoster(config)}
-	s.lanes = newScheduler(config, s.roster.admission, s.deliver)
-	s.keeper = &keeper{Config: config, lanes: s.lanes, roster: s.roster}
+func Run(ctx context.Context, config Config) error { return newSender(config).run(ctx) }
+
+func (s *sender) run(ctx context.Context) error {
 	// Known from the start, endpoints can be served if the database then goes down.
-	s.roster.refresh(ctx, nil)
+	s.endpoints.refresh(ctx, nil)
 
 	// These go on through the drain, which waits for parked rows to be written and deleted.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
-	s.pulse.beat(working)
-	background.Go(func() { retry.Every(working, pulseInterval, s.pulse.beat) })
-	background.Go(func() { s.keeper.run(working) })
+	every := func(interval time.Duration, work func(context.Context)) {
+		background.Go(func() { retry.Every(working, interval, work) })
+	}
+	s.stalls.beat(working)
+	background.Go(func() { s.backlog.run(working) })
 	background.Go(func() { s.lanes.run(working) })
-	background.Go(func() { retry.Every(working, tendInterval, s.tend) })
-	background.Go(func() { retry.Every(working, tendInterval, s.roster.saveSwitches) })
-	background.Go(func() {
-		retry.Every(working, tendInterval, func(ctx context.Context) { s.roster.alarms.tell(ctx, s.Store) })
+	every(beatInterval, s.stalls.beat)
+	every(refreshInterval, s.refreshLanes)
+	every(refreshInterval, s.reportHolds)
+	every(refreshInterval, func(ctx context.Context) {
+		s.endpoints.saveSwitches(ctx)
+		s.endpoints.alarms.tell(ctx, s.Store)
 	})
-	background.Go(func() { retry.Every(working, secretMemory, s.roster.forgetStaleTargets) })
-	background.Go(func() {
-		retry.Every(working, laneMemory, func(context.Context) { s.lanes.forgetIdle(time.Now().Add(-laneMemory)) })
-	})
+	every(evidenceLife/10, s.outage.expire)
+	every(laneMemory, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneMemory))) })
 
 	err := consumer.Run(ctx, consumer.Config{
-		Cluster: config.Kafka.Cluster,
+		Cluster: s.Kafka.Cluster,
 		Service: topics.Sender,
 		Options: []kgo.Opt{
-			kgo.ConsumeTopics(config.Kafka.Prefix.Deliveries()),
+			kgo.ConsumeTopics(s.Kafka.Prefix.Deliveries()),
 			// A busy sender pauses its partitions often, and one that is resumed waits for the fetch in flight.
 			kgo.FetchMaxWait(125 * time.Millisecond),
 		},
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
-		Drain:       config.Drain,
-		Assigned:    s.keeper.adopt,
+		Drain:       s.Drain,
+		Assigned:    s.backlog.adopt,
 	}, s.handle)
 
 	stopWorking()
 	background.Wait()
 	s.lanes.workers.Wait()
-	s.roster.saveSwitches(context.WithoutCancel(ctx))
+	s.endpoints.saveSwitches(context.WithoutCancel(ctx))
+	s.holds.report(context.WithoutCancel(ctx), 0, nil, nil)
 	return err
 }
 
-func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
-	jobs := s.dropCopies(ctx, s.decode(tasks))
-	// Read after the poll, so that a replay sees the Enable that came before it.
-	s.roster.refresh(ctx, endpointsOf(jobs))
-	s.keeper.sweepNew(ctx)
-	s.lanes.add(jobs)
-}
-
-// tend keeps the lanes that wait up to date between polls.
-func (s *sender) tend(ctx context.Context) {
-	s.roster.reconnect(ctx)
-	s.lanes.readmit(func(endpointIDs []string) { s.roster.refresh(ctx, endpointIDs) })
-}
-
-func (s *sender) decode(tasks []*consumer.Task) []job {
-	jobs, now := make([]job, 0, len(tasks)), time.Now()
-	for _, task := range tasks {
-		if d, err := topics.DecodeDelivery(task.Value); err == nil {
-			sharePayload(d.GetEvent(), task.Value)
-			jobs = append(jobs, job{delivery: d, owner: task.Assignment(), task: task, offset: task.Offset, since: now})
-		} else if task.Begin() {
-			batch := s.Kafka.NewBatch(task.Context())
-			batch.AddDeadLetter(task.Record, err)
-			batch.Then(task.Done)
-		}
+// refreshLanes takes changes to endpoints to the lanes that wait, between polls.
+func (s *sender) refreshLanes(ctx context.Context) {
+	s.endpoints.reconnect(ctx)
+	redisIsBack := s.endpoints.health.Reconnect(ctx)
+	if !s.lanes.hasJobs() {
+		return
 	}
-	return jobs
+	anyUnknown := s.endpoints.anyUnknown.Swap(false)
+	s.endpoints.refresh(ctx, nil)
+	if redisIsBack {
+		s.endpoints.refresh(ctx, s.lanes.waitingEndpoints())
+	}
+	if changes := s.Catalog.Changes(); changes != s.catalogChanges || anyUnknown || redisIsBack {
+		s.catalogChanges = changes
+		s.lanes.refreshAll()
+	}
 }
 
-// dropCopies finishes the retries that another record has claimed. A crash
-// between producing a retry and committing leaves such a copy.
-func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
-	var kept, retries []job
-	var claims []health.Claim
-	for _, j := range jobs {
-		if j.delivery.GetAttempt() == 1 {
-			kept = append(kept, j)
-			continue
-		}
-		retries = append(retries, j)
-		claims = append(claims, health.Claim{
-			Attempt: attemptOf(j.delivery), Partition: j.owner.Partition(), Offset: j.offset, Delay: s.roster.delayBefore(j.delivery),
-		})
-	}
-	for i, granted := range s.roster.health.Claim(ctx, claims) {
-		if granted {
-			kept = append(kept, retries[i])
-		} else {
-			retries[i].task.Done()
-		}
-	}
-	return kept
-}
-
-func attemptOf(d *hookferryv1.Delivery) health.Attempt {
-	return health.Attempt{DeliveryID: d.GetId(), Number: d.GetAttempt()}
-}
-
-func endpointsOf(jobs []job) []string {
-	var endpointIDs []string
-	seen := map[string]bool{}
-	for _, j := range jobs {
-		if id := j.delivery.GetEndpointId(); !seen[id] {
-			seen[id] = true
-			endpointIDs = append(endpointIDs, id)
-		}
-	}
-	return endpointIDs
+func (s *sender) reportHolds(ctx context.Context) {
+	failing, unreachable := s.lanes.held()
+	s.holds.report(ctx, failing, unreachable, s.outage.causes(len(unreachable) > 0))
 }

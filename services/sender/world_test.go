@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
+	"io"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/catalog"
+	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/health"
@@ -28,6 +30,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/topics"
 	"github.com/hookferry/hookferry/services/internal/vault"
 	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/retrier"
 )
 
 // settle is long enough, in virtual time, for a sender to join, sweep and commit.
@@ -45,6 +48,10 @@ type world struct {
 	mu      sync.Mutex
 	answers map[string]answer
 	sent    []string
+	// bodies has the latest request's for each delivery.
+	bodies map[string]string
+	// sender is the one that was started last.
+	sender *sender
 }
 
 // answer is an endpoint's behaviour.
@@ -67,7 +74,7 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 	// Its goroutines wait on real sockets, which would stop virtual time.
 	redis := miniredis.RunT(t)
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := &world{Broker: b, t: t, redis: redis, answers: map[string]answer{}}
+		w := &world{Broker: b, t: t, redis: redis, answers: map[string]answer{}, bodies: map[string]string{}}
 		path := filepath.Join(t.TempDir(), "test")
 		s, err := store.OpenSQLite(path+".db", false)
 		require.NoError(t, err)
@@ -96,7 +103,9 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 }
 
 func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
+	body, _ := io.ReadAll(request.Body) // It is in memory.
 	w.mu.Lock()
+	w.bodies[request.Header.Get("X-Localoy-Delivery-Id")] = string(body)
 	respond := w.answers[request.URL.Path[1:]]
 	w.sent = append(w.sent, request.Header.Get("X-Localoy-Delivery-Id"))
 	w.mu.Unlock()
@@ -110,7 +119,8 @@ func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
 func (w *world) start() (stop func()) {
 	config := w.config
 	config.Catalog = catalog.New(config.Store)
-	return kafkatest.Start(w.t, func(ctx context.Context) error { return Run(ctx, config) })
+	w.sender = newSender(config)
+	return kafkatest.Start(w.t, w.sender.run)
 }
 
 // linkOutcomes gives the senders started from now on a way to Kafka that only their writes take.
@@ -124,10 +134,14 @@ func (w *world) linkOutcomes() *kafkatest.Link {
 }
 
 func (w *world) endpoint(respond answer) string {
+	return w.endpointOf("acme", "receiver.test", respond)
+}
+
+func (w *world) endpointOf(tenant, host string, respond answer) string {
 	id := ids.Endpoint.New(time.Now())
-	sealed, err := w.config.Vault.Seal(id, destination.Destination{URL: "http://receiver.test/" + id, Secret: destination.NewSecret()})
+	sealed, err := w.config.Vault.Seal(id, destination.Destination{URL: "http://" + host + "/" + id, Secret: destination.NewSecret()})
 	require.NoError(w.t, err)
-	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: "acme", Destination: sealed}, 100))
+	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Destination: sealed}, 1000))
 	w.answer(id, respond)
 	return id
 }
@@ -225,10 +239,49 @@ func (w *world) uncommitted() int {
 	return left
 }
 
-func (w *world) failures(endpointID string) int {
+func (w *world) health(endpointID string) health.State {
 	states, err := w.config.Health.Read(w.t.Context(), endpointID)
 	require.NoError(w.t, err)
-	return states[0].Failures
+	return states[0]
+}
+
+func (w *world) failures(endpointID string) int { return w.health(endpointID).Failures }
+
+// startRetrier brings retries back when they are due.
+func (w *world) startRetrier() {
+	kafkatest.Start(w.t, func(ctx context.Context) error {
+		return retrier.Run(ctx, retrier.Config{Kafka: w.Writer, Drain: time.Second})
+	})
+}
+
+// trickle queues a delivery for each endpoint at each interval, for so long.
+func (w *world) trickle(interval, length time.Duration, endpointIDs ...string) (deliveryIDs []string) {
+	for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(interval) {
+		var deliveries []*hookferryv1.Delivery
+		for _, id := range endpointIDs {
+			deliveries = append(deliveries, newDeliveries(id, 1, 1)...)
+		}
+		deliveryIDs = append(deliveryIDs, w.queue(deliveries...)...)
+	}
+	return deliveryIDs
+}
+
+// delivered lists the deliveries that the log has as such, and counts the attempts that failed.
+func (w *world) delivered() (deliveryIDs []string, failedAttempts int) {
+	for _, state := range w.outcomes() {
+		if state.GetStatus() == delivery.Delivered {
+			deliveryIDs = append(deliveryIDs, state.GetId())
+		} else if state.GetAttempt() != nil {
+			failedAttempts++
+		}
+	}
+	return deliveryIDs, failedAttempts
+}
+
+func (w *world) holds() health.Holds {
+	holds, err := w.config.Health.Holds(w.t.Context())
+	require.NoError(w.t, err)
+	return holds
 }
 
 // rows counts those of backlog, or of parkings, which has one for each try at parking.
@@ -251,4 +304,9 @@ func (w *world) breakSQL() (mend func()) {
 func (w *world) exec(db *sql.DB, statement string) {
 	_, err := db.ExecContext(w.t.Context(), statement)
 	require.NoError(w.t, err)
+}
+
+// project writes to the log in SQL, as the projector would.
+func (w *world) project(entries ...*hookferryv1.LogEntry) {
+	require.NoError(w.t, w.config.Store.Project(w.t.Context(), entries))
 }

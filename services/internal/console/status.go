@@ -2,6 +2,7 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/remote"
 	"github.com/hookferry/hookferry/services/internal/status"
 )
@@ -18,6 +20,12 @@ const (
 	watchInterval = 2 * time.Second
 	clearScreen   = "\x1b[H\x1b[2J"
 )
+
+var outageCauses = map[health.OutageCause]string{
+	health.NoAnswers:    "most working endpoints have stopped answering",
+	health.ResolverDown: "our DNS resolver does not answer",
+	health.ProxyDown:    "the egress proxy does not work",
+}
 
 // Status prints one reading. It fails if a back end is down.
 func (c *Console) Status(ctx context.Context) error {
@@ -73,10 +81,20 @@ func (c *Console) Watch(ctx context.Context) error {
 
 func printStatus(out io.Writer, reading status.Status) {
 	fmt.Fprintf(out, "Hookferry at %s\n\n", moment(reading.At))
+	if reading.Held != nil {
+		for _, cause := range reading.Held.OutageCauses {
+			fmt.Fprintf(out, "NETWORK OUTAGE: %s. Deliveries wait, and use no attempt.\n\n", cmp.Or(outageCauses[cause], string(cause)))
+		}
+	}
 	var totals [][]string
 	if reading.Kafka != nil {
 		printGroups(out, reading.Kafka.Groups)
 		totals = append(totals, []string{"Retries not yet due", number(reading.Kafka.WaitingRetries)})
+	}
+	if held := reading.Held; held != nil {
+		totals = append(totals,
+			[]string{"Endpoints in a grace period", number(held.EndpointFailing)},
+			[]string{"Endpoints held by our outage", number(held.NetworkOutage)})
 	}
 	stored := reading.Database
 	if stored == nil {
@@ -93,10 +111,10 @@ func printStatus(out io.Writer, reading status.Status) {
 	if len(stored.LargestBacklogs) == 0 {
 		return
 	}
-	rows := [][]string{{"LARGEST BACKLOGS", "TENANT", "PARKED", "OLDEST", "PAUSED"}}
+	rows := [][]string{{"LARGEST BACKLOGS", "TENANT", "PARKED", "OLDEST", "REASON"}}
 	for _, b := range stored.LargestBacklogs {
 		age := reading.At.Sub(b.Since).Round(time.Second)
-		rows = append(rows, []string{b.EndpointID, b.Tenant, number(b.Count), age.String(), map[bool]string{true: "yes"}[b.Paused]})
+		rows = append(rows, []string{b.EndpointID, b.Tenant, number(b.Count), age.String(), string(b.Reason)})
 	}
 	fmt.Fprintln(out)
 	table(out, rows)

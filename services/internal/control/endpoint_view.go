@@ -3,12 +3,15 @@ package control
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/destination"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/notice"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
@@ -28,31 +31,24 @@ type Endpoint struct {
 	OverlapEnd time.Time
 	CreatedAt  time.Time
 	Backlog    store.Backlog
+	// unreachable says that its backlog waits for a fault of ours to end.
+	unreachable bool
 }
 
-// WaitReason says why an endpoint's deliveries wait.
-type WaitReason string
+// WaitReason says why its backlog waits.
+func (e *Endpoint) WaitReason() health.WaitReason {
+	return e.Health.WaitReason(e.Endpoint, e.Rules, e.unreachable)
+}
 
-// The reasons, as the API shows them.
-const (
-	WaitPaused     WaitReason = "paused"
-	WaitRetryAfter WaitReason = "retry_after"
-	WaitRateLimit  WaitReason = "rate_limit"
-	// WaitConcurrency means that they come faster than the endpoint answers.
-	WaitConcurrency WaitReason = "max_concurrency"
-)
+// InGrace reports whether a burst of failures has the endpoint in its grace period.
+func (e *Endpoint) InGrace() bool { return e.Health.InGrace(e.Rules, time.Now()) }
 
-// WaitReason gives the first of the reasons that applies.
-func (e *Endpoint) WaitReason() WaitReason {
-	switch {
-	case e.Paused():
-		return WaitPaused
-	case time.Now().Before(e.Health.HeldUntil):
-		return WaitRetryAfter
-	case e.RateLimit > 0:
-		return WaitRateLimit
+// GraceEnd is zero unless the endpoint is InGrace.
+func (e *Endpoint) GraceEnd() time.Time {
+	if !e.InGrace() {
+		return time.Time{}
 	}
-	return WaitConcurrency
+	return e.Health.GraceSince.Add(e.Rules.GracePeriod)
 }
 
 func (c *Control) show(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
@@ -73,6 +69,8 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 	if err != nil {
 		return nil, err
 	}
+	// Without Redis the reason is only less exact, and readHealth has logged the failure.
+	unreachable, _ := c.Health.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
 	shown := make([]*Endpoint, len(stored))
 	for i, e := range stored {
 		d, err := c.Vault.Open(e.ID, e.Destination)
@@ -80,7 +78,7 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 			return nil, err
 		}
 		shown[i] = c.view(e, d, states[i])
-		shown[i].Backlog = backlogs[e.ID]
+		shown[i].Backlog, shown[i].unreachable = backlogs[e.ID], unreachable[e.ID]
 	}
 	return shown, nil
 }
@@ -102,7 +100,7 @@ func (c *Control) view(e *endpoint.Endpoint, d destination.Destination, state he
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
-		Rules:       c.Profiles.Resolve(e.Profile),
+		Rules:       notice.RulesFor(e.Tenant, c.Profiles.Resolve(e.Profile)),
 		Concurrency: cmp.Or(e.MaxConcurrency, c.MaxConcurrency),
 		Health:      state.With(e.Switch),
 		OverlapEnd:  d.OverlapEnd(time.Now()),

@@ -1,42 +1,59 @@
--- Applies changes to endpoints' health, in order, and returns each one's new entry.
+-- Applies changes to endpoints' health, in order, and returns each one's new entry and grace field.
 --
 -- KEYS[1] is the hash of entries by endpoint id. An entry is
 -- "epoch failures failing_since held_until disabled_at disabled_reason".
+-- If those failures began a grace period, the field "<id>:grace" is "failing_since grace_since".
 -- KEYS[1 + n] is the mark of the attempt behind the nth change.
--- ARGV[1] is how long a mark lives; then come eight values for each change.
+-- ARGV[1] is how long a mark lives; then come ten values for each change.
 
-local entries = {}
+local COUNTS, COUNTS_BELOW_THRESHOLD = 0, 1
+
+-- Reports whether an attempt's failure is new. A mark that ends in "!" has been seen.
+local function is_new(mark_key)
+  local mark = redis.call('GET', mark_key) or ''
+  if mark == '' then
+    redis.call('SET', mark_key, '!', 'EX', ARGV[1])
+  elseif string.sub(mark, -1) ~= '!' then
+    redis.call('SET', mark_key, mark .. '!', 'KEEPTTL')
+  else
+    return false
+  end
+  return true
+end
+
+local answers = {}
 for n = 1, #KEYS - 1 do
-  local at = 1 + (n - 1) * 8
+  local at = 1 + (n - 1) * 10
   local endpoint, kind, disable = ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
   local change_epoch, now, hold = tonumber(ARGV[at + 4]), tonumber(ARGV[at + 5]), tonumber(ARGV[at + 6])
   local max_failures, min_duration = tonumber(ARGV[at + 7]), tonumber(ARGV[at + 8])
+  local counting, grace_since = tonumber(ARGV[at + 9]), tonumber(ARGV[at + 10])
 
-  local entry = redis.call('HGET', KEYS[1], endpoint) or ''
+  local stored = redis.call('HMGET', KEYS[1], endpoint, endpoint .. ':grace')
+  local entry, grace = stored[1] or '', stored[2] or ''
   local epoch, failures, since, held, disabled_at, reason = string.match(entry, '^(%d+) (%d+) (%d+) (%d+) (%d+) (.*)$')
   if not epoch or tonumber(epoch) < change_epoch then
     epoch, failures, since, held, disabled_at, reason = change_epoch, 0, 0, 0, 0, ''
   end
   epoch, failures, since, held, disabled_at = tonumber(epoch), tonumber(failures), tonumber(since), tonumber(held), tonumber(disabled_at)
 
+  local function meets_threshold(count)
+    local failing_for = since == 0 and 0 or math.max(now - since, 0)
+    return max_failures > 0 and count >= max_failures and failing_for >= min_duration
+  end
+
   -- What began before the last Enable does not count.
   if epoch == change_epoch then
     if kind == 'delivered' then
       failures, since = 0, 0
     elseif kind == 'failed' then
-      -- A mark that ends in "!" has been counted.
-      local mark = redis.call('GET', KEYS[1 + n]) or ''
-      if string.sub(mark, -1) ~= '!' then
-        if mark == '' then
-          redis.call('SET', KEYS[1 + n], '!', 'EX', ARGV[1])
-        else
-          redis.call('SET', KEYS[1 + n], mark .. '!', 'KEEPTTL')
-        end
+      local counts = counting == COUNTS or counting == COUNTS_BELOW_THRESHOLD and not meets_threshold(failures + 1)
+      if is_new(KEYS[1 + n]) and counts then
         failures = failures + 1
         if since == 0 then since = now end
       end
       held = math.max(held, hold)
-      if disable == '' and max_failures > 0 and failures >= max_failures and math.max(now - since, 0) >= min_duration then
+      if disable == '' and counting == COUNTS and meets_threshold(failures) then
         disable = 'too_many_failures'
       end
     end
@@ -46,7 +63,15 @@ for n = 1, #KEYS - 1 do
     end
     entry = string.format('%d %d %d %d %d %s', epoch, failures, since, held, disabled_at, reason)
     redis.call('HSET', KEYS[1], endpoint, entry)
+
+    if failures > 0 and grace_since > 0 then
+      grace = string.format('%d %d', since, grace_since)
+      redis.call('HSET', KEYS[1], endpoint .. ':grace', grace)
+    elseif failures == 0 and grace ~= '' then
+      grace = ''
+      redis.call('HDEL', KEYS[1], endpoint .. ':grace')
+    end
   end
-  entries[n] = entry
+  answers[2 * n - 1], answers[2 * n] = entry, grace
 end
-return entries
+return answers

@@ -18,6 +18,8 @@ const (
 	markSeconds = 15 * 60
 	// patience is how long a call waits before Redis is taken to be down.
 	patience = time.Second
+	// graceSuffix names the field that apply.lua keeps beside an endpoint's entry.
+	graceSuffix = ":grace"
 )
 
 var (
@@ -62,22 +64,45 @@ func (b *Board) Ping(ctx context.Context) error {
 	return b.client.Ping(ctx).Err()
 }
 
-// Read returns the state of each endpoint, in one command.
+// Read returns the state of each endpoint: in one command, and a second if any is failing.
 func (b *Board) Read(ctx context.Context, endpointIDs ...string) ([]State, error) {
-	if len(endpointIDs) == 0 {
-		return nil, nil
-	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	values, err := b.client.HMGet(ctx, b.entries, endpointIDs...).Result()
+	entries, err := b.readFields(ctx, endpointIDs)
+	if err != nil {
+		return nil, err
+	}
+	states := make([]State, len(entries))
+	var failing []*State
+	var graceFields []string
+	for i, entry := range entries {
+		if states[i], err = parseState(entry); err != nil {
+			return nil, err
+		}
+		if states[i].Failures > 0 {
+			failing, graceFields = append(failing, &states[i]), append(graceFields, endpointIDs[i]+graceSuffix)
+		}
+	}
+	graces, err := b.readFields(ctx, graceFields)
+	for i, grace := range graces {
+		failing[i].takeGrace(grace)
+	}
+	return states, err
+}
+
+func (b *Board) readFields(ctx context.Context, fields []string) ([]string, error) {
+	if len(fields) == 0 {
+		return nil, nil
+	}
+	values, err := b.client.HMGet(ctx, b.entries, fields...).Result()
 	if err != nil {
 		return nil, fmt.Errorf("read endpoint health from Redis: %w", err)
 	}
-	entries := make([]string, len(values))
+	texts := make([]string, len(values))
 	for i, value := range values {
-		entries[i], _ = value.(string)
+		texts[i], _ = value.(string)
 	}
-	return parseStates(entries)
+	return texts, nil
 }
 
 // Apply makes the changes atomically and in order, and returns the state after each.
@@ -88,11 +113,18 @@ func (b *Board) Apply(ctx context.Context, changes ...Change) ([]State, error) {
 	for _, change := range changes {
 		keys, arguments = append(keys, b.markKey(change.failure.Attempt)), change.appendArguments(arguments)
 	}
-	entries, err := applyScript.Run(ctx, b.client, keys, arguments...).StringSlice()
+	answers, err := applyScript.Run(ctx, b.client, keys, arguments...).StringSlice()
 	if err != nil {
 		return nil, fmt.Errorf("write endpoint health to Redis: %w", err)
 	}
-	return parseStates(entries)
+	states := make([]State, len(changes))
+	for i := range states {
+		if states[i], err = parseState(answers[2*i]); err != nil {
+			return nil, err
+		}
+		states[i].takeGrace(answers[2*i+1])
+	}
+	return states, nil
 }
 
 // Claim is a record's bid to be the one that makes an attempt.
@@ -125,19 +157,9 @@ func (b *Board) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
 func (b *Board) Forget(ctx context.Context, endpointID string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return b.client.HDel(ctx, b.entries, endpointID).Err()
+	return b.client.HDel(ctx, b.entries, endpointID, endpointID+graceSuffix).Err()
 }
 
 func (b *Board) markKey(attempt Attempt) string {
 	return b.entries + ":" + attempt.DeliveryID + ":" + strconv.Itoa(int(attempt.Number))
-}
-
-func parseStates(entries []string) (states []State, err error) {
-	states = make([]State, len(entries))
-	for i, entry := range entries {
-		if states[i], err = parseState(entry); err != nil {
-			return nil, err
-		}
-	}
-	return states, nil
 }

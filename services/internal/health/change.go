@@ -21,7 +21,23 @@ type Failure struct {
 	// Disables is set for a status in the profile's disable_on.
 	Disables  bool
 	HeldUntil time.Time
+	Counting  Counting
+	// GraceSince is set if the endpoint's failures have begun a grace period.
+	GraceSince time.Time
 }
+
+// Counting says what a failure does to its endpoint's count.
+type Counting int
+
+// apply.lua knows these by their numbers.
+const (
+	// Counts is the plain rule.
+	Counts Counting = iota
+	// CountsBelowThreshold adds to the count, unless that would disable the endpoint.
+	CountsBelowThreshold
+	// DoesNotCount leaves the count as it is.
+	DoesNotCount
+)
 
 type changeKind string
 
@@ -59,8 +75,9 @@ func Switched(endpointID string, to endpoint.Switch) Change {
 	return Change{kind: switched, endpointID: endpointID, epoch: to.Epoch, disable: to.DisabledReason, failure: Failure{At: to.DisabledAt}}
 }
 
-// appendArguments adds the eight values that apply.lua takes for a change.
+// appendArguments adds the ten values that apply.lua takes for a change.
 func (c Change) appendArguments(arguments []any) []any {
 	return append(arguments, c.endpointID, string(c.kind), string(c.disable), c.epoch, toMillis(c.failure.At),
-		toMillis(c.failure.HeldUntil), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds())
+		toMillis(c.failure.HeldUntil), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
+		int(c.failure.Counting), toMillis(c.failure.GraceSince))
 }

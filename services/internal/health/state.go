@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
 // State is an endpoint's health in one epoch.
@@ -20,6 +21,8 @@ type State struct {
 	FailingSince time.Time
 	// HeldUntil is what the endpoint asked for with Retry-After.
 	HeldUntil time.Time
+	// GraceSince is when these failures began a grace period, or zero. It stays once the period is over.
+	GraceSince time.Time
 }
 
 // With takes in another copy of the switch. A newer epoch starts with a clean slate.
@@ -31,6 +34,23 @@ func (s State) With(other endpoint.Switch) State {
 		s.Switch = other
 	}
 	return s
+}
+
+// InGrace reports whether a sender holds the endpoint back, as it does until the trial at the period's end is over.
+func (s State) InGrace(rules *profile.Profile, now time.Time) bool {
+	return !s.Disabled() && rules.GracePeriod > 0 && !s.GraceSince.IsZero() && now.Before(s.GraceSince.Add(rules.GracePeriod+rules.Timeout))
+}
+
+// takeGrace reads the field that apply.lua keeps beside an entry. One that names other
+// failures is left over: a release that knows no grace period has reset the count.
+func (s *State) takeGrace(field string) {
+	if field == "" {
+		return
+	}
+	var failingSince, graceSince int64
+	if _, err := fmt.Sscan(field, &failingSince, &graceSince); err == nil && s.Failures > 0 && failingSince == toMillis(s.FailingSince) {
+		s.GraceSince = fromMillis(graceSince)
+	}
 }
 
 // parseState reads an entry as apply.lua writes it. No entry is a healthy endpoint.

@@ -3,8 +3,10 @@ package health
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 )
@@ -40,6 +42,8 @@ type tracked struct {
 	// owesReset says that a success could not be written. Were it forgotten, old
 	// failures would later count as consecutive with new ones.
 	owesReset bool
+	// used says that it was asked for since the last Prune.
+	used bool
 }
 
 // NewTracker knows nothing until it is refreshed.
@@ -130,11 +134,11 @@ func (t *Tracker) Claim(ctx context.Context, claims []Claim) []bool {
 	return granted
 }
 
-// Reconnect ends an outage if Redis answers again. No other call waits for a
-// Redis that is down.
-func (t *Tracker) Reconnect(ctx context.Context) {
+// Reconnect ends an outage if Redis answers again, and reports whether it did. No other
+// call waits for a Redis that is down.
+func (t *Tracker) Reconnect(ctx context.Context) bool {
 	if !t.isDown() || t.board.Ping(ctx) != nil {
-		return
+		return false
 	}
 	t.log.Info("Redis is back")
 	t.calling.Lock()
@@ -150,6 +154,20 @@ func (t *Tracker) Reconnect(ctx context.Context) {
 	through := t.queued
 	t.mu.Unlock()
 	t.flush(ctx, through)
+	return true
+}
+
+// Prune forgets the endpoints that were not asked for since the last call and are not inUse,
+// unless it knows something of them that Redis may lack.
+func (t *Tracker) Prune(inUse map[string]bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Now()
+	maps.DeleteFunc(t.known, func(endpointID string, known *tracked) bool {
+		needed := known.used || inUse[endpointID] || known.unsettled > 0 || known.owesReset || known.HeldUntil.After(now)
+		known.used = false
+		return !needed
+	})
 }
 
 // flush writes the queue up to the given change. The caller holds calling.
@@ -203,10 +221,13 @@ func (t *Tracker) enqueue(change Change) {
 }
 
 func (t *Tracker) of(endpointID string) *tracked {
-	if t.known[endpointID] == nil {
-		t.known[endpointID] = &tracked{}
+	known := t.known[endpointID]
+	if known == nil {
+		known = &tracked{}
+		t.known[endpointID] = known
 	}
-	return t.known[endpointID]
+	known.used = true
+	return known
 }
 
 func (t *Tracker) isDown() bool {

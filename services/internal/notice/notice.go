@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/event"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/profile"
 )
 
 // Tenant is reserved for notices.
@@ -33,6 +34,14 @@ var ErrReserved = &event.FieldError{Field: "tenant", Cause: Tenant + " is reserv
 // Is reports whether e is a notice by its tenant and type.
 func Is(e *hookferryv1.Event) bool {
 	return e.GetTenant() == Tenant && strings.HasPrefix(e.GetType(), Tenant+".")
+}
+
+// RulesFor spares the endpoints for notices from being disabled: the operator would hear of nothing after that.
+func RulesFor(tenant string, rules *profile.Profile) *profile.Profile {
+	if tenant == Tenant {
+		return rules.NeverDisabling()
+	}
+	return rules
 }
 
 // Endpoint is the data of a notice about an endpoint.

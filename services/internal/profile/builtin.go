@@ -2,6 +2,8 @@ package profile
 
 import "time"
 
+const gracePeriod = 2 * time.Minute
+
 // Builtin returns the profiles that need no configuration. The default is localoy.
 func Builtin() *Set {
 	set := &Set{byName: map[string]*Profile{}, fallback: localoy()}
@@ -18,6 +20,7 @@ func localoy() *Profile {
 		RetryDelays:  []time.Duration{10 * time.Second, 20 * time.Second, 40 * time.Second, 80 * time.Second, 160 * time.Second},
 		RetryOn:      StatusSet{classes: []int{5}, codes: []int{408, 425, 429}},
 		DisableAfter: Threshold{Failures: 10},
+		GracePeriod:  gracePeriod,
 		HeaderPrefix: "X-Localoy",
 		Signature:    SignatureTimestamped,
 		Envelope:     EnvelopeLocaloy,
@@ -31,6 +34,7 @@ func nexor() *Profile {
 		RetryDelays:  []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute},
 		RetryOn:      StatusSet{classes: []int{5}, codes: []int{429}},
 		DisableAfter: Threshold{Failures: 20},
+		GracePeriod:  gracePeriod,
 		HeaderPrefix: "X-Nexor",
 		Signature:    SignatureTimestamped,
 		Envelope:     EnvelopeNexor,
@@ -48,6 +52,7 @@ func standard() *Profile {
 		RetryOn:         StatusSet{classes: []int{3, 4, 5}},
 		DisableOn:       StatusSet{codes: []int{410}},
 		DisableAfter:    Threshold{Failures: 10, Duration: 120 * time.Hour},
+		GracePeriod:     gracePeriod,
 		HonorRetryAfter: true,
 		HeaderPrefix:    "X-Hookferry",
 		Signature:       SignatureStandard,

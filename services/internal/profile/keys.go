@@ -16,10 +16,11 @@ const (
 	// maxDelay is as long as the log keeps a delivery by default.
 	maxDelay = 30 * 24 * time.Hour
 	// maxRetries also bounds a profile's topics, of which each retry has one.
-	maxRetries    = 100
-	maxFailures   = 1_000_000_000
-	maxFailingFor = 365 * 24 * time.Hour
-	maxPrefixSize = 64
+	maxRetries     = 100
+	maxFailures    = 1_000_000_000
+	maxFailingFor  = 365 * 24 * time.Hour
+	maxGracePeriod = 24 * time.Hour
+	maxPrefixSize  = 64
 )
 
 // validHeaderPrefix has no underscore, because many proxies drop such headers.
@@ -41,6 +42,8 @@ func (p *Profile) override(s setting.Value) error {
 		err = p.DisableAfter.override(s)
 	case "disable_on":
 		p.DisableOn, err = readStatuses(s)
+	case "grace_period":
+		p.GracePeriod, err = readDuration(s, 0, maxGracePeriod)
 	case "honor_retry_after":
 		p.HonorRetryAfter, err = s.Bool()
 	case "header_prefix":
@@ -55,7 +58,7 @@ func (p *Profile) override(s setting.Value) error {
 		p.SelfHeal, err = readSelfHeal(s, p.SelfHeal)
 	default:
 		err = s.Errorf("unknown key; the keys are extends, timeout, retry_delays, retry_on, disable_after, " +
-			"disable_on, honor_retry_after, header_prefix, signature, legacy_signature, envelope, self_heal")
+			"disable_on, grace_period, honor_retry_after, header_prefix, signature, legacy_signature, envelope, self_heal")
 	}
 	return err
 }

@@ -23,8 +23,10 @@ type Profile struct {
 	RetryDelays []time.Duration
 	RetryOn     StatusSet
 	// DisableOn holds the statuses that disable an endpoint whatever its count.
-	DisableOn       StatusSet
-	DisableAfter    Threshold
+	DisableOn    StatusSet
+	DisableAfter Threshold
+	// GracePeriod is how long a burst of failures holds an endpoint's deliveries back instead of disabling it.
+	GracePeriod     time.Duration
 	HonorRetryAfter bool
 	HeaderPrefix    string
 	Signature       Signature
@@ -33,6 +35,13 @@ type Profile struct {
 	Envelope Envelope
 	// SelfHeal is nil if only a person enables a disabled endpoint.
 	SelfHeal *SelfHeal
+}
+
+// NeverDisabling returns a copy under which no failure disables an endpoint.
+func (p *Profile) NeverDisabling() *Profile {
+	lenient := *p
+	lenient.DisableAfter, lenient.DisableOn = Threshold{}, StatusSet{}
+	return &lenient
 }
 
 // Signature is a way to sign a request.

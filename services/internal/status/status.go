@@ -26,6 +26,7 @@ type Status struct {
 	At       time.Time     `json:"at"`
 	Backends []Backend     `json:"backends" nullable:"false"`
 	Kafka    *KafkaStatus  `json:"kafka,omitempty"`
+	Held     *HeldStatus   `json:"held,omitempty"`
 	Database *StoredStatus `json:"database,omitempty"`
 }
 
@@ -34,6 +35,13 @@ type Backend struct {
 	Name  string `json:"name" enum:"kafka,redis,database"`
 	Up    bool   `json:"up"`
 	Error string `json:"error,omitempty"`
+}
+
+// HeldStatus is what senders hold back of their own accord, as Redis has it.
+type HeldStatus struct {
+	EndpointFailing int                  `json:"endpoint_failing" doc:"Endpoints whose deliveries wait in a grace period."`
+	NetworkOutage   int                  `json:"network_outage" doc:"Endpoints whose deliveries wait for a fault on our side to end."`
+	OutageCauses    []health.OutageCause `json:"outage_causes" nullable:"false" enum:"no_answers,resolver,proxy" doc:"Empty unless a sender is in a network outage."`
 }
 
 // StoredStatus is what the database knows.
@@ -50,11 +58,12 @@ type StoredStatus struct {
 
 // EndpointBacklog is the deliveries that are parked for one endpoint.
 type EndpointBacklog struct {
-	Tenant     string    `json:"tenant"`
-	EndpointID string    `json:"endpoint_id"`
-	Paused     bool      `json:"paused"`
-	Count      int64     `json:"count"`
-	Since      time.Time `json:"since"`
+	Tenant     string            `json:"tenant"`
+	EndpointID string            `json:"endpoint_id"`
+	Paused     bool              `json:"paused"`
+	Reason     health.WaitReason `json:"reason" doc:"As in an endpoint's backlog."`
+	Count      int64             `json:"count"`
+	Since      time.Time         `json:"since"`
 }
 
 // Reader is safe for concurrent use.
@@ -87,7 +96,7 @@ func (r *Reader) readNow() Status {
 	var kafkaErr, redisErr, storeErr error
 	var asking sync.WaitGroup
 	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store) })
-	asking.Go(func() { redisErr = r.Health.Ping(ctx) })
+	asking.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
 	asking.Go(func() { status.Database, storeErr = r.readStore(ctx) })
 	asking.Wait()
 	status.Backends = []Backend{backend("kafka", kafkaErr), backend("redis", redisErr), backend("database", storeErr)}
@@ -102,6 +111,33 @@ func backend(name string, err error) Backend {
 		return Backend{Name: name, Error: "no answer in time"}
 	}
 	return Backend{Name: name, Error: err.Error()}
+}
+
+func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
+	holds, err := r.Health.Holds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &HeldStatus{holds.Failing, holds.Unreachable, append([]health.OutageCause{}, holds.Causes...)}, nil
+}
+
+// waitReasons does without Redis if that is down, which the reading says too.
+func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBacklog) []health.WaitReason {
+	endpointIDs := make([]string, len(backlogs))
+	for i, b := range backlogs {
+		endpointIDs[i] = b.Endpoint.ID
+	}
+	unreachable, _ := r.Health.Unreachable(ctx, endpointIDs...)
+	states, err := r.Health.Read(ctx, endpointIDs...)
+	if err != nil {
+		states = make([]health.State, len(backlogs))
+	}
+	reasons := make([]health.WaitReason, len(backlogs))
+	for i, b := range backlogs {
+		e := b.Endpoint
+		reasons[i] = states[i].With(e.Switch).WaitReason(e, r.Kafka.Profiles.Resolve(e.Profile), unreachable[e.ID])
+	}
+	return reasons
 }
 
 func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
@@ -119,9 +155,10 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 		DeadLetters: census.DeadLetters, DeadLettersLastHour: census.RecentDeadLetters,
 		RunningRecoveries: census.RunningRecoveries, RunningRepairs: census.RunningRepairs,
 	}
-	for _, b := range largest {
+	reasons := r.waitReasons(ctx, largest)
+	for i, b := range largest {
 		stored.LargestBacklogs = append(stored.LargestBacklogs, EndpointBacklog{
-			Tenant: b.Endpoint.Tenant, EndpointID: b.Endpoint.ID, Paused: b.Endpoint.Paused(), Count: b.Count, Since: b.Since,
+			Tenant: b.Endpoint.Tenant, EndpointID: b.Endpoint.ID, Paused: b.Endpoint.Paused(), Reason: reasons[i], Count: b.Count, Since: b.Since,
 		})
 	}
 	return stored, nil

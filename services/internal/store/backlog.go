@@ -135,6 +135,13 @@ func (s *Store) ParkedFrom(ctx context.Context, shelf Shelf, offset int64, limit
 	return read, rows.Err()
 }
 
+// ParkedRecord reads the record of one row. It returns ErrNotFound if the row is gone.
+func (s *Store) ParkedRecord(ctx context.Context, row Parked) ([]byte, error) {
+	return queryOne(ctx, s.backlog.reader, scanValue[[]byte], `SELECT record FROM backlog
+		WHERE source_partition = $1 AND endpoint_id = $2 AND source_offset = $3 AND delivery_id = $4`,
+		row.Partition, row.EndpointID, row.Offset, row.DeliveryID)
+}
+
 // ShelfSize is how many rows a shelf has.
 type ShelfSize struct {
 	Shelf

@@ -89,6 +89,22 @@ groups:
           summary: Records could not be read as events.
           runbook_url: docs/runbooks.md#hookferrydeadletters
 
+      # The counter shows an outage that falls between two scrapes. A few seconds can be chance.
+      - alert: HookferryNetworkOutage
+        expr: max by (namespace) (increase(hookferry_network_outage_seconds_total[3m])) > 10
+        labels: {severity: critical}
+        annotations:
+          summary: A sender cannot reach partners, and takes the fault to be ours.
+          runbook_url: docs/runbooks.md#hookferrynetworkoutage
+
+      - alert: HookferryManyEndpointsHeld
+        expr: sum by (namespace) (hookferry_held_endpoints{reason="endpoint_failing"}) > 10
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} endpoints have begun to fail, and may be disabled when their grace periods end."
+          runbook_url: docs/runbooks.md#hookferrymanyendpointsheld
+
       # Below one attempt a second, a single broken endpoint would be most of the traffic.
       - alert: HookferryMostAttemptsFail
         expr: |
@@ -141,7 +157,7 @@ groups:
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $value | humanize }} deliveries wait for slow or paused endpoints."
+          summary: "{{ $value | humanize }} deliveries wait for slow, paused or held endpoints."
           runbook_url: docs/runbooks.md#hookferrybackloglarge
 
       - alert: HookferryDeliveriesExpire

@@ -13,11 +13,11 @@ import (
 
 func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
-		kept, deleted, changed := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
+		kept, deleted, changed, idle := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
 		w.config.Catalog = catalog.New(w.config.Store)
-		r := newRoster(w.config)
+		r := newEndpointCache(w.config)
 		r.refresh(t.Context(), nil)
-		for _, id := range []string{kept, deleted, changed} {
+		for _, id := range []string{kept, deleted, changed, idle} {
 			_, err := r.target(r.Catalog.Endpoint(id))
 			require.NoError(t, err)
 		}
@@ -25,7 +25,7 @@ func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 		w.remove(deleted)
 		w.setPaused(changed, true)
 		r.refresh(t.Context(), nil)
-		r.forgetStaleTargets(t.Context())
+		r.forget(map[string]bool{kept: true, deleted: true, changed: true})
 		assert.Equal(t, []string{kept}, slices.Collect(maps.Keys(r.targets)))
 	})
 }

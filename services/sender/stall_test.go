@@ -11,9 +11,9 @@ import (
 func TestAStallTaintsOnlyTheRequestsThatItInterrupted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		before := time.Now()
-		p := &pulse{last: before}
+		p := &stallDetector{last: before}
 		for range 100 {
-			time.Sleep(pulseInterval)
+			time.Sleep(beatInterval)
 			p.beat(t.Context())
 		}
 		assert.False(t, p.stalledSince(before))

@@ -1,0 +1,232 @@
+package sender
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/store"
+)
+
+const (
+	// sweepInterval is how long rows that another sender parked go unnoticed.
+	sweepInterval = time.Second
+	// shortestRound lets a trickle of work share one transaction.
+	shortestRound = 10 * time.Millisecond
+	// backlogTimeout bounds one transaction, so that a dead connection is given up.
+	backlogTimeout = 10 * time.Second
+	// payloadLoads is how many payloads are read at once. More would leave other queries no connection.
+	payloadLoads = 2
+)
+
+// backlogWorker does in SQL what the queues ask for. It does one thing at a
+// time, so a row is never read ahead while it is being deleted.
+type backlogWorker struct {
+	Config
+	lanes     *scheduler
+	endpoints *endpointCache
+	loading   *semaphore.Weighted
+
+	// busy is held across each round and each sweep.
+	busy sync.Mutex
+
+	mu     sync.Mutex
+	owners []*consumer.Assignment
+	// unswept says that a partition has come since the last sweep.
+	unswept bool
+}
+
+func (b *backlogWorker) adopt(owner *consumer.Assignment) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.owners, b.unswept = append(b.owners, owner), true
+}
+
+// run works until ctx ends. While the database is down, so are the lanes that need it.
+func (b *backlogWorker) run(ctx context.Context) {
+	sweeps := time.NewTicker(sweepInterval)
+	defer sweeps.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-sweeps.C:
+			b.busy.Lock()
+			b.sweep(ctx)
+			b.busy.Unlock()
+		case <-b.lanes.backlogWork:
+			rested := time.After(shortestRound)
+			b.round(ctx, b.lanes.takeBacklogOps())
+			<-rested
+		}
+	}
+}
+
+func (b *backlogWorker) round(ctx context.Context, ops backlogOps) {
+	b.busy.Lock()
+	defer b.busy.Unlock()
+	b.park(ctx, ops.toPark)
+	b.delete(ctx, ops.toDelete)
+	for _, key := range ops.toRead {
+		b.read(ctx, key)
+	}
+}
+
+// retryUntilDone returns false if ctx ends first.
+func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try func(context.Context) error) bool {
+	return retry.Until(ctx, b.Log, what, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+		defer cancel()
+		return try(ctx)
+	}) == nil
+}
+
+// park finishes the jobs' offsets once the database has them.
+func (b *backlogWorker) park(ctx context.Context, jobs []job) {
+	// A job that cannot begin is of a partition that is going, whose lane closes.
+	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !j.task.Begin() })
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Store.Park(ctx, rowsOf(jobs)) }) {
+		return
+	}
+	b.lanes.withQueues(jobs, (*queue).written)
+	for _, j := range jobs {
+		j.task.Done()
+	}
+}
+
+func (b *backlogWorker) delete(ctx context.Context, jobs []job) {
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Store.Unpark(ctx, rowsOf(jobs)) }) {
+		return
+	}
+	b.lanes.withQueues(jobs, (*queue).deleted)
+	for _, j := range jobs {
+		j.owner.End()
+	}
+}
+
+func (b *backlogWorker) read(ctx context.Context, key laneKey) {
+	cursor, limit := b.lanes.nextRead(key)
+	var jobs []job
+	var rows []store.Parked
+	if limit == 0 || !b.retryUntilDone(ctx, "read parked deliveries", func(ctx context.Context) (err error) {
+		if rows, err = b.Store.ParkedFrom(ctx, key.shelf(), cursor, limit); err == nil {
+			jobs, err = b.decode(ctx, key.owner, rows)
+		}
+		return err
+	}) {
+		return
+	}
+	size := 0
+	for _, row := range rows {
+		size += len(row.Record)
+	}
+	b.lanes.noteRead(key, jobs, len(rows) < limit && size < store.ParkedReadBytes)
+}
+
+// loadPayload reads back what dropPayload dropped. It returns store.ErrNotFound if the row is gone, as after an erasure.
+func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
+	if err := b.loading.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer b.loading.Release(1)
+	if b.endpoints.storeDown.Load() {
+		return errStoreDown
+	}
+	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+	defer cancel()
+	record, err := b.Store.ParkedRecord(ctx, j.row())
+	if err != nil {
+		return err
+	}
+	whole, err := decodeDelivery(record)
+	j.delivery.Event.Data = whole.GetEvent().GetData()
+	return err
+}
+
+// decode moves a row that cannot be used to the dead topic.
+func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, rows []store.Parked) ([]job, error) {
+	jobs := make([]job, 0, len(rows))
+	for _, row := range rows {
+		d, err := decodeDelivery(row.Record)
+		if err == nil {
+			jobs = append(jobs, job{delivery: d, owner: owner, offset: row.Offset, since: row.Since, size: len(d.GetEvent().GetData())})
+			continue
+		}
+		dead := b.Kafka.NewBatch(ctx)
+		dead.AddDeadLetter(&kgo.Record{
+			Topic: b.Kafka.Prefix.Deliveries(), Partition: row.Partition, Offset: row.Offset, Timestamp: row.Since, Value: row.Record,
+		}, err)
+		if err := dead.Wait(); err != nil {
+			return nil, err
+		}
+		if err := b.Store.Unpark(ctx, []store.Parked{row}); err != nil {
+			return nil, err
+		}
+	}
+	return jobs, nil
+}
+
+// sweepNew looks for the rows of partitions that have just come. Their first records
+// may be parked already, and would be sent twice by a lane that did not know.
+func (b *backlogWorker) sweepNew(ctx context.Context) {
+	b.mu.Lock()
+	unswept := b.unswept
+	b.mu.Unlock()
+	// The worker may be waiting for the database, and records that need none must not.
+	if unswept && !b.endpoints.storeDown.Load() && b.busy.TryLock() {
+		defer b.busy.Unlock()
+		b.sweep(ctx)
+	}
+}
+
+// sweep tells the lanes of the rows that they own. The caller holds busy.
+func (b *backlogWorker) sweep(ctx context.Context) {
+	owners := b.currentOwners()
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	// The cache reports a database that is down once it is needed, and the next sweep tries again.
+	shelves, err := b.Store.Shelves(ctx)
+	if err != nil {
+		return
+	}
+	shelves = slices.DeleteFunc(shelves, func(shelf store.ShelfSize) bool { return owners[shelf.Partition] == nil })
+	// A lane must know of a pause or a Retry-After before it reads its first row.
+	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(owners, shelves))
+	var parked int64
+	for _, shelf := range shelves {
+		b.lanes.noteRows(laneKey{owners[shelf.Partition], shelf.EndpointID}, shelf.Size)
+		parked += shelf.Size
+	}
+	parkedDeliveries.Set(float64(parked))
+}
+
+// currentOwners also closes the lanes of the partitions that have gone.
+func (b *backlogWorker) currentOwners() map[int32]*consumer.Assignment {
+	b.mu.Lock()
+	before := len(b.owners)
+	b.owners, b.unswept = slices.DeleteFunc(b.owners, (*consumer.Assignment).Leaving), false
+	owners := make(map[int32]*consumer.Assignment, len(b.owners))
+	for _, owner := range b.owners {
+		owners[owner.Partition()] = owner
+	}
+	someLeft := len(b.owners) < before
+	b.mu.Unlock()
+	if someLeft {
+		b.lanes.forget(time.Time{})
+	}
+	return owners
+}
+
+func rowsOf(jobs []job) []store.Parked {
+	rows := make([]store.Parked, len(jobs))
+	for i, j := range jobs {
+		rows[i] = j.row()
+	}
+	return rows
+}

@@ -1,0 +1,234 @@
+package sender
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/egress"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/notice"
+)
+
+var badGateway = after(time.Millisecond, http.StatusBadGateway)
+
+func failWith(err error) answer { return func(context.Context) (int, error) { return 0, err } }
+
+// startDelivering starts the services, and returns once each endpoint has had a delivery.
+func (w *world) startDelivering(endpointIDs ...string) (queued []string, stopSender func()) {
+	w.config.MaxConcurrency = 32
+	stopSender = w.start()
+	w.startRetrier()
+	return w.trickle(settle, settle, endpointIDs...), stopSender
+}
+
+// tenants makes an endpoint for each of count tenants, on so many hosts.
+func (w *world) tenants(count, hosts int) (endpointIDs []string) {
+	for i := range count {
+		endpointIDs = append(endpointIDs, w.endpointOf("tenant-"+strconv.Itoa(i), "host-"+strconv.Itoa(i%hosts)+".test", promptly))
+	}
+	return endpointIDs
+}
+
+func (w *world) answerAll(endpointIDs []string, respond answer) {
+	for _, id := range endpointIDs {
+		w.answer(id, respond)
+	}
+}
+
+func TestABusyEndpointOutlivesABlip(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		queued, _ := w.startDelivering(id)
+		w.answer(id, after(50*time.Millisecond, http.StatusBadGateway))
+		queued = append(queued, w.trickle(5*time.Millisecond, time.Second, id)...)
+		assert.Equal(t, health.Holds{Failing: 1}, w.holds())
+		assert.Equal(t, burst+2, w.failures(id), "the burst and two trials")
+
+		w.answer(id, promptly)
+		time.Sleep(settle)
+		assert.Subset(t, w.requests(), queued)
+		time.Sleep(10 * time.Second)
+		delivered, failedAttempts := w.delivered()
+		assert.ElementsMatch(t, queued, delivered)
+		assert.Greater(t, failedAttempts, burst+2, "those under way together are logged")
+		assert.Equal(t, health.State{}, w.health(id))
+		assert.Equal(t, health.Holds{}, w.holds())
+	})
+}
+
+func TestAnEndpointThatStaysDownIsDisabledWhenItsGracePeriodEnds(t *testing.T) {
+	for name, restarts := range map[string]bool{"with one sender": false, "across a restart": true} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				id := w.endpoint(promptly)
+				_, stop := w.startDelivering(id)
+				w.answer(id, badGateway)
+				downAt := time.Now()
+				w.queue(newDeliveries(id, 1, 100)...)
+				if time.Sleep(time.Minute); restarts {
+					stop()
+					w.start()
+				}
+				time.Sleep(time.Until(downAt.Add(119 * time.Second)))
+				require.Equal(t, 9, w.failures(id))
+				require.False(t, w.health(id).Disabled())
+				assert.LessOrEqual(t, len(w.requests()), 1+32+2+len(trialTimes)+1)
+
+				time.Sleep(settle)
+				assert.True(t, w.health(id).Disabled())
+				assert.Equal(t, 10, w.failures(id))
+				assert.Zero(t, w.rows("backlog"))
+			})
+		})
+	}
+}
+
+func TestTwoEventsDisableAtTheTenthAttempt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		w.startDelivering(id)
+		w.answer(id, badGateway)
+		downAt := time.Now()
+		w.queue(newDeliveries(id, 1, 2)...)
+		time.Sleep(155 * time.Second)
+		assert.Len(t, w.requests(), 1+10)
+		assert.WithinDuration(t, downAt.Add(150*time.Second), w.health(id).DisabledAt, time.Second)
+	})
+}
+
+func TestOnlyAnEndpointThatHasDeliveredGetsGraceFromANewSender(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		proven, untried := w.endpoint(badGateway), w.endpoint(badGateway)
+		d := newDeliveries(proven, 1, 1)[0]
+		state := delivery.Queued(d)
+		state.Status = delivery.Delivered
+		w.project(&hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}})
+		w.queue(append(newDeliveries(proven, 1, 20), newDeliveries(untried, 1, 20)...)...)
+		w.start()
+		time.Sleep(settle)
+		assert.False(t, w.health(proven).Disabled())
+		assert.True(t, w.health(untried).Disabled())
+	})
+}
+
+func TestAnEndpointForNoticesIsNeverDisabled(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpointOf(notice.Tenant, "ops.test", badGateway)
+		w.queue(newDeliveries(id, 1, 20)...)
+		w.start()
+		time.Sleep(settle)
+		assert.Equal(t, 20, w.failures(id))
+		assert.False(t, w.health(id).Disabled())
+	})
+}
+
+func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault   answer
+		tenants int
+		cause   health.OutageCause
+	}{
+		"connections are refused": {failWith(syscall.ECONNREFUSED), 12, health.NoAnswers},
+		"packets are dropped":     {never, 12, health.NoAnswers},
+		"the resolver is down":    {failWith(egress.ErrResolver), 1, health.ResolverDown},
+		"the proxy is down":       {failWith(egress.ErrProxy), 1, health.ProxyDown},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				endpointIDs := w.tenants(c.tenants, c.tenants)
+				queued, _ := w.startDelivering(endpointIDs...)
+				w.answerAll(endpointIDs, c.fault)
+				queued = append(queued, w.trickle(5*time.Second, 150*time.Second, endpointIDs...)...)
+				assert.Equal(t, health.Holds{Unreachable: c.tenants, Causes: []health.OutageCause{c.cause}}, w.holds())
+				unreachable, err := w.config.Health.Unreachable(t.Context(), endpointIDs[0])
+				require.NoError(t, err)
+				assert.True(t, unreachable[endpointIDs[0]])
+				assert.Zero(t, w.uncommitted(), "what waits is parked")
+
+				w.answerAll(endpointIDs, promptly)
+				time.Sleep(w.Profiles.Default().Timeout + settle)
+				assertDeliveredAtFirstAttempt(t, w, len(queued))
+				assert.Equal(t, health.Holds{}, w.holds())
+			})
+		})
+	}
+}
+
+func TestPartnersFailuresAreNotTakenForOurOutage(t *testing.T) {
+	for name, scene := range map[string]func(*world) (down, up []string){
+		"one tenant with many hosts": func(w *world) (down, up []string) {
+			for i := range 20 {
+				down = append(down, w.endpointOf("acme", "host-"+strconv.Itoa(i)+".test", promptly))
+			}
+			return down, nil
+		},
+		"many tenants on one host": func(w *world) (down, up []string) { return w.tenants(20, 1), nil },
+		"fewer than half": func(w *world) (down, up []string) {
+			all := w.tenants(20, 20)
+			return all[:9], all[9:]
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				down, up := scene(w)
+				all := append(up, down...)
+				w.startDelivering(all...)
+				w.answerAll(down, failWith(syscall.ECONNREFUSED))
+				for range 28 {
+					w.trickle(5*time.Second, time.Second, all...)
+					require.Empty(t, w.holds().Causes)
+				}
+				for _, id := range down {
+					assert.True(t, w.health(id).Disabled())
+				}
+			})
+		})
+	}
+}
+
+func TestAPauseDuringOurOwnFaultStopsEveryRequest(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(failWith(egress.ErrProxy))
+		w.queue(newDeliveries(id, 1, 50)...)
+		w.start()
+		time.Sleep(settle)
+		w.setPaused(id, true)
+		time.Sleep(time.Second)
+		before := len(w.requests())
+		w.answer(id, promptly)
+		time.Sleep(time.Minute)
+		assert.Len(t, w.requests(), before)
+
+		w.setPaused(id, false)
+		time.Sleep(settle)
+		assertDeliveredAtFirstAttempt(t, w, 50)
+	})
+}
+
+func TestJobsThatWaitForOurOwnFaultDoNotHoldUpAStop(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.config.Drain = time.Minute
+		id := w.endpoint(failWith(egress.ErrProxy))
+		stop := w.start()
+		time.Sleep(settle)
+		w.queue(newDeliveries(id, 1, 10)...)
+		time.Sleep(time.Second)
+		stoppedAt := time.Now()
+		stop()
+		assert.Less(t, time.Since(stoppedAt), settle)
+
+		w.answer(id, promptly)
+		w.start()
+		time.Sleep(settle)
+		assertDeliveredAtFirstAttempt(t, w, 10)
+	})
+}

@@ -1,0 +1,74 @@
+package sender
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/health"
+)
+
+// handle takes one poll's records to their lanes.
+func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
+	jobs := s.dropCopies(ctx, s.decode(tasks))
+	// Read after the poll, so that a replay sees the Enable that came before it.
+	s.endpoints.refresh(ctx, endpointsOf(jobs))
+	s.backlog.sweepNew(ctx)
+	s.lanes.add(jobs)
+}
+
+func (s *sender) decode(tasks []*consumer.Task) []job {
+	jobs, now := make([]job, 0, len(tasks)), time.Now()
+	for _, task := range tasks {
+		if d, err := decodeDelivery(task.Value); err == nil {
+			jobs = append(jobs, job{delivery: d, owner: task.Assignment(), task: task, offset: task.Offset, since: now, size: len(d.GetEvent().GetData())})
+		} else if task.Begin() {
+			batch := s.Kafka.NewBatch(task.Context())
+			batch.AddDeadLetter(task.Record, err)
+			batch.Then(task.Done)
+		}
+	}
+	return jobs
+}
+
+// dropCopies finishes the retries that another record has claimed. A crash
+// between producing a retry and committing leaves such a copy.
+func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
+	var kept, retries []job
+	var claims []health.Claim
+	for _, j := range jobs {
+		if j.delivery.GetAttempt() == 1 {
+			kept = append(kept, j)
+			continue
+		}
+		retries = append(retries, j)
+		claims = append(claims, health.Claim{
+			Attempt: attemptOf(j.delivery), Partition: j.owner.Partition(), Offset: j.offset, Delay: s.endpoints.delayBefore(j.delivery),
+		})
+	}
+	for i, granted := range s.endpoints.health.Claim(ctx, claims) {
+		if granted {
+			kept = append(kept, retries[i])
+		} else {
+			retries[i].task.Done()
+		}
+	}
+	return kept
+}
+
+func attemptOf(d *hookferryv1.Delivery) health.Attempt {
+	return health.Attempt{DeliveryID: d.GetId(), Number: d.GetAttempt()}
+}
+
+func endpointsOf(jobs []job) []string {
+	var endpointIDs []string
+	seen := map[string]bool{}
+	for _, j := range jobs {
+		if id := j.delivery.GetEndpointId(); !seen[id] {
+			seen[id] = true
+			endpointIDs = append(endpointIDs, id)
+		}
+	}
+	return endpointIDs
+}

@@ -1,0 +1,105 @@
+package sender
+
+import "iter"
+
+// readyLanes are the lanes that wait for a slot, by rank. Within a rank the tenants take
+// turns, and so do a tenant's lanes: a thousand endpoints get no more turns than one.
+type readyLanes struct {
+	tenants map[string]*tenantShare
+	turns   [ranks]fifo[*tenantShare]
+}
+
+// tenantShare is one tenant's part of the sender.
+type tenantShare struct {
+	name  string
+	ready [ranks]fifo[*lane]
+	// lanes counts those that refer to it, and slots is what their requests have taken.
+	lanes, slots int
+}
+
+// readyPlace is a lane's entry in readyLanes.
+type readyPlace struct {
+	tenant *tenantShare
+	listed [ranks]bool
+}
+
+// shareOf takes a lane that has a job in memory. The job names the tenant even if the endpoint is gone.
+func (r *readyLanes) shareOf(l *lane) *tenantShare {
+	if l.place.tenant == nil {
+		name := l.queue.jobs[0].delivery.GetEvent().GetTenant()
+		if r.tenants[name] == nil {
+			r.tenants[name] = &tenantShare{name: name}
+		}
+		l.place.tenant = r.tenants[name]
+		l.place.tenant.lanes++
+	}
+	return l.place.tenant
+}
+
+func (r *readyLanes) push(l *lane, at rank) {
+	if l.place.listed[at] {
+		return
+	}
+	tenant := r.shareOf(l)
+	if tenant.ready[at].empty() {
+		r.turns[at].push(tenant)
+	}
+	l.place.listed[at] = true
+	tenant.ready[at].push(l)
+}
+
+// pop returns nil if no lane is listed. The lane may no longer be ready.
+func (r *readyLanes) pop(at rank) *lane {
+	if r.turns[at].empty() {
+		return nil
+	}
+	tenant := r.turns[at].pop()
+	l := tenant.ready[at].pop()
+	if l.place.listed[at] = false; !tenant.ready[at].empty() {
+		r.turns[at].push(tenant)
+	}
+	return l
+}
+
+func (r *readyLanes) all(at rank) iter.Seq[*lane] {
+	return func(yield func(*lane) bool) {
+		for _, tenant := range r.turns[at].items() {
+			for _, l := range tenant.ready[at].items() {
+				if !yield(l) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// forget is for a lane that is closed.
+func (r *readyLanes) forget(l *lane) {
+	if tenant := l.place.tenant; tenant != nil {
+		if tenant.lanes--; tenant.lanes == 0 {
+			delete(r.tenants, tenant.name)
+		}
+	}
+}
+
+// fifo reuses its array, because each request goes through two of them.
+type fifo[T any] struct {
+	array []T
+	head  int
+}
+
+func (f *fifo[T]) empty() bool { return f.head == len(f.array) }
+
+func (f *fifo[T]) items() []T { return f.array[f.head:] }
+
+func (f *fifo[T]) push(item T) { f.array = append(f.array, item) }
+
+func (f *fifo[T]) pop() T {
+	item := f.array[f.head]
+	if f.head++; 2*f.head >= len(f.array) {
+		left := copy(f.array, f.items())
+		clear(f.array[left:])
+		f.array, f.head = f.array[:left], 0
+	}
+	return item
+}

@@ -1,0 +1,68 @@
+package sender
+
+import "runtime"
+
+// freshPerCore is how many requests to near endpoints keep one core busy. More
+// would only wait for the processor, each on a connection of its own.
+const freshPerCore = 64
+
+// rank orders the claims on a sender's slots. Each lower rank may fill a quarter
+// less of them, so endpoints that hang never take the slots of those that answer.
+type rank int
+
+const (
+	// rankFirst is the first request of an endpoint that is not known to be slow.
+	rankFirst rank = iota
+	// rankProven is a further request of one that answers promptly, or the first of a slow one.
+	rankProven
+	// rankDoubtful is a further request of one that is slow, silent or new.
+	rankDoubtful
+	ranks
+)
+
+// slotLimiter bounds the requests of all lanes together.
+type slotLimiter struct {
+	size, used int
+	// fresh counts the requests to near endpoints that began in this tick and the last.
+	fresh      [2]int
+	freshLimit int
+	ticks      int
+}
+
+// slots are what one request has taken.
+type slots struct {
+	count int
+	// freshIn is the tick in which it was counted as fresh, or 0.
+	freshIn int
+}
+
+func newSlotLimiter(size int) slotLimiter {
+	return slotLimiter{size: size, freshLimit: freshPerCore * runtime.GOMAXPROCS(0), ticks: 1}
+}
+
+func (s *slotLimiter) hasRoom(r rank) bool { return s.used*4 < s.size*(4-int(r)) }
+
+// processorBusy reports whether a further request would only wait for the processor.
+func (s *slotLimiter) processorBusy() bool { return s.fresh[0]+s.fresh[1] >= s.freshLimit }
+
+// take is told whether the request is likely to end within a tick.
+func (s *slotLimiter) take(count int, quick bool) slots {
+	s.used += count
+	if !quick {
+		return slots{count: count}
+	}
+	s.fresh[s.ticks%2]++
+	return slots{count, s.ticks}
+}
+
+func (s *slotLimiter) give(taken slots) {
+	s.used -= taken.count
+	if taken.freshIn > 0 && s.ticks-taken.freshIn < 2 {
+		s.fresh[taken.freshIn%2]--
+	}
+}
+
+func (s *slotLimiter) tick() {
+	s.ticks++
+	s.fresh[s.ticks%2] = 0
+}

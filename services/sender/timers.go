@@ -1,0 +1,76 @@
+package sender
+
+import (
+	"container/heap"
+	"time"
+)
+
+// timers is a heap of the lanes that want to be looked at, the earliest first.
+type timers []*lane
+
+// timerPlace is a lane's entry in timers. at is zero if it has none.
+type timerPlace struct {
+	at    time.Time
+	index int
+}
+
+// wakeBy never puts a timer off: looking too early is harmless, and cheaper than moving it for each request.
+func (t *timers) wakeBy(l *lane, at time.Time) {
+	switch {
+	case at.IsZero():
+	case l.timer.at.IsZero():
+		l.timer.at = at
+		heap.Push(t, l)
+	case at.Before(l.timer.at):
+		l.timer.at = at
+		heap.Fix(t, l.timer.index)
+	}
+}
+
+// popDue returns nil if no lane is due.
+func (t *timers) popDue(now time.Time) *lane {
+	if t.untilNext(now) > 0 {
+		return nil
+	}
+	l := (*t)[0]
+	t.cancel(l)
+	return l
+}
+
+func (t *timers) untilNext(now time.Time) time.Duration {
+	if len(*t) == 0 {
+		return forever
+	}
+	return (*t)[0].timer.at.Sub(now)
+}
+
+func (t *timers) cancel(l *lane) {
+	if !l.timer.at.IsZero() {
+		heap.Remove(t, l.timer.index)
+		l.timer = timerPlace{}
+	}
+}
+
+// The rest is for container/heap.
+
+func (t *timers) Len() int { return len(*t) }
+
+func (t *timers) Less(i, j int) bool { return (*t)[i].timer.at.Before((*t)[j].timer.at) }
+
+func (t *timers) Swap(i, j int) {
+	lanes := *t
+	lanes[i], lanes[j] = lanes[j], lanes[i]
+	lanes[i].timer.index, lanes[j].timer.index = i, j
+}
+
+func (t *timers) Push(item any) {
+	l := item.(*lane)
+	l.timer.index, *t = len(*t), append(*t, l)
+}
+
+func (t *timers) Pop() any {
+	last := len(*t) - 1
+	l := (*t)[last]
+	(*t)[last], *t = nil, (*t)[:last]
+	return l
+}

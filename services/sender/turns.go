@@ -1,0 +1,164 @@
+package sender
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/health"
+)
+
+// turn is a job that has passed its gate and been given slots.
+type turn struct {
+	job
+	// skipReason, if set, ends the job without a request.
+	skipReason delivery.Reason
+	// policy is the one that it passed under.
+	policy    policy
+	startedAt time.Time
+	trial     bool
+	// delivering and flaky are what its lane knew of the endpoint.
+	delivering, flaky bool
+
+	from  *lane
+	slots slots
+}
+
+// outcome is how a turn ended.
+type outcome struct {
+	kind outcomeKind
+	// took is how long the attempt took, if there was one.
+	took time.Duration
+}
+
+type outcomeKind int
+
+const (
+	// noRequest is a job that was skipped, or is no longer ours.
+	noRequest outcomeKind = iota
+	delivered
+	failed
+	// postponed goes back to its queue, because the gate has shut meanwhile.
+	postponed
+	// voided goes back to its queue, because a fault of ours kept it from being an attempt.
+	voided
+)
+
+// dispatch starts a worker for each turn that is due.
+func (s *scheduler) dispatch(now time.Time) {
+	for t, ok := s.next(now); ok; t, ok = s.next(now) {
+		s.startWorker(t)
+	}
+	s.signalBacklog()
+}
+
+// startWorker goes on for as long as it finds further turns.
+func (s *scheduler) startWorker(first turn) {
+	s.workers.Go(func() {
+		for t, more := first, true; more; {
+			t, more = s.exchange(t, s.work(t))
+		}
+	})
+}
+
+// next takes the turn that is due, if one is.
+func (s *scheduler) next(now time.Time) (turn, bool) {
+	for r := rankFirst; r < ranks && !s.slots.processorBusy() && s.slots.hasRoom(r); {
+		l := s.ready.pop(r)
+		if l == nil {
+			r++
+			continue
+		}
+		if current, ok := s.claim(l, l.check(now), now); ok && current <= r && !l.owner.Leaving() {
+			return s.start(l, now), true
+		}
+		s.review(l, now)
+	}
+	return turn{}, false
+}
+
+func (s *scheduler) start(l *lane, now time.Time) turn {
+	t := turn{skipReason: l.skipReason(now, s.maxParkedAge), policy: l.gate.policy, startedAt: now, from: l}
+	t.job = l.queue.pop()
+	weight := t.weight()
+	if l.skipping = t.skipReason != delivery.NoReason; l.skipping {
+		l.skips++
+	} else {
+		t.trial, t.delivering, t.flaky = l.gate.pass(now), l.gate.grace.delivering, l.gate.grace.flaky()
+		l.pace.started(now)
+	}
+	t.slots = s.slots.take(weight, l.skipping || l.pace.answerTime < nearAnswer)
+	l.place.tenant.slots += weight
+	s.review(l, now)
+	return t
+}
+
+// exchange ends a turn, and takes the next for its worker.
+func (s *scheduler) exchange(done turn, result outcome) (next turn, ok bool) {
+	s.change(func(now time.Time) {
+		s.finish(done, result, now)
+		next, ok = s.next(now)
+	})
+	return next, ok
+}
+
+func (s *scheduler) finish(t turn, result outcome, now time.Time) {
+	l := t.from
+	s.slots.give(t.slots)
+	l.place.tenant.slots -= t.slots.count
+	if t.skipReason == delivery.NoReason {
+		l.pace.ended(now, result.took)
+	} else {
+		l.skips--
+	}
+	if t.trial {
+		l.gate.inTrial = false
+	}
+	switch result.kind {
+	case delivered:
+		if t.sameEpoch() {
+			l.gate.grace.succeeded()
+		}
+		s.holds.faultPassed(l)
+	case failed:
+		s.holds.faultPassed(l)
+	case voided:
+		l.gate.backOff(now, t.trial, s.holds.leastPause())
+		fallthrough
+	case postponed:
+		l.queue.pushFront(t.job)
+	}
+	if l.queue.waiting() {
+		// The attempt may have disabled the endpoint, or been asked to hold off.
+		s.refresh(l, now)
+	} else {
+		s.holds.note(l)
+	}
+}
+
+// sameEpoch reports whether the endpoint has not been enabled anew since the turn began.
+func (t turn) sameEpoch() bool { return t.policy.health.Epoch == t.from.gate.health.Epoch }
+
+// stillOpen passes the gate again, for a turn that was held up before its request.
+func (s *scheduler) stillOpen(t turn) (isOpen bool) {
+	s.change(func(now time.Time) {
+		l := t.from
+		s.refresh(l, now)
+		state := l.check(now).state
+		isOpen = l.gate.endpoint == t.policy.endpoint && l.gate.skipReason == delivery.NoReason && !l.gate.cancellations.Cover(t.delivery) &&
+			state != retryAfter && (t.trial || !l.gate.hold().isHold())
+	})
+	return isOpen
+}
+
+// countFailure says how a turn's failed attempt counts, and when its endpoint's grace period began, if one has.
+// delivering says that the log shows the endpoint to have delivered.
+func (s *scheduler) countFailure(t turn, delivering bool) (counting health.Counting, graceSince time.Time) {
+	s.change(func(now time.Time) {
+		if g := &t.from.gate.grace; t.sameEpoch() {
+			g.delivering = g.delivering || delivering
+			counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, now)
+			graceSince = g.since
+		}
+	})
+	return counting, graceSince
+}
