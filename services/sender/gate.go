@@ -102,7 +102,9 @@ func (g *gate) check(now time.Time, inFlight int) wait {
 		return wait{retryAfter, g.health.HeldUntil, g.health.HeldUntil.Sub(now)}
 	case g.backoff.active() && (g.inTrial || now.Before(g.backoff.until)):
 		return g.holdUntil(ourFault, g.backoff.since, g.backoff.until, now)
-	case g.grace.holds() && (g.inTrial || now.Before(g.grace.nextTrial)):
+	case g.grace.holds() && (g.inTrial || now.Before(g.grace.nextTrial)),
+		// The last trial may yet disable the endpoint.
+		g.grace.state == graceOver && g.inTrial:
 		return g.holdUntil(failing, g.grace.since, g.grace.nextTrial, now)
 	case now.Before(g.nextStart):
 		return wait{rateLimited, g.nextStart, g.nextStart.Sub(now)}

@@ -52,6 +52,8 @@ type world struct {
 	bodies map[string]string
 	// sender is the one that was started last.
 	sender *sender
+	// retries says that a retrier runs, which keys records by endpoint.
+	retries bool
 }
 
 // answer is an endpoint's behaviour.
@@ -191,12 +193,14 @@ func withPayloads(size int, deliveries []*hookferryv1.Delivery) []*hookferryv1.D
 	return deliveries
 }
 
-// queue puts all on one partition, whatever their endpoints, and returns their ids.
+// queue puts all on one partition, unless a retrier runs, and returns their ids.
 func (w *world) queue(deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
 	batch := w.NewBatch(w.t.Context())
 	for _, d := range deliveries {
 		record := w.Prefix.DeliveryRecord(d)
-		record.Key = []byte("one partition")
+		if !w.retries {
+			record.Key = []byte("one partition")
+		}
 		batch.Add(record)
 		deliveryIDs = append(deliveryIDs, d.GetId())
 	}
@@ -249,6 +253,7 @@ func (w *world) failures(endpointID string) int { return w.health(endpointID).Fa
 
 // startRetrier brings retries back when they are due.
 func (w *world) startRetrier() {
+	w.retries = true
 	kafkatest.Start(w.t, func(ctx context.Context) error {
 		return retrier.Run(ctx, retrier.Config{Kafka: w.Writer, Drain: time.Second})
 	})
