@@ -30,6 +30,7 @@ type Endpoint struct {
 	ContactEmail        string            `json:"contact_email"`
 	PublicKey           string            `json:"public_key"`
 	OverlapEndsAt       time.Time         `json:"overlap_ends_at"`
+	GraceEndsAt         time.Time         `json:"grace_ends_at"`
 }
 
 // Backlog is the deliveries that wait for an endpoint.

@@ -107,6 +107,8 @@ func TestBadKeyIsRefusedWithLineKeyAndCause(t *testing.T) {
 		"disable_after: {count: 1}":     "disable_after.count: unknown key",
 		"disable_after: never":          "disable_after: must be a number of failures",
 		"honor_retry_after: maybe":      "honor_retry_after: must be true or false",
+		"grace_period: 2":               "grace_period: must be a duration with a unit",
+		"grace_period: 25h":             "grace_period: must be from 0s to 24h",
 		"header_prefix: X-Acme-":        "header_prefix: must be like X-Acme",
 		"header_prefix: X Acme":         "header_prefix: must be like X-Acme",
 		"signature: hmac":               "signature: must be one of timestamped, standard",

@@ -1,0 +1,172 @@
+package e2e_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/status"
+)
+
+const graceProfiles = `
+profiles:
+  quick: {extends: localoy, retry_delays: [1s, 1s, 1s, 1s, 1s]}
+  brief: {extends: quick, grace_period: 2s}
+  graceless: {extends: quick, grace_period: 0}
+`
+
+func TestGracePeriod(t *testing.T) {
+	t.Parallel()
+	runStories(t, rig.Start(t, "--config="+rig.File(t, graceProfiles)),
+		aBusyEndpointIsHeldThroughAnOutageAndGetsEverything, anEndpointThatStaysDownIsDisabled, withoutAGracePeriodABurstDisables)
+}
+
+// goDown has a new endpoint deliver once, and then answer 502 to a burst of events.
+func goDown(t *testing.T, s *rig.System, tenant *rig.Tenant, profile string) (*rig.Receiver, rig.Endpoint) {
+	t.Helper()
+	receiver := rig.NewReceiver(t, http.StatusOK)
+	endpoint := tenant.CreateEndpoint(receiver.URL, `"profile": "`+profile+`"`)
+	tenant.Publish("before")
+	tenant.AwaitOne("status=delivered")
+	receiver.Answer(http.StatusBadGateway)
+	produce(t, s, tenant, 200, "1")
+	return receiver, endpoint
+}
+
+func awaitReason(t *testing.T, tenant *rig.Tenant, endpointID, reason string) rig.Endpoint {
+	t.Helper()
+	return rig.Until(t, "a backlog for "+reason, func() (rig.Endpoint, bool) {
+		endpoint := tenant.Endpoint(endpointID)
+		return endpoint, endpoint.Backlog.Reason == reason
+	})
+}
+
+func awaitDisabled(t *testing.T, tenant *rig.Tenant, endpointID string) rig.Endpoint {
+	t.Helper()
+	return rig.Until(t, "the endpoint to be disabled", func() (rig.Endpoint, bool) {
+		endpoint := tenant.Endpoint(endpointID)
+		return endpoint, endpoint.DisabledReason == "too_many_failures"
+	})
+}
+
+func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver, endpoint := goDown(t, s, tenant, "quick")
+	held := awaitReason(t, tenant, endpoint.ID, "endpoint_failing")
+	assert.Equal(t, "enabled", held.Status)
+	assert.WithinDuration(t, held.Backlog.Since.Add(2*time.Minute), held.GraceEndsAt, rig.Patience)
+	awaitStatus(t, s, "the hold", func(r status.Status) bool {
+		return r.Held.EndpointFailing > 0 && slices.ContainsFunc(r.Database.LargestBacklogs, func(b status.EndpointBacklog) bool {
+			return b.EndpointID == endpoint.ID && b.Reason == health.WaitFailing
+		})
+	})
+
+	receiver.Answer(http.StatusOK)
+	// An edit brings the next trial forward.
+	tenant.Patch(endpoint.ID, `{"description": "fixed"}`)
+	tenant.Await(201, "status=delivered")
+	endpoint = tenant.Endpoint(endpoint.ID)
+	assert.Equal(t, "enabled", endpoint.Status)
+	assert.Zero(t, endpoint.GraceEndsAt)
+}
+
+func anEndpointThatStaysDownIsDisabled(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver, endpoint := goDown(t, s, tenant, "brief")
+	awaitDisabled(t, tenant, endpoint.ID)
+	tenant.Await(200, "status=failed,skipped")
+	arrivals := receiver.Arrivals()
+	assert.GreaterOrEqual(t, arrivals[len(arrivals)-1].At.Sub(arrivals[1].At), 2*time.Second)
+}
+
+func withoutAGracePeriodABurstDisables(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	_, endpoint := goDown(t, s, tenant, "graceless")
+	awaitDisabled(t, tenant, endpoint.ID)
+}
+
+func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
+func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
+	t.Parallel()
+	s := rig.Start(t, "--config="+rig.File(t, graceProfiles))
+	var tenants []*rig.Tenant
+	var receivers []*rig.Receiver
+	var endpoints []rig.Endpoint
+	for range 8 {
+		tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
+		// Without a grace period, only the outage can save them.
+		endpoints = append(endpoints, tenant.CreateEndpoint(receiver.URL, `"profile": "graceless"`))
+		tenants, receivers = append(tenants, tenant), append(receivers, receiver)
+		tenant.Publish("before")
+	}
+	var events []string
+	for i, tenant := range tenants {
+		tenant.AwaitOne("status=delivered")
+		receivers[i].Handle(hangUp)
+	}
+	for _, id := range numbered(20) {
+		for _, tenant := range tenants {
+			events = append(events, tenant.Event("order.paid", id, "1"))
+		}
+	}
+	s.Produce(t, events...)
+
+	assert.Zero(t, awaitReason(t, tenants[0], endpoints[0].ID, "network_outage").ConsecutiveFailures)
+	reading := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })
+	assert.Equal(t, []health.OutageCause{health.NoAnswers}, reading.Held.OutageCauses)
+	assert.Contains(t, operate(t, s, "status"), "NETWORK OUTAGE: most working endpoints have stopped answering")
+	assert.Contains(t, scrape(t, s), "\nhookferry_network_outage 1\n")
+
+	for _, receiver := range receivers {
+		receiver.Answer(http.StatusOK)
+	}
+	for _, tenant := range tenants {
+		for _, d := range tenant.Await(21, "status=delivered") {
+			assert.Equal(t, 1, d.AttemptCount)
+		}
+	}
+	awaitStatus(t, s, "the outage to end", func(r status.Status) bool { return r.Held.NetworkOutage+len(r.Held.OutageCauses) == 0 })
+}
+
+func TestCancelAndPauseHoldWhileTheProxyIsDown(t *testing.T) {
+	t.Parallel()
+	receiver := rig.NewReceiver(t, http.StatusOK)
+	proxy := &testProxy{receiver: strings.TrimPrefix(receiver.URL, "http://")}
+	// Past its second tunnel, the proxy keeps its fault.
+	proxy.connects.Store(2)
+	proxy.fault.Store(new(http.HandlerFunc(hangUp)))
+	server := httptest.NewUnstartedServer(proxy)
+	server.Config.DisableGeneralOptionsHandler = true
+	server.Start()
+	defer server.Config.Close()
+	s := start(t, "--partitions=1", "--egress-proxy="+strings.Replace(server.URL, "//", "//hookferry:proxy-password@", 1))
+
+	paused, cancelled, witness := s.NewTenant(t), s.NewTenant(t), s.NewTenant(t)
+	endpoint := paused.CreateEndpoint(receiver.URL)
+	cancelled.CreateEndpoint(receiver.URL)
+	witness.CreateEndpoint(receiver.URL)
+	produce(t, s, paused, 50, "1")
+	produce(t, s, cancelled, 50, "1")
+	awaitReason(t, paused, endpoint.ID, "network_outage")
+	paused.Switch(endpoint.ID, "pause")
+	operate(t, s, "repair", "cancel", "--since=1h", "--tenant", cancelled.Name)
+	// The sender has taken in the cancellation, and so the pause before it.
+	for _, d := range cancelled.Await(50, "status=failed") {
+		require.Equal(t, "cancelled", d.Reason)
+	}
+
+	proxy.fault.Store(nil)
+	witness.Publish("witness")
+	witness.AwaitOne("status=delivered")
+	assert.Len(t, receiver.Arrivals(), 1)
+	awaitBacklog(t, paused, endpoint.ID, 50)
+	paused.Switch(endpoint.ID, "resume")
+	paused.Await(50, "status=delivered")
+	assert.Len(t, receiver.Arrivals(), 51)
+}
