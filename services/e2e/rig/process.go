@@ -31,9 +31,12 @@ type Addresses struct {
 }
 
 // launch does not wait for the process to be ready. It is killed when the test ends.
-func launch(tb testing.TB, args []string) *Process {
+func launch(tb testing.TB, args []string, adjustments ...func(*exec.Cmd)) *Process {
 	tb.Helper()
 	p := &Process{tb: tb, command: newCommand(context.Background(), args), exited: make(chan struct{})}
+	for _, adjust := range adjustments {
+		adjust(p.command)
+	}
 	p.command.Stdout, p.command.Stderr = &p.output, &p.output
 	require.NoError(tb, p.command.Start())
 	go func() {

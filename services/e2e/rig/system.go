@@ -24,6 +24,8 @@ type System struct {
 	Processes []*Process
 	// Flags are given to every process at its next start.
 	Flags []string
+	// OpenFiles, if not 0, is every process's ulimit -n from its next start.
+	OpenFiles int
 
 	tb testing.TB
 	// commands holds each process's own arguments.
@@ -63,7 +65,7 @@ func (s *System) Resume() {
 	s.tb.Helper()
 	s.past, s.Processes = append(s.past, s.Processes...), nil
 	for _, command := range s.commands {
-		s.Processes = append(s.Processes, launch(s.tb, slices.Concat(command, s.Flags)))
+		s.Processes = append(s.Processes, launch(s.tb, slices.Concat(command, s.Flags), s.limitOpenFiles))
 	}
 	for _, p := range s.Processes {
 		p.awaitStart()
