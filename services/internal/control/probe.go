@@ -2,9 +2,11 @@ package control
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/ids"
 	"github.com/hookferry/hookferry/services/internal/profile"
@@ -15,6 +17,8 @@ import (
 // probeChoices is how many missed deliveries the probes take turns with, so that one
 // event that the endpoint chokes on does not keep it disabled.
 const probeChoices = 10
+
+const errNoWayOut = UnavailableError("our own DNS resolver or egress proxy is down, which is no fault of the endpoint; try again")
 
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
@@ -51,5 +55,9 @@ func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request web
 	if err != nil {
 		return webhook.Result{}, err
 	}
-	return c.Webhooks.Send(ctx, request)
+	result, err := c.Webhooks.Send(ctx, request)
+	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) {
+		err = errors.Join(errNoWayOut, err)
+	}
+	return result, err
 }
