@@ -18,6 +18,7 @@ func TestBadSettingsAreRefusedAtTheStart(t *testing.T) {
 		"--topic-prefix":        {"dev", "--topic-prefix=a b"},
 		"--allow-networks":      {"dev", "--allow-networks=office"},
 		"--egress-proxy-file":   {"dev", "--egress-proxy-file=" + rig.File(t, "\n")},
+		"--dns-server":          {"dev", "--dns-server=dns.internal"},
 		"--kafka-brokers":       {"serve"},
 		"--database-url":        {"serve", "fanout", brokers},
 		"--encryption-key":      {"serve", "sender", brokers},

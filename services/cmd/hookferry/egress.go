@@ -18,6 +18,7 @@ type egressFlags struct {
 	CABundle        string         `name:"ca-bundle" placeholder:"FILE" help:"PEM certificates to trust beside the system's."`
 	EgressProxy     string         `placeholder:"URL" help:"An HTTP proxy to tunnel every request through, such as http://user:password@host:3128."`
 	EgressProxyFile string         `placeholder:"FILE" help:"Read --egress-proxy from a file."`
+	DNSServer       string         `name:"dns-server" placeholder:"IP[:PORT]" help:"The DNS server to ask for endpoints' names, in place of the system's."`
 }
 
 func (f *egressFlags) guard() (_ *egress.Guard, err error) {
@@ -31,12 +32,38 @@ func (f *egressFlags) guard() (_ *egress.Guard, err error) {
 			return nil, errors.New("--egress-proxy must be like http://user:password@host:3128, with a port")
 		}
 	}
+	if f.DNSServer != "" {
+		if config.DNSServer, err = parseDNSServer(f.DNSServer); err != nil {
+			return nil, fmt.Errorf("--dns-server must be an IP address with an optional port, such as 10.0.0.2 or [fd00::2]:5353, not %q", f.DNSServer)
+		}
+	}
 	if f.CABundle != "" {
 		if config.RootCAs, err = trustAlso(f.CABundle); err != nil {
 			return nil, fmt.Errorf("--ca-bundle: %w", err)
 		}
 	}
 	return egress.New(config), nil
+}
+
+func parseDNSServer(text string) (netip.AddrPort, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return netip.AddrPortFrom(address, 53), nil
+	}
+	server, err := netip.ParseAddrPort(text)
+	if err == nil && server.Port() == 0 {
+		err = errors.New("port 0")
+	}
+	return server, err
+}
+
+// maxInFlight lowers --max-in-flight to what the open-file limit allows, so that endpoints that hang cannot take every file.
+func (n *node) maxInFlight() int {
+	allowed := min(n.Limits.MaxInFlight, n.guard.MaxConnections())
+	if allowed < n.Limits.MaxInFlight {
+		n.log.Warn("the open-file limit lowers --max-in-flight; raise ulimit -n to three times the flag to have it all",
+			"max_in_flight", n.Limits.MaxInFlight, "lowered_to", allowed)
+	}
+	return allowed
 }
 
 func trustAlso(path string) (*x509.CertPool, error) {

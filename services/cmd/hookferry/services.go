@@ -41,7 +41,7 @@ func (n *node) serviceTasks() []task {
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles,
-				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.Limits.MaxInFlight,
+				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},

@@ -15,14 +15,14 @@ import (
 const headStart = 250 * time.Millisecond
 
 type dialResult struct {
-	conn net.Conn
+	conn *socket
 	err  error
 }
 
 // connect returns a connection to the first allowed address of host that
 // answers. A silent address delays the next only by its head start, and keeps
 // its own chance until the deadline.
-func (g *Guard) connect(ctx context.Context, host, port string) (net.Conn, error) {
+func (g *Guard) connect(ctx context.Context, host, port string) (*socket, error) {
 	addresses, err := g.allowedAddresses(ctx, host)
 	if err != nil {
 		return nil, err
@@ -65,16 +65,22 @@ func offer(result dialResult, results chan<- dialResult, finished <-chan struct{
 }
 
 func (g *Guard) dialAddress(ctx context.Context, address netip.Addr, port string) dialResult {
-	hostPort := net.JoinHostPort(address.String(), port)
+	conn, err := g.sockets.open(ctx, func(ctx context.Context) (net.Conn, error) {
+		return g.reach(ctx, net.JoinHostPort(address.String(), port))
+	})
+	return dialResult{conn, err}
+}
+
+// reach has one socket open at a time.
+func (g *Guard) reach(ctx context.Context, hostPort string) (net.Conn, error) {
 	if g.proxy != nil {
-		conn, err := g.proxy.tunnel(ctx, hostPort)
-		return dialResult{conn, err}
+		return g.proxy.tunnel(ctx, hostPort)
 	}
 	conn, err := g.dial(ctx, "tcp", hostPort)
 	if errors.Is(err, syscall.EADDRNOTAVAIL) && g.hasSourceAddress(ctx, hostPort) {
 		err = errors.Join(errNoPorts, err)
 	}
-	return dialResult{conn, err}
+	return conn, err
 }
 
 // mostTelling picks the failure to report. Our own comes first, since that

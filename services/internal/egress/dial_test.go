@@ -30,7 +30,7 @@ func TestSlowAddressKeepsItsChance(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		network := resolving("11.0.0.1", "11.0.0.2")
 		network.peers = map[string]peer{"tcp 11.0.0.1:80": after(9*time.Second, webServer), "tcp 11.0.0.2:80": blackHole}
-		ctx := egress.WithDeadline(t.Context(), time.Now().Add(10*time.Second))
+		ctx, _ := egress.Track(t.Context(), time.Now().Add(10*time.Second), 0)
 		require.NoError(t, get(ctx, network.guard(), "http://shop.test"))
 	})
 }
@@ -55,7 +55,7 @@ func TestDialsAndHandshakesEndJustAfterTheDeadline(t *testing.T) {
 			network.peers = map[string]peer{"tcp 11.0.0.1:80": blackHole, "tcp 11.0.0.1:443": mute}
 
 			start := time.Now()
-			ctx := egress.WithDeadline(t.Context(), start.Add(5*time.Minute))
+			ctx, _ := egress.Track(t.Context(), start.Add(5*time.Minute), 0)
 			require.ErrorIs(t, get(ctx, network.guard(), url), context.DeadlineExceeded)
 			require.Equal(t, 5*time.Minute+time.Second, time.Since(start))
 

@@ -3,6 +3,7 @@
 package egress
 
 import (
+	"cmp"
 	"context"
 	"crypto/x509"
 	"errors"
@@ -43,6 +44,10 @@ type Config struct {
 	Proxy *url.URL
 	// RootCAs replace the system's.
 	RootCAs *x509.CertPool
+	// DNSServer, if set, is asked for endpoints' names in place of the system's servers.
+	DNSServer netip.AddrPort
+	// OpenFiles is how many files the whole process may have open. Zero means the system's limit.
+	OpenFiles int
 
 	// Resolver and Dial replace the system's, for tests.
 	Resolver Resolver
@@ -57,6 +62,7 @@ type Guard struct {
 	rootCAs   *x509.CertPool
 	httpsOnly bool
 	proxy     *proxy
+	sockets   *socketLimiter
 	transport *http.Transport
 }
 
@@ -72,12 +78,13 @@ func New(config Config) *Guard {
 		dial:      config.Dial,
 		rootCAs:   config.RootCAs,
 		httpsOnly: config.HTTPSOnly,
+		sockets:   newSocketLimiter(cmp.Or(config.OpenFiles, openFileLimit())),
 	}
 	if g.dial == nil {
 		g.dial = new(net.Dialer).DialContext
 	}
 	if g.resolver == nil {
-		g.resolver = newSystemResolver(g.dial)
+		g.resolver = newSystemResolver(g.dial, g.sockets, config.DNSServer)
 	}
 	if config.Proxy != nil {
 		g.proxy = &proxy{url: config.Proxy, dial: g.dial}
@@ -85,6 +92,10 @@ func New(config Config) *Guard {
 	g.transport = g.newTransport()
 	return g
 }
+
+// MaxConnections is how many requests may be open at once with files to spare for
+// each, whatever their endpoints do. A further one may fail with [IsExhaustion].
+func (g *Guard) MaxConnections() int { return g.sockets.capacity / socketsPerRequest }
 
 // CheckScheme refuses a clean URL that could never be dialled for its scheme.
 func (g *Guard) CheckScheme(cleanURL string) error {

@@ -14,13 +14,14 @@ import (
 var ErrHandshake = errors.New("TLS handshake failed")
 
 const (
-	// defaultDialTimeout bounds a dial whose request did not use WithDeadline.
+	// defaultDialTimeout bounds a dial whose request is not tracked.
 	defaultDialTimeout = time.Minute
 	// dialGrace lets a request time out before its dial does.
 	dialGrace = time.Second
 )
 
 // Transport returns the guard's one transport. Every connection that it makes is checked.
+// Make each request under [Track], or its connection counts as idle.
 func (g *Guard) Transport() *http.Transport { return g.transport }
 
 // newTransport sets no Proxy: the guard would see only the proxy's address. It tunnels by itself.
@@ -30,32 +31,28 @@ func (g *Guard) newTransport() *http.Transport {
 		DialTLSContext: g.dialTLS,
 		// Many endpoints can share a host, each with dozens of requests in
 		// flight. A smaller pool would close connections only to open them again.
-		MaxIdleConnsPerHost: 4096,
-		MaxIdleConns:        8192,
+		// The socket limiter sets the real bound, since these do not close HTTP/2 connections.
+		MaxIdleConnsPerHost: maxIdleBytes / plainBytes,
+		MaxIdleConns:        maxIdleBytes / plainBytes,
 		// Under the minute after which load balancers commonly drop a connection.
 		IdleConnTimeout:        50 * time.Second,
 		MaxResponseHeaderBytes: 64 << 10,
 		// Only the start of an answer is read, so compressing it gains nothing.
 		DisableCompression: true,
 		ForceAttemptHTTP2:  true,
-		// All requests to a host share an HTTP/2 connection. Without pings, one
-		// that died silently would time them all out until TCP gave up.
-		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second},
+		HTTP2: &http.HTTP2Config{
+			// All requests to a host share an HTTP/2 connection. Without pings, one
+			// that died silently would time them all out until TCP gave up.
+			SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second,
+			// A connection keeps a buffer as large as the largest frame that it has read.
+			MaxReadFrameSize: 16 << 10,
+		},
 	}
 }
 
-type deadlineKey struct{}
-
-// WithDeadline tells the transport when a request will be given up. net/http
-// strips the deadline and cancellation from the context of a dial, but not
-// its values.
-func WithDeadline(ctx context.Context, deadline time.Time) context.Context {
-	return context.WithValue(ctx, deadlineKey{}, deadline)
-}
-
 func boundDial(ctx context.Context) (context.Context, context.CancelFunc) {
-	if deadline, ok := ctx.Value(deadlineKey{}).(time.Time); ok {
-		return context.WithDeadline(ctx, deadline.Add(dialGrace))
+	if request := requestOf(ctx); request != nil {
+		return context.WithDeadline(ctx, request.deadline.Add(dialGrace))
 	}
 	return context.WithTimeout(ctx, defaultDialTimeout)
 }
@@ -70,7 +67,11 @@ func (g *Guard) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, er
 	if err != nil {
 		return nil, err
 	}
-	return g.connect(ctx, host, port)
+	conn, err := g.connect(ctx, host, port)
+	if err != nil {
+		return nil, err
+	}
+	return conn, nil
 }
 
 // dialTLS shakes hands itself, because the transport has one handshake timeout
@@ -96,5 +97,6 @@ func (g *Guard) dialTLS(ctx context.Context, _, hostPort string) (net.Conn, erro
 		_ = plain.Close()
 		return nil, fmt.Errorf("%w: %w", ErrHandshake, err)
 	}
+	plain.secured(conn.ConnectionState())
 	return conn, nil
 }

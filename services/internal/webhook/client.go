@@ -74,7 +74,8 @@ type Result struct {
 
 // Send makes one attempt. Whatever the receiver or the network does is in the
 // Result. An error is our own failure, which must not count as an attempt: ctx
-// ended before a status came, or this machine is out of sockets.
+// ended before a status came, this machine is out of sockets, or the error
+// wraps [egress.ErrProxy] or [egress.ErrResolver].
 func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
 	startedAt := time.Now()
 	message, err := c.compose(r, startedAt)
@@ -82,18 +83,21 @@ func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
 		return Result{}, err
 	}
 
+	ctx, route := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
+	defer route.End()
+
 	// One timer bounds the wait for the status, and then the reading of the body.
-	ctx, cancel := context.WithCancelCause(egress.WithDeadline(ctx, startedAt.Add(r.Profile.Timeout)))
+	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	timer := time.AfterFunc(r.Profile.Timeout, func() { cancel(errTimedOut) })
 	defer timer.Stop()
 
 	var result Result
-	if response, err := c.post(ctx, r.Target, message); err == nil {
+	if response, err := c.post(ctx, route, r.Target, message); err == nil {
 		timer.Reset(bodyTimeout)
 		result = c.answered(r, response)
 		_ = response.Body.Close()
-	} else if result, err = c.unanswered(ctx, r, err); err != nil {
+	} else if result, err = c.unanswered(ctx, route, r, err); err != nil {
 		return Result{}, err
 	}
 
@@ -118,7 +122,7 @@ func (c *Client) answered(r Request, response *http.Response) Result {
 }
 
 // unanswered judges an attempt that got no status, unless the failure is our own.
-func (c *Client) unanswered(ctx context.Context, r Request, err error) (Result, error) {
+func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Request, err error) (Result, error) {
 	switch {
 	case egress.IsExhaustion(err):
 		return Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
@@ -136,8 +140,15 @@ func (c *Client) unanswered(ctx context.Context, r Request, err error) (Result, 
 	}
 	if kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
 		result.Verdict = profile.Fail
-	} else if c.config.CheckRoute != nil {
-		return result, c.config.CheckRoute(context.WithoutCancel(ctx))
+		return result, nil
 	}
-	return result, nil
+	return result, c.checkRoute(context.WithoutCancel(ctx), route)
+}
+
+// checkRoute looks for a fault of ours that the request's own error cannot show.
+func (c *Client) checkRoute(ctx context.Context, route *egress.Request) error {
+	if err := route.Fault(); err != nil || c.config.CheckRoute == nil {
+		return err
+	}
+	return c.config.CheckRoute(ctx)
 }

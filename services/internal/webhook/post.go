@@ -10,6 +10,8 @@ import (
 	"net/http/httptrace"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/hookferry/hookferry/services/internal/egress"
 )
 
 // maxRewinds bounds net/http's own resends. The request itself may be what makes
@@ -23,9 +25,10 @@ var errKeptHangingUp = errors.New("the receiver kept hanging up")
 // neither over HTTP/2 nor when the close interrupts the writing of a long body.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
-func (c *Client) post(ctx context.Context, target *Target, m message) (*http.Response, error) {
-	watch := new(connectionWatch)
-	response, err := c.config.Transport.RoundTrip(m.httpRequest(watch.attach(ctx), target))
+func (c *Client) post(ctx context.Context, route *egress.Request, target *Target, m message) (*http.Response, error) {
+	watch := &connectionWatch{route: route}
+	ctx = watch.attach(ctx)
+	response, err := c.config.Transport.RoundTrip(m.httpRequest(ctx, target))
 	if err == nil || !watch.wasStale(err) {
 		return response, err
 	}
@@ -75,18 +78,22 @@ func (m *message) httpHeader() http.Header {
 
 // connectionWatch follows one request's use of its connection.
 type connectionWatch struct {
+	route            *egress.Request
 	trace            httptrace.ClientTrace
 	reused, answered atomic.Bool
 }
 
 func (w *connectionWatch) attach(ctx context.Context) context.Context {
-	w.trace.GotConn = func(info httptrace.GotConnInfo) { w.reused.Store(info.Reused) }
+	w.trace.GotConn = func(info httptrace.GotConnInfo) {
+		w.reused.Store(info.Reused)
+		w.route.Use(info.Conn)
+	}
 	w.trace.GotFirstResponseByte = func() { w.answered.Store(true) }
 	return httptrace.WithClientTrace(ctx, &w.trace)
 }
 
 func (w *connectionWatch) wasStale(err error) bool {
-	return w.reused.Load() && !w.answered.Load() && isHangUp(err)
+	return !w.answered.Load() && (w.reused.Load() && isHangUp(err) || w.route.Evicted())
 }
 
 func isHangUp(err error) bool {
