@@ -21,6 +21,7 @@ profiles:
   fragile:
     retry_delays: []
     disable_after: 4
+    grace_period: 0
     disable_on: [410]
   healing:
     extends: fragile

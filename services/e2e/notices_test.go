@@ -92,7 +92,7 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	stages, givenUp := rig.NewReceiver(t, http.StatusOK), rig.NewReceiver(t, http.StatusOK)
 	operator.CreateEndpoint(stages.URL, `"event_types": ["hookferry.endpoint.*"]`)
 	operator.CreateEndpoint(givenUp.URL, `"event_types": ["hookferry.delivery.failed"]`)
-	// Its own deliveries fail and it is disabled, which must cause no notice.
+	// Its own deliveries fail, which must neither cause a notice nor disable it.
 	broken := operator.CreateEndpoint(rig.NewReceiver(t, http.StatusBadGateway).URL, fragile)
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL+"/?token=private", healing, `"contact_email": "ops@example.com"`)
@@ -125,7 +125,9 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	assert.Equal(t, []string{"hookferry.endpoint.recovered", "self_heal"}, []string{recovered.Type, recovered.Data.Cause})
 	awaitAllDelivered(t, tenant, []string{"d", "e", "f", "g"})
 
-	assert.Equal(t, "disabled", operator.Endpoint(broken.ID).Status)
+	broken = operator.Endpoint(broken.ID)
+	assert.Equal(t, "enabled", broken.Status)
+	assert.Greater(t, broken.ConsecutiveFailures, 4)
 	assert.Len(t, stages.Arrivals(), 5)
 	var failed []string
 	for _, arrival := range givenUp.Await(6) {

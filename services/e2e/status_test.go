@@ -67,7 +67,7 @@ func TestStatusTellsLagFromWaiting(t *testing.T) {
 	table := operate(t, s, "status")
 	assert.Regexp(t, `(?m)^sender +1 +2 +1 +\d`, table)
 	assert.Regexp(t, `Disabled endpoints +1 of 4`, table)
-	assert.Regexp(t, paused.ID+` +`+tenant.Name+` +3 .* yes`, table)
+	assert.Regexp(t, paused.ID+` +`+tenant.Name+` +3 .* paused`, table)
 	assert.Contains(t, operate(t, s, "status", "--json"), `"waiting_retries":2`)
 
 	release()

@@ -21,8 +21,8 @@ const order = `{"order_id":"ord_1042","total":19.90,"currency":"EUR","ledger_ent
 // showcase is a tenant with an endpoint in each state, and a day of history.
 type showcase struct {
 	*rig.Tenant
-	healthy, failing, disabled, suspended, enabledAgain, recovering, paused, unused, keyed, legacy, healing rig.Endpoint
-	delivered, failed, skipped, pending, filtered                                                           string
+	healthy, failing, held, disabled, suspended, enabledAgain, recovering, paused, unused, keyed, legacy, healing rig.Endpoint
+	delivered, failed, skipped, pending, filtered                                                                 string
 }
 
 func newShowcase(t *testing.T, s *rig.System) showcase {
@@ -46,6 +46,7 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	c.recovering = create("Data warehouse", up.URL+"/ingest/webhooks", `"customer.updated"`, "localoy")
 	c.enabledAgain = create("Support desk", up.URL+"/integrations/shop", `"refund.issued"`, "localoy")
 	c.failing = create("Accounting", down.URL+"/api/v2/invoices/hooks", `"invoice.paid"`, "nexor")
+	c.held = create("Inventory", down.URL+"/stock", `"stock.changed"`, "nexor")
 	c.disabled = create("Fulfilment", down.URL+"/webhooks/shipments", `"shipment.created", "shipment.delayed"`, "quick")
 	c.healthy = create("Order service", up.URL+"/webhooks/orders", `"order.*"`, "localoy")
 	c.Switch(c.suspended.ID, "suspend")
@@ -63,8 +64,12 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	for i := range 7 {
 		c.Post(c.Event("shipment.delayed", fmt.Sprint("shp-", 2212+i), order))
 		c.Post(c.Event("product.updated", fmt.Sprint("prd-", 310+i), order))
-		c.Post(c.Event("invoice.paid", fmt.Sprint("inv-", 880+i), order))
 		c.Post(c.Event("order.paid", fmt.Sprint("ord-", 1042+i), order))
+	}
+	c.Post(c.Event("invoice.paid", "inv-885", order))
+	c.Post(c.Event("invoice.paid", "inv-886", order))
+	for i := range 40 {
+		c.Post(c.Event("stock.changed", fmt.Sprint("stk-", 100+i), order))
 	}
 	c.skipped = c.Await(7, "status=skipped&endpoint_id="+c.disabled.ID)[0].ID
 	c.delivered = c.AwaitOne("status=delivered&event_id=ord-1042").ID
@@ -92,6 +97,8 @@ func (c showcase) recordHistory(t *testing.T, s *rig.System) {
 		switch random.IntN(5) {
 		case 0:
 			add(c.failing, "invoice.paid", ago, delivery.Delivered)
+		case 3:
+			add(c.held, "stock.changed", ago, delivery.Delivered)
 		case 1, 2:
 			add(c.disabled, "shipment.created", ago, delivery.Delivered)
 		}
@@ -102,4 +109,25 @@ func (c showcase) recordHistory(t *testing.T, s *rig.System) {
 		add(c.recovering, "customer.updated", ago, delivery.Skipped)
 	}
 	c.Record(s.Store(t), history...)
+}
+
+// ourOutage has the receivers of several tenants stop answering at once. It returns one of the tenants, and its endpoint.
+func ourOutage(t *testing.T, s *rig.System) (tenant *rig.Tenant, e rig.Endpoint) {
+	t.Helper()
+	var receivers []*rig.Receiver
+	var events []string
+	for range 8 {
+		receiver := rig.NewReceiver(t, http.StatusOK)
+		tenant = s.NewTenant(t)
+		e = tenant.CreateEndpoint(receiver.URL, `"description": "Orders"`)
+		tenant.Publish("ord-1")
+		tenant.AwaitOne("status=delivered")
+		receivers = append(receivers, receiver)
+		events = append(events, tenant.Event("order.paid", "ord-2", order), tenant.Event("order.paid", "ord-3", order))
+	}
+	for _, receiver := range receivers {
+		receiver.Handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	}
+	s.Produce(t, events...)
+	return tenant, e
 }

@@ -25,9 +25,10 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	c := newShowcase(t, s)
 	endpoint := func(e rig.Endpoint) string { return c.PortalURL() + "/endpoints/" + e.ID }
 
-	b.visit("endpoints", c.Link("").URL, "7 of 20 failures")
+	b.visit("endpoints", c.Link("").URL, "2 of 20 failures")
 	b.visit("endpoint-healthy", endpoint(c.healthy)+"?window=day", "Healthy")
 	b.visit("endpoint-failing", endpoint(c.failing), "502 Bad Gateway")
+	b.visit("endpoint-held", endpoint(c.held), "They go out as soon as one delivery succeeds")
 	b.visit("endpoint-disabled", endpoint(c.disabled), "Fix the cause")
 	b.follow("#guide-test")
 	b.inspect("endpoint-test-failed", "Test again")
@@ -70,6 +71,11 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	b.visit("not-found", c.PortalURL()+"/deliveries/none", "There is no such delivery")
 	b.open(c.Link(`{"read_only": true}`).URL)
 	b.visit("read-only", endpoint(c.disabled), "Read-only")
+
+	cutOff, unreachable := ourOutage(t, s)
+	b.visit("endpoints-our-outage", cutOff.Link("").URL, "A problem on our side")
+	b.visit("endpoint-our-outage", cutOff.PortalURL()+"/endpoints/"+unreachable.ID, "Nothing counts against it")
+	b.visit("delivery-our-outage", cutOff.PortalURL()+"/deliveries/"+cutOff.AwaitOne("event_id=ord-3").ID, "Nothing counts against it")
 
 	empty := s.NewTenant(t)
 	b.visit("expired", empty.PortalURL()+"/", "Your link has expired")
