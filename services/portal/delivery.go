@@ -28,6 +28,18 @@ type deliveryPage struct {
 	FilterProblem string
 }
 
+// Hold explains why we hold the endpoint's deliveries back, if we do.
+func (p deliveryPage) Hold() string {
+	switch e := (endpointView{Endpoint: p.Endpoint}); {
+	case p.Endpoint == nil:
+	case e.OurOutage():
+		return e.WaitsFor()
+	case e.InGrace():
+		return "Its endpoint has started to fail, so we try one delivery at a time until one succeeds."
+	}
+	return ""
+}
+
 type timelineEntry struct {
 	attemptView
 	RequestBody string

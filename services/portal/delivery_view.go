@@ -57,7 +57,7 @@ var reasons = map[hookferryv1.DeliveryReason]struct{ short, long string }{
 	delivery.NotRetryable:      {"Not retried", "Your endpoint gave an answer that is not retried. Fix the cause, then replay it."},
 	delivery.AddressRefused:    {"Address refused", "Nothing was sent, because the URL leads to a private address. Change the URL, then replay it."},
 	delivery.EndpointDisabled:  {"Endpoint disabled", "Your endpoint was disabled when this was due, so it was not sent. Enable the endpoint, then replay it."},
-	delivery.WaitedTooLong:     {"Waited too long", "Your endpoint was paused or too slow for so long that this was given up. Replay it when the endpoint can take it."},
+	delivery.WaitedTooLong:     {"Waited too long", "Your endpoint was paused, too slow or out of reach for so long that this was given up. Replay it when the endpoint can take it."},
 	delivery.EndpointDeleted:   {"Endpoint deleted", "The endpoint was deleted before this was delivered."},
 	delivery.Cancelled:         {"Cancelled", "The sender of these webhooks cancelled this before it was delivered. Replay it if you still want it."},
 	delivery.FilterError:       {"Filter error", "The endpoint's filter could not be evaluated for this event, so it was not sent. Correct the filter; a replay sends it whatever the filter says."},

@@ -157,7 +157,7 @@ func (e endpointView) WaitsFor() string {
 	return map[health.WaitReason]string{
 		health.WaitPaused:      "The endpoint is paused.",
 		health.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
-		health.WaitOutage:      "We cannot reach it because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
+		health.WaitOutage:      "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
 		health.WaitFailing:     "They go out as soon as one delivery succeeds.",
 		health.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
 		health.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),

@@ -59,6 +59,14 @@ func (v *visit) latestFailure(e *control.Endpoint) (latest *attemptView, err err
 		if err != nil {
 			return nil, err
 		}
+		if status == delivery.Pending && list.Next != "" {
+			// In a backlog, it is the oldest that have been tried.
+			oldest, err := v.Control.OldestDeliveries(v.ctx, filter, pageRows)
+			if err != nil {
+				return nil, err
+			}
+			list.Items = append(list.Items, oldest...)
+		}
 		for _, d := range list.Items {
 			if attempt := v.lastAttempt(d); attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
 				latest = attempt

@@ -68,7 +68,7 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	}
 	c.Post(c.Event("invoice.paid", "inv-885", order))
 	c.Post(c.Event("invoice.paid", "inv-886", order))
-	for i := range 40 {
+	for i := range 120 {
 		c.Post(c.Event("stock.changed", fmt.Sprint("stk-", 100+i), order))
 	}
 	c.skipped = c.Await(7, "status=skipped&endpoint_id="+c.disabled.ID)[0].ID

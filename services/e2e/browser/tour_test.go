@@ -29,6 +29,7 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	b.visit("endpoint-healthy", endpoint(c.healthy)+"?window=day", "Healthy")
 	b.visit("endpoint-failing", endpoint(c.failing), "502 Bad Gateway")
 	b.visit("endpoint-held", endpoint(c.held), "They go out as soon as one delivery succeeds")
+	assert.Contains(t, b.text("#guide"), "502 Bad Gateway", "the backlog does not hide the cause")
 	b.visit("endpoint-disabled", endpoint(c.disabled), "Fix the cause")
 	b.follow("#guide-test")
 	b.inspect("endpoint-test-failed", "Test again")

@@ -27,6 +27,15 @@ func (c *Control) Deliveries(ctx context.Context, filter store.DeliveryFilter, p
 	return c.Store.Deliveries(ctx, filter, page)
 }
 
+// OldestDeliveries lists the oldest that match, without payloads.
+func (c *Control) OldestDeliveries(ctx context.Context, filter store.DeliveryFilter, limit int) ([]*store.Delivery, error) {
+	matches, err := c.Store.OldestDeliveries(ctx, filter, "", limit)
+	if err != nil {
+		return nil, err
+	}
+	return c.Store.DeliveriesByID(ctx, matches)
+}
+
 func checkFilter(filter store.DeliveryFilter) error {
 	switch {
 	case filter.EndpointID != "" && !ids.Endpoint.Valid(filter.EndpointID):
