@@ -245,10 +245,10 @@ func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
 	}
 	require.NoError(t, database.CreateRecovery(t.Context(), job))
 	expired := store.Lease{Worker: "dead", Until: now}
-	job, err := database.LeaseRecovery(t.Context(), now, expired)
+	job, err := database.LeaseRecovery(t.Context(), job.ID, now, expired)
 	require.NoError(t, err)
 	job.Batch, job.Replayed = missed[:3], 3
-	require.NoError(t, database.SaveRecovery(t.Context(), job, expired))
+	require.NoError(t, database.SaveRecovery(t.Context(), job, expired.Worker))
 	s.Resume()
 
 	assert.Equal(t, 6, tenant.AwaitEnd(job.ID).Replayed)

@@ -2,9 +2,11 @@ package rig
 
 import (
 	"database/sql"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -21,18 +23,39 @@ func (s *System) Flag(name string) (value string) {
 
 func (s *System) sqlitePath() string { return filepath.Join(s.Flag("--data-dir"), "hookferry.db") }
 
-// SlowDownFinishedRecoveries makes every read of a completed recovery run until it is cancelled.
-func (s *System) SlowDownFinishedRecoveries(tb testing.TB) {
+// alter runs SQL on the system's database. Of the two texts, it takes the one for that kind.
+func (s *System) alter(tb testing.TB, onPostgres, onSQLite string) {
 	tb.Helper()
-	driver, name, endless := "pgx", s.Flag("--database-url"), `pg_sleep(600) IS NULL`
+	driver, name, statements := "pgx", s.Flag("--database-url"), onPostgres
 	if name == "" {
-		driver, name = "sqlite", "file:"+s.sqlitePath()+"?_pragma=busy_timeout(60000)&_txlock=immediate"
-		endless = `(WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n) > 0`
+		driver, name, statements = "sqlite", "file:"+s.sqlitePath()+"?_pragma=busy_timeout(60000)", "BEGIN IMMEDIATE; "+onSQLite+"; COMMIT"
 	}
 	db, err := sql.Open(driver, name)
 	require.NoError(tb, err)
 	defer db.Close()
-	_, err = db.ExecContext(tb.Context(), `BEGIN; ALTER TABLE recoveries RENAME TO quick_recoveries;
-		CREATE VIEW recoveries AS SELECT * FROM quick_recoveries WHERE CASE WHEN status = 'completed' THEN `+endless+` ELSE TRUE END; COMMIT`)
+	_, err = db.ExecContext(tb.Context(), statements)
 	require.NoError(tb, err)
+}
+
+// slowDown puts a view in a table's place that evaluates a slow condition.
+func slowDown(table, condition string) string {
+	return fmt.Sprintf(`ALTER TABLE %[1]s RENAME TO quick_%[1]s; CREATE VIEW %[1]s AS SELECT * FROM quick_%[1]s WHERE %[2]s`, table, condition)
+}
+
+// SlowDownFinishedRecoveries makes every read of a completed recovery run until it is cancelled.
+func (s *System) SlowDownFinishedRecoveries(tb testing.TB) {
+	tb.Helper()
+	ifCompleted := func(endless string) string {
+		return slowDown("recoveries", `CASE WHEN status = 'completed' THEN `+endless+` ELSE TRUE END`)
+	}
+	s.alter(tb, ifCompleted(`pg_sleep(600) IS NULL`),
+		ifCompleted(`(WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n) > 0`))
+}
+
+// SlowDownCounts makes every count of an endpoint's deliveries take so much longer. It needs PostgreSQL.
+func (s *System) SlowDownCounts(tb testing.TB, by time.Duration) {
+	tb.Helper()
+	require.NotEmpty(tb, s.Flag("--database-url"))
+	s.alter(tb, slowDown("streams", fmt.Sprintf(
+		`(SELECT pg_sleep(CASE WHEN current_query() LIKE '%%AS counted' THEN %g ELSE 0 END)) IS NOT NULL`, by.Seconds())), "")
 }

@@ -95,7 +95,7 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) 
 func (c *Control) awaitLog(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
 	defer cancel()
-	if recovery.AwaitLog(ctx, c.Kafka, func() error { return nil }) != nil {
+	if recovery.AwaitLog(ctx, c.Kafka, nil) != nil {
 		return errLogBehind
 	}
 	return nil

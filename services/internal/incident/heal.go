@@ -26,6 +26,8 @@ func (l *look) heal(ctx context.Context) (err error) {
 	if !l.heals() || !l.endpoint.Switch.Disabled() || l.endpoint.Paused() {
 		return nil
 	}
+	// Reading a large log may take long, and must not use up the share that notices need.
+	ctx = store.WithWorkload(ctx, store.Jobs, l.endpoint.Tenant)
 	if l.NextProbeAt.IsZero() {
 		if l.MissedSince, err = l.OutageStart(ctx, l.endpoint); err != nil {
 			return err
@@ -46,7 +48,7 @@ func (l *look) heal(ctx context.Context) (err error) {
 
 func (l *look) probe(ctx context.Context) error {
 	var revived bool
-	err := l.step(ctx, l.rules.Timeout, func(ctx context.Context) error {
+	err := l.step(ctx, func(ctx context.Context) error {
 		answered, err := l.Probe(ctx, l.endpoint, l.MissedSince, l.Probes)
 		if answered && err == nil {
 			revived, err = l.Revive(ctx, l.endpoint, l.MissedSince, l.rules.SelfHeal.Rate)

@@ -16,6 +16,7 @@ import (
 type look struct {
 	*watcher
 	*store.Incident
+	worker   string
 	endpoint *endpoint.Endpoint
 	rules    *profile.Profile
 	health   health.State
@@ -24,7 +25,7 @@ type look struct {
 }
 
 func (l *look) run(ctx context.Context) error {
-	if err := l.step(ctx, 0, l.read); errors.Is(err, store.ErrNotFound) && l.endpoint == nil {
+	if err := l.read(ctx); errors.Is(err, store.ErrNotFound) && l.endpoint == nil {
 		return l.Store.DeleteIncident(ctx, l.EndpointID)
 	} else if err != nil {
 		return err
@@ -38,14 +39,12 @@ func (l *look) run(ctx context.Context) error {
 	if l.Stage == store.Failing {
 		l.lookAgainAt(time.Now().Add(failingLook))
 	}
-	return l.Store.ReleaseIncident(ctx, l.Incident, l.next)
+	return l.Store.ReleaseIncident(ctx, l.Incident, l.worker, l.next)
 }
 
-// step does work under a fresh lease, which has room for extra time, and saves what came before it.
-func (l *look) step(ctx context.Context, extra time.Duration, work func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, stepTime+extra)
-	defer cancel()
-	if err := l.Store.SaveIncident(ctx, l.Incident, time.Now().Add(leaseTime+extra)); err != nil {
+// step saves what came before it, which also proves that the row is still this worker's, and then does work.
+func (l *look) step(ctx context.Context, work func(context.Context) error) error {
+	if err := l.Store.SaveIncident(ctx, l.Incident, l.worker); err != nil {
 		return err
 	}
 	return work(ctx)

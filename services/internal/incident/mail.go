@@ -30,7 +30,9 @@ func (l *look) mail(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return l.step(ctx, letter.Patience, func(ctx context.Context) error {
+	return l.step(ctx, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, letter.Patience+sendTimeout)
+		defer cancel()
 		err := l.Mail.Send(ctx, letter.Facts{
 			To: l.endpoint.ContactEmail, Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, Host: destination.Host(opened.URL),
 			Health: l.health, Threshold: l.rules.DisableAfter, Heals: l.heals(),

@@ -63,7 +63,7 @@ func (l *look) enter(ctx context.Context, stage store.IncidentStage, cause strin
 	if stage == store.Disabled {
 		data.DisabledReason = string(l.health.DisabledReason)
 	}
-	err := l.step(ctx, 0, func(ctx context.Context) error {
+	err := l.step(ctx, func(ctx context.Context) error {
 		return l.emit(ctx, notice.About(data, noticeTypes[stage], l.health.Epoch, l.Notices))
 	})
 	if err != nil {
@@ -87,5 +87,7 @@ func (l *look) emit(ctx context.Context, event *hookferryv1.Event) error {
 	if err != nil || !slices.ContainsFunc(listeners.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
 		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
 	return l.Kafka.Write(ctx, l.Kafka.Prefix.EventRecord(event))
 }

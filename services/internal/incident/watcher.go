@@ -6,20 +6,20 @@ package incident
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/lease"
 	"github.com/hookferry/hookferry/services/internal/letter"
-	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
-	// Looks are frequent while there is work, to get through a wide outage, and rare otherwise, to keep idling cheap.
-	busyPause, idlePause = 250 * time.Millisecond, time.Second
-	// leaseTime is how long a row lies idle after its worker died or failed, and stepTime how long each step may take.
-	leaseTime, stepTime = 20 * time.Second, 15 * time.Second
+	pollInterval, pollTimeout = time.Second, 15 * time.Second
+	// leaseTime is how long a row lies idle after its worker died or failed.
+	leaseTime = 20 * time.Second
+	// sendTimeout bounds the sending of a notice, and is what a mail gets beyond the mail server's own limit.
+	sendTimeout = 15 * time.Second
 	// Probes and mails may hang, so together they leave workers for the notices.
 	workers, probes, mails = 96, 64, 4
 	// slotWait is the time until a row that found no free slot asks again.
@@ -39,7 +39,7 @@ type Config struct {
 
 type watcher struct {
 	Config
-	working, probing, mailing slots
+	probing, mailing slots
 	// revision is the catalogue's, up to which changed endpoints have been woken.
 	revision int64
 }
@@ -59,35 +59,18 @@ func (s slots) free() { <-s }
 
 // Run watches until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	w := &watcher{Config: config, working: make(slots, workers), probing: make(slots, probes), mailing: make(slots, mails)}
-	finishing, stop := retry.WithGrace(ctx, stopGrace)
-	defer stop()
-	var running sync.WaitGroup
-	defer running.Wait()
-	for pause := busyPause; ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pause):
-		}
-		// A database that is down is reported by all that use it, and asked again at the next look.
-		due, _ := w.takeDue(finishing)
-		pause = idlePause
-		if len(due) > 0 || len(w.working) > 0 {
-			pause = busyPause
-		}
-		for _, incident := range due {
-			w.working <- struct{}{}
-			running.Go(func() {
-				defer w.working.free()
-				w.attend(finishing, incident)
-			})
-		}
+	w := &watcher{Config: config, probing: make(slots, probes), mailing: make(slots, mails)}
+	runner := &lease.Runner[*store.Incident]{
+		Duration: leaseTime, PollInterval: pollInterval, MaxRunning: workers, StopGrace: stopGrace,
+		Idle: w.due, Acquire: w.Store.LeaseIncident, Renew: w.Store.RenewIncident, Work: w.attend,
 	}
+	runner.Run(ctx)
+	return nil
 }
 
-func (w *watcher) takeDue(ctx context.Context) ([]*store.Incident, error) {
-	ctx, cancel := context.WithTimeout(ctx, stepTime)
+// due first wakes the endpoints that have changed.
+func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
 	latest, err := w.Store.CatalogRevision(ctx)
 	if err != nil {
@@ -103,12 +86,11 @@ func (w *watcher) takeDue(ctx context.Context) ([]*store.Incident, error) {
 		}
 		w.revision = latest
 	}
-	now := time.Now()
-	return w.Store.LeaseIncidents(ctx, now, now.Add(leaseTime), cap(w.working)-len(w.working))
+	return w.Store.DueIncidents(ctx, now, limit)
 }
 
-func (w *watcher) attend(ctx context.Context, incident *store.Incident) {
-	l := &look{watcher: w, Incident: incident}
+func (w *watcher) attend(ctx context.Context, incident *store.Incident, worker string) {
+	l := &look{watcher: w, Incident: incident, worker: worker}
 	if err := l.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
 		w.Log.Warn("cannot attend to a failing endpoint; trying again shortly", "endpoint", incident.EndpointID, "error", err)
 	}

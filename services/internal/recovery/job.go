@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -13,6 +12,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/retry"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
@@ -32,6 +32,8 @@ type job struct {
 	Config
 	*store.Recovery
 	worker string
+	// replaying is set while a batch may have records on their way to Kafka.
+	replaying bool
 }
 
 // run goes over the log until a pass that began after everything had settled finds nothing left.
@@ -45,7 +47,7 @@ func (j *job) run(ctx context.Context) error {
 	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
 	for j.Status == store.JobRunning {
 		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
-		if err := j.awaitLog(ctx); err != nil {
+		if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
 			return err
 		}
 		if err := j.pass(ctx, pace); err != nil {
@@ -64,7 +66,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 	if !j.Revival || j.Replayed > 0 {
 		return nil
 	}
-	if err := j.awaitLog(ctx); err != nil {
+	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
 		return err
 	}
 	ahead := j.Missed()
@@ -137,7 +139,7 @@ func (j *job) finishBatch(ctx context.Context) error {
 	if len(j.Batch) == 0 {
 		return nil
 	}
-	if err := j.awaitLog(ctx); err != nil {
+	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
 		return err
 	}
 	originals, err := j.Store.DeliveriesByID(ctx, j.Batch)
@@ -149,6 +151,10 @@ func (j *job) finishBatch(ctx context.Context) error {
 
 // replayAll takes deliveries newest first.
 func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error {
+	// A batch that is cut off would leave replays that the log does not know of, and the next job would make them again.
+	ctx, cancel := retry.WithGrace(ctx, leaseTime/2)
+	defer cancel()
+	j.replaying = true
 	var replays []delivery.Replay
 	size := 0
 	for i, original := range slices.Backward(originals) {
@@ -169,13 +175,11 @@ func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error 
 			replays, size = nil, 0
 		}
 	}
+	j.replaying = false
 	return nil
 }
 
 func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
-	// Past its lease, the job may have another worker.
-	ctx, cancel := context.WithTimeout(ctx, leaseTime)
-	defer cancel()
 	deliveries := j.Kafka.NewBatch(ctx)
 	for _, replay := range replays {
 		deliveries.Add(j.Kafka.Prefix.DeliveryRecord(replay.Delivery))
@@ -190,19 +194,10 @@ func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
 	return log.Wait()
 }
 
-func (j *job) awaitLog(ctx context.Context) error {
-	return AwaitLog(ctx, j.Kafka, func() error { return j.save(ctx) })
-}
-
-func (j *job) lease() store.Lease {
-	return store.Lease{Worker: j.worker, Until: time.Now().Add(leaseTime)}
-}
-
 func (j *job) save(ctx context.Context) error {
-	err := j.Store.SaveRecovery(ctx, j.Recovery, j.lease())
+	err := j.Store.SaveRecovery(ctx, j.Recovery, j.worker)
 	if errors.Is(err, store.ErrNotFound) {
-		// Nothing is in flight at a save, so the endpoint's next job may begin.
-		return cmp.Or(j.Store.ReleaseRecovery(ctx, j.ID, j.worker), errNotOurs)
+		return errNotOurs
 	}
 	return err
 }

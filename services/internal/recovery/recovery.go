@@ -4,14 +4,12 @@ package recovery
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/lease"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
@@ -21,6 +19,7 @@ const (
 	leaseTime = 8 * time.Second
 	// concurrentJobs bounds one process's memory. Further jobs wait their turn.
 	concurrentJobs = 16
+	releaseTimeout = time.Second
 )
 
 // Config is what the worker needs.
@@ -32,30 +31,33 @@ type Config struct {
 
 // Run takes up jobs until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	var running sync.WaitGroup
-	defer running.Wait()
-	slots := make(chan struct{}, concurrentJobs)
-	retry.Every(ctx, lookInterval, func(ctx context.Context) {
-		for len(slots) < cap(slots) {
-			j := &job{Config: config, worker: rand.Text()}
-			var err error
-			// A database that is down is reported by all that use it, and asked again at the next look.
-			if j.Recovery, err = config.Store.LeaseRecovery(ctx, time.Now(), j.lease()); err != nil {
-				return
-			}
-			slots <- struct{}{}
-			running.Go(func() {
-				defer func() { <-slots }()
-				if err := j.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, errNotOurs) {
-					config.Log.Warn("a recovery was interrupted; it goes on shortly", "recovery", j.ID, "error", err)
-				}
-			})
-		}
-	})
+	config.runner().Run(ctx)
 	return nil
 }
 
-// AwaitLog returns once SQL has all that the log topic had at the call. It calls waiting meanwhile.
+func (c Config) runner() *lease.Runner[*store.Recovery] {
+	return &lease.Runner[*store.Recovery]{
+		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Idle: c.Store.IdleRecoveries, Acquire: c.Store.LeaseRecovery, Renew: c.Store.RenewRecovery, Work: c.work,
+	}
+}
+
+func (c Config) work(ctx context.Context, state *store.Recovery, worker string) {
+	ctx = store.WithWorkload(ctx, store.Jobs, state.Tenant)
+	j := &job{Config: c, Recovery: state, worker: worker}
+	switch err := j.run(ctx); {
+	case err == nil:
+	case ctx.Err() == nil && !errors.Is(err, errNotOurs):
+		c.Log.Warn("a recovery was interrupted; it goes on shortly", "recovery", j.ID, "error", err)
+	case !j.replaying:
+		// Nothing is in flight, so the next worker, or the endpoint's next job, need not wait for the lease to run out.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+		defer cancel()
+		_ = c.Store.ReleaseRecovery(ctx, j.ID, worker)
+	}
+}
+
+// AwaitLog returns once SQL has all that the log topic had at the call. It calls waiting meanwhile, unless that is nil.
 func AwaitLog(ctx context.Context, writer *kafka.Writer, waiting func() error) error {
 	mark, err := writer.MarkLog(ctx)
 	if err != nil {
@@ -69,6 +71,9 @@ func AwaitLog(ctx context.Context, writer *kafka.Writer, waiting func() error) e
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(lookInterval):
+		}
+		if waiting == nil {
+			continue
 		}
 		if err := waiting(); err != nil {
 			return err

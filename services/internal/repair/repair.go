@@ -4,21 +4,20 @@ package repair
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/lease"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
 	lookInterval = 500 * time.Millisecond
 	// leaseTime is how long a job lies idle after its worker died or failed.
-	leaseTime     = 8 * time.Second
-	renewInterval = time.Second
+	leaseTime = 8 * time.Second
+	// concurrentJobs is high, because a job that waits for another takes a place, and a cancellation must start at once.
+	concurrentJobs = 1000
 )
 
 // Config is what the worker needs.
@@ -49,24 +48,23 @@ var procedures = map[store.RepairKind]func(*job) procedure{
 
 // Run takes up jobs until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	var running sync.WaitGroup
-	defer running.Wait()
-	retry.Every(ctx, lookInterval, func(ctx context.Context) {
-		// A database that is down is reported by all that use it, and asked again at the next look.
-		idle, _ := config.Store.IdleRepairs(ctx, time.Now())
-		for _, candidate := range idle {
-			// During an upgrade, a newer copy may know more kinds.
-			if procedures[candidate.Kind] == nil {
-				continue
-			}
-			j := &job{Config: config, worker: rand.Text()}
-			var err error
-			if j.state, err = config.Store.LeaseRepair(ctx, candidate.ID, time.Now(), j.lease()); err == nil {
-				running.Go(func() { j.work(ctx) })
-			}
-		}
-	})
+	runner := &lease.Runner[*store.Repair]{
+		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Idle: config.idle, Acquire: config.Store.LeaseRepair, Renew: config.Store.RenewRepair, Work: config.work,
+	}
+	runner.Run(ctx)
 	return nil
+}
+
+func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs []string, err error) {
+	idle, err := c.Store.IdleRepairs(ctx, now)
+	for _, candidate := range idle {
+		// During an upgrade, a newer copy may know more kinds.
+		if procedures[candidate.Kind] != nil && len(repairIDs) < limit {
+			repairIDs = append(repairIDs, candidate.ID)
+		}
+	}
+	return repairIDs, err
 }
 
 type job struct {
@@ -75,21 +73,10 @@ type job struct {
 	worker string
 }
 
-func (j *job) work(ctx context.Context) {
-	var renewing sync.WaitGroup
-	defer renewing.Wait()
-	ctx, stop := context.WithCancel(control.WithActor(ctx, store.Actor{ID: j.state.ID, Name: "repair"}))
-	defer stop()
-	renewing.Go(func() {
-		retry.Every(ctx, renewInterval, func(ctx context.Context) {
-			// The job was cancelled, or may soon have another worker.
-			bounded, cancel := context.WithTimeout(ctx, leaseTime/2)
-			defer cancel()
-			if j.Store.RenewRepair(bounded, j.state.ID, j.lease()) != nil {
-				stop()
-			}
-		})
-	})
+func (c Config) work(ctx context.Context, state *store.Repair, worker string) {
+	// Each repair counts as a tenant, so that its queries do not use up the share of incidents and housekeeping.
+	ctx = store.WithWorkload(control.WithActor(ctx, store.Actor{ID: state.ID, Name: "repair"}), store.Jobs, state.ID)
+	j := &job{Config: c, state: state, worker: worker}
 	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
 		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)
 		_ = j.note(ctx, "trying again shortly: "+err.Error()) // The log has it.
@@ -130,10 +117,6 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 func (j *job) note(ctx context.Context, text string) error {
 	j.state.Note = text
 	return j.Store.SaveRepair(ctx, j.state, j.worker)
-}
-
-func (j *job) lease() store.Lease {
-	return store.Lease{Worker: j.worker, Until: time.Now().Add(leaseTime)}
 }
 
 // countAll adds up the batches that read gives, from the start.

@@ -44,7 +44,7 @@ type IncidentState struct {
 type Incident struct {
 	EndpointID string
 	IncidentState
-	wakes, leasedUntil int64
+	wakes int64
 }
 
 const wakeIncident = `(endpoint_id) DO UPDATE SET due_at = 1, wakes = incidents.wakes + 1`
@@ -74,42 +74,45 @@ func (s *Store) WakeChangedIncidents(ctx context.Context, revision int64) error 
 	return s.WakeIncidents(ctx, changed)
 }
 
-// LeaseIncidents takes up to limit rows that are due, the woken ones first.
-func (s *Store) LeaseIncidents(ctx context.Context, now, until time.Time, limit int) ([]*Incident, error) {
-	const due = `due_at > 0 AND due_at <= $1 AND leased_until < $1`
-	// Looking first keeps idle workers from SQLite's one writer.
-	if _, err := queryOne(ctx, s.reader, scanValue[int64], `SELECT 1 FROM incidents WHERE `+due+` LIMIT 1`, now.UnixMilli()); err != nil {
-		return nil, err
-	}
+// dueIncident is the condition that a row is due at the time $1, and that no worker holds it.
+const dueIncident = `due_at > 0 AND due_at <= $1 AND leased_until < $1`
+
+// DueIncidents lists the endpoints of up to limit rows that are due, the woken ones first.
+func (s *Store) DueIncidents(ctx context.Context, now time.Time, limit int) ([]string, error) {
+	return queryAll(ctx, s.reader, scanValue[string], `SELECT endpoint_id FROM incidents WHERE `+dueIncident+` ORDER BY due_at LIMIT $2`, now.UnixMilli(), limit)
+}
+
+// LeaseIncident takes a row, or returns ErrNotFound unless it is due.
+func (s *Store) LeaseIncident(ctx context.Context, endpointID string, now time.Time, lease Lease) (*Incident, error) {
 	scan := func(rows *sql.Rows) (*Incident, error) {
-		incident, state := &Incident{leasedUntil: until.UnixMilli()}, []byte{}
-		if err := rows.Scan(&incident.EndpointID, &state, &incident.wakes); err != nil {
+		incident, state := &Incident{EndpointID: endpointID}, []byte{}
+		if err := rows.Scan(&state, &incident.wakes); err != nil {
 			return nil, err
 		}
 		return incident, json.Unmarshal(state, &incident.IncidentState)
 	}
-	return queryAll(ctx, s.writer, scan, `UPDATE incidents SET leased_until = $2 WHERE `+due+` AND endpoint_id IN (
-		SELECT endpoint_id FROM incidents WHERE `+due+` ORDER BY due_at LIMIT $3`+s.dialect.skipLocked("incidents")+`)
-		RETURNING endpoint_id, state, wakes`, now.UnixMilli(), until.UnixMilli(), limit)
+	return queryOne(ctx, s.writer, scan, `UPDATE incidents SET worker = $2, leased_until = $3
+		WHERE endpoint_id = $4 AND `+dueIncident+` RETURNING state, wakes`, now.UnixMilli(), lease.Worker, toMillis(lease.Until), endpointID)
 }
 
-// SaveIncident stores the state and renews the lease. It returns ErrNotFound if another worker has the row.
-func (s *Store) SaveIncident(ctx context.Context, incident *Incident, until time.Time) error {
-	return s.updateIncident(ctx, incident, until, "")
+// SaveIncident stores the state. It returns ErrNotFound if another worker has the row.
+func (s *Store) SaveIncident(ctx context.Context, incident *Incident, worker string) error {
+	return s.updateIncident(ctx, incident, worker, "")
 }
 
 // ReleaseIncident is SaveIncident at the end of a look. A zero next waits until the row is woken.
-func (s *Store) ReleaseIncident(ctx context.Context, incident *Incident, next time.Time) error {
-	return s.updateIncident(ctx, incident, time.Time{}, fmt.Sprintf(`, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, toMillis(next)))
+func (s *Store) ReleaseIncident(ctx context.Context, incident *Incident, worker string, next time.Time) error {
+	return s.updateIncident(ctx, incident, worker,
+		fmt.Sprintf(`, leased_until = 0, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, toMillis(next)))
 }
 
-func (s *Store) updateIncident(ctx context.Context, incident *Incident, until time.Time, more string) error {
+func (s *Store) updateIncident(ctx context.Context, incident *Incident, worker, more string) error {
 	state, err := json.Marshal(incident.IncidentState)
 	if err != nil {
 		return err
 	}
-	incident.leasedUntil, err = queryOne(ctx, s.writer, scanValue[int64], `UPDATE incidents SET state = $1, leased_until = $2`+more+`
-		WHERE endpoint_id = $3 AND leased_until = $4 RETURNING leased_until`, string(state), toMillis(until), incident.EndpointID, incident.leasedUntil)
+	_, err = queryOne(ctx, s.writer, scanValue[string], `UPDATE incidents SET state = $1`+more+`
+		WHERE endpoint_id = $2 AND worker = $3 AND leased_until > 0 RETURNING worker`, string(state), incident.EndpointID, worker)
 	return err
 }
 

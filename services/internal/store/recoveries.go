@@ -105,35 +105,28 @@ func (s *Store) CancelRecovery(ctx context.Context, tenant, id string, now time.
 	return err
 }
 
-// Lease is one worker's hold on a job.
-type Lease struct {
-	Worker string
-	Until  time.Time
+// idleRecovery is the condition that no worker holds a job at the time $1. A job
+// waits for the worker of a cancelled one, whose last batch it would replay again.
+const idleRecovery = `status = 'running' AND leased_until < $1 AND NOT EXISTS (SELECT 1 FROM recoveries other
+	WHERE other.endpoint_id = recoveries.endpoint_id AND other.status = 'cancelled' AND other.leased_until >= $1)`
+
+// IdleRecoveries lists the ids of running jobs that no worker holds.
+func (s *Store) IdleRecoveries(ctx context.Context, now time.Time, limit int) ([]string, error) {
+	return queryAll(ctx, s.reader, scanValue[string], `SELECT id FROM recoveries WHERE `+idleRecovery+` LIMIT $2`, now.UnixMilli(), limit)
 }
 
-// LeaseRecovery takes a running job that no worker holds, or returns ErrNotFound.
-// A job waits for the worker of a cancelled one, whose last batch it would replay again.
-func (s *Store) LeaseRecovery(ctx context.Context, now time.Time, lease Lease) (*Recovery, error) {
-	// Looking first keeps idle workers from SQLite's one writer.
-	id, err := queryOne(ctx, s.reader, scanValue[string], `SELECT id FROM recoveries r WHERE status = 'running' AND leased_until < $1
-		AND NOT EXISTS (SELECT 1 FROM recoveries WHERE endpoint_id = r.endpoint_id AND status = 'cancelled' AND leased_until >= $1)
-		LIMIT 1`, now.UnixMilli())
-	if err != nil {
-		return nil, err
-	}
-	return queryOne(ctx, s.writer, scanRecovery, `UPDATE recoveries SET worker = $1, leased_until = $2
-		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+recoveryColumns,
-		lease.Worker, toMillis(lease.Until), id, now.UnixMilli())
+// LeaseRecovery takes a job, or returns ErrNotFound unless it is idle.
+func (s *Store) LeaseRecovery(ctx context.Context, id string, now time.Time, lease Lease) (*Recovery, error) {
+	return queryOne(ctx, s.writer, scanRecovery, `UPDATE recoveries SET worker = $2, leased_until = $3
+		WHERE id = $4 AND `+idleRecovery+` RETURNING `+recoveryColumns, now.UnixMilli(), lease.Worker, toMillis(lease.Until), id)
 }
 
-// SaveRecovery stores a job's progress and renews its lease. It returns ErrNotFound
-// if the job was cancelled or another worker has it.
-func (s *Store) SaveRecovery(ctx context.Context, r *Recovery, lease Lease) error {
+// SaveRecovery stores a job's progress. It returns ErrNotFound if the job was cancelled or another worker has it.
+func (s *Store) SaveRecovery(ctx context.Context, r *Recovery, worker string) error {
 	_, err := queryOne(ctx, s.writer, scanValue[string], `UPDATE recoveries
-		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, leased_until = $7, until_at = $10
+		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, until_at = $7
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
-		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(lease.Until),
-		r.ID, lease.Worker, toMillis(r.Until))
+		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), toMillis(r.FinishedAt), toMillis(r.Until), r.ID, worker)
 	return err
 }
 

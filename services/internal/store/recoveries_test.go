@@ -51,21 +51,23 @@ func TestAnEndpointHasOneRunningRecovery(t *testing.T) {
 
 func TestARecoveryHasOneWorkerAtATime(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store) {
-		ctx, later := t.Context(), noon.Add(time.Hour)
-		require.NoError(t, s.CreateRecovery(ctx, newJob(noon)))
-		job, err := s.LeaseRecovery(ctx, noon, leaseFrom(noon, "a"))
+		ctx, later, job := t.Context(), noon.Add(time.Hour), newJob(noon)
+		require.NoError(t, s.CreateRecovery(ctx, job))
+		job, err := s.LeaseRecovery(ctx, job.ID, noon, leaseFrom(noon, "a"))
 		require.NoError(t, err)
 		job.Replayed, job.Batch = 2, []string{"dlv_1", "dlv_2"}
-		require.NoError(t, s.SaveRecovery(ctx, job, leaseFrom(later, "a")))
+		require.NoError(t, s.SaveRecovery(ctx, job, "a"))
+		require.NoError(t, s.RenewRecovery(ctx, job.ID, leaseFrom(later, "a")))
 		require.NoError(t, s.ReleaseRecovery(ctx, job.ID, "b"))
-		_, err = s.LeaseRecovery(ctx, later, leaseFrom(later, "b"))
-		require.ErrorIs(t, err, store.ErrNotFound, "saving renewed the lease")
+		_, err = s.LeaseRecovery(ctx, job.ID, later, leaseFrom(later, "b"))
+		require.ErrorIs(t, err, store.ErrNotFound, "the lease was renewed")
 
 		later = later.Add(time.Hour)
-		taken, err := s.LeaseRecovery(ctx, later, leaseFrom(later, "b"))
+		taken, err := s.LeaseRecovery(ctx, job.ID, later, leaseFrom(later, "b"))
 		require.NoError(t, err)
 		assert.Equal(t, job, taken)
-		require.ErrorIs(t, s.SaveRecovery(ctx, job, leaseFrom(later, "a")), store.ErrNotFound)
+		require.ErrorIs(t, s.SaveRecovery(ctx, job, "a"), store.ErrNotFound)
+		require.ErrorIs(t, s.RenewRecovery(ctx, job.ID, leaseFrom(later, "a")), store.ErrNotFound)
 	})
 }
 
@@ -73,16 +75,16 @@ func TestARecoveryWaitsForTheWorkerOfACancelledOne(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store) {
 		ctx, cancelled, next := t.Context(), newJob(noon), newJob(noon)
 		require.NoError(t, s.CreateRecovery(ctx, cancelled))
-		_, err := s.LeaseRecovery(ctx, noon, leaseFrom(noon, "a"))
+		_, err := s.LeaseRecovery(ctx, cancelled.ID, noon, leaseFrom(noon, "a"))
 		require.NoError(t, err)
 		require.NoError(t, s.CancelRecovery(ctx, "acme", cancelled.ID, noon))
-		require.ErrorIs(t, s.SaveRecovery(ctx, cancelled, leaseFrom(noon, "a")), store.ErrNotFound)
+		require.ErrorIs(t, s.SaveRecovery(ctx, cancelled, "a"), store.ErrNotFound)
 		require.NoError(t, s.CreateRecovery(ctx, next))
-		_, err = s.LeaseRecovery(ctx, noon, leaseFrom(noon, "b"))
+		_, err = s.LeaseRecovery(ctx, next.ID, noon, leaseFrom(noon, "b"))
 		require.ErrorIs(t, err, store.ErrNotFound)
 
 		require.NoError(t, s.ReleaseRecovery(ctx, cancelled.ID, "a"))
-		taken, err := s.LeaseRecovery(ctx, noon, leaseFrom(noon, "b"))
+		taken, err := s.LeaseRecovery(ctx, next.ID, noon, leaseFrom(noon, "b"))
 		require.NoError(t, err)
 		assert.Equal(t, next, taken)
 	})

@@ -114,13 +114,6 @@ func (s *Store) LeaseRepair(ctx context.Context, id string, now time.Time, lease
 		lease.Worker, toMillis(lease.Until), id, now.UnixMilli())
 }
 
-// RenewRepair returns ErrNotFound if the job has ended or another worker has it.
-func (s *Store) RenewRepair(ctx context.Context, id string, lease Lease) error {
-	_, err := queryOne(ctx, s.writer, scanValue[string], `UPDATE repairs SET leased_until = $1
-		WHERE id = $2 AND worker = $3 AND status = 'running' RETURNING id`, toMillis(lease.Until), id, lease.Worker)
-	return err
-}
-
 // SaveRepair stores a job's progress, or returns ErrNotFound as RenewRepair does.
 func (s *Store) SaveRepair(ctx context.Context, r *Repair, worker string) error {
 	_, err := queryOne(ctx, s.writer, scanValue[string], `UPDATE repairs
