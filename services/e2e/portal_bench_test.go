@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/store"
 )
 
 const (
@@ -43,10 +44,7 @@ func fillLargeLog(b *testing.B, s *rig.System) largeLog {
 	l.busy, l.disabled = endpoints[0], l.Switch(endpoints[1].ID, "disable")
 
 	database := s.Store(b)
-	for day := range largeLogDays {
-		// It gives PostgreSQL the daily partitions that a month of running would have.
-		require.NoError(b, database.Expire(b.Context(), l.start.AddDate(0, 0, day), 30*24*time.Hour))
-	}
+	addDays(b, database, l.start)
 	random := rand.New(rand.NewPCG(1, 2))
 	for first := 0; first < largeLogRows; first += fillBatch {
 		batch := make([]rig.Past, fillBatch)
@@ -58,6 +56,14 @@ func fillLargeLog(b *testing.B, s *rig.System) largeLog {
 		}
 	}
 	return l
+}
+
+// addDays gives PostgreSQL the daily partitions that a month of running would have.
+func addDays(b *testing.B, database *store.Store, start time.Time) {
+	b.Helper()
+	for day := range largeLogDays {
+		require.NoError(b, database.Expire(b.Context(), start.AddDate(0, 0, day), 30*24*time.Hour))
+	}
 }
 
 func (l largeLog) row(number int, e rig.Endpoint, random *rand.Rand) rig.Past {
@@ -116,12 +122,16 @@ func BenchmarkPortal(b *testing.B) {
 
 func timePage(b *testing.B, visitor rig.Visitor, name, path string) {
 	b.Helper()
+	timeRequests(b, name, func(b *testing.B) { rig.NewVisitor(b, visitor.Base).With(visitor.Cookie).Page(path) })
+}
+
+func timeRequests(b *testing.B, name string, request func(*testing.B)) {
+	b.Helper()
 	b.Run(name, func(b *testing.B) {
-		visitor := rig.NewVisitor(b, visitor.Base).With(visitor.Cookie)
 		samples := make([]float64, pageSamples)
 		for i := range samples {
 			began := time.Now()
-			visitor.Page(path)
+			request(b)
 			samples[i] = time.Since(began).Seconds() * 1e3
 		}
 		slices.Sort(samples)

@@ -2,6 +2,7 @@ package projector
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -10,7 +11,8 @@ import (
 )
 
 const (
-	longestExpiryInterval = time.Minute
+	// pruneInterval is long, because pruning looks at every stream.
+	pruneInterval = 6 * time.Hour
 	// deletionWatch is how long after an endpoint's deletion its pending deliveries
 	// are looked for. Any that the log learns of later end when they come due.
 	deletionWatch = time.Minute
@@ -20,20 +22,31 @@ const (
 func (p projector) keepHouse(ctx context.Context) {
 	ctx = store.WithWorkload(ctx, store.Jobs, "")
 	var loops sync.WaitGroup
-	loops.Go(func() { p.expireRegularly(ctx) })
+	loops.Go(func() { p.repeat(ctx, time.Minute, "remove old log rows", p.expire) })
+	loops.Go(func() { p.repeat(ctx, time.Minute, "index the log", p.Store.IndexWideFilters) })
+	loops.Go(func() { p.repeat(ctx, pruneInterval, "remove what the log no longer refers to", p.prune) })
 	loops.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
 	loops.Go(func() { retry.Every(ctx, time.Second, p.purgeErased) })
 	loops.Wait()
 }
 
-func (p projector) expireRegularly(ctx context.Context) {
-	expire := func(ctx context.Context) {
-		if err := p.Store.Expire(ctx, time.Now(), p.Retention); err != nil && ctx.Err() == nil {
-			p.Log.Warn("cannot remove old log rows; trying again later", "error", err)
+// repeat does a chore at once, and then at each interval, or more often if the log is kept for less.
+func (p projector) repeat(ctx context.Context, interval time.Duration, what string, chore func(context.Context) error) {
+	once := func(ctx context.Context) {
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			p.Log.Warn("cannot "+what+"; trying again later", "error", err)
 		}
 	}
-	expire(ctx)
-	retry.Every(ctx, min(p.Retention, longestExpiryInterval), expire)
+	once(ctx)
+	retry.Every(ctx, min(p.Retention, interval), once)
+}
+
+func (p projector) expire(ctx context.Context) error {
+	return p.Store.Expire(ctx, time.Now(), p.Retention)
+}
+
+func (p projector) prune(ctx context.Context) error {
+	return errors.Join(p.Store.PruneStreams(ctx), p.Store.PruneTombstones(ctx, time.Now()))
 }
 
 func (p projector) failPendingOfDeleted(ctx context.Context) {

@@ -5,8 +5,10 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -22,10 +24,14 @@ const loadRows = 5000
 type Catalog struct {
 	store *store.Store
 
-	// refreshing is held by the one refresh that may run, and guards revision. A
+	// refreshing is held by the one refresh that may run, and guards revision and pruned. A
 	// mutex would keep a caller with a deadline behind a query that hangs.
 	refreshing *semaphore.Weighted
 	revision   int64
+	// pruned is the store's PrunedRevision, up to which missed deletions have been made up for.
+	pruned int64
+
+	tombstones *tombstones
 
 	mu            sync.RWMutex
 	byID          map[string]*endpoint.Endpoint
@@ -40,6 +46,7 @@ func New(s *store.Store) *Catalog {
 	return &Catalog{
 		store:      s,
 		refreshing: semaphore.NewWeighted(1),
+		tombstones: newTombstones(),
 		byID:       map[string]*endpoint.Endpoint{},
 		byTenant:   map[string][]*endpoint.Endpoint{},
 	}
@@ -51,6 +58,20 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
 	}
 	defer c.refreshing.Release(1)
+	// Taken first: an endpoint that was asked for before this refresh was created before it.
+	unknown := c.tombstones.takeUnknown()
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	for _, id := range unknown {
+		if c.live(id) == nil {
+			c.tombstones.add(id, time.Now())
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) refresh(ctx context.Context) error {
 	latest, err := c.store.CatalogRevision(ctx)
 	if err != nil {
 		return fmt.Errorf("read the catalogue's revision: %w", err)
@@ -77,6 +98,9 @@ func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 		if err != nil {
 			return fmt.Errorf("read cancellations: %w", err)
 		}
+		if err := c.dropPruned(ctx); err != nil {
+			return fmt.Errorf("look for deletions that were missed: %w", err)
+		}
 		if len(changed) == 0 {
 			c.revision = latest
 		}
@@ -92,8 +116,39 @@ func (c *Catalog) Changes() int {
 	return c.changes
 }
 
-// Endpoint returns an endpoint, its tombstone, or nil if it is unknown.
+// dropPruned removes the endpoints whose tombstones the store dropped before the catalogue had read them.
+func (c *Catalog) dropPruned(ctx context.Context) error {
+	pruned, err := c.store.PrunedRevision(ctx)
+	if err != nil || pruned <= max(c.revision, c.pruned) {
+		return err
+	}
+	live, err := c.store.LiveEndpointIDs(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	gone := maps.Clone(c.byID)
+	for _, id := range live {
+		delete(gone, id)
+	}
+	for id := range gone {
+		c.remove(id)
+	}
+	c.pruned = pruned
+	return nil
+}
+
+// Endpoint returns an endpoint, its tombstone, or nil if it is unknown. A tombstone has only ID and DeletedAt.
+// An id that is still unknown after the next Refresh has a tombstone from then on.
 func (c *Catalog) Endpoint(id string) *endpoint.Endpoint {
+	if e := c.live(id); e != nil {
+		return e
+	}
+	return c.tombstones.find(id)
+}
+
+func (c *Catalog) live(id string) *endpoint.Endpoint {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.byID[id]
@@ -132,14 +187,26 @@ func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cance
 	c.erased, c.cancellations = erased, cancellations
 	c.changes++
 	for _, e := range changed {
-		if old := c.byID[e.ID]; old != nil {
-			c.byTenant[e.Tenant] = slices.DeleteFunc(c.byTenant[e.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
+		c.remove(e.ID)
+		if e.Deleted() {
+			c.tombstones.add(e.ID, e.DeletedAt)
+		} else {
+			c.byID[e.ID], c.byTenant[e.Tenant] = e, append(c.byTenant[e.Tenant], e)
 		}
-		if !e.Deleted() {
-			c.byTenant[e.Tenant] = append(c.byTenant[e.Tenant], e)
-		}
-		c.byID[e.ID] = e
 		c.revision = e.Revision
+	}
+}
+
+// remove needs the lock.
+func (c *Catalog) remove(id string) {
+	old := c.byID[id]
+	if old == nil {
+		return
+	}
+	delete(c.byID, id)
+	c.byTenant[old.Tenant] = slices.DeleteFunc(c.byTenant[old.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
+	if len(c.byTenant[old.Tenant]) == 0 {
+		delete(c.byTenant, old.Tenant)
 	}
 }
 
@@ -151,7 +218,7 @@ func (c *Catalog) reload(ctx context.Context, latest int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.byID, c.byTenant, c.revision = fresh.byID, fresh.byTenant, fresh.revision
+	c.byID, c.byTenant, c.revision, c.pruned = fresh.byID, fresh.byTenant, fresh.revision, fresh.pruned
 	c.erased, c.cancellations = fresh.erased, fresh.cancellations
 	c.changes++
 	return nil

@@ -101,8 +101,3 @@ func (s *Store) EventsByID(ctx context.Context, id, tenant string, page Page) (L
 
 // deliveriesPerEvent bounds a page of events that each went to a thousand endpoints.
 const deliveriesPerEvent = 250
-
-// LoggedTenantAfter is the next tenant, by name, that has had deliveries.
-func (s *Store) LoggedTenantAfter(ctx context.Context, tenant string) (string, error) {
-	return queryOne(ctx, s.reader, scanValue[string], `SELECT tenant FROM streams WHERE tenant > $1 ORDER BY tenant LIMIT 1`, tenant)
-}

@@ -110,3 +110,9 @@ func (postgres) matching(condition string) string {
 }
 
 func (postgres) skipLocked(table string) string { return " FOR UPDATE OF " + table + " SKIP LOCKED" }
+
+func (postgres) excludeWriters(ctx context.Context, tx *sql.Tx, table string) error {
+	// New writers queue behind the wait for the lock.
+	_, err := tx.ExecContext(ctx, `SET LOCAL lock_timeout = '5s'; LOCK TABLE `+table+` IN SHARE ROW EXCLUSIVE MODE`)
+	return err
+}

@@ -59,7 +59,7 @@ func queryOne[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, e
 	return all[0], nil
 }
 
-func scanValue[T string | int64 | []byte](rows *sql.Rows) (value T, err error) {
+func scanValue[T string | int64 | bool | []byte](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
 }

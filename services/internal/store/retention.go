@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/ids"
 )
 
@@ -68,23 +70,34 @@ func (s *Store) removeOld(ctx context.Context, now, cutoff time.Time) (err error
 // FailPendingOfDeleted ends the pending deliveries of endpoints deleted since the
 // given time. The sender logs the same result, but only when each comes due.
 func (s *Store) FailPendingOfDeleted(ctx context.Context, since time.Time) error {
-	deleted, err := queryAll(ctx, s.reader, scanValue[string],
-		`SELECT id FROM endpoints WHERE deleted_at > 0 AND deleted_at >= $1`, since.UnixMilli())
+	deleted, err := queryAll(ctx, s.reader, scanEndpoint, selectEndpoints+`WHERE deleted_at > 0 AND deleted_at >= $1`, since.UnixMilli())
 	if err != nil {
 		return fmt.Errorf("list deleted endpoints: %w", err)
 	}
-	statement := fmt.Sprintf(`UPDATE deliveries SET status = %d, reason = %d, next_attempt_at = 0 WHERE id IN (
-		SELECT d.id FROM endpoints e CROSS JOIN streams s CROSS JOIN deliveries d
-		WHERE e.id = $1 AND s.tenant = e.tenant AND s.endpoint_id = e.id
-			AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type AND d.status = %d LIMIT %d%s)`,
-		hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryReason_DELIVERY_REASON_ENDPOINT_DELETED,
-		hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING, chunkRows, s.dialect.skipLocked("d"))
-	for _, id := range deleted {
-		if err := s.changeInChunks(ctx, statement, id); err != nil {
-			return fmt.Errorf("end the deliveries of %s: %w", id, err)
+	for _, e := range deleted {
+		if err := s.failPending(ctx, e); err != nil {
+			return fmt.Errorf("end the deliveries of %s: %w", e.ID, err)
 		}
 	}
 	return nil
+}
+
+func (s *Store) failPending(ctx context.Context, deleted *endpoint.Endpoint) error {
+	filter := DeliveryFilter{Tenant: deleted.Tenant, EndpointID: deleted.ID, Statuses: []delivery.Status{delivery.Pending}}
+	for after := ""; ; {
+		found, err := s.OldestDeliveries(ctx, filter, after, boundValues)
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		var args arguments
+		statement := fmt.Sprintf(`UPDATE deliveries SET status = %d, reason = %d, next_attempt_at = 0 WHERE id IN (%[3]s) AND id IN (
+			SELECT id FROM deliveries d WHERE id IN (%[3]s) AND status = %d%s)`,
+			delivery.Failed, delivery.EndpointDeleted, args.bindAll(found), delivery.Pending, s.dialect.skipLocked("d"))
+		if _, err := s.writer.ExecContext(ctx, statement, args...); err != nil {
+			return err
+		}
+		after = found[len(found)-1]
+	}
 }
 
 func (s *Store) changeInChunks(ctx context.Context, statement string, args ...any) error {

@@ -42,9 +42,7 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, page Page
 	var fetched []*Delivery
 	// Deliveries whose payload has not arrived drop out, so it may take more than one round.
 	for before := page.before(); len(fetched) < page.fetch(); {
-		var args arguments
-		query := s.firstMatches(filter.ranges(&args, "", before), "DESC", page.fetch())
-		matches, err := queryAll(ctx, s.reader, scanValue[string], query, args...)
+		matches, err := s.firstMatches(ctx, filter, "", before, "DESC", page.fetch())
 		if err != nil {
 			return List[*Delivery]{}, fmt.Errorf("search deliveries: %w", err)
 		}
@@ -63,9 +61,7 @@ func (s *Store) Deliveries(ctx context.Context, filter DeliveryFilter, page Page
 
 // OldestDeliveries returns the ids of the oldest matches after the given id, which may be empty.
 func (s *Store) OldestDeliveries(ctx context.Context, filter DeliveryFilter, after string, limit int) ([]string, error) {
-	var args arguments
-	ranges := filter.ranges(&args, after, afterAllIDs)
-	return queryAll(ctx, s.reader, scanValue[string], s.firstMatches(ranges, "ASC", limit), args...)
+	return s.firstMatches(ctx, filter, after, afterAllIDs, "ASC", limit)
 }
 
 // NewestCreation is when the newest match was created, or zero if there is none.
@@ -79,9 +75,7 @@ func (s *Store) OldestCreation(ctx context.Context, filter DeliveryFilter) (time
 }
 
 func (s *Store) firstCreation(ctx context.Context, filter DeliveryFilter, order string) (time.Time, error) {
-	var args arguments
-	query := s.firstMatches(filter.ranges(&args, "", afterAllIDs), order, 1)
-	found, err := queryAll(ctx, s.reader, scanValue[string], query, args...)
+	found, err := s.firstMatches(ctx, filter, "", afterAllIDs, order, 1)
 	if len(found) == 0 {
 		return time.Time{}, err
 	}
@@ -91,33 +85,37 @@ func (s *Store) firstCreation(ctx context.Context, filter DeliveryFilter, order 
 
 // CountDeliveries counts the matches, and gives up at atMost.
 func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMost int64) (int64, error) {
+	wide, err := s.isWide(ctx, filter)
+	if err != nil {
+		return 0, err
+	}
 	var args arguments
-	ranges := filter.ranges(&args, "", afterAllIDs)
+	ranges := filter.ranges(&args, "", afterAllIDs, wide)
 	return queryOne(ctx, s.reader, scanValue[int64], fmt.Sprintf(`SELECT count(*) FROM (
 		SELECT 1 FROM %s CROSS JOIN %s WHERE %s LIMIT %d) AS counted`,
 		ranges.from, s.dialect.matching(ranges.inside), ranges.where, atMost), args...)
 }
 
-// EventTypes lists, in order, the types that a tenant has had deliveries of.
-func (s *Store) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
-	return queryAll(ctx, s.reader, scanValue[string],
-		`SELECT DISTINCT event_type FROM streams WHERE tenant = $1 ORDER BY event_type LIMIT $2`, tenant, limit)
-}
-
-// firstMatches selects the ids of the first matches in an order. It takes the first few of
-// each index range that the filter covers, and merges them, so that no filter
+// firstMatches returns the ids of the first matches between two ids, in an order. It takes the
+// first few of each index range that the filter covers, and merges them, so that no filter
 // reads past rows that it does not want, however many there are.
-func (s *Store) firstMatches(ranges indexRanges, order string, limit int) string {
+func (s *Store) firstMatches(ctx context.Context, filter DeliveryFilter, after, before, order string, limit int) ([]string, error) {
+	wide, err := s.isWide(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	var args arguments
+	ranges := filter.ranges(&args, after, before, wide)
 	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT %d", ranges.inside, order, limit)
-	return fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
-		ranges.from, s.dialect.lateral(first), ranges.where, order, limit)
+	return queryAll(ctx, s.reader, scanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
+		ranges.from, s.dialect.lateral(first), ranges.where, order, limit), args...)
 }
 
 // indexRanges describes a set of index ranges: from and where yield one row for
 // each, and inside is the condition on a delivery, named d, to lie in that one.
 type indexRanges struct{ from, where, inside string }
 
-func (f DeliveryFilter) ranges(args *arguments, after, before string) indexRanges {
+func (f DeliveryFilter) ranges(args *arguments, after, before string, wide bool) indexRanges {
 	if !f.Until.IsZero() {
 		before = min(before, ids.Delivery.Floor(f.Until))
 	}
@@ -147,16 +145,21 @@ func (f DeliveryFilter) ranges(args *arguments, after, before string) indexRange
 		r.where += equalIfSet(args, "e.event_type", f.EventType)
 		// The concatenation keeps planners on the index of events, which is far narrower.
 		r.inside += " AND d.event_ref = e.ref" + equalIfSet(args, "d.endpoint_id || ''", f.EndpointID)
-	case f.EndpointID != "" || f.EventType != "":
+	case !wide && (f.EndpointID != "" || f.EventType != ""):
 		r.from = "streams s CROSS JOIN " + r.from
-		r.where = "s.tenant = " + args.bind(f.Tenant)
-		r.where += equalIfSet(args, "s.endpoint_id", f.EndpointID) + equalIfSet(args, "s.event_type", f.EventType)
+		r.where = f.scope(args, "s")
 		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
 	default:
 		r.where = "TRUE"
-		r.inside += " AND d.tenant = " + args.bind(f.Tenant)
+		r.inside += " AND " + f.scope(args, "d")
 	}
 	return r
+}
+
+// scope is the condition on a table's tenant, endpoint and type.
+func (f DeliveryFilter) scope(args *arguments, table string) string {
+	return table + ".tenant = " + args.bind(f.Tenant) +
+		equalIfSet(args, table+".endpoint_id", f.EndpointID) + equalIfSet(args, table+".event_type", f.EventType)
 }
 
 // states lists the pairs of status and replayed flag that the filter takes.

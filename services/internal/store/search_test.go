@@ -56,10 +56,37 @@ func fillLog(t *testing.T, s *store.Store, endpoints map[string][]string) []sear
 	return all
 }
 
+// manyStreams is more than a search merges.
+const manyStreams = 60
+
+// widen gives the endpoint many types, and the type many endpoints, before all else in the log. It returns them newest first.
+func widen(t *testing.T, s *store.Store, endpointID, eventType string) (all []searchable) {
+	t.Helper()
+	var entries []*hookferryv1.LogEntry
+	for i := range 2 * manyStreams {
+		at := noon.Add(-time.Duration(i+1) * time.Second)
+		e, state := newEvent("acme", at), newState(at, statuses[i/2%len(statuses)])
+		if e.Type, state.EndpointId = fmt.Sprint("rare", i), endpointID; i%2 == 0 {
+			e.Type, state.EndpointId = eventType, ids.Endpoint.New(noon)
+		}
+		all, entries = append(all, searchable{e, state, at}), append(entries, e.first(state))
+	}
+	project(t, s, entries...)
+	return all
+}
+
 func TestEveryCombinationOfFiltersPagesThroughItsMatches(t *testing.T) {
+	t.Run("before wide filters are indexed", func(t *testing.T) { checkFilters(t, false) })
+	t.Run("after", func(t *testing.T) { checkFilters(t, true) })
+}
+
+func checkFilters(t *testing.T, indexed bool) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store) {
 		first, second, theirs := ids.Endpoint.New(noon), ids.Endpoint.New(noon), ids.Endpoint.New(noon)
-		all := fillLog(t, s, map[string][]string{"acme": {first, second}, "other": {theirs}})
+		all := append(fillLog(t, s, map[string][]string{"acme": {first, second}, "other": {theirs}}), widen(t, s, first, "type0")...)
+		if indexed {
+			require.NoError(t, s.IndexWideFilters(t.Context()))
+		}
 		rapid.Check(t, func(draw *rapid.T) {
 			oneOf := func(label string, values ...string) string { return rapid.SampledFrom(values).Draw(draw, label) }
 			moment := func(label string) time.Time {

@@ -125,6 +125,15 @@ func (sqlite) matching(condition string) string { return "deliveries d ON " + co
 
 func (sqlite) skipLocked(string) string { return "" }
 
+// excludeWriters has nothing to do, because there is one writer.
+func (sqlite) excludeWriters(context.Context, *sql.Tx, string) error { return nil }
+
+// addIndex holds up the log and changes to endpoints. Deliveries only read this file.
+func (s sqlite) addIndex(ctx context.Context, wanted index) error {
+	_, err := s.writer.ExecContext(ctx, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON deliveries (%s)`, wanted.name, wanted.columns))
+	return err
+}
+
 func (sqlite) addDays(context.Context, database, time.Time) error { return nil }
 
 func (sqlite) dropDays(_ context.Context, _ database, _ agingTable, cutoff time.Time) (time.Time, error) {

@@ -43,6 +43,10 @@ type dialect interface {
 	matching(condition string) string
 	// skipLocked ends a subquery that picks rows of the given table to change.
 	skipLocked(table string) string
+	// excludeWriters waits for the transactions that write to the table, and keeps others out until tx ends.
+	excludeWriters(ctx context.Context, tx *sql.Tx, table string) error
+	// addIndex builds an index on the deliveries, unless it is there.
+	addIndex(ctx context.Context, wanted index) error
 	// addDays makes room for the coming days' rows.
 	addDays(ctx context.Context, db database, now time.Time) error
 	// dropDays drops in bulk what it can of the rows created before cutoff. It

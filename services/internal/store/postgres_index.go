@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// indexLock is the advisory lock that one process holds while it builds an index.
+const indexLock = partitionsLock + 1
+
+// addIndex builds the index one partition at a time, beside reads and writes, and goes on where an earlier call was
+// cut off. PostgreSQL cannot do that for a partitioned table by itself, but it does give new partitions the index.
+func (p postgres) addIndex(ctx context.Context, wanted index) error {
+	conn, err := p.pools.of(ctx).Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if complete, err := isValidIndex(ctx, conn, wanted.name); err != nil || complete {
+		return err
+	}
+	// Ending the session frees the lock, however the work ends.
+	defer func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }()
+	if locked, err := queryOne(ctx, conn, scanValue[bool], `SELECT pg_try_advisory_lock($1)`, indexLock); err != nil || !locked {
+		return err
+	}
+	if err := changePartitions(ctx, conn, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON ONLY deliveries (%s)`, wanted.name, wanted.columns)); err != nil {
+		return err
+	}
+	// The newest days are read the most.
+	lacking, err := queryAll(ctx, conn, scanValue[string], `SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid
+		WHERE inhparent = 'deliveries'::regclass AND inhrelid NOT IN (
+			SELECT indrelid FROM pg_inherits JOIN pg_index ON indexrelid = inhrelid WHERE inhparent = $1::text::regclass)
+		ORDER BY 1 DESC`, wanted.name)
+	for _, partition := range lacking {
+		err = errors.Join(err, indexPartition(ctx, conn, wanted, partition))
+	}
+	return err
+}
+
+func indexPartition(ctx context.Context, conn *sql.Conn, parent index, partition string) error {
+	name := parent.name + strings.TrimPrefix(partition, "deliveries")
+	built, err := isValidIndex(ctx, conn, name)
+	if err != nil {
+		return err
+	}
+	if !built {
+		// A build that was cut off leaves an invalid index.
+		if _, err := conn.ExecContext(ctx, `DROP INDEX CONCURRENTLY IF EXISTS `+name); err != nil {
+			return err
+		}
+		if _, err := conn.ExecContext(ctx, fmt.Sprintf(`CREATE INDEX CONCURRENTLY %s ON %s (%s)`, name, partition, parent.columns)); err != nil {
+			return err
+		}
+	}
+	return changePartitions(ctx, conn, fmt.Sprintf(`ALTER INDEX %s ATTACH PARTITION %s`, parent.name, name))
+}
+
+// isValidIndex holds for a partitioned index once every partition has its part.
+func isValidIndex(ctx context.Context, db querier, name string) (bool, error) {
+	return queryOne(ctx, db, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)`, name)
+}
