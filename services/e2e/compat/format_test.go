@@ -2,9 +2,11 @@ package compat_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"path/filepath"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -46,7 +48,7 @@ func (f format) path(name string) string { return filepath.Join(string(f), name)
 // start keeps the data from expiring, however old it has become.
 func (f format) start(t *testing.T, flags ...string) *rig.System {
 	t.Helper()
-	return rig.Start(t, append(flags, "--config="+f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h")...)
+	return rig.Start(t, append([]string{"--config=" + f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h"}, flags...)...)
 }
 
 // open runs dev on a data folder, with the encryption key that is kept there.
@@ -88,4 +90,24 @@ func load[T any](t *testing.T, path string) (value T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal(read(t, path), &value))
 	return value
+}
+
+// checkWhole requires that a system on a release's data answers as the release did, and sends what waited there.
+func checkWhole(t *testing.T, s *rig.System, was witness) {
+	t.Helper()
+	awaitAnswers(t, s, was.Primary)
+	awaitAnswers(t, s, was.Log)
+	withOldKey := rig.NewRequest(t, s.API, "GET "+tenantPath+"/endpoints", "")
+	withOldKey.Header.Set("Authorization", "Bearer "+was.Key)
+	assert.Equal(t, http.StatusOK, rig.Send(t, withOldKey).Status)
+
+	acme := s.Tenant(t, "acme")
+	logged := len(acme.Deliveries(""))
+	for _, paused := range was.Paused {
+		receiver := resume(t, s, paused.ID)
+		awaitRequests(t, receiver, paused.Due)
+		acme.Await(len(paused.Due), "status=delivered&endpoint_id="+paused.ID)
+		assert.Len(t, receiver.Arrivals(), len(paused.Due), "what was finished is not sent again")
+	}
+	assert.Len(t, acme.Deliveries(""), logged, "no event is read again")
 }

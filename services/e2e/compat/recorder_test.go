@@ -30,7 +30,14 @@ func TestRecord(t *testing.T) {
 	require.NoError(t, archive.AddFS(os.DirFS(folder)))
 	require.NoError(t, archive.Close())
 
-	s = f.open(t, folder)
+	noteDue(t, f.open(t, folder), was)
+	save(t, f.path("witness.json"), was)
+	save(t, f.path("records.json"), records)
+	require.NoError(t, os.WriteFile(f.path("dev.zip"), zipped.Bytes(), 0o644))
+}
+
+// noteDue resumes the paused endpoints, and notes what each is sent.
+func noteDue(t *testing.T, s *rig.System, was witness) {
 	for i, paused := range was.Paused {
 		waiting := len(s.Tenant(t, "acme").Deliveries("status=pending&endpoint_id=" + paused.ID))
 		require.Positive(t, waiting)
@@ -38,9 +45,6 @@ func TestRecord(t *testing.T) {
 			was.Paused[i].Due = append(was.Paused[i].Due, requestOf(got))
 		}
 	}
-	save(t, f.path("witness.json"), was)
-	save(t, f.path("records.json"), records)
-	require.NoError(t, os.WriteFile(f.path("dev.zip"), zipped.Bytes(), 0o644))
 }
 
 func readAll(t *testing.T, s *rig.System) (records []record) {
