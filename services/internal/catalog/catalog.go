@@ -1,4 +1,4 @@
-// Package catalog keeps a copy of all endpoints in memory, so that delivering
+// Package catalog keeps a copy of all live endpoints in memory, so that delivering
 // needs no query of its own.
 package catalog
 
@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -31,8 +30,6 @@ type Catalog struct {
 	// pruned is the store's PrunedRevision, up to which missed deletions have been made up for.
 	pruned int64
 
-	tombstones *tombstones
-
 	mu            sync.RWMutex
 	byID          map[string]*endpoint.Endpoint
 	byTenant      map[string][]*endpoint.Endpoint
@@ -46,7 +43,6 @@ func New(s *store.Store) *Catalog {
 	return &Catalog{
 		store:      s,
 		refreshing: semaphore.NewWeighted(1),
-		tombstones: newTombstones(),
 		byID:       map[string]*endpoint.Endpoint{},
 		byTenant:   map[string][]*endpoint.Endpoint{},
 	}
@@ -58,20 +54,6 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
 	}
 	defer c.refreshing.Release(1)
-	// Taken first: an endpoint that was asked for before this refresh was created before it.
-	unknown := c.tombstones.takeUnknown()
-	if err := c.refresh(ctx); err != nil {
-		return err
-	}
-	for _, id := range unknown {
-		if c.live(id) == nil {
-			c.tombstones.add(id, time.Now())
-		}
-	}
-	return nil
-}
-
-func (c *Catalog) refresh(ctx context.Context) error {
 	latest, err := c.store.CatalogRevision(ctx)
 	if err != nil {
 		return fmt.Errorf("read the catalogue's revision: %w", err)
@@ -139,16 +121,8 @@ func (c *Catalog) dropPruned(ctx context.Context) error {
 	return nil
 }
 
-// Endpoint returns an endpoint, its tombstone, or nil if it is unknown. A tombstone has only ID and DeletedAt.
-// An id that is still unknown after the next Refresh has a tombstone from then on.
+// Endpoint is nil for one that was deleted, or created since the last Refresh began.
 func (c *Catalog) Endpoint(id string) *endpoint.Endpoint {
-	if e := c.live(id); e != nil {
-		return e
-	}
-	return c.tombstones.find(id)
-}
-
-func (c *Catalog) live(id string) *endpoint.Endpoint {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.byID[id]
@@ -188,9 +162,7 @@ func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cance
 	c.changes++
 	for _, e := range changed {
 		c.remove(e.ID)
-		if e.Deleted() {
-			c.tombstones.add(e.ID, e.DeletedAt)
-		} else {
+		if !e.Deleted() {
 			c.byID[e.ID], c.byTenant[e.Tenant] = e, append(c.byTenant[e.Tenant], e)
 		}
 		c.revision = e.Revision

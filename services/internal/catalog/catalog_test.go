@@ -69,7 +69,7 @@ func TestSubscribersMatchTenantAndType(t *testing.T) {
 	})
 }
 
-func TestChangesReplaceAndDeletionLeavesATombstone(t *testing.T) {
+func TestChangesReplaceAndDeletionRemoves(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
 		id := create(t, s, "acme", "order.*")
 		require.NoError(t, c.Refresh(t.Context()))
@@ -84,7 +84,7 @@ func TestChangesReplaceAndDeletionLeavesATombstone(t *testing.T) {
 		update(t, s, id, func(e *endpoint.Endpoint) { e.DeletedAt = time.Now() })
 		require.NoError(t, c.Refresh(t.Context()))
 		assert.Empty(t, subscribers(c, "acme", "user.created"))
-		assert.True(t, c.Endpoint(id).Deleted())
+		assert.Nil(t, c.Endpoint(id))
 	})
 }
 

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -35,34 +34,13 @@ func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) 
 	})
 }
 
-// The sender refreshes for each delivery whose endpoint is unknown.
-func TestAnUnknownEndpointHasATombstoneAfterOneRefresh(t *testing.T) {
+func TestDeletedEndpointsTakeNoMemory(t *testing.T) {
 	s := storetest.SQLite(t)
-	c, created := New(s), create(t, s, "acme")
-	require.Nil(t, c.Endpoint("ep_forgotten"))
-	require.Nil(t, c.Endpoint(created))
+	c, known := New(s), create(t, s, "acme")
 	require.NoError(t, c.Refresh(t.Context()))
-	assert.True(t, c.Endpoint("ep_forgotten").Deleted())
-	assert.False(t, c.Endpoint(created).Deleted())
-
-	require.Nil(t, c.Endpoint("ep_other"))
-	require.NoError(t, s.Close())
-	require.Error(t, c.Refresh(t.Context()))
-	assert.Nil(t, c.Endpoint("ep_other"), "a failed refresh proves nothing")
-}
-
-func TestDeletedEndpointsTakeBoundedMemory(t *testing.T) {
-	c := New(nil)
-	for i := range 2 * maxTombstones {
-		live := endpoint.Endpoint{ID: fmt.Sprint("ep_", i), Tenant: fmt.Sprint("tenant-", i)}
-		deleted := live
-		deleted.Delete(time.Now())
-		c.apply([]*endpoint.Endpoint{&live, &deleted}, nil, c.Cancellations())
-		require.True(t, c.Endpoint(live.ID).Deleted())
-		c.Endpoint(fmt.Sprint("ep_never_", i))
-	}
+	remove(t, s, known)
+	remove(t, s, create(t, s, "acme"))
+	require.NoError(t, c.Refresh(t.Context()))
 	assert.Empty(t, c.byID)
 	assert.Empty(t, c.byTenant)
-	assert.Len(t, c.tombstones.byID, maxTombstones)
-	assert.Len(t, c.tombstones.unknown, maxTombstones)
 }
