@@ -11,7 +11,7 @@ INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./serv
 FUZZTIME ?= 20s
 
 # Every build tag that the tests use.
-TAGS = integration,browser,chaos,compat,deploy,examples,record
+TAGS = integration,browser,chaos,compat,deploy,examples,record,upgrade
 
 # An archive has these, and whatever else the docs link to.
 DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
@@ -19,13 +19,16 @@ DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
 OASDIFF_VERSION = v1.39.0
 OASDIFF = $(CACHE)/oasdiff-$(OASDIFF_VERSION)/oasdiff
+# The release that test-upgrade starts from.
+RELEASE = 182c1e9
+RELEASED = $(CACHE)/release-$(RELEASE)/hookferry
 AXE_VERSION = 4.14.1
 AXE = $(CACHE)/axe-core-$(AXE_VERSION).min.js
 REQUIREMENTS = examples/producers/requirements.txt services/e2e/browser/requirements.txt
 # Named after the pins and the interpreter, so that a change of either installs anew.
 PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - $(REQUIREMENTS) | cksum | cut -d' ' -f1)
 
-.PHONY: help build run test test-integration test-browser test-examples check-deploy check-compat baseline chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
+.PHONY: help build run test test-integration test-upgrade test-browser test-examples check-deploy check-compat baseline chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +46,16 @@ test: ## Run the tests that need only Go
 
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven, curl and both servers)
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 15m $(INTEGRATION)
+
+test-upgrade: $(RELEASED) ## Replace the last release's services one by one, under load (needs what test-integration does, and the git history)
+	.ci/with-services go test -tags integration,upgrade -count 1 ./services/e2e/upgrade -release $(RELEASED)
+
+$(RELEASED):
+	rm -rf $(@D)
+	mkdir -p $(@D)/source
+	git archive --output $(@D)/source/all.tar $(RELEASE)
+	cd $(@D)/source && tar -xf all.tar && go build -buildvcs=false -ldflags '-X main.version=$(RELEASE)' -o $@ $(MAIN)
+	rm -r $(@D)/source
 
 test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
 	PYTHONPATH=$(PYTHON_PACKAGES) HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'

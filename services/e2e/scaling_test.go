@@ -25,7 +25,7 @@ func TestBacklogsChangeHandsWithoutDuplicates(t *testing.T) {
 		}
 	}
 	awaitAll(20)
-	second := s.AddSender()
+	second := s.AddReplica("sender")
 	awaitAll(180)
 	second.Stop()
 

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"crypto/rand"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -36,24 +37,28 @@ type System struct {
 // Start returns once every process is ready. Later flags override the rig's own.
 func Start(tb testing.TB, flags ...string) *System {
 	tb.Helper()
-	return start(tb, commands(tb), flags)
+	return newSystem(tb, commands(tb), flags).start()
+}
+
+// StartRelease is Start with the binary at path. Replicas that are added later run the present one.
+func StartRelease(tb testing.TB, path string, flags ...string) *System {
+	tb.Helper()
+	return newSystem(tb, commands(tb), flags).start(func(command *exec.Cmd) { command.Path = path })
 }
 
 // StartInOneProcess is Start with all services in one process, as dev always has them.
 func StartInOneProcess(tb testing.TB, flags ...string) *System {
 	tb.Helper()
 	all := slices.DeleteFunc(commands(tb)[0], func(arg string) bool { return arg == "api" })
-	return start(tb, [][]string{all}, flags)
+	return newSystem(tb, [][]string{all}, flags).start()
 }
 
-func start(tb testing.TB, commands [][]string, flags []string) *System {
-	tb.Helper()
+func newSystem(tb testing.TB, commands [][]string, flags []string) *System {
 	s := &System{tb: tb, Prefix: "e2e-" + strings.ToLower(rand.Text()[:10]), commands: commands}
 	s.Flags = append([]string{
 		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=2",
 		"--api-key=" + APIKey, "--encryption-key=" + EncryptionKey, "--topic-prefix=" + s.Prefix,
 	}, flags...)
-	s.Resume()
 	return s
 }
 
@@ -63,20 +68,26 @@ func (s *System) Args() []string { return slices.Concat(s.commands[0], s.Flags) 
 // Resume starts the processes again after Stop or Kill.
 func (s *System) Resume() {
 	s.tb.Helper()
+	s.start()
+}
+
+func (s *System) start(adjustments ...func(*exec.Cmd)) *System {
+	s.tb.Helper()
 	s.past, s.Processes = append(s.past, s.Processes...), nil
 	for _, command := range s.commands {
-		s.Processes = append(s.Processes, launch(s.tb, slices.Concat(command, s.Flags), s.limitOpenFiles))
+		s.Processes = append(s.Processes, launch(s.tb, slices.Concat(command, s.Flags), append(adjustments, s.limitOpenFiles)...))
 	}
 	for _, p := range s.Processes {
 		p.awaitStart()
 	}
 	s.Addresses = s.Processes[0].Addresses
+	return s
 }
 
-// AddSender starts one more sender. Only separate processes can have one.
-func (s *System) AddSender() *Process {
+// AddReplica starts one more process of a service. Only separate processes can have one.
+func (s *System) AddReplica(service string) *Process {
 	s.tb.Helper()
-	i := slices.IndexFunc(s.commands, func(command []string) bool { return command[1] == "sender" })
+	i := slices.IndexFunc(s.commands, func(command []string) bool { return command[1] == service })
 	p := launch(s.tb, slices.Concat(s.commands[i], s.Flags))
 	p.awaitStart()
 	s.past = append(s.past, p)
