@@ -55,6 +55,7 @@ func Run(ctx context.Context, config Config) error {
 			kgo.FetchMaxPartitionBytes(3 << 20),
 		},
 		PollRecords: 10_000,
+		PollBytes:   16 << 20,
 		// Never reached: each poll is finished before the next.
 		Window: consumer.Window{Records: 100_000, Bytes: 256 << 20},
 		Drain:  config.Drain,

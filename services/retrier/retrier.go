@@ -46,7 +46,7 @@ func Run(ctx context.Context, config Config) error {
 			kgo.FetchMaxPartitionBytes(256 << 10),
 		},
 		PollRecords: 1000,
-		Window:      consumer.Window{Records: 50_000, Bytes: 64 << 20},
+		Window:      consumer.Window{Records: 50_000, Bytes: 32 << 20},
 		Drain:       config.Drain,
 	}, r.handle)
 }

@@ -19,7 +19,7 @@ func (a *Assignment) Leaving() bool { return a.leaving.Load() }
 func (a *Assignment) Full() bool {
 	a.loop.mu.Lock()
 	defer a.loop.mu.Unlock()
-	return a.paused
+	return a.full
 }
 
 // Begin makes a rebalance or a stop wait for a call of End. It returns false if one is under way.

@@ -82,7 +82,7 @@ func TestAPauseDoesNotOutliveItsAssignment(t *testing.T) {
 		produce(t, b, 0, 15)
 		produce(t, b, 1, 15)
 		first := join(t, b.Cluster, narrow)
-		first.take(t, 30)
+		first.take(t, 20)
 
 		second := join(t, b.Cluster)
 		moved := receive(t, second.tasks).Partition

@@ -10,6 +10,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
+// reportDelay gathers the watched records that finish together into one commit.
+const reportDelay = 15 * time.Millisecond
+
 var errAssignmentEnded = errors.New("a partition was lost while the commit waited")
 
 // checkpoint is a partition's position at one moment.
@@ -22,8 +25,27 @@ type checkpoint struct {
 
 type checkpoints map[partitionKey]checkpoint
 
-func (l *loop) commitAll(ctx context.Context) {
-	_ = l.commit(ctx, l.owned()) // It has logged the failure.
+// commitRegularly commits at each interval, and sooner for a producer that watches.
+func (l *loop) commitRegularly(ctx context.Context) {
+	ticker := time.NewTicker(commitInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		case <-l.reportDue:
+			time.Sleep(reportDelay)
+		}
+		_ = l.commit(ctx, l.owned()) // It has logged the failure.
+	}
+}
+
+func (l *loop) reportSoon() {
+	select {
+	case l.reportDue <- struct{}{}:
+	default:
+	}
 }
 
 // commitLast is for partitions that are going, so no later commit makes up for it. A
@@ -60,7 +82,7 @@ func (l *loop) commit(ctx context.Context, partitions []*partition) error {
 	l.each(partitions, func(p *partition) {
 		if p.changes != p.committed && p.ctx.Err() == nil {
 			offset, finished := p.position()
-			moved[p.partitionKey] = checkpoint{p, offset, encodeHint(offset.Offset, finished), p.changes}
+			moved[p.partitionKey] = checkpoint{p, offset, p.metadata(offset.Offset, finished), p.changes}
 		}
 	})
 	if len(moved) == 0 {

@@ -4,8 +4,8 @@
 package consumer
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -14,7 +14,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/retry"
 )
 
 const (
@@ -29,6 +28,8 @@ const (
 	fetchMaxWait = 250 * time.Millisecond
 	// brokerPatience bounds each request that a stop or a rebalance waits for.
 	brokerPatience = 3 * time.Second
+	// defaultPollBytes is what a handler has to copy at once, if it decodes its tasks.
+	defaultPollBytes = 4 << 20
 )
 
 // Config sets up one member of a consumer group.
@@ -40,7 +41,9 @@ type Config struct {
 	Options []kgo.Opt
 	// PollRecords is the most tasks that the handler is given at once.
 	PollRecords int
-	Window      Window
+	// PollBytes bounds their size in the same way, give or take a record. The default is defaultPollBytes.
+	PollBytes int
+	Window    Window
 	// Drain is how long begun tasks may go on after a stop or a rebalance.
 	Drain time.Duration
 	// Assigned, if set, is told of each partition before its first task. It must
@@ -59,8 +62,11 @@ type Handler func(ctx context.Context, tasks []*Task)
 
 type loop struct {
 	Config
-	log    *slog.Logger
-	client *kgo.Client
+	log      *slog.Logger
+	client   *kgo.Client
+	unpacker *kafka.Unpacker
+	// reportDue asks for a commit ahead of its time.
+	reportDue chan struct{}
 
 	// commitMu keeps an older position from being committed after a newer one.
 	commitMu sync.Mutex
@@ -69,17 +75,25 @@ type loop struct {
 	mu         sync.Mutex
 	partitions map[partitionKey]*partition
 	// busy counts the partitions that have unfinished tasks.
-	busy     int
-	stopping bool
+	busy int
+	// queued has the partitions whose queue is not empty, in the order of their turns.
+	queued []*partition
+	// interruptPoll, if set, ends a wait for a fetch.
+	interruptPoll context.CancelFunc
+	stopping      bool
 }
 
 // Run consumes until ctx ends, then drains, commits and leaves the group.
 func Run(ctx context.Context, config Config, handle Handler) error {
+	config.PollBytes = cmp.Or(config.PollBytes, defaultPollBytes)
 	l := &loop{
+		unpacker:   config.Cluster.NewUnpacker(),
+		reportDue:  make(chan struct{}, 1),
 		Config:     config,
 		log:        config.Cluster.Log.With("service", config.Service),
 		partitions: map[partitionKey]*partition{},
 	}
+	l.unpacker.Allow(maxPackedRecords)
 	// Work outlives ctx, so that it can drain.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorking()
@@ -89,7 +103,7 @@ func Run(ctx context.Context, config Config, handle Handler) error {
 
 	var running sync.WaitGroup
 	running.Go(func() { l.poll(ctx, func(tasks []*Task) { handle(working, tasks) }) })
-	running.Go(func() { retry.Every(working, commitInterval, l.commitAll) })
+	running.Go(func() { l.commitRegularly(working) })
 	running.Go(func() { l.addTopics(ctx) })
 
 	<-ctx.Done()
@@ -122,6 +136,8 @@ func (l *loop) connect(ctx context.Context) error {
 		kgo.FetchMaxWait(fetchMaxWait),
 		// The default of 50 MiB a broker would dwarf the window.
 		kgo.FetchMaxBytes(4 << 20),
+		// That limit counts compressed bytes.
+		kgo.WithDecompressor(l.unpacker),
 		// How long a new delay topic or an added partition goes unnoticed.
 		kgo.MetadataMaxAge(5 * time.Second),
 	}
@@ -137,46 +153,6 @@ func (l *loop) connect(ctx context.Context) error {
 	}
 	l.client = client
 	return nil
-}
-
-func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
-	for ctx.Err() == nil {
-		fetches := l.client.PollRecords(ctx, l.PollRecords)
-		tasks := l.register(fetches)
-		l.client.AllowRebalance()
-
-		fetches.EachError(func(topic string, partition int32, err error) {
-			if !errors.Is(err, context.Canceled) {
-				l.log.Warn("cannot fetch; trying again", "topic", topic, "partition", partition, "error", err)
-			}
-		})
-		if len(tasks) > 0 {
-			handle(tasks)
-			l.pauseFull()
-		}
-	}
-}
-
-// register turns records into tasks, leaving out those that need no work.
-func (l *loop) register(fetches kgo.Fetches) []*Task {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.stopping {
-		return nil
-	}
-	tasks := make([]*Task, 0, fetches.NumRecords())
-	fetches.EachPartition(func(fetched kgo.FetchTopicPartition) {
-		if len(fetched.Records) == 0 {
-			return
-		}
-		p := l.partitionOf(fetched)
-		for _, record := range fetched.Records {
-			if task := p.add(record); task != nil {
-				tasks = append(tasks, task)
-			}
-		}
-	})
-	return tasks
 }
 
 func (l *loop) stop(ctx context.Context) {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"math"
+	"sort"
 	"strings"
 )
 
@@ -13,6 +14,7 @@ import (
 //
 // The format is hintPrefix and the base64 of unsigned varints: the committed
 // offset, then for each span its distance from the last one and its length.
+// The last span may be empty, and then only says how far the partition is read.
 const (
 	hintPrefix = "finished1:"
 	// maxHintBytes, in base64, stays below Kafka's limit of 4,096 bytes.
@@ -44,7 +46,8 @@ func encodeHint(committed int64, finished []span) string {
 // decodeHint returns nothing for a hint that was written for another offset, as
 // after an operator's reset.
 func decodeHint(committed int64, metadata string) []span {
-	text, isHint := strings.CutPrefix(metadata, hintPrefix)
+	hint, _, _ := strings.Cut(metadata, notePrefix)
+	text, isHint := strings.CutPrefix(hint, hintPrefix)
 	packed, err := base64.RawStdEncoding.DecodeString(text)
 	if !isHint || err != nil {
 		return nil
@@ -75,4 +78,26 @@ func CountFinished(committed int64, metadata string) (count int64) {
 		count += s.end - s.start
 	}
 	return count
+}
+
+// Progress is what a commit says of its partition.
+type Progress struct {
+	committed int64
+	finished  []span
+}
+
+// ProgressOf reads a commit.
+func ProgressOf(committed int64, metadata string) Progress {
+	return Progress{committed, decodeHint(committed, metadata)}
+}
+
+// Finished reports whether the record is known to be finished.
+func (p Progress) Finished(offset int64) bool {
+	i := sort.Search(len(p.finished), func(i int) bool { return p.finished[i].end > offset })
+	return offset < p.committed || i < len(p.finished) && p.finished[i].start <= offset
+}
+
+// Read reports whether the record is known to have been given to the service.
+func (p Progress) Read(offset int64) bool {
+	return offset < p.committed || len(p.finished) > 0 && offset < p.finished[len(p.finished)-1].end
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 )
 
 type partitionKey struct {
@@ -27,12 +27,23 @@ type partition struct {
 	first, last    *Task
 	records, bytes int
 	begun          int
-	paused         bool
+	// full says that its further records wait for room in the window, and paused that it is not fetched.
+	full, paused bool
+
+	// queue has the records that are fetched, and are not yet tasks. queueBytes is their size once they are.
+	queue      []*kgo.Record
+	queueBytes int
+	// packed is for the polling goroutine alone.
+	packed *kafka.PackedReader
 
 	// next follows the last record seen; it is negative before the first of a new group.
 	next kgo.EpochOffset
 	// finishedAhead is what an earlier owner finished at or beyond next.
 	finishedAhead []span
+	// note is the progress within one unfinished record.
+	note note
+	// watched says that a producer follows how far the partition is read.
+	watched bool
 	// changes counts the moves of the position, and committed is its value at the last commit.
 	changes, committed int
 	// drained is made when the partition begins to go, and closed when no begun task is left.
@@ -74,6 +85,14 @@ func (p *partition) add(record *kgo.Record) *Task {
 	return task
 }
 
+// expected is the offset that the next fetch should begin with.
+func (p *partition) expected() int64 {
+	if len(p.queue) > 0 {
+		return p.queue[len(p.queue)-1].Offset + 1
+	}
+	return p.next.Offset
+}
+
 func (p *partition) remove(task *Task) {
 	if task.previous == nil {
 		p.first = task.next
@@ -89,6 +108,9 @@ func (p *partition) remove(task *Task) {
 
 	p.changes++
 	p.leaveWindow(task)
+	if task.watched {
+		p.loop.reportSoon()
+	}
 	if p.first == nil {
 		p.loop.busy--
 	}
@@ -98,7 +120,7 @@ func (p *partition) remove(task *Task) {
 }
 
 func (p *partition) enterWindow(task *Task) {
-	task.size = topics.RecordBytes(task.Record)
+	task.size = p.loop.sizeOf(task.Record)
 	p.records++
 	p.bytes += task.size
 }
@@ -141,6 +163,15 @@ func (p *partition) position() (kgo.EpochOffset, []span) {
 	return kgo.EpochOffset{Epoch: p.first.LeaderEpoch, Offset: p.first.Offset}, finished
 }
 
+// metadata goes with the commit of offset.
+func (p *partition) metadata(offset int64, finished []span) string {
+	if p.watched && p.last != nil && p.last.Offset+1 == p.next.Offset && len(p.finishedAhead) == 0 {
+		// Without this empty span, nothing would tell that the last records are read.
+		finished = append(finished, span{p.next.Offset, p.next.Offset})
+	}
+	return p.note.appendTo(encodeHint(offset, finished), offset)
+}
+
 // startDraining stops tasks from beginning.
 func (p *partition) startDraining() {
 	if p.drained == nil {
@@ -159,6 +190,7 @@ func (p *partition) fence() {
 	}
 	p.startDraining()
 	p.cancel()
+	p.queue, p.queueBytes = nil, 0
 	if p.first != nil {
 		p.loop.busy--
 	}

@@ -38,11 +38,12 @@ func (l *loop) onOffsetsFetched(_ context.Context, _ *kgo.Client, response *kmsg
 				if l.partitions[key] != nil || fetched.ErrorCode != 0 {
 					continue
 				}
-				var finishedAhead []span
+				var metadata string
 				if fetched.Metadata != nil {
-					finishedAhead = decodeHint(fetched.Offset, *fetched.Metadata)
+					metadata = *fetched.Metadata
 				}
-				l.newPartition(key, kgo.EpochOffset{Epoch: fetched.LeaderEpoch, Offset: fetched.Offset}, finishedAhead)
+				p := l.newPartition(key, kgo.EpochOffset{Epoch: fetched.LeaderEpoch, Offset: fetched.Offset}, decodeHint(fetched.Offset, metadata))
+				p.note = decodeNote(metadata)
 			}
 		}
 	}
@@ -56,14 +57,14 @@ func (l *loop) partitionOf(fetched kgo.FetchTopicPartition) *partition {
 	switch {
 	case p == nil:
 		return l.newPartition(key, unknownOffset, nil)
-	case fetched.Records[0].Offset < p.next.Offset:
+	case fetched.Records[0].Offset < p.expected():
 		// The broker lost the end of its log, so these offsets now name other records.
 		l.log.Error("a partition's offsets went back; reading it again from there",
-			"topic", key.topic, "partition", key.index, "from", p.next.Offset, "to", fetched.Records[0].Offset)
+			"topic", key.topic, "partition", key.index, "from", p.expected(), "to", fetched.Records[0].Offset)
 		p.fence()
 		return l.newPartition(key, unknownOffset, nil)
 	}
-	if lost := min(fetched.LogStartOffset, fetched.Records[0].Offset) - p.next.Offset; lost > 0 && p.next.Offset >= 0 {
+	if lost := min(fetched.LogStartOffset, fetched.Records[0].Offset) - p.expected(); lost > 0 && p.expected() >= 0 {
 		offsetsLost.WithLabelValues(l.Service).Add(float64(lost))
 		l.log.Error("records were removed by retention before they were read; lengthen the topic's retention or add consumers",
 			"topic", key.topic, "partition", key.index, "offsets", lost)

@@ -17,6 +17,7 @@ type Task struct {
 	size     int
 	begun    bool
 	finished bool
+	watched  bool
 	// The partition's unfinished tasks form a list in offset order.
 	previous, next *Task
 }
@@ -74,6 +75,27 @@ func (t *Task) RejoinWindow() {
 	if t.size == 0 && !t.finished && p.ctx.Err() == nil {
 		p.enterWindow(t)
 	}
+}
+
+// Checkpoint notes how far the work on a long task has got, in a short text. It is committed
+// while the task is the first unfinished one of its partition, and the next owner finds it in Checkpointed.
+func (t *Task) Checkpoint(text string) {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	p.note = note{t.Offset, text}
+	p.changes++
+}
+
+// Checkpointed is the text of the task's last known Checkpoint, or empty.
+func (t *Task) Checkpointed() string {
+	p := t.partition
+	p.loop.mu.Lock()
+	defer p.loop.mu.Unlock()
+	if p.note.offset != t.Offset {
+		return ""
+	}
+	return p.note.text
 }
 
 // Done lets the task's offset be committed. It does not block.

@@ -39,8 +39,7 @@ func TestAFullPartitionWaitsWhileOthersGoOn(t *testing.T) {
 			kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 				produce(t, b, 0, 100)
 				m := join(t, b.Cluster, func(config *consumer.Config) { config.Window = window })
-				// A share of ten, and one poll more.
-				held := m.take(t, 15)
+				held := m.take(t, 10)
 				time.Sleep(30 * time.Second)
 				assert.Empty(t, m.tasks)
 
@@ -48,7 +47,7 @@ func TestAFullPartitionWaitsWhileOthersGoOn(t *testing.T) {
 				assert.EqualValues(t, 1, receive(t, m.tasks).Partition)
 
 				consumer.DoneAll(held)
-				assert.EqualValues(t, 15, receive(t, m.tasks).Offset)
+				assert.EqualValues(t, 10, receive(t, m.tasks).Offset)
 			})
 		})
 	}

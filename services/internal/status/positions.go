@@ -151,7 +151,9 @@ func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partit
 		return nil
 	}
 	client, err := writer.NewClient(kgo.ConsumePartitions(heads.KOffsets()), kgo.KeepControlRecords(),
-		kgo.FetchMaxPartitionBytes(16<<10), kgo.FetchMaxWait(100*time.Millisecond))
+		kgo.FetchMaxPartitionBytes(16<<10), kgo.FetchMaxWait(100*time.Millisecond),
+		// Only timestamps are needed, and a stub has its record's.
+		kgo.WithDecompressor(writer.NewUnpacker()))
 	if err != nil {
 		return err
 	}
