@@ -5,40 +5,77 @@ import (
 	"time"
 )
 
-// keptUnused is how long a compiled filter is kept, at least, after its last use.
-const keptUnused = time.Hour
+const (
+	// keptUnused is how long a compiled filter is kept after its last use, while there is room.
+	keptUnused = time.Hour
+	// generationBytes bounds each of the cache's two generations.
+	generationBytes = 24 << 20
+	// compiledBytesPerStep turns a filter's size into the work of compiling it.
+	compiledBytesPerStep = 2
+)
 
-// Cache compiles each expression once. The zero value is ready, and it is safe for concurrent use.
+// Cache keeps the filters that are in use compiled. The zero value is ready, and it is safe for concurrent use.
 type Cache struct {
 	mu sync.Mutex
 	// At each turn, what is still in older is dropped.
 	recent, older map[string]compiled
+	recentBytes   int
 	turnedAt      time.Time
 }
 
-type compiled = func() (*Filter, error)
+type compiled struct {
+	filter *Filter
+	err    error
+	bytes  int
+}
 
 // Matches is Compile and Filter.Matches.
 func (c *Cache) Matches(expression string, e *Event) (bool, error) {
-	f, err := c.find(expression)()
-	if err != nil {
-		return false, err
+	found, isCached := c.find(expression)
+	if !isCached {
+		found = compile(expression)
+		e.steps += found.bytes / compiledBytesPerStep
+		c.mu.Lock()
+		c.keep(expression, found)
+		c.mu.Unlock()
 	}
-	return f.Matches(e)
+	if found.err != nil {
+		return false, found.err
+	}
+	return found.filter.Matches(e)
 }
 
-func (c *Cache) find(expression string) compiled {
+func compile(expression string) compiled {
+	f, err := Compile(expression)
+	if err != nil {
+		return compiled{err: err, bytes: programBytes + len(expression)}
+	}
+	return compiled{filter: f, bytes: f.bytes + len(expression)}
+}
+
+func (c *Cache) find(expression string) (compiled, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if time.Since(c.turnedAt) > keptUnused {
-		c.recent, c.older, c.turnedAt = map[string]compiled{}, c.recent, time.Now()
+		c.turn()
 	}
-	found := c.recent[expression]
-	if found == nil {
-		if found = c.older[expression]; found == nil {
-			found = sync.OnceValues(func() (*Filter, error) { return Compile(expression) })
+	found, isCached := c.recent[expression]
+	if !isCached {
+		if found, isCached = c.older[expression]; isCached {
+			c.keep(expression, found)
 		}
-		c.recent[expression] = found
 	}
-	return found
+	return found, isCached
+}
+
+func (c *Cache) keep(expression string, found compiled) {
+	if c.recentBytes+found.bytes > generationBytes {
+		c.turn()
+	}
+	c.recent[expression] = found
+	c.recentBytes += found.bytes
+}
+
+func (c *Cache) turn() {
+	c.recent, c.older, c.recentBytes, c.turnedAt = map[string]compiled{}, c.recent, 0, time.Now()
 }

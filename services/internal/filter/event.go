@@ -19,10 +19,16 @@ type Event struct {
 	Data []byte
 
 	decoded ref.Val
+	steps   int
 }
+
+// Steps is the work that filters have done for the event, with that of decoding it and of compiling them.
+// A step is about one operation of the interpreter.
+func (e *Event) Steps() int { return e.steps }
 
 func (e *Event) value() ref.Val {
 	if e.decoded == nil {
+		e.steps += len(e.Data) / decodedBytesPerStep
 		var err error
 		if e.decoded, err = decode(jsontext.NewDecoder(bytes.NewBuffer(e.Data), eventrule.JSONOptions...)); err != nil {
 			e.decoded = types.WrapErr(err)

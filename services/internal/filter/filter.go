@@ -19,6 +19,9 @@ const (
 	// MaxLength is in characters.
 	MaxLength = 2000
 
+	// What a compiled filter takes in memory: by itself, and for each node.
+	programBytes, nodeBytes = 2 << 10, 100
+
 	dataVariable = "data"
 	// typeVariable stands in for the name "type", which CEL has taken. No expression can spell it.
 	typeVariable = "@type"
@@ -37,7 +40,11 @@ var (
 )
 
 // Filter is a compiled expression. It is safe for concurrent use.
-type Filter struct{ program cel.Program }
+type Filter struct {
+	program cel.Program
+	// bytes is about what it takes in memory.
+	bytes int
+}
 
 // Compile names the line and column of a mistake.
 func Compile(expression string) (*Filter, error) {
@@ -58,7 +65,8 @@ func Compile(expression string) (*Filter, error) {
 	if err := renameType(parsed.NativeRep()); err != nil {
 		return nil, err
 	}
-	if err := addMeters(parsed.NativeRep()); err != nil {
+	patternBytes, err := addMeters(parsed.NativeRep())
+	if err != nil {
 		return nil, err
 	}
 	checked, issues := env.Check(parsed)
@@ -69,13 +77,16 @@ func Compile(expression string) (*Filter, error) {
 		return nil, notBoolean(result.String())
 	}
 	program, err := env.Program(checked, cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
-	return &Filter{program}, err
+	nodeCount := int(ast.MaxID(checked.NativeRep()))
+	return &Filter{program, programBytes + nodeCount*nodeBytes + patternBytes}, err
 }
 
 // Matches reports whether the event passes. Its work is counted, not timed, so load does not change the answer.
 func (f *Filter) Matches(e *Event) (bool, error) {
 	run := &evaluation{event: e, meter: newMeter(len(e.Data))}
+	allowance := run.meter.left
 	result, _, err := f.program.Eval(run)
+	e.steps += stepsPerRun + int(allowance-max(run.meter.left, 0))
 	switch {
 	case run.meter.spent():
 		return false, errTooCostly

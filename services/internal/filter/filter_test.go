@@ -3,6 +3,7 @@ package filter
 import (
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -165,16 +166,41 @@ func TestDataIsDecodedOnceAndOnlyIfNeeded(t *testing.T) {
 func TestTheCacheKeepsOnlyWhatIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var cache Cache
-		used, _ := cache.find("true")()
-		unused, _ := cache.find("false")()
+		require.True(t, isCompiled(&cache, "true"))
+		require.True(t, isCompiled(&cache, "false"))
 		for range 2 {
 			time.Sleep(keptUnused + time.Second)
-			again, _ := cache.find("true")()
-			require.Same(t, used, again)
+			require.False(t, isCompiled(&cache, "true"))
 		}
-		again, _ := cache.find("false")()
-		require.NotSame(t, unused, again)
+		require.True(t, isCompiled(&cache, "false"))
 	})
+}
+
+// isCompiled uses the expression, and reports whether that took the work of compiling it.
+func isCompiled(cache *Cache, expression string) bool {
+	e := &Event{Data: []byte("1")}
+	_, _ = cache.Matches(expression, e)
+	return e.Steps() > programBytes/compiledBytesPerStep
+}
+
+func TestAPatternWithLargeClassesMatchesAsWritten(t *testing.T) {
+	for pattern, want := range map[string]bool{`^\pL{6}$`: true, `^\pL{5}$`: false, `^\pN{6}$|(?i)^ZÜ\pL{4}`: true, `(?i)^ÜR\pL{3}`: false} {
+		matches, err := evaluate(t, "data.matches(r'"+pattern+"')", `"Zürich"`)
+		require.NoError(t, err)
+		require.Equal(t, want, matches, pattern)
+	}
+}
+
+func TestAFullCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
+	var cache Cache
+	large := func(number int) string {
+		return strings.Repeat(`type.matches("[a-z]{900}") || `, 50) + "data == " + strconv.Itoa(number)
+	}
+	for number := range 2*generationBytes/compile(large(0)).bytes + 1 {
+		require.True(t, isCompiled(&cache, large(number)))
+		require.Equal(t, number == 0, isCompiled(&cache, "true"))
+	}
+	require.True(t, isCompiled(&cache, large(0)))
 }
 
 func BenchmarkFilter(b *testing.B) {

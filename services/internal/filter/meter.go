@@ -17,6 +17,8 @@ const (
 	baseSteps, mostSteps = 5000, 500_000
 	// bytesPerStep is how much text is compared, hashed or copied in a step.
 	bytesPerStep = 32
+	// These only go into Event.Steps, and use up no allowance.
+	decodedBytesPerStep, stepsPerRun = 4, 10
 
 	meterVariable = "@meter"
 	// chargeFunction(meter, value, tariff, factor) returns value.

@@ -16,6 +16,8 @@ import (
 const (
 	// maxPatternSize is in the instructions of a compiled regular expression.
 	maxPatternSize = 1000
+	// maxOnePassBytes is the most that a pattern may take in memory to be matched a little faster.
+	maxOnePassBytes = 16 << 10
 	// patternFactor is what an instruction costs for each byte, beside a plain scan.
 	patternFactor = 2
 	// zoneSteps is for a named time zone, which is read from the disk each time.
@@ -28,10 +30,12 @@ var nodes = ast.NewExprFactory()
 type metering struct {
 	tree   *ast.AST
 	lastID int64
-	err    error
+	// patternBytes is about what its patterns take in memory.
+	patternBytes int
+	err          error
 }
 
-func addMeters(tree *ast.AST) error {
+func addMeters(tree *ast.AST) (patternBytes int, err error) {
 	m := &metering{tree: tree, lastID: ast.MaxID(tree)}
 	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		switch e.Kind() {
@@ -56,7 +60,7 @@ func addMeters(tree *ast.AST) error {
 		default: // Its work is constant.
 		}
 	}))
-	return m.err
+	return m.patternBytes, m.err
 }
 
 func (m *metering) call(call ast.CallExpr) {
@@ -109,7 +113,30 @@ func (m *metering) patternSize(pattern ast.Expr) int64 {
 		m.err = mistakeAt(m.tree, pattern, fmt.Sprintf("the pattern is too large: it may compile to %d instructions", maxPatternSize))
 		return 0
 	}
+	bytes, onePassBytes := programSize(program)
+	if onePassBytes > maxOnePassBytes {
+		// An empty group matches the same, and keeps package regexp from building its one-pass tables.
+		pattern.SetKindCase(nodes.NewLiteral(pattern.ID(), "()"+text))
+		onePassBytes = 0
+	}
+	m.patternBytes += bytes + onePassBytes
 	return int64(len(program.Inst))
+}
+
+// programSize estimates a compiled pattern's memory. Instructions share their character
+// classes, but in the one-pass tables each has a copy: 7 MB for ^\pL{900}$.
+func programSize(program *syntax.Prog) (bytes, onePassBytes int) {
+	const instructionBytes, runeBytes = 50, 8
+	classes := map[*rune]bool{}
+	for _, instruction := range program.Inst {
+		bytes += instructionBytes
+		onePassBytes += instructionBytes + runeBytes*len(instruction.Rune)
+		if len(instruction.Rune) > 0 && !classes[&instruction.Rune[0]] {
+			classes[&instruction.Rune[0]] = true
+			bytes += runeBytes * len(instruction.Rune)
+		}
+	}
+	return bytes, onePassBytes
 }
 
 func isLiteral(e ast.Expr) bool { return e.Kind() == ast.LiteralKind }
