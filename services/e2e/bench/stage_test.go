@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -52,7 +53,7 @@ type stage struct {
 	admin    *kadm.Client
 }
 
-func newStage(b *testing.B, base baseline) *stage {
+func newStage(b *testing.B, base baseline, moreFlags ...string) *stage {
 	b.Helper()
 	payloads, err := base.payloads()
 	require.NoError(b, err)
@@ -66,7 +67,7 @@ func newStage(b *testing.B, base baseline) *stage {
 	if *profileDir != "" {
 		flags = append(flags, "--pprof")
 	}
-	s.System = rig.Start(b, append(flags, strings.Fields(*extraFlags)...)...)
+	s.System = rig.Start(b, slices.Concat(flags, moreFlags, strings.Fields(*extraFlags))...)
 	s.prefix, s.admin = topics.Prefix(s.Prefix), kadm.NewClient(s.Client(b))
 	if !embedded {
 		b.Cleanup(s.deleteTopics)
@@ -97,6 +98,9 @@ type group struct {
 	fanOut  int
 	manner  manner
 	profile string
+	paused  bool
+	// filter, if set, gives each of a tenant's endpoints its filter.
+	filter func(endpoint int) string
 }
 
 func healthy(endpoints int) group {
@@ -110,18 +114,28 @@ func (s *stage) create(g group) group {
 	creating, ctx := errgroup.WithContext(s.b.Context())
 	creating.SetLimit(8)
 	for i := 0; i < g.tenants*g.fanOut && ctx.Err() == nil; i++ {
-		creating.Go(func() error {
-			tenant := g.tenant(i / g.fanOut)
-			body := fmt.Sprintf(`{"url": "%s/%s/%d", "profile": %q}`, s.receiver.url, tenant, i%g.fanOut, g.profile)
-			answer, err := s.call(http.MethodPost, "/v1/tenants/"+tenant+"/endpoints", body)
-			if err == nil && answer.Status != http.StatusCreated {
-				err = fmt.Errorf("create an endpoint: %s", answer.Body)
-			}
-			return err
-		})
+		creating.Go(func() error { return s.createEndpoint(g, g.tenant(i/g.fanOut), i%g.fanOut) })
 	}
 	require.NoError(s.b, creating.Wait())
 	return g
+}
+
+func (s *stage) createEndpoint(g group, tenant string, branch int) error {
+	route, members := "/v1/tenants/"+tenant+"/endpoints", fmt.Sprintf(`"url": "%s/%s/%d", "profile": %q`, s.receiver.url, tenant, branch, g.profile)
+	if g.filter != nil {
+		members += fmt.Sprintf(`, "filter": %q`, g.filter(branch))
+	}
+	answer, err := s.call(http.MethodPost, route, "{"+members+"}")
+	if err == nil && answer.Status == http.StatusCreated && g.paused {
+		var created rig.Endpoint
+		if err = json.Unmarshal([]byte(answer.Body), &created); err == nil {
+			answer, err = s.call(http.MethodPost, route+"/"+created.ID+"/pause", "")
+		}
+	}
+	if err == nil && answer.Status >= http.StatusMultipleChoices {
+		err = fmt.Errorf("set up an endpoint: %s", answer.Body)
+	}
+	return err
 }
 
 var apiClient = &http.Client{Timeout: rig.Patience, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
