@@ -46,7 +46,7 @@ func (r *rebuilding) prepare(ctx context.Context) (err error) {
 			starts.AddOffset(topic, index, left.Next, -1)
 		}
 	}
-	r.client, err = r.Kafka.NewClient(kgo.ConsumePartitions(starts.KOffsets()), kgo.KeepControlRecords(), kgo.FetchMaxBytes(8<<20))
+	r.client, err = r.Kafka.NewClient(kgo.ConsumePartitions(starts.KOffsets()), kgo.KeepControlRecords(), kgo.FetchMaxBytes(2<<20))
 	if err == nil {
 		context.AfterFunc(ctx, r.client.Close)
 	}
