@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"errors"
 	"strconv"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/source"
 	"github.com/hookferry/hookferry/services/internal/topics"
 )
 
@@ -25,12 +27,14 @@ type acceptedEvent struct {
 	source *kgo.Record
 	// arrivedAt begins the ids of its rows in the log.
 	arrivedAt time.Time
+	// validated says that it has passed its type's schema.
+	validated bool
 }
 
 // accept gives the same event each time a record is read. With an error, only the event itself is missing.
-func (f *fanout) accept(record *kgo.Record, known readings) (acceptedEvent, error) {
+func (f *fanout) accept(record *kgo.Record, arrivedAt time.Time) (acceptedEvent, error) {
 	parsed, err := f.reader.Read(record)
-	accepted := acceptedEvent{parsed, record, known.arrival(record)}
+	accepted := acceptedEvent{Event: parsed, source: record, arrivedAt: arrivedAt}
 	if err != nil {
 		return accepted, err
 	}
@@ -41,6 +45,25 @@ func (f *fanout) accept(record *kgo.Record, known readings) (acceptedEvent, erro
 		parsed.OccurredAt = timestamppb.New(record.Timestamp)
 	}
 	return accepted, nil
+}
+
+// validate is apart from accept because it is costly, and an event that overflows can leave it for later.
+func (f *fanout) validate(e *acceptedEvent) error {
+	if e.validated {
+		return nil
+	}
+	err := f.EventTypes.Validate(e.Event)
+	e.validated = err == nil
+	return err
+}
+
+// refuse takes an event that accept or validate has failed.
+func (f *fanout) refuse(e acceptedEvent, cause error, out *output) {
+	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
+		recordsSkipped.WithLabelValues(f.reader.TopicOf(e.source), string(skipped)).Inc()
+		return
+	}
+	out.records.AddDeadLetter(f.asDeadLetter(e), cause)
 }
 
 // deriveID makes an id that depends only on the source record and on subject.

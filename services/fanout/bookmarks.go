@@ -18,7 +18,7 @@ const bookmarkInterval = 10 * time.Second
 
 // starts says where a source's partitions are read from if they have no commit.
 func (f *fanout) starts(ctx context.Context, topic string) (offsets map[int32]int64, err error) {
-	if topic == f.reader.Events {
+	if topic == f.reader.Events || topic == f.Kafka.Prefix.Overflow() {
 		return nil, nil
 	}
 	err = f.insist(ctx, "read a source's bookmark", func(ctx context.Context) error {

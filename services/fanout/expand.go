@@ -3,12 +3,14 @@ package fanout
 import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/endpoint"
 	"github.com/hookferry/hookferry/services/internal/filter"
 	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/tracing"
 )
 
 var (
@@ -29,52 +31,84 @@ var (
 // filters is one for the process, since an expression compiles the same for any endpoint.
 var filters filter.Cache
 
-// expand adds the event's deliveries to the batch, and returns its log entry, or nil if it was erased.
-func (f *fanout) expand(accepted acceptedEvent, batch *kafka.Batch) *hookferryv1.LogEntry {
-	entry := &hookferryv1.LogEntry{EventRef: accepted.deriveID(ids.Ref, ""), Event: accepted.Event}
-	subscribers := f.Catalog.Subscribers(accepted.GetTenant(), accepted.GetType())
-	// The tenant's name may have a new owner by now.
-	if f.Catalog.Erased(accepted.GetTenant(), entry.GetEventRef()) {
+// expansion turns one event into its deliveries, at once or a few at a time.
+type expansion struct {
+	acceptedEvent
+	ref string
+	// subscribers are the endpoints that are still to be looked at.
+	subscribers []*endpoint.Endpoint
+	filtered    filter.Event
+	span        *tracing.FanOutSpan
+	// states are those of the deliveries that are made and not yet logged.
+	states []*hookferryv1.DeliveryState
+	// logged says that the log has the payload, and matched that the event has a delivery.
+	logged, matched bool
+}
+
+// match is an endpoint that gets a delivery. If its filter failed, the delivery is skipped.
+type match struct {
+	endpointID string
+	filterErr  error
+}
+
+// newExpansion returns nil if the event was erased.
+func (f *fanout) newExpansion(e acceptedEvent) *expansion {
+	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: filter.Event{Type: e.GetType(), Data: e.GetData()}}
+	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
+		x.subscribers = f.Catalog.Subscribers(e.GetTenant(), e.GetType())
+	}
+	// Second, because the tenant's name may have a new owner by now.
+	if f.Catalog.Erased(e.GetTenant(), x.ref) {
 		return nil
 	}
-	span := f.Tracer.FanOut(accepted.source, accepted.Event)
-	defer span.End()
-	if !f.EventTypes.Allows(accepted.GetTenant(), accepted.GetType()) {
-		subscribers = nil
+	return x
+}
+
+// filterNext takes the next subscriber, and reports whether it gets a delivery.
+func (x *expansion) filterNext() (match, bool) {
+	subscriber := x.subscribers[0]
+	x.subscribers = x.subscribers[1:]
+	if subscriber.Filter == "" {
+		return match{endpointID: subscriber.ID}, true
 	}
-	var filtered *filter.Event
-	for _, subscriber := range subscribers {
-		var filterErr error
-		if subscriber.Filter != "" {
-			if filtered == nil {
-				filtered = &filter.Event{Type: accepted.GetType(), Data: accepted.GetData()}
-			}
-			var wanted bool
-			if wanted, filterErr = filters.Matches(subscriber.Filter, filtered); !wanted && filterErr == nil {
-				continue
-			}
-		}
-		d := &hookferryv1.Delivery{
-			Id:         accepted.deriveID(ids.Delivery, subscriber.ID),
-			EndpointId: subscriber.ID,
-			EventRef:   entry.GetEventRef(),
-			Event:      accepted.Event,
-			Attempt:    1,
-		}
-		if filterErr != nil {
-			filterErrors.Inc()
-			entry.Deliveries = append(entry.Deliveries, &hookferryv1.DeliveryState{
-				Id: d.GetId(), EndpointId: subscriber.ID, Status: delivery.Skipped, Reason: delivery.FilterError,
-			})
-			continue
-		}
-		span.PassOn(d)
-		batch.Add(f.Kafka.Prefix.DeliveryRecord(d))
-		entry.Deliveries = append(entry.Deliveries, delivery.Queued(d))
+	wanted, err := filters.Matches(subscriber.Filter, &x.filtered)
+	return match{subscriber.ID, err}, wanted || err != nil
+}
+
+// deliver returns the record of the match's delivery, or nil if that is skipped.
+func (f *fanout) deliver(x *expansion, to match) *kgo.Record {
+	x.matched = true
+	id := x.deriveID(ids.Delivery, to.endpointID)
+	if to.filterErr != nil {
+		filterErrors.Inc()
+		x.states = append(x.states, &hookferryv1.DeliveryState{Id: id, EndpointId: to.endpointID, Status: delivery.Skipped, Reason: delivery.FilterError})
+		return nil
 	}
+	d := &hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, EventRef: x.ref, Event: x.Event, Attempt: 1}
+	x.span.PassOn(d)
+	x.states = append(x.states, delivery.Queued(d))
+	return f.Kafka.Prefix.DeliveryRecord(d)
+}
+
+// log adds an entry for the deliveries that were made since the last one. Only the first entry has the payload.
+func (x *expansion) log(out *output) {
+	entry := &hookferryv1.LogEntry{EventRef: x.ref, Event: x.Event, Deliveries: x.states}
+	if x.logged {
+		if len(x.states) == 0 {
+			return
+		}
+		entry.Event = &hookferryv1.Event{Tenant: x.GetTenant(), Type: x.GetType(), Id: x.GetId()}
+	}
+	out.addEntry(entry)
+	x.states, x.logged = nil, true
+}
+
+// end follows the last delivery.
+func (x *expansion) end(out *output) {
+	x.log(out)
+	x.span.End()
 	eventsRead.Inc()
-	if len(entry.GetDeliveries()) == 0 {
+	if !x.matched {
 		eventsUnmatched.Inc()
 	}
-	return entry
 }

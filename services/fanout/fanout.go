@@ -1,14 +1,19 @@
 // Package fanout turns each event into one delivery for each subscribed endpoint.
+//
+// A tenant's events are expanded as they come while it is within its budgets. Beyond them, they are
+// diverted to the overflow topic, and expanded from there only as fast as the senders take the deliveries.
 package fanout
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/consumer"
@@ -21,8 +26,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/tracing"
 )
 
-// patience bounds one query, so that a dead connection is given up.
-const patience = 5 * time.Second
+const (
+	// patience bounds one query, so that a dead connection is given up.
+	patience = 5 * time.Second
+
+	pollRecords, windowRecords = 1000, 40_000
+)
 
 // Config is what the service needs.
 type Config struct {
@@ -39,29 +48,59 @@ type Config struct {
 
 type fanout struct {
 	Config
-	reader    *source.Reader
-	finishing sync.WaitGroup
+	reader  *source.Reader
+	senders *senderProgress
+	pacer   pacer
+	// sending is in the units of sendingCost, and filtering in the steps of filters.
+	sending, filtering *budgets
+	// processors bounds the CPU that overflow takes.
+	processors *semaphore.Weighted
+	// busyAt is when new events last came faster than they were handled.
+	busyAt atomic.Pointer[time.Time]
+
+	// routing keeps the events in order, and guards diversions.
+	routing    sync.Mutex
+	diversions diversions
+	// streams is for the handler alone.
+	streams map[*consumer.Assignment]*stream
+	running sync.WaitGroup
 }
 
 // Run fans out until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	f := &fanout{
-		Config: config,
-		reader: &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
-	}
-	defer f.finishing.Wait()
+	f := newFanout(config)
+	defer f.running.Wait()
+	// These go on through the drain, which waits for the events that are held.
+	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWorking()
+	f.running.Go(func() { f.senders.follow(working) })
+	f.running.Go(func() { f.followDiversions(working) })
+
 	started, stopSources := f.startSources(ctx)
 	defer stopSources()
 	return consumer.Run(ctx, consumer.Config{
 		Cluster:     config.Kafka.Cluster,
 		Service:     topics.Fanout,
-		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events())},
-		PollRecords: 1000,
-		Window:      consumer.Window{Records: 40_000, Bytes: 64 << 20},
+		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events(), config.Kafka.Prefix.Overflow())},
+		PollRecords: pollRecords,
+		Window:      consumer.Window{Records: windowRecords, Bytes: 32 << 20},
 		Drain:       config.Drain,
 		MoreTopics:  started,
 		Starts:      f.starts,
 	}, f.handle)
+}
+
+func newFanout(config Config) *fanout {
+	return &fanout{
+		Config:     config,
+		reader:     &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
+		senders:    newSenderProgress(config.Kafka),
+		sending:    newBudgets(sendingBurst, sendingPerSecond),
+		filtering:  newBudgets(filteringBurst, filteringPerSecond),
+		processors: semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)/2, 1))),
+		diversions: diversions{byTenant: map[string]*diversion{}, begun: make(chan struct{}, 1)},
+		streams:    map[*consumer.Assignment]*stream{},
+	}
 }
 
 func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
@@ -69,37 +108,30 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	if f.insist(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
 		return
 	}
+	tasks = f.passToStreams(ctx, tasks)
+	if len(tasks) >= pollRecords/2 {
+		f.busyAt.Store(new(time.Now()))
+	}
 	readings, err := f.firstReadings(ctx, tasks)
-	if err != nil {
+	if err != nil || len(tasks) == 0 {
 		return
 	}
-	tasks = consumer.BeginAll(tasks)
 
-	deliveries := f.Kafka.NewBatch(ctx)
-	entries := make([]*kgo.Record, 0, len(tasks))
+	f.routing.Lock()
+	defer f.routing.Unlock()
+	out := f.newOutput(ctx)
 	for _, task := range tasks {
-		accepted, err := f.accept(task.Record, readings)
-		if skipped, ok := errors.AsType[source.Skipped](err); ok {
-			recordsSkipped.WithLabelValues(f.reader.TopicOf(task.Record), string(skipped)).Inc()
+		if !task.Begin() {
 			continue
 		}
-		if err == nil {
-			err = f.EventTypes.Validate(accepted.Event)
-		}
-		if err != nil {
-			deliveries.AddDeadLetter(f.asDeadLetter(accepted), err)
-			continue
-		}
-		if entry := f.expand(accepted, deliveries); entry != nil {
-			entries = append(entries, f.Kafka.Prefix.LogRecord(entry))
+		if accepted, err := f.accept(task.Record, readings.arrival(task.Record)); err == nil {
+			f.route(task, accepted, out)
+		} else {
+			f.refuse(accepted, err, out)
+			out.finishes(task)
 		}
 	}
-	f.finishing.Go(func() {
-		// In this order, the log never shows as pending a delivery that Kafka does not have.
-		if deliveries.Wait() == nil && f.Kafka.Write(ctx, entries...) == nil {
-			consumer.DoneAll(tasks)
-		}
-	})
+	f.running.Go(func() { out.flush() })
 }
 
 // insist tries until it succeeds or ctx ends.

@@ -39,7 +39,7 @@ func TestEachMistakenTopicIsNamedWithItsMend(t *testing.T) {
 	require.NoError(t, err)
 	defer fake.Close()
 	c := configFor(fake.ListenAddrs()[0])
-	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics missing: all 19 topics")
+	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics missing: all 20 topics")
 
 	client, err := c.Kafka.NewClient()
 	require.NoError(t, err)

@@ -33,9 +33,12 @@ func (w *Writer) NewBatch(ctx context.Context) *Batch {
 }
 
 // Add sends record on its way. It blocks while the writer's buffer is full.
-func (b *Batch) Add(record *kgo.Record) {
+func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
+
+// AddThen is Add, and gives written the record with its partition and offset once Kafka has it. written must not block.
+func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
-	b.produce(record)
+	b.produce(record, written)
 }
 
 // Then calls acknowledged, which must not block, once Kafka has every record. If
@@ -57,8 +60,8 @@ func (b *Batch) Wait() error {
 	}
 }
 
-func (b *Batch) produce(record *kgo.Record) {
-	weight := int64(min(topics.RecordBytes(record), bufferBytes))
+func (b *Batch) produce(record *kgo.Record, written func(*kgo.Record)) {
+	weight := int64(min(topics.RecordBytes(record)+recordOverhead, bufferBytes))
 	if b.writer.buffer.Acquire(b.ctx, weight) != nil {
 		return
 	}
@@ -66,17 +69,20 @@ func (b *Batch) produce(record *kgo.Record) {
 	b.writer.client.Produce(context.Background(), record, func(_ *kgo.Record, err error) {
 		b.writer.buffer.Release(weight)
 		if err == nil {
+			if written != nil {
+				written(record)
+			}
 			b.settleOne()
 		} else if b.ctx.Err() == nil {
-			b.offerAgain(record, err)
+			b.offerAgain(record, written, err)
 		}
 	})
 }
 
-func (b *Batch) offerAgain(refused *kgo.Record, cause error) {
+func (b *Batch) offerAgain(refused *kgo.Record, written func(*kgo.Record), cause error) {
 	b.writer.Log.Error("Kafka refused a record; trying again", "topic", refused.Topic, "error", cause)
 	time.AfterFunc(refusalPause, func() {
-		b.produce(&kgo.Record{Topic: refused.Topic, Key: refused.Key, Value: refused.Value, Headers: refused.Headers})
+		b.produce(&kgo.Record{Topic: refused.Topic, Partition: refused.Partition, Key: refused.Key, Value: refused.Value, Headers: refused.Headers}, written)
 	})
 }
 

@@ -18,6 +18,8 @@ const (
 	linger = 2 * time.Millisecond
 	// bufferBytes bounds the records that are not yet acknowledged.
 	bufferBytes = 32 << 20
+	// recordOverhead is what a buffered record takes in memory beside its content.
+	recordOverhead = 256
 )
 
 // Writer produces records with acks=all. The services of a process share one.
@@ -38,6 +40,7 @@ func NewWriter(cluster Cluster) (*Writer, error) {
 	client, err := cluster.NewClient(
 		kgo.RequiredAcks(kgo.AllISRAcks()),
 		kgo.ProducerLinger(linger),
+		kgo.RecordPartitioner(partitioner{overflow: cluster.Prefix.Overflow()}),
 		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.roomy.Load().MaxBatchBytes(topic)) }),
 		// Never reached before buffer is full.
 		kgo.MaxBufferedRecords(bufferBytes),
@@ -47,6 +50,16 @@ func NewWriter(cluster Cluster) (*Writer, error) {
 	}
 	w.client = client
 	return w, nil
+}
+
+// partitioner leaves the choice to the caller for the overflow topic, and is the client's default for the others.
+type partitioner struct{ overflow string }
+
+func (p partitioner) ForTopic(topic string) kgo.TopicPartitioner {
+	if topic == p.overflow {
+		return kgo.ManualPartitioner().ForTopic(topic)
+	}
+	return kgo.UniformBytesPartitioner(64<<10, true, true, nil).ForTopic(topic)
 }
 
 // PrepareTopics creates the missing topics and mends the others. Call it before the first write.

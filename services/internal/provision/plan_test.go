@@ -43,6 +43,6 @@ func TestTheScriptPassesAnyPrincipalAsOneWord(t *testing.T) {
 	output, err := script.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), "[--bootstrap-server][kafka:9092][--add][--allow-principal]["+principal+"][--topic][hf.retry.][--resource-pattern-type][prefixed]")
-	assert.Equal(t, 9, strings.Count(string(output), "[--create]"))
+	assert.Equal(t, 10, strings.Count(string(output), "[--create]"))
 	assert.NotContains(t, string(output), "[--if-not-exists][--topic][orders]")
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -18,8 +17,10 @@ import (
 
 // KafkaStatus is what the brokers know.
 type KafkaStatus struct {
-	Groups         []ConsumerGroup `json:"groups" nullable:"false"`
-	WaitingRetries int64           `json:"waiting_retries" doc:"Those that are not yet due. They are not lag."`
+	Groups          []ConsumerGroup `json:"groups" nullable:"false"`
+	WaitingRetries  int64           `json:"waiting_retries" doc:"Those that are not yet due. They are not lag."`
+	OverflowEvents  int64           `json:"overflow_events" doc:"Events of tenants that are over their budget, which wait until the senders have room. They are not lag."`
+	OverflowSeconds float64         `json:"overflow_seconds" doc:"How long the oldest of them has waited."`
 }
 
 // ConsumerGroup is the copies of one service.
@@ -77,6 +78,10 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer, database *store.Store)
 	}
 	for _, p := range positions {
 		status.WaitingRetries += p.end - max(p.due, p.next)
+		if p.overflow {
+			status.OverflowEvents += p.unfinished()
+			status.OverflowSeconds = max(status.OverflowSeconds, p.overdueSeconds())
+		}
 	}
 	return status, nil
 }
@@ -90,8 +95,10 @@ func summarize(service string, described kadm.DescribedGroup, positions map[part
 		if p.group == described.Group {
 			group.Partitions++
 			group.Lag += p.lag()
-			group.LagSeconds = max(group.LagSeconds, p.overdue.Round(time.Millisecond).Seconds())
 			group.BehindRetention += p.removed
+			if !p.overflow {
+				group.LagSeconds = max(group.LagSeconds, p.overdueSeconds())
+			}
 		}
 	}
 	for _, member := range described.Members {

@@ -35,9 +35,20 @@ type position struct {
 	removed int64
 	// overdue is how long the record at next has been due.
 	overdue time.Duration
+	// overflow says that the records wait by design. More replicas of fan-out would not shorten that.
+	overflow bool
 }
 
-func (p *position) lag() int64 { return max(p.due-p.next-p.finished, 0) }
+func (p *position) unfinished() int64 { return max(p.due-p.next-p.finished, 0) }
+
+func (p *position) lag() int64 {
+	if p.overflow {
+		return 0
+	}
+	return p.unfinished()
+}
+
+func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
 
 func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, bookmarks map[string]map[int32]int64) (map[partition]*position, error) {
 	readers, err := readersOfTopics(ctx, writer)
@@ -61,7 +72,7 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, b
 	positions := map[partition]*position{}
 	ends.Each(func(end kadm.ListedOffset) {
 		start, _ := starts.Lookup(end.Topic, end.Partition)
-		p := &position{group: readers[end.Topic], next: start.Offset, due: end.Offset, end: end.Offset}
+		p := &position{group: readers[end.Topic], next: start.Offset, due: end.Offset, end: end.Offset, overflow: end.Topic == writer.Prefix.Overflow()}
 		switch commit, ok := commits[p.group].Fetched.Lookup(end.Topic, end.Partition); {
 		case (!ok || commit.At < 0) && slices.Contains(writer.Sources, end.Topic):
 			// The history before a source's start is not lag.
@@ -142,7 +153,7 @@ func findDue(ctx context.Context, writer *kafka.Writer, positions map[partition]
 func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partition]*position) error {
 	heads, unread := kadm.Offsets{}, map[partition]*position{}
 	for key, p := range positions {
-		if p.lag() > 0 {
+		if p.unfinished() > 0 {
 			heads.AddOffset(key.topic, key.index, p.next, -1)
 			unread[key] = p
 		}

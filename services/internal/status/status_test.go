@@ -48,6 +48,17 @@ func TestOnlyRetriesThatAreDueAreLag(t *testing.T) {
 	})
 }
 
+func TestOverflowIsNotLag(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		write(t, b, b.Prefix.Overflow(), time.Hour, time.Minute)
+		reading := read(t, b)
+		assert.EqualValues(t, 2, reading.OverflowEvents)
+		assert.InDelta(t, 3600, reading.OverflowSeconds, 120)
+		assert.Zero(t, reading.Group(topics.Fanout).Lag)
+		assert.Zero(t, reading.Group(topics.Fanout).LagSeconds)
+	})
+}
+
 func TestAServiceThatIsDownFallsBehindRetention(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		topic := b.Prefix.Deliveries()

@@ -82,6 +82,7 @@ func (l Layout) Topics() []Topic {
 
 	all := []Topic{
 		events,
+		l.topic(l.Prefix.Overflow(), retention),
 		l.topic(l.Prefix.Deliveries(), retention),
 		l.topic(l.Prefix.Log(), logRetention),
 		l.topic(l.Prefix.Dead(), logRetention),

@@ -27,14 +27,14 @@ func TestProfilesShareTheDelayTopicsTheyHaveInCommon(t *testing.T) {
 	for _, topic := range layout.Topics() {
 		names = append(names, strings.TrimPrefix(topic.Name, "hookferry."))
 	}
-	assert.ElementsMatch(t, strings.Fields(`events deliveries log dead
+	assert.ElementsMatch(t, strings.Fields(`events overflow deliveries log dead
 		retry.2.10s retry.3.20s retry.4.40s retry.5.80s retry.6.160s
 		retry.2.1m retry.3.5m retry.4.30m
 		retry.2.5s retry.5.2h retry.6.5h retry.7.10h retry.8.14h retry.9.20h retry.10.24h`), names)
 }
 
 func TestRetentionExceedsTheDelayByDays(t *testing.T) {
-	for _, topic := range layout.Topics()[4:] {
+	for _, topic := range layout.Topics()[5:] {
 		delay, err := time.ParseDuration(topic.Name[strings.LastIndex(topic.Name, ".")+1:])
 		require.NoError(t, err)
 		millis, err := strconv.Atoi(topic.Settings["retention.ms"])

@@ -25,6 +25,9 @@ const (
 // Events is where upstream services produce.
 func (p Prefix) Events() string { return string(p) + ".events" }
 
+// Overflow holds the events of tenants that are over their budget, until the senders have room for them.
+func (p Prefix) Overflow() string { return string(p) + ".overflow" }
+
 // Deliveries holds the attempts that are ready to be made.
 func (p Prefix) Deliveries() string { return string(p) + ".deliveries" }
 
@@ -62,7 +65,7 @@ func (p Prefix) Group(service string) string { return string(p) + "." + service 
 // Reader names the group that consumes topic, if it is one of this installation's.
 func (p Prefix) Reader(topic string) (group string, ok bool) {
 	switch {
-	case topic == p.Events():
+	case topic == p.Events(), topic == p.Overflow():
 		return p.Group(Fanout), true
 	case topic == p.Deliveries():
 		return p.Group(Sender), true

@@ -27,6 +27,7 @@ func TestEachTopicHasItsReader(t *testing.T) {
 		"hookferry.deliveries":  "hookferry.sender",
 		"hookferry.retry.2.10s": "hookferry.retrier",
 		"hookferry.log":         "hookferry.projector",
+		"hookferry.overflow":    "hookferry.fanout",
 		"hookferry.dead":        "hookferry.projector",
 		"other.events":          "",
 	} {

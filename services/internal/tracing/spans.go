@@ -2,6 +2,7 @@ package tracing
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,17 +25,30 @@ type FanOutSpan struct {
 	deliveries int
 }
 
+// Headers are the two, at most, that carry the record's trace.
+func Headers(record *kgo.Record) (found []kgo.RecordHeader) {
+	// W3C allows a tracestate 32 members, each with a key and a value of 256 bytes.
+	const longest = 17 << 10
+	for _, key := range []string{parentKey, stateKey} {
+		for _, header := range slices.Backward(record.Headers) {
+			// CloudEvents' Kafka binding prefixes its extensions.
+			if strings.TrimPrefix(strings.ToLower(header.Key), "ce_") == key && len(header.Value) <= longest {
+				found = append(found, kgo.RecordHeader{Key: key, Value: header.Value})
+				break
+			}
+		}
+	}
+	return found
+}
+
 // FanOut continues the trace in the record's headers, or begins one.
 func (t *Tracer) FanOut(source *kgo.Record, e *hookferryv1.Event) *FanOutSpan {
 	if t == nil {
 		return nil
 	}
 	parent := propagation.MapCarrier{}
-	for _, header := range source.Headers {
-		// CloudEvents' Kafka binding prefixes its extensions.
-		if key := strings.TrimPrefix(strings.ToLower(header.Key), "ce_"); key == parentKey || key == stateKey {
-			parent[key] = string(header.Value)
-		}
+	for _, header := range Headers(source) {
+		parent[header.Key] = string(header.Value)
 	}
 	ctx, span := t.tracer.Start(w3c.Extract(context.Background(), parent), "fan out", trace.WithSpanKind(trace.SpanKindConsumer))
 	if span.IsRecording() {

@@ -1,0 +1,42 @@
+package fanout
+
+import (
+	"context"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+)
+
+// output is what some events have caused.
+type output struct {
+	ctx    context.Context
+	writer *kafka.Writer
+	// records are deliveries, dead letters and diverted events. They are on their way as soon as they are added.
+	records *kafka.Batch
+	entries []*kgo.Record
+	tasks   []*consumer.Task
+}
+
+func (f *fanout) newOutput(ctx context.Context) *output {
+	return &output{ctx: ctx, writer: f.Kafka, records: f.Kafka.NewBatch(ctx)}
+}
+
+func (o *output) addEntry(entry *hookferryv1.LogEntry) {
+	o.entries = append(o.entries, o.writer.Prefix.LogRecord(entry))
+}
+
+// finishes says that nothing more comes of the task.
+func (o *output) finishes(task *consumer.Task) { o.tasks = append(o.tasks, task) }
+
+// flush waits until Kafka has everything, and then finishes the tasks. It is false if the context ends first.
+func (o *output) flush() bool {
+	// In this order, the log never shows as pending a delivery that Kafka does not have.
+	if o.records.Wait() != nil || o.writer.Write(o.ctx, o.entries...) != nil {
+		return false
+	}
+	consumer.DoneAll(o.tasks)
+	return true
+}

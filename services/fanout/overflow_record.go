@@ -1,0 +1,98 @@
+package fanout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/tracing"
+)
+
+// originHeader follows an overflow record's own headers. It has what the event's ids derive from:
+// "<form> <topic> <partition> <offset> <timestamp> <arrival>", with the times in milliseconds.
+const originHeader = "hookferry-origin"
+
+// The forms of an overflow record.
+const (
+	// copied is a record of the events topic as it came, which is the cheapest to move.
+	copied = "copied"
+	// mapped is a validated Event. A source's record is not copied, because it may hold what its mapping leaves out.
+	mapped = "mapped"
+)
+
+var errNoOrigin = errors.New("the header " + originHeader + " is missing or malformed; only Hookferry may write to this topic")
+
+// overflowRecord fails if the event has to be validated now, and is not valid.
+func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
+	const headroom = 4 << 10
+	topic, from := f.Kafka.Prefix.Overflow(), e.source
+	form, record := copied, &kgo.Record{Key: from.Key, Value: from.Value, Headers: slices.Clip(from.Headers)}
+	if f.reader.TopicOf(from) != f.reader.Events || topics.RecordBytes(from) > f.Kafka.LeastBatchBytes()-headroom {
+		if err := f.validate(&e); err != nil {
+			return nil, err
+		}
+		form, record = mapped, f.Kafka.Prefix.EventRecord(e.Event)
+		record.Headers = append(record.Headers, tracing.Headers(from)...)
+	}
+	origin := fmt.Appendf(nil, "%s %s %d %d %d %d", form, from.Topic, from.Partition, from.Offset, from.Timestamp.UnixMilli(), e.arrivedAt.UnixMilli())
+	record.Topic, record.Headers = topic, append(record.Headers, kgo.RecordHeader{Key: originHeader, Value: origin})
+	return topics.Watch(record), nil
+}
+
+// restore gives the event as accept and validate would have. With an error, its source is what to keep as a dead letter.
+func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
+	unusable := acceptedEvent{source: record, arrivedAt: record.Timestamp}
+	form, e, ok := readOrigin(record)
+	if !ok {
+		return unusable, errNoOrigin
+	}
+	if form == copied {
+		e, err := f.accept(e.source, e.arrivedAt)
+		if err == nil {
+			err = f.validate(&e)
+		}
+		return e, err
+	}
+	e.Event = &hookferryv1.Event{}
+	if err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event)); err != nil {
+		return unusable, err
+	}
+	return e, nil
+}
+
+// readOrigin returns all of the accepted event but the event itself.
+func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
+	// The last, because the producer's own headers come first.
+	at := len(record.Headers) - 1
+	for at >= 0 && record.Headers[at].Key != originHeader {
+		at--
+	}
+	if at < 0 {
+		return "", e, false
+	}
+	var numbers [4]int64
+	fields := strings.Fields(string(record.Headers[at].Value))
+	if len(fields) != 2+len(numbers) || fields[0] != copied && fields[0] != mapped {
+		return "", e, false
+	}
+	for i, text := range fields[2:] {
+		var err error
+		if numbers[i], err = strconv.ParseInt(text, 10, 64); err != nil {
+			return "", e, false
+		}
+	}
+	e.arrivedAt, e.source = time.UnixMilli(numbers[3]), &kgo.Record{
+		Topic: fields[1], Partition: int32(numbers[0]), Offset: numbers[1], Timestamp: time.UnixMilli(numbers[2]),
+		Key: record.Key, Value: record.Value, Headers: record.Headers[:at:at],
+	}
+	return fields[0], e, true
+}

@@ -1,0 +1,71 @@
+package fanout
+
+import (
+	"context"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+const (
+	// loadsFreshFor keeps many tenants that overflow together from each costing the others two requests.
+	loadsFreshFor = time.Second
+	// diversionLoad counts for a tenant that is diverted to a partition now, since more of its events may follow.
+	diversionLoad = 1000
+)
+
+// partitionLoads is how many events waited in each overflow partition at one time.
+type partitionLoads struct {
+	waiting []int64
+	readAt  time.Time
+}
+
+// choosePartition takes the least loaded one, so that a small burst does not wait behind another tenant's dump.
+func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
+	known := &f.diversions.loads
+	if time.Since(known.readAt) > loadsFreshFor {
+		if waiting := f.readLoads(ctx); len(waiting) > 0 {
+			known.waiting = waiting
+		}
+		known.readAt = time.Now()
+	}
+	if len(known.waiting) == 0 {
+		return 0
+	}
+	loads := slices.Clone(known.waiting)
+	for _, d := range f.diversions.byTenant {
+		if int(d.partition) < len(loads) {
+			loads[d.partition] += diversionLoad
+		}
+	}
+	return leastLoaded(loads, tenant)
+}
+
+// leastLoaded breaks ties by the tenant, so that processes that divert it at the same time agree.
+func leastLoaded(loads []int64, tenant string) int32 {
+	least := slices.Min(loads)
+	index := int(crc32.ChecksumIEEE([]byte(tenant)) % uint32(len(loads)))
+	for loads[index] != least {
+		index = (index + 1) % len(loads)
+	}
+	return int32(index)
+}
+
+// readLoads returns nothing if Kafka does not answer in time.
+func (f *fanout) readLoads(ctx context.Context) []int64 {
+	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+	defer cancel()
+	topic := f.Kafka.Prefix.Overflow()
+	commits, _ := f.Kafka.Admin().FetchOffsets(ctx, f.Kafka.Prefix.Group(topics.Fanout)) // Without them, the emptiest is chosen.
+	ends, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
+	if err != nil || ends.Error() != nil {
+		return nil
+	}
+	waiting := make([]int64, len(ends[topic]))
+	for index := range waiting {
+		waiting[index] = max(ends[topic][int32(index)].Offset-max(commits[topic][int32(index)].At, 0), 0)
+	}
+	return waiting
+}

@@ -1,0 +1,70 @@
+package fanout
+
+import (
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/consumer"
+)
+
+// route expands a new event, or diverts it. The task has begun, and the caller holds f.routing.
+func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
+	diverted := f.diversions.byTenant[e.GetTenant()]
+	if diverted != nil && diverted.holding {
+		diverted.held = append(diverted.held, heldEvent{task, e})
+		return
+	}
+	out.finishes(task)
+	if diverted != nil {
+		f.divert(e, diverted, out)
+		return
+	}
+	if err := f.validate(&e); err != nil {
+		f.refuse(e, err, out)
+		return
+	}
+	if x := f.newExpansion(e); x != nil && !f.expandWithinBudget(x, out) {
+		f.divert(e, f.beginDiversion(out.ctx, e.GetTenant()), out)
+	}
+}
+
+// expandWithinBudget writes all of the event's deliveries, or none.
+func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
+	matches, filtered := f.filterWithinBudget(x)
+	tenant, cost := x.GetTenant(), sendingCost(len(x.GetData()))
+	total := cost * float64(len(matches))
+	left := f.sending.balance(tenant) - total
+	if !filtered || left < 0 {
+		return false
+	}
+	f.sending.spend(tenant, total)
+
+	x.span = f.Tracer.FanOut(x.source, x.Event)
+	for _, to := range matches {
+		switch record := f.deliver(x, to); {
+		case record == nil:
+		case left > sendingBurst/2:
+			out.records.Add(record)
+		default:
+			f.addRefundable(record, tenant, cost, out)
+		}
+	}
+	x.end(out)
+	return true
+}
+
+// addRefundable gives the cost back once the senders have taken the delivery. So a busy tenant is not diverted while they keep up.
+func (f *fanout) addRefundable(record *kgo.Record, tenant string, cost float64, out *output) {
+	f.senders.watch(out.records, record, func() { f.sending.refund(tenant, cost) })
+}
+
+// filterWithinBudget is false if the budget ran out before the last filter.
+func (f *fanout) filterWithinBudget(x *expansion) (matches []match, complete bool) {
+	balance := f.filtering.balance(x.GetTenant())
+	for len(x.subscribers) > 0 && (x.subscribers[0].Filter == "" || float64(x.filtered.Steps()) < balance) {
+		if to, wanted := x.filterNext(); wanted {
+			matches = append(matches, to)
+		}
+	}
+	f.filtering.spend(x.GetTenant(), float64(x.filtered.Steps()))
+	return matches, len(x.subscribers) == 0
+}

@@ -1,0 +1,100 @@
+package fanout
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/topics"
+)
+
+const (
+	// The senders' commits are read often while they move, and less often while they do not.
+	shortestLook, longestLook = 10 * time.Millisecond, 200 * time.Millisecond
+	progressTimeout           = time.Second
+	// endpointWait is how long a delivery counts once a sender has it. After that it waits for its endpoint,
+	// which must not hold up the tenant's other endpoints: its queue grows, and the sender parks it.
+	endpointWait = 500 * time.Millisecond
+	// longestWatch keeps overflow moving if the commits never tell of a delivery.
+	longestWatch = 30 * time.Second
+)
+
+// senderProgress learns from the senders' commits when they have taken a delivery.
+type senderProgress struct {
+	writer *kafka.Writer
+	added  chan struct{}
+
+	mu      sync.Mutex
+	watched []watchedDelivery
+}
+
+type watchedDelivery struct {
+	partition int32
+	offset    int64
+	writtenAt time.Time
+	taken     func()
+}
+
+func newSenderProgress(writer *kafka.Writer) *senderProgress {
+	return &senderProgress{writer: writer, added: make(chan struct{}, 1)}
+}
+
+// watch adds a delivery to the batch, and calls taken, which must not block, once it stands in nobody's way.
+func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, taken func()) {
+	batch.AddThen(topics.Watch(record), func(written *kgo.Record) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.watched = append(s.watched, watchedDelivery{written.Partition, written.Offset, time.Now(), taken})
+		signal(s.added)
+	})
+}
+
+// follow reads the commits until ctx ends, and rests while nothing is watched.
+func (s *senderProgress) follow(ctx context.Context) {
+	for pause := shortestLook; awaitSignal(ctx, s.added) && sleep(ctx, pause); {
+		if s.settle(readProgress(ctx, s.writer, topics.Sender, s.writer.Prefix.Deliveries())) {
+			pause = shortestLook
+		} else {
+			pause = min(pause*5/4, longestLook)
+		}
+	}
+}
+
+// settle reports whether any delivery was taken.
+func (s *senderProgress) settle(progress map[int32]consumer.Progress) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now, before := time.Now(), len(s.watched)
+	s.watched = slices.DeleteFunc(s.watched, func(d watchedDelivery) bool {
+		p, age := progress[d.partition], now.Sub(d.writtenAt)
+		taken := p.Finished(d.offset) || age > endpointWait && p.Read(d.offset) || age > longestWatch
+		if taken {
+			d.taken()
+		}
+		return taken
+	})
+	if len(s.watched) > 0 {
+		signal(s.added)
+	}
+	return len(s.watched) < before
+}
+
+// readProgress has a service's commits in a topic. It is empty if Kafka does not answer in time.
+func readProgress(ctx context.Context, writer *kafka.Writer, service, topic string) map[int32]consumer.Progress {
+	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+	defer cancel()
+	// The consumer and the writer report an outage; here it only slows overflow down.
+	commits, _ := writer.Admin().FetchOffsets(ctx, writer.Prefix.Group(service))
+	progress := map[int32]consumer.Progress{}
+	for index, commit := range commits[topic] {
+		if commit.Err == nil && commit.At >= 0 {
+			progress[index] = consumer.ProgressOf(commit.At, commit.Metadata)
+		}
+	}
+	return progress
+}
