@@ -89,7 +89,8 @@ func printStatus(out io.Writer, reading status.Status) {
 	var totals [][]string
 	if reading.Kafka != nil {
 		printGroups(out, reading.Kafka.Groups)
-		totals = append(totals, []string{"Retries not yet due", number(reading.Kafka.WaitingRetries)})
+		totals = append(totals, []string{"Retries not yet due", number(reading.Kafka.WaitingRetries)},
+			[]string{"Events in overflow", number(reading.Kafka.OverflowEvents)})
 	}
 	if held := reading.Held; held != nil {
 		totals = append(totals,

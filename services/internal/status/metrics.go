@@ -15,13 +15,17 @@ var (
 		"Offsets that Kafka's retention has removed ahead of a service's position.", []string{"service"}, nil)
 	waitingRetries = prometheus.NewDesc("hookferry_waiting_retries",
 		"Retries that are not yet due.", nil, nil)
+	overflowEvents = prometheus.NewDesc("hookferry_overflow_events",
+		"Events that wait in the overflow topic, because their tenant is over its budget.", nil, nil)
+	overflowSeconds = prometheus.NewDesc("hookferry_overflow_seconds",
+		"How long the oldest event in the overflow topic has waited.", nil, nil)
 	disabledEndpoints = prometheus.NewDesc("hookferry_disabled_endpoints",
 		"Endpoints that are disabled, for any reason.", nil, nil)
 )
 
 // Describe makes a Reader a prometheus.Collector.
 func (r *Reader) Describe(to chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{backendUp, members, lag, lagSeconds, behindRetention, waitingRetries, disabledEndpoints} {
+	for _, desc := range []*prometheus.Desc{backendUp, members, lag, lagSeconds, behindRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints} {
 		to <- desc
 	}
 }
@@ -37,6 +41,8 @@ func (r *Reader) Collect(to chan<- prometheus.Metric) {
 	}
 	if status.Kafka != nil {
 		gauge(waitingRetries, float64(status.Kafka.WaitingRetries))
+		gauge(overflowEvents, float64(status.Kafka.OverflowEvents))
+		gauge(overflowSeconds, status.Kafka.OverflowSeconds)
 		for _, group := range status.Kafka.Groups {
 			if !group.Needless() {
 				gauge(members, float64(len(group.Members)), group.Service)
