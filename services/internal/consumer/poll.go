@@ -104,7 +104,7 @@ func (l *loop) enqueue(fetches kgo.Fetches) {
 // sizeOf is the size that the record has as a task.
 func (l *loop) sizeOf(record *kgo.Record) int {
 	if size, isPacked := l.unpacker.PackedBytes(record); isPacked {
-		return size
+		return topics.RecordBytes(&kgo.Record{}) + size
 	}
 	return topics.RecordBytes(record)
 }
