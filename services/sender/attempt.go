@@ -70,45 +70,70 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 	if result.Attempt.GetResponse() != nil {
 		s.outage.answered(e.Tenant, target.Host(), result.EndedAt)
 	}
-	kind, change := delivered, health.Delivered(e.ID, t.policy.health.Epoch)
+	delivering := true
 	if result.Verdict != profile.Delivered {
-		kind = failed
-		if change, err = s.judgeFailure(ctx, t, target, result); err != nil {
+		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
+		if err := s.ownFault(ctx, t, target, result, delivering); err != nil {
 			return delivery.Step{}, outcome{}, err
 		}
 	}
-	s.endpoints.record(ctx, e, change)
+	s.count(ctx, t, result, delivering)
 
 	step, startedAt := delivery.Attempted(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
 	measure(t.job, step.State, startedAt, result.EndedAt)
 	s.Tracer.Attempted(t.delivery, step.State, result.EndedAt)
 	s.report(ctx, step.State)
-	return step, outcome{kind, result.EndedAt.Sub(startedAt)}, nil
+	return step, outcome{attempted, result.EndedAt.Sub(startedAt)}, nil
 }
 
-// judgeFailure says what a failure does to its endpoint's health, or returns an error if the failure is ours.
-func (s *sender) judgeFailure(ctx context.Context, t turn, target *webhook.Target, result webhook.Result) (health.Change, error) {
-	e, rules, known := t.policy.endpoint, t.policy.rules, t.policy.health
-	unanswered := result.Verdict == profile.Retry && result.Attempt.GetResponse() == nil
-	if unanswered && s.stalls.stalledSince(t.startedAt) {
-		return health.Change{}, errStalled
+// ownFault returns an error if a request's failure is ours.
+func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, result webhook.Result, delivering bool) error {
+	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
+		return nil
 	}
-	delivering := t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
+	if s.stalls.stalledSince(t.startedAt) {
+		return errStalled
+	}
+	known := t.policy.health
 	working := delivering && (known.Failures == 0 || time.Since(known.FailingSince) < evidenceLife)
-	if unanswered && s.outage.isOurs(ctx, silence{e.Tenant, target.Host(), t.startedAt, working, !t.flaky}) {
-		return health.Change{}, errOutage
+	if s.outage.isOurs(ctx, silence{t.policy.endpoint.Tenant, target.Host(), t.startedAt, working, !t.flaky}) {
+		return errOutage
 	}
-	failure := health.Failure{
+	return nil
+}
+
+// count tells the grace period and Redis of an attempt. Both must see a lane's attempts
+// in one order, or failures that were judged harmless could add up to the threshold.
+func (s *sender) count(ctx context.Context, t turn, result webhook.Result, delivering bool) {
+	e, epoch := t.policy.endpoint, t.policy.health.Epoch
+	var queued health.Ticket
+	s.lanes.withGrace(t, func(g *grace) {
+		if result.Verdict == profile.Delivered {
+			g.succeeded()
+			queued = s.endpoints.health.Queue(health.Delivered(e.ID, epoch))
+			return
+		}
+		f := failureOf(t, result)
+		g.delivering = g.delivering || delivering
+		f.Counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, time.Now())
+		f.GraceSince = g.since
+		queued = s.endpoints.health.Queue(health.Failed(e.ID, epoch, f))
+	})
+	s.endpoints.health.Await(ctx, queued)
+	s.endpoints.noteHealth(e)
+}
+
+func failureOf(t turn, result webhook.Result) health.Failure {
+	f := health.Failure{
 		Attempt:   attemptOf(t.delivery),
 		At:        result.EndedAt,
-		Threshold: rules.DisableAfter,
-		Disables:  rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
+		Threshold: t.policy.rules.DisableAfter,
+		Disables:  t.policy.rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
 	}
 	if result.Hold > 0 {
-		failure.HeldUntil = result.EndedAt.Add(result.Hold)
+		f.HeldUntil = result.EndedAt.Add(result.Hold)
 	}
-	failure.Counting, failure.GraceSince = s.lanes.countFailure(t, delivering)
-	return health.Failed(e.ID, known.Epoch, failure), nil
+	return f
 }
 
 // settle writes what follows from a job, and finishes the job once Kafka has that.

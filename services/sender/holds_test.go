@@ -2,8 +2,10 @@ package sender
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -16,6 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/notice"
+	"github.com/hookferry/hookferry/services/internal/webhook"
 )
 
 var badGateway = after(time.Millisecond, http.StatusBadGateway)
@@ -92,6 +95,25 @@ func TestAnEndpointThatStaysDownIsDisabledWhenItsGracePeriodEnds(t *testing.T) {
 	}
 }
 
+func TestBurstsAmongSuccessesNeverReachALowThreshold(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.Profiles.Default().DisableAfter.Failures = burst
+		var requests atomic.Int64
+		id := w.endpoint(promptly)
+		w.startDelivering(id)
+		w.answer(id, func(ctx context.Context) (int, error) {
+			if requests.Add(1)%4 == 0 {
+				return promptly(ctx)
+			}
+			return badGateway(ctx)
+		})
+		w.queue(newDeliveries(id, 1, 500)...)
+		time.Sleep(settle)
+		assert.Greater(t, len(w.requests()), 100)
+		assert.False(t, w.health(id).Disabled())
+	})
+}
+
 func TestTwoEventsDisableAtTheTenthAttempt(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		id := w.endpoint(promptly)
@@ -139,11 +161,14 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 	}{
 		"connections are refused": {failWith(syscall.ECONNREFUSED), 12, health.NoAnswers},
 		"packets are dropped":     {never, 12, health.NoAnswers},
-		"the resolver is down":    {failWith(egress.ErrResolver), 1, health.ResolverDown},
+		"the resolver is down":    {failWith(&net.DNSError{IsTimeout: true}), 1, health.ResolverDown},
 		"the proxy is down":       {failWith(egress.ErrProxy), 1, health.ProxyDown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(t *testing.T, w *world) {
+				if c.cause == health.ResolverDown {
+					w.config.Webhooks = webhook.NewClient(webhook.Config{Transport: w, CheckRoute: func(context.Context) error { return egress.ErrResolver }})
+				}
 				endpointIDs := w.tenants(c.tenants, c.tenants)
 				queued, _ := w.startDelivering(endpointIDs...)
 				w.answerAll(endpointIDs, c.fault)

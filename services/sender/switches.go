@@ -7,14 +7,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/store"
 )
-
-func (c *endpointCache) record(ctx context.Context, e *endpoint.Endpoint, change health.Change) {
-	c.health.Record(ctx, change)
-	c.noteHealth(e)
-}
 
 func (c *endpointCache) noteHealth(e *endpoint.Endpoint) {
 	state := c.health.State(e)

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/health"
 )
 
 // turn is a job that has passed its gate and been given slots.
@@ -35,8 +34,7 @@ type outcomeKind int
 const (
 	// noRequest is a job that was skipped, or is no longer ours.
 	noRequest outcomeKind = iota
-	delivered
-	failed
+	attempted
 	// postponed goes back to its queue, because the gate has shut meanwhile.
 	postponed
 	// voided goes back to its queue, because a fault of ours kept it from being an attempt.
@@ -114,12 +112,7 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 		l.gate.inTrial = false
 	}
 	switch result.kind {
-	case delivered:
-		if t.sameEpoch() {
-			l.gate.grace.succeeded()
-		}
-		s.holds.faultPassed(l)
-	case failed:
+	case attempted:
 		s.holds.faultPassed(l)
 	case voided:
 		l.gate.backOff(now, t.trial, s.holds.leastPause())
@@ -135,9 +128,6 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	}
 }
 
-// sameEpoch reports whether the endpoint has not been enabled anew since the turn began.
-func (t turn) sameEpoch() bool { return t.policy.health.Epoch == t.from.gate.health.Epoch }
-
 // stillOpen passes the gate again, for a turn that was held up before its request.
 func (s *scheduler) stillOpen(t turn) (isOpen bool) {
 	s.change(func(now time.Time) {
@@ -150,15 +140,13 @@ func (s *scheduler) stillOpen(t turn) (isOpen bool) {
 	return isOpen
 }
 
-// countFailure says how a turn's failed attempt counts, and when its endpoint's grace period began, if one has.
-// delivering says that the log shows the endpoint to have delivered.
-func (s *scheduler) countFailure(t turn, delivering bool) (counting health.Counting, graceSince time.Time) {
-	s.change(func(now time.Time) {
-		if g := &t.from.gate.grace; t.sameEpoch() {
-			g.delivering = g.delivering || delivering
-			counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, now)
-			graceSince = g.since
-		}
-	})
-	return counting, graceSince
+// withGrace hands step the grace period of a turn's lane, or a blank one if the endpoint has been enabled anew since.
+func (s *scheduler) withGrace(t turn, step func(*grace)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if gate := &t.from.gate; gate.health.Epoch == t.policy.health.Epoch {
+		step(&gate.grace)
+	} else {
+		step(&grace{})
+	}
 }

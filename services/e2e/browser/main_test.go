@@ -23,6 +23,9 @@ profiles:
   healing:
     extends: quick
     self_heal: {probe_after: 1h}
+  patient:
+    extends: nexor
+    grace_period: 30m
   keyed:
     signature: ed25519
   hub:

@@ -46,7 +46,7 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 	c.recovering = create("Data warehouse", up.URL+"/ingest/webhooks", `"customer.updated"`, "localoy")
 	c.enabledAgain = create("Support desk", up.URL+"/integrations/shop", `"refund.issued"`, "localoy")
 	c.failing = create("Accounting", down.URL+"/api/v2/invoices/hooks", `"invoice.paid"`, "nexor")
-	c.held = create("Inventory", down.URL+"/stock", `"stock.changed"`, "nexor")
+	c.held = create("Inventory", down.URL+"/stock", `"stock.changed"`, "patient")
 	c.disabled = create("Fulfilment", down.URL+"/webhooks/shipments", `"shipment.created", "shipment.delayed"`, "quick")
 	c.healthy = create("Order service", up.URL+"/webhooks/orders", `"order.*"`, "localoy")
 	c.Switch(c.suspended.ID, "suspend")

@@ -91,30 +91,37 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	t.flush(ctx, through)
 }
 
-// Record returns once the change is in Redis, is known to be needless, or cannot be written.
-func (t *Tracker) Record(ctx context.Context, change Change) {
+// Ticket is a change's place in the queue for Redis. It is 0 for one that is needless or cannot be written.
+type Ticket int
+
+// Queue does not block. Changes reach Redis in the order in which they were queued.
+func (t *Tracker) Queue(change Change) Ticket {
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	known := t.of(change.endpointID)
 	if change.kind == delivered && known.clean {
-		t.mu.Unlock()
-		return
+		return 0
 	}
 	if change.epoch == known.Epoch && change.failure.HeldUntil.After(known.HeldUntil) {
 		known.HeldUntil = change.failure.HeldUntil
 	}
 	if t.down {
 		known.drop(change)
-		t.mu.Unlock()
-		return
+		return 0
 	}
 	t.enqueue(change)
-	through := t.queued
-	t.mu.Unlock()
+	return Ticket(t.queued)
+}
 
+// Await returns once the change is in Redis, or cannot be written.
+func (t *Tracker) Await(ctx context.Context, change Ticket) {
+	if change == 0 {
+		return
+	}
 	// Whoever gets the lock first writes for all who wait behind it.
 	t.calling.Lock()
 	defer t.calling.Unlock()
-	t.flush(ctx, through)
+	t.flush(ctx, int(change))
 }
 
 // Claim is Board.Claim, except that without Redis every claim holds.

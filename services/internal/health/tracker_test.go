@@ -211,3 +211,5 @@ func TestAnOutageOfRedis(t *testing.T) {
 	assert.Equal(t, State{Failures: 1, FailingSince: noon, HeldUntil: held.HeldUntil}, tracker.State(flaky),
 		"the success and the hold that came meanwhile are not forgotten")
 }
+
+func (t *Tracker) Record(ctx context.Context, change Change) { t.Await(ctx, t.Queue(change)) }
