@@ -103,10 +103,11 @@ func choicesOf(values []string, chosen string) []choice {
 
 // endpointChoices returns the names of the tenant's endpoints by id, and the same to choose from.
 func (v *visit) endpointChoices() (map[string]string, []choice, error) {
-	all, err := v.endpoints(store.Page{Limit: v.Control.MaxEndpoints})
+	all, err := v.Control.EndpointChoices(v.ctx, v.link.Tenant)
 	names, chosen := map[string]string{}, v.query("endpoint_id")
 	var choices []choice
-	for _, e := range all.Items {
+	for _, e := range all {
+		v.conceal(e)
 		names[e.ID] = nameOf(e)
 		choices = append(choices, choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
 	}

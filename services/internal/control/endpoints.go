@@ -110,6 +110,23 @@ func (c *Control) Endpoints(ctx context.Context, tenant string, page store.Page)
 	return list, err
 }
 
+// EndpointChoices lists all of a tenant's endpoints for a person to choose from, without their failure counts and backlogs.
+func (c *Control) EndpointChoices(ctx context.Context, tenant string) ([]*Endpoint, error) {
+	stored, err := c.Store.Endpoints(ctx, tenant, store.Page{Limit: c.MaxEndpoints})
+	if err != nil {
+		return nil, err
+	}
+	choices := make([]*Endpoint, len(stored.Items))
+	for i, e := range stored.Items {
+		d, err := c.Vault.Open(e.ID, e.Destination)
+		if err != nil {
+			return nil, err
+		}
+		choices[i] = c.view(e, d, health.State{})
+	}
+	return choices, nil
+}
+
 // EndpointsByExternalID lists the one endpoint that has this external id, or none.
 func (c *Control) EndpointsByExternalID(ctx context.Context, tenant, externalID string) (list store.List[*Endpoint], err error) {
 	if err := cmp.Or(event.CheckTenant(tenant), invalid("external_id", endpoint.CheckExternalID(externalID))); err != nil {

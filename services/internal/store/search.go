@@ -106,7 +106,8 @@ func (s *Store) firstMatches(ctx context.Context, filter DeliveryFilter, after, 
 	}
 	var args arguments
 	ranges := filter.ranges(&args, after, before, wide)
-	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT %d", ranges.inside, order, limit)
+	// A limit that PostgreSQL cannot see makes it read in order. Otherwise it reads and sorts a whole range if the average one is short.
+	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT (SELECT %d)", ranges.inside, order, limit)
 	return queryAll(ctx, s.reader, scanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
 		ranges.from, s.dialect.lateral(first), ranges.where, order, limit), args...)
 }

@@ -41,7 +41,9 @@ func (s *Store) isWide(ctx context.Context, f DeliveryFilter) (bool, error) {
 		return false, nil
 	}
 	var args arguments
-	query := fmt.Sprintf(`SELECT count(*) FROM (SELECT 1 FROM streams s WHERE %s LIMIT %d) AS some_streams`, f.scope(&args, "s"), maxMergedStreams+1)
+	// The order keeps planners on an index.
+	query := fmt.Sprintf(`SELECT count(*) FROM (SELECT 1 FROM streams s WHERE %s ORDER BY endpoint_id, event_type LIMIT %d) AS some_streams`,
+		f.scope(&args, "s"), maxMergedStreams+1)
 	streams, err := queryOne(ctx, s.reader, scanValue[int64], query, args...)
 	return streams > maxMergedStreams, err
 }
