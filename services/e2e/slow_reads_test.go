@@ -21,7 +21,7 @@ type slowTenant struct {
 	endpointID, recoveryID string
 }
 
-func newSlowTenant(t *testing.T, s *rig.System) slowTenant {
+func newSlowTenant(t testing.TB, s *rig.System) slowTenant {
 	t.Helper()
 	tenant := s.NewTenant(t)
 	job := &store.Recovery{
@@ -41,7 +41,7 @@ func answered(ctx context.Context, request *http.Request) bool {
 }
 
 // readSlowly starts ten reads that last until ctx ends, and returns once a further read of the tenant has to wait.
-func (slow slowTenant) readSlowly(ctx context.Context, t *testing.T, s *rig.System, reads *sync.WaitGroup) {
+func (slow slowTenant) readSlowly(ctx context.Context, t testing.TB, s *rig.System, reads *sync.WaitGroup) {
 	t.Helper()
 	base := s.API + "/v1/tenants/" + slow.Name
 	request := rig.NewRequest(t, base, "GET /recoveries/"+slow.recoveryID, "")
@@ -98,4 +98,33 @@ func TestASlowReadEndsWithAClearError(t *testing.T) {
 	page := visitor.Do("GET /endpoints/"+slow.endpointID, "")
 	assert.Equal(t, http.StatusServiceUnavailable, page.Status)
 	assert.Contains(t, page.Body, "This page took too long")
+}
+
+// BenchmarkSlowReads times an event from its publishing to its arrival, while tenants have ten endless reads each.
+func BenchmarkSlowReads(b *testing.B) {
+	s := rig.StartInOneProcess(b, "--max-read-time=10m")
+	slow := []slowTenant{newSlowTenant(b, s), newSlowTenant(b, s)}
+	healthy, receiver, arrived := s.NewTenant(b), rig.NewReceiver(b, http.StatusOK), make(chan struct{}, pageSamples)
+	receiver.Handle(func(http.ResponseWriter, *http.Request) { arrived <- struct{}{} })
+	healthy.CreateEndpoint(receiver.URL)
+	deliver := func(b *testing.B) {
+		s.Tenant(b, healthy.Name).Publish(ids.Event.New(time.Now()))
+		select {
+		case <-arrived:
+		case <-time.After(rig.Patience):
+			b.Fatal("the event did not arrive")
+		}
+	}
+	deliver(b)
+	s.SlowDownFinishedRecoveries(b)
+	var reads sync.WaitGroup
+	defer reads.Wait()
+	ctx, hangUp := context.WithCancel(b.Context())
+	defer hangUp()
+
+	timeRequests(b, "no tenant", deliver)
+	for i, name := range []string{"one tenant", "two tenants"} {
+		slow[i].readSlowly(ctx, b, s, &reads)
+		timeRequests(b, name, deliver)
+	}
 }

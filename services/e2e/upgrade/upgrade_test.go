@@ -64,6 +64,7 @@ func TestARollingUpgradeLosesNothing(t *testing.T) {
 		s.awaitWorkOfEveryKind()
 	}
 	stopTrickle()
+	assert.NotEmpty(t, s.Read(t, s.Prefix+".overflow", 1), "the bursts are large enough to overflow")
 
 	s.releaseWhatWasHeld()
 	for _, p := range []*partner{s.steady, s.flaky, s.slow, s.paused, s.disabled, s.noisy} {
