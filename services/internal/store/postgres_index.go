@@ -20,7 +20,7 @@ func (p postgres) addIndex(ctx context.Context, wanted index) error {
 		return err
 	}
 	defer conn.Close()
-	if complete, err := isValidIndex(ctx, conn, wanted.name); err != nil || complete {
+	if complete, err := p.hasIndex(ctx, conn, wanted.name); err != nil || complete {
 		return err
 	}
 	// Ending the session frees the lock, however the work ends.
@@ -37,14 +37,14 @@ func (p postgres) addIndex(ctx context.Context, wanted index) error {
 			SELECT indrelid FROM pg_inherits JOIN pg_index ON indexrelid = inhrelid WHERE inhparent = $1::text::regclass)
 		ORDER BY 1 DESC`, wanted.name)
 	for _, partition := range lacking {
-		err = errors.Join(err, indexPartition(ctx, conn, wanted, partition))
+		err = errors.Join(err, p.indexPartition(ctx, conn, wanted, partition))
 	}
 	return err
 }
 
-func indexPartition(ctx context.Context, conn *sql.Conn, parent index, partition string) error {
+func (p postgres) indexPartition(ctx context.Context, conn *sql.Conn, parent index, partition string) error {
 	name := parent.name + strings.TrimPrefix(partition, "deliveries")
-	built, err := isValidIndex(ctx, conn, name)
+	built, err := p.hasIndex(ctx, conn, name)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func indexPartition(ctx context.Context, conn *sql.Conn, parent index, partition
 	return changePartitions(ctx, conn, fmt.Sprintf(`ALTER INDEX %s ATTACH PARTITION %s`, parent.name, name))
 }
 
-// isValidIndex holds for a partitioned index once every partition has its part.
-func isValidIndex(ctx context.Context, db querier, name string) (bool, error) {
+// hasIndex holds for a partitioned index once every partition has its part.
+func (postgres) hasIndex(ctx context.Context, db querier, name string) (bool, error) {
 	return queryOne(ctx, db, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)`, name)
 }

@@ -85,12 +85,12 @@ func (s *Store) firstCreation(ctx context.Context, filter DeliveryFilter, order 
 
 // CountDeliveries counts the matches, and gives up at atMost.
 func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMost int64) (int64, error) {
-	wide, err := s.isWide(ctx, filter)
+	plan, err := s.planSearch(ctx, filter)
 	if err != nil {
 		return 0, err
 	}
 	var args arguments
-	ranges := filter.ranges(&args, "", afterAllIDs, wide)
+	ranges := filter.ranges(&args, "", afterAllIDs, plan)
 	return queryOne(ctx, s.reader, scanValue[int64], fmt.Sprintf(`SELECT count(*) FROM (
 		SELECT 1 FROM %s CROSS JOIN %s WHERE %s LIMIT %d) AS counted`,
 		ranges.from, s.dialect.matching(ranges.inside), ranges.where, atMost), args...)
@@ -100,12 +100,12 @@ func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMo
 // first few of each index range that the filter covers, and merges them, so that no filter
 // reads past rows that it does not want, however many there are.
 func (s *Store) firstMatches(ctx context.Context, filter DeliveryFilter, after, before, order string, limit int) ([]string, error) {
-	wide, err := s.isWide(ctx, filter)
+	plan, err := s.planSearch(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
 	var args arguments
-	ranges := filter.ranges(&args, after, before, wide)
+	ranges := filter.ranges(&args, after, before, plan)
 	// A limit that PostgreSQL cannot see makes it read in order. Otherwise it reads and sorts a whole range if the average one is short.
 	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT (SELECT %d)", ranges.inside, order, limit)
 	return queryAll(ctx, s.reader, scanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
@@ -116,7 +116,7 @@ func (s *Store) firstMatches(ctx context.Context, filter DeliveryFilter, after, 
 // each, and inside is the condition on a delivery, named d, to lie in that one.
 type indexRanges struct{ from, where, inside string }
 
-func (f DeliveryFilter) ranges(args *arguments, after, before string, wide bool) indexRanges {
+func (f DeliveryFilter) ranges(args *arguments, after, before string, plan searchPlan) indexRanges {
 	if !f.Until.IsZero() {
 		before = min(before, ids.Delivery.Floor(f.Until))
 	}
@@ -146,21 +146,23 @@ func (f DeliveryFilter) ranges(args *arguments, after, before string, wide bool)
 		r.where += equalIfSet(args, "e.event_type", f.EventType)
 		// The concatenation keeps planners on the index of events, which is far narrower.
 		r.inside += " AND d.event_ref = e.ref" + equalIfSet(args, "d.endpoint_id || ''", f.EndpointID)
-	case !wide && (f.EndpointID != "" || f.EventType != ""):
+	case plan != mergeStreams:
+		r.where = "TRUE"
+		r.inside += " AND d.tenant = " + args.bind(f.Tenant) + " AND " + f.wideCondition(args, plan)
+	case f.EndpointID != "" || f.EventType != "":
 		r.from = "streams s CROSS JOIN " + r.from
-		r.where = f.scope(args, "s")
+		r.where = f.streamCondition(args)
 		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
 	default:
 		r.where = "TRUE"
-		r.inside += " AND " + f.scope(args, "d")
+		r.inside += " AND d.tenant = " + args.bind(f.Tenant)
 	}
 	return r
 }
 
-// scope is the condition on a table's tenant, endpoint and type.
-func (f DeliveryFilter) scope(args *arguments, table string) string {
-	return table + ".tenant = " + args.bind(f.Tenant) +
-		equalIfSet(args, table+".endpoint_id", f.EndpointID) + equalIfSet(args, table+".event_type", f.EventType)
+// streamCondition picks the streams, named s, that the filter covers.
+func (f DeliveryFilter) streamCondition(args *arguments) string {
+	return "s.tenant = " + args.bind(f.Tenant) + equalIfSet(args, "s.endpoint_id", f.EndpointID) + equalIfSet(args, "s.event_type", f.EventType)
 }
 
 // states lists the pairs of status and replayed flag that the filter takes.

@@ -75,18 +75,26 @@ func widen(t *testing.T, s *store.Store, endpointID, eventType string) (all []se
 	return all
 }
 
-func TestEveryCombinationOfFiltersPagesThroughItsMatches(t *testing.T) {
-	t.Run("before wide filters are indexed", func(t *testing.T) { checkFilters(t, false) })
-	t.Run("after", func(t *testing.T) { checkFilters(t, true) })
+func TestAVeryWideFilterIsAnsweredBeforeItsIndexIsBuilt(t *testing.T) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store) {
+		entries := []*hookferryv1.LogEntry{ofType("other", ids.Endpoint.New(noon), noon, failed)}
+		for i := range moreThanAChunk {
+			entries = append(entries, ofType(fmt.Sprint("type.", i), someEndpoint, noon, statuses[i%len(statuses)]))
+		}
+		project(t, s, entries...)
+		filter := store.DeliveryFilter{Tenant: "acme", EndpointID: someEndpoint, Statuses: []hookferryv1.DeliveryStatus{failed}}
+		before := listAll(t, s, filter, 100)
+		require.Len(t, before, moreThanAChunk/len(statuses))
+		require.NoError(t, s.IndexWideFilters(t.Context()))
+		require.Equal(t, before, listAll(t, s, filter, 100))
+	})
 }
 
-func checkFilters(t *testing.T, indexed bool) {
+func TestEveryCombinationOfFiltersPagesThroughItsMatches(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store) {
 		first, second, theirs := ids.Endpoint.New(noon), ids.Endpoint.New(noon), ids.Endpoint.New(noon)
 		all := append(fillLog(t, s, map[string][]string{"acme": {first, second}, "other": {theirs}}), widen(t, s, first, "type0")...)
-		if indexed {
-			require.NoError(t, s.IndexWideFilters(t.Context()))
-		}
+		require.NoError(t, s.IndexWideFilters(t.Context()))
 		rapid.Check(t, func(draw *rapid.T) {
 			oneOf := func(label string, values ...string) string { return rapid.SampledFrom(values).Draw(draw, label) }
 			moment := func(label string) time.Time {

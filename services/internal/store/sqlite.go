@@ -134,6 +134,10 @@ func (s sqlite) addIndex(ctx context.Context, wanted index) error {
 	return err
 }
 
+func (sqlite) hasIndex(ctx context.Context, db querier, name string) (bool, error) {
+	return queryOne(ctx, db, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = $1)`, name)
+}
+
 func (sqlite) addDays(context.Context, database, time.Time) error { return nil }
 
 func (sqlite) dropDays(_ context.Context, _ database, _ agingTable, cutoff time.Time) (time.Time, error) {

@@ -47,6 +47,8 @@ type dialect interface {
 	excludeWriters(ctx context.Context, tx *sql.Tx, table string) error
 	// addIndex builds an index on the deliveries, unless it is there.
 	addIndex(ctx context.Context, wanted index) error
+	// hasIndex reports whether an index is there, and complete.
+	hasIndex(ctx context.Context, db querier, name string) (bool, error)
 	// addDays makes room for the coming days' rows.
 	addDays(ctx context.Context, db database, now time.Time) error
 	// dropDays drops in bulk what it can of the rows created before cutoff. It

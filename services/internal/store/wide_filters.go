@@ -5,9 +5,14 @@ import (
 	"fmt"
 )
 
-// maxMergedStreams is how many streams a search merges at most. A stream is one endpoint's deliveries of
-// one type. Each costs a probe of the index for every state and, on PostgreSQL, every day.
-const maxMergedStreams = 50
+// A stream is one endpoint's deliveries of one type. Merging one into a search costs a
+// probe of the index for every state and, on PostgreSQL, every day.
+const (
+	// maxMergedStreams is how many a filter may cover before it counts as wide.
+	maxMergedStreams = 50
+	// maxMergedWithoutIndex is how many are still merged while the index for a wide filter is being built.
+	maxMergedWithoutIndex = 1000
+)
 
 // index is one on the deliveries.
 type index struct{ name, columns string }
@@ -20,7 +25,6 @@ var wideFilterIndexes = map[string]index{
 }
 
 // IndexWideFilters builds the indexes that have become necessary. That may take long, and holds up no delivery.
-// Until then, a wide filter is answered from the index of its tenant.
 func (s *Store) IndexWideFilters(ctx context.Context) error {
 	for column, index := range wideFilterIndexes {
 		wide, err := queryAll(ctx, s.reader, scanValue[string],
@@ -35,15 +39,56 @@ func (s *Store) IndexWideFilters(ctx context.Context) error {
 	return nil
 }
 
-// isWide reports whether the filter covers more streams than a search merges.
-func (s *Store) isWide(ctx context.Context, f DeliveryFilter) (bool, error) {
-	if f.EventID != "" || (f.EndpointID == "") == (f.EventType == "") {
-		return false, nil
+// searchPlan is how a search by endpoint or by type finds its rows.
+type searchPlan int
+
+const (
+	mergeStreams searchPlan = iota
+	useWideIndex
+	// scanTenant reads past the tenant's other deliveries.
+	scanTenant
+)
+
+// soleColumn is the endpoint or the type, if the filter names just one of them and no event. Only such a filter can be wide.
+func (f DeliveryFilter) soleColumn() (column, value string) {
+	switch {
+	case f.EventID != "" || (f.EndpointID == "") == (f.EventType == ""):
+		return "", ""
+	case f.EndpointID != "":
+		return "endpoint_id", f.EndpointID
+	}
+	return "event_type", f.EventType
+}
+
+func (s *Store) planSearch(ctx context.Context, f DeliveryFilter) (searchPlan, error) {
+	column, _ := f.soleColumn()
+	if column == "" {
+		return mergeStreams, nil
 	}
 	var args arguments
 	// The order keeps planners on an index.
 	query := fmt.Sprintf(`SELECT count(*) FROM (SELECT 1 FROM streams s WHERE %s ORDER BY endpoint_id, event_type LIMIT %d) AS some_streams`,
-		f.scope(&args, "s"), maxMergedStreams+1)
+		f.streamCondition(&args), maxMergedWithoutIndex+1)
 	streams, err := queryOne(ctx, s.reader, scanValue[int64], query, args...)
-	return streams > maxMergedStreams, err
+	if err != nil || streams <= maxMergedStreams {
+		return mergeStreams, err
+	}
+	switch indexed, err := s.dialect.hasIndex(ctx, s.reader, wideFilterIndexes[column].name); {
+	case err != nil || indexed:
+		return useWideIndex, err
+	case streams <= maxMergedWithoutIndex:
+		return mergeStreams, nil
+	}
+	return scanTenant, nil
+}
+
+// wideCondition picks a wide filter's deliveries, named d, in a way that leaves planners only the plan's index.
+func (f DeliveryFilter) wideCondition(args *arguments, plan searchPlan) string {
+	column, value := f.soleColumn()
+	if plan == scanTenant {
+		return fmt.Sprintf("d.%s || '' = %s", column, args.bind(value))
+	}
+	// PostgreSQL takes a range with unknown bounds to be narrow. Without it, statistics
+	// that show one value in most rows would have it read the tenant's index.
+	return fmt.Sprintf("d.%[1]s = %[2]s AND d.%[1]s BETWEEN (SELECT %[2]s) AND (SELECT %[2]s)", column, args.bind(value))
 }
