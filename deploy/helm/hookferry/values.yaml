@@ -62,7 +62,7 @@ migration:
     requests: {cpu: 50m, memory: 64Mi}
 
 # replicas applies without KEDA; minReplicas, maxReplicas and lagPerReplica (in records) with it.
-# Each service may have an extraEnv of its own.
+# Each service may have an extraEnv of its own. A memory limit in Mi or Gi also sets GOMEMLIMIT, to 90% of it.
 services:
   fanout:
     replicas: 2
@@ -84,7 +84,7 @@ services:
     maxReplicas: 4
     lagPerReplica: 10000
     resources:
-      requests: {cpu: 100m, memory: 128Mi}
+      requests: {cpu: 100m, memory: 256Mi}
   projector:
     replicas: 2
     minReplicas: 2

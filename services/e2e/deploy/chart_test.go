@@ -35,6 +35,13 @@ extraVolumeMounts: [{name: certs, mountPath: /certs}]
 services: {sender: {extraEnv: [{name: HOOKFERRY_LOG_LEVEL, value: debug}]}}
 `
 
+func TestAMemoryLimitReachesTheGarbageCollector(t *testing.T) {
+	rendered := render(t, `services: {sender: {resources: {limits: {memory: 1.5Gi}}}, fanout: {resources: {limits: {memory: 300Mi}}}}`)
+	for service, want := range map[string]string{"sender": "1382MiB", "fanout": "270MiB", "api": ""} {
+		assert.Equal(t, want, rendered.get(t, "Deployment/hookferry-"+service).container().env(t)["GOMEMLIMIT"], service)
+	}
+}
+
 func TestEachServiceIsDeployedSafely(t *testing.T) {
 	rendered := render(t, "{}")
 	kinds := []string{"ConfigMap/hookferry", "ServiceAccount/hookferry", "Service/hookferry-api", "Service/hookferry-portal"}

@@ -52,6 +52,13 @@
   {{- $env = append $env (dict "name" (include "hookferry.variable" $key) "valueFrom" (dict "secretKeyRef" $reference)) }}
 {{- end }}
 
+{{- /* Go knows nothing of the container's limit, and lets the heap grow to twice what is in use. */}}
+{{- $limit := dig "resources" "limits" "memory" "" (get .Values.services .service) | toString }}
+{{- if regexMatch "^[0-9.]+[MG]i$" $limit }}
+  {{- $mebibytes := mulf (regexFind "[0-9.]+" $limit) (ternary 1024 1 (hasSuffix "Gi" $limit)) 0.9 }}
+  {{- $env = append $env (dict "name" "GOMEMLIMIT" "value" (printf "%dMiB" (int $mebibytes))) }}
+{{- end }}
+
 {{- /* A name given twice makes upgrades fail, so only the last of each is kept. */}}
 {{- $env = concat $env .Values.extraEnv ((get .Values.services .service).extraEnv | default list) }}
 {{- $last := dict }}
