@@ -60,7 +60,7 @@ func BenchmarkCompressed(b *testing.B) {
 	} {
 		b.Run(strings.NewReplacer(", ", "-", " to a batch", "").Replace(packing.name), func(b *testing.B) {
 			s := newStage(b, baseline{})
-			to := s.create(group{name: "bulky", tenants: 10, fanOut: 1, manner: failsFirst, profile: "persistent"})
+			to := s.create(group{name: "bulky", tenants: 10, fanOut: 1, manner: failsFirst, profile: "unheld"})
 			data := fmt.Appendf(nil, `{"text":"%s"}`, bytes.Repeat([]byte("a"), 1_000_000))
 			load := s.receiver.expect(to, scaled(1000), []payload{{Type: "text.written", Data: data}})
 
@@ -73,6 +73,7 @@ func BenchmarkCompressed(b *testing.B) {
 					}
 				})
 			}
+			defer s.profile()()
 			began := time.Now()
 			require.NoError(b, client.Flush(b.Context()))
 			load.await(b)

@@ -175,12 +175,12 @@ func BenchmarkDump(b *testing.B) {
 		events: scaled(300_000), span: scaledTime(30 * time.Second),
 	}
 	result := n.run(b)
-	left := result.load.missing()
+	left, published := result.load.missing(), result.load.sent[n.events-1].get()-result.load.sent[0].get()
 	worst, settled, took := slices.Max(result.latencies), percentile(result.latencies[len(result.latencies)/2:], 99), result.awaitLoad()
 	results.add(row{
 		what: fmt.Sprintf("Others, while a tenant dumps %d events for one fast endpoint", n.events),
-		figure: fmt.Sprintf("worst %s; p99 %s from %s to %s, when %d were left; at most %d parked; its own took %s; %s",
-			millis(worst), millis(settled), n.span/2, n.span, left, result.mostParked, took, result.peaks()),
+		figure: fmt.Sprintf("published in %s; worst %s; p99 %s from %s to %s, when %d were left; at most %d parked; its own took %s; %s",
+			published.Round(100*time.Millisecond), millis(worst), millis(settled), n.span/2, n.span, left, result.mostParked, took, result.peaks()),
 		target: "none later than 5 s; then p99 under 200 ms; under 1% parked",
 		met:    worst < 5*time.Second && settled < 200*time.Millisecond && result.mostParked < n.events/100,
 	})

@@ -38,8 +38,12 @@ profiles:
   patient:
     extends: persistent
     timeout: 5m
-  later:
+  # For endpoints that fail every first attempt, which would otherwise be held as being down.
+  unheld:
     extends: persistent
+    grace_period: 0s
+  later:
+    extends: unheld
     retry_delays: [%s]
 `
 
