@@ -43,22 +43,32 @@ type round struct {
 	allows allowance
 	// inject returns when the faults have ended.
 	inject func(*run)
+	// sparesOthers says that healthy endpoints must hardly notice it.
+	sparesOthers bool
 }
 
 var deck = []round{
 	killing(sender, projector),
-	killing(fanout, retrier, api),
+	noisy(killing(fanout, retrier, api)),
 	freezing(sender, projector),
 	freezing(fanout, retrier, api),
-	{"SIGTERM each service", len(services), noDuplicates, (*run).restartAll},
-	{"scale senders 1-4-1", 1, noDuplicates, (*run).scaleSenders},
-	{"add partitions", 1, noDuplicates, (*run).addPartitions},
-	{"kill -9 the leading broker", 1, anyDuplicates, (*run).killLeader},
-	{"Redis down, back empty", 1, noDuplicates, func(r *run) { outage(r.back.redis) }},
-	{"PostgreSQL down", 1, noDuplicates, func(r *run) { outage(r.back.postgres) }},
-	{"cut connections", 1, anyDuplicates, (*run).cutLinks},
-	{"delay connections", 1, noDuplicates, (*run).delayLinks},
+	noisy(round{name: "SIGTERM each service", faults: len(services), inject: (*run).restartAll}),
+	{name: "scale senders 1-4-1", faults: 1, inject: (*run).scaleSenders},
+	{name: "add partitions", faults: 1, inject: (*run).addPartitions},
+	{name: "kill -9 the leading broker", faults: 1, allows: anyDuplicates, inject: (*run).killLeader},
+	{name: "Redis down, back empty", faults: 1, inject: (*run).emptyRedis},
+	{name: "PostgreSQL down", faults: 1, inject: func(r *run) { outage(r.back.postgres) }},
+	{name: "cut connections", faults: 1, allows: anyDuplicates, inject: (*run).cutLinks},
+	{name: "delay connections", faults: 1, inject: (*run).delayLinks},
+	noisy(quiet),
+	blips,
+	networkOutage,
 }
+
+var (
+	blips         = round{name: "blips: 502, refused", faults: 2, inject: (*run).blip, sparesOthers: true}
+	networkOutage = round{name: "network outage", faults: 1, inject: (*run).cutReceivers}
+)
 
 // deal shuffles the deck as often as needed, so that no kind comes twice before each has come once.
 func deal(t *testing.T, random *rand.Rand, faults int, pattern string) (rounds []round) {
@@ -81,7 +91,7 @@ func named(fault string, victims []service) string {
 }
 
 func killing(victims ...service) round {
-	return round{named("kill -9", victims), len(victims), crashDuplicates, func(r *run) {
+	return round{name: named("kill -9", victims), faults: len(victims), allows: crashDuplicates, inject: func(r *run) {
 		if slices.Contains(victims, sender) || slices.Contains(victims, dev) {
 			r.receivers.gate.Lock()
 			defer r.receivers.gate.Unlock()
@@ -89,6 +99,9 @@ func killing(victims ...service) round {
 			time.Sleep(hangTime)
 			require.Positive(r.t, r.receivers.hung.Load(), "no request hangs")
 			r.strike()
+		}
+		if slices.Contains(victims, dev) {
+			r.forgetRetryAfter()
 		}
 		for _, s := range victims {
 			r.fleet.take(s, r.random.IntN(len(r.fleet.copies[s]))).Kill()
@@ -100,7 +113,7 @@ func killing(victims ...service) round {
 }
 
 func freezing(victims ...service) round {
-	return round{named("SIGSTOP", victims), len(victims), anyDuplicates, func(r *run) {
+	return round{name: named("SIGSTOP", victims), faults: len(victims), allows: anyDuplicates, inject: func(r *run) {
 		var frozen []*rig.Process
 		for _, s := range victims {
 			p := r.fleet.copies[s][r.random.IntN(len(r.fleet.copies[s]))]
@@ -135,7 +148,7 @@ func (r *run) scaleSenders() {
 
 func (r *run) addPartitions() {
 	added, err := r.admin.CreatePartitions(r.t.Context(), 1,
-		prefix.Events(), prefix.Deliveries(), prefix.Log(), prefix.Retry(2, retryDelay), prefix.Retry(3, retryDelay))
+		prefix.Events(), prefix.Overflow(), prefix.Deliveries(), prefix.Log(), prefix.Retry(2, retryDelay), prefix.Retry(3, retryDelay))
 	require.NoError(r.t, err)
 	require.NoError(r.t, added.Error())
 	// The fault is not over before producers have seen the partitions.
@@ -160,6 +173,11 @@ func (r *run) killLeader() {
 	}
 	broker.Start()
 	broker.Await()
+}
+
+func (r *run) emptyRedis() {
+	r.forgetRetryAfter()
+	outage(r.back.redis)
 }
 
 func outage(s *server.Process) {

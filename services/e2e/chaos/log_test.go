@@ -4,6 +4,7 @@ package chaos
 
 import (
 	"database/sql"
+	"slices"
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -36,18 +37,23 @@ func (r *run) countPending() (count int) {
 	return count
 }
 
-// readLog is indexed by the events' numbers.
+// readLog is indexed as the ledger is.
 func (r *run) readLog(events int) []logged {
 	rows, err := r.database.QueryContext(r.t.Context(),
-		`SELECT e.event_id, d.id, d.status, d.attempt_count FROM deliveries d JOIN events e ON e.ref = d.event_ref`)
+		`SELECT e.event_id, d.endpoint_id, d.id, d.status, d.attempt_count FROM deliveries d JOIN events e ON e.ref = d.event_ref`)
 	require.NoError(r.t, err)
 	defer rows.Close()
 	log := make([]logged, events)
+	targets := map[string]*target{}
+	for _, to := range slices.Concat(r.receivers.targets[:]...) {
+		targets[to.id] = to
+	}
 	for rows.Next() {
-		var number int
-		var id string
+		var eventID int
+		var endpointID, id string
 		var row logged
-		require.NoError(r.t, rows.Scan(&number, &id, &row.status, &row.attempts))
+		require.NoError(r.t, rows.Scan(&eventID, &endpointID, &id, &row.status, &row.attempts))
+		number := targets[endpointID].number(eventID)
 		require.Less(r.t, number, events, "the log has an event that was never published")
 		row.deliveries, row.delivery = log[number].deliveries+1, fingerprint(id)
 		log[number] = row

@@ -19,14 +19,14 @@ import (
 var (
 	seed       = flag.Uint64("seed", 1, "decides the order of the faults, their victims and the events' receivers")
 	eventCount = flag.Int("events", 40_000, "publish at least this many events")
-	faultCount = flag.Int("faults", 22, "inject at least this many faults; each 22 have every kind once")
+	faultCount = flag.Int("faults", 28, "inject at least this many faults; each 28 have every kind once")
 	brokers    = flag.Int("brokers", 1, "Kafka brokers: 1 or 3")
 	only       = flag.String("only", "", "inject only the rounds whose names match this regular expression")
 	logs       = flag.String("logs", "", "keep the output of each process in this folder")
 )
 
 // timePerFault is about what a fault and its recovery take. It spreads the events over the run.
-const timePerFault = 8 * time.Second
+const timePerFault = 7 * time.Second
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
@@ -52,5 +52,5 @@ func TestLedgerOfDev(t *testing.T) {
 	_, err := os.Stat(database)
 	require.NoError(t, err)
 	r := newRun(t, f, []string{broker}, openLog(t, "sqlite", "file:"+database+"?mode=ro&_pragma=busy_timeout(10000)"), rand.New(rand.NewPCG(*seed, 1)))
-	r.play([]round{killing(dev)}, 3000, 200)
+	r.play([]round{killing(dev), blips, networkOutage}, 3000, 200)
 }

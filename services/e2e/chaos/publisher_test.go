@@ -65,8 +65,12 @@ func drawKind(random *rand.Rand) kind {
 }
 
 func (r *run) newEvent(k kind) (number int, event string) {
-	number = r.ledger.open(k)
-	return number, fmt.Sprintf(`{"tenant":%q,"type":"t","id":"%d","data":%s}`, r.receivers.targetOf(k, number).tenant, number, payload(number))
+	number, target := r.ledger.open(k)
+	padding := 0
+	if k == crowd {
+		padding = largeEventBytes
+	}
+	return number, fmt.Sprintf(`{"tenant":%q,"type":"t","id":"%d","data":%s}`, r.receivers.targets[k][target].tenant, number, payload(number, padding))
 }
 
 func (r *run) produce(k kind) {

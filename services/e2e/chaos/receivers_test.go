@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -16,7 +15,8 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// profiles keep the default timeout, which a frozen sender outlasts.
+// profiles keep the default timeout, which a frozen sender outlasts. Endpoints that
+// fail most attempts by design have no grace period, which would hold them for minutes.
 const profiles = `
 default_profile: touchy
 profiles:
@@ -27,16 +27,23 @@ profiles:
   forgiving:
     extends: touchy
     disable_after: {failures: 0}
+    grace_period: 0s
+  lenient:
+    extends: forgiving
+    retry_delays: [1s, 1s, 1s]
+  polite:
+    extends: forgiving
+    honor_retry_after: true
+  persistent:
+    extends: touchy
+    retry_delays: [1s, 1s, 1s, 1s, 1s]
   patient:
     extends: touchy
     timeout: 2m
 `
 
-// The schedule of the profiles.
-const (
-	retryDelay  = time.Second
-	lastAttempt = 3
-)
+// retryDelay is every delay of every profile.
+const retryDelay = time.Second
 
 // kind is how a receiver behaves.
 type kind uint8
@@ -53,22 +60,58 @@ const (
 	dead
 	// disabled fails every attempt, and is disabled before the first fault.
 	disabled
+	// busy is healthy but for the blips, in which it gets 200 events a second.
+	busy
+	// pausing is paused for every other round.
+	pausing
+	// throttling answers a request with Retry-After before every third round.
+	throttling
+	// crowd is one tenant's many endpoints. Each gets all of its events, which are large.
+	crowd
+	// dump gets thousands of events at once.
+	dump
 )
 
 var kinds = [...]struct {
 	name      string
 	endpoints int
 	// share is in events of a thousand.
-	share    int
+	share int
+	// attempts is how many its profile allows.
+	attempts int32
 	settings string
 }{
-	healthy:  {"healthy", 24, 930, `"profile": "touchy"`},
-	flaky:    {"flaky", 8, 35, `"profile": "forgiving"`},
-	slow:     {"slow", 2, 10, `"max_concurrency": 8`},
-	limited:  {"rate-limited", 1, 5, `"rate_limit": 60`},
-	hanging:  {"hanging", 8, 5, `"profile": "patient", "max_concurrency": 1`},
-	dead:     {"dead", 2, 10, `"profile": "forgiving"`},
-	disabled: {"disabled", 1, 5, `"profile": "touchy"`},
+	healthy: {"healthy", 24, 910, 3, `"profile": "touchy"`},
+	// It has an attempt to spare for the onset of a network outage.
+	flaky:      {"flaky", 8, 35, 4, `"profile": "lenient"`},
+	slow:       {"slow", 2, 10, 3, `"max_concurrency": 8`},
+	limited:    {"rate-limited", 1, 5, 3, `"rate_limit": 60`},
+	hanging:    {"hanging", 8, 5, 3, `"profile": "patient", "max_concurrency": 1`},
+	dead:       {"dead", 2, 10, 3, `"profile": "forgiving"`},
+	disabled:   {"disabled", 1, 5, 3, `"profile": "touchy"`},
+	busy:       {"busy", 2, 5, 6, `"profile": "persistent"`},
+	pausing:    {"pausing", 2, 10, 3, `"profile": "touchy"`},
+	throttling: {"throttling", 3, 5, 3, `"profile": "polite", "max_concurrency": 1`},
+	crowd:      {"crowd", 100, 0, 3, `"profile": "touchy"`},
+	dump:       {"dump", 1, 0, 3, `"profile": "touchy"`},
+}
+
+// prompt are the kinds that answer at once, and so do not set their own pace.
+var prompt = []kind{healthy, flaky, dead, busy}
+
+func allKinds() (all []kind) {
+	for k := range kinds {
+		all = append(all, kind(k))
+	}
+	return all
+}
+
+// deliveries is how many one event makes.
+func (k kind) deliveries() int {
+	if k == crowd {
+		return kinds[crowd].endpoints
+	}
+	return 1
 }
 
 const slowAnswer = 400 * time.Millisecond
@@ -85,13 +128,32 @@ func (k kind) attemptsNeeded(number int) int {
 	}
 }
 
-// target is an endpoint, with a tenant of its own.
-type target struct{ tenant, id string }
+// target is an endpoint. Each has a tenant and a host of its own, but for the crowd, which shares them.
+type target struct {
+	kind kind
+	// index is its place among those of its kind.
+	index      int
+	tenant, id string
+	host       *host
+	// tired makes it answer the next first attempt with Retry-After.
+	tired atomic.Bool
+}
+
+func (t *target) path() string { return "/v1/tenants/" + t.tenant + "/endpoints/" + t.id }
+
+// number is that of the entry for an event's delivery to t. The crowd's entries follow each other.
+func (t *target) number(eventID int) int {
+	if t.kind == crowd {
+		return eventID + t.index
+	}
+	return eventID
+}
 
 // receivers answer for every endpoint, and write each request in the ledger.
 type receivers struct {
 	ledger  *ledger
-	targets [len(kinds)][]target
+	targets [len(kinds)][]*target
+	hosts   []*host
 	gate    sync.RWMutex
 	// inFlight counts the requests that are not yet answered, and hung those at the gate.
 	inFlight, hung atomic.Int64
@@ -99,36 +161,51 @@ type receivers struct {
 
 func startReceivers(t *testing.T, system *rig.System, l *ledger) *receivers {
 	r := &receivers{ledger: l}
-	server := httptest.NewServer(r)
-	t.Cleanup(server.Close)
 	for k, spec := range kinds {
-		for range spec.endpoints {
-			tenant := system.NewTenant(t)
-			created := tenant.CreateEndpoint(fmt.Sprintf("%s/%s", server.URL, tenant.Name), spec.settings)
-			r.targets[k] = append(r.targets[k], target{tenant.Name, created.ID})
+		var tenant *rig.Tenant
+		var routes *http.ServeMux
+		for i := range spec.endpoints {
+			if i == 0 || kind(k) != crowd {
+				tenant, routes = system.NewTenant(t), http.NewServeMux()
+				r.hosts = append(r.hosts, startHost(t, fmt.Sprintf("127.1.%d.%d", k, i+1), routes))
+			}
+			to := &target{kind: kind(k), index: i, tenant: tenant.Name, host: r.hosts[len(r.hosts)-1]}
+			routes.HandleFunc(fmt.Sprint("/", i), func(w http.ResponseWriter, request *http.Request) { r.serve(to, w, request) })
+			to.id = tenant.CreateEndpoint(fmt.Sprintf("http://%s/%d", to.host.address, i), spec.settings).ID
+			r.targets[k] = append(r.targets[k], to)
 		}
 	}
 	return r
 }
 
-func (r *receivers) targetOf(k kind, number int) target {
-	return r.targets[k][number%len(r.targets[k])]
-}
-
-func (r *receivers) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+func (r *receivers) serve(to *target, w http.ResponseWriter, incoming *http.Request) {
 	r.inFlight.Add(1)
 	defer r.inFlight.Add(-1)
-	body, err := io.ReadAll(request.Body)
+	body, err := io.ReadAll(incoming.Body)
 	if err != nil {
 		// Its sender died while writing it.
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	number, _ := strconv.Atoi(request.Header.Get("X-Localoy-Event-Id"))
-	attempt, _ := strconv.Atoi(request.Header.Get("X-Localoy-Delivery-Attempt"))
-	k := r.ledger.receive(number, attempt, request.Header.Get("X-Localoy-Delivery-Id"), func(k kind) bool {
-		return request.URL.Path == "/"+r.targetOf(k, number).tenant && carries(body, number)
-	})
+	eventID, _ := strconv.Atoi(incoming.Header.Get("X-Localoy-Event-Id"))
+	attempt, _ := strconv.Atoi(incoming.Header.Get("X-Localoy-Delivery-Attempt"))
+	number, broken, tired := to.number(eventID), to.host.broken.Load(), attempt == 1 && to.tired.CompareAndSwap(true, false)
+	seen := request{attempt: int32(attempt), delivery: fingerprint(incoming.Header.Get("X-Localoy-Delivery-Id")), rejected: broken || tired}
+	r.ledger.receive(number, seen, func(e *entry) bool { return e.kind == to.kind && e.target == to.index && carries(body, eventID) })
+	r.delay(to.kind)
+	switch needed := to.kind.attemptsNeeded(number); {
+	case broken:
+		w.WriteHeader(http.StatusBadGateway)
+	case tired:
+		r.ledger.beginHold(to.kind, to.index, r.ledger.now()+retryAfter)
+		w.Header().Set("Retry-After", fmt.Sprint(retryAfter.Seconds()))
+		w.WriteHeader(http.StatusTooManyRequests)
+	case needed == 0 || attempt < needed:
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+}
+
+func (r *receivers) delay(k kind) {
 	switch k {
 	case slow:
 		time.Sleep(slowAnswer)
@@ -138,8 +215,5 @@ func (r *receivers) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		r.hung.Add(-1)
 		r.gate.RUnlock()
 	default:
-	}
-	if needed := k.attemptsNeeded(number); needed == 0 || attempt < needed {
-		w.WriteHeader(http.StatusServiceUnavailable)
 	}
 }

@@ -22,26 +22,31 @@ const (
 type breach string
 
 const (
-	lost          breach = "acknowledged events that no receiver got to the end"
-	unlogged      breach = "acknowledged events that the log lacks"
-	leftPending   breach = "deliveries left pending"
-	leftParked    breach = "endpoints left with a backlog"
-	disagreeing   breach = "deliveries on which the log and the receivers disagree"
-	stray         breach = "requests with a wrong payload or receiver"
-	overAllowance breach = "rounds with more duplicates than allowed"
-	unexplained   breach = "duplicates outside any round"
-	forked        breach = "forked retry chains"
-	overSchedule  breach = "attempts beyond the schedule"
-	early         breach = "early retries"
-	wasted        breach = "attempts used up by a fault of ours"
-	switchedOff   breach = "endpoints disabled by a fault"
-	switchedOn    breach = "signs that a disabled endpoint came back on"
-	slowRecovery  breach = "recoveries over 15 s"
+	lost             breach = "acknowledged events that no receiver got to the end"
+	unlogged         breach = "acknowledged events that the log lacks"
+	leftPending      breach = "deliveries left pending"
+	leftParked       breach = "endpoints left with a backlog"
+	disagreeing      breach = "deliveries on which the log and the receivers disagree"
+	stray            breach = "requests with a wrong payload or receiver"
+	overAllowance    breach = "rounds with more duplicates than allowed"
+	unexplained      breach = "duplicates outside any round"
+	forked           breach = "forked retry chains"
+	overSchedule     breach = "attempts beyond the schedule"
+	early            breach = "early retries"
+	wasted           breach = "attempts used up by a fault of ours"
+	switchedOff      breach = "endpoints disabled by a fault"
+	switchedOn       breach = "signs that a disabled endpoint came back on"
+	slowRecovery     breach = "recoveries over 15 s"
+	duringPause      breach = "requests to a paused endpoint"
+	beforeRetryAfter breach = "requests before the time that Retry-After asked for"
+	unnoticed        breach = "network outages that a sender did not report"
+	heldUp           breach = "healthy events that another tenant delayed by over 5 s"
 )
 
 var breaches = []breach{
 	lost, unlogged, leftPending, leftParked, disagreeing, stray, overAllowance, unexplained,
 	forked, overSchedule, early, wasted, switchedOff, switchedOn, slowRecovery,
+	duringPause, beforeRetryAfter, unnoticed, heldUp,
 }
 
 // audit is the reconciliation of one run.
@@ -49,24 +54,26 @@ type audit struct {
 	history []episode
 	// disabledAt is from when the disabled endpoint must get nothing.
 	disabledAt moment
+	holds      []hold
 
 	acknowledged, requests int
-	// duplicates and allowed are indexed as history is.
-	duplicates, allowed []int
-	counts              map[breach]int
-	examples            map[breach][]string
+	// These are indexed as history is. failed counts the attempts that never reached a receiver.
+	duplicates, allowed, failed []int
+	counts                      map[breach]int
+	examples                    map[breach][]string
 }
 
-func newAudit(history []episode, disabledAt moment) *audit {
+func newAudit(history []episode, holds []hold, disabledAt moment) *audit {
 	return &audit{
-		history: history, disabledAt: disabledAt, duplicates: make([]int, len(history)), allowed: make([]int, len(history)),
+		history: history, holds: holds, disabledAt: disabledAt,
+		duplicates: make([]int, len(history)), allowed: make([]int, len(history)), failed: make([]int, len(history)),
 		counts: map[breach]int{}, examples: map[breach][]string{},
 	}
 }
 
 func (r *run) reconcile(disabledAt moment) *audit {
-	a := newAudit(r.history, disabledAt)
-	entries, strays := r.ledger.snapshot()
+	entries, holds, strays := r.ledger.snapshot()
+	a := newAudit(r.history, holds, disabledAt)
 	a.counts[stray] = strays
 	a.check(entries, r.readLog(len(entries)))
 	for k, targets := range r.receivers.targets {
@@ -103,8 +110,9 @@ func (a *audit) check(entries []entry, log []logged) {
 			a.acknowledged++
 		}
 		a.requests += len(e.requests)
-		for _, b := range append(checkOutcome(number, e, log[number]), a.checkRequests(number, e)...) {
-			a.note(b, fmt.Sprintf("event %d (%s), published at %v: requests %v, log %+v", number, kinds[e.kind].name, e.published, e.requests, log[number]))
+		shown := log[number]
+		for _, b := range slices.Concat(checkOutcome(number, e, shown), a.checkAttempts(number, e, shown), a.checkRequests(e), a.checkTiming(e)) {
+			a.note(b, fmt.Sprintf("event %d (%s), published at %v: requests %v, log %+v", number, kinds[e.kind].name, e.published, e.requests, shown))
 		}
 	}
 	for i, e := range a.history {
@@ -115,9 +123,27 @@ func (a *audit) check(entries []entry, log []logged) {
 			a.note(overAllowance, e.name)
 		}
 		if e.recovered-e.ended > recoveryLimit {
-			a.note(slowRecovery, e.name)
+			a.note(slowRecovery, e.name+": "+lastServed(entries, e))
+		}
+		if e.unnoticed {
+			a.note(unnoticed, e.name)
 		}
 	}
+}
+
+// lastServed describes the event that the receivers' part of a recovery waited for.
+func lastServed(entries []entry, round episode) (description string) {
+	var latest moment
+	for number, e := range entries {
+		if len(e.requests) == 0 || e.published > round.ended || !slices.Contains(prompt, e.kind) {
+			continue
+		}
+		if at := e.requests[len(e.requests)-1].at; at > latest && at <= round.recovered {
+			latest = at
+			description = fmt.Sprintf("it ended at %v, and the last was event %d (%s), with requests %v", round.ended, number, kinds[e.kind].name, e.requests)
+		}
+	}
+	return description
 }
 
 func checkOutcome(number int, e *entry, log logged) (found []breach) {
@@ -139,12 +165,12 @@ func checkOutcome(number int, e *entry, log logged) (found []breach) {
 }
 
 func agree(number int, e *entry, log logged) bool {
-	var highest int32
-	for _, r := range e.requests {
-		if r.delivery != log.delivery {
-			return false
-		}
-		highest = max(highest, r.attempt)
+	if slices.ContainsFunc(e.requests, func(r request) bool { return r.delivery != log.delivery }) {
+		return false
+	}
+	highest := e.highestAttempt()
+	if e.kind == dead && e.exposure != nil {
+		highest = kinds[dead].attempts
 	}
 	want := delivery.Failed
 	if needed := e.kind.attemptsNeeded(number); highest == 0 {
@@ -155,20 +181,46 @@ func agree(number int, e *entry, log logged) bool {
 	return log.deliveries == 1 && log.status == want && log.attempts == highest
 }
 
-func (a *audit) checkRequests(number int, e *entry) (found []breach) {
+// checkAttempts allows an event to lose attempts only to a fault on the receivers' side.
+func (a *audit) checkAttempts(number int, e *entry, log logged) (found []breach) {
+	made := max(e.highestAttempt(), log.attempts)
+	if made > kinds[e.kind].attempts {
+		found = append(found, overSchedule)
+	}
+	lost := e.lostAttempts(number, made)
+	if e.exposure != nil {
+		a.failed[e.exposure.round] += int(lost)
+		lost -= e.exposure.attempts
+	}
+	if lost > 0 {
+		found = append(found, wasted)
+	}
+	return found
+}
+
+// checkTiming finds the requests that came when they must not, or later than they must.
+func (a *audit) checkTiming(e *entry) (found []breach) {
+	for _, r := range e.requests {
+		if slices.ContainsFunc(a.holds, func(h hold) bool { return h.forbids(e, r.at) }) {
+			found = append(found, map[kind]breach{pausing: duringPause, throttling: beforeRetryAfter}[e.kind])
+		}
+	}
+	spared := func(round episode) bool {
+		return round.sparesOthers && round.struck <= e.published && e.published <= round.ended
+	}
+	if e.kind == healthy && len(e.requests) > 0 && e.requests[0].at-e.published > neighbourLimit && slices.ContainsFunc(a.history, spared) {
+		found = append(found, heldUp)
+	}
+	return found
+}
+
+func (a *audit) checkRequests(e *entry) (found []breach) {
 	for i, r := range e.requests {
 		a.countTraffic(r.at)
 		if e.kind == disabled && r.at > a.disabledAt {
 			found = append(found, switchedOn)
 		}
-		if r.attempt > lastAttempt {
-			found = append(found, overSchedule)
-		}
-		previous, followsOne := e.arrival(r.attempt - 1)
-		if needed := e.kind.attemptsNeeded(number); needed > 0 && int(r.attempt) > needed || r.attempt > 1 && !followsOne {
-			found = append(found, wasted)
-		}
-		if followsOne && r.at-previous < retryDelay {
+		if previous, followsOne := e.arrival(r.attempt - 1); followsOne && r.at-previous < retryDelay {
 			found = append(found, early)
 		}
 		original := slices.IndexFunc(e.requests[:i], func(other request) bool { return other.attempt == r.attempt })

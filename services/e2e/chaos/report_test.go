@@ -18,14 +18,14 @@ func (a *audit) report(t *testing.T) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	faults, duplicates := 0, 0
-	fmt.Fprintln(table, "Round\tAt\tParked\tLasted\tRecovery\tDuplicates\tAllowed")
+	fmt.Fprintln(table, "Round\tAt\tParked\tLasted\tRecovery\tDuplicates\tAllowed\tRefused")
 	for i, e := range a.history {
 		allowed := strconv.Itoa(a.allowed[i])
 		if e.allows == anyDuplicates {
 			allowed = "any"
 		}
-		fmt.Fprintf(table, "%s\t%.1f s\t%d\t%.1f s\t%.1f s\t%d\t%s\n",
-			e.name, e.struck.Seconds(), e.parked, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed)
+		fmt.Fprintf(table, "%s\t%.1f s\t%d\t%.1f s\t%.1f s\t%d\t%s\t%d\n",
+			e.name, e.struck.Seconds(), e.parked, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed, a.failed[i])
 		faults, duplicates = faults+e.faults, duplicates+a.duplicates[i]
 	}
 	fmt.Fprintln(table)

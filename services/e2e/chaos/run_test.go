@@ -46,6 +46,8 @@ type episode struct {
 	inFlight                 int
 	// parked is the backlog in SQL just before it.
 	parked int
+	// unnoticed says that a sender did not report a network outage.
+	unnoticed bool
 }
 
 func newRun(t *testing.T, f *fleet, brokers []string, database *sql.DB, random *rand.Rand) *run {
@@ -64,7 +66,7 @@ func newRun(t *testing.T, f *fleet, brokers []string, database *sql.DB, random *
 
 // play is the whole of a run.
 func (r *run) play(rounds []round, events int, rate float64) {
-	r.burst(disabled, lastAttempt)
+	r.burst(disabled, int(kinds[disabled].attempts))
 	rig.Until(r.t, "an endpoint to be disabled", func() (string, bool) {
 		status := r.endpoint(r.receivers.targets[disabled][0]).Status
 		return status, status == "disabled"
@@ -77,6 +79,7 @@ func (r *run) play(rounds []round, events int, rate float64) {
 	for _, next := range rounds {
 		r.suffer(next)
 	}
+	r.resumeAllBut(-1)
 	for r.ledger.size() < events {
 		time.Sleep(100 * time.Millisecond)
 	}
@@ -90,15 +93,18 @@ func (r *run) suffer(next round) {
 	// More than these lanes may keep in memory, so that the faults meet parked rows.
 	r.burst(limited, 200)
 	r.burst(slow, 110)
-	time.Sleep(time.Second)
+	paused := r.beginHolds()
+	time.Sleep(holdNotice)
 
 	r.history = append(r.history, episode{round: next})
-	e := &r.history[len(r.history)-1]
+	e := r.current()
 	for _, k := range []kind{limited, slow} {
 		for _, to := range r.receivers.targets[k] {
 			e.parked += r.endpoint(to).Backlog.Count
 		}
 	}
+	// So the fault meets a Resume too.
+	r.resumeAllBut(paused)
 	r.strike()
 	next.inject(r)
 	e.ended = r.ledger.now()
@@ -111,9 +117,11 @@ func (r *run) suffer(next round) {
 	}
 }
 
+func (r *run) current() *episode { return &r.history[len(r.history)-1] }
+
 // strike notes that the current round's fault comes now.
 func (r *run) strike() {
-	e := &r.history[len(r.history)-1]
+	e := r.current()
 	e.struck, e.inFlight = r.ledger.now(), int(r.receivers.inFlight.Load())
 }
 
@@ -126,10 +134,15 @@ func (r *run) catchUp(from int) bool {
 	r.burst(flaky, kinds[flaky].endpoints)
 	to, produced := r.ledger.size(), r.produced.Load()
 	return eventually(ctx, func() bool { return r.answered.Load() >= produced }) && eventually(ctx, r.apisAnswer) &&
-		r.consumed(ctx, topics.Fanout, prefix.Events()) && eventually(ctx, func() bool {
-		from = r.ledger.firstUnserved(from, to, healthy, flaky, dead)
+		r.consumed(ctx, topics.Fanout, prefix.Events()) && r.awaitServed(ctx, from, to, prompt...) &&
+		r.consumed(ctx, topics.Projector, prefix.Log())
+}
+
+func (r *run) awaitServed(ctx context.Context, from, to int, among ...kind) bool {
+	return eventually(ctx, func() bool {
+		from = r.ledger.firstUnserved(from, to, among...)
 		return from == to
-	}) && r.consumed(ctx, topics.Projector, prefix.Log())
+	})
 }
 
 func (r *run) apisAnswer() bool {
@@ -161,21 +174,18 @@ func (r *run) drain() {
 	ctx, cancel := context.WithTimeout(r.t.Context(), patience)
 	defer cancel()
 	require.NoError(r.t, r.kafka.Flush(ctx))
-	from, to := 0, r.ledger.size()
-	eventually(ctx, func() bool {
-		from = r.ledger.firstUnserved(from, to, healthy, flaky, slow, limited, hanging, dead)
-		return from == to
-	})
+	r.awaitServed(ctx, 0, r.ledger.size(), allKinds()...)
 	// A forked chain's copies would trail by this much.
 	time.Sleep(retryDelay)
 	r.consumed(ctx, topics.Fanout, prefix.Events())
+	r.consumed(ctx, topics.Fanout, prefix.Overflow())
 	r.consumed(ctx, topics.Sender, prefix.Deliveries())
 	r.consumed(ctx, topics.Projector, prefix.Log())
 	eventually(ctx, func() bool { return r.countPending() == 0 })
 }
 
-func (r *run) endpoint(to target) rig.Endpoint {
-	return rig.Decode[rig.Endpoint](r.t, r.fleet.client().Call(r.t, "GET /v1/tenants/"+to.tenant+"/endpoints/"+to.id, ""), http.StatusOK)
+func (r *run) endpoint(to *target) rig.Endpoint {
+	return rig.Decode[rig.Endpoint](r.t, r.fleet.client().Call(r.t, "GET "+to.path(), ""), http.StatusOK)
 }
 
 func eventually(ctx context.Context, holds func() bool) bool {

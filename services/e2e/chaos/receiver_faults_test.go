@@ -1,0 +1,69 @@
+//go:build chaos && linux
+
+package chaos
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/retry"
+)
+
+const (
+	blipTime = time.Second
+	// Each busy endpoint gets busyBatch events every busyInterval: 200 a second.
+	busyBatch, busyInterval = 10, 50 * time.Millisecond
+	// networkOutageTime outlasts every retry schedule that it meets, and outageOnset is how long it may go unnoticed.
+	networkOutageTime, outageOnset = 6 * time.Second, 3 * time.Second
+)
+
+// blip has one busy endpoint answer 502, and the other refuse connections.
+func (r *run) blip() {
+	ctx, stop := context.WithTimeout(r.t.Context(), patience)
+	var streaming sync.WaitGroup
+	defer streaming.Wait()
+	defer stop()
+	from := r.ledger.size()
+	r.burst(busy, 2*busyBatch)
+	to := r.ledger.size()
+	streaming.Go(func() { retry.Every(ctx, busyInterval, func(context.Context) { r.burst(busy, 2*busyBatch) }) })
+	r.awaitServed(ctx, from, to, busy)
+
+	erring, refusing := r.receivers.targets[busy][0], r.receivers.targets[busy][1]
+	r.ledger.beginExposure(&exposure{round: len(r.history) - 1, attempts: kinds[busy].attempts - 1}, busy)
+	erring.host.broken.Store(true)
+	refusing.host.refuse()
+	time.Sleep(blipTime)
+	require.True(r.t, eventually(ctx, func() bool {
+		return r.endpoint(erring).ConsecutiveFailures > 0 && r.endpoint(refusing).ConsecutiveFailures > 0
+	}), "the blip met no request")
+	erring.host.broken.Store(false)
+	refusing.host.listen()
+	r.ledger.endExposure()
+}
+
+// cutReceivers makes every receiver unreachable. Only at its onset may that use an attempt, and one for each event.
+func (r *run) cutReceivers() {
+	r.ledger.beginExposure(&exposure{round: len(r.history) - 1, attempts: 1}, allKinds()...)
+	var closing sync.WaitGroup
+	for _, h := range r.receivers.hosts {
+		closing.Go(h.refuse)
+	}
+	time.Sleep(outageOnset)
+	r.ledger.endExposure()
+	time.Sleep(networkOutageTime - outageOnset)
+	closing.Wait()
+
+	r.current().unnoticed = slices.ContainsFunc(slices.Concat(r.fleet.copies[sender], r.fleet.copies[dev]), func(p *rig.Process) bool {
+		return !strings.Contains(rig.Send(r.t, rig.NewRequest(r.t, p.Ops, "GET /metrics", "")).Body, "\nhookferry_network_outage 1\n")
+	})
+	for _, h := range r.receivers.hosts {
+		h.listen()
+	}
+}
