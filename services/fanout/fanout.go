@@ -79,12 +79,9 @@ func Run(ctx context.Context, config Config) error {
 	started, stopSources := f.startSources(ctx)
 	defer stopSources()
 	return consumer.Run(ctx, consumer.Config{
-		Cluster: config.Kafka.Cluster,
-		Service: topics.Fanout,
-		Options: []kgo.Opt{
-			kgo.ConsumeTopics(config.Kafka.Prefix.Events(), config.Kafka.Prefix.Overflow()),
-			kgo.Balancers(newBalancer(config.Kafka.Prefix.Overflow())),
-		},
+		Cluster:     config.Kafka.Cluster,
+		Service:     topics.Fanout,
+		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events(), config.Kafka.Prefix.Overflow())},
 		PollRecords: pollRecords,
 		Window:      consumer.Window{Records: windowRecords, Bytes: 32 << 20},
 		Drain:       config.Drain,

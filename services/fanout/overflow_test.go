@@ -204,30 +204,6 @@ func TestAStopWithinAnEventRepeatsNothing(t *testing.T) {
 	})
 }
 
-func TestEachReplicaGetsItsShareOfEventsAndOfOverflow(t *testing.T) {
-	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := newTenants(t, b)
-		// The second replica takes its partitions from the first.
-		for replicas := 1; replicas <= 2; replicas++ {
-			startOn(t, b, w.store)
-			require.EventuallyWithT(t, func(c *assert.CollectT) {
-				groups, err := b.Admin().DescribeGroups(t.Context(), b.Prefix.Group(topics.Fanout))
-				require.NoError(c, err)
-				members := groups[b.Prefix.Group(topics.Fanout)].Members
-				require.Len(c, members, replicas)
-				for _, member := range members {
-					assigned, _ := member.Assigned.AsConsumer()
-					require.NotNil(c, assigned)
-					require.Len(c, assigned.Topics, 2)
-					for _, topic := range assigned.Topics {
-						require.Len(c, topic.Partitions, 2/replicas)
-					}
-				}
-			}, kafkatest.Patience, 100*time.Millisecond)
-		}
-	})
-}
-
 func TestEndpointsThatHangDoNotStopTheirTenantsOverflow(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		w := newTenants(t, b)
