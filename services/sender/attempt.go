@@ -32,7 +32,7 @@ func (s *sender) deliver(t turn) outcome {
 			s.lanes.finishParked(t.job)
 			return outcome{}
 		case err != nil:
-			return s.void(ctx, t.job, err)
+			return s.void(ctx, t, err)
 		case !s.lanes.stillOpen(t):
 			t.postpone()
 			return outcome{kind: postponed}
@@ -40,19 +40,27 @@ func (s *sender) deliver(t turn) outcome {
 	}
 	step, result, err := s.attempt(ctx, t)
 	if err != nil {
-		return s.void(ctx, t.job, err)
+		return s.void(ctx, t, err)
 	}
 	s.settle(ctx, t.job, step)
 	return result
 }
 
 // void is for a failure of our own, which uses up no attempt.
-func (s *sender) void(ctx context.Context, j job, cause error) outcome {
-	j.postpone()
-	if ctx.Err() == nil {
-		s.outage.noteFault(cause)
-		s.faultLog.Do(func() { s.Log.Warn("cannot make an attempt; trying again", "error", cause) })
+func (s *sender) void(ctx context.Context, t turn, cause error) outcome {
+	if t.postpone(); ctx.Err() != nil {
+		return outcome{kind: postponed}
 	}
+	e := t.policy.endpoint
+	s.outage.noteFault(e.Tenant, cause)
+	s.faultLog.Do(func() { s.Log.Warn("cannot make an attempt; trying again", "error", cause) })
+	var queued health.Ticket
+	s.lanes.withGrace(t, func(g *grace) {
+		if g.extend(t.startedAt, time.Now()) {
+			queued = s.endpoints.health.Queue(health.GraceMoved(e.ID, t.policy.health.Epoch, g.since))
+		}
+	})
+	s.endpoints.health.Await(ctx, queued)
 	return outcome{kind: voided}
 }
 
@@ -76,6 +84,8 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 		if err := s.ownFault(ctx, t, target, result, delivering); err != nil {
 			return delivery.Step{}, outcome{}, err
 		}
+	} else if !t.delivering {
+		s.endpoints.forgetHistory(e.ID)
 	}
 	s.count(ctx, t, result, delivering)
 
@@ -95,7 +105,7 @@ func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, r
 		return errStalled
 	}
 	known := t.policy.health
-	working := delivering && (known.Failures == 0 || time.Since(known.FailingSince) < evidenceLife)
+	working := delivering && (known.Failures == 0 || time.Since(latest(known.FailingSince, known.GraceSince)) < evidenceLife)
 	if s.outage.isOurs(ctx, silence{t.policy.endpoint.Tenant, target.Host(), t.startedAt, working, !t.flaky}) {
 		return errOutage
 	}

@@ -85,11 +85,15 @@ func (b backoff) active() bool { return b.pause > 0 }
 func (g *gate) apply(p policy, now time.Time) {
 	switch {
 	case p.endpoint == nil:
-	case g.endpoint == nil || p.health.Epoch != g.health.Epoch:
+	case g.endpoint == nil || p.health.Epoch != g.health.Epoch,
+		// Redis could not be asked when the lane was made.
+		p.rules.GracePeriod > 0 && !p.health.GraceSince.IsZero() && g.grace.state == counting && g.grace.attempts == 0:
 		g.grace = resumeGrace(p.rules, p.health, now)
 	case p.endpoint.Revision != g.endpoint.Revision:
 		// The change may be the fix, such as a new URL.
 		g.grace.nextTrial, g.backoff.until = now, now
+		g.grace.period = p.rules.GracePeriod
+		g.nextStart = g.nextStart.Add(min(p.interval-g.interval, 0))
 	}
 	g.policy = p
 }
@@ -126,7 +130,7 @@ func (g *gate) holdUntil(state gateState, since, next, now time.Time) wait {
 // hold is the hold in force, between trials and during them, or open if there is none.
 func (g *gate) hold() gateState {
 	switch {
-	case g.skipReason != delivery.NoReason:
+	case g.endpoint == nil, g.endpoint.Paused(), g.skipReason != delivery.NoReason:
 	case g.backoff.active():
 		return ourFault
 	case g.grace.holds():
@@ -153,7 +157,6 @@ func (g *gate) backOff(now time.Time, trial bool, leastPause time.Duration) {
 	g.backoff.pause = max(min(2*g.backoff.pause, longestBackoff), firstBackoff, leastPause)
 	// The jitter spreads the lanes that one outage took.
 	g.backoff.until = now.Add(g.backoff.pause - rand.N(g.backoff.pause/4))
-	g.grace.restart(now)
 }
 
 func latest(a, b time.Time) time.Time {

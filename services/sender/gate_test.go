@@ -77,6 +77,20 @@ func TestOnlyTrialsLengthenTheBackoff(t *testing.T) {
 	assert.Equal(t, time.Minute, g.backoff.pause)
 }
 
+func TestAnEditOfTheProfileOrTheRateLimitAppliesAtOnce(t *testing.T) {
+	t.Parallel()
+	g, before, after := &gate{}, usualPolicy(), usualPolicy()
+	before.interval, before.rules = 10*time.Second, &profile.Profile{}
+	g.apply(before, noon)
+	g.pass(noon)
+	require.Equal(t, rateLimited, g.check(noon.Add(time.Second), 0).state)
+
+	after.endpoint.Revision++
+	g.apply(after, noon)
+	assert.Equal(t, open, g.check(noon, 0).state)
+	assert.Equal(t, after.rules.GracePeriod, g.grace.period)
+}
+
 func TestAnEditBringsTheTrialForwardAndEnableEndsTheHold(t *testing.T) {
 	t.Parallel()
 	g, changed := usualGate(), usualPolicy()

@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -54,6 +55,8 @@ type grace struct {
 
 	// since is when the grace period began.
 	since, nextTrial time.Time
+	// extendedAt is set from a fault of ours until the next attempt.
+	extendedAt time.Time
 }
 
 // resumeGrace goes on with a grace period that an earlier owner of the lane began.
@@ -88,7 +91,7 @@ func (g *grace) succeeded() {
 	if g.attempts++; g.attempts > shareMemory {
 		g.attempts, g.failures = g.attempts/2, g.failures/2
 	}
-	g.state, g.delivering, g.run, g.failed, g.since = counting, true, 0, nil, time.Time{}
+	*g = grace{period: g.period, delivering: true, attempts: g.attempts, failures: g.failures}
 }
 
 // failure is a failed attempt, as the grace period sees it.
@@ -100,7 +103,7 @@ type failure struct {
 
 // fail says how the failure counts.
 func (g *grace) fail(f failure, now time.Time) health.Counting {
-	g.run++
+	g.run, g.extendedAt = g.run+1, time.Time{}
 	switch {
 	case g.state == counting:
 		if len(g.failed) < burst && !slices.Contains(g.failed, f.deliveryID) {
@@ -122,11 +125,15 @@ func (g *grace) fail(f failure, now time.Time) health.Counting {
 	return health.CountsBelowThreshold
 }
 
-// restart keeps the time that a fault of ours takes out of the grace period.
-func (g *grace) restart(now time.Time) {
-	if g.state == inGrace {
-		g.since, g.nextTrial = now, now
+// extend keeps the time that a fault of ours has taken out of the grace period, given when the
+// request began that met the fault. It reports whether there is a period to extend.
+func (g *grace) extend(requestedAt, now time.Time) bool {
+	if g.state != inGrace {
+		return false
 	}
+	g.since = g.since.Add(now.Sub(latest(cmp.Or(g.extendedAt, requestedAt), g.since)))
+	g.extendedAt = now
+	return true
 }
 
 func trialAfter(elapsed time.Duration) time.Duration {

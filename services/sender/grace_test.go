@@ -111,6 +111,16 @@ func TestScatteredFailuresHoldNothingBackNoticeably(t *testing.T) {
 	}
 }
 
+func TestOurOwnFaultTakesNoTimeFromTheGracePeriod(t *testing.T) {
+	t.Parallel()
+	g := heldGrace()
+	began := noon.Add(time.Minute)
+	for _, lasted := range []time.Duration{time.Second, time.Second, time.Hour} {
+		require.True(t, g.extend(began, began.Add(lasted)))
+	}
+	assert.Equal(t, noon.Add(time.Hour), g.since)
+}
+
 func TestANewOwnerGoesOnWithTheGracePeriod(t *testing.T) {
 	t.Parallel()
 	rules, known := usualPolicy().rules, health.State{Failures: 9, GraceSince: noon}

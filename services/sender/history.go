@@ -58,3 +58,10 @@ func (c *endpointCache) historyOf(endpointID string, epoch int64) history {
 	}
 	return history{}
 }
+
+// forgetHistory follows a success, which the log's earlier answer knew nothing of.
+func (c *endpointCache) forgetHistory(endpointID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.histories, endpointID)
+}

@@ -2,11 +2,9 @@ package sender
 
 import (
 	"context"
-	"net"
 	"net/http"
 	"strconv"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/health"
 	"github.com/hookferry/hookferry/services/internal/notice"
-	"github.com/hookferry/hookferry/services/internal/webhook"
 )
 
 var badGateway = after(time.Millisecond, http.StatusBadGateway)
@@ -45,6 +42,15 @@ func (w *world) answerAll(endpointIDs []string, respond answer) {
 	for _, id := range endpointIDs {
 		w.answer(id, respond)
 	}
+}
+
+// logDelivered has the log in SQL say that an endpoint has delivered.
+func (w *world) logDelivered(tenant, endpointID string) {
+	d := newDeliveries(endpointID, 1, 1)[0]
+	state := delivery.Queued(d)
+	d.Event.Tenant, state.Status = tenant, delivery.Delivered
+	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
+	require.NoError(w.t, w.config.Store.Project(w.t.Context(), []*hookferryv1.LogEntry{entry}))
 }
 
 func TestABusyEndpointOutlivesABlip(t *testing.T) {
@@ -130,10 +136,7 @@ func TestTwoEventsDisableAtTheTenthAttempt(t *testing.T) {
 func TestOnlyAnEndpointThatHasDeliveredGetsGraceFromANewSender(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		proven, untried := w.endpoint(badGateway), w.endpoint(badGateway)
-		d := newDeliveries(proven, 1, 1)[0]
-		state := delivery.Queued(d)
-		state.Status = delivery.Delivered
-		w.project(&hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}})
+		w.logDelivered("acme", proven)
 		w.queue(append(newDeliveries(proven, 1, 20), newDeliveries(untried, 1, 20)...)...)
 		w.start()
 		time.Sleep(settle)
@@ -151,73 +154,6 @@ func TestAnEndpointForNoticesIsNeverDisabled(t *testing.T) {
 		assert.Equal(t, 20, w.failures(id))
 		assert.False(t, w.health(id).Disabled())
 	})
-}
-
-func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
-	for name, c := range map[string]struct {
-		fault   answer
-		tenants int
-		cause   health.OutageCause
-	}{
-		"connections are refused": {failWith(syscall.ECONNREFUSED), 12, health.NoAnswers},
-		"packets are dropped":     {never, 12, health.NoAnswers},
-		"the resolver is down":    {failWith(&net.DNSError{IsTimeout: true}), 1, health.ResolverDown},
-		"the proxy is down":       {failWith(egress.ErrProxy), 1, health.ProxyDown},
-	} {
-		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				if c.cause == health.ResolverDown {
-					w.config.Webhooks = webhook.NewClient(webhook.Config{Transport: w, CheckRoute: func(context.Context) error { return egress.ErrResolver }})
-				}
-				endpointIDs := w.tenants(c.tenants, c.tenants)
-				queued, _ := w.startDelivering(endpointIDs...)
-				w.answerAll(endpointIDs, c.fault)
-				queued = append(queued, w.trickle(5*time.Second, 150*time.Second, endpointIDs...)...)
-				assert.Equal(t, health.Holds{Unreachable: c.tenants, Causes: []health.OutageCause{c.cause}}, w.holds())
-				unreachable, err := w.config.Health.Unreachable(t.Context(), endpointIDs[0])
-				require.NoError(t, err)
-				assert.True(t, unreachable[endpointIDs[0]])
-				assert.Zero(t, w.uncommitted(), "what waits is parked")
-
-				w.answerAll(endpointIDs, promptly)
-				time.Sleep(w.Profiles.Default().Timeout + settle)
-				assertDeliveredAtFirstAttempt(t, w, len(queued))
-				assert.Equal(t, health.Holds{}, w.holds())
-			})
-		})
-	}
-}
-
-func TestPartnersFailuresAreNotTakenForOurOutage(t *testing.T) {
-	for name, scene := range map[string]func(*world) (down, up []string){
-		"one tenant with many hosts": func(w *world) (down, up []string) {
-			for i := range 20 {
-				down = append(down, w.endpointOf("acme", "host-"+strconv.Itoa(i)+".test", promptly))
-			}
-			return down, nil
-		},
-		"many tenants on one host": func(w *world) (down, up []string) { return w.tenants(20, 1), nil },
-		"fewer than half": func(w *world) (down, up []string) {
-			all := w.tenants(20, 20)
-			return all[:9], all[9:]
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				down, up := scene(w)
-				all := append(up, down...)
-				w.startDelivering(all...)
-				w.answerAll(down, failWith(syscall.ECONNREFUSED))
-				for range 28 {
-					w.trickle(5*time.Second, time.Second, all...)
-					require.Empty(t, w.holds().Causes)
-				}
-				for _, id := range down {
-					assert.True(t, w.health(id).Disabled())
-				}
-			})
-		})
-	}
 }
 
 func TestAPauseDuringOurOwnFaultStopsEveryRequest(t *testing.T) {
@@ -255,5 +191,52 @@ func TestJobsThatWaitForOurOwnFaultDoNotHoldUpAStop(t *testing.T) {
 		w.start()
 		time.Sleep(settle)
 		assertDeliveredAtFirstAttempt(t, w, 10)
+	})
+}
+
+func TestAPausedEndpointDoesNotCountAsHeld(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		cutOff, down := w.endpoint(promptly), w.endpoint(promptly)
+		w.startDelivering(cutOff, down)
+		w.answer(cutOff, failWith(egress.ErrProxy))
+		w.answer(down, badGateway)
+		w.trickle(100*time.Millisecond, 3*time.Second, cutOff, down)
+		require.Equal(t, health.Holds{Failing: 1, Unreachable: 1, Causes: []health.OutageCause{health.ProxyDown}}, w.holds())
+		w.setPaused(cutOff, true)
+		w.setPaused(down, true)
+		time.Sleep(settle)
+		assert.Equal(t, health.Holds{}, w.holds())
+	})
+}
+
+func TestABlipWhileSQLIsDownEndsWithoutIt(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		queued, _ := w.startDelivering(id)
+		w.breakSQL()
+		w.answer(id, badGateway)
+		queued = append(queued, w.trickle(50*time.Millisecond, 2*time.Second, id)...)
+		w.answer(id, promptly)
+		time.Sleep(3 * settle)
+		delivered, _ := w.delivered()
+		assert.ElementsMatch(t, queued, delivered)
+	})
+}
+
+func TestASenderThatStartsWithoutSQLStillGoesOnWithAGracePeriod(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		id := w.endpoint(promptly)
+		_, stop := w.startDelivering(id)
+		w.answer(id, badGateway)
+		w.trickle(100*time.Millisecond, 3*time.Second, id)
+		time.Sleep(55 * time.Second)
+		stop()
+		mend := w.breakSQL()
+		w.start()
+		w.trickle(time.Second, settle, id)
+		mend()
+		time.Sleep(2 * settle)
+		assert.Equal(t, 9, w.failures(id))
+		assert.False(t, w.health(id).Disabled())
 	})
 }

@@ -76,9 +76,8 @@ var (
 
 // measureOutage is told whether there is an outage now, and whether there was one at the last call, so long ago.
 func measureOutage(is, was bool, elapsed time.Duration) {
-	share := map[bool]float64{true: 1}
-	networkOutage.WithLabelValues().Set(share[is])
-	networkOutageSeconds.WithLabelValues().Add(share[was] * elapsed.Seconds())
+	networkOutage.WithLabelValues().Set(float64(countIf(is)))
+	networkOutageSeconds.WithLabelValues().Add(float64(countIf(was)) * elapsed.Seconds())
 }
 
 // withheldCounters exist from the start, so that a first increase shows.

@@ -13,33 +13,28 @@ import (
 )
 
 const (
-	// outageQuorum is the fewest tenants, on as many hosts, whose silence is taken for our fault.
-	outageQuorum = 5
-	// evidenceLife is how long an answer or a silence says something about our network.
-	evidenceLife = time.Minute
 	// verdictWait is how long the first silences wait for others to join them, before they are the endpoints' fault.
 	verdictWait = time.Second
 	verdictPoll = 10 * time.Millisecond
+	// recountInterval bounds the work of counting the votes.
+	recountInterval = 100 * time.Millisecond
 	// routeFaultLife is how long a failure of the resolver or the proxy counts as an outage. Held lanes renew it.
 	routeFaultLife = 15 * time.Second
 )
 
 var errOutage = errors.New("most working endpoints have stopped answering, so the fault is taken to be ours")
 
-// outageDetector tells our own outage from partners' failures. Each tenant has one vote, which
-// is its latest news, so no tenant can cause an outage or hide one, however many endpoints it has.
+// outageDetector tells our own outage from partners' failures.
 type outageDetector struct {
 	log       *slog.Logger
 	startedAt time.Time
 
-	mu    sync.Mutex
-	votes map[string]*vote
-	// answering and silent count the votes by host. A host that many tenants share is no sign of our fault.
-	answering, silent tally
-	// answers counts every response.
-	answers int
-	active  bool
-	endedAt time.Time
+	mu                 sync.Mutex
+	votes              votes
+	active             bool
+	countedAt, endedAt time.Time
+	// answerers are the tenants that answered last, and refused those that the proxy refused last.
+	answerers, refused recentTenants
 
 	resolverFailedAt, proxyFailedAt time.Time
 	// reported is what causes last returned, at reportedAt.
@@ -47,28 +42,30 @@ type outageDetector struct {
 	reportedAt time.Time
 }
 
-type vote struct {
-	side *tally
-	host string
-	at   time.Time
+// recentTenants are the last few different tenants to which something happened, the latest first.
+type recentTenants []tenantNews
+
+type tenantNews struct {
+	tenant string
+	at     time.Time
 }
 
-type tally struct {
-	tenants int
-	hosts   map[string]int
-}
-
-func (t *tally) add(host string, votes int) {
-	t.tenants += votes
-	if t.hosts[host] += votes; t.hosts[host] == 0 {
-		delete(t.hosts, host)
+func (r recentTenants) note(tenant string, now time.Time) {
+	last := len(r) - 1
+	if known := slices.IndexFunc(r, func(news tenantNews) bool { return news.tenant == tenant }); known >= 0 {
+		last = known
 	}
+	copy(r[1:], r[:last])
+	r[0] = tenantNews{tenant, now}
 }
+
+// since is the time since which it has happened to all of them.
+func (r recentTenants) since() time.Time { return r[len(r)-1].at }
 
 func newOutageDetector(log *slog.Logger) *outageDetector {
 	return &outageDetector{
-		log: log, startedAt: time.Now(), votes: map[string]*vote{},
-		answering: tally{hosts: map[string]int{}}, silent: tally{hosts: map[string]int{}},
+		log: log, startedAt: time.Now(), votes: votes{byTenant: map[string]*vote{}},
+		answerers: make(recentTenants, outageQuorum), refused: make(recentTenants, 2),
 	}
 }
 
@@ -76,11 +73,8 @@ func newOutageDetector(log *slog.Logger) *outageDetector {
 func (d *outageDetector) answered(tenant, host string, now time.Time) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.answers++
-	// A proxy may refuse one destination in a way that reads as its own failure.
-	d.proxyFailedAt = time.Time{}
-	d.cast(tenant, host, &d.answering).at = now
-	d.endIfOver(now)
+	d.answerers.note(tenant, now)
+	d.votes.cast(tenant, vote{host: host, at: now})
 }
 
 // silence is a request that got no response.
@@ -97,90 +91,72 @@ type silence struct {
 func (d *outageDetector) isOurs(ctx context.Context, s silence) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	now := time.Now()
-	deadline, enoughAnswers := d.noteSilence(s, now), d.answers+outageQuorum
-	for !d.active && !d.endedAt.After(s.startedAt) {
-		if !time.Now().Before(deadline) || d.answers >= enoughAnswers || ctx.Err() != nil {
+	heardAt := time.Now()
+	deadline := d.noteSilence(s, heardAt)
+	for now := heardAt; ; now = time.Now() {
+		if d.active || now.Before(deadline) {
+			d.recount(now)
+		}
+		if d.active || d.endedAt.After(s.startedAt) || ctx.Err() != nil {
+			return true
+		}
+		if !now.Before(deadline) || d.answerers.since().After(heardAt) {
 			return false
 		}
 		d.mu.Unlock()
 		time.Sleep(verdictPoll)
 		d.mu.Lock()
 	}
-	return true
 }
 
 // noteSilence returns until when the verdict may wait.
 func (d *outageDetector) noteSilence(s silence, now time.Time) (deadline time.Time) {
-	v := d.votes[s.tenant]
+	v := d.votes.byTenant[s.tenant]
 	switch {
-	case v != nil && v.side == &d.silent:
-		// Renewed outside an outage, dead endpoints' silences would outlast the answers of quiet ones.
-		if d.active {
-			v.at = now
-		}
+	case v != nil && v.silent:
+		v.seenAt = now
 	case !s.working, v != nil && v.at.After(s.startedAt):
 		return now
 	default:
-		v = d.cast(s.tenant, s.host, &d.silent)
-		v.at = now
-		d.active = d.mostAreSilent()
+		v = d.votes.cast(s.tenant, vote{silent: true, host: s.host, at: now, seenAt: now})
 	}
 	// A sender that has just started does not know its tenants yet.
-	if s.working && s.mayWait && (len(d.votes) >= outageQuorum || now.Sub(d.startedAt) < evidenceLife) {
+	if s.working && s.mayWait && (len(d.votes.byTenant) >= outageQuorum || now.Sub(d.startedAt) < evidenceLife) {
 		return v.at.Add(verdictWait)
 	}
 	return now
 }
 
-func (d *outageDetector) cast(tenant, host string, side *tally) *vote {
-	v := d.votes[tenant]
-	switch {
-	case v == nil:
-		v = &vote{}
-		d.votes[tenant] = v
-	case v.side == side:
-		return v
-	default:
-		v.side.add(v.host, -1)
+func (d *outageDetector) recount(now time.Time) {
+	if now.Sub(d.countedAt) < recountInterval {
+		return
 	}
-	v.side, v.host = side, host
-	side.add(host, 1)
-	return v
-}
-
-func (d *outageDetector) mostAreSilent() bool {
-	return len(d.silent.hosts) >= outageQuorum && d.silent.tenants > d.answering.tenants && len(d.silent.hosts) > len(d.answering.hosts)
-}
-
-func (d *outageDetector) endIfOver(now time.Time) {
-	if d.active && !d.mostAreSilent() {
-		d.active, d.endedAt = false, now
+	active := d.votes.mostAreSilent(now)
+	if d.active && !active {
+		d.endedAt = now
 	}
+	d.active, d.countedAt = active, now
 }
 
-// expire drops old votes. During an outage answers stay, so that it ends although the others are seldom heard from.
 func (d *outageDetector) expire(context.Context) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	now := time.Now()
-	for tenant, v := range d.votes {
-		if now.Sub(v.at) > evidenceLife && (v.side == &d.silent || !d.active) {
-			v.side.add(v.host, -1)
-			delete(d.votes, tenant)
-		}
-	}
-	d.endIfOver(now)
+	d.votes.expire(time.Now(), d.active)
 }
 
-// noteFault takes an error that kept a request from being an attempt.
-func (d *outageDetector) noteFault(err error) {
+// noteFault takes an error that kept a tenant's request from being an attempt.
+func (d *outageDetector) noteFault(tenant string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if errors.Is(err, egress.ErrResolver) {
-		d.resolverFailedAt = time.Now()
-	} else if errors.Is(err, egress.ErrProxy) {
-		d.proxyFailedAt = time.Now()
+	switch now := time.Now(); {
+	case errors.Is(err, egress.ErrResolver):
+		d.resolverFailedAt = now
+	case errors.Is(err, egress.ErrProxyRefused):
+		// It may be a rule against one tenant's destination.
+		d.refused.note(tenant, now)
+		d.proxyFailedAt = latest(d.proxyFailedAt, d.refused.since())
+	case errors.Is(err, egress.ErrProxy):
+		d.proxyFailedAt = now
 	}
 }
 
@@ -189,7 +165,7 @@ func (d *outageDetector) causes(anyHeld bool) (causes []health.OutageCause) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := time.Now()
-	if d.active {
+	if d.recount(now); d.active {
 		causes = append(causes, health.NoAnswers)
 	}
 	if anyHeld && now.Sub(d.proxyFailedAt) < routeFaultLife {

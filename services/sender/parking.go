@@ -22,9 +22,10 @@ const (
 	unsettledSlots = 1024
 )
 
-// parkIfSlow moves a lane's jobs to SQL if they would hold up the partition's other endpoints.
+// parkIfSlow moves a lane's jobs to SQL if they would hold up the partition's other endpoints. While
+// SQL is down that would free nothing, and the jobs could not be sent until it is back.
 func (s *scheduler) parkIfSlow(l *lane, now time.Time) {
-	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && l.mustPark(now, !s.slots.hasRoom(s.rank(l, now))) {
+	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && !s.storeDown.Load() && l.mustPark(now, !s.slots.hasRoom(s.rank(l, now))) {
 		l.queue.spill()
 	}
 }

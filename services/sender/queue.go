@@ -86,9 +86,14 @@ func (q *queue) pushFront(j job) {
 	}
 }
 
-// insert keeps the order of offsets among jobs that come back in any order.
+// insert keeps parked jobs before the others, and each kind in the order of its offsets.
 func (q *queue) insert(j job) {
-	at := slices.IndexFunc(q.jobs, func(other job) bool { return other.offset > j.offset })
+	at := slices.IndexFunc(q.jobs, func(other job) bool {
+		if other.parked() != j.parked() {
+			return j.parked()
+		}
+		return other.offset > j.offset
+	})
 	if at < 0 {
 		at = len(q.jobs)
 	}

@@ -3,6 +3,7 @@ package sender
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/delivery"
@@ -19,6 +20,7 @@ type scheduler struct {
 	policyOf     func(endpointID string, knownSince time.Time) policy
 	work         func(turn) outcome
 	maxParkedAge time.Duration
+	storeDown    *atomic.Bool
 	// backlogWork has a value while the backlog worker may have something to do.
 	backlogWork chan struct{}
 	// wake ends the sleep of run.
@@ -39,7 +41,7 @@ type scheduler struct {
 
 func newScheduler(config Config, policyOf func(string, time.Time) policy, work func(turn) outcome) *scheduler {
 	return &scheduler{
-		policyOf: policyOf, work: work, maxParkedAge: config.MaxParkedAge,
+		policyOf: policyOf, work: work, maxParkedAge: config.MaxParkedAge, storeDown: new(atomic.Bool),
 		backlogWork: make(chan struct{}, 1), wake: make(chan struct{}, 1),
 		lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{}, slots: newSlotLimiter(config.MaxInFlight),
 		ready: readyLanes{tenants: map[string]*tenantShare{}}, holds: newHeldLanes(),

@@ -120,6 +120,6 @@ func TestAnIdleEndpointIsForgotten(t *testing.T) {
 		assert.Empty(t, w.sender.lanes.lanes)
 		assert.Empty(t, w.sender.lanes.ready.tenants)
 		assert.Empty(t, w.sender.endpoints.targets)
-		assert.Empty(t, w.sender.outage.votes)
+		assert.Empty(t, w.sender.outage.votes.byTenant)
 	})
 }

@@ -72,6 +72,7 @@ func newSender(config Config) *sender {
 		holds: newHoldReporter(config.Health), faultLog: rate.Sometimes{Interval: 5 * time.Second},
 	}
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
+	s.lanes.storeDown = &s.endpoints.storeDown
 	s.backlog = &backlogWorker{Config: config, lanes: s.lanes, endpoints: s.endpoints, loading: semaphore.NewWeighted(payloadLoads)}
 	return s
 }
@@ -133,7 +134,7 @@ func (s *sender) refreshLanes(ctx context.Context) {
 	}
 	anyUnknown := s.endpoints.anyUnknown.Swap(false)
 	s.endpoints.refresh(ctx, nil)
-	if redisIsBack {
+	if redisIsBack || anyUnknown {
 		s.endpoints.refresh(ctx, s.lanes.waitingEndpoints())
 	}
 	if changes := s.Catalog.Changes(); changes != s.catalogChanges || anyUnknown || redisIsBack {

@@ -310,8 +310,3 @@ func (w *world) exec(db *sql.DB, statement string) {
 	_, err := db.ExecContext(w.t.Context(), statement)
 	require.NoError(w.t, err)
 }
-
-// project writes to the log in SQL, as the projector would.
-func (w *world) project(entries ...*hookferryv1.LogEntry) {
-	require.NoError(w.t, w.config.Store.Project(w.t.Context(), entries))
-}

@@ -19,6 +19,9 @@ import (
 // ErrProxy marks a fault of the egress proxy, which is no fault of the endpoint.
 var ErrProxy = errors.New("the egress proxy failed")
 
+// ErrProxyRefused is the kind of ErrProxy in which the proxy answers, but not with a tunnel.
+var ErrProxyRefused = fmt.Errorf("%w: it refused a tunnel", ErrProxy)
+
 const (
 	// proxyPatience is how long the proxy may take over what it can do by itself.
 	proxyPatience    = 2 * time.Second
@@ -51,10 +54,10 @@ func (p *proxy) tunnel(ctx context.Context, address string) (net.Conn, error) {
 	if isGatewayFault(status) {
 		return nil, fmt.Errorf("our proxy could not connect to it, and answered %d", status)
 	}
-	if status == http.StatusForbidden && p.grantsOthers(ctx) {
+	if status != http.StatusProxyAuthRequired && status != http.StatusTooManyRequests && p.grantsOthers(ctx) {
 		return nil, errors.New("our proxy does not allow connections to its address or port")
 	}
-	return nil, fmt.Errorf("%w: it answered %d to CONNECT %s", ErrProxy, status, address)
+	return nil, fmt.Errorf("%w, answering %d to CONNECT %s", ErrProxyRefused, status, address)
 }
 
 // grantsOthers tells a rule against one destination from a proxy that refuses us.

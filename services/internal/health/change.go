@@ -42,9 +42,10 @@ const (
 type changeKind string
 
 const (
-	delivered changeKind = "delivered"
-	failed    changeKind = "failed"
-	switched  changeKind = "switched"
+	delivered  changeKind = "delivered"
+	failed     changeKind = "failed"
+	switched   changeKind = "switched"
+	graceMoved changeKind = "grace_moved"
 )
 
 // Change is one update to one endpoint's health.
@@ -68,6 +69,11 @@ func Failed(endpointID string, epoch int64, failure Failure) Change {
 		change.disable = endpoint.DisablingStatus
 	}
 	return change
+}
+
+// GraceMoved gives a grace period a later start, and counts nothing.
+func GraceMoved(endpointID string, epoch int64, since time.Time) Change {
+	return Change{kind: graceMoved, endpointID: endpointID, epoch: epoch, failure: Failure{GraceSince: since}}
 }
 
 // Switched tells Redis of a switch that is stored in SQL.

@@ -89,9 +89,9 @@ groups:
           summary: Records could not be read as events.
           runbook_url: docs/runbooks.md#hookferrydeadletters
 
-      # The counter shows an outage that falls between two scrapes. A few seconds can be chance.
+      # The counter shows an outage that falls between two scrapes. A moment can be chance.
       - alert: HookferryNetworkOutage
-        expr: max by (namespace) (increase(hookferry_network_outage_seconds_total[3m])) > 10
+        expr: max by (namespace) (increase(hookferry_network_outage_seconds_total[3m])) > 5
         labels: {severity: critical}
         annotations:
           summary: A sender cannot reach partners, and takes the fault to be ours.
