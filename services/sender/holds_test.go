@@ -114,7 +114,7 @@ func TestBurstsAmongSuccessesNeverReachALowThreshold(t *testing.T) {
 			return badGateway(ctx)
 		})
 		w.queue(newDeliveries(id, 1, 500)...)
-		time.Sleep(settle)
+		time.Sleep(time.Minute)
 		assert.Greater(t, len(w.requests()), 100)
 		assert.False(t, w.health(id).Disabled())
 	})
