@@ -19,10 +19,14 @@ type database interface {
 type pools struct {
 	byWorkload [workloadCount]*sql.DB
 	tenants    tenantLimiter
+	// runShared runs a query of a workload that tenants share. Only those may be slow.
+	runShared queryFunc
 }
 
-func openPools(open func(Workload) *sql.DB) *pools {
-	p := &pools{}
+type queryFunc func(conn querier, ctx context.Context, query string, args ...any) (*sql.Rows, error)
+
+func openPools(runShared queryFunc, open func(Workload) *sql.DB) *pools {
+	p := &pools{runShared: runShared}
 	for workload := range workloadCount {
 		db := open(workload)
 		db.SetMaxOpenConns(workloadLimits[workload].connections)
@@ -51,7 +55,7 @@ func (p *pools) QueryContext(ctx context.Context, query string, args ...any) (*s
 		release()
 		return nil, err
 	}
-	rows, err := conn.QueryContext(ctx, query, args...)
+	rows, err := p.runShared(conn, ctx, query, args...)
 	go func() {
 		defer release()
 		_ = conn.Close() // It waits for the rows to be closed, and fails only if the connection has broken.

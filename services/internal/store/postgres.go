@@ -30,7 +30,7 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	all := openPools(func(workload Workload) *sql.DB {
+	all := openPools(querier.QueryContext, func(workload Workload) *sql.DB {
 		own := *config
 		if workload == Reads || workload == Jobs {
 			own.BuildContextWatcherHandler = cancelOnServer

@@ -48,10 +48,10 @@ func openSQLiteFile(path string, fsync bool, kind sqlite) (*Store, error) {
 		"journal_size_limit(134217728)",
 	}})
 	kind.writer.SetMaxOpenConns(1)
-	readers := openPools(func(Workload) *sql.DB {
+	readers := openPools(querySQLite, func(Workload) *sql.DB {
 		return openSQLitePool(path, url.Values{"_pragma": {"busy_timeout(10000)", "query_only(true)"}})
 	})
-	return newStore(kind.writer, sqliteReaders{readers}, kind), nil
+	return newStore(kind.writer, readers, kind), nil
 }
 
 // setPageSize acts only on a new file, and must come before its first write. Pages of
@@ -69,16 +69,6 @@ func openSQLitePool(path string, options url.Values) *sql.DB {
 	name := url.URL{Scheme: "file", Opaque: url.PathEscape(filepath.ToSlash(path)), RawQuery: options.Encode()}
 	db, _ := sql.Open("sqlite", name.String()) // It connects later, and fails only for an unknown driver.
 	return db
-}
-
-type sqliteReaders struct{ *pools }
-
-// QueryContext has a person's read do all its work before its first row, because the driver interrupts nothing after that.
-func (r sqliteReaders) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if callerOf(ctx).workload == Reads {
-		query = "WITH result AS MATERIALIZED (" + query + ") SELECT * FROM result"
-	}
-	return r.pools.QueryContext(ctx, query, args...)
 }
 
 type sqlite struct {
