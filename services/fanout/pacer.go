@@ -1,6 +1,9 @@
 package fanout
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 const (
 	// All that overflow has ahead of the senders fits in one partition's share of a sender's window.
@@ -35,6 +38,16 @@ func (p *pace) hasRoom(endpointID string) bool {
 	defer p.pacer.mu.Unlock()
 	shares := p.pacer.active
 	return p.deliveries*shares < pacedDeliveries && p.bytes*shares < pacedBytes && p.byEndpoint[endpointID] < pacedPerEndpoint
+}
+
+// wait is how long the endpoint's next delivery counts once a sender has it.
+func (p *pace) wait(endpointID string) time.Duration {
+	p.pacer.mu.Lock()
+	defer p.pacer.mu.Unlock()
+	if p.byEndpoint[endpointID] > 0 {
+		return queueWait
+	}
+	return requestWait
 }
 
 // take counts a delivery until free is called.

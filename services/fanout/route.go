@@ -54,7 +54,7 @@ func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
 
 // addRefundable gives the cost back once the senders have taken the delivery. So a busy tenant is not diverted while they keep up.
 func (f *fanout) addRefundable(record *kgo.Record, tenant string, cost float64, out *output) {
-	f.senders.watch(out.records, record, func() { f.sending.refund(tenant, cost) })
+	f.senders.watch(out.records, record, queueWait, func() { f.sending.refund(tenant, cost) })
 }
 
 // filterWithinBudget is false if the budget ran out before the last filter.

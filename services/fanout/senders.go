@@ -17,9 +17,9 @@ const (
 	// The senders' commits are read often while they move, and less often while they do not.
 	shortestLook, longestLook = 10 * time.Millisecond, 200 * time.Millisecond
 	progressTimeout           = time.Second
-	// endpointWait is how long a delivery counts once a sender has it. After that it waits for its endpoint,
-	// which must not hold up the tenant's other endpoints: its queue grows, and the sender parks it.
-	endpointWait = 500 * time.Millisecond
+	// A delivery that a sender has, and has not finished, counts only for so long. After that it waits for its endpoint,
+	// which must not hold up the tenant's others. One in a queue counts longer, so that only a slow endpoint's queue grows and is parked.
+	requestWait, queueWait = 100 * time.Millisecond, 500 * time.Millisecond
 	// longestWatch keeps overflow moving if the commits never tell of a delivery.
 	longestWatch = 30 * time.Second
 )
@@ -37,7 +37,9 @@ type watchedDelivery struct {
 	partition int32
 	offset    int64
 	writtenAt time.Time
-	taken     func()
+	// wait is requestWait or queueWait.
+	wait  time.Duration
+	taken func()
 }
 
 func newSenderProgress(writer *kafka.Writer) *senderProgress {
@@ -45,11 +47,11 @@ func newSenderProgress(writer *kafka.Writer) *senderProgress {
 }
 
 // watch adds a delivery to the batch, and calls taken, which must not block, once it stands in nobody's way.
-func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, taken func()) {
+func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, wait time.Duration, taken func()) {
 	batch.AddThen(topics.Watch(record), func(written *kgo.Record) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.watched = append(s.watched, watchedDelivery{written.Partition, written.Offset, time.Now(), taken})
+		s.watched = append(s.watched, watchedDelivery{written.Partition, written.Offset, time.Now(), wait, taken})
 		signal(s.added)
 	})
 }
@@ -72,7 +74,7 @@ func (s *senderProgress) settle(progress map[int32]consumer.Progress) bool {
 	now, before := time.Now(), len(s.watched)
 	s.watched = slices.DeleteFunc(s.watched, func(d watchedDelivery) bool {
 		p, age := progress[d.partition], now.Sub(d.writtenAt)
-		taken := p.Finished(d.offset) || age > endpointWait && p.Read(d.offset) || age > longestWatch
+		taken := p.Finished(d.offset) || age > d.wait && p.Read(d.offset) || age > longestWatch
 		if taken {
 			d.taken()
 		}

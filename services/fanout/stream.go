@@ -173,7 +173,8 @@ func (s *stream) advance(out *output, allowance int) (used int) {
 			continue
 		}
 		if record := s.deliver(x, to); record != nil {
-			s.senders.watch(out.records, record, s.pace.take(to.endpointID, len(record.Value)))
+			wait := s.pace.wait(to.endpointID)
+			s.senders.watch(out.records, record, wait, s.pace.take(to.endpointID, len(record.Value)))
 		}
 	}
 	if s.lastDone != doneBefore {

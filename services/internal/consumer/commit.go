@@ -10,7 +10,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-// reportDelay gathers the watched records that finish together into one commit.
+// reportDelay gathers the watched records that come or finish together into one commit.
 const reportDelay = 15 * time.Millisecond
 
 var errAssignmentEnded = errors.New("a partition was lost while the commit waited")

@@ -117,7 +117,7 @@ func TestACheckpointReachesTheNextOwnerOfItsRecordAlone(t *testing.T) {
 	})
 }
 
-func TestAProducerThatWatchesLearnsWhatIsReadAndSoonWhatIsFinished(t *testing.T) {
+func TestAProducerThatWatchesSoonLearnsWhatIsReadAndFinished(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		progress := func() consumer.Progress {
 			commits, err := b.Admin().FetchOffsets(t.Context(), b.Prefix.Group(service))
@@ -127,7 +127,7 @@ func TestAProducerThatWatchesLearnsWhatIsReadAndSoonWhatIsFinished(t *testing.T)
 		}
 		produceBatch(t, b, kgo.NoCompression(), topics.Watch(repetitive(0, 1)), topics.Watch(repetitive(1, 1)), topics.Watch(repetitive(2, 1)))
 		tasks := join(t, b.Cluster).take(t, 3)
-		time.Sleep(time.Second)
+		time.Sleep(50 * time.Millisecond)
 		assert.True(t, progress().Read(2))
 		assert.False(t, progress().Read(3))
 		assert.False(t, progress().Finished(2))

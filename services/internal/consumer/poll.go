@@ -131,6 +131,7 @@ func (l *loop) takeTasks() []*Task {
 		if task.watched = topics.IsWatched(task.Record); task.watched {
 			task.partition.watched = true
 			task.partition.changes++
+			l.reportSoon()
 		}
 	}
 	return tasks

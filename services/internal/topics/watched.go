@@ -6,7 +6,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-// watchedHeader asks a record's reader to commit soon after it has finished it. It has no value.
+// watchedHeader asks a record's reader to commit soon after it has read it, and after it has finished it. It has no value.
 const watchedHeader = "hookferry-watched"
 
 // Watch marks a record whose producer follows the reader's commits.
