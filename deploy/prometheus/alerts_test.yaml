@@ -283,6 +283,28 @@ tests:
               summary: 15 endpoints have begun to fail, and may be disabled when their grace periods end.
               runbook_url: docs/runbooks.md#hookferrymanyendpointsheld
 
+  - name: a burst passes through overflow, and a later one stays for days
+    interval: 1m
+    input_series:
+      - {series: hookferry_overflow_seconds, values: 0+60x9 1200x9 300000x10}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: HookferryOverflowOld}
+      - eval_time: 16m
+        alertname: HookferryOverflowOld
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A busy tenant's events have waited in the overflow topic for 20m 0s.
+              runbook_url: docs/runbooks.md#hookferryoverflowold
+      - {eval_time: 19m, alertname: HookferryLagNearsRetention}
+      - eval_time: 26m
+        alertname: HookferryLagNearsRetention
+        exp_alerts:
+          - exp_labels: {severity: critical, service: fanout}
+            exp_annotations:
+              summary: Kafka may soon delete records that the fanout has not read.
+              runbook_url: docs/runbooks.md#hookferrylagnearsretention
+
   - name: the senders' backlogs add up
     interval: 1m
     input_series:

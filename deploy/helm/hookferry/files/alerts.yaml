@@ -55,7 +55,9 @@ groups:
 
       # Topics keep records for 7 days or more; this leaves four to act in.
       - alert: HookferryLagNearsRetention
-        expr: max by (namespace, service) (hookferry_consumer_lag_seconds) > 3 * 86400
+        expr: |
+          max by (namespace, service) (hookferry_consumer_lag_seconds) > 3 * 86400
+          or label_replace(max by (namespace) (hookferry_overflow_seconds), "service", "fanout", "", "") > 3 * 86400
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -151,6 +153,14 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} uses {{ $value | humanizePercentage }} of its slots, and slow endpoints get only half."
           runbook_url: docs/runbooks.md#hookferrysendershortofslots
+
+      - alert: HookferryOverflowOld
+        expr: max by (namespace) (hookferry_overflow_seconds) > 900
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A busy tenant's events have waited in the overflow topic for {{ $value | humanizeDuration }}."
+          runbook_url: docs/runbooks.md#hookferryoverflowold
 
       - alert: HookferryBacklogLarge
         expr: sum by (namespace) (hookferry_parked_deliveries) > 100000
