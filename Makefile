@@ -14,7 +14,7 @@ FUZZTIME ?= 20s
 TAGS = integration,browser,chaos,compat,deploy,examples,record,upgrade
 
 # An archive has these, and whatever else the docs link to.
-DIST_FILES = LICENSE README.md docs deploy examples proto docker-compose.yml
+DIST_FILES = LICENSE README.md CHANGELOG.md docs deploy examples proto docker-compose.yml
 
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
 OASDIFF_VERSION = v1.39.0
