@@ -24,7 +24,7 @@ func TestTopicsAreCreatedAndThenLeftAlone(t *testing.T) {
 	assert.Contains(t, rig.Command(t, nil, append(slices.Clone(create), "--replication-factor=3")...).Stderr, "Check --replication-factor")
 	_, healthy := s.doctor(t)
 	assert.True(t, healthy, "serve would create what is missing")
-	assert.Equal(t, 5, strings.Count(rig.Command(t, nil, create...).Stdout, "created "))
+	assert.Equal(t, 6, strings.Count(rig.Command(t, nil, create...).Stdout, "created "))
 	require.Zero(t, rig.Command(t, nil, "migrate", "--database-url="+s.database).Status)
 	s.awaitClean(t, creationOff)
 
@@ -50,6 +50,6 @@ func TestTopicsAreCreatedAndThenLeftAlone(t *testing.T) {
 	findings, _ := s.doctor(t, creationOff)
 	assert.Contains(t, findings, capped)
 
-	assert.Equal(t, 5, strings.Count(rig.Command(t, nil, create...).Stdout, "exists "))
+	assert.Equal(t, 6, strings.Count(rig.Command(t, nil, create...).Stdout, "exists "))
 	s.awaitClean(t, creationOff)
 }
