@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -322,5 +323,33 @@ func TestFanOutAsksNothingOnceOverflowIsEmpty(t *testing.T) {
 			})
 		}
 		time.Sleep(time.Minute)
+	})
+}
+
+func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
+	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
+		const each = 2 * sendingBurst
+		w := newTenants(t, b)
+		startOn(t, b, w.store)
+		dump := func(tenant string) {
+			w.subscribe(tenant, 1, "")
+			w.publish(tenant, each, "1")
+		}
+		// Without a sender these stay in the first two partitions.
+		dump("first")
+		dump("second")
+		require.Eventually(t, func() bool { return w.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Patience, 20*time.Millisecond)
+		added, err := b.Admin().CreatePartitions(t.Context(), 1, b.Prefix.Overflow())
+		require.NoError(t, errors.Join(err, added.Error()))
+		// Longer than the client keeps the answer to an admin's question.
+		time.Sleep(6 * time.Second)
+
+		dump("third")
+		require.Eventually(t, func() bool {
+			ends, err := b.Admin().ListEndOffsets(t.Context(), b.Prefix.Overflow())
+			return err == nil && ends[b.Prefix.Overflow()][2].Offset > 0
+		}, 10*time.Second, 20*time.Millisecond)
+		w.send(false)
+		assert.Equal(t, 3*each, distinct(w.awaitSent(3*each)))
 	})
 }

@@ -81,6 +81,10 @@ func (b *Batch) produce(record *kgo.Record, written func(*kgo.Record)) {
 
 func (b *Batch) offerAgain(refused *kgo.Record, written func(*kgo.Record), cause error) {
 	b.writer.Log.Error("Kafka refused a record; trying again", "topic", refused.Topic, "error", cause)
+	if refused.Topic == b.writer.Prefix.Overflow() {
+		// The caller may have chosen an added partition, which the client would not hear of for minutes.
+		b.writer.client.ForceMetadataRefresh()
+	}
 	time.AfterFunc(refusalPause, func() {
 		b.produce(&kgo.Record{Topic: refused.Topic, Partition: refused.Partition, Key: refused.Key, Value: refused.Value, Headers: refused.Headers}, written)
 	})
