@@ -8,6 +8,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -109,7 +110,7 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 		return
 	}
 	tasks = f.passToStreams(ctx, tasks)
-	if len(tasks) >= pollRecords/2 {
+	if isBacklog(tasks) {
 		f.busyAt.Store(new(time.Now()))
 	}
 	readings, err := f.firstReadings(ctx, tasks)
@@ -132,6 +133,12 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 		}
 	}
 	f.running.Go(func() { out.flush() })
+}
+
+// isBacklog asks for age too, because a producer's large batch fills a poll however idle fan-out is.
+func isBacklog(tasks []*consumer.Task) bool {
+	late := time.Now().Add(-yieldTime)
+	return len(tasks) >= pollRecords/2 && slices.ContainsFunc(tasks, func(task *consumer.Task) bool { return task.Timestamp.Before(late) })
 }
 
 // insist tries until it succeeds or ctx ends.

@@ -353,3 +353,20 @@ func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 		assert.Equal(t, 3*each, distinct(w.awaitSent(3*each)))
 	})
 }
+
+func TestOverflowKeepsUpWithATenantThatPublishesInLargeBatches(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		const batches, each = 40, sendingBurst + 50
+		w := newTenants(t, b)
+		w.subscribe("big", 1, "")
+		startOn(t, b, w.store)
+		w.send(false)
+		time.Sleep(5 * time.Second)
+		for range batches {
+			w.publish("big", each, "1")
+			time.Sleep(90 * time.Millisecond)
+		}
+		assert.Positive(t, w.records(b.Prefix.Overflow()))
+		assert.Greater(t, w.records(b.Prefix.Deliveries()), (batches-3)*each)
+	})
+}
