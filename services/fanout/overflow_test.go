@@ -370,3 +370,29 @@ func TestOverflowKeepsUpWithATenantThatPublishesInLargeBatches(t *testing.T) {
 		assert.Greater(t, w.records(b.Prefix.Deliveries()), (batches-3)*each)
 	})
 }
+
+func TestReplicasThatComeAndGoWithinEventsRepeatNothing(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		const endpoints, events = 100, 3
+		w := newTenants(t, b)
+		for _, tenant := range []string{"first", "second"} {
+			w.subscribe(tenant, endpoints, "")
+			w.publish(tenant, events, text(100_000))
+		}
+		// Without a sender, each owner gets only so far.
+		stop := startOn(t, b, w.store)
+		for range 3 {
+			time.Sleep(5 * time.Second)
+			stopNext := startOn(t, b, w.store)
+			time.Sleep(5 * time.Second)
+			stop()
+			stop = stopNext
+		}
+		require.Less(t, w.records(b.Prefix.Deliveries()), 2*endpoints*events)
+
+		w.send(false)
+		assert.Equal(t, 2*endpoints*events, distinct(w.awaitSent(2*endpoints*events)))
+		stop()
+		assert.Equal(t, 2*endpoints*events, w.records(b.Prefix.Deliveries()))
+	})
+}
