@@ -74,7 +74,7 @@ func (w *tenants) send(hang bool) {
 			defer w.mu.Unlock()
 			for _, task := range tasks {
 				d, err := topics.DecodeDelivery(task.Value)
-				assert.NoError(w.t, err)
+				assert.NoError(w.t, err) //nolint:testifylint // This is not the test's goroutine.
 				if w.sent = append(w.sent, d); !hang {
 					task.Done()
 				}
