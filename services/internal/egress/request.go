@@ -38,7 +38,7 @@ type requestKey struct{}
 
 // Track returns the context in which to make a request that will be given up at
 // deadline. net/http strips the deadline and cancellation from the context of a
-// dial, but not its values. The caller must call Use and End.
+// dial, but not its values. The caller must call Seek, Use and End.
 func Track(ctx context.Context, deadline time.Time, bodyBytes int) (context.Context, *Request) {
 	r := &Request{deadline: deadline, bodyBytes: bodyBytes}
 	return context.WithValue(ctx, requestKey{}, r), r
@@ -47,6 +47,16 @@ func Track(ctx context.Context, deadline time.Time, bodyBytes int) (context.Cont
 func requestOf(ctx context.Context) *Request {
 	r, _ := ctx.Value(requestKey{}).(*Request)
 	return r
+}
+
+// Seek is for httptrace's GetConn. The request is done with any connection
+// that it had, so what became of that one does not explain the next.
+func (r *Request) Seek() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.conn != nil {
+		r.releaseAll()
+	}
 }
 
 // Use notes the connection that httptrace's GotConn reports. If that came from the
@@ -113,7 +123,7 @@ func (r *Request) holdDial(s *socket) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ended || r.conn != nil && !r.conn.closed.Load() {
+	if r.ended || r.conn != nil {
 		return
 	}
 	r.dials = slices.DeleteFunc(r.dials, func(s *socket) bool { return s.closed.Load() })

@@ -91,7 +91,12 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	return n, s.explain(err)
 }
 
+// Write refuses from the moment of an eviction. The close comes a little
+// later, and a request that got out before it would be sent twice.
 func (s *socket) Write(data []byte) (int, error) {
+	if s.evicted.Load() {
+		return 0, errEvicted
+	}
 	n, err := s.Conn.Write(data)
 	return n, s.explain(err)
 }

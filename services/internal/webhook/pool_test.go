@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/egress"
 	"github.com/hookferry/hookferry/services/internal/profile"
 	"github.com/hookferry/hookferry/services/internal/webhook"
@@ -112,6 +114,85 @@ func TestConnectionEvictedAsItIsReusedCostsNoAttempt(t *testing.T) {
 			}
 		})}})
 		require.Equal(t, profile.Delivered, send(t, client, toHost(t, 0)).Verdict, protocol)
+		transport.CloseIdleConnections()
+	}
+}
+
+// slowToClose stays open for as long as closing takes.
+type slowToClose struct {
+	net.Conn
+	closing, closed func()
+}
+
+func (c slowToClose) Close() error {
+	c.closing()
+	defer c.closed()
+	return c.Conn.Close()
+}
+
+func TestEvictedConnectionThatIsStillOpenMakesNoDuplicate(t *testing.T) {
+	for _, protocol := range []string{"http/1.1", "h2"} {
+		var arrived atomic.Int32
+		evicted, received, closed := make(chan struct{}), make(chan struct{}), make(chan struct{})
+		network := servingTLS(t, time.Hour, &tls.Config{NextProtos: []string{protocol}}, func(_ http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/once" && arrived.Add(1) == 1 {
+				close(received)
+				<-closed
+			}
+		})
+		dial := network.config.Dial
+		network.config.OpenFiles = fewFiles
+		network.config.Dial = func(ctx context.Context, protocol, address string) (net.Conn, error) {
+			first := network.dials.Load() == 0
+			conn, err := dial(ctx, protocol, address)
+			if first {
+				conn = slowToClose{conn, func() { close(evicted); <-received }, func() { close(closed) }}
+			}
+			return conn, err
+		}
+		transport := egress.New(network.config).Transport()
+		others := webhook.NewClient(webhook.Config{Transport: transport})
+		send(t, others, toHost(t, 0))
+
+		var evicting sync.WaitGroup
+		client := webhook.NewClient(webhook.Config{Transport: evictingTransport{transport, sync.OnceFunc(func() {
+			evicting.Go(func() {
+				for i := range fewSockets {
+					_, _ = others.Send(t.Context(), toHost(t, 1+i))
+				}
+			})
+			<-evicted
+		})}})
+		require.Equal(t, profile.Delivered, send(t, client, request(t, "localoy", "https://shop.test:1000/once")).Verdict, protocol)
+		evicting.Wait()
+		assert.EqualValues(t, 1, arrived.Load(), protocol)
+		transport.CloseIdleConnections()
+	}
+}
+
+func TestEvictionDoesNotExcuseTheNextConnectionsFailure(t *testing.T) {
+	for _, protocol := range []string{"http/1.1", "h2"} {
+		network := servingTLS(t, time.Hour, &tls.Config{NextProtos: []string{protocol}}, discardBody)
+		var down atomic.Bool
+		dial := network.config.Dial
+		network.config.OpenFiles = fewFiles
+		network.config.Dial = func(ctx context.Context, protocol, address string) (net.Conn, error) {
+			if down.Load() {
+				return nil, syscall.ECONNREFUSED
+			}
+			return dial(ctx, protocol, address)
+		}
+		transport := egress.New(network.config).Transport()
+		others := webhook.NewClient(webhook.Config{Transport: transport})
+		send(t, others, toHost(t, 0))
+
+		client := webhook.NewClient(webhook.Config{Transport: evictingTransport{transport, sync.OnceFunc(func() {
+			for i := range fewSockets {
+				send(t, others, toHost(t, 1+i))
+			}
+			down.Store(true)
+		})}})
+		requireRetried(t, send(t, client, toHost(t, 0)), hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION_REFUSED, "refused")
 		transport.CloseIdleConnections()
 	}
 }

@@ -84,6 +84,7 @@ type connectionWatch struct {
 }
 
 func (w *connectionWatch) attach(ctx context.Context) context.Context {
+	w.trace.GetConn = func(string) { w.route.Seek() }
 	w.trace.GotConn = func(info httptrace.GotConnInfo) {
 		w.reused.Store(info.Reused)
 		w.route.Use(info.Conn)
