@@ -27,13 +27,6 @@ type Request struct {
 	ended  bool
 }
 
-// lookup is one that has given neither addresses nor "no such name".
-type lookup struct {
-	probe *resolverProbe
-	// since is from when an outage of the resolver explains it.
-	since time.Time
-}
-
 type requestKey struct{}
 
 // Track returns the context in which to make a request that will be given up at
@@ -96,24 +89,27 @@ func (r *Request) Evicted() bool {
 // was ours: one that wraps [ErrResolver], or one for which [IsExhaustion] holds.
 func (r *Request) Fault() error {
 	r.mu.Lock()
-	unanswered := r.lookup
+	awaited := r.lookup
 	r.mu.Unlock()
 	switch {
-	case unanswered != nil:
-		return unanswered.probe.check(unanswered.since)
+	case awaited != nil:
+		return awaited.fault()
 	case r.Evicted():
 		return errNoFiles
 	}
 	return nil
 }
 
+// awaitLookup notes a lookup, unless the request has a connection and so does not wait for it.
 func (r *Request) awaitLookup(l *lookup) {
 	if r == nil {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lookup = l
+	if r.conn == nil {
+		r.lookup = l
+	}
 }
 
 // holdDial holds a new socket in place of the oldest, unless the request needs none any more.

@@ -6,80 +6,69 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"sync/atomic"
+	"slices"
+	"sync"
 	"time"
 )
 
-const (
-	// shortageMemory is how long before a lookup a shortage still explains its
-	// failure. Lookups of one name are shared, so it may have joined a doomed one.
-	shortageMemory = time.Second
-	// slowLookup is when a lookup has the resolver probed. By the time that the
-	// lookup fails, a resolver that lost its queries may be back.
-	slowLookup = time.Second
-	// outageMemory is how long before a lookup an outage still explains its silence:
-	// the resolver may have been down a little longer, or the lookup may have joined
-	// one whose query was lost. Go waits 5 s for each of two tries.
-	outageMemory = 10 * time.Second
-)
-
-// systemResolver is Go's resolver, watched as it uses its sockets: a
-// net.DNSError keeps only the text of its cause, which would make our own
-// faults look like the partner's DNS failure.
+// systemResolver is Go's resolver. It shares lookups of one name itself, as Go
+// would, so that each request knows which queries were made for it.
 type systemResolver struct {
-	resolver net.Resolver
-	dial     DialFunc
-	sockets  *socketLimiter
+	dial    DialFunc
+	sockets *socketLimiter
 	// server, if valid, replaces the system's servers.
-	server       netip.AddrPort
-	probe        *resolverProbe
-	lastShortage atomic.Pointer[shortage]
+	server netip.AddrPort
+	probe  *resolverProbe
+
+	mu sync.Mutex
+	// lookups are those that somebody waits for.
+	lookups map[question]*lookup
 }
 
-type shortage struct {
-	at  time.Time
-	err error
-}
+type question struct{ network, host string }
 
 func newSystemResolver(dial DialFunc, sockets *socketLimiter, server netip.AddrPort) *systemResolver {
-	r := &systemResolver{dial: dial, sockets: sockets, server: server}
-	r.resolver.PreferGo, r.resolver.Dial = true, r.open
+	r := &systemResolver{dial: dial, sockets: sockets, server: server, lookups: map[question]*lookup{}}
 	r.probe = &resolverProbe{dial: dial, servers: r.servers}
 	return r
 }
 
 func (r *systemResolver) LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error) {
-	began, request := time.Now(), requestOf(ctx)
-	request.awaitLookup(&lookup{probe: r.probe, since: began.Add(-outageMemory)})
-	slow := time.AfterFunc(slowLookup, func() { _ = r.probe.check(began) })
-	defer slow.Stop()
-
-	addresses, err := r.resolver.LookupNetIP(ctx, network, host)
-	if last := r.lastShortage.Load(); err != nil && last != nil && last.at.After(began.Add(-shortageMemory)) {
-		return nil, fmt.Errorf("look up %s: %w", host, last.err)
+	l := r.join(ctx, question{network, host})
+	defer r.leave(l)
+	requestOf(ctx).awaitLookup(l)
+	select {
+	case <-l.done:
+		return slices.Clone(l.addresses), l.err
+	case <-ctx.Done():
+		return nil, fmt.Errorf("look up %s: %w", host, ctx.Err())
 	}
-	switch dns, failed := errors.AsType[*net.DNSError](err); {
-	case !failed || dns.IsNotFound:
-		request.awaitLookup(nil)
-	case !dns.IsTimeout:
-		request.awaitLookup(&lookup{probe: r.probe, since: began})
-	}
-	return addresses, err
 }
 
-// open opens the socket for one query.
-func (r *systemResolver) open(ctx context.Context, network, server string) (net.Conn, error) {
-	conn, err := r.sockets.open(ctx, func(ctx context.Context) (net.Conn, error) { return r.dial(ctx, network, r.choose(server)) })
-	if err != nil {
-		r.noteShortage(err)
-		return nil, err
+func (r *systemResolver) join(ctx context.Context, q question) *lookup {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l := r.lookups[q]
+	if l == nil || l.ended() {
+		l = &lookup{question: q, resolver: r, began: time.Now(), done: make(chan struct{})}
+		ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
+		r.lookups[q] = l
+		go l.run(ctx)
 	}
-	// Go would wait out a query that nobody wants any more, with its socket open.
-	context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })
-	if packets, ok := conn.Conn.(net.PacketConn); ok {
-		return packetQuery{query{conn, r}, packets}, nil
+	l.waiters++
+	return l
+}
+
+func (r *systemResolver) leave(l *lookup) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if l.waiters--; l.waiters > 0 {
+		return
 	}
-	return query{conn, r}, nil
+	l.cancel()
+	if r.lookups[l.question] == l {
+		delete(r.lookups, l.question)
+	}
 }
 
 func (r *systemResolver) choose(systemServer string) string {
@@ -87,12 +76,6 @@ func (r *systemResolver) choose(systemServer string) string {
 		return r.server.String()
 	}
 	return systemServer
-}
-
-func (r *systemResolver) noteShortage(err error) {
-	if IsExhaustion(err) {
-		r.lastShortage.Store(&shortage{at: time.Now(), err: err})
-	}
 }
 
 // servers lists those that a lookup would ask. Go does not export its reading
@@ -105,33 +88,4 @@ func (r *systemResolver) servers(ctx context.Context) map[dnsServer]bool {
 	}}
 	_, _ = lister.LookupTXT(ctx, probeName)
 	return found
-}
-
-// query is a socket to the resolver, on which any response is a sign of life.
-type query struct {
-	net.Conn
-	resolver *systemResolver
-}
-
-func (q query) Read(buffer []byte) (int, error) {
-	n, err := q.Conn.Read(buffer)
-	if n > 0 {
-		q.resolver.probe.responses.Add(1)
-	}
-	q.resolver.noteShortage(err)
-	return n, err
-}
-
-// packetQuery is a net.PacketConn, by which Go tells UDP from TCP.
-type packetQuery struct {
-	query
-	packets net.PacketConn
-}
-
-func (q packetQuery) ReadFrom(buffer []byte) (int, net.Addr, error) {
-	return q.packets.ReadFrom(buffer)
-}
-
-func (q packetQuery) WriteTo(packet []byte, to net.Addr) (int, error) {
-	return q.packets.WriteTo(packet, to)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http/httptrace"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -70,7 +71,7 @@ func TestOurResolverBeingDownIsNoAttempt(t *testing.T) {
 			withDNS(t, func(t *testing.T, w *dnsWorld) {
 				r := within(timeout, request(t, "localoy", shopURL))
 				require.Equal(t, profile.Delivered, send(t, w.client, r).Verdict)
-				send(t, w.client, request(t, "localoy", "http://servfail.test")) // A probe has just succeeded.
+				send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))) // A probe has just succeeded.
 
 				w.Silent.Store(true)
 				w.dialError.Store(uintptr(errno))
@@ -165,7 +166,7 @@ func TestOneLostProbeIsNoOutage(t *testing.T) {
 	withDNS(t, func(t *testing.T, w *dnsWorld) {
 		w.IgnoresProbes.Store(true)
 		time.AfterFunc(time.Second, func() { w.IgnoresProbes.Store(false) })
-		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://servfail.test")).Verdict)
+		require.Equal(t, profile.Retry, send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))).Verdict)
 		require.Greater(t, w.Probes.Load(), int64(1))
 	})
 }
@@ -177,5 +178,65 @@ func TestEndpointThatNeedsNoResolverIsJudgedWithoutIt(t *testing.T) {
 		require.ErrorIs(t, err, egress.ErrResolver)
 		// The receiver does not speak TLS.
 		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "https://127.0.0.1")).Verdict)
+	})
+}
+
+func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.dialError.Store(uintptr(syscall.ECONNREFUSED))
+		time.AfterFunc(100*time.Millisecond, func() { w.dialError.Store(0) })
+		for range 2 {
+			_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+			require.ErrorIs(t, err, egress.ErrResolver)
+			time.Sleep(10 * time.Millisecond)
+		}
+	})
+}
+
+func TestResolverThatAnsweredTheLookupIsUpWhateverBecomesOfAProbe(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.IgnoresProbes.Store(true)
+		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://servfail.test")).Verdict)
+	})
+}
+
+func TestDeadNameIsThePartnersFaultThoughSomeQueriesAreRefused(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		// As a second server that is down would, this refuses each query but the first two and the probes.
+		time.AfterFunc(2*time.Second, func() { w.dialError.Store(uintptr(syscall.ECONNREFUSED)) })
+		dial := w.network.config.Dial
+		w.network.config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+			if httptrace.ContextClientTrace(ctx) == nil {
+				return w.Pipe(), nil
+			}
+			return dial(ctx, network, address)
+		}
+		require.Equal(t, profile.Retry, w.network.send(t, within(10*time.Minute, request(t, "localoy", "http://silent.test"))).Verdict)
+	})
+}
+
+func TestOneNamesEvictedLookupDoesNotExcuseAnother(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.network.config.OpenFiles = fewFiles
+		client := w.network.client(t)
+		for i := range fewSockets {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+			_, _ = client.Send(ctx, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
+			cancel()
+		}
+		require.Equal(t, profile.Retry, send(t, client, request(t, "localoy", "http://nxdomain.test")).Verdict)
+	})
+}
+
+func TestRequestsShareALookupThatOutlivesTheFirst(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		sockets, client := w.network.countSockets(), w.network.client(t)
+		w.Silent.Store(true)
+		time.AfterFunc(500*time.Millisecond, func() { w.Silent.Store(false) })
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		_, _ = client.Send(ctx, within(time.Second, request(t, "localoy", shopURL)))
+		time.AfterFunc(100*time.Millisecond, func() { assert.LessOrEqual(t, sockets.open.Load(), int32(2)) })
+		require.Equal(t, profile.Delivered, send(t, client, within(time.Minute, request(t, "localoy", shopURL))).Verdict)
 	})
 }
