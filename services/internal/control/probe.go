@@ -18,7 +18,7 @@ import (
 // event that the endpoint chokes on does not keep it disabled.
 const probeChoices = 10
 
-const errNoWayOut = UnavailableError("our own DNS resolver or egress proxy is down, which is no fault of the endpoint; try again")
+const errNoWayOut = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
 
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
@@ -56,7 +56,7 @@ func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request web
 		return webhook.Result{}, err
 	}
 	result, err := c.Webhooks.Send(ctx, request)
-	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) {
+	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) || egress.IsExhaustion(err) {
 		err = errors.Join(errNoWayOut, err)
 	}
 	return result, err
