@@ -49,7 +49,8 @@ type round struct {
 
 var deck = []round{
 	killing(sender, projector),
-	noisy(killing(fanout, retrier, api)),
+	killing(fanout, retrier, api),
+	noisy(killing(fanout)),
 	freezing(sender, projector),
 	freezing(fanout, retrier, api),
 	noisy(round{name: "SIGTERM each service", faults: len(services), inject: (*run).restartAll}),

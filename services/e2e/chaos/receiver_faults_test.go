@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
@@ -43,6 +44,7 @@ func (r *run) blip() {
 	require.True(r.t, eventually(ctx, func() bool {
 		return r.endpoint(erring).ConsecutiveFailures > 0 && r.endpoint(refusing).ConsecutiveFailures > 0
 	}), "the blip met no request")
+	assert.True(r.t, r.sendersReport("hookferry_network_outage 0"), "a blip was taken for our own outage")
 	erring.host.broken.Store(false)
 	refusing.host.listen()
 	r.ledger.endExposure()
@@ -60,10 +62,15 @@ func (r *run) cutReceivers() {
 	time.Sleep(networkOutageTime - outageOnset)
 	closing.Wait()
 
-	r.current().unnoticed = slices.ContainsFunc(slices.Concat(r.fleet.copies[sender], r.fleet.copies[dev]), func(p *rig.Process) bool {
-		return !strings.Contains(rig.Send(r.t, rig.NewRequest(r.t, p.Ops, "GET /metrics", "")).Body, "\nhookferry_network_outage 1\n")
-	})
+	r.current().unnoticed = !r.sendersReport("hookferry_network_outage 1")
 	for _, h := range r.receivers.hosts {
 		h.listen()
 	}
+}
+
+// sendersReport is true if every sender has this line in its metrics.
+func (r *run) sendersReport(line string) bool {
+	return !slices.ContainsFunc(slices.Concat(r.fleet.copies[sender], r.fleet.copies[dev]), func(p *rig.Process) bool {
+		return !strings.Contains(rig.Send(r.t, rig.NewRequest(r.t, p.Ops, "GET /metrics", "")).Body, "\n"+line+"\n")
+	})
 }
