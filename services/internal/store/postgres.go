@@ -32,7 +32,7 @@ func OpenPostgres(databaseURL string) (*Store, error) {
 	}
 	all := openPools(querier.QueryContext, func(workload Workload) *sql.DB {
 		own := *config
-		if workload == Reads || workload == Jobs {
+		if workload == Reads || workload == Jobs || workload == searches {
 			own.BuildContextWatcherHandler = cancelOnServer
 		}
 		return stdlib.OpenDB(own, stdlib.OptionAfterConnect(prepareConnection))

@@ -85,6 +85,7 @@ func (s *Store) firstCreation(ctx context.Context, filter DeliveryFilter, order 
 
 // CountDeliveries counts the matches, and gives up at atMost.
 func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMost int64) (int64, error) {
+	ctx = forSearch(ctx)
 	plan, err := s.planSearch(ctx, filter)
 	if err != nil {
 		return 0, err
@@ -100,6 +101,7 @@ func (s *Store) CountDeliveries(ctx context.Context, filter DeliveryFilter, atMo
 // first few of each index range that the filter covers, and merges them, so that no filter
 // reads past rows that it does not want, however many there are.
 func (s *Store) firstMatches(ctx context.Context, filter DeliveryFilter, after, before, order string, limit int) ([]string, error) {
+	ctx = forSearch(ctx)
 	plan, err := s.planSearch(ctx, filter)
 	if err != nil {
 		return nil, err
