@@ -26,7 +26,12 @@ func (l *look) heal(ctx context.Context) (err error) {
 	if !l.heals() || !l.endpoint.Switch.Disabled() || l.endpoint.Paused() {
 		return nil
 	}
-	// Reading a large log may take long, and must not use up the share that notices need.
+	// Reading a large log may take as long as a probe, so it too leaves workers and connections for notices.
+	if !l.probing.tryToTake() {
+		l.lookAgainAt(time.Now().Add(slotWait))
+		return nil
+	}
+	defer l.probing.free()
 	ctx = store.WithWorkload(ctx, store.Jobs, l.endpoint.Tenant)
 	if l.NextProbeAt.IsZero() {
 		if l.MissedSince, err = l.OutageStart(ctx, l.endpoint); err != nil {
@@ -38,11 +43,6 @@ func (l *look) heal(ctx context.Context) (err error) {
 		l.lookAgainAt(due)
 		return nil
 	}
-	if !l.probing.tryToTake() {
-		l.lookAgainAt(time.Now().Add(slotWait))
-		return nil
-	}
-	defer l.probing.free()
 	return l.probe(control.WithActor(ctx, selfHealer))
 }
 
