@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/ids"
@@ -66,8 +65,8 @@ type erasedRefs map[string]string
 
 func (e erasedRefs) covers(tenant, ref string) bool { return ref < e[tenant] }
 
+// erasureCache is replaced whole. With a lock, deliveries would wait while a job that held it waited for a connection.
 type erasureCache struct {
-	mu sync.Mutex
 	// version is a sum that every erasure changes.
 	version int64
 	refs    erasedRefs
@@ -79,19 +78,19 @@ func (s *Store) erasures(ctx context.Context) (erasedRefs, error) {
 	if err != nil {
 		return nil, fmt.Errorf("look for erased tenants: %w", err)
 	}
-	s.erased.mu.Lock()
-	defer s.erased.mu.Unlock()
-	if version != s.erased.version {
-		all, err := queryAll(ctx, s.reader, scanErasure, `SELECT tenant, erased_at FROM erasures`)
-		if err != nil {
-			return nil, fmt.Errorf("read the erased tenants: %w", err)
-		}
-		s.erased.version, s.erased.refs = version, make(erasedRefs, len(all))
-		for _, e := range all {
-			s.erased.refs[e.tenant] = e.firstKept()
-		}
+	if cached := s.erased.Load(); cached != nil && cached.version == version {
+		return cached.refs, nil
 	}
-	return s.erased.refs, nil
+	all, err := queryAll(ctx, s.reader, scanErasure, `SELECT tenant, erased_at FROM erasures`)
+	if err != nil {
+		return nil, fmt.Errorf("read the erased tenants: %w", err)
+	}
+	refs := make(erasedRefs, len(all))
+	for _, e := range all {
+		refs[e.tenant] = e.firstKept()
+	}
+	s.erased.Store(&erasureCache{version, refs})
+	return refs, nil
 }
 
 // Erased says whether a tenant's event, given by its ref, is from before the tenant's erasure.

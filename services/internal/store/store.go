@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"sync/atomic"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -28,7 +29,7 @@ type Store struct {
 	// backlog has the tables of parked deliveries. On SQLite it is a file of its
 	// own, so that parking does not wait for the projector; elsewhere it is the store itself.
 	backlog *Store
-	erased  erasureCache
+	erased  atomic.Pointer[erasureCache]
 }
 
 type dialect interface {
