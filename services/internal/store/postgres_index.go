@@ -9,8 +9,11 @@ import (
 	"strings"
 )
 
-// indexLock is the advisory lock that one process holds while it builds an index.
-const indexLock = partitionsLock + 1
+const (
+	// indexLock is the advisory lock that one process holds while it builds an index.
+	indexLock        = partitionsLock + 1
+	defaultPartition = "deliveries_default"
+)
 
 // addIndex builds the index one partition at a time, beside reads and writes, and goes on where an earlier call was
 // cut off. PostgreSQL cannot do that for a partitioned table by itself, but it does give new partitions the index.
@@ -31,13 +34,16 @@ func (p postgres) addIndex(ctx context.Context, wanted index) error {
 	if err := changePartitions(ctx, conn, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON ONLY deliveries (%s)`, wanted.name, wanted.columns)); err != nil {
 		return err
 	}
-	// The newest days are read the most.
+	// PostgreSQL declares the index complete only when a part is attached, and a day may expire before it
+	// has one. So the default partition, which stays, comes last, and only once no day lacks its part.
 	lacking, err := queryAll(ctx, conn, scanValue[string], `SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid
 		WHERE inhparent = 'deliveries'::regclass AND inhrelid NOT IN (
 			SELECT indrelid FROM pg_inherits JOIN pg_index ON indexrelid = inhrelid WHERE inhparent = $1::text::regclass)
-		ORDER BY 1 DESC`, wanted.name)
+		ORDER BY relname = $2, relname`, wanted.name, defaultPartition)
 	for _, partition := range lacking {
-		err = errors.Join(err, p.indexPartition(ctx, conn, wanted, partition))
+		if err == nil || partition != defaultPartition {
+			err = errors.Join(err, p.indexPartition(ctx, conn, wanted, partition))
+		}
 	}
 	return err
 }

@@ -73,3 +73,20 @@ func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
 	require.NoError(t, pruning.Wait())
 	assert.Len(t, listAll(t, s, store.DeliveryFilter{Tenant: "acme", EndpointID: someEndpoint}, 10), 1)
 }
+
+func TestAnIndexIsCompletedThoughADayExpiresBeforeItHasItsPart(t *testing.T) {
+	s, query := inspected(t)
+	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	for i := range manyStreams {
+		project(t, s, ofType(fmt.Sprint("type.", i), someEndpoint, noon.Add(day), delivered))
+	}
+	// With its name taken, the oldest day's part cannot be built.
+	query(`CREATE TABLE deliveries_by_endpoint_20260301 ()`)
+	require.Error(t, s.IndexWideFilters(t.Context()))
+	require.NoError(t, s.Expire(t.Context(), noon.Add(2*day), day))
+
+	// The first build's lock goes a moment after its connection.
+	require.Eventually(t, func() bool {
+		return assert.NoError(t, s.IndexWideFilters(t.Context())) && len(query(`SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid`)) == 0
+	}, patience, 100*time.Millisecond)
+}
