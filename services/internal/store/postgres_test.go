@@ -5,6 +5,7 @@ package store_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
@@ -79,4 +80,31 @@ func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
 	assert.Equal(t,
 		[]string{"deliveries_20260410", "deliveries_20260411", "deliveries_20260412", "deliveries_20260413", "deliveries_default"},
 		query(`SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'deliveries'::regclass ORDER BY 1`))
+}
+
+func TestAMigrationWaitsForABackupWithoutBlockingOthers(t *testing.T) {
+	s, query := inspected(t)
+	for _, undo := range []string{
+		`DROP INDEX streams_by_type`, `DROP TABLE tombstone_pruning`, `ALTER TABLE incidents DROP worker`,
+		`DELETE FROM goose_db_version WHERE version_id = 2`,
+	} {
+		query(undo)
+	}
+	// The lock that pg_dump holds to its end.
+	query(`BEGIN`)
+	query(`LOCK TABLE incidents IN ACCESS SHARE MODE`)
+	var migrating errgroup.Group
+	migrating.Go(func() error { return s.Migrate(t.Context()) })
+	require.Eventually(t, func() bool {
+		query(`SELECT pg_stat_clear_snapshot()::text`)
+		return len(query(`SELECT query FROM pg_stat_activity WHERE datname = current_database() AND wait_event IN ('relation', 'PgSleep')`)) > 0
+	}, time.Minute, 10*time.Millisecond)
+
+	// Every other query of a table would queue behind a lock that is asked for or held.
+	assert.Empty(t, query(`SELECT relation::regclass::text FROM pg_locks
+		WHERE relation IN ('incidents'::regclass, 'streams'::regclass) AND mode <> 'AccessShareLock'
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`))
+	query(`COMMIT`)
+	require.NoError(t, migrating.Wait())
+	assert.Empty(t, query(`SELECT worker FROM incidents`))
 }

@@ -1,6 +1,19 @@
--- Nothing here locks a table that fan-out or a sender waits for.
-
 -- +goose Up
+
+-- Waits for a backup outside the lock's queue, in which it would hold up every query that came later.
+-- +goose StatementBegin
+DO $$
+BEGIN
+    LOOP
+        BEGIN
+            LOCK TABLE incidents NOWAIT;
+            EXIT;
+        EXCEPTION WHEN lock_not_available THEN
+            PERFORM pg_sleep(0.1);
+        END;
+    END LOOP;
+END $$;
+-- +goose StatementEnd
 
 -- Lists a tenant's event types, and finds the endpoints that had one.
 CREATE INDEX streams_by_type ON streams (tenant, event_type, endpoint_id);
