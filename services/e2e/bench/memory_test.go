@@ -56,7 +56,7 @@ func BenchmarkCompressed(b *testing.B) {
 		{"zstd, 500 to a batch", kgo.ZstdCompression(), 500 << 20},
 		{"gzip, 500 to a batch", kgo.GzipCompression(), 500 << 20},
 		{"lz4, 200 to a batch", kgo.Lz4Compression(), 200 << 20},
-		{"snappy, 30 to a batch", kgo.SnappyCompression(), 30 << 20},
+		{"snappy, 10 to a batch", kgo.SnappyCompression(), 10 << 20},
 	} {
 		b.Run(strings.NewReplacer(", ", "-", " to a batch", "").Replace(packing.name), func(b *testing.B) {
 			s := newStage(b, baseline{})
@@ -66,16 +66,14 @@ func BenchmarkCompressed(b *testing.B) {
 
 			client := s.Client(b, kgo.ProducerBatchCompression(packing.codec), kgo.ProducerBatchMaxBytes(packing.batchBytes),
 				kgo.BrokerMaxWriteBytes(1<<30), kgo.ManualFlushing())
+			produced := kgo.AbortingFirstErrPromise(client)
 			for event := range load.sent {
-				client.Produce(b.Context(), kgo.KeySliceRecord([]byte("one-partition"), load.appendEvent(nil, event)), func(_ *kgo.Record, err error) {
-					if err != nil {
-						b.Error(err)
-					}
-				})
+				client.Produce(b.Context(), kgo.KeySliceRecord([]byte("one-partition"), load.appendEvent(nil, event)), produced.Promise())
 			}
 			defer s.profile()()
 			began := time.Now()
 			require.NoError(b, client.Flush(b.Context()))
+			require.NoError(b, produced.Err())
 			load.await(b)
 			s.awaitLog()
 			results.add(row{

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
@@ -160,6 +161,7 @@ func BenchmarkStopAmidCostlyFilters(b *testing.B) {
 	s.Stop()
 	took, arrived := time.Since(began), load.unique.Load()
 	s.Resume()
+	s.admin = kadm.NewClient(s.Client(b)) // The broker of dev has a new port.
 	load.await(b)
 	s.awaitLog()
 	results.add(row{
