@@ -161,7 +161,9 @@ func BenchmarkStopAmidCostlyFilters(b *testing.B) {
 	s.Stop()
 	took, arrived := time.Since(began), load.unique.Load()
 	s.Resume()
-	s.admin = kadm.NewClient(s.Client(b)) // The broker of dev has a new port.
+	if embedded {
+		s.admin = kadm.NewClient(s.Client(b)) // The broker has a new port.
+	}
 	load.await(b)
 	s.awaitLog()
 	results.add(row{

@@ -84,7 +84,7 @@ func (s *stage) deleteTopics() {
 	if s.b.Failed() {
 		return
 	}
-	s.Stop()
+	s.Kill()
 	ctx, cancel := context.WithTimeout(context.Background(), rig.Patience)
 	defer cancel()
 	all, err := s.admin.ListTopics(ctx)
