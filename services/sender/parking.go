@@ -115,13 +115,18 @@ func (s *scheduler) signalBacklog() {
 
 // takeBacklogOps hands one round's work to the backlog worker.
 func (s *scheduler) takeBacklogOps() (taken backlogOps) {
-	const parkedAtOnce, readAtOnce = 2000, 50
+	// The driver copies what it writes twice, and no window has room again until all of it is written.
+	const parkedAtOnce, parkedBytesAtOnce, readAtOnce = 2000, 4 << 20, 50
 	s.change(func(time.Time) {
 		ops := &s.backlog
-		toPark, toRead := min(len(ops.toPark), parkedAtOnce), min(len(ops.toRead), readAtOnce)
+		toPark, toRead := 0, min(len(ops.toRead), readAtOnce)
+		for bytes := 0; toPark < min(len(ops.toPark), parkedAtOnce) && bytes < parkedBytesAtOnce; toPark++ {
+			bytes += ops.toPark[toPark].size
+		}
 		taken = backlogOps{toPark: slices.Clone(ops.toPark[:toPark]), toDelete: ops.toDelete, toRead: ops.toRead[:toRead]}
 		clear(ops.toPark[:toPark])
 		ops.toPark, ops.toDelete, ops.toRead = ops.toPark[toPark:], nil, ops.toRead[toRead:]
+		s.parkingBehind.Store(len(ops.toPark) > 0)
 	})
 	return taken
 }

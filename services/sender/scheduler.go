@@ -23,6 +23,8 @@ type scheduler struct {
 	storeDown    *atomic.Bool
 	// backlogWork has a value while the backlog worker may have something to do.
 	backlogWork chan struct{}
+	// parkingBehind says that more waits to be parked than one round takes.
+	parkingBehind atomic.Bool
 	// wake ends the sleep of run.
 	wake    chan struct{}
 	workers sync.WaitGroup

@@ -115,6 +115,7 @@ func (s *sender) run(ctx context.Context) error {
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       s.Drain,
 		Assigned:    s.backlog.adopt,
+		Behind:      s.lanes.parkingBehind.Load,
 	}, s.handle)
 
 	stopWorking()

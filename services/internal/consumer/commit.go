@@ -80,7 +80,7 @@ func (l *loop) commit(ctx context.Context, partitions []*partition) error {
 
 	moved := checkpoints{}
 	l.each(partitions, func(p *partition) {
-		if p.changes != p.committed && p.ctx.Err() == nil {
+		if (p.changes != p.committed || p.saidBehind) && p.ctx.Err() == nil {
 			offset, finished := p.position()
 			moved[p.partitionKey] = checkpoint{p, offset, p.metadata(offset.Offset, finished), p.changes}
 		}

@@ -49,6 +49,9 @@ type Config struct {
 	// Assigned, if set, is told of each partition before its first task. It must
 	// return at once, without calling into this package.
 	Assigned func(*Assignment)
+	// Behind, if set, is true while the service cannot keep up with the tasks that it has. Commits then tell
+	// a producer that watches to send no more. It must return at once, without calling into this package.
+	Behind func() bool
 	// MoreTopics, if set, names topics to consume from then on.
 	MoreTopics <-chan string
 	// Starts, if set, says where to read those partitions of a topic that have no commit.

@@ -17,6 +17,8 @@ import (
 // The last span may be empty, and then only says how far the partition is read.
 const (
 	hintPrefix = "finished1:"
+	// behindMark may follow the hint. See Config.Behind.
+	behindMark = " behind"
 	// maxHintBytes, in base64, stays below Kafka's limit of 4,096 bytes.
 	maxHintBytes = 3000
 	// maxSpans is the most that could fit.
@@ -46,7 +48,7 @@ func encodeHint(committed int64, finished []span) string {
 // decodeHint returns nothing for a hint that was written for another offset, as
 // after an operator's reset.
 func decodeHint(committed int64, metadata string) []span {
-	hint, _, _ := strings.Cut(metadata, notePrefix)
+	hint, _, _ := strings.Cut(metadata, " ")
 	text, isHint := strings.CutPrefix(hint, hintPrefix)
 	packed, err := base64.RawStdEncoding.DecodeString(text)
 	if !isHint || err != nil {
@@ -84,11 +86,13 @@ func CountFinished(committed int64, metadata string) (count int64) {
 type Progress struct {
 	committed int64
 	finished  []span
+	behind    bool
 }
 
 // ProgressOf reads a commit.
 func ProgressOf(committed int64, metadata string) Progress {
-	return Progress{committed, decodeHint(committed, metadata)}
+	hint, _, _ := strings.Cut(metadata, notePrefix)
+	return Progress{committed, decodeHint(committed, hint), strings.HasSuffix(hint, behindMark)}
 }
 
 // Finished reports whether the record is known to be finished.
@@ -97,7 +101,7 @@ func (p Progress) Finished(offset int64) bool {
 	return offset < p.committed || i < len(p.finished) && p.finished[i].start <= offset
 }
 
-// Read reports whether the record is known to have been given to the service.
+// Read reports whether the record is known to have been given to a service that keeps up.
 func (p Progress) Read(offset int64) bool {
-	return offset < p.committed || len(p.finished) > 0 && offset < p.finished[len(p.finished)-1].end
+	return offset < p.committed || !p.behind && len(p.finished) > 0 && offset < p.finished[len(p.finished)-1].end
 }

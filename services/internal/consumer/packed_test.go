@@ -3,6 +3,7 @@ package consumer_test
 import (
 	"bytes"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -117,14 +118,34 @@ func TestACheckpointReachesTheNextOwnerOfItsRecordAlone(t *testing.T) {
 	})
 }
 
+func committedProgress(t *testing.T, b *kafkatest.Broker) consumer.Progress {
+	t.Helper()
+	commits, err := b.Admin().FetchOffsets(t.Context(), b.Prefix.Group(service))
+	require.NoError(t, err)
+	commit, _ := commits.Lookup(b.Prefix.Deliveries(), 0)
+	return consumer.ProgressOf(commit.At, commit.Metadata)
+}
+
+func TestAServiceThatIsBehindReportsOnlyWhatIsFinished(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		var behind atomic.Bool
+		behind.Store(true)
+		produceBatch(t, b, kgo.NoCompression(), topics.Watch(repetitive(0, 1)), topics.Watch(repetitive(1, 1)))
+		tasks := join(t, b.Cluster, func(config *consumer.Config) { config.Behind = behind.Load }).take(t, 2)
+		tasks[1].Done()
+		time.Sleep(50 * time.Millisecond)
+		assert.True(t, committedProgress(t, b).Finished(1))
+		assert.False(t, committedProgress(t, b).Read(0))
+
+		behind.Store(false)
+		time.Sleep(2 * time.Second)
+		assert.True(t, committedProgress(t, b).Read(0), "though no task has moved")
+	})
+}
+
 func TestAProducerThatWatchesSoonLearnsWhatIsReadAndFinished(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		progress := func() consumer.Progress {
-			commits, err := b.Admin().FetchOffsets(t.Context(), b.Prefix.Group(service))
-			require.NoError(t, err)
-			commit, _ := commits.Lookup(b.Prefix.Deliveries(), 0)
-			return consumer.ProgressOf(commit.At, commit.Metadata)
-		}
+		progress := func() consumer.Progress { return committedProgress(t, b) }
 		produceBatch(t, b, kgo.NoCompression(), topics.Watch(repetitive(0, 1)), topics.Watch(repetitive(1, 1)), topics.Watch(repetitive(2, 1)))
 		tasks := join(t, b.Cluster).take(t, 3)
 		time.Sleep(50 * time.Millisecond)

@@ -44,6 +44,8 @@ type partition struct {
 	note note
 	// watched says that a producer follows how far the partition is read.
 	watched bool
+	// saidBehind has the next commit made even if nothing has moved, to take that back.
+	saidBehind bool
 	// changes counts the moves of the position, and committed is its value at the last commit.
 	changes, committed int
 	// drained is made when the partition begins to go, and closed when no begun task is left.
@@ -169,7 +171,12 @@ func (p *partition) metadata(offset int64, finished []span) string {
 		// Without this empty span, nothing would tell that the last records are read.
 		finished = append(finished, span{p.next.Offset, p.next.Offset})
 	}
-	return p.note.appendTo(encodeHint(offset, finished), offset)
+	hint := encodeHint(offset, finished)
+	// Not in a partition's last commit, whose hint an older release must be able to read.
+	if p.saidBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.saidBehind {
+		hint += behindMark
+	}
+	return p.note.appendTo(hint, offset)
 }
 
 // startDraining stops tasks from beginning.
