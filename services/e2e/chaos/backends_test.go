@@ -61,6 +61,8 @@ offsets.topic.replication.factor=%d
 log.dirs=data
 num.network.threads=1
 num.io.threads=2
+# The default. With a small one, a killed broker cannot rebuild the index of a long segment.
+log.index.size.max.bytes=10485760
 `
 
 func (b *backEnds) startKafka(t *testing.T, count int) {
