@@ -19,7 +19,7 @@ import (
 var (
 	seed       = flag.Uint64("seed", 1, "decides the order of the faults, their victims and the events' receivers")
 	eventCount = flag.Int("events", 40_000, "publish at least this many events")
-	faultCount = flag.Int("faults", 30, "inject at least this many faults; each 30 have every kind once")
+	faultCount = flag.Int("faults", 29, "inject at least this many faults; each 29 have every kind once")
 	brokers    = flag.Int("brokers", 1, "Kafka brokers: 1 or 3")
 	only       = flag.String("only", "", "inject only the rounds whose names match this regular expression")
 	logs       = flag.String("logs", "", "keep the output of each process in this folder")
