@@ -131,7 +131,7 @@ dist: ## Build an archive in dist/ for each of PLATFORMS
 		os=$${platform%/*} arch=$${platform#*/}; \
 		name=hookferry_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/hookferry $(MAIN); \
-		for path in $(DIST_FILES) $$(grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6-); do \
+		for path in $(DIST_FILES) $$(grep -rohE '\]\((\.\./)+(services|pkg|internal|\.ci)/[^)#]*' docs | sed -E 's,^..(\.\./)+,,' | sort -u); do \
 			folder=dist/$$name/$$(dirname $$path); \
 			mkdir -p $$folder; \
 			cp -R $$path $$folder; \

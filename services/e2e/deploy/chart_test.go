@@ -198,7 +198,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 }
 
 func TestTheValuesInTheDocsRender(t *testing.T) {
-	blocks := strings.Split(read(t, root+"docs/deployment.md"), "```yaml\n")[1:]
+	blocks := strings.Split(read(t, root+"docs/operate/deployment.md"), "```yaml\n")[1:]
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
 		values, _, _ := strings.Cut(block, "```")

@@ -14,10 +14,10 @@ import (
 )
 
 // listings are a link to a file, and the code block after it.
-var listings = regexp.MustCompile("(?s)\\]\\(\\.\\./(examples/[^)]+)\\)\n\n```\\w+\n(.*?)```")
+var listings = regexp.MustCompile("(?s)\\]\\(\\.\\./\\.\\./(examples/[^)]+)\\)\n\n```\\w+\n(.*?)```")
 
 func TestTheDocsShowTheProgramsAsTheyAre(t *testing.T) {
-	page, err := os.ReadFile(root + "docs/examples.md")
+	page, err := os.ReadFile(root + "docs/integrate/examples.md")
 	require.NoError(t, err)
 	shown := map[string]string{}
 	for _, listing := range listings.FindAllStringSubmatch(string(page), -1) {

@@ -26,7 +26,7 @@ const (
 	workloadCount
 )
 
-// poolLimits bounds a workload in one process. docs/connecting.md lists these.
+// poolLimits bounds a workload in one process. docs/operate/connecting.md lists these.
 type poolLimits struct {
 	connections int
 	// perTenant is how many queries one tenant may have under way, or 0 for no limit.
