@@ -6,7 +6,7 @@ MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
-	$(addprefix ./services/internal/,catalog consumer control health kafka lease recovery status store topics)
+	$(addprefix ./services/internal/,control/... jobs/... kafka/... storage/...)
 
 FUZZTIME ?= 20s
 

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/httpserver"
-	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 )
 
 const tenantPath = "/v1/tenants/{tenant}"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 const batchPath = eventsPath + "/batch"

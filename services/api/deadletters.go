@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // DeadLetter is a Kafka record that could not be used.

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 type listDeliveriesInput struct {

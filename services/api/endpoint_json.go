@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Endpoint is a tenant's URL and what it subscribes to.
@@ -95,7 +95,7 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 func endpointFor(key store.APIKey, e *control.Endpoint) Endpoint {
 	shown := endpointOf(e)
 	if !slices.Contains(key.Scopes, scopeAdmin) {
-		shown.URL = destination.MaskURL(shown.URL)
+		shown.URL = credentials.MaskURL(shown.URL)
 	}
 	return shown
 }

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const endpointPath = tenantPath + "/endpoints/{id}"

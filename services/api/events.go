@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 const eventsPath = "/v1/events"

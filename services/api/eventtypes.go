@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/hookferry/hookferry/services/internal/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
 // EventType is an entry of the catalogue, as a tenant may see it.

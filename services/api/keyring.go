@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (

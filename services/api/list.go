@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // The library reads only exported embedded structs, so these parts of inputs are exported.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/status"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Tenant is a name that has endpoints.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // RecoveryRequest picks, by their creation time, the failed and skipped deliveries that have no replay yet.

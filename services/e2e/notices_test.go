@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/control/status"
 )
 
 // mailbox is an SMTP server that keeps what it is sent.

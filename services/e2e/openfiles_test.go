@@ -24,7 +24,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/egress/dnstest"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress/dnstest"
 )
 
 var (

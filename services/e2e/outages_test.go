@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 const graceProfiles = `
@@ -64,7 +64,7 @@ func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.Sy
 	assert.WithinDuration(t, held.Backlog.Since.Add(2*time.Minute), held.GraceEndsAt, rig.Patience)
 	awaitStatus(t, s, "the hold", func(r status.Status) bool {
 		return r.Held.EndpointFailing > 0 && slices.ContainsFunc(r.Database.LargestBacklogs, func(b status.EndpointBacklog) bool {
-			return b.EndpointID == endpoint.ID && b.Reason == health.WaitFailing
+			return b.EndpointID == endpoint.ID && b.Reason == redis.WaitFailing
 		})
 	})
 
@@ -119,7 +119,7 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 
 	assert.Zero(t, awaitReason(t, tenants[0], endpoints[0].ID, "network_outage").ConsecutiveFailures)
 	reading := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })
-	assert.Equal(t, []health.OutageCause{health.NoAnswers}, reading.Held.OutageCauses)
+	assert.Equal(t, []redis.OutageCause{redis.NoAnswers}, reading.Held.OutageCauses)
 	assert.Contains(t, operate(t, s, "status"), "NETWORK OUTAGE: most working endpoints have stopped answering")
 	assert.Contains(t, scrape(t, s), "\nhookferry_network_outage 1\n")
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 func TestRecover(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/egress/dnstest"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress/dnstest"
 )
 
 // namedReceiver returns a URL for which each request needs a lookup.

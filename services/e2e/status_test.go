@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/status"
+	"github.com/hookferry/hookferry/services/internal/control/status"
 )
 
 // operate runs a command that works through the API, and requires it to succeed.

@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 func TestAnEventFromBeforeAnErasureDoesNotReachANewEndpoint(t *testing.T) {

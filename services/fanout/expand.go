@@ -6,11 +6,11 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/filter"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/tracing"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/filter"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 var (

@@ -16,15 +16,15 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/hookferry/hookferry/services/internal/catalog"
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/source"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/tracing"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -38,7 +38,7 @@ const (
 type Config struct {
 	Kafka      *kafka.Writer
 	Store      *store.Store
-	Catalog    *catalog.Catalog
+	Catalog    *endpointcache.Catalog
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
 	Tracer     *tracing.Tracer
@@ -143,7 +143,7 @@ func isBacklog(tasks []*consumer.Task) bool {
 
 // insist tries until it succeeds or ctx ends.
 func (f *fanout) insist(ctx context.Context, what string, try func(context.Context) error) error {
-	return retry.Until(ctx, f.Log, what, func(ctx context.Context) error {
+	return backoff.Until(ctx, f.Log, what, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		return try(ctx)

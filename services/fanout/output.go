@@ -6,8 +6,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
 // output is what some events have caused.

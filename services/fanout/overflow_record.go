@@ -13,8 +13,8 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/tracing"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 // originHeader follows an overflow record's own headers. It has what the event's ids derive from:

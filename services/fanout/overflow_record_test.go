@@ -13,10 +13,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/config"
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/tracing"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 func fanoutWithASource(t *testing.T) *fanout {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 const (

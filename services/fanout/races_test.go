@@ -10,18 +10,18 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/hookferry/hookferry/services/internal/catalog"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 func startOn(t *testing.T, b *kafkatest.Broker, s *store.Store) (stop func()) {
 	return kafkatest.Start(t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: b.Writer, Store: s, Catalog: catalog.New(s), Drain: time.Second, Log: b.Log})
+		return Run(ctx, Config{Kafka: b.Writer, Store: s, Catalog: endpointcache.New(s), Drain: time.Second, Log: b.Log})
 	})
 }
 

@@ -3,7 +3,7 @@ package fanout
 import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
 // route expands a new event, or diverts it. The task has begun, and the caller holds f.routing.

@@ -13,9 +13,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/source"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -57,7 +57,7 @@ func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop 
 			}
 		})
 	}
-	running.Go(func() { retry.Every(ctx, bookmarkInterval, f.keepBookmarks) })
+	running.Go(func() { backoff.Every(ctx, bookmarkInterval, f.keepBookmarks) })
 	return ready, func() {
 		cancel()
 		running.Wait()

@@ -15,13 +15,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/config"
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // orders is a source whose records' keys are their events' ids.
@@ -60,7 +60,7 @@ func (o *orders) run(start string) (stop func()) {
 	file, err := config.Load(path)
 	require.NoError(o.t, err)
 	return kafkatest.Start(o.t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: o.Writer, Store: o.store, Catalog: catalog.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
+		return Run(ctx, Config{Kafka: o.Writer, Store: o.store, Catalog: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
 const (

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // badge is a status in a word. Its tone is good, warn, bad or idle.
@@ -49,7 +49,7 @@ func (v *visit) endpoints(page store.Page) (store.List[*control.Endpoint], error
 // conceal shows a read-only session no more of a URL than the log does, for its query may hold a token.
 func (v *visit) conceal(e *control.Endpoint) {
 	if v.link.ReadOnly {
-		e.URL = destination.MaskURL(e.URL)
+		e.URL = credentials.MaskURL(e.URL)
 	}
 }
 
@@ -89,7 +89,7 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 
 // OurOutage reports whether its deliveries wait for a fault of ours.
-func (e endpointView) OurOutage() bool { return e.WaitReason() == health.WaitOutage }
+func (e endpointView) OurOutage() bool { return e.WaitReason() == redis.WaitOutage }
 
 // HealingEnd is when probes stop, or zero if the endpoint is not one that is probed.
 func (e endpointView) HealingEnd() time.Time {
@@ -154,13 +154,13 @@ func (e endpointView) Condition() string {
 
 // WaitsFor explains the backlog.
 func (e endpointView) WaitsFor() string {
-	return map[health.WaitReason]string{
-		health.WaitPaused:      "The endpoint is paused.",
-		health.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
-		health.WaitOutage:      "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
-		health.WaitFailing:     "They go out as soon as one delivery succeeds.",
-		health.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
-		health.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
+	return map[redis.WaitReason]string{
+		redis.WaitPaused:      "The endpoint is paused.",
+		redis.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
+		redis.WaitOutage:      "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
+		redis.WaitFailing:     "They go out as soon as one delivery succeeds.",
+		redis.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
+		redis.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
 	}[e.WaitReason()]
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
 type eventTypesPage struct {

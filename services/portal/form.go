@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/destination"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
 // form is an endpoint's settings as a person types them.
@@ -69,7 +69,7 @@ func (v *visit) postedForm() form {
 }
 
 func (f form) settings() (control.Settings, error) {
-	headers, err := destination.ParseHeaders(f.Headers)
+	headers, err := credentials.ParseHeaders(f.Headers)
 	if err != nil {
 		return control.Settings{}, &control.FieldError{Field: "headers", Cause: err.Error()}
 	}

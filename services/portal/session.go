@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
 type setupPage struct {

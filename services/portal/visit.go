@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // visit is one request. Its link, and nothing else, says whose data it may reach.

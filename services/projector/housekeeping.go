@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -25,8 +25,8 @@ func (p projector) keepHouse(ctx context.Context) {
 	loops.Go(func() { p.repeat(ctx, time.Minute, "remove old log rows", p.expire) })
 	loops.Go(func() { p.repeat(ctx, time.Minute, "index the log", p.Store.IndexWideFilters) })
 	loops.Go(func() { p.repeat(ctx, pruneInterval, "remove what the log no longer refers to", p.prune) })
-	loops.Go(func() { retry.Every(ctx, time.Second, p.failPendingOfDeleted) })
-	loops.Go(func() { retry.Every(ctx, time.Second, p.purgeErased) })
+	loops.Go(func() { backoff.Every(ctx, time.Second, p.failPendingOfDeleted) })
+	loops.Go(func() { backoff.Every(ctx, time.Second, p.purgeErased) })
 	loops.Wait()
 }
 
@@ -38,7 +38,7 @@ func (p projector) repeat(ctx context.Context, interval time.Duration, what stri
 		}
 	}
 	once(ctx)
-	retry.Every(ctx, min(p.Retention, interval), once)
+	backoff.Every(ctx, min(p.Retention, interval), once)
 }
 
 func (p projector) expire(ctx context.Context) error {

@@ -10,11 +10,11 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // writePatience bounds one transaction, so that a dead connection is given up.
@@ -77,7 +77,7 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 		}
 	}
 	write := func(ctx context.Context) error { return p.write(ctx, entries, letters) }
-	if retry.Until(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
+	if backoff.Until(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
 		consumer.DoneAll(tasks)
 	}
 }

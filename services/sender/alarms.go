@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // alarms tells the api service which endpoints have begun or ceased to fail. That one

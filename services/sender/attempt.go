@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/notice"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // deliver takes a turn to its outcome. It returns without waiting for Kafka to acknowledge that.
@@ -54,10 +54,10 @@ func (s *sender) void(ctx context.Context, t turn, cause error) outcome {
 	e := t.policy.endpoint
 	s.outage.noteFault(e.Tenant, cause)
 	s.faultLog.Do(func() { s.Log.Warn("cannot make an attempt; trying again", "error", cause) })
-	var queued health.Ticket
+	var queued redis.Ticket
 	s.lanes.withGrace(t, func(g *grace) {
 		if g.extend(t.startedAt, time.Now()) {
-			queued = s.endpoints.health.Queue(health.GraceMoved(e.ID, t.policy.health.Epoch, g.since))
+			queued = s.endpoints.health.Queue(redis.GraceMoved(e.ID, t.policy.health.Epoch, g.since))
 		}
 	})
 	s.endpoints.health.Await(ctx, queued)
@@ -116,25 +116,25 @@ func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, r
 // in one order, or failures that were judged harmless could add up to the threshold.
 func (s *sender) count(ctx context.Context, t turn, result webhook.Result, delivering bool) {
 	e, epoch := t.policy.endpoint, t.policy.health.Epoch
-	var queued health.Ticket
+	var queued redis.Ticket
 	s.lanes.withGrace(t, func(g *grace) {
 		if result.Verdict == profile.Delivered {
 			g.succeeded()
-			queued = s.endpoints.health.Queue(health.Delivered(e.ID, epoch))
+			queued = s.endpoints.health.Queue(redis.Delivered(e.ID, epoch))
 			return
 		}
 		f := failureOf(t, result)
 		g.delivering = g.delivering || delivering
 		f.Counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, time.Now())
 		f.GraceSince = g.since
-		queued = s.endpoints.health.Queue(health.Failed(e.ID, epoch, f))
+		queued = s.endpoints.health.Queue(redis.Failed(e.ID, epoch, f))
 	})
 	s.endpoints.health.Await(ctx, queued)
 	s.endpoints.noteHealth(e)
 }
 
-func failureOf(t turn, result webhook.Result) health.Failure {
-	f := health.Failure{
+func failureOf(t turn, result webhook.Result) redis.Failure {
+	f := redis.Failure{
 		Attempt:   attemptOf(t.delivery),
 		At:        result.EndedAt,
 		Threshold: t.policy.rules.DisableAfter,

@@ -9,9 +9,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -80,7 +80,7 @@ func (b *backlogWorker) round(ctx context.Context, ops backlogOps) {
 
 // retryUntilDone returns false if ctx ends first.
 func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try func(context.Context) error) bool {
-	return retry.Until(ctx, b.Log, what, func(ctx context.Context) error {
+	return backoff.Until(ctx, b.Log, what, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
 		return try(ctx)

@@ -12,12 +12,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/notice"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // queryTimeout is how long a query waits before the database is taken to be down.
@@ -29,7 +29,7 @@ var errStoreDown = errors.New("the database is down")
 // health from Redis. While either is down it answers from what it knew.
 type endpointCache struct {
 	Config
-	health *health.Tracker
+	health *redis.Tracker
 	// storeDown spares polls the wait for a database that does not answer.
 	storeDown atomic.Bool
 	// caughtUpAt is when the latest successful refresh of the catalogue began.
@@ -54,7 +54,7 @@ type openedTarget struct {
 func newEndpointCache(config Config) *endpointCache {
 	return &endpointCache{
 		Config:    config,
-		health:    health.NewTracker(config.Health, config.Log),
+		health:    redis.NewTracker(config.Health, config.Log),
 		alarms:    alarms{failing: map[string]bool{}},
 		lookups:   semaphore.NewWeighted(historyLookups),
 		targets:   map[string]openedTarget{},

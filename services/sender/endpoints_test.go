@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/catalog"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 )
 
 func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		kept, deleted, changed, idle := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
-		w.config.Catalog = catalog.New(w.config.Store)
+		w.config.Catalog = endpointcache.New(w.config.Store)
 		r := newEndpointCache(w.config)
 		r.refresh(t.Context(), nil)
 		for _, id := range []string{kept, deleted, changed, idle} {

@@ -5,10 +5,10 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 const (
@@ -23,7 +23,7 @@ type policy struct {
 	// endpoint is nil while it is unknown, or if it is deleted.
 	endpoint *endpoint.Endpoint
 	rules    *profile.Profile
-	health   health.State
+	health   redis.State
 
 	concurrency int
 	// interval is the time between starts that its rate limit asks for.
@@ -68,18 +68,18 @@ type gate struct {
 	grace grace
 	// nextStart is when the rate limit allows the next request.
 	nextStart time.Time
-	backoff   backoff
+	backoff   faultBackoff
 	// inTrial says that the one request which a hold allows is under way.
 	inTrial bool
 }
 
-// backoff paces a lane whose requests fail for a fault of ours. It is zero otherwise.
-type backoff struct {
+// faultBackoff paces a lane whose requests fail for a fault of ours. It is zero otherwise.
+type faultBackoff struct {
 	since, until time.Time
 	pause        time.Duration
 }
 
-func (b backoff) active() bool { return b.pause > 0 }
+func (b faultBackoff) active() bool { return b.pause > 0 }
 
 // apply takes the endpoint's present policy.
 func (g *gate) apply(p policy, now time.Time) {

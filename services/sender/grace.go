@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // graceState says how an endpoint's failures are treated. docs/architecture.md draws the transitions.
@@ -60,7 +60,7 @@ type grace struct {
 }
 
 // resumeGrace goes on with a grace period that an earlier owner of the lane began.
-func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grace {
+func resumeGrace(rules *profile.Profile, known redis.State, now time.Time) grace {
 	g := grace{period: rules.GracePeriod}
 	if g.period > 0 && !known.GraceSince.IsZero() {
 		g.state, g.delivering, g.run, g.since = graceOver, true, known.Failures+burst, known.GraceSince
@@ -102,7 +102,7 @@ type failure struct {
 }
 
 // fail says how the failure counts.
-func (g *grace) fail(f failure, now time.Time) health.Counting {
+func (g *grace) fail(f failure, now time.Time) redis.Counting {
 	g.run, g.extendedAt = g.run+1, time.Time{}
 	switch {
 	case g.state == counting:
@@ -110,19 +110,19 @@ func (g *grace) fail(f failure, now time.Time) health.Counting {
 			g.failed = append(g.failed, f.deliveryID)
 		}
 		if len(g.failed) < burst || !g.delivering || g.period == 0 {
-			return health.Counts
+			return redis.Counts
 		}
 		g.state, g.since, g.nextTrial = inGrace, now, now
 	case !f.trial && !f.startedAt.After(g.since):
 		// It was under way when the endpoint went down.
-		return health.DoesNotCount
+		return redis.DoesNotCount
 	case g.state == graceOver, f.startedAt.Sub(g.since) >= g.period:
 		g.state = graceOver
-		return health.Counts
+		return redis.Counts
 	case f.trial:
 		g.nextTrial = g.since.Add(min(trialAfter(f.startedAt.Sub(g.since)), g.period))
 	}
-	return health.CountsBelowThreshold
+	return redis.CountsBelowThreshold
 }
 
 // extend keeps the time that a fault of ours has taken out of the grace period, given when the

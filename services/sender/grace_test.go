@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 func deliveringGrace(period time.Duration) grace {
@@ -36,17 +36,17 @@ func TestGraceTransitions(t *testing.T) {
 	g := deliveringGrace(2 * time.Minute)
 	for i, step := range []struct {
 		failure
-		counting health.Counting
+		counting redis.Counting
 		state    graceState
 	}{
-		{failure{"a", noon, false}, health.Counts, counting},
-		{failure{"b", noon, false}, health.Counts, counting},
-		{failure{"a", noon, false}, health.Counts, counting},
-		{failure{"c", noon, false}, health.CountsBelowThreshold, inGrace},
-		{failure{"d", noon, false}, health.DoesNotCount, inGrace},
-		{failure{"e", noon.Add(119 * time.Second), true}, health.CountsBelowThreshold, inGrace},
-		{failure{"f", noon.Add(120 * time.Second), true}, health.Counts, graceOver},
-		{failure{"g", noon.Add(121 * time.Second), false}, health.Counts, graceOver},
+		{failure{"a", noon, false}, redis.Counts, counting},
+		{failure{"b", noon, false}, redis.Counts, counting},
+		{failure{"a", noon, false}, redis.Counts, counting},
+		{failure{"c", noon, false}, redis.CountsBelowThreshold, inGrace},
+		{failure{"d", noon, false}, redis.DoesNotCount, inGrace},
+		{failure{"e", noon.Add(119 * time.Second), true}, redis.CountsBelowThreshold, inGrace},
+		{failure{"f", noon.Add(120 * time.Second), true}, redis.Counts, graceOver},
+		{failure{"g", noon.Add(121 * time.Second), false}, redis.Counts, graceOver},
 	} {
 		assert.Equal(t, step.counting, g.fail(step.failure, step.startedAt), "failure %d", i+1)
 		assert.Equal(t, step.state, g.state, "failure %d", i+1)
@@ -62,7 +62,7 @@ func TestThereIsNoGraceWithoutADeliveryOrAPeriod(t *testing.T) {
 	t.Parallel()
 	for _, g := range []grace{{period: time.Minute}, deliveringGrace(0)} {
 		for i := range 20 {
-			require.Equal(t, health.Counts, g.fail(failure{deliveryID: strconv.Itoa(i), startedAt: noon}, noon))
+			require.Equal(t, redis.Counts, g.fail(failure{deliveryID: strconv.Itoa(i), startedAt: noon}, noon))
 			require.False(t, g.holds())
 		}
 	}
@@ -83,7 +83,7 @@ func TestARecoveryIsNoticedWithinThreeTimesTheOutageAndFiveSeconds(t *testing.T)
 				break
 			}
 			counting := g.fail(failure{"trial", now, true}, now.Add(answerTime))
-			require.Equal(t, now.Sub(noon) >= g.period, counting == health.Counts, "only the last trial may disable")
+			require.Equal(t, now.Sub(noon) >= g.period, counting == redis.Counts, "only the last trial may disable")
 			now = now.Add(answerTime)
 		}
 		require.LessOrEqual(t, now.Sub(noon), 3*outage+5*time.Second)
@@ -123,10 +123,10 @@ func TestOurOwnFaultTakesNoTimeFromTheGracePeriod(t *testing.T) {
 
 func TestANewOwnerGoesOnWithTheGracePeriod(t *testing.T) {
 	t.Parallel()
-	rules, known := usualPolicy().rules, health.State{Failures: 9, GraceSince: noon}
+	rules, known := usualPolicy().rules, redis.State{Failures: 9, GraceSince: noon}
 	g := resumeGrace(rules, known, noon.Add(time.Minute))
 	require.True(t, g.holds())
-	assert.Equal(t, health.CountsBelowThreshold, g.fail(failure{"a", noon.Add(time.Minute), true}, noon.Add(time.Minute)))
+	assert.Equal(t, redis.CountsBelowThreshold, g.fail(failure{"a", noon.Add(time.Minute), true}, noon.Add(time.Minute)))
 	assert.Equal(t, noon.Add(rules.GracePeriod), g.nextTrial)
 	assert.Equal(t, graceOver, resumeGrace(rules, known, noon.Add(time.Hour)).state)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // probeSpacing bounds the requests with which all lanes together look whether a fault of ours has passed.
@@ -44,7 +44,7 @@ func (h *heldLanes) leastPause() time.Duration {
 // faultPassed follows an attempt, whatever its result.
 func (h *heldLanes) faultPassed(l *lane) {
 	h.recovered = h.recovered || l.gate.backoff.active()
-	l.gate.backoff = backoff{}
+	l.gate.backoff = faultBackoff{}
 }
 
 // retryUnreachable ends the pauses of all lanes once one has got through. With many lanes, those are long.
@@ -72,24 +72,24 @@ func (s *scheduler) held() (failing int, unreachable map[string]bool) {
 
 // holdReporter tells the metrics and Redis what is held, for the API, the portal and status to show.
 type holdReporter struct {
-	board *health.Board
+	board *redis.Board
 	name  string
 	// reported and marked are what Redis has, as of renewedAt.
-	reported  health.Holds
+	reported  redis.Holds
 	marked    map[string]bool
 	renewedAt time.Time
 }
 
-func newHoldReporter(board *health.Board) *holdReporter {
+func newHoldReporter(board *redis.Board) *holdReporter {
 	return &holdReporter{board: board, name: rand.Text()}
 }
 
 // report writes only what has changed or is about to run out. If Redis does not take it, the next call tries again.
-func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[string]bool, causes []health.OutageCause) {
-	heldEndpoints.WithLabelValues(string(health.WaitFailing)).Set(float64(failing))
-	heldEndpoints.WithLabelValues(string(health.WaitOutage)).Set(float64(len(unreachable)))
-	holds := health.Holds{Failing: failing, Unreachable: len(unreachable), Causes: causes}
-	renew := time.Since(r.renewedAt) > health.HoldLife/3 && !holds.Equal(health.Holds{})
+func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[string]bool, causes []redis.OutageCause) {
+	heldEndpoints.WithLabelValues(string(redis.WaitFailing)).Set(float64(failing))
+	heldEndpoints.WithLabelValues(string(redis.WaitOutage)).Set(float64(len(unreachable)))
+	holds := redis.Holds{Failing: failing, Unreachable: len(unreachable), Causes: causes}
+	renew := time.Since(r.renewedAt) > redis.HoldLife/3 && !holds.Equal(redis.Holds{})
 	if !renew && holds.Equal(r.reported) && maps.Equal(unreachable, r.marked) {
 		return
 	}

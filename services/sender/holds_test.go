@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/egress"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 var badGateway = after(time.Millisecond, http.StatusBadGateway)
@@ -59,7 +59,7 @@ func TestABusyEndpointOutlivesABlip(t *testing.T) {
 		queued, _ := w.startDelivering(id)
 		w.answer(id, after(50*time.Millisecond, http.StatusBadGateway))
 		queued = append(queued, w.trickle(5*time.Millisecond, time.Second, id)...)
-		assert.Equal(t, health.Holds{Failing: 1}, w.holds())
+		assert.Equal(t, redis.Holds{Failing: 1}, w.holds())
 		assert.Equal(t, burst+2, w.failures(id), "the burst and two trials")
 
 		w.answer(id, promptly)
@@ -69,8 +69,8 @@ func TestABusyEndpointOutlivesABlip(t *testing.T) {
 		delivered, failedAttempts := w.delivered()
 		assert.ElementsMatch(t, queued, delivered)
 		assert.Greater(t, failedAttempts, burst+2, "those under way together are logged")
-		assert.Equal(t, health.State{}, w.health(id))
-		assert.Equal(t, health.Holds{}, w.holds())
+		assert.Equal(t, redis.State{}, w.health(id))
+		assert.Equal(t, redis.Holds{}, w.holds())
 	})
 }
 
@@ -201,11 +201,11 @@ func TestAPausedEndpointDoesNotCountAsHeld(t *testing.T) {
 		w.answer(cutOff, failWith(egress.ErrProxy))
 		w.answer(down, badGateway)
 		w.trickle(100*time.Millisecond, 3*time.Second, cutOff, down)
-		require.Equal(t, health.Holds{Failing: 1, Unreachable: 1, Causes: []health.OutageCause{health.ProxyDown}}, w.holds())
+		require.Equal(t, redis.Holds{Failing: 1, Unreachable: 1, Causes: []redis.OutageCause{redis.ProxyDown}}, w.holds())
 		w.setPaused(cutOff, true)
 		w.setPaused(down, true)
 		time.Sleep(settle)
-		assert.Equal(t, health.Holds{}, w.holds())
+		assert.Equal(t, redis.Holds{}, w.holds())
 	})
 }
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // handle takes one poll's records to their lanes.
@@ -36,14 +36,14 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 // between producing a retry and committing leaves such a copy.
 func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
 	var kept, retries []job
-	var claims []health.Claim
+	var claims []redis.Claim
 	for _, j := range jobs {
 		if j.delivery.GetAttempt() == 1 {
 			kept = append(kept, j)
 			continue
 		}
 		retries = append(retries, j)
-		claims = append(claims, health.Claim{
+		claims = append(claims, redis.Claim{
 			Attempt: attemptOf(j.delivery), Partition: j.owner.Partition(), Offset: j.offset, Delay: s.endpoints.delayBefore(j.delivery),
 		})
 	}
@@ -57,8 +57,8 @@ func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
 	return kept
 }
 
-func attemptOf(d *hookferryv1.Delivery) health.Attempt {
-	return health.Attempt{DeliveryID: d.GetId(), Number: d.GetAttempt()}
+func attemptOf(d *hookferryv1.Delivery) redis.Attempt {
+	return redis.Attempt{DeliveryID: d.GetId(), Number: d.GetAttempt()}
 }
 
 func endpointsOf(jobs []job) []string {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
 func TestAQueuedPayloadIsInMemoryOnce(t *testing.T) {

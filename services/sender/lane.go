@@ -3,9 +3,9 @@ package sender
 import (
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // laneKey has the assignment, so that a lane and its parked rows change hands

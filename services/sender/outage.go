@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/egress"
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 const (
@@ -38,7 +38,7 @@ type outageDetector struct {
 
 	resolverFailedAt, proxyFailedAt time.Time
 	// reported is what causes last returned, at reportedAt.
-	reported   []health.OutageCause
+	reported   []redis.OutageCause
 	reportedAt time.Time
 }
 
@@ -161,18 +161,18 @@ func (d *outageDetector) noteFault(tenant string, err error) {
 }
 
 // causes says what is broken on our side, and tells the log and the metrics. anyHeld says whether deliveries wait for it.
-func (d *outageDetector) causes(anyHeld bool) (causes []health.OutageCause) {
+func (d *outageDetector) causes(anyHeld bool) (causes []redis.OutageCause) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := time.Now()
 	if d.recount(now); d.active {
-		causes = append(causes, health.NoAnswers)
+		causes = append(causes, redis.NoAnswers)
 	}
 	if anyHeld && now.Sub(d.proxyFailedAt) < routeFaultLife {
-		causes = append(causes, health.ProxyDown)
+		causes = append(causes, redis.ProxyDown)
 	}
 	if anyHeld && now.Sub(d.resolverFailedAt) < routeFaultLife {
-		causes = append(causes, health.ResolverDown)
+		causes = append(causes, redis.ResolverDown)
 	}
 	switch {
 	case slices.Equal(causes, d.reported):

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/egress"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 var refused = failWith(syscall.ECONNREFUSED)
@@ -54,23 +54,23 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 	for name, c := range map[string]struct {
 		fault   answer
 		tenants int
-		cause   health.OutageCause
+		cause   redis.OutageCause
 	}{
-		"connections are refused": {refused, 12, health.NoAnswers},
-		"packets are dropped":     {never, 12, health.NoAnswers},
-		"the resolver is down":    {failWith(&net.DNSError{IsTimeout: true}), 1, health.ResolverDown},
-		"the proxy is down":       {failWith(egress.ErrProxy), 1, health.ProxyDown},
+		"connections are refused": {refused, 12, redis.NoAnswers},
+		"packets are dropped":     {never, 12, redis.NoAnswers},
+		"the resolver is down":    {failWith(&net.DNSError{IsTimeout: true}), 1, redis.ResolverDown},
+		"the proxy is down":       {failWith(egress.ErrProxy), 1, redis.ProxyDown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(t *testing.T, w *world) {
-				if c.cause == health.ResolverDown {
+				if c.cause == redis.ResolverDown {
 					w.config.Webhooks = webhook.NewClient(webhook.Config{Transport: w, CheckRoute: func(context.Context) error { return egress.ErrResolver }})
 				}
 				endpointIDs := w.tenants(c.tenants, c.tenants)
 				queued, _ := w.startDelivering(endpointIDs...)
 				w.answerAll(endpointIDs, c.fault)
 				queued = append(queued, w.trickle(5*time.Second, 150*time.Second, endpointIDs...)...)
-				assert.Equal(t, health.Holds{Unreachable: c.tenants, Causes: []health.OutageCause{c.cause}}, w.holds())
+				assert.Equal(t, redis.Holds{Unreachable: c.tenants, Causes: []redis.OutageCause{c.cause}}, w.holds())
 				unreachable, err := w.config.Health.Unreachable(t.Context(), endpointIDs[0])
 				require.NoError(t, err)
 				assert.True(t, unreachable[endpointIDs[0]])
@@ -79,7 +79,7 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 				w.answerAll(endpointIDs, promptly)
 				time.Sleep(w.Profiles.Default().Timeout + settle)
 				assertDeliveredAtFirstAttempt(t, w, len(queued))
-				assert.Equal(t, health.Holds{}, w.holds())
+				assert.Equal(t, redis.Holds{}, w.holds())
 			})
 		})
 	}
@@ -128,7 +128,7 @@ func TestAnOutageUsesNoAttemptBesideQuietTenantsAndOneThatStillAnswers(t *testin
 			w.trickle(10*time.Millisecond, 60*time.Millisecond, nearby)
 		}
 		w.trickle(10*time.Second, 150*time.Second, all[:9]...)
-		assert.Equal(t, health.Holds{Unreachable: len(busy), Causes: []health.OutageCause{health.NoAnswers}}, w.holds())
+		assert.Equal(t, redis.Holds{Unreachable: len(busy), Causes: []redis.OutageCause{redis.NoAnswers}}, w.holds())
 		_, failedAttempts := w.delivered()
 		assert.Zero(t, failedAttempts)
 	})
@@ -152,7 +152,7 @@ func TestAnOutageOutlastsARestartThoughSomeGracePeriodsBeganBeforeIt(t *testing.
 		time.Sleep(140 * time.Second)
 		_, after := w.delivered()
 		assert.Equal(t, before, after, "failed attempts")
-		assert.Equal(t, health.Holds{Unreachable: len(all), Causes: []health.OutageCause{health.NoAnswers}}, w.holds())
+		assert.Equal(t, redis.Holds{Unreachable: len(all), Causes: []redis.OutageCause{redis.NoAnswers}}, w.holds())
 	})
 }
 
@@ -160,7 +160,7 @@ func TestAProxyThatRefusesOneTenantIsNoOutage(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		all := w.tenants(2, 2)
 		w.startDelivering(all...)
-		for i, causes := range [][]health.OutageCause{nil, {health.ProxyDown}} {
+		for i, causes := range [][]redis.OutageCause{nil, {redis.ProxyDown}} {
 			w.answer(all[i], failWith(egress.ErrProxyRefused))
 			w.trickle(time.Second, settle, all...)
 			assert.Equal(t, causes, w.holds().Causes)

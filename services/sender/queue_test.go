@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
 const plenty = 1 << 30

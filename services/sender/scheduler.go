@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/retry"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 )
 
 // tick is how often timers fire while there is work.
@@ -173,7 +173,7 @@ func (s *scheduler) close(l *lane) {
 
 // run fires the timers until ctx ends, and sleeps while none is near.
 func (s *scheduler) run(ctx context.Context) {
-	retry.Every(ctx, tick, func(ctx context.Context) {
+	backoff.Every(ctx, tick, func(ctx context.Context) {
 		if sleep := s.advance(); sleep > 0 {
 			select {
 			case <-s.wake:

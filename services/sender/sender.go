@@ -11,17 +11,17 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"github.com/hookferry/hookferry/services/internal/catalog"
-	"github.com/hookferry/hookferry/services/internal/consumer"
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/tracing"
-	"github.com/hookferry/hookferry/services/internal/vault"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
 const (
@@ -35,8 +35,8 @@ const (
 type Config struct {
 	Kafka    *kafka.Writer
 	Store    *store.Store
-	Catalog  *catalog.Catalog
-	Health   *health.Board
+	Catalog  *endpointcache.Catalog
+	Health   *redis.Board
 	Vault    *vault.Vault
 	Profiles *profile.Set
 	Webhooks *webhook.Client
@@ -88,7 +88,7 @@ func (s *sender) run(ctx context.Context) error {
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
 	every := func(interval time.Duration, work func(context.Context)) {
-		background.Go(func() { retry.Every(working, interval, work) })
+		background.Go(func() { backoff.Every(working, interval, work) })
 	}
 	s.stalls.beat(working)
 	background.Go(func() { s.backlog.run(working) })

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 func assertDeliveredAtFirstAttempt(t *testing.T, w *world, count int) {

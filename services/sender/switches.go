@@ -6,8 +6,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 func (c *endpointCache) noteHealth(e *endpoint.Endpoint) {

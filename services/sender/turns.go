@@ -3,7 +3,7 @@ package sender
 import (
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 // turn is a job that has passed its gate and been given slots.

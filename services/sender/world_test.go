@@ -18,18 +18,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/catalog"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/vault"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 	"github.com/hookferry/hookferry/services/retrier"
 )
 
@@ -74,9 +74,9 @@ var promptly = after(time.Millisecond, http.StatusOK)
 
 func inWorld(t *testing.T, test func(*testing.T, *world)) {
 	// Its goroutines wait on real sockets, which would stop virtual time.
-	redis := miniredis.RunT(t)
+	server := miniredis.RunT(t)
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := &world{Broker: b, t: t, redis: redis, answers: map[string]answer{}, bodies: map[string]string{}}
+		w := &world{Broker: b, t: t, redis: server, answers: map[string]answer{}, bodies: map[string]string{}}
 		path := filepath.Join(t.TempDir(), "test")
 		s, err := store.OpenSQLite(path+".db", false)
 		require.NoError(t, err)
@@ -85,7 +85,7 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 		require.NoError(t, err)
 		w.backlog, err = sql.Open("sqlite", path+"-backlog.db?_pragma=busy_timeout(10000)")
 		require.NoError(t, err)
-		board, err := health.Open("redis://"+redis.Addr(), "test")
+		board, err := redis.Open("redis://"+server.Addr(), "test")
 		require.NoError(t, err)
 		keys, err := vault.New(strings.Repeat("k", 32))
 		require.NoError(t, err)
@@ -120,7 +120,7 @@ func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (w *world) start() (stop func()) {
 	config := w.config
-	config.Catalog = catalog.New(config.Store)
+	config.Catalog = endpointcache.New(config.Store)
 	w.sender = newSender(config)
 	return kafkatest.Start(w.t, w.sender.run)
 }
@@ -141,7 +141,7 @@ func (w *world) endpoint(respond answer) string {
 
 func (w *world) endpointOf(tenant, host string, respond answer) string {
 	id := ids.Endpoint.New(time.Now())
-	sealed, err := w.config.Vault.Seal(id, destination.Destination{URL: "http://" + host + "/" + id, Secret: destination.NewSecret()})
+	sealed, err := w.config.Vault.Seal(id, credentials.Destination{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
 	require.NoError(w.t, err)
 	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Destination: sealed}, 1000))
 	w.answer(id, respond)
@@ -243,7 +243,7 @@ func (w *world) uncommitted() int {
 	return left
 }
 
-func (w *world) health(endpointID string) health.State {
+func (w *world) health(endpointID string) redis.State {
 	states, err := w.config.Health.Read(w.t.Context(), endpointID)
 	require.NoError(w.t, err)
 	return states[0]
@@ -283,7 +283,7 @@ func (w *world) delivered() (deliveryIDs []string, failedAttempts int) {
 	return deliveryIDs, failedAttempts
 }
 
-func (w *world) holds() health.Holds {
+func (w *world) holds() redis.Holds {
 	holds, err := w.config.Health.Holds(w.t.Context())
 	require.NoError(w.t, err)
 	return holds

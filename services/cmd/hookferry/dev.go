@@ -8,8 +8,8 @@ import (
 	"net/netip"
 	"os"
 
-	"github.com/hookferry/hookferry/services/internal/demo"
-	"github.com/hookferry/hookferry/services/internal/embedded"
+	"github.com/hookferry/hookferry/services/internal/cli/demo"
+	"github.com/hookferry/hookferry/services/internal/cli/embedded"
 )
 
 type devCommand struct {

@@ -9,7 +9,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/doctor"
+	"github.com/hookferry/hookferry/services/internal/cli/doctor"
 )
 
 type doctorCommand struct {

@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/hookferry/hookferry/services/internal/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
 type egressFlags struct {

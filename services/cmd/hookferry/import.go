@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/hookferry/hookferry/services/internal/importer"
+	"github.com/hookferry/hookferry/services/internal/cli/importer"
 )
 
 type importCommand struct {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/hookferry/hookferry/services/internal/console"
+	"github.com/hookferry/hookferry/services/internal/cli/admincli"
 )
 
 // consoleFlags are those of the commands that show what the API answers.
@@ -14,12 +14,12 @@ type consoleFlags struct {
 	JSON     bool `help:"Print the API's JSON, one object on each line."`
 }
 
-func (f *consoleFlags) with(use func(*console.Console) error) error {
+func (f *consoleFlags) with(use func(*admincli.Console) error) error {
 	api, err := f.connect()
 	if err != nil {
 		return err
 	}
-	return use(&console.Console{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON})
+	return use(&admincli.Console{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON})
 }
 
 type listFlags struct {
@@ -38,7 +38,7 @@ func (*statusCommand) Help() string {
 }
 
 func (c *statusCommand) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error {
+	return c.with(func(out *admincli.Console) error {
 		if c.Watch {
 			return out.Watch(ctx)
 		}
@@ -51,19 +51,19 @@ type tenantsCommand struct {
 }
 
 func (c *tenantsCommand) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error { return out.Tenants(ctx, int(c.Limit)) })
+	return c.with(func(out *admincli.Console) error { return out.Tenants(ctx, int(c.Limit)) })
 }
 
 type endpointsCommand struct {
-	Tenant        string         `help:"Only this tenant's."`
-	Status        string         `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
-	DisabledSince console.Moment `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
+	Tenant        string          `help:"Only this tenant's."`
+	Status        string          `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
+	DisabledSince admincli.Moment `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
 	listFlags     `embed:""`
 }
 
 func (c *endpointsCommand) Run(ctx context.Context) error {
-	query := console.EndpointQuery{Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time}
-	return c.with(func(out *console.Console) error { return out.Endpoints(ctx, query, int(c.Limit)) })
+	query := admincli.EndpointQuery{Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time}
+	return c.with(func(out *admincli.Console) error { return out.Endpoints(ctx, query, int(c.Limit)) })
 }
 
 type findEventCommand struct {
@@ -73,14 +73,14 @@ type findEventCommand struct {
 }
 
 func (c *findEventCommand) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error { return out.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit)) })
+	return c.with(func(out *admincli.Console) error { return out.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit)) })
 }
 
 type deadLetterFlags struct {
-	Tenant filterText     `placeholder:"TENANT" help:"Only records in which this tenant can be read."`
-	Reason filterText     `placeholder:"TEXT" help:"Only those whose reason contains this text."`
-	Since  console.Moment `placeholder:"TIME" help:"Only those produced since a time, or an age such as 2h."`
-	Until  console.Moment `placeholder:"TIME" help:"Only those produced before a time, or an age."`
+	Tenant filterText      `placeholder:"TENANT" help:"Only records in which this tenant can be read."`
+	Reason filterText      `placeholder:"TEXT" help:"Only those whose reason contains this text."`
+	Since  admincli.Moment `placeholder:"TIME" help:"Only those produced since a time, or an age such as 2h."`
+	Until  admincli.Moment `placeholder:"TIME" help:"Only those produced before a time, or an age."`
 }
 
 type deadLettersCommand struct {
@@ -94,11 +94,11 @@ func (c *deadLettersCommand) Run(ctx context.Context) error {
 	if c.Raw && (c.ID == "" || c.JSON) {
 		return errors.New("--raw needs a dead letter's id, and does not go with --json")
 	}
-	return c.with(func(out *console.Console) error {
+	return c.with(func(out *admincli.Console) error {
 		if c.ID != "" {
 			return out.DeadLetter(ctx, c.ID, c.Raw)
 		}
-		query := console.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
+		query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
 		return out.DeadLetters(ctx, query, int(c.Limit))
 	})
 }

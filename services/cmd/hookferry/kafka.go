@@ -11,9 +11,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/kafkaauth"
-	"github.com/hookferry/hookferry/services/internal/tlsdial"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkaauth"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 )
 
 type kafkaFlags struct {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 
 	"github.com/hookferry/hookferry/services/internal/config"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // layoutFlags decide which topics there are.

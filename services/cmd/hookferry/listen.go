@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	receiver "github.com/hookferry/hookferry/services/internal/listen"
+	receiver "github.com/hookferry/hookferry/services/internal/cli/listen"
 )
 
 // listenCommand has no --listen, because a HOOKFERRY_LISTEN meant for dev would set it too.

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/hookferry/hookferry/services/internal/letter"
+import "github.com/hookferry/hookferry/services/internal/outbound/mail"
 
 type mailFlags struct {
 	SMTPURL     string `name:"smtp-url" placeholder:"URL" help:"Mail endpoints' contacts through this server, such as smtp://user:password@host:587."`
@@ -8,13 +8,13 @@ type mailFlags struct {
 	MailFrom    string `placeholder:"ADDRESS" help:"Whom the mails come from, such as 'Acme <webhooks@example.com>'."`
 
 	// office is nil if no mail is to be sent.
-	office *letter.Office
+	office *mail.Office
 }
 
 func (f *mailFlags) check() (err error) {
 	if err := readSecret("smtp-url", &f.SMTPURL, f.SMTPURLFile); err != nil || f.SMTPURL == "" {
 		return err
 	}
-	f.office, err = letter.Open(f.SMTPURL, f.MailFrom)
+	f.office, err = mail.Open(f.SMTPURL, f.MailFrom)
 	return err
 }

@@ -15,16 +15,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/config"
-	"github.com/hookferry/hookferry/services/internal/egress"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/httpserver"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/ops"
-	"github.com/hookferry/hookferry/services/internal/source"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/tracing"
-	"github.com/hookferry/hookferry/services/internal/vault"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
+	"github.com/hookferry/hookferry/services/internal/platform/ops"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 	"github.com/hookferry/hookferry/services/portal"
 )
 
@@ -37,7 +37,7 @@ type node struct {
 	kafkaAccess
 	embedded bool
 	store    *store.Store
-	board    *health.Board
+	board    *redis.Board
 	replicas int
 	// With these, something else provisions, and the node only waits for it.
 	awaitsTopics, awaitsSchema bool
@@ -99,7 +99,7 @@ func (n *node) configure() (err error) {
 	if n.tracer, err = n.Tracing.tracer(n.log); err != nil {
 		return err
 	}
-	health.LogTo(n.log)
+	redis.LogTo(n.log)
 	// net/http would print what a receiver sends unasked, which may echo credentials.
 	log.SetOutput(io.Discard)
 	return nil

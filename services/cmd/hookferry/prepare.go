@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/fanout"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 )
 
 // topicsPatience bounds one try at the topics, so that a silent broker is reported.
@@ -29,7 +29,7 @@ func (n *node) prepareTopics(ctx context.Context) error {
 	if n.awaitsTopics {
 		what, prepare = "find the topics", n.kafka.RequireTopics
 	}
-	return retry.Until(ctx, n.log, what, func(ctx context.Context) error {
+	return backoff.Until(ctx, n.log, what, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
 		defer cancel()
 		return n.auth.Explain(prepare(ctx))
@@ -42,7 +42,7 @@ func (n *node) prepareStore(ctx context.Context) error {
 		prepare = n.store.RequireSchema
 	}
 	var keyIDs []string
-	err := retry.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
+	err := backoff.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
 		if err = prepare(ctx); err == nil {
 			keyIDs, err = n.store.KeyIDs(ctx)
 		}

@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/publish"
+	"github.com/hookferry/hookferry/services/internal/cli/publish"
 )
 
 type publishCommand struct {

@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 
-	"github.com/hookferry/hookferry/services/internal/remote"
+	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 )
 
 // apiFlags are those of the commands that work through the API.
@@ -20,9 +20,9 @@ func (f *apiFlags) readKey() error {
 	return errors.New("--api-key is required; hookferry dev prints its key when it starts")
 }
 
-func (f *apiFlags) connect() (*remote.API, error) {
+func (f *apiFlags) connect() (*apiclient.API, error) {
 	if err := f.readKey(); err != nil {
 		return nil, err
 	}
-	return remote.New(f.URL, f.APIKey)
+	return apiclient.New(f.URL, f.APIKey)
 }

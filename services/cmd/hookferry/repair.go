@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hookferry/hookferry/services/internal/console"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/cli/admincli"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 type repairCommand struct {
@@ -26,7 +26,7 @@ type repairFlags struct {
 
 func (f *repairFlags) start(ctx context.Context, request store.RepairRequest) error {
 	request.DryRun = f.DryRun
-	return f.with(func(out *console.Console) error { return out.Repair(ctx, request) })
+	return f.with(func(out *admincli.Console) error { return out.Repair(ctx, request) })
 }
 
 // filterText refuses an empty value: an unset shell variable must not widen a repair to everything.
@@ -40,10 +40,10 @@ func (t *filterText) UnmarshalText(text []byte) error {
 }
 
 type enableRepair struct {
-	Since       console.Moment `required:"" placeholder:"TIME" help:"When the fault began: a time, or an age such as 2h."`
-	Until       console.Moment `placeholder:"TIME" help:"Leave those that were disabled from this time on."`
-	Tenant      filterText     `placeholder:"TENANT" help:"Only this tenant's."`
-	Rate        int            `default:"100" help:"Replays a second to each endpoint."`
+	Since       admincli.Moment `required:"" placeholder:"TIME" help:"When the fault began: a time, or an age such as 2h."`
+	Until       admincli.Moment `placeholder:"TIME" help:"Leave those that were disabled from this time on."`
+	Tenant      filterText      `placeholder:"TENANT" help:"Only this tenant's."`
+	Rate        int             `default:"100" help:"Replays a second to each endpoint."`
 	repairFlags `embed:""`
 }
 
@@ -52,10 +52,10 @@ func (c *enableRepair) Run(ctx context.Context) error {
 }
 
 type cancelRepair struct {
-	Since       console.Moment `required:"" placeholder:"TIME" help:"When the first bad event was published: a time, or an age such as 2h."`
-	Until       console.Moment `placeholder:"TIME" help:"When the bad events ended. Now if absent."`
-	Tenant      filterText     `placeholder:"TENANT" help:"Only this tenant's."`
-	EventType   filterText     `placeholder:"TYPE" help:"Only this type, or a pattern such as 'order.*'."`
+	Since       admincli.Moment `required:"" placeholder:"TIME" help:"When the first bad event was published: a time, or an age such as 2h."`
+	Until       admincli.Moment `placeholder:"TIME" help:"When the bad events ended. Now if absent."`
+	Tenant      filterText      `placeholder:"TENANT" help:"Only this tenant's."`
+	EventType   filterText      `placeholder:"TYPE" help:"Only this type, or a pattern such as 'order.*'."`
 	repairFlags `embed:""`
 }
 
@@ -78,7 +78,7 @@ func (c *republishRepair) Run(ctx context.Context) error {
 }
 
 type rebuildRepair struct {
-	Since       console.Moment `placeholder:"TIME" help:"Begin at a time, or an age such as 2h. All that Kafka has if absent."`
+	Since       admincli.Moment `placeholder:"TIME" help:"Begin at a time, or an age such as 2h. All that Kafka has if absent."`
 	repairFlags `embed:""`
 }
 
@@ -100,7 +100,7 @@ type listRepairs struct {
 }
 
 func (c *listRepairs) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error { return out.Repairs(ctx, int(c.Limit)) })
+	return c.with(func(out *admincli.Console) error { return out.Repairs(ctx, int(c.Limit)) })
 }
 
 type oneRepair struct {
@@ -111,11 +111,11 @@ type oneRepair struct {
 type followRepair oneRepair
 
 func (c *followRepair) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error { return out.Follow(ctx, c.ID) })
+	return c.with(func(out *admincli.Console) error { return out.Follow(ctx, c.ID) })
 }
 
 type stopRepair oneRepair
 
 func (c *stopRepair) Run(ctx context.Context) error {
-	return c.with(func(out *console.Console) error { return out.StopRepair(ctx, c.ID) })
+	return c.with(func(out *admincli.Console) error { return out.StopRepair(ctx, c.ID) })
 }

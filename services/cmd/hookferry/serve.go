@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 type serveCommand struct {
@@ -104,7 +104,7 @@ func (f *serveFlags) open(n *node) (err error) {
 	}
 	if n.sends() && f.RedisURL != "" {
 		files := tlsdial.Files{CA: f.RedisCAFile, Cert: f.RedisCertFile, Key: f.RedisKeyFile}
-		if n.board, err = health.OpenWithCertificates(f.RedisURL, f.TopicPrefix, files); err != nil {
+		if n.board, err = redis.OpenWithCertificates(f.RedisURL, f.TopicPrefix, files); err != nil {
 			n.closeBackEnds()
 		}
 	}

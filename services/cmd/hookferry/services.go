@@ -11,17 +11,17 @@ import (
 
 	"github.com/hookferry/hookferry/services/api"
 	"github.com/hookferry/hookferry/services/fanout"
-	"github.com/hookferry/hookferry/services/internal/catalog"
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/httpserver"
-	"github.com/hookferry/hookferry/services/internal/incident"
-	"github.com/hookferry/hookferry/services/internal/ops"
-	"github.com/hookferry/hookferry/services/internal/recovery"
-	"github.com/hookferry/hookferry/services/internal/repair"
-	"github.com/hookferry/hookferry/services/internal/status"
-	"github.com/hookferry/hookferry/services/internal/store"
-	"github.com/hookferry/hookferry/services/internal/topics"
-	"github.com/hookferry/hookferry/services/internal/webhook"
+	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/jobs/incident"
+	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
+	"github.com/hookferry/hookferry/services/internal/jobs/repair"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
+	"github.com/hookferry/hookferry/services/internal/platform/ops"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/portal"
 	"github.com/hookferry/hookferry/services/projector"
 	"github.com/hookferry/hookferry/services/retrier"
@@ -35,7 +35,7 @@ var allServices = []string{topics.Fanout, topics.Sender, topics.Retrier, topics.
 // serviceTasks wires up the services that the process runs.
 func (n *node) serviceTasks() []task {
 	ops.ReportVersion(version)
-	endpoints := catalog.New(n.store)
+	endpoints := endpointcache.New(n.store)
 	all := map[string]task{
 		topics.Fanout: func(ctx context.Context) error { return fanout.Run(ctx, n.fanout(endpoints)) },
 		topics.Sender: func(ctx context.Context) error {
@@ -64,7 +64,7 @@ func (n *node) serviceTasks() []task {
 	return chosen
 }
 
-func (n *node) fanout(endpoints *catalog.Catalog) fanout.Config {
+func (n *node) fanout(endpoints *endpointcache.Catalog) fanout.Config {
 	return fanout.Config{
 		Kafka: n.kafka, Store: n.store, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
 		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/hookferry/hookferry/services/internal/provision"
+	"github.com/hookferry/hookferry/services/internal/kafka/provision"
 )
 
 type topicsCommand struct {

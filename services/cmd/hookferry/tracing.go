@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"net/url"
 
-	"github.com/hookferry/hookferry/services/internal/tracing"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 type tracingFlags struct {

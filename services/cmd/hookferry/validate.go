@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"github.com/hookferry/hookferry/services/internal/config"
-	"github.com/hookferry/hookferry/services/internal/source"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 type validateCommand struct {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 const order = `{"order_id":"ord_1042","total":19.90,"currency":"EUR","ledger_entry":12345678901234567890,"gift":false,` +

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 const (

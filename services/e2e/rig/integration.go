@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // Stack names what the system runs on.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/e2e/server"
-	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial/tlstest"
 )
 
 const password = "correct-horse-battery"

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }

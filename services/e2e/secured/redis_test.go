@@ -15,8 +15,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/e2e/server"
-	"github.com/hookferry/hookferry/services/internal/tlsdial"
-	"github.com/hookferry/hookferry/services/internal/tlsdial/tlstest"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial/tlstest"
 )
 
 type redisServer struct {

@@ -2,10 +2,10 @@
 package config
 
 import (
-	"github.com/hookferry/hookferry/services/internal/eventtype"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/setting"
-	"github.com/hookferry/hookferry/services/internal/source"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
 // File is what the file says, with the defaults for what it leaves out.

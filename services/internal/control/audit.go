@@ -5,9 +5,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 type actorKey struct{}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // DeadLetters lists the records that could not be used, with the start of each.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/delivery"
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/notice"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Endpoint is an endpoint as it may be shown: its credentials are masked.
@@ -24,7 +24,7 @@ type Endpoint struct {
 	// Rules and Concurrency are the ones in force, defaults included.
 	Rules       *profile.Profile
 	Concurrency int
-	Health      health.State
+	Health      redis.State
 	// PublicKey is empty unless requests are signed with a key pair.
 	PublicKey string
 	// OverlapEnd is zero unless a former secret still signs.
@@ -36,7 +36,7 @@ type Endpoint struct {
 }
 
 // WaitReason says why its backlog waits.
-func (e *Endpoint) WaitReason() health.WaitReason {
+func (e *Endpoint) WaitReason() redis.WaitReason {
 	return e.Health.WaitReason(e.Endpoint, e.Rules, e.unreachable)
 }
 
@@ -84,16 +84,16 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 }
 
 // readHealth does without Redis if it is down: SQL still knows who is disabled.
-func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
+func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []redis.State {
 	states, err := c.Health.Read(ctx, endpointIDs...)
 	if err != nil {
 		c.Log.Warn("cannot read failure counts; showing them as 0", "error", err)
-		return make([]health.State, len(endpointIDs))
+		return make([]redis.State, len(endpointIDs))
 	}
 	return states
 }
 
-func (c *Control) view(e *endpoint.Endpoint, d destination.Destination, state health.State) *Endpoint {
+func (c *Control) view(e *endpoint.Endpoint, d credentials.Destination, state redis.State) *Endpoint {
 	masked := d.Masked()
 	createdAt, _ := ids.Endpoint.Time(e.ID)
 	shown := &Endpoint{
@@ -107,7 +107,7 @@ func (c *Control) view(e *endpoint.Endpoint, d destination.Destination, state he
 		CreatedAt:   createdAt,
 	}
 	if shown.Rules.Signature == profile.SignatureEd25519 {
-		shown.PublicKey = destination.PublicKey(d.Secret)
+		shown.PublicKey = credentials.PublicKey(d.Secret)
 	}
 	return shown
 }

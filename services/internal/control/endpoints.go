@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const noEndpoint = NotFoundError("endpoint")
@@ -30,11 +30,11 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 	if err != nil {
 		return nil, "", c.explainRefusal(err)
 	}
-	return c.view(e, d, health.State{}), d.Secret, nil
+	return c.view(e, d, redis.State{}), d.Secret, nil
 }
 
 // newEndpoint leaves it to the caller to seal the destination.
-func (c *Control) newEndpoint(tenant string, settings Settings) (e *endpoint.Endpoint, d destination.Destination, err error) {
+func (c *Control) newEndpoint(tenant string, settings Settings) (e *endpoint.Endpoint, d credentials.Destination, err error) {
 	if err := event.CheckTenant(tenant); err != nil {
 		return nil, d, err
 	}
@@ -62,7 +62,7 @@ func (c *Control) explainRefusal(err error) error {
 func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
 	update := act(ctx, "endpoint.update", tenant, id)
 	update.Fields = settings.names()
-	return c.changeDestination(ctx, update, func(e *endpoint.Endpoint, d *destination.Destination) error { return c.apply(settings, e, d) })
+	return c.changeDestination(ctx, update, func(e *endpoint.Endpoint, d *credentials.Destination) error { return c.apply(settings, e, d) })
 }
 
 // DeleteEndpoint leaves a tombstone without the credentials.
@@ -122,7 +122,7 @@ func (c *Control) EndpointChoices(ctx context.Context, tenant string) ([]*Endpoi
 		if err != nil {
 			return nil, err
 		}
-		choices[i] = c.view(e, d, health.State{})
+		choices[i] = c.view(e, d, redis.State{})
 	}
 	return choices, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/event"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 // EraseTenant deletes the tenant's endpoints and ways in at once. The projector then removes its log.

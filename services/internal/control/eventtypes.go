@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
 // listedEventTypes bounds what a person is asked to choose from.

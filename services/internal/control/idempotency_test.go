@@ -11,14 +11,14 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/health"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
-	b, redis := kafkatest.Fake(t), miniredis.RunT(t)
-	board, err := health.Open("redis://"+redis.Addr(), "test")
+	b, server := kafkatest.Fake(t), miniredis.RunT(t)
+	board, err := redis.Open("redis://"+server.Addr(), "test")
 	require.NoError(t, err)
 	defer board.Close()
 	c := &Control{Kafka: b.Writer, Health: board, Log: b.Log}
@@ -40,14 +40,14 @@ func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
 	})
 	_, err = c.PublishAll(refusing, request)
 	require.ErrorIs(t, err, errKafkaDown)
-	require.Empty(t, redis.Keys())
+	require.Empty(t, server.Keys())
 
 	id := publish(1)
-	redis.FastForward(24*time.Hour - time.Second)
+	server.FastForward(24*time.Hour - time.Second)
 	assert.Equal(t, id, publish(1))
-	redis.FastForward(time.Second)
+	server.FastForward(time.Second)
 	assert.Equal(t, id, publish(2))
-	redis.SetError("down")
+	server.SetError("down")
 	assert.Equal(t, id, publish(3))
 }
 

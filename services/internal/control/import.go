@@ -7,9 +7,9 @@ import (
 	"maps"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/event"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Import is a batch of endpoints from elsewhere, each known by its tenant and its external id.

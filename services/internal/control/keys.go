@@ -6,8 +6,8 @@ import (
 	"crypto/rand"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Tenants lists, by name, the tenants that have endpoints.

@@ -7,9 +7,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/recovery"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (

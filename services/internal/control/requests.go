@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // ReadTimeoutError says that a read was stopped at this time limit.

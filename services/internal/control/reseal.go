@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/retry"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // resealInterval is how long it takes to catch what a replica with the former key has written since.
@@ -24,7 +24,7 @@ func (c *Control) Reseal(ctx context.Context) error {
 		}
 	}
 	reseal(ctx)
-	retry.Every(ctx, resealInterval, reseal)
+	backoff.Every(ctx, resealInterval, reseal)
 	return nil
 }
 

@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/ids"
-	"github.com/hookferry/hookferry/services/internal/store/storetest"
-	"github.com/hookferry/hookferry/services/internal/vault"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
 func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
@@ -26,7 +26,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 			c := &Control{Store: open(t), Vault: after}
 			create := func(sequence int64, damaged bool) string {
 				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme"}
-				e.Destination, err = before.Seal(e.ID, destination.Destination{Secret: "kept"})
+				e.Destination, err = before.Seal(e.ID, credentials.Destination{Secret: "kept"})
 				require.NoError(t, err)
 				if damaged {
 					e.Destination.Box[0] ^= 1

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -46,12 +46,12 @@ func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation 
 	if rotation.Overlap < 0 || rotation.Overlap > longestOverlap {
 		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
 	}
-	e, err = c.changeDestination(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *destination.Destination) error {
+	e, err = c.changeDestination(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Destination) error {
 		rules := c.Profiles.Resolve(e.Profile)
-		if secret = destination.NewSecretFor(rules); rotation.Secret != nil {
+		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
 		}
-		if err := destination.CheckSecret(secret, rules); err != nil {
+		if err := credentials.CheckSecret(secret, rules); err != nil {
 			return invalid("secret", err)
 		}
 		if secret == d.Secret {
@@ -67,7 +67,7 @@ func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation 
 
 // EndOverlap leaves the present secret as the only one that signs.
 func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeDestination(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *destination.Destination) error {
+	return c.changeDestination(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Destination) error {
 		d.Former = nil
 		return nil
 	})
@@ -75,7 +75,7 @@ func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint,
 
 // changeDestination is changeAndShow for an edit that needs the confidential part too.
 func (c *Control) changeDestination(
-	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *destination.Destination) error,
+	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Destination) error,
 ) (*Endpoint, error) {
 	return c.changeAndShow(ctx, what, func(e *endpoint.Endpoint) error {
 		d, err := c.Vault.Open(e.ID, e.Destination)

@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hookferry/hookferry/services/internal/destination"
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/filter"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/filter"
 )
 
 const (
@@ -36,7 +36,7 @@ type Settings struct {
 }
 
 // apply checks the settings and puts them into e and d.
-func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destination) error {
+func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *credentials.Destination) error {
 	err := cmp.Or(
 		set(s.URL, func(url string) error { return c.setURL(d, url) }),
 		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
@@ -66,11 +66,11 @@ func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *destination.Destina
 	case s.Secret != nil && *s.Secret != d.Secret:
 		d.Secret, d.Former = *s.Secret, nil
 	case s.Secret == nil && d.Secret == "":
-		d.Secret = destination.NewSecretFor(rules)
+		d.Secret = credentials.NewSecretFor(rules)
 	case s.Secret == nil && s.Profile == nil:
 		return nil
 	}
-	return invalid("secret", destination.CheckSecret(d.Secret, rules))
+	return invalid("secret", credentials.CheckSecret(d.Secret, rules))
 }
 
 func set[T any](given *T, take func(T) error) error {
@@ -80,26 +80,26 @@ func set[T any](given *T, take func(T) error) error {
 	return take(*given)
 }
 
-func (c *Control) setURL(d *destination.Destination, raw string) error {
-	clean, err := destination.CleanURL(d.RestoreURL(raw))
-	if err == nil && destination.HasMaskedPassword(clean) {
+func (c *Control) setURL(d *credentials.Destination, raw string) error {
+	clean, err := credentials.CleanURL(d.RestoreURL(raw))
+	if err == nil && credentials.HasMaskedPassword(clean) {
 		err = errors.New("has the mask in place of a password, and none is stored")
 	}
 	if err == nil {
-		err = cmp.Or(c.Guard.CheckScheme(clean), c.Guard.CheckHost(destination.Host(clean)))
+		err = cmp.Or(c.Guard.CheckScheme(clean), c.Guard.CheckHost(credentials.Host(clean)))
 	}
 	d.URL = clean
 	return invalid("url", err)
 }
 
-func (c *Control) setHeaders(e *endpoint.Endpoint, d *destination.Destination, headers map[string]string) error {
+func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Destination, headers map[string]string) error {
 	var prefixes []string
 	for _, p := range c.Profiles.All() {
 		prefixes = append(prefixes, p.HeaderPrefix)
 	}
 	restored, err := d.RestoreHeaders(headers)
 	if err == nil {
-		d.Headers, err = destination.CleanHeaders(restored, prefixes)
+		d.Headers, err = credentials.CleanHeaders(restored, prefixes)
 	}
 	if scheme := c.Profiles.Resolve(e.Profile).Legacy; err == nil && scheme != nil {
 		for name := range d.Headers {

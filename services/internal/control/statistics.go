@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Period is the attempts of one stretch of time.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/endpoint"
-	"github.com/hookferry/hookferry/services/internal/health"
-	"github.com/hookferry/hookferry/services/internal/store"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Enable switches an endpoint on, and sets its failure count to 0.
@@ -74,7 +74,7 @@ func (c *Control) flip(ctx context.Context, what store.AuditEntry, next func(end
 }
 
 func (c *Control) announceSwitch(ctx context.Context, e *endpoint.Endpoint) {
-	if _, err := c.Health.Apply(ctx, health.Switched(e.ID, e.Switch)); err != nil {
+	if _, err := c.Health.Apply(ctx, redis.Switched(e.ID, e.Switch)); err != nil {
 		c.Log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
 	}
 }

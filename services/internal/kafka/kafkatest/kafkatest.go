@@ -14,9 +14,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/profile"
-	"github.com/hookferry/hookferry/services/internal/topics"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // Patience is how long a test waits for something that must happen.

@@ -1,0 +1,118 @@
+// Package admincli is the operator's commands: it asks the API, and words the answers for a terminal.
+package admincli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
+
+	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
+	"github.com/hookferry/hookferry/services/internal/cli/terminal"
+)
+
+// Console is one run of a command.
+type Console struct {
+	API *apiclient.API
+	// Out gets the result, and Err the progress.
+	Out, Err io.Writer
+	// JSON prints the API's own objects, one on each line.
+	JSON bool
+}
+
+// table aligns rows. Its first row is the heading.
+func table(out io.Writer, rows [][]string) {
+	aligned := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = printable(cmp.Or(cell, "-"))
+		}
+		fmt.Fprintln(aligned, strings.Join(row, "\t"))
+	}
+	_ = aligned.Flush() // Nothing can be told of a failed print.
+}
+
+// printable has no tab either, which would begin a table's next cell.
+func printable(text string) string { return terminal.Harmless(strings.ReplaceAll(text, "\t", "  ")) }
+
+func isTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func number[T int | int64](n T) string { return humanize.Comma(int64(n)) }
+
+func moment(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339)
+}
+
+// read decodes an answer, unless it is to be printed as it is.
+func read[T any](c *Console, raw json.RawMessage) (value T, err error) {
+	if c.JSON {
+		fmt.Fprintf(c.Out, "%s\n", raw)
+	}
+	err = json.Unmarshal(raw, &value)
+	return value, err
+}
+
+// list reads up to limit items, page by page, or all if limit is 0. Empty values are left out of the query.
+func list[T any](ctx context.Context, c *Console, path string, query url.Values, limit int) (items []T, err error) {
+	const pageSize = 250
+	type page struct {
+		Items      []json.RawMessage `json:"items"`
+		NextCursor string            `json:"next_cursor"`
+	}
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
+	for {
+		query.Set("limit", strconv.Itoa(min(pageSize, cmp.Or(max(limit-len(items), 0), pageSize))))
+		got, err := apiclient.Get[page](ctx, c.API, path+"?"+query.Encode())
+		if err != nil {
+			return nil, err
+		}
+		for _, raw := range got.Items {
+			item, err := read[T](c, raw)
+			if err != nil {
+				return nil, err
+			}
+			items = append(items, item)
+		}
+		if got.NextCursor == "" {
+			return items, nil
+		}
+		if len(items) == limit {
+			fmt.Fprintf(c.Err, "Only the first %d are shown; --limit 0 shows all.\n", limit)
+			return items, nil
+		}
+		query.Set("cursor", got.NextCursor)
+	}
+}
+
+// show prints items as a table, unless they have been printed as JSON.
+func show[T any](c *Console, items []T, heading []string, cells func(T) []string) {
+	if c.JSON {
+		return
+	}
+	if len(items) == 0 {
+		fmt.Fprintln(c.Out, "None.")
+		return
+	}
+	rows := [][]string{heading}
+	for _, item := range items {
+		rows = append(rows, cells(item))
+	}
+	table(c.Out, rows)
+}

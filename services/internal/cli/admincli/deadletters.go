@@ -1,0 +1,84 @@
+package admincli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
+)
+
+const deadLettersPath = "/v1/dead-letters"
+
+type deadLetter struct {
+	ID            string    `json:"id"`
+	Reason        string    `json:"reason"`
+	Topic         string    `json:"topic"`
+	Partition     int32     `json:"partition"`
+	Offset        int64     `json:"offset"`
+	Timestamp     time.Time `json:"timestamp"`
+	RepublishedAt time.Time `json:"republished_at"`
+	Record        struct {
+		Key       string            `json:"key"`
+		Headers   map[string]string `json:"headers"`
+		Value     []byte            `json:"value_base64"`
+		Truncated bool              `json:"truncated"`
+	} `json:"record"`
+}
+
+func (d deadLetter) source() string { return fmt.Sprintf("%s/%d@%d", d.Topic, d.Partition, d.Offset) }
+
+// DeadLetterQuery picks dead letters. Zero fields pick all.
+type DeadLetterQuery struct {
+	Tenant, Reason string
+	Since, Until   time.Time
+}
+
+// DeadLetters lists the records that could not be used.
+func (c *Console) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) error {
+	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "since": {moment(q.Since)}, "until": {moment(q.Until)}}
+	letters, err := list[deadLetter](ctx, c, deadLettersPath, query, limit)
+	if err == nil {
+		show(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d deadLetter) []string {
+			return []string{d.ID, moment(d.Timestamp), d.source(), moment(d.RepublishedAt), d.Reason}
+		})
+	}
+	return err
+}
+
+// DeadLetter shows one with its record, or with raw only the exact bytes of its value.
+func (c *Console) DeadLetter(ctx context.Context, id string, raw bool) error {
+	answer, err := apiclient.Get[json.RawMessage](ctx, c.API, deadLettersPath+"/"+url.PathEscape(id))
+	if err != nil {
+		return err
+	}
+	d, err := read[deadLetter](c, answer)
+	if err != nil || c.JSON {
+		return err
+	}
+	if d.Record.Truncated {
+		fmt.Fprintf(c.Err, "Only the start of the record was kept. All of it is at %s.\n", printable(d.source()))
+	}
+	if raw {
+		_, err := c.Out.Write(d.Record.Value)
+		return err
+	}
+	rows := [][]string{
+		{"Reason", d.Reason}, {"Source", d.source()}, {"Produced at", moment(d.Timestamp)},
+		{"Republished", moment(d.RepublishedAt)}, {"Key", d.Record.Key},
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Record.Headers)) {
+		rows = append(rows, []string{"Header", name + ": " + d.Record.Headers[name]})
+	}
+	table(c.Out, rows)
+	fmt.Fprintln(c.Out)
+	for line := range strings.Lines(string(d.Record.Value)) {
+		fmt.Fprintln(c.Out, printable(strings.TrimRight(line, "\r\n")))
+	}
+	return nil
+}

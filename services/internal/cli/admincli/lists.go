@@ -1,0 +1,104 @@
+package admincli
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+)
+
+// Tenants lists the tenants that have endpoints.
+func (c *Console) Tenants(ctx context.Context, limit int) error {
+	type tenant struct {
+		Name      string `json:"name"`
+		Endpoints int64  `json:"endpoints"`
+		Disabled  int64  `json:"disabled_endpoints"`
+		Paused    int64  `json:"paused_endpoints"`
+	}
+	tenants, err := list[tenant](ctx, c, "/v1/tenants", url.Values{}, limit)
+	if err == nil {
+		show(c, tenants, []string{"TENANT", "ENDPOINTS", "DISABLED", "PAUSED"}, func(t tenant) []string {
+			return []string{t.Name, number(t.Endpoints), number(t.Disabled), number(t.Paused)}
+		})
+	}
+	return err
+}
+
+// EndpointQuery picks endpoints. Zero fields pick all.
+type EndpointQuery struct {
+	Tenant, Status string
+	DisabledSince  time.Time
+}
+
+// Endpoints lists endpoints across tenants.
+func (c *Console) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
+	type endpoint struct {
+		ID         string    `json:"id"`
+		Tenant     string    `json:"tenant"`
+		URL        string    `json:"url"`
+		Status     string    `json:"status"`
+		Failures   int       `json:"consecutive_failures"`
+		Reason     string    `json:"disabled_reason"`
+		DisabledAt time.Time `json:"disabled_at"`
+	}
+	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {moment(q.DisabledSince)}}
+	endpoints, err := list[endpoint](ctx, c, "/v1/endpoints", query, limit)
+	if err == nil {
+		show(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e endpoint) []string {
+			// A terminal's scrollback is no place for the tokens in a query.
+			return []string{e.ID, e.Tenant, e.Status, number(e.Failures), moment(e.DisabledAt), e.Reason, credentials.MaskURL(e.URL)}
+		})
+	}
+	return err
+}
+
+type foundEvent struct {
+	Tenant        string          `json:"tenant"`
+	Type          string          `json:"type"`
+	ReceivedAt    time.Time       `json:"received_at"`
+	DeliveryCount int             `json:"delivery_count"`
+	Deliveries    []foundDelivery `json:"deliveries"`
+}
+
+type foundDelivery struct {
+	ID            string    `json:"id"`
+	EndpointID    string    `json:"endpoint_id"`
+	Status        string    `json:"status"`
+	Reason        string    `json:"reason"`
+	AttemptCount  int       `json:"attempt_count"`
+	NextAttemptAt time.Time `json:"next_attempt_at"`
+	LastAttempt   struct {
+		Error string `json:"error"`
+	} `json:"last_attempt"`
+}
+
+// FindEvent shows where the events with an id went. It fails if there is none.
+func (c *Console) FindEvent(ctx context.Context, id, tenant string, limit int) error {
+	events, err := list[foundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
+	if err == nil && len(events) == 0 {
+		err = fmt.Errorf("the log has no event %s: it was never published, is still behind lag (see hookferry status), "+
+			"is a dead letter (see hookferry dead-letters), or is older than the log", id)
+	}
+	if err != nil || c.JSON {
+		return err
+	}
+	for i, e := range events {
+		if i > 0 {
+			fmt.Fprintln(c.Out)
+		}
+		fmt.Fprintf(c.Out, "%s for %s, received at %s\n", e.Type, e.Tenant, moment(e.ReceivedAt))
+		if e.DeliveryCount == 0 {
+			fmt.Fprintln(c.Out, "No endpoint matched.")
+			continue
+		}
+		show(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d foundDelivery) []string {
+			return []string{d.ID, d.EndpointID, d.Status, d.Reason, number(d.AttemptCount), moment(d.NextAttemptAt), d.LastAttempt.Error}
+		})
+		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
+			fmt.Fprintf(c.Out, "and %s more\n", number(more))
+		}
+	}
+	return nil
+}

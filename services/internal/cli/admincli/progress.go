@@ -1,0 +1,51 @@
+package admincli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// lineInterval is how often a count is printed where the last line cannot be rewritten, as in a job's log.
+const lineInterval = 5 * time.Second
+
+// progress is the line that says how a repair is doing.
+type progress struct {
+	out       io.Writer
+	last      string
+	countedAt time.Time
+}
+
+func (p *progress) show(job repair) {
+	if job.Note != "" || job.Total == nil {
+		p.say(job.ID + ": " + cmp.Or(job.Note, "counting"))
+		return
+	}
+	if !isTerminal(p.out) && time.Since(p.countedAt) < lineInterval {
+		return
+	}
+	const width = 20
+	p.countedAt = time.Now()
+	passed := job.Done + job.Skipped
+	filled := int(min(width*passed/max(*job.Total, 1), width))
+	p.say(fmt.Sprintf("%s: [%-*s] %s of %s", job.ID, width, strings.Repeat("=", filled), number(passed), job.count(*job.Total)))
+}
+
+func (p *progress) say(line string) {
+	switch line = printable(line); {
+	case line == p.last:
+	case isTerminal(p.out):
+		fmt.Fprint(p.out, "\r\x1b[K", line)
+	default:
+		fmt.Fprintln(p.out, line)
+	}
+	p.last = line
+}
+
+func (p *progress) clear() {
+	if isTerminal(p.out) && p.last != "" {
+		p.say("")
+	}
+}

@@ -1,0 +1,116 @@
+// Package demo shows a newcomer the product at work: a sample tenant with three
+// receivers on loopback, a trickle of events, and an account of what happens to them.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	tenant = "demo"
+	// The first events come quickly, so that the dead receiver is disabled within half a minute.
+	quickEvents, quickPause = 6, 2 * time.Second
+	allEvents, slowPause    = 180, 20 * time.Second
+)
+
+// Config is what the demo needs.
+type Config struct {
+	Control *control.Control
+	// APIURL and APIKey go into the commands that are printed.
+	APIURL, APIKey string
+	Out            io.Writer
+	Log            *slog.Logger
+}
+
+type demo struct {
+	Config
+	receiversURL string
+	// endpointIDs is by receiver.
+	endpointIDs map[string]string
+}
+
+// Run goes on until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	ctx = control.WithActor(ctx, store.Actor{ID: "demo", Name: "--demo"})
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return fmt.Errorf("start the demo's receivers: %w", err)
+	}
+	defer listener.Close()
+	d := &demo{Config: config, receiversURL: "http://" + listener.Addr().String(), endpointIDs: map[string]string{}}
+	if err := d.register(ctx); err != nil {
+		return fmt.Errorf("create the demo's endpoints: %w", err)
+	}
+	_, portalURL, err := d.Control.CreatePortalLink(ctx, tenant, control.LinkRequest{Life: 24 * time.Hour})
+	if err != nil {
+		return fmt.Errorf("make the demo's portal link: %w", err)
+	}
+	story := newNarrator(d)
+	story.introduce(portalURL)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: newReceivers(), Log: d.Log})
+	})
+	group.Go(func() error { return d.trickle(ctx) })
+	backoff.Every(ctx, 250*time.Millisecond, story.tellNews)
+	return group.Wait()
+}
+
+// register points the endpoints of an earlier run at this run's receivers, and creates those that are missing.
+func (d *demo) register(ctx context.Context) error {
+	existing, err := d.Control.Endpoints(ctx, tenant, store.Page{Limit: 250})
+	if err != nil {
+		return err
+	}
+	for _, e := range existing.Items {
+		d.endpointIDs[e.Description] = e.ID
+	}
+	for _, name := range []string{dead, flaky, healthy} {
+		settings := control.Settings{URL: new(d.receiversURL + "/" + name), Description: &name}
+		var e *control.Endpoint
+		if id, exists := d.endpointIDs[name]; exists {
+			e, err = d.Control.UpdateEndpoint(ctx, tenant, id, settings)
+		} else {
+			e, _, err = d.Control.CreateEndpoint(ctx, tenant, settings)
+		}
+		if err != nil {
+			return err
+		}
+		d.endpointIDs[name] = e.ID
+	}
+	return nil
+}
+
+func (d *demo) trickle(ctx context.Context) error {
+	types := []string{"order.created", "order.paid", "order.shipped"}
+	for n := range allEvents {
+		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"data":{"order":%d,"total":%d.50,"currency":"EUR"}}`,
+			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
+		if _, err := d.Control.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
+			return fmt.Errorf("publish a demo event: %w", err)
+		}
+		pause := slowPause
+		if n < quickEvents {
+			pause = quickPause
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
+	}
+	return nil
+}

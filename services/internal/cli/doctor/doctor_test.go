@@ -1,0 +1,150 @@
+package doctor
+
+import (
+	"log/slog"
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+func configFor(broker string) Config {
+	return Config{Patience: time.Minute, Kafka: kafka.Cluster{
+		Brokers: []string{broker}, Log: slog.New(slog.DiscardHandler),
+		Layout: topics.Layout{Prefix: "hf", Partitions: 1, Profiles: profile.Builtin(), MaxEventBytes: 1 << 20},
+	}}
+}
+
+// printed has single spaces.
+func printed(report Report) string {
+	var out strings.Builder
+	report.Print(&out)
+	return strings.Join(strings.Fields(out.String()), " ")
+}
+
+func TestEachMistakenTopicIsNamedWithItsMend(t *testing.T) {
+	fake, err := kfake.NewCluster(kfake.NumBrokers(3))
+	require.NoError(t, err)
+	defer fake.Close()
+	c := configFor(fake.ListenAddrs()[0])
+	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics missing: all 20 topics")
+
+	client, err := c.Kafka.NewClient()
+	require.NoError(t, err)
+	defer client.Close()
+	admin := kadm.NewClient(client)
+	require.NoError(t, c.Kafka.Create(t.Context(), admin))
+	report := Run(t.Context(), c)
+	assert.Equal(t, "0 faults, 0 warnings", report.Summary(), printed(report))
+	for _, address := range fake.ListenAddrs() {
+		assert.Contains(t, printed(report), "broker "+address+" answers")
+	}
+
+	for _, mistake := range [][4]string{
+		{"hf.retry.5.2h", "retention.ms", "3600000", "FAULT topics the retention of 1h deletes records before they are due: hf.retry.5.2h mend: kafka-configs.sh"},
+		{"hf.retry.6.5h", "retention.ms", "604800000", "warning topics with a retention of 7d, a retrier"},
+		{"hf.events", "retention.ms", "86400000", "warning topics a consumer that lags by the retention of 1d loses records: hf.events"},
+		{"hf.events", "message.timestamp.type", "CreateTime", "message.timestamp.type=LogAppendTime"},
+		{"hf.deliveries", "cleanup.policy", "compact,delete", "FAULT topics compaction drops records that share a key: hf.deliveries"},
+		{"hf.deliveries", "retention.bytes", "1000000", "retention.bytes=-1"},
+		{"hf.log", "max.message.bytes", "1048588", "FAULT topics max.message.bytes is 1048588, too little"},
+		{"hf.log", "min.insync.replicas", "1", "min.insync.replicas=2"},
+	} {
+		_, err := admin.AlterTopicConfigs(t.Context(), []kadm.AlterConfig{{Name: mistake[1], Value: &mistake[2]}}, mistake[0])
+		require.NoError(t, err)
+		assert.Contains(t, printed(Run(t.Context(), c)), mistake[3])
+	}
+	c.Kafka.Sources = []string{"orders"}
+	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics a source's topic is missing: orders")
+}
+
+func TestReplicationIsJudgedByTheWorstPartition(t *testing.T) {
+	all := []int32{1, 2, 3}
+	for message, worst := range map[string]kmsg.MetadataResponseTopicPartition{
+		"warning: a replica is out of sync":                  {Replicas: all, ISR: all[:2]},
+		"fault: a partition has no leader, or too few":       {Replicas: all, ISR: all[:1]},
+		"fault: a partition has no leader":                   {Replicas: all, ISR: all, Leader: -1},
+		"warning: the replication factor is 2":               {Replicas: all[:2], ISR: all[:2]},
+		"warning: min.insync.replicas is all the replicas":   {Replicas: all[:2], ISR: all[:2]},
+		"fault: min.insync.replicas is above the replicatio": {Replicas: all[:1], ISR: all[:1]},
+	} {
+		var said string
+		for _, f := range (Config{}).replicationFlaws(topics.Found{
+			Partitions: []kmsg.MetadataResponseTopicPartition{{Replicas: all, ISR: all}, worst}, Settings: map[string]string{topics.InSyncSetting: "2"},
+		}) {
+			said += string(f.level) + ": " + f.message + "\n"
+		}
+		assert.Contains(t, said, message)
+	}
+}
+
+func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
+	for name, linger := range map[string]int{"close": -1, "reset": 0} {
+		t.Run(name, func(t *testing.T) {
+			curt, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+			require.NoError(t, err)
+			defer curt.Close()
+			go func() {
+				for connection, err := curt.AcceptTCP(); err == nil; connection, err = curt.AcceptTCP() {
+					_ = connection.SetLinger(linger)
+					connection.Close()
+				}
+			}()
+			c := configFor(curt.Addr().String())
+			c.Board, err = redis.Open("rediss://"+curt.Addr().String(), "hf")
+			require.NoError(t, err)
+			defer c.Board.Close()
+
+			report := printed(Run(t.Context(), c))
+			assert.Regexp(t, "that Redis is up.*--redis-cert-file", report)
+			assert.Contains(t, report, "--kafka-cert-file")
+		})
+	}
+}
+
+func TestSilentBackEndsAreFaults(t *testing.T) {
+	// It never accepts, so connections are made and get no answer.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer silent.Close()
+	c := configFor(silent.Addr().String())
+	c.Patience = 200 * time.Millisecond
+	c.Board, err = redis.Open("redis://"+silent.Addr().String(), "hf")
+	require.NoError(t, err)
+	defer c.Board.Close()
+	c.Store, err = store.OpenPostgres("postgres://me:hunter2@" + silent.Addr().String() + "/hf")
+	require.NoError(t, err)
+	defer c.Store.Close()
+
+	report := printed(Run(t.Context(), c))
+	for _, subject := range []string{"kafka", "redis", "database"} {
+		assert.Contains(t, report, "FAULT "+subject)
+	}
+	assert.NotContains(t, report, "hunter2")
+}
+
+func TestWeakKeysAreWarnedOf(t *testing.T) {
+	const random = "pC0Zb0m3vU7xq1Jr9TfKc2Yw5NnE8sHd"
+	for warning, keys := range map[string][2]string{
+		"--api-key is short":              {"secret", random},
+		"--api-key is short or repetitiv": {strings.Repeat("ab", 20), random},
+		"--api-key is the encryption key": {random, random},
+		"--encryption-key is repetitive":  {random, strings.Repeat("0", 32)},
+	} {
+		var n notes
+		Config{APIKey: keys[0], EncryptionKey: keys[1]}.checkSettings(t.Context(), &n)
+		assert.Contains(t, printed(n.findings), "warning keys "+warning)
+	}
+}

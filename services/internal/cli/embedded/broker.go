@@ -1,0 +1,90 @@
+package embedded
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kfake"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+)
+
+const (
+	trimInterval = 5 * time.Second
+	// keptBytes of a partition are left alone, so that a Kafka client can look at recent records.
+	keptBytes = 8 << 20
+)
+
+// Broker is one Kafka broker.
+type Broker struct {
+	cluster *kfake.Cluster
+	// Address is where clients reach it.
+	Address string
+}
+
+// StartBroker serves the folder's topics on listener, which it closes in the end.
+func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
+	options := []kfake.Opt{
+		kfake.NumBrokers(1),
+		kfake.DataDir(filepath.Join(f.path, "kafka")),
+		kfake.ListenFn(func(_, _ string) (net.Listener, error) { return listener, nil }),
+	}
+	if f.fsync {
+		options = append(options, kfake.SyncWrites())
+	}
+	cluster, err := kfake.NewCluster(options...)
+	if err != nil {
+		return nil, fmt.Errorf("start the embedded broker: %w", err)
+	}
+	return &Broker{cluster: cluster, Address: listener.Addr().String()}, nil
+}
+
+// Close saves the broker's state and stops it.
+func (b *Broker) Close() { b.cluster.Close() }
+
+// TrimRegularly frees the disk of consumed records until ctx ends. It stands in
+// for the broker's own retention, which loses records.
+func (b *Broker) TrimRegularly(ctx context.Context, admin *kadm.Client, prefix topics.Prefix, log *slog.Logger) {
+	backoff.Every(ctx, trimInterval, func(ctx context.Context) {
+		// Listed, because the delay topics of a removed profile are still there.
+		existing, err := admin.ListTopics(ctx)
+		for topic := range existing {
+			err = errors.Join(err, b.trim(prefix, topic))
+		}
+		if err != nil && ctx.Err() == nil {
+			log.Warn("cannot free the disk of consumed records; trying again later", "error", err)
+		}
+	})
+}
+
+func (b *Broker) trim(prefix topics.Prefix, topic string) error {
+	group, isOurs := prefix.Reader(topic)
+	if !isOurs {
+		return nil
+	}
+	for _, partition := range b.cluster.PartitionInfos(topic) {
+		if partition.NumBytes <= keptBytes {
+			continue
+		}
+		reader := b.cluster.GroupInfo(group)
+		if reader == nil {
+			return nil
+		}
+		// An empty partition would start again at offset 0 after a restart.
+		consumed := min(reader.Commits[topic][partition.Partition].Offset, partition.HighWatermark-1)
+		if consumed <= partition.LogStartOffset {
+			continue
+		}
+		if err := b.cluster.DeleteRecords(topic, partition.Partition, consumed); err != nil {
+			return fmt.Errorf("trim %s: %w", topic, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package embedded
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+)
+
+const (
+	// healthFile exists only between a clean stop and the next start. After a crash,
+	// attempts are repeated, and saved counts would count their failures twice.
+	healthFile = "health.json"
+	// expiryInterval is long, because each expiry visits every key.
+	expiryInterval = 30 * time.Second
+)
+
+// Redis is a Redis server whose failure counts outlive a clean stop.
+type Redis struct {
+	Board *redis.Board
+
+	folder   *Folder
+	server   *miniredis.Miniredis
+	stop     context.CancelFunc
+	expiring sync.WaitGroup
+}
+
+// StartRedis starts a server on loopback, with the health that the folder has kept.
+func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) {
+	saved, err := readJSON[redis.Snapshot](f, healthFile)
+	if err == nil {
+		err = os.Remove(filepath.Join(f.path, healthFile))
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; delete the file to start the failure counts from 0", err)
+	}
+	r := &Redis{folder: f, server: miniredis.NewMiniRedis()}
+	password := rand.Text()
+	r.server.RequireAuth(password)
+	if err := r.server.Start(); err != nil {
+		return nil, fmt.Errorf("start the embedded Redis: %w", err)
+	}
+	ctx = context.WithoutCancel(ctx)
+	if r.Board, err = redis.Open("redis://:"+password+"@"+r.server.Addr(), prefix); err == nil {
+		err = r.Board.Restore(ctx, saved)
+	}
+	if err != nil {
+		r.server.Close()
+		return nil, fmt.Errorf("fill the embedded Redis: %w", err)
+	}
+
+	ctx, r.stop = context.WithCancel(ctx)
+	r.expiring.Go(func() {
+		backoff.Every(ctx, expiryInterval, func(context.Context) { r.server.FastForward(expiryInterval) })
+	})
+	return r, nil
+}
+
+// Close saves the health and stops the server.
+func (r *Redis) Close() error {
+	r.stop()
+	r.expiring.Wait()
+	defer r.server.Close()
+	defer r.Board.Close()
+	snapshot, err := r.Board.Snapshot(context.Background())
+	if err == nil {
+		err = writeJSON(r.folder, healthFile, snapshot)
+	}
+	if err != nil {
+		return fmt.Errorf("save the failure counts: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package importer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+)
+
+// columns are the fields that a row may have, as the API names them.
+var columns = []string{
+	"tenant", "external_id", "url", "secret", "event_types", "profile", "description", "headers",
+	"filter", "contact_email", "max_concurrency", "rate_limit", "status",
+}
+
+// row is one endpoint of the file, or what is wrong at that place.
+type row struct {
+	place string
+	item  item
+	err   error
+}
+
+// item is a row as the API takes it. A nil field is not given.
+type item struct {
+	Tenant         string             `json:"tenant"`
+	ExternalID     string             `json:"external_id"`
+	Status         string             `json:"status,omitempty"`
+	URL            *string            `json:"url,omitempty"`
+	Secret         *string            `json:"secret,omitempty"`
+	Profile        *string            `json:"profile,omitempty"`
+	Description    *string            `json:"description,omitempty"`
+	Filter         *string            `json:"filter,omitempty"`
+	ContactEmail   *string            `json:"contact_email,omitempty"`
+	EventTypes     *[]string          `json:"event_types,omitempty"`
+	Headers        *map[string]string `json:"headers,omitempty"`
+	MaxConcurrency *int               `json:"max_concurrency,omitempty"`
+	RateLimit      *float64           `json:"rate_limit,omitempty"`
+}
+
+// set takes one field's text. No error repeats the text, which may be a secret in the wrong column.
+func (it *item) set(column, text string) (err error) {
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("%s: is not UTF-8 text; save the file as UTF-8", column)
+	}
+	switch column {
+	case "tenant":
+		it.Tenant = text
+	case "external_id":
+		it.ExternalID = text
+	case "status":
+		it.Status = strings.ToLower(text)
+	case "url":
+		it.URL = unlessEmpty(text)
+	case "secret":
+		it.Secret = unlessEmpty(text)
+	case "profile":
+		it.Profile = unlessEmpty(text)
+	case "description":
+		it.Description = &text
+	case "filter":
+		it.Filter = &text
+	case "contact_email":
+		it.ContactEmail = &text
+	case "event_types":
+		it.EventTypes = new(parseTypes(text))
+	case "headers":
+		it.Headers, err = parseHeaders(text)
+	case "max_concurrency":
+		it.MaxConcurrency, err = parseCount(text)
+	case "rate_limit":
+		it.RateLimit, err = parseNumber(text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", column, err)
+	}
+	return nil
+}
+
+func unlessEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// parseTypes takes a plain list, a JSON array or a PostgreSQL one: a type has none of their punctuation.
+func parseTypes(text string) []string {
+	return append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]{}"'`, r) })...)
+}
+
+func parseHeaders(text string) (*map[string]string, error) {
+	if !strings.HasPrefix(text, "{") {
+		headers, err := credentials.ParseHeaders(text)
+		return &headers, err
+	}
+	var headers map[string]string
+	if json.Unmarshal([]byte(text), &headers) != nil {
+		return nil, errors.New(`must be a JSON object of texts, such as {"X-Api-Key": "value"}`)
+	}
+	return &headers, nil
+}
+
+func parseNumber(text string) (*float64, error) {
+	if text == "" {
+		return new(0.0), nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
+		return nil, errors.New("must be a number")
+	}
+	return &number, nil
+}
+
+func parseCount(text string) (*int, error) {
+	number, err := parseNumber(text)
+	if err != nil || *number != math.Trunc(*number) || math.Abs(*number) > math.MaxInt32 {
+		return nil, errors.New("must be a whole number")
+	}
+	return new(int(*number)), nil
+}
+
+// names tells which column a heading means.
+type names struct{ ignored []string }
+
+// fold makes "External ID", "external-id" and "externalId" alike.
+func fold(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}
+
+var foldedColumns = func() map[string]string {
+	byFolded := map[string]string{}
+	for _, column := range columns {
+		byFolded[fold(column)] = column
+	}
+	return byFolded
+}()
+
+// column is empty for a heading that is ignored. An unknown one is an error: a
+// misspelt "secret" would give every partner a secret that they do not have.
+func (n names) column(heading string) (string, error) {
+	folded := fold(heading)
+	if slices.ContainsFunc(n.ignored, func(name string) bool { return fold(name) == folded }) {
+		return "", nil
+	}
+	if column := foldedColumns[folded]; column != "" {
+		return column, nil
+	}
+	return "", fmt.Errorf("%.40q is not a field of an endpoint; rename it, or name it in --ignore. The fields are %s", heading, strings.Join(columns, ", "))
+}

@@ -1,0 +1,187 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+type partition struct {
+	topic string
+	index int32
+}
+
+// position is where a group stands in one partition.
+type position struct {
+	group string
+	// next is the first unfinished offset, and due the first that is not yet due.
+	next, due, end int64
+	// finished counts the offsets from next on that overtook it.
+	finished int64
+	// removed counts those that retention took before they were read.
+	removed int64
+	// overdue is how long the record at next has been due.
+	overdue time.Duration
+	// overflow says that the records wait by design. More replicas of fan-out would not shorten that.
+	overflow bool
+}
+
+func (p *position) unfinished() int64 { return max(p.due-p.next-p.finished, 0) }
+
+func (p *position) lag() int64 {
+	if p.overflow {
+		return 0
+	}
+	return p.unfinished()
+}
+
+func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
+
+func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, bookmarks map[string]map[int32]int64) (map[partition]*position, error) {
+	readers, err := readersOfTopics(ctx, writer)
+	if err != nil {
+		return nil, err
+	}
+	names, admin := slices.Collect(maps.Keys(readers)), writer.Admin()
+	// In this order, a group that moves on meanwhile is never taken to be behind the start, or ahead of the end.
+	starts, startsErr := admin.ListStartOffsets(ctx, names...)
+	commits := admin.FetchManyOffsets(ctx, groups...)
+	ends, endsErr := admin.ListCommittedOffsets(ctx, names...)
+	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {
+		return nil, fmt.Errorf("list the topics' offsets: %w", err)
+	}
+	for _, fetched := range commits {
+		if fetched.Err != nil && !errors.Is(fetched.Err, kerr.GroupIDNotFound) {
+			return nil, fmt.Errorf("read the offsets of %s: %w", fetched.Group, fetched.Err)
+		}
+	}
+
+	positions := map[partition]*position{}
+	ends.Each(func(end kadm.ListedOffset) {
+		start, _ := starts.Lookup(end.Topic, end.Partition)
+		p := &position{group: readers[end.Topic], next: start.Offset, due: end.Offset, end: end.Offset, overflow: end.Topic == writer.Prefix.Overflow()}
+		switch commit, ok := commits[p.group].Fetched.Lookup(end.Topic, end.Partition); {
+		case (!ok || commit.At < 0) && slices.Contains(writer.Sources, end.Topic):
+			// The history before a source's start is not lag.
+			p.next = end.Offset
+			if offsets, started := bookmarks[end.Topic]; started {
+				p.next = min(max(offsets[end.Partition], start.Offset), end.Offset)
+			}
+		case !ok || commit.At < 0:
+		case commit.At < start.Offset:
+			p.removed = start.Offset - commit.At
+		default:
+			p.next, p.finished = min(commit.At, end.Offset), consumer.CountFinished(commit.At, commit.Metadata)
+		}
+		positions[partition{end.Topic, end.Partition}] = p
+	})
+	if err := findDue(ctx, writer, positions); err != nil {
+		return nil, err
+	}
+	return positions, findOverdue(ctx, writer, positions)
+}
+
+// readBookmarks leaves out the sources that have not started, or all if the database does not answer.
+func readBookmarks(ctx context.Context, sources []string, database *store.Store) map[string]map[int32]int64 {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	bookmarks := map[string]map[int32]int64{}
+	for _, topic := range sources {
+		if mark, err := database.Bookmark(ctx, topic); err == nil {
+			bookmarks[topic] = mark.Offsets
+		}
+	}
+	return bookmarks
+}
+
+// readersOfTopics has the group of each topic that exists, delay topics of removed profiles too.
+func readersOfTopics(ctx context.Context, writer *kafka.Writer) (map[string]string, error) {
+	existing, err := writer.Admin().ListTopics(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list topics: %w", err)
+	}
+	readers := map[string]string{}
+	for name := range existing {
+		if group, isOurs := writer.Prefix.Reader(name); isOurs {
+			readers[name] = group
+		} else if slices.Contains(writer.Sources, name) {
+			readers[name] = writer.Prefix.Group(topics.Fanout)
+		}
+	}
+	if len(readers) == 0 {
+		return nil, errors.New("none of the topics exists")
+	}
+	return readers, nil
+}
+
+// findDue finds in each delay topic the first record that was written less than the delay ago.
+func findDue(ctx context.Context, writer *kafka.Writer, positions map[partition]*position) error {
+	occupied := map[string]time.Duration{}
+	for key, p := range positions {
+		if delay := writer.Prefix.DelayOf(key.topic); delay > 0 && p.next < p.end {
+			occupied[key.topic] = delay
+		}
+	}
+	for topic, delay := range occupied {
+		listed, err := writer.Admin().ListOffsetsAfterMilli(ctx, time.Now().Add(-delay).UnixMilli(), topic)
+		if err := cmp.Or(err, listed.Error()); err != nil {
+			return fmt.Errorf("find the retries of %s that are due: %w", topic, err)
+		}
+		listed.Each(func(first kadm.ListedOffset) {
+			if p := positions[partition{topic, first.Partition}]; p != nil {
+				p.due = min(first.Offset, p.end)
+			}
+		})
+	}
+	return nil
+}
+
+// findOverdue reads the first unfinished record of each partition, because Kafka cannot be asked for an offset's time.
+func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partition]*position) error {
+	heads, unread := kadm.Offsets{}, map[partition]*position{}
+	for key, p := range positions {
+		if p.unfinished() > 0 {
+			heads.AddOffset(key.topic, key.index, p.next, -1)
+			unread[key] = p
+		}
+	}
+	if len(unread) == 0 {
+		return nil
+	}
+	client, err := writer.NewClient(kgo.ConsumePartitions(heads.KOffsets()), kgo.KeepControlRecords(),
+		kgo.FetchMaxPartitionBytes(16<<10), kgo.FetchMaxWait(100*time.Millisecond),
+		// Only timestamps are needed, and a stub has its record's.
+		kgo.WithDecompressor(writer.NewUnpacker()))
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	for len(unread) > 0 {
+		fetches := client.PollFetches(ctx)
+		if failures := fetches.Errors(); len(failures) > 0 {
+			return fmt.Errorf("read the oldest unfinished record of %s: %w", cmp.Or(failures[0].Topic, "each topic"), failures[0].Err)
+		}
+		for record := range fetches.RecordsAll() {
+			key := partition{record.Topic, record.Partition}
+			if p := unread[key]; p != nil {
+				p.overdue = max(time.Since(record.Timestamp)-writer.Prefix.DelayOf(key.topic), 0)
+				delete(unread, key)
+				client.RemoveConsumePartitions(map[string][]int32{key.topic: {key.index}})
+			}
+		}
+	}
+	return nil
+}

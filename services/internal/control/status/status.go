@@ -1,0 +1,165 @@
+// Package status finds out how an installation is doing. It asks the back ends and
+// not the services, so it also knows of a service that is not running.
+package status
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	// patience bounds a reading, so that it fits in a scrape's usual 10 s.
+	patience = 6 * time.Second
+	// freshFor lets many watchers and scrapers share one reading.
+	freshFor       = time.Second
+	listedBacklogs = 10
+)
+
+// Status is one reading. The part that a back end supplies is absent while that is down.
+type Status struct {
+	At       time.Time     `json:"at"`
+	Backends []Backend     `json:"backends" nullable:"false"`
+	Kafka    *KafkaStatus  `json:"kafka,omitempty"`
+	Held     *HeldStatus   `json:"held,omitempty"`
+	Database *StoredStatus `json:"database,omitempty"`
+}
+
+// Backend says whether Kafka, Redis or the database answered.
+type Backend struct {
+	Name  string `json:"name" enum:"kafka,redis,database"`
+	Up    bool   `json:"up"`
+	Error string `json:"error,omitempty"`
+}
+
+// HeldStatus is what senders hold back of their own accord, as Redis has it.
+type HeldStatus struct {
+	EndpointFailing int                 `json:"endpoint_failing" doc:"Endpoints whose deliveries wait in a grace period."`
+	NetworkOutage   int                 `json:"network_outage" doc:"Endpoints whose deliveries wait for a fault on our side to end."`
+	OutageCauses    []redis.OutageCause `json:"outage_causes" nullable:"false" enum:"no_answers,resolver,proxy" doc:"Empty unless a sender is in a network outage."`
+}
+
+// StoredStatus is what the database knows.
+type StoredStatus struct {
+	ParkedDeliveries    int64             `json:"parked_deliveries"`
+	LargestBacklogs     []EndpointBacklog `json:"largest_backlogs" nullable:"false"`
+	Endpoints           int64             `json:"endpoints"`
+	DisabledEndpoints   int64             `json:"disabled_endpoints"`
+	DeadLetters         int64             `json:"dead_letters" doc:"Those that have not been published again."`
+	DeadLettersLastHour int64             `json:"dead_letters_last_hour"`
+	RunningRecoveries   int64             `json:"running_recoveries"`
+	RunningRepairs      int64             `json:"running_repairs"`
+}
+
+// EndpointBacklog is the deliveries that are parked for one endpoint.
+type EndpointBacklog struct {
+	Tenant     string           `json:"tenant"`
+	EndpointID string           `json:"endpoint_id"`
+	Paused     bool             `json:"paused"`
+	Reason     redis.WaitReason `json:"reason" doc:"As in an endpoint's backlog."`
+	Count      int64            `json:"count"`
+	Since      time.Time        `json:"since"`
+}
+
+// Reader is safe for concurrent use.
+type Reader struct {
+	Kafka  *kafka.Writer
+	Store  *store.Store
+	Health *redis.Board
+
+	mu     sync.Mutex
+	latest Status
+	readAt time.Time
+}
+
+// Read returns a reading that ended within the last second. What it returns must not be changed.
+func (r *Reader) Read() Status {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if time.Since(r.readAt) > freshFor {
+		r.latest = r.readNow()
+		r.readAt = time.Now()
+	}
+	return r.latest
+}
+
+func (r *Reader) readNow() Status {
+	// The reading is shared, so no caller's context may end it.
+	ctx, cancel := context.WithTimeout(store.WithWorkload(context.Background(), store.Status, ""), patience)
+	defer cancel()
+	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
+	var kafkaErr, redisErr, storeErr error
+	var asking sync.WaitGroup
+	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store) })
+	asking.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
+	asking.Go(func() { status.Database, storeErr = r.readStore(ctx) })
+	asking.Wait()
+	status.Backends = []Backend{backend("kafka", kafkaErr), backend("redis", redisErr), backend("database", storeErr)}
+	return status
+}
+
+func backend(name string, err error) Backend {
+	switch {
+	case err == nil:
+		return Backend{Name: name, Up: true}
+	case errors.Is(err, context.DeadlineExceeded):
+		return Backend{Name: name, Error: "no answer in time"}
+	}
+	return Backend{Name: name, Error: err.Error()}
+}
+
+func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
+	holds, err := r.Health.Holds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &HeldStatus{holds.Failing, holds.Unreachable, append([]redis.OutageCause{}, holds.Causes...)}, nil
+}
+
+// waitReasons does without Redis if that is down, which the reading says too.
+func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBacklog) []redis.WaitReason {
+	endpointIDs := make([]string, len(backlogs))
+	for i, b := range backlogs {
+		endpointIDs[i] = b.Endpoint.ID
+	}
+	unreachable, _ := r.Health.Unreachable(ctx, endpointIDs...)
+	states, err := r.Health.Read(ctx, endpointIDs...)
+	if err != nil {
+		states = make([]redis.State, len(backlogs))
+	}
+	reasons := make([]redis.WaitReason, len(backlogs))
+	for i, b := range backlogs {
+		e := b.Endpoint
+		reasons[i] = states[i].With(e.Switch).WaitReason(e, r.Kafka.Profiles.Resolve(e.Profile), unreachable[e.ID])
+	}
+	return reasons
+}
+
+func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
+	census, err := r.Store.Census(ctx, time.Now().Add(-time.Hour))
+	if err != nil {
+		return nil, err
+	}
+	parked, largest, err := r.Store.LargestBacklogs(ctx, listedBacklogs)
+	if err != nil {
+		return nil, err
+	}
+	stored := &StoredStatus{
+		ParkedDeliveries: parked, LargestBacklogs: []EndpointBacklog{},
+		Endpoints: census.Endpoints, DisabledEndpoints: census.DisabledEndpoints,
+		DeadLetters: census.DeadLetters, DeadLettersLastHour: census.RecentDeadLetters,
+		RunningRecoveries: census.RunningRecoveries, RunningRepairs: census.RunningRepairs,
+	}
+	reasons := r.waitReasons(ctx, largest)
+	for i, b := range largest {
+		stored.LargestBacklogs = append(stored.LargestBacklogs, EndpointBacklog{
+			Tenant: b.Endpoint.Tenant, EndpointID: b.Endpoint.ID, Paused: b.Endpoint.Paused(), Reason: reasons[i], Count: b.Count, Since: b.Since,
+		})
+	}
+	return stored, nil
+}

@@ -1,0 +1,14 @@
+// Package credentials checks and masks where, and with which credentials, an
+// endpoint is reached. None of its errors repeats a credential.
+package credentials
+
+// Destination is the confidential part of an endpoint. It is stored encrypted, as this JSON.
+type Destination struct {
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Secret  string            `json:"secret"`
+	// Former is newest first, and none ends after a newer one.
+	Former []FormerSecret `json:"former,omitempty"`
+	// Imported has a digest of each setting as an import last gave it. Some are of credentials.
+	Imported map[string]string `json:"imported,omitempty"`
+}

@@ -1,0 +1,116 @@
+package credentials
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Mask stands for a credential wherever one would be shown.
+const Mask = "********"
+
+// Masked returns d as reading an endpoint shows it.
+func (d Destination) Masked() Destination {
+	masked := Destination{URL: d.URL, Headers: maps.Clone(d.Headers)}
+	if login := findLogin(d.URL); login.password != "" {
+		masked.URL = login.withPassword(Mask)
+	}
+	for name := range masked.Headers {
+		masked.Headers[name] = Mask
+	}
+	return masked
+}
+
+// RestoreURL puts the stored password into a URL that has the mask in its place.
+// It also knows the stored URL as MaskURL shows it.
+func (d Destination) RestoreURL(patched string) string {
+	if strings.Contains(patched, Mask) && patched == MaskURL(d.URL) {
+		return d.URL
+	}
+	if stored := findLogin(d.URL); stored.password != "" && HasMaskedPassword(patched) {
+		return findLogin(patched).withPassword(stored.password)
+	}
+	return patched
+}
+
+// HasMaskedPassword allows for a client's URL library having percent-encoded the mask.
+func HasMaskedPassword(raw string) bool {
+	password, _ := url.PathUnescape(findLogin(raw).password)
+	return password == Mask
+}
+
+// RestoreHeaders puts the stored values into the headers that have the mask in their place.
+func (d Destination) RestoreHeaders(patched map[string]string) (map[string]string, error) {
+	stored := make(map[string]string, len(d.Headers))
+	for name, value := range d.Headers {
+		stored[strings.ToLower(name)] = value
+	}
+	restored := maps.Clone(patched)
+	for _, name := range slices.Sorted(maps.Keys(patched)) {
+		if patched[name] != Mask {
+			continue
+		}
+		value, ok := stored[strings.ToLower(name)]
+		if !ok {
+			return nil, fmt.Errorf("header %q has no stored value for %s to stand for: send its real value", name, Mask)
+		}
+		restored[name] = value
+	}
+	return restored, nil
+}
+
+// MaskURL returns a URL as the log shows it: without its fragment, and with its
+// password and query values masked. A user name or a query field that stands
+// alone is taken for a token. The URL may be relative or malformed.
+func MaskURL(raw string) string {
+	raw, _, _ = strings.Cut(raw, "#")
+	switch login := findLogin(raw); {
+	case login.password != "":
+		raw = login.withPassword(Mask)
+	case login.user != "":
+		raw = login.before + Mask + "@" + login.after
+	}
+	base, query, found := strings.Cut(raw, "?")
+	if !found {
+		return raw
+	}
+	fields := strings.Split(query, "&")
+	for i, field := range fields {
+		if name, value := splitQueryField(field); value != "" {
+			fields[i] = name + Mask
+		}
+	}
+	return base + "?" + strings.Join(fields, "&")
+}
+
+// splitQueryField returns the name with its "=", and the value. A field with
+// nothing after its "=" signs is all value, for they may be base64 padding.
+func splitQueryField(field string) (name, value string) {
+	equals := strings.Index(strings.TrimRight(field, "="), "=")
+	return field[:equals+1], field[equals+1:]
+}
+
+// login is the text of a URL, split around its user and password. Package url
+// would respell the rest of the URL, and percent-encode the mask.
+type login struct {
+	before, user, password, after string
+}
+
+var loginPattern = regexp.MustCompile(`(?s)^([^/?#]*//)([^/?#]*)@(.*)$`)
+
+// findLogin returns the zero login for a URL that has none.
+func findLogin(raw string) login {
+	parts := loginPattern.FindStringSubmatch(raw)
+	if parts == nil {
+		return login{}
+	}
+	user, password, _ := strings.Cut(parts[2], ":")
+	return login{before: parts[1], user: user, password: password, after: parts[3]}
+}
+
+func (l login) withPassword(password string) string {
+	return l.before + l.user + ":" + password + "@" + l.after
+}

@@ -1,0 +1,87 @@
+package credentials
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+const (
+	secretPrefix   = "whsec_"
+	issuedKeyBytes = 32
+
+	minSecretBytes, maxSecretBytes = 8, 256
+	// The key sizes that Standard Webhooks asks for.
+	minStandardKeyBytes, maxStandardKeyBytes = 24, 64
+)
+
+// NewSecret returns a random secret that suits the timestamped and the standard scheme.
+func NewSecret() string { return secretPrefix + base64.StdEncoding.EncodeToString(randomKey()) }
+
+// NewSecretFor returns a random secret that suits the profile.
+func NewSecretFor(p *profile.Profile) string {
+	if !p.SharesSecret() {
+		return privateKeyPrefix + base64.StdEncoding.EncodeToString(randomKey())
+	}
+	if p.Legacy != nil {
+		if secret, special := p.Legacy.SecretOf(randomKey()); special {
+			return secret
+		}
+	}
+	return NewSecret()
+}
+
+func randomKey() []byte {
+	key := make([]byte, issuedKeyBytes)
+	_, _ = rand.Read(key) // It cannot fail.
+	return key
+}
+
+// CheckSecret says why a secret that a partner brought cannot be used with the profile.
+func CheckSecret(secret string, p *profile.Profile) error {
+	if p.Signature == profile.SignatureEd25519 {
+		if err := checkPrivateKey(secret); err != nil {
+			return err
+		}
+	}
+	if p.Signature == profile.SignatureStandard {
+		if size := len(standardKey(secret)); size < minStandardKeyBytes || size > maxStandardKeyBytes {
+			return fmt.Errorf("the standard signature needs a secret that is %s followed by the base64 of %d to %d bytes",
+				secretPrefix, minStandardKeyBytes, maxStandardKeyBytes)
+		}
+	}
+	if len(secret) < minSecretBytes || len(secret) > maxSecretBytes {
+		return fmt.Errorf("the secret has %d bytes, and must have %d to %d", len(secret), minSecretBytes, maxSecretBytes)
+	}
+	if !utf8.ValidString(secret) {
+		return errors.New("the secret is not valid UTF-8")
+	}
+	if p.Legacy != nil {
+		return p.Legacy.CheckSecret(secret)
+	}
+	return nil
+}
+
+// StandardSecret returns the secret for the standard scheme. If an operator
+// moved a profile to that scheme under a secret that is not base64, its raw
+// bytes become the key, so that deliveries go on.
+func StandardSecret(secret string) string {
+	if len(standardKey(secret)) > 0 {
+		return secret
+	}
+	return secretPrefix + base64.StdEncoding.EncodeToString([]byte(secret))
+}
+
+// standardKey returns nil if the secret is not base64.
+func standardKey(secret string) []byte {
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, secretPrefix))
+	if err != nil {
+		return nil
+	}
+	return key
+}

@@ -1,0 +1,88 @@
+// Package endpoint defines a tenant's endpoint and what it subscribes to.
+package endpoint
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
+)
+
+// Endpoint is an endpoint as it is stored.
+type Endpoint struct {
+	ID     string
+	Tenant string
+	// ExternalID is the operator's own name for it, unique within the tenant, or empty.
+	ExternalID  string
+	Description string
+	EventTypes  Subscription
+	// Filter is a CEL expression that an event must satisfy too, or empty.
+	Filter string
+	// ContactEmail is told when the endpoint fails, or empty.
+	ContactEmail string
+	Profile      string
+	// MaxConcurrency is 0 if the operator's default applies.
+	MaxConcurrency int
+	// RateLimit is in requests a second, or 0 for none.
+	RateLimit float64
+	// PausedAt is zero unless deliveries are to wait.
+	PausedAt time.Time
+	// Destination holds the URL, headers and secret.
+	Destination vault.Sealed
+	Switch      Switch
+	UpdatedAt   time.Time
+	// DeletedAt makes the row a tombstone, so that senders learn of the deletion.
+	DeletedAt time.Time
+	// Revision orders all changes to all endpoints.
+	Revision int64
+}
+
+// Delete makes e a tombstone, which keeps nothing that its partner wrote.
+func (e *Endpoint) Delete(now time.Time) {
+	*e = Endpoint{ID: e.ID, Tenant: e.Tenant, Switch: e.Switch, DeletedAt: now}
+}
+
+// Deleted reports whether e is a tombstone.
+func (e *Endpoint) Deleted() bool { return !e.DeletedAt.IsZero() }
+
+// Paused reports whether deliveries are to wait.
+func (e *Endpoint) Paused() bool { return !e.PausedAt.IsZero() }
+
+// DisabledReason says why an endpoint was disabled.
+type DisabledReason string
+
+// The reasons, as the API shows them.
+const (
+	// TooManyFailures is the profile's disable_after.
+	TooManyFailures DisabledReason = "too_many_failures"
+	// DisablingStatus is the profile's disable_on.
+	DisablingStatus DisabledReason = "disabling_status"
+	// Manual is a call of Disable.
+	Manual DisabledReason = "manual"
+	// Suspended is the operator's doing, and only the operator can undo it.
+	Suspended DisabledReason = "suspended"
+)
+
+// Switch says whether an endpoint is on. Within an epoch it can only go off;
+// Enable starts a new one. So of two copies, the truer is always known.
+type Switch struct {
+	Epoch int64
+	// DisabledReason is empty while the endpoint is on.
+	DisabledReason DisabledReason
+	DisabledAt     time.Time
+}
+
+// Disabled reports whether the endpoint is off.
+func (s Switch) Disabled() bool { return s.DisabledReason != "" }
+
+// Supersedes reports whether s is a later state than other.
+func (s Switch) Supersedes(other Switch) bool {
+	// A Disable may cross the last failure. The person's reason must win, or self-healing would undo it.
+	takesOver := s.DisabledReason == Manual && other.DisabledReason.ByRules()
+	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && (s.Disabled() && !other.Disabled() || takesOver)
+}
+
+// Enabled starts a new epoch. Epochs follow the clock, so that a database
+// restored from a backup does not reuse one that Redis has seen.
+func (s Switch) Enabled(now time.Time) Switch {
+	return Switch{Epoch: max(s.Epoch+1, now.UnixMilli())}
+}

@@ -1,0 +1,138 @@
+package event
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// The media types of CloudEvents' JSON format.
+const (
+	CloudEventType      = "application/cloudevents+json"
+	CloudEventBatchType = "application/cloudevents-batch+json"
+)
+
+// Message is an event as Kafka or HTTP carries it, in any of the formats.
+type Message struct {
+	mediaType string
+	// attributes are those of a CloudEvent in binary mode.
+	attributes map[string]string
+	value      []byte
+}
+
+// FromRecord takes a record's value and headers.
+func FromRecord(record *kgo.Record) Message {
+	m := Message{value: record.Value}
+	for _, header := range record.Headers {
+		if strings.EqualFold(header.Key, topics.ContentTypeHeader) {
+			m.mediaType = mediaTypeOf(string(header.Value))
+		} else if name, ok := attributeName(header.Key, "ce_"); ok {
+			m.setAttribute(name, string(header.Value))
+		}
+	}
+	return m
+}
+
+// FromRequest takes a request's body and headers.
+func FromRequest(header http.Header, body []byte) Message {
+	m := Message{value: body}
+	for key := range header {
+		if name, ok := attributeName(key, "ce-"); ok {
+			// The HTTP binding percent-encodes, but not every SDK does.
+			value, err := url.PathUnescape(header.Get(key))
+			if err != nil {
+				value = header.Get(key)
+			}
+			m.setAttribute(name, value)
+		}
+	}
+	// An event is JSON, whatever a plain curl -d calls it.
+	mediaType := mediaTypeOf(header.Get("Content-Type"))
+	if isStructured(mediaType) || m.IsBinary() && mediaType != "application/x-www-form-urlencoded" {
+		m.mediaType = mediaType
+	}
+	return m
+}
+
+func attributeName(header, prefix string) (string, bool) {
+	if len(header) <= len(prefix) || !strings.EqualFold(header[:len(prefix)], prefix) {
+		return "", false
+	}
+	return strings.ToLower(header[len(prefix):]), true
+}
+
+func (m *Message) setAttribute(name, value string) {
+	if m.attributes == nil {
+		m.attributes = map[string]string{}
+	}
+	m.attributes[name] = value
+}
+
+func mediaTypeOf(contentType string) string {
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+func isStructured(mediaType string) bool {
+	return strings.HasPrefix(mediaType, "application/cloudevents")
+}
+
+// IsBinary reports whether the message is a CloudEvent with its attributes in the headers.
+func (m Message) IsBinary() bool {
+	return m.attributes["specversion"] != "" && !isStructured(m.mediaType)
+}
+
+// IsProtobuf reports whether the value is marked as protobuf.
+func (m Message) IsProtobuf() bool { return m.mediaType == topics.ProtobufContentType }
+
+// Parse reads the event in the format that the headers name.
+func (m Message) Parse() (*hookferryv1.Event, error) {
+	switch {
+	case m.IsBinary(), isStructured(m.mediaType):
+		return checked(m.CloudEvent())
+	case m.IsProtobuf():
+		return ParseProto(m.value)
+	}
+	value, err := Unframe(m.value)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJSON(value)
+}
+
+// CloudEvent reads the message as one. The caller must check the names, and may supply some first.
+func (m Message) CloudEvent() (*hookferryv1.Event, error) {
+	switch {
+	case m.IsBinary():
+		return m.readBinary()
+	case m.mediaType == CloudEventBatchType:
+		return nil, &FieldError{Cause: "a batch of CloudEvents is taken only by POST /v1/events/batch"}
+	case isStructured(m.mediaType) && m.mediaType != CloudEventType:
+		return nil, &FieldError{Cause: fmt.Sprintf("the format %.60q is not read; use %s or binary mode", m.mediaType, CloudEventType)}
+	}
+	value, err := Unframe(m.value)
+	if err != nil {
+		return nil, err
+	}
+	return readStructured(value)
+}
+
+func checked(e *hookferryv1.Event, err error) (*hookferryv1.Event, error) {
+	if err != nil {
+		return nil, err
+	}
+	if e.GetTenant() == "" {
+		return nil, &FieldError{Field: "tenant", Cause: "is required; a CloudEvent names it in the extension attribute tenant"}
+	}
+	if err := eventrule.CheckNames(e); err != nil {
+		return nil, err
+	}
+	return e, nil
+}

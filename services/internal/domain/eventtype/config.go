@@ -1,0 +1,171 @@
+package eventtype
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/platform/setting"
+)
+
+// maxExampleBytes keeps a test within an event's default limit, and the portal's page light.
+const maxExampleBytes = 256 << 10
+
+// Read takes the config file's event_types section.
+func Read(section setting.Value) (*Catalog, error) {
+	definitions, err := section.Members()
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{byName: map[string]*Type{}}
+	for _, definition := range definitions {
+		t, err := readType(definition)
+		switch {
+		case err != nil:
+			return nil, err
+		case isFamily(t.Name):
+			c.families = append(c.families, t)
+		default:
+			c.types, c.byName[t.Name] = append(c.types, t), t
+		}
+	}
+	slices.SortFunc(c.types, func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) })
+	return c, nil
+}
+
+func isFamily(name string) bool { return strings.Contains(name, "*") }
+
+// draft is a type while its keys are read.
+type draft struct {
+	Type
+	hidden          bool
+	schema, example document
+}
+
+func readType(definition setting.Value) (*Type, error) {
+	if err := (endpoint.Subscription{definition.Name}).Check(); err != nil {
+		return nil, definition.Errorf("%v", err)
+	}
+	keys, err := definition.Members()
+	if err != nil {
+		return nil, err
+	}
+	d := draft{Type: Type{Name: definition.Name}}
+	for _, key := range keys {
+		if err := d.set(key); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case d.hidden && d.audience.Limited:
+		return nil, definition.Errorf("has both hidden and tenants; keep hidden for no tenant, or tenants for only those")
+	case d.Validated && d.schema.json == nil:
+		return nil, definition.Errorf("has validate, but no schema or schema_file")
+	case len(d.example.json) > maxExampleBytes:
+		return nil, d.example.key.Errorf("has %d bytes; the limit is %d", len(d.example.json), maxExampleBytes)
+	}
+	d.Schema, d.Example = d.schema.json, d.example.json
+	d.audience.Limited = d.audience.Limited || d.hidden
+	return &d.Type, d.compile()
+}
+
+func (d *draft) set(key setting.Value) (err error) {
+	if isFamily(d.Name) && key.Name != "hidden" && key.Name != "tenants" {
+		return key.Errorf("a name with * takes only hidden and tenants")
+	}
+	switch key.Name {
+	case "description":
+		d.Description, err = key.Text("a text")
+		d.Description = strings.TrimSpace(d.Description)
+	case "schema", "schema_file":
+		err = d.schema.read(key)
+	case "example", "example_file":
+		err = d.example.read(key)
+	case "validate":
+		d.Validated, err = key.Bool()
+	case "hidden":
+		d.hidden, err = key.Bool()
+	case "tenants":
+		d.audience, err = readAudience(key)
+	default:
+		err = key.Errorf("unknown key; the keys are description, schema, schema_file, example, example_file, validate, hidden, tenants")
+	}
+	return err
+}
+
+func (d *draft) compile() (err error) {
+	if d.Schema == nil {
+		return nil
+	}
+	if d.compiled, err = compileSchema(d.schema.path, d.Schema); err != nil {
+		return d.schema.key.Errorf("%v", err)
+	}
+	if d.Example != nil {
+		if err := conforms(d.compiled, d.Example); err != nil {
+			return d.example.key.Errorf("does not match the schema: %v", err)
+		}
+	}
+	return nil
+}
+
+func readAudience(key setting.Value) (Audience, error) {
+	items, err := key.Items("[acme, globex]")
+	audience := Audience{Limited: true}
+	for _, item := range items {
+		if item.IsNull() || event.CheckTenant(item.Scalar()) != nil {
+			return audience, item.MustBe("a tenant's name")
+		}
+		audience.Tenants = append(audience.Tenants, item.Scalar())
+	}
+	slices.Sort(audience.Tenants)
+	return audience, err
+}
+
+// document is JSON from the config file, or from a file beside it.
+type document struct {
+	key  setting.Value
+	path string
+	json []byte
+}
+
+func (d *document) read(key setting.Value) (err error) {
+	if d.json != nil {
+		return key.Errorf("cannot stand beside %s; keep one", d.key.Name)
+	}
+	d.key, d.path = key, key.File()
+	hint := ""
+	switch {
+	case strings.HasSuffix(key.Name, "_file"):
+		if d.path, err = key.Path(); err != nil {
+			return err
+		}
+		if d.json, err = readText(d.path); err != nil {
+			return key.Errorf("%v", err)
+		}
+	case key.IsText():
+		d.json, hint = bytes.TrimSpace([]byte(key.Scalar())), "; for the name of a file, use "+key.Name+"_file"
+	default:
+		d.json, err = key.JSON()
+		return err
+	}
+	if err := checkJSON(d.json); err != nil {
+		return key.Errorf("%v%s", err, hint)
+	}
+	return nil
+}
+
+// readText drops what an editor puts around JSON: a byte order mark, and the last line's end.
+func readText(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if err == nil {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
+	return bytes.TrimSpace(content), err
+}

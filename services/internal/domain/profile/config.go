@@ -1,0 +1,133 @@
+package profile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/domain/headerrule"
+	"github.com/hookferry/hookferry/services/internal/platform/setting"
+)
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
+
+// Read returns the built-in profiles together with those that a config file defines.
+// defaultName is nil if the file names no default.
+func Read(definitions []setting.Value, defaultName *setting.Value) (*Set, error) {
+	b := builder{set: Builtin(), definitions: map[string]setting.Value{}}
+	for _, definition := range definitions {
+		if err := b.declare(definition); err != nil {
+			return nil, err
+		}
+	}
+	for _, definition := range definitions {
+		if _, err := b.define(definition, nil); err != nil {
+			return nil, err
+		}
+	}
+	if defaultName != nil {
+		chosen, err := b.follow(*defaultName, nil)
+		if err != nil {
+			return nil, err
+		}
+		b.set.fallback = chosen
+	}
+	return b.set, nil
+}
+
+// builder adds each profile to set after the one it extends, whatever their
+// order in the file.
+type builder struct {
+	set         *Set
+	definitions map[string]setting.Value
+}
+
+func (b builder) declare(definition setting.Value) error {
+	if _, builtin := b.set.Lookup(definition.Name); builtin {
+		return definition.Errorf(`is built in and cannot be redefined; choose another name and add "extends: %s"`, definition.Name)
+	}
+	if !validName.MatchString(definition.Name) {
+		return definition.Errorf("a profile's name must be 1-64 of letters, digits and _ - . starting with a letter or digit")
+	}
+	b.definitions[definition.Name] = definition
+	return nil
+}
+
+// define builds one profile. The profiles in waiting extend it and are not built yet.
+func (b builder) define(definition setting.Value, waiting []string) (*Profile, error) {
+	if built, ok := b.set.Lookup(definition.Name); ok {
+		return built, nil
+	}
+	keys, err := definition.Members()
+	if err != nil {
+		return nil, err
+	}
+	base, err := b.base(keys, append(waiting, definition.Name))
+	if err != nil {
+		return nil, err
+	}
+	p := *base
+	p.Name = definition.Name
+	for _, key := range keys {
+		if err := p.override(key); err != nil {
+			return nil, err
+		}
+	}
+	if name := p.doubledHeader(); name != "" {
+		return nil, definition.Errorf("legacy_signature sets %s, which is reserved for Hookferry's own signature and ids; "+
+			"choose another header_prefix than %s, or another header", name, p.HeaderPrefix)
+	}
+	b.set.byName[p.Name] = &p
+	return &p, nil
+}
+
+// doubledHeader names a legacy header that would take the place of one of ours.
+func (p *Profile) doubledHeader() string {
+	if p.Legacy == nil {
+		return ""
+	}
+	for _, name := range p.Legacy.Headers() {
+		// The timestamped scheme leaves the webhook-* headers free.
+		unused := p.Signature == SignatureTimestamped && !strings.HasPrefix(strings.ToLower(name), strings.ToLower(p.HeaderPrefix)+"-")
+		if headerrule.Reserved(name, p.HeaderPrefix) && !unused {
+			return name
+		}
+	}
+	return ""
+}
+
+func (b builder) base(keys []setting.Value, waiting []string) (*Profile, error) {
+	for _, key := range keys {
+		if key.Name == "extends" {
+			return b.follow(key, waiting)
+		}
+	}
+	return localoy(), nil
+}
+
+// follow returns the profile that reference names.
+func (b builder) follow(reference setting.Value, waiting []string) (*Profile, error) {
+	name, err := reference.Text("the name of a profile")
+	if err != nil {
+		return nil, err
+	}
+	if start := slices.Index(waiting, name); start >= 0 {
+		return nil, reference.Errorf("makes a cycle: %s -> %s", strings.Join(waiting[start:], " -> "), name)
+	}
+	if definition, ok := b.definitions[name]; ok {
+		return b.define(definition, waiting)
+	}
+	if builtin, ok := b.set.Lookup(name); ok {
+		return builtin, nil
+	}
+	return nil, reference.Errorf("there is no profile %q; the profiles are %s", name, strings.Join(b.names(), ", "))
+}
+
+func (b builder) names() []string {
+	names := Builtin().Names()
+	for name := range b.definitions {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}

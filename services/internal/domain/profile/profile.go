@@ -1,0 +1,148 @@
+// Package profile holds the delivery contracts that endpoints choose from: the
+// built-in ones, an operator's own, and their rules as pure functions.
+package profile
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/customsig"
+)
+
+// maxHold keeps a receiver from stalling its own deliveries without end.
+const maxHold = time.Hour
+
+// Profile is a named delivery contract. Profiles are shared: do not change one.
+type Profile struct {
+	Name    string
+	Timeout time.Duration
+	// RetryDelays are the waits between attempts, so there is one attempt more.
+	RetryDelays []time.Duration
+	RetryOn     StatusSet
+	// DisableOn holds the statuses that disable an endpoint whatever its count.
+	DisableOn    StatusSet
+	DisableAfter Threshold
+	// GracePeriod is how long a burst of failures holds an endpoint's deliveries back instead of disabling it.
+	GracePeriod     time.Duration
+	HonorRetryAfter bool
+	HeaderPrefix    string
+	Signature       Signature
+	// Legacy, if set, is sent beside Signature.
+	Legacy   *customsig.Scheme
+	Envelope Envelope
+	// SelfHeal is nil if only a person enables a disabled endpoint.
+	SelfHeal *SelfHeal
+}
+
+// NeverDisabling returns a copy under which no failure disables an endpoint.
+func (p *Profile) NeverDisabling() *Profile {
+	lenient := *p
+	lenient.DisableAfter, lenient.DisableOn = Threshold{}, StatusSet{}
+	return &lenient
+}
+
+// Signature is a way to sign a request.
+type Signature string
+
+// The signature schemes.
+const (
+	SignatureTimestamped Signature = "timestamped"
+	SignatureStandard    Signature = "standard"
+	// SignatureEd25519 is Standard Webhooks with a key pair.
+	SignatureEd25519 Signature = "ed25519"
+)
+
+// SharesSecret reports whether a receiver may need the secret, and not only a public key.
+func (p *Profile) SharesSecret() bool { return p.Signature != SignatureEd25519 || p.Legacy != nil }
+
+// Envelope is the JSON that surrounds an event's data in a request.
+type Envelope string
+
+// The envelopes.
+const (
+	EnvelopeLocaloy  Envelope = "localoy"
+	EnvelopeNexor    Envelope = "nexor"
+	EnvelopeStandard Envelope = "standard"
+	EnvelopeRaw      Envelope = "raw"
+)
+
+// Threshold is how often and how long an endpoint must fail to be disabled.
+type Threshold struct {
+	// Failures counts consecutive failed attempts. Zero never disables.
+	Failures int
+	Duration time.Duration
+}
+
+// Met reports whether a run of failures is both numerous and old enough.
+func (t Threshold) Met(failures int, failingFor time.Duration) bool {
+	// The clocks of two senders can make failingFor negative.
+	return t.Failures > 0 && failures >= t.Failures && max(failingFor, 0) >= t.Duration
+}
+
+// Verdict is what an attempt means for its delivery.
+type Verdict int
+
+// The verdicts. They start at 1 so that an unset one does not read as a success.
+const (
+	Delivered Verdict = iota + 1
+	Retry
+	Fail
+)
+
+// Judge gives the verdict on an attempt that was answered with status.
+func (p *Profile) Judge(status int) Verdict {
+	switch {
+	case status/100 == 2:
+		return Delivered
+	case p.RetryOn.Contains(status):
+		return Retry
+	}
+	return Fail
+}
+
+// DelayAfter returns the wait that follows a failed attempt, numbered from 1,
+// or false if the schedule has no further attempt.
+func (p *Profile) DelayAfter(attempt int) (time.Duration, bool) {
+	if attempt < 1 || attempt > len(p.RetryDelays) {
+		return 0, false
+	}
+	return p.RetryDelays[attempt-1], true
+}
+
+// HoldFor returns how long an answer's Retry-After header holds back the whole
+// endpoint. It is zero if the header does not count or cannot be read.
+func (p *Profile) HoldFor(status int, retryAfter string, now time.Time) time.Duration {
+	if !p.HonorRetryAfter || (status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable) {
+		return 0
+	}
+	return min(requestedWait(strings.TrimSpace(retryAfter), now), maxHold)
+}
+
+func requestedWait(retryAfter string, now time.Time) time.Duration {
+	// Out of range, ParseUint gives its largest value, and 32 bits of seconds fit a Duration.
+	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if until, err := http.ParseTime(retryAfter); err == nil {
+		return max(until.Sub(now), 0)
+	}
+	return 0
+}
+
+// FormatDelay writes delay in the largest unit that divides it: 80s, 5m, 500ms.
+// Topics are named with it, so the spelling must never change.
+func FormatDelay(delay time.Duration) string {
+	unit, suffix := time.Millisecond, "ms"
+	switch {
+	case delay%time.Hour == 0:
+		unit, suffix = time.Hour, "h"
+	case delay%time.Minute == 0:
+		unit, suffix = time.Minute, "m"
+	case delay%time.Second == 0:
+		unit, suffix = time.Second, "s"
+	}
+	return strconv.FormatInt(int64(delay/unit), 10) + suffix
+}

@@ -1,0 +1,154 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/ext"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/platform/setting"
+)
+
+// costLimit counts steps and not time, so a record has the same fate whenever it is read.
+const costLimit = 100_000
+
+var (
+	nameTypes = []*cel.Type{cel.StringType, cel.IntType, cel.UintType}
+	timeTypes = []*cel.Type{cel.TimestampType, cel.StringType, cel.IntType, cel.DoubleType}
+)
+
+var environment = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(
+		cel.Variable("key", cel.StringType),
+		cel.Variable("headers", cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable("value", cel.DynType),
+		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(),
+	)
+})
+
+// expression gives one field. A nil one leaves the field as it is.
+type expression struct {
+	field   string
+	program cel.Program
+}
+
+func compile(key setting.Value, wanted ...*cel.Type) (*expression, error) {
+	text, err := key.Text("a CEL expression")
+	if err != nil {
+		return nil, err
+	}
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(text)
+	if issues.Err() != nil {
+		first := issues.Errors()[0]
+		return nil, key.Errorf(`%s, at column %d; an expression has key, headers and value, and a fixed text needs both quotes: '"text"'`,
+			strings.TrimSuffix(first.Message, " (in container '')"), first.Location.Column()+1)
+	}
+	gives := checked.OutputType()
+	if gives.TypeName() == types.OptionalType.TypeName() && key.Name != "filter" {
+		gives = gives.Parameters()[0]
+	}
+	if !gives.IsExactType(cel.DynType) && !slices.ContainsFunc(wanted, gives.IsExactType) {
+		return nil, key.Errorf("must give a %s, but gives %s", wanted[0], gives)
+	}
+	program, err := env.Program(checked, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize))
+	if err != nil {
+		return nil, key.Errorf("%v", err)
+	}
+	return &expression{field: key.Name, program: program}, nil
+}
+
+// evaluate gives null for an optional that has no value.
+func (e *expression) evaluate(in *input) (ref.Val, error) {
+	result, _, err := e.program.Eval(in)
+	if unreadable, ok := errors.AsType[*event.FieldError](err); ok {
+		return nil, unreadable
+	}
+	if err != nil {
+		cause := strings.Replace(err.Error(), "no such overload", "an operand is null or has the wrong type", 1)
+		// The message may quote the record.
+		quoted := strconv.Quote(fmt.Sprintf("%.200s", cause))
+		return nil, e.errorf("%s", strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
+	}
+	if optional, ok := result.(*types.Optional); ok {
+		if !optional.HasValue() {
+			return types.NullValue, nil
+		}
+		return optional.GetValue(), nil
+	}
+	return result, nil
+}
+
+func (e *expression) truth(in *input) (bool, error) {
+	if e == nil {
+		return true, nil
+	}
+	result, err := e.evaluate(in)
+	if err != nil {
+		return false, err
+	}
+	if truth, ok := result.(types.Bool); ok {
+		return bool(truth), nil
+	}
+	return false, e.errorf("must be true or false, not of the type %s", result.Type().TypeName())
+}
+
+func (e *expression) setName(name *string, in *input) error {
+	if e == nil {
+		return nil
+	}
+	result, err := e.evaluate(in)
+	switch result.(type) {
+	case nil, types.Null:
+	case types.String, types.Int, types.Uint:
+		*name = fmt.Sprint(result.Value())
+	default:
+		err = e.errorf("must be a string or an integer, not of the type %s", result.Type().TypeName())
+	}
+	return err
+}
+
+func (e *expression) setTime(at **timestamppb.Timestamp, in *input) error {
+	if e == nil {
+		return nil
+	}
+	result, err := e.evaluate(in)
+	var written []byte
+	switch result := result.(type) {
+	case nil, types.Null:
+		return err
+	case types.Timestamp:
+		written = event.Quote(result.UTC().Format(time.RFC3339Nano))
+	case types.String:
+		written = event.Quote(string(result))
+	case types.Int, types.Uint:
+		written = fmt.Append(nil, result.Value())
+	case types.Double:
+		if math.IsNaN(float64(result)) || math.IsInf(float64(result), 0) {
+			return e.errorf("must be a time, not %v", result)
+		}
+		written = strconv.AppendFloat(nil, float64(result), 'g', -1, 64)
+	default:
+		return e.errorf("must be a timestamp, a string or a number, not of the type %s", result.Type().TypeName())
+	}
+	*at, err = event.ParseTime(e.field, written)
+	return err
+}
+
+func (e *expression) errorf(format string, args ...any) error {
+	return &event.FieldError{Field: e.field, Cause: fmt.Sprintf(format, args...)}
+}

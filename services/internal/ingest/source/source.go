@@ -1,0 +1,100 @@
+// Package source reads events from Kafka records, those of topics that were not
+// made for Hookferry too.
+package source
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+)
+
+// format is what a source's records are.
+type format string
+
+const (
+	anyJSON     format = "json"
+	cloudEvents format = "cloudevents"
+	native      format = "hookferry"
+)
+
+// Source is someone else's topic, and how to make events of its records. It is safe for concurrent use.
+type Source struct {
+	Topic string
+	Start Start
+
+	format format
+	// An expression that the config does not give is nil.
+	filter, tenant, eventType, id, time *expression
+	data                                path
+}
+
+// Skipped is the error for a record that is sound, but no event.
+type Skipped string
+
+// Why a record is skipped.
+const (
+	Filtered  Skipped = "filtered"
+	Tombstone Skipped = "tombstone"
+)
+
+func (s Skipped) Error() string { return "the record is skipped: " + string(s) }
+
+func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
+	// A CloudEvent in binary mode may have no data.
+	if record.Value == nil && (s.format == anyJSON || !event.FromRecord(record).IsBinary()) {
+		return nil, Tombstone
+	}
+	in := &input{record: record}
+	if wanted, err := s.filter.truth(in); err != nil || !wanted {
+		return nil, cmp.Or(err, error(Filtered))
+	}
+	e, err := s.decode(in, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(
+		s.tenant.setName(&e.Tenant, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in),
+		s.time.setTime(&e.OccurredAt, in),
+	)
+	if err != nil {
+		return nil, err
+	}
+	// The producer cannot be asked to change these. A changed tenant would be another one.
+	e.Type, e.Id = eventrule.FitType(e.GetType()), eventrule.FitID(e.GetId())
+	if err := cmp.Or(eventrule.CheckNames(e), event.CheckSize(len(e.GetData()), maxBytes)); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// decode returns what the format says of the event, before the expressions have their say.
+func (s *Source) decode(in *input, maxBytes int) (*hookferryv1.Event, error) {
+	switch s.format {
+	case cloudEvents:
+		return event.FromRecord(in.record).CloudEvent()
+	case native:
+		return readNative(in.record, maxBytes)
+	}
+	root, err := in.document()
+	if err != nil {
+		return nil, err
+	}
+	data, err := s.data.find(root)
+	if err != nil {
+		return nil, &event.FieldError{Field: "data", Cause: err.Error()}
+	}
+	return &hookferryv1.Event{Data: data}, eventrule.CheckEncoding(data)
+}
+
+// tenantOf is empty if the mapping finds no valid tenant.
+func (s *Source) tenantOf(record *kgo.Record) (tenant string) {
+	if errors.Join(s.tenant.setName(&tenant, &input{record: record}), eventrule.CheckTenant(tenant)) != nil {
+		return ""
+	}
+	return tenant
+}

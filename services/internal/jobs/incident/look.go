@@ -1,0 +1,71 @@
+package incident
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+// look is one visit to one endpoint.
+type look struct {
+	*watcher
+	*store.Incident
+	worker   string
+	endpoint *endpoint.Endpoint
+	rules    *profile.Profile
+	health   redis.State
+	// next is when to look again, or zero for when the endpoint changes.
+	next time.Time
+}
+
+func (l *look) run(ctx context.Context) error {
+	if err := l.read(ctx); errors.Is(err, store.ErrNotFound) && l.endpoint == nil {
+		return l.Store.DeleteIncident(ctx, l.EndpointID)
+	} else if err != nil {
+		return err
+	}
+	// Notices come first: the partner's server or the mail server may hang.
+	for _, part := range []func(context.Context) error{l.announce, l.mail, l.heal} {
+		if err := part(ctx); err != nil {
+			return err
+		}
+	}
+	if l.Stage == store.Failing {
+		l.lookAgainAt(time.Now().Add(failingLook))
+	}
+	return l.Store.ReleaseIncident(ctx, l.Incident, l.worker, l.next)
+}
+
+// step saves what came before it, which also proves that the row is still this worker's, and then does work.
+func (l *look) step(ctx context.Context, work func(context.Context) error) error {
+	if err := l.Store.SaveIncident(ctx, l.Incident, l.worker); err != nil {
+		return err
+	}
+	return work(ctx)
+}
+
+// read fails without Redis, whose silence must not pass for a recovery.
+func (l *look) read(ctx context.Context) error {
+	e, err := l.Store.EndpointByID(ctx, l.EndpointID)
+	if err != nil || e.Deleted() {
+		return cmp.Or(err, store.ErrNotFound)
+	}
+	l.endpoint, l.rules = e, l.Profiles.Resolve(e.Profile)
+	states, err := l.Health.Read(ctx, e.ID)
+	if err == nil {
+		l.health = states[0].With(e.Switch)
+	}
+	return err
+}
+
+func (l *look) lookAgainAt(at time.Time) {
+	if l.next.IsZero() || at.Before(l.next) {
+		l.next = at
+	}
+}

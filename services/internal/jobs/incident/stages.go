@@ -1,0 +1,93 @@
+package incident
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+var noticeTypes = map[store.IncidentStage]string{
+	store.Failing: notice.EndpointFailing, store.Disabled: notice.EndpointDisabled, store.Healthy: notice.EndpointRecovered,
+}
+
+// announce moves on to the stage that the endpoint is in, with a notice for each that it has passed.
+func (l *look) announce(ctx context.Context) error {
+	for {
+		stage := nextStage(l.IncidentState, l.health, l.rules.DisableAfter, time.Now())
+		if stage == l.Stage {
+			return nil
+		}
+		cause := "delivered"
+		if l.Epoch != l.health.Epoch {
+			cause = "enabled"
+		}
+		if err := l.enter(ctx, stage, cause); err != nil {
+			return err
+		}
+	}
+}
+
+// nextStage is one step from the announced stage towards the endpoint's health.
+func nextStage(announced store.IncidentState, now redis.State, threshold profile.Threshold, at time.Time) store.IncidentStage {
+	switch {
+	case now.Disabled() && !now.DisabledReason.ByRules():
+		// A person knows of it, and it has not recovered.
+		return announced.Stage
+	case announced.Stage != store.Healthy && announced.Epoch != now.Epoch:
+		return store.Healthy
+	case announced.Stage == store.Healthy && now.Failing(threshold, at):
+		return store.Failing
+	case now.Disabled():
+		return store.Disabled
+	case announced.Stage == store.Failing && now.Failing(threshold, at):
+		return store.Failing
+	}
+	return store.Healthy
+}
+
+// enter takes the cause of a recovery.
+func (l *look) enter(ctx context.Context, stage store.IncidentStage, cause string) error {
+	data := notice.Endpoint{Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, ExternalID: l.endpoint.ExternalID}
+	if stage == store.Healthy {
+		data.Cause = cause
+	} else {
+		data.ConsecutiveFailures, data.FailingSince = l.health.Failures, l.health.FailingSince
+	}
+	if stage == store.Disabled {
+		data.DisabledReason = string(l.health.DisabledReason)
+	}
+	err := l.step(ctx, func(ctx context.Context) error {
+		return l.emit(ctx, notice.About(data, noticeTypes[stage], l.health.Epoch, l.Notices))
+	})
+	if err != nil {
+		return err
+	}
+	// An endpoint that fails again soon after it was healed goes on with its longer waits.
+	if heal := l.rules.SelfHeal; l.Stage == store.Healthy && (heal == nil || time.Since(l.ChangedAt) > heal.LongestWait) {
+		l.Probes = 0
+	}
+	l.Stage, l.Epoch, l.ChangedAt, l.Notices = stage, l.health.Epoch, time.Now().UTC(), l.Notices+1
+	l.MailOwed, l.MissedSince, l.NextProbeAt = stage != store.Healthy, time.Time{}, time.Time{}
+	return nil
+}
+
+// emit leaves out a notice that nobody subscribes to, which would only count as an unmatched event.
+func (l *look) emit(ctx context.Context, event *hookferryv1.Event) error {
+	if event == nil {
+		return nil
+	}
+	listeners, err := l.Store.Endpoints(ctx, notice.Tenant, store.Page{Limit: l.MaxEndpoints})
+	if err != nil || !slices.ContainsFunc(listeners.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	return l.Kafka.Write(ctx, l.Kafka.Prefix.EventRecord(event))
+}

@@ -1,0 +1,57 @@
+package incident
+
+import (
+	"context"
+	"log/slog"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
+
+func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "config.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(`profiles: {healing: {extends: localoy, self_heal: true}}`), 0o600))
+	file, err := config.Load(path)
+	require.NoError(t, err)
+	board, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, board.Close()) })
+	s := storetest.NewStalling(t)
+	addDisabled := func(tenant string, reason endpoint.DisabledReason) string {
+		e := &endpoint.Endpoint{
+			ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: "healing", Switch: endpoint.Switch{DisabledReason: reason, DisabledAt: time.Now()},
+		}
+		require.NoError(t, s.CreateEndpoint(t.Context(), e, math.MaxInt))
+		return e.ID
+	}
+
+	for range 2 * workers {
+		addDisabled("slow", endpoint.TooManyFailures)
+	}
+	s.StallSearches(t, math.MaxInt)
+	kafkatest.Start(t, func(ctx context.Context) error {
+		return Run(ctx, Config{Control: &control.Control{Store: s.Store, Health: board, Profiles: file.Profiles, Log: slog.New(slog.DiscardHandler)}})
+	})
+	s.AwaitStalled(t, 1)
+
+	other := addDisabled("other", endpoint.DisablingStatus)
+	require.Eventually(t, func() bool {
+		var stage string
+		err := s.DB.QueryRowContext(t.Context(), `SELECT state ->> 'stage' FROM incidents WHERE endpoint_id = $1`, other).Scan(&stage)
+		return err == nil && stage == "disabled"
+	}, 15*time.Second, 50*time.Millisecond)
+}

@@ -1,0 +1,126 @@
+// Package lease runs jobs that live in SQL. Each is leased to one worker at a time, so any process can carry it on.
+package lease
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	// heartbeatsPerLease lets several renewals fail before the lease runs out.
+	heartbeatsPerLease = 8
+	// busyPollInterval applies while jobs run, to get through many short ones.
+	busyPollInterval = 250 * time.Millisecond
+)
+
+// Runner runs the jobs of one kind.
+type Runner[Job any] struct {
+	// Duration is how long a job lies idle after its worker died or failed. It does not limit the work.
+	Duration     time.Duration
+	PollInterval time.Duration
+	// MaxRunning bounds the jobs of one process. Further ones wait their turn.
+	MaxRunning int
+	// StopGrace is how long jobs may go on after a stop.
+	StopGrace time.Duration
+
+	// Idle lists the ids of up to limit jobs that no worker holds.
+	Idle func(ctx context.Context, now time.Time, limit int) ([]string, error)
+	// Acquire and Renew return store.ErrNotFound if the job has ended or another worker has it.
+	Acquire func(ctx context.Context, id string, now time.Time, lease store.Lease) (Job, error)
+	Renew   func(ctx context.Context, id string, lease store.Lease) error
+	// Work's context ends when the job is no longer this worker's. A worker that cannot reach the
+	// database does not learn that, so Work must save the job, as worker, before each step that has effects.
+	Work func(ctx context.Context, job Job, worker string)
+
+	mu      sync.Mutex
+	running map[string]bool
+}
+
+// Run takes up jobs until ctx ends, and waits for them.
+func (r *Runner[Job]) Run(ctx context.Context) {
+	r.running = map[string]bool{}
+	working, stop := backoff.WithGrace(ctx, r.StopGrace)
+	defer stop()
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(r.pause()):
+		}
+		for _, id := range r.poll(ctx) {
+			if r.start(id) {
+				workers.Go(func() {
+					defer r.finish(id)
+					r.hold(working, id)
+				})
+			}
+		}
+	}
+}
+
+func (r *Runner[Job]) pause() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.running) > 0 {
+		return busyPollInterval
+	}
+	return r.PollInterval
+}
+
+func (r *Runner[Job]) poll(ctx context.Context) []string {
+	// A database that is down is reported by all that use it, and asked again at the next poll.
+	idle, _ := r.Idle(ctx, time.Now(), r.MaxRunning)
+	return idle
+}
+
+// start refuses a job that runs here already. On SQLite its own long write can hold up its heartbeat, so that it seems idle.
+func (r *Runner[Job]) start(id string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.running[id] || len(r.running) >= r.MaxRunning {
+		return false
+	}
+	r.running[id] = true
+	return true
+}
+
+func (r *Runner[Job]) finish(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.running, id)
+}
+
+// hold does one job under a lease that a heartbeat keeps alive.
+func (r *Runner[Job]) hold(ctx context.Context, id string) {
+	worker := rand.Text()
+	job, err := r.Acquire(ctx, id, time.Now(), r.leaseFor(worker))
+	if err != nil {
+		return
+	}
+	var heartbeat sync.WaitGroup
+	defer heartbeat.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	heartbeat.Go(func() {
+		backoff.Every(ctx, r.Duration/heartbeatsPerLease, func(ctx context.Context) {
+			ctx, cancel := context.WithTimeout(ctx, r.Duration/2)
+			defer cancel()
+			if errors.Is(r.Renew(ctx, id, r.leaseFor(worker)), store.ErrNotFound) {
+				stop()
+			}
+		})
+	})
+	r.Work(ctx, job, worker)
+}
+
+func (r *Runner[Job]) leaseFor(worker string) store.Lease {
+	return store.Lease{Worker: worker, Until: time.Now().Add(r.Duration)}
+}

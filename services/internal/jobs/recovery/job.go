@@ -1,0 +1,203 @@
+package recovery
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	largestBatch = 500
+	// batchesPerSecond keeps the pace even, and a cancellation prompt.
+	batchesPerSecond = 10
+	// flushBytes bounds the payloads that are in memory.
+	flushBytes = 4 << 20
+	// settling is how long a sender's outcome may take to reach the log topic.
+	settling = time.Second
+)
+
+var errNotOurs = errors.New("the job was cancelled, or has another worker")
+
+type job struct {
+	Config
+	*store.Recovery
+	worker string
+	// replaying is set while a batch may have records on their way to Kafka.
+	replaying bool
+}
+
+// run goes over the log until a pass that began after everything had settled finds nothing left.
+func (j *job) run(ctx context.Context) error {
+	if err := j.finishBatch(ctx); err != nil {
+		return err
+	}
+	if err := j.reachAhead(ctx); err != nil {
+		return err
+	}
+	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
+	for j.Status == store.JobRunning {
+		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
+		if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+			return err
+		}
+		if err := j.pass(ctx, pace); err != nil {
+			return err
+		}
+		if settled && j.Replayed == before && j.Status == store.JobRunning {
+			j.Status, j.Total = store.JobCompleted, j.Replayed
+		}
+	}
+	j.Batch, j.FinishedAt = nil, time.Now()
+	return j.save(ctx)
+}
+
+// reachAhead has a revival take in the deliveries of a producer whose clock is fast.
+func (j *job) reachAhead(ctx context.Context) error {
+	if !j.Revival || j.Replayed > 0 {
+		return nil
+	}
+	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+		return err
+	}
+	ahead := j.Missed()
+	ahead.Since, ahead.Until = j.Until, time.Time{}
+	newest, err := j.Store.NewestCreation(ctx, ahead)
+	if !newest.IsZero() {
+		j.Until = newest.Add(time.Millisecond)
+	}
+	return err
+}
+
+// pass replays, oldest first, what the log shows as missed.
+func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
+	left, err := j.Store.CountDeliveries(ctx, j.Missed(), math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	j.Total = j.Replayed + left
+	for after := ""; ; {
+		if err := pace.WaitN(ctx, pace.Burst()); err != nil {
+			return err
+		}
+		found, err := j.Store.OldestDeliveries(ctx, j.Missed(), after, pace.Burst())
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		after = found[len(found)-1]
+		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != store.JobRunning {
+			return err
+		}
+		if err := j.take(ctx, found); err != nil {
+			return err
+		}
+	}
+}
+
+func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
+	e, err := j.Store.Endpoint(ctx, j.Tenant, j.EndpointID)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
+	case err != nil:
+		return err
+	case e.Switch.Disabled():
+		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDisabled)
+	}
+	return nil
+}
+
+// take makes a batch of those that have their payload, saves it, and replays it.
+func (j *job) take(ctx context.Context, deliveryIDs []string) error {
+	complete, err := j.Store.DeliveriesByID(ctx, deliveryIDs)
+	if err != nil {
+		return err
+	}
+	j.Batch = nil
+	for _, d := range complete {
+		j.Batch = append(j.Batch, d.State.GetId())
+	}
+	j.Replayed += int64(len(j.Batch))
+	j.Total = max(j.Total, j.Replayed)
+	if err := j.save(ctx); err != nil {
+		return err
+	}
+	return j.replayAll(ctx, complete)
+}
+
+// finishBatch replays what the log does not show of an earlier worker's last batch.
+func (j *job) finishBatch(ctx context.Context) error {
+	if len(j.Batch) == 0 {
+		return nil
+	}
+	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+		return err
+	}
+	originals, err := j.Store.DeliveriesByID(ctx, j.Batch)
+	if err != nil {
+		return err
+	}
+	return j.replayAll(ctx, slices.DeleteFunc(originals, func(d *store.Delivery) bool { return d.State.GetReplayedBy() != "" }))
+}
+
+// replayAll takes deliveries newest first.
+func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error {
+	// A batch that is cut off would leave replays that the log does not know of, and the next job would make them again.
+	ctx, cancel := backoff.WithGrace(ctx, leaseTime/2)
+	defer cancel()
+	j.replaying = true
+	var replays []delivery.Replay
+	size := 0
+	for i, original := range slices.Backward(originals) {
+		payload, err := j.Store.Payload(ctx, original.EventRef)
+		if err != nil {
+			return err
+		}
+		event := &hookferryv1.Event{
+			Tenant: j.Tenant, Type: original.Event.GetType(), Id: original.Event.GetId(), OccurredAt: original.Event.GetOccurredAt(), Data: payload,
+		}
+		// The id depends only on the job and the original, so doing a batch twice logs it once.
+		id := ids.Delivery.Derive(j.CreatedAt(), 0, j.ID, original.State.GetId())
+		replays = append(replays, delivery.NewReplay(id, original.State, original.EventRef, event))
+		if size += len(payload); size >= flushBytes || i == 0 {
+			if err := j.flush(ctx, replays); err != nil {
+				return err
+			}
+			replays, size = nil, 0
+		}
+	}
+	j.replaying = false
+	return nil
+}
+
+func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
+	deliveries := j.Kafka.NewBatch(ctx)
+	for _, replay := range replays {
+		deliveries.Add(j.Kafka.Prefix.DeliveryRecord(replay.Delivery))
+	}
+	if err := deliveries.Wait(); err != nil {
+		return err
+	}
+	log := j.Kafka.NewBatch(ctx)
+	for _, replay := range replays {
+		log.Add(j.Kafka.Prefix.LogRecord(replay.Entry))
+	}
+	return log.Wait()
+}
+
+func (j *job) save(ctx context.Context) error {
+	err := j.Store.SaveRecovery(ctx, j.Recovery, j.worker)
+	if errors.Is(err, store.ErrNotFound) {
+		return errNotOurs
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+// Package recovery runs the jobs that replay what endpoints missed. A job lives in
+// SQL and is leased to one worker at a time, so any process can carry it on.
+package recovery
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/jobs/lease"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	lookInterval = 500 * time.Millisecond
+	// leaseTime is how long a job lies idle after its worker died.
+	leaseTime = 8 * time.Second
+	// concurrentJobs bounds one process's memory. Further jobs wait their turn.
+	concurrentJobs = 16
+	releaseTimeout = time.Second
+)
+
+// Config is what the worker needs.
+type Config struct {
+	Kafka *kafka.Writer
+	Store *store.Store
+	Log   *slog.Logger
+}
+
+// Run takes up jobs until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	config.runner().Run(ctx)
+	return nil
+}
+
+func (c Config) runner() *lease.Runner[*store.Recovery] {
+	return &lease.Runner[*store.Recovery]{
+		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Idle: c.Store.IdleRecoveries, Acquire: c.Store.LeaseRecovery, Renew: c.Store.RenewRecovery, Work: c.work,
+	}
+}
+
+func (c Config) work(ctx context.Context, state *store.Recovery, worker string) {
+	ctx = store.WithWorkload(ctx, store.Jobs, state.Tenant)
+	j := &job{Config: c, Recovery: state, worker: worker}
+	switch err := j.run(ctx); {
+	case err == nil:
+	case ctx.Err() == nil && !errors.Is(err, errNotOurs):
+		c.Log.Warn("a recovery was interrupted; it goes on shortly", "recovery", j.ID, "error", err)
+	case !j.replaying:
+		// Nothing is in flight, so the next worker, or the endpoint's next job, need not wait for the lease to run out.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+		defer cancel()
+		_ = c.Store.ReleaseRecovery(ctx, j.ID, worker)
+	}
+}
+
+// AwaitLog returns once SQL has all that the log topic had at the call. It calls waiting meanwhile, unless that is nil.
+func AwaitLog(ctx context.Context, writer *kafka.Writer, waiting func() error) error {
+	mark, err := writer.MarkLog(ctx)
+	if err != nil {
+		return err
+	}
+	for {
+		if projected, err := mark.Projected(ctx); err != nil || projected {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(lookInterval):
+		}
+		if waiting == nil {
+			continue
+		}
+		if err := waiting(); err != nil {
+			return err
+		}
+	}
+}

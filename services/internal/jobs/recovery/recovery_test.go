@@ -1,0 +1,95 @@
+package recovery_test
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"google.golang.org/protobuf/types/known/timestamppb"
+	"modernc.org/sqlite"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+// searchTime is longer than a lease.
+const searchTime = 10 * time.Second
+
+func init() {
+	sqlite.MustRegisterScalarFunction("pause", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+		time.Sleep(searchTime)
+		return true, nil
+	})
+}
+
+// site has a job for an endpoint that missed one delivery.
+type site struct {
+	*store.Store
+	path string
+	job  *store.Recovery
+}
+
+func newSite(t *testing.T) site {
+	t.Helper()
+	path, now := filepath.Join(t.TempDir(), "test.db"), time.Now()
+	s, err := store.OpenSQLite(path, false)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	require.NoError(t, s.Migrate(t.Context()))
+	e := &endpoint.Endpoint{ID: ids.Endpoint.New(now), Tenant: "acme"}
+	require.NoError(t, s.CreateEndpoint(t.Context(), e, 1))
+	require.NoError(t, s.Project(t.Context(), []*hookferryv1.LogEntry{{
+		EventRef:   ids.Ref.New(now),
+		Event:      &hookferryv1.Event{Tenant: e.Tenant, Type: "order.paid", Id: "missed", OccurredAt: timestamppb.New(now), Data: []byte("{}")},
+		Deliveries: []*hookferryv1.DeliveryState{{Id: ids.Delivery.New(now), EndpointId: e.ID, Status: delivery.Skipped}},
+	}}))
+	job := &store.Recovery{ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.JobRunning, Rate: 100}
+	require.NoError(t, s.CreateRecovery(t.Context(), job))
+	return site{s, path, job}
+}
+
+func (s site) exec(t *testing.T, statements string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", s.path)
+	require.NoError(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), statements)
+	require.NoError(t, err)
+}
+
+func TestARecoveryFinishesThoughEachSearchOutlastsItsLease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(30 * 365 * 24 * time.Hour) // Virtual time begins before the earliest that an id can have.
+		s, b := newSite(t), kafkatest.Fake(t)
+		s.exec(t, `ALTER TABLE streams RENAME TO quick; CREATE VIEW streams AS SELECT * FROM quick WHERE (SELECT pause())`)
+		for range 2 {
+			kafkatest.Start(t, func(ctx context.Context) error {
+				return recovery.Run(ctx, recovery.Config{Kafka: b.Writer, Store: s.Store, Log: b.Log})
+			})
+		}
+
+		// The test does the projector's part.
+		logged := b.Read(t, b.Prefix.Log(), 1)[0]
+		s.exec(t, `UPDATE deliveries SET replayed = 1`)
+		require.NoError(t, b.Admin().CommitAllOffsets(t.Context(), b.Prefix.Group(topics.Projector), kadm.OffsetsFromRecords(*logged)))
+
+		time.Sleep(10 * searchTime)
+		job, err := s.Recovery(t.Context(), s.job.Tenant, s.job.ID)
+		require.NoError(t, err)
+		assert.Equal(t, store.JobCompleted, job.Status)
+		assert.EqualValues(t, 1, job.Replayed)
+	})
+}

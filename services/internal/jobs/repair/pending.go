@@ -1,0 +1,63 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const pendingBatch = 200
+
+// readPending returns the next pending deliveries from before the job's start that wanted accepts. The log's
+// indexes begin with the tenant, so the bookmark is a tenant and the last id read, and is empty at the end.
+func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*store.Delivery) bool) ([]*store.Delivery, string, error) {
+	tenant, after, _ := strings.Cut(bookmark, " ")
+	for {
+		if after == "" {
+			var err error
+			if tenant, err = j.tenantAfter(ctx, tenant); err != nil || tenant == "" {
+				return nil, "", err
+			}
+		}
+		filter := store.DeliveryFilter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.CreatedAt()}
+		found, err := j.Store.OldestDeliveries(ctx, filter, after, pendingBatch)
+		if err != nil {
+			return nil, "", err
+		}
+		if len(found) > 0 {
+			batch, err := j.Store.DeliveriesByID(ctx, found)
+			batch = slices.DeleteFunc(batch, func(d *store.Delivery) bool { return d.State.GetStatus() != delivery.Pending || !wanted(d) })
+			slices.Reverse(batch)
+			return batch, tenant + " " + found[len(found)-1], err
+		}
+		after = ""
+	}
+}
+
+// tenantAfter is empty after the last.
+func (j *job) tenantAfter(ctx context.Context, tenant string) (string, error) {
+	if only := j.state.Tenant; only != "" {
+		if tenant == only {
+			return "", nil
+		}
+		return only, nil
+	}
+	next, err := j.Store.LoggedTenantAfter(ctx, tenant)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", nil
+	}
+	return next, err
+}
+
+// nextAttempt is the record that a pending delivery waits as. Its event has no data.
+func nextAttempt(d *store.Delivery) *hookferryv1.Delivery {
+	return &hookferryv1.Delivery{
+		Id: d.State.GetId(), EndpointId: d.State.GetEndpointId(), ReplayOf: d.State.GetReplayOf(),
+		EventRef: d.EventRef, Event: d.Event, Attempt: d.State.GetAttemptCount() + 1,
+	}
+}

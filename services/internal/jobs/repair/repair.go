@@ -1,0 +1,131 @@
+// Package repair runs the jobs that operators start after an incident. A job lives in
+// SQL and is leased to one worker at a time, so any process can carry it on.
+package repair
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/jobs/lease"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+const (
+	lookInterval = 500 * time.Millisecond
+	// leaseTime is how long a job lies idle after its worker died or failed.
+	leaseTime = 8 * time.Second
+	// concurrentJobs is high, because a job that waits for another takes a place, and a cancellation must start at once.
+	concurrentJobs = 1000
+)
+
+// Config is what the worker needs.
+type Config struct {
+	*control.Control
+	// Retention is how long the log is kept.
+	Retention time.Duration
+}
+
+// procedure is one kind of repair.
+type procedure interface {
+	// prepare is called by each worker that takes the job.
+	prepare(ctx context.Context) error
+	// count is how many things the repair will meet.
+	count(ctx context.Context) (int64, error)
+	// advance does the batch at the job's bookmark, and moves that and the counts on.
+	// It must be harmless to do a batch twice.
+	advance(ctx context.Context) (more bool, err error)
+}
+
+var procedures = map[store.RepairKind]func(*job) procedure{
+	store.RepairEnable:    func(j *job) procedure { return enabling{j} },
+	store.RepairCancel:    func(j *job) procedure { return cancelling{j} },
+	store.RepairRepublish: func(j *job) procedure { return republishing{j} },
+	store.RepairRebuild:   func(j *job) procedure { return &rebuilding{job: j} },
+	store.RepairRequeue:   func(j *job) procedure { return &requeuing{job: j} },
+}
+
+// Run takes up jobs until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	runner := &lease.Runner[*store.Repair]{
+		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Idle: config.idle, Acquire: config.Store.LeaseRepair, Renew: config.Store.RenewRepair, Work: config.work,
+	}
+	runner.Run(ctx)
+	return nil
+}
+
+func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs []string, err error) {
+	idle, err := c.Store.IdleRepairs(ctx, now)
+	for _, candidate := range idle {
+		// During an upgrade, a newer copy may know more kinds.
+		if procedures[candidate.Kind] != nil && len(repairIDs) < limit {
+			repairIDs = append(repairIDs, candidate.ID)
+		}
+	}
+	return repairIDs, err
+}
+
+type job struct {
+	Config
+	state  *store.Repair
+	worker string
+}
+
+func (c Config) work(ctx context.Context, state *store.Repair, worker string) {
+	// Each repair counts as a tenant, so that its queries do not use up the share of incidents and housekeeping.
+	ctx = store.WithWorkload(control.WithActor(ctx, store.Actor{ID: state.ID, Name: "repair"}), store.Jobs, state.ID)
+	j := &job{Config: c, state: state, worker: worker}
+	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
+		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)
+		_ = j.note(ctx, "trying again shortly: "+err.Error()) // The log has it.
+	}
+}
+
+func (j *job) run(ctx context.Context, p procedure) (err error) {
+	if err := j.awaitTurn(ctx); err != nil {
+		return err
+	}
+	if err := p.prepare(ctx); err != nil {
+		return err
+	}
+	if j.state.Total == store.Uncounted {
+		total, err := p.count(ctx)
+		if err != nil {
+			return err
+		}
+		j.state.Total = total
+	}
+	for more := !j.state.DryRun; more; {
+		j.state.Total = max(j.state.Total, j.state.Done+j.state.Skipped)
+		if err := j.note(ctx, ""); err != nil {
+			return err
+		}
+		if more, err = p.advance(ctx); err != nil {
+			return err
+		}
+	}
+	if !j.state.DryRun {
+		j.state.Total = j.state.Done + j.state.Skipped
+	}
+	j.state.Status, j.state.FinishedAt = store.JobCompleted, time.Now()
+	return j.note(ctx, "")
+}
+
+// note saves the job, with what it has to tell whoever follows it.
+func (j *job) note(ctx context.Context, text string) error {
+	j.state.Note = text
+	return j.Store.SaveRepair(ctx, j.state, j.worker)
+}
+
+// countAll adds up the batches that read gives, from the start.
+func countAll[T any](ctx context.Context, read func(ctx context.Context, bookmark string) ([]T, string, error)) (total int64, err error) {
+	for bookmark := ""; ; {
+		var batch []T
+		batch, bookmark, err = read(ctx, bookmark)
+		if total += int64(len(batch)); err != nil || bookmark == "" {
+			return total, err
+		}
+	}
+}

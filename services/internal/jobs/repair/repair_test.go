@@ -1,0 +1,110 @@
+package repair_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/jobs/repair"
+	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
+
+// site has a worker for repairs, and none of the services.
+type site struct {
+	*control.Control
+	broker *kafkatest.Broker
+}
+
+func newSite(t *testing.T) site {
+	t.Helper()
+	b := kafkatest.Fake(t)
+	return site{&control.Control{Kafka: b.Writer, Store: storetest.SQLite(t), Log: b.Log}, b}
+}
+
+func (s site) work(ctx context.Context) error {
+	return repair.Run(ctx, repair.Config{Control: s.Control, Retention: time.Hour})
+}
+
+func (s site) start(t *testing.T, request store.RepairRequest) string {
+	t.Helper()
+	job, err := s.StartRepair(t.Context(), request)
+	require.NoError(t, err)
+	return job.ID
+}
+
+// await waits for a job's status or note to contain text.
+func (s site) await(t *testing.T, id, text string) {
+	t.Helper()
+	require.Eventually(t, func() bool {
+		job, err := s.Repair(t.Context(), id)
+		return err == nil && strings.Contains(string(job.Status)+job.Note, text)
+	}, kafkatest.Patience, 10*time.Millisecond, text)
+}
+
+// replayAt is a delivery that was created at one time, of an event that arrived at another.
+func replayAt(created, arrived time.Time, tenant string) *hookferryv1.Delivery {
+	return &hookferryv1.Delivery{Id: ids.Delivery.New(created), EventRef: ids.Ref.New(arrived), Event: &hookferryv1.Event{Tenant: tenant}}
+}
+
+func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
+	s, ago := newSite(t), func(hours time.Duration) time.Time { return time.Now().Add(-hours * time.Hour) }
+	require.NoError(t, s.Kafka.Write(t.Context(), &kgo.Record{Topic: s.Kafka.Prefix.Log()}))
+	kafkatest.Start(t, s.work)
+	for _, tenant := range []string{"dry", "first", "second"} {
+		request := store.RepairRequest{Kind: store.RepairCancel, Since: ago(5), Until: ago(2), Tenant: tenant, DryRun: tenant == "dry"}
+		s.await(t, s.start(t, request), "waiting for the projector")
+	}
+	cancellations, err := s.Store.Cancellations(t.Context())
+	require.NoError(t, err)
+	assert.False(t, cancellations.Cover(replayAt(ago(3), ago(3), "dry")))
+	assert.True(t, cancellations.Cover(replayAt(ago(3), ago(3), "first")))
+	assert.True(t, cancellations.Cover(replayAt(ago(3), ago(3), "second")))
+
+	assert.False(t, cancellations.Cover(replayAt(ago(3), ago(6), "first")), "an older event that was replayed in the span")
+	assert.True(t, cancellations.Cover(replayAt(ago(1), ago(3), "first")), "a bad event that was replayed after the span")
+	assert.False(t, cancellations.Cover(replayAt(ago(0), ago(3), "first")), "a bad event that is replayed after the repair")
+}
+
+func TestARequeueWaitsForARebuild(t *testing.T) {
+	s := newSite(t)
+	requeue, rebuild := s.start(t, store.RepairRequest{Kind: store.RepairRequeue}), s.start(t, store.RepairRequest{Kind: store.RepairRebuild})
+	_, err := s.Store.LeaseRepair(t.Context(), rebuild, time.Now(), store.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
+	require.NoError(t, err)
+	kafkatest.Start(t, s.work)
+	s.await(t, requeue, "waiting for the repair "+rebuild)
+	_, err = s.CancelRepair(t.Context(), rebuild)
+	require.NoError(t, err)
+	s.await(t, requeue, "completed")
+}
+
+func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
+	s := newSite(t)
+	letter := topics.DeadLetter{Topic: s.Kafka.Prefix.Events(), Timestamp: time.Now().Add(-time.Minute), Value: []byte("{}")}
+	require.NoError(t, s.Store.AddDeadLetters(t.Context(), []topics.DeadLetter{letter}))
+	s.start(t, store.RepairRequest{Kind: store.RepairRepublish})
+
+	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Patience)
+	defer stop()
+	s.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+		stop()
+		return nil, nil, false
+	})
+	require.NoError(t, s.work(ctx))
+
+	s.broker.Read(t, letter.Topic, 1)
+	left, err := s.Store.DeadLetters(t.Context(), store.DeadLetterFilter{NotRepublished: true}, store.Page{Limit: 1})
+	require.NoError(t, err)
+	assert.Empty(t, left.Items)
+}

@@ -1,0 +1,76 @@
+package repair
+
+import (
+	"context"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+)
+
+// republishing offers dead letters again, unchanged. One that is still of no use becomes a new dead letter.
+type republishing struct{ *job }
+
+func (r republishing) prepare(context.Context) error { return nil }
+
+func (r republishing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+
+func (r republishing) read(ctx context.Context, bookmark string) ([]store.DeadLetter, string, error) {
+	filter := store.DeadLetterFilter{
+		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
+	}
+	page, err := r.Store.DeadLetters(ctx, filter, store.Page{Before: bookmark, Limit: 100})
+	return page.Items, page.Next, err
+}
+
+func (r republishing) advance(ctx context.Context) (bool, error) {
+	batch, next, err := r.read(ctx, r.state.Bookmark)
+	if err != nil {
+		return false, err
+	}
+	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
+	ctx, cancel := backoff.WithGrace(ctx, leaseTime/2)
+	defer cancel()
+	var published []string
+	records := r.Kafka.NewBatch(ctx)
+	for _, letter := range batch {
+		// A list has only the start of a large record.
+		if letter.Truncated {
+			if letter, err = r.Store.DeadLetter(ctx, letter.ID); err != nil {
+				return false, err
+			}
+		}
+		if record := r.recordOf(letter); record != nil {
+			records.Add(record)
+			published = append(published, letter.ID)
+		}
+	}
+	if err := records.Wait(); err != nil {
+		return false, err
+	}
+	if err := r.Store.MarkRepublished(ctx, published, time.Now()); err != nil {
+		return false, err
+	}
+	r.state.Done += int64(len(published))
+	r.state.Skipped += int64(len(batch) - len(published))
+	r.state.Bookmark = next
+	return next != "", nil
+}
+
+// recordOf is nil for a letter that is not whole, that its topic would refuse, or that has no topic to go back to.
+func (r republishing) recordOf(letter store.DeadLetter) *kgo.Record {
+	const batchFraming = 1 << 10
+	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
+	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {
+		// We may not write to others' topics.
+		record.Topic = r.Kafka.Prefix.Events()
+		record.Headers = append(record.Headers, kgo.RecordHeader{Key: topics.SourceTopicHeader, Value: []byte(letter.Topic)})
+	}
+	if letter.Truncated || letter.Topic == r.Kafka.Prefix.Dead() || topics.RecordBytes(record) > r.Kafka.MaxBatchBytes(record.Topic)-batchFraming {
+		return nil
+	}
+	return record
+}

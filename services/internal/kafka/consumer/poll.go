@@ -1,0 +1,166 @@
+package consumer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// A fetched record waits in its partition's queue, perhaps still compressed, and becomes a task when
+// the window has room. So what is in memory is bounded however far a fetch expands.
+
+// maxPackedRecords bounds the records that are left compressed between two polls. Each takes 200 bytes even so.
+const maxPackedRecords = 100_000
+
+func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
+	for ctx.Err() == nil {
+		l.fetch(ctx)
+		if tasks := l.takeTasks(); len(tasks) > 0 {
+			handle(tasks)
+		}
+	}
+}
+
+// fetch fills the queues, unless they have enough to go on with. It waits only if there is nothing to do.
+func (l *loop) fetch(ctx context.Context) {
+	waiting, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	var fetches kgo.Fetches
+	switch l.planFetch(interrupt) {
+	case skipFetch:
+		return
+	case takeFetched:
+		fetches = l.client.PollFetches(nil) //nolint:staticcheck // The client's way to poll without waiting.
+	case awaitFetch:
+		fetches = l.client.PollFetches(waiting)
+	}
+	l.enqueue(fetches)
+	l.client.AllowRebalance()
+	l.unpacker.Allow(maxPackedRecords)
+
+	fetches.EachError(func(topic string, partition int32, err error) {
+		if !errors.Is(err, context.Canceled) && !errors.Is(err, kafka.ErrPutOff) {
+			l.log.Warn("cannot fetch; trying again", "topic", topic, "partition", partition, "error", err)
+		}
+	})
+}
+
+type fetchPlan int
+
+const (
+	awaitFetch fetchPlan = iota
+	// takeFetched keeps a long queue from holding up the other partitions.
+	takeFetched
+	skipFetch
+)
+
+func (l *loop) planFetch(interrupt context.CancelFunc) fetchPlan {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pauseFull()
+	plan := awaitFetch
+	for _, p := range l.queued {
+		switch {
+		case !p.hasReady():
+		case !p.paused:
+			return skipFetch
+		default:
+			plan = takeFetched
+		}
+	}
+	l.interruptPoll = interrupt
+	return plan
+}
+
+func (p *partition) hasReady() bool { return len(p.queue) > 0 && !p.full && p.drained == nil }
+
+func (l *loop) enqueue(fetches kgo.Fetches) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.interruptPoll = nil
+	if l.stopping {
+		return
+	}
+	fetches.EachPartition(func(fetched kgo.FetchTopicPartition) {
+		if len(fetched.Records) == 0 {
+			return
+		}
+		p := l.partitionOf(fetched)
+		if len(p.queue) == 0 {
+			l.queued = append(l.queued, p)
+		}
+		p.queue = append(p.queue, fetched.Records...)
+		for _, record := range fetched.Records {
+			p.queueBytes += l.sizeOf(record)
+		}
+	})
+}
+
+// sizeOf is the size that the record has as a task.
+func (l *loop) sizeOf(record *kgo.Record) int {
+	if size, isPacked := l.unpacker.PackedBytes(record); isPacked {
+		return topics.RecordBytes(&kgo.Record{}) + size
+	}
+	return topics.RecordBytes(record)
+}
+
+// takeTasks returns the next tasks, with their content.
+func (l *loop) takeTasks() []*Task {
+	tasks := l.dequeue()
+	// Outside the lock, because decompressing takes time.
+	records := make([]*kgo.Record, len(tasks))
+	for i, task := range tasks {
+		p := task.partition
+		if p.packed == nil {
+			p.packed = l.unpacker.NewReader()
+		}
+		if records[i] = p.packed.Read(task.Record); i+1 == len(tasks) || tasks[i+1].partition != p {
+			p.packed.Rest()
+		}
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i, task := range tasks {
+		task.Record = records[i]
+		if task.watched = topics.IsWatched(task.Record); task.watched {
+			task.partition.watched = true
+			task.partition.changes++
+			l.reportSoon()
+		}
+	}
+	return tasks
+}
+
+// dequeue makes tasks of one poll's worth of records, leaving out those that need no work. Partitions take turns.
+func (l *loop) dequeue() []*Task {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var tasks []*Task
+	bytes, served := 0, 0
+	hasRoom := func() bool { return len(tasks) < l.PollRecords && bytes < l.PollBytes }
+	for ; served < len(l.queued) && hasRoom(); served++ {
+		for p := l.queued[served]; p.hasReady() && hasRoom(); {
+			if task := p.add(p.pop()); task != nil {
+				tasks, bytes = append(tasks, task), bytes+task.size
+				p.full = l.isOver(p, 100)
+			}
+		}
+	}
+	l.queued = slices.DeleteFunc(slices.Concat(l.queued[served:], l.queued[:served]), func(p *partition) bool { return len(p.queue) == 0 })
+	return tasks
+}
+
+func (p *partition) pop() *kgo.Record {
+	record := p.queue[0]
+	p.queue[0], p.queue = nil, p.queue[1:]
+	if p.queueBytes -= p.loop.sizeOf(record); len(p.queue) == 0 {
+		p.queue = nil
+	}
+	return record
+}

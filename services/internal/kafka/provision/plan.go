@@ -1,0 +1,65 @@
+// Package provision lists the topics, groups and ACLs that an installation needs, for whoever creates them.
+package provision
+
+import (
+	"maps"
+	"strconv"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// Plan is all that Kafka must have for a Hookferry that creates nothing.
+type Plan struct {
+	Topics []Topic `json:"topics"`
+	// Sources are others' topics, which must exist.
+	Sources []string `json:"sources"`
+	Groups  []string `json:"groups"`
+	ACLs    []ACL    `json:"acls"`
+}
+
+// Topic is one topic to create.
+type Topic struct {
+	Name              string            `json:"name"`
+	Partitions        int32             `json:"partitions"`
+	ReplicationFactor int               `json:"replication_factor"`
+	Config            map[string]string `json:"config"`
+}
+
+// ACL allows a principal some operations on a resource.
+type ACL struct {
+	Principal string `json:"principal"`
+	// ResourceType is topic or group.
+	ResourceType string `json:"resource_type"`
+	Name         string `json:"name"`
+	// PatternType is literal or prefixed.
+	PatternType string   `json:"pattern_type"`
+	Operations  []string `json:"operations"`
+}
+
+// NewPlan takes the cluster to have enough brokers for the layout's replicas.
+func NewPlan(layout topics.Layout, principal string) Plan {
+	plan := Plan{Sources: append([]string{}, layout.Sources...), Groups: layout.Prefix.AllGroups()}
+	allow := func(resourceType, name, patternType string, operations ...string) {
+		plan.ACLs = append(plan.ACLs, ACL{principal, resourceType, name, patternType, operations})
+	}
+	// Every topic is both written and read. DescribeConfigs is for the size limits, and for doctor.
+	own := []string{"Read", "Write", "Describe", "DescribeConfigs"}
+	replicas, inSync := layout.Replication(topics.SafeReplicas)
+	for _, topic := range layout.Topics() {
+		config := maps.Clone(topic.Settings)
+		config[topics.InSyncSetting] = strconv.Itoa(inSync)
+		plan.Topics = append(plan.Topics, Topic{topic.Name, layout.Partitions, replicas, config})
+		if !layout.Prefix.IsRetry(topic.Name) {
+			allow("topic", topic.Name, "literal", own...)
+		}
+	}
+	// A prefix, so that the retries of a profile that is removed are still seen and sent.
+	allow("topic", layout.Prefix.RetryStem(), "prefixed", own...)
+	for _, source := range layout.Sources {
+		allow("topic", source, "literal", "Read", "Describe")
+	}
+	for _, group := range plan.Groups {
+		allow("group", group, "literal", "Read", "Describe")
+	}
+	return plan
+}

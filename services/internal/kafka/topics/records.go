@@ -1,0 +1,123 @@
+package topics
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+)
+
+// ContentTypeHeader, set to ProtobufContentType, marks an event as protobuf.
+const (
+	ContentTypeHeader   = "content-type"
+	ProtobufContentType = "application/x-protobuf"
+)
+
+// EventRecord has no key, so that a busy tenant does not make a busy partition.
+func (p Prefix) EventRecord(e *hookferryv1.Event) *kgo.Record {
+	return &kgo.Record{
+		Topic:   p.Events(),
+		Value:   encode(e),
+		Headers: []kgo.RecordHeader{{Key: ContentTypeHeader, Value: []byte(ProtobufContentType)}},
+	}
+}
+
+// DeliveryRecord is keyed by endpoint, which gives each endpoint one sender.
+func (p Prefix) DeliveryRecord(d *hookferryv1.Delivery) *kgo.Record {
+	return &kgo.Record{Topic: p.Deliveries(), Key: []byte(d.GetEndpointId()), Value: encode(d)}
+}
+
+// RetryRecord puts d on the delay topic of its attempt.
+func (p Prefix) RetryRecord(d *hookferryv1.Delivery, delay time.Duration) *kgo.Record {
+	record := p.DeliveryRecord(d)
+	record.Topic = p.Retry(int(d.GetAttempt()), delay)
+	return record
+}
+
+// LogRecord is keyed by event, so that one projector writes all of an event's rows.
+func (p Prefix) LogRecord(entry *hookferryv1.LogEntry) *kgo.Record {
+	return &kgo.Record{Topic: p.Log(), Key: []byte(entry.GetEventRef()), Value: encode(entry)}
+}
+
+func encode(message proto.Message) []byte {
+	value, err := proto.Marshal(message)
+	if err != nil {
+		// Only invalid UTF-8 fails, and all text is checked where it comes in.
+		panic(fmt.Sprintf("encode %T: %v", message, err))
+	}
+	return value
+}
+
+// DecodeDelivery reads a record of the deliveries topic or of a delay topic.
+func DecodeDelivery(value []byte) (*hookferryv1.Delivery, error) {
+	d := &hookferryv1.Delivery{}
+	if err := proto.Unmarshal(value, d); err != nil {
+		return nil, fmt.Errorf("not a hookferry.v1.Delivery: %w", err)
+	}
+	if d.GetAttempt() < 1 {
+		return nil, errors.New("attempt: must be 1 or more")
+	}
+	return d, errors.Join(
+		checkEvent(d.GetEventRef(), d.GetEvent()),
+		checkID("id", ids.Delivery, d.GetId()),
+		checkID("endpoint_id", ids.Endpoint, d.GetEndpointId()),
+		checkLink("replay_of", d.GetReplayOf()),
+	)
+}
+
+// DecodeLogEntry reads a record of the log topic.
+func DecodeLogEntry(value []byte) (*hookferryv1.LogEntry, error) {
+	entry := &hookferryv1.LogEntry{}
+	if err := proto.Unmarshal(value, entry); err != nil {
+		return nil, fmt.Errorf("not a hookferry.v1.LogEntry: %w", err)
+	}
+	for _, state := range entry.GetDeliveries() {
+		if err := checkState(state); err != nil {
+			return nil, fmt.Errorf("deliveries.%w", err)
+		}
+	}
+	return entry, checkEvent(entry.GetEventRef(), entry.GetEvent())
+}
+
+// checkState refuses what a database would, because that would stall the projector.
+func checkState(state *hookferryv1.DeliveryState) error {
+	if uint32(state.GetStatus()) > math.MaxInt16 || uint32(state.GetReason()) > math.MaxInt16 {
+		return errors.New("status: it or the reason is out of range")
+	}
+	if took := state.GetAttempt().GetDurationMs(); took < 0 || took > math.MaxInt32 {
+		return errors.New("attempt.duration_ms: is out of range")
+	}
+	return cmp.Or(
+		checkID("id", ids.Delivery, state.GetId()), checkID("endpoint_id", ids.Endpoint, state.GetEndpointId()),
+		checkLink("replay_of", state.GetReplayOf()), checkLink("replayed_by", state.GetReplayedBy()),
+	)
+}
+
+func checkEvent(ref string, e *hookferryv1.Event) error {
+	if e.GetOccurredAt() != nil && !e.GetOccurredAt().IsValid() {
+		return errors.New("occurred_at: is out of range")
+	}
+	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e))
+}
+
+func checkLink(field, id string) error {
+	if id == "" {
+		return nil
+	}
+	return checkID(field, ids.Delivery, id)
+}
+
+func checkID(field string, kind ids.Kind, id string) error {
+	if !kind.Valid(id) {
+		return fmt.Errorf("%s: is not a Hookferry id", field)
+	}
+	return nil
+}

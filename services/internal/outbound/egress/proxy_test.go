@@ -1,0 +1,71 @@
+package egress_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+)
+
+// choosyProxy grants tunnels to port 80 while it is willing, and answers in the endpoint's place.
+func choosyProxy(willing *atomic.Bool, refusal int) peer {
+	return func(context.Context) (net.Conn, error) {
+		ours, theirs := net.Pipe()
+		go func() {
+			defer theirs.Close()
+			for reader := bufio.NewReader(theirs); ; {
+				request, err := http.ReadRequest(reader)
+				if err != nil {
+					return
+				}
+				status := http.StatusOK
+				if request.Method == http.MethodConnect && (!willing.Load() || request.URL.Port() != "80") {
+					status = refusal
+				}
+				_, _ = fmt.Fprintf(theirs, "HTTP/1.1 %d X\r\nContent-Length: 0\r\n\r\n", status)
+			}
+		}()
+		return ours, nil
+	}
+}
+
+func TestRefusalsThatAreAboutUsAreNeverTheEndpointsFault(t *testing.T) {
+	for refusal, ours := range map[int]bool{http.StatusProxyAuthRequired: true, http.StatusTooManyRequests: true, http.StatusMethodNotAllowed: false} {
+		var willing atomic.Bool
+		willing.Store(true)
+		network := resolving("11.0.0.1")
+		network.peers = map[string]peer{"tcp proxy.test:3128": choosyProxy(&willing, refusal)}
+		guard := egress.New(egress.Config{Resolver: network, Dial: network.dial, Proxy: &url.URL{Scheme: "http", Host: "proxy.test:3128"}})
+		require.NoError(t, get(t.Context(), guard, "http://shop.test"))
+
+		err := get(t.Context(), guard, "http://shop.test:25")
+		require.Error(t, err)
+		require.Equal(t, ours, errors.Is(err, egress.ErrProxyRefused), "after a %d", refusal)
+	}
+}
+
+func TestAForbiddenTunnelIsTheEndpointsFaultOnlyIfOthersAreGranted(t *testing.T) {
+	var willing atomic.Bool
+	willing.Store(true)
+	network := resolving("11.0.0.1")
+	network.peers = map[string]peer{"tcp proxy.test:3128": choosyProxy(&willing, http.StatusForbidden)}
+	guard := egress.New(egress.Config{Resolver: network, Dial: network.dial, Proxy: &url.URL{Scheme: "http", Host: "proxy.test:3128"}})
+	require.ErrorIs(t, get(t.Context(), guard, "http://shop.test:25"), egress.ErrProxy, "none has been granted yet")
+
+	require.NoError(t, get(t.Context(), guard, "http://shop.test"))
+	err := get(t.Context(), guard, "http://shop.test:25")
+	require.ErrorContains(t, err, "does not allow")
+	require.NotErrorIs(t, err, egress.ErrProxy)
+
+	willing.Store(false)
+	require.ErrorIs(t, get(t.Context(), guard, "http://shop.test:25"), egress.ErrProxy)
+}

@@ -1,0 +1,70 @@
+package mail_test
+
+import (
+	"context"
+	"net"
+	"net/textproto"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/outbound/mail"
+)
+
+var facts = mail.Facts{To: "ops@example.com", Host: "example.com"}
+
+// officeFor mails through a server that has one conversation.
+func officeFor(t *testing.T, converse func(*textproto.Conn)) *mail.Office {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			defer conn.Close()
+			converse(textproto.NewConn(conn))
+		}
+	}()
+	office, err := mail.Open("smtp://"+listener.Addr().String(), "webhooks@example.com")
+	require.NoError(t, err)
+	return office
+}
+
+// hangUpAfter answers a mail with verdict, and does not wait for QUIT.
+func hangUpAfter(verdict string) func(*textproto.Conn) {
+	return func(conn *textproto.Conn) {
+		_ = conn.PrintfLine("220 ready")
+		for line, err := conn.ReadLine(); err == nil && !strings.HasPrefix(line, "DATA"); line, err = conn.ReadLine() {
+			_ = conn.PrintfLine("250 ok")
+		}
+		_ = conn.PrintfLine("354 go on")
+		_, _ = conn.ReadDotBytes()
+		_ = conn.PrintfLine("%s", verdict)
+	}
+}
+
+func TestOnlyTheAnswerToTheMailCounts(t *testing.T) {
+	require.NoError(t, officeFor(t, hangUpAfter("250 queued")).Send(t.Context(), facts))
+
+	for verdict, forGood := range map[string]bool{"451 later": false, "554 never": true} {
+		err := officeFor(t, hangUpAfter(verdict)).Send(t.Context(), facts)
+		require.ErrorContains(t, err, verdict[:3])
+		assert.Equal(t, forGood, mail.IsRefusal(err), verdict)
+	}
+}
+
+func TestASilentServerDoesNotHoldUpAStop(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	office := officeFor(t, func(conn *textproto.Conn) {
+		_ = conn.PrintfLine("220 ready")
+		_, _ = conn.ReadLine()
+		stop()
+		<-t.Context().Done()
+	})
+	began := time.Now()
+	require.Error(t, office.Send(ctx, facts))
+	assert.Less(t, time.Since(began), mail.Patience/2)
+}

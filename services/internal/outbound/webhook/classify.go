@@ -1,0 +1,59 @@
+package webhook
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+	"syscall"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+)
+
+// classify names the kind of a failure that left the request without a status.
+func classify(err error) hookferryv1.AttemptError {
+	switch {
+	case errors.Is(err, egress.ErrRefused), errors.Is(err, egress.ErrPlainHTTP):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
+	case wraps[*net.DNSError](err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_DNS
+	case isTimeout(err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION_REFUSED
+	case isExpired(err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_EXPIRED
+	case wraps[x509.HostnameError](err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_NAME
+	case wraps[*tls.CertificateVerificationError](err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED
+	case errors.Is(err, egress.ErrHandshake), isAlert(err):
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_TLS
+	default:
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION
+	}
+}
+
+func isTimeout(err error) bool {
+	netErr, ok := errors.AsType[net.Error](err)
+	return ok && netErr.Timeout() || errors.Is(err, errTimedOut)
+}
+
+func isExpired(err error) bool {
+	invalid, ok := errors.AsType[x509.CertificateInvalidError](err)
+	return ok && invalid.Reason == x509.Expired
+}
+
+// isAlert finds a TLS 1.3 server's refusal, such as for want of a client
+// certificate, which comes after our side of the handshake is done. The
+// alert's type is private, but crypto/tls gives it an operation of its own.
+func isAlert(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "remote error"
+}
+
+func wraps[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

@@ -1,0 +1,154 @@
+// Package webhook makes one attempt: it builds and signs the request, sends
+// it, and records what happened with credentials masked. Whether and when to
+// try again is its caller's business.
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+)
+
+const (
+	defaultKeptBytes = 8 << 10
+	// bodyTimeout bounds the reading of a response's body. The status has
+	// settled the outcome by then, and the endpoint's next delivery is waiting.
+	bodyTimeout = 750 * time.Millisecond
+)
+
+var errTimedOut = errors.New("the attempt timed out")
+
+// Config configures a Client.
+type Config struct {
+	// Transport is required. Outside tests it is the egress guard's. Pass it
+	// unwrapped, or a resend cannot insist on a new connection.
+	Transport http.RoundTripper
+	// CheckRoute, if set, is asked after an attempt without an answer. An error says that our own way out is at fault.
+	CheckRoute func(context.Context) error
+	UserAgent  string
+	// MaxBodyBytes and MaxHeaderBytes limit what is kept of a response. Zero means 8 KiB.
+	MaxBodyBytes, MaxHeaderBytes int
+}
+
+// Client sends webhooks. It is safe for concurrent use.
+type Client struct {
+	config   Config
+	unpooled http.RoundTripper
+	names    headerNameCache
+}
+
+// NewClient returns a client that sends through config.Transport.
+func NewClient(config Config) *Client {
+	config.UserAgent = cmp.Or(config.UserAgent, "Hookferry")
+	config.MaxBodyBytes = cmp.Or(config.MaxBodyBytes, defaultKeptBytes)
+	config.MaxHeaderBytes = cmp.Or(config.MaxHeaderBytes, defaultKeptBytes)
+	return &Client{config: config, unpooled: withoutPool(config.Transport)}
+}
+
+// Request is an attempt to make.
+type Request struct {
+	Delivery *hookferryv1.Delivery
+	Target   *Target
+	Profile  *profile.Profile
+	// Test marks the envelope as a test.
+	Test bool
+}
+
+// Result is an attempt that was made.
+type Result struct {
+	Attempt *hookferryv1.Attempt
+	Verdict profile.Verdict
+	// Hold is how long the receiver asked to be left alone, if the profile honours that.
+	Hold    time.Duration
+	EndedAt time.Time
+}
+
+// Send makes one attempt. Whatever the receiver or the network does is in the
+// Result. An error is our own failure, which must not count as an attempt: ctx
+// ended before a status came, this machine is out of sockets, or the error
+// wraps [egress.ErrProxy] or [egress.ErrResolver].
+func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
+	startedAt := time.Now()
+	message, err := c.compose(r, startedAt)
+	if err != nil {
+		return Result{}, err
+	}
+
+	ctx, route := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
+	defer route.End()
+
+	// One timer bounds the wait for the status, and then the reading of the body.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(r.Profile.Timeout, func() { cancel(errTimedOut) })
+	defer timer.Stop()
+
+	var result Result
+	if response, err := c.post(ctx, route, r.Target, message); err == nil {
+		timer.Reset(bodyTimeout)
+		result = c.answered(r, response)
+		_ = response.Body.Close()
+	} else if result, err = c.unanswered(ctx, route, r, err); err != nil {
+		return Result{}, err
+	}
+
+	result.EndedAt = time.Now()
+	result.Attempt.Number = r.Delivery.GetAttempt()
+	result.Attempt.StartedAt = timestamppb.New(startedAt)
+	result.Attempt.DurationMs = result.EndedAt.Sub(startedAt).Milliseconds()
+	result.Attempt.Request = message.record(r.Target)
+	return result, nil
+}
+
+func (c *Client) answered(r Request, response *http.Response) Result {
+	result := Result{
+		Attempt: &hookferryv1.Attempt{Response: c.recordResponse(r.Target, response)},
+		Verdict: r.Profile.Judge(response.StatusCode),
+	}
+	if result.Verdict != profile.Delivered {
+		result.Attempt.ErrorKind, result.Attempt.Error = explainStatus(r.Target, response)
+		result.Hold = r.Profile.HoldFor(response.StatusCode, response.Header.Get("Retry-After"), time.Now())
+	}
+	return result
+}
+
+// unanswered judges an attempt that got no status, unless the failure is our own.
+func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Request, err error) (Result, error) {
+	switch {
+	case egress.IsExhaustion(err):
+		return Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
+	case errors.Is(err, egress.ErrProxy):
+		return Result{}, err
+	case errors.Is(context.Cause(ctx), errTimedOut):
+		err = errTimedOut
+	case ctx.Err() != nil:
+		return Result{}, fmt.Errorf("attempt interrupted: %w", ctx.Err())
+	}
+	kind := classify(err)
+	result := Result{
+		Attempt: &hookferryv1.Attempt{ErrorKind: kind, Error: explainFailure(r, kind, err)},
+		Verdict: profile.Retry,
+	}
+	if kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
+		result.Verdict = profile.Fail
+		return result, nil
+	}
+	return result, c.checkRoute(context.WithoutCancel(ctx), route)
+}
+
+// checkRoute looks for a fault of ours that the request's own error cannot show.
+func (c *Client) checkRoute(ctx context.Context, route *egress.Request) error {
+	if err := route.Fault(); err != nil || c.config.CheckRoute == nil {
+		return err
+	}
+	return c.config.CheckRoute(ctx)
+}

@@ -1,0 +1,66 @@
+package webhook
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+// SampleData is the data of a test event. It says that it is a test because
+// the raw envelope has no other place for that.
+const SampleData = `{"test":true,"message":"This is a test event."}`
+
+// body is a request's body. The envelope is spliced around the event's data,
+// which no JSON encoder would leave byte for byte.
+type body struct {
+	whole []byte
+	// prefix and suffix are the parts of whole before and after the data.
+	prefix, suffix []byte
+}
+
+func newBody(r Request) body {
+	data := r.Delivery.GetEvent().GetData()
+	if r.Profile.Envelope == profile.EnvelopeRaw {
+		return body{whole: data}
+	}
+	var scratch [512]byte
+	prefix := append(appendEnvelopeFields(append(scratch[:0], '{'), r), `"data":`...)
+	suffix := `}`
+	if r.Test {
+		suffix = `,"test":true}`
+	}
+	// The data is copied so that net/http can send headers and body in one write.
+	whole := make([]byte, 0, len(prefix)+len(data)+len(suffix))
+	whole = append(append(append(whole, prefix...), data...), suffix...)
+	return body{whole: whole, prefix: whole[:len(prefix):len(prefix)], suffix: whole[len(prefix)+len(data):]}
+}
+
+func appendEnvelopeFields(b []byte, r Request) []byte {
+	event := r.Delivery.GetEvent()
+	occurredAt := event.GetOccurredAt().AsTime().Format(time.RFC3339Nano)
+	switch r.Profile.Envelope {
+	case profile.EnvelopeLocaloy:
+		b = appendField(b, `"id":`, event.GetId())
+		b = appendField(b, `"type":`, event.GetType())
+		b = appendField(b, `"occurredAt":`, occurredAt)
+	case profile.EnvelopeNexor:
+		b = appendField(b, `"event_type":`, event.GetType())
+		b = appendField(b, `"event_id":`, event.GetId())
+		b = appendField(b, `"webhook_id":`, r.Delivery.GetEndpointId())
+		b = appendField(b, `"delivery_id":`, r.Delivery.GetId())
+		b = appendField(b, `"timestamp":`, occurredAt)
+		b = appendField(b, `"client_id":`, event.GetTenant())
+	case profile.EnvelopeStandard:
+		b = appendField(b, `"type":`, event.GetType())
+		b = appendField(b, `"timestamp":`, occurredAt)
+	case profile.EnvelopeRaw: // It has no fields.
+	}
+	return b
+}
+
+// appendField takes printable ASCII, which Go and JSON quote alike. Ids, types
+// and tenants are held to less than that when an event comes in.
+func appendField(b []byte, key, value string) []byte {
+	return append(strconv.AppendQuote(append(b, key...), value), ',')
+}

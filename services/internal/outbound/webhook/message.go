@@ -1,0 +1,111 @@
+package webhook
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+)
+
+// maxOwnHeaders is how many headers compose sets besides the endpoint's.
+const maxOwnHeaders = 9
+
+const userAgent = "User-Agent"
+
+// message is the signed request of one attempt.
+type message struct {
+	headers []header
+	body    body
+}
+
+type header struct {
+	name, value  string
+	confidential bool
+}
+
+func (c *Client) compose(r Request, now time.Time) (message, error) {
+	m := message{headers: make([]header, 0, maxOwnHeaders+len(r.Target.headers)), body: newBody(r)}
+	names := c.names.forPrefix(r.Profile.HeaderPrefix)
+	m.add("Content-Type", "application/json")
+	m.add(names.eventID, r.Delivery.GetEvent().GetId())
+	m.add(names.eventType, r.Delivery.GetEvent().GetType())
+	m.add(names.deliveryID, r.Delivery.GetId())
+	m.add(names.deliveryAttempt, strconv.Itoa(int(r.Delivery.GetAttempt())))
+	if err := m.sign(r, names, now); err != nil {
+		return message{}, fmt.Errorf("sign the request: %w", err)
+	}
+	// The profile may have taken a name since the endpoint's headers were checked.
+	own := m.headers
+	for _, custom := range r.Target.headers {
+		if !hasHeader(own, custom.name) {
+			m.headers = append(m.headers, custom)
+		}
+	}
+	if !hasHeader(m.headers, userAgent) {
+		m.add(userAgent, c.config.UserAgent)
+	}
+	return m, nil
+}
+
+func (m *message) add(name, value string) {
+	m.headers = append(m.headers, header{name: name, value: value})
+}
+
+// record returns the message as the log keeps it.
+func (m *message) record(target *Target) *hookferryv1.AttemptRequest {
+	return &hookferryv1.AttemptRequest{
+		Url:        target.maskedURL,
+		Headers:    recordHeaders(m.headers),
+		BodyPrefix: m.body.prefix,
+		BodySuffix: m.body.suffix,
+	}
+}
+
+func recordHeaders(headers []header) []*hookferryv1.Header {
+	// One allocation holds them all.
+	block := make([]hookferryv1.Header, len(headers))
+	records := make([]*hookferryv1.Header, len(headers))
+	for i, h := range headers {
+		block[i].Name, block[i].Value = h.name, h.value
+		if h.confidential {
+			block[i].Value = credentials.Mask
+		}
+		records[i] = &block[i]
+	}
+	return records
+}
+
+func hasHeader(headers []header, name string) bool {
+	return slices.ContainsFunc(headers, func(h header) bool { return len(h.name) == len(name) && strings.EqualFold(h.name, name) })
+}
+
+// headerNames are the names that start with a profile's header prefix.
+type headerNames struct {
+	eventID, eventType, deliveryID, deliveryAttempt, signature string
+}
+
+// headerNameCache has an entry for each prefix in the operator's profiles.
+type headerNameCache struct{ byPrefix sync.Map }
+
+func (c *headerNameCache) forPrefix(prefix string) *headerNames {
+	cached, _ := c.byPrefix.Load(prefix)
+	if names, ok := cached.(*headerNames); ok {
+		return names
+	}
+	canonical := http.CanonicalHeaderKey(prefix)
+	names := &headerNames{
+		eventID:         canonical + "-Event-Id",
+		eventType:       canonical + "-Event-Type",
+		deliveryID:      canonical + "-Delivery-Id",
+		deliveryAttempt: canonical + "-Delivery-Attempt",
+		signature:       canonical + "-Signature",
+	}
+	c.byPrefix.Store(prefix, names)
+	return names
+}

@@ -1,0 +1,144 @@
+package webhook_test
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+)
+
+const (
+	data    = `{"z":1,"a":30004517,"n":731958204417265093,"f":1.50,"h":"<b>&"}`
+	shopURL = "http://shop.test/in"
+)
+
+var secret = credentials.NewSecret()
+
+type resolverFunc func(ctx context.Context) ([]netip.Addr, error)
+
+func (f resolverFunc) LookupNetIP(ctx context.Context, _, _ string) ([]netip.Addr, error) {
+	return f(ctx)
+}
+
+// network is the real guard on a fake resolver and dialer: whatever a URL says,
+// every connection goes to the test's own peer.
+type network struct {
+	config egress.Config
+	dials  atomic.Int32
+}
+
+func dialling(peer func() (net.Conn, error)) *network {
+	n := new(network)
+	n.config = egress.Config{
+		AllowNetworks: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("::1/128")},
+		Resolver: resolverFunc(func(context.Context) ([]netip.Addr, error) {
+			return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
+		}),
+		Dial: func(context.Context, string, string) (net.Conn, error) {
+			n.dials.Add(1)
+			return peer()
+		},
+	}
+	return n
+}
+
+func reaching(t *testing.T, server *httptest.Server) *network {
+	t.Cleanup(server.Close)
+	return dialling(func() (net.Conn, error) { return net.Dial("tcp", server.Listener.Addr().String()) })
+}
+
+func serving(t *testing.T, handler http.HandlerFunc) *network {
+	return reaching(t, httptest.NewServer(handler))
+}
+
+// scripted runs script on each connection. It is in memory, so it suits virtual time.
+func scripted(script func(net.Conn)) *network {
+	return dialling(func() (net.Conn, error) {
+		ours, theirs := net.Pipe()
+		go func() {
+			defer theirs.Close()
+			script(theirs)
+		}()
+		return ours, nil
+	})
+}
+
+// exchange reads one request and writes raw in answer.
+func exchange(conn net.Conn, raw string) {
+	if request, err := http.ReadRequest(bufio.NewReader(conn)); err == nil {
+		_, _ = io.Copy(io.Discard, request.Body)
+		_, _ = io.WriteString(conn, raw)
+	}
+}
+
+func answering(raw string) *network {
+	return scripted(func(conn net.Conn) { exchange(conn, raw) })
+}
+
+// hang waits until the sender gives up.
+func hang(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) }
+
+func (n *network) client(t *testing.T) *webhook.Client {
+	transport := egress.New(n.config).Transport()
+	t.Cleanup(transport.CloseIdleConnections)
+	return webhook.NewClient(webhook.Config{Transport: transport, UserAgent: "Hookferry/1.2.3"})
+}
+
+func (n *network) send(t *testing.T, r webhook.Request) webhook.Result {
+	t.Helper()
+	return send(t, n.client(t), r)
+}
+
+func send(t *testing.T, client *webhook.Client, r webhook.Request) webhook.Result {
+	t.Helper()
+	result, err := client.Send(t.Context(), r)
+	require.NoError(t, err)
+	_, err = proto.Marshal(result.Attempt)
+	require.NoError(t, err, "every attempt must be fit for the log")
+	return result
+}
+
+func request(t *testing.T, profileName, url string) webhook.Request {
+	t.Helper()
+	return requestTo(t, profileName, credentials.Destination{URL: url, Secret: secret})
+}
+
+func requestTo(t *testing.T, profileName string, d credentials.Destination) webhook.Request {
+	t.Helper()
+	var err error
+	d.URL, err = credentials.CleanURL(d.URL)
+	require.NoError(t, err)
+	target, err := webhook.NewTarget(d)
+	require.NoError(t, err)
+	return webhook.Request{Target: target, Profile: profile.Builtin().Resolve(profileName), Delivery: &hookferryv1.Delivery{
+		Id: "dlv_1", EndpointId: "ep_1", Attempt: 3,
+		Event: &hookferryv1.Event{
+			Tenant: "acme", Type: "order.paid", Id: "ord-1", Data: []byte(data),
+			OccurredAt: timestamppb.New(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)),
+		},
+	}}
+}
+
+func headerMap(headers []*hookferryv1.Header) map[string]string {
+	byName := map[string]string{}
+	for _, h := range headers {
+		byName[h.GetName()] = h.GetValue()
+	}
+	return byName
+}

@@ -1,0 +1,103 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+)
+
+// maxRewinds bounds net/http's own resends. The request itself may be what makes
+// the receiver hang up, and would otherwise be sent on every idle connection.
+const maxRewinds = 1
+
+var errKeptHangingUp = errors.New("the receiver kept hanging up")
+
+// post sends m, and sends it once more on a new connection if the receiver
+// closed a kept-alive one just as it was reused. net/http resends too, but
+// neither over HTTP/2 nor when the close interrupts the writing of a long body.
+//
+// It calls the transport directly, so no redirect is followed or even parsed.
+func (c *Client) post(ctx context.Context, route *egress.Request, target *Target, m message) (*http.Response, error) {
+	watch := &connectionWatch{route: route}
+	ctx = watch.attach(ctx)
+	response, err := c.config.Transport.RoundTrip(m.httpRequest(ctx, target))
+	if err == nil || !watch.wasStale(err) {
+		return response, err
+	}
+	return c.unpooled.RoundTrip(m.httpRequest(ctx, target))
+}
+
+// withoutPool returns a transport that dials as pooled does, for every request.
+func withoutPool(pooled http.RoundTripper) http.RoundTripper {
+	transport, ok := pooled.(*http.Transport)
+	if !ok {
+		return pooled
+	}
+	transport = transport.Clone()
+	transport.DisableKeepAlives = true
+	return transport
+}
+
+func (m *message) httpRequest(ctx context.Context, target *Target) *http.Request {
+	whole, rewinds := m.body.whole, 0
+	request := http.Request{
+		Method:        http.MethodPost,
+		URL:           target.url,
+		Header:        m.httpHeader(),
+		ContentLength: int64(len(whole)),
+		Body:          io.NopCloser(bytes.NewReader(whole)),
+		GetBody: func() (io.ReadCloser, error) {
+			if rewinds++; rewinds > maxRewinds {
+				return nil, errKeptHangingUp
+			}
+			return io.NopCloser(bytes.NewReader(whole)), nil
+		},
+	}
+	return request.WithContext(ctx)
+}
+
+func (m *message) httpHeader() http.Header {
+	fields := make(http.Header, len(m.headers)+1)
+	// This key lets net/http resend a POST. Having no value, it is not sent.
+	fields["Idempotency-Key"] = nil
+	values := make([]string, len(m.headers))
+	for i, h := range m.headers {
+		values[i] = h.value
+		fields[h.name] = values[i : i+1 : i+1]
+	}
+	return fields
+}
+
+// connectionWatch follows one request's use of its connection.
+type connectionWatch struct {
+	route            *egress.Request
+	trace            httptrace.ClientTrace
+	reused, answered atomic.Bool
+}
+
+func (w *connectionWatch) attach(ctx context.Context) context.Context {
+	w.trace.GetConn = func(string) { w.route.Seek() }
+	w.trace.GotConn = func(info httptrace.GotConnInfo) {
+		w.reused.Store(info.Reused)
+		w.route.Use(info.Conn)
+	}
+	w.trace.GotFirstResponseByte = func() { w.answered.Store(true) }
+	return httptrace.WithClientTrace(ctx, &w.trace)
+}
+
+func (w *connectionWatch) wasStale(err error) bool {
+	return !w.answered.Load() && (w.reused.Load() && isHangUp(err) || w.route.Evicted())
+}
+
+func isHangUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, net.ErrClosed) ||
+		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) || errors.Is(err, errKeptHangingUp)
+}

@@ -1,0 +1,242 @@
+package webhook_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http/httptrace"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress/dnstest"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+)
+
+// dnsWorld is Go's own resolver on a fake dialer, with a DNS server and a receiver in memory.
+type dnsWorld struct {
+	dnstest.Resolver
+	// dialError, if not 0, is the errno of dialling the DNS server.
+	dialError atomic.Uintptr
+	network   *network
+	client    *webhook.Client
+}
+
+func withDNS(t *testing.T, test func(*testing.T, *dnsWorld)) {
+	t.Helper()
+	// Go reads resolv.conf into globals, which must not be made in a bubble.
+	offline := net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.ErrUnsupported }}
+	_, _ = offline.LookupHost(t.Context(), "shop.test")
+
+	synctest.Test(t, func(t *testing.T) {
+		w, network := new(dnsWorld), answering(status(200, "Connection: close\r\n"))
+		receiver := network.config.Dial
+		network.config.Resolver, network.config.DNSServer = nil, netip.MustParseAddrPort("127.0.0.1:53")
+		network.config.Dial = func(ctx context.Context, protocol, address string) (net.Conn, error) {
+			switch errno := syscall.Errno(w.dialError.Load()); {
+			case address != "127.0.0.1:53":
+				return receiver(ctx, protocol, address)
+			case errno != 0:
+				return nil, &net.OpError{Op: "dial", Err: errno}
+			}
+			return w.Pipe(), ctx.Err()
+		}
+		w.network, w.client = network, network.client(t)
+		test(t, w)
+		time.Sleep(time.Minute) // Lookups and probes outlive their requests.
+	})
+}
+
+func within(timeout time.Duration, r webhook.Request) webhook.Request {
+	rules := *r.Profile
+	rules.Timeout, r.Profile = timeout, &rules
+	return r
+}
+
+func TestOurResolverBeingDownIsNoAttempt(t *testing.T) {
+	for _, errno := range []syscall.Errno{0, syscall.ECONNREFUSED, syscall.ENETUNREACH} {
+		// The lookup is cut short by the first two, and gives up by itself within the last.
+		for _, timeout := range []time.Duration{300 * time.Millisecond, 5 * time.Second, 10 * time.Minute} {
+			withDNS(t, func(t *testing.T, w *dnsWorld) {
+				r := within(timeout, request(t, "localoy", shopURL))
+				require.Equal(t, profile.Delivered, send(t, w.client, r).Verdict)
+				send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))) // A probe has just succeeded.
+
+				w.Silent.Store(true)
+				w.dialError.Store(uintptr(errno))
+				_, err := w.client.Send(t.Context(), r)
+				require.ErrorIs(t, err, egress.ErrResolver, "%v, timeout %v", errno, timeout)
+
+				w.Silent.Store(false)
+				w.dialError.Store(0)
+				time.Sleep(2 * time.Second) // Or it would share the lookup that was lost.
+				require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://servfail.test")).Verdict)
+				require.Equal(t, profile.Delivered, send(t, w.client, r).Verdict)
+			})
+		}
+	}
+}
+
+func TestResolverThatIsBackBeforeTheTimeoutStillLostTheQuery(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.Silent.Store(true)
+		time.AfterFunc(3500*time.Millisecond, func() { w.Silent.Store(false) })
+		_, err := w.client.Send(t.Context(), within(4*time.Second, request(t, "localoy", "http://silent.test")))
+		require.ErrorIs(t, err, egress.ErrResolver)
+	})
+}
+
+func TestLookupThatJoinsOneLostInAnOutageIsNoAttempt(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.Silent.Store(true)
+		var first sync.WaitGroup
+		first.Go(func() { _, _ = w.client.Send(t.Context(), request(t, "localoy", shopURL)) })
+		time.Sleep(3500 * time.Millisecond)
+		w.Silent.Store(false)
+		_, err := w.client.Send(t.Context(), within(300*time.Millisecond, request(t, "localoy", shopURL)))
+		require.ErrorIs(t, err, egress.ErrResolver)
+		first.Wait()
+	})
+}
+
+func TestPartnersNameServersAreThePartnersFault(t *testing.T) {
+	for _, c := range []struct {
+		host    string
+		timeout time.Duration
+		kind    hookferryv1.AttemptError
+		words   string
+	}{
+		{"nxdomain.test", time.Second, hookferryv1.AttemptError_ATTEMPT_ERROR_DNS, "DNS has no address"},
+		{"servfail.test", time.Second, hookferryv1.AttemptError_ATTEMPT_ERROR_DNS, "its name servers"},
+		{"silent.test", 10 * time.Minute, hookferryv1.AttemptError_ATTEMPT_ERROR_DNS, "its name servers"},
+		{"silent.test", 300 * time.Millisecond, hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT, "timeout"},
+	} {
+		withDNS(t, func(t *testing.T, w *dnsWorld) {
+			requireRetried(t, send(t, w.client, within(c.timeout, request(t, "localoy", "http://"+c.host))), c.kind, c.words)
+		})
+	}
+}
+
+func TestManyDeadNamesCauseNoOutageAndFewProbes(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		began := time.Now()
+		var sending sync.WaitGroup
+		for i := range 500 {
+			r := request(t, "localoy", fmt.Sprintf("http://%s.n%d.test", []string{"silent", "servfail"}[i%2], i))
+			sending.Go(func() {
+				_, err := w.client.Send(t.Context(), r)
+				assert.NoError(t, err)
+			})
+			time.Sleep(10 * time.Millisecond)
+		}
+		sending.Wait()
+		require.Positive(t, w.Probes.Load())
+		require.LessOrEqual(t, float64(w.Probes.Load()), 1+5*time.Since(began).Seconds())
+	})
+}
+
+func TestResolverThatAnswersOthersIsUpWhateverBecomesOfTheProbe(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.IgnoresProbes.Store(true)
+		var others sync.WaitGroup
+		others.Go(func() {
+			for range 15 {
+				time.Sleep(time.Second)
+				_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+				assert.NoError(t, err)
+			}
+		})
+		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://silent.test")).Verdict)
+		others.Wait()
+	})
+}
+
+func TestOneLostProbeIsNoOutage(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.IgnoresProbes.Store(true)
+		time.AfterFunc(time.Second, func() { w.IgnoresProbes.Store(false) })
+		require.Equal(t, profile.Retry, send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))).Verdict)
+		require.Greater(t, w.Probes.Load(), int64(1))
+	})
+}
+
+func TestEndpointThatNeedsNoResolverIsJudgedWithoutIt(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.Silent.Store(true)
+		_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+		require.ErrorIs(t, err, egress.ErrResolver)
+		// The receiver does not speak TLS.
+		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "https://127.0.0.1")).Verdict)
+	})
+}
+
+func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.dialError.Store(uintptr(syscall.ECONNREFUSED))
+		time.AfterFunc(100*time.Millisecond, func() { w.dialError.Store(0) })
+		for range 2 {
+			_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+			require.ErrorIs(t, err, egress.ErrResolver)
+			time.Sleep(10 * time.Millisecond)
+		}
+	})
+}
+
+func TestResolverThatAnsweredTheLookupIsUpWhateverBecomesOfAProbe(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.IgnoresProbes.Store(true)
+		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://servfail.test")).Verdict)
+	})
+}
+
+func TestDeadNameIsThePartnersFaultThoughSomeQueriesAreRefused(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		// As a second server that is down would, this refuses each query but the first two and the probes.
+		time.AfterFunc(2*time.Second, func() { w.dialError.Store(uintptr(syscall.ECONNREFUSED)) })
+		dial := w.network.config.Dial
+		w.network.config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+			if httptrace.ContextClientTrace(ctx) == nil {
+				return w.Pipe(), nil
+			}
+			return dial(ctx, network, address)
+		}
+		require.Equal(t, profile.Retry, w.network.send(t, within(10*time.Minute, request(t, "localoy", "http://silent.test"))).Verdict)
+	})
+}
+
+func TestOneNamesEvictedLookupDoesNotExcuseAnother(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		w.network.config.OpenFiles = fewFiles
+		client := w.network.client(t)
+		for i := range fewSockets {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+			_, _ = client.Send(ctx, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
+			cancel()
+		}
+		require.Equal(t, profile.Retry, send(t, client, request(t, "localoy", "http://nxdomain.test")).Verdict)
+	})
+}
+
+func TestRequestsShareALookupThatOutlivesTheFirst(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsWorld) {
+		sockets, client := w.network.countSockets(), w.network.client(t)
+		w.Silent.Store(true)
+		time.AfterFunc(500*time.Millisecond, func() { w.Silent.Store(false) })
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		_, _ = client.Send(ctx, within(time.Second, request(t, "localoy", shopURL)))
+		time.AfterFunc(100*time.Millisecond, func() { assert.LessOrEqual(t, sockets.open.Load(), int32(2)) })
+		require.Equal(t, profile.Delivered, send(t, client, within(time.Minute, request(t, "localoy", shopURL))).Verdict)
+	})
+}

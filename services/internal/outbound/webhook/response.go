@@ -1,0 +1,117 @@
+package webhook
+
+import (
+	"bufio"
+	"compress/gzip"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+)
+
+// maxDrainBytes is how much of a body is read beyond what is kept, in the hope
+// of reaching its end: only then can the connection be used again.
+const maxDrainBytes = 64 << 10
+
+// recordResponse reads the start of a response, and returns it as the log keeps it.
+func (c *Client) recordResponse(target *Target, response *http.Response) *hookferryv1.AttemptResponse {
+	headers, headersCut := keepHeaders(target, response.Header, c.config.MaxHeaderBytes)
+	body, bodyCut := keepBody(target, response, c.config.MaxBodyBytes)
+	return &hookferryv1.AttemptResponse{
+		Status:    int32(response.StatusCode), //nolint:gosec // A status has three digits.
+		Headers:   recordHeaders(headers),
+		Body:      body,
+		Truncated: headersCut || bodyCut,
+	}
+}
+
+// keepHeaders leaves out each header that does not fit, so that a huge one
+// does not hide those after it.
+func keepHeaders(target *Target, fields http.Header, budget int) (kept []header, cut bool) {
+	all := make([]header, 0, len(fields))
+	for name, values := range fields {
+		all = append(all, header{name: storable(name), value: maskHeader(target, name, values)})
+	}
+	slices.SortFunc(all, func(a, b header) int { return strings.Compare(a.name, b.name) })
+	kept = all[:0]
+	for _, h := range all {
+		if size := len(h.name) + len(h.value); size <= budget {
+			kept = append(kept, h)
+			budget -= size
+		}
+	}
+	return kept, len(kept) < len(fields)
+}
+
+func maskHeader(target *Target, name string, values []string) string {
+	switch name {
+	case "Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Proxy-Authorization":
+		return credentials.Mask
+	case "Location", "Content-Location":
+		values = slices.Clone(values)
+		for i, location := range values {
+			values[i] = credentials.MaskURL(location)
+		}
+	}
+	if hasHeader(target.headers, name) {
+		return credentials.Mask
+	}
+	return storable(target.redactor.redact(strings.Join(values, ", ")))
+}
+
+func keepBody(target *Target, response *http.Response, limit int) (text string, cut bool) {
+	// After a 101 the body is the bare connection, which no timeout would interrupt.
+	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols {
+		return "", false
+	}
+	// Reading a character further shows whether there is more, and keeps the last one whole.
+	start, err := readStart(response, limit+utf8.UTFMax)
+	partial := err != nil || len(start) == limit+utf8.UTFMax
+	text = target.redactor.redact(string(start))
+	if partial {
+		text = target.redactor.trimPartial(text)
+	}
+	text = storable(text)
+	return clip(text, limit), partial || len(text) > limit
+}
+
+// readStart returns up to size bytes of the decoded body, even along with an error.
+func readStart(response *http.Response, size int) ([]byte, error) {
+	wire := io.LimitReader(response.Body, int64(size)+maxDrainBytes)
+	defer func() { _, _ = io.Copy(io.Discard, wire) }()
+	decoded := wire
+	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
+		var err error
+		if decoded, err = gunzip(wire); err != nil {
+			return nil, err
+		}
+	}
+	return io.ReadAll(io.LimitReader(decoded, int64(size)))
+}
+
+// gunzip passes on a body that only claims to be gzip, as error pages often do.
+func gunzip(wire io.Reader) (io.Reader, error) {
+	const magic = "\x1f\x8b"
+	buffered := bufio.NewReader(wire)
+	if start, _ := buffered.Peek(len(magic)); string(start) != magic {
+		return buffered, nil
+	}
+	return gzip.NewReader(buffered)
+}
+
+// storable replaces what protobuf and PostgreSQL refuse in text.
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// clip shortens valid UTF-8 to at most limit bytes, between characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "")
+}

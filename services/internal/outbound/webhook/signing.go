@@ -1,0 +1,70 @@
+package webhook
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/signature"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/customsig"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+// keyring holds an endpoint's secrets, newest first, in the form that each scheme takes.
+type keyring struct {
+	plain, standard, private []string
+	former                   []credentials.FormerSecret
+}
+
+func newKeyring(d credentials.Destination) keyring {
+	k := keyring{plain: d.Secrets(), former: d.Former}
+	for _, secret := range k.plain {
+		k.standard = append(k.standard, credentials.StandardSecret(secret))
+		k.private = append(k.private, credentials.PrivateKey(secret))
+	}
+	return k
+}
+
+// inForce counts the secrets that sign at a time. None outlasts a newer one.
+func (k *keyring) inForce(now time.Time) int {
+	count := 1
+	for count <= len(k.former) && now.Before(k.former[count-1].Until) {
+		count++
+	}
+	return count
+}
+
+func (m *message) sign(r Request, names *headerNames, now time.Time) error {
+	keys := &r.Target.keys
+	count := keys.inForce(now)
+	if scheme := r.Profile.Legacy; scheme != nil {
+		m.headers = append(m.headers, legacyHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: r.Target.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
+	}
+	if r.Profile.Signature == profile.SignatureTimestamped {
+		signed, err := signature.SignTimestamped(now, m.body.whole, keys.plain[:count]...)
+		m.add(names.signature, signed)
+		return err
+	}
+	id, secrets := r.Delivery.GetEvent().GetId(), keys.standard
+	if r.Profile.Signature == profile.SignatureEd25519 {
+		secrets = keys.private
+	}
+	signed, err := signature.SignStandard(id, now, m.body.whole, secrets[:count]...)
+	m.add(signature.HeaderID, id)
+	m.add(signature.HeaderTimestamp, strconv.FormatInt(now.Unix(), 10))
+	m.add(signature.HeaderSignature, signed)
+	return err
+}
+
+// legacyHeaders keep the operator's spelling, because a home-made receiver may mind the case.
+func legacyHeaders(scheme *customsig.Scheme, r customsig.Request, secrets []string) (headers []header) {
+	scheme.Sign(r, secrets, func(name, value string) {
+		if strings.EqualFold(name, userAgent) {
+			name = http.CanonicalHeaderKey(name) // Or net/http would add its own.
+		}
+		headers = append(headers, header{name: name, value: value})
+	})
+	return headers
+}

@@ -1,0 +1,51 @@
+package webhook_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/stretchr/testify/require"
+	stripe "github.com/stripe/stripe-go/v85/webhook"
+
+	"github.com/hookferry/hookferry/pkg/signature"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+)
+
+func TestTheOldSecretSignsUntilTheOverlapEnds(t *testing.T) {
+	for scheme, verify := range map[profile.Signature]func(got received, secret string) error{
+		profile.SignatureTimestamped: func(got received, secret string) error {
+			return stripe.ValidatePayload(got.body, got.Header.Get("X-Localoy-Signature"), secret)
+		},
+		profile.SignatureStandard: func(got received, secret string) error {
+			library, err := standardwebhooks.NewWebhook(secret)
+			require.NoError(t, err)
+			return library.Verify(got.body, got.Header)
+		},
+		profile.SignatureEd25519: func(got received, secret string) error {
+			return signature.VerifyStandard(got.Header, got.body, credentials.PublicKey(secret))
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			d := credentials.Destination{URL: shopURL, Secret: secret}
+			require.NoError(t, d.Rotate(credentials.NewSecret(), time.Now(), time.Hour))
+			r := request(t, "localoy", shopURL)
+			target, err := webhook.NewTarget(d)
+			require.NoError(t, err)
+			r.Target, r.Profile.Signature = target, scheme
+
+			time.Sleep(time.Hour - time.Millisecond)
+			during := receive(t, r)
+			require.NoError(t, verify(during, secret), scheme)
+			require.NoError(t, verify(during, d.Secret), scheme)
+
+			time.Sleep(time.Millisecond)
+			after := receive(t, r)
+			require.Error(t, verify(after, secret), scheme)
+			require.NoError(t, verify(after, d.Secret), scheme)
+		})
+	}
+}

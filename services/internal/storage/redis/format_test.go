@@ -1,0 +1,40 @@
+package redis
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+)
+
+// The keys and values are spelled out as a release stored them. Never edit them: add a test for a new format.
+func TestFormat1IsUnderstood(t *testing.T) {
+	onEveryRedis(t, func(t *testing.T, board *Board) {
+		ctx := t.Context()
+		prefix, _, _ := strings.Cut(board.entries, ":")
+		require.NoError(t, board.client.HSet(ctx, prefix+":{health}", shop, "3 10 1772366400000 1772366520000 1772366460000 too_many_failures").Err())
+		require.NoError(t, board.client.Set(ctx, prefix+":{health}:dlv_old:2", "4:77!", time.Minute).Err())
+		require.NoError(t, board.client.Set(ctx, prefix+":published:name", "fingerprint", time.Minute).Err())
+
+		stored := State{
+			Switch:   endpoint.Switch{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
+			Failures: 10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
+		}
+		assert.Equal(t, stored, read(t, board))
+
+		counted := failure()
+		counted.Attempt = Attempt{DeliveryID: "dlv_old", Number: 2}
+		assert.Equal(t, stored, apply(t, board, Failed(shop, 3, counted)))
+		granted, err := board.Claim(ctx, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 78}, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 77})
+		require.NoError(t, err)
+		assert.Equal(t, []bool{false, true}, granted)
+
+		fingerprint, err := board.Receipt(ctx, "name")
+		require.NoError(t, err)
+		assert.Equal(t, "fingerprint", fingerprint)
+	})
+}

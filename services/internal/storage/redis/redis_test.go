@@ -1,0 +1,96 @@
+package redis
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+const shop = "ep_shop"
+
+var (
+	noon       = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	tenInARow  = profile.Threshold{Failures: 10}
+	firstEpoch = endpoint.Switch{}.Enabled(noon)
+)
+
+// servers gives the URL of each kind of Redis that this build of the tests has.
+var servers = map[string]func(*testing.T) string{
+	"miniredis": func(t *testing.T) string { return "redis://" + miniredis.RunT(t).Addr() },
+}
+
+// onEveryRedis runs test on an empty board of each kind.
+func onEveryRedis(t *testing.T, test func(*testing.T, *Board)) {
+	t.Helper()
+	for name, url := range servers {
+		t.Run(name, func(t *testing.T) { test(t, open(t, url(t))) })
+	}
+}
+
+func open(t *testing.T, url string) *Board {
+	t.Helper()
+	board, err := Open(url, "test-"+rand.Text())
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, board.Close()) })
+	return board
+}
+
+// empty does to the board what a restart of Redis does, and spares other tests' keys.
+func empty(t *testing.T, board *Board) {
+	t.Helper()
+	keys, err := board.client.Keys(t.Context(), board.entries+"*").Result()
+	require.NoError(t, err)
+	require.NoError(t, board.client.Del(t.Context(), keys...).Err())
+	require.NoError(t, board.client.ScriptFlush(t.Context()).Err())
+}
+
+// failure is an attempt that has not been seen before.
+func failure() Failure {
+	return Failure{Attempt: Attempt{DeliveryID: rand.Text(), Number: 1}, At: noon, Threshold: tenInARow}
+}
+
+func failures(count int, epoch int64) []Change {
+	changes := make([]Change, count)
+	for i := range changes {
+		changes[i] = Failed(shop, epoch, failure())
+	}
+	return changes
+}
+
+// apply returns the state after the last change.
+func apply(t *testing.T, board *Board, changes ...Change) State {
+	t.Helper()
+	states, err := board.Apply(t.Context(), changes...)
+	require.NoError(t, err)
+	require.Len(t, states, len(changes))
+	return states[len(states)-1]
+}
+
+func read(t *testing.T, board *Board) State {
+	t.Helper()
+	states, err := board.Read(t.Context(), shop)
+	require.NoError(t, err)
+	return states[0]
+}
+
+// track returns a tracker as it is after a poll that had a delivery for e.
+func track(t *testing.T, board *Board, e *endpoint.Endpoint) *Tracker {
+	t.Helper()
+	tracker := NewTracker(board, slog.New(slog.DiscardHandler))
+	tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})
+	return tracker
+}
+
+func record(t *testing.T, tracker *Tracker, changes ...Change) {
+	t.Helper()
+	for _, change := range changes {
+		tracker.Record(t.Context(), change)
+	}
+}

@@ -1,0 +1,110 @@
+//go:build integration
+
+package store_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
+
+func openPostgres(t *testing.T, url string) *store.Store {
+	t.Helper()
+	s, err := store.OpenPostgres(url)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	return s
+}
+
+func TestReplicasMigratePostgresAtOnce(t *testing.T) {
+	url := storetest.PostgresURL(t)
+	migrateAtOnce(t, openPostgres(t, url), openPostgres(t, url), openPostgres(t, url), openPostgres(t, url))
+}
+
+// inspected returns a migrated store, and a way to run SQL on one connection beside it.
+func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
+	t.Helper()
+	url := storetest.PostgresURL(t)
+	s = openPostgres(t, url)
+	require.NoError(t, s.Migrate(t.Context()))
+	conn, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
+	return s, func(sql string) []string {
+		rows, err := conn.Query(t.Context(), sql)
+		require.NoError(t, err)
+		values, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		require.NoError(t, err)
+		return values
+	}
+}
+
+func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
+	s, query := inspected(t)
+	const homes = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
+	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	project(t, s, newEvent("acme", noon).first(attempted(newState(noon, pending), 1, delivered)))
+
+	query(`BEGIN`)
+	query(`SELECT id FROM deliveries`)
+	require.ErrorContains(t, s.Expire(t.Context(), noon.Add(2*day), day), "lock timeout")
+	query(`COMMIT`)
+	assert.Equal(t, []string{"attempts_20260301", "events_20260301"}, query(homes))
+
+	require.NoError(t, s.Expire(t.Context(), noon.Add(2*day), day))
+	assert.Empty(t, query(homes))
+}
+
+func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
+	s, query := inspected(t)
+	const homes = `SELECT tableoid::regclass::text FROM deliveries`
+
+	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	project(t, s, newEvent("acme", noon).first(newState(noon, pending), newState(noon, delivered)))
+	assert.Equal(t, []string{"deliveries_20260301", "deliveries_20260301"}, query(homes))
+
+	var expiring errgroup.Group
+	for range 3 {
+		expiring.Go(func() error { return s.Expire(t.Context(), noon.Add(keep+10*day), keep) })
+	}
+	require.NoError(t, expiring.Wait())
+	assert.Equal(t, []string{"deliveries_default"}, query(homes))
+	assert.Equal(t,
+		[]string{"deliveries_20260410", "deliveries_20260411", "deliveries_20260412", "deliveries_20260413", "deliveries_default"},
+		query(`SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'deliveries'::regclass ORDER BY 1`))
+}
+
+func TestAMigrationWaitsForABackupWithoutBlockingOthers(t *testing.T) {
+	s, query := inspected(t)
+	for _, undo := range []string{
+		`DROP INDEX streams_by_type`, `DROP TABLE tombstone_pruning`, `ALTER TABLE incidents DROP worker`,
+		`DELETE FROM goose_db_version WHERE version_id = 2`,
+	} {
+		query(undo)
+	}
+	// The lock that pg_dump holds to its end.
+	query(`BEGIN`)
+	query(`LOCK TABLE incidents IN ACCESS SHARE MODE`)
+	var migrating errgroup.Group
+	migrating.Go(func() error { return s.Migrate(t.Context()) })
+	require.Eventually(t, func() bool {
+		query(`SELECT pg_stat_clear_snapshot()::text`)
+		return len(query(`SELECT query FROM pg_stat_activity WHERE datname = current_database() AND wait_event IN ('relation', 'PgSleep')`)) > 0
+	}, time.Minute, 10*time.Millisecond)
+
+	// Every other query of a table would queue behind a lock that is asked for or held.
+	assert.Empty(t, query(`SELECT relation::regclass::text FROM pg_locks
+		WHERE relation IN ('incidents'::regclass, 'streams'::regclass) AND mode <> 'AccessShareLock'
+		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`))
+	query(`COMMIT`)
+	require.NoError(t, migrating.Wait())
+	assert.Empty(t, query(`SELECT worker FROM incidents`))
+}
