@@ -1,20 +1,20 @@
-# Hookferry with each service in a container of its own:
+# Runs Hookferry with Kafka, Redis and PostgreSQL, each service in its own container. To start it:
 #
 #   echo "HOOKFERRY_API_KEY=$(openssl rand -hex 24)" >>.env
 #   echo "HOOKFERRY_ENCRYPTION_KEY=$(openssl rand -hex 32)" >>.env
 #   docker compose up --build --scale sender=3
 #
-# The API is at 127.0.0.1:8080 and Kafka at 127.0.0.1:9092. Keep .env: without
-# the encryption key, the stored endpoints cannot be read.
+# The API is at 127.0.0.1:8080 and Kafka at 127.0.0.1:9092. Keep the .env file:
+# without the encryption key, Hookferry cannot read the stored endpoints.
 #
-# With --profile monitoring before "up", Prometheus is at 127.0.0.1:9090 and
-# Grafana at 127.0.0.1:3001.
+# For monitoring, add --profile monitoring before "up". Prometheus is then at
+# 127.0.0.1:9090 and Grafana at 127.0.0.1:3001.
 name: hookferry
 
 x-hookferry: &hookferry
   build: .
   restart: unless-stopped
-  # Attempts under way may finish before the container is killed.
+  # Gives requests in flight time to finish before the container is killed.
   stop_grace_period: 1m
   environment:
     HOOKFERRY_KAFKA_BROKERS: kafka:19092
@@ -22,7 +22,7 @@ x-hookferry: &hookferry
     HOOKFERRY_DATABASE_URL: postgres://hookferry:${POSTGRES_PASSWORD:-hookferry}@postgres:5432/hookferry?sslmode=disable
     HOOKFERRY_ENCRYPTION_KEY: ${HOOKFERRY_ENCRYPTION_KEY:?set it in .env to 32 or more random characters}
     HOOKFERRY_API_KEY: ${HOOKFERRY_API_KEY:?set it in .env to a random key}
-    # The longest timeout of the built-in profiles.
+    # Matches the longest request timeout of the built-in profiles.
     HOOKFERRY_DRAIN_TIMEOUT: 30s
     HOOKFERRY_LISTEN: ":8080"
     HOOKFERRY_OPS_LISTEN: ":9090"
@@ -41,7 +41,7 @@ services:
     command: [serve, api]
     ports: ["127.0.0.1:8080:8080"]
 
-  # These publish no port, so each can be scaled.
+  # These four services publish no port, so you can scale each with --scale.
   fanout:
     <<: *hookferry
     command: [serve, fanout]
@@ -66,14 +66,14 @@ services:
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
-      # Containers and the host know the broker by different addresses.
+      # Containers and the host reach the broker at different addresses.
       KAFKA_LISTENERS: CONTAINERS://:19092,HOST://:9092,CONTROLLER://localhost:9093
       KAFKA_ADVERTISED_LISTENERS: CONTAINERS://kafka:19092,HOST://127.0.0.1:9092
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: CONTAINERS:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_INTER_BROKER_LISTENER_NAME: CONTAINERS
-      # A producer that starts first must not create the events topic with the broker's defaults.
+      # Otherwise a producer that starts before Hookferry would create the events topic with the broker's defaults.
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
-      # The internal topics default to three replicas.
+      # Kafka's internal topics default to three replicas, but there is only one broker here.
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
@@ -88,7 +88,7 @@ services:
   redis:
     image: redis:7-alpine
     restart: unless-stopped
-    # Redis holds nothing that cannot be rebuilt.
+    # Persistence is off, because Redis holds nothing that cannot be rebuilt.
     command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]
@@ -102,7 +102,7 @@ services:
       POSTGRES_USER: hookferry
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-hookferry}
     healthcheck:
-      # Over TCP, because the server that first sets up the database answers on its socket too.
+      # Checks over TCP, because the temporary server that initialises the database also responds on the Unix socket.
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, hookferry]
       interval: 5s
       start_period: 1m
@@ -121,7 +121,7 @@ services:
     profiles: [monitoring]
     image: grafana/grafana:12.1.0
     restart: unless-stopped
-    # 3000 is left to hookferry listen.
+    # Uses port 3001, to leave port 3000 free for `hookferry listen`.
     ports: ["127.0.0.1:3001:3000"]
     depends_on: [prometheus]
     volumes:
@@ -129,7 +129,7 @@ services:
       - ./deploy/grafana/provider.yaml:/etc/grafana/provisioning/dashboards/hookferry.yaml:ro
       - ./deploy/grafana/dashboard.json:/etc/grafana/dashboards/hookferry.json:ro
     environment:
-      # Anyone on this machine may look, and there is no account with a known password.
+      # Anyone on this machine can view the dashboards without logging in. No account with a default password is created.
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_AUTH_DISABLE_LOGIN_FORM: "true"
       GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"

@@ -1,68 +1,70 @@
-# Required. Build the Dockerfile, and push the image to a registry of yours.
+# Required. Build the Dockerfile, and push the image to your own registry.
 image:
   repository: ""
   tag: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# A Secret that you create. Each service is given only the keys that it needs:
-#   database-url, redis-url, encryption-key, api-key
-#   kafka-password                        with plain and scram
-#   kafka-oauth-client-secret             with oauthbearer, unless a file has the token
-#   other-encryption-keys, egress-proxy   optional
-#   smtp-url                              optional; set HOOKFERRY_MAIL_FROM in extraEnv too
+# The name of a Secret that you create, with these keys. Each service gets only the keys that it needs.
+#   database-url, redis-url, encryption-key, api-key   required
+#   kafka-password                                     if kafka.sasl is plain or scram
+#   kafka-oauth-client-secret                          if kafka.sasl is oauthbearer, unless the token comes from a file
+#   other-encryption-keys, egress-proxy                optional
+#   smtp-url                                           optional; also set HOOKFERRY_MAIL_FROM in extraEnv
 existingSecret: hookferry
 
 kafka:
-  # Required: host:port of the bootstrap brokers.
+  # Required. The bootstrap brokers, as a list of host:port.
   brokers: []
   tls: false
-  # Paths in the container: mount them with extraVolumes and extraVolumeMounts.
+  # Paths of TLS files in the container. Mount the files with extraVolumes and extraVolumeMounts.
   caFile: ""
   certFile: ""
   keyFile: ""
-  # plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam.
+  # The SASL mechanism: plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam.
   sasl: ""
   username: ""
   topicPrefix: hookferry
-  # Switch it off where someone else creates what `hookferry topics --print` lists.
+  # Set to false if you create the topics yourself. `hookferry topics --print` lists them.
   createTopics: true
-  # Of each topic. No consumer is scaled beyond it.
+  # The number of partitions in each topic. KEDA never scales a service to more replicas than this.
   partitions: 12
 
-# The file given to --config. A change restarts the pods.
+# The contents of the config file (--config). Changing them restarts the pods.
 config: {}
-# The profiles in use; all if empty.
+# The names of the profiles in use. If the list is empty, all profiles are in use.
 profiles: []
 
-# Private CIDRs that endpoints may be in.
+# Private networks (CIDRs) that endpoints may use. Other private addresses are blocked.
 allowNetworks: []
-# Where browsers reach the portal, such as https://webhooks.example.com.
+# The URL at which browsers reach the portal, such as https://webhooks.example.com.
 publicURL: ""
 # An OTLP/HTTP collector for traces, such as http://collector:4318.
 otlpEndpoint: ""
 logLevel: info
 
-# Each must cover the one before it, or the chart does not render.
+# These timeouts let requests finish when a pod stops. The chart does not render if they break the rules below.
 shutdown:
-  # The longest timeout of a profile in use. Of the built-in ones that is nexor's.
+  # The longest request timeout of any profile in use. Among the built-in profiles, nexor has the longest.
   longestTimeoutSeconds: 30
-  # --drain-timeout. A rebalance also waits up to this long for requests under way.
+  # Sets --drain-timeout: how long a shutdown or a rebalance waits for requests in flight.
+  # Must be at least longestTimeoutSeconds.
   drainSeconds: 30
-  # At least 10 more than the drain.
+  # Must be at least drainSeconds + 10, which leaves time to commit offsets.
   terminationGraceSeconds: 45
 
 migration:
-  # Migrate in a Job before each install and upgrade, instead of as each pod starts.
+  # If true, a Job migrates the database before each install and upgrade. If false, pods migrate it as they start.
   job: false
-  # The key of the Job's database URL, if it has a role of its own. The services' role
-  # must be a member of it, because only the tables' owner can add each day's partitions.
+  # The key in existingSecret that holds the Job's database URL. Change it to give the Job its own database role.
+  # The services' role must then be a member of the Job's role, because only the tables' owner can add daily partitions.
   databaseURLKey: database-url
   resources:
     requests: {cpu: 50m, memory: 64Mi}
 
-# replicas applies without KEDA; minReplicas, maxReplicas and lagPerReplica (in records) with it.
-# Each service may have an extraEnv of its own. A memory limit in Mi or Gi also sets GOMEMLIMIT, to 90% of it.
+# Without KEDA, each service runs the number of pods in replicas. With KEDA, each service except api scales between
+# minReplicas and maxReplicas, with one replica for each lagPerReplica records of consumer lag.
+# Each service may have its own extraEnv. A memory limit in Mi or Gi also sets GOMEMLIMIT, to 90% of the limit.
 services:
   fanout:
     replicas: 2
@@ -97,12 +99,12 @@ services:
     resources:
       requests: {cpu: 100m, memory: 256Mi}
 
-# Keep this one private.
+# This Service serves the API. Keep it private.
 apiService:
   type: ClusterIP
   port: 8080
   annotations: {}
-# It serves the portal without the API, so it is the one to expose.
+# This Service serves the portal without the API. Expose this one to partners.
 portalService:
   type: ClusterIP
   port: 8081
@@ -114,19 +116,20 @@ disruptionBudget:
 
 keda:
   enabled: false
-  # Required with KEDA, such as http://prometheus-operated.monitoring:9090.
+  # Required with KEDA. The Prometheus that scrapes Hookferry, such as http://prometheus-operated.monitoring:9090.
   prometheusURL: ""
-  # How much of --max-in-flight the mean sender is to use. At most 40, since slow endpoints stop at 50.
+  # KEDA adds senders until they use this percentage of --max-in-flight on average.
+  # The maximum is 40, because a sender limits slow endpoints to 50%.
   slotPercent: 30
-  # Label matchers that pick this installation's metrics. By default, namespace="<the release's>".
+  # Prometheus label matchers that select this installation's metrics. The default is namespace="<release namespace>".
   matchers: ""
-  # The name of a TriggerAuthentication for Prometheus, and its authModes.
+  # If Prometheus requires authentication: the name of a KEDA TriggerAuthentication, and its authModes.
   authentication: ""
   authModes: bearer
-  # Every change of replicas is a rebalance, so scaling in is unhurried.
+  # How long KEDA waits before it removes replicas. The wait is long because each change causes a Kafka rebalance.
   scaleDownSeconds: 600
 
-# Both need the Prometheus Operator. The labels are for its selectors.
+# podMonitor and prometheusRule need the Prometheus Operator. Set their labels to match the operator's selectors.
 podMonitor:
   enabled: false
   interval: 30s
@@ -134,7 +137,7 @@ podMonitor:
 prometheusRule:
   enabled: false
   labels: {}
-  # Where your people can open docs/runbooks.md.
+  # The URL at which your on-call engineers can read docs/runbooks.md. The alerts link to it.
   runbookURL: docs/runbooks.md
 
 serviceAccount:
@@ -143,7 +146,8 @@ serviceAccount:
   # For MSK IAM: {eks.amazonaws.com/role-arn: ...}
   annotations: {}
 
-# Any other flag, as HOOKFERRY_... The migration Job gets these three too.
+# Use extraEnv to set any other flag, as a HOOKFERRY_... variable.
+# extraEnv, extraVolumes and extraVolumeMounts also apply to the migration Job.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
@@ -159,7 +163,7 @@ podSecurityContext:
   runAsNonRoot: true
   runAsUser: 10001
   runAsGroup: 10001
-  # Lets the process read a mounted key or token that is not readable by all.
+  # Lets the process read a mounted key or token that is not world-readable.
   fsGroup: 10001
   seccompProfile: {type: RuntimeDefault}
 securityContext:
