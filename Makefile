@@ -1,7 +1,8 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+# Only linker flags, so that make run, make test and go install share their compiled packages.
+BUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
@@ -130,7 +131,7 @@ dist: ## Build an archive in dist/ for each of PLATFORMS
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; \
 		name=hookferry_$(VERSION)_$${os}_$$arch; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/hookferry $(MAIN); \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/hookferry $(MAIN); \
 		for path in $(DIST_FILES) $$(grep -rohE '\]\((\.\./)+(services|pkg|internal|\.ci)/[^)#]*' docs | sed -E 's,^..(\.\./)+,,' | sort -u); do \
 			folder=dist/$$name/$$(dirname $$path); \
 			mkdir -p $$folder; \
