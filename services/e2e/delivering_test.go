@@ -72,7 +72,7 @@ func theLogKeepsRequestAndResponse(t *testing.T, _ *rig.System, tenant *rig.Tena
 	assert.Equal(t, got.Header.Get("X-Localoy-Delivery-Id"), d.ID)
 	assert.Equal(t, fragileData, d.Payload)
 	assert.Nil(t, d.NextAttemptAt)
-	assert.WithinDuration(t, got.At, d.CreatedAt, rig.Patience)
+	assert.WithinDuration(t, got.At, d.CreatedAt, rig.Timeout)
 	require.Len(t, d.Attempts, 1)
 	assert.Equal(t, got.Body, d.Attempts[0].Request.Body)
 	assert.Equal(t, got.Header.Get("X-Localoy-Signature"), d.Attempts[0].Request.Headers["X-Localoy-Signature"])
@@ -170,7 +170,7 @@ func aHangingEndpointHoldsOnlyItsOwnSlots(t *testing.T, _ *rig.System, tenant *r
 	tenant.Await(60, "status=delivered")
 	assert.Len(t, hanging.Await(3), 3)
 	for _, waiting := range tenant.Await(10, "status=pending") {
-		assert.WithinDuration(t, time.Now(), *waiting.NextAttemptAt, rig.Patience)
+		assert.WithinDuration(t, time.Now(), *waiting.NextAttemptAt, rig.Timeout)
 	}
 	release()
 	tenant.Await(70, "status=delivered")

@@ -65,7 +65,7 @@ func aHangingEndpointIsParkedAndItsPartitionMovesOn(t *testing.T, s *rig.System,
 
 	backlog := awaitBacklog(t, tenant, endpoint.ID, 998)
 	assert.Equal(t, "max_concurrency", backlog.Reason)
-	assert.WithinDuration(t, time.Now(), backlog.Since, 2*rig.Patience)
+	assert.WithinDuration(t, time.Now(), backlog.Since, 2*rig.Timeout)
 	assertNeighbourIsServed(t, s)
 
 	release()

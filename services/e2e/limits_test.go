@@ -22,7 +22,7 @@ func begin(t *testing.T, s *rig.System, start string) net.Conn {
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.API, "http://"))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	require.NoError(t, conn.SetDeadline(time.Now().Add(rig.Patience)))
+	require.NoError(t, conn.SetDeadline(time.Now().Add(rig.Timeout)))
 	_, err = io.WriteString(conn, start)
 	require.NoError(t, err)
 	return conn

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -61,10 +62,10 @@ func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.Sy
 	receiver, endpoint := goDown(t, s, tenant, "quick")
 	held := awaitReason(t, tenant, endpoint.ID, "endpoint_failing")
 	assert.Equal(t, "enabled", held.Status)
-	assert.WithinDuration(t, held.Backlog.Since.Add(2*time.Minute), held.GraceEndsAt, rig.Patience)
+	assert.WithinDuration(t, held.Backlog.Since.Add(2*time.Minute), held.GraceEndsAt, rig.Timeout)
 	awaitStatus(t, s, "the hold", func(r status.Status) bool {
 		return r.Held.EndpointFailing > 0 && slices.ContainsFunc(r.Database.LargestBacklogs, func(b status.EndpointBacklog) bool {
-			return b.EndpointID == endpoint.ID && b.Reason == redis.WaitFailing
+			return b.EndpointID == endpoint.ID && b.Reason == health.WaitFailing
 		})
 	})
 

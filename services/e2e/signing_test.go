@@ -72,7 +72,7 @@ func rotationOverlaps(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	}
 
 	second := rotate(t, tenant, e.ID, "")
-	assert.WithinDuration(t, time.Now().Add(24*time.Hour), second.OverlapEndsAt, rig.Patience)
+	assert.WithinDuration(t, time.Now().Add(24*time.Hour), second.OverlapEndsAt, rig.Timeout)
 	assert.Equal(t, second.OverlapEndsAt, tenant.Endpoint(e.ID).OverlapEndsAt)
 	assert.Contains(t, tenant.Call("GET /endpoints/"+e.ID+"/secret", "").Body, second.Secret)
 	assert.Equal(t, []bool{true, true}, accepted(e.Secret, second.Secret))

@@ -111,7 +111,7 @@ func BenchmarkSlowReads(b *testing.B) {
 		s.Tenant(b, healthy.Name).Publish(ids.Event.New(time.Now()))
 		select {
 		case <-arrived:
-		case <-time.After(rig.Patience):
+		case <-time.After(rig.Timeout):
 			b.Fatal("the event did not arrive")
 		}
 	}

@@ -38,7 +38,7 @@ const (
 type Config struct {
 	Kafka      *kafka.Writer
 	Store      *store.Store
-	Catalog    *endpointcache.Catalog
+	Catalog    *endpointcache.Cache
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
 	Tracer     *tracing.Tracer
@@ -143,7 +143,7 @@ func isBacklog(tasks []*consumer.Task) bool {
 
 // insist tries until it succeeds or ctx ends.
 func (f *fanout) insist(ctx context.Context, what string, try func(context.Context) error) error {
-	return backoff.Until(ctx, f.Log, what, func(ctx context.Context) error {
+	return backoff.Retry(ctx, f.Log, what, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		return try(ctx)

@@ -14,7 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -57,7 +57,7 @@ func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop 
 			}
 		})
 	}
-	running.Go(func() { backoff.Every(ctx, bookmarkInterval, f.keepBookmarks) })
+	running.Go(func() { background.Every(ctx, bookmarkInterval, f.keepBookmarks) })
 	return ready, func() {
 		cancel()
 		running.Wait()

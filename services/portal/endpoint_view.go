@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -89,7 +89,7 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 
 // OurOutage reports whether its deliveries wait for a fault of ours.
-func (e endpointView) OurOutage() bool { return e.WaitReason() == redis.WaitOutage }
+func (e endpointView) OurOutage() bool { return e.WaitReason() == health.WaitOutage }
 
 // HealingEnd is when probes stop, or zero if the endpoint is not one that is probed.
 func (e endpointView) HealingEnd() time.Time {
@@ -154,13 +154,13 @@ func (e endpointView) Condition() string {
 
 // WaitsFor explains the backlog.
 func (e endpointView) WaitsFor() string {
-	return map[redis.WaitReason]string{
-		redis.WaitPaused:      "The endpoint is paused.",
-		redis.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
-		redis.WaitOutage:      "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
-		redis.WaitFailing:     "They go out as soon as one delivery succeeds.",
-		redis.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
-		redis.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
+	return map[health.WaitReason]string{
+		health.WaitPaused:      "The endpoint is paused.",
+		health.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
+		health.WaitOutage:      "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself.",
+		health.WaitFailing:     "They go out as soon as one delivery succeeds.",
+		health.WaitRateLimit:   fmt.Sprintf("Events come faster than its limit of %g requests a second.", e.RateLimit),
+		health.WaitConcurrency: fmt.Sprintf("Events come faster than it answers them, with up to %d requests at a time.", e.Concurrency),
 	}[e.WaitReason()]
 }
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -25,8 +25,8 @@ func (p projector) keepHouse(ctx context.Context) {
 	loops.Go(func() { p.repeat(ctx, time.Minute, "remove old log rows", p.expire) })
 	loops.Go(func() { p.repeat(ctx, time.Minute, "index the log", p.Store.IndexWideFilters) })
 	loops.Go(func() { p.repeat(ctx, pruneInterval, "remove what the log no longer refers to", p.prune) })
-	loops.Go(func() { backoff.Every(ctx, time.Second, p.failPendingOfDeleted) })
-	loops.Go(func() { backoff.Every(ctx, time.Second, p.purgeErased) })
+	loops.Go(func() { background.Every(ctx, time.Second, p.failPendingOfDeleted) })
+	loops.Go(func() { background.Every(ctx, time.Second, p.purgeErased) })
 	loops.Wait()
 }
 
@@ -38,7 +38,7 @@ func (p projector) repeat(ctx context.Context, interval time.Duration, what stri
 		}
 	}
 	once(ctx)
-	backoff.Every(ctx, min(p.Retention, interval), once)
+	background.Every(ctx, min(p.Retention, interval), once)
 }
 
 func (p projector) expire(ctx context.Context) error {

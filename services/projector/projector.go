@@ -77,7 +77,7 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 		}
 	}
 	write := func(ctx context.Context) error { return p.write(ctx, entries, letters) }
-	if backoff.Until(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
+	if backoff.Retry(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
 		consumer.DoneAll(tasks)
 	}
 }

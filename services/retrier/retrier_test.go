@@ -19,7 +19,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 // onTime is how much virtual time a release may take.
@@ -77,7 +76,7 @@ func TestTheDefaultScheduleThroughTheDelayTopics(t *testing.T) {
 		var seconds []int
 		for d := newDelivery(1, 0); ; d = nextRelease(t, released) {
 			seconds = append(seconds, int(time.Since(began).Seconds()))
-			step := delivery.Attempted(d, b.Profiles.Default(), webhook.Result{Verdict: profile.Retry, EndedAt: time.Now()})
+			step := delivery.Attempted(d, b.Profiles.Default(), delivery.Result{Verdict: profile.Retry, EndedAt: time.Now()})
 			if step.Retry == nil {
 				break
 			}

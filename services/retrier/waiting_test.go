@@ -11,7 +11,6 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 func startWaiting(t *testing.T) chan<- []waiter {
@@ -37,7 +36,7 @@ func TestEachProfilesWholeSchedule(t *testing.T) {
 				for d := newDelivery(1, 0); ; {
 					time.Sleep(rules.Timeout)
 					ended := time.Now()
-					step := delivery.Attempted(d, rules, webhook.Result{Verdict: profile.Retry, EndedAt: ended})
+					step := delivery.Attempted(d, rules, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
 					if d = step.Retry; d == nil {
 						assert.Equal(t, delivery.AttemptsExhausted, step.State.GetReason())
 						break

@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
@@ -67,21 +67,21 @@ func (s *sender) void(ctx context.Context, t turn, cause error) outcome {
 // attempt uses the endpoint as it is now, so a partner's fix rescues waiting retries. An error is our own failure.
 func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, error) {
 	e, rules := t.policy.endpoint, t.policy.rules
-	target, err := s.endpoints.target(e)
+	destination, err := s.endpoints.destination(e)
 	if err != nil {
 		return delivery.Step{}, outcome{}, err
 	}
-	result, err := s.Webhooks.Send(ctx, webhook.Request{Delivery: t.delivery, Target: target, Profile: rules})
+	result, err := destination.Send(ctx, outbound.Request{Delivery: t.delivery, Profile: rules})
 	if err != nil {
 		return delivery.Step{}, outcome{}, err
 	}
 	if result.Attempt.GetResponse() != nil {
-		s.outage.answered(e.Tenant, target.Host(), result.EndedAt)
+		s.outage.answered(e.Tenant, destination.Host(), result.EndedAt)
 	}
 	delivering := true
 	if result.Verdict != profile.Delivered {
 		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
-		if err := s.ownFault(ctx, t, target, result, delivering); err != nil {
+		if err := s.ownFault(ctx, t, destination, result, delivering); err != nil {
 			return delivery.Step{}, outcome{}, err
 		}
 	} else if !t.delivering {
@@ -97,7 +97,7 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 }
 
 // ownFault returns an error if a request's failure is ours.
-func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, result webhook.Result, delivering bool) error {
+func (s *sender) ownFault(ctx context.Context, t turn, destination outbound.Destination, result delivery.Result, delivering bool) error {
 	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, r
 	}
 	known := t.policy.health
 	working := delivering && (known.Failures == 0 || time.Since(latest(known.FailingSince, known.GraceSince)) < evidenceLife)
-	if s.outage.isOurs(ctx, silence{t.policy.endpoint.Tenant, target.Host(), t.startedAt, working, !t.flaky}) {
+	if s.outage.isOurs(ctx, silence{t.policy.endpoint.Tenant, destination.Host(), t.startedAt, working, !t.flaky}) {
 		return errOutage
 	}
 	return nil
@@ -114,7 +114,7 @@ func (s *sender) ownFault(ctx context.Context, t turn, target *webhook.Target, r
 
 // count tells the grace period and Redis of an attempt. Both must see a lane's attempts
 // in one order, or failures that were judged harmless could add up to the threshold.
-func (s *sender) count(ctx context.Context, t turn, result webhook.Result, delivering bool) {
+func (s *sender) count(ctx context.Context, t turn, result delivery.Result, delivering bool) {
 	e, epoch := t.policy.endpoint, t.policy.health.Epoch
 	var queued redis.Ticket
 	s.lanes.withGrace(t, func(g *grace) {
@@ -133,7 +133,7 @@ func (s *sender) count(ctx context.Context, t turn, result webhook.Result, deliv
 	s.endpoints.noteHealth(e)
 }
 
-func failureOf(t turn, result webhook.Result) redis.Failure {
+func failureOf(t turn, result delivery.Result) redis.Failure {
 	f := redis.Failure{
 		Attempt:   attemptOf(t.delivery),
 		At:        result.EndedAt,

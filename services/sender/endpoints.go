@@ -16,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -39,27 +39,27 @@ type endpointCache struct {
 	alarms     alarms
 	lookups    *semaphore.Weighted
 
-	mu        sync.Mutex
-	targets   map[string]openedTarget
-	histories map[string]history
+	mu           sync.Mutex
+	destinations map[string]openedDestination
+	histories    map[string]history
 	// unsaved holds the endpoints that Redis has disabled and SQL has not.
 	unsaved map[string]*endpoint.Endpoint
 }
 
-type openedTarget struct {
+type openedDestination struct {
 	from *endpoint.Endpoint
-	*webhook.Target
+	outbound.Destination
 }
 
 func newEndpointCache(config Config) *endpointCache {
 	return &endpointCache{
-		Config:    config,
-		health:    redis.NewTracker(config.Health, config.Log),
-		alarms:    alarms{failing: map[string]bool{}},
-		lookups:   semaphore.NewWeighted(historyLookups),
-		targets:   map[string]openedTarget{},
-		histories: map[string]history{},
-		unsaved:   map[string]*endpoint.Endpoint{},
+		Config:       config,
+		health:       redis.NewTracker(config.Health, config.Log),
+		alarms:       alarms{failing: map[string]bool{}},
+		lookups:      semaphore.NewWeighted(historyLookups),
+		destinations: map[string]openedDestination{},
+		histories:    map[string]history{},
+		unsaved:      map[string]*endpoint.Endpoint{},
 	}
 }
 
@@ -139,22 +139,22 @@ func (c *endpointCache) delayBefore(d *hookferryv1.Delivery) (delay time.Duratio
 	return delay
 }
 
-// target decrypts and parses an endpoint's destination once for each revision.
-func (c *endpointCache) target(e *endpoint.Endpoint) (*webhook.Target, error) {
+// destination decrypts and parses an endpoint's destination once for each revision.
+func (c *endpointCache) destination(e *endpoint.Endpoint) (outbound.Destination, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if opened := c.targets[e.ID]; opened.from == e {
-		return opened.Target, nil
+	if opened := c.destinations[e.ID]; opened.from == e {
+		return opened.Destination, nil
 	}
-	destination, err := c.Vault.Open(e.ID, e.Destination)
+	plain, err := c.Vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return nil, err
 	}
-	target, err := webhook.NewTarget(destination)
+	destination, err := c.Outbound.Open(plain)
 	if err == nil {
-		c.targets[e.ID] = openedTarget{e, target}
+		c.destinations[e.ID] = openedDestination{e, destination}
 	}
-	return target, err
+	return destination, err
 }
 
 // forget drops what is known of the endpoints that are not inUse, and the secrets of those that have changed.
@@ -164,7 +164,9 @@ func (c *endpointCache) forget(inUse map[string]bool) {
 	for id := range c.unsaved {
 		inUse[id] = true
 	}
-	maps.DeleteFunc(c.targets, func(id string, opened openedTarget) bool { return !inUse[id] || opened.from != c.Catalog.Endpoint(id) })
+	maps.DeleteFunc(c.destinations, func(id string, opened openedDestination) bool {
+		return !inUse[id] || opened.from != c.Catalog.Endpoint(id)
+	})
 	maps.DeleteFunc(c.histories, func(id string, _ history) bool { return !inUse[id] })
 	c.alarms.forget(inUse)
 	c.health.Prune(inUse)

@@ -18,7 +18,7 @@ func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 		r := newEndpointCache(w.config)
 		r.refresh(t.Context(), nil)
 		for _, id := range []string{kept, deleted, changed, idle} {
-			_, err := r.target(r.Catalog.Endpoint(id))
+			_, err := r.destination(r.Catalog.Endpoint(id))
 			require.NoError(t, err)
 		}
 
@@ -26,6 +26,6 @@ func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 		w.setPaused(changed, true)
 		r.refresh(t.Context(), nil)
 		r.forget(map[string]bool{kept: true, deleted: true, changed: true})
-		assert.Equal(t, []string{kept}, slices.Collect(maps.Keys(r.targets)))
+		assert.Equal(t, []string{kept}, slices.Collect(maps.Keys(r.destinations)))
 	})
 }

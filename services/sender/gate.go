@@ -7,8 +7,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 const (
@@ -23,7 +23,7 @@ type policy struct {
 	// endpoint is nil while it is unknown, or if it is deleted.
 	endpoint *endpoint.Endpoint
 	rules    *profile.Profile
-	health   redis.State
+	health   health.State
 
 	concurrency int
 	// interval is the time between starts that its rate limit asks for.

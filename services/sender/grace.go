@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
@@ -60,7 +61,7 @@ type grace struct {
 }
 
 // resumeGrace goes on with a grace period that an earlier owner of the lane began.
-func resumeGrace(rules *profile.Profile, known redis.State, now time.Time) grace {
+func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grace {
 	g := grace{period: rules.GracePeriod}
 	if g.period > 0 && !known.GraceSince.IsZero() {
 		g.state, g.delivering, g.run, g.since = graceOver, true, known.Failures+burst, known.GraceSince

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -123,7 +124,7 @@ func TestOurOwnFaultTakesNoTimeFromTheGracePeriod(t *testing.T) {
 
 func TestANewOwnerGoesOnWithTheGracePeriod(t *testing.T) {
 	t.Parallel()
-	rules, known := usualPolicy().rules, redis.State{Failures: 9, GraceSince: noon}
+	rules, known := usualPolicy().rules, health.State{Failures: 9, GraceSince: noon}
 	g := resumeGrace(rules, known, noon.Add(time.Minute))
 	require.True(t, g.holds())
 	assert.Equal(t, redis.CountsBelowThreshold, g.fail(failure{"a", noon.Add(time.Minute), true}, noon.Add(time.Minute)))

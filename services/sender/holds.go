@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -72,7 +73,7 @@ func (s *scheduler) held() (failing int, unreachable map[string]bool) {
 
 // holdReporter tells the metrics and Redis what is held, for the API, the portal and status to show.
 type holdReporter struct {
-	board *redis.Board
+	board *redis.Store
 	name  string
 	// reported and marked are what Redis has, as of renewedAt.
 	reported  redis.Holds
@@ -80,14 +81,14 @@ type holdReporter struct {
 	renewedAt time.Time
 }
 
-func newHoldReporter(board *redis.Board) *holdReporter {
+func newHoldReporter(board *redis.Store) *holdReporter {
 	return &holdReporter{board: board, name: rand.Text()}
 }
 
 // report writes only what has changed or is about to run out. If Redis does not take it, the next call tries again.
 func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[string]bool, causes []redis.OutageCause) {
-	heldEndpoints.WithLabelValues(string(redis.WaitFailing)).Set(float64(failing))
-	heldEndpoints.WithLabelValues(string(redis.WaitOutage)).Set(float64(len(unreachable)))
+	heldEndpoints.WithLabelValues(string(health.WaitFailing)).Set(float64(failing))
+	heldEndpoints.WithLabelValues(string(health.WaitOutage)).Set(float64(len(unreachable)))
 	holds := redis.Holds{Failing: failing, Unreachable: len(unreachable), Causes: causes}
 	renew := time.Since(r.renewedAt) > redis.HoldLife/3 && !holds.Equal(redis.Holds{})
 	if !renew && holds.Equal(r.reported) && maps.Equal(unreachable, r.marked) {

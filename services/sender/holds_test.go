@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -69,7 +70,7 @@ func TestABusyEndpointOutlivesABlip(t *testing.T) {
 		delivered, failedAttempts := w.delivered()
 		assert.ElementsMatch(t, queued, delivered)
 		assert.Greater(t, failedAttempts, burst+2, "those under way together are logged")
-		assert.Equal(t, redis.State{}, w.health(id))
+		assert.Equal(t, health.State{}, w.health(id))
 		assert.Equal(t, redis.Holds{}, w.holds())
 	})
 }

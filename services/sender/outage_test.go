@@ -64,7 +64,7 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(t *testing.T, w *world) {
 				if c.cause == redis.ResolverDown {
-					w.config.Webhooks = webhook.NewClient(webhook.Config{Transport: w, CheckRoute: func(context.Context) error { return egress.ErrResolver }})
+					w.config.Outbound = webhook.NewClient(webhook.Config{Transport: w, CheckRoute: func(context.Context) error { return egress.ErrResolver }})
 				}
 				endpointIDs := w.tenants(c.tenants, c.tenants)
 				queued, _ := w.startDelivering(endpointIDs...)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 // tick is how often timers fire while there is work.
@@ -173,7 +173,7 @@ func (s *scheduler) close(l *lane) {
 
 // run fires the timers until ctx ends, and sleeps while none is near.
 func (s *scheduler) run(ctx context.Context) {
-	backoff.Every(ctx, tick, func(ctx context.Context) {
+	background.Every(ctx, tick, func(ctx context.Context) {
 		if sleep := s.advance(); sleep > 0 {
 			select {
 			case <-s.wake:

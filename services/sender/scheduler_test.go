@@ -119,7 +119,7 @@ func TestAnIdleEndpointIsForgotten(t *testing.T) {
 		stop()
 		assert.Empty(t, w.sender.lanes.lanes)
 		assert.Empty(t, w.sender.lanes.ready.tenants)
-		assert.Empty(t, w.sender.endpoints.targets)
+		assert.Empty(t, w.sender.endpoints.destinations)
 		assert.Empty(t, w.sender.outage.votes.byTenant)
 	})
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -35,11 +35,11 @@ const (
 type Config struct {
 	Kafka    *kafka.Writer
 	Store    *store.Store
-	Catalog  *endpointcache.Catalog
-	Health   *redis.Board
+	Catalog  *endpointcache.Cache
+	Health   *redis.Store
 	Vault    *vault.Vault
 	Profiles *profile.Set
-	Webhooks *webhook.Client
+	Outbound outbound.Connector
 	Tracer   *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
@@ -86,13 +86,13 @@ func (s *sender) run(ctx context.Context) error {
 
 	// These go on through the drain, which waits for parked rows to be written and deleted.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
-	var background sync.WaitGroup
+	var loops sync.WaitGroup
 	every := func(interval time.Duration, work func(context.Context)) {
-		background.Go(func() { backoff.Every(working, interval, work) })
+		loops.Go(func() { background.Every(working, interval, work) })
 	}
 	s.stalls.beat(working)
-	background.Go(func() { s.backlog.run(working) })
-	background.Go(func() { s.lanes.run(working) })
+	loops.Go(func() { s.backlog.run(working) })
+	loops.Go(func() { s.lanes.run(working) })
 	every(beatInterval, s.stalls.beat)
 	every(refreshInterval, s.refreshLanes)
 	every(refreshInterval, s.reportHolds)
@@ -119,7 +119,7 @@ func (s *sender) run(ctx context.Context) error {
 	}, s.handle)
 
 	stopWorking()
-	background.Wait()
+	loops.Wait()
 	s.lanes.workers.Wait()
 	s.endpoints.saveSwitches(context.WithoutCancel(ctx))
 	s.holds.report(context.WithoutCancel(ctx), 0, nil, nil)

@@ -21,6 +21,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
@@ -97,7 +98,7 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 		w.exec(w.backlog, `CREATE TABLE parkings (delivery_id text);
 			CREATE TRIGGER watch BEFORE INSERT ON backlog BEGIN INSERT INTO parkings VALUES (new.delivery_id); END`)
 		w.config = Config{
-			Kafka: b.Writer, Store: s, Health: board, Vault: keys, Profiles: b.Profiles, Webhooks: webhook.NewClient(webhook.Config{Transport: w}),
+			Kafka: b.Writer, Store: s, Health: board, Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: w}),
 			MaxConcurrency: 4, MaxInFlight: 256, MaxParkedAge: time.Hour, Drain: time.Second, Log: b.Log,
 		}
 		test(t, w)
@@ -141,9 +142,9 @@ func (w *world) endpoint(respond answer) string {
 
 func (w *world) endpointOf(tenant, host string, respond answer) string {
 	id := ids.Endpoint.New(time.Now())
-	sealed, err := w.config.Vault.Seal(id, credentials.Destination{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
+	sealed, err := w.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
 	require.NoError(w.t, err)
-	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Destination: sealed}, 1000))
+	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
 	w.answer(id, respond)
 	return id
 }
@@ -243,7 +244,7 @@ func (w *world) uncommitted() int {
 	return left
 }
 
-func (w *world) health(endpointID string) redis.State {
+func (w *world) health(endpointID string) health.State {
 	states, err := w.config.Health.Read(w.t.Context(), endpointID)
 	require.NoError(w.t, err)
 	return states[0]

@@ -67,7 +67,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, redis.Close()) }()
-	n.board = redis.Board
+	n.redis = redis.Store
 
 	if n.store, err = folder.OpenStore(); err != nil {
 		return err

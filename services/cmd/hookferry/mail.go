@@ -8,7 +8,7 @@ type mailFlags struct {
 	MailFrom    string `placeholder:"ADDRESS" help:"Whom the mails come from, such as 'Acme <webhooks@example.com>'."`
 
 	// office is nil if no mail is to be sent.
-	office *mail.Office
+	office *mail.Sender
 }
 
 func (f *mailFlags) check() (err error) {

@@ -37,7 +37,7 @@ type node struct {
 	kafkaAccess
 	embedded bool
 	store    *store.Store
-	board    *redis.Board
+	redis    *redis.Store
 	replicas int
 	// With these, something else provisions, and the node only waits for it.
 	awaitsTopics, awaitsSchema bool

@@ -29,7 +29,7 @@ func (n *node) prepareTopics(ctx context.Context) error {
 	if n.awaitsTopics {
 		what, prepare = "find the topics", n.kafka.RequireTopics
 	}
-	return backoff.Until(ctx, n.log, what, func(ctx context.Context) error {
+	return backoff.Retry(ctx, n.log, what, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
 		defer cancel()
 		return n.auth.Explain(prepare(ctx))
@@ -42,7 +42,7 @@ func (n *node) prepareStore(ctx context.Context) error {
 		prepare = n.store.RequireSchema
 	}
 	var keyIDs []string
-	err := backoff.Until(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
+	err := backoff.Retry(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
 		if err = prepare(ctx); err == nil {
 			keyIDs, err = n.store.KeyIDs(ctx)
 		}

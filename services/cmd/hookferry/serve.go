@@ -104,7 +104,7 @@ func (f *serveFlags) open(n *node) (err error) {
 	}
 	if n.sends() && f.RedisURL != "" {
 		files := tlsdial.Files{CA: f.RedisCAFile, Cert: f.RedisCertFile, Key: f.RedisKeyFile}
-		if n.board, err = redis.OpenWithCertificates(f.RedisURL, f.TopicPrefix, files); err != nil {
+		if n.redis, err = redis.OpenWithCertificates(f.RedisURL, f.TopicPrefix, files); err != nil {
 			n.closeBackEnds()
 		}
 	}
@@ -112,8 +112,8 @@ func (f *serveFlags) open(n *node) (err error) {
 }
 
 func (n *node) closeBackEnds() {
-	if n.board != nil {
-		_ = n.board.Close()
+	if n.redis != nil {
+		_ = n.redis.Close()
 	}
 	if n.store != nil {
 		_ = n.store.Close()

@@ -40,8 +40,8 @@ func (n *node) serviceTasks() []task {
 		topics.Fanout: func(ctx context.Context) error { return fanout.Run(ctx, n.fanout(endpoints)) },
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
-				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles,
-				Webhooks: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
+				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.redis, Vault: n.vault, Profiles: n.file.Profiles,
+				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
@@ -64,7 +64,7 @@ func (n *node) serviceTasks() []task {
 	return chosen
 }
 
-func (n *node) fanout(endpoints *endpointcache.Catalog) fanout.Config {
+func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 	return fanout.Config{
 		Kafka: n.kafka, Store: n.store, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
 		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
@@ -72,11 +72,11 @@ func (n *node) fanout(endpoints *endpointcache.Catalog) fanout.Config {
 }
 
 func (n *node) runAPI(ctx context.Context) error {
-	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Health: n.board}
+	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Health: n.redis}
 	prometheus.MustRegister(overview)
 	defer prometheus.Unregister(overview)
 	if n.Mail.office != nil {
-		n.Mail.office.Sender, n.Mail.office.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
+		n.Mail.office.Signature, n.Mail.office.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
 	}
 	pages := n.portal
 	pages.Control, pages.Log = n.control(), n.log
@@ -105,7 +105,7 @@ func (n *node) runAPI(ctx context.Context) error {
 
 func (n *node) control() *control.Control {
 	return &control.Control{
-		Kafka: n.kafka, Store: n.store, Health: n.board, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Webhooks: n.webhooks(),
+		Kafka: n.kafka, Store: n.store, Health: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.webhooks(),
 		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime,
 		Types: n.file.EventTypes, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
 	}

@@ -96,7 +96,7 @@ func runBareClient() error {
 	client := bareClient{url: os.Getenv(bareURLVariable), payloads: payloads, transport: &http.Transport{
 		MaxIdleConnsPerHost: bareConnections, DisableCompression: true,
 	}}
-	time.AfterFunc((1+bareRounds)*rig.Patience, func() { panic("the bare client is stuck") })
+	time.AfterFunc((1+bareRounds)*rig.Timeout, func() { panic("the bare client is stuck") })
 	requests := scaled(bareRequests)
 	var rounds []bareRound
 	for round := range 1 + bareRounds {

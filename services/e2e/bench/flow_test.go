@@ -63,8 +63,8 @@ func (f *flow) await(b *testing.B) {
 	for poll := time.Tick(20 * time.Millisecond); missing > 0; <-poll {
 		if now := f.missing(); now < missing {
 			missing, progressed = now, time.Now()
-		} else if time.Since(progressed) > rig.Patience {
-			b.Fatalf("%d of %d deliveries to %s are lost: none came for %s", missing, len(f.arrived), f.to.name, rig.Patience)
+		} else if time.Since(progressed) > rig.Timeout {
+			b.Fatalf("%d of %d deliveries to %s are lost: none came for %s", missing, len(f.arrived), f.to.name, rig.Timeout)
 		}
 	}
 	if duplicates := f.duplicates.Load(); duplicates > 0 {

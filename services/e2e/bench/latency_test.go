@@ -114,7 +114,7 @@ func BenchmarkLogDelay(b *testing.B) {
 }
 
 func (s *stage) awaitDelivered(path string) error {
-	for deadline := time.Now().Add(rig.Patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(rig.Timeout); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		answer, err := s.call(http.MethodGet, path, "")
 		if err != nil || strings.Contains(answer.Body, `"status":"delivered"`) {
 			return err

@@ -49,7 +49,7 @@ func viaKafka(s *stage, f *flow, rate int) error {
 		linger = 0
 	}
 	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(s.prefix.Events()),
-		kgo.ProducerLinger(linger), kgo.ProducerBatchMaxBytes(2<<20), kgo.MaxBufferedRecords(2000), kgo.RecordDeliveryTimeout(rig.Patience))
+		kgo.ProducerLinger(linger), kgo.ProducerBatchMaxBytes(2<<20), kgo.MaxBufferedRecords(2000), kgo.RecordDeliveryTimeout(rig.Timeout))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func post(conn net.Conn, f *flow, events <-chan int) error {
 		event = f.appendEvent(event[:0], number)
 		request = fmt.Appendf(request[:0], "POST /v1/events HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"+
 			"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", rig.APIKey, len(event), event)
-		_ = conn.SetDeadline(time.Now().Add(rig.Patience))
+		_ = conn.SetDeadline(time.Now().Add(rig.Timeout))
 		if _, err := conn.Write(request); err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ func (s *stage) askForProfile(p *rig.Process, which string) *net.TCPConn {
 func (s *stage) saveProfile(conn net.Conn, path string) {
 	s.b.Helper()
 	defer conn.Close()
-	require.NoError(s.b, conn.SetDeadline(time.Now().Add(rig.Patience)))
+	require.NoError(s.b, conn.SetDeadline(time.Now().Add(rig.Timeout)))
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	require.NoError(s.b, err)
 	defer response.Body.Close()

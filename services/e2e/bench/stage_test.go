@@ -85,7 +85,7 @@ func (s *stage) deleteTopics() {
 		return
 	}
 	s.Kill()
-	ctx, cancel := context.WithTimeout(context.Background(), rig.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), rig.Timeout)
 	defer cancel()
 	all, err := s.admin.ListTopics(ctx)
 	require.NoError(s.b, err)
@@ -142,7 +142,7 @@ func (s *stage) createEndpoint(g group, tenant string, branch int) error {
 	return err
 }
 
-var apiClient = &http.Client{Timeout: rig.Patience, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
+var apiClient = &http.Client{Timeout: rig.Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
 
 // call returns its error, unlike the rig's, so that any goroutine may use it.
 func (s *stage) call(method, path, body string) (rig.Answer, error) {
@@ -194,8 +194,8 @@ func (s *stage) awaitReader(topic string) {
 		time.Sleep(100 * time.Millisecond)
 		if now := s.lag(topic); now != lag {
 			lag, progressed = now, time.Now()
-		} else if time.Since(progressed) > rig.Patience {
-			s.b.Fatalf("%d records of %s have not been read for %s", lag, topic, rig.Patience)
+		} else if time.Since(progressed) > rig.Timeout {
+			s.b.Fatalf("%d records of %s have not been read for %s", lag, topic, rig.Timeout)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func newTab(t *testing.T) tab {
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
-		chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.StartTimeout(rig.Patience),
+		chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.StartTimeout(rig.Timeout),
 	})...)
 	t.Cleanup(stop)
 	return attach(ctx, t)
@@ -61,7 +61,7 @@ func attach(ctx context.Context, t *testing.T, options ...chromedp.ContextOption
 }
 
 func try[T any](b tab, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(b.ctx, rig.Patience)
+	ctx, cancel := context.WithTimeout(b.ctx, rig.Timeout)
 	defer cancel()
 	return chromedp.Run(ctx, action)
 }

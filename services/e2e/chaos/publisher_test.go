@@ -16,7 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 // publishInterval makes batches: a steady trickle would spend a small machine on requests to the brokers.
@@ -30,14 +30,14 @@ func (r *run) publish(rate float64) (stop func()) {
 	var publishing sync.WaitGroup
 	random, began, sent := rand.New(rand.NewPCG(*seed, 2)), time.Now(), 0
 	publishing.Go(func() {
-		backoff.Every(ctx, publishInterval, func(context.Context) {
+		background.Every(ctx, publishInterval, func(context.Context) {
 			for ; float64(sent) < rate*time.Since(began).Seconds(); sent++ {
 				r.produce(drawKind(random))
 			}
 		})
 	})
 	publishing.Go(func() {
-		backoff.Every(ctx, publishInterval, func(context.Context) {
+		background.Every(ctx, publishInterval, func(context.Context) {
 			for _, url := range r.fleet.apiURLs() {
 				// One that is refused may or may not arrive, and is not sent again.
 				if number, event := r.newEvent(healthy); r.call(http.MethodPost, url+"/v1/events", event) == http.StatusAccepted {

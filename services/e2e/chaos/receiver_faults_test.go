@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -33,7 +33,7 @@ func (r *run) blip() {
 	from := r.ledger.size()
 	r.burst(busy, 2*busyBatch)
 	to := r.ledger.size()
-	streaming.Go(func() { backoff.Every(ctx, busyInterval, func(context.Context) { r.burst(busy, 2*busyBatch) }) })
+	streaming.Go(func() { background.Every(ctx, busyInterval, func(context.Context) { r.burst(busy, 2*busyBatch) }) })
 	r.awaitServed(ctx, from, to, busy)
 
 	erring, refusing := r.receivers.targets[busy][0], r.receivers.targets[busy][1]

@@ -17,7 +17,7 @@ type Answer struct {
 	Body   string
 }
 
-var apiClient = &http.Client{Timeout: Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+var apiClient = &http.Client{Timeout: Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
 // Send makes a request as it is, without the API key.
 func Send(tb testing.TB, request *http.Request) Answer {

@@ -21,8 +21,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Patience is how long anything is waited for. It is generous, because no test is about speed.
-const Patience = 90 * time.Second
+// Timeout is how long anything is waited for. It is generous, because no test is about speed.
+const Timeout = 90 * time.Second
 
 var (
 	binary string
@@ -61,7 +61,7 @@ type Outcome struct {
 // Command runs the binary to its end.
 func Command(tb testing.TB, stdin io.Reader, args ...string) Outcome {
 	tb.Helper()
-	ctx, cancel := context.WithTimeout(tb.Context(), Patience)
+	ctx, cancel := context.WithTimeout(tb.Context(), Timeout)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := newCommand(ctx, args)
@@ -90,7 +90,7 @@ func File(tb testing.TB, content string) string {
 // Until returns look's value as soon as look accepts it.
 func Until[T any](tb testing.TB, what string, look func() (T, bool)) T {
 	tb.Helper()
-	deadline := time.Now().Add(Patience)
+	deadline := time.Now().Add(Timeout)
 	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
 		value, ok := look()
 		if ok {

@@ -56,7 +56,7 @@ func (t *Tenant) Enter(linkBody string) Visitor {
 	return NewVisitor(t.tb, t.PortalURL()).With(cookie)
 }
 
-var portalClient = &http.Client{Timeout: Patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var portalClient = &http.Client{Timeout: Timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Do takes a route below Base, such as "POST /endpoints/new", and an encoded form.
 func (v Visitor) Do(route, form string) Answer {

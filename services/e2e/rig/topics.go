@@ -11,7 +11,7 @@ import (
 // Read returns at least the first count records of a topic.
 func (s *System) Read(tb testing.TB, topic string, count int) (records []*kgo.Record) {
 	tb.Helper()
-	ctx, cancel := context.WithTimeout(tb.Context(), Patience)
+	ctx, cancel := context.WithTimeout(tb.Context(), Timeout)
 	defer cancel()
 	for client := s.Client(tb, kgo.ConsumeTopics(topic)); len(records) < count; {
 		fetches := client.PollFetches(ctx)

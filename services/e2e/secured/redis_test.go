@@ -56,7 +56,7 @@ func (s redisServer) dieOnceCopied(t *testing.T) {
 	connection := s.Conn()
 	defer connection.Close()
 	require.NoError(t, connection.Set(t.Context(), "{health}:copied", 1, 0).Err())
-	require.EqualValues(t, 1, connection.Wait(t.Context(), 1, rig.Patience).Val())
+	require.EqualValues(t, 1, connection.Wait(t.Context(), 1, rig.Timeout).Val())
 	s.kill()
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -109,7 +109,7 @@ func (s *site) trickle() (stop func()) {
 	ctx, cancel := context.WithCancel(s.t.Context())
 	var publishers sync.WaitGroup
 	for _, p := range []*partner{s.steady, s.flaky, s.slow, s.paused, s.disabled} {
-		publishers.Go(func() { backoff.Every(ctx, trickleInterval, func(context.Context) { s.publish(p, 1) }) })
+		publishers.Go(func() { background.Every(ctx, trickleInterval, func(context.Context) { s.publish(p, 1) }) })
 	}
 	s.t.Cleanup(publishers.Wait)
 	return func() {

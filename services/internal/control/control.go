@@ -16,8 +16,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
@@ -31,11 +31,11 @@ const kafkaPatience = 10 * time.Second
 type Control struct {
 	Kafka    *kafka.Writer
 	Store    *store.Store
-	Health   *redis.Board
+	Health   *redis.Store
 	Vault    *vault.Vault
 	Profiles *profile.Set
 	Guard    *egress.Guard
-	Webhooks *webhook.Client
+	Outbound outbound.Connector
 	Types    *eventtype.Catalog
 	Tracer   *tracing.Tracer
 	// MaxEndpoints is the limit for one tenant.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -24,7 +24,7 @@ type Endpoint struct {
 	// Rules and Concurrency are the ones in force, defaults included.
 	Rules       *profile.Profile
 	Concurrency int
-	Health      redis.State
+	Health      health.State
 	// PublicKey is empty unless requests are signed with a key pair.
 	PublicKey string
 	// OverlapEnd is zero unless a former secret still signs.
@@ -36,7 +36,7 @@ type Endpoint struct {
 }
 
 // WaitReason says why its backlog waits.
-func (e *Endpoint) WaitReason() redis.WaitReason {
+func (e *Endpoint) WaitReason() health.WaitReason {
 	return e.Health.WaitReason(e.Endpoint, e.Rules, e.unreachable)
 }
 
@@ -73,7 +73,7 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 	unreachable, _ := c.Health.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
 	shown := make([]*Endpoint, len(stored))
 	for i, e := range stored {
-		d, err := c.Vault.Open(e.ID, e.Destination)
+		d, err := c.Vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return nil, err
 		}
@@ -84,16 +84,16 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 }
 
 // readHealth does without Redis if it is down: SQL still knows who is disabled.
-func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []redis.State {
+func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
 	states, err := c.Health.Read(ctx, endpointIDs...)
 	if err != nil {
 		c.Log.Warn("cannot read failure counts; showing them as 0", "error", err)
-		return make([]redis.State, len(endpointIDs))
+		return make([]health.State, len(endpointIDs))
 	}
 	return states
 }
 
-func (c *Control) view(e *endpoint.Endpoint, d credentials.Destination, state redis.State) *Endpoint {
+func (c *Control) view(e *endpoint.Endpoint, d credentials.Credentials, state health.State) *Endpoint {
 	masked := d.Masked()
 	createdAt, _ := ids.Endpoint.Time(e.ID)
 	shown := &Endpoint{

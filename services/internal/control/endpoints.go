@@ -10,8 +10,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -23,18 +23,18 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 	if err != nil {
 		return nil, "", err
 	}
-	if e.Destination, err = c.Vault.Seal(e.ID, d); err != nil {
+	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
 		return nil, "", err
 	}
 	err = c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints, act(ctx, "endpoint.create", tenant, e.ID))
 	if err != nil {
 		return nil, "", c.explainRefusal(err)
 	}
-	return c.view(e, d, redis.State{}), d.Secret, nil
+	return c.view(e, d, health.State{}), d.Secret, nil
 }
 
 // newEndpoint leaves it to the caller to seal the destination.
-func (c *Control) newEndpoint(tenant string, settings Settings) (e *endpoint.Endpoint, d credentials.Destination, err error) {
+func (c *Control) newEndpoint(tenant string, settings Settings) (e *endpoint.Endpoint, d credentials.Credentials, err error) {
 	if err := event.CheckTenant(tenant); err != nil {
 		return nil, d, err
 	}
@@ -62,7 +62,7 @@ func (c *Control) explainRefusal(err error) error {
 func (c *Control) UpdateEndpoint(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
 	update := act(ctx, "endpoint.update", tenant, id)
 	update.Fields = settings.names()
-	return c.changeDestination(ctx, update, func(e *endpoint.Endpoint, d *credentials.Destination) error { return c.apply(settings, e, d) })
+	return c.changeCredentials(ctx, update, func(e *endpoint.Endpoint, d *credentials.Credentials) error { return c.apply(settings, e, d) })
 }
 
 // DeleteEndpoint leaves a tombstone without the credentials.
@@ -118,11 +118,11 @@ func (c *Control) EndpointChoices(ctx context.Context, tenant string) ([]*Endpoi
 	}
 	choices := make([]*Endpoint, len(stored.Items))
 	for i, e := range stored.Items {
-		d, err := c.Vault.Open(e.ID, e.Destination)
+		d, err := c.Vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return nil, err
 		}
-		choices[i] = c.view(e, d, redis.State{})
+		choices[i] = c.view(e, d, health.State{})
 	}
 	return choices, nil
 }

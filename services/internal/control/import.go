@@ -102,7 +102,7 @@ func (c *Control) importNew(ctx context.Context, b *store.EndpointBatch, row Imp
 		e.PausedAt = now
 	}
 	d.Imported = row.digests()
-	if e.Destination, err = c.Vault.Seal(e.ID, d); err != nil {
+	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
 		return result, err
 	}
 	err = b.Create(ctx, e, limit, act(ctx, "endpoint.create", e.Tenant, e.ID))
@@ -114,7 +114,7 @@ func (c *Control) importNew(ctx context.Context, b *store.EndpointBatch, row Imp
 
 func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
 	result := ImportResult{Outcome: Unchanged, EndpointID: e.ID}
-	d, err := c.Vault.Open(e.ID, e.Destination)
+	d, err := c.Vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return result, err
 	}
@@ -129,7 +129,7 @@ func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given
 	maps.Copy(imported, d.Imported)
 	maps.Copy(imported, given.digests())
 	d.Imported = imported
-	if e.Destination, err = c.Vault.Seal(e.ID, d); err != nil {
+	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
 		return result, err
 	}
 	update := act(ctx, "endpoint.update", e.Tenant, e.ID)

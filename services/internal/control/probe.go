@@ -9,8 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -37,7 +37,7 @@ func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Ti
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	result, err := c.sendNow(ctx, e, webhook.Request{Delivery: replay.Delivery, Profile: c.Profiles.Resolve(e.Profile)})
+	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: c.Profiles.Resolve(e.Profile)})
 	if err != nil {
 		return false, err
 	}
@@ -47,15 +47,16 @@ func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Ti
 }
 
 // sendNow makes an attempt that no sender knows of.
-func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request webhook.Request) (webhook.Result, error) {
-	opened, err := c.Vault.Open(e.ID, e.Destination)
-	if err == nil {
-		request.Target, err = webhook.NewTarget(opened)
-	}
+func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request outbound.Request) (delivery.Result, error) {
+	opened, err := c.Vault.Open(e.ID, e.Credentials)
 	if err != nil {
-		return webhook.Result{}, err
+		return delivery.Result{}, err
 	}
-	result, err := c.Webhooks.Send(ctx, request)
+	destination, err := c.Outbound.Open(opened)
+	if err != nil {
+		return delivery.Result{}, err
+	}
+	result, err := destination.Send(ctx, request)
 	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) || egress.IsExhaustion(err) {
 		err = errors.Join(errNoWayOut, err)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -95,7 +94,7 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) 
 func (c *Control) awaitLog(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
 	defer cancel()
-	if recovery.AwaitLog(ctx, c.Kafka, nil) != nil {
+	if c.Kafka.AwaitLog(ctx, nil) != nil {
 		return errLogBehind
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -24,7 +24,7 @@ func (c *Control) Reseal(ctx context.Context) error {
 		}
 	}
 	reseal(ctx)
-	backoff.Every(ctx, resealInterval, reseal)
+	background.Every(ctx, resealInterval, reseal)
 	return nil
 }
 
@@ -39,7 +39,7 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 		}
 		for _, e := range stale {
 			after = e.ID
-			if _, err := c.Vault.Open(e.ID, e.Destination); err != nil {
+			if _, err := c.Vault.Open(e.ID, e.Credentials); err != nil {
 				unreadable = err
 				continue
 			}
@@ -52,9 +52,9 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 }
 
 func (c *Control) resealOne(e *endpoint.Endpoint) error {
-	d, err := c.Vault.Open(e.ID, e.Destination)
+	d, err := c.Vault.Open(e.ID, e.Credentials)
 	if err == nil {
-		e.Destination, err = c.Vault.Seal(e.ID, d)
+		e.Credentials, err = c.Vault.Seal(e.ID, d)
 	}
 	return err
 }

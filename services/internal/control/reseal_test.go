@@ -26,10 +26,10 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 			c := &Control{Store: open(t), Vault: after}
 			create := func(sequence int64, damaged bool) string {
 				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme"}
-				e.Destination, err = before.Seal(e.ID, credentials.Destination{Secret: "kept"})
+				e.Credentials, err = before.Seal(e.ID, credentials.Credentials{Secret: "kept"})
 				require.NoError(t, err)
 				if damaged {
-					e.Destination.Box[0] ^= 1
+					e.Credentials.Box[0] ^= 1
 				}
 				require.NoError(t, c.Store.CreateEndpoint(t.Context(), e, 10))
 				return e.ID
@@ -41,8 +41,8 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 			assert.Equal(t, 1, count)
 			moved, err := c.stored(t.Context(), "acme", sound)
 			require.NoError(t, err)
-			assert.Equal(t, after.KeyID(), moved.Destination.KeyID)
-			opened, err := after.Open(sound, moved.Destination)
+			assert.Equal(t, after.KeyID(), moved.Credentials.KeyID)
+			opened, err := after.Open(sound, moved.Credentials)
 			require.NoError(t, err)
 			assert.Equal(t, "kept", opened.Secret)
 		})

@@ -14,11 +14,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const testEventType = "hookferry.test"
+
+// sampleData says that it is a test, because the raw envelope has no other place for that.
+const sampleData = `{"test":true,"message":"This is a test event."}`
 
 // Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
 // The sample is the catalogue's example of eventType, or a plain one if that is empty.
@@ -42,7 +45,7 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 			Tenant: tenant, Type: eventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: data,
 		},
 	}
-	result, err := c.sendNow(ctx, e, webhook.Request{Delivery: d, Profile: rules, Test: true})
+	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: d, Profile: rules, Test: true})
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +59,7 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 // sample is the type and the data of a test.
 func (c *Control) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
 	if eventType == "" || eventType == testEventType {
-		return testEventType, []byte(webhook.SampleData), nil
+		return testEventType, []byte(sampleData), nil
 	}
 	switch t := c.Types.Find(tenant, eventType); {
 	case t == nil:

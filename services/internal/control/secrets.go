@@ -30,7 +30,7 @@ func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error)
 	if err := c.Store.Audit(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
 		return "", err
 	}
-	d, err := c.Vault.Open(e.ID, e.Destination)
+	d, err := c.Vault.Open(e.ID, e.Credentials)
 	return d.Secret, err
 }
 
@@ -46,7 +46,7 @@ func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation 
 	if rotation.Overlap < 0 || rotation.Overlap > longestOverlap {
 		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
 	}
-	e, err = c.changeDestination(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Destination) error {
+	e, err = c.changeCredentials(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Credentials) error {
 		rules := c.Profiles.Resolve(e.Profile)
 		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
@@ -67,25 +67,25 @@ func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation 
 
 // EndOverlap leaves the present secret as the only one that signs.
 func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeDestination(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Destination) error {
+	return c.changeCredentials(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Credentials) error {
 		d.Former = nil
 		return nil
 	})
 }
 
-// changeDestination is changeAndShow for an edit that needs the confidential part too.
-func (c *Control) changeDestination(
-	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Destination) error,
+// changeCredentials is changeAndShow for an edit that needs the confidential part too.
+func (c *Control) changeCredentials(
+	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
 ) (*Endpoint, error) {
 	return c.changeAndShow(ctx, what, func(e *endpoint.Endpoint) error {
-		d, err := c.Vault.Open(e.ID, e.Destination)
+		d, err := c.Vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return err
 		}
 		if err := edit(e, &d); err != nil {
 			return err
 		}
-		e.Destination, err = c.Vault.Seal(e.ID, d)
+		e.Credentials, err = c.Vault.Seal(e.ID, d)
 		return err
 	})
 }

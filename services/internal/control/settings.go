@@ -36,7 +36,7 @@ type Settings struct {
 }
 
 // apply checks the settings and puts them into e and d.
-func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *credentials.Destination) error {
+func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *credentials.Credentials) error {
 	err := cmp.Or(
 		set(s.URL, func(url string) error { return c.setURL(d, url) }),
 		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
@@ -80,7 +80,7 @@ func set[T any](given *T, take func(T) error) error {
 	return take(*given)
 }
 
-func (c *Control) setURL(d *credentials.Destination, raw string) error {
+func (c *Control) setURL(d *credentials.Credentials, raw string) error {
 	clean, err := credentials.CleanURL(d.RestoreURL(raw))
 	if err == nil && credentials.HasMaskedPassword(clean) {
 		err = errors.New("has the mask in place of a password, and none is stored")
@@ -92,7 +92,7 @@ func (c *Control) setURL(d *credentials.Destination, raw string) error {
 	return invalid("url", err)
 }
 
-func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Destination, headers map[string]string) error {
+func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials, headers map[string]string) error {
 	var prefixes []string
 	for _, p := range c.Profiles.All() {
 		prefixes = append(prefixes, p.HeaderPrefix)
@@ -101,7 +101,7 @@ func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Destination, h
 	if err == nil {
 		d.Headers, err = credentials.CleanHeaders(restored, prefixes)
 	}
-	if scheme := c.Profiles.Resolve(e.Profile).Legacy; err == nil && scheme != nil {
+	if scheme := c.Profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
 		for name := range d.Headers {
 			if scheme.Sets(name) {
 				return invalidf("headers", "header %q cannot be set: the endpoint's profile sets it", name)

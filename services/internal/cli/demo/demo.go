@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
@@ -65,7 +65,7 @@ func Run(ctx context.Context, config Config) error {
 		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: newReceivers(), Log: d.Log})
 	})
 	group.Go(func() error { return d.trickle(ctx) })
-	backoff.Every(ctx, 250*time.Millisecond, story.tellNews)
+	background.Every(ctx, 250*time.Millisecond, story.tellNews)
 	return group.Wait()
 }
 

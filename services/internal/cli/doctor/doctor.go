@@ -19,7 +19,7 @@ import (
 type Config struct {
 	Kafka kafka.Cluster
 	Auth  kafkaauth.Config
-	Board *redis.Board
+	Redis *redis.Store
 	Store *store.Store
 	Vault *vault.Vault
 

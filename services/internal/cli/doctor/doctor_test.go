@@ -103,9 +103,9 @@ func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
 				}
 			}()
 			c := configFor(curt.Addr().String())
-			c.Board, err = redis.Open("rediss://"+curt.Addr().String(), "hf")
+			c.Redis, err = redis.Open("rediss://"+curt.Addr().String(), "hf")
 			require.NoError(t, err)
-			defer c.Board.Close()
+			defer c.Redis.Close()
 
 			report := printed(Run(t.Context(), c))
 			assert.Regexp(t, "that Redis is up.*--redis-cert-file", report)
@@ -121,9 +121,9 @@ func TestSilentBackEndsAreFaults(t *testing.T) {
 	defer silent.Close()
 	c := configFor(silent.Addr().String())
 	c.Patience = 200 * time.Millisecond
-	c.Board, err = redis.Open("redis://"+silent.Addr().String(), "hf")
+	c.Redis, err = redis.Open("redis://"+silent.Addr().String(), "hf")
 	require.NoError(t, err)
-	defer c.Board.Close()
+	defer c.Redis.Close()
 	c.Store, err = store.OpenPostgres("postgres://me:hunter2@" + silent.Addr().String() + "/hf")
 	require.NoError(t, err)
 	defer c.Store.Close()

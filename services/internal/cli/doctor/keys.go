@@ -68,7 +68,7 @@ func (c Config) openSample(ctx context.Context, n *notes) error {
 		return err
 	}
 	for _, e := range sample {
-		if _, err := c.Vault.Open(e.ID, e.Destination); err != nil {
+		if _, err := c.Vault.Open(e.ID, e.Credentials); err != nil {
 			n.add(Fault, err.Error(), "restore its row from a backup, or delete the endpoint and create it again")
 			return nil
 		}

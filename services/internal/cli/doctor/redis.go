@@ -16,10 +16,10 @@ import (
 const oldestRedis = 6
 
 func (c Config) checkRedis(ctx context.Context, n *notes) {
-	if c.Board == nil {
+	if c.Redis == nil {
 		return
 	}
-	if err := c.step(ctx, c.Board.Reach); err != nil {
+	if err := c.step(ctx, c.Redis.Reach); err != nil {
 		mend := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
 		switch {
 		case goredis.IsAuthError(err):
@@ -33,12 +33,12 @@ func (c Config) checkRedis(ctx context.Context, n *notes) {
 		return
 	}
 	var server redis.Server
-	if err := c.step(ctx, func(ctx context.Context) (err error) { server, err = c.Board.Server(ctx); return err }); err != nil {
+	if err := c.step(ctx, func(ctx context.Context) (err error) { server, err = c.Redis.Server(ctx); return err }); err != nil {
 		n.add(Warning, "the version and the eviction policy went unchecked: "+err.Error(), "allow the user the INFO command")
 	} else {
 		judgeRedis(n, server)
 	}
-	if err := c.step(ctx, c.Board.Rehearse); err != nil {
+	if err := c.step(ctx, c.Redis.Rehearse); err != nil {
 		n.add(Fault, "cannot use the keys: "+err.Error(), c.redisACL())
 	} else {
 		n.ok("scripts run")

@@ -13,7 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kfake"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -52,7 +52,7 @@ func (b *Broker) Close() { b.cluster.Close() }
 // TrimRegularly frees the disk of consumed records until ctx ends. It stands in
 // for the broker's own retention, which loses records.
 func (b *Broker) TrimRegularly(ctx context.Context, admin *kadm.Client, prefix topics.Prefix, log *slog.Logger) {
-	backoff.Every(ctx, trimInterval, func(ctx context.Context) {
+	background.Every(ctx, trimInterval, func(ctx context.Context) {
 		// Listed, because the delay topics of a removed profile are still there.
 		existing, err := admin.ListTopics(ctx)
 		for topic := range existing {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/alicebob/miniredis/v2"
 
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -27,7 +27,7 @@ const (
 
 // Redis is a Redis server whose failure counts outlive a clean stop.
 type Redis struct {
-	Board *redis.Board
+	Store *redis.Store
 
 	folder   *Folder
 	server   *miniredis.Miniredis
@@ -51,8 +51,8 @@ func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) 
 		return nil, fmt.Errorf("start the embedded Redis: %w", err)
 	}
 	ctx = context.WithoutCancel(ctx)
-	if r.Board, err = redis.Open("redis://:"+password+"@"+r.server.Addr(), prefix); err == nil {
-		err = r.Board.Restore(ctx, saved)
+	if r.Store, err = redis.Open("redis://:"+password+"@"+r.server.Addr(), prefix); err == nil {
+		err = r.Store.Restore(ctx, saved)
 	}
 	if err != nil {
 		r.server.Close()
@@ -61,7 +61,7 @@ func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) 
 
 	ctx, r.stop = context.WithCancel(ctx)
 	r.expiring.Go(func() {
-		backoff.Every(ctx, expiryInterval, func(context.Context) { r.server.FastForward(expiryInterval) })
+		background.Every(ctx, expiryInterval, func(context.Context) { r.server.FastForward(expiryInterval) })
 	})
 	return r, nil
 }
@@ -71,8 +71,8 @@ func (r *Redis) Close() error {
 	r.stop()
 	r.expiring.Wait()
 	defer r.server.Close()
-	defer r.Board.Close()
-	snapshot, err := r.Board.Snapshot(context.Background())
+	defer r.Store.Close()
+	snapshot, err := r.Store.Snapshot(context.Background())
 	if err == nil {
 		err = writeJSON(r.folder, healthFile, snapshot)
 	}

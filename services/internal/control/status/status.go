@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
@@ -58,19 +59,19 @@ type StoredStatus struct {
 
 // EndpointBacklog is the deliveries that are parked for one endpoint.
 type EndpointBacklog struct {
-	Tenant     string           `json:"tenant"`
-	EndpointID string           `json:"endpoint_id"`
-	Paused     bool             `json:"paused"`
-	Reason     redis.WaitReason `json:"reason" doc:"As in an endpoint's backlog."`
-	Count      int64            `json:"count"`
-	Since      time.Time        `json:"since"`
+	Tenant     string            `json:"tenant"`
+	EndpointID string            `json:"endpoint_id"`
+	Paused     bool              `json:"paused"`
+	Reason     health.WaitReason `json:"reason" doc:"As in an endpoint's backlog."`
+	Count      int64             `json:"count"`
+	Since      time.Time         `json:"since"`
 }
 
 // Reader is safe for concurrent use.
 type Reader struct {
 	Kafka  *kafka.Writer
 	Store  *store.Store
-	Health *redis.Board
+	Health *redis.Store
 
 	mu     sync.Mutex
 	latest Status
@@ -122,7 +123,7 @@ func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
 }
 
 // waitReasons does without Redis if that is down, which the reading says too.
-func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBacklog) []redis.WaitReason {
+func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBacklog) []health.WaitReason {
 	endpointIDs := make([]string, len(backlogs))
 	for i, b := range backlogs {
 		endpointIDs[i] = b.Endpoint.ID
@@ -130,9 +131,9 @@ func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBackl
 	unreachable, _ := r.Health.Unreachable(ctx, endpointIDs...)
 	states, err := r.Health.Read(ctx, endpointIDs...)
 	if err != nil {
-		states = make([]redis.State, len(backlogs))
+		states = make([]health.State, len(backlogs))
 	}
-	reasons := make([]redis.WaitReason, len(backlogs))
+	reasons := make([]health.WaitReason, len(backlogs))
 	for i, b := range backlogs {
 		e := b.Endpoint
 		reasons[i] = states[i].With(e.Switch).WaitReason(e, r.Kafka.Profiles.Resolve(e.Profile), unreachable[e.ID])

@@ -13,8 +13,8 @@ import (
 const Mask = "********"
 
 // Masked returns d as reading an endpoint shows it.
-func (d Destination) Masked() Destination {
-	masked := Destination{URL: d.URL, Headers: maps.Clone(d.Headers)}
+func (d Credentials) Masked() Credentials {
+	masked := Credentials{URL: d.URL, Headers: maps.Clone(d.Headers)}
 	if login := findLogin(d.URL); login.password != "" {
 		masked.URL = login.withPassword(Mask)
 	}
@@ -26,7 +26,7 @@ func (d Destination) Masked() Destination {
 
 // RestoreURL puts the stored password into a URL that has the mask in its place.
 // It also knows the stored URL as MaskURL shows it.
-func (d Destination) RestoreURL(patched string) string {
+func (d Credentials) RestoreURL(patched string) string {
 	if strings.Contains(patched, Mask) && patched == MaskURL(d.URL) {
 		return d.URL
 	}
@@ -43,7 +43,7 @@ func HasMaskedPassword(raw string) bool {
 }
 
 // RestoreHeaders puts the stored values into the headers that have the mask in their place.
-func (d Destination) RestoreHeaders(patched map[string]string) (map[string]string, error) {
+func (d Credentials) RestoreHeaders(patched map[string]string) (map[string]string, error) {
 	stored := make(map[string]string, len(d.Headers))
 	for name, value := range d.Headers {
 		stored[strings.ToLower(name)] = value

@@ -10,8 +10,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-func shop() credentials.Destination {
-	return credentials.Destination{
+func shop() credentials.Credentials {
+	return credentials.Credentials{
 		URL:     "http://shop:p%40ss@shop.test/in?key=a%2Bb",
 		Headers: map[string]string{"AUTHORIZATION": "Bearer token", "Cookie": "a=first; b=second"},
 		Secret:  "whsec_c2VjcmV0",
@@ -36,7 +36,7 @@ func TestMaskURL(t *testing.T) {
 
 func TestReadingMasksPasswordHeadersAndSecret(t *testing.T) {
 	d := shop()
-	require.Equal(t, credentials.Destination{
+	require.Equal(t, credentials.Credentials{
 		URL:     "http://shop:********@shop.test/in?key=a%2Bb",
 		Headers: map[string]string{"AUTHORIZATION": "********", "Cookie": "********"},
 	}, d.Masked())
@@ -64,7 +64,7 @@ func TestMaskSentBackKeepsHeaderValues(t *testing.T) {
 }
 
 func TestCredentialsHaveEverySpelling(t *testing.T) {
-	require.Subset(t, shop().Credentials(),
+	require.Subset(t, shop().SensitiveTexts(),
 		[]string{"p%40ss", "p@ss", "a%2Bb", "a+b", "Bearer token", "token", "first", "second", "whsec_c2VjcmV0", "c2VjcmV0"})
 }
 
@@ -74,10 +74,10 @@ func TestAnyCredentialIsHiddenAndRestored(t *testing.T) {
 		u := url.URL{Scheme: "https", User: url.UserPassword("shop", credential), Host: "shop.test", RawQuery: "key=" + url.QueryEscape(credential)}
 		clean, err := credentials.CleanURL(u.String())
 		require.NoError(t, err)
-		d := credentials.Destination{URL: clean}
+		d := credentials.Credentials{URL: clean}
 
 		require.Equal(t, "https://shop:********@shop.test?key=********", credentials.MaskURL(clean))
 		require.Equal(t, clean, d.RestoreURL(d.Masked().URL))
-		require.Contains(t, d.Credentials(), credential)
+		require.Contains(t, d.SensitiveTexts(), credential)
 	})
 }

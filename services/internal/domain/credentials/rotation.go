@@ -18,7 +18,7 @@ type FormerSecret struct {
 // Rotate makes secret the present one. The one that it replaces signs too until
 // the overlap ends. So do earlier ones, up to their own ends: a rotation that is
 // repeated by accident must not take away the only secret that the partner has.
-func (d *Destination) Rotate(secret string, now time.Time, overlap time.Duration) error {
+func (d *Credentials) Rotate(secret string, now time.Time, overlap time.Duration) error {
 	until := now.Add(overlap)
 	former := append([]FormerSecret{{Secret: d.Secret, Until: until}}, d.Former...)
 	for i := range former {
@@ -35,7 +35,7 @@ func (d *Destination) Rotate(secret string, now time.Time, overlap time.Duration
 }
 
 // OverlapEnd is when only the present secret will sign, or zero if that is so now.
-func (d Destination) OverlapEnd(now time.Time) time.Time {
+func (d Credentials) OverlapEnd(now time.Time) time.Time {
 	if len(d.Former) == 0 || !d.Former[0].Until.After(now) {
 		return time.Time{}
 	}
@@ -43,7 +43,7 @@ func (d Destination) OverlapEnd(now time.Time) time.Time {
 }
 
 // Secrets lists the present secret and then the former ones.
-func (d Destination) Secrets() []string {
+func (d Credentials) Secrets() []string {
 	secrets := []string{d.Secret}
 	for _, former := range d.Former {
 		secrets = append(secrets, former.Secret)

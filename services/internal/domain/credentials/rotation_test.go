@@ -14,7 +14,7 @@ import (
 
 func TestEachSecretHoldsUntilTheEarliestEndSinceItWasReplaced(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, now, ends := credentials.Destination{Secret: "first"}, time.Unix(0, 0), map[string]time.Time{}
+		d, now, ends := credentials.Credentials{Secret: "first"}, time.Unix(0, 0), map[string]time.Time{}
 		for i := range rapid.IntRange(1, 12).Draw(t, "rotations") {
 			now = now.Add(time.Duration(rapid.IntRange(0, 3).Draw(t, "wait")) * time.Hour)
 			overlap, before := time.Duration(rapid.IntRange(0, 9).Draw(t, "overlap"))*time.Hour, d.Secrets()
@@ -29,7 +29,7 @@ func TestEachSecretHoldsUntilTheEarliestEndSinceItWasReplaced(t *testing.T) {
 				require.Equal(t, ends[secret].After(now), slices.Contains(d.Secrets(), secret), secret)
 			}
 			require.True(t, slices.IsSortedFunc(d.Former, func(a, b credentials.FormerSecret) int { return b.Until.Compare(a.Until) }))
-			require.Subset(t, d.Credentials(), d.Secrets())
+			require.Subset(t, d.SensitiveTexts(), d.Secrets())
 			require.Zero(t, d.OverlapEnd(now.Add(overlap)))
 		}
 	})

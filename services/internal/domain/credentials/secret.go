@@ -28,8 +28,8 @@ func NewSecretFor(p *profile.Profile) string {
 	if !p.SharesSecret() {
 		return privateKeyPrefix + base64.StdEncoding.EncodeToString(randomKey())
 	}
-	if p.Legacy != nil {
-		if secret, special := p.Legacy.SecretOf(randomKey()); special {
+	if p.CustomSignature != nil {
+		if secret, special := p.CustomSignature.SecretOf(randomKey()); special {
 			return secret
 		}
 	}
@@ -61,8 +61,8 @@ func CheckSecret(secret string, p *profile.Profile) error {
 	if !utf8.ValidString(secret) {
 		return errors.New("the secret is not valid UTF-8")
 	}
-	if p.Legacy != nil {
-		return p.Legacy.CheckSecret(secret)
+	if p.CustomSignature != nil {
+		return p.CustomSignature.CheckSecret(secret)
 	}
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 var (
@@ -50,7 +49,7 @@ func TestAttemptsThatEndADelivery(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			attempt := &hookferryv1.Attempt{Number: test.number, ErrorKind: test.kind}
-			step := delivery.Attempted(atAttempt(test.number), localoy, webhook.Result{Attempt: attempt, Verdict: test.verdict, EndedAt: ended})
+			step := delivery.Attempted(atAttempt(test.number), localoy, delivery.Result{Attempt: attempt, Verdict: test.verdict, EndedAt: ended})
 			assert.Equal(t, test.want, summary(step.State))
 			assert.Equal(t, test.number, step.State.GetAttemptCount())
 			assert.Same(t, attempt, step.State.GetAttempt())
@@ -62,7 +61,7 @@ func TestAttemptsThatEndADelivery(t *testing.T) {
 
 func TestARetryIsTheSameDeliveryDueAfterTheAttemptEnded(t *testing.T) {
 	d := atAttempt(2)
-	step := delivery.Attempted(d, localoy, webhook.Result{Verdict: profile.Retry, EndedAt: ended})
+	step := delivery.Attempted(d, localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
 
 	want := proto.CloneOf(d)
 	want.Attempt, want.DueAt = 3, timestamppb.New(ended.Add(20*time.Second))
@@ -74,7 +73,7 @@ func TestARetryIsTheSameDeliveryDueAfterTheAttemptEnded(t *testing.T) {
 
 func TestAHoldShowsInTheLogButKeepsTheDelayTopicInOrder(t *testing.T) {
 	for hold, shown := range map[time.Duration]time.Duration{time.Second: 10 * time.Second, time.Hour: time.Hour} {
-		step := delivery.Attempted(atAttempt(1), localoy, webhook.Result{Verdict: profile.Retry, EndedAt: ended, Hold: hold})
+		step := delivery.Attempted(atAttempt(1), localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended, Hold: hold})
 		assert.Equal(t, ended.Add(shown), step.State.GetNextAttemptAt().AsTime())
 		assert.Equal(t, ended.Add(10*time.Second), step.Retry.GetDueAt().AsTime())
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 // Status is a short name for the generated type.
@@ -35,6 +34,15 @@ const (
 	FilterError       = hookferryv1.DeliveryReason_DELIVERY_REASON_FILTER_ERROR
 	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
+
+// Result is an attempt that was made.
+type Result struct {
+	Attempt *hookferryv1.Attempt
+	Verdict profile.Verdict
+	// Hold is how long the receiver asked to be left alone, if the profile honours that.
+	Hold    time.Duration
+	EndedAt time.Time
+}
 
 // Step is what follows from one delivery record.
 type Step struct {
@@ -63,7 +71,7 @@ func Withheld(d *hookferryv1.Delivery, reason Reason) Step {
 }
 
 // Attempted decides, by the profile, what follows from an attempt's result.
-func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result webhook.Result) Step {
+func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
 	state := Final(d, result)
 	delay, mayRetry := p.DelayAfter(int(d.GetAttempt()))
 	if result.Verdict != profile.Retry || !mayRetry {
@@ -81,7 +89,7 @@ func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result webhook.Resul
 }
 
 // Final is the state after an attempt that no other follows.
-func Final(d *hookferryv1.Delivery, result webhook.Result) *hookferryv1.DeliveryState {
+func Final(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
 	state := before(d, Failed)
 	state.AttemptCount, state.Attempt = d.GetAttempt(), result.Attempt
 	switch {

@@ -4,7 +4,7 @@ package endpoint
 import (
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/vault"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
 // Endpoint is an endpoint as it is stored.
@@ -26,8 +26,8 @@ type Endpoint struct {
 	RateLimit float64
 	// PausedAt is zero unless deliveries are to wait.
 	PausedAt time.Time
-	// Destination holds the URL, headers and secret.
-	Destination vault.Sealed
+	// Credentials holds the URL, headers and secret.
+	Credentials credentials.Sealed
 	Switch      Switch
 	UpdatedAt   time.Time
 	// DeletedAt makes the row a tombstone, so that senders learn of the deletion.

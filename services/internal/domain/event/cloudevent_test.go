@@ -7,19 +7,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/twmb/franz-go/pkg/kgo"
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 func record(value string, headers ...string) event.Message {
-	r := &kgo.Record{Value: []byte(value)}
+	message := event.FromValue([]byte(value))
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, "=")
-		r.Headers = append(r.Headers, kgo.RecordHeader{Key: name, Value: []byte(value)})
+		message.AddRecordHeader(name, []byte(value))
 	}
-	return event.FromRecord(r)
+	return message
 }
 
 func binary(value string, headers ...string) event.Message {

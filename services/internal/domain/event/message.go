@@ -6,11 +6,14 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/twmb/franz-go/pkg/kgo"
-
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// ContentTypeHeader, set to ProtobufContentType, marks an event as protobuf.
+const (
+	ContentTypeHeader   = "content-type"
+	ProtobufContentType = "application/x-protobuf"
 )
 
 // The media types of CloudEvents' JSON format.
@@ -27,17 +30,16 @@ type Message struct {
 	value      []byte
 }
 
-// FromRecord takes a record's value and headers.
-func FromRecord(record *kgo.Record) Message {
-	m := Message{value: record.Value}
-	for _, header := range record.Headers {
-		if strings.EqualFold(header.Key, topics.ContentTypeHeader) {
-			m.mediaType = mediaTypeOf(string(header.Value))
-		} else if name, ok := attributeName(header.Key, "ce_"); ok {
-			m.setAttribute(name, string(header.Value))
-		}
+// FromValue takes a Kafka record's value. Pass each of the record's headers to AddRecordHeader.
+func FromValue(value []byte) Message { return Message{value: value} }
+
+// AddRecordHeader keeps a Kafka header if it names the format, or is an attribute of a CloudEvent.
+func (m *Message) AddRecordHeader(key string, value []byte) {
+	if strings.EqualFold(key, ContentTypeHeader) {
+		m.mediaType = mediaTypeOf(string(value))
+	} else if name, ok := attributeName(key, "ce_"); ok {
+		m.setAttribute(name, string(value))
 	}
-	return m
 }
 
 // FromRequest takes a request's body and headers.
@@ -90,7 +92,7 @@ func (m Message) IsBinary() bool {
 }
 
 // IsProtobuf reports whether the value is marked as protobuf.
-func (m Message) IsProtobuf() bool { return m.mediaType == topics.ProtobufContentType }
+func (m Message) IsProtobuf() bool { return m.mediaType == ProtobufContentType }
 
 // Parse reads the event in the format that the headers name.
 func (m Message) Parse() (*hookferryv1.Event, error) {

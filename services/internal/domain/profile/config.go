@@ -83,10 +83,10 @@ func (b builder) define(definition setting.Value, waiting []string) (*Profile, e
 
 // doubledHeader names a legacy header that would take the place of one of ours.
 func (p *Profile) doubledHeader() string {
-	if p.Legacy == nil {
+	if p.CustomSignature == nil {
 		return ""
 	}
-	for _, name := range p.Legacy.Headers() {
+	for _, name := range p.CustomSignature.Headers() {
 		// The timestamped scheme leaves the webhook-* headers free.
 		unused := p.Signature == SignatureTimestamped && !strings.HasPrefix(strings.ToLower(name), strings.ToLower(p.HeaderPrefix)+"-")
 		if headerrule.Reserved(name, p.HeaderPrefix) && !unused {

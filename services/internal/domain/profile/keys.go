@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
@@ -16,15 +17,19 @@ const (
 	// maxDelay is as long as the log keeps a delivery by default.
 	maxDelay = 30 * 24 * time.Hour
 	// maxRetries also bounds a profile's topics, of which each retry has one.
-	maxRetries     = 100
-	maxFailures    = 1_000_000_000
-	maxFailingFor  = 365 * 24 * time.Hour
-	maxGracePeriod = 24 * time.Hour
-	maxPrefixSize  = 64
+	maxRetries       = 100
+	maxFailures      = 1_000_000_000
+	maxFailingFor    = 365 * 24 * time.Hour
+	maxGracePeriod   = 24 * time.Hour
+	maxPrefixSize    = 64
+	maxUserAgentSize = 256
 )
 
 // validHeaderPrefix has no underscore, because many proxies drop such headers.
 var validHeaderPrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*(-[A-Za-z0-9]+)*$`)
+
+// validUserAgent is printable ASCII, which every receiver accepts in a header.
+var validUserAgent = regexp.MustCompile(`^[ -~]+$`)
 
 // override applies one key of a profile's definition. Lists are replaced and
 // never changed in place, because p shares them with the profile it extends.
@@ -48,17 +53,19 @@ func (p *Profile) override(s setting.Value) error {
 		p.HonorRetryAfter, err = s.Bool()
 	case "header_prefix":
 		p.HeaderPrefix, err = readHeaderPrefix(s)
+	case "user_agent":
+		p.UserAgent, err = readUserAgent(s)
 	case "signature":
 		p.Signature, err = setting.Choice(s, SignatureTimestamped, SignatureStandard, SignatureEd25519)
 	case "legacy_signature":
-		p.Legacy, err = customsig.Read(s)
+		p.CustomSignature, err = customsig.Read(s)
 	case "envelope":
 		p.Envelope, err = setting.Choice(s, EnvelopeLocaloy, EnvelopeNexor, EnvelopeStandard, EnvelopeRaw)
 	case "self_heal":
 		p.SelfHeal, err = readSelfHeal(s, p.SelfHeal)
 	default:
 		err = s.Errorf("unknown key; the keys are extends, timeout, retry_delays, retry_on, disable_after, " +
-			"disable_on, grace_period, honor_retry_after, header_prefix, signature, legacy_signature, envelope, self_heal")
+			"disable_on, grace_period, honor_retry_after, header_prefix, user_agent, signature, legacy_signature, envelope, self_heal")
 	}
 	return err
 }
@@ -151,4 +158,12 @@ func readHeaderPrefix(s setting.Value) (string, error) {
 		return "", s.MustBe(fmt.Sprintf("like X-Acme: up to %d letters, digits and inner hyphens, starting with a letter", maxPrefixSize))
 	}
 	return prefix, nil
+}
+
+func readUserAgent(s setting.Value) (string, error) {
+	agent := strings.TrimSpace(s.Scalar())
+	if s.IsNull() || len(agent) > maxUserAgentSize || !validUserAgent.MatchString(agent) {
+		return "", s.MustBe(fmt.Sprintf("like Acme-Webhooks/1.0: one line of up to %d ASCII characters", maxUserAgentSize))
+	}
+	return agent, nil
 }

@@ -27,8 +27,8 @@ func TestSelfHeal(t *testing.T) {
 
 func TestALegacySignatureIsInheritedUnlessSwitchedOff(t *testing.T) {
 	set := mustLoad(t, "profiles: {old: {legacy_signature: {header: Webhook-Signature}}, heir: {extends: old}, new: {extends: old, legacy_signature: false}}")
-	require.Equal(t, "Webhook-Signature", set.Resolve("heir").Legacy.Header)
-	require.Nil(t, set.Resolve("new").Legacy)
+	require.Equal(t, "Webhook-Signature", set.Resolve("heir").CustomSignature.Header)
+	require.Nil(t, set.Resolve("new").CustomSignature)
 }
 
 func TestMistakesInOptions(t *testing.T) {

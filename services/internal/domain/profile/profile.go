@@ -29,10 +29,12 @@ type Profile struct {
 	GracePeriod     time.Duration
 	HonorRetryAfter bool
 	HeaderPrefix    string
-	Signature       Signature
-	// Legacy, if set, is sent beside Signature.
-	Legacy   *customsig.Scheme
-	Envelope Envelope
+	// UserAgent is empty for Hookferry's own.
+	UserAgent string
+	Signature Signature
+	// CustomSignature, if set, is sent beside Signature.
+	CustomSignature *customsig.Scheme
+	Envelope        Envelope
 	// SelfHeal is nil if only a person enables a disabled endpoint.
 	SelfHeal *SelfHeal
 }
@@ -56,7 +58,9 @@ const (
 )
 
 // SharesSecret reports whether a receiver may need the secret, and not only a public key.
-func (p *Profile) SharesSecret() bool { return p.Signature != SignatureEd25519 || p.Legacy != nil }
+func (p *Profile) SharesSecret() bool {
+	return p.Signature != SignatureEd25519 || p.CustomSignature != nil
+}
 
 // Envelope is the JSON that surrounds an event's data in a request.
 type Envelope string

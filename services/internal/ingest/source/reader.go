@@ -70,7 +70,7 @@ func (r *Reader) find(topic string) *Source {
 }
 
 func readNative(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
-	message := event.FromRecord(record)
+	message := messageOf(record)
 	if !message.IsProtobuf() || message.Size() > maxBytes+protobufAllowance {
 		if err := event.CheckSize(message.Size(), maxBytes); err != nil {
 			return nil, err
@@ -95,4 +95,12 @@ func CheckNotOurs(sources []*Source, prefix topics.Prefix) error {
 		}
 	}
 	return nil
+}
+
+func messageOf(record *kgo.Record) event.Message {
+	message := event.FromValue(record.Value)
+	for _, header := range record.Headers {
+		message.AddRecordHeader(header.Key, header.Value)
+	}
+	return message
 }

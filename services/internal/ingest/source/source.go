@@ -46,7 +46,7 @@ func (s Skipped) Error() string { return "the record is skipped: " + string(s) }
 
 func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
 	// A CloudEvent in binary mode may have no data.
-	if record.Value == nil && (s.format == anyJSON || !event.FromRecord(record).IsBinary()) {
+	if record.Value == nil && (s.format == anyJSON || !messageOf(record).IsBinary()) {
 		return nil, Tombstone
 	}
 	in := &input{record: record}
@@ -76,7 +76,7 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 func (s *Source) decode(in *input, maxBytes int) (*hookferryv1.Event, error) {
 	switch s.format {
 	case cloudEvents:
-		return event.FromRecord(in.record).CloudEvent()
+		return messageOf(in.record).CloudEvent()
 	case native:
 		return readNative(in.record, maxBytes)
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -19,7 +19,7 @@ type look struct {
 	worker   string
 	endpoint *endpoint.Endpoint
 	rules    *profile.Profile
-	health   redis.State
+	health   health.State
 	// next is when to look again, or zero for when the endpoint changes.
 	next time.Time
 }

@@ -26,14 +26,14 @@ func (l *look) mail(ctx context.Context) error {
 		return nil
 	}
 	defer l.mailing.free()
-	opened, err := l.Vault.Open(l.EndpointID, l.endpoint.Destination)
+	opened, err := l.Vault.Open(l.EndpointID, l.endpoint.Credentials)
 	if err != nil {
 		return err
 	}
 	return l.step(ctx, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, mail.Patience+sendTimeout)
+		ctx, cancel := context.WithTimeout(ctx, mail.Timeout+sendTimeout)
 		defer cancel()
-		err := l.Mail.Send(ctx, mail.Facts{
+		err := l.Mail.Send(ctx, mail.Message{
 			To: l.endpoint.ContactEmail, Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, Host: credentials.Host(opened.URL),
 			Health: l.health, Threshold: l.rules.DisableAfter, Heals: l.heals(),
 		})

@@ -7,9 +7,9 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -35,7 +35,7 @@ func (l *look) announce(ctx context.Context) error {
 }
 
 // nextStage is one step from the announced stage towards the endpoint's health.
-func nextStage(announced store.IncidentState, now redis.State, threshold profile.Threshold, at time.Time) store.IncidentStage {
+func nextStage(announced store.IncidentState, now health.State, threshold profile.Threshold, at time.Time) store.IncidentStage {
 	switch {
 	case now.Disabled() && !now.DisabledReason.ByRules():
 		// A person knows of it, and it has not recovered.

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -23,7 +23,7 @@ func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 			Epoch: rapid.Int64Range(0, 1).Draw(t, "epoch"),
 		}
 		reason := rapid.SampledFrom([]endpoint.DisabledReason{"", endpoint.TooManyFailures, endpoint.DisablingStatus}).Draw(t, "reason")
-		state := redis.State{Switch: endpoint.Switch{Epoch: 1, DisabledReason: reason}, Failures: rapid.IntRange(0, 12).Draw(t, "failures"), FailingSince: now}
+		state := health.State{Switch: endpoint.Switch{Epoch: 1, DisabledReason: reason}, Failures: rapid.IntRange(0, 12).Draw(t, "failures"), FailingSince: now}
 
 		for range 3 {
 			announced.Stage, announced.Epoch = nextStage(announced, state, threshold, now), state.Epoch

@@ -34,7 +34,7 @@ const (
 type Config struct {
 	*control.Control
 	// Mail is nil if none is to be sent.
-	Mail *mail.Office
+	Mail *mail.Sender
 }
 
 type watcher struct {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -45,7 +45,7 @@ type Runner[Job any] struct {
 // Run takes up jobs until ctx ends, and waits for them.
 func (r *Runner[Job]) Run(ctx context.Context) {
 	r.running = map[string]bool{}
-	working, stop := backoff.WithGrace(ctx, r.StopGrace)
+	working, stop := background.WithGrace(ctx, r.StopGrace)
 	defer stop()
 	var workers sync.WaitGroup
 	defer workers.Wait()
@@ -110,7 +110,7 @@ func (r *Runner[Job]) hold(ctx context.Context, id string) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	heartbeat.Go(func() {
-		backoff.Every(ctx, r.Duration/heartbeatsPerLease, func(ctx context.Context) {
+		background.Every(ctx, r.Duration/heartbeatsPerLease, func(ctx context.Context) {
 			ctx, cancel := context.WithTimeout(ctx, r.Duration/2)
 			defer cancel()
 			if errors.Is(r.Renew(ctx, id, r.leaseFor(worker)), store.ErrNotFound) {

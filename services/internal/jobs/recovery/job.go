@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -47,7 +47,7 @@ func (j *job) run(ctx context.Context) error {
 	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
 	for j.Status == store.JobRunning {
 		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
-		if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+		if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 			return err
 		}
 		if err := j.pass(ctx, pace); err != nil {
@@ -66,7 +66,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 	if !j.Revival || j.Replayed > 0 {
 		return nil
 	}
-	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+	if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 		return err
 	}
 	ahead := j.Missed()
@@ -139,7 +139,7 @@ func (j *job) finishBatch(ctx context.Context) error {
 	if len(j.Batch) == 0 {
 		return nil
 	}
-	if err := AwaitLog(ctx, j.Kafka, nil); err != nil {
+	if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 		return err
 	}
 	originals, err := j.Store.DeliveriesByID(ctx, j.Batch)
@@ -152,7 +152,7 @@ func (j *job) finishBatch(ctx context.Context) error {
 // replayAll takes deliveries newest first.
 func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error {
 	// A batch that is cut off would leave replays that the log does not know of, and the next job would make them again.
-	ctx, cancel := backoff.WithGrace(ctx, leaseTime/2)
+	ctx, cancel := background.WithGrace(ctx, leaseTime/2)
 	defer cancel()
 	j.replaying = true
 	var replays []delivery.Replay

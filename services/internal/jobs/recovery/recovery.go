@@ -56,27 +56,3 @@ func (c Config) work(ctx context.Context, state *store.Recovery, worker string) 
 		_ = c.Store.ReleaseRecovery(ctx, j.ID, worker)
 	}
 }
-
-// AwaitLog returns once SQL has all that the log topic had at the call. It calls waiting meanwhile, unless that is nil.
-func AwaitLog(ctx context.Context, writer *kafka.Writer, waiting func() error) error {
-	mark, err := writer.MarkLog(ctx)
-	if err != nil {
-		return err
-	}
-	for {
-		if projected, err := mark.Projected(ctx); err != nil || projected {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(lookInterval):
-		}
-		if waiting == nil {
-			continue
-		}
-		if err := waiting(); err != nil {
-			return err
-		}
-	}
-}

@@ -7,7 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -32,7 +32,7 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
-	ctx, cancel := backoff.WithGrace(ctx, leaseTime/2)
+	ctx, cancel := background.WithGrace(ctx, leaseTime/2)
 	defer cancel()
 	var published []string
 	records := r.Kafka.NewBatch(ctx)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
-	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -54,7 +53,7 @@ func (j *job) yieldsTo(other *store.Repair) bool {
 }
 
 func (j *job) awaitLog(ctx context.Context) error {
-	return recovery.AwaitLog(ctx, j.Kafka, func() error { return j.note(ctx, "waiting for the projector to catch up") })
+	return j.Kafka.AwaitLog(ctx, func() error { return j.note(ctx, "waiting for the projector to catch up") })
 }
 
 // awaitService returns once the service has finished all that was due at the call.

@@ -12,13 +12,8 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-)
-
-// ContentTypeHeader, set to ProtobufContentType, marks an event as protobuf.
-const (
-	ContentTypeHeader   = "content-type"
-	ProtobufContentType = "application/x-protobuf"
 )
 
 // EventRecord has no key, so that a busy tenant does not make a busy partition.
@@ -26,7 +21,7 @@ func (p Prefix) EventRecord(e *hookferryv1.Event) *kgo.Record {
 	return &kgo.Record{
 		Topic:   p.Events(),
 		Value:   encode(e),
-		Headers: []kgo.RecordHeader{{Key: ContentTypeHeader, Value: []byte(ProtobufContentType)}},
+		Headers: []kgo.RecordHeader{{Key: event.ContentTypeHeader, Value: []byte(event.ProtobufContentType)}},
 	}
 }
 

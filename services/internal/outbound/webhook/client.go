@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
@@ -63,24 +64,15 @@ type Request struct {
 	Test bool
 }
 
-// Result is an attempt that was made.
-type Result struct {
-	Attempt *hookferryv1.Attempt
-	Verdict profile.Verdict
-	// Hold is how long the receiver asked to be left alone, if the profile honours that.
-	Hold    time.Duration
-	EndedAt time.Time
-}
-
 // Send makes one attempt. Whatever the receiver or the network does is in the
 // Result. An error is our own failure, which must not count as an attempt: ctx
 // ended before a status came, this machine is out of sockets, or the error
 // wraps [egress.ErrProxy] or [egress.ErrResolver].
-func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
+func (c *Client) Send(ctx context.Context, r Request) (delivery.Result, error) {
 	startedAt := time.Now()
 	message, err := c.compose(r, startedAt)
 	if err != nil {
-		return Result{}, err
+		return delivery.Result{}, err
 	}
 
 	ctx, route := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
@@ -92,13 +84,13 @@ func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
 	timer := time.AfterFunc(r.Profile.Timeout, func() { cancel(errTimedOut) })
 	defer timer.Stop()
 
-	var result Result
+	var result delivery.Result
 	if response, err := c.post(ctx, route, r.Target, message); err == nil {
 		timer.Reset(bodyTimeout)
 		result = c.answered(r, response)
 		_ = response.Body.Close()
 	} else if result, err = c.unanswered(ctx, route, r, err); err != nil {
-		return Result{}, err
+		return delivery.Result{}, err
 	}
 
 	result.EndedAt = time.Now()
@@ -109,8 +101,8 @@ func (c *Client) Send(ctx context.Context, r Request) (Result, error) {
 	return result, nil
 }
 
-func (c *Client) answered(r Request, response *http.Response) Result {
-	result := Result{
+func (c *Client) answered(r Request, response *http.Response) delivery.Result {
+	result := delivery.Result{
 		Attempt: &hookferryv1.Attempt{Response: c.recordResponse(r.Target, response)},
 		Verdict: r.Profile.Judge(response.StatusCode),
 	}
@@ -122,19 +114,19 @@ func (c *Client) answered(r Request, response *http.Response) Result {
 }
 
 // unanswered judges an attempt that got no status, unless the failure is our own.
-func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Request, err error) (Result, error) {
+func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Request, err error) (delivery.Result, error) {
 	switch {
 	case egress.IsExhaustion(err):
-		return Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
+		return delivery.Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
 	case errors.Is(err, egress.ErrProxy):
-		return Result{}, err
+		return delivery.Result{}, err
 	case errors.Is(context.Cause(ctx), errTimedOut):
 		err = errTimedOut
 	case ctx.Err() != nil:
-		return Result{}, fmt.Errorf("attempt interrupted: %w", ctx.Err())
+		return delivery.Result{}, fmt.Errorf("attempt interrupted: %w", ctx.Err())
 	}
 	kind := classify(err)
-	result := Result{
+	result := delivery.Result{
 		Attempt: &hookferryv1.Attempt{ErrorKind: kind, Error: explainFailure(r, kind, err)},
 		Verdict: profile.Retry,
 	}

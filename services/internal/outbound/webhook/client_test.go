@@ -14,15 +14,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 func status(code int, headers string) string {
 	return fmt.Sprintf("HTTP/1.1 %d Words\r\n%sContent-Length: 0\r\n\r\n", code, headers)
 }
 
-func requireRetried(t *testing.T, result webhook.Result, kind hookferryv1.AttemptError, words string) {
+func requireRetried(t *testing.T, result delivery.Result, kind hookferryv1.AttemptError, words string) {
 	t.Helper()
 	require.Equal(t, kind, result.Attempt.GetErrorKind(), result.Attempt.GetError())
 	require.Contains(t, result.Attempt.GetError(), words)

@@ -7,10 +7,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
-// SampleData is the data of a test event. It says that it is a test because
-// the raw envelope has no other place for that.
-const SampleData = `{"test":true,"message":"This is a test event."}`
-
 // body is a request's body. The envelope is spliced around the event's data,
 // which no JSON encoder would leave byte for byte.
 type body struct {

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -48,7 +49,7 @@ func (c *Client) compose(r Request, now time.Time) (message, error) {
 		}
 	}
 	if !hasHeader(m.headers, userAgent) {
-		m.add(userAgent, c.config.UserAgent)
+		m.add(userAgent, cmp.Or(r.Profile.UserAgent, c.config.UserAgent))
 	}
 	return m, nil
 }

@@ -15,6 +15,7 @@ import (
 	stripe "github.com/stripe/stripe-go/v85/webhook"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
@@ -23,7 +24,7 @@ import (
 type received struct {
 	*http.Request
 	body   []byte
-	result webhook.Result
+	result delivery.Result
 }
 
 func receive(t *testing.T, r webhook.Request) received {
@@ -78,8 +79,9 @@ func TestEnvelopes(t *testing.T) {
 		logged := got.result.Attempt.GetRequest()
 		require.Equal(t, want, string(logged.GetBodyPrefix())+data+string(logged.GetBodySuffix()))
 
-		r.Test, r.Delivery.Event.Data = true, []byte(webhook.SampleData)
-		if want = strings.Replace(want, data, webhook.SampleData, 1); envelope != profile.EnvelopeRaw {
+		const sample = `{"test":true}`
+		r.Test, r.Delivery.Event.Data = true, []byte(sample)
+		if want = strings.Replace(want, data, sample, 1); envelope != profile.EnvelopeRaw {
 			want = strings.TrimSuffix(want, "}") + `,"test":true}`
 		}
 		require.Equal(t, want, string(receive(t, r).body))
@@ -89,7 +91,7 @@ func TestEnvelopes(t *testing.T) {
 
 func TestStripesLibraryVerifies(t *testing.T) {
 	for _, secret := range []string{secret, "brought along"} {
-		got := receive(t, requestTo(t, "localoy", credentials.Destination{URL: shopURL, Secret: secret}))
+		got := receive(t, requestTo(t, "localoy", credentials.Credentials{URL: shopURL, Secret: secret}))
 		require.NoError(t, stripe.ValidatePayload(got.body, got.Header.Get("X-Localoy-Signature"), secret))
 	}
 }
@@ -104,7 +106,7 @@ func TestStandardWebhooksLibraryVerifies(t *testing.T) {
 
 	library, err = standardwebhooks.NewWebhookRaw([]byte("brought along"))
 	require.NoError(t, err)
-	got = receive(t, requestTo(t, "standard", credentials.Destination{URL: shopURL, Secret: "brought along"}))
+	got = receive(t, requestTo(t, "standard", credentials.Credentials{URL: shopURL, Secret: "brought along"}))
 	require.NoError(t, library.Verify(got.body, got.Header), "the profile changed its scheme under this secret")
 }
 
@@ -145,7 +147,7 @@ func TestURLSpellings(t *testing.T) {
 }
 
 func TestCustomHeadersAreSentOnceAndMasked(t *testing.T) {
-	got := receive(t, requestTo(t, "localoy", credentials.Destination{
+	got := receive(t, requestTo(t, "localoy", credentials.Credentials{
 		URL: "http://shop:pass@shop.test", Secret: secret,
 		Headers: map[string]string{"user-agent": "shop/1", "AUTHORIZATION": "Bearer a", "idempotency-key": "k", "x-localoy-event-id": "other"},
 	}))
@@ -158,8 +160,8 @@ func TestCustomHeadersAreSentOnceAndMasked(t *testing.T) {
 }
 
 func TestUnusableDestination(t *testing.T) {
-	_, err := webhook.NewTarget(credentials.Destination{URL: shopURL})
+	_, err := webhook.NewTarget(credentials.Credentials{URL: shopURL})
 	require.ErrorContains(t, err, "no secret")
-	_, err = webhook.NewTarget(credentials.Destination{URL: "shop.test", Secret: secret})
+	_, err = webhook.NewTarget(credentials.Credentials{URL: "shop.test", Secret: secret})
 	require.ErrorContains(t, err, "must start with")
 }

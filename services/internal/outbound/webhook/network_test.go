@@ -18,6 +18,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
@@ -100,12 +101,12 @@ func (n *network) client(t *testing.T) *webhook.Client {
 	return webhook.NewClient(webhook.Config{Transport: transport, UserAgent: "Hookferry/1.2.3"})
 }
 
-func (n *network) send(t *testing.T, r webhook.Request) webhook.Result {
+func (n *network) send(t *testing.T, r webhook.Request) delivery.Result {
 	t.Helper()
 	return send(t, n.client(t), r)
 }
 
-func send(t *testing.T, client *webhook.Client, r webhook.Request) webhook.Result {
+func send(t *testing.T, client *webhook.Client, r webhook.Request) delivery.Result {
 	t.Helper()
 	result, err := client.Send(t.Context(), r)
 	require.NoError(t, err)
@@ -116,10 +117,10 @@ func send(t *testing.T, client *webhook.Client, r webhook.Request) webhook.Resul
 
 func request(t *testing.T, profileName, url string) webhook.Request {
 	t.Helper()
-	return requestTo(t, profileName, credentials.Destination{URL: url, Secret: secret})
+	return requestTo(t, profileName, credentials.Credentials{URL: url, Secret: secret})
 }
 
-func requestTo(t *testing.T, profileName string, d credentials.Destination) webhook.Request {
+func requestTo(t *testing.T, profileName string, d credentials.Credentials) webhook.Request {
 	t.Helper()
 	var err error
 	d.URL, err = credentials.CleanURL(d.URL)

@@ -124,7 +124,7 @@ func TestHeaderTooLargeToKeepHidesNoOther(t *testing.T) {
 
 func TestCredentialsThatTheReceiverEchoesAreMasked(t *testing.T) {
 	const token = "hunter2/token+1"
-	d := credentials.Destination{
+	d := credentials.Credentials{
 		URL: "http://shop:hunter2%40pass@shop.test/?key=hunter2-query", Secret: "hunter2 secret",
 		Headers: map[string]string{"X-Key": "Bearer " + token},
 	}

@@ -18,7 +18,7 @@ type keyring struct {
 	former                   []credentials.FormerSecret
 }
 
-func newKeyring(d credentials.Destination) keyring {
+func newKeyring(d credentials.Credentials) keyring {
 	k := keyring{plain: d.Secrets(), former: d.Former}
 	for _, secret := range k.plain {
 		k.standard = append(k.standard, credentials.StandardSecret(secret))
@@ -39,7 +39,7 @@ func (k *keyring) inForce(now time.Time) int {
 func (m *message) sign(r Request, names *headerNames, now time.Time) error {
 	keys := &r.Target.keys
 	count := keys.inForce(now)
-	if scheme := r.Profile.Legacy; scheme != nil {
+	if scheme := r.Profile.CustomSignature; scheme != nil {
 		m.headers = append(m.headers, legacyHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: r.Target.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
 	}
 	if r.Profile.Signature == profile.SignatureTimestamped {

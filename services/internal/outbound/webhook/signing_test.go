@@ -30,7 +30,7 @@ func TestTheOldSecretSignsUntilTheOverlapEnds(t *testing.T) {
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			d := credentials.Destination{URL: shopURL, Secret: secret}
+			d := credentials.Credentials{URL: shopURL, Secret: secret}
 			require.NoError(t, d.Rotate(credentials.NewSecret(), time.Now(), time.Hour))
 			r := request(t, "localoy", shopURL)
 			target, err := webhook.NewTarget(d)

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"errors"
 	"maps"
@@ -11,6 +12,8 @@ import (
 	"slices"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // Target is a destination, prepared once for many attempts. It never changes,
@@ -27,7 +30,7 @@ type Target struct {
 }
 
 // NewTarget prepares d for sending.
-func NewTarget(d credentials.Destination) (*Target, error) {
+func NewTarget(d credentials.Credentials) (*Target, error) {
 	u, err := credentials.ParseURL(d.URL)
 	if err != nil {
 		return nil, err
@@ -43,7 +46,7 @@ func NewTarget(d credentials.Destination) (*Target, error) {
 		origin:    origin(u),
 		headers:   endpointHeaders(d.Headers, login),
 		keys:      newKeyring(d),
-		redactor:  newRedactor(append(d.Credentials(), login)),
+		redactor:  newRedactor(append(d.SensitiveTexts(), login)),
 	}, nil
 }
 
@@ -81,4 +84,22 @@ func endpointHeaders(custom map[string]string, basicToken string) []header {
 		headers = append(headers, header{name: name, value: values[name], confidential: true})
 	}
 	return headers
+}
+
+// Open makes a Client an outbound.Connector.
+func (c *Client) Open(d credentials.Credentials) (outbound.Destination, error) {
+	target, err := NewTarget(d)
+	if err != nil {
+		return nil, err
+	}
+	return destination{c, target}, nil
+}
+
+type destination struct {
+	client *Client
+	*Target
+}
+
+func (d destination) Send(ctx context.Context, r outbound.Request) (delivery.Result, error) {
+	return d.client.Send(ctx, Request{Delivery: r.Delivery, Target: d.Target, Profile: r.Profile, Test: r.Test})
 }

@@ -18,7 +18,7 @@ func remove(t *testing.T, s *store.Store, id string) {
 }
 
 func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) {
-	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		kept, deleted := create(t, s, "acme"), create(t, s, "acme")
 		require.NoError(t, c.Refresh(t.Context()))
 		remove(t, s, deleted)
@@ -26,7 +26,7 @@ func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) 
 		_, err := s.EndpointByID(t.Context(), deleted)
 		require.ErrorIs(t, err, store.ErrNotFound)
 
-		for _, catalog := range []*Catalog{c, New(s)} {
+		for _, catalog := range []*Cache{c, New(s)} {
 			require.NoError(t, catalog.Refresh(t.Context()))
 			assert.Equal(t, []string{kept}, subscribers(catalog, "acme", "order.paid"))
 			assert.Nil(t, catalog.Endpoint(deleted))

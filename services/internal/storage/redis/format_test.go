@@ -9,18 +9,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
 // The keys and values are spelled out as a release stored them. Never edit them: add a test for a new format.
 func TestFormat1IsUnderstood(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		ctx := t.Context()
 		prefix, _, _ := strings.Cut(board.entries, ":")
 		require.NoError(t, board.client.HSet(ctx, prefix+":{health}", shop, "3 10 1772366400000 1772366520000 1772366460000 too_many_failures").Err())
 		require.NoError(t, board.client.Set(ctx, prefix+":{health}:dlv_old:2", "4:77!", time.Minute).Err())
 		require.NoError(t, board.client.Set(ctx, prefix+":published:name", "fingerprint", time.Minute).Err())
 
-		stored := State{
+		stored := health.State{
 			Switch:   endpoint.Switch{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
 			Failures: 10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
 func failureInGrace(counting Counting) Change {
@@ -20,19 +21,19 @@ func failureInGrace(counting Counting) Change {
 }
 
 func TestFailuresInAGracePeriodStopShortOfTheThreshold(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		apply(t, board, failures(2, 0)...)
 		assert.Equal(t, 2, apply(t, board, failureInGrace(DoesNotCount)).Failures)
 		for range 20 {
 			apply(t, board, failureInGrace(CountsBelowThreshold))
 		}
-		assert.Equal(t, State{Failures: 9, FailingSince: noon, GraceSince: noon.Add(time.Second)}, read(t, board))
+		assert.Equal(t, health.State{Failures: 9, FailingSince: noon, GraceSince: noon.Add(time.Second)}, read(t, board))
 		assert.True(t, apply(t, board, failureInGrace(Counts)).Disabled())
 	})
 }
 
 func TestAGracePeriodEndsWithItsFailures(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		apply(t, board, failureInGrace(Counts), Delivered(shop, 0))
 		assert.Zero(t, apply(t, board, failures(1, 0)...).GraceSince)
 
@@ -47,7 +48,7 @@ func TestAGracePeriodEndsWithItsFailures(t *testing.T) {
 }
 
 func TestSendersReportsAddUpAndRunOut(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		ctx := t.Context()
 		require.NoError(t, board.ReportHolds(ctx, "one", Holds{Failing: 1, Unreachable: 10, Causes: []OutageCause{ResolverDown}}))
 		require.NoError(t, board.ReportHolds(ctx, "two", Holds{Failing: 2, Causes: []OutageCause{NoAnswers, ResolverDown}}))
@@ -66,7 +67,7 @@ func TestSendersReportsAddUpAndRunOut(t *testing.T) {
 }
 
 func TestTheTrackerForgetsWhatItNoLongerNeeds(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		tracker := NewTracker(board, slog.New(slog.DiscardHandler))
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{{ID: "ep_idle"}, {ID: "ep_waiting"}, {ID: "ep_busy"}})
 		held := failure()

@@ -45,7 +45,7 @@ type holdsReport struct {
 }
 
 // ReportHolds replaces a sender's report.
-func (b *Board) ReportHolds(ctx context.Context, sender string, holds Holds) error {
+func (b *Store) ReportHolds(ctx context.Context, sender string, holds Holds) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if holds.Equal(Holds{}) {
@@ -56,7 +56,7 @@ func (b *Board) ReportHolds(ctx context.Context, sender string, holds Holds) err
 }
 
 // Holds adds up the senders' reports, and removes those that have run out.
-func (b *Board) Holds(ctx context.Context) (sum Holds, err error) {
+func (b *Store) Holds(ctx context.Context) (sum Holds, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	reports, err := b.client.HGetAll(ctx, b.holdsKey()).Result()
@@ -79,7 +79,7 @@ func (b *Board) Holds(ctx context.Context) (sum Holds, err error) {
 }
 
 // MarkUnreachable marks the endpoints whose deliveries wait for a fault of ours to end, and unmarks others.
-func (b *Board) MarkUnreachable(ctx context.Context, marked, unmarked []string) error {
+func (b *Store) MarkUnreachable(ctx context.Context, marked, unmarked []string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_, err := b.client.Pipelined(ctx, func(pipe goredis.Pipeliner) error {
@@ -95,7 +95,7 @@ func (b *Board) MarkUnreachable(ctx context.Context, marked, unmarked []string) 
 }
 
 // Unreachable returns those of the endpoints that are marked.
-func (b *Board) Unreachable(ctx context.Context, endpointIDs ...string) (map[string]bool, error) {
+func (b *Store) Unreachable(ctx context.Context, endpointIDs ...string) (map[string]bool, error) {
 	if len(endpointIDs) == 0 {
 		return nil, nil
 	}
@@ -112,9 +112,9 @@ func (b *Board) Unreachable(ctx context.Context, endpointIDs ...string) (map[str
 	return unreachable, nil
 }
 
-func (b *Board) holdsKey() string { return b.entries + ":holds" }
+func (b *Store) holdsKey() string { return b.entries + ":holds" }
 
-func (b *Board) unreachableKeys(endpointIDs []string) []string {
+func (b *Store) unreachableKeys(endpointIDs []string) []string {
 	keys := make([]string, len(endpointIDs))
 	for i, id := range endpointIDs {
 		keys[i] = b.entries + ":unreachable:" + id

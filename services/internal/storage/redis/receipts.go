@@ -13,7 +13,7 @@ import (
 const receiptLife = 24 * time.Hour
 
 // Receipt returns the fingerprint of the request that was published under name, or empty if none was.
-func (b *Board) Receipt(ctx context.Context, name string) (string, error) {
+func (b *Store) Receipt(ctx context.Context, name string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	fingerprint, err := b.client.Get(ctx, b.receiptKey(name)).Result()
@@ -24,14 +24,14 @@ func (b *Board) Receipt(ctx context.Context, name string) (string, error) {
 }
 
 // KeepReceipt leaves an earlier receipt of that name as it is.
-func (b *Board) KeepReceipt(ctx context.Context, name, fingerprint string) error {
+func (b *Store) KeepReceipt(ctx context.Context, name, fingerprint string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	return b.client.SetNX(ctx, b.receiptKey(name), fingerprint, receiptLife).Err()
 }
 
 // receiptKey has no braces, so that receipts spread over a Cluster's slots.
-func (b *Board) receiptKey(name string) string {
+func (b *Store) receiptKey(name string) string {
 	prefix, _, _ := strings.Cut(b.entries, ":")
 	return prefix + ":published:" + name
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
@@ -27,14 +28,14 @@ var servers = map[string]func(*testing.T) string{
 }
 
 // onEveryRedis runs test on an empty board of each kind.
-func onEveryRedis(t *testing.T, test func(*testing.T, *Board)) {
+func onEveryRedis(t *testing.T, test func(*testing.T, *Store)) {
 	t.Helper()
 	for name, url := range servers {
 		t.Run(name, func(t *testing.T) { test(t, open(t, url(t))) })
 	}
 }
 
-func open(t *testing.T, url string) *Board {
+func open(t *testing.T, url string) *Store {
 	t.Helper()
 	board, err := Open(url, "test-"+rand.Text())
 	require.NoError(t, err)
@@ -43,7 +44,7 @@ func open(t *testing.T, url string) *Board {
 }
 
 // empty does to the board what a restart of Redis does, and spares other tests' keys.
-func empty(t *testing.T, board *Board) {
+func empty(t *testing.T, board *Store) {
 	t.Helper()
 	keys, err := board.client.Keys(t.Context(), board.entries+"*").Result()
 	require.NoError(t, err)
@@ -65,7 +66,7 @@ func failures(count int, epoch int64) []Change {
 }
 
 // apply returns the state after the last change.
-func apply(t *testing.T, board *Board, changes ...Change) State {
+func apply(t *testing.T, board *Store, changes ...Change) health.State {
 	t.Helper()
 	states, err := board.Apply(t.Context(), changes...)
 	require.NoError(t, err)
@@ -73,7 +74,7 @@ func apply(t *testing.T, board *Board, changes ...Change) State {
 	return states[len(states)-1]
 }
 
-func read(t *testing.T, board *Board) State {
+func read(t *testing.T, board *Store) health.State {
 	t.Helper()
 	states, err := board.Read(t.Context(), shop)
 	require.NoError(t, err)
@@ -81,7 +82,7 @@ func read(t *testing.T, board *Board) State {
 }
 
 // track returns a tracker as it is after a poll that had a delivery for e.
-func track(t *testing.T, board *Board, e *endpoint.Endpoint) *Tracker {
+func track(t *testing.T, board *Store, e *endpoint.Endpoint) *Tracker {
 	t.Helper()
 	tracker := NewTracker(board, slog.New(slog.DiscardHandler))
 	tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})

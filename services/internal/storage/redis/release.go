@@ -6,7 +6,7 @@ import (
 )
 
 // Release withdraws the claims on attempts whose records were lost, so that new records can make them.
-func (b *Board) Release(ctx context.Context, attempts ...Attempt) error {
+func (b *Store) Release(ctx context.Context, attempts ...Attempt) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	keys := make([]string, len(attempts))

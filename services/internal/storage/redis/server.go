@@ -18,7 +18,7 @@ type Server struct {
 }
 
 // Server asks with INFO, because managed services refuse CONFIG.
-func (b *Board) Server(ctx context.Context) (_ Server, err error) {
+func (b *Store) Server(ctx context.Context) (_ Server, err error) {
 	node := b.client
 	cluster, clustered := b.client.(*goredis.ClusterClient)
 	if clustered {
@@ -43,10 +43,10 @@ func (b *Board) Server(ctx context.Context) (_ Server, err error) {
 }
 
 // Reach is Ping with the caller's own patience.
-func (b *Board) Reach(ctx context.Context) error { return b.client.Ping(ctx).Err() }
+func (b *Store) Reach(ctx context.Context) error { return b.client.Ping(ctx).Err() }
 
 // Rehearse reads the board, releases a claim that nobody has, and runs a script that has nothing to change.
-func (b *Board) Rehearse(ctx context.Context) error {
+func (b *Store) Rehearse(ctx context.Context) error {
 	if err := b.client.HMGet(ctx, b.entries, "").Err(); err != nil {
 		return err
 	}

@@ -6,12 +6,12 @@ import "context"
 type Snapshot map[string]string
 
 // Snapshot is for a Redis that keeps nothing on disk by itself.
-func (b *Board) Snapshot(ctx context.Context) (Snapshot, error) {
+func (b *Store) Snapshot(ctx context.Context) (Snapshot, error) {
 	return b.client.HGetAll(ctx, b.entries).Result()
 }
 
 // Restore puts a snapshot's entries back.
-func (b *Board) Restore(ctx context.Context, snapshot Snapshot) error {
+func (b *Store) Restore(ctx context.Context, snapshot Snapshot) error {
 	if len(snapshot) == 0 {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
 // scriptChanges bounds one script call, because Redis does nothing else meanwhile.
@@ -18,7 +19,7 @@ const scriptChanges = 500
 // writes, batches the others in the order they came, and goes on with the last
 // known states while Redis is down.
 type Tracker struct {
-	board *Board
+	board *Store
 	log   *slog.Logger
 
 	// calling is held across each call and the use of its answer, so that an older
@@ -34,7 +35,7 @@ type Tracker struct {
 }
 
 type tracked struct {
-	State
+	health.State
 	// clean says that Redis has a count of 0 and nothing has failed since.
 	clean bool
 	// unsettled counts the endpoint's changes that Redis has not answered.
@@ -47,12 +48,12 @@ type tracked struct {
 }
 
 // NewTracker knows nothing until it is refreshed.
-func NewTracker(board *Board, log *slog.Logger) *Tracker {
+func NewTracker(board *Store, log *slog.Logger) *Tracker {
 	return &Tracker{board: board, log: log, known: map[string]*tracked{}}
 }
 
 // State is the endpoint's health as it was last known.
-func (t *Tracker) State(e *endpoint.Endpoint) State {
+func (t *Tracker) State(e *endpoint.Endpoint) health.State {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	known := t.of(e.ID)
@@ -192,7 +193,7 @@ func (t *Tracker) flush(ctx context.Context, through int) {
 		down := t.down
 		t.mu.Unlock()
 
-		var states []State
+		var states []health.State
 		if !down {
 			var err error
 			if states, err = t.board.Apply(ctx, batch...); err != nil {
@@ -204,7 +205,7 @@ func (t *Tracker) flush(ctx context.Context, through int) {
 }
 
 // settle takes Redis's answers, or no states if there were none.
-func (t *Tracker) settle(batch []Change, states []State) {
+func (t *Tracker) settle(batch []Change, states []health.State) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.settled += len(batch)
@@ -257,7 +258,7 @@ func (t *Tracker) markDown(ctx context.Context, err error) {
 }
 
 // learn takes Redis's state, but keeps a switch or a hold that Redis has lost.
-func (k *tracked) learn(fromRedis State) {
+func (k *tracked) learn(fromRedis health.State) {
 	merged := fromRedis.With(k.Switch)
 	if merged.Epoch == k.Epoch && k.HeldUntil.After(merged.HeldUntil) {
 		merged.HeldUntil = k.HeldUntil

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
 // afterCommand is a goredis.Hook that runs when a command has been answered.
@@ -41,7 +42,7 @@ func awaitQueued(t *testing.T, tracker *Tracker, count int) {
 }
 
 func TestHealthyTrafficWritesNothing(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		tracker := track(t, board, &endpoint.Endpoint{ID: shop})
 		record(t, tracker, Failed(shop, 0, failure()), Delivered(shop, 0))
 
@@ -55,19 +56,19 @@ func TestHealthyTrafficWritesNothing(t *testing.T) {
 }
 
 func TestScatteredFailuresDisableNothing(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		// One poll, so no refresh comes to the tracker's aid.
 		tracker := track(t, board, &endpoint.Endpoint{ID: shop})
 		for range 30 {
 			record(t, tracker, failures(1, 0)...)
 			record(t, tracker, slices.Repeat([]Change{Delivered(shop, 0)}, 49)...)
 		}
-		assert.Equal(t, State{}, read(t, board))
+		assert.Equal(t, health.State{}, read(t, board))
 	})
 }
 
 func TestASuccessResetsTheCountOfThePreviousOwner(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop}
 		tracker := track(t, board, e)
 		record(t, track(t, board, e), failures(9, 0)...)
@@ -79,7 +80,7 @@ func TestASuccessResetsTheCountOfThePreviousOwner(t *testing.T) {
 }
 
 func TestAReadThatAFailureOvertookDoesNotSpareTheNextSuccess(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop}
 		tracker := track(t, board, e)
 		var attempts sync.WaitGroup
@@ -106,7 +107,7 @@ func TestAReadThatAFailureOvertookDoesNotSpareTheNextSuccess(t *testing.T) {
 }
 
 func TestBatchedOutcomesKeepTheOrderInWhichTheyFinished(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop}
 		tracker := track(t, board, e)
 		var attempts sync.WaitGroup
@@ -119,13 +120,13 @@ func TestBatchedOutcomesKeepTheOrderInWhichTheyFinished(t *testing.T) {
 		tracker.calling.Unlock()
 		attempts.Wait()
 
-		assert.Equal(t, State{Failures: 8, FailingSince: noon}, read(t, board))
+		assert.Equal(t, health.State{Failures: 8, FailingSince: noon}, read(t, board))
 		assert.Equal(t, read(t, board), tracker.State(e))
 	})
 }
 
 func TestEnableHoldsAsSoonAsEitherStoreHasIt(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop}
 		tracker := track(t, board, e)
 		record(t, tracker, failures(10, 0)...)
@@ -134,20 +135,20 @@ func TestEnableHoldsAsSoonAsEitherStoreHasIt(t *testing.T) {
 		enabledInSQL := &endpoint.Endpoint{ID: shop, Switch: firstEpoch}
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{enabledInSQL})
 		record(t, tracker, failures(1, 0)...)
-		assert.Equal(t, State{Switch: firstEpoch}, tracker.State(enabledInSQL))
+		assert.Equal(t, health.State{Switch: firstEpoch}, tracker.State(enabledInSQL))
 
 		apply(t, board, Switched(shop, firstEpoch))
 		staleInSQL := &endpoint.Endpoint{ID: shop, Switch: endpoint.Switch{DisabledReason: endpoint.Manual}}
-		assert.Equal(t, State{Switch: firstEpoch}, track(t, board, staleInSQL).State(staleInSQL))
+		assert.Equal(t, health.State{Switch: firstEpoch}, track(t, board, staleInSQL).State(staleInSQL))
 	})
 }
 
 func TestAnEmptiedRedisGetsItsFlagsBack(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop, Switch: firstEpoch}
 		tracker := track(t, board, e)
 		record(t, tracker, failures(10, firstEpoch.Epoch)...)
-		off := State{Switch: tracker.State(e).Switch}
+		off := health.State{Switch: tracker.State(e).Switch}
 		require.True(t, off.Disabled())
 
 		empty(t, board)
@@ -162,7 +163,7 @@ func TestAnEmptiedRedisGetsItsFlagsBack(t *testing.T) {
 }
 
 func TestClaimsKeepTheirOrderAcrossScriptCalls(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		claims := make([]Claim, scriptChanges+1)
 		for i := range claims {
 			claims[i] = Claim{Attempt: Attempt{"dlv_1", int32(i % scriptChanges)}, Offset: int64(i)}
@@ -173,7 +174,7 @@ func TestClaimsKeepTheirOrderAcrossScriptCalls(t *testing.T) {
 }
 
 func TestAttemptsThatDrainAfterAStopAreStillCounted(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		e := &endpoint.Endpoint{ID: shop}
 		tracker := track(t, board, e)
 		stopped, stop := context.WithCancel(t.Context())
@@ -208,7 +209,7 @@ func TestAnOutageOfRedis(t *testing.T) {
 	server.SetError("")
 	tracker.Reconnect(t.Context())
 	record(t, tracker, failures(1, 0)...)
-	assert.Equal(t, State{Failures: 1, FailingSince: noon, HeldUntil: held.HeldUntil}, tracker.State(flaky),
+	assert.Equal(t, health.State{Failures: 1, FailingSince: noon, HeldUntil: held.HeldUntil}, tracker.State(flaky),
 		"the success and the hold that came meanwhile are not forgotten")
 }
 

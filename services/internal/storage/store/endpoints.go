@@ -29,7 +29,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var e endpoint.Endpoint
 	var eventTypes string
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
-		&e.Destination.KeyID, &e.Destination.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, millis{&e.Switch.DisabledAt},
+		&e.Credentials.KeyID, &e.Credentials.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, millis{&e.Switch.DisabledAt},
 		millis{&e.UpdatedAt}, millis{&e.DeletedAt}, &e.Revision, &e.RateLimit, millis{&e.PausedAt}, &e.ExternalID, &e.Filter, &e.ContactEmail)
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
@@ -49,7 +49,7 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 	_, err := tx.ExecContext(ctx,
 		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
-		e.Destination.KeyID, e.Destination.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), toMillis(e.Switch.DisabledAt),
+		e.Credentials.KeyID, e.Credentials.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), toMillis(e.Switch.DisabledAt),
 		toMillis(e.UpdatedAt), toMillis(e.DeletedAt), e.Revision, e.RateLimit, toMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 	return err
 }

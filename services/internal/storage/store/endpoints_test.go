@@ -9,17 +9,17 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
-	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
 func newEndpoint(tenant string, at time.Time) *endpoint.Endpoint {
 	return &endpoint.Endpoint{
 		ID: ids.Endpoint.New(at), Tenant: tenant, Description: "Bestellungen für 🛒", Profile: "nexor", MaxConcurrency: 7,
 		EventTypes:  endpoint.Subscription{"order.*", "refund.made"},
-		Destination: vault.Sealed{KeyID: "key1", Box: []byte{0, 0xff, 1}},
+		Credentials: credentials.Sealed{KeyID: "key1", Box: []byte{0, 0xff, 1}},
 		Switch:      endpoint.Switch{Epoch: noon.UnixMilli(), DisabledReason: endpoint.Manual, DisabledAt: noon},
 	}
 }
@@ -34,7 +34,7 @@ func create(t *testing.T, s *store.Store, tenant string, at time.Time) *endpoint
 func remove(t *testing.T, s *store.Store, e *endpoint.Endpoint, at time.Time) {
 	t.Helper()
 	_, err := s.UpdateEndpoint(t.Context(), e.Tenant, e.ID, func(e *endpoint.Endpoint) error {
-		e.DeletedAt, e.Destination = at, vault.Sealed{}
+		e.DeletedAt, e.Credentials = at, credentials.Sealed{}
 		return nil
 	})
 	require.NoError(t, err)

@@ -17,13 +17,6 @@ import (
 // minKeyLength keeps out passwords: the key is not stretched.
 const minKeyLength = 32
 
-// Sealed is a destination encrypted with AES-256-GCM.
-type Sealed struct {
-	// KeyID says which key opens the box, and reveals nothing of it.
-	KeyID string
-	Box   []byte
-}
-
 // Vault seals destinations with one key, and opens them with any of several.
 type Vault struct {
 	keyID   string
@@ -64,17 +57,17 @@ func derive(key string) (id string, gcm cipher.AEAD, err error) {
 }
 
 // Seal binds the box to its endpoint, so it is of no use in another row.
-func (v *Vault) Seal(endpointID string, d credentials.Destination) (Sealed, error) {
+func (v *Vault) Seal(endpointID string, d credentials.Credentials) (credentials.Sealed, error) {
 	plain, err := json.Marshal(d)
 	if err != nil {
-		return Sealed{}, fmt.Errorf("encode the credentials of %s: %w", endpointID, err)
+		return credentials.Sealed{}, fmt.Errorf("encode the credentials of %s: %w", endpointID, err)
 	}
-	return Sealed{KeyID: v.keyID, Box: v.ciphers[v.keyID].Seal(nil, nil, plain, []byte(endpointID))}, nil
+	return credentials.Sealed{KeyID: v.keyID, Box: v.ciphers[v.keyID].Seal(nil, nil, plain, []byte(endpointID))}, nil
 }
 
 // Open undoes Seal.
-func (v *Vault) Open(endpointID string, sealed Sealed) (credentials.Destination, error) {
-	var d credentials.Destination
+func (v *Vault) Open(endpointID string, sealed credentials.Sealed) (credentials.Credentials, error) {
+	var d credentials.Credentials
 	if err := v.CheckKeyID(sealed.KeyID); err != nil {
 		return d, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
-var shop = credentials.Destination{URL: "https://shop.test/ü?a=1&b=2", Headers: map[string]string{"X-Key": "token"}, Secret: "whsec_secret"}
+var shop = credentials.Credentials{URL: "https://shop.test/ü?a=1&b=2", Headers: map[string]string{"X-Key": "token"}, Secret: "whsec_secret"}
 
 func newVault(t *testing.T, letter string) *vault.Vault {
 	t.Helper()
@@ -21,7 +21,7 @@ func newVault(t *testing.T, letter string) *vault.Vault {
 	return v
 }
 
-func seal(t *testing.T) vault.Sealed {
+func seal(t *testing.T) credentials.Sealed {
 	t.Helper()
 	sealed, err := newVault(t, "a").Seal("ep_1", shop)
 	require.NoError(t, err)
@@ -42,7 +42,7 @@ func TestSealAndOpen(t *testing.T) {
 func TestStoredBoxStillOpens(t *testing.T) {
 	box, err := base64.StdEncoding.DecodeString("MeHcDNolLA55cI2RU8cU27rO5Yjhoz1rLmYAoYlSYJ2dOPcQTgNCKYunm5QXDNpdyjY5L+jy6SFpuq8sqrE=")
 	require.NoError(t, err)
-	opened, err := newVault(t, "a").Open("ep_1", vault.Sealed{KeyID: "1ab73c962ba8", Box: box})
+	opened, err := newVault(t, "a").Open("ep_1", credentials.Sealed{KeyID: "1ab73c962ba8", Box: box})
 	require.NoError(t, err)
 	require.Equal(t, "whsec_secret", opened.Secret)
 }
@@ -62,7 +62,7 @@ func TestMovedOrDamagedBoxDoesNotOpen(t *testing.T) {
 		flipped := bytes.Clone(sealed.Box)
 		flipped[i] ^= 1
 		for _, box := range [][]byte{flipped, sealed.Box[:i]} {
-			_, err := v.Open("ep_1", vault.Sealed{KeyID: sealed.KeyID, Box: box})
+			_, err := v.Open("ep_1", credentials.Sealed{KeyID: sealed.KeyID, Box: box})
 			require.ErrorContains(t, err, "are damaged")
 		}
 	}

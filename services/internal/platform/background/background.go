@@ -1,4 +1,5 @@
-package backoff
+// Package background has helpers for work that runs until a context ends.
+package background
 
 import (
 	"context"
@@ -12,5 +13,19 @@ func WithGrace(ctx context.Context, grace time.Duration) (context.Context, conte
 	return longer, func() {
 		forget()
 		cancel()
+	}
+}
+
+// Every calls work at each interval until ctx ends.
+func Every(ctx context.Context, interval time.Duration, work func(context.Context)) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			work(ctx)
+		}
 	}
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
 )
 
-var facts = mail.Facts{To: "ops@example.com", Host: "example.com"}
+var facts = mail.Message{To: "ops@example.com", Host: "example.com"}
 
 // officeFor mails through a server that has one conversation.
-func officeFor(t *testing.T, converse func(*textproto.Conn)) *mail.Office {
+func officeFor(t *testing.T, converse func(*textproto.Conn)) *mail.Sender {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -66,5 +66,5 @@ func TestASilentServerDoesNotHoldUpAStop(t *testing.T) {
 	})
 	began := time.Now()
 	require.Error(t, office.Send(ctx, facts))
-	assert.Less(t, time.Since(began), mail.Patience/2)
+	assert.Less(t, time.Since(began), mail.Timeout/2)
 }

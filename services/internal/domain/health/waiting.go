@@ -1,4 +1,4 @@
-package redis
+package health
 
 import (
 	"time"
@@ -23,7 +23,7 @@ const (
 	WaitConcurrency WaitReason = "max_concurrency"
 )
 
-// WaitReason gives the first of the reasons that applies. unreachable is from Board.Unreachable.
+// WaitReason gives the first of the reasons that applies. unreachable is from redis.Store.Unreachable.
 func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, unreachable bool) WaitReason {
 	switch now := time.Now(); {
 	case e.Paused():

@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
-	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
-func onEveryDialect(t *testing.T, test func(*testing.T, *store.Store, *Catalog)) {
+func onEveryDialect(t *testing.T, test func(*testing.T, *store.Store, *Cache)) {
 	t.Helper()
 	for name, open := range storetest.Dialects {
 		t.Run(name, func(t *testing.T) {
@@ -28,7 +28,7 @@ func onEveryDialect(t *testing.T, test func(*testing.T, *store.Store, *Catalog))
 
 func newEndpoint(tenant string, eventTypes ...string) *endpoint.Endpoint {
 	return &endpoint.Endpoint{
-		ID: ids.Endpoint.New(time.Now()), Tenant: tenant, EventTypes: eventTypes, Destination: vault.Sealed{Box: []byte("sealed")},
+		ID: ids.Endpoint.New(time.Now()), Tenant: tenant, EventTypes: eventTypes, Credentials: credentials.Sealed{Box: []byte("sealed")},
 	}
 }
 
@@ -48,7 +48,7 @@ func update(t *testing.T, s *store.Store, id string, change func(*endpoint.Endpo
 	require.NoError(t, err)
 }
 
-func subscribers(c *Catalog, tenant, eventType string) []string {
+func subscribers(c *Cache, tenant, eventType string) []string {
 	var found []string
 	for _, e := range c.Subscribers(tenant, eventType) {
 		found = append(found, e.ID)
@@ -57,7 +57,7 @@ func subscribers(c *Catalog, tenant, eventType string) []string {
 }
 
 func TestSubscribersMatchTenantAndType(t *testing.T) {
-	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		all, orders := create(t, s, "acme"), create(t, s, "acme", "order.*")
 		create(t, s, "globex")
 		require.NoError(t, c.Refresh(t.Context()))
@@ -70,7 +70,7 @@ func TestSubscribersMatchTenantAndType(t *testing.T) {
 }
 
 func TestChangesReplaceAndDeletionRemoves(t *testing.T) {
-	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		id := create(t, s, "acme", "order.*")
 		require.NoError(t, c.Refresh(t.Context()))
 		before := c.Endpoint(id)
@@ -90,7 +90,7 @@ func TestChangesReplaceAndDeletionRemoves(t *testing.T) {
 
 // This is "create, then publish", while others create and refresh too.
 func TestARefreshSeesAllThatWasCreatedBeforeIt(t *testing.T) {
-	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		var callers sync.WaitGroup
 		for range 4 {
 			callers.Go(func() {
@@ -108,7 +108,7 @@ func TestARefreshSeesAllThatWasCreatedBeforeIt(t *testing.T) {
 }
 
 func TestAFailedRefreshKeepsTheLastKnownEndpoints(t *testing.T) {
-	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Catalog) {
+	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		id := create(t, s, "acme")
 		require.NoError(t, c.Refresh(t.Context()))
 

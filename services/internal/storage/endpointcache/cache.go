@@ -19,8 +19,8 @@ import (
 // loadRows is how many changes one query reads.
 const loadRows = 5000
 
-// Catalog is safe for concurrent use. What it returns must not be changed.
-type Catalog struct {
+// Cache is safe for concurrent use. What it returns must not be changed.
+type Cache struct {
 	store *store.Store
 
 	// refreshing is held by the one refresh that may run, and guards revision and pruned. A
@@ -39,8 +39,8 @@ type Catalog struct {
 }
 
 // New returns a catalogue that is empty until it is refreshed.
-func New(s *store.Store) *Catalog {
-	return &Catalog{
+func New(s *store.Store) *Cache {
+	return &Cache{
 		store:      s,
 		refreshing: semaphore.NewWeighted(1),
 		byID:       map[string]*endpoint.Endpoint{},
@@ -49,7 +49,7 @@ func New(s *store.Store) *Catalog {
 }
 
 // Refresh takes in every change that was committed before the call.
-func (c *Catalog) Refresh(ctx context.Context) error {
+func (c *Cache) Refresh(ctx context.Context) error {
 	if err := c.refreshing.Acquire(ctx, 1); err != nil {
 		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
 	}
@@ -65,7 +65,7 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 	return c.catchUp(ctx, latest)
 }
 
-func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
+func (c *Cache) catchUp(ctx context.Context, latest int64) error {
 	for c.revision < latest {
 		changed, err := c.store.EndpointsChangedAfter(ctx, c.revision, loadRows)
 		if err != nil {
@@ -92,14 +92,14 @@ func (c *Catalog) catchUp(ctx context.Context, latest int64) error {
 }
 
 // Changes grows whenever a refresh has taken in anything new.
-func (c *Catalog) Changes() int {
+func (c *Cache) Changes() int {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.changes
 }
 
 // dropPruned removes the endpoints whose tombstones the store dropped before the catalogue had read them.
-func (c *Catalog) dropPruned(ctx context.Context) error {
+func (c *Cache) dropPruned(ctx context.Context) error {
 	pruned, err := c.store.PrunedRevision(ctx)
 	if err != nil || pruned <= max(c.revision, c.pruned) {
 		return err
@@ -122,14 +122,14 @@ func (c *Catalog) dropPruned(ctx context.Context) error {
 }
 
 // Endpoint is nil for one that was deleted, or created since the last Refresh began.
-func (c *Catalog) Endpoint(id string) *endpoint.Endpoint {
+func (c *Cache) Endpoint(id string) *endpoint.Endpoint {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.byID[id]
 }
 
 // Subscribers returns the tenant's endpoints that want this type of event.
-func (c *Catalog) Subscribers(tenant, eventType string) []*endpoint.Endpoint {
+func (c *Cache) Subscribers(tenant, eventType string) []*endpoint.Endpoint {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	var subscribers []*endpoint.Endpoint
@@ -142,20 +142,20 @@ func (c *Catalog) Subscribers(tenant, eventType string) []*endpoint.Endpoint {
 }
 
 // Erased reports whether an event is from before its tenant's erasure.
-func (c *Catalog) Erased(tenant, eventRef string) bool {
+func (c *Cache) Erased(tenant, eventRef string) bool {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.erased != nil && c.erased(tenant, eventRef)
 }
 
 // Cancellations are those that operators have made.
-func (c *Catalog) Cancellations() delivery.Cancellations {
+func (c *Cache) Cancellations() delivery.Cancellations {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.cancellations
 }
 
-func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cancellations delivery.Cancellations) {
+func (c *Cache) apply(changed []*endpoint.Endpoint, erased store.Erased, cancellations delivery.Cancellations) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erased, c.cancellations = erased, cancellations
@@ -170,7 +170,7 @@ func (c *Catalog) apply(changed []*endpoint.Endpoint, erased store.Erased, cance
 }
 
 // remove needs the lock.
-func (c *Catalog) remove(id string) {
+func (c *Cache) remove(id string) {
 	old := c.byID[id]
 	if old == nil {
 		return
@@ -183,7 +183,7 @@ func (c *Catalog) remove(id string) {
 }
 
 // reload reads everything aside, so that no reader sees a catalogue that is half full.
-func (c *Catalog) reload(ctx context.Context, latest int64) error {
+func (c *Cache) reload(ctx context.Context, latest int64) error {
 	fresh := New(c.store)
 	if err := fresh.catchUp(ctx, latest); err != nil {
 		return err

@@ -16,12 +16,12 @@ import (
 
 var errDown = errors.New("down")
 
-func TestUntilBacksOffToACeiling(t *testing.T) {
+func TestRetryBacksOffToACeiling(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var logged strings.Builder
 		var pauses []int64
 		last := time.Now()
-		err := backoff.Until(t.Context(), slog.New(slog.NewTextHandler(&logged, nil)), "reach SQL", func(context.Context) error {
+		err := backoff.Retry(t.Context(), slog.New(slog.NewTextHandler(&logged, nil)), "reach SQL", func(context.Context) error {
 			pauses, last = append(pauses, time.Since(last).Milliseconds()), time.Now()
 			if len(pauses) < 9 {
 				return errDown
@@ -29,17 +29,17 @@ func TestUntilBacksOffToACeiling(t *testing.T) {
 			return nil
 		})
 		require.NoError(t, err)
-		require.Equal(t, []int64{0, 50, 100, 200, 400, 800, 1600, 2000, 2000}, pauses)
+		require.InEpsilonSlice(t, []int64{50, 100, 200, 400, 800, 1600, 2000, 2000}, pauses[1:], 0.21)
 		require.Equal(t, 8, strings.Count(logged.String(), `"cannot reach SQL; trying again" error=down`))
 	})
 }
 
-func TestUntilEndsWithItsContext(t *testing.T) {
+func TestRetryEndsWithItsContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		err := backoff.Until(ctx, slog.New(slog.DiscardHandler), "reach SQL", func(context.Context) error { return errDown })
+		err := backoff.Retry(ctx, slog.New(slog.DiscardHandler), "reach SQL", func(context.Context) error { return errDown })
 		require.ErrorIs(t, err, context.DeadlineExceeded)
 		require.Equal(t, time.Minute, time.Since(start))
 	})
@@ -48,21 +48,10 @@ func TestUntilEndsWithItsContext(t *testing.T) {
 func TestShutdownIsNotLoggedAsAFailure(t *testing.T) {
 	var logged strings.Builder
 	ctx, cancel := context.WithCancel(t.Context())
-	err := backoff.Until(ctx, slog.New(slog.NewTextHandler(&logged, nil)), "reach SQL", func(context.Context) error {
+	err := backoff.Retry(ctx, slog.New(slog.NewTextHandler(&logged, nil)), "reach SQL", func(context.Context) error {
 		cancel()
 		return errDown
 	})
 	require.ErrorIs(t, err, context.Canceled)
 	require.Empty(t, logged.String())
-}
-
-func TestEvery(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		start := time.Now()
-		ctx, cancel := context.WithTimeout(t.Context(), 3500*time.Millisecond)
-		defer cancel()
-		var calls []time.Duration
-		backoff.Every(ctx, time.Second, func(context.Context) { calls = append(calls, time.Since(start)) })
-		require.Equal(t, []time.Duration{time.Second, 2 * time.Second, 3 * time.Second}, calls)
-	})
 }

@@ -16,30 +16,30 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// Patience bounds each exchange with the mail server.
-const Patience = 20 * time.Second
+// Timeout bounds each exchange with the mail server.
+const Timeout = 20 * time.Second
 
 var (
-	//go:embed letter.txt
+	//go:embed mail.txt
 	source string
 	texts  = template.Must(template.New("").Funcs(template.FuncMap{"delay": profile.FormatDelay}).Parse(source))
 )
 
-// Office sends mail through one SMTP server.
-type Office struct {
-	// Sender signs each mail, and PortalURL, if set, is where partners log in.
-	Sender, PortalURL string
+// Sender sends mail through one SMTP server.
+type Sender struct {
+	// Signature signs each mail, and PortalURL, if set, is where partners log in.
+	Signature, PortalURL string
 
 	from, host string
 	options    []gomail.Option
 }
 
 // Open checks the settings, and does not connect.
-func Open(serverURL, from string) (*Office, error) {
+func Open(serverURL, from string) (*Sender, error) {
 	server, err := url.Parse(serverURL)
 	if err != nil || server.Hostname() == "" || server.Scheme != "smtp" && server.Scheme != "smtps" {
 		// The library's message would quote the password.
@@ -49,7 +49,7 @@ func Open(serverURL, from string) (*Office, error) {
 		return nil, fmt.Errorf("--mail-from must be like 'Acme <webhooks@example.com>', not %q", from)
 	}
 	port, _ := strconv.Atoi(cmp.Or(server.Port(), map[string]string{"smtp": "587", "smtps": "465"}[server.Scheme]))
-	options := []gomail.Option{gomail.WithPort(port), gomail.WithTimeout(Patience), gomail.WithTLSPolicy(gomail.TLSOpportunistic)}
+	options := []gomail.Option{gomail.WithPort(port), gomail.WithTimeout(Timeout), gomail.WithTLSPolicy(gomail.TLSOpportunistic)}
 	if server.Scheme == "smtps" {
 		options = append(options, gomail.WithSSL())
 	}
@@ -60,23 +60,23 @@ func Open(serverURL, from string) (*Office, error) {
 	if _, err := gomail.NewClient(server.Hostname(), options...); err != nil {
 		return nil, fmt.Errorf("--smtp-url: %w", err)
 	}
-	return &Office{from: from, host: server.Hostname(), options: options}, nil
+	return &Sender{from: from, host: server.Hostname(), options: options}, nil
 }
 
-// Facts are what a mail says.
-type Facts struct {
+// Message are what a mail says.
+type Message struct {
 	To, Tenant, EndpointID, Host string
-	Health                       redis.State
+	Health                       health.State
 	Threshold                    profile.Threshold
 	// Heals says that the endpoint will be enabled without anyone's help.
 	Heals bool
 }
 
 // Send warns that an endpoint is failing, or says that it is disabled.
-func (o *Office) Send(ctx context.Context, facts Facts) error {
+func (o *Sender) Send(ctx context.Context, facts Message) error {
 	data := struct {
-		Facts
-		*Office
+		Message
+		*Sender
 	}{facts, o}
 	var subject, body strings.Builder
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
@@ -88,10 +88,10 @@ func (o *Office) Send(ctx context.Context, facts Facts) error {
 	message.Subject(subject.String())
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(gomail.TypeTextPlain, body.String())
-	return o.post(ctx, message)
+	return o.deliver(ctx, message)
 }
 
-func (o *Office) post(ctx context.Context, message *gomail.Msg) error {
+func (o *Sender) deliver(ctx context.Context, message *gomail.Msg) error {
 	client, err := gomail.NewClient(o.host, o.options...)
 	if err != nil {
 		return err

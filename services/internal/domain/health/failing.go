@@ -1,4 +1,4 @@
-package redis
+package health
 
 import (
 	"cmp"

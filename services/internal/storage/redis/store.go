@@ -9,6 +9,7 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 )
 
@@ -32,8 +33,8 @@ var (
 	claimScript = goredis.NewScript(claimSource)
 )
 
-// Board is the health of all endpoints, in Redis.
-type Board struct {
+// Store is the health of all endpoints, in Redis.
+type Store struct {
 	client goredis.UniversalClient
 	// entries is the key of the hash. Its braces keep all keys in one Cluster
 	// slot, which lets one script apply a whole batch.
@@ -41,39 +42,39 @@ type Board struct {
 }
 
 // Open is OpenWithCertificates with none but the system's.
-func Open(redisURL, prefix string) (*Board, error) {
+func Open(redisURL, prefix string) (*Store, error) {
 	return OpenWithCertificates(redisURL, prefix, tlsdial.Files{})
 }
 
 // OpenWithCertificates takes the URL of a server, of sentinels or of a Cluster. It does not wait for them.
-func OpenWithCertificates(redisURL, prefix string, files tlsdial.Files) (*Board, error) {
+func OpenWithCertificates(redisURL, prefix string, files tlsdial.Files) (*Store, error) {
 	client, err := newClient(redisURL, files)
 	if err != nil {
 		return nil, err
 	}
-	return &Board{client: client, entries: prefix + ":{health}"}, nil
+	return &Store{client: client, entries: prefix + ":{health}"}, nil
 }
 
 // Close closes the connections.
-func (b *Board) Close() error { return b.client.Close() }
+func (b *Store) Close() error { return b.client.Close() }
 
 // Ping reports whether Redis answers.
-func (b *Board) Ping(ctx context.Context) error {
+func (b *Store) Ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	return b.client.Ping(ctx).Err()
 }
 
 // Read returns the state of each endpoint: in one command, and a second if any is failing.
-func (b *Board) Read(ctx context.Context, endpointIDs ...string) ([]State, error) {
+func (b *Store) Read(ctx context.Context, endpointIDs ...string) ([]health.State, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	entries, err := b.readFields(ctx, endpointIDs)
 	if err != nil {
 		return nil, err
 	}
-	states := make([]State, len(entries))
-	var failing []*State
+	states := make([]health.State, len(entries))
+	var failing []*health.State
 	var graceFields []string
 	for i, entry := range entries {
 		if states[i], err = parseState(entry); err != nil {
@@ -85,12 +86,12 @@ func (b *Board) Read(ctx context.Context, endpointIDs ...string) ([]State, error
 	}
 	graces, err := b.readFields(ctx, graceFields)
 	for i, grace := range graces {
-		failing[i].takeGrace(grace)
+		takeGrace(failing[i], grace)
 	}
 	return states, err
 }
 
-func (b *Board) readFields(ctx context.Context, fields []string) ([]string, error) {
+func (b *Store) readFields(ctx context.Context, fields []string) ([]string, error) {
 	if len(fields) == 0 {
 		return nil, nil
 	}
@@ -106,7 +107,7 @@ func (b *Board) readFields(ctx context.Context, fields []string) ([]string, erro
 }
 
 // Apply makes the changes atomically and in order, and returns the state after each.
-func (b *Board) Apply(ctx context.Context, changes ...Change) ([]State, error) {
+func (b *Store) Apply(ctx context.Context, changes ...Change) ([]health.State, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	keys, arguments := []string{b.entries}, []any{markSeconds}
@@ -117,12 +118,12 @@ func (b *Board) Apply(ctx context.Context, changes ...Change) ([]State, error) {
 	if err != nil {
 		return nil, fmt.Errorf("write endpoint health to Redis: %w", err)
 	}
-	states := make([]State, len(changes))
+	states := make([]health.State, len(changes))
 	for i := range states {
 		if states[i], err = parseState(answers[2*i]); err != nil {
 			return nil, err
 		}
-		states[i].takeGrace(answers[2*i+1])
+		takeGrace(&states[i], answers[2*i+1])
 	}
 	return states, nil
 }
@@ -138,7 +139,7 @@ type Claim struct {
 
 // Claim reports for each claim whether it holds: the first record to claim an
 // attempt keeps it, also when that record is read again.
-func (b *Board) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
+func (b *Store) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	keys, arguments := make([]string, len(claims)), []any{}
@@ -154,12 +155,12 @@ func (b *Board) Claim(ctx context.Context, claims ...Claim) ([]bool, error) {
 }
 
 // Forget removes a deleted endpoint.
-func (b *Board) Forget(ctx context.Context, endpointID string) error {
+func (b *Store) Forget(ctx context.Context, endpointID string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	return b.client.HDel(ctx, b.entries, endpointID, endpointID+graceSuffix).Err()
 }
 
-func (b *Board) markKey(attempt Attempt) string {
+func (b *Store) markKey(attempt Attempt) string {
 	return b.entries + ":" + attempt.DeliveryID + ":" + strconv.Itoa(int(attempt.Number))
 }

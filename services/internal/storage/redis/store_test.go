@@ -10,27 +10,28 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
 func TestTheTenthFailureInARowDisables(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
-		assert.Equal(t, State{}, read(t, board))
-		assert.Equal(t, State{Failures: 9, FailingSince: noon}, apply(t, board, failures(9, 0)...))
-		assert.Equal(t, State{}, apply(t, board, Delivered(shop, 0)))
+	onEveryRedis(t, func(t *testing.T, board *Store) {
+		assert.Equal(t, health.State{}, read(t, board))
+		assert.Equal(t, health.State{Failures: 9, FailingSince: noon}, apply(t, board, failures(9, 0)...))
+		assert.Equal(t, health.State{}, apply(t, board, Delivered(shop, 0)))
 		assert.False(t, apply(t, board, failures(9, 0)...).Disabled())
 
 		tenth := failure()
 		tenth.At = noon.Add(1234 * time.Millisecond)
 		off := endpoint.Switch{DisabledReason: endpoint.TooManyFailures, DisabledAt: tenth.At}
-		assert.Equal(t, State{Switch: off, Failures: 10, FailingSince: noon}, apply(t, board, Failed(shop, 0, tenth)))
+		assert.Equal(t, health.State{Switch: off, Failures: 10, FailingSince: noon}, apply(t, board, Failed(shop, 0, tenth)))
 		assert.Equal(t, off, apply(t, board, Delivered(shop, 0)).Switch, "a late success does not enable")
 	})
 }
 
 // The script repeats Threshold.Met, so that counting and disabling are one step.
 func TestTheScriptAgreesWithTheProfile(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		rapid.Check(t, func(rt *rapid.T) {
 			require.NoError(rt, board.Forget(t.Context(), shop))
 			threshold := profile.Threshold{
@@ -58,7 +59,7 @@ func TestTheScriptAgreesWithTheProfile(t *testing.T) {
 }
 
 func TestADisablingStatusDisablesAtOnceAndTheFirstReasonStays(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		gone := failure()
 		gone.Disables = true
 		off := endpoint.Switch{DisabledReason: endpoint.DisablingStatus, DisabledAt: noon}
@@ -68,18 +69,18 @@ func TestADisablingStatusDisablesAtOnceAndTheFirstReasonStays(t *testing.T) {
 }
 
 func TestOutcomesFromBeforeEnableDoNotCount(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		require.True(t, apply(t, board, failures(10, 0)...).Disabled())
-		assert.Equal(t, State{Switch: firstEpoch}, apply(t, board, Switched(shop, firstEpoch)))
+		assert.Equal(t, health.State{Switch: firstEpoch}, apply(t, board, Switched(shop, firstEpoch)))
 
 		lateDisable := Switched(shop, endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: noon})
-		assert.Equal(t, State{Switch: firstEpoch}, apply(t, board, append(failures(10, 0), lateDisable)...))
+		assert.Equal(t, health.State{Switch: firstEpoch}, apply(t, board, append(failures(10, 0), lateDisable)...))
 		assert.Equal(t, 2, apply(t, board, append(failures(2, firstEpoch.Epoch), Delivered(shop, 0))...).Failures)
 	})
 }
 
 func TestADisableThatCrossedTheLastFailureTakesOver(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		manual := endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: noon}
 		apply(t, board, append(failures(10, 0), Switched(shop, manual))...)
 		assert.Equal(t, manual, apply(t, board, failures(1, 0)...).Switch)
@@ -87,14 +88,14 @@ func TestADisableThatCrossedTheLastFailureTakesOver(t *testing.T) {
 }
 
 func TestAnOutcomeCarriesAnEnableThatRedisMissed(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		apply(t, board, failures(10, 0)...)
-		assert.Equal(t, State{Switch: firstEpoch, Failures: 1, FailingSince: noon}, apply(t, board, failures(1, firstEpoch.Epoch)...))
+		assert.Equal(t, health.State{Switch: firstEpoch, Failures: 1, FailingSince: noon}, apply(t, board, failures(1, firstEpoch.Epoch)...))
 	})
 }
 
 func TestARepeatedAttemptCountsOnce(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		f := failure()
 		assert.Equal(t, 1, apply(t, board, Failed(shop, 0, f), Failed(shop, 0, f)).Failures)
 
@@ -110,7 +111,7 @@ func TestARepeatedAttemptCountsOnce(t *testing.T) {
 }
 
 func TestConcurrentFailuresAreAllCounted(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		var senders sync.WaitGroup
 		for _, change := range failures(10, 0) {
 			senders.Go(func() {
@@ -126,7 +127,7 @@ func TestConcurrentFailuresAreAllCounted(t *testing.T) {
 }
 
 func TestTheLongestHoldStaysUntilEnable(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		long, short := failure(), failure()
 		long.HeldUntil, short.HeldUntil = noon.Add(time.Hour), noon.Add(time.Minute)
 		assert.Equal(t, long.HeldUntil, apply(t, board, Failed(shop, 0, long), Failed(shop, 0, short), Delivered(shop, 0)).HeldUntil)
@@ -135,7 +136,7 @@ func TestTheLongestHoldStaysUntilEnable(t *testing.T) {
 }
 
 func TestTheFirstRecordToClaimAnAttemptKeepsIt(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		second, third := Attempt{"dlv_1", 2}, Attempt{"dlv_1", 3}
 		claims := []Claim{{second, 0, 7, 0}, {second, 0, 8, 0}, {second, 1, 7, 0}, {second, 0, 7, 0}, {third, 0, 8, 0}, {Attempt{"dlv_2", 2}, 0, 9, 0}}
 		for range 2 {
@@ -148,7 +149,7 @@ func TestTheFirstRecordToClaimAnAttemptKeepsIt(t *testing.T) {
 }
 
 func TestRedisDoesNotGrow(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		_, err := board.Claim(t.Context(), Claim{Attempt: Attempt{"dlv_1", 2}})
 		require.NoError(t, err)
 		apply(t, board, Failed(shop, 0, failure()), Delivered(shop, 0))
@@ -164,11 +165,11 @@ func TestRedisDoesNotGrow(t *testing.T) {
 }
 
 func TestEndpointsAreCountedApart(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Board) {
+	onEveryRedis(t, func(t *testing.T, board *Store) {
 		apply(t, board, append(failures(2, 0), Failed("ep_other", 0, failure()))...)
 		states, err := board.Read(t.Context(), "ep_other", "ep_unknown", shop)
 		require.NoError(t, err)
-		assert.Equal(t, []State{{Failures: 1, FailingSince: noon}, {}, {Failures: 2, FailingSince: noon}}, states)
+		assert.Equal(t, []health.State{{Failures: 1, FailingSince: noon}, {}, {Failures: 2, FailingSince: noon}}, states)
 	})
 }
 

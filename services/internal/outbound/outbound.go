@@ -1,0 +1,35 @@
+// Package outbound defines how a delivery leaves Hookferry. The sender and the Test operation depend only on these
+// interfaces. Package webhook implements them for HTTP.
+package outbound
+
+import (
+	"context"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+// Connector makes the destinations of one kind.
+type Connector interface {
+	// Open prepares an endpoint's destination for many attempts. It does not connect.
+	Open(credentials.Credentials) (Destination, error)
+}
+
+// Destination is where one endpoint's deliveries go. It is safe for concurrent use.
+type Destination interface {
+	// Send makes one attempt, and does not decide whether another follows. The result holds whatever the receiver or
+	// the network did. An error means that the failure was on our side, so it must not count as an attempt.
+	Send(context.Context, Request) (delivery.Result, error)
+	// Host is the same for destinations that one server's outage would take down together.
+	Host() string
+}
+
+// Request is an attempt to make.
+type Request struct {
+	Delivery *hookferryv1.Delivery
+	Profile  *profile.Profile
+	// Test marks the envelope as a test.
+	Test bool
+}

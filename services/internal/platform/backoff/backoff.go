@@ -1,0 +1,23 @@
+// Package backoff repeats a call to a back end that is down. Retries of deliveries are decided in package delivery.
+package backoff
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/cenkalti/backoff/v7"
+)
+
+// Retry calls try until it succeeds or ctx ends, and logs each failure as "cannot <what>". It fails only with the context's error.
+func Retry(ctx context.Context, log *slog.Logger, what string, try func(context.Context) error) error {
+	// The low ceiling keeps recovery prompt. The jitter keeps replicas from calling at the same moment.
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 50 * time.Millisecond, Multiplier: 2, MaxInterval: 2 * time.Second, RandomizationFactor: 0.2}
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, try(ctx) },
+		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0),
+		backoff.WithNotify(func(err error, _ time.Duration) { log.Warn("cannot "+what+"; trying again", "error", err) }))
+	if err != nil {
+		return ctx.Err()
+	}
+	return nil
+}
