@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // DeadLetter is a Kafka record that could not be used.
@@ -45,7 +45,7 @@ func (s *server) routeDeadLetters() {
 	const tag, path = "Dead letters", "/v1/dead-letters"
 	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
 		func(ctx context.Context, in *listDeadLettersInput) (List[DeadLetter], error) {
-			page, err := s.Control.DeadLetters(ctx, store.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
+			page, err := s.Control.DeadLetters(ctx, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
 			return listOf(page, deadLetterOf), err
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
@@ -55,7 +55,7 @@ func (s *server) routeDeadLetters() {
 		})
 }
 
-func deadLetterOf(letter store.DeadLetter) DeadLetter {
+func deadLetterOf(letter controldb.DeadLetter) DeadLetter {
 	headers := map[string]string{}
 	for _, header := range letter.Headers {
 		headers[header.Key] = string(header.Value)

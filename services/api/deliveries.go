@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 type listDeliveriesInput struct {
@@ -28,7 +28,7 @@ func (s *server) routeDeliveries() {
 }
 
 func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (List[Delivery], error) {
-	filter := store.DeliveryFilter{
+	filter := deliverylog.Filter{
 		Tenant: in.Tenant, EndpointID: in.EndpointID, EventType: in.EventType, EventID: in.EventID, Since: in.Since, Until: in.Until,
 	}
 	for _, name := range in.Status {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Delivery is one event on its way to one endpoint.
@@ -60,7 +60,7 @@ type Response struct {
 	Truncated bool              `json:"truncated"`
 }
 
-func deliveryOf(d *store.Delivery) Delivery {
+func deliveryOf(d *deliverylog.Delivery) Delivery {
 	state := d.State
 	shown := Delivery{
 		ID:           state.GetId(),
@@ -84,7 +84,7 @@ func deliveryOf(d *store.Delivery) Delivery {
 	return shown
 }
 
-func detailOf(d *store.Delivery) DeliveryDetail {
+func detailOf(d *deliverylog.Delivery) DeliveryDetail {
 	detail := DeliveryDetail{Delivery: deliveryOf(d), Payload: string(d.Event.GetData())}
 	full := func(a *hookferryv1.Attempt) Attempt { return fullAttempt(a, detail.Payload) }
 	detail.Attempts = convertAll(d.Attempts, full)

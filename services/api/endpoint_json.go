@@ -7,7 +7,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // Endpoint is a tenant's URL and what it subscribes to.
@@ -92,7 +92,7 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 }
 
 // endpointFor keeps a URL's tokens from a key that may not read secrets.
-func endpointFor(key store.APIKey, e *control.Endpoint) Endpoint {
+func endpointFor(key controldb.APIKey, e *control.Endpoint) Endpoint {
 	shown := endpointOf(e)
 	if !slices.Contains(key.Scopes, scopeAdmin) {
 		shown.URL = credentials.MaskURL(shown.URL)

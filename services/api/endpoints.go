@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 const endpointPath = tenantPath + "/endpoints/{id}"
@@ -77,7 +77,7 @@ func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (C
 }
 
 func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ List[Endpoint], err error) {
-	var page store.List[*control.Endpoint]
+	var page storage.List[*control.Endpoint]
 	if in.ExternalID != "" {
 		page, err = s.Control.EndpointsByExternalID(ctx, in.Tenant, in.ExternalID)
 	} else {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -26,8 +26,8 @@ const (
 type keyInContext struct{}
 
 // keyOf is the key that the request came with.
-func keyOf(ctx context.Context) store.APIKey {
-	key, _ := ctx.Value(keyInContext{}).(store.APIKey)
+func keyOf(ctx context.Context) controldb.APIKey {
+	key, _ := ctx.Value(keyInContext{}).(controldb.APIKey)
 	return key
 }
 
@@ -65,7 +65,7 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
 	ctx := s.Control.Tracer.ContextOf(r)
 	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	key, err := store.APIKey{}, error(control.ErrNoKey)
+	key, err := controldb.APIKey{}, error(control.ErrNoKey)
 	if strings.EqualFold(scheme, "Bearer") {
 		key, err = s.keys.find(ctx, strings.TrimSpace(text))
 	}
@@ -79,7 +79,7 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 		problem.write(w)
 		return nil
 	}
-	return r.WithContext(control.WithActor(context.WithValue(ctx, keyInContext{}, key), store.Actor{ID: key.ID, Name: key.Name}))
+	return r.WithContext(control.WithActor(context.WithValue(ctx, keyInContext{}, key), controldb.Actor{ID: key.ID, Name: key.Name}))
 }
 
 // queryProblem finds what the library would pass over, and so drop a filter.

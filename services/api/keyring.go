@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 	lookupPatience = 2 * time.Second
 )
 
-var rootKey = store.APIKey{ID: "root", Name: "--api-key", Scopes: []string{scopeAdmin}}
+var rootKey = controldb.APIKey{ID: "root", Name: "--api-key", Scopes: []string{scopeAdmin}}
 
 // keyring spares each request a query. It compares only hashes, so its timing tells nothing of a key.
 type keyring struct {
@@ -33,7 +33,7 @@ type keyring struct {
 }
 
 type knownKey struct {
-	store.APIKey
+	controldb.APIKey
 	checkedAt time.Time
 }
 
@@ -42,7 +42,7 @@ func newKeyring(config Config) *keyring {
 }
 
 // find goes on trusting a key in use while the database is down, so that publishing does.
-func (k *keyring) find(ctx context.Context, text string) (store.APIKey, error) {
+func (k *keyring) find(ctx context.Context, text string) (controldb.APIKey, error) {
 	hash := sha256.Sum256([]byte(text))
 	if hash == k.root {
 		return rootKey, nil

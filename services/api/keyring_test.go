@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
@@ -20,7 +20,7 @@ func keyringKnowing(t *testing.T, keyIDs ...string) *keyring {
 	k := newKeyring(Config{Control: &control.Control{Store: storetest.SQLite(t)}, Key: "root"})
 	for _, id := range keyIDs {
 		hash := sha256.Sum256([]byte(id))
-		require.NoError(t, k.control.Store.CreateAPIKey(t.Context(), hash[:], store.APIKey{ID: id}))
+		require.NoError(t, k.control.Store.Keys.Create(t.Context(), hash[:], controldb.APIKey{ID: id}))
 		require.NoError(t, try(t, k, id))
 	}
 	return k
@@ -35,7 +35,7 @@ func try(t *testing.T, k *keyring, text string) error {
 func TestAnOutageRevivesNoKeyThatWasRevokedLongBefore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		k := keyringKnowing(t, "revoked", "busy")
-		_, err := k.control.Store.DeleteAPIKey(t.Context(), "revoked")
+		_, err := k.control.Store.Keys.Delete(t.Context(), "revoked")
 		require.NoError(t, err)
 		time.Sleep(keyMemory)
 		require.NoError(t, try(t, k, "busy"))

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const keysPath = "/v1/keys"
@@ -50,7 +50,7 @@ func (s *server) routeKeys() {
 }
 
 func (s *server) createKey(ctx context.Context, in *createKeyInput) (CreatedKey, error) {
-	wanted := store.APIKey{Name: in.Body.Name, Scopes: in.Body.Scopes}
+	wanted := controldb.APIKey{Name: in.Body.Name, Scopes: in.Body.Scopes}
 	if in.Body.Tenant != nil {
 		wanted.Tenant = *in.Body.Tenant
 	}
@@ -58,7 +58,7 @@ func (s *server) createKey(ctx context.Context, in *createKeyInput) (CreatedKey,
 	return CreatedKey{Key: shownKey(key), Text: text}, err
 }
 
-func shownKey(key store.APIKey) Key {
+func shownKey(key controldb.APIKey) Key {
 	createdAt, _ := ids.Key.Time(key.ID)
 	return Key{ID: key.ID, Name: key.Name, Scopes: key.Scopes, Tenant: orNull(key.Tenant), CreatedAt: createdAt}
 }

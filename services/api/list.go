@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 // The library reads only exported embedded structs, so these parts of inputs are exported.
@@ -25,7 +25,7 @@ type Paging struct {
 	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 }
 
-func (p Paging) page() store.Page { return store.Page{Before: p.Cursor, Limit: p.Limit} }
+func (p Paging) page() storage.Page { return storage.Page{Before: p.Cursor, Limit: p.Limit} }
 
 // List is one page, newest first.
 type List[T any] struct {
@@ -33,7 +33,7 @@ type List[T any] struct {
 	NextCursor *string `json:"next_cursor" doc:"Null on the last page."`
 }
 
-func listOf[From, To any](page store.List[From], convert func(From) To) List[To] {
+func listOf[From, To any](page storage.List[From], convert func(From) To) List[To] {
 	return List[To]{Items: convertAll(page.Items, convert), NextCursor: orNull(page.Next)}
 }
 

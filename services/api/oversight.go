@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // AuditEntry says who did what.
@@ -39,7 +39,7 @@ func (s *server) routeOversight() {
 		})
 }
 
-func auditEntryOf(entry store.AuditEntry) AuditEntry {
+func auditEntryOf(entry controldb.AuditEntry) AuditEntry {
 	at, _ := ids.Audit.Time(entry.ID)
 	return AuditEntry{
 		ID: entry.ID, At: at, Tenant: orNull(entry.Tenant), ActorID: entry.Actor.ID, ActorName: entry.Actor.Name,

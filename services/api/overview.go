@@ -8,7 +8,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Tenant is a name that has endpoints.
@@ -51,11 +52,11 @@ func (s *server) routeOverview() {
 	route(s, operation(tag, "listTenants", "GET /v1/tenants", http.StatusOK, "List, by name, the tenants that have endpoints"),
 		func(ctx context.Context, in *Paging) (List[Tenant], error) {
 			page, err := s.Control.Tenants(ctx, in.page())
-			return listOf(page, func(t store.Tenant) Tenant { return Tenant{t.Name, t.Endpoints, t.Disabled, t.Paused} }), err
+			return listOf(page, func(t controldb.Tenant) Tenant { return Tenant{t.Name, t.Endpoints, t.Disabled, t.Paused} }), err
 		})
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
-			page, err := s.Control.AllEndpoints(ctx, store.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
+			page, err := s.Control.AllEndpoints(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
 			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
@@ -65,7 +66,7 @@ func (s *server) routeOverview() {
 		})
 }
 
-func foundEventOf(e *store.LoggedEvent) FoundEvent {
+func foundEventOf(e *deliverylog.Event) FoundEvent {
 	receivedAt, _ := ids.Ref.Time(e.Ref)
 	return FoundEvent{
 		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,

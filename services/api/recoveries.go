@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // RecoveryRequest picks, by their creation time, the failed and skipped deliveries that have no replay yet.
@@ -54,7 +54,7 @@ func (s *server) routeRecoveries() {
 		})
 }
 
-func recoveryOf(job *store.Recovery, err error) (Recovery, error) {
+func recoveryOf(job *controldb.Recovery, err error) (Recovery, error) {
 	if err != nil {
 		return Recovery{}, err
 	}

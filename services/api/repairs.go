@@ -5,20 +5,20 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // RepairRequest says what to repair. A field that the kind does not take is refused.
 type RepairRequest struct {
-	Kind         store.RepairKind `json:"kind" enum:"enable,cancel,republish,rebuild,requeue"`
-	DryRun       bool             `json:"dry_run,omitempty" doc:"Only count."`
-	Since        time.Time        `json:"since,omitzero" doc:"Required for enable and cancel. Not for requeue."`
-	Until        time.Time        `json:"until,omitzero" doc:"Exclusive. The job's start if absent or later. For enable, cancel and republish."`
-	Tenant       string           `json:"tenant,omitempty" minLength:"1" doc:"All if absent. Not for rebuild."`
-	EventType    string           `json:"event_type,omitempty" minLength:"1" doc:"For cancel: a name, or a pattern with *. All if absent."`
-	Reason       string           `json:"reason,omitempty" minLength:"1" doc:"For republish: text that the dead letter's reason contains."`
-	DeadLetterID string           `json:"dead_letter_id,omitempty" minLength:"1" doc:"For republish: only this one."`
-	Rate         int              `json:"rate,omitempty" doc:"For enable: replays a second to each endpoint. 100 if absent."`
+	Kind         controldb.RepairKind `json:"kind" enum:"enable,cancel,republish,rebuild,requeue"`
+	DryRun       bool                 `json:"dry_run,omitempty" doc:"Only count."`
+	Since        time.Time            `json:"since,omitzero" doc:"Required for enable and cancel. Not for requeue."`
+	Until        time.Time            `json:"until,omitzero" doc:"Exclusive. The job's start if absent or later. For enable, cancel and republish."`
+	Tenant       string               `json:"tenant,omitempty" minLength:"1" doc:"All if absent. Not for rebuild."`
+	EventType    string               `json:"event_type,omitempty" minLength:"1" doc:"For cancel: a name, or a pattern with *. All if absent."`
+	Reason       string               `json:"reason,omitempty" minLength:"1" doc:"For republish: text that the dead letter's reason contains."`
+	DeadLetterID string               `json:"dead_letter_id,omitempty" minLength:"1" doc:"For republish: only this one."`
+	Rate         int                  `json:"rate,omitempty" doc:"For enable: replays a second to each endpoint. 100 if absent."`
 }
 
 // Repair is a job that an operator started.
@@ -40,7 +40,7 @@ func (s *server) routeRepairs() {
 	const tag, path = "Repairs", "/v1/repairs"
 	route(s, operation(tag, "startRepair", "POST "+path, http.StatusAccepted, "Start a repair, or a dry run of one"),
 		func(ctx context.Context, in *startRepairInput) (Repair, error) {
-			return repairOrError(s.Control.StartRepair(ctx, store.RepairRequest(in.Body)))
+			return repairOrError(s.Control.StartRepair(ctx, controldb.RepairRequest(in.Body)))
 		})
 	route(s, operation(tag, "listRepairs", "GET "+path, http.StatusOK, "List the repairs"),
 		func(ctx context.Context, in *Paging) (List[Repair], error) {
@@ -57,19 +57,19 @@ func (s *server) routeRepairs() {
 		})
 }
 
-func repairOrError(job *store.Repair, err error) (Repair, error) {
+func repairOrError(job *controldb.Repair, err error) (Repair, error) {
 	if err != nil {
 		return Repair{}, err
 	}
 	return repairOf(job), nil
 }
 
-func repairOf(job *store.Repair) Repair {
+func repairOf(job *controldb.Repair) Repair {
 	shown := Repair{
 		ID: job.ID, RepairRequest: RepairRequest(job.RepairRequest), Status: string(job.Status), Note: orNull(job.Note),
 		Done: job.Done, Skipped: job.Skipped, CreatedAt: job.CreatedAt(), FinishedAt: orNull(job.FinishedAt),
 	}
-	if job.Total != store.Uncounted {
+	if job.Total != controldb.Uncounted {
 		shown.Total = &job.Total
 	}
 	return shown

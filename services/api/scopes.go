@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -29,7 +29,7 @@ func scopeOf(op *huma.Operation) string {
 }
 
 // refusal is empty if the key allows the operation on the path's tenant. An event's tenant is checked once it is read.
-func refusal(key store.APIKey, op *huma.Operation, tenant string) string {
+func refusal(key controldb.APIKey, op *huma.Operation, tenant string) string {
 	scope := scopeOf(op)
 	switch {
 	case !slices.Contains(key.Scopes, scope) && !slices.Contains(key.Scopes, scopeAdmin):

@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 func TestAnErasedTenantStaysErased(t *testing.T) {
@@ -30,7 +30,7 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 	other.Publish("before")
 	hanging.Await(1)
 	awaitBacklog(t, tenant, paused.ID, 1)
-	logged, err := database.Delivery(t.Context(), tenant.Name, tenant.Await(2, "")[0].ID)
+	logged, err := database.Log.Get(t.Context(), tenant.Name, tenant.Await(2, "")[0].ID)
 	require.NoError(t, err)
 	deadLetters := func() string { return s.Call(t, "GET /v1/dead-letters", "").Body }
 	rig.Until(t, "the dead letter", func() (string, bool) { return deadLetters(), strings.Contains(deadLetters(), tenant.Name) })
@@ -39,8 +39,8 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 	assert.Empty(t, rig.Decode[rig.List[rig.Endpoint]](t, tenant.Call("GET /endpoints", ""), http.StatusOK).Items)
 	assert.Equal(t, http.StatusUnauthorized, partner.Do("GET /", "").Status)
 	rig.Until(t, "the payload to go", func() (string, bool) {
-		_, err := database.Payload(t.Context(), logged.EventRef)
-		return fmt.Sprint(err), errors.Is(err, store.ErrNotFound)
+		_, err := database.Log.Payload(t.Context(), logged.EventRef)
+		return fmt.Sprint(err), errors.Is(err, storage.ErrNotFound)
 	})
 
 	// The attempt in flight ends, and then the whole log topic is projected a second time.
@@ -57,9 +57,9 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 
 	assert.Empty(t, tenant.Deliveries(""))
 	assert.NotContains(t, deadLetters(), tenant.Name)
-	_, err = database.Payload(t.Context(), logged.EventRef)
-	require.ErrorIs(t, err, store.ErrNotFound)
-	shelves, err := database.Shelves(t.Context())
+	_, err = database.Log.Payload(t.Context(), logged.EventRef)
+	require.ErrorIs(t, err, storage.ErrNotFound)
+	shelves, err := database.Backlog.Sizes(t.Context())
 	require.NoError(t, err)
 	assert.Empty(t, shelves)
 

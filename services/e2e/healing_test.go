@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const healingProfiles = `
@@ -61,10 +61,10 @@ func awaitAllDelivered(t *testing.T, tenant *rig.Tenant, eventIDs []string) {
 func awaitLatestRecovery(t *testing.T, s *rig.System, endpointID string) {
 	t.Helper()
 	database := s.Store(t)
-	rig.Until(t, "the recovery to end", func() (store.JobStatus, bool) {
-		job, err := database.LatestRecovery(t.Context(), endpointID)
+	rig.Until(t, "the recovery to end", func() (controldb.JobStatus, bool) {
+		job, err := database.Recoveries.Latest(t.Context(), endpointID)
 		require.NoError(t, err)
-		return job.Status, job.Status == store.JobCompleted
+		return job.Status, job.Status == controldb.JobCompleted
 	})
 }
 
@@ -219,7 +219,7 @@ func aDisableThatRedisMissedStands(t *testing.T, s *rig.System, tenant *rig.Tena
 	tenant.Publish(numbered(4)...)
 	receiver.Await(5)
 	// What a Disable leaves if the last failure reaches Redis before it does.
-	_, err := s.Store(t).UpdateEndpoint(t.Context(), tenant.Name, e.ID, func(stored *endpoint.Endpoint) error {
+	_, err := s.Store(t).Endpoints.Update(t.Context(), tenant.Name, e.ID, func(stored *endpoint.Endpoint) error {
 		stored.Switch.DisabledReason = endpoint.Manual
 		return nil
 	})

@@ -16,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 func TestRecover(t *testing.T) {
@@ -239,16 +239,16 @@ func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
 	s.Stop()
 
 	database, now := s.Store(t), time.Now()
-	job := &store.Recovery{
-		ID: ids.Recovery.New(now), Tenant: tenant.Name, EndpointID: e.ID, Status: store.JobRunning,
+	job := &controldb.Recovery{
+		ID: ids.Recovery.New(now), Tenant: tenant.Name, EndpointID: e.ID, Status: controldb.JobRunning,
 		Since: now.Add(-2 * time.Hour), Until: now, Rate: 100, Total: 6,
 	}
-	require.NoError(t, database.CreateRecovery(t.Context(), job))
-	expired := store.Lease{Worker: "dead", Until: now}
-	job, err := database.LeaseRecovery(t.Context(), job.ID, now, expired)
+	require.NoError(t, database.Recoveries.Create(t.Context(), job))
+	expired := controldb.Lease{Worker: "dead", Until: now}
+	job, err := database.Recoveries.Acquire(t.Context(), job.ID, now, expired)
 	require.NoError(t, err)
 	job.Batch, job.Replayed = missed[:3], 3
-	require.NoError(t, database.SaveRecovery(t.Context(), job, expired.Worker))
+	require.NoError(t, database.Recoveries.Save(t.Context(), job, expired.Worker))
 	s.Resume()
 
 	assert.Equal(t, 6, tenant.AwaitEnd(job.ID).Replayed)

@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 func TestEnableAfterAFaultOfOurOwn(t *testing.T) {
@@ -139,9 +139,9 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 	s.Stop()
 	require.NoError(t, database.Expire(t.Context(), time.Now().Add(48*time.Hour), time.Second))
 	for partition := range int32(2) {
-		rows, err := database.ParkedFrom(t.Context(), store.Shelf{Partition: partition, EndpointID: lost.ID}, 0, 100)
+		rows, err := database.Backlog.Read(t.Context(), backlog.Key{Partition: partition, EndpointID: lost.ID}, 0, 100)
 		require.NoError(t, err)
-		require.NoError(t, database.Unpark(t.Context(), rows))
+		require.NoError(t, database.Backlog.Unpark(t.Context(), rows))
 	}
 	s.Resume()
 	require.Empty(t, tenant.Deliveries("status=delivered"))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // slowTenant has an endpoint and a recovery that SlowDownFinishedRecoveries makes unreadable.
@@ -24,11 +24,11 @@ type slowTenant struct {
 func newSlowTenant(t testing.TB, s *rig.System) slowTenant {
 	t.Helper()
 	tenant := s.NewTenant(t)
-	job := &store.Recovery{
-		ID: ids.Recovery.New(time.Now()), Tenant: tenant.Name, Status: store.JobCompleted,
+	job := &controldb.Recovery{
+		ID: ids.Recovery.New(time.Now()), Tenant: tenant.Name, Status: controldb.JobCompleted,
 		EndpointID: tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL).ID,
 	}
-	require.NoError(t, s.Store(t).CreateRecovery(t.Context(), job))
+	require.NoError(t, s.Store(t).Recoveries.Create(t.Context(), job))
 	return slowTenant{tenant, job.EndpointID, job.ID}
 }
 

@@ -48,7 +48,7 @@ func fillWideLog(b *testing.B, s *rig.System, tenant *rig.Tenant) (wide rig.Endp
 		tenant.Record(database, batch...)
 	}
 	if !*unindexed {
-		require.NoError(b, database.IndexWideFilters(b.Context()))
+		require.NoError(b, database.Log.Optimize(b.Context()))
 	}
 	return wide
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // readingMemory is how long an old record keeps the ids of its deliveries if it is read again.
@@ -19,7 +19,7 @@ type partition struct {
 }
 
 // readings say when a poll's source records were first read, if their timestamps are in doubt.
-type readings map[partition][]store.Reading
+type readings map[partition][]controldb.FirstRead
 
 // arrival is the record's timestamp, unless that is far off: the log would drop
 // its rows at once, or list them first for years.
@@ -57,7 +57,7 @@ func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (rea
 	if len(f.Sources) == 0 {
 		return nil, nil
 	}
-	now, runs := time.Now(), map[partition]store.Reading{}
+	now, runs := time.Now(), map[partition]controldb.FirstRead{}
 	for _, task := range tasks {
 		if task.Topic == f.reader.Events || !isInDoubt(task.Record, now) {
 			continue
@@ -65,7 +65,7 @@ func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (rea
 		key := partition{task.Topic, task.Partition}
 		run, begun := runs[key]
 		if !begun {
-			run = store.Reading{First: task.Offset, At: now}
+			run = controldb.FirstRead{First: task.Offset, At: now}
 		}
 		run.Last = task.Offset
 		runs[key] = run
@@ -73,7 +73,7 @@ func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (rea
 	known := readings{}
 	for key, run := range runs {
 		err := f.insist(ctx, "note when a source's records were read", func(ctx context.Context) (err error) {
-			known[key], err = f.Store.NoteReading(ctx, key.topic, key.index, run)
+			known[key], err = f.Store.Sources.AddFirstRead(ctx, key.topic, key.index, run)
 			return err
 		})
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // bookmarkInterval bounds what is repeated if Kafka forgets the commits after a crash.
@@ -30,14 +30,14 @@ func (f *fanout) starts(ctx context.Context, topic string) (offsets map[int32]in
 }
 
 // bookmark drops the offsets of a topic that has been made again: they would skip its records.
-func (f *fanout) bookmark(ctx context.Context, topic string) (store.Bookmark, error) {
-	mark, err := f.Store.Bookmark(ctx, topic)
+func (f *fanout) bookmark(ctx context.Context, topic string) (controldb.SourcePosition, error) {
+	mark, err := f.Store.Sources.Position(ctx, topic)
 	if err != nil {
 		return mark, err
 	}
 	topicID, err := f.topicID(ctx, topic)
 	if topicID != "" && topicID != mark.TopicID {
-		mark = store.Bookmark{TopicID: topicID}
+		mark = controldb.SourcePosition{TopicID: topicID}
 	}
 	return mark, err
 }
@@ -56,7 +56,7 @@ func (f *fanout) keepBookmarks(ctx context.Context) {
 	for _, s := range f.Sources {
 		err = errors.Join(err, f.moveBookmark(limited, s.Topic, commits[s.Topic]))
 	}
-	if err = errors.Join(err, f.Store.ForgetReadings(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
+	if err = errors.Join(err, f.Store.Sources.ExpireFirstReads(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
 		f.Log.Warn("cannot save how far the sources are read", "error", err)
 	}
 }
@@ -79,5 +79,5 @@ func (f *fanout) moveBookmark(ctx context.Context, topic string, commits map[int
 	if maps.Equal(offsets, mark.Offsets) {
 		return nil
 	}
-	return f.Store.MoveBookmark(ctx, topic, store.Bookmark{TopicID: mark.TopicID, Offsets: offsets})
+	return f.Store.Sources.SetPosition(ctx, topic, controldb.SourcePosition{TopicID: mark.TopicID, Offsets: offsets})
 }

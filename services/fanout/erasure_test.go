@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
@@ -20,7 +20,7 @@ func TestAnEventFromBeforeAnErasureDoesNotReachANewEndpoint(t *testing.T) {
 		time.Sleep(time.Until(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)))
 		b, s := kafkatest.Fake(t), storetest.SQLite(t)
 		subscribeAndPublish(t, b, s)
-		_, err := s.EraseTenant(t.Context(), "acme", time.Now(), store.AuditEntry{ID: ids.Audit.New(time.Now())})
+		_, err := s.Erasures.Erase(t.Context(), "acme", time.Now(), controldb.AuditEntry{ID: ids.Audit.New(time.Now())})
 		require.NoError(t, err)
 		time.Sleep(time.Second)
 		subscribeAndPublish(t, b, s)

@@ -23,6 +23,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
@@ -43,7 +44,7 @@ func newTenants(t *testing.T, b *kafkatest.Broker) *tenants {
 
 func (w *tenants) subscribe(tenant string, endpoints int, filter string) {
 	for range endpoints {
-		require.NoError(w.t, w.store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}, 1000))
+		require.NoError(w.t, w.store.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}, 1000))
 	}
 }
 
@@ -294,7 +295,7 @@ func TestOverflowOfAnErasedTenantIsDropped(t *testing.T) {
 		w.publish("acme", 2000, "1")
 		startOn(t, w.Broker, w.store)
 		time.Sleep(5 * time.Second)
-		_, err := w.store.EraseTenant(t.Context(), "acme", time.Now(), store.AuditEntry{ID: ids.Audit.New(time.Now())})
+		_, err := w.store.Erasures.Erase(t.Context(), "acme", time.Now(), controldb.AuditEntry{ID: ids.Audit.New(time.Now())})
 		require.NoError(t, err)
 		w.subscribe("acme", 1, "")
 		made, logged := w.records(w.Prefix.Deliveries()), w.records(w.Prefix.Log())

@@ -15,7 +15,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -98,7 +99,7 @@ func (f *fanout) start(ctx context.Context, s *source.Source) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Store.Bookmark(ctx, s.Topic); errors.Is(err, store.ErrNotFound) {
+	if _, err = f.Store.Sources.Position(ctx, s.Topic); errors.Is(err, storage.ErrNotFound) {
 		err = f.fixStart(ctx, s, topicID)
 	}
 	if topicID != "" {
@@ -143,9 +144,9 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 	if err := errors.Join(err, listed.Error()); err != nil {
 		return fmt.Errorf("list its offsets: %w", err)
 	}
-	start := store.Bookmark{TopicID: topicID, Offsets: map[int32]int64{}}
+	start := controldb.SourcePosition{TopicID: topicID, Offsets: map[int32]int64{}}
 	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
-	return f.Store.FixStart(ctx, s.Topic, start)
+	return f.Store.Sources.InitPosition(ctx, s.Topic, start)
 }
 
 // offsetsFrom notes the ends first. For a partition without a record that late, the

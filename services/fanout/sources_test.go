@@ -19,6 +19,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
@@ -70,7 +71,7 @@ func (o *orders) await(condition func() bool) {
 
 func (o *orders) awaitStart() {
 	o.await(func() bool {
-		_, err := o.store.Bookmark(o.t.Context(), o.topic)
+		_, err := o.store.Sources.Position(o.t.Context(), o.topic)
 		return err == nil
 	})
 }
@@ -230,7 +231,7 @@ func TestOldRecordsAreDatedNowAndKeepTheirIDsWhenReadAgain(t *testing.T) {
 
 				time.Sleep(3 * time.Minute)
 				o.expireCommits()
-				require.NoError(t, o.store.MoveBookmark(t.Context(), o.topic, store.Bookmark{}))
+				require.NoError(t, o.store.Sources.SetPosition(t.Context(), o.topic, controldb.SourcePosition{}))
 				o.run("earliest")
 				again := o.next()
 				assert.Equal(t, first.GetEventRef(), again.GetEventRef())

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // window is a stretch of time that the charts can show.
@@ -29,7 +29,7 @@ var windows = []window{
 type charts struct {
 	Window  window
 	Windows []window
-	Total   store.Tally
+	Total   deliverylog.Totals
 	// Attempts and Speed have one column for each period.
 	Attempts, Speed chart
 }
@@ -58,7 +58,7 @@ type bar struct {
 func (c charts) SuccessRate() string { return successRate(c.Total) }
 func (c charts) Mean() time.Duration { return mean(c.Total) }
 
-func mean(tally store.Tally) time.Duration {
+func mean(tally deliverylog.Totals) time.Duration {
 	return tally.Duration / time.Duration(max(tally.Attempts(), 1))
 }
 
@@ -70,7 +70,7 @@ func (v *visit) charts(e *control.Endpoint) (charts, error) {
 	}
 	c := charts{Window: chosen, Windows: windows, Attempts: attemptsChart(periods), Speed: speedChart(periods)}
 	for _, period := range periods {
-		c.Total = c.Total.Plus(period.Tally)
+		c.Total = c.Total.Plus(period.Totals)
 	}
 	c.Attempts.Label = fmt.Sprintf("Attempts in the last %s: %d delivered, %d failed", chosen.Name, c.Total.Delivered, c.Total.Failed)
 	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, millisOf(c.Mean()))
@@ -78,8 +78,8 @@ func (v *visit) charts(e *control.Endpoint) (charts, error) {
 }
 
 func attemptsChart(periods []control.Period) chart {
-	top := roundTop(periods, store.Tally.Attempts)
-	return newChart(periods, humanize.Comma(top), humanize.Comma(top/2), func(t store.Tally) (string, []bar) {
+	top := roundTop(periods, deliverylog.Totals.Attempts)
+	return newChart(periods, humanize.Comma(top), humanize.Comma(top/2), func(t deliverylog.Totals) (string, []bar) {
 		good, bad := heightOf(t.Delivered, top), heightOf(t.Failed, top)
 		return fmt.Sprintf("%s delivered, %s failed", humanize.Comma(t.Delivered), humanize.Comma(t.Failed)),
 			[]bar{{"good", 100 - good, good}, {"bad", 100 - good - bad, bad}}
@@ -87,8 +87,8 @@ func attemptsChart(periods []control.Period) chart {
 }
 
 func speedChart(periods []control.Period) chart {
-	top := time.Duration(roundTop(periods, func(t store.Tally) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
-	return newChart(periods, millisOf(top), millisOf(top/2), func(t store.Tally) (string, []bar) {
+	top := time.Duration(roundTop(periods, func(t deliverylog.Totals) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
+	return newChart(periods, millisOf(top), millisOf(top/2), func(t deliverylog.Totals) (string, []bar) {
 		if t.Attempts() == 0 {
 			return "no attempts", nil
 		}
@@ -97,21 +97,21 @@ func speedChart(periods []control.Period) chart {
 	})
 }
 
-func newChart(periods []control.Period, top, middle string, draw func(store.Tally) (string, []bar)) chart {
+func newChart(periods []control.Period, top, middle string, draw func(deliverylog.Totals) (string, []bar)) chart {
 	first, last := periods[0].Start, periods[len(periods)-1].Start
 	c := chart{Top: top, Middle: middle, Ticks: []time.Time{first, periods[len(periods)/2].Start, last}, ByDay: last.Sub(first) > 24*time.Hour}
 	for x, period := range periods {
-		text, bars := draw(period.Tally)
+		text, bars := draw(period.Totals)
 		c.Columns = append(c.Columns, column{X: x, Start: period.Start, Text: text, Bars: bars})
 	}
 	return c
 }
 
 // roundTop is an even, round number at or above every period's value.
-func roundTop(periods []control.Period, value func(store.Tally) int64) int64 {
+func roundTop(periods []control.Period, value func(deliverylog.Totals) int64) int64 {
 	var highest int64
 	for _, period := range periods {
-		highest = max(highest, value(period.Tally))
+		highest = max(highest, value(period.Totals))
 	}
 	for scale := int64(1); ; scale *= 10 {
 		for _, digits := range []int64{2, 4, 6, 8, 10} {

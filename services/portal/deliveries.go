@@ -8,14 +8,15 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 type deliveriesPage struct {
 	// EndpointFrame has no endpoint if the list is the whole tenant's.
 	EndpointFrame
 	Path   string
-	Filter store.DeliveryFilter
+	Filter deliverylog.Filter
 	// Filtered reports whether the visitor has narrowed the list.
 	Filtered                   bool
 	Statuses, Types, Endpoints []choice
@@ -37,7 +38,7 @@ func listDeliveries(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	list, err := v.Control.Deliveries(v.ctx, page.Filter, store.Page{Before: v.query("cursor"), Limit: pageRows})
+	list, err := v.Control.Deliveries(v.ctx, page.Filter, storage.Page{Before: v.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
@@ -56,8 +57,8 @@ const missedStatuses = "failed,skipped"
 
 var filterNames = []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "not_replayed"}
 
-func (v *visit) filter() (filter store.DeliveryFilter, err error) {
-	filter = store.DeliveryFilter{
+func (v *visit) filter() (filter deliverylog.Filter, err error) {
+	filter = deliverylog.Filter{
 		Tenant: v.link.Tenant, EndpointID: cmp.Or(v.id(), v.query("endpoint_id")), EventType: v.query("event_type"),
 		EventID: strings.TrimSpace(v.query("event_id")), NotReplayed: v.query("not_replayed") != "",
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const deletedEndpoint = "A deleted endpoint"
@@ -22,17 +22,17 @@ type deliveryTable struct {
 
 // deliveryView is a delivery in a partner's terms.
 type deliveryView struct {
-	*store.Delivery
+	*deliverylog.Delivery
 	Href, EndpointName string
 	// Last is nil before the first attempt.
 	Last *attemptView
 }
 
-func (v *visit) viewDelivery(d *store.Delivery, endpointName string) deliveryView {
+func (v *visit) viewDelivery(d *deliverylog.Delivery, endpointName string) deliveryView {
 	return deliveryView{Delivery: d, Href: v.path("/deliveries/" + d.State.GetId()), EndpointName: cmp.Or(endpointName, deletedEndpoint), Last: v.lastAttempt(d)}
 }
 
-func (v *visit) deliveryTable(deliveries []*store.Delivery, endpointNames map[string]string) deliveryTable {
+func (v *visit) deliveryTable(deliveries []*deliverylog.Delivery, endpointNames map[string]string) deliveryTable {
 	table := deliveryTable{WithEndpoints: endpointNames != nil}
 	for _, d := range deliveries {
 		table.Rows = append(table.Rows, v.viewDelivery(d, endpointNames[d.State.GetEndpointId()]))
@@ -80,7 +80,7 @@ type attemptView struct {
 	Href string
 }
 
-func (v *visit) lastAttempt(d *store.Delivery) *attemptView {
+func (v *visit) lastAttempt(d *deliverylog.Delivery) *attemptView {
 	if d.State.GetAttempt() == nil {
 		return nil
 	}

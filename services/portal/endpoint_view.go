@@ -12,7 +12,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // badge is a status in a word. Its tone is good, warn, bad or idle.
@@ -23,7 +24,7 @@ type endpointView struct {
 	*control.Endpoint
 	Href string
 	// Day is its attempts of the last 24 hours.
-	Day store.Tally
+	Day deliverylog.Totals
 	// unproven is set if Enable, not a success, cleared its failures.
 	unproven bool
 }
@@ -38,7 +39,7 @@ func (v *visit) endpoint(id string) (*control.Endpoint, error) {
 }
 
 // endpoints lists the tenant's endpoints, as the visitor may see them.
-func (v *visit) endpoints(page store.Page) (store.List[*control.Endpoint], error) {
+func (v *visit) endpoints(page storage.Page) (storage.List[*control.Endpoint], error) {
 	list, err := v.Control.Endpoints(v.ctx, v.link.Tenant, page)
 	for _, e := range list.Items {
 		v.conceal(e)
@@ -72,10 +73,10 @@ func (v *visit) isUnproven(e endpointView) (bool, error) {
 		return false, nil
 	}
 	// NotReplayed is for leaving out tests.
-	filter := store.DeliveryFilter{
+	filter := deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true, Since: enabledAt,
 	}
-	delivered, err := v.Control.Deliveries(v.ctx, filter, store.Page{Limit: 1})
+	delivered, err := v.Control.Deliveries(v.ctx, filter, storage.Page{Limit: 1})
 	return len(delivered.Items) == 0, err
 }
 
@@ -167,7 +168,7 @@ func (e endpointView) WaitsFor() string {
 func (e endpointView) SuccessRate() string { return successRate(e.Day) }
 
 // successRate rounds down, so that 100% means no failure at all.
-func successRate(tally store.Tally) string {
+func successRate(tally deliverylog.Totals) string {
 	if tally.Attempts() == 0 {
 		return "–"
 	}

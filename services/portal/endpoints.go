@@ -5,7 +5,8 @@ import (
 	"net/url"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -37,7 +38,7 @@ func (v *visit) pager(next string) (p pager) {
 }
 
 func listEndpoints(v *visit) error {
-	list, err := v.endpoints(store.Page{Before: v.query("cursor"), Limit: pageRows})
+	list, err := v.endpoints(storage.Page{Before: v.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,7 @@ func showEndpoint(v *visit) (err error) {
 	if page.Charts, err = v.charts(e); err != nil {
 		return err
 	}
-	recent, err := v.Control.Deliveries(v.ctx, store.DeliveryFilter{Tenant: e.Tenant, EndpointID: e.ID}, store.Page{Limit: recentRows})
+	recent, err := v.Control.Deliveries(v.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
 	if err != nil {
 		return err
 	}

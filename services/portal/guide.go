@@ -6,7 +6,9 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // resultShown is how long a finished recovery stays on its endpoint's page.
@@ -20,10 +22,10 @@ type guide struct {
 	// Test is the test that was just sent.
 	Test *attemptView
 	// Job is the recovery that is running or has just ended.
-	Job *store.Recovery
+	Job *controldb.Recovery
 }
 
-func (g guide) Running() bool { return g.Job != nil && g.Job.Status == store.JobRunning }
+func (g guide) Running() bool { return g.Job != nil && g.Job.Status == controldb.JobRunning }
 
 // CountIsCapped reports whether there may be more than Missed.Count.
 func (g guide) CountIsCapped() bool { return g.Missed.Count >= control.MissedCountLimit }
@@ -54,8 +56,8 @@ func (v *visit) guide(e *control.Endpoint) (g guide, err error) {
 // latestFailure looks at each status by itself, so that a queue of new deliveries does not hide the cause.
 func (v *visit) latestFailure(e *control.Endpoint) (latest *attemptView, err error) {
 	for _, status := range []delivery.Status{delivery.Pending, delivery.Failed} {
-		filter := store.DeliveryFilter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{status}, NotReplayed: true}
-		list, err := v.Control.Deliveries(v.ctx, filter, store.Page{Limit: pageRows})
+		filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{status}, NotReplayed: true}
+		list, err := v.Control.Deliveries(v.ctx, filter, storage.Page{Limit: pageRows})
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -74,7 +74,7 @@ func (v *visit) admitChange() error {
 	if err := v.r.ParseForm(); err != nil {
 		return &control.FieldError{Cause: "the form cannot be read: " + err.Error()}
 	}
-	v.ctx = control.WithActor(v.ctx, store.Actor{ID: v.link.ID, Name: v.link.User})
+	v.ctx = control.WithActor(v.ctx, controldb.Actor{ID: v.link.ID, Name: v.link.User})
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // visit is one request. Its link, and nothing else, says whose data it may reach.
@@ -16,7 +16,7 @@ type visit struct {
 	ctx  context.Context
 	w    http.ResponseWriter
 	r    *http.Request
-	link store.PortalLink
+	link controldb.PortalLink
 }
 
 func (p *portal) newVisit(w http.ResponseWriter, r *http.Request) *visit {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 const (
@@ -20,10 +20,10 @@ const (
 
 // keepHouse runs the chores until ctx ends. Each has its own loop, because any of them may take long.
 func (p projector) keepHouse(ctx context.Context) {
-	ctx = store.WithWorkload(ctx, store.Jobs, "")
+	ctx = storage.WithWorkload(ctx, storage.Jobs, "")
 	var loops sync.WaitGroup
 	loops.Go(func() { p.repeat(ctx, time.Minute, "remove old log rows", p.expire) })
-	loops.Go(func() { p.repeat(ctx, time.Minute, "index the log", p.Store.IndexWideFilters) })
+	loops.Go(func() { p.repeat(ctx, time.Minute, "index the log", p.Store.Log.Optimize) })
 	loops.Go(func() { p.repeat(ctx, pruneInterval, "remove what the log no longer refers to", p.prune) })
 	loops.Go(func() { background.Every(ctx, time.Second, p.failPendingOfDeleted) })
 	loops.Go(func() { background.Every(ctx, time.Second, p.purgeErased) })
@@ -46,7 +46,7 @@ func (p projector) expire(ctx context.Context) error {
 }
 
 func (p projector) prune(ctx context.Context) error {
-	return errors.Join(p.Store.PruneStreams(ctx), p.Store.PruneTombstones(ctx, time.Now()))
+	return errors.Join(p.Store.Log.Prune(ctx), p.Store.PruneTombstones(ctx, time.Now()))
 }
 
 func (p projector) failPendingOfDeleted(ctx context.Context) {

@@ -86,9 +86,9 @@ func (p projector) write(ctx context.Context, entries []*hookferryv1.LogEntry, l
 	ctx, cancel := context.WithTimeout(ctx, writePatience)
 	defer cancel()
 	if len(letters) > 0 {
-		if err := p.Store.AddDeadLetters(ctx, letters); err != nil {
+		if err := p.Store.DeadLetters.Add(ctx, letters); err != nil {
 			return err
 		}
 	}
-	return p.Store.Project(ctx, entries)
+	return p.Store.Log.Project(ctx, entries)
 }

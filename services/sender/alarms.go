@@ -49,7 +49,7 @@ func (a *alarms) tell(ctx context.Context, database *store.Store) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*queryTimeout)
 	defer cancel()
-	if database.WakeIncidents(ctx, untold) != nil {
+	if database.Incidents.Wake(ctx, untold) != nil {
 		slices.Sort(untold)
 		a.mu.Lock()
 		defer a.mu.Unlock()

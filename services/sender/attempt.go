@@ -11,8 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // deliver takes a turn to its outcome. It returns without waiting for Kafka to acknowledge that.
@@ -28,7 +28,7 @@ func (s *sender) deliver(t turn) outcome {
 	}
 	if !t.hasPayload() {
 		switch err := s.backlog.loadPayload(ctx, t.job); {
-		case errors.Is(err, store.ErrNotFound):
+		case errors.Is(err, storage.ErrNotFound):
 			s.lanes.finishParked(t.job)
 			return outcome{}
 		case err != nil:

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 const (
@@ -91,7 +91,7 @@ func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try fun
 func (b *backlogWorker) park(ctx context.Context, jobs []job) {
 	// A job that cannot begin is of a partition that is going, whose lane closes.
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !j.task.Begin() })
-	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Store.Park(ctx, rowsOf(jobs)) }) {
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Store.Backlog.Park(ctx, rowsOf(jobs)) }) {
 		return
 	}
 	b.lanes.withQueues(jobs, (*queue).written)
@@ -101,7 +101,7 @@ func (b *backlogWorker) park(ctx context.Context, jobs []job) {
 }
 
 func (b *backlogWorker) delete(ctx context.Context, jobs []job) {
-	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Store.Unpark(ctx, rowsOf(jobs)) }) {
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Store.Backlog.Unpark(ctx, rowsOf(jobs)) }) {
 		return
 	}
 	b.lanes.withQueues(jobs, (*queue).deleted)
@@ -113,9 +113,9 @@ func (b *backlogWorker) delete(ctx context.Context, jobs []job) {
 func (b *backlogWorker) read(ctx context.Context, key laneKey) {
 	cursor, limit := b.lanes.nextRead(key)
 	var jobs []job
-	var rows []store.Parked
+	var rows []backlog.Row
 	if limit == 0 || !b.retryUntilDone(ctx, "read parked deliveries", func(ctx context.Context) (err error) {
-		if rows, err = b.Store.ParkedFrom(ctx, key.shelf(), cursor, limit); err == nil {
+		if rows, err = b.Store.Backlog.Read(ctx, key.shelf(), cursor, limit); err == nil {
 			jobs, err = b.decode(ctx, key.owner, rows)
 		}
 		return err
@@ -126,10 +126,10 @@ func (b *backlogWorker) read(ctx context.Context, key laneKey) {
 	for _, row := range rows {
 		size += len(row.Record)
 	}
-	b.lanes.noteRead(key, jobs, len(rows) < limit && size < store.ParkedReadBytes)
+	b.lanes.noteRead(key, jobs, len(rows) < limit && size < backlog.MaxReadBytes)
 }
 
-// loadPayload reads back what dropPayload dropped. It returns store.ErrNotFound if the row is gone, as after an erasure.
+// loadPayload reads back what dropPayload dropped. It returns storage.ErrNotFound if the row is gone, as after an erasure.
 func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 	if err := b.loading.Acquire(ctx, 1); err != nil {
 		return err
@@ -140,7 +140,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 	defer cancel()
-	record, err := b.Store.ParkedRecord(ctx, j.row())
+	record, err := b.Store.Backlog.Record(ctx, j.row())
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 }
 
 // decode moves a row that cannot be used to the dead topic.
-func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, rows []store.Parked) ([]job, error) {
+func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, rows []backlog.Row) ([]job, error) {
 	jobs := make([]job, 0, len(rows))
 	for _, row := range rows {
 		d, err := decodeDelivery(row.Record)
@@ -165,7 +165,7 @@ func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, 
 		if err := dead.Wait(); err != nil {
 			return nil, err
 		}
-		if err := b.Store.Unpark(ctx, []store.Parked{row}); err != nil {
+		if err := b.Store.Backlog.Unpark(ctx, []backlog.Row{row}); err != nil {
 			return nil, err
 		}
 	}
@@ -191,11 +191,11 @@ func (b *backlogWorker) sweep(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	// The cache reports a database that is down once it is needed, and the next sweep tries again.
-	shelves, err := b.Store.Shelves(ctx)
+	shelves, err := b.Store.Backlog.Sizes(ctx)
 	if err != nil {
 		return
 	}
-	shelves = slices.DeleteFunc(shelves, func(shelf store.ShelfSize) bool { return owners[shelf.Partition] == nil })
+	shelves = slices.DeleteFunc(shelves, func(shelf backlog.KeySize) bool { return owners[shelf.Partition] == nil })
 	// A lane must know of a pause or a Retry-After before it reads its first row.
 	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(owners, shelves))
 	var parked int64
@@ -223,8 +223,8 @@ func (b *backlogWorker) currentOwners() map[int32]*consumer.Assignment {
 	return owners
 }
 
-func rowsOf(jobs []job) []store.Parked {
-	rows := make([]store.Parked, len(jobs))
+func rowsOf(jobs []job) []backlog.Row {
+	rows := make([]backlog.Row, len(jobs))
 	for i, j := range jobs {
 		rows[i] = j.row()
 	}

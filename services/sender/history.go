@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // historyLookups is how many run at once. More would leave other queries no connection.
@@ -36,11 +36,11 @@ func (c *endpointCache) wasDelivering(ctx context.Context, p policy) bool {
 		return h.delivering
 	}
 	// NotReplayed is for leaving out tests. Epochs follow the clock.
-	filter := store.DeliveryFilter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true}
+	filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true}
 	if epoch > 0 {
 		filter.Since = time.UnixMilli(epoch)
 	}
-	newest, err := c.Store.NewestCreation(ctx, filter)
+	newest, err := deliverylog.NewestTime(ctx, c.Store.Log, filter)
 	if err != nil {
 		return true
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 const (
@@ -88,8 +88,8 @@ func (j job) postpone() {
 
 func (j job) lane() laneKey { return laneKey{j.owner, j.delivery.GetEndpointId()} }
 
-func (j job) row() store.Parked {
-	row := store.Parked{Shelf: j.lane().shelf(), Offset: j.offset, DeliveryID: j.delivery.GetId(), Since: j.since}
+func (j job) row() backlog.Row {
+	row := backlog.Row{Key: j.lane().shelf(), Offset: j.offset, DeliveryID: j.delivery.GetId(), Since: j.since}
 	if !j.parked() {
 		row.Record = j.task.Value
 	}

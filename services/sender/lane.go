@@ -5,7 +5,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 // laneKey has the assignment, so that a lane and its parked rows change hands
@@ -15,8 +15,8 @@ type laneKey struct {
 	endpointID string
 }
 
-func (k laneKey) shelf() store.Shelf {
-	return store.Shelf{Partition: k.owner.Partition(), EndpointID: k.endpointID}
+func (k laneKey) shelf() backlog.Key {
+	return backlog.Key{Partition: k.owner.Partition(), EndpointID: k.endpointID}
 }
 
 // lane is all that a sender has of one endpoint. The scheduler's lock guards it.

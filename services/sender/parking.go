@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 const (
@@ -104,7 +104,7 @@ func (s *scheduler) prefetchTarget(l *lane, w wait, now time.Time) int {
 func (s *scheduler) prefetchRoom(l *lane) int {
 	own, all := l.queue.prefetched, s.backlog.prefetched
 	share := sharedPrefetch / max(s.backlog.draining, 1)
-	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, store.ParkedReadBytes-own), 0)
+	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, backlog.MaxReadBytes-own), 0)
 }
 
 func (s *scheduler) signalBacklog() {
@@ -153,7 +153,7 @@ func (s *scheduler) withQueues(jobs []job, tell func(*queue, job)) {
 }
 
 // endpointsWithoutLane picks among the shelves' endpoints.
-func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, shelves []store.ShelfSize) (endpointIDs []string) {
+func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, shelves []backlog.KeySize) (endpointIDs []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, shelf := range shelves {

@@ -12,21 +12,21 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 // parkAsAnotherOwner writes rows that no running sender knows of.
 func (w *world) parkAsAnotherOwner(firstOffset int64, deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
 	partition := w.Read(w.t, w.Prefix.Deliveries(), 1)[0].Partition
-	var rows []store.Parked
+	var rows []backlog.Row
 	for i, d := range deliveries {
-		rows = append(rows, store.Parked{
-			Shelf: store.Shelf{Partition: partition, EndpointID: d.GetEndpointId()}, Offset: firstOffset + int64(i),
+		rows = append(rows, backlog.Row{
+			Key: backlog.Key{Partition: partition, EndpointID: d.GetEndpointId()}, Offset: firstOffset + int64(i),
 			DeliveryID: d.GetId(), Since: time.Now(), Record: w.Prefix.DeliveryRecord(d).Value,
 		})
 		deliveryIDs = append(deliveryIDs, d.GetId())
 	}
-	require.NoError(w.t, w.config.Store.Park(w.t.Context(), rows))
+	require.NoError(w.t, w.config.Store.Backlog.Park(w.t.Context(), rows))
 	return deliveryIDs
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 func (c *endpointCache) noteHealth(e *endpoint.Endpoint) {
@@ -31,7 +31,7 @@ func (c *endpointCache) saveSwitches(ctx context.Context) {
 	unsaved := maps.Clone(c.unsaved)
 	c.mu.Unlock()
 	for id, e := range unsaved {
-		if err := c.saveSwitch(ctx, e); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if err := c.saveSwitch(ctx, e); err != nil && !errors.Is(err, storage.ErrNotFound) {
 			c.Log.Warn("cannot store that an endpoint is disabled; trying again", "endpoint", id, "error", err)
 			return
 		}
@@ -48,7 +48,7 @@ func (c *endpointCache) saveSwitch(ctx context.Context, e *endpoint.Endpoint) er
 	defer cancel()
 	state := c.health.State(e)
 	var saved bool
-	_, err := c.Store.UpdateEndpoint(ctx, e.Tenant, e.ID, func(stored *endpoint.Endpoint) error {
+	_, err := c.Store.Endpoints.Update(ctx, e.Tenant, e.ID, func(stored *endpoint.Endpoint) error {
 		// An Enable may have come first.
 		if saved = state.Disabled() && state.Supersedes(stored.Switch); saved {
 			stored.Switch = state.Switch

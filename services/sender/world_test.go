@@ -144,7 +144,7 @@ func (w *world) endpointOf(tenant, host string, respond answer) string {
 	id := ids.Endpoint.New(time.Now())
 	sealed, err := w.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
 	require.NoError(w.t, err)
-	require.NoError(w.t, w.config.Store.CreateEndpoint(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
+	require.NoError(w.t, w.config.Store.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
 	w.answer(id, respond)
 	return id
 }
@@ -156,7 +156,7 @@ func (w *world) answer(endpointID string, respond answer) {
 }
 
 func (w *world) setPaused(endpointID string, paused bool) {
-	_, err := w.config.Store.UpdateEndpoint(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+	_, err := w.config.Store.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		if e.PausedAt = (time.Time{}); paused {
 			e.PausedAt = time.Now()
 		}
@@ -166,7 +166,7 @@ func (w *world) setPaused(endpointID string, paused bool) {
 }
 
 func (w *world) remove(endpointID string) {
-	_, err := w.config.Store.UpdateEndpoint(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+	_, err := w.config.Store.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		e.DeletedAt = time.Now()
 		return nil
 	})

@@ -44,7 +44,7 @@ func (n *node) prepareStore(ctx context.Context) error {
 	var keyIDs []string
 	err := backoff.Retry(ctx, n.log, "prepare the database", func(ctx context.Context) (err error) {
 		if err = prepare(ctx); err == nil {
-			keyIDs, err = n.store.KeyIDs(ctx)
+			keyIDs, err = n.store.Endpoints.EncryptionKeyIDs(ctx)
 		}
 		return err
 	})

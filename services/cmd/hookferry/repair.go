@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 type repairCommand struct {
@@ -24,7 +24,7 @@ type repairFlags struct {
 	consoleFlags `embed:""`
 }
 
-func (f *repairFlags) start(ctx context.Context, request store.RepairRequest) error {
+func (f *repairFlags) start(ctx context.Context, request controldb.RepairRequest) error {
 	request.DryRun = f.DryRun
 	return f.with(func(out *admincli.Console) error { return out.Repair(ctx, request) })
 }
@@ -48,7 +48,7 @@ type enableRepair struct {
 }
 
 func (c *enableRepair) Run(ctx context.Context) error {
-	return c.start(ctx, store.RepairRequest{Kind: store.RepairEnable, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Rate: c.Rate})
+	return c.start(ctx, controldb.RepairRequest{Kind: controldb.RepairEnable, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Rate: c.Rate})
 }
 
 type cancelRepair struct {
@@ -60,8 +60,8 @@ type cancelRepair struct {
 }
 
 func (c *cancelRepair) Run(ctx context.Context) error {
-	return c.start(ctx, store.RepairRequest{
-		Kind: store.RepairCancel, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), EventType: string(c.EventType),
+	return c.start(ctx, controldb.RepairRequest{
+		Kind: controldb.RepairCancel, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), EventType: string(c.EventType),
 	})
 }
 
@@ -72,8 +72,8 @@ type republishRepair struct {
 }
 
 func (c *republishRepair) Run(ctx context.Context) error {
-	return c.start(ctx, store.RepairRequest{
-		Kind: store.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Reason: string(c.Reason),
+	return c.start(ctx, controldb.RepairRequest{
+		Kind: controldb.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Reason: string(c.Reason),
 	})
 }
 
@@ -83,7 +83,7 @@ type rebuildRepair struct {
 }
 
 func (c *rebuildRepair) Run(ctx context.Context) error {
-	return c.start(ctx, store.RepairRequest{Kind: store.RepairRebuild, Since: c.Since.Time})
+	return c.start(ctx, controldb.RepairRequest{Kind: controldb.RepairRebuild, Since: c.Since.Time})
 }
 
 type requeueRepair struct {
@@ -92,7 +92,7 @@ type requeueRepair struct {
 }
 
 func (c *requeueRepair) Run(ctx context.Context) error {
-	return c.start(ctx, store.RepairRequest{Kind: store.RepairRequeue, Tenant: string(c.Tenant)})
+	return c.start(ctx, controldb.RepairRequest{Kind: controldb.RepairRequeue, Tenant: string(c.Tenant)})
 }
 
 type listRepairs struct {

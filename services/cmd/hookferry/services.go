@@ -20,8 +20,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/platform/ops"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/portal"
 	"github.com/hookferry/hookferry/services/projector"
 	"github.com/hookferry/hookferry/services/retrier"
@@ -84,7 +84,7 @@ func (n *node) runAPI(ctx context.Context) error {
 	mux.Handle(portal.Prefix, portal.Handler(pages))
 	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Status: overview, Key: n.APIKey, Version: version, Log: n.log}))
 
-	group, ctx := errgroup.WithContext(store.WithWorkload(ctx, store.Jobs, ""))
+	group, ctx := errgroup.WithContext(storage.WithWorkload(ctx, storage.Jobs, ""))
 	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
 	group.Go(func() error {
 		return repair.Run(ctx, repair.Config{Control: n.control(), Retention: n.Limits.LogRetention})

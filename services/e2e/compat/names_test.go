@@ -38,7 +38,7 @@ func flagsOf(t *testing.T, command ...string) (lines []string) {
 
 // A database that has had a migration would never get an edit of it.
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
-	const folder = root + "/services/internal/storage/store/migrations/"
+	const folder = root + "/services/internal/storage/sqldb/migrations/"
 	files, err := fs.Glob(os.DirFS(folder), "*/*.sql")
 	require.NoError(t, err)
 	var lines []string

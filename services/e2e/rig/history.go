@@ -57,7 +57,7 @@ func (t *Tenant) Record(database *store.Store, history ...Past) []string {
 			},
 		}
 	}
-	require.NoError(t.tb, database.Project(t.tb.Context(), entries))
+	require.NoError(t.tb, database.Log.Project(t.tb.Context(), entries))
 	return deliveryIDs
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
@@ -94,7 +95,7 @@ func invalidf(field, format string, args ...any) error {
 
 // orMissing names what the store did not find.
 func orMissing(err error, what NotFoundError) error {
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, storage.ErrNotFound) {
 		return what
 	}
 	return err
@@ -109,7 +110,7 @@ func (c *Control) write(ctx context.Context, records ...*kgo.Record) error {
 	return nil
 }
 
-func checkCursor(page store.Page, kind ids.Kind) error {
+func checkCursor(page storage.Page, kind ids.Kind) error {
 	if page.Before != "" && !kind.Valid(page.Before) {
 		return invalidf("cursor", "is not a next_cursor of this list")
 	}

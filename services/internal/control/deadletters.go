@@ -5,23 +5,24 @@ import (
 	"context"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // DeadLetters lists the records that could not be used, with the start of each.
-func (c *Control) DeadLetters(ctx context.Context, filter store.DeadLetterFilter, page store.Page) (store.List[store.DeadLetter], error) {
+func (c *Control) DeadLetters(ctx context.Context, filter controldb.DeadLetterFilter, page storage.Page) (storage.List[controldb.DeadLetter], error) {
 	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
-		return store.List[store.DeadLetter]{}, err
+		return storage.List[controldb.DeadLetter]{}, err
 	}
-	return c.Store.DeadLetters(ctx, filter, page)
+	return c.Store.DeadLetters.List(ctx, filter, page)
 }
 
 // DeadLetter returns one with all of its record.
-func (c *Control) DeadLetter(ctx context.Context, id string) (store.DeadLetter, error) {
+func (c *Control) DeadLetter(ctx context.Context, id string) (controldb.DeadLetter, error) {
 	const missing = NotFoundError("dead letter")
 	if !ids.Ref.Valid(id) {
-		return store.DeadLetter{}, missing
+		return controldb.DeadLetter{}, missing
 	}
-	letter, err := c.Store.DeadLetter(ctx, id)
+	letter, err := c.Store.DeadLetters.Get(ctx, id)
 	return letter, orMissing(err, missing)
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -20,23 +21,23 @@ const (
 )
 
 // Deliveries lists the deliveries that match, without payloads.
-func (c *Control) Deliveries(ctx context.Context, filter store.DeliveryFilter, page store.Page) (store.List[*store.Delivery], error) {
+func (c *Control) Deliveries(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	if err := cmp.Or(checkFilter(filter), checkCursor(page, ids.Delivery)); err != nil {
-		return store.List[*store.Delivery]{}, err
+		return storage.List[*deliverylog.Delivery]{}, err
 	}
-	return c.Store.Deliveries(ctx, filter, page)
+	return c.Store.Log.List(ctx, filter, page)
 }
 
 // OldestDeliveries lists the oldest that match, without payloads.
-func (c *Control) OldestDeliveries(ctx context.Context, filter store.DeliveryFilter, limit int) ([]*store.Delivery, error) {
-	matches, err := c.Store.OldestDeliveries(ctx, filter, "", limit)
+func (c *Control) OldestDeliveries(ctx context.Context, filter deliverylog.Filter, limit int) ([]*deliverylog.Delivery, error) {
+	matches, err := c.Store.Log.IDs(ctx, filter, deliverylog.Scan{Limit: limit})
 	if err != nil {
 		return nil, err
 	}
-	return c.Store.DeliveriesByID(ctx, matches)
+	return c.Store.Log.GetMany(ctx, matches)
 }
 
-func checkFilter(filter store.DeliveryFilter) error {
+func checkFilter(filter deliverylog.Filter) error {
 	switch {
 	case filter.EndpointID != "" && !ids.Endpoint.Valid(filter.EndpointID):
 		return invalidf("endpoint_id", "is not an endpoint's id")
@@ -49,16 +50,16 @@ func checkFilter(filter store.DeliveryFilter) error {
 }
 
 // Delivery finds one of a tenant's deliveries, with its payload and attempts.
-func (c *Control) Delivery(ctx context.Context, tenant, id string) (*store.Delivery, error) {
+func (c *Control) Delivery(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
 	if err := checkKey(tenant, ids.Delivery, id, noDelivery); err != nil {
 		return nil, err
 	}
-	d, err := c.Store.Delivery(ctx, tenant, id)
+	d, err := c.Store.Log.Get(ctx, tenant, id)
 	return d, orMissing(err, noDelivery)
 }
 
 // Replay makes a new delivery of the same event.
-func (c *Control) Replay(ctx context.Context, tenant, id string) (*store.Delivery, error) {
+func (c *Control) Replay(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
 	original, err := c.Delivery(ctx, tenant, id)
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func (c *Control) Replay(ctx context.Context, tenant, id string) (*store.Deliver
 	if err := c.write(ctx, c.Kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
-	return &store.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, replay.Entry)
+	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, replay.Entry)
 }
 
 // log records what has already happened, so a caller that hangs up does not stop
@@ -88,7 +89,7 @@ func (c *Control) log(ctx context.Context, entry *hookferryv1.LogEntry) error {
 	if err := c.write(context.WithoutCancel(ctx), c.Kafka.Prefix.LogRecord(entry)); err != nil {
 		return err
 	}
-	if err := c.Store.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
+	if err := c.Store.Log.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
 		c.Log.Warn("cannot write a log entry ahead of the projector", "error", err)
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 // Endpoint is an endpoint as it may be shown: its credentials are masked.
@@ -30,7 +30,7 @@ type Endpoint struct {
 	// OverlapEnd is zero unless a former secret still signs.
 	OverlapEnd time.Time
 	CreatedAt  time.Time
-	Backlog    store.Backlog
+	Backlog    backlog.Summary
 	// unreachable says that its backlog waits for a fault of ours to end.
 	unreachable bool
 }
@@ -65,7 +65,7 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 		endpointIDs[i] = e.ID
 	}
 	states := c.readHealth(ctx, endpointIDs...)
-	backlogs, err := c.Store.Backlogs(ctx, endpointIDs)
+	backlogs, err := c.Store.Backlog.Summaries(ctx, endpointIDs)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const noEndpoint = NotFoundError("endpoint")
@@ -26,7 +27,7 @@ func (c *Control) CreateEndpoint(ctx context.Context, tenant string, settings Se
 	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
 		return nil, "", err
 	}
-	err = c.Store.CreateEndpoint(ctx, e, c.MaxEndpoints, act(ctx, "endpoint.create", tenant, e.ID))
+	err = c.Store.Endpoints.Create(ctx, e, c.MaxEndpoints, act(ctx, "endpoint.create", tenant, e.ID))
 	if err != nil {
 		return nil, "", c.explainRefusal(err)
 	}
@@ -50,9 +51,9 @@ func (c *Control) newEndpoint(tenant string, settings Settings) (e *endpoint.End
 // explainRefusal puts into words why the store did not take an endpoint.
 func (c *Control) explainRefusal(err error) error {
 	switch {
-	case errors.Is(err, store.ErrTooManyEndpoints):
+	case errors.Is(err, controldb.ErrTooManyEndpoints):
 		return ConflictError(fmt.Sprintf("the limit of %d endpoints per tenant is reached; delete one first", c.MaxEndpoints))
-	case errors.Is(err, store.ErrExternalIDTaken):
+	case errors.Is(err, controldb.ErrExternalIDTaken):
 		return ConflictError("external_id: another endpoint of this tenant has it")
 	}
 	return orMissing(err, noEndpoint)
@@ -97,11 +98,11 @@ func (c *Control) Endpoint(ctx context.Context, tenant, id string) (*Endpoint, e
 }
 
 // Endpoints lists a tenant's endpoints.
-func (c *Control) Endpoints(ctx context.Context, tenant string, page store.Page) (list store.List[*Endpoint], err error) {
+func (c *Control) Endpoints(ctx context.Context, tenant string, page storage.Page) (list storage.List[*Endpoint], err error) {
 	if err := cmp.Or(event.CheckTenant(tenant), checkCursor(page, ids.Endpoint)); err != nil {
 		return list, err
 	}
-	stored, err := c.Store.Endpoints(ctx, tenant, page)
+	stored, err := c.Store.Endpoints.List(ctx, tenant, page)
 	if err != nil {
 		return list, err
 	}
@@ -112,7 +113,7 @@ func (c *Control) Endpoints(ctx context.Context, tenant string, page store.Page)
 
 // EndpointChoices lists all of a tenant's endpoints for a person to choose from, without their failure counts and backlogs.
 func (c *Control) EndpointChoices(ctx context.Context, tenant string) ([]*Endpoint, error) {
-	stored, err := c.Store.Endpoints(ctx, tenant, store.Page{Limit: c.MaxEndpoints})
+	stored, err := c.Store.Endpoints.List(ctx, tenant, storage.Page{Limit: c.MaxEndpoints})
 	if err != nil {
 		return nil, err
 	}
@@ -128,12 +129,12 @@ func (c *Control) EndpointChoices(ctx context.Context, tenant string) ([]*Endpoi
 }
 
 // EndpointsByExternalID lists the one endpoint that has this external id, or none.
-func (c *Control) EndpointsByExternalID(ctx context.Context, tenant, externalID string) (list store.List[*Endpoint], err error) {
+func (c *Control) EndpointsByExternalID(ctx context.Context, tenant, externalID string) (list storage.List[*Endpoint], err error) {
 	if err := cmp.Or(event.CheckTenant(tenant), invalid("external_id", endpoint.CheckExternalID(externalID))); err != nil {
 		return list, err
 	}
-	e, err := c.Store.EndpointByExternalID(ctx, tenant, externalID)
-	if errors.Is(err, store.ErrNotFound) {
+	e, err := c.Store.Endpoints.GetByExternalID(ctx, tenant, externalID)
+	if errors.Is(err, storage.ErrNotFound) {
 		return list, nil
 	} else if err != nil {
 		return list, err
@@ -154,20 +155,20 @@ func (c *Control) stored(ctx context.Context, tenant, id string) (*endpoint.Endp
 	if err := checkKey(tenant, ids.Endpoint, id, noEndpoint); err != nil {
 		return nil, err
 	}
-	e, err := c.Store.Endpoint(ctx, tenant, id)
+	e, err := c.Store.Endpoints.Get(ctx, tenant, id)
 	return e, orMissing(err, noEndpoint)
 }
 
 // change edits the endpoint that the audit entry names.
-func (c *Control) change(ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
+func (c *Control) change(ctx context.Context, what controldb.AuditEntry, edit func(*endpoint.Endpoint) error) (*endpoint.Endpoint, error) {
 	if err := checkKey(what.Tenant, ids.Endpoint, what.Target, noEndpoint); err != nil {
 		return nil, err
 	}
-	e, err := c.Store.UpdateEndpoint(ctx, what.Tenant, what.Target, edit, what)
+	e, err := c.Store.Endpoints.Update(ctx, what.Tenant, what.Target, edit, what)
 	return e, c.explainRefusal(err)
 }
 
-func (c *Control) changeAndShow(ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {
+func (c *Control) changeAndShow(ctx context.Context, what controldb.AuditEntry, edit func(*endpoint.Endpoint) error) (*Endpoint, error) {
 	e, err := c.change(ctx, what, edit)
 	if err != nil {
 		return nil, err

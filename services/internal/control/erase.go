@@ -12,7 +12,7 @@ func (c *Control) EraseTenant(ctx context.Context, tenant string) error {
 	if err := event.CheckTenant(tenant); err != nil {
 		return err
 	}
-	endpointIDs, err := c.Store.EraseTenant(ctx, tenant, time.Now(), act(ctx, "tenant.erase", tenant, tenant))
+	endpointIDs, err := c.Store.Erasures.Erase(ctx, tenant, time.Now(), act(ctx, "tenant.erase", tenant, tenant))
 	if err == nil {
 		c.forget(ctx, endpointIDs...)
 	}

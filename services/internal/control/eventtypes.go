@@ -18,7 +18,7 @@ func (c *Control) Catalogue(tenant string) ([]*eventtype.Type, error) {
 
 // EventTypes lists the types that the tenant has had deliveries of.
 func (c *Control) EventTypes(ctx context.Context, tenant string) ([]string, error) {
-	return c.Store.EventTypes(ctx, tenant, listedEventTypes)
+	return c.Store.Log.EventTypes(ctx, tenant, listedEventTypes)
 }
 
 // SubscribableTypes lists, by name, the tenant's catalogue and the types that it

@@ -9,7 +9,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // Import is a batch of endpoints from elsewhere, each known by its tenant and its external id.
@@ -50,7 +51,7 @@ type ImportResult struct {
 // since: a rotated secret, a corrected URL, a disable.
 func (c *Control) ImportEndpoints(ctx context.Context, batch Import) ([]ImportResult, error) {
 	results := make([]ImportResult, len(batch.Rows))
-	return results, c.Store.ChangeEndpoints(ctx, batch.DryRun, func(b *store.EndpointBatch) error {
+	return results, c.Store.Endpoints.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
 		for i, row := range batch.Rows {
 			limit := c.MaxEndpoints
 			if batch.DryRun {
@@ -71,7 +72,7 @@ func (c *Control) ImportEndpoints(ctx context.Context, batch Import) ([]ImportRe
 	})
 }
 
-func (c *Control) importRow(ctx context.Context, b *store.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
+func (c *Control) importRow(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
 	if row.ExternalID == nil || *row.ExternalID == "" {
 		return ImportResult{}, invalidf("external_id", "is required")
 	}
@@ -82,7 +83,7 @@ func (c *Control) importRow(ctx context.Context, b *store.EndpointBatch, row Imp
 		return ImportResult{}, err
 	}
 	e, err := b.Find(ctx, row.Tenant, *row.ExternalID)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, storage.ErrNotFound) {
 		return c.importNew(ctx, b, row, limit)
 	} else if err != nil {
 		return ImportResult{}, err
@@ -90,7 +91,7 @@ func (c *Control) importRow(ctx context.Context, b *store.EndpointBatch, row Imp
 	return c.importAgain(ctx, b, row.Settings, e)
 }
 
-func (c *Control) importNew(ctx context.Context, b *store.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
+func (c *Control) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
 	e, d, err := c.newEndpoint(row.Tenant, row.Settings)
 	if err != nil {
 		return result, err
@@ -106,13 +107,13 @@ func (c *Control) importNew(ctx context.Context, b *store.EndpointBatch, row Imp
 		return result, err
 	}
 	err = b.Create(ctx, e, limit, act(ctx, "endpoint.create", e.Tenant, e.ID))
-	if errors.Is(err, store.ErrTooManyEndpoints) {
+	if errors.Is(err, controldb.ErrTooManyEndpoints) {
 		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", c.MaxEndpoints)
 	}
 	return ImportResult{Outcome: Created, EndpointID: e.ID}, err
 }
 
-func (c *Control) importAgain(ctx context.Context, b *store.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
+func (c *Control) importAgain(ctx context.Context, b *controldb.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
 	result := ImportResult{Outcome: Unchanged, EndpointID: e.ID}
 	d, err := c.Vault.Open(e.ID, e.Credentials)
 	if err != nil {

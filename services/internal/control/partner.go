@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -43,17 +43,17 @@ type LinkRequest struct {
 }
 
 // CreatePortalLink returns a link and its URL, which cannot be had again.
-func (c *Control) CreatePortalLink(ctx context.Context, tenant string, request LinkRequest) (store.PortalLink, string, error) {
+func (c *Control) CreatePortalLink(ctx context.Context, tenant string, request LinkRequest) (controldb.PortalLink, string, error) {
 	if err := cmp.Or(event.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
-		return store.PortalLink{}, "", err
+		return controldb.PortalLink{}, "", err
 	}
 	if request.Life < time.Second || request.Life > longestLinkLife {
-		return store.PortalLink{}, "", invalidf("ttl", "must be from 1 second to 30 days")
+		return controldb.PortalLink{}, "", invalidf("ttl", "must be from 1 second to 30 days")
 	}
 	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
-	link := store.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.Life)}
-	if err := c.Store.CreatePortalLink(ctx, hashToken(token), link); err != nil {
-		return store.PortalLink{}, "", err
+	link := controldb.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.Life)}
+	if err := c.Store.Links.Create(ctx, hashToken(token), link); err != nil {
+		return controldb.PortalLink{}, "", err
 	}
 	c.note(ctx, act(ctx, "portal_link.create", tenant, link.ID))
 	return link, c.PublicURL + "/portal/" + tenant + "/enter?token=" + token, nil
@@ -64,7 +64,7 @@ func (c *Control) RevokePortalLink(ctx context.Context, tenant, id string) error
 	if err := checkKey(tenant, ids.Link, id, ErrNoLink); err != nil {
 		return err
 	}
-	revoked, err := c.Store.RevokePortalLinks(ctx, tenant, id)
+	revoked, err := c.Store.Links.Revoke(ctx, tenant, id)
 	if err != nil || revoked == 0 {
 		return cmp.Or[error](err, ErrNoLink)
 	}
@@ -77,7 +77,7 @@ func (c *Control) RevokePortalLinks(ctx context.Context, tenant string) error {
 	if err := event.CheckTenant(tenant); err != nil {
 		return err
 	}
-	if _, err := c.Store.RevokePortalLinks(ctx, tenant, ""); err != nil {
+	if _, err := c.Store.Links.Revoke(ctx, tenant, ""); err != nil {
 		return err
 	}
 	c.note(ctx, act(ctx, "portal_link.revoke", tenant, tenant))
@@ -85,13 +85,13 @@ func (c *Control) RevokePortalLinks(ctx context.Context, tenant string) error {
 }
 
 // PortalLink finds the live link by which token opens the tenant's portal.
-func (c *Control) PortalLink(ctx context.Context, tenant, token string) (store.PortalLink, error) {
+func (c *Control) PortalLink(ctx context.Context, tenant, token string) (controldb.PortalLink, error) {
 	// A dead connection must not stay taken for as long as a browser waits.
 	ctx, cancel := context.WithTimeout(ctx, c.MaxReadTime)
 	defer cancel()
-	link, err := c.Store.PortalLink(ctx, hashToken(token), time.Now())
+	link, err := c.Store.Links.Get(ctx, hashToken(token), time.Now())
 	if err == nil && link.Tenant != tenant {
-		return store.PortalLink{}, ErrNoLink
+		return controldb.PortalLink{}, ErrNoLink
 	}
 	return link, orMissing(err, ErrNoLink)
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // probeChoices is how many missed deliveries the probes take turns with, so that one
@@ -23,8 +24,8 @@ const errNoWayOut = UnavailableError("our own DNS resolver or egress proxy is do
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
 func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
-	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Revival: true}).Missed()
-	missed, err := c.Store.Deliveries(ctx, filter, store.Page{Limit: probeChoices})
+	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Automatic: true}).Missed()
+	missed, err := c.Store.Log.List(ctx, filter, storage.Page{Limit: probeChoices})
 	if err != nil {
 		return false, err
 	}
@@ -33,7 +34,7 @@ func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Ti
 		return err == nil && test.State.GetStatus() == delivery.Delivered, err
 	}
 	original := missed.Items[turn%len(missed.Items)]
-	if original.Event.Data, err = c.Store.Payload(ctx, original.EventRef); err != nil {
+	if original.Event.Data, err = c.Store.Log.Payload(ctx, original.EventRef); err != nil {
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)

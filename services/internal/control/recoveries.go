@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -27,7 +29,7 @@ type RecoveryRequest struct {
 }
 
 // Recover starts a job, or for a dry run returns one that has only counted.
-func (c *Control) Recover(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*store.Recovery, error) {
+func (c *Control) Recover(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*controldb.Recovery, error) {
 	e, err := c.Endpoint(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
@@ -40,14 +42,14 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 		if err := c.awaitLog(ctx); err != nil {
 			return nil, err
 		}
-		job.Status, job.FinishedAt = store.JobCompleted, time.Now().UTC().Truncate(time.Millisecond)
+		job.Status, job.FinishedAt = controldb.JobCompleted, time.Now().UTC().Truncate(time.Millisecond)
 	} else if e.Health.Disabled() {
 		return nil, errDisabled
 	}
 	if job.Total, err = c.firstCount(ctx, job); err != nil {
 		return nil, err
 	}
-	if err = c.Store.CreateRecovery(ctx, job); errors.Is(err, store.ErrRecoveryRunning) {
+	if err = c.Store.Recoveries.Create(ctx, job); errors.Is(err, controldb.ErrRecoveryRunning) {
 		return nil, ConflictError("a recovery of this endpoint is running; wait for it, or cancel it")
 	}
 	if err == nil && !job.DryRun {
@@ -58,24 +60,24 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 
 // firstCount is the total that a new job shows. The count is all that a dry run is for, so that may take as long as
 // any job. A real job counts again, so it starts with 0 rather than wait for longer than a read may.
-func (c *Control) firstCount(ctx context.Context, job *store.Recovery) (int64, error) {
+func (c *Control) firstCount(ctx context.Context, job *controldb.Recovery) (int64, error) {
 	if job.DryRun {
-		return c.Store.CountDeliveries(store.WithWorkload(ctx, store.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
+		return c.Store.Log.Count(storage.WithWorkload(ctx, storage.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
 	}
 	ctx, cancel := c.beginRead(ctx, job.Tenant)
 	defer cancel()
-	total, err := c.Store.CountDeliveries(ctx, job.Missed(), math.MaxInt64)
+	total, err := c.Store.Log.Count(ctx, job.Missed(), math.MaxInt64)
 	if _, timedOut := ReadTimeout(ctx); timedOut {
 		return total, nil
 	}
 	return total, err
 }
 
-func newRecovery(e *Endpoint, request RecoveryRequest) (*store.Recovery, error) {
+func newRecovery(e *Endpoint, request RecoveryRequest) (*controldb.Recovery, error) {
 	// Rounded up, so that a delivery of this very millisecond is inside.
 	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
-	job := &store.Recovery{
-		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.JobRunning,
+	job := &controldb.Recovery{
+		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: controldb.JobRunning,
 		Since: request.Since.UTC(), Until: now, Rate: cmp.Or(request.Rate, defaultRate), DryRun: request.DryRun,
 	}
 	// Never later than the start, or the job would replay its own replays that fail.
@@ -101,20 +103,20 @@ func (c *Control) awaitLog(ctx context.Context) error {
 }
 
 // Recovery finds one of a tenant's jobs.
-func (c *Control) Recovery(ctx context.Context, tenant, id string) (*store.Recovery, error) {
+func (c *Control) Recovery(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
 	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	job, err := c.Store.Recovery(ctx, tenant, id)
+	job, err := c.Store.Recoveries.Get(ctx, tenant, id)
 	return job, orMissing(err, noRecovery)
 }
 
 // CancelRecovery stops a job. What it has replayed stays replayed.
-func (c *Control) CancelRecovery(ctx context.Context, tenant, id string) (*store.Recovery, error) {
+func (c *Control) CancelRecovery(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
 	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	if err := c.Store.CancelRecovery(ctx, tenant, id, time.Now()); err != nil {
+	if err := c.Store.Recoveries.Cancel(ctx, tenant, id, time.Now()); err != nil {
 		return nil, err
 	}
 	return c.Recovery(ctx, tenant, id)
@@ -127,18 +129,18 @@ type Missed struct {
 	// Since is when the oldest was created.
 	Since time.Time
 	// Latest is the endpoint's newest job, if it has had one.
-	Latest *store.Recovery
+	Latest *controldb.Recovery
 }
 
 // Missed looks at all of the log.
 func (c *Control) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
-	if missed.Latest, err = c.Store.LatestRecovery(ctx, e.ID); err != nil && !errors.Is(err, store.ErrNotFound) {
+	if missed.Latest, err = c.Store.Recoveries.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
 		return missed, err
 	}
-	filter := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
-	if missed.Since, err = c.Store.OldestCreation(ctx, filter); missed.Since.IsZero() {
+	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
+	if missed.Since, err = deliverylog.OldestTime(ctx, c.Store.Log, filter); missed.Since.IsZero() {
 		return missed, err
 	}
-	missed.Count, err = c.Store.CountDeliveries(ctx, filter, MissedCountLimit)
+	missed.Count, err = c.Store.Log.Count(ctx, filter, MissedCountLimit)
 	return missed, err
 }

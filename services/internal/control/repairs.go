@@ -10,7 +10,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -19,16 +20,16 @@ const (
 )
 
 // repairFields has the fields that each kind takes. A filter that was ignored would widen the repair.
-var repairFields = map[store.RepairKind][]string{
-	store.RepairEnable:    {"since", "until", "tenant", "rate"},
-	store.RepairCancel:    {"since", "until", "tenant", "event_type"},
-	store.RepairRepublish: {"since", "until", "tenant", "reason", "dead_letter_id"},
-	store.RepairRebuild:   {"since"},
-	store.RepairRequeue:   {"tenant"},
+var repairFields = map[controldb.RepairKind][]string{
+	controldb.RepairEnable:    {"since", "until", "tenant", "rate"},
+	controldb.RepairCancel:    {"since", "until", "tenant", "event_type"},
+	controldb.RepairRepublish: {"since", "until", "tenant", "reason", "dead_letter_id"},
+	controldb.RepairRebuild:   {"since"},
+	controldb.RepairRequeue:   {"tenant"},
 }
 
 // StartRepair stores a job, which a copy of the api service takes up.
-func (c *Control) StartRepair(ctx context.Context, request store.RepairRequest) (*store.Repair, error) {
+func (c *Control) StartRepair(ctx context.Context, request controldb.RepairRequest) (*controldb.Repair, error) {
 	if err := checkRepair(request); err != nil {
 		return nil, err
 	}
@@ -44,8 +45,8 @@ func (c *Control) StartRepair(ctx context.Context, request store.RepairRequest) 
 			return nil, err
 		}
 	}
-	job := &store.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: store.JobRunning, Total: store.Uncounted}
-	if err := c.Store.CreateRepair(ctx, job); err != nil {
+	job := &controldb.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: controldb.JobRunning, Total: controldb.Uncounted}
+	if err := c.Store.Repairs.Create(ctx, job); err != nil {
 		return nil, err
 	}
 	if !job.DryRun {
@@ -54,7 +55,7 @@ func (c *Control) StartRepair(ctx context.Context, request store.RepairRequest) 
 	return job, nil
 }
 
-func checkRepair(r store.RepairRequest) error {
+func checkRepair(r controldb.RepairRequest) error {
 	given := map[string]bool{
 		"since": !r.Since.IsZero(), "until": !r.Until.IsZero(), "tenant": r.Tenant != "", "event_type": r.EventType != "",
 		"reason": r.Reason != "", "dead_letter_id": r.DeadLetterID != "", "rate": r.Rate != 0,
@@ -65,7 +66,7 @@ func checkRepair(r store.RepairRequest) error {
 		}
 	}
 	switch {
-	case !given["since"] && (r.Kind == store.RepairEnable || r.Kind == store.RepairCancel):
+	case !given["since"] && (r.Kind == controldb.RepairEnable || r.Kind == controldb.RepairCancel):
 		return invalidf("since", "is required for %s", r.Kind)
 	case r.Rate < 0 || r.Rate > highestRate:
 		return invalidf("rate", "must be from 1 to %d replays a second", highestRate)
@@ -76,28 +77,28 @@ func checkRepair(r store.RepairRequest) error {
 }
 
 // Repair finds a job.
-func (c *Control) Repair(ctx context.Context, id string) (*store.Repair, error) {
+func (c *Control) Repair(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	job, err := c.Store.Repair(ctx, id)
+	job, err := c.Store.Repairs.Get(ctx, id)
 	return job, orMissing(err, noRepair)
 }
 
 // Repairs lists the jobs, dry runs too.
-func (c *Control) Repairs(ctx context.Context, page store.Page) (store.List[*store.Repair], error) {
+func (c *Control) Repairs(ctx context.Context, page storage.Page) (storage.List[*controldb.Repair], error) {
 	if err := checkCursor(page, ids.Repair); err != nil {
-		return store.List[*store.Repair]{}, err
+		return storage.List[*controldb.Repair]{}, err
 	}
-	return c.Store.Repairs(ctx, page)
+	return c.Store.Repairs.List(ctx, page)
 }
 
 // CancelRepair stops a job. What it has done stays done.
-func (c *Control) CancelRepair(ctx context.Context, id string) (*store.Repair, error) {
+func (c *Control) CancelRepair(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	if err := c.Store.CancelRepair(ctx, id, time.Now()); err != nil {
+	if err := c.Store.Repairs.Cancel(ctx, id, time.Now()); err != nil {
 		return nil, err
 	}
 	return c.Repair(ctx, id)

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 // ReadTimeoutError says that a read was stopped at this time limit.
@@ -23,11 +23,11 @@ func (c *Control) BeginRequest(ctx context.Context, method, tenant string) (cont
 	if method == http.MethodGet || method == http.MethodHead {
 		return c.beginRead(ctx, tenant)
 	}
-	return store.WithWorkload(ctx, store.Changes, tenant), func() {}
+	return storage.WithWorkload(ctx, storage.Changes, tenant), func() {}
 }
 
 func (c *Control) beginRead(ctx context.Context, tenant string) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(store.WithWorkload(ctx, store.Reads, tenant), c.MaxReadTime, ReadTimeoutError(c.MaxReadTime))
+	return context.WithTimeoutCause(storage.WithWorkload(ctx, storage.Reads, tenant), c.MaxReadTime, ReadTimeoutError(c.MaxReadTime))
 }
 
 // ReadTimeout reports whether ctx has ended at the time limit for reads. Each driver words that failure in its own way.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 // resealInterval is how long it takes to catch what a replica with the former key has written since.
@@ -33,7 +33,7 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 	// An endpoint that cannot be opened must not keep the others under the former key.
 	var unreadable error
 	for after := ""; ; {
-		stale, err := c.Store.EndpointsUnderOtherKeys(ctx, c.Vault.KeyID(), after, 1000)
+		stale, err := c.Store.Endpoints.UnderOtherKeys(ctx, c.Vault.KeyID(), after, 1000)
 		if err != nil || len(stale) == 0 {
 			return count, cmp.Or(err, unreadable)
 		}
@@ -43,7 +43,7 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 				unreadable = err
 				continue
 			}
-			if _, err := c.Store.UpdateEndpoint(ctx, e.Tenant, e.ID, c.resealOne); err != nil && !errors.Is(err, store.ErrNotFound) {
+			if _, err := c.Store.Endpoints.Update(ctx, e.Tenant, e.ID, c.resealOne); err != nil && !errors.Is(err, storage.ErrNotFound) {
 				return count, err
 			}
 			count++

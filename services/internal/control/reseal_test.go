@@ -31,7 +31,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 				if damaged {
 					e.Credentials.Box[0] ^= 1
 				}
-				require.NoError(t, c.Store.CreateEndpoint(t.Context(), e, 10))
+				require.NoError(t, c.Store.Endpoints.Create(t.Context(), e, 10))
 				return e.ID
 			}
 			damaged, sound := create(1, true), create(2, false)

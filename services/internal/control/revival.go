@@ -9,7 +9,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Revive enables an endpoint that is disabled as e has it, and recovers what its outage cost it and
@@ -19,8 +21,8 @@ func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.T
 	if err != nil {
 		return false, err
 	}
-	revived, err := c.Store.Revive(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), act(ctx, "endpoint.revive", e.Tenant, e.ID))
-	if errors.Is(err, store.ErrNotFound) {
+	revived, err := c.Store.Endpoints.EnableAndRecover(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), act(ctx, "endpoint.revive", e.Tenant, e.ID))
+	if errors.Is(err, storage.ErrNotFound) {
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -32,9 +34,9 @@ func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.T
 // OutageStart is the creation of the oldest delivery that the outage can have cost. It goes by the
 // log, not by the clock, because deliveries may have lagged for hours.
 func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
-	job, err := c.Store.LatestRecovery(ctx, e.ID)
-	if errors.Is(err, store.ErrNotFound) {
-		job = &store.Recovery{}
+	job, err := c.Store.Recoveries.Latest(ctx, e.ID)
+	if errors.Is(err, storage.ErrNotFound) {
+		job = &controldb.Recovery{}
 	} else if err != nil {
 		return time.Time{}, err
 	}
@@ -51,9 +53,9 @@ func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.T
 	}
 
 	switch {
-	case job.Status != store.JobRunning && job.FinishedAt.Before(start):
+	case job.Status != controldb.JobRunning && job.FinishedAt.Before(start):
 		return start, nil
-	case job.Status == store.JobRunning, job.Status == store.JobStopped:
+	case job.Status == controldb.JobRunning, job.Status == controldb.JobStopped:
 		// The outage has cut it short.
 		return earliest(start, job.Since), nil
 	}
@@ -65,7 +67,7 @@ func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.T
 // It leaves out what is dated after the failures began: a producer's clock may be fast.
 func (c *Control) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
 	state := c.readHealth(ctx, e.ID)[0].With(e.Switch)
-	newest, err := c.Store.NewestCreation(ctx, store.DeliveryFilter{
+	newest, err := deliverylog.NewestTime(ctx, c.Store.Log, deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered},
 		NotReplayed: true, Until: cmp.Or(state.FailingSince, state.DisabledAt),
 	})
@@ -75,15 +77,15 @@ func (c *Control) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time
 
 // firstWithheld is the creation of the oldest delivery that was not sent because the endpoint
 // was off, or zero. Partitions lag unevenly, so it can be older than one that was delivered.
-func (c *Control) firstWithheld(ctx context.Context, e *endpoint.Endpoint, latest *store.Recovery) (time.Time, error) {
+func (c *Control) firstWithheld(ctx context.Context, e *endpoint.Endpoint, latest *controldb.Recovery) (time.Time, error) {
 	// What is older than a person's Enable, that person has chosen to leave.
 	since := time.UnixMilli(e.Switch.Epoch)
-	if latest.Revival && latest.Status != store.JobCancelled && latest.CreatedAt().After(since) {
+	if latest.Automatic && latest.Status != controldb.JobCancelled && latest.CreatedAt().After(since) {
 		since = latest.Since
 	}
-	withheld := (&store.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
-	withheld.OnlyWithheld = true
-	return c.Store.OldestCreation(ctx, withheld)
+	withheld := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
+	withheld.OnlyEndpointDisabled = true
+	return deliverylog.OldestTime(ctx, c.Store.Log, withheld)
 }
 
 func earliest(a, b time.Time) time.Time {

@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const testEventType = "hookferry.test"
@@ -25,7 +25,7 @@ const sampleData = `{"test":true,"message":"This is a test event."}`
 
 // Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
 // The sample is the catalogue's example of eventType, or a plain one if that is empty.
-func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string) (*store.Delivery, error) {
+func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
 	e, err := c.stored(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 	state := delivery.Final(d, result)
 	state.Test = true
 	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
-	return &store.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
+	return &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
 		c.log(ctx, entry)
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -27,7 +27,7 @@ func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error)
 		return "", errPrivateKey
 	}
 	// Written first, so that no secret is read without a trace.
-	if err := c.Store.Audit(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
+	if err := c.Store.Audit.Add(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
 		return "", err
 	}
 	d, err := c.Vault.Open(e.ID, e.Credentials)
@@ -75,7 +75,7 @@ func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint,
 
 // changeCredentials is changeAndShow for an edit that needs the confidential part too.
 func (c *Control) changeCredentials(
-	ctx context.Context, what store.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
+	ctx context.Context, what controldb.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
 ) (*Endpoint, error) {
 	return c.changeAndShow(ctx, what, func(e *endpoint.Endpoint) error {
 		d, err := c.Vault.Open(e.ID, e.Credentials)

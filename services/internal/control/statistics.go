@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Period is the attempts of one stretch of time.
 type Period struct {
 	Start time.Time
-	store.Tally
+	deliverylog.Totals
 }
 
 // History returns an endpoint's last count periods, oldest first. A period is a
@@ -18,29 +18,29 @@ type Period struct {
 func (c *Control) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
 	now := time.Now().UTC()
 	first := now.Truncate(length).Add(-time.Duration(count-1) * length)
-	rollups, err := c.Store.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
+	rollups, err := c.Store.Log.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
 	periods := make([]Period, count)
 	for i := range periods {
 		periods[i].Start = first.Add(time.Duration(i) * length)
 	}
 	for _, rollup := range rollups {
 		period := &periods[rollup.Start.Sub(first)/length]
-		period.Tally = period.Plus(rollup.Tally)
+		period.Totals = period.Plus(rollup.Totals)
 	}
 	return periods, err
 }
 
 // LastDay returns the endpoints' attempts of the last 24 hours, by endpoint id.
-func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]store.Tally, error) {
+func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]deliverylog.Totals, error) {
 	endpointIDs := make([]string, len(endpoints))
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
 	}
 	now := time.Now()
-	rollups, err := c.Store.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
-	tallies := map[string]store.Tally{}
+	rollups, err := c.Store.Log.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
+	tallies := map[string]deliverylog.Totals{}
 	for _, rollup := range rollups {
-		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Tally)
+		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Totals)
 	}
 	return tallies, err
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // Enable switches an endpoint on, and sets its failure count to 0.
@@ -60,7 +60,7 @@ func (c *Control) Resume(ctx context.Context, tenant, id string) (*Endpoint, err
 }
 
 // flip stores the switch in SQL, which senders read too, so Redis may be down.
-func (c *Control) flip(ctx context.Context, what store.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
+func (c *Control) flip(ctx context.Context, what controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
 	inRedis := c.readHealth(ctx, what.Target)[0]
 	e, err := c.change(ctx, what, func(e *endpoint.Endpoint) (err error) {
 		e.Switch, err = next(inRedis.With(e.Switch).Switch)

@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -24,22 +24,22 @@ const (
 
 type repair struct {
 	ID string `json:"id"`
-	store.RepairRequest
-	Status    store.JobStatus `json:"status"`
-	Note      string          `json:"note"`
-	Total     *int64          `json:"total"`
-	Done      int64           `json:"done"`
-	Skipped   int64           `json:"skipped"`
-	CreatedAt time.Time       `json:"created_at"`
+	controldb.RepairRequest
+	Status    controldb.JobStatus `json:"status"`
+	Note      string              `json:"note"`
+	Total     *int64              `json:"total"`
+	Done      int64               `json:"done"`
+	Skipped   int64               `json:"skipped"`
+	CreatedAt time.Time           `json:"created_at"`
 }
 
 // wording has what each kind counts, what it does to them, and why it passes one over.
-var wording = map[store.RepairKind]struct{ thing, done, skipped string }{
-	store.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
-	store.RepairCancel:    {"waiting delivery", "cancelled", ""},
-	store.RepairRepublish: {"dead letter", "published again", "too large, or without a topic to go back to"},
-	store.RepairRebuild:   {"log record", "projected again", ""},
-	store.RepairRequeue:   {"overdue delivery", "put back in the queue", ""},
+var wording = map[controldb.RepairKind]struct{ thing, done, skipped string }{
+	controldb.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
+	controldb.RepairCancel:    {"waiting delivery", "cancelled", ""},
+	controldb.RepairRepublish: {"dead letter", "published again", "too large, or without a topic to go back to"},
+	controldb.RepairRebuild:   {"log record", "projected again", ""},
+	controldb.RepairRequeue:   {"overdue delivery", "put back in the queue", ""},
 }
 
 func (r repair) count(things int64) string {
@@ -47,7 +47,7 @@ func (r repair) count(things int64) string {
 }
 
 // Repair starts a job and follows it to its end. The job goes on if ctx ends first.
-func (c *Console) Repair(ctx context.Context, request store.RepairRequest) error {
+func (c *Console) Repair(ctx context.Context, request controldb.RepairRequest) error {
 	job, err := apiclient.Post[repair](ctx, c.API, repairsPath, request)
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (c *Console) Follow(ctx context.Context, id string) error {
 			return fmt.Errorf("the repair goes on: follow it with hookferry repair follow %s, or end it with hookferry repair stop %[1]s", id)
 		case err != nil:
 			progress.say(err.Error())
-		case job.Status == store.JobRunning:
+		case job.Status == controldb.JobRunning:
 			progress.show(job)
 		default:
 			progress.clear()
@@ -88,7 +88,7 @@ func (c *Console) conclude(raw json.RawMessage) error {
 	switch {
 	case err != nil:
 		return err
-	case job.Status != store.JobCompleted:
+	case job.Status != controldb.JobCompleted:
 		return fmt.Errorf("the repair was stopped after %s", job.count(job.Done))
 	case c.JSON:
 	case job.DryRun:

@@ -15,7 +15,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -43,7 +44,7 @@ type demo struct {
 
 // Run goes on until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	ctx = control.WithActor(ctx, store.Actor{ID: "demo", Name: "--demo"})
+	ctx = control.WithActor(ctx, controldb.Actor{ID: "demo", Name: "--demo"})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return fmt.Errorf("start the demo's receivers: %w", err)
@@ -71,7 +72,7 @@ func Run(ctx context.Context, config Config) error {
 
 // register points the endpoints of an earlier run at this run's receivers, and creates those that are missing.
 func (d *demo) register(ctx context.Context) error {
-	existing, err := d.Control.Endpoints(ctx, tenant, store.Page{Limit: 250})
+	existing, err := d.Control.Endpoints(ctx, tenant, storage.Page{Limit: 250})
 	if err != nil {
 		return err
 	}

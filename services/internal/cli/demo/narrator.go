@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // watched is how many of the newest deliveries are followed.
@@ -50,7 +51,7 @@ func (n *narrator) curl() string {
 }
 
 func (n *narrator) tellNews(ctx context.Context) {
-	newest, err := n.Control.Deliveries(ctx, store.DeliveryFilter{Tenant: tenant, Since: n.began}, store.Page{Limit: watched})
+	newest, err := n.Control.Deliveries(ctx, deliverylog.Filter{Tenant: tenant, Since: n.began}, storage.Page{Limit: watched})
 	if err != nil {
 		return
 	}
@@ -86,7 +87,7 @@ The dead endpoint is disabled, because too many attempts in a row failed. Nothin
 `, n.receiversURL+repairPath, n.curl()+"/v1/tenants/"+tenant, n.endpointIDs[dead], n.began.UTC().Format(time.RFC3339))
 }
 
-func (n *narrator) receiverOf(d *store.Delivery) string {
+func (n *narrator) receiverOf(d *deliverylog.Delivery) string {
 	for _, name := range []string{healthy, flaky, dead} {
 		if n.endpointIDs[name] == d.State.GetEndpointId() {
 			return name
@@ -96,7 +97,7 @@ func (n *narrator) receiverOf(d *store.Delivery) string {
 }
 
 // describe is empty until something has happened to the delivery.
-func describe(d *store.Delivery) string {
+func describe(d *deliverylog.Delivery) string {
 	state, attempt := d.State, d.State.GetAttempt()
 	answer := delivery.ErrorName(attempt.GetErrorKind())
 	if attempt.GetResponse() != nil {

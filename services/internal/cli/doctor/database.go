@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
 const ownTheTables = "connect as the role that owns the tables, and run hookferry migrate as that role too"
@@ -34,10 +34,10 @@ func (c Config) checkDatabase(ctx context.Context, n *notes) {
 	if c.Store == nil {
 		return
 	}
-	var standing store.Standing
-	var schema store.Schema
+	var standing sqldb.Privileges
+	var schema sqldb.Schema
 	err := c.step(ctx, func(ctx context.Context) (err error) {
-		if standing, err = c.Store.Standing(ctx); err == nil {
+		if standing, err = c.Store.Privileges(ctx); err == nil {
 			judgeStanding(n, standing)
 			schema, err = c.Store.Schema(ctx)
 		}
@@ -58,7 +58,7 @@ func (c Config) checkDatabase(ctx context.Context, n *notes) {
 	}
 }
 
-func judgeStanding(n *notes, standing store.Standing) {
+func judgeStanding(n *notes, standing sqldb.Privileges) {
 	n.ok("PostgreSQL %s answers", standing.Version)
 	if standing.ReadOnly {
 		n.add(Fault, "the connection is read-only", "give the primary in --database-url")
@@ -71,7 +71,7 @@ func judgeStanding(n *notes, standing store.Standing) {
 	}
 }
 
-func (c Config) judgeSchema(n *notes, schema store.Schema) {
+func (c Config) judgeSchema(n *notes, schema sqldb.Schema) {
 	n.subject = "schema"
 	switch {
 	case !schema.Usable():
@@ -85,7 +85,7 @@ func (c Config) judgeSchema(n *notes, schema store.Schema) {
 
 func (c Config) checkProfiles(ctx context.Context, n *notes) error {
 	n.subject = "profiles"
-	named, err := c.Store.ProfilesInUse(ctx)
+	named, err := c.Store.Endpoints.ProfilesInUse(ctx)
 	known := c.Kafka.Profiles.Names()
 	if gone := slices.DeleteFunc(named, func(name string) bool { return slices.Contains(known, name) }); len(gone) > 0 {
 		n.add(Warning, fmt.Sprintf("endpoints are sent under %s, because their own profiles are left out: %s", c.Kafka.Profiles.Default().Name, list(gone)),

@@ -44,7 +44,7 @@ func (c Config) checkStoredKeys(ctx context.Context, n *notes) error {
 	if n.subject = "keys"; c.Vault == nil {
 		return nil
 	}
-	ids, err := c.Store.KeyIDs(ctx)
+	ids, err := c.Store.Endpoints.EncryptionKeyIDs(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (c Config) checkStoredKeys(ctx context.Context, n *notes) error {
 
 func (c Config) openSample(ctx context.Context, n *notes) error {
 	// No key has an empty id, so this leaves none out.
-	sample, err := c.Store.EndpointsUnderOtherKeys(ctx, "", "", sampledEndpoints)
+	sample, err := c.Store.Endpoints.UnderOtherKeys(ctx, "", "", sampledEndpoints)
 	if err != nil {
 		return err
 	}

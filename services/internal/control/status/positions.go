@@ -100,7 +100,7 @@ func readBookmarks(ctx context.Context, sources []string, database *store.Store)
 	defer cancel()
 	bookmarks := map[string]map[int32]int64{}
 	for _, topic := range sources {
-		if mark, err := database.Bookmark(ctx, topic); err == nil {
+		if mark, err := database.Sources.Position(ctx, topic); err == nil {
 			bookmarks[topic] = mark.Offsets
 		}
 	}

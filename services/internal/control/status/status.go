@@ -3,13 +3,16 @@
 package status
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
@@ -91,7 +94,7 @@ func (r *Reader) Read() Status {
 
 func (r *Reader) readNow() Status {
 	// The reading is shared, so no caller's context may end it.
-	ctx, cancel := context.WithTimeout(store.WithWorkload(context.Background(), store.Status, ""), patience)
+	ctx, cancel := context.WithTimeout(storage.WithWorkload(context.Background(), storage.Status, ""), patience)
 	defer cancel()
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
 	var kafkaErr, redisErr, storeErr error
@@ -123,30 +126,29 @@ func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
 }
 
 // waitReasons does without Redis if that is down, which the reading says too.
-func (r *Reader) waitReasons(ctx context.Context, backlogs []store.EndpointBacklog) []health.WaitReason {
-	endpointIDs := make([]string, len(backlogs))
-	for i, b := range backlogs {
-		endpointIDs[i] = b.Endpoint.ID
+func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint) []health.WaitReason {
+	endpointIDs := make([]string, len(endpoints))
+	for i, e := range endpoints {
+		endpointIDs[i] = e.ID
 	}
 	unreachable, _ := r.Health.Unreachable(ctx, endpointIDs...)
 	states, err := r.Health.Read(ctx, endpointIDs...)
 	if err != nil {
-		states = make([]health.State, len(backlogs))
+		states = make([]health.State, len(endpoints))
 	}
-	reasons := make([]health.WaitReason, len(backlogs))
-	for i, b := range backlogs {
-		e := b.Endpoint
+	reasons := make([]health.WaitReason, len(endpoints))
+	for i, e := range endpoints {
 		reasons[i] = states[i].With(e.Switch).WaitReason(e, r.Kafka.Profiles.Resolve(e.Profile), unreachable[e.ID])
 	}
 	return reasons
 }
 
 func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
-	census, err := r.Store.Census(ctx, time.Now().Add(-time.Hour))
+	census, err := r.Store.Counts(ctx, time.Now().Add(-time.Hour))
 	if err != nil {
 		return nil, err
 	}
-	parked, largest, err := r.Store.LargestBacklogs(ctx, listedBacklogs)
+	parked, largest, err := r.Store.Backlog.Largest(ctx, listedBacklogs)
 	if err != nil {
 		return nil, err
 	}
@@ -156,10 +158,18 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 		DeadLetters: census.DeadLetters, DeadLettersLastHour: census.RecentDeadLetters,
 		RunningRecoveries: census.RunningRecoveries, RunningRepairs: census.RunningRepairs,
 	}
-	reasons := r.waitReasons(ctx, largest)
+	endpoints := make([]*endpoint.Endpoint, len(largest))
+	for i, b := range largest {
+		e, err := r.Store.Endpoints.GetAny(ctx, b.EndpointID)
+		if err != nil && !errors.Is(err, storage.ErrNotFound) {
+			return nil, err
+		}
+		endpoints[i] = cmp.Or(e, &endpoint.Endpoint{ID: b.EndpointID})
+	}
+	reasons := r.waitReasons(ctx, endpoints)
 	for i, b := range largest {
 		stored.LargestBacklogs = append(stored.LargestBacklogs, EndpointBacklog{
-			Tenant: b.Endpoint.Tenant, EndpointID: b.Endpoint.ID, Paused: b.Endpoint.Paused(), Reason: reasons[i], Count: b.Count, Since: b.Since,
+			Tenant: endpoints[i].Tenant, EndpointID: b.EndpointID, Paused: endpoints[i].Paused(), Reason: reasons[i], Count: b.Count, Since: b.Since,
 		})
 	}
 	return stored, nil

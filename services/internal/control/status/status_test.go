@@ -14,7 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
@@ -92,7 +92,7 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 			return reading.Group(topics.Fanout).Lag
 		}
 		assert.Zero(t, lag())
-		require.NoError(t, database.FixStart(t.Context(), topic, store.Bookmark{Offsets: map[int32]int64{0: 2}}))
+		require.NoError(t, database.Sources.InitPosition(t.Context(), topic, controldb.SourcePosition{Offsets: map[int32]int64{0: 2}}))
 		assert.EqualValues(t, 1, lag())
 	})
 }

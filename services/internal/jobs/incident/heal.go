@@ -9,10 +9,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-var selfHealer = store.Actor{ID: "self_heal", Name: "self-healing"}
+var selfHealer = controldb.Actor{ID: "self_heal", Name: "self-healing"}
 
 // heals leaves alone what a person disabled, and an endpoint whose answer said to stop.
 func (l *look) heals() bool {
@@ -32,7 +33,7 @@ func (l *look) heal(ctx context.Context) (err error) {
 		return nil
 	}
 	defer l.probing.free()
-	ctx = store.WithWorkload(ctx, store.Jobs, l.endpoint.Tenant)
+	ctx = storage.WithWorkload(ctx, storage.Jobs, l.endpoint.Tenant)
 	if l.NextProbeAt.IsZero() {
 		if l.MissedSince, err = l.OutageStart(ctx, l.endpoint); err != nil {
 			return err
@@ -61,7 +62,7 @@ func (l *look) probe(ctx context.Context) error {
 	l.Probes++
 	if revived {
 		l.Log.Info("endpoint healed", "tenant", l.endpoint.Tenant, "endpoint", l.EndpointID)
-		return l.enter(ctx, store.Healthy, selfHealer.ID)
+		return l.enter(ctx, controldb.Healthy, selfHealer.ID)
 	}
 	l.NextProbeAt = time.Now().UTC().Add(probeWait(l.rules.SelfHeal, l.Probes))
 	l.lookAgainAt(l.NextProbeAt)

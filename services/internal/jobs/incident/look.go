@@ -9,13 +9,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // look is one visit to one endpoint.
 type look struct {
 	*watcher
-	*store.Incident
+	*controldb.Incident
 	worker   string
 	endpoint *endpoint.Endpoint
 	rules    *profile.Profile
@@ -25,8 +26,8 @@ type look struct {
 }
 
 func (l *look) run(ctx context.Context) error {
-	if err := l.read(ctx); errors.Is(err, store.ErrNotFound) && l.endpoint == nil {
-		return l.Store.DeleteIncident(ctx, l.EndpointID)
+	if err := l.read(ctx); errors.Is(err, storage.ErrNotFound) && l.endpoint == nil {
+		return l.Store.Incidents.Delete(ctx, l.EndpointID)
 	} else if err != nil {
 		return err
 	}
@@ -36,15 +37,15 @@ func (l *look) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if l.Stage == store.Failing {
+	if l.Stage == controldb.Failing {
 		l.lookAgainAt(time.Now().Add(failingLook))
 	}
-	return l.Store.ReleaseIncident(ctx, l.Incident, l.worker, l.next)
+	return l.Store.Incidents.Release(ctx, l.Incident, l.worker, l.next)
 }
 
 // step saves what came before it, which also proves that the row is still this worker's, and then does work.
 func (l *look) step(ctx context.Context, work func(context.Context) error) error {
-	if err := l.Store.SaveIncident(ctx, l.Incident, l.worker); err != nil {
+	if err := l.Store.Incidents.Save(ctx, l.Incident, l.worker); err != nil {
 		return err
 	}
 	return work(ctx)
@@ -52,9 +53,9 @@ func (l *look) step(ctx context.Context, work func(context.Context) error) error
 
 // read fails without Redis, whose silence must not pass for a recovery.
 func (l *look) read(ctx context.Context) error {
-	e, err := l.Store.EndpointByID(ctx, l.EndpointID)
+	e, err := l.Store.Endpoints.GetAny(ctx, l.EndpointID)
 	if err != nil || e.Deleted() {
-		return cmp.Or(err, store.ErrNotFound)
+		return cmp.Or(err, storage.ErrNotFound)
 	}
 	l.endpoint, l.rules = e, l.Profiles.Resolve(e.Profile)
 	states, err := l.Health.Read(ctx, e.ID)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // mail tells the endpoint's contact of the present stage, if that is owed.
 func (l *look) mail(ctx context.Context) error {
-	if l.MailOwed = l.MailOwed && l.wantsMail(); !l.MailOwed {
+	if l.MailPending = l.MailPending && l.wantsMail(); !l.MailPending {
 		return nil
 	}
 	if !l.mailing.tryToTake() {
@@ -40,10 +40,10 @@ func (l *look) mail(ctx context.Context) error {
 		if err != nil {
 			l.Log.Warn("cannot mail an endpoint's contact", "endpoint", l.EndpointID, "error", err)
 		}
-		if l.MailOwed = err != nil && !mail.IsRefusal(err); l.MailOwed {
+		if l.MailPending = err != nil && !mail.IsRefusal(err); l.MailPending {
 			l.lookAgainAt(time.Now().Add(mailRetry))
 		} else if l.MailedAt == nil {
-			l.MailedAt = map[store.IncidentStage]time.Time{l.Stage: time.Now().UTC()}
+			l.MailedAt = map[controldb.IncidentStage]time.Time{l.Stage: time.Now().UTC()}
 		} else {
 			l.MailedAt[l.Stage] = time.Now().UTC()
 		}
@@ -57,7 +57,7 @@ func (l *look) wantsMail() bool {
 		return false
 	case l.health.Disabled() && !l.health.DisabledReason.ByRules():
 		return false
-	case l.Stage == store.Disabled && !l.heals():
+	case l.Stage == controldb.Disabled && !l.heals():
 		// Nothing is sent until a person acts, so a person must hear of it each time.
 		return true
 	}

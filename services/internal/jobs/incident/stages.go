@@ -10,11 +10,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-var noticeTypes = map[store.IncidentStage]string{
-	store.Failing: notice.EndpointFailing, store.Disabled: notice.EndpointDisabled, store.Healthy: notice.EndpointRecovered,
+var noticeTypes = map[controldb.IncidentStage]string{
+	controldb.Failing: notice.EndpointFailing, controldb.Disabled: notice.EndpointDisabled, controldb.Healthy: notice.EndpointRecovered,
 }
 
 // announce moves on to the stage that the endpoint is in, with a notice for each that it has passed.
@@ -35,32 +36,32 @@ func (l *look) announce(ctx context.Context) error {
 }
 
 // nextStage is one step from the announced stage towards the endpoint's health.
-func nextStage(announced store.IncidentState, now health.State, threshold profile.Threshold, at time.Time) store.IncidentStage {
+func nextStage(announced controldb.IncidentState, now health.State, threshold profile.Threshold, at time.Time) controldb.IncidentStage {
 	switch {
 	case now.Disabled() && !now.DisabledReason.ByRules():
 		// A person knows of it, and it has not recovered.
 		return announced.Stage
-	case announced.Stage != store.Healthy && announced.Epoch != now.Epoch:
-		return store.Healthy
-	case announced.Stage == store.Healthy && now.Failing(threshold, at):
-		return store.Failing
+	case announced.Stage != controldb.Healthy && announced.Epoch != now.Epoch:
+		return controldb.Healthy
+	case announced.Stage == controldb.Healthy && now.Failing(threshold, at):
+		return controldb.Failing
 	case now.Disabled():
-		return store.Disabled
-	case announced.Stage == store.Failing && now.Failing(threshold, at):
-		return store.Failing
+		return controldb.Disabled
+	case announced.Stage == controldb.Failing && now.Failing(threshold, at):
+		return controldb.Failing
 	}
-	return store.Healthy
+	return controldb.Healthy
 }
 
 // enter takes the cause of a recovery.
-func (l *look) enter(ctx context.Context, stage store.IncidentStage, cause string) error {
+func (l *look) enter(ctx context.Context, stage controldb.IncidentStage, cause string) error {
 	data := notice.Endpoint{Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, ExternalID: l.endpoint.ExternalID}
-	if stage == store.Healthy {
+	if stage == controldb.Healthy {
 		data.Cause = cause
 	} else {
 		data.ConsecutiveFailures, data.FailingSince = l.health.Failures, l.health.FailingSince
 	}
-	if stage == store.Disabled {
+	if stage == controldb.Disabled {
 		data.DisabledReason = string(l.health.DisabledReason)
 	}
 	err := l.step(ctx, func(ctx context.Context) error {
@@ -70,11 +71,11 @@ func (l *look) enter(ctx context.Context, stage store.IncidentStage, cause strin
 		return err
 	}
 	// An endpoint that fails again soon after it was healed goes on with its longer waits.
-	if heal := l.rules.SelfHeal; l.Stage == store.Healthy && (heal == nil || time.Since(l.ChangedAt) > heal.LongestWait) {
+	if heal := l.rules.SelfHeal; l.Stage == controldb.Healthy && (heal == nil || time.Since(l.ChangedAt) > heal.LongestWait) {
 		l.Probes = 0
 	}
 	l.Stage, l.Epoch, l.ChangedAt, l.Notices = stage, l.health.Epoch, time.Now().UTC(), l.Notices+1
-	l.MailOwed, l.MissedSince, l.NextProbeAt = stage != store.Healthy, time.Time{}, time.Time{}
+	l.MailPending, l.MissedSince, l.NextProbeAt = stage != controldb.Healthy, time.Time{}, time.Time{}
 	return nil
 }
 
@@ -83,7 +84,7 @@ func (l *look) emit(ctx context.Context, event *hookferryv1.Event) error {
 	if event == nil {
 		return nil
 	}
-	listeners, err := l.Store.Endpoints(ctx, notice.Tenant, store.Page{Limit: l.MaxEndpoints})
+	listeners, err := l.Store.Endpoints.List(ctx, notice.Tenant, storage.Page{Limit: l.MaxEndpoints})
 	if err != nil || !slices.ContainsFunc(listeners.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
 		return err
 	}

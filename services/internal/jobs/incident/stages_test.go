@@ -11,15 +11,15 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		now := time.Unix(1e9, 0)
 		threshold := profile.Threshold{Failures: rapid.IntRange(0, 12).Draw(t, "threshold")}
-		announced := store.IncidentState{
-			Stage: rapid.SampledFrom([]store.IncidentStage{store.Healthy, store.Failing, store.Disabled}).Draw(t, "stage"),
+		announced := controldb.IncidentState{
+			Stage: rapid.SampledFrom([]controldb.IncidentStage{controldb.Healthy, controldb.Failing, controldb.Disabled}).Draw(t, "stage"),
 			Epoch: rapid.Int64Range(0, 1).Draw(t, "epoch"),
 		}
 		reason := rapid.SampledFrom([]endpoint.DisabledReason{"", endpoint.TooManyFailures, endpoint.DisablingStatus}).Draw(t, "reason")
@@ -28,11 +28,11 @@ func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 		for range 3 {
 			announced.Stage, announced.Epoch = nextStage(announced, state, threshold, now), state.Epoch
 		}
-		want := store.Healthy
+		want := controldb.Healthy
 		if state.Disabled() {
-			want = store.Disabled
+			want = controldb.Disabled
 		} else if state.Failing(threshold, now) {
-			want = store.Failing
+			want = controldb.Failing
 		}
 		require.Equal(t, want, announced.Stage)
 		require.Equal(t, want, nextStage(announced, state, threshold, now))

@@ -11,7 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -60,9 +61,9 @@ func (s slots) free() { <-s }
 // Run watches until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	w := &watcher{Config: config, probing: make(slots, probes), mailing: make(slots, mails)}
-	runner := &lease.Runner[*store.Incident]{
+	runner := &lease.Runner[*controldb.Incident]{
 		Duration: leaseTime, PollInterval: pollInterval, MaxRunning: workers, StopGrace: stopGrace,
-		Idle: w.due, Acquire: w.Store.LeaseIncident, Renew: w.Store.RenewIncident, Work: w.attend,
+		Idle: w.due, Acquire: w.Store.Incidents.Acquire, Renew: w.Store.Incidents.Renew, Work: w.attend,
 	}
 	runner.Run(ctx)
 	return nil
@@ -72,7 +73,7 @@ func Run(ctx context.Context, config Config) error {
 func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	latest, err := w.Store.CatalogRevision(ctx)
+	latest, err := w.Store.Endpoints.Revision(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -81,17 +82,17 @@ func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, 
 		w.revision = 0
 	}
 	if latest > w.revision {
-		if err := w.Store.WakeChangedIncidents(ctx, w.revision); err != nil {
+		if err := w.Store.Incidents.WakeChanged(ctx, w.revision); err != nil {
 			return nil, err
 		}
 		w.revision = latest
 	}
-	return w.Store.DueIncidents(ctx, now, limit)
+	return w.Store.Incidents.Due(ctx, now, limit)
 }
 
-func (w *watcher) attend(ctx context.Context, incident *store.Incident, worker string) {
+func (w *watcher) attend(ctx context.Context, incident *controldb.Incident, worker string) {
 	l := &look{watcher: w, Incident: incident, worker: worker}
-	if err := l.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
+	if err := l.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		w.Log.Warn("cannot attend to a failing endpoint; trying again shortly", "endpoint", incident.EndpointID, "error", err)
 	}
 }

@@ -35,7 +35,7 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 		e := &endpoint.Endpoint{
 			ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: "healing", Switch: endpoint.Switch{DisabledReason: reason, DisabledAt: time.Now()},
 		}
-		require.NoError(t, s.CreateEndpoint(t.Context(), e, math.MaxInt))
+		require.NoError(t, s.Endpoints.Create(t.Context(), e, math.MaxInt))
 		return e.ID
 	}
 

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -31,9 +32,9 @@ type Runner[Job any] struct {
 
 	// Idle lists the ids of up to limit jobs that no worker holds.
 	Idle func(ctx context.Context, now time.Time, limit int) ([]string, error)
-	// Acquire and Renew return store.ErrNotFound if the job has ended or another worker has it.
-	Acquire func(ctx context.Context, id string, now time.Time, lease store.Lease) (Job, error)
-	Renew   func(ctx context.Context, id string, lease store.Lease) error
+	// Acquire and Renew return storage.ErrNotFound if the job has ended or another worker has it.
+	Acquire func(ctx context.Context, id string, now time.Time, lease controldb.Lease) (Job, error)
+	Renew   func(ctx context.Context, id string, lease controldb.Lease) error
 	// Work's context ends when the job is no longer this worker's. A worker that cannot reach the
 	// database does not learn that, so Work must save the job, as worker, before each step that has effects.
 	Work func(ctx context.Context, job Job, worker string)
@@ -113,7 +114,7 @@ func (r *Runner[Job]) hold(ctx context.Context, id string) {
 		background.Every(ctx, r.Duration/heartbeatsPerLease, func(ctx context.Context) {
 			ctx, cancel := context.WithTimeout(ctx, r.Duration/2)
 			defer cancel()
-			if errors.Is(r.Renew(ctx, id, r.leaseFor(worker)), store.ErrNotFound) {
+			if errors.Is(r.Renew(ctx, id, r.leaseFor(worker)), storage.ErrNotFound) {
 				stop()
 			}
 		})
@@ -121,6 +122,6 @@ func (r *Runner[Job]) hold(ctx context.Context, id string) {
 	r.Work(ctx, job, worker)
 }
 
-func (r *Runner[Job]) leaseFor(worker string) store.Lease {
-	return store.Lease{Worker: worker, Until: time.Now().Add(r.Duration)}
+func (r *Runner[Job]) leaseFor(worker string) controldb.Lease {
+	return controldb.Lease{Worker: worker, Until: time.Now().Add(r.Duration)}
 }

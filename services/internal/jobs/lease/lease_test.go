@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
@@ -34,8 +35,8 @@ func inVirtualTime(t *testing.T, test func(*site)) {
 }
 
 func (s *site) addJob() string {
-	job := &store.Recovery{ID: ids.Recovery.New(time.Now()), EndpointID: ids.Endpoint.New(time.Now()), Status: store.JobRunning}
-	require.NoError(s.t, s.CreateRecovery(s.t.Context(), job))
+	job := &controldb.Recovery{ID: ids.Recovery.New(time.Now()), EndpointID: ids.Endpoint.New(time.Now()), Status: controldb.JobRunning}
+	require.NoError(s.t, s.Recoveries.Create(s.t.Context(), job))
 	return job.ID
 }
 
@@ -45,23 +46,23 @@ func (s *site) count(counter *int) {
 	*counter++
 }
 
-func (s *site) work(ctx context.Context, job *store.Recovery, worker string) {
+func (s *site) work(ctx context.Context, job *controldb.Recovery, worker string) {
 	s.count(&s.started)
 	select {
 	case <-ctx.Done():
 		s.count(&s.cutOff)
 	case <-time.After(10 * leaseTime):
-		if job.Status = store.JobCompleted; s.SaveRecovery(ctx, job, worker) == nil {
+		if job.Status = controldb.JobCompleted; s.Recoveries.Save(ctx, job, worker) == nil {
 			s.count(&s.completed)
 		}
 	}
 }
 
 // start runs a process until the test ends.
-func (s *site) start(renew func(context.Context, string, store.Lease) error) {
-	runner := &lease.Runner[*store.Recovery]{
+func (s *site) start(renew func(context.Context, string, controldb.Lease) error) {
+	runner := &lease.Runner[*controldb.Recovery]{
 		Duration: leaseTime, PollInterval: time.Second, MaxRunning: 2,
-		Idle: s.IdleRecoveries, Acquire: s.LeaseRecovery, Renew: renew, Work: s.work,
+		Idle: s.Recoveries.Idle, Acquire: s.Recoveries.Acquire, Renew: renew, Work: s.work,
 	}
 	var running sync.WaitGroup
 	running.Go(func() { runner.Run(s.t.Context()) })
@@ -77,13 +78,13 @@ func (s *site) after(wait time.Duration) [3]int {
 	return [3]int{s.started, s.cutOff, s.completed}
 }
 
-func unreachable(context.Context, string, store.Lease) error { return errors.New("no connection") }
+func unreachable(context.Context, string, controldb.Lease) error { return errors.New("no connection") }
 
 func TestAStepMayOutlastItsLease(t *testing.T) {
 	inVirtualTime(t, func(s *site) {
 		s.addJob()
-		s.start(s.RenewRecovery)
-		s.start(s.RenewRecovery)
+		s.start(s.Recoveries.Renew)
+		s.start(s.Recoveries.Renew)
 		assert.Equal(s.t, [3]int{1, 0, 1}, s.after(11*leaseTime))
 	})
 }
@@ -101,7 +102,7 @@ func TestAnotherProcessTakesOverAJobWithoutHeartbeats(t *testing.T) {
 		s.addJob()
 		s.start(unreachable)
 		assert.Equal(s.t, [3]int{1, 0, 0}, s.after(leaseTime/2))
-		s.start(s.RenewRecovery)
+		s.start(s.Recoveries.Renew)
 		assert.Equal(s.t, [3]int{2, 0, 1}, s.after(12*leaseTime), "the first worker's save is refused")
 	})
 }
@@ -109,12 +110,12 @@ func TestAnotherProcessTakesOverAJobWithoutHeartbeats(t *testing.T) {
 func TestCancellingAJobEndsItsStepAndFreesItsPlace(t *testing.T) {
 	inVirtualTime(t, func(s *site) {
 		first := s.addJob()
-		s.start(s.RenewRecovery)
+		s.start(s.Recoveries.Renew)
 		s.after(leaseTime)
 		s.addJob()
 		s.addJob()
 		assert.Equal(s.t, [3]int{2, 0, 0}, s.after(leaseTime))
-		require.NoError(s.t, s.CancelRecovery(s.t.Context(), "", first, time.Now()))
+		require.NoError(s.t, s.Recoveries.Cancel(s.t.Context(), "", first, time.Now()))
 		assert.Equal(s.t, [3]int{3, 1, 0}, s.after(leaseTime/4))
 	})
 }

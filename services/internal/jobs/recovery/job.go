@@ -13,7 +13,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -30,7 +32,7 @@ var errNotOurs = errors.New("the job was cancelled, or has another worker")
 
 type job struct {
 	Config
-	*store.Recovery
+	*controldb.Recovery
 	worker string
 	// replaying is set while a batch may have records on their way to Kafka.
 	replaying bool
@@ -45,7 +47,7 @@ func (j *job) run(ctx context.Context) error {
 		return err
 	}
 	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
-	for j.Status == store.JobRunning {
+	for j.Status == controldb.JobRunning {
 		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
 		if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 			return err
@@ -53,8 +55,8 @@ func (j *job) run(ctx context.Context) error {
 		if err := j.pass(ctx, pace); err != nil {
 			return err
 		}
-		if settled && j.Replayed == before && j.Status == store.JobRunning {
-			j.Status, j.Total = store.JobCompleted, j.Replayed
+		if settled && j.Replayed == before && j.Status == controldb.JobRunning {
+			j.Status, j.Total = controldb.JobCompleted, j.Replayed
 		}
 	}
 	j.Batch, j.FinishedAt = nil, time.Now()
@@ -63,7 +65,7 @@ func (j *job) run(ctx context.Context) error {
 
 // reachAhead has a revival take in the deliveries of a producer whose clock is fast.
 func (j *job) reachAhead(ctx context.Context) error {
-	if !j.Revival || j.Replayed > 0 {
+	if !j.Automatic || j.Replayed > 0 {
 		return nil
 	}
 	if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
@@ -71,7 +73,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 	}
 	ahead := j.Missed()
 	ahead.Since, ahead.Until = j.Until, time.Time{}
-	newest, err := j.Store.NewestCreation(ctx, ahead)
+	newest, err := deliverylog.NewestTime(ctx, j.Store.Log, ahead)
 	if !newest.IsZero() {
 		j.Until = newest.Add(time.Millisecond)
 	}
@@ -80,7 +82,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 
 // pass replays, oldest first, what the log shows as missed.
 func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
-	left, err := j.Store.CountDeliveries(ctx, j.Missed(), math.MaxInt64)
+	left, err := j.Store.Log.Count(ctx, j.Missed(), math.MaxInt64)
 	if err != nil {
 		return err
 	}
@@ -89,12 +91,12 @@ func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
 		if err := pace.WaitN(ctx, pace.Burst()); err != nil {
 			return err
 		}
-		found, err := j.Store.OldestDeliveries(ctx, j.Missed(), after, pace.Burst())
+		found, err := j.Store.Log.IDs(ctx, j.Missed(), deliverylog.Scan{After: after, Limit: pace.Burst()})
 		if err != nil || len(found) == 0 {
 			return err
 		}
 		after = found[len(found)-1]
-		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != store.JobRunning {
+		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != controldb.JobRunning {
 			return err
 		}
 		if err := j.take(ctx, found); err != nil {
@@ -104,21 +106,21 @@ func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
 }
 
 func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
-	e, err := j.Store.Endpoint(ctx, j.Tenant, j.EndpointID)
+	e, err := j.Store.Endpoints.Get(ctx, j.Tenant, j.EndpointID)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
-		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
+	case errors.Is(err, storage.ErrNotFound):
+		j.Status, j.Reason = controldb.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
 	case err != nil:
 		return err
 	case e.Switch.Disabled():
-		j.Status, j.Reason = store.JobStopped, delivery.ReasonName(delivery.EndpointDisabled)
+		j.Status, j.Reason = controldb.JobStopped, delivery.ReasonName(delivery.EndpointDisabled)
 	}
 	return nil
 }
 
 // take makes a batch of those that have their payload, saves it, and replays it.
 func (j *job) take(ctx context.Context, deliveryIDs []string) error {
-	complete, err := j.Store.DeliveriesByID(ctx, deliveryIDs)
+	complete, err := j.Store.Log.GetMany(ctx, deliveryIDs)
 	if err != nil {
 		return err
 	}
@@ -142,15 +144,15 @@ func (j *job) finishBatch(ctx context.Context) error {
 	if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 		return err
 	}
-	originals, err := j.Store.DeliveriesByID(ctx, j.Batch)
+	originals, err := j.Store.Log.GetMany(ctx, j.Batch)
 	if err != nil {
 		return err
 	}
-	return j.replayAll(ctx, slices.DeleteFunc(originals, func(d *store.Delivery) bool { return d.State.GetReplayedBy() != "" }))
+	return j.replayAll(ctx, slices.DeleteFunc(originals, func(d *deliverylog.Delivery) bool { return d.State.GetReplayedBy() != "" }))
 }
 
 // replayAll takes deliveries newest first.
-func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error {
+func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery) error {
 	// A batch that is cut off would leave replays that the log does not know of, and the next job would make them again.
 	ctx, cancel := background.WithGrace(ctx, leaseTime/2)
 	defer cancel()
@@ -158,7 +160,7 @@ func (j *job) replayAll(ctx context.Context, originals []*store.Delivery) error 
 	var replays []delivery.Replay
 	size := 0
 	for i, original := range slices.Backward(originals) {
-		payload, err := j.Store.Payload(ctx, original.EventRef)
+		payload, err := j.Store.Log.Payload(ctx, original.EventRef)
 		if err != nil {
 			return err
 		}
@@ -195,8 +197,8 @@ func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
 }
 
 func (j *job) save(ctx context.Context) error {
-	err := j.Store.SaveRecovery(ctx, j.Recovery, j.worker)
-	if errors.Is(err, store.ErrNotFound) {
+	err := j.Store.Recoveries.Save(ctx, j.Recovery, j.worker)
+	if errors.Is(err, storage.ErrNotFound) {
 		return errNotOurs
 	}
 	return err

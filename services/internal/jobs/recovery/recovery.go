@@ -10,6 +10,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
 	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -35,15 +37,15 @@ func Run(ctx context.Context, config Config) error {
 	return nil
 }
 
-func (c Config) runner() *lease.Runner[*store.Recovery] {
-	return &lease.Runner[*store.Recovery]{
+func (c Config) runner() *lease.Runner[*controldb.Recovery] {
+	return &lease.Runner[*controldb.Recovery]{
 		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
-		Idle: c.Store.IdleRecoveries, Acquire: c.Store.LeaseRecovery, Renew: c.Store.RenewRecovery, Work: c.work,
+		Idle: c.Store.Recoveries.Idle, Acquire: c.Store.Recoveries.Acquire, Renew: c.Store.Recoveries.Renew, Work: c.work,
 	}
 }
 
-func (c Config) work(ctx context.Context, state *store.Recovery, worker string) {
-	ctx = store.WithWorkload(ctx, store.Jobs, state.Tenant)
+func (c Config) work(ctx context.Context, state *controldb.Recovery, worker string) {
+	ctx = storage.WithWorkload(ctx, storage.Jobs, state.Tenant)
 	j := &job{Config: c, Recovery: state, worker: worker}
 	switch err := j.run(ctx); {
 	case err == nil:
@@ -53,6 +55,6 @@ func (c Config) work(ctx context.Context, state *store.Recovery, worker string) 
 		// Nothing is in flight, so the next worker, or the endpoint's next job, need not wait for the lease to run out.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 		defer cancel()
-		_ = c.Store.ReleaseRecovery(ctx, j.ID, worker)
+		_ = c.Store.Recoveries.Release(ctx, j.ID, worker)
 	}
 }

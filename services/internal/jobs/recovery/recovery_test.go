@@ -22,6 +22,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -39,7 +40,7 @@ func init() {
 type site struct {
 	*store.Store
 	path string
-	job  *store.Recovery
+	job  *controldb.Recovery
 }
 
 func newSite(t *testing.T) site {
@@ -50,14 +51,14 @@ func newSite(t *testing.T) site {
 	t.Cleanup(func() { assert.NoError(t, s.Close()) })
 	require.NoError(t, s.Migrate(t.Context()))
 	e := &endpoint.Endpoint{ID: ids.Endpoint.New(now), Tenant: "acme"}
-	require.NoError(t, s.CreateEndpoint(t.Context(), e, 1))
-	require.NoError(t, s.Project(t.Context(), []*hookferryv1.LogEntry{{
+	require.NoError(t, s.Endpoints.Create(t.Context(), e, 1))
+	require.NoError(t, s.Log.Project(t.Context(), []*hookferryv1.LogEntry{{
 		EventRef:   ids.Ref.New(now),
 		Event:      &hookferryv1.Event{Tenant: e.Tenant, Type: "order.paid", Id: "missed", OccurredAt: timestamppb.New(now), Data: []byte("{}")},
 		Deliveries: []*hookferryv1.DeliveryState{{Id: ids.Delivery.New(now), EndpointId: e.ID, Status: delivery.Skipped}},
 	}}))
-	job := &store.Recovery{ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: store.JobRunning, Rate: 100}
-	require.NoError(t, s.CreateRecovery(t.Context(), job))
+	job := &controldb.Recovery{ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: controldb.JobRunning, Rate: 100}
+	require.NoError(t, s.Recoveries.Create(t.Context(), job))
 	return site{s, path, job}
 }
 
@@ -87,9 +88,9 @@ func TestARecoveryFinishesThoughEachSearchOutlastsItsLease(t *testing.T) {
 		require.NoError(t, b.Admin().CommitAllOffsets(t.Context(), b.Prefix.Group(topics.Projector), kadm.OffsetsFromRecords(*logged)))
 
 		time.Sleep(10 * searchTime)
-		job, err := s.Recovery(t.Context(), s.job.Tenant, s.job.ID)
+		job, err := s.Recoveries.Get(t.Context(), s.job.Tenant, s.job.ID)
 		require.NoError(t, err)
-		assert.Equal(t, store.JobCompleted, job.Status)
+		assert.Equal(t, controldb.JobCompleted, job.Status)
 		assert.EqualValues(t, 1, job.Replayed)
 	})
 }

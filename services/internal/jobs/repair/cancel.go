@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // cancelling has senders withhold the deliveries as they come due, and ends them in the log at once.
@@ -19,7 +19,7 @@ func (r cancelling) cancellation() delivery.Cancellation {
 func (r cancelling) prepare(ctx context.Context) error {
 	// First of all, because deliveries go out while the log catches up.
 	if !r.state.DryRun {
-		if err := r.Store.AddCancellation(ctx, r.state.ID, r.cancellation()); err != nil {
+		if err := r.Store.Cancellations.Add(ctx, r.state.ID, r.cancellation()); err != nil {
 			return err
 		}
 	}
@@ -28,12 +28,12 @@ func (r cancelling) prepare(ctx context.Context) error {
 
 func (r cancelling) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r cancelling) read(ctx context.Context, bookmark string) ([]*store.Delivery, string, error) {
-	return r.readPending(ctx, bookmark, func(d *store.Delivery) bool { return r.cancellation().Covers(nextAttempt(d)) })
+func (r cancelling) read(ctx context.Context, bookmark string) ([]*deliverylog.Delivery, string, error) {
+	return r.readPending(ctx, bookmark, func(d *deliverylog.Delivery) bool { return r.cancellation().Covers(nextAttempt(d)) })
 }
 
 func (r cancelling) advance(ctx context.Context) (bool, error) {
-	batch, next, err := r.read(ctx, r.state.Bookmark)
+	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err
 	}
@@ -45,6 +45,6 @@ func (r cancelling) advance(ctx context.Context) (bool, error) {
 	if err := entries.Wait(); err != nil {
 		return false, err
 	}
-	r.state.Done, r.state.Bookmark = r.state.Done+int64(len(batch)), next
+	r.state.Done, r.state.Cursor = r.state.Done+int64(len(batch)), next
 	return next != "", nil
 }

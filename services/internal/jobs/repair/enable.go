@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // enabling revives the endpoints that their profiles disabled. What a person disabled stays so.
@@ -15,13 +16,13 @@ func (enabling) prepare(context.Context) error { return nil }
 func (r enabling) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r enabling) read(ctx context.Context, bookmark string) ([]*endpoint.Endpoint, string, error) {
-	filter := store.EndpointFilter{Tenant: r.state.Tenant, DisabledSince: r.state.Since, DisabledUntil: r.state.Until, ByRules: true}
-	page, err := r.Store.AllEndpoints(ctx, filter, store.Page{Before: bookmark, Limit: 100})
+	filter := controldb.EndpointFilter{Tenant: r.state.Tenant, DisabledSince: r.state.Since, DisabledUntil: r.state.Until, ByRules: true}
+	page, err := r.Store.Endpoints.Search(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
 	return page.Items, page.Next, err
 }
 
 func (r enabling) advance(ctx context.Context) (bool, error) {
-	batch, next, err := r.read(ctx, r.state.Bookmark)
+	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err
 	}
@@ -36,6 +37,6 @@ func (r enabling) advance(ctx context.Context) (bool, error) {
 			r.state.Skipped++
 		}
 	}
-	r.state.Bookmark = next
+	r.state.Cursor = next
 	return next != "", nil
 }

@@ -8,14 +8,15 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const pendingBatch = 200
 
 // readPending returns the next pending deliveries from before the job's start that wanted accepts. The log's
 // indexes begin with the tenant, so the bookmark is a tenant and the last id read, and is empty at the end.
-func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*store.Delivery) bool) ([]*store.Delivery, string, error) {
+func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*deliverylog.Delivery) bool) ([]*deliverylog.Delivery, string, error) {
 	tenant, after, _ := strings.Cut(bookmark, " ")
 	for {
 		if after == "" {
@@ -24,14 +25,14 @@ func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*sto
 				return nil, "", err
 			}
 		}
-		filter := store.DeliveryFilter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.CreatedAt()}
-		found, err := j.Store.OldestDeliveries(ctx, filter, after, pendingBatch)
+		filter := deliverylog.Filter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.CreatedAt()}
+		found, err := j.Store.Log.IDs(ctx, filter, deliverylog.Scan{After: after, Limit: pendingBatch})
 		if err != nil {
 			return nil, "", err
 		}
 		if len(found) > 0 {
-			batch, err := j.Store.DeliveriesByID(ctx, found)
-			batch = slices.DeleteFunc(batch, func(d *store.Delivery) bool { return d.State.GetStatus() != delivery.Pending || !wanted(d) })
+			batch, err := j.Store.Log.GetMany(ctx, found)
+			batch = slices.DeleteFunc(batch, func(d *deliverylog.Delivery) bool { return d.State.GetStatus() != delivery.Pending || !wanted(d) })
 			slices.Reverse(batch)
 			return batch, tenant + " " + found[len(found)-1], err
 		}
@@ -47,15 +48,15 @@ func (j *job) tenantAfter(ctx context.Context, tenant string) (string, error) {
 		}
 		return only, nil
 	}
-	next, err := j.Store.LoggedTenantAfter(ctx, tenant)
-	if errors.Is(err, store.ErrNotFound) {
+	next, err := j.Store.Log.NextTenant(ctx, tenant)
+	if errors.Is(err, storage.ErrNotFound) {
 		return "", nil
 	}
 	return next, err
 }
 
 // nextAttempt is the record that a pending delivery waits as. Its event has no data.
-func nextAttempt(d *store.Delivery) *hookferryv1.Delivery {
+func nextAttempt(d *deliverylog.Delivery) *hookferryv1.Delivery {
 	return &hookferryv1.Delivery{
 		Id: d.State.GetId(), EndpointId: d.State.GetEndpointId(), ReplayOf: d.State.GetReplayOf(),
 		EventRef: d.EventRef, Event: d.Event, Attempt: d.State.GetAttemptCount() + 1,

@@ -32,8 +32,8 @@ type offsets struct {
 }
 
 func (r *rebuilding) prepare(ctx context.Context) (err error) {
-	if r.state.Bookmark != "" {
-		err = json.Unmarshal([]byte(r.state.Bookmark), &r.left)
+	if r.state.Cursor != "" {
+		err = json.Unmarshal([]byte(r.state.Cursor), &r.left)
 	} else {
 		err = r.survey(ctx)
 	}
@@ -103,11 +103,11 @@ func (r *rebuilding) advance(ctx context.Context) (bool, error) {
 			entries = append(entries, withoutAttemptsBefore(expired, entry))
 		}
 	}
-	if err := cmp.Or(r.Store.AddDeadLetters(ctx, letters), r.Store.Project(ctx, entries)); err != nil {
+	if err := cmp.Or(r.Store.DeadLetters.Add(ctx, letters), r.Store.Log.Project(ctx, entries)); err != nil {
 		return false, err
 	}
 	bookmark, err := json.Marshal(r.left)
-	r.state.Done, r.state.Bookmark = r.state.Done+before-r.remaining(), string(bookmark)
+	r.state.Done, r.state.Cursor = r.state.Done+before-r.remaining(), string(bookmark)
 	return r.remaining() > 0, err
 }
 

@@ -9,7 +9,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -38,26 +39,26 @@ type procedure interface {
 	advance(ctx context.Context) (more bool, err error)
 }
 
-var procedures = map[store.RepairKind]func(*job) procedure{
-	store.RepairEnable:    func(j *job) procedure { return enabling{j} },
-	store.RepairCancel:    func(j *job) procedure { return cancelling{j} },
-	store.RepairRepublish: func(j *job) procedure { return republishing{j} },
-	store.RepairRebuild:   func(j *job) procedure { return &rebuilding{job: j} },
-	store.RepairRequeue:   func(j *job) procedure { return &requeuing{job: j} },
+var procedures = map[controldb.RepairKind]func(*job) procedure{
+	controldb.RepairEnable:    func(j *job) procedure { return enabling{j} },
+	controldb.RepairCancel:    func(j *job) procedure { return cancelling{j} },
+	controldb.RepairRepublish: func(j *job) procedure { return republishing{j} },
+	controldb.RepairRebuild:   func(j *job) procedure { return &rebuilding{job: j} },
+	controldb.RepairRequeue:   func(j *job) procedure { return &requeuing{job: j} },
 }
 
 // Run takes up jobs until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	runner := &lease.Runner[*store.Repair]{
+	runner := &lease.Runner[*controldb.Repair]{
 		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
-		Idle: config.idle, Acquire: config.Store.LeaseRepair, Renew: config.Store.RenewRepair, Work: config.work,
+		Idle: config.idle, Acquire: config.Store.Repairs.Acquire, Renew: config.Store.Repairs.Renew, Work: config.work,
 	}
 	runner.Run(ctx)
 	return nil
 }
 
 func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs []string, err error) {
-	idle, err := c.Store.IdleRepairs(ctx, now)
+	idle, err := c.Store.Repairs.Idle(ctx, now)
 	for _, candidate := range idle {
 		// During an upgrade, a newer copy may know more kinds.
 		if procedures[candidate.Kind] != nil && len(repairIDs) < limit {
@@ -69,15 +70,15 @@ func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs [
 
 type job struct {
 	Config
-	state  *store.Repair
+	state  *controldb.Repair
 	worker string
 }
 
-func (c Config) work(ctx context.Context, state *store.Repair, worker string) {
+func (c Config) work(ctx context.Context, state *controldb.Repair, worker string) {
 	// Each repair counts as a tenant, so that its queries do not use up the share of incidents and housekeeping.
-	ctx = store.WithWorkload(control.WithActor(ctx, store.Actor{ID: state.ID, Name: "repair"}), store.Jobs, state.ID)
+	ctx = storage.WithWorkload(control.WithActor(ctx, controldb.Actor{ID: state.ID, Name: "repair"}), storage.Jobs, state.ID)
 	j := &job{Config: c, state: state, worker: worker}
-	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotFound) {
+	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)
 		_ = j.note(ctx, "trying again shortly: "+err.Error()) // The log has it.
 	}
@@ -90,7 +91,7 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 	if err := p.prepare(ctx); err != nil {
 		return err
 	}
-	if j.state.Total == store.Uncounted {
+	if j.state.Total == controldb.Uncounted {
 		total, err := p.count(ctx)
 		if err != nil {
 			return err
@@ -109,14 +110,14 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 	if !j.state.DryRun {
 		j.state.Total = j.state.Done + j.state.Skipped
 	}
-	j.state.Status, j.state.FinishedAt = store.JobCompleted, time.Now()
+	j.state.Status, j.state.FinishedAt = controldb.JobCompleted, time.Now()
 	return j.note(ctx, "")
 }
 
 // note saves the job, with what it has to tell whoever follows it.
 func (j *job) note(ctx context.Context, text string) error {
 	j.state.Note = text
-	return j.Store.SaveRepair(ctx, j.state, j.worker)
+	return j.Store.Repairs.Save(ctx, j.state, j.worker)
 }
 
 // countAll adds up the batches that read gives, from the start.

@@ -17,7 +17,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/jobs/repair"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
@@ -37,7 +38,7 @@ func (s site) work(ctx context.Context) error {
 	return repair.Run(ctx, repair.Config{Control: s.Control, Retention: time.Hour})
 }
 
-func (s site) start(t *testing.T, request store.RepairRequest) string {
+func (s site) start(t *testing.T, request controldb.RepairRequest) string {
 	t.Helper()
 	job, err := s.StartRepair(t.Context(), request)
 	require.NoError(t, err)
@@ -63,10 +64,10 @@ func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
 	require.NoError(t, s.Kafka.Write(t.Context(), &kgo.Record{Topic: s.Kafka.Prefix.Log()}))
 	kafkatest.Start(t, s.work)
 	for _, tenant := range []string{"dry", "first", "second"} {
-		request := store.RepairRequest{Kind: store.RepairCancel, Since: ago(5), Until: ago(2), Tenant: tenant, DryRun: tenant == "dry"}
+		request := controldb.RepairRequest{Kind: controldb.RepairCancel, Since: ago(5), Until: ago(2), Tenant: tenant, DryRun: tenant == "dry"}
 		s.await(t, s.start(t, request), "waiting for the projector")
 	}
-	cancellations, err := s.Store.Cancellations(t.Context())
+	cancellations, err := s.Store.Cancellations.All(t.Context())
 	require.NoError(t, err)
 	assert.False(t, cancellations.Cover(replayAt(ago(3), ago(3), "dry")))
 	assert.True(t, cancellations.Cover(replayAt(ago(3), ago(3), "first")))
@@ -79,8 +80,8 @@ func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
 
 func TestARequeueWaitsForARebuild(t *testing.T) {
 	s := newSite(t)
-	requeue, rebuild := s.start(t, store.RepairRequest{Kind: store.RepairRequeue}), s.start(t, store.RepairRequest{Kind: store.RepairRebuild})
-	_, err := s.Store.LeaseRepair(t.Context(), rebuild, time.Now(), store.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
+	requeue, rebuild := s.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue}), s.start(t, controldb.RepairRequest{Kind: controldb.RepairRebuild})
+	_, err := s.Store.Repairs.Acquire(t.Context(), rebuild, time.Now(), controldb.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
 	require.NoError(t, err)
 	kafkatest.Start(t, s.work)
 	s.await(t, requeue, "waiting for the repair "+rebuild)
@@ -92,8 +93,8 @@ func TestARequeueWaitsForARebuild(t *testing.T) {
 func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
 	s := newSite(t)
 	letter := topics.DeadLetter{Topic: s.Kafka.Prefix.Events(), Timestamp: time.Now().Add(-time.Minute), Value: []byte("{}")}
-	require.NoError(t, s.Store.AddDeadLetters(t.Context(), []topics.DeadLetter{letter}))
-	s.start(t, store.RepairRequest{Kind: store.RepairRepublish})
+	require.NoError(t, s.Store.DeadLetters.Add(t.Context(), []topics.DeadLetter{letter}))
+	s.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
 
 	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Patience)
 	defer stop()
@@ -104,7 +105,7 @@ func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
 	require.NoError(t, s.work(ctx))
 
 	s.broker.Read(t, letter.Topic, 1)
-	left, err := s.Store.DeadLetters(t.Context(), store.DeadLetterFilter{NotRepublished: true}, store.Page{Limit: 1})
+	left, err := s.Store.DeadLetters.List(t.Context(), controldb.DeadLetterFilter{NotRepublished: true}, storage.Page{Limit: 1})
 	require.NoError(t, err)
 	assert.Empty(t, left.Items)
 }

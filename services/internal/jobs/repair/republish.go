@@ -8,7 +8,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // republishing offers dead letters again, unchanged. One that is still of no use becomes a new dead letter.
@@ -18,16 +19,16 @@ func (r republishing) prepare(context.Context) error { return nil }
 
 func (r republishing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r republishing) read(ctx context.Context, bookmark string) ([]store.DeadLetter, string, error) {
-	filter := store.DeadLetterFilter{
+func (r republishing) read(ctx context.Context, bookmark string) ([]controldb.DeadLetter, string, error) {
+	filter := controldb.DeadLetterFilter{
 		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
 	}
-	page, err := r.Store.DeadLetters(ctx, filter, store.Page{Before: bookmark, Limit: 100})
+	page, err := r.Store.DeadLetters.List(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
 	return page.Items, page.Next, err
 }
 
 func (r republishing) advance(ctx context.Context) (bool, error) {
-	batch, next, err := r.read(ctx, r.state.Bookmark)
+	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err
 	}
@@ -39,7 +40,7 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	for _, letter := range batch {
 		// A list has only the start of a large record.
 		if letter.Truncated {
-			if letter, err = r.Store.DeadLetter(ctx, letter.ID); err != nil {
+			if letter, err = r.Store.DeadLetters.Get(ctx, letter.ID); err != nil {
 				return false, err
 			}
 		}
@@ -51,17 +52,17 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	if err := records.Wait(); err != nil {
 		return false, err
 	}
-	if err := r.Store.MarkRepublished(ctx, published, time.Now()); err != nil {
+	if err := r.Store.DeadLetters.MarkRepublished(ctx, published, time.Now()); err != nil {
 		return false, err
 	}
 	r.state.Done += int64(len(published))
 	r.state.Skipped += int64(len(batch) - len(published))
-	r.state.Bookmark = next
+	r.state.Cursor = next
 	return next != "", nil
 }
 
 // recordOf is nil for a letter that is not whole, that its topic would refuse, or that has no topic to go back to.
-func (r republishing) recordOf(letter store.DeadLetter) *kgo.Record {
+func (r republishing) recordOf(letter controldb.DeadLetter) *kgo.Record {
 	const batchFraming = 1 << 10
 	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
 	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {

@@ -5,8 +5,8 @@ import (
 	"hash/maphash"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // requeuing puts back the deliveries that are overdue and wait nowhere, as when a restore has lost parked rows.
@@ -32,7 +32,7 @@ func (r *requeuing) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.Store.EachParked(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
+	if err := r.Store.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
 		return err
 	}
 	return r.awaitLog(ctx)
@@ -40,7 +40,7 @@ func (r *requeuing) prepare(ctx context.Context) error {
 
 func (r *requeuing) noteSuspects(ctx context.Context) error {
 	r.suspects, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
-	for bookmark := r.state.Bookmark; ; {
+	for bookmark := r.state.Cursor; ; {
 		batch, next, err := r.readPending(ctx, bookmark, r.overdue)
 		for _, d := range batch {
 			r.suspects[maphash.String(r.seed, d.State.GetId())] = struct{}{}
@@ -51,32 +51,32 @@ func (r *requeuing) noteSuspects(ctx context.Context) error {
 	}
 }
 
-func (r *requeuing) overdue(d *store.Delivery) bool {
+func (r *requeuing) overdue(d *deliverylog.Delivery) bool {
 	return d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
 }
 
 func (r *requeuing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r *requeuing) read(ctx context.Context, bookmark string) ([]*store.Delivery, string, error) {
-	return r.readPending(ctx, bookmark, func(d *store.Delivery) bool {
+func (r *requeuing) read(ctx context.Context, bookmark string) ([]*deliverylog.Delivery, string, error) {
+	return r.readPending(ctx, bookmark, func(d *deliverylog.Delivery) bool {
 		_, suspect := r.suspects[maphash.String(r.seed, d.State.GetId())]
 		return suspect && r.overdue(d)
 	})
 }
 
 func (r *requeuing) advance(ctx context.Context) (bool, error) {
-	batch, next, err := r.read(ctx, r.state.Bookmark)
+	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err == nil && len(batch) > 0 {
 		err = r.requeue(ctx, batch)
 	}
 	if err != nil {
 		return false, err
 	}
-	r.state.Done, r.state.Bookmark = r.state.Done+int64(len(batch)), next
+	r.state.Done, r.state.Cursor = r.state.Done+int64(len(batch)), next
 	return next != "", nil
 }
 
-func (r *requeuing) requeue(ctx context.Context, lost []*store.Delivery) (err error) {
+func (r *requeuing) requeue(ctx context.Context, lost []*deliverylog.Delivery) (err error) {
 	// The lost records may still hold their claims, and the new ones would be dropped as copies.
 	attempts := make([]redis.Attempt, len(lost))
 	for i, d := range lost {
@@ -87,7 +87,7 @@ func (r *requeuing) requeue(ctx context.Context, lost []*store.Delivery) (err er
 	}
 	records := r.Kafka.NewBatch(ctx)
 	for _, d := range lost {
-		if d.Event.Data, err = r.Store.Payload(ctx, d.EventRef); err != nil {
+		if d.Event.Data, err = r.Store.Log.Payload(ctx, d.EventRef); err != nil {
 			return err
 		}
 		records.Add(r.Kafka.Prefix.DeliveryRecord(nextAttempt(d)))

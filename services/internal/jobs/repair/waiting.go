@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // await returns once obstacle names nothing, and tells the job's followers of it meanwhile.
@@ -29,7 +29,7 @@ func (j *job) await(ctx context.Context, obstacle func() (string, error)) error 
 
 func (j *job) awaitTurn(ctx context.Context) error {
 	return j.await(ctx, func() (string, error) {
-		running, err := j.Store.RunningRepairs(ctx)
+		running, err := j.Store.Repairs.Running(ctx)
 		if i := slices.IndexFunc(running, j.yieldsTo); i >= 0 {
 			return "the repair " + running[i].ID + " to end", nil
 		}
@@ -37,14 +37,14 @@ func (j *job) awaitTurn(ctx context.Context) error {
 	})
 }
 
-func (j *job) yieldsTo(other *store.Repair) bool {
+func (j *job) yieldsTo(other *controldb.Repair) bool {
 	switch {
 	case other.DryRun:
 		return false
-	case j.state.Kind == store.RepairCancel:
+	case j.state.Kind == controldb.RepairCancel:
 		// Deliveries would go out meanwhile, and cancelling one twice is harmless.
 		return false
-	case j.state.Kind == store.RepairRequeue && other.Kind == store.RepairRebuild:
+	case j.state.Kind == controldb.RepairRequeue && other.Kind == controldb.RepairRebuild:
 		// Midway, the log shows as pending what has long been delivered.
 		return true
 	}

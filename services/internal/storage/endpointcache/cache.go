@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -33,7 +34,7 @@ type Cache struct {
 	mu            sync.RWMutex
 	byID          map[string]*endpoint.Endpoint
 	byTenant      map[string][]*endpoint.Endpoint
-	erased        store.Erased
+	erased        controldb.Erased
 	cancellations delivery.Cancellations
 	changes       int
 }
@@ -54,7 +55,7 @@ func (c *Cache) Refresh(ctx context.Context) error {
 		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
 	}
 	defer c.refreshing.Release(1)
-	latest, err := c.store.CatalogRevision(ctx)
+	latest, err := c.store.Endpoints.Revision(ctx)
 	if err != nil {
 		return fmt.Errorf("read the catalogue's revision: %w", err)
 	}
@@ -67,16 +68,16 @@ func (c *Cache) Refresh(ctx context.Context) error {
 
 func (c *Cache) catchUp(ctx context.Context, latest int64) error {
 	for c.revision < latest {
-		changed, err := c.store.EndpointsChangedAfter(ctx, c.revision, loadRows)
+		changed, err := c.store.Endpoints.ChangedAfter(ctx, c.revision, loadRows)
 		if err != nil {
 			return fmt.Errorf("read endpoints: %w", err)
 		}
 		// Read second, so that no endpoint is known without the erasure before it. Each erasure takes a revision.
-		erased, err := c.store.Erased(ctx)
+		erased, err := c.store.Erasures.Erased(ctx)
 		if err != nil {
 			return err
 		}
-		cancellations, err := c.store.Cancellations(ctx)
+		cancellations, err := c.store.Cancellations.All(ctx)
 		if err != nil {
 			return fmt.Errorf("read cancellations: %w", err)
 		}
@@ -100,11 +101,11 @@ func (c *Cache) Changes() int {
 
 // dropPruned removes the endpoints whose tombstones the store dropped before the catalogue had read them.
 func (c *Cache) dropPruned(ctx context.Context) error {
-	pruned, err := c.store.PrunedRevision(ctx)
+	pruned, err := c.store.Endpoints.PrunedRevision(ctx)
 	if err != nil || pruned <= max(c.revision, c.pruned) {
 		return err
 	}
-	live, err := c.store.LiveEndpointIDs(ctx)
+	live, err := c.store.Endpoints.LiveIDs(ctx)
 	if err != nil {
 		return err
 	}
@@ -155,7 +156,7 @@ func (c *Cache) Cancellations() delivery.Cancellations {
 	return c.cancellations
 }
 
-func (c *Cache) apply(changed []*endpoint.Endpoint, erased store.Erased, cancellations delivery.Cancellations) {
+func (c *Cache) apply(changed []*endpoint.Endpoint, erased controldb.Erased, cancellations delivery.Cancellations) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erased, c.cancellations = erased, cancellations

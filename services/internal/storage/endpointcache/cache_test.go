@@ -35,13 +35,13 @@ func newEndpoint(tenant string, eventTypes ...string) *endpoint.Endpoint {
 func create(t *testing.T, s *store.Store, tenant string, eventTypes ...string) string {
 	t.Helper()
 	e := newEndpoint(tenant, eventTypes...)
-	require.NoError(t, s.CreateEndpoint(t.Context(), e, 1000))
+	require.NoError(t, s.Endpoints.Create(t.Context(), e, 1000))
 	return e.ID
 }
 
 func update(t *testing.T, s *store.Store, id string, change func(*endpoint.Endpoint)) {
 	t.Helper()
-	_, err := s.UpdateEndpoint(t.Context(), "acme", id, func(e *endpoint.Endpoint) error {
+	_, err := s.Endpoints.Update(t.Context(), "acme", id, func(e *endpoint.Endpoint) error {
 		change(e)
 		return nil
 	})
@@ -96,7 +96,7 @@ func TestARefreshSeesAllThatWasCreatedBeforeIt(t *testing.T) {
 			callers.Go(func() {
 				for range 25 {
 					e := newEndpoint("acme")
-					assert.NoError(t, s.CreateEndpoint(t.Context(), e, 1000))
+					assert.NoError(t, s.Endpoints.Create(t.Context(), e, 1000))
 					assert.NoError(t, c.Refresh(t.Context()))
 					assert.Contains(t, subscribers(c, "acme", "order.paid"), e.ID)
 				}

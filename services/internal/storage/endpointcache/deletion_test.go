@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
@@ -23,8 +24,8 @@ func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) 
 		require.NoError(t, c.Refresh(t.Context()))
 		remove(t, s, deleted)
 		require.NoError(t, s.PruneTombstones(t.Context(), time.Now().AddDate(1, 0, 0)))
-		_, err := s.EndpointByID(t.Context(), deleted)
-		require.ErrorIs(t, err, store.ErrNotFound)
+		_, err := s.Endpoints.GetAny(t.Context(), deleted)
+		require.ErrorIs(t, err, storage.ErrNotFound)
 
 		for _, catalog := range []*Cache{c, New(s)} {
 			require.NoError(t, catalog.Refresh(t.Context()))

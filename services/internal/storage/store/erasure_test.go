@@ -7,22 +7,23 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
-	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 func TestDeliveriesLearnOfAnErasureWhileAJobIsStuckReadingIt(t *testing.T) {
-	s := storetest.NewStalling(t)
-	_, err := s.EraseTenant(t.Context(), "acme", noon, store.AuditEntry{ID: ids.Audit.New(noon)})
+	s := NewStalling(t)
+	_, err := s.Erasures.Erase(t.Context(), "acme", Noon, controldb.AuditEntry{ID: ids.Audit.New(Noon)})
 	require.NoError(t, err)
 	s.StallErasures(t)
-	inBackground(t, func() { _, _ = s.Erased(store.WithWorkload(t.Context(), store.Jobs, "")) })
+	inBackground(t, func() { _, _ = s.Erasures.Erased(storage.WithWorkload(t.Context(), storage.Jobs, "")) })
 	s.AwaitStalled(t, 1)
 
 	learnt := make(chan bool, 1)
 	inBackground(t, func() {
-		erased, err := s.Erased(t.Context())
-		learnt <- err == nil && erased("acme", ids.Ref.New(noon.Add(-time.Second)))
+		erased, err := s.Erasures.Erased(t.Context())
+		learnt <- err == nil && erased("acme", ids.Ref.New(Noon.Add(-time.Second)))
 	})
 	select {
 	case isErased := <-learnt:

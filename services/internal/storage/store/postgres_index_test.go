@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // awaitWaiting returns once a statement that begins so waits for a lock.
@@ -28,38 +30,38 @@ func awaitWaiting(t *testing.T, query func(string) []string, statement string) {
 func TestAnIndexIsBuiltWhenNeededBesideWritesAndAfterAnInterruption(t *testing.T) {
 	s, query := inspected(t)
 	const indexes = `SELECT indisvalid::text FROM pg_index WHERE pg_get_indexdef(indexrelid) LIKE '%deliveries%(tenant, endpoint_id,%'`
-	require.NoError(t, s.Expire(t.Context(), noon, keep))
-	project(t, s, ofType("order.paid", someEndpoint, noon, delivered))
-	require.NoError(t, s.IndexWideFilters(t.Context()))
+	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
+	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Delivered))
+	require.NoError(t, s.Log.Optimize(t.Context()))
 	require.Empty(t, query(indexes), "nobody pays for an index that nobody needs")
 	for i := range manyStreams {
-		project(t, s, ofType(fmt.Sprint("type.", i), someEndpoint, noon, delivered))
+		Project(t, s.Log, OfType(fmt.Sprint("type.", i), SomeEndpoint, Noon, Delivered))
 	}
 
 	// The build cannot end while an older snapshot is open.
 	query(`BEGIN ISOLATION LEVEL REPEATABLE READ`)
 	query(`SELECT 'snapshot'`)
-	ctx, interrupt := context.WithCancel(store.WithWorkload(t.Context(), store.Jobs, ""))
+	ctx, interrupt := context.WithCancel(storage.WithWorkload(t.Context(), storage.Jobs, ""))
 	var building errgroup.Group
-	building.Go(func() error { return s.IndexWideFilters(ctx) })
+	building.Go(func() error { return s.Log.Optimize(ctx) })
 	awaitWaiting(t, query, "CREATE INDEX CONCURRENTLY")
-	project(t, s, ofType("order.paid", someEndpoint, noon, failed), ofType("order.paid", someEndpoint, noon.Add(-day), failed))
-	require.NoError(t, s.IndexWideFilters(t.Context()), "another replica leaves it to the first")
+	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Failed), OfType("order.paid", SomeEndpoint, Noon.Add(-Day), Failed))
+	require.NoError(t, s.Log.Optimize(t.Context()), "another replica leaves it to the first")
 	interrupt()
 	require.Error(t, building.Wait())
 	query(`COMMIT`)
 	require.Contains(t, query(indexes), "false")
 
 	require.Eventually(t, func() bool {
-		return assert.NoError(t, s.IndexWideFilters(t.Context())) && len(query(indexes+` AND NOT indisvalid`)) == 0
+		return assert.NoError(t, s.Log.Optimize(t.Context())) && len(query(indexes+` AND NOT indisvalid`)) == 0
 	}, time.Minute, 10*time.Millisecond)
-	require.NoError(t, s.Expire(t.Context(), noon.Add(day), keep))
+	require.NoError(t, s.Expire(t.Context(), Noon.Add(Day), Retention))
 	assert.Len(t, query(indexes+` AND indisvalid`), 7, "the table, its default partition and five days")
 }
 
 func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
 	s, query := inspected(t)
-	project(t, s, ofType("order.paid", someEndpoint, noon, delivered))
+	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Delivered))
 	query(`CREATE TEMPORARY TABLE coming AS SELECT * FROM deliveries`)
 	query(`DELETE FROM deliveries`)
 
@@ -67,26 +69,29 @@ func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
 	query(`INSERT INTO streams SELECT tenant, endpoint_id, event_type FROM coming ON CONFLICT DO NOTHING`)
 	query(`INSERT INTO deliveries SELECT * FROM coming`)
 	var pruning errgroup.Group
-	pruning.Go(func() error { return s.PruneStreams(t.Context()) })
+	pruning.Go(func() error { return s.Log.Prune(t.Context()) })
 	awaitWaiting(t, query, "SET LOCAL")
 	query(`COMMIT`)
 	require.NoError(t, pruning.Wait())
-	assert.Len(t, listAll(t, s, store.DeliveryFilter{Tenant: "acme", EndpointID: someEndpoint}, 10), 1)
+	assert.Len(t, ListAll(t, s.Log, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, 10), 1)
 }
 
 func TestAnIndexIsCompletedThoughADayExpiresBeforeItHasItsPart(t *testing.T) {
 	s, query := inspected(t)
-	require.NoError(t, s.Expire(t.Context(), noon, keep))
+	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	for i := range manyStreams {
-		project(t, s, ofType(fmt.Sprint("type.", i), someEndpoint, noon.Add(day), delivered))
+		Project(t, s.Log, OfType(fmt.Sprint("type.", i), SomeEndpoint, Noon.Add(Day), Delivered))
 	}
 	// With its name taken, the oldest day's part cannot be built.
 	query(`CREATE TABLE deliveries_by_endpoint_20260301 ()`)
-	require.Error(t, s.IndexWideFilters(t.Context()))
-	require.NoError(t, s.Expire(t.Context(), noon.Add(2*day), day))
+	require.Error(t, s.Log.Optimize(t.Context()))
+	require.NoError(t, s.Expire(t.Context(), Noon.Add(2*Day), Day))
 
 	// The first build's lock goes a moment after its connection.
 	require.Eventually(t, func() bool {
-		return assert.NoError(t, s.IndexWideFilters(t.Context())) && len(query(`SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid`)) == 0
+		return assert.NoError(t, s.Log.Optimize(t.Context())) && len(query(`SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid`)) == 0
 	}, patience, 100*time.Millisecond)
 }
+
+// manyStreams is more than a search merges.
+const manyStreams = 60

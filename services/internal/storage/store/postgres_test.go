@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/storage/store"
-	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 func openPostgres(t *testing.T, url string) *store.Store {
@@ -25,14 +25,14 @@ func openPostgres(t *testing.T, url string) *store.Store {
 }
 
 func TestReplicasMigratePostgresAtOnce(t *testing.T) {
-	url := storetest.PostgresURL(t)
+	url := PostgresURL(t)
 	migrateAtOnce(t, openPostgres(t, url), openPostgres(t, url), openPostgres(t, url), openPostgres(t, url))
 }
 
 // inspected returns a migrated store, and a way to run SQL on one connection beside it.
 func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
 	t.Helper()
-	url := storetest.PostgresURL(t)
+	url := PostgresURL(t)
 	s = openPostgres(t, url)
 	require.NoError(t, s.Migrate(t.Context()))
 	conn, err := pgx.Connect(t.Context(), url)
@@ -50,16 +50,16 @@ func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
 func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
 	s, query := inspected(t)
 	const homes = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
-	require.NoError(t, s.Expire(t.Context(), noon, keep))
-	project(t, s, newEvent("acme", noon).first(attempted(newState(noon, pending), 1, delivered)))
+	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
+	Project(t, s.Log, NewEvent("acme", Noon).First(Attempted(NewState(Noon, Pending), 1, Delivered)))
 
 	query(`BEGIN`)
 	query(`SELECT id FROM deliveries`)
-	require.ErrorContains(t, s.Expire(t.Context(), noon.Add(2*day), day), "lock timeout")
+	require.ErrorContains(t, s.Expire(t.Context(), Noon.Add(2*Day), Day), "lock timeout")
 	query(`COMMIT`)
 	assert.Equal(t, []string{"attempts_20260301", "events_20260301"}, query(homes))
 
-	require.NoError(t, s.Expire(t.Context(), noon.Add(2*day), day))
+	require.NoError(t, s.Expire(t.Context(), Noon.Add(2*Day), Day))
 	assert.Empty(t, query(homes))
 }
 
@@ -67,13 +67,13 @@ func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
 	s, query := inspected(t)
 	const homes = `SELECT tableoid::regclass::text FROM deliveries`
 
-	require.NoError(t, s.Expire(t.Context(), noon, keep))
-	project(t, s, newEvent("acme", noon).first(newState(noon, pending), newState(noon, delivered)))
+	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
+	Project(t, s.Log, NewEvent("acme", Noon).First(NewState(Noon, Pending), NewState(Noon, Delivered)))
 	assert.Equal(t, []string{"deliveries_20260301", "deliveries_20260301"}, query(homes))
 
 	var expiring errgroup.Group
 	for range 3 {
-		expiring.Go(func() error { return s.Expire(t.Context(), noon.Add(keep+10*day), keep) })
+		expiring.Go(func() error { return s.Expire(t.Context(), Noon.Add(Retention+10*Day), Retention) })
 	}
 	require.NoError(t, expiring.Wait())
 	assert.Equal(t, []string{"deliveries_default"}, query(homes))

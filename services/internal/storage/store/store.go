@@ -1,96 +1,85 @@
-// Package store keeps endpoints and the delivery log in SQLite or PostgreSQL.
-// Queries are written once; a dialect supplies the few parts that differ.
+// Package store opens the database and puts the stores on it together. It also has the clean-up that spans several of them.
 package store
 
 import (
 	"context"
-	"database/sql"
-	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
-	"sync/atomic"
-	"time"
+	"strings"
 
-	"github.com/pressly/goose/v3"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// ErrNotFound says that no such row exists for the tenant.
-var ErrNotFound = errors.New("not found")
-
-//go:embed migrations
-var migrations embed.FS
-
-// Store is safe for concurrent use.
+// Store is all that Hookferry keeps in SQL. Give a component only the parts that it uses.
 type Store struct {
-	// On SQLite, writer is one connection, so that writers queue and do not spin.
-	writer, reader database
-	dialect        dialect
-	// backlog has the tables of parked deliveries. On SQLite it is a file of its
-	// own, so that parking does not wait for the projector; elsewhere it is the store itself.
-	backlog *Store
-	erased  atomic.Pointer[erasureCache]
+	*controldb.Tables
+	Backlog *backlog.Store
+	Log     deliverylog.Log
+
+	// The first is the main database. On SQLite, the backlog's file follows.
+	databases []*sqldb.DB
 }
 
-type dialect interface {
-	migrator() (*goose.Provider, error)
-	// insertAll writes many rows at once.
-	insertAll(ctx context.Context, tx *sql.Tx, rows insertion) error
-	// lateral makes a FROM item named page, with one column named value, of a
-	// subquery that selects an id and may refer to the items before it.
-	lateral(subquery string) string
-	// matching makes a FROM item of the deliveries, named d, that meet a condition on
-	// the items before it. The planner must look them up once for each row of those.
-	matching(condition string) string
-	// skipLocked ends a subquery that picks rows of the given table to change.
-	skipLocked(table string) string
-	// excludeWriters waits for the transactions that write to the table, and keeps others out until tx ends.
-	excludeWriters(ctx context.Context, tx *sql.Tx, table string) error
-	// addIndex builds an index on the deliveries, unless it is there.
-	addIndex(ctx context.Context, wanted index) error
-	// hasIndex reports whether an index is there, and complete.
-	hasIndex(ctx context.Context, db querier, name string) (bool, error)
-	// addDays makes room for the coming days' rows.
-	addDays(ctx context.Context, db database, now time.Time) error
-	// dropDays drops in bulk what it can of the rows created before cutoff. It
-	// returns the time up to which rows remain to be deleted.
-	dropDays(ctx context.Context, db database, table agingTable, cutoff time.Time) (time.Time, error)
+// OpenPostgres does not wait for the server.
+func OpenPostgres(databaseURL string) (*Store, error) {
+	db, err := sqldb.OpenPostgres(databaseURL)
+	if err != nil {
+		return nil, err
+	}
+	return newStore(db), nil
+}
+
+// OpenSQLite opens or creates the file at path. The backlog gets a second file beside it, so that parking does not wait for the projector.
+func OpenSQLite(path string, fsync bool) (*Store, error) {
+	db, err := sqldb.OpenSQLite(path, fsync)
+	if err != nil {
+		return nil, err
+	}
+	backlogDB, err := sqldb.OpenSQLiteBacklog(strings.TrimSuffix(path, ".db")+"-backlog.db", fsync)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return newStore(db, backlogDB), nil
+}
+
+func newStore(databases ...*sqldb.DB) *Store {
+	tables := controldb.New(databases[0])
+	return &Store{
+		Tables:    tables,
+		Backlog:   backlog.New(databases[len(databases)-1]),
+		Log:       withoutErased{sqllog.New(databases[0]), tables.Erasures},
+		databases: databases,
+	}
 }
 
 // Migrate brings the schema up to date. Many processes may call it at once.
 func (s *Store) Migrate(ctx context.Context) error {
-	migrator, err := s.dialect.migrator()
-	if err == nil {
-		_, err = migrator.Up(ctx)
-	}
-	if err != nil {
-		return fmt.Errorf("migrate the database: %w", err)
-	}
-	if s.backlog != s {
-		return s.backlog.Migrate(ctx)
+	for _, db := range s.databases {
+		if err := db.Migrate(ctx); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
+// Schema compares the database's version with the binary's.
+func (s *Store) Schema(ctx context.Context) (sqldb.Schema, error) { return s.databases[0].Schema(ctx) }
+
+// RequireSchema fails until something else has migrated the database.
+func (s *Store) RequireSchema(ctx context.Context) error { return s.databases[0].RequireSchema(ctx) }
+
+// Privileges is for PostgreSQL only.
+func (s *Store) Privileges(ctx context.Context) (sqldb.Privileges, error) {
+	return s.databases[0].Privileges(ctx, sqllog.PartitionedTables())
+}
+
 // Close waits for the queries under way.
-func (s *Store) Close() error {
-	err := errors.Join(s.reader.Close(), s.writer.Close())
-	if s.backlog != s {
-		err = errors.Join(err, s.backlog.Close())
+func (s *Store) Close() (err error) {
+	for _, db := range s.databases {
+		err = errors.Join(err, db.Close())
 	}
 	return err
-}
-
-func newStore(writer, reader database, d dialect) *Store {
-	s := &Store{writer: writer, reader: reader, dialect: d}
-	s.backlog = s
-	return s
-}
-
-func newMigrator(kind goose.Dialect, folder string, db *sql.DB, options ...goose.ProviderOption) (*goose.Provider, error) {
-	files, err := fs.Sub(migrations, "migrations/"+folder)
-	if err != nil {
-		return nil, err
-	}
-	return goose.NewProvider(kind, db, files, options...)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/storage/store"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // migrateAtOnce migrates an empty database through each of the stores.
@@ -19,7 +20,7 @@ func migrateAtOnce(t *testing.T, stores ...*store.Store) {
 		migrating.Go(func() error { return s.Migrate(t.Context()) })
 	}
 	require.NoError(t, migrating.Wait())
-	assert.EqualValues(t, 1, create(t, stores[0], "acme", noon).Revision)
+	assert.EqualValues(t, 1, CreateEndpoint(t, stores[0], "acme", Noon).Revision)
 }
 
 func TestSQLiteIsMigratedOnceAndSurvivesReopening(t *testing.T) {
@@ -33,7 +34,7 @@ func TestSQLiteIsMigratedOnceAndSurvivesReopening(t *testing.T) {
 	s, err = store.OpenSQLite(path, false)
 	require.NoError(t, err)
 	require.NoError(t, s.Migrate(t.Context()))
-	assert.EqualValues(t, 2, create(t, s, "acme", noon).Revision)
+	assert.EqualValues(t, 2, CreateEndpoint(t, s, "acme", Noon).Revision)
 	require.NoError(t, s.Close())
 }
 

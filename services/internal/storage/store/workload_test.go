@@ -10,8 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
-	"github.com/hookferry/hookferry/services/internal/storage/storetest"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // patience is how long a query that should wait for no other may take on a busy machine.
@@ -27,23 +28,23 @@ func inBackground(t *testing.T, query func()) {
 
 func TestSlowSearchesHoldUpNoJobOrChange(t *testing.T) {
 	const searches = 4
-	for name, workload := range map[string]store.Workload{"jobs": store.Jobs, "changes": store.Changes} {
+	for name, workload := range map[string]storage.Workload{"jobs": storage.Jobs, "changes": storage.Changes} {
 		t.Run(name, func(t *testing.T) {
-			s := storetest.NewStalling(t)
-			project(t, s.Store, ofType("order.paid", someEndpoint, noon, failed))
+			s := NewStalling(t)
+			Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Failed))
 			s.StallSearches(t, searches)
 			for i := range searches {
 				inBackground(t, func() {
-					ctx := store.WithWorkload(t.Context(), workload, fmt.Sprint("tenant", i))
-					_, _ = s.CountDeliveries(ctx, store.DeliveryFilter{Tenant: "acme", EndpointID: someEndpoint}, math.MaxInt64)
+					ctx := storage.WithWorkload(t.Context(), workload, fmt.Sprint("tenant", i))
+					_, _ = s.Log.Count(ctx, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, math.MaxInt64)
 				})
 			}
 			s.AwaitStalled(t, searches-1)
 			time.Sleep(100 * time.Millisecond) // For the last, if there is a connection for it.
 
-			ctx, cancel := context.WithTimeout(store.WithWorkload(t.Context(), workload, ""), patience)
+			ctx, cancel := context.WithTimeout(storage.WithWorkload(t.Context(), workload, ""), patience)
 			defer cancel()
-			_, err := s.IdleRepairs(ctx, noon)
+			_, err := s.Repairs.Idle(ctx, Noon)
 			require.NoError(t, err)
 		})
 	}

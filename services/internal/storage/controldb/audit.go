@@ -1,0 +1,57 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Audit stores the audit trail.
+type Audit struct{ db *sqldb.DB }
+
+// Actor is the API key or the portal link by which something was done.
+type Actor struct{ ID, Name string }
+
+// AuditEntry says who did what. It holds no value that was set or read.
+type AuditEntry struct {
+	ID, Tenant     string
+	Actor          Actor
+	Action, Target string
+	// Fields names the settings that an update gave.
+	Fields []string
+}
+
+// Add stores an entry.
+func (s *Audit) Add(ctx context.Context, entry AuditEntry) error {
+	return s.db.Insert(ctx, insertAudit([]AuditEntry{entry}))
+}
+
+func insertAudit(rows []AuditEntry) sqldb.Insertion {
+	return sqldb.Insertion{Table: "audit", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+		sqldb.ColumnOf("id", rows, func(r AuditEntry) string { return r.ID }),
+		sqldb.ColumnOf("tenant", rows, func(r AuditEntry) string { return r.Tenant }),
+		sqldb.ColumnOf("actor_id", rows, func(r AuditEntry) string { return r.Actor.ID }),
+		sqldb.ColumnOf("actor_name", rows, func(r AuditEntry) string { return r.Actor.Name }),
+		sqldb.ColumnOf("action", rows, func(r AuditEntry) string { return r.Action }),
+		sqldb.ColumnOf("target", rows, func(r AuditEntry) string { return r.Target }),
+		sqldb.ColumnOf("fields", rows, func(r AuditEntry) string { return strings.Join(r.Fields, " ") }),
+	}}
+}
+
+// List lists one tenant's entries, or all if tenant is empty.
+func (s *Audit) List(ctx context.Context, tenant string, page storage.Page) (storage.List[AuditEntry], error) {
+	scan := func(rows *sql.Rows) (entry AuditEntry, err error) {
+		var fields string
+		err = rows.Scan(&entry.ID, &entry.Tenant, &entry.Actor.ID, &entry.Actor.Name, &entry.Action, &entry.Target, &fields)
+		entry.Fields = strings.Fields(fields)
+		return entry, err
+	}
+	var args sqldb.Arguments
+	query := `SELECT id, tenant, actor_id, actor_name, action, target, fields FROM audit WHERE id < ` + args.Bind(page.UpperBound()) +
+		sqldb.EqualIfSet(&args, "tenant", tenant) + ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
+	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, query, args...)
+	return storage.CutPage(fetched, page, func(entry AuditEntry) string { return entry.ID }), err
+}

@@ -1,0 +1,139 @@
+package controldb
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// DeadLetters stores a copy of the dead topic.
+type DeadLetters struct {
+	db       *sqldb.DB
+	erasures *Erasures
+}
+
+// listedRecordBytes is how much of each record a list holds, so that a page fits in memory.
+const listedRecordBytes = 64 << 10
+
+// DeadLetter is a dead letter with the id that it is stored under.
+type DeadLetter struct {
+	ID string
+	topics.DeadLetter
+	RepublishedAt time.Time
+}
+
+type deadLetterRow struct {
+	DeadLetter
+	headers, tenant string
+}
+
+// Add stores each letter once, however often it is given.
+func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) error {
+	erased, err := s.erasures.load(ctx)
+	if err != nil {
+		return err
+	}
+	var rows []deadLetterRow
+	for _, letter := range letters {
+		headers, err := json.Marshal(letter.Headers)
+		if err != nil {
+			return fmt.Errorf("encode a dead letter's headers: %w", err)
+		}
+		id := ids.Ref.Derive(letter.Timestamp, letter.Offset, letter.Topic, strconv.Itoa(int(letter.Partition)))
+		if tenant := letter.Tenant(); !erased.covers(tenant, id) {
+			rows = append(rows, deadLetterRow{DeadLetter{ID: id, DeadLetter: letter}, string(headers), tenant})
+		}
+	}
+	type row = deadLetterRow
+	rows = sqldb.OnePerKey(rows, func(a, b row) int { return cmp.Compare(a.ID, b.ID) }, nil)
+	return s.db.Insert(ctx, sqldb.Insertion{Table: "dead_letters", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+		sqldb.ColumnOf("id", rows, func(r row) string { return r.ID }),
+		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.tenant }),
+		sqldb.ColumnOf("reason", rows, func(r row) string { return sqldb.Storable(r.Reason) }),
+		sqldb.ColumnOf("source_topic", rows, func(r row) string { return sqldb.Storable(r.Topic) }),
+		sqldb.ColumnOf("source_partition", rows, func(r row) int64 { return int64(r.Partition) }),
+		sqldb.ColumnOf("source_offset", rows, func(r row) int64 { return r.Offset }),
+		sqldb.ColumnOf("truncated", rows, func(r row) int64 { return sqldb.ToFlag(r.Truncated) }),
+		sqldb.ColumnOf("record_headers", rows, func(r row) string { return r.headers }),
+		sqldb.ColumnOf("record_key", rows, func(r row) []byte { return r.Key }),
+		sqldb.ColumnOf("record_value", rows, func(r row) []byte { return r.Value }),
+	}})
+}
+
+// $1 is how much of the record to read.
+const selectDeadLetters = `SELECT id, reason, source_topic, source_partition, source_offset, record_headers, record_key,
+	substr(record_value, 1, $1), truncated = 1 OR coalesce(length(record_value), 0) > $1, republished_at FROM dead_letters `
+
+func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
+	var headers []byte
+	err = rows.Scan(&letter.ID, &letter.Reason, &letter.Topic, &letter.Partition, &letter.Offset, &headers, &letter.Key,
+		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt))
+	if err != nil {
+		return letter, err
+	}
+	letter.Timestamp, _ = ids.Ref.Time(letter.ID)
+	err = json.Unmarshal(headers, &letter.Headers)
+	return letter, err
+}
+
+// DeadLetterFilter picks dead letters. Zero fields pick all.
+type DeadLetterFilter struct {
+	ID, Tenant string
+	// Reason is text that the reason contains.
+	Reason string
+	// Since is inclusive and Until exclusive. They go by the record's own timestamp.
+	Since, Until   time.Time
+	NotRepublished bool
+}
+
+// List lists dead letters, with the start of each record.
+func (s *DeadLetters) List(ctx context.Context, filter DeadLetterFilter, page storage.Page) (storage.List[DeadLetter], error) {
+	args, before := sqldb.Arguments{listedRecordBytes}, page.UpperBound()
+	if !filter.Until.IsZero() {
+		before = min(before, ids.Ref.Floor(filter.Until))
+	}
+	query := selectDeadLetters + `WHERE id >= ` + args.Bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.Bind(before) +
+		sqldb.EqualIfSet(&args, "id", filter.ID) + sqldb.EqualIfSet(&args, "tenant", filter.Tenant)
+	if filter.Reason != "" {
+		// Unlike LIKE, this needs no escaping and minds case in both dialects.
+		query += ` AND replace(reason, ` + args.Bind(filter.Reason) + `, '') <> reason`
+	}
+	if filter.NotRepublished {
+		query += ` AND republished_at = 0`
+	}
+	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
+	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanDeadLetter, query, args...)
+	return storage.CutPage(fetched, page, func(letter DeadLetter) string { return letter.ID }), err
+}
+
+// Get finds one dead letter, with all of its record.
+func (s *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanDeadLetter, selectDeadLetters+`WHERE id = $2`, math.MaxInt32-1, id)
+}
+
+// MarkRepublished keeps the letters from being published once more.
+func (s *DeadLetters) MarkRepublished(ctx context.Context, letterIDs []string, now time.Time) error {
+	if len(letterIDs) == 0 {
+		return nil
+	}
+	args := sqldb.Arguments{now.UnixMilli()}
+	statement := `UPDATE dead_letters SET republished_at = $1 WHERE id IN (` + args.BindAll(letterIDs) + `)`
+	_, err := s.db.Writer.ExecContext(ctx, statement, args...)
+	return err
+}
+
+// Erase removes an erased tenant's dead letters.
+func (s *DeadLetters) Erase(ctx context.Context, e storage.Erasure) error {
+	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM dead_letters WHERE tenant = $1 AND id < $2`, e.Tenant, e.FirstKeptRef())
+	return err
+}

@@ -1,0 +1,67 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+)
+
+var errNothingToCommit = errors.New("nothing to commit")
+
+// EndpointBatch changes many endpoints in one transaction, while no other change can run.
+type EndpointBatch struct {
+	tx *sql.Tx
+	// revision is the next to be given. Each change needs its own, because readers page by revision.
+	revision int64
+	audit    []AuditEntry
+	// counts has the tenants whose endpoints were counted.
+	counts map[string]int
+}
+
+// Batch commits what work saves. If that is nothing, or in a dry run, not even the revision changes.
+func (s *Endpoints) Batch(ctx context.Context, dryRun bool, work func(*EndpointBatch) error) error {
+	err := revise(ctx, s.db, func(tx *sql.Tx, revision int64) error {
+		b := &EndpointBatch{tx: tx, revision: revision, counts: map[string]int{}}
+		if err := work(b); err != nil {
+			return err
+		}
+		if dryRun || b.revision == revision {
+			return errNothingToCommit
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE catalog SET revision = $1`, b.revision-1); err != nil {
+			return err
+		}
+		return s.db.InsertIn(ctx, tx, insertAudit(b.audit))
+	})
+	if errors.Is(err, errNothingToCommit) {
+		return nil
+	}
+	return err
+}
+
+// Find is Store.EndpointByExternalID, and sees the batch's own changes.
+func (b *EndpointBatch) Find(ctx context.Context, tenant, externalID string) (*endpoint.Endpoint, error) {
+	return externalEndpoint(ctx, b.tx, tenant, externalID)
+}
+
+// Create stores e unless its tenant already has limit endpoints. The batch can go on after ErrTooManyEndpoints.
+func (b *EndpointBatch) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit AuditEntry) (err error) {
+	if _, counted := b.counts[e.Tenant]; !counted {
+		if b.counts[e.Tenant], err = countEndpoints(ctx, b.tx, e.Tenant); err != nil {
+			return err
+		}
+	}
+	if b.counts[e.Tenant] >= limit {
+		return ErrTooManyEndpoints
+	}
+	b.counts[e.Tenant]++
+	return b.Update(ctx, e, audit)
+}
+
+// Update stores an endpoint that Find returned.
+func (b *EndpointBatch) Update(ctx context.Context, e *endpoint.Endpoint, audit AuditEntry) error {
+	b.revision, b.audit = b.revision+1, append(b.audit, audit)
+	return saveEndpoint(ctx, b.tx, e, b.revision-1)
+}

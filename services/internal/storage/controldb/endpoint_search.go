@@ -1,0 +1,67 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Tenant is a name that has endpoints.
+type Tenant struct {
+	Name                        string
+	Endpoints, Disabled, Paused int64
+}
+
+// endpointStatuses has the condition for each status that the API shows.
+var endpointStatuses = map[string]string{
+	"":         "TRUE",
+	"enabled":  "disabled_reason = '' AND paused_at = 0",
+	"paused":   "disabled_reason = '' AND paused_at > 0",
+	"disabled": "disabled_reason <> ''",
+}
+
+// Tenants lists tenants by name, those after page.Before.
+func (s *Endpoints) Tenants(ctx context.Context, page storage.Page) (storage.List[Tenant], error) {
+	scan := func(rows *sql.Rows) (t Tenant, err error) {
+		err = rows.Scan(&t.Name, &t.Endpoints, &t.Disabled, &t.Paused)
+		return t, err
+	}
+	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT tenant, count(*),
+			count(*) FILTER (WHERE `+endpointStatuses["disabled"]+`), count(*) FILTER (WHERE `+endpointStatuses["paused"]+`)
+		FROM endpoints WHERE deleted_at = 0 AND tenant > $1 GROUP BY tenant ORDER BY tenant LIMIT $2`, page.Before, page.FetchLimit())
+	return storage.CutPage(fetched, page, func(t Tenant) string { return t.Name }), err
+}
+
+// EndpointFilter picks among the endpoints of all tenants. Zero fields pick all.
+type EndpointFilter struct {
+	Tenant string
+	// Status is enabled, paused or disabled.
+	Status string
+	// DisabledSince is inclusive and DisabledUntil exclusive.
+	DisabledSince, DisabledUntil time.Time
+	// ByRules picks those that their profile's rules disabled, and no person.
+	ByRules bool
+}
+
+// Search lists endpoints across tenants.
+func (s *Endpoints) Search(ctx context.Context, filter EndpointFilter, page storage.Page) (storage.List[*endpoint.Endpoint], error) {
+	var args sqldb.Arguments
+	query := selectEndpoints + `WHERE deleted_at = 0 AND id < ` + args.Bind(page.UpperBound()) +
+		` AND ` + endpointStatuses[filter.Status] + sqldb.EqualIfSet(&args, "tenant", filter.Tenant)
+	if !filter.DisabledSince.IsZero() {
+		query += ` AND disabled_reason <> '' AND disabled_at >= ` + args.Bind(filter.DisabledSince.UnixMilli())
+	}
+	if !filter.DisabledUntil.IsZero() {
+		query += ` AND disabled_at < ` + args.Bind(filter.DisabledUntil.UnixMilli())
+	}
+	if filter.ByRules {
+		query += ` AND disabled_reason IN (` + args.BindAll([]string{string(endpoint.TooManyFailures), string(endpoint.DisablingStatus)}) + `)`
+	}
+	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
+	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)
+	return storage.CutPage(fetched, page, func(e *endpoint.Endpoint) string { return e.ID }), err
+}

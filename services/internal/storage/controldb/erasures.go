@@ -1,0 +1,116 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Erasures stores which tenants were erased, and when.
+type Erasures struct {
+	db    *sqldb.DB
+	cache atomic.Pointer[erasureCache]
+}
+
+// Erase deletes a tenant's endpoints, links, keys and jobs, and marks all
+// that it logged before now as erased. store.Store.PurgeErased then removes those rows. It
+// returns the ids of the endpoints.
+func (s *Erasures) Erase(ctx context.Context, tenant string, now time.Time, audit AuditEntry) (endpointIDs []string, err error) {
+	err = revise(ctx, s.db, func(tx *sql.Tx, revision int64) error {
+		live, err := sqldb.QueryAll(ctx, tx, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND deleted_at = 0`, tenant)
+		if err != nil {
+			return err
+		}
+		// Each needs a revision of its own, because readers page by revision.
+		for _, e := range live {
+			e.Delete(now)
+			if err := saveEndpoint(ctx, tx, e, revision); err != nil {
+				return err
+			}
+			revision, endpointIDs = revision+1, append(endpointIDs, e.ID)
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE catalog SET revision = $1`, revision); err != nil {
+			return err
+		}
+		for _, statement := range []string{
+			`DELETE FROM portal_links WHERE tenant = $1`,
+			`DELETE FROM api_keys WHERE tenant = $1`,
+			`DELETE FROM recoveries WHERE tenant = $1`,
+			`UPDATE audit SET actor_name = '' WHERE tenant = $1 AND actor_id LIKE '` + string(ids.Link) + `%'`,
+			fmt.Sprintf(`INSERT INTO erasures (tenant, erased_at, purged_at) VALUES ($1, %d, 0)
+				ON CONFLICT (tenant) DO UPDATE SET erased_at = excluded.erased_at, purged_at = 0`, now.UnixMilli()),
+		} {
+			if _, err := tx.ExecContext(ctx, statement, tenant); err != nil {
+				return err
+			}
+		}
+		return s.db.InsertIn(ctx, tx, insertAudit([]AuditEntry{audit}))
+	})
+	return endpointIDs, err
+}
+
+func scanErasure(rows *sql.Rows) (e storage.Erasure, err error) {
+	err = rows.Scan(&e.Tenant, sqldb.Millis(&e.At))
+	return e, err
+}
+
+// erasedRefs has each erased tenant's FirstKeptRef.
+type erasedRefs map[string]string
+
+func (e erasedRefs) covers(tenant, ref string) bool { return ref < e[tenant] }
+
+// erasureCache is replaced whole. With a lock, deliveries would wait while a job that held it waited for a connection.
+type erasureCache struct {
+	// version is a sum that every erasure changes.
+	version int64
+	refs    erasedRefs
+}
+
+// load sees every erasure that was committed before the call.
+func (s *Erasures) load(ctx context.Context) (erasedRefs, error) {
+	version, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT CAST(coalesce(sum(erased_at), 0) AS bigint) FROM erasures`)
+	if err != nil {
+		return nil, fmt.Errorf("look for erased tenants: %w", err)
+	}
+	if cached := s.cache.Load(); cached != nil && cached.version == version {
+		return cached.refs, nil
+	}
+	all, err := sqldb.QueryAll(ctx, s.db.Reader, scanErasure, `SELECT tenant, erased_at FROM erasures`)
+	if err != nil {
+		return nil, fmt.Errorf("read the erased tenants: %w", err)
+	}
+	refs := make(erasedRefs, len(all))
+	for _, e := range all {
+		refs[e.Tenant] = e.FirstKeptRef()
+	}
+	s.cache.Store(&erasureCache{version, refs})
+	return refs, nil
+}
+
+// Erased says whether a tenant's event, given by its ref, is from before the tenant's erasure.
+type Erased func(tenant, ref string) bool
+
+// Erased knows of every erasure that was committed before the call.
+func (s *Erasures) Erased(ctx context.Context) (Erased, error) {
+	refs, err := s.load(ctx)
+	return refs.covers, err
+}
+
+// ToPurge lists the erasures whose rows must be removed: once at first, and again after settle,
+// for the writes that were under way at the erasure.
+func (s *Erasures) ToPurge(ctx context.Context, now time.Time, settle time.Duration) ([]storage.Erasure, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanErasure, `SELECT tenant, erased_at FROM erasures
+		WHERE purged_at = 0 OR purged_at < erased_at + $1 AND erased_at + $1 <= $2`, settle.Milliseconds(), now.UnixMilli())
+}
+
+// MarkPurged takes the time at which the purge began.
+func (s *Erasures) MarkPurged(ctx context.Context, e storage.Erasure, began time.Time) error {
+	_, err := s.db.Writer.ExecContext(ctx, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`, began.UnixMilli(), e.Tenant, e.At.UnixMilli())
+	return err
+}

@@ -1,0 +1,46 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Links stores portal links.
+type Links struct{ db *sqldb.DB }
+
+// PortalLink opens one tenant's portal until it expires.
+type PortalLink struct {
+	ID     string
+	Tenant string
+	// User is whom the operator made it for. It is only for the audit trail.
+	User      string
+	ReadOnly  bool
+	ExpiresAt time.Time
+}
+
+// Create stores a link under the hash of its token.
+func (s *Links) Create(ctx context.Context, tokenHash []byte, link PortalLink) error {
+	_, err := s.db.Writer.ExecContext(ctx, `INSERT INTO portal_links (token_hash, id, tenant, user_name, read_only, expires_at)
+		VALUES ($1, $2, $3, $4, $5, $6)`,
+		tokenHash, link.ID, link.Tenant, link.User, sqldb.ToFlag(link.ReadOnly), sqldb.ToMillis(link.ExpiresAt))
+	return err
+}
+
+// Get finds a link that has not expired.
+func (s *Links) Get(ctx context.Context, tokenHash []byte, now time.Time) (PortalLink, error) {
+	scan := func(rows *sql.Rows) (link PortalLink, err error) {
+		err = rows.Scan(&link.ID, &link.Tenant, &link.User, &link.ReadOnly, sqldb.Millis(&link.ExpiresAt))
+		return link, err
+	}
+	return sqldb.QueryOne(storage.WithWorkload(ctx, storage.Authentication, ""), s.db.Reader, scan,
+		`SELECT id, tenant, user_name, read_only, expires_at FROM portal_links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now.UnixMilli())
+}
+
+// Revoke deletes one of a tenant's links, or all of them if id is empty. It returns how many there were.
+func (s *Links) Revoke(ctx context.Context, tenant, id string) (int64, error) {
+	return sqldb.ChangedRows(s.db.Writer.ExecContext(ctx, `DELETE FROM portal_links WHERE tenant = $1 AND $2 IN ('', id)`, tenant, id))
+}

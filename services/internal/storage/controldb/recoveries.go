@@ -1,0 +1,148 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Recoveries stores recovery jobs.
+type Recoveries struct{ db *sqldb.DB }
+
+// ErrRecoveryRunning says that the endpoint has a running recovery already.
+var ErrRecoveryRunning = errors.New("a recovery is running")
+
+// JobStatus is where a recovery or a repair stands.
+type JobStatus string
+
+// The statuses, as the API shows them.
+const (
+	JobRunning   JobStatus = "running"
+	JobCompleted JobStatus = "completed"
+	JobCancelled JobStatus = "cancelled"
+	// JobStopped is only for a recovery, and has a reason: the endpoint was disabled or deleted.
+	JobStopped JobStatus = "stopped"
+)
+
+// Recovery is a job that replays what an endpoint missed.
+type Recovery struct {
+	ID, Tenant, EndpointID string
+	Since, Until           time.Time
+	// Rate is in replays a second.
+	Rate   int
+	DryRun bool
+	// Automatic marks a job that nobody asked for by itself. It leaves out what a filter could not judge.
+	Automatic       bool
+	Status          JobStatus
+	Reason          string
+	Total, Replayed int64
+	// Batch is written before its deliveries are replayed, and counted in Replayed.
+	// Whoever takes the job over replays it again, which makes the same records.
+	Batch      []string
+	FinishedAt time.Time
+}
+
+// CreatedAt is when the job was asked for.
+func (r *Recovery) CreatedAt() time.Time {
+	at, _ := ids.Recovery.Time(r.ID)
+	return at
+}
+
+// Missed picks the deliveries that the job has yet to replay.
+func (r *Recovery) Missed() deliverylog.Filter {
+	return deliverylog.Filter{
+		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true, NoFilterErrors: r.Automatic,
+		// A revival may reach beyond its start, and must not replay its own replays that fail.
+		ReplaysUntil: r.CreatedAt(),
+		Statuses:     []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
+	}
+}
+
+const recoveryColumns = `id, tenant, endpoint_id, since_at, until_at, rate, dry_run, status, reason, total, replayed, batch, finished_at, revival`
+
+func scanRecovery(rows *sql.Rows) (*Recovery, error) {
+	var r Recovery
+	var batch string
+	err := rows.Scan(&r.ID, &r.Tenant, &r.EndpointID, sqldb.Millis(&r.Since), sqldb.Millis(&r.Until), &r.Rate, &r.DryRun,
+		&r.Status, &r.Reason, &r.Total, &r.Replayed, &batch, sqldb.Millis(&r.FinishedAt), &r.Automatic)
+	r.Batch = strings.Fields(batch)
+	return &r, err
+}
+
+// Create stores a job. An endpoint has at most one that is running.
+func (s *Recoveries) Create(ctx context.Context, r *Recovery) error {
+	return createRecovery(ctx, s.db.Writer, r, time.Time{})
+}
+
+func createRecovery(ctx context.Context, db sqldb.Querier, r *Recovery, notBefore time.Time) error {
+	_, err := sqldb.QueryOne(ctx, db, sqldb.ScanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, $11, '', $12) ON CONFLICT DO NOTHING RETURNING id`,
+		r.ID, r.Tenant, r.EndpointID, sqldb.ToMillis(r.Since), sqldb.ToMillis(r.Until), r.Rate, sqldb.ToFlag(r.DryRun), string(r.Status), r.Total,
+		sqldb.ToMillis(r.FinishedAt), sqldb.ToFlag(r.Automatic), sqldb.ToMillis(notBefore))
+	if errors.Is(err, storage.ErrNotFound) {
+		return ErrRecoveryRunning
+	}
+	return err
+}
+
+// Get finds one of a tenant's jobs.
+func (s *Recoveries) Get(ctx context.Context, tenant, id string) (*Recovery, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanRecovery, `SELECT `+recoveryColumns+` FROM recoveries WHERE id = $1 AND tenant = $2`, id, tenant)
+}
+
+// Latest finds an endpoint's newest job that is no dry run.
+func (s *Recoveries) Latest(ctx context.Context, endpointID string) (*Recovery, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanRecovery,
+		`SELECT `+recoveryColumns+` FROM recoveries WHERE endpoint_id = $1 AND dry_run = 0 ORDER BY id DESC LIMIT 1`, endpointID)
+}
+
+// Cancel leaves a job that has ended as it is.
+func (s *Recoveries) Cancel(ctx context.Context, tenant, id string, now time.Time) error {
+	_, err := s.db.Writer.ExecContext(ctx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
+		WHERE id = $2 AND tenant = $3 AND status = 'running'`, now.UnixMilli(), id, tenant)
+	return err
+}
+
+// idleRecovery is the condition that no worker holds a job at the time $1. A job
+// waits for the worker of a cancelled one, whose last batch it would replay again.
+const idleRecovery = `status = 'running' AND leased_until < $1 AND NOT EXISTS (SELECT 1 FROM recoveries other
+	WHERE other.endpoint_id = recoveries.endpoint_id AND other.status = 'cancelled' AND other.leased_until >= $1)`
+
+// Idle lists the ids of running jobs that no worker holds.
+func (s *Recoveries) Idle(ctx context.Context, now time.Time, limit int) ([]string, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT id FROM recoveries WHERE `+idleRecovery+` LIMIT $2`, now.UnixMilli(), limit)
+}
+
+// Acquire takes a job, or returns ErrNotFound unless it is idle.
+func (s *Recoveries) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Recovery, error) {
+	return sqldb.QueryOne(ctx, s.db.Writer, scanRecovery, `UPDATE recoveries SET worker = $2, leased_until = $3
+		WHERE id = $4 AND `+idleRecovery+` RETURNING `+recoveryColumns, now.UnixMilli(), lease.Worker, sqldb.ToMillis(lease.Until), id)
+}
+
+// Save stores a job's progress. It returns ErrNotFound if the job was cancelled or another worker has it.
+func (s *Recoveries) Save(ctx context.Context, r *Recovery, worker string) error {
+	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE recoveries
+		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, until_at = $7
+		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
+		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), sqldb.ToMillis(r.FinishedAt), sqldb.ToMillis(r.Until), r.ID, worker)
+	return err
+}
+
+// Release ends a worker's lease early, if it still has it.
+func (s *Recoveries) Release(ctx context.Context, id, worker string) error {
+	_, err := s.db.Writer.ExecContext(ctx, `UPDATE recoveries SET leased_until = 0 WHERE id = $1 AND worker = $2`, id, worker)
+	return err
+}
+
+// Renew returns ErrNotFound if the job has ended or another worker has it.
+func (s *Recoveries) Renew(ctx context.Context, id string, lease Lease) error {
+	return renewLease(ctx, s.db, "recoveries", `id = $3 AND status = 'running'`, id, lease)
+}

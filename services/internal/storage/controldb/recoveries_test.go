@@ -1,0 +1,128 @@
+package controldb_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
+
+func newJob(at time.Time) *controldb.Recovery {
+	return &controldb.Recovery{
+		ID: ids.Recovery.New(at), Tenant: "acme", EndpointID: SomeEndpoint, Since: Noon.Add(-time.Hour), Until: at,
+		Rate: 100, Status: controldb.JobRunning, Total: 7, Batch: []string{},
+	}
+}
+
+func leaseFrom(at time.Time, worker string) controldb.Lease {
+	return controldb.Lease{Worker: worker, Until: at.Add(time.Minute)}
+}
+
+func TestAnEndpointHasOneRunningRecovery(t *testing.T) {
+	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
+		ctx, first, second, dry := t.Context(), newJob(Noon), newJob(Noon.Add(time.Second)), newJob(Noon.Add(time.Minute))
+		dry.DryRun, dry.Status = true, controldb.JobCompleted
+		require.NoError(t, s.Recoveries.Create(ctx, first))
+		require.NoError(t, s.Recoveries.Create(ctx, dry))
+		require.NoError(t, s.Recoveries.Cancel(ctx, "other", first.ID, Noon))
+		require.ErrorIs(t, s.Recoveries.Create(ctx, second), controldb.ErrRecoveryRunning)
+		_, err := s.Recoveries.Get(ctx, "other", first.ID)
+		require.ErrorIs(t, err, storage.ErrNotFound)
+
+		require.NoError(t, s.Recoveries.Cancel(ctx, "acme", first.ID, Noon))
+		require.NoError(t, s.Recoveries.Cancel(ctx, "acme", first.ID, Noon.Add(time.Hour)))
+		found, err := s.Recoveries.Get(ctx, "acme", first.ID)
+		require.NoError(t, err)
+		first.Status, first.FinishedAt = controldb.JobCancelled, Noon
+		assert.Equal(t, first, found)
+
+		require.NoError(t, s.Recoveries.Create(ctx, second))
+		found, err = s.Recoveries.Latest(ctx, SomeEndpoint)
+		require.NoError(t, err)
+		assert.Equal(t, second, found)
+	})
+}
+
+func TestARecoveryHasOneWorkerAtATime(t *testing.T) {
+	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
+		ctx, later, job := t.Context(), Noon.Add(time.Hour), newJob(Noon)
+		require.NoError(t, s.Recoveries.Create(ctx, job))
+		job, err := s.Recoveries.Acquire(ctx, job.ID, Noon, leaseFrom(Noon, "a"))
+		require.NoError(t, err)
+		job.Replayed, job.Batch = 2, []string{"dlv_1", "dlv_2"}
+		require.NoError(t, s.Recoveries.Save(ctx, job, "a"))
+		require.NoError(t, s.Recoveries.Renew(ctx, job.ID, leaseFrom(later, "a")))
+		require.NoError(t, s.Recoveries.Release(ctx, job.ID, "b"))
+		_, err = s.Recoveries.Acquire(ctx, job.ID, later, leaseFrom(later, "b"))
+		require.ErrorIs(t, err, storage.ErrNotFound, "the lease was renewed")
+
+		later = later.Add(time.Hour)
+		taken, err := s.Recoveries.Acquire(ctx, job.ID, later, leaseFrom(later, "b"))
+		require.NoError(t, err)
+		assert.Equal(t, job, taken)
+		require.ErrorIs(t, s.Recoveries.Save(ctx, job, "a"), storage.ErrNotFound)
+		require.ErrorIs(t, s.Recoveries.Renew(ctx, job.ID, leaseFrom(later, "a")), storage.ErrNotFound)
+	})
+}
+
+func TestARecoveryWaitsForTheWorkerOfACancelledOne(t *testing.T) {
+	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
+		ctx, cancelled, next := t.Context(), newJob(Noon), newJob(Noon)
+		require.NoError(t, s.Recoveries.Create(ctx, cancelled))
+		_, err := s.Recoveries.Acquire(ctx, cancelled.ID, Noon, leaseFrom(Noon, "a"))
+		require.NoError(t, err)
+		require.NoError(t, s.Recoveries.Cancel(ctx, "acme", cancelled.ID, Noon))
+		require.ErrorIs(t, s.Recoveries.Save(ctx, cancelled, "a"), storage.ErrNotFound)
+		require.NoError(t, s.Recoveries.Create(ctx, next))
+		_, err = s.Recoveries.Acquire(ctx, next.ID, Noon, leaseFrom(Noon, "b"))
+		require.ErrorIs(t, err, storage.ErrNotFound)
+
+		require.NoError(t, s.Recoveries.Release(ctx, cancelled.ID, "a"))
+		taken, err := s.Recoveries.Acquire(ctx, next.ID, Noon, leaseFrom(Noon, "b"))
+		require.NoError(t, err)
+		assert.Equal(t, next, taken)
+	})
+}
+
+func TestMissedDeliveriesAreCountedAndListedOldestFirst(t *testing.T) {
+	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
+		job := newJob(Noon)
+		var missed []string
+		for minute := range 12 {
+			at := job.Since.Add(time.Duration(minute) * time.Minute)
+			wanted := NewState(at, []hookferryv1.DeliveryStatus{Failed, Skipped}[minute%2])
+			test, replayed, elsewhere := NewState(at, Failed), NewState(at, Failed), NewState(at, Failed)
+			test.Test, replayed.ReplayedBy, elsewhere.EndpointId = true, ids.Delivery.New(Noon), ids.Endpoint.New(Noon)
+			e := NewEvent("acme", at)
+			e.Type = []string{"a", "b", "c"}[minute%3]
+			Project(t, s.Log, e.First(wanted, test, replayed, elsewhere, NewState(at, Delivered), NewState(at, Pending)))
+			missed = append(missed, wanted.GetId())
+		}
+		Project(t, s.Log, NewEvent("acme", Noon).First(NewState(job.Since.Add(-time.Millisecond), Failed), NewState(job.Until, Failed)))
+
+		for after, want := range map[string][]string{"": missed[:5], missed[0]: missed[1:6], missed[9]: missed[10:], missed[11]: nil} {
+			found, err := s.Log.IDs(t.Context(), job.Missed(), deliverylog.Scan{After: after, Limit: 5})
+			require.NoError(t, err)
+			assert.Equal(t, want, found)
+		}
+		for atMost, want := range map[int64]int64{5: 5, math.MaxInt64: 12} {
+			count, err := s.Log.Count(t.Context(), job.Missed(), atMost)
+			require.NoError(t, err)
+			assert.Equal(t, want, count)
+		}
+		job.Tenant = "other"
+		count, err := s.Log.Count(t.Context(), job.Missed(), 5)
+		require.NoError(t, err)
+		assert.Zero(t, count)
+	})
+}

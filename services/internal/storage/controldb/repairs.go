@@ -1,0 +1,134 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// Repairs stores repair jobs.
+type Repairs struct{ db *sqldb.DB }
+
+// RepairKind is what a repair does.
+type RepairKind string
+
+// The kinds, as the API shows them.
+const (
+	RepairEnable    RepairKind = "enable"
+	RepairCancel    RepairKind = "cancel"
+	RepairRepublish RepairKind = "republish"
+	RepairRebuild   RepairKind = "rebuild"
+	RepairRequeue   RepairKind = "requeue"
+)
+
+// RepairRequest is stored as this JSON. Each kind takes only some of the fields.
+type RepairRequest struct {
+	Kind         RepairKind `json:"kind"`
+	DryRun       bool       `json:"dry_run,omitzero"`
+	Since        time.Time  `json:"since,omitzero"`
+	Until        time.Time  `json:"until,omitzero"`
+	Tenant       string     `json:"tenant,omitzero"`
+	EventType    string     `json:"event_type,omitzero"`
+	Reason       string     `json:"reason,omitzero"`
+	DeadLetterID string     `json:"dead_letter_id,omitzero"`
+	Rate         int        `json:"rate,omitzero"`
+}
+
+// Uncounted is a repair's total until its worker knows it.
+const Uncounted = -1
+
+// Repair is a job that an operator asked for.
+type Repair struct {
+	ID string
+	RepairRequest
+	Status JobStatus
+	// Note says what the job waits for, or why it was interrupted.
+	Note                 string
+	Total, Done, Skipped int64
+	// Cursor is where the next worker goes on. Each kind has its own form.
+	Cursor     string
+	FinishedAt time.Time
+}
+
+// CreatedAt is when the job was asked for.
+func (r *Repair) CreatedAt() time.Time {
+	at, _ := ids.Repair.Time(r.ID)
+	return at
+}
+
+const repairColumns = `id, request, status, note, total, done, skipped, bookmark, finished_at`
+
+func scanRepair(rows *sql.Rows) (*Repair, error) {
+	var r Repair
+	var request []byte
+	if err := rows.Scan(&r.ID, &request, &r.Status, &r.Note, &r.Total, &r.Done, &r.Skipped, &r.Cursor, sqldb.Millis(&r.FinishedAt)); err != nil {
+		return nil, err
+	}
+	return &r, json.Unmarshal(request, &r.RepairRequest)
+}
+
+// Create stores a job that has not begun.
+func (s *Repairs) Create(ctx context.Context, r *Repair) error {
+	request, err := json.Marshal(r.RepairRequest)
+	if err == nil {
+		_, err = s.db.Writer.ExecContext(ctx, `INSERT INTO repairs (`+repairColumns+`, worker, leased_until)
+			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, '', 0)`, r.ID, string(request), string(r.Status), r.Total)
+	}
+	return err
+}
+
+// Get finds a job.
+func (s *Repairs) Get(ctx context.Context, id string) (*Repair, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE id = $1`, id)
+}
+
+// List lists the jobs.
+func (s *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*Repair], error) {
+	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanRepair,
+		`SELECT `+repairColumns+` FROM repairs WHERE id < $1 ORDER BY id DESC LIMIT $2`, page.UpperBound(), page.FetchLimit())
+	return storage.CutPage(fetched, page, func(r *Repair) string { return r.ID }), err
+}
+
+// Cancel leaves a job that has ended as it is.
+func (s *Repairs) Cancel(ctx context.Context, id string, now time.Time) error {
+	_, err := s.db.Writer.ExecContext(ctx, `UPDATE repairs SET status = 'cancelled', note = '', finished_at = $1
+		WHERE id = $2 AND status = 'running'`, now.UnixMilli(), id)
+	return err
+}
+
+// Running lists, oldest first, the jobs that have not ended.
+func (s *Repairs) Running(ctx context.Context) ([]*Repair, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE status = 'running' ORDER BY id`)
+}
+
+// Idle lists, oldest first, the running jobs that no worker holds.
+func (s *Repairs) Idle(ctx context.Context, now time.Time) ([]*Repair, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanRepair,
+		`SELECT `+repairColumns+` FROM repairs WHERE status = 'running' AND leased_until < $1 ORDER BY id`, now.UnixMilli())
+}
+
+// Acquire takes a job, or returns ErrNotFound if another worker was quicker.
+func (s *Repairs) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Repair, error) {
+	return sqldb.QueryOne(ctx, s.db.Writer, scanRepair, `UPDATE repairs SET worker = $1, leased_until = $2
+		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+repairColumns,
+		lease.Worker, sqldb.ToMillis(lease.Until), id, now.UnixMilli())
+}
+
+// Save stores a job's progress, or returns ErrNotFound as RenewRepair does.
+func (s *Repairs) Save(ctx context.Context, r *Repair, worker string) error {
+	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE repairs
+		SET status = $1, note = $2, total = $3, done = $4, skipped = $5, bookmark = $6, finished_at = $7
+		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
+		string(r.Status), sqldb.Storable(r.Note), r.Total, r.Done, r.Skipped, r.Cursor, sqldb.ToMillis(r.FinishedAt), r.ID, worker)
+	return err
+}
+
+// Renew returns ErrNotFound if the job has ended or another worker has it.
+func (s *Repairs) Renew(ctx context.Context, id string, lease Lease) error {
+	return renewLease(ctx, s.db, "repairs", `id = $3 AND status = 'running'`, id, lease)
+}

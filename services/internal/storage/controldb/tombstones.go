@@ -1,0 +1,66 @@
+package controldb
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// tombstonesKept outlasts the rollups, which an erasure finds by the tombstone. It also counts from the migration
+// that allowed pruning, because a binary from before it learns of a deletion in no other way.
+const tombstonesKept = 35 * day
+
+// DeletedSince lists the tombstones of the endpoints that were deleted from a time on.
+func (s *Endpoints) DeletedSince(ctx context.Context, since time.Time) ([]*endpoint.Endpoint, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, selectEndpoints+`WHERE deleted_at > 0 AND deleted_at >= $1`, since.UnixMilli())
+}
+
+// DeletedOf lists a tenant's tombstones.
+func (s *Endpoints) DeletedOf(ctx context.Context, tenant string) ([]*endpoint.Endpoint, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND deleted_at > 0`, tenant)
+}
+
+// OldTombstones lists the next tombstones after an id that are old enough to remove, and that no purge still needs.
+func (s *Endpoints) OldTombstones(ctx context.Context, now time.Time, afterID string) ([]*endpoint.Endpoint, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, selectEndpoints+`WHERE deleted_at > 0 AND deleted_at < $1 AND id > $2
+		AND (SELECT migrated_at FROM tombstone_pruning) < $1
+		AND NOT EXISTS (SELECT 1 FROM erasures WHERE erasures.tenant = endpoints.tenant AND purged_at = 0)
+		ORDER BY id LIMIT $3`, now.Add(-tombstonesKept).UnixMilli(), afterID, sqldb.MaxInList)
+}
+
+// RemoveTombstones takes ids that OldTombstones returned.
+func (s *Endpoints) RemoveTombstones(ctx context.Context, endpointIDs []string) error {
+	if len(endpointIDs) == 0 {
+		return nil
+	}
+	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error { return deleteTombstones(ctx, tx, endpointIDs) })
+}
+
+func deleteTombstones(ctx context.Context, tx *sql.Tx, endpointIDs []string) error {
+	var args sqldb.Arguments
+	list := args.BindAll(endpointIDs)
+	revisions, err := sqldb.QueryAll(ctx, tx, sqldb.ScanValue[int64], `DELETE FROM endpoints WHERE id IN (`+list+`) RETURNING revision`, args...)
+	if err != nil || len(revisions) == 0 {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM incidents WHERE endpoint_id IN (`+list+`)`, args...); err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE tombstone_pruning SET revision = $1 WHERE revision < $1`, slices.Max(revisions))
+	return err
+}
+
+// PrunedRevision is the highest revision of a tombstone that was removed. A reader
+// that has not come so far may miss deletions, and must compare with LiveIDs.
+func (s *Endpoints) PrunedRevision(ctx context.Context) (int64, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT revision FROM tombstone_pruning`)
+}
+
+// LiveIDs lists all endpoints that have not been deleted.
+func (s *Endpoints) LiveIDs(ctx context.Context) ([]string, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT id FROM endpoints WHERE deleted_at = 0`)
+}

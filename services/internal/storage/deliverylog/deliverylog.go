@@ -1,0 +1,60 @@
+// Package deliverylog defines the delivery log: every event, delivery and attempt, as projected from the log topic.
+// Package sqllog implements it. An engine must pass the tests in this package, and nothing outside it may query its tables.
+package deliverylog
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage"
+)
+
+// Log is safe for concurrent use.
+type Log interface {
+	Reader
+	Writer
+}
+
+// Reader queries the log. A lookup of one thing returns storage.ErrNotFound if it is not there.
+// Entries arrive in any order, so Get, GetMany and List hide a delivery until its event's payload has arrived.
+type Reader interface {
+	// Get returns one of a tenant's deliveries, with its payload and all its attempts.
+	Get(ctx context.Context, tenant, id string) (*Delivery, error)
+	// GetMany returns deliveries without their payloads, newest first.
+	GetMany(ctx context.Context, ids []string) ([]*Delivery, error)
+	// Payload returns an event's data.
+	Payload(ctx context.Context, eventRef string) ([]byte, error)
+	// List returns the matches without their payloads, newest first.
+	List(ctx context.Context, filter Filter, page storage.Page) (storage.List[*Delivery], error)
+	// IDs returns the ids of the first matches.
+	IDs(ctx context.Context, filter Filter, scan Scan) ([]string, error)
+	// Count counts the matches, and stops at atMost.
+	Count(ctx context.Context, filter Filter, atMost int64) (int64, error)
+	// Events lists the events that have a producer's id. An empty tenant means all tenants.
+	Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*Event], error)
+	// EventTypes lists, by name, the types that a tenant has deliveries of.
+	EventTypes(ctx context.Context, tenant string, limit int) ([]string, error)
+	// NextTenant returns the next tenant, by name, that has deliveries.
+	NextTenant(ctx context.Context, after string) (string, error)
+	// Rollups returns the endpoints' totals that start from since up to until. span is a minute or an hour.
+	Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) ([]Rollup, error)
+}
+
+// Writer changes the log. Every method is safe to repeat, and to call from several processes at once.
+type Writer interface {
+	// Project stores entries. The result is the same whatever their order, and however often each is given.
+	Project(ctx context.Context, entries []*hookferryv1.LogEntry) error
+	// FailPending ends the pending deliveries of an endpoint that was deleted.
+	FailPending(ctx context.Context, deleted *endpoint.Endpoint) error
+	// Erase removes what a tenant logged up to its erasure. deleted is the tenant's deleted endpoints.
+	Erase(ctx context.Context, erasure storage.Erasure, deleted []*endpoint.Endpoint) error
+	// Expire removes what is older than keep, except pending deliveries and the payloads that remaining deliveries need.
+	// An engine may keep more, such as the rest of a day, so it returns the cutoff that it used.
+	Expire(ctx context.Context, now time.Time, keep time.Duration) (cutoff time.Time, err error)
+	// Prune makes EventTypes and NextTenant forget what has expired. It may be slow.
+	Prune(ctx context.Context) error
+	// Optimize builds the indexes that the data has come to need. It may be slow.
+	Optimize(ctx context.Context) error
+}

@@ -1,0 +1,55 @@
+package deliverylog
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+)
+
+// Delivery is a delivery as the log knows it.
+type Delivery struct {
+	// State holds the last attempt, if one was made.
+	State    *hookferryv1.DeliveryState
+	EventRef string
+	// Event has its data, and Attempts is filled, only in the result of Get.
+	Event    *hookferryv1.Event
+	Attempts []*hookferryv1.Attempt
+}
+
+// CreatedAt is when the event, the replay or the test came in.
+func (d *Delivery) CreatedAt() time.Time {
+	at, _ := ids.Delivery.Time(d.State.GetId())
+	return at
+}
+
+// Event is an event without its data. A producer that publishes one id twice makes two.
+type Event struct {
+	Ref, ID, Tenant, Type string
+	OccurredAt            time.Time
+	DeliveryCount         int64
+	// Deliveries are the newest.
+	Deliveries []*Delivery
+}
+
+// Totals sum up attempts. Tests are left out.
+type Totals struct {
+	Delivered, Failed int64
+	// Duration is that of all the attempts together.
+	Duration, MaxDuration time.Duration
+}
+
+// Attempts counts them all.
+func (t Totals) Attempts() int64 { return t.Delivered + t.Failed }
+
+// Plus adds two totals.
+func (t Totals) Plus(other Totals) Totals {
+	return Totals{t.Delivered + other.Delivered, t.Failed + other.Failed, t.Duration + other.Duration, max(t.MaxDuration, other.MaxDuration)}
+}
+
+// Rollup is the attempts that one endpoint had in one minute or hour.
+type Rollup struct {
+	EndpointID string
+	Start      time.Time
+	Totals
+}

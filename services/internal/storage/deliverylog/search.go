@@ -1,0 +1,53 @@
+package deliverylog
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+)
+
+// Filter picks among one tenant's deliveries. Zero fields pick all.
+type Filter struct {
+	Tenant     string
+	EndpointID string
+	EventType  string
+	EventID    string
+	Statuses   []hookferryv1.DeliveryStatus
+	// NotReplayed leaves out the deliveries that have a replay, tests, and cancelled ones.
+	NotReplayed bool
+	// NoFilterErrors leaves out those that were skipped because their filter failed.
+	NoFilterErrors bool
+	// OnlyEndpointDisabled keeps only those that ended because the endpoint was disabled.
+	OnlyEndpointDisabled bool
+	// ReplaysUntil leaves out the replays that were made from then on.
+	ReplaysUntil time.Time
+	// Since is inclusive and Until exclusive, to the millisecond.
+	Since, Until time.Time
+}
+
+// Scan says which matches IDs returns.
+type Scan struct {
+	// After, if set, leaves out the ids up to and including this one.
+	After       string
+	Limit       int
+	NewestFirst bool
+}
+
+// NewestTime is when the newest match was created, or zero if there is none.
+func NewestTime(ctx context.Context, log Reader, filter Filter) (time.Time, error) {
+	return firstTime(log.IDs(ctx, filter, Scan{Limit: 1, NewestFirst: true}))
+}
+
+// OldestTime is when the oldest match was created, or zero if there is none.
+func OldestTime(ctx context.Context, log Reader, filter Filter) (time.Time, error) {
+	return firstTime(log.IDs(ctx, filter, Scan{Limit: 1}))
+}
+
+func firstTime(found []string, err error) (createdAt time.Time, _ error) {
+	if len(found) > 0 {
+		createdAt, _ = ids.Delivery.Time(found[0])
+	}
+	return createdAt, err
+}

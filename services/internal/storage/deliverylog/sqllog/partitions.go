@@ -1,0 +1,97 @@
+package sqllog
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+const (
+	day = 24 * time.Hour
+	// daysAhead is how long projectors may all be down before rows go to the default partition.
+	daysAhead = 3
+	// partitionsLock is the advisory lock that one process holds while it changes partitions.
+	partitionsLock = 0x686f6f6b
+)
+
+// addDays keeps one partition a day for each large table.
+func (postgres) addDays(ctx context.Context, db sqldb.Handle, now time.Time) error {
+	var failures []error
+	for _, table := range agingTables {
+		existing, err := table.partitions(ctx, db)
+		if err != nil {
+			return err
+		}
+		for ahead := range daysAhead + 1 {
+			if start := now.UTC().Truncate(day).AddDate(0, 0, ahead); !slices.Contains(existing, table.partitionName(start)) {
+				failures = append(failures, table.createPartition(ctx, db, start))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (postgres) dropDays(ctx context.Context, db sqldb.Handle, table agingTable, cutoff time.Time) (time.Time, error) {
+	cutoff = cutoff.UTC().Truncate(day)
+	existing, err := table.partitions(ctx, db)
+	failures := []error{err}
+	for _, name := range existing {
+		if start, err := time.Parse(table.name+"_20060102", name); err == nil && start.Before(cutoff) {
+			failures = append(failures, table.dropPartition(ctx, db, name))
+		}
+	}
+	return cutoff, errors.Join(failures...)
+}
+
+func (t agingTable) partitions(ctx context.Context, db sqldb.Handle) ([]string, error) {
+	existing, err := sqldb.QueryAll(ctx, db, sqldb.ScanValue[string],
+		`SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = $1::text::regclass`, t.name)
+	if err != nil {
+		return nil, fmt.Errorf("list the partitions of %s: %w", t.name, err)
+	}
+	return existing, nil
+}
+
+func (t agingTable) partitionName(start time.Time) string {
+	return t.name + "_" + start.Format("20060102")
+}
+
+// createPartition leaves a day alone if the default partition already has rows of it.
+func (t agingTable) createPartition(ctx context.Context, db sqldb.Handle, start time.Time) error {
+	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
+		CREATE TABLE IF NOT EXISTS %s PARTITION OF %s FOR VALUES FROM ('%s') TO ('%s');
+		EXCEPTION WHEN check_violation THEN NULL; END $$`,
+		t.partitionName(start), t.name, t.kind.Floor(start), t.kind.Floor(start.Add(day))))
+}
+
+// dropPartition moves the rows that are still needed to the default partition.
+// The whole table is locked only after they have been found.
+func (t agingTable) dropPartition(ctx context.Context, db sqldb.Handle, name string) error {
+	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
+		LOCK TABLE %[1]s IN SHARE MODE;
+		CREATE TEMPORARY TABLE kept ON COMMIT DROP AS SELECT * FROM %[1]s aged WHERE %[3]s;
+		DROP TABLE %[1]s;
+		INSERT INTO %[2]s SELECT * FROM kept;
+		EXCEPTION WHEN undefined_table THEN NULL; END $$`, name, t.name, t.stillNeeded))
+}
+
+func changePartitions(ctx context.Context, db sqldb.Handle, change string) error {
+	return sqldb.InTransaction(ctx, db, func(tx *sql.Tx) error {
+		// While a change waits for its lock, all other queries wait behind it.
+		for _, statement := range []string{
+			fmt.Sprintf("SELECT pg_advisory_xact_lock(%d)", partitionsLock),
+			"SET LOCAL lock_timeout = '500ms'",
+			change,
+		} {
+			if _, err := tx.ExecContext(ctx, statement); err != nil {
+				return fmt.Errorf("change the log's partitions: %w", err)
+			}
+		}
+		return nil
+	})
+}

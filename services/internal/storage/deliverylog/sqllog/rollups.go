@@ -1,0 +1,91 @@
+package sqllog
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// rollupsKept is how long the rows of each span are kept.
+var rollupsKept = map[time.Duration]time.Duration{time.Minute: 2 * time.Hour, time.Hour: 32 * day}
+
+type rollupKey struct {
+	span, start int64
+	endpointID  string
+}
+
+type totalsByRollup map[rollupKey]deliverylog.Totals
+
+func (t totalsByRollup) add(row attemptRow) {
+	if row.GetTest() {
+		return
+	}
+	duration := time.Duration(row.GetAttempt().GetDurationMs()) * time.Millisecond
+	one := deliverylog.Totals{Delivered: row.delivered(), Failed: 1 - row.delivered(), Duration: duration, MaxDuration: duration}
+	for _, span := range []time.Duration{time.Minute, time.Hour} {
+		key := rollupKey{span.Milliseconds(), row.GetAttempt().GetStartedAt().AsTime().Truncate(span).UnixMilli(), row.GetEndpointId()}
+		t[key] = t[key].Plus(one)
+	}
+}
+
+func (t totalsByRollup) insertion() sqldb.Insertion {
+	// Sorted, so that concurrent writers lock rows in the same order.
+	keys := slices.SortedFunc(maps.Keys(t), func(a, b rollupKey) int {
+		return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.start, b.start), cmp.Compare(a.endpointID, b.endpointID))
+	})
+	return sqldb.Insertion{Table: "rollups", Count: len(keys), Columns: []sqldb.Column{
+		sqldb.ColumnOf("span_ms", keys, func(k rollupKey) int64 { return k.span }),
+		sqldb.ColumnOf("start_at", keys, func(k rollupKey) int64 { return k.start }),
+		sqldb.ColumnOf("endpoint_id", keys, func(k rollupKey) string { return k.endpointID }),
+		sqldb.ColumnOf("delivered", keys, func(k rollupKey) int64 { return t[k].Delivered }),
+		sqldb.ColumnOf("failed", keys, func(k rollupKey) int64 { return t[k].Failed }),
+		sqldb.ColumnOf("duration_ms", keys, func(k rollupKey) int64 { return t[k].Duration.Milliseconds() }),
+		sqldb.ColumnOf("max_duration_ms", keys, func(k rollupKey) int64 { return t[k].MaxDuration.Milliseconds() }),
+	}, OnConflict: `(span_ms, start_at, endpoint_id) DO UPDATE SET
+		delivered = rollups.delivered + excluded.delivered, failed = rollups.failed + excluded.failed,
+		duration_ms = rollups.duration_ms + excluded.duration_ms,
+		max_duration_ms = CASE WHEN excluded.max_duration_ms > rollups.max_duration_ms
+			THEN excluded.max_duration_ms ELSE rollups.max_duration_ms END`}
+}
+
+// Rollups returns the endpoints' rows that start from since up to until. span is a minute or an hour.
+func (s *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) ([]deliverylog.Rollup, error) {
+	// Naming each start makes point lookups; a range would read every endpoint's rows.
+	var starts []string
+	for start := since.Truncate(span); !start.After(until); start = start.Add(span) {
+		starts = append(starts, strconv.FormatInt(start.UnixMilli(), 10))
+	}
+	if len(endpointIDs) == 0 || len(starts) == 0 {
+		return nil, nil
+	}
+	var args sqldb.Arguments
+	query := fmt.Sprintf(`SELECT endpoint_id, start_at, delivered, failed, duration_ms, max_duration_ms FROM rollups
+		WHERE span_ms = %d AND start_at IN (%s) AND endpoint_id IN (%s)`, span.Milliseconds(), strings.Join(starts, ", "), args.BindAll(endpointIDs))
+	return sqldb.QueryAll(ctx, s.db.Reader, scanRollup, query, args...)
+}
+
+func scanRollup(rows *sql.Rows) (r deliverylog.Rollup, err error) {
+	err = rows.Scan(&r.EndpointID, sqldb.Millis(&r.Start), &r.Delivered, &r.Failed, &r.Duration, &r.MaxDuration)
+	r.Duration, r.MaxDuration = r.Duration*time.Millisecond, r.MaxDuration*time.Millisecond
+	return r, err
+}
+
+func (s *Log) expireRollups(ctx context.Context, now time.Time) error {
+	statement := fmt.Sprintf(`DELETE FROM rollups WHERE (span_ms, start_at, endpoint_id) IN (
+		SELECT span_ms, start_at, endpoint_id FROM rollups WHERE span_ms = $1 AND start_at < $2 LIMIT %d%s)`, sqldb.ChunkRows, s.db.SkipLocked("rollups"))
+	for span, kept := range rollupsKept {
+		if err := s.db.ChangeInChunks(ctx, statement, span.Milliseconds(), now.Add(-kept).UnixMilli()); err != nil {
+			return fmt.Errorf("remove old rollups: %w", err)
+		}
+	}
+	return nil
+}

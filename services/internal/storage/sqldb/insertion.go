@@ -1,0 +1,90 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Insertion is many rows for one table, by column, so that each dialect can
+// write them in its fastest way. No key may appear twice.
+type Insertion struct {
+	Table      string
+	Count      int
+	Columns    []Column
+	OnConflict string
+	// Watch, if set, learns which rows were new.
+	Watch *NewRows
+}
+
+// NewRows is told of each row that met no conflict.
+type NewRows struct {
+	// KeySQL and key give the same text for a row, in SQL and in Go.
+	KeySQL string
+	Key    func(row int) string
+	Found  func(row int)
+}
+
+// Column is one column of an Insertion.
+type Column struct {
+	name string
+	// array returns all values as a typed slice, and at returns one.
+	array func() any
+	at    func(row int) any
+}
+
+// ColumnOf takes a column's values from rows.
+func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value func(R) V) Column {
+	return Column{
+		name: name,
+		at:   func(row int) any { return value(rows[row]) },
+		array: func() any {
+			values := make([]V, len(rows))
+			for i, row := range rows {
+				values[i] = value(row)
+			}
+			return values
+		},
+	}
+}
+
+// statement wraps the part that supplies the rows.
+func (in Insertion) statement(source string) string {
+	names := make([]string, len(in.Columns))
+	for i, c := range in.Columns {
+		names[i] = c.name
+	}
+	return "INSERT INTO " + in.Table + " (" + strings.Join(names, ", ") + ") " + source + " ON CONFLICT " + in.OnConflict
+}
+
+// Insert writes the rows in a transaction of its own.
+func (db *DB) Insert(ctx context.Context, insertions ...Insertion) error {
+	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error { return db.InsertIn(ctx, tx, insertions...) })
+}
+
+// InsertIn writes the rows as part of tx.
+func (db *DB) InsertIn(ctx context.Context, tx *sql.Tx, insertions ...Insertion) error {
+	for _, rows := range insertions {
+		if rows.Count == 0 {
+			continue
+		}
+		if err := db.dialect.insertAll(ctx, tx, rows); err != nil {
+			return fmt.Errorf("write %s: %w", rows.Table, err)
+		}
+	}
+	return nil
+}
+
+// OnePerKey keeps, of the rows with one key, the first by preference. It sorts by
+// key, so that concurrent writers lock rows in the same order.
+func OnePerKey[R any](rows []R, byKey, byPreference func(a, b R) int) []R {
+	slices.SortFunc(rows, func(a, b R) int {
+		if order := byKey(a, b); order != 0 || byPreference == nil {
+			return order
+		}
+		return byPreference(a, b)
+	})
+	return slices.CompactFunc(rows, func(a, b R) bool { return byKey(a, b) == 0 })
+}

@@ -1,0 +1,99 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+)
+
+// Handle is a *sql.DB, or pools of them.
+type Handle interface {
+	Querier
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+	Close() error
+}
+
+// poolLimits bounds a workload in one process. docs/operate/connecting.md lists these.
+type poolLimits struct {
+	connections int
+	// perTenant is how many queries one tenant may have under way, or 0 for no limit.
+	perTenant int
+}
+
+var workloadLimits = [storage.WorkloadCount]poolLimits{
+	storage.Deliveries:     {connections: 5},
+	storage.Reads:          {connections: 4, perTenant: 2},
+	storage.Changes:        {connections: 3},
+	storage.Jobs:           {connections: 3, perTenant: 2},
+	storage.Status:         {connections: 1},
+	storage.Searches:       {connections: 4, perTenant: 2},
+	storage.Authentication: {connections: 2},
+	storage.Leases:         {connections: 1},
+}
+
+// pools sends each query to the connections of its context's workload. A pool connects only when it is used.
+type pools struct {
+	byWorkload [storage.WorkloadCount]*sql.DB
+	tenants    tenantLimiter
+	// runShared runs a query of a workload that tenants share. Only those may be slow.
+	runShared queryFunc
+}
+
+type queryFunc func(conn Querier, ctx context.Context, query string, args ...any) (*sql.Rows, error)
+
+func openPools(runShared queryFunc, open func(storage.Workload) *sql.DB) *pools {
+	p := &pools{runShared: runShared}
+	for workload := range storage.WorkloadCount {
+		db := open(workload)
+		db.SetMaxOpenConns(workloadLimits[workload].connections)
+		db.SetMaxIdleConns(workloadLimits[workload].connections)
+		db.SetConnMaxIdleTime(time.Minute)
+		p.byWorkload[workload] = db
+	}
+	return p
+}
+
+func (p *pools) of(ctx context.Context) *sql.DB { return p.byWorkload[storage.CallerOf(ctx).Workload] }
+
+// QueryContext holds a tenant to its share of the pool until the rows are closed.
+func (p *pools) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	who := storage.CallerOf(ctx)
+	share := workloadLimits[who.Workload].perTenant
+	if share == 0 {
+		return p.of(ctx).QueryContext(ctx, query, args...)
+	}
+	release, err := p.tenants.acquire(ctx, who, share)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := p.of(ctx).Conn(ctx)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	rows, err := p.runShared(conn, ctx, query, args...)
+	go func() {
+		defer release()
+		_ = conn.Close() // It waits for the rows to be closed, and fails only if the connection has broken.
+	}()
+	return rows, err
+}
+
+func (p *pools) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	return p.of(ctx).ExecContext(ctx, query, args...)
+}
+
+func (p *pools) BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error) {
+	return p.of(ctx).BeginTx(ctx, options)
+}
+
+func (p *pools) Close() (err error) {
+	for _, db := range p.byWorkload {
+		err = errors.Join(err, db.Close())
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+)
+
+// OpenPostgres does not wait for the server.
+func OpenPostgres(databaseURL string) (*DB, error) {
+	config, err := pgx.ParseConfig(databaseURL)
+	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, unreadable
+	}
+	if err != nil {
+		// The library's message can quote the password.
+		return nil, errors.New("must be like postgres://user:password@host:5432/hookferry, with valid options such as sslmode")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	all := openPools(Querier.QueryContext, func(workload storage.Workload) *sql.DB {
+		own := *config
+		if workload == storage.Reads || workload == storage.Jobs || workload == storage.Searches {
+			own.BuildContextWatcherHandler = cancelOnServer
+		}
+		return stdlib.OpenDB(own, stdlib.OptionAfterConnect(prepareConnection))
+	})
+	return &DB{all, all, postgres{all}}, nil
+}
+
+// cancelOnServer keeps a connection taken until the server has ended its query. By default the driver drops the
+// connection and cancels afterwards, and the pool could start the next slow query meanwhile. Setting
+// statement_timeout would not do: a pooler in transaction mode would pass it on to other workloads.
+func cancelOnServer(conn *pgconn.PgConn) ctxwatch.Handler {
+	return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
+}
+
+type postgres struct{ pools *pools }
+
+func (p postgres) migrator() (*goose.Provider, error) {
+	// Replicas that start together take turns, asking each second for up to ten minutes.
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	if err != nil {
+		return nil, err
+	}
+	return newMigrator(goose.DialectPostgres, "postgres", p.pools.byWorkload[storage.Deliveries], goose.WithSessionLocker(locker))
+}
+
+func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error {
+	var args Arguments
+	arrays := make([]string, len(rows.Columns))
+	for i, c := range rows.Columns {
+		array := c.array()
+		arrays[i] = args.Bind(array) + arrayCast(array)
+	}
+	statement := rows.statement("SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")")
+	if rows.Watch == nil {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	}
+	added, err := QueryAll(ctx, tx, ScanValue[string], statement+" RETURNING "+rows.Watch.KeySQL, args...)
+	if err != nil {
+		return err
+	}
+	slices.Sort(added)
+	for row := range rows.Count {
+		if _, isNew := slices.BinarySearch(added, rows.Watch.Key(row)); isNew {
+			rows.Watch.Found(row)
+		}
+	}
+	return nil
+}
+
+func prepareConnection(ctx context.Context, connection *pgx.Conn) error {
+	presizeBlobs(connection.TypeMap())
+	// With a month of partitions, PostgreSQL overestimates a lookup so far that
+	// it compiles for seconds what runs in a millisecond.
+	_, err := connection.Exec(ctx, "SET jit = off")
+	return err
+}
+
+func arrayCast(array any) string {
+	switch array.(type) {
+	case []string:
+		return "::text[]"
+	case []int64:
+		return "::bigint[]"
+	default:
+		return "::bytea[]"
+	}
+}

@@ -1,0 +1,32 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Privileges is what the connection's role can do in a PostgreSQL database.
+type Privileges struct {
+	Version  string
+	ReadOnly bool
+	// MayCreate is needed for migrations, and for each day's partitions.
+	MayCreate bool
+	// ForeignTables are the partitioned tables whose partitions the role cannot change, since it does not own them.
+	ForeignTables []string
+}
+
+// Privileges is for PostgreSQL only. It takes the names of the partitioned tables.
+func (db *DB) Privileges(ctx context.Context, partitioned []string) (privileges Privileges, err error) {
+	scan := func(rows *sql.Rows) (found Privileges, err error) {
+		err = rows.Scan(&found.Version, &found.ReadOnly, &found.MayCreate)
+		return found, err
+	}
+	privileges, err = QueryOne(ctx, db.Reader, scan, `SELECT current_setting('server_version'), current_setting('transaction_read_only') = 'on',
+		COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`)
+	if err != nil {
+		return privileges, err
+	}
+	privileges.ForeignTables, err = QueryAll(ctx, db.Reader, ScanValue[string], `SELECT relname::text FROM pg_class
+		WHERE relname = ANY($1::text[]) AND pg_table_is_visible(oid) AND NOT pg_has_role(relowner, 'USAGE') ORDER BY 1`, partitioned)
+	return privileges, err
+}

@@ -1,0 +1,152 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+)
+
+const (
+	// MaxInList is the most values that one IN list should get. SQLite's driver binds them in quadratic time.
+	MaxInList = 200
+	// ChunkRows is how many rows one statement should change, so that other writers get their turn.
+	ChunkRows = 1000
+)
+
+// Querier is a database or a transaction.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Arguments collects the values of a query that is put together from parts.
+type Arguments []any
+
+// Bind returns the placeholder for value.
+func (a *Arguments) Bind(value any) string {
+	*a = append(*a, value)
+	return "$" + strconv.Itoa(len(*a))
+}
+
+// BindAll returns the placeholders for an IN list.
+func (a *Arguments) BindAll(values []string) string {
+	placeholders := make([]string, len(values))
+	for i, value := range values {
+		placeholders[i] = a.Bind(value)
+	}
+	return strings.Join(placeholders, ", ")
+}
+
+// QueryAll scans every row.
+func QueryAll[T any](ctx context.Context, db Querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		one, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, one)
+	}
+	return all, rows.Err()
+}
+
+// QueryOne scans the first row, or returns storage.ErrNotFound.
+func QueryOne[T any](ctx context.Context, db Querier, scan func(*sql.Rows) (T, error), query string, args ...any) (one T, err error) {
+	all, err := QueryAll(ctx, db, scan, query, args...)
+	if err != nil {
+		return one, err
+	}
+	if len(all) == 0 {
+		return one, storage.ErrNotFound
+	}
+	return all[0], nil
+}
+
+// ScanValue scans a row of one column.
+func ScanValue[T string | int64 | bool | []byte](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// InTransaction commits if work succeeds.
+func InTransaction(ctx context.Context, db Handle, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// ToMillis stores the zero time as 0.
+func ToMillis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// Millis scans a column of Unix milliseconds into a time. It reads 0 as the zero time.
+func Millis(into *time.Time) sql.Scanner { return millis{into} }
+
+type millis struct{ into *time.Time }
+
+func (m millis) Scan(column any) error {
+	var value sql.NullInt64
+	if err := value.Scan(column); err != nil {
+		return err
+	}
+	if value.Int64 != 0 {
+		*m.into = time.UnixMilli(value.Int64).UTC()
+	}
+	return nil
+}
+
+// ToFlag stores a bool as 0 or 1.
+func ToFlag(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// ChangedRows takes the results of ExecContext.
+func ChangedRows(result sql.Result, err error) (int64, error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// EqualIfSet returns a condition to add to a WHERE clause, or nothing if value is empty.
+func EqualIfSet(args *Arguments, column, value string) string {
+	if value == "" {
+		return ""
+	}
+	return " AND " + column + " = " + args.Bind(value)
+}
+
+// Storable replaces what PostgreSQL refuses in text.
+func Storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// ChangeInChunks repeats a statement that is limited to ChunkRows, until it changes fewer.
+func (db *DB) ChangeInChunks(ctx context.Context, statement string, args ...any) error {
+	for {
+		if changed, err := ChangedRows(db.Writer.ExecContext(ctx, statement, args...)); err != nil || changed < ChunkRows {
+			return err
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// undefinedTable is PostgreSQL's code for it.
+const undefinedTable = "42P01"
+
+// Schema compares the database's version with the binary's.
+type Schema struct {
+	// Applied is 0 in an empty database.
+	Applied, Wanted int64
+}
+
+// Usable holds for a newer schema too, because migrations only add.
+func (s Schema) Usable() bool { return s.Applied >= s.Wanted }
+
+// Schema only reads, whereas the migrator would create its own table.
+func (db *DB) Schema(ctx context.Context) (Schema, error) {
+	migrator, err := db.dialect.migrator()
+	if err != nil {
+		return Schema{}, err
+	}
+	sources := migrator.ListSources()
+	schema := Schema{Wanted: sources[len(sources)-1].Version}
+	schema.Applied, err = QueryOne(ctx, db.Reader, ScanValue[int64], `SELECT COALESCE(MAX(version_id), 0) FROM goose_db_version`)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && refusal.Code == undefinedTable {
+		return schema, nil
+	}
+	return Schema{}, fmt.Errorf("read the schema's version: %w", err)
+}
+
+// RequireSchema fails until something else has migrated the database.
+func (db *DB) RequireSchema(ctx context.Context) error {
+	schema, err := db.Schema(ctx)
+	if err == nil && !schema.Usable() {
+		return fmt.Errorf("the schema is at version %d, and this binary needs %d: run hookferry migrate", schema.Applied, schema.Wanted)
+	}
+	return err
+}
