@@ -17,14 +17,16 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 const tenantPath = "/v1/tenants/{tenant}"
 
 // Config is what the API needs.
 type Config struct {
-	Control *control.Control
+	Control *control.Operations
 	Status  *status.Reader
+	Tracer  *tracing.Tracer
 	// Key may do everything.
 	Key     string
 	Version string

@@ -25,7 +25,7 @@ type BatchItem struct {
 }
 
 func (s *server) routeBatch(eventSchema *huma.Schema) {
-	limit := event.MaxBatchBytes(s.Control.Kafka.MaxEventBytes)
+	limit := event.MaxBatchBytes(s.Control.Events.MaxEventBytes())
 	op := operation("Events", "publishEvents", "POST "+batchPath, http.StatusAccepted, "Publish many events")
 	op.Description = fmt.Sprintf("An array of at most %d events or CloudEvents, in %d bytes. A bad event does not stop the others.", event.MaxBatchEvents, limit)
 	op.MaxBodyBytes, op.SkipValidateBody = int64(limit), true
@@ -37,8 +37,8 @@ func (s *server) routeBatch(eventSchema *huma.Schema) {
 		verdicts, err := s.publish(ctx, in, messages...)
 		result := BatchResult{Items: make([]BatchItem, len(verdicts))}
 		for i, verdict := range verdicts {
-			if result.Items[i].ID = verdict.ID; verdict.Refusal != nil {
-				result.Items[i].Problem = s.explain(ctx, op.OperationID, verdict.Refusal)
+			if result.Items[i].ID = verdict.ID; verdict.Err != nil {
+				result.Items[i].Problem = s.explain(ctx, op.OperationID, verdict.Err)
 				result.Refused++
 			}
 		}

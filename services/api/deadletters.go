@@ -45,12 +45,12 @@ func (s *server) routeDeadLetters() {
 	const tag, path = "Dead letters", "/v1/dead-letters"
 	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
 		func(ctx context.Context, in *listDeadLettersInput) (List[DeadLetter], error) {
-			page, err := s.Control.DeadLetters(ctx, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
+			page, err := s.Control.DeadLetters.List(ctx, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
 			return listOf(page, deadLetterOf), err
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
 		func(ctx context.Context, in *idInput) (DeadLetter, error) {
-			letter, err := s.Control.DeadLetter(ctx, in.ID)
+			letter, err := s.Control.DeadLetters.Get(ctx, in.ID)
 			return deadLetterOf(letter), err
 		})
 }

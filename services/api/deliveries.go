@@ -35,12 +35,12 @@ func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (L
 		status, _ := delivery.ParseStatus(name) // The enum has vouched for it.
 		filter.Statuses = append(filter.Statuses, status)
 	}
-	page, err := s.Control.Deliveries(ctx, filter, in.page())
+	page, err := s.Control.Deliveries.List(ctx, filter, in.page())
 	return listOf(page, deliveryOf), err
 }
 
 func (s *server) getDelivery(ctx context.Context, in *ByID) (DeliveryDetail, error) {
-	d, err := s.Control.Delivery(ctx, in.Tenant, in.ID)
+	d, err := s.Control.Deliveries.Get(ctx, in.Tenant, in.ID)
 	if err != nil {
 		return DeliveryDetail{}, err
 	}
@@ -48,7 +48,7 @@ func (s *server) getDelivery(ctx context.Context, in *ByID) (DeliveryDetail, err
 }
 
 func (s *server) replayDelivery(ctx context.Context, in *ByID) (Delivery, error) {
-	d, err := s.Control.Replay(ctx, in.Tenant, in.ID)
+	d, err := s.Control.Deliveries.Replay(ctx, in.Tenant, in.ID)
 	if err != nil {
 		return Delivery{}, err
 	}

@@ -42,19 +42,19 @@ func (s *server) routeEndpoints() {
 	const tag = "Endpoints"
 	route(s, operation(tag, "createEndpoint", "POST "+tenantPath+"/endpoints", http.StatusCreated, "Create an endpoint"), s.createEndpoint)
 	route(s, operation(tag, "listEndpoints", "GET "+tenantPath+"/endpoints", http.StatusOK, "List a tenant's endpoints"), s.listEndpoints)
-	route(s, operation(tag, "getEndpoint", "GET "+endpointPath, http.StatusOK, "Read an endpoint"), onEndpoint(s.Control.Endpoint))
+	route(s, operation(tag, "getEndpoint", "GET "+endpointPath, http.StatusOK, "Read an endpoint"), onEndpoint(s.Control.Endpoints.Get))
 	route(s, operation(tag, "updateEndpoint", "PATCH "+endpointPath, http.StatusOK, "Change an endpoint"), s.updateEndpoint)
 	route(s, operation(tag, "importEndpoints", "POST /v1/endpoints/import", http.StatusOK, "Create or update many endpoints, by external id"), s.importEndpoints)
 	s.routeSecrets(tag)
 	route(s, operation(tag, "testEndpoint", "POST "+endpointPath+"/test", http.StatusOK, "Send one sample now"), s.testEndpoint)
-	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Enable))
-	route(s, operation(tag, "disableEndpoint", "POST "+endpointPath+"/disable", http.StatusOK, "Switch an endpoint off"), onEndpoint(s.Control.Disable))
-	route(s, operation(tag, "pauseEndpoint", "POST "+endpointPath+"/pause", http.StatusOK, "Make deliveries wait"), onEndpoint(s.Control.Pause))
-	route(s, operation(tag, "resumeEndpoint", "POST "+endpointPath+"/resume", http.StatusOK, "Send what has waited"), onEndpoint(s.Control.Resume))
+	route(s, operation(tag, "enableEndpoint", "POST "+endpointPath+"/enable", http.StatusOK, "Switch an endpoint on"), onEndpoint(s.Control.Endpoints.Enable))
+	route(s, operation(tag, "disableEndpoint", "POST "+endpointPath+"/disable", http.StatusOK, "Switch an endpoint off"), onEndpoint(s.Control.Endpoints.Disable))
+	route(s, operation(tag, "pauseEndpoint", "POST "+endpointPath+"/pause", http.StatusOK, "Make deliveries wait"), onEndpoint(s.Control.Endpoints.Pause))
+	route(s, operation(tag, "resumeEndpoint", "POST "+endpointPath+"/resume", http.StatusOK, "Send what has waited"), onEndpoint(s.Control.Endpoints.Resume))
 	route(s, operation(tag, "suspendEndpoint", "POST "+endpointPath+"/suspend", http.StatusOK, "Switch an endpoint off so that its partner cannot switch it on"),
-		onEndpoint(s.Control.Suspend))
+		onEndpoint(s.Control.Endpoints.Suspend))
 	routeEmpty(s, operation(tag, "deleteEndpoint", "DELETE "+endpointPath, http.StatusNoContent, "Delete an endpoint"),
-		func(ctx context.Context, in *ByID) error { return s.Control.DeleteEndpoint(ctx, in.Tenant, in.ID) })
+		func(ctx context.Context, in *ByID) error { return s.Control.Endpoints.Delete(ctx, in.Tenant, in.ID) })
 }
 
 // onEndpoint makes a handler of an operation that takes an endpoint's id and returns the endpoint.
@@ -69,7 +69,7 @@ func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.E
 }
 
 func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (CreatedEndpoint, error) {
-	e, secret, err := s.Control.CreateEndpoint(ctx, in.Tenant, in.Body.settings(&in.Body.URL))
+	e, secret, err := s.Control.Endpoints.Create(ctx, in.Tenant, in.Body.settings(&in.Body.URL))
 	if err != nil {
 		return CreatedEndpoint{}, err
 	}
@@ -79,15 +79,15 @@ func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (C
 func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ List[Endpoint], err error) {
 	var page storage.List[*control.Endpoint]
 	if in.ExternalID != "" {
-		page, err = s.Control.EndpointsByExternalID(ctx, in.Tenant, in.ExternalID)
+		page, err = s.Control.Endpoints.ListByExternalID(ctx, in.Tenant, in.ExternalID)
 	} else {
-		page, err = s.Control.Endpoints(ctx, in.Tenant, in.page())
+		page, err = s.Control.Endpoints.List(ctx, in.Tenant, in.page())
 	}
 	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
 }
 
 func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (Endpoint, error) {
-	e, err := s.Control.UpdateEndpoint(ctx, in.Tenant, in.ID, in.Body.settings(in.Body.URL))
+	e, err := s.Control.Endpoints.Update(ctx, in.Tenant, in.ID, in.Body.settings(in.Body.URL))
 	if err != nil {
 		return Endpoint{}, err
 	}
@@ -95,7 +95,7 @@ func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (E
 }
 
 func (s *server) testEndpoint(ctx context.Context, in *testEndpointInput) (DeliveryDetail, error) {
-	d, err := s.Control.Test(ctx, in.Tenant, in.ID, cmp.Or(in.Body, &TestRequest{}).EventType)
+	d, err := s.Control.Deliveries.Test(ctx, in.Tenant, in.ID, cmp.Or(in.Body, &TestRequest{}).EventType)
 	if err != nil {
 		return DeliveryDetail{}, err
 	}

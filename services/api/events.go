@@ -63,23 +63,23 @@ func isPublishing(method, path string) bool {
 func (s *server) routeEvents() {
 	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
 	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant."
-	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Kafka.MaxEventBytes), true
+	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Events.MaxEventBytes()), true
 	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {
 		verdicts, err := s.publish(ctx, in, in.message())
 		if err != nil {
 			return Published{}, err
 		}
-		return Published{ID: verdicts[0].ID}, verdicts[0].Refusal
+		return Published{ID: verdicts[0].ID}, verdicts[0].Err
 	})
 	schema := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Event](), true, "")
 	s.describeBody(op, schema)
 	s.routeBatch(schema)
 }
 
-func (s *server) publish(ctx context.Context, in *publishInput, messages ...event.Message) ([]control.Verdict, error) {
+func (s *server) publish(ctx context.Context, in *publishInput, messages ...event.Message) ([]control.PublishResult, error) {
 	key := keyOf(ctx)
-	return s.Control.PublishAll(ctx, control.Publication{Messages: messages, OnlyFor: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
+	return s.Control.Events.PublishAll(ctx, control.Publication{Messages: messages, OnlyFor: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
 }
 
 func (s *server) describeBody(op huma.Operation, schema *huma.Schema) {

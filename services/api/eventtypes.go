@@ -34,11 +34,11 @@ func (s *server) routeEventTypes() {
 	const tag = "Event types"
 	route(s, operation(tag, "listEventTypes", "GET /v1/event-types", http.StatusOK, "List the whole catalogue, by name"),
 		func(_ context.Context, in *Paging) (List[EventTypeRules], error) {
-			return pageOfTypes(s.Control.Types.All(), *in, s.rulesOf), nil
+			return pageOfTypes(s.Control.EventTypes.Catalog.All(), *in, s.rulesOf), nil
 		})
 	route(s, operation(tag, "listTenantEventTypes", "GET "+tenantPath+"/event-types", http.StatusOK, "List the types that a tenant may see, by name"),
 		func(_ context.Context, in *tenantTypesInput) (List[EventType], error) {
-			types, err := s.Control.Catalogue(in.Tenant)
+			types, err := s.Control.EventTypes.Visible(in.Tenant)
 			return pageOfTypes(types, in.Paging, eventTypeOf), err
 		})
 }
@@ -59,7 +59,7 @@ func eventTypeOf(t *eventtype.Type) EventType {
 
 func (s *server) rulesOf(t *eventtype.Type) EventTypeRules {
 	rules := EventTypeRules{EventType: eventTypeOf(t), Validate: t.Validated}
-	if audience := s.Control.Types.AudienceOf(t); audience.Limited {
+	if audience := s.Control.EventTypes.Catalog.AudienceOf(t); audience.Limited {
 		rules.Hidden, rules.Tenants = len(audience.Tenants) == 0, append([]string{}, audience.Tenants...)
 	}
 	return rules

@@ -63,7 +63,7 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 
 // authenticate returns r with its key, or nil once it has refused r.
 func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
-	ctx := s.Control.Tracer.ContextOf(r)
+	ctx := s.Tracer.ContextOf(r)
 	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	key, err := controldb.APIKey{}, error(control.ErrNoKey)
 	if strings.EqualFold(scheme, "Bearer") {
@@ -79,7 +79,7 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 		problem.write(w)
 		return nil
 	}
-	return r.WithContext(control.WithActor(context.WithValue(ctx, keyInContext{}, key), controldb.Actor{ID: key.ID, Name: key.Name}))
+	return r.WithContext(control.WithPrincipal(context.WithValue(ctx, keyInContext{}, key), control.Principal{ID: key.ID, Name: key.Name, Role: control.Operator}))
 }
 
 // queryProblem finds what the library would pass over, and so drop a filter.
@@ -105,9 +105,9 @@ func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
 	limit, size, setting := int64(maxBodyBytes), r.ContentLength, ""
 	switch r.URL.Path {
 	case eventsPath:
-		limit, setting = int64(s.Control.Kafka.MaxEventBytes), " (--max-event-bytes)"
+		limit, setting = int64(s.Control.Events.MaxEventBytes()), " (--max-event-bytes)"
 	case batchPath:
-		limit, setting = int64(event.MaxBatchBytes(s.Control.Kafka.MaxEventBytes)), " for one batch"
+		limit, setting = int64(event.MaxBatchBytes(s.Control.Events.MaxEventBytes())), " for one batch"
 	}
 	switch {
 	case size > limit:

@@ -39,7 +39,7 @@ func (s *server) importEndpoints(ctx context.Context, in *importInput) (ImportRe
 	rows := convertAll(in.Body.Items, func(e ImportedEndpoint) control.ImportRow {
 		return control.ImportRow{Tenant: e.Tenant, Status: e.Status, Settings: e.settings(e.URL)}
 	})
-	results, err := s.Control.ImportEndpoints(ctx, control.Import{Rows: rows, DryRun: in.Body.DryRun, Planned: in.Body.Planned})
+	results, err := s.Control.Endpoints.Import(ctx, control.Import{Rows: rows, DryRun: in.Body.DryRun, Planned: in.Body.Planned})
 	return ImportResults{Items: convertAll(results, importResultOf)}, err
 }
 

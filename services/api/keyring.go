@@ -24,8 +24,8 @@ var rootKey = controldb.APIKey{ID: "root", Name: "--api-key", Scopes: []string{s
 
 // keyring spares each request a query. It compares only hashes, so its timing tells nothing of a key.
 type keyring struct {
-	control *control.Control
-	root    [sha256.Size]byte
+	keys *control.Keys
+	root [sha256.Size]byte
 
 	mu      sync.Mutex
 	known   map[[sha256.Size]byte]knownKey
@@ -38,7 +38,7 @@ type knownKey struct {
 }
 
 func newKeyring(config Config) *keyring {
-	return &keyring{control: config.Control, root: sha256.Sum256([]byte(config.Key)), known: map[[sha256.Size]byte]knownKey{}}
+	return &keyring{keys: config.Control.Keys, root: sha256.Sum256([]byte(config.Key)), known: map[[sha256.Size]byte]knownKey{}}
 }
 
 // find goes on trusting a key in use while the database is down, so that publishing does.
@@ -58,7 +58,7 @@ func (k *keyring) find(ctx context.Context, text string) (controldb.APIKey, erro
 	// Detached, so that a client that hangs up cannot pass for a database that is down.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupPatience)
 	defer cancel()
-	key, err := k.control.Key(ctx, text)
+	key, err := k.keys.Find(ctx, text)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	switch {

@@ -11,19 +11,21 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // keyringKnowing has seen each of the keys once. A key's text is its id.
-func keyringKnowing(t *testing.T, keyIDs ...string) *keyring {
+func keyringKnowing(t *testing.T, keyIDs ...string) (*keyring, *store.Store) {
 	t.Helper()
-	k := newKeyring(Config{Control: &control.Control{Store: storetest.SQLite(t)}, Key: "root"})
+	s := storetest.SQLite(t)
+	k := newKeyring(Config{Control: control.New(control.Config{Store: s}), Key: "root"})
 	for _, id := range keyIDs {
 		hash := sha256.Sum256([]byte(id))
-		require.NoError(t, k.control.Store.Keys.Create(t.Context(), hash[:], controldb.APIKey{ID: id}))
+		require.NoError(t, s.Keys.Create(t.Context(), hash[:], controldb.APIKey{ID: id}))
 		require.NoError(t, try(t, k, id))
 	}
-	return k
+	return k, s
 }
 
 func try(t *testing.T, k *keyring, text string) error {
@@ -34,13 +36,13 @@ func try(t *testing.T, k *keyring, text string) error {
 
 func TestAnOutageRevivesNoKeyThatWasRevokedLongBefore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		k := keyringKnowing(t, "revoked", "busy")
-		_, err := k.control.Store.Keys.Delete(t.Context(), "revoked")
+		k, s := keyringKnowing(t, "revoked", "busy")
+		_, err := s.Keys.Delete(t.Context(), "revoked")
 		require.NoError(t, err)
 		time.Sleep(keyMemory)
 		require.NoError(t, try(t, k, "busy"))
 
-		require.NoError(t, k.control.Store.Close())
+		require.NoError(t, s.Close())
 		require.Error(t, try(t, k, "revoked"))
 		for range 4 {
 			time.Sleep(keyMemory / 2)
@@ -50,15 +52,15 @@ func TestAnOutageRevivesNoKeyThatWasRevokedLongBefore(t *testing.T) {
 }
 
 func TestAFailedRevocationDoesNotLockTheOtherKeysOut(t *testing.T) {
-	k := keyringKnowing(t, "busy")
-	require.NoError(t, k.control.Store.Close())
-	require.Error(t, k.afterRevoking(k.control.RevokeKey(t.Context(), ids.Key.New(time.Now()))))
+	k, s := keyringKnowing(t, "busy")
+	require.NoError(t, s.Close())
+	require.Error(t, k.afterRevoking(k.keys.Revoke(t.Context(), ids.Key.New(time.Now()))))
 	require.NoError(t, try(t, k, "busy"))
 }
 
 func TestUnusedKeysAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		k := keyringKnowing(t, "used once", "used once too", "busy")
+		k, _ := keyringKnowing(t, "used once", "used once too", "busy")
 		time.Sleep(keyMemory)
 		require.NoError(t, try(t, k, "busy"))
 		require.Len(t, k.known, 1)

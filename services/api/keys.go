@@ -40,12 +40,12 @@ func (s *server) routeKeys() {
 	route(s, operation(tag, "createKey", "POST "+keysPath, http.StatusCreated, "Make an API key"), s.createKey)
 	route(s, operation(tag, "listKeys", "GET "+keysPath, http.StatusOK, "List the API keys"),
 		func(ctx context.Context, in *Paging) (List[Key], error) {
-			page, err := s.Control.Keys(ctx, in.page())
+			page, err := s.Control.Keys.List(ctx, in.page())
 			return listOf(page, shownKey), err
 		})
 	routeEmpty(s, operation(tag, "revokeKey", "DELETE "+keysPath+"/{id}", http.StatusNoContent, "Revoke an API key"),
 		func(ctx context.Context, in *idInput) error {
-			return s.keys.afterRevoking(s.Control.RevokeKey(ctx, in.ID))
+			return s.keys.afterRevoking(s.Control.Keys.Revoke(ctx, in.ID))
 		})
 }
 
@@ -54,7 +54,7 @@ func (s *server) createKey(ctx context.Context, in *createKeyInput) (CreatedKey,
 	if in.Body.Tenant != nil {
 		wanted.Tenant = *in.Body.Tenant
 	}
-	key, text, err := s.Control.CreateKey(ctx, wanted)
+	key, text, err := s.Control.Keys.Create(ctx, wanted)
 	return CreatedKey{Key: shownKey(key), Text: text}, err
 }
 

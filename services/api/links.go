@@ -33,9 +33,9 @@ type createLinkInput struct {
 func (s *server) routePortalLinks() {
 	route(s, operation("Portal", "createPortalLink", "POST "+tenantPath+"/portal-links", http.StatusCreated, "Make a link to a tenant's portal"), s.createLink)
 	routeEmpty(s, operation("Portal", "revokePortalLink", "DELETE "+tenantPath+"/portal-links/{id}", http.StatusNoContent, "Revoke a link"),
-		func(ctx context.Context, in *ByID) error { return s.Control.RevokePortalLink(ctx, in.Tenant, in.ID) })
+		func(ctx context.Context, in *ByID) error { return s.Control.Links.Revoke(ctx, in.Tenant, in.ID) })
 	routeEmpty(s, operation("Portal", "revokePortalLinks", "DELETE "+tenantPath+"/portal-links", http.StatusNoContent, "Revoke all of a tenant's links"),
-		func(ctx context.Context, in *InTenant) error { return s.Control.RevokePortalLinks(ctx, in.Tenant) })
+		func(ctx context.Context, in *InTenant) error { return s.Control.Links.RevokeAll(ctx, in.Tenant) })
 }
 
 func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLink, error) {
@@ -47,6 +47,6 @@ func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLin
 	if err != nil {
 		return PortalLink{}, &control.FieldError{Field: "ttl", Cause: err.Error()}
 	}
-	link, url, err := s.Control.CreatePortalLink(ctx, in.Tenant, control.LinkRequest{Life: life, ReadOnly: request.ReadOnly, User: request.User})
+	link, url, err := s.Control.Links.Create(ctx, in.Tenant, control.LinkRequest{TTL: life, ReadOnly: request.ReadOnly, User: request.User})
 	return PortalLink{ID: link.ID, URL: url, ReadOnly: link.ReadOnly, ExpiresAt: link.ExpiresAt}, err
 }

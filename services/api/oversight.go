@@ -30,12 +30,12 @@ func (s *server) routeOversight() {
 	const tag = "Oversight"
 	route(s, operation(tag, "listAudit", "GET /v1/audit", http.StatusOK, "List who changed what, or read a secret"),
 		func(ctx context.Context, in *auditInput) (List[AuditEntry], error) {
-			page, err := s.Control.AuditTrail(ctx, in.Tenant, in.page())
+			page, err := s.Control.Audit.List(ctx, in.Tenant, in.page())
 			return listOf(page, auditEntryOf), err
 		})
 	routeEmpty(s, operation(tag, "eraseTenant", "DELETE "+tenantPath, http.StatusAccepted, "Erase a tenant"),
 		func(ctx context.Context, in *InTenant) error {
-			return s.keys.afterRevoking(s.Control.EraseTenant(ctx, in.Tenant))
+			return s.keys.afterRevoking(s.Control.Tenants.Erase(ctx, in.Tenant))
 		})
 }
 

@@ -51,17 +51,17 @@ func (s *server) routeOverview() {
 		func(context.Context, *struct{}) (status.Status, error) { return s.Status.Read(), nil })
 	route(s, operation(tag, "listTenants", "GET /v1/tenants", http.StatusOK, "List, by name, the tenants that have endpoints"),
 		func(ctx context.Context, in *Paging) (List[Tenant], error) {
-			page, err := s.Control.Tenants(ctx, in.page())
+			page, err := s.Control.Tenants.List(ctx, in.page())
 			return listOf(page, func(t controldb.Tenant) Tenant { return Tenant{t.Name, t.Endpoints, t.Disabled, t.Paused} }), err
 		})
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
-			page, err := s.Control.AllEndpoints(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
+			page, err := s.Control.Endpoints.Search(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
 			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
 		func(ctx context.Context, in *findEventInput) (List[FoundEvent], error) {
-			page, err := s.Control.FindEvent(ctx, in.ID, in.Tenant, in.page())
+			page, err := s.Control.Deliveries.FindEvent(ctx, in.ID, in.Tenant, in.page())
 			return listOf(page, foundEventOf), err
 		})
 }

@@ -42,15 +42,15 @@ func (s *server) routeRecoveries() {
 	const tag, path = "Recoveries", tenantPath + "/recoveries/{id}"
 	route(s, operation(tag, "recoverEndpoint", "POST "+endpointPath+"/recover", http.StatusAccepted, "Replay what an endpoint missed"),
 		func(ctx context.Context, in *recoverInput) (Recovery, error) {
-			return recoveryOf(s.Control.Recover(ctx, in.Tenant, in.ID, control.RecoveryRequest(in.Body)))
+			return recoveryOf(s.Control.Recoveries.Start(ctx, in.Tenant, in.ID, control.RecoveryRequest(in.Body)))
 		})
 	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"),
 		func(ctx context.Context, in *ByID) (Recovery, error) {
-			return recoveryOf(s.Control.Recovery(ctx, in.Tenant, in.ID))
+			return recoveryOf(s.Control.Recoveries.Get(ctx, in.Tenant, in.ID))
 		})
 	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"),
 		func(ctx context.Context, in *ByID) (Recovery, error) {
-			return recoveryOf(s.Control.CancelRecovery(ctx, in.Tenant, in.ID))
+			return recoveryOf(s.Control.Recoveries.Cancel(ctx, in.Tenant, in.ID))
 		})
 }
 

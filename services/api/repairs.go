@@ -40,20 +40,20 @@ func (s *server) routeRepairs() {
 	const tag, path = "Repairs", "/v1/repairs"
 	route(s, operation(tag, "startRepair", "POST "+path, http.StatusAccepted, "Start a repair, or a dry run of one"),
 		func(ctx context.Context, in *startRepairInput) (Repair, error) {
-			return repairOrError(s.Control.StartRepair(ctx, controldb.RepairRequest(in.Body)))
+			return repairOrError(s.Control.Repairs.Start(ctx, controldb.RepairRequest(in.Body)))
 		})
 	route(s, operation(tag, "listRepairs", "GET "+path, http.StatusOK, "List the repairs"),
 		func(ctx context.Context, in *Paging) (List[Repair], error) {
-			page, err := s.Control.Repairs(ctx, in.page())
+			page, err := s.Control.Repairs.List(ctx, in.page())
 			return listOf(page, repairOf), err
 		})
 	route(s, operation(tag, "getRepair", "GET "+path+"/{id}", http.StatusOK, "Follow a repair"),
 		func(ctx context.Context, in *idInput) (Repair, error) {
-			return repairOrError(s.Control.Repair(ctx, in.ID))
+			return repairOrError(s.Control.Repairs.Get(ctx, in.ID))
 		})
 	route(s, operation(tag, "cancelRepair", "POST "+path+"/{id}/cancel", http.StatusOK, "Stop a repair"),
 		func(ctx context.Context, in *idInput) (Repair, error) {
-			return repairOrError(s.Control.CancelRepair(ctx, in.ID))
+			return repairOrError(s.Control.Repairs.Cancel(ctx, in.ID))
 		})
 }
 

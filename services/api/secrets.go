@@ -34,11 +34,11 @@ type rotateSecretInput struct {
 func (s *server) routeSecrets(tag string) {
 	route(s, operation(tag, "getSecret", "GET "+endpointPath+"/secret", http.StatusOK, "Reveal the signing secret"), s.getSecret)
 	route(s, operation(tag, "rotateSecret", "POST "+endpointPath+"/rotate-secret", http.StatusOK, "Replace the signing secret, with an overlap"), s.rotateSecret)
-	route(s, operation(tag, "endOverlap", "POST "+endpointPath+"/end-overlap", http.StatusOK, "Stop signing with the old secret"), onEndpoint(s.Control.EndOverlap))
+	route(s, operation(tag, "endOverlap", "POST "+endpointPath+"/end-overlap", http.StatusOK, "Stop signing with the old secret"), onEndpoint(s.Control.Endpoints.EndOverlap))
 }
 
 func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
-	secret, err := s.Control.Secret(ctx, in.Tenant, in.ID)
+	secret, err := s.Control.Endpoints.Secret(ctx, in.Tenant, in.ID)
 	return Secret{Secret: secret}, err
 }
 
@@ -51,7 +51,7 @@ func (s *server) rotateSecret(ctx context.Context, in *rotateSecretInput) (Rotat
 	if err != nil {
 		return RotatedSecret{}, &control.FieldError{Field: "overlap", Cause: err.Error()}
 	}
-	e, secret, err := s.Control.RotateSecret(ctx, in.Tenant, in.ID, control.Rotation{Secret: request.Secret, Overlap: overlap})
+	e, secret, err := s.Control.Endpoints.RotateSecret(ctx, in.Tenant, in.ID, control.Rotation{Secret: request.Secret, Overlap: overlap})
 	if err != nil {
 		return RotatedSecret{}, err
 	}

@@ -73,7 +73,7 @@ func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (rea
 	known := readings{}
 	for key, run := range runs {
 		err := f.insist(ctx, "note when a source's records were read", func(ctx context.Context) (err error) {
-			known[key], err = f.Store.Sources.AddFirstRead(ctx, key.topic, key.index, run)
+			known[key], err = f.Positions.AddFirstRead(ctx, key.topic, key.index, run)
 			return err
 		})
 		if err != nil {

@@ -31,7 +31,7 @@ func (f *fanout) starts(ctx context.Context, topic string) (offsets map[int32]in
 
 // bookmark drops the offsets of a topic that has been made again: they would skip its records.
 func (f *fanout) bookmark(ctx context.Context, topic string) (controldb.SourcePosition, error) {
-	mark, err := f.Store.Sources.Position(ctx, topic)
+	mark, err := f.Positions.Position(ctx, topic)
 	if err != nil {
 		return mark, err
 	}
@@ -56,7 +56,7 @@ func (f *fanout) keepBookmarks(ctx context.Context) {
 	for _, s := range f.Sources {
 		err = errors.Join(err, f.moveBookmark(limited, s.Topic, commits[s.Topic]))
 	}
-	if err = errors.Join(err, f.Store.Sources.ExpireFirstReads(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
+	if err = errors.Join(err, f.Positions.ExpireFirstReads(limited, time.Now().Add(-readingMemory))); err != nil && ctx.Err() == nil {
 		f.Log.Warn("cannot save how far the sources are read", "error", err)
 	}
 }
@@ -79,5 +79,5 @@ func (f *fanout) moveBookmark(ctx context.Context, topic string, commits map[int
 	if maps.Equal(offsets, mark.Offsets) {
 		return nil
 	}
-	return f.Store.Sources.SetPosition(ctx, topic, controldb.SourcePosition{TopicID: mark.TopicID, Offsets: offsets})
+	return f.Positions.SetPosition(ctx, topic, controldb.SourcePosition{TopicID: mark.TopicID, Offsets: offsets})
 }

@@ -23,8 +23,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 const (
@@ -37,7 +37,7 @@ const (
 // Config is what the service needs.
 type Config struct {
 	Kafka      *kafka.Writer
-	Store      *store.Store
+	Positions  *controldb.Sources
 	Catalog    *endpointcache.Cache
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog

@@ -99,7 +99,7 @@ func (f *fanout) start(ctx context.Context, s *source.Source) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Store.Sources.Position(ctx, s.Topic); errors.Is(err, storage.ErrNotFound) {
+	if _, err = f.Positions.Position(ctx, s.Topic); errors.Is(err, storage.ErrNotFound) {
 		err = f.fixStart(ctx, s, topicID)
 	}
 	if topicID != "" {
@@ -146,7 +146,7 @@ func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string)
 	}
 	start := controldb.SourcePosition{TopicID: topicID, Offsets: map[int32]int64{}}
 	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
-	return f.Store.Sources.InitPosition(ctx, s.Topic, start)
+	return f.Positions.InitPosition(ctx, s.Topic, start)
 }
 
 // offsetsFrom notes the ends first. For a partition without a record that late, the

@@ -61,7 +61,7 @@ func (o *orders) run(start string) (stop func()) {
 	file, err := config.Load(path)
 	require.NoError(o.t, err)
 	return kafkatest.Start(o.t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: o.Writer, Store: o.store, Catalog: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
+		return Run(ctx, Config{Kafka: o.Writer, Positions: o.store.Sources, Catalog: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
 	})
 }
 

@@ -64,7 +64,7 @@ func mean(tally deliverylog.Totals) time.Duration {
 
 func (v *visit) charts(e *control.Endpoint) (charts, error) {
 	chosen := windows[max(slices.IndexFunc(windows, func(w window) bool { return w.Name == v.query("window") }), 0)]
-	periods, err := v.Control.History(v.ctx, e, chosen.period, chosen.periods)
+	periods, err := v.Control.Deliveries.History(v.ctx, e, chosen.period, chosen.periods)
 	if err != nil {
 		return charts{}, err
 	}

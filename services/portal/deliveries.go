@@ -38,11 +38,11 @@ func listDeliveries(v *visit) (err error) {
 	if err != nil {
 		return err
 	}
-	list, err := v.Control.Deliveries(v.ctx, page.Filter, storage.Page{Before: v.query("cursor"), Limit: pageRows})
+	list, err := v.Control.Deliveries.List(v.ctx, page.Filter, storage.Page{Before: v.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
-	types, err := v.Control.EventTypes(v.ctx, v.link.Tenant)
+	types, err := v.Control.EventTypes.Logged(v.ctx, v.link.Tenant)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func choicesOf(values []string, chosen string) []choice {
 
 // endpointChoices returns the names of the tenant's endpoints by id, and the same to choose from.
 func (v *visit) endpointChoices() (map[string]string, []choice, error) {
-	all, err := v.Control.EndpointChoices(v.ctx, v.link.Tenant)
+	all, err := v.Control.Endpoints.Choices(v.ctx, v.link.Tenant)
 	names, chosen := map[string]string{}, v.query("endpoint_id")
 	var choices []choice
 	for _, e := range all {

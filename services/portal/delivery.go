@@ -57,7 +57,7 @@ func filterProblem(expression string, e *hookferryv1.Event) string {
 }
 
 func showDelivery(v *visit) error {
-	d, err := v.Control.Delivery(v.ctx, v.link.Tenant, v.id())
+	d, err := v.Control.Deliveries.Get(v.ctx, v.link.Tenant, v.id())
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func showDelivery(v *visit) error {
 }
 
 func replayDelivery(v *visit) error {
-	replay, err := v.Control.Replay(v.ctx, v.link.Tenant, v.id())
+	replay, err := v.Control.Deliveries.Replay(v.ctx, v.link.Tenant, v.id())
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ type endpointView struct {
 
 // endpoint finds one of the tenant's endpoints, as the visitor may see it.
 func (v *visit) endpoint(id string) (*control.Endpoint, error) {
-	e, err := v.Control.Endpoint(v.ctx, v.link.Tenant, id)
+	e, err := v.Control.Endpoints.Get(v.ctx, v.link.Tenant, id)
 	if err == nil {
 		v.conceal(e)
 	}
@@ -40,7 +40,7 @@ func (v *visit) endpoint(id string) (*control.Endpoint, error) {
 
 // endpoints lists the tenant's endpoints, as the visitor may see them.
 func (v *visit) endpoints(page storage.Page) (storage.List[*control.Endpoint], error) {
-	list, err := v.Control.Endpoints(v.ctx, v.link.Tenant, page)
+	list, err := v.Control.Endpoints.List(v.ctx, v.link.Tenant, page)
 	for _, e := range list.Items {
 		v.conceal(e)
 	}
@@ -55,7 +55,7 @@ func (v *visit) conceal(e *control.Endpoint) {
 }
 
 func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
-	days, err := v.Control.LastDay(v.ctx, endpoints)
+	days, err := v.Control.Deliveries.LastDay(v.ctx, endpoints)
 	views := make([]endpointView, len(endpoints))
 	for i, e := range endpoints {
 		views[i] = endpointView{Endpoint: e, Href: v.path("/endpoints/" + e.ID), Day: days[e.ID]}
@@ -76,7 +76,7 @@ func (v *visit) isUnproven(e endpointView) (bool, error) {
 	filter := deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true, Since: enabledAt,
 	}
-	delivered, err := v.Control.Deliveries(v.ctx, filter, storage.Page{Limit: 1})
+	delivered, err := v.Control.Deliveries.List(v.ctx, filter, storage.Page{Limit: 1})
 	return len(delivered.Items) == 0, err
 }
 

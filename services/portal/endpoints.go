@@ -89,7 +89,7 @@ func showEndpoint(v *visit) (err error) {
 	if page.Charts, err = v.charts(e); err != nil {
 		return err
 	}
-	recent, err := v.Control.Deliveries(v.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
+	recent, err := v.Control.Deliveries.List(v.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func showEndpoint(v *visit) (err error) {
 }
 
 func testEndpoint(v *visit) error {
-	result, err := v.Control.Test(v.ctx, v.link.Tenant, v.id(), v.r.PostFormValue("event_type"))
+	result, err := v.Control.Deliveries.Test(v.ctx, v.link.Tenant, v.id(), v.r.PostFormValue("event_type"))
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func confirmDeletion(v *visit) error {
 }
 
 func deleteEndpoint(v *visit) error {
-	if err := v.Control.DeleteEndpoint(v.ctx, v.link.Tenant, v.id()); err != nil {
+	if err := v.Control.Endpoints.Delete(v.ctx, v.link.Tenant, v.id()); err != nil {
 		return err
 	}
 	return v.goTo("/?done=deleted")

@@ -22,7 +22,7 @@ type eventTypePage struct {
 	Example, Schema template.HTML
 }
 
-func (v *visit) catalogue() []*eventtype.Type { return v.Control.Types.For(v.link.Tenant) }
+func (v *visit) catalogue() []*eventtype.Type { return v.Control.EventTypes.Catalog.For(v.link.Tenant) }
 
 // summaryOf is the first line of a type's description.
 func summaryOf(t *eventtype.Type) string {
@@ -53,7 +53,7 @@ func showEventTypes(v *visit) error {
 }
 
 func (v *visit) showEventType(name string) error {
-	t := v.Control.Types.Find(v.link.Tenant, name)
+	t := v.Control.EventTypes.Catalog.Find(v.link.Tenant, name)
 	if t == nil {
 		return control.NotFoundError("event type")
 	}

@@ -102,19 +102,19 @@ func (v *visit) showForm(f form, problem error) error {
 	if v.link.ReadOnly {
 		return errReadOnly
 	}
-	known, err := v.Control.SubscribableTypes(v.ctx, v.link.Tenant)
+	known, err := v.Control.EventTypes.Subscribable(v.ctx, v.link.Tenant)
 	if err != nil {
 		return err
 	}
 	for _, name := range known {
 		offer := choice{Value: name, Chosen: slices.Contains(f.Types, name)}
-		if t := v.Control.Types.Find(v.link.Tenant, name); t != nil {
+		if t := v.Control.EventTypes.Catalog.Find(v.link.Tenant, name); t != nil {
 			offer.Label = summaryOf(t)
 		}
 		page.Known = append(page.Known, offer)
 	}
 	page.Others = strings.Join(slices.DeleteFunc(slices.Clone(f.Types), func(name string) bool { return slices.Contains(known, name) }), ", ")
-	page.DefaultConcurrency = v.Control.MaxConcurrency
+	page.DefaultConcurrency = v.Control.Endpoints.DefaultConcurrency
 	v.render(status, "form", page)
 	return nil
 }
@@ -127,7 +127,7 @@ func createEndpoint(v *visit) error {
 	if err != nil {
 		return v.showForm(f, err)
 	}
-	e, _, err := v.Control.CreateEndpoint(v.ctx, v.link.Tenant, settings)
+	e, _, err := v.Control.Endpoints.Create(v.ctx, v.link.Tenant, settings)
 	if err != nil {
 		return v.showForm(f, err)
 	}
@@ -146,7 +146,7 @@ func updateEndpoint(v *visit) error {
 	f := v.postedForm()
 	settings, err := f.settings()
 	if err == nil {
-		_, err = v.Control.UpdateEndpoint(v.ctx, v.link.Tenant, v.id(), settings)
+		_, err = v.Control.Endpoints.Update(v.ctx, v.link.Tenant, v.id(), settings)
 	}
 	if err != nil {
 		return v.showForm(f, err)

@@ -31,7 +31,7 @@ func (g guide) Running() bool { return g.Job != nil && g.Job.Status == controldb
 func (g guide) CountIsCapped() bool { return g.Missed.Count >= control.MissedCountLimit }
 
 func (v *visit) guide(e *control.Endpoint) (g guide, err error) {
-	if g.Missed, err = v.Control.Missed(v.ctx, e); err != nil {
+	if g.Missed, err = v.Control.Recoveries.Missed(v.ctx, e); err != nil {
 		return g, err
 	}
 	if job := g.Missed.Latest; job != nil && (job.FinishedAt.IsZero() || time.Since(job.FinishedAt) < resultShown) {
@@ -42,7 +42,7 @@ func (v *visit) guide(e *control.Endpoint) (g guide, err error) {
 			return g, err
 		}
 	}
-	test, err := v.Control.Delivery(v.ctx, e.Tenant, v.query("test"))
+	test, err := v.Control.Deliveries.Get(v.ctx, e.Tenant, v.query("test"))
 	if _, isMissing := errors.AsType[control.NotFoundError](err); isMissing {
 		return g, nil
 	}
@@ -57,13 +57,13 @@ func (v *visit) guide(e *control.Endpoint) (g guide, err error) {
 func (v *visit) latestFailure(e *control.Endpoint) (latest *attemptView, err error) {
 	for _, status := range []delivery.Status{delivery.Pending, delivery.Failed} {
 		filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{status}, NotReplayed: true}
-		list, err := v.Control.Deliveries(v.ctx, filter, storage.Page{Limit: pageRows})
+		list, err := v.Control.Deliveries.List(v.ctx, filter, storage.Page{Limit: pageRows})
 		if err != nil {
 			return nil, err
 		}
 		if status == delivery.Pending && list.Next != "" {
 			// In a backlog, it is the oldest that have been tried.
-			oldest, err := v.Control.OldestDeliveries(v.ctx, filter, pageRows)
+			oldest, err := v.Control.Deliveries.Oldest(v.ctx, filter, pageRows)
 			if err != nil {
 				return nil, err
 			}
@@ -83,14 +83,14 @@ func recoverEndpoint(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.Control.Recover(v.ctx, v.link.Tenant, v.id(), control.RecoveryRequest{Since: since}); err != nil {
+	if _, err := v.Control.Recoveries.Start(v.ctx, v.link.Tenant, v.id(), control.RecoveryRequest{Since: since}); err != nil {
 		return err
 	}
 	return v.goTo("/endpoints/" + v.id())
 }
 
 func cancelRecovery(v *visit) error {
-	job, err := v.Control.CancelRecovery(v.ctx, v.link.Tenant, v.id())
+	job, err := v.Control.Recoveries.Cancel(v.ctx, v.link.Tenant, v.id())
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ const Prefix = "/portal/"
 
 // Config is what the portal needs.
 type Config struct {
-	Control *control.Control
+	Control *control.Operations
 	Brand   Brand
 	// LoginURL, if set, is where a visitor without a live link is sent.
 	LoginURL *url.URL
@@ -30,7 +30,6 @@ type portal struct{ Config }
 
 // Handler serves the paths below Prefix.
 func Handler(config Config) http.Handler {
-	config.Control = config.Control.AsPartner()
 	p := &portal{config}
 	mux := http.NewServeMux()
 	for route, handle := range map[string]func(*visit) error{
@@ -47,10 +46,10 @@ func Handler(config Config) http.Handler {
 		"GET /endpoints/{id}/delete":       confirmDeletion,
 		"POST /endpoints/{id}/delete":      deleteEndpoint,
 		"POST /endpoints/{id}/test":        testEndpoint,
-		"POST /endpoints/{id}/enable":      switchBy(config.Control.Enable, "enabled"),
-		"POST /endpoints/{id}/disable":     switchBy(config.Control.Disable, "disabled"),
-		"POST /endpoints/{id}/pause":       switchBy(config.Control.Pause, "paused"),
-		"POST /endpoints/{id}/resume":      switchBy(config.Control.Resume, "resumed"),
+		"POST /endpoints/{id}/enable":      switchBy(config.Control.Endpoints.Enable, "enabled"),
+		"POST /endpoints/{id}/disable":     switchBy(config.Control.Endpoints.Disable, "disabled"),
+		"POST /endpoints/{id}/pause":       switchBy(config.Control.Endpoints.Pause, "paused"),
+		"POST /endpoints/{id}/resume":      switchBy(config.Control.Endpoints.Resume, "resumed"),
 		"POST /endpoints/{id}/recover":     recoverEndpoint,
 		"POST /recoveries/{id}/cancel":     cancelRecovery,
 
@@ -77,7 +76,7 @@ func Handler(config Config) http.Handler {
 func (p *portal) protect(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	// A proxy may have changed the Host that an older browser's Origin is compared with.
-	_ = origins.AddTrustedOrigin(p.Control.PublicURL) // It was checked at the start.
+	_ = origins.AddTrustedOrigin(p.Control.Links.PublicURL) // It was checked at the start.
 	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.newVisit(w, r).showProblem(http.StatusForbidden, "That request was refused", "It came from another site.")
 	}))

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -27,7 +26,7 @@ func (p *portal) enter(w http.ResponseWriter, r *http.Request) {
 	// The path keeps two tenants' sessions apart in one browser.
 	cookie := &http.Cookie{
 		Name: cookieName, Value: token, Path: v.path("/"), Expires: v.link.ExpiresAt, HttpOnly: true,
-		SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(p.Control.PublicURL, "https:"),
+		SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(p.Control.Links.PublicURL, "https:"),
 	}
 	if len(p.FrameAncestors) > 0 {
 		// Browsers keep no other kind of cookie in another site's frame.
@@ -62,7 +61,7 @@ func (p *portal) withSession(handle func(*visit) error) http.Handler {
 }
 
 func (v *visit) admit(token string) (err error) {
-	v.link, err = v.Control.PortalLink(v.ctx, v.r.PathValue("tenant"), token)
+	v.link, err = v.Control.Links.Find(v.ctx, v.r.PathValue("tenant"), token)
 	return err
 }
 
@@ -74,7 +73,7 @@ func (v *visit) admitChange() error {
 	if err := v.r.ParseForm(); err != nil {
 		return &control.FieldError{Cause: "the form cannot be read: " + err.Error()}
 	}
-	v.ctx = control.WithActor(v.ctx, controldb.Actor{ID: v.link.ID, Name: v.link.User})
+	v.ctx = control.WithPrincipal(v.ctx, control.Principal{ID: v.link.ID, Name: v.link.User, Role: control.Partner})
 	return nil
 }
 

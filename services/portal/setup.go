@@ -33,14 +33,14 @@ func rotateSecret(v *visit) error {
 	if err != nil {
 		return &control.FieldError{Field: "overlap", Cause: "must be one of the choices"}
 	}
-	if _, _, err := v.Control.RotateSecret(v.ctx, v.link.Tenant, v.id(), control.Rotation{Overlap: overlap}); err != nil {
+	if _, _, err := v.Control.Endpoints.RotateSecret(v.ctx, v.link.Tenant, v.id(), control.Rotation{Overlap: overlap}); err != nil {
 		return err
 	}
 	return v.goTo("/endpoints/" + v.id() + "/setup?done=rotated")
 }
 
 func endOverlap(v *visit) error {
-	if _, err := v.Control.EndOverlap(v.ctx, v.link.Tenant, v.id()); err != nil {
+	if _, err := v.Control.Endpoints.EndOverlap(v.ctx, v.link.Tenant, v.id()); err != nil {
 		return err
 	}
 	return v.goTo("/endpoints/" + v.id() + "/setup?done=overlap-ended")
@@ -48,7 +48,7 @@ func endOverlap(v *visit) error {
 
 // revealSecret answers a post, so that a read-only session is refused and no link shows a secret.
 func revealSecret(v *visit) error {
-	secret, err := v.Control.Secret(v.ctx, v.link.Tenant, v.id())
+	secret, err := v.Control.Endpoints.Secret(v.ctx, v.link.Tenant, v.id())
 	if err != nil {
 		return err
 	}

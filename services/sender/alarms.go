@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // alarms tells the api service which endpoints have begun or ceased to fail. That one
@@ -39,7 +39,7 @@ func (a *alarms) forget(inUse map[string]bool) {
 }
 
 // tell keeps what the database does not take, for the next call.
-func (a *alarms) tell(ctx context.Context, database *store.Store) {
+func (a *alarms) tell(ctx context.Context, incidents *controldb.Incidents) {
 	a.mu.Lock()
 	untold := a.untold
 	a.untold = nil
@@ -49,7 +49,7 @@ func (a *alarms) tell(ctx context.Context, database *store.Store) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*queryTimeout)
 	defer cancel()
-	if database.Incidents.Wake(ctx, untold) != nil {
+	if incidents.Wake(ctx, untold) != nil {
 		slices.Sort(untold)
 		a.mu.Lock()
 		defer a.mu.Unlock()

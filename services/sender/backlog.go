@@ -91,7 +91,7 @@ func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try fun
 func (b *backlogWorker) park(ctx context.Context, jobs []job) {
 	// A job that cannot begin is of a partition that is going, whose lane closes.
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !j.task.Begin() })
-	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Store.Backlog.Park(ctx, rowsOf(jobs)) }) {
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Backlog.Park(ctx, rowsOf(jobs)) }) {
 		return
 	}
 	b.lanes.withQueues(jobs, (*queue).written)
@@ -101,7 +101,7 @@ func (b *backlogWorker) park(ctx context.Context, jobs []job) {
 }
 
 func (b *backlogWorker) delete(ctx context.Context, jobs []job) {
-	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Store.Backlog.Unpark(ctx, rowsOf(jobs)) }) {
+	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Backlog.Unpark(ctx, rowsOf(jobs)) }) {
 		return
 	}
 	b.lanes.withQueues(jobs, (*queue).deleted)
@@ -115,7 +115,7 @@ func (b *backlogWorker) read(ctx context.Context, key laneKey) {
 	var jobs []job
 	var rows []backlog.Row
 	if limit == 0 || !b.retryUntilDone(ctx, "read parked deliveries", func(ctx context.Context) (err error) {
-		if rows, err = b.Store.Backlog.Read(ctx, key.shelf(), cursor, limit); err == nil {
+		if rows, err = b.Backlog.Read(ctx, key.shelf(), cursor, limit); err == nil {
 			jobs, err = b.decode(ctx, key.owner, rows)
 		}
 		return err
@@ -140,7 +140,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 	defer cancel()
-	record, err := b.Store.Backlog.Record(ctx, j.row())
+	record, err := b.Backlog.Record(ctx, j.row())
 	if err != nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, 
 		if err := dead.Wait(); err != nil {
 			return nil, err
 		}
-		if err := b.Store.Backlog.Unpark(ctx, []backlog.Row{row}); err != nil {
+		if err := b.Backlog.Unpark(ctx, []backlog.Row{row}); err != nil {
 			return nil, err
 		}
 	}
@@ -191,7 +191,7 @@ func (b *backlogWorker) sweep(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	// The cache reports a database that is down once it is needed, and the next sweep tries again.
-	shelves, err := b.Store.Backlog.Sizes(ctx)
+	shelves, err := b.Backlog.Sizes(ctx)
 	if err != nil {
 		return
 	}

@@ -54,7 +54,7 @@ type openedDestination struct {
 func newEndpointCache(config Config) *endpointCache {
 	return &endpointCache{
 		Config:       config,
-		health:       redis.NewTracker(config.Health, config.Log),
+		health:       redis.NewTracker(config.Redis, config.Log),
 		alarms:       alarms{failing: map[string]bool{}},
 		lookups:      semaphore.NewWeighted(historyLookups),
 		destinations: map[string]openedDestination{},

@@ -14,7 +14,7 @@ import (
 func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		kept, deleted, changed, idle := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
-		w.config.Catalog = endpointcache.New(w.config.Store)
+		w.config.Catalog = endpointcache.New(w.store)
 		r := newEndpointCache(w.config)
 		r.refresh(t.Context(), nil)
 		for _, id := range []string{kept, deleted, changed, idle} {

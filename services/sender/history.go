@@ -40,7 +40,7 @@ func (c *endpointCache) wasDelivering(ctx context.Context, p policy) bool {
 	if epoch > 0 {
 		filter.Since = time.UnixMilli(epoch)
 	}
-	newest, err := deliverylog.NewestTime(ctx, c.Store.Log, filter)
+	newest, err := deliverylog.NewestTime(ctx, c.DeliveryLog, filter)
 	if err != nil {
 		return true
 	}

@@ -51,7 +51,7 @@ func (w *world) logDelivered(tenant, endpointID string) {
 	state := delivery.Queued(d)
 	d.Event.Tenant, state.Status = tenant, delivery.Delivered
 	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
-	require.NoError(w.t, w.config.Store.Log.Project(w.t.Context(), []*hookferryv1.LogEntry{entry}))
+	require.NoError(w.t, w.store.Log.Project(w.t.Context(), []*hookferryv1.LogEntry{entry}))
 }
 
 func TestABusyEndpointOutlivesABlip(t *testing.T) {

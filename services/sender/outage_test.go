@@ -71,7 +71,7 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 				w.answerAll(endpointIDs, c.fault)
 				queued = append(queued, w.trickle(5*time.Second, 150*time.Second, endpointIDs...)...)
 				assert.Equal(t, redis.Holds{Unreachable: c.tenants, Causes: []redis.OutageCause{c.cause}}, w.holds())
-				unreachable, err := w.config.Health.Unreachable(t.Context(), endpointIDs[0])
+				unreachable, err := w.config.Redis.Unreachable(t.Context(), endpointIDs[0])
 				require.NoError(t, err)
 				assert.True(t, unreachable[endpointIDs[0]])
 				assert.Zero(t, w.uncommitted(), "what waits is parked")

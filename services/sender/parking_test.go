@@ -26,7 +26,7 @@ func (w *world) parkAsAnotherOwner(firstOffset int64, deliveries ...*hookferryv1
 		})
 		deliveryIDs = append(deliveryIDs, d.GetId())
 	}
-	require.NoError(w.t, w.config.Store.Backlog.Park(w.t.Context(), rows))
+	require.NoError(w.t, w.config.Backlog.Park(w.t.Context(), rows))
 	return deliveryIDs
 }
 

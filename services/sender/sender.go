@@ -18,9 +18,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
@@ -33,14 +35,17 @@ const (
 
 // Config is what the service needs.
 type Config struct {
-	Kafka    *kafka.Writer
-	Store    *store.Store
-	Catalog  *endpointcache.Cache
-	Health   *redis.Store
-	Vault    *vault.Vault
-	Profiles *profile.Set
-	Outbound outbound.Connector
-	Tracer   *tracing.Tracer
+	Kafka       *kafka.Writer
+	Backlog     *backlog.Store
+	Endpoints   *controldb.Endpoints
+	Incidents   *controldb.Incidents
+	DeliveryLog deliverylog.Reader
+	Catalog     *endpointcache.Cache
+	Redis       *redis.Store
+	Vault       *vault.Vault
+	Profiles    *profile.Set
+	Outbound    outbound.Connector
+	Tracer      *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
 	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.
@@ -69,7 +74,7 @@ type sender struct {
 func newSender(config Config) *sender {
 	s := &sender{
 		Config: config, endpoints: newEndpointCache(config), outage: newOutageDetector(config.Log),
-		holds: newHoldReporter(config.Health), faultLog: rate.Sometimes{Interval: 5 * time.Second},
+		holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
 	}
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
 	s.lanes.storeDown = &s.endpoints.storeDown
@@ -98,7 +103,7 @@ func (s *sender) run(ctx context.Context) error {
 	every(refreshInterval, s.reportHolds)
 	every(refreshInterval, func(ctx context.Context) {
 		s.endpoints.saveSwitches(ctx)
-		s.endpoints.alarms.tell(ctx, s.Store)
+		s.endpoints.alarms.tell(ctx, s.Incidents)
 	})
 	every(evidenceLife/10, s.outage.expire)
 	every(laneMemory, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneMemory))) })

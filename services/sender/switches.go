@@ -48,7 +48,7 @@ func (c *endpointCache) saveSwitch(ctx context.Context, e *endpoint.Endpoint) er
 	defer cancel()
 	state := c.health.State(e)
 	var saved bool
-	_, err := c.Store.Endpoints.Update(ctx, e.Tenant, e.ID, func(stored *endpoint.Endpoint) error {
+	_, err := c.Endpoints.Update(ctx, e.Tenant, e.ID, func(stored *endpoint.Endpoint) error {
 		// An Enable may have come first.
 		if saved = state.Disabled() && state.Supersedes(stored.Switch); saved {
 			stored.Switch = state.Switch

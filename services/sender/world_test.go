@@ -43,6 +43,7 @@ type world struct {
 	t      *testing.T
 	config Config
 	redis  *miniredis.Miniredis
+	store  *store.Store
 	// tables and backlog go behind the store's back.
 	tables, backlog *sql.DB
 
@@ -97,8 +98,10 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 		})
 		w.exec(w.backlog, `CREATE TABLE parkings (delivery_id text);
 			CREATE TRIGGER watch BEFORE INSERT ON backlog BEGIN INSERT INTO parkings VALUES (new.delivery_id); END`)
+		w.store = s
 		w.config = Config{
-			Kafka: b.Writer, Store: s, Health: board, Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: w}),
+			Kafka: b.Writer, Backlog: s.Backlog, Endpoints: s.Endpoints, Incidents: s.Incidents, DeliveryLog: s.Log, Redis: board,
+			Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: w}),
 			MaxConcurrency: 4, MaxInFlight: 256, MaxParkedAge: time.Hour, Drain: time.Second, Log: b.Log,
 		}
 		test(t, w)
@@ -121,7 +124,7 @@ func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (w *world) start() (stop func()) {
 	config := w.config
-	config.Catalog = endpointcache.New(config.Store)
+	config.Catalog = endpointcache.New(w.store)
 	w.sender = newSender(config)
 	return kafkatest.Start(w.t, w.sender.run)
 }
@@ -144,7 +147,7 @@ func (w *world) endpointOf(tenant, host string, respond answer) string {
 	id := ids.Endpoint.New(time.Now())
 	sealed, err := w.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
 	require.NoError(w.t, err)
-	require.NoError(w.t, w.config.Store.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
+	require.NoError(w.t, w.config.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
 	w.answer(id, respond)
 	return id
 }
@@ -156,7 +159,7 @@ func (w *world) answer(endpointID string, respond answer) {
 }
 
 func (w *world) setPaused(endpointID string, paused bool) {
-	_, err := w.config.Store.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+	_, err := w.config.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		if e.PausedAt = (time.Time{}); paused {
 			e.PausedAt = time.Now()
 		}
@@ -166,7 +169,7 @@ func (w *world) setPaused(endpointID string, paused bool) {
 }
 
 func (w *world) remove(endpointID string) {
-	_, err := w.config.Store.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+	_, err := w.config.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		e.DeletedAt = time.Now()
 		return nil
 	})
@@ -245,7 +248,7 @@ func (w *world) uncommitted() int {
 }
 
 func (w *world) health(endpointID string) health.State {
-	states, err := w.config.Health.Read(w.t.Context(), endpointID)
+	states, err := w.config.Redis.Read(w.t.Context(), endpointID)
 	require.NoError(w.t, err)
 	return states[0]
 }
@@ -285,7 +288,7 @@ func (w *world) delivered() (deliveryIDs []string, failedAttempts int) {
 }
 
 func (w *world) holds() redis.Holds {
-	holds, err := w.config.Health.Holds(w.t.Context())
+	holds, err := w.config.Redis.Holds(w.t.Context())
 	require.NoError(w.t, err)
 	return holds
 }

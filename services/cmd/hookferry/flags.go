@@ -52,7 +52,7 @@ func (f *sharedFlags) check() error {
 		within("max-response-body-bytes", f.Limits.MaxResponseBodyBytes, 1, 256<<10),
 		within("max-response-header-bytes", f.Limits.MaxResponseHeaderBytes, 1, 64<<10),
 		within("max-endpoints", f.Limits.MaxEndpoints, 1, 10_000),
-		within("max-concurrency", f.Limits.MaxConcurrency, 1, control.HighestConcurrency),
+		within("max-concurrency", f.Limits.MaxConcurrency, 1, control.MaxConcurrency),
 		within("max-in-flight", f.Limits.MaxInFlight, 4, 1_000_000),
 		within("max-parked-age", f.Limits.MaxParkedAge, time.Second, century),
 		within("max-read-time", f.Limits.MaxReadTime, 100*time.Millisecond, 10*time.Minute),

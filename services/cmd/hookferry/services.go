@@ -16,6 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/jobs/incident"
 	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
 	"github.com/hookferry/hookferry/services/internal/jobs/repair"
+	"github.com/hookferry/hookferry/services/internal/jobs/reseal"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
@@ -40,7 +41,8 @@ func (n *node) serviceTasks() []task {
 		topics.Fanout: func(ctx context.Context) error { return fanout.Run(ctx, n.fanout(endpoints)) },
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
-				Kafka: n.kafka, Store: n.store, Catalog: endpoints, Health: n.redis, Vault: n.vault, Profiles: n.file.Profiles,
+				Kafka: n.kafka, Redis: n.redis, Backlog: n.store.Backlog, Endpoints: n.store.Endpoints, Incidents: n.store.Incidents,
+				DeliveryLog: n.store.Log, Catalog: endpoints, Vault: n.vault, Profiles: n.file.Profiles,
 				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
@@ -66,31 +68,28 @@ func (n *node) serviceTasks() []task {
 
 func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 	return fanout.Config{
-		Kafka: n.kafka, Store: n.store, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
+		Kafka: n.kafka, Positions: n.store.Sources, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
 		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 	}
 }
 
 func (n *node) runAPI(ctx context.Context) error {
-	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Health: n.redis}
+	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Redis: n.redis}
 	prometheus.MustRegister(overview)
 	defer prometheus.Unregister(overview)
 	if n.Mail.office != nil {
 		n.Mail.office.Signature, n.Mail.office.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
 	}
-	pages := n.portal
-	pages.Control, pages.Log = n.control(), n.log
+	operations, pages := n.control(), n.portal
+	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
-	mux.Handle("/", api.Handler(api.Config{Control: n.control(), Status: overview, Key: n.APIKey, Version: version, Log: n.log}))
+	mux.Handle("/", api.Handler(api.Config{Control: operations, Status: overview, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log}))
 
 	group, ctx := errgroup.WithContext(storage.WithWorkload(ctx, storage.Jobs, ""))
-	group.Go(func() error { return recovery.Run(ctx, recovery.Config{Kafka: n.kafka, Store: n.store, Log: n.log}) })
-	group.Go(func() error {
-		return repair.Run(ctx, repair.Config{Control: n.control(), Retention: n.Limits.LogRetention})
-	})
-	group.Go(func() error { return incident.Run(ctx, incident.Config{Control: n.control(), Mail: n.Mail.office}) })
-	group.Go(func() error { return n.control().Reseal(ctx) })
+	for _, job := range n.jobs(operations) {
+		group.Go(func() error { return job(ctx) })
+	}
 	serve := func(listener net.Listener, handler http.Handler) {
 		group.Go(func() error {
 			return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: handler, Drain: n.DrainTimeout, Log: n.log})
@@ -103,12 +102,40 @@ func (n *node) runAPI(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (n *node) control() *control.Control {
-	return &control.Control{
-		Kafka: n.kafka, Store: n.store, Health: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.webhooks(),
-		MaxEndpoints: n.Limits.MaxEndpoints, MaxConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime,
-		Types: n.file.EventTypes, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
+// jobs wires up the background work of the api service.
+func (n *node) jobs(operations *control.Operations) []task {
+	return []task{
+		func(ctx context.Context) error {
+			return recovery.Run(ctx, recovery.Config{
+				Kafka: n.kafka, Recoveries: n.store.Recoveries, Endpoints: n.store.Endpoints, DeliveryLog: n.store.Log, Log: n.log,
+			})
+		},
+		func(ctx context.Context) error {
+			return repair.Run(ctx, repair.Config{
+				Kafka: n.kafka, Redis: n.redis, DeliveryLog: n.store.Log, Backlog: n.store.Backlog, Repairs: n.store.Repairs,
+				Endpoints: n.store.Endpoints, DeadLetters: n.store.DeadLetters, Cancellations: n.store.Cancellations,
+				Sources: n.store.Sources, Recoveries: operations.Recoveries, Retention: n.Limits.LogRetention, Log: n.log,
+			})
+		},
+		func(ctx context.Context) error {
+			return incident.Run(ctx, incident.Config{
+				Kafka: n.kafka, Redis: n.redis, Incidents: n.store.Incidents, Endpoints: n.store.Endpoints, Vault: n.vault,
+				Profiles: n.file.Profiles, Deliveries: operations.Deliveries, Recoveries: operations.Recoveries,
+				MaxEndpoints: n.Limits.MaxEndpoints, Mail: n.Mail.office, Log: n.log,
+			})
+		},
+		func(ctx context.Context) error {
+			return reseal.Run(ctx, reseal.Config{Endpoints: n.store.Endpoints, Vault: n.vault, Log: n.log})
+		},
 	}
+}
+
+func (n *node) control() *control.Operations {
+	return control.New(control.Config{
+		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.webhooks(),
+		MaxEndpoints: n.Limits.MaxEndpoints, DefaultConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime,
+		Catalog: n.file.EventTypes, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
+	})
 }
 
 func (n *node) webhooks() *webhook.Client {

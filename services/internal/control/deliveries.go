@@ -4,37 +4,55 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
+
+// Deliveries reads the delivery log, and makes replays, tests and probes.
+type Deliveries struct {
+	deliveryLog deliverylog.Log
+	kafka       *kafka.Writer
+	endpoints   *Endpoints
+	vault       *vault.Vault
+	profiles    *profile.Set
+	catalog     *eventtype.Catalog
+	outbound    outbound.Connector
+	log         *slog.Logger
+}
 
 const (
 	noDelivery  = NotFoundError("delivery")
 	errDisabled = ConflictError("the endpoint is disabled; enable it first")
 )
 
-// Deliveries lists the deliveries that match, without payloads.
-func (c *Control) Deliveries(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+// List lists the deliveries that match, without payloads.
+func (c *Deliveries) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	if err := cmp.Or(checkFilter(filter), checkCursor(page, ids.Delivery)); err != nil {
 		return storage.List[*deliverylog.Delivery]{}, err
 	}
-	return c.Store.Log.List(ctx, filter, page)
+	return c.deliveryLog.List(ctx, filter, page)
 }
 
-// OldestDeliveries lists the oldest that match, without payloads.
-func (c *Control) OldestDeliveries(ctx context.Context, filter deliverylog.Filter, limit int) ([]*deliverylog.Delivery, error) {
-	matches, err := c.Store.Log.IDs(ctx, filter, deliverylog.Scan{Limit: limit})
+// Oldest lists the oldest that match, without payloads.
+func (c *Deliveries) Oldest(ctx context.Context, filter deliverylog.Filter, limit int) ([]*deliverylog.Delivery, error) {
+	matches, err := c.deliveryLog.IDs(ctx, filter, deliverylog.Scan{Limit: limit})
 	if err != nil {
 		return nil, err
 	}
-	return c.Store.Log.GetMany(ctx, matches)
+	return c.deliveryLog.GetMany(ctx, matches)
 }
 
 func checkFilter(filter deliverylog.Filter) error {
@@ -49,25 +67,25 @@ func checkFilter(filter deliverylog.Filter) error {
 	return event.CheckTenant(filter.Tenant)
 }
 
-// Delivery finds one of a tenant's deliveries, with its payload and attempts.
-func (c *Control) Delivery(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
-	if err := checkKey(tenant, ids.Delivery, id, noDelivery); err != nil {
+// Get finds one of a tenant's deliveries, with its payload and attempts.
+func (c *Deliveries) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
+	if err := checkID(tenant, ids.Delivery, id, noDelivery); err != nil {
 		return nil, err
 	}
-	d, err := c.Store.Log.Get(ctx, tenant, id)
-	return d, orMissing(err, noDelivery)
+	d, err := c.deliveryLog.Get(ctx, tenant, id)
+	return d, orNotFound(err, noDelivery)
 }
 
 // Replay makes a new delivery of the same event.
-func (c *Control) Replay(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
-	original, err := c.Delivery(ctx, tenant, id)
+func (c *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
+	original, err := c.Get(ctx, tenant, id)
 	if err != nil {
 		return nil, err
 	}
 	if original.State.GetTest() {
 		return nil, ConflictError("a test is not replayed; send a new test")
 	}
-	e, err := c.Endpoint(ctx, tenant, original.State.GetEndpointId())
+	e, err := c.endpoints.Get(ctx, tenant, original.State.GetEndpointId())
 	switch {
 	case errors.Is(err, noEndpoint):
 		return nil, ConflictError("the delivery's endpoint was deleted")
@@ -77,20 +95,32 @@ func (c *Control) Replay(ctx context.Context, tenant, id string) (*deliverylog.D
 		return nil, errDisabled
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	if err := c.write(ctx, c.Kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
+	if err := produce(ctx, c.kafka, c.kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
-	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.log(ctx, replay.Entry)
+	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.appendToLog(ctx, replay.Entry)
 }
 
-// log records what has already happened, so a caller that hangs up does not stop
+// appendToLog records what has already happened, so a caller that hangs up does not stop
 // it. It projects the entry too, so that the caller can read it at once.
-func (c *Control) log(ctx context.Context, entry *hookferryv1.LogEntry) error {
-	if err := c.write(context.WithoutCancel(ctx), c.Kafka.Prefix.LogRecord(entry)); err != nil {
+func (c *Deliveries) appendToLog(ctx context.Context, entry *hookferryv1.LogEntry) error {
+	if err := produce(context.WithoutCancel(ctx), c.kafka, c.kafka.Prefix.LogRecord(entry)); err != nil {
 		return err
 	}
-	if err := c.Store.Log.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
-		c.Log.Warn("cannot write a log entry ahead of the projector", "error", err)
+	if err := c.deliveryLog.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
+		c.log.Warn("cannot write a log entry ahead of the projector", "error", err)
 	}
 	return nil
+}
+
+// FindEvent lists each arrival under a producer's id, with its deliveries. tenant may be empty.
+func (c *Deliveries) FindEvent(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
+	var badID error
+	if eventrule.CheckID(id) != nil {
+		badID = invalidf("id", "must be 1-128 letters, digits and _ - :")
+	}
+	if err := cmp.Or(badID, checkOptionalTenant(tenant), checkCursor(page, ids.Ref)); err != nil {
+		return storage.List[*deliverylog.Event]{}, err
+	}
+	return c.deliveryLog.Events(ctx, id, tenant, page)
 }

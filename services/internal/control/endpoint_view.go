@@ -51,29 +51,29 @@ func (e *Endpoint) GraceEnd() time.Time {
 	return e.Health.GraceSince.Add(e.Rules.GracePeriod)
 }
 
-func (c *Control) show(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
-	shown, err := c.showAll(ctx, e)
+func (c *Endpoints) withStatus(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
+	shown, err := c.allWithStatus(ctx, e)
 	if err != nil {
 		return nil, err
 	}
 	return shown[0], nil
 }
 
-func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
+func (c *Endpoints) allWithStatus(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
 	endpointIDs := make([]string, len(stored))
 	for i, e := range stored {
 		endpointIDs[i] = e.ID
 	}
 	states := c.readHealth(ctx, endpointIDs...)
-	backlogs, err := c.Store.Backlog.Summaries(ctx, endpointIDs)
+	backlogs, err := c.backlog.Summaries(ctx, endpointIDs)
 	if err != nil {
 		return nil, err
 	}
 	// Without Redis the reason is only less exact, and readHealth has logged the failure.
-	unreachable, _ := c.Health.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
+	unreachable, _ := c.redis.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
 	shown := make([]*Endpoint, len(stored))
 	for i, e := range stored {
-		d, err := c.Vault.Open(e.ID, e.Credentials)
+		d, err := c.vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return nil, err
 		}
@@ -84,24 +84,24 @@ func (c *Control) showAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]
 }
 
 // readHealth does without Redis if it is down: SQL still knows who is disabled.
-func (c *Control) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
-	states, err := c.Health.Read(ctx, endpointIDs...)
+func (c *Endpoints) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
+	states, err := c.redis.Read(ctx, endpointIDs...)
 	if err != nil {
-		c.Log.Warn("cannot read failure counts; showing them as 0", "error", err)
+		c.log.Warn("cannot read failure counts; showing them as 0", "error", err)
 		return make([]health.State, len(endpointIDs))
 	}
 	return states
 }
 
-func (c *Control) view(e *endpoint.Endpoint, d credentials.Credentials, state health.State) *Endpoint {
+func (c *Endpoints) view(e *endpoint.Endpoint, d credentials.Credentials, state health.State) *Endpoint {
 	masked := d.Masked()
 	createdAt, _ := ids.Endpoint.Time(e.ID)
 	shown := &Endpoint{
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
-		Rules:       notice.RulesFor(e.Tenant, c.Profiles.Resolve(e.Profile)),
-		Concurrency: cmp.Or(e.MaxConcurrency, c.MaxConcurrency),
+		Rules:       notice.RulesFor(e.Tenant, c.profiles.Resolve(e.Profile)),
+		Concurrency: cmp.Or(e.MaxConcurrency, c.DefaultConcurrency),
 		Health:      state.With(e.Switch),
 		OverlapEnd:  d.OverlapEnd(time.Now()),
 		CreatedAt:   createdAt,

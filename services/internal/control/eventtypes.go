@@ -6,29 +6,37 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
+
+// EventTypes lists the types in the operator's catalogue and in the delivery log.
+type EventTypes struct {
+	Catalog *eventtype.Catalog
+
+	deliveryLog deliverylog.Reader
+}
 
 // listedEventTypes bounds what a person is asked to choose from.
 const listedEventTypes = 500
 
-// Catalogue lists the types of the operator's catalogue that the tenant may see.
-func (c *Control) Catalogue(tenant string) ([]*eventtype.Type, error) {
-	return c.Types.For(tenant), event.CheckTenant(tenant)
+// Visible lists the types of the operator's catalogue that the tenant may see.
+func (c *EventTypes) Visible(tenant string) ([]*eventtype.Type, error) {
+	return c.Catalog.For(tenant), event.CheckTenant(tenant)
 }
 
-// EventTypes lists the types that the tenant has had deliveries of.
-func (c *Control) EventTypes(ctx context.Context, tenant string) ([]string, error) {
-	return c.Store.Log.EventTypes(ctx, tenant, listedEventTypes)
+// Logged lists the types that the tenant has had deliveries of.
+func (c *EventTypes) Logged(ctx context.Context, tenant string) ([]string, error) {
+	return c.deliveryLog.EventTypes(ctx, tenant, listedEventTypes)
 }
 
-// SubscribableTypes lists, by name, the tenant's catalogue and the types that it
+// Subscribable lists, by name, the tenant's catalogue and the types that it
 // has had. It leaves out the type of tests, which are sent whatever the subscription.
-func (c *Control) SubscribableTypes(ctx context.Context, tenant string) ([]string, error) {
-	names, err := c.EventTypes(ctx, tenant)
-	for _, t := range c.Types.All() {
+func (c *EventTypes) Subscribable(ctx context.Context, tenant string) ([]string, error) {
+	names, err := c.Logged(ctx, tenant)
+	for _, t := range c.Catalog.All() {
 		names = append(names, t.Name)
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == testEventType || !c.Types.Allows(tenant, name) })
+	names = slices.DeleteFunc(names, func(name string) bool { return name == testEventType || !c.Catalog.Allows(tenant, name) })
 	slices.Sort(names)
 	return slices.Compact(names), err
 }

@@ -8,15 +8,28 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
+// Recoveries starts and cancels the jobs that replay what an endpoint missed. Package recovery runs them.
+type Recoveries struct {
+	store       *controldb.Recoveries
+	deliveryLog deliverylog.Reader
+	kafka       *kafka.Writer
+	endpoints   *Endpoints
+	profiles    *profile.Set
+	audit       *Audit
+	maxReadTime time.Duration
+}
+
 const (
 	noRecovery  = NotFoundError("recovery")
 	defaultRate = 100
-	highestRate = 10_000
+	maxRate     = 10_000
 	// MissedCountLimit is where Missed stops counting, so that a page stays quick.
 	MissedCountLimit = 10_000
 )
@@ -28,9 +41,9 @@ type RecoveryRequest struct {
 	DryRun       bool
 }
 
-// Recover starts a job, or for a dry run returns one that has only counted.
-func (c *Control) Recover(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*controldb.Recovery, error) {
-	e, err := c.Endpoint(ctx, tenant, endpointID)
+// Start starts a job, or for a dry run returns one that has only counted.
+func (c *Recoveries) Start(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*controldb.Recovery, error) {
+	e, err := c.endpoints.Get(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +62,24 @@ func (c *Control) Recover(ctx context.Context, tenant, endpointID string, reques
 	if job.Total, err = c.firstCount(ctx, job); err != nil {
 		return nil, err
 	}
-	if err = c.Store.Recoveries.Create(ctx, job); errors.Is(err, controldb.ErrRecoveryRunning) {
+	if err = c.store.Create(ctx, job); errors.Is(err, controldb.ErrRecoveryRunning) {
 		return nil, ConflictError("a recovery of this endpoint is running; wait for it, or cancel it")
 	}
 	if err == nil && !job.DryRun {
-		c.note(ctx, act(ctx, "endpoint.recover", tenant, endpointID))
+		c.audit.record(ctx, "endpoint.recover", tenant, endpointID)
 	}
 	return job, err
 }
 
 // firstCount is the total that a new job shows. The count is all that a dry run is for, so that may take as long as
 // any job. A real job counts again, so it starts with 0 rather than wait for longer than a read may.
-func (c *Control) firstCount(ctx context.Context, job *controldb.Recovery) (int64, error) {
+func (c *Recoveries) firstCount(ctx context.Context, job *controldb.Recovery) (int64, error) {
 	if job.DryRun {
-		return c.Store.Log.Count(storage.WithWorkload(ctx, storage.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
+		return c.deliveryLog.Count(storage.WithWorkload(ctx, storage.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
 	}
-	ctx, cancel := c.beginRead(ctx, job.Tenant)
+	ctx, cancel := beginRead(ctx, job.Tenant, c.maxReadTime)
 	defer cancel()
-	total, err := c.Store.Log.Count(ctx, job.Missed(), math.MaxInt64)
+	total, err := c.deliveryLog.Count(ctx, job.Missed(), math.MaxInt64)
 	if _, timedOut := ReadTimeout(ctx); timedOut {
 		return total, nil
 	}
@@ -87,39 +100,39 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*controldb.Recovery, err
 	switch {
 	case !job.Since.Before(job.Until):
 		return nil, invalidf("since", "must be in the past, and before until")
-	case job.Rate < 1 || job.Rate > highestRate:
-		return nil, invalidf("rate", "must be from 1 to %d replays a second", highestRate)
+	case job.Rate < 1 || job.Rate > maxRate:
+		return nil, invalidf("rate", "must be from 1 to %d replays a second", maxRate)
 	}
 	return job, nil
 }
 
-func (c *Control) awaitLog(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
+func (c *Recoveries) awaitLog(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, kafkaTimeout)
 	defer cancel()
-	if c.Kafka.AwaitLog(ctx, nil) != nil {
+	if c.kafka.AwaitLog(ctx, nil) != nil {
 		return errLogBehind
 	}
 	return nil
 }
 
-// Recovery finds one of a tenant's jobs.
-func (c *Control) Recovery(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
-	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
+// Get finds one of a tenant's jobs.
+func (c *Recoveries) Get(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
+	if err := checkID(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	job, err := c.Store.Recoveries.Get(ctx, tenant, id)
-	return job, orMissing(err, noRecovery)
+	job, err := c.store.Get(ctx, tenant, id)
+	return job, orNotFound(err, noRecovery)
 }
 
-// CancelRecovery stops a job. What it has replayed stays replayed.
-func (c *Control) CancelRecovery(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
-	if err := checkKey(tenant, ids.Recovery, id, noRecovery); err != nil {
+// Cancel stops a job. What it has replayed stays replayed.
+func (c *Recoveries) Cancel(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
+	if err := checkID(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	if err := c.Store.Recoveries.Cancel(ctx, tenant, id, time.Now()); err != nil {
+	if err := c.store.Cancel(ctx, tenant, id, time.Now()); err != nil {
 		return nil, err
 	}
-	return c.Recovery(ctx, tenant, id)
+	return c.Get(ctx, tenant, id)
 }
 
 // Missed is what a recovery of an endpoint would replay.
@@ -133,14 +146,14 @@ type Missed struct {
 }
 
 // Missed looks at all of the log.
-func (c *Control) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
-	if missed.Latest, err = c.Store.Recoveries.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
+func (c *Recoveries) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
+	if missed.Latest, err = c.store.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
 		return missed, err
 	}
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
-	if missed.Since, err = deliverylog.OldestTime(ctx, c.Store.Log, filter); missed.Since.IsZero() {
+	if missed.Since, err = deliverylog.OldestTime(ctx, c.deliveryLog, filter); missed.Since.IsZero() {
 		return missed, err
 	}
-	missed.Count, err = c.Store.Log.Count(ctx, filter, MissedCountLimit)
+	missed.Count, err = c.deliveryLog.Count(ctx, filter, MissedCountLimit)
 	return missed, err
 }

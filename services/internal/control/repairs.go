@@ -14,6 +14,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
+// Repairs starts and cancels bulk repairs. Package repair runs them.
+type Repairs struct {
+	store       *controldb.Repairs
+	deadLetters *DeadLetters
+	audit       *Audit
+}
+
 const (
 	noRepair  = NotFoundError("repair")
 	maxReason = 1000
@@ -28,8 +35,8 @@ var repairFields = map[controldb.RepairKind][]string{
 	controldb.RepairRequeue:   {"tenant"},
 }
 
-// StartRepair stores a job, which a copy of the api service takes up.
-func (c *Control) StartRepair(ctx context.Context, request controldb.RepairRequest) (*controldb.Repair, error) {
+// Start stores a job, which a copy of the api service takes up.
+func (c *Repairs) Start(ctx context.Context, request controldb.RepairRequest) (*controldb.Repair, error) {
 	if err := checkRepair(request); err != nil {
 		return nil, err
 	}
@@ -41,16 +48,16 @@ func (c *Control) StartRepair(ctx context.Context, request controldb.RepairReque
 		return nil, invalidf("since", "must be in the past, and before until")
 	}
 	if request.DeadLetterID != "" {
-		if _, err := c.DeadLetter(ctx, request.DeadLetterID); err != nil {
+		if _, err := c.deadLetters.Get(ctx, request.DeadLetterID); err != nil {
 			return nil, err
 		}
 	}
 	job := &controldb.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: controldb.JobRunning, Total: controldb.Uncounted}
-	if err := c.Store.Repairs.Create(ctx, job); err != nil {
+	if err := c.store.Create(ctx, job); err != nil {
 		return nil, err
 	}
 	if !job.DryRun {
-		c.note(ctx, act(ctx, "repair."+string(job.Kind), job.Tenant, job.ID))
+		c.audit.record(ctx, "repair."+string(job.Kind), job.Tenant, job.ID)
 	}
 	return job, nil
 }
@@ -68,38 +75,38 @@ func checkRepair(r controldb.RepairRequest) error {
 	switch {
 	case !given["since"] && (r.Kind == controldb.RepairEnable || r.Kind == controldb.RepairCancel):
 		return invalidf("since", "is required for %s", r.Kind)
-	case r.Rate < 0 || r.Rate > highestRate:
-		return invalidf("rate", "must be from 1 to %d replays a second", highestRate)
+	case r.Rate < 0 || r.Rate > maxRate:
+		return invalidf("rate", "must be from 1 to %d replays a second", maxRate)
 	case given["event_type"] && endpoint.Subscription{r.EventType}.Check() != nil:
 		return invalid("event_type", endpoint.Subscription{r.EventType}.Check())
 	}
 	return cmp.Or(checkOptionalTenant(r.Tenant), checkText("reason", r.Reason, maxReason))
 }
 
-// Repair finds a job.
-func (c *Control) Repair(ctx context.Context, id string) (*controldb.Repair, error) {
+// Get finds a job.
+func (c *Repairs) Get(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	job, err := c.Store.Repairs.Get(ctx, id)
-	return job, orMissing(err, noRepair)
+	job, err := c.store.Get(ctx, id)
+	return job, orNotFound(err, noRepair)
 }
 
-// Repairs lists the jobs, dry runs too.
-func (c *Control) Repairs(ctx context.Context, page storage.Page) (storage.List[*controldb.Repair], error) {
+// List lists the jobs, dry runs too.
+func (c *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*controldb.Repair], error) {
 	if err := checkCursor(page, ids.Repair); err != nil {
 		return storage.List[*controldb.Repair]{}, err
 	}
-	return c.Store.Repairs.List(ctx, page)
+	return c.store.List(ctx, page)
 }
 
-// CancelRepair stops a job. What it has done stays done.
-func (c *Control) CancelRepair(ctx context.Context, id string) (*controldb.Repair, error) {
+// Cancel stops a job. What it has done stays done.
+func (c *Repairs) Cancel(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	if err := c.Store.Repairs.Cancel(ctx, id, time.Now()); err != nil {
+	if err := c.store.Cancel(ctx, id, time.Now()); err != nil {
 		return nil, err
 	}
-	return c.Repair(ctx, id)
+	return c.Get(ctx, id)
 }

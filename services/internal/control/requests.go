@@ -19,15 +19,15 @@ func (e ReadTimeoutError) Error() string {
 
 // BeginRequest returns the context for the operations of one HTTP request. It keeps them off the
 // connections that deliveries use, and gives a read its time limit. The tenant is empty for a request across tenants.
-func (c *Control) BeginRequest(ctx context.Context, method, tenant string) (context.Context, context.CancelFunc) {
+func (c *Operations) BeginRequest(ctx context.Context, method, tenant string) (context.Context, context.CancelFunc) {
 	if method == http.MethodGet || method == http.MethodHead {
-		return c.beginRead(ctx, tenant)
+		return beginRead(ctx, tenant, c.maxReadTime)
 	}
 	return storage.WithWorkload(ctx, storage.Changes, tenant), func() {}
 }
 
-func (c *Control) beginRead(ctx context.Context, tenant string) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(storage.WithWorkload(ctx, storage.Reads, tenant), c.MaxReadTime, ReadTimeoutError(c.MaxReadTime))
+func beginRead(ctx context.Context, tenant string, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(storage.WithWorkload(ctx, storage.Reads, tenant), limit, ReadTimeoutError(limit))
 }
 
 // ReadTimeout reports whether ctx has ended at the time limit for reads. Each driver words that failure in its own way.

@@ -16,7 +16,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/storage"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -28,7 +27,7 @@ const (
 
 // Config is what the demo needs.
 type Config struct {
-	Control *control.Control
+	Control *control.Operations
 	// APIURL and APIKey go into the commands that are printed.
 	APIURL, APIKey string
 	Out            io.Writer
@@ -44,7 +43,7 @@ type demo struct {
 
 // Run goes on until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	ctx = control.WithActor(ctx, controldb.Actor{ID: "demo", Name: "--demo"})
+	ctx = control.WithPrincipal(ctx, control.Principal{ID: "demo", Name: "--demo", Role: control.Operator})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return fmt.Errorf("start the demo's receivers: %w", err)
@@ -54,7 +53,7 @@ func Run(ctx context.Context, config Config) error {
 	if err := d.register(ctx); err != nil {
 		return fmt.Errorf("create the demo's endpoints: %w", err)
 	}
-	_, portalURL, err := d.Control.CreatePortalLink(ctx, tenant, control.LinkRequest{Life: 24 * time.Hour})
+	_, portalURL, err := d.Control.Links.Create(ctx, tenant, control.LinkRequest{TTL: 24 * time.Hour})
 	if err != nil {
 		return fmt.Errorf("make the demo's portal link: %w", err)
 	}
@@ -72,7 +71,7 @@ func Run(ctx context.Context, config Config) error {
 
 // register points the endpoints of an earlier run at this run's receivers, and creates those that are missing.
 func (d *demo) register(ctx context.Context) error {
-	existing, err := d.Control.Endpoints(ctx, tenant, storage.Page{Limit: 250})
+	existing, err := d.Control.Endpoints.List(ctx, tenant, storage.Page{Limit: 250})
 	if err != nil {
 		return err
 	}
@@ -83,9 +82,9 @@ func (d *demo) register(ctx context.Context) error {
 		settings := control.Settings{URL: new(d.receiversURL + "/" + name), Description: &name}
 		var e *control.Endpoint
 		if id, exists := d.endpointIDs[name]; exists {
-			e, err = d.Control.UpdateEndpoint(ctx, tenant, id, settings)
+			e, err = d.Control.Endpoints.Update(ctx, tenant, id, settings)
 		} else {
-			e, _, err = d.Control.CreateEndpoint(ctx, tenant, settings)
+			e, _, err = d.Control.Endpoints.Create(ctx, tenant, settings)
 		}
 		if err != nil {
 			return err
@@ -100,7 +99,7 @@ func (d *demo) trickle(ctx context.Context) error {
 	for n := range allEvents {
 		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"data":{"order":%d,"total":%d.50,"currency":"EUR"}}`,
 			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
-		if _, err := d.Control.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
+		if _, err := d.Control.Events.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("publish a demo event: %w", err)
 		}
 		pause := slowPause

@@ -51,7 +51,7 @@ func (n *narrator) curl() string {
 }
 
 func (n *narrator) tellNews(ctx context.Context) {
-	newest, err := n.Control.Deliveries(ctx, deliverylog.Filter{Tenant: tenant, Since: n.began}, storage.Page{Limit: watched})
+	newest, err := n.Control.Deliveries.List(ctx, deliverylog.Filter{Tenant: tenant, Since: n.began}, storage.Page{Limit: watched})
 	if err != nil {
 		return
 	}

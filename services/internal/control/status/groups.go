@@ -12,7 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // KafkaStatus is what the brokers know.
@@ -54,7 +54,7 @@ func (k *KafkaStatus) Group(service string) ConsumerGroup {
 }
 
 // ReadKafka asks the brokers at once, without a Reader's cache. The database is only asked about sources.
-func ReadKafka(ctx context.Context, writer *kafka.Writer, database *store.Store) (*KafkaStatus, error) {
+func ReadKafka(ctx context.Context, writer *kafka.Writer, sources *controldb.Sources) (*KafkaStatus, error) {
 	var groups []string
 	for _, service := range consumingServices {
 		groups = append(groups, writer.Prefix.Group(service))
@@ -63,7 +63,7 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer, database *store.Store)
 	if err != nil {
 		return nil, fmt.Errorf("describe the consumer groups: %w", err)
 	}
-	positions, err := readPositions(ctx, writer, groups, readBookmarks(ctx, writer.Sources, database))
+	positions, err := readPositions(ctx, writer, groups, readBookmarks(ctx, writer.Sources, sources))
 	if err != nil {
 		return nil, err
 	}

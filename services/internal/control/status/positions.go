@@ -16,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 type partition struct {
@@ -95,12 +95,12 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, b
 }
 
 // readBookmarks leaves out the sources that have not started, or all if the database does not answer.
-func readBookmarks(ctx context.Context, sources []string, database *store.Store) map[string]map[int32]int64 {
+func readBookmarks(ctx context.Context, topics []string, sources *controldb.Sources) map[string]map[int32]int64 {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	bookmarks := map[string]map[int32]int64{}
-	for _, topic := range sources {
-		if mark, err := database.Sources.Position(ctx, topic); err == nil {
+	for _, topic := range topics {
+		if mark, err := sources.Position(ctx, topic); err == nil {
 			bookmarks[topic] = mark.Offsets
 		}
 	}

@@ -72,9 +72,9 @@ type EndpointBacklog struct {
 
 // Reader is safe for concurrent use.
 type Reader struct {
-	Kafka  *kafka.Writer
-	Store  *store.Store
-	Health *redis.Store
+	Kafka *kafka.Writer
+	Store *store.Store
+	Redis *redis.Store
 
 	mu     sync.Mutex
 	latest Status
@@ -99,7 +99,7 @@ func (r *Reader) readNow() Status {
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
 	var kafkaErr, redisErr, storeErr error
 	var asking sync.WaitGroup
-	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store) })
+	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store.Sources) })
 	asking.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
 	asking.Go(func() { status.Database, storeErr = r.readStore(ctx) })
 	asking.Wait()
@@ -118,7 +118,7 @@ func backend(name string, err error) Backend {
 }
 
 func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
-	holds, err := r.Health.Holds(ctx)
+	holds, err := r.Redis.Holds(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -131,8 +131,8 @@ func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
 	}
-	unreachable, _ := r.Health.Unreachable(ctx, endpointIDs...)
-	states, err := r.Health.Read(ctx, endpointIDs...)
+	unreachable, _ := r.Redis.Unreachable(ctx, endpointIDs...)
+	states, err := r.Redis.Read(ctx, endpointIDs...)
 	if err != nil {
 		states = make([]health.State, len(endpoints))
 	}

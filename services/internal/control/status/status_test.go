@@ -87,7 +87,7 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 		write(t, b, topic, 3*time.Hour, 2*time.Hour, time.Hour)
 		b.Sources = []string{topic}
 		lag := func() int64 {
-			reading, err := status.ReadKafka(t.Context(), b.Writer, database)
+			reading, err := status.ReadKafka(t.Context(), b.Writer, database.Sources)
 			require.NoError(t, err)
 			return reading.Group(topics.Fanout).Lag
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-var selfHealer = controldb.Actor{ID: "self_heal", Name: "self-healing"}
+var selfHealer = control.Principal{ID: "self_heal", Name: "self-healing", Role: control.Operator}
 
 // heals leaves alone what a person disabled, and an endpoint whose answer said to stop.
 func (l *look) heals() bool {
@@ -35,7 +35,7 @@ func (l *look) heal(ctx context.Context) (err error) {
 	defer l.probing.free()
 	ctx = storage.WithWorkload(ctx, storage.Jobs, l.endpoint.Tenant)
 	if l.NextProbeAt.IsZero() {
-		if l.MissedSince, err = l.OutageStart(ctx, l.endpoint); err != nil {
+		if l.MissedSince, err = l.Recoveries.OutageStart(ctx, l.endpoint); err != nil {
 			return err
 		}
 		l.NextProbeAt = l.health.DisabledAt.Add(probeWait(l.rules.SelfHeal, l.Probes))
@@ -44,15 +44,15 @@ func (l *look) heal(ctx context.Context) (err error) {
 		l.lookAgainAt(due)
 		return nil
 	}
-	return l.probe(control.WithActor(ctx, selfHealer))
+	return l.probe(control.WithPrincipal(ctx, selfHealer))
 }
 
 func (l *look) probe(ctx context.Context) error {
 	var revived bool
 	err := l.step(ctx, func(ctx context.Context) error {
-		answered, err := l.Probe(ctx, l.endpoint, l.MissedSince, l.Probes)
+		answered, err := l.Deliveries.Probe(ctx, l.endpoint, l.MissedSince, l.Probes)
 		if answered && err == nil {
-			revived, err = l.Revive(ctx, l.endpoint, l.MissedSince, l.rules.SelfHeal.Rate)
+			revived, err = l.Recoveries.EnableAndRecover(ctx, l.endpoint, l.MissedSince, l.rules.SelfHeal.Rate)
 		}
 		return err
 	})

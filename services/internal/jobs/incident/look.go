@@ -27,7 +27,7 @@ type look struct {
 
 func (l *look) run(ctx context.Context) error {
 	if err := l.read(ctx); errors.Is(err, storage.ErrNotFound) && l.endpoint == nil {
-		return l.Store.Incidents.Delete(ctx, l.EndpointID)
+		return l.Incidents.Delete(ctx, l.EndpointID)
 	} else if err != nil {
 		return err
 	}
@@ -40,12 +40,12 @@ func (l *look) run(ctx context.Context) error {
 	if l.Stage == controldb.Failing {
 		l.lookAgainAt(time.Now().Add(failingLook))
 	}
-	return l.Store.Incidents.Release(ctx, l.Incident, l.worker, l.next)
+	return l.Incidents.Release(ctx, l.Incident, l.worker, l.next)
 }
 
 // step saves what came before it, which also proves that the row is still this worker's, and then does work.
 func (l *look) step(ctx context.Context, work func(context.Context) error) error {
-	if err := l.Store.Incidents.Save(ctx, l.Incident, l.worker); err != nil {
+	if err := l.Incidents.Save(ctx, l.Incident, l.worker); err != nil {
 		return err
 	}
 	return work(ctx)
@@ -53,12 +53,12 @@ func (l *look) step(ctx context.Context, work func(context.Context) error) error
 
 // read fails without Redis, whose silence must not pass for a recovery.
 func (l *look) read(ctx context.Context) error {
-	e, err := l.Store.Endpoints.GetAny(ctx, l.EndpointID)
+	e, err := l.Endpoints.GetAny(ctx, l.EndpointID)
 	if err != nil || e.Deleted() {
 		return cmp.Or(err, storage.ErrNotFound)
 	}
 	l.endpoint, l.rules = e, l.Profiles.Resolve(e.Profile)
-	states, err := l.Health.Read(ctx, e.ID)
+	states, err := l.Redis.Read(ctx, e.ID)
 	if err == nil {
 		l.health = states[0].With(e.Switch)
 	}

@@ -84,7 +84,7 @@ func (l *look) emit(ctx context.Context, event *hookferryv1.Event) error {
 	if event == nil {
 		return nil
 	}
-	listeners, err := l.Store.Endpoints.List(ctx, notice.Tenant, storage.Page{Limit: l.MaxEndpoints})
+	listeners, err := l.Endpoints.List(ctx, notice.Tenant, storage.Page{Limit: l.MaxEndpoints})
 	if err != nil || !slices.ContainsFunc(listeners.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
 		return err
 	}

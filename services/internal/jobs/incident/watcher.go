@@ -6,13 +6,18 @@ package incident
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
 const (
@@ -33,7 +38,17 @@ const (
 
 // Config is what the watcher needs.
 type Config struct {
-	*control.Control
+	Kafka      *kafka.Writer
+	Redis      *redis.Store
+	Incidents  *controldb.Incidents
+	Endpoints  *controldb.Endpoints
+	Vault      *vault.Vault
+	Profiles   *profile.Set
+	Deliveries *control.Deliveries
+	Recoveries *control.Recoveries
+	// MaxEndpoints is the limit for one tenant.
+	MaxEndpoints int
+	Log          *slog.Logger
 	// Mail is nil if none is to be sent.
 	Mail *mail.Sender
 }
@@ -63,7 +78,7 @@ func Run(ctx context.Context, config Config) error {
 	w := &watcher{Config: config, probing: make(slots, probes), mailing: make(slots, mails)}
 	runner := &lease.Runner[*controldb.Incident]{
 		Duration: leaseTime, PollInterval: pollInterval, MaxRunning: workers, StopGrace: stopGrace,
-		Idle: w.due, Acquire: w.Store.Incidents.Acquire, Renew: w.Store.Incidents.Renew, Work: w.attend,
+		Idle: w.due, Acquire: w.Incidents.Acquire, Renew: w.Incidents.Renew, Work: w.attend,
 	}
 	runner.Run(ctx)
 	return nil
@@ -73,7 +88,7 @@ func Run(ctx context.Context, config Config) error {
 func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	latest, err := w.Store.Endpoints.Revision(ctx)
+	latest, err := w.Endpoints.Revision(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +97,12 @@ func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, 
 		w.revision = 0
 	}
 	if latest > w.revision {
-		if err := w.Store.Incidents.WakeChanged(ctx, w.revision); err != nil {
+		if err := w.Incidents.WakeChanged(ctx, w.revision); err != nil {
 			return nil, err
 		}
 		w.revision = latest
 	}
-	return w.Store.Incidents.Due(ctx, now, limit)
+	return w.Incidents.Due(ctx, now, limit)
 }
 
 func (w *watcher) attend(ctx context.Context, incident *controldb.Incident, worker string) {

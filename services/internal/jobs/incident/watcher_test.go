@@ -44,7 +44,11 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 	}
 	s.StallSearches(t, math.MaxInt)
 	kafkatest.Start(t, func(ctx context.Context) error {
-		return Run(ctx, Config{Control: &control.Control{Store: s.Store, Health: board, Profiles: file.Profiles, Log: slog.New(slog.DiscardHandler)}})
+		log := slog.New(slog.DiscardHandler)
+		operations := control.New(control.Config{Store: s.Store, Redis: board, Profiles: file.Profiles, Log: log})
+		return Run(ctx, Config{
+			Redis: board, Incidents: s.Incidents, Endpoints: s.Endpoints, Profiles: file.Profiles, Recoveries: operations.Recoveries, Log: log,
+		})
 	})
 	s.AwaitStalled(t, 1)
 

@@ -73,7 +73,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 	}
 	ahead := j.Missed()
 	ahead.Since, ahead.Until = j.Until, time.Time{}
-	newest, err := deliverylog.NewestTime(ctx, j.Store.Log, ahead)
+	newest, err := deliverylog.NewestTime(ctx, j.DeliveryLog, ahead)
 	if !newest.IsZero() {
 		j.Until = newest.Add(time.Millisecond)
 	}
@@ -82,7 +82,7 @@ func (j *job) reachAhead(ctx context.Context) error {
 
 // pass replays, oldest first, what the log shows as missed.
 func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
-	left, err := j.Store.Log.Count(ctx, j.Missed(), math.MaxInt64)
+	left, err := j.DeliveryLog.Count(ctx, j.Missed(), math.MaxInt64)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
 		if err := pace.WaitN(ctx, pace.Burst()); err != nil {
 			return err
 		}
-		found, err := j.Store.Log.IDs(ctx, j.Missed(), deliverylog.Scan{After: after, Limit: pace.Burst()})
+		found, err := j.DeliveryLog.IDs(ctx, j.Missed(), deliverylog.Scan{After: after, Limit: pace.Burst()})
 		if err != nil || len(found) == 0 {
 			return err
 		}
@@ -106,7 +106,7 @@ func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
 }
 
 func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
-	e, err := j.Store.Endpoints.Get(ctx, j.Tenant, j.EndpointID)
+	e, err := j.Endpoints.Get(ctx, j.Tenant, j.EndpointID)
 	switch {
 	case errors.Is(err, storage.ErrNotFound):
 		j.Status, j.Reason = controldb.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
@@ -120,7 +120,7 @@ func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
 
 // take makes a batch of those that have their payload, saves it, and replays it.
 func (j *job) take(ctx context.Context, deliveryIDs []string) error {
-	complete, err := j.Store.Log.GetMany(ctx, deliveryIDs)
+	complete, err := j.DeliveryLog.GetMany(ctx, deliveryIDs)
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (j *job) finishBatch(ctx context.Context) error {
 	if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 		return err
 	}
-	originals, err := j.Store.Log.GetMany(ctx, j.Batch)
+	originals, err := j.DeliveryLog.GetMany(ctx, j.Batch)
 	if err != nil {
 		return err
 	}
@@ -160,7 +160,7 @@ func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery) 
 	var replays []delivery.Replay
 	size := 0
 	for i, original := range slices.Backward(originals) {
-		payload, err := j.Store.Log.Payload(ctx, original.EventRef)
+		payload, err := j.DeliveryLog.Payload(ctx, original.EventRef)
 		if err != nil {
 			return err
 		}
@@ -197,7 +197,7 @@ func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
 }
 
 func (j *job) save(ctx context.Context) error {
-	err := j.Store.Recoveries.Save(ctx, j.Recovery, j.worker)
+	err := j.Recoveries.Save(ctx, j.Recovery, j.worker)
 	if errors.Is(err, storage.ErrNotFound) {
 		return errNotOurs
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -26,9 +26,11 @@ const (
 
 // Config is what the worker needs.
 type Config struct {
-	Kafka *kafka.Writer
-	Store *store.Store
-	Log   *slog.Logger
+	Kafka       *kafka.Writer
+	Recoveries  *controldb.Recoveries
+	Endpoints   *controldb.Endpoints
+	DeliveryLog deliverylog.Reader
+	Log         *slog.Logger
 }
 
 // Run takes up jobs until ctx ends.
@@ -40,7 +42,7 @@ func Run(ctx context.Context, config Config) error {
 func (c Config) runner() *lease.Runner[*controldb.Recovery] {
 	return &lease.Runner[*controldb.Recovery]{
 		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
-		Idle: c.Store.Recoveries.Idle, Acquire: c.Store.Recoveries.Acquire, Renew: c.Store.Recoveries.Renew, Work: c.work,
+		Idle: c.Recoveries.Idle, Acquire: c.Recoveries.Acquire, Renew: c.Recoveries.Renew, Work: c.work,
 	}
 }
 
@@ -55,6 +57,6 @@ func (c Config) work(ctx context.Context, state *controldb.Recovery, worker stri
 		// Nothing is in flight, so the next worker, or the endpoint's next job, need not wait for the lease to run out.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 		defer cancel()
-		_ = c.Store.Recoveries.Release(ctx, j.ID, worker)
+		_ = c.Recoveries.Release(ctx, j.ID, worker)
 	}
 }

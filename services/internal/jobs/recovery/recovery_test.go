@@ -78,7 +78,7 @@ func TestARecoveryFinishesThoughEachSearchOutlastsItsLease(t *testing.T) {
 		s.exec(t, `ALTER TABLE streams RENAME TO quick; CREATE VIEW streams AS SELECT * FROM quick WHERE (SELECT pause())`)
 		for range 2 {
 			kafkatest.Start(t, func(ctx context.Context) error {
-				return recovery.Run(ctx, recovery.Config{Kafka: b.Writer, Store: s.Store, Log: b.Log})
+				return recovery.Run(ctx, recovery.Config{Kafka: b.Writer, Recoveries: s.Recoveries, Endpoints: s.Endpoints, DeliveryLog: s.Log, Log: b.Log})
 			})
 		}
 

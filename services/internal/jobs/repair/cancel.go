@@ -19,7 +19,7 @@ func (r cancelling) cancellation() delivery.Cancellation {
 func (r cancelling) prepare(ctx context.Context) error {
 	// First of all, because deliveries go out while the log catches up.
 	if !r.state.DryRun {
-		if err := r.Store.Cancellations.Add(ctx, r.state.ID, r.cancellation()); err != nil {
+		if err := r.Cancellations.Add(ctx, r.state.ID, r.cancellation()); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ func (r enabling) count(ctx context.Context) (int64, error) { return countAll(ct
 
 func (r enabling) read(ctx context.Context, bookmark string) ([]*endpoint.Endpoint, string, error) {
 	filter := controldb.EndpointFilter{Tenant: r.state.Tenant, DisabledSince: r.state.Since, DisabledUntil: r.state.Until, ByRules: true}
-	page, err := r.Store.Endpoints.Search(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
+	page, err := r.Endpoints.Search(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
 	return page.Items, page.Next, err
 }
 
@@ -27,7 +27,7 @@ func (r enabling) advance(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	for _, e := range batch {
-		revived, err := r.Revive(ctx, e, r.state.Since, r.state.Rate)
+		revived, err := r.Recoveries.EnableAndRecover(ctx, e, r.state.Since, r.state.Rate)
 		switch {
 		case err != nil:
 			return false, err

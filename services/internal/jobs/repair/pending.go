@@ -26,12 +26,12 @@ func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*del
 			}
 		}
 		filter := deliverylog.Filter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}, Since: j.state.Since, Until: j.state.CreatedAt()}
-		found, err := j.Store.Log.IDs(ctx, filter, deliverylog.Scan{After: after, Limit: pendingBatch})
+		found, err := j.DeliveryLog.IDs(ctx, filter, deliverylog.Scan{After: after, Limit: pendingBatch})
 		if err != nil {
 			return nil, "", err
 		}
 		if len(found) > 0 {
-			batch, err := j.Store.Log.GetMany(ctx, found)
+			batch, err := j.DeliveryLog.GetMany(ctx, found)
 			batch = slices.DeleteFunc(batch, func(d *deliverylog.Delivery) bool { return d.State.GetStatus() != delivery.Pending || !wanted(d) })
 			slices.Reverse(batch)
 			return batch, tenant + " " + found[len(found)-1], err
@@ -48,7 +48,7 @@ func (j *job) tenantAfter(ctx context.Context, tenant string) (string, error) {
 		}
 		return only, nil
 	}
-	next, err := j.Store.Log.NextTenant(ctx, tenant)
+	next, err := j.DeliveryLog.NextTenant(ctx, tenant)
 	if errors.Is(err, storage.ErrNotFound) {
 		return "", nil
 	}

@@ -103,7 +103,7 @@ func (r *rebuilding) advance(ctx context.Context) (bool, error) {
 			entries = append(entries, withoutAttemptsBefore(expired, entry))
 		}
 	}
-	if err := cmp.Or(r.Store.DeadLetters.Add(ctx, letters), r.Store.Log.Project(ctx, entries)); err != nil {
+	if err := cmp.Or(r.DeadLetters.Add(ctx, letters), r.DeliveryLog.Project(ctx, entries)); err != nil {
 		return false, err
 	}
 	bookmark, err := json.Marshal(r.left)

@@ -5,12 +5,17 @@ package repair
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 const (
@@ -23,7 +28,17 @@ const (
 
 // Config is what the worker needs.
 type Config struct {
-	*control.Control
+	Kafka         *kafka.Writer
+	Redis         *redis.Store
+	DeliveryLog   deliverylog.Log
+	Backlog       *backlog.Store
+	Repairs       *controldb.Repairs
+	Endpoints     *controldb.Endpoints
+	DeadLetters   *controldb.DeadLetters
+	Cancellations *controldb.Cancellations
+	Sources       *controldb.Sources
+	Recoveries    *control.Recoveries
+	Log           *slog.Logger
 	// Retention is how long the log is kept.
 	Retention time.Duration
 }
@@ -51,14 +66,14 @@ var procedures = map[controldb.RepairKind]func(*job) procedure{
 func Run(ctx context.Context, config Config) error {
 	runner := &lease.Runner[*controldb.Repair]{
 		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
-		Idle: config.idle, Acquire: config.Store.Repairs.Acquire, Renew: config.Store.Repairs.Renew, Work: config.work,
+		Idle: config.idle, Acquire: config.Repairs.Acquire, Renew: config.Repairs.Renew, Work: config.work,
 	}
 	runner.Run(ctx)
 	return nil
 }
 
 func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs []string, err error) {
-	idle, err := c.Store.Repairs.Idle(ctx, now)
+	idle, err := c.Repairs.Idle(ctx, now)
 	for _, candidate := range idle {
 		// During an upgrade, a newer copy may know more kinds.
 		if procedures[candidate.Kind] != nil && len(repairIDs) < limit {
@@ -76,7 +91,7 @@ type job struct {
 
 func (c Config) work(ctx context.Context, state *controldb.Repair, worker string) {
 	// Each repair counts as a tenant, so that its queries do not use up the share of incidents and housekeeping.
-	ctx = storage.WithWorkload(control.WithActor(ctx, controldb.Actor{ID: state.ID, Name: "repair"}), storage.Jobs, state.ID)
+	ctx = storage.WithWorkload(control.WithPrincipal(ctx, control.Principal{ID: state.ID, Name: "repair", Role: control.Operator}), storage.Jobs, state.ID)
 	j := &job{Config: c, state: state, worker: worker}
 	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)
@@ -117,7 +132,7 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 // note saves the job, with what it has to tell whoever follows it.
 func (j *job) note(ctx context.Context, text string) error {
 	j.state.Note = text
-	return j.Store.Repairs.Save(ctx, j.state, j.worker)
+	return j.Repairs.Save(ctx, j.state, j.worker)
 }
 
 // countAll adds up the batches that read gives, from the start.

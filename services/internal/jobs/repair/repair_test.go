@@ -15,32 +15,40 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/jobs/repair"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // site has a worker for repairs, and none of the services.
 type site struct {
-	*control.Control
+	*control.Operations
+	Store  *store.Store
+	Kafka  *kafka.Writer
 	broker *kafkatest.Broker
 }
 
 func newSite(t *testing.T) site {
 	t.Helper()
 	b := kafkatest.Fake(t)
-	return site{&control.Control{Kafka: b.Writer, Store: storetest.SQLite(t), Log: b.Log}, b}
+	s := storetest.SQLite(t)
+	return site{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b}
 }
 
 func (s site) work(ctx context.Context) error {
-	return repair.Run(ctx, repair.Config{Control: s.Control, Retention: time.Hour})
+	return repair.Run(ctx, repair.Config{
+		Kafka: s.Kafka, DeliveryLog: s.Store.Log, Backlog: s.Store.Backlog, Repairs: s.Store.Repairs, DeadLetters: s.Store.DeadLetters,
+		Cancellations: s.Store.Cancellations, Sources: s.Store.Sources, Retention: time.Hour, Log: s.broker.Log,
+	})
 }
 
 func (s site) start(t *testing.T, request controldb.RepairRequest) string {
 	t.Helper()
-	job, err := s.StartRepair(t.Context(), request)
+	job, err := s.Repairs.Start(t.Context(), request)
 	require.NoError(t, err)
 	return job.ID
 }
@@ -49,7 +57,7 @@ func (s site) start(t *testing.T, request controldb.RepairRequest) string {
 func (s site) await(t *testing.T, id, text string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
-		job, err := s.Repair(t.Context(), id)
+		job, err := s.Repairs.Get(t.Context(), id)
 		return err == nil && strings.Contains(string(job.Status)+job.Note, text)
 	}, kafkatest.Patience, 10*time.Millisecond, text)
 }
@@ -85,7 +93,7 @@ func TestARequeueWaitsForARebuild(t *testing.T) {
 	require.NoError(t, err)
 	kafkatest.Start(t, s.work)
 	s.await(t, requeue, "waiting for the repair "+rebuild)
-	_, err = s.CancelRepair(t.Context(), rebuild)
+	_, err = s.Repairs.Cancel(t.Context(), rebuild)
 	require.NoError(t, err)
 	s.await(t, requeue, "completed")
 }

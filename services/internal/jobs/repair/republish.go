@@ -23,7 +23,7 @@ func (r republishing) read(ctx context.Context, bookmark string) ([]controldb.De
 	filter := controldb.DeadLetterFilter{
 		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
 	}
-	page, err := r.Store.DeadLetters.List(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
+	page, err := r.DeadLetters.List(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
 	return page.Items, page.Next, err
 }
 
@@ -40,7 +40,7 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	for _, letter := range batch {
 		// A list has only the start of a large record.
 		if letter.Truncated {
-			if letter, err = r.Store.DeadLetters.Get(ctx, letter.ID); err != nil {
+			if letter, err = r.DeadLetters.Get(ctx, letter.ID); err != nil {
 				return false, err
 			}
 		}
@@ -52,7 +52,7 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	if err := records.Wait(); err != nil {
 		return false, err
 	}
-	if err := r.Store.DeadLetters.MarkRepublished(ctx, published, time.Now()); err != nil {
+	if err := r.DeadLetters.MarkRepublished(ctx, published, time.Now()); err != nil {
 		return false, err
 	}
 	r.state.Done += int64(len(published))

@@ -32,7 +32,7 @@ func (r *requeuing) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.Store.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
+	if err := r.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
 		return err
 	}
 	return r.awaitLog(ctx)
@@ -82,12 +82,12 @@ func (r *requeuing) requeue(ctx context.Context, lost []*deliverylog.Delivery) (
 	for i, d := range lost {
 		attempts[i] = redis.Attempt{DeliveryID: d.State.GetId(), Number: nextAttempt(d).GetAttempt()}
 	}
-	if err := r.Health.Release(ctx, attempts...); err != nil {
+	if err := r.Redis.Release(ctx, attempts...); err != nil {
 		return err
 	}
 	records := r.Kafka.NewBatch(ctx)
 	for _, d := range lost {
-		if d.Event.Data, err = r.Store.Log.Payload(ctx, d.EventRef); err != nil {
+		if d.Event.Data, err = r.DeliveryLog.Payload(ctx, d.EventRef); err != nil {
 			return err
 		}
 		records.Add(r.Kafka.Prefix.DeliveryRecord(nextAttempt(d)))

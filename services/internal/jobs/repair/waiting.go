@@ -29,7 +29,7 @@ func (j *job) await(ctx context.Context, obstacle func() (string, error)) error 
 
 func (j *job) awaitTurn(ctx context.Context) error {
 	return j.await(ctx, func() (string, error) {
-		running, err := j.Store.Repairs.Running(ctx)
+		running, err := j.Repairs.Running(ctx)
 		if i := slices.IndexFunc(running, j.yieldsTo); i >= 0 {
 			return "the repair " + running[i].ID + " to end", nil
 		}
@@ -63,7 +63,7 @@ func (j *job) awaitService(ctx context.Context, service string) error {
 	start := time.Now().Add(writing)
 	return j.await(ctx, func() (string, error) {
 		waited := time.Since(start)
-		groups, err := status.ReadKafka(ctx, j.Kafka, j.Store)
+		groups, err := status.ReadKafka(ctx, j.Kafka, j.Sources)
 		if err != nil || groups.Group(service).LagSeconds < waited.Seconds() {
 			return "", err
 		}

@@ -1,21 +1,32 @@
-package control
+// Package reseal re-encrypts endpoints' credentials after the encryption key has changed.
+package reseal
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
-// resealInterval is how long it takes to catch what a replica with the former key has written since.
+// resealInterval is how often to look again, because a replica that has not restarted yet still writes with the old key.
 const resealInterval = time.Minute
 
-// Reseal keeps all endpoints under the present encryption key, until ctx ends.
-func (c *Control) Reseal(ctx context.Context) error {
+// Config is what the job needs.
+type Config struct {
+	Endpoints *controldb.Endpoints
+	Vault     *vault.Vault
+	Log       *slog.Logger
+}
+
+// Run keeps all endpoints under the current encryption key, until ctx ends.
+func Run(ctx context.Context, c Config) error {
 	reseal := func(ctx context.Context) {
 		if count, err := c.resealAll(ctx); err != nil && ctx.Err() == nil {
 			c.Log.Warn("cannot move endpoints to the present encryption key; trying again later", "error", err)
@@ -29,11 +40,11 @@ func (c *Control) Reseal(ctx context.Context) error {
 }
 
 // resealAll makes one pass, so that two replicas with different keys do not chase each other without end.
-func (c *Control) resealAll(ctx context.Context) (count int, err error) {
+func (c Config) resealAll(ctx context.Context) (count int, err error) {
 	// An endpoint that cannot be opened must not keep the others under the former key.
 	var unreadable error
 	for after := ""; ; {
-		stale, err := c.Store.Endpoints.UnderOtherKeys(ctx, c.Vault.KeyID(), after, 1000)
+		stale, err := c.Endpoints.UnderOtherKeys(ctx, c.Vault.KeyID(), after, 1000)
 		if err != nil || len(stale) == 0 {
 			return count, cmp.Or(err, unreadable)
 		}
@@ -43,7 +54,7 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 				unreadable = err
 				continue
 			}
-			if _, err := c.Store.Endpoints.Update(ctx, e.Tenant, e.ID, c.resealOne); err != nil && !errors.Is(err, storage.ErrNotFound) {
+			if _, err := c.Endpoints.Update(ctx, e.Tenant, e.ID, c.resealOne); err != nil && !errors.Is(err, storage.ErrNotFound) {
 				return count, err
 			}
 			count++
@@ -51,7 +62,7 @@ func (c *Control) resealAll(ctx context.Context) (count int, err error) {
 	}
 }
 
-func (c *Control) resealOne(e *endpoint.Endpoint) error {
+func (c Config) resealOne(e *endpoint.Endpoint) error {
 	d, err := c.Vault.Open(e.ID, e.Credentials)
 	if err == nil {
 		e.Credentials, err = c.Vault.Seal(e.ID, d)

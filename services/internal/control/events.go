@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -10,7 +11,18 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/kafka"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
+
+// Events publishes events that come in over HTTP.
+type Events struct {
+	kafka  *kafka.Writer
+	redis  *redis.Store
+	tracer *tracing.Tracer
+	log    *slog.Logger
+}
 
 // Publication is a request to publish one event or many.
 type Publication struct {
@@ -21,31 +33,34 @@ type Publication struct {
 	Caller, IdempotencyKey string
 }
 
-// Verdict is what became of one event of a Publication.
-type Verdict struct {
+// PublishResult is what became of one event of a Publication.
+type PublishResult struct {
 	ID string
-	// Refusal is why the event was not published.
-	Refusal error
+	// Err is why the event was not published.
+	Err error
 }
+
+// MaxEventBytes is the limit on one event.
+func (c *Events) MaxEventBytes() int { return c.kafka.MaxEventBytes }
 
 // Publish takes an event in its JSON form, and returns its id once Kafka has it.
 // onlyFor, if set, is the one tenant that the caller may publish for.
-func (c *Control) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
-	verdicts, err := c.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyFor: onlyFor})
+func (c *Events) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
+	results, err := c.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyFor: onlyFor})
 	if err != nil {
 		return "", err
 	}
-	return verdicts[0].ID, verdicts[0].Refusal
+	return results[0].ID, results[0].Err
 }
 
 // PublishAll returns a verdict for each message, once Kafka has all the good ones.
 // After an error, it may have any of them.
-func (c *Control) PublishAll(ctx context.Context, p Publication) ([]Verdict, error) {
-	verdicts := make([]Verdict, len(p.Messages))
+func (c *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResult, error) {
+	results := make([]PublishResult, len(p.Messages))
 	// A refused event is nil.
 	events := make([]*hookferryv1.Event, len(p.Messages))
 	for i, message := range p.Messages {
-		events[i], verdicts[i].Refusal = c.admit(message, p.OnlyFor)
+		events[i], results[i].Err = c.parse(message, p.OnlyFor)
 	}
 	receipt, err := receiptFor(p, events)
 	if err != nil {
@@ -60,20 +75,20 @@ func (c *Control) PublishAll(ctx context.Context, p Publication) ([]Verdict, err
 		if e.GetId() == "" {
 			e.Id = defaultID(receipt, i)
 		}
-		verdicts[i].ID = e.GetId()
-		records = append(records, c.Tracer.Stamp(ctx, c.Kafka.Prefix.EventRecord(e)))
+		results[i].ID = e.GetId()
+		records = append(records, c.tracer.Stamp(ctx, c.kafka.Prefix.EventRecord(e)))
 	}
 	switch {
 	case len(records) == 0:
-		return verdicts, nil
+		return results, nil
 	case receipt == nil:
-		return verdicts, c.write(ctx, records...)
+		return results, produce(ctx, c.kafka, records...)
 	}
-	return verdicts, c.writeOnce(ctx, receipt, records)
+	return results, c.writeOnce(ctx, receipt, records)
 }
 
-func (c *Control) admit(message event.Message, onlyFor string) (*hookferryv1.Event, error) {
-	if err := event.CheckSize(message.Size(), c.Kafka.MaxEventBytes); err != nil {
+func (c *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Event, error) {
+	if err := event.CheckSize(message.Size(), c.kafka.MaxEventBytes); err != nil {
 		return nil, err
 	}
 	e, err := message.Parse()
@@ -87,7 +102,7 @@ func (c *Control) admit(message event.Message, onlyFor string) (*hookferryv1.Eve
 		return nil, ForbiddenError("this key is only for the tenant " + onlyFor)
 	}
 	// A CloudEvent's text grows as it is quoted.
-	if err := event.CheckSize(len(e.GetData()), c.Kafka.MaxEventBytes); err != nil {
+	if err := event.CheckSize(len(e.GetData()), c.kafka.MaxEventBytes); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -100,4 +115,16 @@ func defaultID(r *receipt, index int) string {
 		return ids.Event.New(time.Now())
 	}
 	return ids.Event.Derive(time.Time{}, int64(index), r.name, r.fingerprint)
+}
+
+// kafkaTimeout is how long a caller waits before being told that Kafka is down.
+const kafkaTimeout = 10 * time.Second
+
+func produce(ctx context.Context, writer *kafka.Writer, records ...*kgo.Record) error {
+	ctx, cancel := context.WithTimeout(ctx, kafkaTimeout)
+	defer cancel()
+	if writer.Write(ctx, records...) != nil {
+		return errKafkaDown
+	}
+	return nil
 }

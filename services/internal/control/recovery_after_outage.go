@@ -14,40 +14,40 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Revive enables an endpoint that is disabled as e has it, and recovers what its outage cost it and
+// EnableAndRecover enables an endpoint that is disabled as e has it, and recovers what its outage cost it and
 // all that it missed from since on. It returns false if someone has changed the switch meanwhile.
-func (c *Control) Revive(ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int) (bool, error) {
+func (c *Recoveries) EnableAndRecover(ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int) (bool, error) {
 	outage, err := c.OutageStart(ctx, e)
 	if err != nil {
 		return false, err
 	}
-	revived, err := c.Store.Endpoints.EnableAndRecover(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), act(ctx, "endpoint.revive", e.Tenant, e.ID))
+	enabled, err := c.endpoints.store.EnableAndRecover(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), auditEntry(ctx, "endpoint.revive", e.Tenant, e.ID))
 	if errors.Is(err, storage.ErrNotFound) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	c.announceSwitch(ctx, revived)
+	c.endpoints.saveStatusInRedis(ctx, enabled)
 	return true, nil
 }
 
 // OutageStart is the creation of the oldest delivery that the outage can have cost. It goes by the
 // log, not by the clock, because deliveries may have lagged for hours.
-func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
-	job, err := c.Store.Recoveries.Latest(ctx, e.ID)
+func (c *Recoveries) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
+	job, err := c.store.Latest(ctx, e.ID)
 	if errors.Is(err, storage.ErrNotFound) {
 		job = &controldb.Recovery{}
 	} else if err != nil {
 		return time.Time{}, err
 	}
 	delivered, deliveredErr := c.lastDelivered(ctx, e)
-	withheld, withheldErr := c.firstWithheld(ctx, e, job)
-	if err := cmp.Or(deliveredErr, withheldErr); err != nil {
+	skipped, skippedErr := c.oldestSkipped(ctx, e, job)
+	if err := cmp.Or(deliveredErr, skippedErr); err != nil {
 		return time.Time{}, err
 	}
-	rules := c.Profiles.Resolve(e.Profile)
+	rules := c.profiles.Resolve(e.Profile)
 	// An older delivery may still have been between retries.
-	start := earliest(delivered, cmp.Or(withheld, delivered)).Add(-rules.Timeout)
+	start := earliest(delivered, cmp.Or(skipped, delivered)).Add(-rules.Timeout)
 	for _, delay := range rules.RetryDelays {
 		start = start.Add(-delay - rules.Timeout)
 	}
@@ -65,9 +65,9 @@ func (c *Control) OutageStart(ctx context.Context, e *endpoint.Endpoint) (time.T
 
 // lastDelivered is the creation of the newest delivery that the endpoint took, or else its own.
 // It leaves out what is dated after the failures began: a producer's clock may be fast.
-func (c *Control) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
-	state := c.readHealth(ctx, e.ID)[0].With(e.Switch)
-	newest, err := deliverylog.NewestTime(ctx, c.Store.Log, deliverylog.Filter{
+func (c *Recoveries) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
+	state := c.endpoints.readHealth(ctx, e.ID)[0].With(e.Switch)
+	newest, err := deliverylog.NewestTime(ctx, c.deliveryLog, deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered},
 		NotReplayed: true, Until: cmp.Or(state.FailingSince, state.DisabledAt),
 	})
@@ -75,17 +75,17 @@ func (c *Control) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time
 	return cmp.Or(newest, createdAt), err
 }
 
-// firstWithheld is the creation of the oldest delivery that was not sent because the endpoint
+// oldestSkipped is the creation of the oldest delivery that was not sent because the endpoint
 // was off, or zero. Partitions lag unevenly, so it can be older than one that was delivered.
-func (c *Control) firstWithheld(ctx context.Context, e *endpoint.Endpoint, latest *controldb.Recovery) (time.Time, error) {
+func (c *Recoveries) oldestSkipped(ctx context.Context, e *endpoint.Endpoint, latest *controldb.Recovery) (time.Time, error) {
 	// What is older than a person's Enable, that person has chosen to leave.
 	since := time.UnixMilli(e.Switch.Epoch)
 	if latest.Automatic && latest.Status != controldb.JobCancelled && latest.CreatedAt().After(since) {
 		since = latest.Since
 	}
-	withheld := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
-	withheld.OnlyEndpointDisabled = true
-	return deliverylog.OldestTime(ctx, c.Store.Log, withheld)
+	skipped := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since}).Missed()
+	skipped.OnlyEndpointDisabled = true
+	return deliverylog.OldestTime(ctx, c.deliveryLog, skipped)
 }
 
 func earliest(a, b time.Time) time.Time {

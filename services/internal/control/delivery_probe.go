@@ -19,13 +19,13 @@ import (
 // event that the endpoint chokes on does not keep it disabled.
 const probeChoices = 10
 
-const errNoWayOut = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
+const errOurNetwork = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
 
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
-func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
+func (c *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Automatic: true}).Missed()
-	missed, err := c.Store.Log.List(ctx, filter, storage.Page{Limit: probeChoices})
+	missed, err := c.deliveryLog.List(ctx, filter, storage.Page{Limit: probeChoices})
 	if err != nil {
 		return false, err
 	}
@@ -34,32 +34,32 @@ func (c *Control) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Ti
 		return err == nil && test.State.GetStatus() == delivery.Delivered, err
 	}
 	original := missed.Items[turn%len(missed.Items)]
-	if original.Event.Data, err = c.Store.Log.Payload(ctx, original.EventRef); err != nil {
+	if original.Event.Data, err = c.deliveryLog.Payload(ctx, original.EventRef); err != nil {
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: c.Profiles.Resolve(e.Profile)})
+	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: c.profiles.Resolve(e.Profile)})
 	if err != nil {
 		return false, err
 	}
 	// In place of the pending state, because no record waits in Kafka.
 	replay.Entry.Deliveries[1] = delivery.Final(replay.Delivery, result)
-	return result.Verdict == profile.Delivered, c.log(ctx, replay.Entry)
+	return result.Verdict == profile.Delivered, c.appendToLog(ctx, replay.Entry)
 }
 
 // sendNow makes an attempt that no sender knows of.
-func (c *Control) sendNow(ctx context.Context, e *endpoint.Endpoint, request outbound.Request) (delivery.Result, error) {
-	opened, err := c.Vault.Open(e.ID, e.Credentials)
+func (c *Deliveries) sendNow(ctx context.Context, e *endpoint.Endpoint, request outbound.Request) (delivery.Result, error) {
+	opened, err := c.vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return delivery.Result{}, err
 	}
-	destination, err := c.Outbound.Open(opened)
+	destination, err := c.outbound.Open(opened)
 	if err != nil {
 		return delivery.Result{}, err
 	}
 	result, err := destination.Send(ctx, request)
 	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) || egress.IsExhaustion(err) {
-		err = errors.Join(errNoWayOut, err)
+		err = errors.Join(errOurNetwork, err)
 	}
 	return result, err
 }

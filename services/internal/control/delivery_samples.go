@@ -25,15 +25,15 @@ const sampleData = `{"test":true,"message":"This is a test event."}`
 
 // Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
 // The sample is the catalogue's example of eventType, or a plain one if that is empty.
-func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
-	e, err := c.stored(ctx, tenant, endpointID)
+func (c *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
+	e, err := c.endpoints.load(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.allowedOn(e.Switch); err != nil {
+	if err := checkNotSuspended(ctx, e.Switch); err != nil {
 		return nil, err
 	}
-	rules := c.Profiles.Resolve(e.Profile)
+	rules := c.profiles.Resolve(e.Profile)
 	eventType, data, err := c.sample(tenant, eventType, rules.Envelope)
 	if err != nil {
 		return nil, err
@@ -53,15 +53,15 @@ func (c *Control) Test(ctx context.Context, tenant, endpointID, eventType string
 	state.Test = true
 	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
 	return &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
-		c.log(ctx, entry)
+		c.appendToLog(ctx, entry)
 }
 
 // sample is the type and the data of a test.
-func (c *Control) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
+func (c *Deliveries) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
 	if eventType == "" || eventType == testEventType {
 		return testEventType, []byte(sampleData), nil
 	}
-	switch t := c.Types.Find(tenant, eventType); {
+	switch t := c.catalog.Find(tenant, eventType); {
 	case t == nil:
 		return "", nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
 	case t.Example == nil:

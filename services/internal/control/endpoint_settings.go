@@ -2,10 +2,10 @@ package control
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
@@ -14,9 +14,9 @@ import (
 
 const (
 	maxDescription = 1000
-	// HighestConcurrency is the most that an endpoint can ask for.
-	HighestConcurrency                = 1000
-	lowestRateLimit, highestRateLimit = 0.1, 100_000
+	// MaxConcurrency is the most that an endpoint can ask for.
+	MaxConcurrency             = 1000
+	minRateLimit, maxRateLimit = 0.1, 100_000
 )
 
 // Settings is what can be set on an endpoint. A nil field keeps its value.
@@ -36,10 +36,10 @@ type Settings struct {
 }
 
 // apply checks the settings and puts them into e and d.
-func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *credentials.Credentials) error {
+func (c *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint, d *credentials.Credentials) error {
 	err := cmp.Or(
 		set(s.URL, func(url string) error { return c.setURL(d, url) }),
-		set(s.Profile, func(name string) error { return c.setProfile(e, name) }),
+		set(s.Profile, func(name string) error { return c.setProfile(ctx, e, name) }),
 		set(s.Headers, func(headers map[string]string) error { return c.setHeaders(e, d, headers) }),
 		set(s.Description, func(text string) error { return setDescription(e, text) }),
 		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
@@ -61,7 +61,7 @@ func (c *Control) apply(s Settings, e *endpoint.Endpoint, d *credentials.Credent
 	if err != nil {
 		return err
 	}
-	rules := c.Profiles.Resolve(e.Profile)
+	rules := c.profiles.Resolve(e.Profile)
 	switch {
 	case s.Secret != nil && *s.Secret != d.Secret:
 		d.Secret, d.Former = *s.Secret, nil
@@ -80,28 +80,28 @@ func set[T any](given *T, take func(T) error) error {
 	return take(*given)
 }
 
-func (c *Control) setURL(d *credentials.Credentials, raw string) error {
+func (c *Endpoints) setURL(d *credentials.Credentials, raw string) error {
 	clean, err := credentials.CleanURL(d.RestoreURL(raw))
 	if err == nil && credentials.HasMaskedPassword(clean) {
 		err = errors.New("has the mask in place of a password, and none is stored")
 	}
 	if err == nil {
-		err = cmp.Or(c.Guard.CheckScheme(clean), c.Guard.CheckHost(credentials.Host(clean)))
+		err = cmp.Or(c.guard.CheckScheme(clean), c.guard.CheckHost(credentials.Host(clean)))
 	}
 	d.URL = clean
 	return invalid("url", err)
 }
 
-func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials, headers map[string]string) error {
+func (c *Endpoints) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials, headers map[string]string) error {
 	var prefixes []string
-	for _, p := range c.Profiles.All() {
+	for _, p := range c.profiles.All() {
 		prefixes = append(prefixes, p.HeaderPrefix)
 	}
 	restored, err := d.RestoreHeaders(headers)
 	if err == nil {
 		d.Headers, err = credentials.CleanHeaders(restored, prefixes)
 	}
-	if scheme := c.Profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
+	if scheme := c.profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
 		for name := range d.Headers {
 			if scheme.Sets(name) {
 				return invalidf("headers", "header %q cannot be set: the endpoint's profile sets it", name)
@@ -111,12 +111,12 @@ func (c *Control) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials, h
 	return invalid("headers", err)
 }
 
-func (c *Control) setProfile(e *endpoint.Endpoint, name string) error {
-	if c.partner {
+func (c *Endpoints) setProfile(ctx context.Context, e *endpoint.Endpoint, name string) error {
+	if isPartner(ctx) {
 		return invalidf("profile", "only the sender of these webhooks can change it")
 	}
-	if _, known := c.Profiles.Lookup(name); !known && name != e.Profile {
-		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(c.Profiles.Names(), ", "))
+	if _, known := c.profiles.Lookup(name); !known && name != e.Profile {
+		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(c.profiles.Names(), ", "))
 	}
 	e.Profile = name
 	return nil
@@ -137,27 +137,17 @@ func setFilter(e *endpoint.Endpoint, expression string) error {
 	return invalid("filter", err)
 }
 
-func checkText(field, text string, limit int) error {
-	if length := utf8.RuneCountInString(text); length > limit {
-		return invalidf(field, "has %d characters; the limit is %d", length, limit)
-	}
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return invalidf(field, "must be UTF-8 text without NUL")
-	}
-	return nil
-}
-
 func setConcurrency(e *endpoint.Endpoint, limit int) error {
-	if limit < 0 || limit > HighestConcurrency {
-		return invalidf("max_concurrency", "must be from 1 to %d, or 0 for the default", HighestConcurrency)
+	if limit < 0 || limit > MaxConcurrency {
+		return invalidf("max_concurrency", "must be from 1 to %d, or 0 for the default", MaxConcurrency)
 	}
 	e.MaxConcurrency = limit
 	return nil
 }
 
 func setRateLimit(e *endpoint.Endpoint, limit float64) error {
-	if inRange := limit >= lowestRateLimit && limit <= highestRateLimit; !inRange && limit != 0 {
-		return invalidf("rate_limit", "must be from %g to %d requests a second, or 0 for none", lowestRateLimit, highestRateLimit)
+	if inRange := limit >= minRateLimit && limit <= maxRateLimit; !inRange && limit != 0 {
+		return invalidf("rate_limit", "must be from %g to %d requests a second, or 0 for none", minRateLimit, maxRateLimit)
 	}
 	e.RateLimit = limit
 	return nil

@@ -46,14 +46,14 @@ type ImportResult struct {
 	Problem error
 }
 
-// ImportEndpoints takes every good row. A setting is applied only if it differs
+// Import takes every good row. A setting is applied only if it differs
 // from what the last import gave, so a rerun does not undo what has happened
 // since: a rotated secret, a corrected URL, a disable.
-func (c *Control) ImportEndpoints(ctx context.Context, batch Import) ([]ImportResult, error) {
+func (c *Endpoints) Import(ctx context.Context, batch Import) ([]ImportResult, error) {
 	results := make([]ImportResult, len(batch.Rows))
-	return results, c.Store.Endpoints.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
+	return results, c.store.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
 		for i, row := range batch.Rows {
-			limit := c.MaxEndpoints
+			limit := c.maxPerTenant
 			if batch.DryRun {
 				limit -= batch.Planned[row.Tenant]
 			}
@@ -72,7 +72,7 @@ func (c *Control) ImportEndpoints(ctx context.Context, batch Import) ([]ImportRe
 	})
 }
 
-func (c *Control) importRow(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
+func (c *Endpoints) importRow(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
 	if row.ExternalID == nil || *row.ExternalID == "" {
 		return ImportResult{}, invalidf("external_id", "is required")
 	}
@@ -91,8 +91,8 @@ func (c *Control) importRow(ctx context.Context, b *controldb.EndpointBatch, row
 	return c.importAgain(ctx, b, row.Settings, e)
 }
 
-func (c *Control) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
-	e, d, err := c.newEndpoint(row.Tenant, row.Settings)
+func (c *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
+	e, d, err := c.newEndpoint(ctx, row.Tenant, row.Settings)
 	if err != nil {
 		return result, err
 	}
@@ -103,19 +103,19 @@ func (c *Control) importNew(ctx context.Context, b *controldb.EndpointBatch, row
 		e.PausedAt = now
 	}
 	d.Imported = row.digests()
-	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
+	if e.Credentials, err = c.vault.Seal(e.ID, d); err != nil {
 		return result, err
 	}
-	err = b.Create(ctx, e, limit, act(ctx, "endpoint.create", e.Tenant, e.ID))
+	err = b.Create(ctx, e, limit, auditEntry(ctx, "endpoint.create", e.Tenant, e.ID))
 	if errors.Is(err, controldb.ErrTooManyEndpoints) {
-		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", c.MaxEndpoints)
+		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", c.maxPerTenant)
 	}
 	return ImportResult{Outcome: Created, EndpointID: e.ID}, err
 }
 
-func (c *Control) importAgain(ctx context.Context, b *controldb.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
+func (c *Endpoints) importAgain(ctx context.Context, b *controldb.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
 	result := ImportResult{Outcome: Unchanged, EndpointID: e.ID}
-	d, err := c.Vault.Open(e.ID, e.Credentials)
+	d, err := c.vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return result, err
 	}
@@ -123,17 +123,17 @@ func (c *Control) importAgain(ctx context.Context, b *controldb.EndpointBatch, g
 	if len(changed.names()) == 0 {
 		return result, nil
 	}
-	if err := c.apply(changed, e, &d); err != nil {
+	if err := c.apply(ctx, changed, e, &d); err != nil {
 		return result, err
 	}
 	imported := map[string]string{}
 	maps.Copy(imported, d.Imported)
 	maps.Copy(imported, given.digests())
 	d.Imported = imported
-	if e.Credentials, err = c.Vault.Seal(e.ID, d); err != nil {
+	if e.Credentials, err = c.vault.Seal(e.ID, d); err != nil {
 		return result, err
 	}
-	update := act(ctx, "endpoint.update", e.Tenant, e.ID)
+	update := auditEntry(ctx, "endpoint.update", e.Tenant, e.ID)
 	result.Outcome, update.Fields = Updated, changed.names()
 	return result, b.Update(ctx, e, update)
 }

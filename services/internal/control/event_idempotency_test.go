@@ -21,15 +21,15 @@ func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
 	board, err := redis.Open("redis://"+server.Addr(), "test")
 	require.NoError(t, err)
 	defer board.Close()
-	c := &Control{Kafka: b.Writer, Health: board, Log: b.Log}
+	c := &Events{kafka: b.Writer, redis: board, log: b.Log}
 	request := Publication{IdempotencyKey: "k", Messages: []event.Message{event.FromRequest(nil, []byte(`{"tenant": "a", "type": "b", "data": 1}`))}}
 	publish := func(wantRecords int64) string {
 		t.Helper()
-		verdicts, err := c.PublishAll(t.Context(), request)
+		results, err := c.PublishAll(t.Context(), request)
 		require.NoError(t, err)
 		partitions := b.Fake.PartitionInfos(b.Prefix.Events())
 		require.Equal(t, wantRecords, partitions[0].HighWatermark+partitions[1].HighWatermark)
-		return verdicts[0].ID
+		return results[0].ID
 	}
 
 	refusing, giveUp := context.WithCancel(t.Context())

@@ -12,25 +12,25 @@ import (
 const (
 	// DefaultOverlap is how long a replaced secret goes on signing, unless another time is asked for.
 	DefaultOverlap = 24 * time.Hour
-	longestOverlap = 30 * 24 * time.Hour
+	maxOverlap     = 30 * 24 * time.Hour
 
 	errPrivateKey = ConflictError("this endpoint's requests are verified with its public key; the private key stays with the sender")
 )
 
 // Secret reveals an endpoint's signing secret.
-func (c *Control) Secret(ctx context.Context, tenant, id string) (string, error) {
-	e, err := c.stored(ctx, tenant, id)
+func (c *Endpoints) Secret(ctx context.Context, tenant, id string) (string, error) {
+	e, err := c.load(ctx, tenant, id)
 	if err != nil {
 		return "", err
 	}
-	if c.partner && !c.Profiles.Resolve(e.Profile).SharesSecret() {
+	if isPartner(ctx) && !c.profiles.Resolve(e.Profile).SharesSecret() {
 		return "", errPrivateKey
 	}
 	// Written first, so that no secret is read without a trace.
-	if err := c.Store.Audit.Add(ctx, act(ctx, "endpoint.read_secret", tenant, id)); err != nil {
+	if err := c.auditStore.Add(ctx, auditEntry(ctx, "endpoint.read_secret", tenant, id)); err != nil {
 		return "", err
 	}
-	d, err := c.Vault.Open(e.ID, e.Credentials)
+	d, err := c.vault.Open(e.ID, e.Credentials)
 	return d.Secret, err
 }
 
@@ -42,12 +42,12 @@ type Rotation struct {
 }
 
 // RotateSecret returns the endpoint and its new secret.
-func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation Rotation) (e *Endpoint, secret string, err error) {
-	if rotation.Overlap < 0 || rotation.Overlap > longestOverlap {
+func (c *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotation Rotation) (e *Endpoint, secret string, err error) {
+	if rotation.Overlap < 0 || rotation.Overlap > maxOverlap {
 		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
 	}
-	e, err = c.changeCredentials(ctx, act(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Credentials) error {
-		rules := c.Profiles.Resolve(e.Profile)
+	e, err = c.changeCredentials(ctx, auditEntry(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Credentials) error {
+		rules := c.profiles.Resolve(e.Profile)
 		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
 		}
@@ -66,26 +66,26 @@ func (c *Control) RotateSecret(ctx context.Context, tenant, id string, rotation 
 }
 
 // EndOverlap leaves the present secret as the only one that signs.
-func (c *Control) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeCredentials(ctx, act(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Credentials) error {
+func (c *Endpoints) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return c.changeCredentials(ctx, auditEntry(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Credentials) error {
 		d.Former = nil
 		return nil
 	})
 }
 
 // changeCredentials is changeAndShow for an edit that needs the confidential part too.
-func (c *Control) changeCredentials(
-	ctx context.Context, what controldb.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
+func (c *Endpoints) changeCredentials(
+	ctx context.Context, entry controldb.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
 ) (*Endpoint, error) {
-	return c.changeAndShow(ctx, what, func(e *endpoint.Endpoint) error {
-		d, err := c.Vault.Open(e.ID, e.Credentials)
+	return c.changeAndView(ctx, entry, func(e *endpoint.Endpoint) error {
+		d, err := c.vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return err
 		}
 		if err := edit(e, &d); err != nil {
 			return err
 		}
-		e.Credentials, err = c.Vault.Seal(e.ID, d)
+		e.Credentials, err = c.vault.Seal(e.ID, d)
 		return err
 	})
 }

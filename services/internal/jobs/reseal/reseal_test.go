@@ -1,4 +1,4 @@
-package control
+package reseal
 
 import (
 	"strings"
@@ -23,7 +23,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 	require.NoError(t, err)
 	for name, open := range storetest.Dialects {
 		t.Run(name, func(t *testing.T) {
-			c := &Control{Store: open(t), Vault: after}
+			c := Config{Endpoints: open(t).Endpoints, Vault: after}
 			create := func(sequence int64, damaged bool) string {
 				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme"}
 				e.Credentials, err = before.Seal(e.ID, credentials.Credentials{Secret: "kept"})
@@ -31,7 +31,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 				if damaged {
 					e.Credentials.Box[0] ^= 1
 				}
-				require.NoError(t, c.Store.Endpoints.Create(t.Context(), e, 10))
+				require.NoError(t, c.Endpoints.Create(t.Context(), e, 10))
 				return e.ID
 			}
 			damaged, sound := create(1, true), create(2, false)
@@ -39,7 +39,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 			count, err := c.resealAll(t.Context())
 			require.ErrorContains(t, err, damaged)
 			assert.Equal(t, 1, count)
-			moved, err := c.stored(t.Context(), "acme", sound)
+			moved, err := c.Endpoints.Get(t.Context(), "acme", sound)
 			require.NoError(t, err)
 			assert.Equal(t, after.KeyID(), moved.Credentials.KeyID)
 			opened, err := after.Open(sound, moved.Credentials)

@@ -15,10 +15,10 @@ type Period struct {
 
 // History returns an endpoint's last count periods, oldest first. A period is a
 // minute, for up to an hour, or whole hours, for up to a month.
-func (c *Control) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
+func (c *Deliveries) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
 	now := time.Now().UTC()
 	first := now.Truncate(length).Add(-time.Duration(count-1) * length)
-	rollups, err := c.Store.Log.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
+	rollups, err := c.deliveryLog.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
 	periods := make([]Period, count)
 	for i := range periods {
 		periods[i].Start = first.Add(time.Duration(i) * length)
@@ -31,13 +31,13 @@ func (c *Control) History(ctx context.Context, e *Endpoint, length time.Duration
 }
 
 // LastDay returns the endpoints' attempts of the last 24 hours, by endpoint id.
-func (c *Control) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]deliverylog.Totals, error) {
+func (c *Deliveries) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]deliverylog.Totals, error) {
 	endpointIDs := make([]string, len(endpoints))
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
 	}
 	now := time.Now()
-	rollups, err := c.Store.Log.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
+	rollups, err := c.deliveryLog.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
 	tallies := map[string]deliverylog.Totals{}
 	for _, rollup := range rollups {
 		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Totals)

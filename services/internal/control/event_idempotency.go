@@ -54,8 +54,8 @@ func digest(h hash.Hash) string { return base64.RawURLEncoding.EncodeToString(h.
 
 // writeOnce keeps the receipt only after Kafka's acknowledgement. To reserve
 // the key first would stop races too, but would lose the event in a crash.
-func (c *Control) writeOnce(ctx context.Context, r *receipt, records []*kgo.Record) error {
-	earlier, redisErr := c.Health.Receipt(ctx, r.name)
+func (c *Events) writeOnce(ctx context.Context, r *receipt, records []*kgo.Record) error {
+	earlier, redisErr := c.redis.Receipt(ctx, r.name)
 	switch earlier {
 	case r.fingerprint:
 		return nil
@@ -63,15 +63,15 @@ func (c *Control) writeOnce(ctx context.Context, r *receipt, records []*kgo.Reco
 	default:
 		return invalidf(idempotencyField, "was used in the last 24 hours with another body; use a new key for a new event")
 	}
-	if err := c.write(ctx, records...); err != nil {
+	if err := produce(ctx, c.kafka, records...); err != nil {
 		return err
 	}
 	if redisErr == nil {
 		// A caller that has hung up is the one most likely to come again.
-		redisErr = c.Health.KeepReceipt(context.WithoutCancel(ctx), r.name, r.fingerprint)
+		redisErr = c.redis.KeepReceipt(context.WithoutCancel(ctx), r.name, r.fingerprint)
 	}
 	if redisErr != nil {
-		c.Log.Warn("cannot reach Redis; a repeat of this Idempotency-Key will be published again, under the same id", "error", redisErr)
+		c.log.Warn("cannot reach Redis; a repeat of this Idempotency-Key will be published again, under the same id", "error", redisErr)
 	}
 	return nil
 }

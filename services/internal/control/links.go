@@ -1,0 +1,96 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+)
+
+// Links manages the links that open a tenant's portal.
+type Links struct {
+	// PublicURL is where browsers reach the portal.
+	PublicURL string
+
+	store       *controldb.Links
+	audit       *Audit
+	maxReadTime time.Duration
+}
+
+const (
+	maxLinkTTL = 30 * 24 * time.Hour
+	// ErrNoLink covers a link that never was, that has expired, and that is another tenant's.
+	ErrNoLink = NotFoundError("portal link")
+)
+
+// LinkRequest asks for a link to a tenant's portal.
+type LinkRequest struct {
+	TTL      time.Duration
+	ReadOnly bool
+	User     string
+}
+
+// Create returns a link and its URL, which cannot be had again.
+func (c *Links) Create(ctx context.Context, tenant string, request LinkRequest) (controldb.PortalLink, string, error) {
+	if err := cmp.Or(event.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
+		return controldb.PortalLink{}, "", err
+	}
+	if request.TTL < time.Second || request.TTL > maxLinkTTL {
+		return controldb.PortalLink{}, "", invalidf("ttl", "must be from 1 second to 30 days")
+	}
+	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
+	link := controldb.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.TTL)}
+	if err := c.store.Create(ctx, hashToken(token), link); err != nil {
+		return controldb.PortalLink{}, "", err
+	}
+	c.audit.record(ctx, "portal_link.create", tenant, link.ID)
+	return link, c.PublicURL + "/portal/" + tenant + "/enter?token=" + token, nil
+}
+
+// Revoke ends one link and the sessions that it opened.
+func (c *Links) Revoke(ctx context.Context, tenant, id string) error {
+	if err := checkID(tenant, ids.Link, id, ErrNoLink); err != nil {
+		return err
+	}
+	revoked, err := c.store.Revoke(ctx, tenant, id)
+	if err != nil || revoked == 0 {
+		return cmp.Or[error](err, ErrNoLink)
+	}
+	c.audit.record(ctx, "portal_link.revoke", tenant, id)
+	return nil
+}
+
+// RevokeAll ends all of a tenant's links.
+func (c *Links) RevokeAll(ctx context.Context, tenant string) error {
+	if err := event.CheckTenant(tenant); err != nil {
+		return err
+	}
+	if _, err := c.store.Revoke(ctx, tenant, ""); err != nil {
+		return err
+	}
+	c.audit.record(ctx, "portal_link.revoke", tenant, tenant)
+	return nil
+}
+
+// Find finds the live link by which token opens the tenant's portal.
+func (c *Links) Find(ctx context.Context, tenant, token string) (controldb.PortalLink, error) {
+	// A dead connection must not stay taken for as long as a browser waits.
+	ctx, cancel := context.WithTimeout(ctx, c.maxReadTime)
+	defer cancel()
+	link, err := c.store.Get(ctx, hashToken(token), time.Now())
+	if err == nil && link.Tenant != tenant {
+		return controldb.PortalLink{}, ErrNoLink
+	}
+	return link, orNotFound(err, ErrNoLink)
+}
+
+// hashToken needs no salt or stretching, because tokens are random.
+func hashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

@@ -1,0 +1,36 @@
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+)
+
+// Tenants lists and erases tenants.
+type Tenants struct {
+	erasures  *controldb.Erasures
+	endpoints *Endpoints
+}
+
+// List lists, by name, the tenants that have endpoints.
+func (c *Tenants) List(ctx context.Context, page storage.Page) (storage.List[controldb.Tenant], error) {
+	if checkOptionalTenant(page.Before) != nil {
+		return storage.List[controldb.Tenant]{}, invalidf("cursor", "is not a next_cursor of this list")
+	}
+	return c.endpoints.store.Tenants(ctx, page)
+}
+
+// Erase deletes the tenant's endpoints and ways in at once. The projector then removes its log.
+func (c *Tenants) Erase(ctx context.Context, tenant string) error {
+	if err := event.CheckTenant(tenant); err != nil {
+		return err
+	}
+	endpointIDs, err := c.erasures.Erase(ctx, tenant, time.Now(), auditEntry(ctx, "tenant.erase", tenant, tenant))
+	if err == nil {
+		c.endpoints.forgetHealth(ctx, endpointIDs...)
+	}
+	return err
+}
