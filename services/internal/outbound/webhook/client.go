@@ -16,6 +16,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
@@ -40,7 +41,7 @@ type Config struct {
 	MaxBodyBytes, MaxHeaderBytes int
 }
 
-// Client sends webhooks. It is safe for concurrent use.
+// Client is the [outbound.Connector] for HTTP. Its destinations share one transport. It is safe for concurrent use.
 type Client struct {
 	config   Config
 	unpooled http.RoundTripper
@@ -55,22 +56,13 @@ func NewClient(config Config) *Client {
 	return &Client{config: config, unpooled: withoutPool(config.Transport)}
 }
 
-// Request is an attempt to make.
-type Request struct {
-	Delivery *hookferryv1.Delivery
-	Target   *Target
-	Profile  *profile.Profile
-	// Test marks the envelope as a test.
-	Test bool
-}
-
 // Send makes one attempt. Whatever the receiver or the network does is in the
 // Result. An error is our own failure, which must not count as an attempt: ctx
 // ended before a status came, this machine is out of sockets, or the error
 // wraps [egress.ErrProxy] or [egress.ErrResolver].
-func (c *Client) Send(ctx context.Context, r Request) (delivery.Result, error) {
+func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Result, error) {
 	startedAt := time.Now()
-	message, err := c.compose(r, startedAt)
+	message, err := d.compose(r, startedAt)
 	if err != nil {
 		return delivery.Result{}, err
 	}
@@ -85,11 +77,11 @@ func (c *Client) Send(ctx context.Context, r Request) (delivery.Result, error) {
 	defer timer.Stop()
 
 	var result delivery.Result
-	if response, err := c.post(ctx, route, r.Target, message); err == nil {
+	if response, err := d.post(ctx, route, message); err == nil {
 		timer.Reset(bodyTimeout)
-		result = c.answered(r, response)
+		result = d.answered(r, response)
 		_ = response.Body.Close()
-	} else if result, err = c.unanswered(ctx, route, r, err); err != nil {
+	} else if result, err = d.unanswered(ctx, route, r, err); err != nil {
 		return delivery.Result{}, err
 	}
 
@@ -97,24 +89,24 @@ func (c *Client) Send(ctx context.Context, r Request) (delivery.Result, error) {
 	result.Attempt.Number = r.Delivery.GetAttempt()
 	result.Attempt.StartedAt = timestamppb.New(startedAt)
 	result.Attempt.DurationMs = result.EndedAt.Sub(startedAt).Milliseconds()
-	result.Attempt.Request = message.record(r.Target)
+	result.Attempt.Request = message.record(d.maskedURL)
 	return result, nil
 }
 
-func (c *Client) answered(r Request, response *http.Response) delivery.Result {
+func (d *destination) answered(r outbound.Request, response *http.Response) delivery.Result {
 	result := delivery.Result{
-		Attempt: &hookferryv1.Attempt{Response: c.recordResponse(r.Target, response)},
+		Attempt: &hookferryv1.Attempt{Response: d.recordResponse(response)},
 		Verdict: r.Profile.Judge(response.StatusCode),
 	}
 	if result.Verdict != profile.Delivered {
-		result.Attempt.ErrorKind, result.Attempt.Error = explainStatus(r.Target, response)
+		result.Attempt.ErrorKind, result.Attempt.Error = d.explainStatus(response)
 		result.Hold = r.Profile.HoldFor(response.StatusCode, response.Header.Get("Retry-After"), time.Now())
 	}
 	return result
 }
 
 // unanswered judges an attempt that got no status, unless the failure is our own.
-func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Request, err error) (delivery.Result, error) {
+func (d *destination) unanswered(ctx context.Context, route *egress.Request, r outbound.Request, err error) (delivery.Result, error) {
 	switch {
 	case egress.IsExhaustion(err):
 		return delivery.Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
@@ -127,14 +119,14 @@ func (c *Client) unanswered(ctx context.Context, route *egress.Request, r Reques
 	}
 	kind := classify(err)
 	result := delivery.Result{
-		Attempt: &hookferryv1.Attempt{ErrorKind: kind, Error: explainFailure(r, kind, err)},
+		Attempt: &hookferryv1.Attempt{ErrorKind: kind, Error: d.explainFailure(r, kind, err)},
 		Verdict: profile.Retry,
 	}
 	if kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
 		result.Verdict = profile.Fail
 		return result, nil
 	}
-	return result, c.checkRoute(context.WithoutCancel(ctx), route)
+	return result, d.client.checkRoute(context.WithoutCancel(ctx), route)
 }
 
 // checkRoute looks for a fault of ours that the request's own error cannot show.

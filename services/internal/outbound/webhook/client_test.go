@@ -143,10 +143,10 @@ func TestRefusedAddressFailsAtOnce(t *testing.T) {
 
 func TestOurOwnFailureIsNotAnAttempt(t *testing.T) {
 	r := request(t, "localoy", shopURL)
-	_, err := failingWith(syscall.EMFILE).client(t).Send(t.Context(), r)
+	_, err := trySend(t.Context(), failingWith(syscall.EMFILE).client(t), r)
 	require.ErrorContains(t, err, "out of sockets")
 
 	ctx, shutDown := context.WithCancel(t.Context())
-	_, err = scripted(func(conn net.Conn) { shutDown(); hang(conn) }).client(t).Send(ctx, r)
+	_, err = trySend(ctx, scripted(func(conn net.Conn) { shutDown(); hang(conn) }).client(t), r)
 	require.ErrorIs(t, err, context.Canceled)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // body is a request's body. The envelope is spliced around the event's data,
@@ -15,7 +16,7 @@ type body struct {
 	prefix, suffix []byte
 }
 
-func newBody(r Request) body {
+func newBody(r outbound.Request) body {
 	data := r.Delivery.GetEvent().GetData()
 	if r.Profile.Envelope == profile.EnvelopeRaw {
 		return body{whole: data}
@@ -32,7 +33,7 @@ func newBody(r Request) body {
 	return body{whole: whole, prefix: whole[:len(prefix):len(prefix)], suffix: whole[len(prefix)+len(data):]}
 }
 
-func appendEnvelopeFields(b []byte, r Request) []byte {
+func appendEnvelopeFields(b []byte, r outbound.Request) []byte {
 	event := r.Delivery.GetEvent()
 	occurredAt := event.GetOccurredAt().AsTime().Format(time.RFC3339Nano)
 	switch r.Profile.Envelope {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
@@ -17,25 +18,25 @@ import (
 const maxQuoteBytes = 300
 
 // explainStatus tells a partner why an answer did not deliver.
-func explainStatus(target *Target, response *http.Response) (hookferryv1.AttemptError, string) {
+func (d *destination) explainStatus(response *http.Response) (hookferryv1.AttemptError, string) {
 	code := response.StatusCode
 	answered := strings.TrimSpace(fmt.Sprintf("The endpoint answered %d %s", code, http.StatusText(code)))
 	if code < http.StatusMultipleChoices || code >= http.StatusBadRequest {
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_STATUS, answered + "; only a 2xx status counts as delivered."
 	}
 	if location := response.Header.Get("Location"); location != "" {
-		if absolute, err := target.url.Parse(location); err == nil {
+		if absolute, err := d.url.Parse(location); err == nil {
 			location = absolute.String()
 		}
-		answered += ", pointing to " + target.quote(credentials.MaskURL(location))
+		answered += ", pointing to " + d.quote(credentials.MaskURL(location))
 	}
 	return hookferryv1.AttemptError_ATTEMPT_ERROR_REDIRECT,
 		answered + ". Redirects are not followed: register the new URL for this endpoint."
 }
 
 // explainFailure tells a partner why no answer came.
-func explainFailure(r Request, kind hookferryv1.AttemptError, err error) string {
-	host, hostPort := r.Target.url.Hostname(), r.Target.url.Host
+func (d *destination) explainFailure(r outbound.Request, kind hookferryv1.AttemptError, err error) string {
+	host, hostPort := d.url.Hostname(), d.url.Host
 	switch kind {
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
 		if errors.Is(err, egress.ErrPlainHTTP) {
@@ -57,9 +58,9 @@ func explainFailure(r Request, kind hookferryv1.AttemptError, err error) string 
 		return "The TLS certificate of " + host + " is not trusted: " +
 			"use one from a public authority, and serve its intermediate certificates with it."
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TLS:
-		return explainHandshake(r.Target, err)
+		return d.explainHandshake(err)
 	default:
-		return explainConnection(r.Target, err)
+		return d.explainConnection(err)
 	}
 }
 
@@ -71,31 +72,31 @@ func explainLookup(host string, err error) string {
 	return "The DNS lookup of " + host + " failed: its name servers gave an error or no answer."
 }
 
-func explainHandshake(target *Target, err error) string {
+func (d *destination) explainHandshake(err error) string {
 	if wraps[tls.RecordHeaderError](err) {
-		return target.url.Host + " does not speak TLS: check the URL's scheme and port."
+		return d.url.Host + " does not speak TLS: check the URL's scheme and port."
 	}
-	return "No TLS connection to " + target.url.Host + " could be made (" + target.quoteError(err) + ")."
+	return "No TLS connection to " + d.url.Host + " could be made (" + d.quoteError(err) + ")."
 }
 
-func explainConnection(target *Target, err error) string {
+func (d *destination) explainConnection(err error) string {
 	if isHangUp(err) {
-		return target.url.Host + " closed the connection before it had answered."
+		return d.url.Host + " closed the connection before it had answered."
 	}
-	return "The connection to " + target.url.Host + " gave no usable HTTP answer (" + target.quoteError(err) + ")."
+	return "The connection to " + d.url.Host + " gave no usable HTTP answer (" + d.quoteError(err) + ")."
 }
 
 // quoteError leaves out the addresses of a socket, of which one is ours.
-func (t *Target) quoteError(err error) string {
+func (d *destination) quoteError(err error) string {
 	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return t.quoteError(op.Err)
+		return d.quoteError(op.Err)
 	}
-	return t.quote(err.Error())
+	return d.quote(err.Error())
 }
 
 // quote makes text that a receiver had a hand in fit for the log.
-func (t *Target) quote(text string) string {
-	text = storable(t.redactor.redact(text))
+func (d *destination) quote(text string) string {
+	text = storable(d.redactor.redact(text))
 	if len(text) > maxQuoteBytes {
 		return clip(text, maxQuoteBytes) + "…"
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // maxOwnHeaders is how many headers compose sets besides the endpoint's.
@@ -30,26 +31,26 @@ type header struct {
 	confidential bool
 }
 
-func (c *Client) compose(r Request, now time.Time) (message, error) {
-	m := message{headers: make([]header, 0, maxOwnHeaders+len(r.Target.headers)), body: newBody(r)}
-	names := c.names.forPrefix(r.Profile.HeaderPrefix)
+func (d *destination) compose(r outbound.Request, now time.Time) (message, error) {
+	m := message{headers: make([]header, 0, maxOwnHeaders+len(d.headers)), body: newBody(r)}
+	names := d.client.names.forPrefix(r.Profile.HeaderPrefix)
 	m.add("Content-Type", "application/json")
 	m.add(names.eventID, r.Delivery.GetEvent().GetId())
 	m.add(names.eventType, r.Delivery.GetEvent().GetType())
 	m.add(names.deliveryID, r.Delivery.GetId())
 	m.add(names.deliveryAttempt, strconv.Itoa(int(r.Delivery.GetAttempt())))
-	if err := m.sign(r, names, now); err != nil {
+	if err := m.sign(d, r, names, now); err != nil {
 		return message{}, fmt.Errorf("sign the request: %w", err)
 	}
 	// The profile may have taken a name since the endpoint's headers were checked.
 	own := m.headers
-	for _, custom := range r.Target.headers {
+	for _, custom := range d.headers {
 		if !hasHeader(own, custom.name) {
 			m.headers = append(m.headers, custom)
 		}
 	}
 	if !hasHeader(m.headers, userAgent) {
-		m.add(userAgent, cmp.Or(r.Profile.UserAgent, c.config.UserAgent))
+		m.add(userAgent, cmp.Or(r.Profile.UserAgent, d.client.config.UserAgent))
 	}
 	return m, nil
 }
@@ -59,9 +60,9 @@ func (m *message) add(name, value string) {
 }
 
 // record returns the message as the log keeps it.
-func (m *message) record(target *Target) *hookferryv1.AttemptRequest {
+func (m *message) record(maskedURL string) *hookferryv1.AttemptRequest {
 	return &hookferryv1.AttemptRequest{
-		Url:        target.maskedURL,
+		Url:        maskedURL,
 		Headers:    recordHeaders(m.headers),
 		BodyPrefix: m.body.prefix,
 		BodySuffix: m.body.suffix,

@@ -17,7 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // received is one attempt, as the receiver saw it and as the log keeps it.
@@ -27,20 +27,29 @@ type received struct {
 	result delivery.Result
 }
 
-func receive(t *testing.T, r webhook.Request) received {
+func receive(t *testing.T, r testRequest) received {
+	t.Helper()
+	return openReceiver(t, r.endpoint)(r.Request)
+}
+
+// openReceiver opens one destination, and returns a function that makes an attempt on it.
+func openReceiver(t *testing.T, endpoint credentials.Credentials) func(outbound.Request) received {
 	t.Helper()
 	seen := make(chan received, 1)
-	result := scripted(func(conn net.Conn) {
+	destination := open(t, scripted(func(conn net.Conn) {
 		if request, err := http.ReadRequest(bufio.NewReader(conn)); err == nil {
 			body, _ := io.ReadAll(request.Body)
 			seen <- received{Request: request, body: body}
-			_, _ = io.WriteString(conn, "HTTP/1.1 204 No Content\r\n\r\n")
+			_, _ = io.WriteString(conn, "HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n")
 		}
-	}).send(t, r)
-	require.Equal(t, profile.Delivered, result.Verdict, result.Attempt.GetError())
-	got := <-seen
-	got.result = result
-	return got
+	}).client(t), endpoint)
+	return func(r outbound.Request) received {
+		result := sendTo(t, destination, r)
+		require.Equal(t, profile.Delivered, result.Verdict, result.Attempt.GetError())
+		got := <-seen
+		got.result = result
+		return got
+	}
 }
 
 func TestHeaders(t *testing.T) {
@@ -113,9 +122,10 @@ func TestStandardWebhooksLibraryVerifies(t *testing.T) {
 func TestEachAttemptIsSignedAfresh(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := request(t, "localoy", shopURL)
-		first := receive(t, r)
+		attempt := openReceiver(t, r.endpoint)
+		first := attempt(r.Request)
 		<-time.After(time.Hour)
-		second := receive(t, r)
+		second := attempt(r.Request)
 
 		require.Equal(t, first.body, second.body)
 		require.ErrorIs(t, stripe.ValidatePayload(first.body, first.Header.Get("X-Localoy-Signature"), secret), stripe.ErrTooOld)
@@ -142,7 +152,7 @@ func TestURLSpellings(t *testing.T) {
 		r := request(t, "localoy", url)
 		got := receive(t, r)
 		require.Equal(t, want.requested, got.Host+got.RequestURI)
-		require.Equal(t, want.origin, r.Target.Host())
+		require.Equal(t, want.origin, open(t, scripted(hang).client(t), r.endpoint).Host())
 	}
 }
 
@@ -160,8 +170,9 @@ func TestCustomHeadersAreSentOnceAndMasked(t *testing.T) {
 }
 
 func TestUnusableDestination(t *testing.T) {
-	_, err := webhook.NewTarget(credentials.Credentials{URL: shopURL})
+	client := scripted(hang).client(t)
+	_, err := client.Open(credentials.Credentials{URL: shopURL})
 	require.ErrorContains(t, err, "no secret")
-	_, err = webhook.NewTarget(credentials.Credentials{URL: "shop.test", Secret: secret})
+	_, err = client.Open(credentials.Credentials{URL: "shop.test", Secret: secret})
 	require.ErrorContains(t, err, "must start with")
 }

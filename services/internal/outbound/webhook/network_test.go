@@ -20,6 +20,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
@@ -95,45 +96,70 @@ func answering(raw string) *network {
 // hang waits until the sender gives up.
 func hang(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) }
 
-func (n *network) client(t *testing.T) *webhook.Client {
+func (n *network) client(t *testing.T) outbound.Connector {
 	transport := egress.New(n.config).Transport()
 	t.Cleanup(transport.CloseIdleConnections)
 	return webhook.NewClient(webhook.Config{Transport: transport, UserAgent: "Hookferry/1.2.3"})
 }
 
-func (n *network) send(t *testing.T, r webhook.Request) delivery.Result {
+func (n *network) send(t *testing.T, r testRequest) delivery.Result {
 	t.Helper()
 	return send(t, n.client(t), r)
 }
 
-func send(t *testing.T, client *webhook.Client, r webhook.Request) delivery.Result {
+func send(t *testing.T, client outbound.Connector, r testRequest) delivery.Result {
 	t.Helper()
-	result, err := client.Send(t.Context(), r)
+	return sendTo(t, open(t, client, r.endpoint), r.Request)
+}
+
+func open(t *testing.T, client outbound.Connector, endpoint credentials.Credentials) outbound.Destination {
+	t.Helper()
+	destination, err := client.Open(endpoint)
+	require.NoError(t, err)
+	return destination
+}
+
+func sendTo(t *testing.T, destination outbound.Destination, r outbound.Request) delivery.Result {
+	t.Helper()
+	result, err := destination.Send(t.Context(), r)
 	require.NoError(t, err)
 	_, err = proto.Marshal(result.Attempt)
 	require.NoError(t, err, "every attempt must be fit for the log")
 	return result
 }
 
-func request(t *testing.T, profileName, url string) webhook.Request {
+// trySend returns the error instead of failing the test, so any goroutine may call it.
+func trySend(ctx context.Context, client outbound.Connector, r testRequest) (delivery.Result, error) {
+	destination, err := client.Open(r.endpoint)
+	if err != nil {
+		return delivery.Result{}, err
+	}
+	return destination.Send(ctx, r.Request)
+}
+
+// testRequest is a request and the endpoint to send it to.
+type testRequest struct {
+	outbound.Request
+	endpoint credentials.Credentials
+}
+
+func request(t *testing.T, profileName, url string) testRequest {
 	t.Helper()
 	return requestTo(t, profileName, credentials.Credentials{URL: url, Secret: secret})
 }
 
-func requestTo(t *testing.T, profileName string, d credentials.Credentials) webhook.Request {
+func requestTo(t *testing.T, profileName string, d credentials.Credentials) testRequest {
 	t.Helper()
 	var err error
 	d.URL, err = credentials.CleanURL(d.URL)
 	require.NoError(t, err)
-	target, err := webhook.NewTarget(d)
-	require.NoError(t, err)
-	return webhook.Request{Target: target, Profile: profile.Builtin().Resolve(profileName), Delivery: &hookferryv1.Delivery{
+	return testRequest{endpoint: d, Request: outbound.Request{Profile: profile.Builtin().Resolve(profileName), Delivery: &hookferryv1.Delivery{
 		Id: "dlv_1", EndpointId: "ep_1", Attempt: 3,
 		Event: &hookferryv1.Event{
 			Tenant: "acme", Type: "order.paid", Id: "ord-1", Data: []byte(data),
 			OccurredAt: timestamppb.New(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)),
 		},
-	}}
+	}}}
 }
 
 func headerMap(headers []*hookferryv1.Header) map[string]string {

@@ -57,7 +57,7 @@ func (n *network) countSockets() *socketCount {
 }
 
 // toHost differs by its port, so that one certificate does for all.
-func toHost(t *testing.T, i int) webhook.Request {
+func toHost(t *testing.T, i int) testRequest {
 	t.Helper()
 	return request(t, "localoy", fmt.Sprintf("https://shop.test:%d", 1000+i))
 }
@@ -76,7 +76,7 @@ func TestMoreHostsThanFilesAreAllDeliveredOnce(t *testing.T) {
 			sending.Go(func() {
 				for i := range each {
 					// Few enough hosts that a connection is often wanted just as it is evicted.
-					if result, err := client.Send(t.Context(), toHost(t, (3*worker+i)%(fewSockets+3))); assert.NoError(t, err, protocol) {
+					if result, err := trySend(t.Context(), client, toHost(t, (3*worker+i)%(fewSockets+3))); assert.NoError(t, err, protocol) {
 						assert.Equal(t, profile.Delivered, result.Verdict, "%s: %s", protocol, result.Attempt.GetError())
 					}
 				}
@@ -158,7 +158,7 @@ func TestEvictedConnectionThatIsStillOpenMakesNoDuplicate(t *testing.T) {
 		client := webhook.NewClient(webhook.Config{Transport: evictingTransport{transport, sync.OnceFunc(func() {
 			evicting.Go(func() {
 				for i := range fewSockets {
-					_, _ = others.Send(t.Context(), toHost(t, 1+i))
+					_, _ = trySend(t.Context(), others, toHost(t, 1+i))
 				}
 			})
 			<-evicted
@@ -216,7 +216,7 @@ func TestLookupsCountAsSockets(t *testing.T) {
 		sockets, client := w.network.countSockets(), w.network.client(t)
 		for i := range 3 * fewSockets {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
-			_, err := client.Send(ctx, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
+			_, err := trySend(ctx, client, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
 			cancel()
 			require.ErrorIs(t, err, context.DeadlineExceeded)
 		}

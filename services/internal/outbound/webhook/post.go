@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"sync/atomic"
 	"syscall"
 
@@ -25,14 +26,14 @@ var errKeptHangingUp = errors.New("the receiver kept hanging up")
 // neither over HTTP/2 nor when the close interrupts the writing of a long body.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
-func (c *Client) post(ctx context.Context, route *egress.Request, target *Target, m message) (*http.Response, error) {
+func (d *destination) post(ctx context.Context, route *egress.Request, m message) (*http.Response, error) {
 	watch := &connectionWatch{route: route}
 	ctx = watch.attach(ctx)
-	response, err := c.config.Transport.RoundTrip(m.httpRequest(ctx, target))
+	response, err := d.client.config.Transport.RoundTrip(m.httpRequest(ctx, d.url))
 	if err == nil || !watch.wasStale(err) {
 		return response, err
 	}
-	return c.unpooled.RoundTrip(m.httpRequest(ctx, target))
+	return d.client.unpooled.RoundTrip(m.httpRequest(ctx, d.url))
 }
 
 // withoutPool returns a transport that dials as pooled does, for every request.
@@ -46,11 +47,11 @@ func withoutPool(pooled http.RoundTripper) http.RoundTripper {
 	return transport
 }
 
-func (m *message) httpRequest(ctx context.Context, target *Target) *http.Request {
+func (m *message) httpRequest(ctx context.Context, to *url.URL) *http.Request {
 	whole, rewinds := m.body.whole, 0
 	request := http.Request{
 		Method:        http.MethodPost,
-		URL:           target.url,
+		URL:           to,
 		Header:        m.httpHeader(),
 		ContentLength: int64(len(whole)),
 		Body:          io.NopCloser(bytes.NewReader(whole)),

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 const concurrency = 32
@@ -49,12 +49,13 @@ func TestConnectionClosedAsItIsReusedCostsNoAttempt(t *testing.T) {
 }
 
 // burst makes many attempts at once, each of which must deliver.
-func burst(t *testing.T, client *webhook.Client, r webhook.Request) {
+func burst(t *testing.T, client outbound.Connector, r testRequest) {
 	t.Helper()
+	destination := open(t, client, r.endpoint)
 	var group sync.WaitGroup
 	for range concurrency {
 		group.Go(func() {
-			if result, err := client.Send(t.Context(), r); assert.NoError(t, err) {
+			if result, err := destination.Send(t.Context(), r.Request); assert.NoError(t, err) {
 				assert.Equal(t, profile.Delivered, result.Verdict)
 			}
 		})

@@ -19,9 +19,9 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress/dnstest"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 // dnsWorld is Go's own resolver on a fake dialer, with a DNS server and a receiver in memory.
@@ -30,7 +30,7 @@ type dnsWorld struct {
 	// dialError, if not 0, is the errno of dialling the DNS server.
 	dialError atomic.Uintptr
 	network   *network
-	client    *webhook.Client
+	client    outbound.Connector
 }
 
 func withDNS(t *testing.T, test func(*testing.T, *dnsWorld)) {
@@ -58,7 +58,7 @@ func withDNS(t *testing.T, test func(*testing.T, *dnsWorld)) {
 	})
 }
 
-func within(timeout time.Duration, r webhook.Request) webhook.Request {
+func within(timeout time.Duration, r testRequest) testRequest {
 	rules := *r.Profile
 	rules.Timeout, r.Profile = timeout, &rules
 	return r
@@ -75,7 +75,7 @@ func TestOurResolverBeingDownIsNoAttempt(t *testing.T) {
 
 				w.Silent.Store(true)
 				w.dialError.Store(uintptr(errno))
-				_, err := w.client.Send(t.Context(), r)
+				_, err := trySend(t.Context(), w.client, r)
 				require.ErrorIs(t, err, egress.ErrResolver, "%v, timeout %v", errno, timeout)
 
 				w.Silent.Store(false)
@@ -92,7 +92,7 @@ func TestResolverThatIsBackBeforeTheTimeoutStillLostTheQuery(t *testing.T) {
 	withDNS(t, func(t *testing.T, w *dnsWorld) {
 		w.Silent.Store(true)
 		time.AfterFunc(3500*time.Millisecond, func() { w.Silent.Store(false) })
-		_, err := w.client.Send(t.Context(), within(4*time.Second, request(t, "localoy", "http://silent.test")))
+		_, err := trySend(t.Context(), w.client, within(4*time.Second, request(t, "localoy", "http://silent.test")))
 		require.ErrorIs(t, err, egress.ErrResolver)
 	})
 }
@@ -101,10 +101,10 @@ func TestLookupThatJoinsOneLostInAnOutageIsNoAttempt(t *testing.T) {
 	withDNS(t, func(t *testing.T, w *dnsWorld) {
 		w.Silent.Store(true)
 		var first sync.WaitGroup
-		first.Go(func() { _, _ = w.client.Send(t.Context(), request(t, "localoy", shopURL)) })
+		first.Go(func() { _, _ = trySend(t.Context(), w.client, request(t, "localoy", shopURL)) })
 		time.Sleep(3500 * time.Millisecond)
 		w.Silent.Store(false)
-		_, err := w.client.Send(t.Context(), within(300*time.Millisecond, request(t, "localoy", shopURL)))
+		_, err := trySend(t.Context(), w.client, within(300*time.Millisecond, request(t, "localoy", shopURL)))
 		require.ErrorIs(t, err, egress.ErrResolver)
 		first.Wait()
 	})
@@ -135,7 +135,7 @@ func TestManyDeadNamesCauseNoOutageAndFewProbes(t *testing.T) {
 		for i := range 500 {
 			r := request(t, "localoy", fmt.Sprintf("http://%s.n%d.test", []string{"silent", "servfail"}[i%2], i))
 			sending.Go(func() {
-				_, err := w.client.Send(t.Context(), r)
+				_, err := trySend(t.Context(), w.client, r)
 				assert.NoError(t, err)
 			})
 			time.Sleep(10 * time.Millisecond)
@@ -153,7 +153,7 @@ func TestResolverThatAnswersOthersIsUpWhateverBecomesOfTheProbe(t *testing.T) {
 		others.Go(func() {
 			for range 15 {
 				time.Sleep(time.Second)
-				_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+				_, err := trySend(t.Context(), w.client, request(t, "localoy", shopURL))
 				assert.NoError(t, err)
 			}
 		})
@@ -174,7 +174,7 @@ func TestOneLostProbeIsNoOutage(t *testing.T) {
 func TestEndpointThatNeedsNoResolverIsJudgedWithoutIt(t *testing.T) {
 	withDNS(t, func(t *testing.T, w *dnsWorld) {
 		w.Silent.Store(true)
-		_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+		_, err := trySend(t.Context(), w.client, request(t, "localoy", shopURL))
 		require.ErrorIs(t, err, egress.ErrResolver)
 		// The receiver does not speak TLS.
 		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "https://127.0.0.1")).Verdict)
@@ -186,7 +186,7 @@ func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
 		w.dialError.Store(uintptr(syscall.ECONNREFUSED))
 		time.AfterFunc(100*time.Millisecond, func() { w.dialError.Store(0) })
 		for range 2 {
-			_, err := w.client.Send(t.Context(), request(t, "localoy", shopURL))
+			_, err := trySend(t.Context(), w.client, request(t, "localoy", shopURL))
 			require.ErrorIs(t, err, egress.ErrResolver)
 			time.Sleep(10 * time.Millisecond)
 		}
@@ -221,7 +221,7 @@ func TestOneNamesEvictedLookupDoesNotExcuseAnother(t *testing.T) {
 		client := w.network.client(t)
 		for i := range fewSockets {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
-			_, _ = client.Send(ctx, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
+			_, _ = trySend(ctx, client, request(t, "localoy", fmt.Sprintf("http://silent.n%d.test", i)))
 			cancel()
 		}
 		require.Equal(t, profile.Retry, send(t, client, request(t, "localoy", "http://nxdomain.test")).Verdict)
@@ -235,7 +235,7 @@ func TestRequestsShareALookupThatOutlivesTheFirst(t *testing.T) {
 		time.AfterFunc(500*time.Millisecond, func() { w.Silent.Store(false) })
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		_, _ = client.Send(ctx, within(time.Second, request(t, "localoy", shopURL)))
+		_, _ = trySend(ctx, client, within(time.Second, request(t, "localoy", shopURL)))
 		time.AfterFunc(100*time.Millisecond, func() { assert.LessOrEqual(t, sockets.open.Load(), int32(2)) })
 		require.Equal(t, profile.Delivered, send(t, client, within(time.Minute, request(t, "localoy", shopURL))).Verdict)
 	})

@@ -18,9 +18,9 @@ import (
 const maxDrainBytes = 64 << 10
 
 // recordResponse reads the start of a response, and returns it as the log keeps it.
-func (c *Client) recordResponse(target *Target, response *http.Response) *hookferryv1.AttemptResponse {
-	headers, headersCut := keepHeaders(target, response.Header, c.config.MaxHeaderBytes)
-	body, bodyCut := keepBody(target, response, c.config.MaxBodyBytes)
+func (d *destination) recordResponse(response *http.Response) *hookferryv1.AttemptResponse {
+	headers, headersCut := d.keepHeaders(response.Header, d.client.config.MaxHeaderBytes)
+	body, bodyCut := d.keepBody(response, d.client.config.MaxBodyBytes)
 	return &hookferryv1.AttemptResponse{
 		Status:    int32(response.StatusCode), //nolint:gosec // A status has three digits.
 		Headers:   recordHeaders(headers),
@@ -31,10 +31,10 @@ func (c *Client) recordResponse(target *Target, response *http.Response) *hookfe
 
 // keepHeaders leaves out each header that does not fit, so that a huge one
 // does not hide those after it.
-func keepHeaders(target *Target, fields http.Header, budget int) (kept []header, cut bool) {
+func (d *destination) keepHeaders(fields http.Header, budget int) (kept []header, cut bool) {
 	all := make([]header, 0, len(fields))
 	for name, values := range fields {
-		all = append(all, header{name: storable(name), value: maskHeader(target, name, values)})
+		all = append(all, header{name: storable(name), value: d.maskHeader(name, values)})
 	}
 	slices.SortFunc(all, func(a, b header) int { return strings.Compare(a.name, b.name) })
 	kept = all[:0]
@@ -47,7 +47,7 @@ func keepHeaders(target *Target, fields http.Header, budget int) (kept []header,
 	return kept, len(kept) < len(fields)
 }
 
-func maskHeader(target *Target, name string, values []string) string {
+func (d *destination) maskHeader(name string, values []string) string {
 	switch name {
 	case "Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Proxy-Authorization":
 		return credentials.Mask
@@ -57,13 +57,13 @@ func maskHeader(target *Target, name string, values []string) string {
 			values[i] = credentials.MaskURL(location)
 		}
 	}
-	if hasHeader(target.headers, name) {
+	if hasHeader(d.headers, name) {
 		return credentials.Mask
 	}
-	return storable(target.redactor.redact(strings.Join(values, ", ")))
+	return storable(d.redactor.redact(strings.Join(values, ", ")))
 }
 
-func keepBody(target *Target, response *http.Response, limit int) (text string, cut bool) {
+func (d *destination) keepBody(response *http.Response, limit int) (text string, cut bool) {
 	// After a 101 the body is the bare connection, which no timeout would interrupt.
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols {
 		return "", false
@@ -71,9 +71,9 @@ func keepBody(target *Target, response *http.Response, limit int) (text string, 
 	// Reading a character further shows whether there is more, and keeps the last one whole.
 	start, err := readStart(response, limit+utf8.UTFMax)
 	partial := err != nil || len(start) == limit+utf8.UTFMax
-	text = target.redactor.redact(string(start))
+	text = d.redactor.redact(string(start))
 	if partial {
-		text = target.redactor.trimPartial(text)
+		text = d.redactor.trimPartial(text)
 	}
 	text = storable(text)
 	return clip(text, limit), partial || len(text) > limit

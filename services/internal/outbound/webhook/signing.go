@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // keyring holds an endpoint's secrets, newest first, in the form that each scheme takes.
@@ -18,8 +19,8 @@ type keyring struct {
 	former                   []credentials.FormerSecret
 }
 
-func newKeyring(d credentials.Credentials) keyring {
-	k := keyring{plain: d.Secrets(), former: d.Former}
+func newKeyring(endpoint credentials.Credentials) keyring {
+	k := keyring{plain: endpoint.Secrets(), former: endpoint.Former}
 	for _, secret := range k.plain {
 		k.standard = append(k.standard, credentials.StandardSecret(secret))
 		k.private = append(k.private, credentials.PrivateKey(secret))
@@ -36,11 +37,11 @@ func (k *keyring) inForce(now time.Time) int {
 	return count
 }
 
-func (m *message) sign(r Request, names *headerNames, now time.Time) error {
-	keys := &r.Target.keys
+func (m *message) sign(d *destination, r outbound.Request, names *headerNames, now time.Time) error {
+	keys := &d.keys
 	count := keys.inForce(now)
 	if scheme := r.Profile.CustomSignature; scheme != nil {
-		m.headers = append(m.headers, legacyHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: r.Target.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
+		m.headers = append(m.headers, legacyHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: d.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
 	}
 	if r.Profile.Signature == profile.SignatureTimestamped {
 		signed, err := signature.SignTimestamped(now, m.body.whole, keys.plain[:count]...)

@@ -12,7 +12,6 @@ import (
 	"github.com/hookferry/hookferry/pkg/signature"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 func TestTheOldSecretSignsUntilTheOverlapEnds(t *testing.T) {
@@ -32,18 +31,16 @@ func TestTheOldSecretSignsUntilTheOverlapEnds(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			d := credentials.Credentials{URL: shopURL, Secret: secret}
 			require.NoError(t, d.Rotate(credentials.NewSecret(), time.Now(), time.Hour))
-			r := request(t, "localoy", shopURL)
-			target, err := webhook.NewTarget(d)
-			require.NoError(t, err)
-			r.Target, r.Profile.Signature = target, scheme
+			attempt, r := openReceiver(t, d), request(t, "localoy", shopURL).Request
+			r.Profile.Signature = scheme
 
 			time.Sleep(time.Hour - time.Millisecond)
-			during := receive(t, r)
+			during := attempt(r)
 			require.NoError(t, verify(during, secret), scheme)
 			require.NoError(t, verify(during, d.Secret), scheme)
 
 			time.Sleep(time.Millisecond)
-			after := receive(t, r)
+			after := attempt(r)
 			require.Error(t, verify(after, secret), scheme)
 			require.NoError(t, verify(after, d.Secret), scheme)
 		})

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"context"
 	"encoding/base64"
 	"errors"
 	"maps"
@@ -12,13 +11,13 @@ import (
 	"slices"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
-	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
-// Target is a destination, prepared once for many attempts. It never changes,
+// destination is one endpoint's URL, headers and keys, prepared once for many attempts. It never changes,
 // so it is safe for concurrent use.
-type Target struct {
+type destination struct {
+	client *Client
 	// url has no user or password: they are in headers.
 	url       *url.URL
 	maskedURL string
@@ -29,29 +28,30 @@ type Target struct {
 	redactor redactor
 }
 
-// NewTarget prepares d for sending.
-func NewTarget(d credentials.Credentials) (*Target, error) {
-	u, err := credentials.ParseURL(d.URL)
+// Open prepares an endpoint's destination. It fails if the URL is invalid or there is no secret.
+func (c *Client) Open(endpoint credentials.Credentials) (outbound.Destination, error) {
+	u, err := credentials.ParseURL(endpoint.URL)
 	if err != nil {
 		return nil, err
 	}
-	if d.Secret == "" {
+	if endpoint.Secret == "" {
 		return nil, errors.New("the endpoint has no secret to sign with")
 	}
 	login := basicToken(u.User)
 	u.User = nil
-	return &Target{
+	return &destination{
+		client:    c,
 		url:       u,
-		maskedURL: credentials.MaskURL(d.URL),
+		maskedURL: credentials.MaskURL(endpoint.URL),
 		origin:    origin(u),
-		headers:   endpointHeaders(d.Headers, login),
-		keys:      newKeyring(d),
-		redactor:  newRedactor(append(d.SensitiveTexts(), login)),
+		headers:   endpointHeaders(endpoint.Headers, login),
+		keys:      newKeyring(endpoint),
+		redactor:  newRedactor(append(endpoint.SensitiveTexts(), login)),
 	}, nil
 }
 
-// Host returns scheme://host:port, which is the same for targets that share connections.
-func (t *Target) Host() string { return t.origin }
+// Host returns scheme://host:port, which is the same for destinations that share connections.
+func (d *destination) Host() string { return d.origin }
 
 func origin(u *url.URL) string {
 	defaultPort := "443"
@@ -84,22 +84,4 @@ func endpointHeaders(custom map[string]string, basicToken string) []header {
 		headers = append(headers, header{name: name, value: values[name], confidential: true})
 	}
 	return headers
-}
-
-// Open makes a Client an outbound.Connector.
-func (c *Client) Open(d credentials.Credentials) (outbound.Destination, error) {
-	target, err := NewTarget(d)
-	if err != nil {
-		return nil, err
-	}
-	return destination{c, target}, nil
-}
-
-type destination struct {
-	client *Client
-	*Target
-}
-
-func (d destination) Send(ctx context.Context, r outbound.Request) (delivery.Result, error) {
-	return d.client.Send(ctx, Request{Delivery: r.Delivery, Target: d.Target, Profile: r.Profile, Test: r.Test})
 }
