@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
-// Connector makes the destinations of one kind.
+// Connector opens destinations of one kind, such as HTTP.
 type Connector interface {
 	// Open prepares an endpoint's destination for many attempts. It does not connect.
 	Open(credentials.Credentials) (Destination, error)

@@ -10,18 +10,24 @@ import (
 	"time"
 )
 
-// headStart is how long an address is tried alone before the next one joins
-// it, as RFC 8305 recommends.
-const headStart = 250 * time.Millisecond
+// fallbackDelay is how long an address is dialled alone before the next dial starts, as RFC 8305 recommends.
+const fallbackDelay = 250 * time.Millisecond
 
 type dialResult struct {
 	conn *socket
 	err  error
 }
 
-// connect returns a connection to the first allowed address of host that
-// answers. A silent address delays the next only by its head start, and keeps
-// its own chance until the deadline.
+// connect races the allowed addresses of host, and returns the first connection. An address that does not respond
+// delays the next one only by fallbackDelay, and its own dial continues until the deadline.
+//
+// net.Dialer with a ControlContext could check each address, but it falls short in other ways:
+//   - It races only IPv4 against IPv6. Within a family it splits the timeout between the addresses, so a dead
+//     one uses up its whole share, and a slow one is abandoned.
+//   - It returns the first address's error, which would hide that we ran out of sockets on a later one.
+//   - It does not report when it closes a failed socket, so the socket limiter could not count or evict its dials.
+//   - It cannot tunnel to a checked address through the proxy.
+//   - It needs a *net.Resolver and real sockets, so the guard's tests could not run on a fake network.
 func (g *Guard) connect(ctx context.Context, host, port string) (*socket, error) {
 	addresses, err := g.allowedAddresses(ctx, host)
 	if err != nil {
@@ -37,9 +43,9 @@ func (g *Guard) connect(ctx context.Context, host, port string) (*socket, error)
 		var next <-chan time.Time
 		if started < len(addresses) {
 			address := addresses[started]
-			go func() { offer(g.dialAddress(ctx, address, port), results, finished) }()
+			go func() { sendOrClose(g.dialAddress(ctx, address, port), results, finished) }()
 			started++
-			next = time.After(headStart)
+			next = time.After(fallbackDelay)
 		}
 		select {
 		case <-next:
@@ -50,11 +56,11 @@ func (g *Guard) connect(ctx context.Context, host, port string) (*socket, error)
 			failures = append(failures, result.err)
 		}
 	}
-	return nil, mostTelling(failures)
+	return nil, mostRelevantError(failures)
 }
 
-// offer hands a result over, or closes its connection if another came first.
-func offer(result dialResult, results chan<- dialResult, finished <-chan struct{}) {
+// sendOrClose passes on a result, or closes its connection if another dial has already won.
+func sendOrClose(result dialResult, results chan<- dialResult, finished <-chan struct{}) {
 	select {
 	case results <- result:
 	case <-finished:
@@ -66,13 +72,13 @@ func offer(result dialResult, results chan<- dialResult, finished <-chan struct{
 
 func (g *Guard) dialAddress(ctx context.Context, address netip.Addr, port string) dialResult {
 	conn, err := g.sockets.open(ctx, func(ctx context.Context) (net.Conn, error) {
-		return g.reach(ctx, net.JoinHostPort(address.String(), port))
+		return g.dialOrTunnel(ctx, net.JoinHostPort(address.String(), port))
 	})
 	return dialResult{conn, err}
 }
 
-// reach has one socket open at a time.
-func (g *Guard) reach(ctx context.Context, hostPort string) (net.Conn, error) {
+// dialOrTunnel connects directly or through the proxy. It never has two sockets open, because the limiter counts it as one.
+func (g *Guard) dialOrTunnel(ctx context.Context, hostPort string) (net.Conn, error) {
 	if g.proxy != nil {
 		return g.proxy.tunnel(ctx, hostPort)
 	}
@@ -83,9 +89,9 @@ func (g *Guard) reach(ctx context.Context, hostPort string) (net.Conn, error) {
 	return conn, err
 }
 
-// mostTelling picks the failure to report. Our own comes first, since that
-// address might have answered. An address that we have no route to says least.
-func mostTelling(failures []error) error {
+// mostRelevantError picks the failure to report. Our own fault comes first, since that address might have worked. Having no
+// route to an address comes last.
+func mostRelevantError(failures []error) error {
 	if i := slices.IndexFunc(failures, func(err error) bool { return IsExhaustion(err) || errors.Is(err, ErrProxy) }); i >= 0 {
 		return failures[i]
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-func TestDeadAddressCostsOnlyItsHeadStart(t *testing.T) {
+func TestDeadAddressCostsOnlyTheFallbackDelay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		network := resolving("2a00::1", "11.0.0.1", "11.0.0.2", "11.0.0.3")
 		network.peers = map[string]peer{"tcp [2a00::1]:80": blackHole, "tcp 11.0.0.2:80": webServer}

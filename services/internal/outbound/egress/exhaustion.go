@@ -19,9 +19,8 @@ func IsExhaustion(err error) bool {
 		errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.ENOMEM)
 }
 
-// hasSourceAddress tells the two meanings of EADDRNOTAVAIL apart: out of ports,
-// which passes, and IPv6 turned off, which would be waited out for ever.
-// Connecting a UDP socket picks a source address and sends nothing.
+// hasSourceAddress distinguishes the two causes of EADDRNOTAVAIL. Running out of ports is temporary, but IPv6 being disabled
+// is not, and a delivery would wait for ever. Connecting a UDP socket picks a source address and sends nothing.
 func (g *Guard) hasSourceAddress(ctx context.Context, hostPort string) bool {
 	conn, err := g.dial(ctx, "udp", hostPort)
 	if err != nil {

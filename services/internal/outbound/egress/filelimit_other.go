@@ -4,5 +4,5 @@ package egress
 
 import "math"
 
-// openFileLimit stands for no limit, as on Windows.
+// openFileLimit reports no limit, for systems such as Windows.
 func openFileLimit() int { return math.MaxInt32 }

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// openFileLimit is the soft limit, which Go has raised to the hard one at the start.
+// openFileLimit returns the soft limit, which Go raises to the hard limit at startup.
 func openFileLimit() int {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {

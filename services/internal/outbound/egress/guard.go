@@ -1,5 +1,5 @@
-// Package egress makes the connections to partners' URLs, and keeps them out
-// of the operator's own network.
+// Package egress opens the connections to partners' URLs. It refuses private addresses (SSRF), limits the open sockets, and
+// tells failures of our own resolver or proxy from those of an endpoint.
 package egress
 
 import (
@@ -18,8 +18,8 @@ import (
 	"code.dny.dev/ssrf"
 )
 
-// ErrRefused means that a host has no address that may be dialled. It never
-// says what a name resolved to: partners could map the private network by it.
+// ErrRefused means that a host has no address that may be dialled. It never includes the resolved address, which would let
+// partners map the private network.
 var ErrRefused = errors.New("private or reserved address")
 
 // ErrPlainHTTP means that only HTTPS is allowed.
@@ -93,11 +93,11 @@ func New(config Config) *Guard {
 	return g
 }
 
-// MaxConnections is how many requests may be open at once with files to spare for
-// each, whatever their endpoints do. A further one may fail with [IsExhaustion].
+// MaxConnections is how many requests may be in flight without running out of sockets, whatever their endpoints do. A
+// further request may fail with an error that satisfies [IsExhaustion].
 func (g *Guard) MaxConnections() int { return g.sockets.capacity / socketsPerRequest }
 
-// CheckScheme refuses a clean URL that could never be dialled for its scheme.
+// CheckScheme rejects a normalized URL whose scheme is not allowed.
 func (g *Guard) CheckScheme(cleanURL string) error {
 	if g.httpsOnly && !strings.HasPrefix(cleanURL, "https:") {
 		return ErrPlainHTTP
@@ -105,9 +105,8 @@ func (g *Guard) CheckScheme(cleanURL string) error {
 	return nil
 }
 
-// CheckHost refuses a host that could never be dialled, without using the
-// network. It only makes the refusal early: any other name is judged by what
-// it resolves to, each time that it is dialled.
+// CheckHost rejects a host that could never be dialled, without using the network. It is only an early check: every dial
+// also checks the addresses that the name resolves to.
 func (g *Guard) CheckHost(host string) error {
 	known := knownAddresses(host)
 	if len(known) == 0 || slices.ContainsFunc(known, g.allows) {
@@ -116,8 +115,8 @@ func (g *Guard) CheckHost(host string) error {
 	return fmt.Errorf("%s is a %w: use a public one, or have the operator allow it with --allow-networks", host, ErrRefused)
 }
 
-// allowedAddresses resolves host and keeps what may be dialled. The caller
-// dials these very addresses, so no second lookup can give another answer.
+// allowedAddresses resolves host and returns the addresses that may be dialled. The caller dials exactly these, with no
+// second lookup, which defeats DNS rebinding.
 func (g *Guard) allowedAddresses(ctx context.Context, host string) ([]netip.Addr, error) {
 	addresses := knownAddresses(host)
 	if len(addresses) == 0 {
@@ -138,8 +137,7 @@ func (g *Guard) allowedAddresses(ctx context.Context, host string) ([]netip.Addr
 	return allowed, nil
 }
 
-// allows judges the plain form of an address, because no prefix matches one
-// that is IPv4-mapped or has a zone.
+// allows checks the plain form of an address, because no prefix matches one that is IPv4-mapped or has a zone.
 func (g *Guard) allows(address netip.Addr) bool {
 	return address.IsValid() && g.rules.SafeAddr(address.Unmap().WithZone("")) == nil
 }

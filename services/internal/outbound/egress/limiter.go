@@ -13,7 +13,7 @@ const (
 	// A quarter of the process's files, and at least minReserve, are left to
 	// Kafka, SQL, Redis, the listeners and the embedded broker.
 	minReserve = 192
-	// minSockets gives a sender the four requests that it needs at least.
+	// minSockets allows four requests in flight, the minimum for a sender.
 	minSockets = 4 * socketsPerRequest
 	// maxIdleBytes bounds the memory of connections that no request uses.
 	maxIdleBytes = 64 << 20
@@ -25,11 +25,11 @@ type socketLimiter struct {
 	capacity int
 
 	mu sync.Mutex
-	// files counts a socket until it is really closed.
+	// files counts the open file descriptors, including those of evicted sockets that are still closing.
 	files int
-	// byUse has the sockets that are neither closed nor evicted, least recently used first.
-	// Held ones stay in it, because a list element would be an allocation for each request.
-	byUse     list.List
+	// lru lists the sockets that are neither closed nor evicted, least recently used first. Sockets in use stay in it,
+	// because adding them back would allocate for each request.
+	lru       list.List
 	idleBytes int
 }
 
@@ -48,7 +48,7 @@ func (l *socketLimiter) open(ctx context.Context, dial func(context.Context) (ne
 		return nil, errNoFiles
 	}
 	conn, err := dial(ctx)
-	if err == nil && s.connected(conn) {
+	if err == nil && s.setConn(conn) {
 		return s, nil
 	}
 	s.Conn = conn
@@ -63,11 +63,11 @@ func (l *socketLimiter) open(ctx context.Context, dial func(context.Context) (ne
 	return nil, err
 }
 
-// admit gives s a free file, or that of an idle socket once it is closed. It never
-// waits for a request to end: that time would count against the endpoint's timeout.
+// admit reserves a file descriptor for s: a free one, or that of an idle socket, which it evicts. It never waits for a
+// request to end, because that time would count against the endpoint's timeout.
 func (l *socketLimiter) admit(s *socket) (admitted bool) {
 	var freed chan struct{}
-	l.change(s, func() {
+	l.update(s, func() {
 		if l.files < l.capacity {
 			l.files++
 		} else if victim := l.evict(); victim != nil {
@@ -76,7 +76,7 @@ func (l *socketLimiter) admit(s *socket) (admitted bool) {
 		} else {
 			return
 		}
-		s.element, admitted = l.byUse.PushBack(s), true
+		s.element, admitted = l.lru.PushBack(s), true
 	})
 	if freed != nil {
 		<-freed
@@ -84,9 +84,9 @@ func (l *socketLimiter) admit(s *socket) (admitted bool) {
 	return admitted
 }
 
-// remove passes on the file of a socket that has been closed.
+// remove frees the file descriptor of a closed socket, or passes it to the socket that evicted it.
 func (l *socketLimiter) remove(s *socket) {
-	l.change(s, func() {
+	l.update(s, func() {
 		s.unlist()
 		if s.successor != nil {
 			close(s.successor)
@@ -96,8 +96,8 @@ func (l *socketLimiter) remove(s *socket) {
 	})
 }
 
-// change applies a change to a socket, and keeps the idle ones within their memory.
-func (l *socketLimiter) change(s *socket, apply func()) {
+// update runs apply under the lock, and then evicts idle sockets until they fit in maxIdleBytes.
+func (l *socketLimiter) update(s *socket, apply func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.idleBytes -= s.idleBytes()
@@ -116,9 +116,9 @@ func (l *socketLimiter) evictAll() {
 	}
 }
 
-// evict starts to close the least recently used idle socket, if there is one. It needs the lock.
+// evict starts to close the least recently used idle socket, if there is one. The caller holds the lock.
 func (l *socketLimiter) evict() *socket {
-	for element := l.byUse.Front(); element != nil; element = element.Next() {
+	for element := l.lru.Front(); element != nil; element = element.Next() {
 		if s := element.Value.(*socket); s.holders == 0 {
 			l.idleBytes -= s.idleBytes()
 			s.unlist()

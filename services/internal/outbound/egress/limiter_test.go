@@ -85,7 +85,7 @@ func (n *countedNetwork) dial(ctx context.Context, _, address string) (net.Conn,
 	return countedConn{ours, closed}, nil
 }
 
-// keepAlive answers each request after the time that its path gives. It does for a proxy too.
+// keepAlive responds to each request after the duration in its path. It also works as a proxy.
 func keepAlive(conn net.Conn) {
 	for reader := bufio.NewReader(conn); ; {
 		request, err := http.ReadRequest(reader)
@@ -111,7 +111,7 @@ func (n *countedNetwork) get(ctx context.Context, url string) error {
 	defer cancel()
 	ctx, request := egress.Track(ctx, time.Now().Add(10*time.Second), 0)
 	defer request.End()
-	return get(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { request.Use(info.Conn) }}), n.guard, url)
+	return get(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { request.GotConn(info.Conn) }}), n.guard, url)
 }
 
 func (n *countedNetwork) visit(t *testing.T, from, to int) {
@@ -154,9 +154,9 @@ func TestConnectionInUseIsNeverEvicted(t *testing.T) {
 func TestRacingDialsCannotTakeOthersSockets(t *testing.T) {
 	withFewFiles(t, nil, func(t *testing.T, n *countedNetwork) {
 		for i := range 30 {
-			n.answer = append(n.answer, netip.AddrFrom4([4]byte{11, 1, 0, byte(i)}))
+			n.addresses = append(n.addresses, netip.AddrFrom4([4]byte{11, 1, 0, byte(i)}))
 		}
-		n.answer = append(n.answer, netip.MustParseAddr("11.0.1.1"))
+		n.addresses = append(n.addresses, netip.MustParseAddr("11.0.1.1"))
 		var racing sync.WaitGroup
 		for i := range n.guard.MaxConnections() - 1 {
 			racing.Go(func() { assert.NoError(t, n.get(t.Context(), fmt.Sprintf("http://n%d.test", i))) })
@@ -184,11 +184,11 @@ func TestRequestThatFindsNoSocketFailsAtOnceAsOurFault(t *testing.T) {
 			go func() { assert.NoError(t, n.get(t.Context(), "http://11.0.0.1/9s")) }()
 		}
 		synctest.Wait()
-		began := time.Now()
+		startedAt := time.Now()
 		err := n.get(t.Context(), "http://11.0.0.2")
 		require.True(t, egress.IsExhaustion(err), err)
 		require.NotErrorIs(t, err, egress.ErrProxy)
-		require.Zero(t, time.Since(began))
+		require.Zero(t, time.Since(startedAt))
 	})
 }
 

@@ -12,26 +12,26 @@ import (
 )
 
 const (
-	// slowLookup is when a lookup has the resolver probed. By the time that the
-	// lookup fails, a resolver that lost its queries may be back.
+	// slowLookup is how long a lookup runs before the resolver is probed. Probing only after the lookup fails could miss an
+	// outage that has ended by then.
 	slowLookup = time.Second
-	// outageMemory is how long before a lookup an outage still explains its silence:
-	// the resolver may have stayed down after the last probe that found it so.
-	outageMemory = 10 * time.Second
+	// outageWindow is how far back a failed probe still explains a lookup that got no response. The resolver may have stayed
+	// down after that probe.
+	outageWindow = 10 * time.Second
 )
 
-// lookup is one name's, watched as it uses its sockets: a net.DNSError keeps only the
-// text of its cause, which would make our own faults look like the partner's DNS failure.
+// lookup resolves one name, and records what happens on its sockets. A net.DNSError keeps only the text of its cause, so our
+// own faults would otherwise look like the partner's DNS failure.
 type lookup struct {
 	question
-	resolver *systemResolver
-	began    time.Time
-	cancel   context.CancelFunc
+	resolver  *systemResolver
+	startedAt time.Time
+	cancel    context.CancelFunc
 	// The resolver's lock guards waiters.
 	waiters int
 
 	queries, answered, refused atomic.Int32
-	shortage                   atomic.Pointer[error]
+	exhaustion                 atomic.Pointer[error]
 
 	// done is closed when addresses and err are set.
 	done      chan struct{}
@@ -41,13 +41,13 @@ type lookup struct {
 
 func (l *lookup) run(ctx context.Context) {
 	defer close(l.done)
-	slow := time.AfterFunc(slowLookup, func() { _ = l.resolver.probe.check(l.began) })
+	slow := time.AfterFunc(slowLookup, func() { _ = l.resolver.probe.check(l.startedAt) })
 	defer slow.Stop()
 
 	resolver := net.Resolver{PreferGo: true, Dial: l.open}
 	l.addresses, l.err = resolver.LookupNetIP(ctx, l.network, l.host)
-	if shortage := l.shortage.Load(); l.err != nil && shortage != nil {
-		l.err = fmt.Errorf("look up %s: %w", l.host, *shortage)
+	if exhaustion := l.exhaustion.Load(); l.err != nil && exhaustion != nil {
+		l.err = fmt.Errorf("look up %s: %w", l.host, *exhaustion)
 	}
 }
 
@@ -60,8 +60,8 @@ func (l *lookup) ended() bool {
 	}
 }
 
-// fault returns an error if the lookup failed, or still hangs, for a fault of ours.
-// Its own queries are the best evidence, since a probe comes later. Only silence needs one.
+// fault returns an error if the lookup failed, or still hangs, through a fault of ours. The lookup's own queries are the
+// best evidence, so it probes the resolver only if they got no response.
 func (l *lookup) fault() error {
 	if l.ended() && !errors.Is(l.err, context.Canceled) {
 		switch dns, failed := errors.AsType[*net.DNSError](l.err); {
@@ -73,7 +73,7 @@ func (l *lookup) fault() error {
 			return fmt.Errorf("%w: %s", ErrResolver, dns.Err)
 		}
 	}
-	return l.resolver.probe.check(l.began.Add(-outageMemory))
+	return l.resolver.probe.check(l.startedAt.Add(-outageWindow))
 }
 
 // open opens the socket for one query.
@@ -82,10 +82,10 @@ func (l *lookup) open(ctx context.Context, network, server string) (net.Conn, er
 	r := l.resolver
 	conn, err := r.sockets.open(ctx, func(ctx context.Context) (net.Conn, error) { return r.dial(ctx, network, r.choose(server)) })
 	if err != nil {
-		l.noteFailure(err)
+		l.recordError(err)
 		return nil, err
 	}
-	// Go would wait out a query that nobody wants any more, with its socket open.
+	// Without this, Go keeps a cancelled query's socket open until the query times out.
 	context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })
 	q := &query{Conn: conn, lookup: l}
 	if packets, ok := conn.Conn.(net.PacketConn); ok {
@@ -94,17 +94,17 @@ func (l *lookup) open(ctx context.Context, network, server string) (net.Conn, er
 	return q, nil
 }
 
-// noteFailure takes the error, if any, that ends a query.
-func (l *lookup) noteFailure(err error) {
+// recordError classifies the error, if any, that ended a query.
+func (l *lookup) recordError(err error) {
 	switch {
 	case IsExhaustion(err):
-		l.shortage.Store(&err)
+		l.exhaustion.Store(&err)
 	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.EHOSTUNREACH):
 		l.refused.Add(1)
 	}
 }
 
-// query is a socket to the resolver, on which any response is a sign of life.
+// query is a socket to the resolver. Any response on it shows that the resolver is up.
 type query struct {
 	net.Conn
 	lookup   *lookup
@@ -113,7 +113,7 @@ type query struct {
 
 func (q *query) Write(data []byte) (int, error) {
 	n, err := q.Conn.Write(data)
-	q.lookup.noteFailure(err)
+	q.lookup.recordError(err)
 	return n, err
 }
 
@@ -124,11 +124,11 @@ func (q *query) Read(buffer []byte) (int, error) {
 		q.lookup.answered.Add(1)
 		q.lookup.resolver.probe.responses.Add(1)
 	}
-	q.lookup.noteFailure(err)
+	q.lookup.recordError(err)
 	return n, err
 }
 
-// packetQuery is a net.PacketConn, by which Go tells UDP from TCP.
+// packetQuery implements net.PacketConn, which is how Go's resolver tells UDP from TCP.
 type packetQuery struct {
 	*query
 	packets net.PacketConn

@@ -16,15 +16,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// fakeNetwork is all the DNS and all the sockets that these tests have, so a
-// broken guard reaches nothing.
+// fakeNetwork replaces all DNS and all sockets in these tests, so a broken guard reaches nothing.
 type fakeNetwork struct {
 	// peers are keyed by "network address". Any other refuses the connection.
 	peers map[string]peer
 
-	mu      sync.Mutex
-	answer  []netip.Addr
-	dialled []string
+	mu        sync.Mutex
+	addresses []netip.Addr
+	dialled   []string
 }
 
 type peer func(ctx context.Context) (net.Conn, error)
@@ -39,16 +38,16 @@ func resolving(addresses ...string) *fakeNetwork {
 func (n *fakeNetwork) resolveTo(addresses ...string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.answer = nil
+	n.addresses = nil
 	for _, address := range addresses {
-		n.answer = append(n.answer, netip.MustParseAddr(address))
+		n.addresses = append(n.addresses, netip.MustParseAddr(address))
 	}
 }
 
 func (n *fakeNetwork) LookupNetIP(context.Context, string, string) ([]netip.Addr, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.answer, nil
+	return n.addresses, nil
 }
 
 func (n *fakeNetwork) dial(ctx context.Context, network, address string) (net.Conn, error) {
@@ -87,7 +86,7 @@ func blackHole(ctx context.Context) (net.Conn, error) {
 	return nil, ctx.Err()
 }
 
-// mute accepts, and never says anything.
+// mute accepts, and never sends anything.
 func mute(context.Context) (net.Conn, error) {
 	ours, _ := net.Pipe()
 	return ours, nil

@@ -19,13 +19,13 @@ import (
 // ErrProxy marks a fault of the egress proxy, which is no fault of the endpoint.
 var ErrProxy = errors.New("the egress proxy failed")
 
-// ErrProxyRefused is the kind of ErrProxy in which the proxy answers, but not with a tunnel.
+// ErrProxyRefused is the kind of ErrProxy in which the proxy responds, but does not open a tunnel.
 var ErrProxyRefused = fmt.Errorf("%w: it refused a tunnel", ErrProxy)
 
 const (
-	// proxyPatience is how long the proxy may take over what it can do by itself.
-	proxyPatience    = 2 * time.Second
-	proxyAnswerBytes = 16 << 10
+	// proxyTimeout limits dialling the proxy, and probing it.
+	proxyTimeout          = 2 * time.Second
+	maxProxyResponseBytes = 16 << 10
 )
 
 // proxy is given only addresses that the guard has checked, never names.
@@ -42,7 +42,7 @@ func connectTo(address string) *http.Request {
 }
 
 func (p *proxy) tunnel(ctx context.Context, address string) (net.Conn, error) {
-	conn, status, err := p.ask(ctx, connectTo(address))
+	conn, status, err := p.roundTrip(ctx, connectTo(address))
 	if err != nil {
 		return nil, err
 	}
@@ -60,16 +60,16 @@ func (p *proxy) tunnel(ctx context.Context, address string) (net.Conn, error) {
 	return nil, fmt.Errorf("%w, answering %d to CONNECT %s", ErrProxyRefused, status, address)
 }
 
-// grantsOthers tells a rule against one destination from a proxy that refuses us.
-// Taken for our fault, such a rule would have its deliveries tried without end.
+// grantsOthers repeats the last granted tunnel, to tell a rule against one destination from a proxy that rejects all our
+// requests. If such a rule counted as our fault, its deliveries would be retried for ever.
 func (p *proxy) grantsOthers(ctx context.Context) bool {
 	address := p.granted.Load()
 	if address == nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, proxyPatience)
+	ctx, cancel := context.WithTimeout(ctx, proxyTimeout)
 	defer cancel()
-	conn, status, err := p.ask(ctx, connectTo(*address))
+	conn, status, err := p.roundTrip(ctx, connectTo(*address))
 	if err != nil {
 		return false
 	}
@@ -77,9 +77,8 @@ func (p *proxy) grantsOthers(ctx context.Context) bool {
 	return status == http.StatusOK
 }
 
-// CheckProxy fails if there is a proxy and it does not work. A timeout, a cut
-// connection or a 503 looks the same whether the proxy or the endpoint caused it,
-// so this asks what any proxy answers by itself, if only with a refusal.
+// CheckProxy fails if there is a proxy and it does not work. A timeout, a cut connection or a 503 looks the same whether the
+// proxy or the endpoint caused it. So this sends OPTIONS *, which a proxy handles by itself, and accepts even a rejection.
 func (g *Guard) CheckProxy(ctx context.Context) error {
 	if g.proxy == nil {
 		return nil
@@ -89,9 +88,9 @@ func (g *Guard) CheckProxy(ctx context.Context) error {
 }
 
 func (p *proxy) probe(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, proxyPatience)
+	ctx, cancel := context.WithTimeout(ctx, proxyTimeout)
 	defer cancel()
-	conn, status, err := p.ask(ctx, &http.Request{Method: http.MethodOptions, URL: &url.URL{Opaque: "*"}, Host: p.url.Host})
+	conn, status, err := p.roundTrip(ctx, &http.Request{Method: http.MethodOptions, URL: &url.URL{Opaque: "*"}, Host: p.url.Host})
 	if err != nil {
 		return fmt.Errorf("%w: it does not answer: %w", ErrProxy, err)
 	}
@@ -102,9 +101,9 @@ func (p *proxy) probe(ctx context.Context) error {
 	return nil
 }
 
-// ask sends a request on a new connection, and reads the head of the answer.
-func (p *proxy) ask(ctx context.Context, request *http.Request) (net.Conn, int, error) {
-	dialling, cancel := context.WithTimeout(ctx, proxyPatience)
+// roundTrip sends a request on a new connection, and reads the response's status and headers.
+func (p *proxy) roundTrip(ctx context.Context, request *http.Request) (net.Conn, int, error) {
+	dialling, cancel := context.WithTimeout(ctx, proxyTimeout)
 	defer cancel()
 	conn, err := p.dial(dialling, "tcp", p.url.Host)
 	if err != nil {
@@ -119,8 +118,8 @@ func (p *proxy) ask(ctx context.Context, request *http.Request) (net.Conn, int, 
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	var response *http.Response
 	if err = request.Write(conn); err == nil {
-		// Reading ahead loses nothing, because an endpoint speaks only when spoken to.
-		response, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, proxyAnswerBytes)), request) //nolint:bodyclose // The body is the tunnel.
+		// Buffering loses no bytes of the tunnel, because an endpoint sends nothing before our request.
+		response, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxProxyResponseBytes)), request) //nolint:bodyclose // The body is the tunnel.
 	}
 	if !keep() {
 		return nil, 0, ctx.Err()

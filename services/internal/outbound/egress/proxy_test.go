@@ -16,8 +16,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// choosyProxy grants tunnels to port 80 while it is willing, and answers in the endpoint's place.
-func choosyProxy(willing *atomic.Bool, refusal int) peer {
+// port80Proxy grants tunnels only to port 80, and only while enabled. It also plays the endpoint.
+func port80Proxy(enabled *atomic.Bool, refusal int) peer {
 	return func(context.Context) (net.Conn, error) {
 		ours, theirs := net.Pipe()
 		go func() {
@@ -28,7 +28,7 @@ func choosyProxy(willing *atomic.Bool, refusal int) peer {
 					return
 				}
 				status := http.StatusOK
-				if request.Method == http.MethodConnect && (!willing.Load() || request.URL.Port() != "80") {
+				if request.Method == http.MethodConnect && (!enabled.Load() || request.URL.Port() != "80") {
 					status = refusal
 				}
 				_, _ = fmt.Fprintf(theirs, "HTTP/1.1 %d X\r\nContent-Length: 0\r\n\r\n", status)
@@ -40,10 +40,10 @@ func choosyProxy(willing *atomic.Bool, refusal int) peer {
 
 func TestRefusalsThatAreAboutUsAreNeverTheEndpointsFault(t *testing.T) {
 	for refusal, ours := range map[int]bool{http.StatusProxyAuthRequired: true, http.StatusTooManyRequests: true, http.StatusMethodNotAllowed: false} {
-		var willing atomic.Bool
-		willing.Store(true)
+		var enabled atomic.Bool
+		enabled.Store(true)
 		network := resolving("11.0.0.1")
-		network.peers = map[string]peer{"tcp proxy.test:3128": choosyProxy(&willing, refusal)}
+		network.peers = map[string]peer{"tcp proxy.test:3128": port80Proxy(&enabled, refusal)}
 		guard := egress.New(egress.Config{Resolver: network, Dial: network.dial, Proxy: &url.URL{Scheme: "http", Host: "proxy.test:3128"}})
 		require.NoError(t, get(t.Context(), guard, "http://shop.test"))
 
@@ -54,10 +54,10 @@ func TestRefusalsThatAreAboutUsAreNeverTheEndpointsFault(t *testing.T) {
 }
 
 func TestAForbiddenTunnelIsTheEndpointsFaultOnlyIfOthersAreGranted(t *testing.T) {
-	var willing atomic.Bool
-	willing.Store(true)
+	var enabled atomic.Bool
+	enabled.Store(true)
 	network := resolving("11.0.0.1")
-	network.peers = map[string]peer{"tcp proxy.test:3128": choosyProxy(&willing, http.StatusForbidden)}
+	network.peers = map[string]peer{"tcp proxy.test:3128": port80Proxy(&enabled, http.StatusForbidden)}
 	guard := egress.New(egress.Config{Resolver: network, Dial: network.dial, Proxy: &url.URL{Scheme: "http", Host: "proxy.test:3128"}})
 	require.ErrorIs(t, get(t.Context(), guard, "http://shop.test:25"), egress.ErrProxy, "none has been granted yet")
 
@@ -66,6 +66,6 @@ func TestAForbiddenTunnelIsTheEndpointsFaultOnlyIfOthersAreGranted(t *testing.T)
 	require.ErrorContains(t, err, "does not allow")
 	require.NotErrorIs(t, err, egress.ErrProxy)
 
-	willing.Store(false)
+	enabled.Store(false)
 	require.ErrorIs(t, get(t.Context(), guard, "http://shop.test:25"), egress.ErrProxy)
 }

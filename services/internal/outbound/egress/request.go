@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// socketsPerRequest is how many sockets a request can keep from eviction: the
-// two queries of a lookup, or the two latest of its racing dials.
+// socketsPerRequest is how many sockets a request can protect from eviction: the two queries of a lookup, or the two latest
+// of its racing dials.
 const socketsPerRequest = 2
 
 // Request follows one HTTP request through the guard. It keeps the request's
@@ -20,7 +20,7 @@ type Request struct {
 	bodyBytes int
 
 	mu sync.Mutex
-	// conn is the connection that the transport gave it. Until then it holds dials, oldest first.
+	// conn is the connection that the transport chose. Until there is one, dials holds the request's sockets, oldest first.
 	conn   *socket
 	dials  []*socket
 	lookup *lookup
@@ -29,9 +29,8 @@ type Request struct {
 
 type requestKey struct{}
 
-// Track returns the context in which to make a request that will be given up at
-// deadline. net/http strips the deadline and cancellation from the context of a
-// dial, but not its values. The caller must call Seek, Use and End.
+// Track returns the context for a request that times out at deadline. The deadline travels as a value, because net/http
+// strips the deadline and cancellation from a dial's context. The caller must call GetConn, GotConn and End.
 func Track(ctx context.Context, deadline time.Time, bodyBytes int) (context.Context, *Request) {
 	r := &Request{deadline: deadline, bodyBytes: bodyBytes}
 	return context.WithValue(ctx, requestKey{}, r), r
@@ -42,9 +41,9 @@ func requestOf(ctx context.Context) *Request {
 	return r
 }
 
-// Seek is for httptrace's GetConn. The request is done with any connection
-// that it had, so what became of that one does not explain the next.
-func (r *Request) Seek() {
+// GetConn is called from the httptrace hook of that name. It releases the request's previous connection, so that an eviction
+// of that one is not blamed for a failure of the next.
+func (r *Request) GetConn() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.conn != nil {
@@ -52,9 +51,9 @@ func (r *Request) Seek() {
 	}
 }
 
-// Use notes the connection that httptrace's GotConn reports. If that came from the
-// pool, the request's own dial goes on for the pool's sake, and may be evicted.
-func (r *Request) Use(conn net.Conn) {
+// GotConn is called from the httptrace hook of that name, and protects conn from eviction. If conn came from the pool, the
+// request's own dial continues in order to fill the pool, and may be evicted.
+func (r *Request) GotConn(conn net.Conn) {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()
 	}
@@ -69,7 +68,7 @@ func (r *Request) Use(conn net.Conn) {
 	r.conn, r.lookup = s, nil
 }
 
-// End says that the response has been read, or that none will be.
+// End releases the request's sockets. Call it once the response has been read, or the request has failed.
 func (r *Request) End() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -77,16 +76,16 @@ func (r *Request) End() {
 	r.ended = true
 }
 
-// Evicted reports whether the request's connection was closed to make room, just
-// before the request got it. Nothing was sent on it then.
+// Evicted reports whether the request's connection was evicted just before the request got it. In that case nothing was sent
+// on it.
 func (r *Request) Evicted() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.conn != nil && r.conn.evicted.Load()
 }
 
-// Fault is for a request that got no response. It returns an error if the cause
-// was ours: one that wraps [ErrResolver], or one for which [IsExhaustion] holds.
+// Fault diagnoses a request that got no response. It returns an error if the cause was ours: one that wraps [ErrResolver],
+// or one that satisfies [IsExhaustion].
 func (r *Request) Fault() error {
 	r.mu.Lock()
 	awaited := r.lookup
@@ -100,8 +99,8 @@ func (r *Request) Fault() error {
 	return nil
 }
 
-// awaitLookup notes a lookup, unless the request has a connection and so does not wait for it.
-func (r *Request) awaitLookup(l *lookup) {
+// setLookup records the lookup that the request waits for, unless it already has a connection.
+func (r *Request) setLookup(l *lookup) {
 	if r == nil {
 		return
 	}
@@ -112,7 +111,8 @@ func (r *Request) awaitLookup(l *lookup) {
 	}
 }
 
-// holdDial holds a new socket in place of the oldest, unless the request needs none any more.
+// holdDial protects a new socket from eviction, releasing the oldest if the request is at its limit. It does nothing once
+// the request has a connection or has ended.
 func (r *Request) holdDial(s *socket) {
 	if r == nil {
 		return

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// systemResolver is Go's resolver. It shares lookups of one name itself, as Go
-// would, so that each request knows which queries were made for it.
+// systemResolver wraps Go's resolver. It merges concurrent lookups of a name itself, instead of leaving that to Go, so that
+// each request knows which queries were made for it.
 type systemResolver struct {
 	dial    DialFunc
 	sockets *socketLimiter
@@ -21,7 +21,7 @@ type systemResolver struct {
 	probe  *resolverProbe
 
 	mu sync.Mutex
-	// lookups are those that somebody waits for.
+	// lookups holds the lookups that have at least one waiter.
 	lookups map[question]*lookup
 }
 
@@ -36,7 +36,7 @@ func newSystemResolver(dial DialFunc, sockets *socketLimiter, server netip.AddrP
 func (r *systemResolver) LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error) {
 	l := r.join(ctx, question{network, host})
 	defer r.leave(l)
-	requestOf(ctx).awaitLookup(l)
+	requestOf(ctx).setLookup(l)
 	select {
 	case <-l.done:
 		return slices.Clone(l.addresses), l.err
@@ -50,7 +50,7 @@ func (r *systemResolver) join(ctx context.Context, q question) *lookup {
 	defer r.mu.Unlock()
 	l := r.lookups[q]
 	if l == nil || l.ended() {
-		l = &lookup{question: q, resolver: r, began: time.Now(), done: make(chan struct{})}
+		l = &lookup{question: q, resolver: r, startedAt: time.Now(), done: make(chan struct{})}
 		ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
 		r.lookups[q] = l
 		go l.run(ctx)
@@ -78,8 +78,8 @@ func (r *systemResolver) choose(systemServer string) string {
 	return systemServer
 }
 
-// servers lists those that a lookup would ask. Go does not export its reading
-// of resolv.conf, but it tries each server in turn when none can be dialled.
+// servers lists the DNS servers that a lookup would use. Go does not export its parsed resolv.conf, so this runs a lookup in
+// which every dial fails, and records the servers that Go tries.
 func (r *systemResolver) servers(ctx context.Context) map[dnsServer]bool {
 	found := map[dnsServer]bool{}
 	lister := net.Resolver{PreferGo: true, Dial: func(_ context.Context, network, server string) (net.Conn, error) {

@@ -13,37 +13,37 @@ import (
 	"golang.org/x/sync/singleflight"
 )
 
-// ErrResolver means that our own DNS resolver does not answer at all, which is no fault of the endpoint.
+// ErrResolver means that our own DNS resolver does not respond at all, which is not the endpoint's fault.
 var ErrResolver = errors.New("our DNS resolver does not answer")
 
 const (
-	// probeName needs no other server (RFC 6761), and no tenant has a say in it.
+	// probeName resolves without any other server (RFC 6761), and no tenant controls it.
 	probeName = "localhost."
-	// probeInterval is the least time between probes, however many lookups fail.
+	// probeInterval is the minimum time between probes, however many lookups fail.
 	probeInterval = 200 * time.Millisecond
-	// probeQueries is how often a silent server is asked, so that a lost packet is no outage.
+	// probeQueries is how many times a silent server is queried, so that one lost packet does not count as an outage.
 	probeQueries = 3
 	probeTimeout = 700 * time.Millisecond
 )
 
 type dnsServer struct{ network, address string }
 
-// resolverProbe tells a resolver that is down from a partner's name servers
-// that are: to a lookup, both can be silence. Its few sockets come from the reserve.
+// resolverProbe checks whether our resolver is up. A lookup cannot tell: it gets no response whether our resolver or the
+// partner's name servers are down. The probe's few sockets bypass the limiter.
 type resolverProbe struct {
 	dial    DialFunc
 	servers func(context.Context) map[dnsServer]bool
-	// responses counts those to ordinary lookups.
+	// responses counts the responses to ordinary lookups.
 	responses atomic.Uint64
 	lastDown  atomic.Pointer[time.Time]
 
 	shared singleflight.Group
-	// next is when the next probe may start. Only the one under way uses it.
+	// next is when the next probe may start. Only the running probe uses it.
 	next time.Time
 }
 
-// check fails if the resolver is down, or has been found down since the given time.
-// It never trusts an earlier sign of life: the resolver may just have died.
+// check fails if the resolver is down, or has been found down since the given time. It never relies on an earlier success,
+// because the resolver may have just died.
 func (p *resolverProbe) check(since time.Time) error {
 	if down := p.lastDown.Load(); down != nil && down.After(since) {
 		return ErrResolver
@@ -87,7 +87,7 @@ func (p *resolverProbe) askAll() error {
 	return errors.Join(failures...)
 }
 
-// ask takes any response for a sign of life, even a refusal.
+// ask succeeds on any response, even a DNS error.
 func (p *resolverProbe) ask(ctx context.Context, server dnsServer) error {
 	dialling, cancel := context.WithTimeout(ctx, probeQueries*probeTimeout)
 	defer cancel()
@@ -106,8 +106,8 @@ func (p *resolverProbe) ask(ctx context.Context, server dnsServer) error {
 	return err
 }
 
-// exchange asks without recursion, which a resolver can answer even while
-// partners' names tie up all of its queries to other servers.
+// exchange sends a non-recursive query. A resolver can respond to that even while slow partner domains use up all of its
+// upstream queries.
 func exchange(conn net.Conn) error {
 	message, err := (&dnsmessage.Message{Questions: []dnsmessage.Question{
 		{Name: dnsmessage.MustNewName(probeName), Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET},

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// What an idle connection keeps in memory, with its goroutines' stacks, as measured with Go 1.26.
+// The memory that an idle connection uses, including its goroutines' stacks, as measured with Go 1.26.
 const (
 	plainBytes = 22 << 10
 	tlsBytes   = 36 << 10
@@ -29,7 +29,7 @@ type socket struct {
 	// The limiter's lock guards the rest.
 	element *list.Element
 	holders int
-	// successor, if set, is closed to hand this socket's file to the one that evicted it.
+	// successor, if set, is closed to pass this socket's file descriptor to the socket that evicted it.
 	successor chan<- struct{}
 	// interrupt cancels the dial, or later closes the connection.
 	interrupt         func()
@@ -37,26 +37,26 @@ type socket struct {
 	bytes, frameBytes int
 }
 
-// connected reports false if the socket was evicted during its dial.
-func (s *socket) connected(conn net.Conn) (kept bool) {
-	s.limiter.change(s, func() {
+// setConn stores the dialled connection. It returns false if the socket was evicted during the dial.
+func (s *socket) setConn(conn net.Conn) (kept bool) {
+	s.limiter.update(s, func() {
 		s.Conn, s.interrupt = conn, func() { _ = s.Close() }
 		kept = !s.evicted.Load()
 	})
 	return kept
 }
 
-// secured accounts for the memory of TLS, in which the server has a say.
-func (s *socket) secured(state tls.ConnectionState) {
+// setTLS accounts for the memory of a TLS connection, which depends on the server's certificates.
+func (s *socket) setTLS(state tls.ConnectionState) {
 	bytes := tlsBytes
 	for _, certificate := range state.PeerCertificates {
 		bytes += certificateFactor * len(certificate.Raw)
 	}
-	s.limiter.change(s, func() { s.bytes, s.http2 = bytes, state.NegotiatedProtocol == "h2" })
+	s.limiter.update(s, func() { s.bytes, s.http2 = bytes, state.NegotiatedProtocol == "h2" })
 }
 
 func (s *socket) hold(bodyBytes int) {
-	s.limiter.change(s, func() {
+	s.limiter.update(s, func() {
 		s.holders++
 		if s.http2 {
 			s.frameBytes = max(s.frameBytes, min(bodyBytes, maxFrameBytes))
@@ -65,9 +65,9 @@ func (s *socket) hold(bodyBytes int) {
 }
 
 func (s *socket) release() {
-	s.limiter.change(s, func() {
+	s.limiter.update(s, func() {
 		if s.holders--; s.element != nil {
-			s.limiter.byUse.MoveToBack(s.element)
+			s.limiter.lru.MoveToBack(s.element)
 		}
 	})
 }
@@ -81,28 +81,28 @@ func (s *socket) idleBytes() int {
 
 func (s *socket) unlist() {
 	if s.element != nil {
-		s.limiter.byUse.Remove(s.element)
+		s.limiter.lru.Remove(s.element)
 		s.element = nil
 	}
 }
 
 func (s *socket) Read(buffer []byte) (int, error) {
 	n, err := s.Conn.Read(buffer)
-	return n, s.explain(err)
+	return n, s.wrapError(err)
 }
 
-// Write refuses from the moment of an eviction. The close comes a little
-// later, and a request that got out before it would be sent twice.
+// Write fails as soon as the socket is evicted. The close comes a little later, and a request written before it would be
+// sent twice.
 func (s *socket) Write(data []byte) (int, error) {
 	if s.evicted.Load() {
 		return 0, errEvicted
 	}
 	n, err := s.Conn.Write(data)
-	return n, s.explain(err)
+	return n, s.wrapError(err)
 }
 
-// explain keeps an eviction from looking like the endpoint's hanging up.
-func (s *socket) explain(err error) error {
+// wrapError reports an eviction as such, so that it does not look as if the endpoint hung up.
+func (s *socket) wrapError(err error) error {
 	if err != nil && s.evicted.Load() {
 		return errEvicted
 	}

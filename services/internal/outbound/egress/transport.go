@@ -24,7 +24,8 @@ const (
 // Make each request under [Track], or its connection counts as idle.
 func (g *Guard) Transport() *http.Transport { return g.transport }
 
-// newTransport sets no Proxy: the guard would see only the proxy's address. It tunnels by itself.
+// newTransport leaves Proxy unset, because the guard would then see only the proxy's address. The guard opens its own
+// tunnels instead.
 func (g *Guard) newTransport() *http.Transport {
 	return &http.Transport{
 		DialContext:    g.dialPlain,
@@ -37,7 +38,7 @@ func (g *Guard) newTransport() *http.Transport {
 		// Under the minute after which load balancers commonly drop a connection.
 		IdleConnTimeout:        50 * time.Second,
 		MaxResponseHeaderBytes: 64 << 10,
-		// Only the start of an answer is read, so compressing it gains nothing.
+		// Only the start of a response is read, so compressing it gains nothing.
 		DisableCompression: true,
 		ForceAttemptHTTP2:  true,
 		HTTP2: &http.HTTP2Config{
@@ -50,7 +51,7 @@ func (g *Guard) newTransport() *http.Transport {
 	}
 }
 
-func boundDial(ctx context.Context) (context.Context, context.CancelFunc) {
+func withDialDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	if request := requestOf(ctx); request != nil {
 		return context.WithDeadline(ctx, request.deadline.Add(dialGrace))
 	}
@@ -61,7 +62,7 @@ func (g *Guard) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, er
 	if g.httpsOnly {
 		return nil, ErrPlainHTTP
 	}
-	ctx, cancel := boundDial(ctx)
+	ctx, cancel := withDialDeadline(ctx)
 	defer cancel()
 	host, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
@@ -74,10 +75,10 @@ func (g *Guard) dialPlain(ctx context.Context, _, hostPort string) (net.Conn, er
 	return conn, nil
 }
 
-// dialTLS shakes hands itself, because the transport has one handshake timeout
-// for all requests, and each profile has its own.
+// dialTLS does the handshake itself, because the transport has one handshake timeout for all requests, and each profile has
+// its own.
 func (g *Guard) dialTLS(ctx context.Context, _, hostPort string) (net.Conn, error) {
-	ctx, cancel := boundDial(ctx)
+	ctx, cancel := withDialDeadline(ctx)
 	defer cancel()
 	host, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
@@ -97,6 +98,6 @@ func (g *Guard) dialTLS(ctx context.Context, _, hostPort string) (net.Conn, erro
 		_ = plain.Close()
 		return nil, fmt.Errorf("%w: %w", ErrHandshake, err)
 	}
-	plain.secured(conn.ConnectionState())
+	plain.setTLS(conn.ConnectionState())
 	return conn, nil
 }

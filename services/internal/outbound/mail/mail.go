@@ -1,5 +1,5 @@
-// Package mail mails an endpoint's contact. Of what a partner wrote, a mail has only the
-// host's name, so that nobody can use it to send a text of their own to a stranger.
+// Package mail sends email to an endpoint's contact. The only partner-supplied text in a mail is the host name, so that
+// nobody can use it to send their own text to a stranger.
 package mail
 
 import (
@@ -31,7 +31,7 @@ var (
 
 // Sender sends mail through one SMTP server.
 type Sender struct {
-	// Signature signs each mail, and PortalURL, if set, is where partners log in.
+	// Signature is the name at the end of each mail. PortalURL, if set, is where partners log in.
 	Signature, PortalURL string
 
 	from, host string
@@ -63,40 +63,40 @@ func Open(serverURL, from string) (*Sender, error) {
 	return &Sender{from: from, host: server.Hostname(), options: options}, nil
 }
 
-// Message are what a mail says.
+// Message holds the values for the mail template.
 type Message struct {
 	To, Tenant, EndpointID, Host string
 	Health                       health.State
 	Threshold                    profile.Threshold
-	// Heals says that the endpoint will be enabled without anyone's help.
+	// Heals is true if self-healing will enable the endpoint again.
 	Heals bool
 }
 
 // Send warns that an endpoint is failing, or says that it is disabled.
-func (o *Sender) Send(ctx context.Context, facts Message) error {
+func (s *Sender) Send(ctx context.Context, content Message) error {
 	data := struct {
 		Message
 		*Sender
-	}{facts, o}
+	}{content, s}
 	var subject, body strings.Builder
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	err := errors.Join(texts.ExecuteTemplate(&subject, "subject", data), texts.ExecuteTemplate(&body, "body", data),
-		message.From(o.from), message.To(facts.To))
+		message.From(s.from), message.To(content.To))
 	if err != nil {
 		return err
 	}
 	message.Subject(subject.String())
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(gomail.TypeTextPlain, body.String())
-	return o.deliver(ctx, message)
+	return s.deliver(ctx, message)
 }
 
-func (o *Sender) deliver(ctx context.Context, message *gomail.Msg) error {
-	client, err := gomail.NewClient(o.host, o.options...)
+func (s *Sender) deliver(ctx context.Context, message *gomail.Msg) error {
+	client, err := gomail.NewClient(s.host, s.options...)
 	if err != nil {
 		return err
 	}
-	// The library heeds ctx only while it connects.
+	// The library honours ctx only while it connects.
 	ended := make(chan error, 1)
 	go func() { ended <- client.DialAndSendWithContext(ctx, message) }()
 	select {
@@ -111,7 +111,7 @@ func (o *Sender) deliver(ctx context.Context, message *gomail.Msg) error {
 	}
 }
 
-// IsRefusal reports whether the server has refused the mail for good.
+// IsRefusal reports whether the server rejected the mail permanently, with a 5xx code.
 func IsRefusal(err error) bool {
 	refusal, ok := errors.AsType[*gomail.SendError](err)
 	return ok && refusal.ErrorCode()/100 == 5

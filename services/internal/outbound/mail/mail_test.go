@@ -14,10 +14,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
 )
 
-var facts = mail.Message{To: "ops@example.com", Host: "example.com"}
+var content = mail.Message{To: "ops@example.com", Host: "example.com"}
 
-// officeFor mails through a server that has one conversation.
-func officeFor(t *testing.T, converse func(*textproto.Conn)) *mail.Sender {
+// newSender returns a Sender whose server runs converse on its first connection.
+func newSender(t *testing.T, converse func(*textproto.Conn)) *mail.Sender {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -28,12 +28,12 @@ func officeFor(t *testing.T, converse func(*textproto.Conn)) *mail.Sender {
 			converse(textproto.NewConn(conn))
 		}
 	}()
-	office, err := mail.Open("smtp://"+listener.Addr().String(), "webhooks@example.com")
+	sender, err := mail.Open("smtp://"+listener.Addr().String(), "webhooks@example.com")
 	require.NoError(t, err)
-	return office
+	return sender
 }
 
-// hangUpAfter answers a mail with verdict, and does not wait for QUIT.
+// hangUpAfter responds to a mail with verdict, and does not wait for QUIT.
 func hangUpAfter(verdict string) func(*textproto.Conn) {
 	return func(conn *textproto.Conn) {
 		_ = conn.PrintfLine("220 ready")
@@ -46,25 +46,25 @@ func hangUpAfter(verdict string) func(*textproto.Conn) {
 	}
 }
 
-func TestOnlyTheAnswerToTheMailCounts(t *testing.T) {
-	require.NoError(t, officeFor(t, hangUpAfter("250 queued")).Send(t.Context(), facts))
+func TestOnlyTheResponseToTheMailCounts(t *testing.T) {
+	require.NoError(t, newSender(t, hangUpAfter("250 queued")).Send(t.Context(), content))
 
-	for verdict, forGood := range map[string]bool{"451 later": false, "554 never": true} {
-		err := officeFor(t, hangUpAfter(verdict)).Send(t.Context(), facts)
+	for verdict, permanent := range map[string]bool{"451 later": false, "554 never": true} {
+		err := newSender(t, hangUpAfter(verdict)).Send(t.Context(), content)
 		require.ErrorContains(t, err, verdict[:3])
-		assert.Equal(t, forGood, mail.IsRefusal(err), verdict)
+		assert.Equal(t, permanent, mail.IsRefusal(err), verdict)
 	}
 }
 
 func TestASilentServerDoesNotHoldUpAStop(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
-	office := officeFor(t, func(conn *textproto.Conn) {
+	sender := newSender(t, func(conn *textproto.Conn) {
 		_ = conn.PrintfLine("220 ready")
 		_, _ = conn.ReadLine()
 		stop()
 		<-t.Context().Done()
 	})
 	began := time.Now()
-	require.Error(t, office.Send(ctx, facts))
+	require.Error(t, sender.Send(ctx, content))
 	assert.Less(t, time.Since(began), mail.Timeout/2)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// classify names the kind of a failure that left the request without a status.
+// classify returns the kind of error for a request that got no status.
 func classify(err error) hookferryv1.AttemptError {
 	switch {
 	case errors.Is(err, egress.ErrRefused), errors.Is(err, egress.ErrPlainHTTP):
@@ -45,9 +45,8 @@ func isExpired(err error) bool {
 	return ok && invalid.Reason == x509.Expired
 }
 
-// isAlert finds a TLS 1.3 server's refusal, such as for want of a client
-// certificate, which comes after our side of the handshake is done. The
-// alert's type is private, but crypto/tls gives it an operation of its own.
+// isAlert detects a rejection by a TLS 1.3 server, such as for a missing client certificate. It arrives after our side of
+// the handshake is done. The alert's type is not exported, so this matches the Op that crypto/tls sets.
 func isAlert(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
 	return ok && op.Op == "remote error"

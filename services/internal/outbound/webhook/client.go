@@ -1,6 +1,5 @@
-// Package webhook makes one attempt: it builds and signs the request, sends
-// it, and records what happened with credentials masked. Whether and when to
-// try again is its caller's business.
+// Package webhook sends deliveries over HTTP. For each attempt it builds, signs and sends the request, and records the
+// result with credentials masked. The caller decides whether and when to retry.
 package webhook
 
 import (
@@ -22,8 +21,8 @@ import (
 
 const (
 	defaultKeptBytes = 8 << 10
-	// bodyTimeout bounds the reading of a response's body. The status has
-	// settled the outcome by then, and the endpoint's next delivery is waiting.
+	// bodyTimeout limits how long a response's body is read. It is short because the status has already decided the outcome,
+	// and the endpoint's next delivery is waiting.
 	bodyTimeout = 750 * time.Millisecond
 )
 
@@ -31,10 +30,11 @@ var errTimedOut = errors.New("the attempt timed out")
 
 // Config configures a Client.
 type Config struct {
-	// Transport is required. Outside tests it is the egress guard's. Pass it
-	// unwrapped, or a resend cannot insist on a new connection.
+	// Transport is required. Outside tests it is the egress guard's. Do not wrap it: a resend can force a new connection
+	// only on an *http.Transport.
 	Transport http.RoundTripper
-	// CheckRoute, if set, is asked after an attempt without an answer. An error says that our own way out is at fault.
+	// CheckRoute, if set, is called after an attempt that got no response. It returns an error if our own route to the
+	// internet, such as the proxy, is at fault.
 	CheckRoute func(context.Context) error
 	UserAgent  string
 	// MaxBodyBytes and MaxHeaderBytes limit what is kept of a response. Zero means 8 KiB.
@@ -56,19 +56,18 @@ func NewClient(config Config) *Client {
 	return &Client{config: config, unpooled: withoutPool(config.Transport)}
 }
 
-// Send makes one attempt. Whatever the receiver or the network does is in the
-// Result. An error is our own failure, which must not count as an attempt: ctx
-// ended before a status came, this machine is out of sockets, or the error
-// wraps [egress.ErrProxy] or [egress.ErrResolver].
+// Send makes one attempt. Failures of the receiver or the network are in the Result. An error is our own failure, and must
+// not count as an attempt: ctx ended before a status arrived, this machine is out of sockets, or the error wraps
+// [egress.ErrProxy] or [egress.ErrResolver].
 func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Result, error) {
 	startedAt := time.Now()
-	message, err := d.compose(r, startedAt)
+	message, err := d.newMessage(r, startedAt)
 	if err != nil {
 		return delivery.Result{}, err
 	}
 
-	ctx, route := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
-	defer route.End()
+	ctx, tracked := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
+	defer tracked.End()
 
 	// One timer bounds the wait for the status, and then the reading of the body.
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -77,11 +76,11 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 	defer timer.Stop()
 
 	var result delivery.Result
-	if response, err := d.post(ctx, route, message); err == nil {
+	if response, err := d.post(ctx, tracked, message); err == nil {
 		timer.Reset(bodyTimeout)
-		result = d.answered(r, response)
+		result = d.resultOfResponse(r, response)
 		_ = response.Body.Close()
-	} else if result, err = d.unanswered(ctx, route, r, err); err != nil {
+	} else if result, err = d.resultOfError(ctx, tracked, r, err); err != nil {
 		return delivery.Result{}, err
 	}
 
@@ -93,7 +92,7 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 	return result, nil
 }
 
-func (d *destination) answered(r outbound.Request, response *http.Response) delivery.Result {
+func (d *destination) resultOfResponse(r outbound.Request, response *http.Response) delivery.Result {
 	result := delivery.Result{
 		Attempt: &hookferryv1.Attempt{Response: d.recordResponse(response)},
 		Verdict: r.Profile.Judge(response.StatusCode),
@@ -105,8 +104,8 @@ func (d *destination) answered(r outbound.Request, response *http.Response) deli
 	return result
 }
 
-// unanswered judges an attempt that got no status, unless the failure is our own.
-func (d *destination) unanswered(ctx context.Context, route *egress.Request, r outbound.Request, err error) (delivery.Result, error) {
+// resultOfError returns the result of an attempt that got no status, or an error if the failure is our own.
+func (d *destination) resultOfError(ctx context.Context, tracked *egress.Request, r outbound.Request, err error) (delivery.Result, error) {
 	switch {
 	case egress.IsExhaustion(err):
 		return delivery.Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
@@ -126,12 +125,12 @@ func (d *destination) unanswered(ctx context.Context, route *egress.Request, r o
 		result.Verdict = profile.Fail
 		return result, nil
 	}
-	return result, d.client.checkRoute(context.WithoutCancel(ctx), route)
+	return result, d.client.checkRoute(context.WithoutCancel(ctx), tracked)
 }
 
 // checkRoute looks for a fault of ours that the request's own error cannot show.
-func (c *Client) checkRoute(ctx context.Context, route *egress.Request) error {
-	if err := route.Fault(); err != nil || c.config.CheckRoute == nil {
+func (c *Client) checkRoute(ctx context.Context, tracked *egress.Request) error {
+	if err := tracked.Fault(); err != nil || c.config.CheckRoute == nil {
 		return err
 	}
 	return c.config.CheckRoute(ctx)

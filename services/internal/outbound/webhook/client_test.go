@@ -36,7 +36,7 @@ func TestProfileJudgesTheStatus(t *testing.T) {
 		200: profile.Delivered, 299: profile.Delivered, 408: profile.Retry, 500: profile.Retry,
 		101: profile.Fail, 404: profile.Fail, 999: profile.Fail,
 	} {
-		result := answering(status(code, "")).send(t, request(t, "localoy", shopURL))
+		result := responding(status(code, "")).send(t, request(t, "localoy", shopURL))
 		require.Equal(t, want, result.Verdict, code)
 		require.EqualValues(t, code, result.Attempt.GetResponse().GetStatus())
 		if want != profile.Delivered {
@@ -53,7 +53,7 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 		"":                          "Redirects",
 	} {
 		for _, code := range []int{301, 302, 307} {
-			network := answering(status(code, headers))
+			network := responding(status(code, headers))
 			result := network.send(t, request(t, "localoy", shopURL))
 			require.Equal(t, profile.Fail, result.Verdict)
 			require.Equal(t, hookferryv1.AttemptError_ATTEMPT_ERROR_REDIRECT, result.Attempt.GetErrorKind())
@@ -64,7 +64,7 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 }
 
 func TestRetryAfterHoldsOnlyIfHonoured(t *testing.T) {
-	network := answering(status(429, "Retry-After: 90\r\n"))
+	network := responding(status(429, "Retry-After: 90\r\n"))
 	require.Equal(t, 90*time.Second, network.send(t, request(t, "standard", shopURL)).Hold)
 	require.Zero(t, network.send(t, request(t, "localoy", shopURL)).Hold)
 }
@@ -96,14 +96,14 @@ func TestTimeoutCountsFromBeforeTheLookup(t *testing.T) {
 	}
 }
 
-func TestUnusableAnswerIsAConnectionError(t *testing.T) {
+func TestUnusableResponseIsAConnectionError(t *testing.T) {
 	for raw, want := range map[string]string{
 		"":                        "closed the connection before it had answered",
 		"SSH-2.0-OpenSSH_9.9\r\n": "no usable HTTP answer",
 		"\x00\xff\x00\r\n":        "no usable HTTP answer",
 		status(200, "X-Huge: "+strings.Repeat("a", 65<<10)+"\r\n"): "exceeded 65536 bytes",
 	} {
-		network := answering(raw)
+		network := responding(raw)
 		requireRetried(t, network.send(t, request(t, "localoy", shopURL)), hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION, want)
 		require.EqualValues(t, 1, network.dials.Load())
 	}

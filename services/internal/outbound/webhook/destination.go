@@ -81,7 +81,7 @@ func endpointHeaders(custom map[string]string, basicToken string) []header {
 	}
 	headers := make([]header, 0, len(values))
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		headers = append(headers, header{name: name, value: values[name], confidential: true})
+		headers = append(headers, header{name: name, value: values[name], secret: true})
 	}
 	return headers
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
-// body is a request's body. The envelope is spliced around the event's data,
-// which no JSON encoder would leave byte for byte.
+// body is a request's body. The envelope is written by hand around the event's data, because a JSON encoder would not
+// preserve the data byte for byte.
 type body struct {
 	whole []byte
 	// prefix and suffix are the parts of whole before and after the data.
@@ -56,8 +56,8 @@ func appendEnvelopeFields(b []byte, r outbound.Request) []byte {
 	return b
 }
 
-// appendField takes printable ASCII, which Go and JSON quote alike. Ids, types
-// and tenants are held to less than that when an event comes in.
+// appendField requires printable ASCII, which Go and JSON quote alike. Ids, types and tenants are validated against a subset
+// of it when an event is accepted.
 func appendField(b []byte, key, value string) []byte {
 	return append(strconv.AppendQuote(append(b, key...), value), ',')
 }

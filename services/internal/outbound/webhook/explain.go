@@ -14,27 +14,27 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// maxQuoteBytes bounds the part of an explanation that a receiver can write.
+// maxQuoteBytes limits how much of a receiver's text an error message quotes.
 const maxQuoteBytes = 300
 
-// explainStatus tells a partner why an answer did not deliver.
+// explainStatus tells a partner why a response did not count as delivered.
 func (d *destination) explainStatus(response *http.Response) (hookferryv1.AttemptError, string) {
 	code := response.StatusCode
-	answered := strings.TrimSpace(fmt.Sprintf("The endpoint answered %d %s", code, http.StatusText(code)))
+	summary := strings.TrimSpace(fmt.Sprintf("The endpoint answered %d %s", code, http.StatusText(code)))
 	if code < http.StatusMultipleChoices || code >= http.StatusBadRequest {
-		return hookferryv1.AttemptError_ATTEMPT_ERROR_STATUS, answered + "; only a 2xx status counts as delivered."
+		return hookferryv1.AttemptError_ATTEMPT_ERROR_STATUS, summary + "; only a 2xx status counts as delivered."
 	}
 	if location := response.Header.Get("Location"); location != "" {
 		if absolute, err := d.url.Parse(location); err == nil {
 			location = absolute.String()
 		}
-		answered += ", pointing to " + d.quote(credentials.MaskURL(location))
+		summary += ", pointing to " + d.quote(credentials.MaskURL(location))
 	}
 	return hookferryv1.AttemptError_ATTEMPT_ERROR_REDIRECT,
-		answered + ". Redirects are not followed: register the new URL for this endpoint."
+		summary + ". Redirects are not followed: register the new URL for this endpoint."
 }
 
-// explainFailure tells a partner why no answer came.
+// explainFailure tells a partner why there was no response.
 func (d *destination) explainFailure(r outbound.Request, kind hookferryv1.AttemptError, err error) string {
 	host, hostPort := d.url.Hostname(), d.url.Host
 	switch kind {
@@ -86,7 +86,7 @@ func (d *destination) explainConnection(err error) string {
 	return "The connection to " + d.url.Host + " gave no usable HTTP answer (" + d.quoteError(err) + ")."
 }
 
-// quoteError leaves out the addresses of a socket, of which one is ours.
+// quoteError omits the socket's addresses, because one of them is ours.
 func (d *destination) quoteError(err error) string {
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		return d.quoteError(op.Err)
@@ -94,11 +94,11 @@ func (d *destination) quoteError(err error) string {
 	return d.quote(err.Error())
 }
 
-// quote makes text that a receiver had a hand in fit for the log.
+// quote redacts, sanitizes and truncates text that may come from a receiver.
 func (d *destination) quote(text string) string {
-	text = storable(d.redactor.redact(text))
+	text = sanitize(d.redactor.redact(text))
 	if len(text) > maxQuoteBytes {
-		return clip(text, maxQuoteBytes) + "…"
+		return truncate(text, maxQuoteBytes) + "…"
 	}
 	return text
 }

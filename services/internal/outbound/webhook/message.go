@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
-// maxOwnHeaders is how many headers compose sets besides the endpoint's.
+// maxOwnHeaders is how many headers newMessage sets besides the endpoint's.
 const maxOwnHeaders = 9
 
 const userAgent = "User-Agent"
@@ -27,11 +27,11 @@ type message struct {
 }
 
 type header struct {
-	name, value  string
-	confidential bool
+	name, value string
+	secret      bool
 }
 
-func (d *destination) compose(r outbound.Request, now time.Time) (message, error) {
+func (d *destination) newMessage(r outbound.Request, now time.Time) (message, error) {
 	m := message{headers: make([]header, 0, maxOwnHeaders+len(d.headers)), body: newBody(r)}
 	names := d.client.names.forPrefix(r.Profile.HeaderPrefix)
 	m.add("Content-Type", "application/json")
@@ -42,7 +42,7 @@ func (d *destination) compose(r outbound.Request, now time.Time) (message, error
 	if err := m.sign(d, r, names, now); err != nil {
 		return message{}, fmt.Errorf("sign the request: %w", err)
 	}
-	// The profile may have taken a name since the endpoint's headers were checked.
+	// The profile's headers win. It may have gained one of these names since the endpoint's headers were validated.
 	own := m.headers
 	for _, custom := range d.headers {
 		if !hasHeader(own, custom.name) {
@@ -75,7 +75,7 @@ func recordHeaders(headers []header) []*hookferryv1.Header {
 	records := make([]*hookferryv1.Header, len(headers))
 	for i, h := range headers {
 		block[i].Name, block[i].Value = h.name, h.value
-		if h.confidential {
+		if h.secret {
 			block[i].Value = credentials.Mask
 		}
 		records[i] = &block[i]

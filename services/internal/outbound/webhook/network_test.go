@@ -81,7 +81,7 @@ func scripted(script func(net.Conn)) *network {
 	})
 }
 
-// exchange reads one request and writes raw in answer.
+// exchange reads one request and writes raw as the response.
 func exchange(conn net.Conn, raw string) {
 	if request, err := http.ReadRequest(bufio.NewReader(conn)); err == nil {
 		_, _ = io.Copy(io.Discard, request.Body)
@@ -89,7 +89,7 @@ func exchange(conn net.Conn, raw string) {
 	}
 }
 
-func answering(raw string) *network {
+func responding(raw string) *network {
 	return scripted(func(conn net.Conn) { exchange(conn, raw) })
 }
 

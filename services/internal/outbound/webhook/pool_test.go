@@ -56,7 +56,7 @@ func (n *network) countSockets() *socketCount {
 	return count
 }
 
-// toHost differs by its port, so that one certificate does for all.
+// toHost addresses the i-th host. Hosts differ only by port, so one certificate covers them all.
 func toHost(t *testing.T, i int) testRequest {
 	t.Helper()
 	return request(t, "localoy", fmt.Sprintf("https://shop.test:%d", 1000+i))
@@ -88,7 +88,7 @@ func TestMoreHostsThanFilesAreAllDeliveredOnce(t *testing.T) {
 	}
 }
 
-// evictingTransport has others take every socket between the pool's choice of a connection and its use.
+// evictingTransport calls evict after the pool has chosen a connection, and before the request uses it.
 type evictingTransport struct {
 	http.RoundTripper
 	evict func()
@@ -211,7 +211,7 @@ func TestIdleConnectionsAreBoundedInMemory(t *testing.T) {
 }
 
 func TestLookupsCountAsSockets(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.network.config.OpenFiles = fewFiles
 		sockets, client := w.network.countSockets(), w.network.client(t)
 		for i := range 3 * fewSockets {

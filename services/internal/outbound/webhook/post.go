@@ -15,9 +15,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// maxRewinds bounds net/http's own resends. The request itself may be what makes
-// the receiver hang up, and would otherwise be sent on every idle connection.
-const maxRewinds = 1
+// maxResends limits net/http's own resends. If the request itself makes the receiver hang up, it would otherwise be resent
+// on every idle connection.
+const maxResends = 1
 
 var errKeptHangingUp = errors.New("the receiver kept hanging up")
 
@@ -26,17 +26,17 @@ var errKeptHangingUp = errors.New("the receiver kept hanging up")
 // neither over HTTP/2 nor when the close interrupts the writing of a long body.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
-func (d *destination) post(ctx context.Context, route *egress.Request, m message) (*http.Response, error) {
-	watch := &connectionWatch{route: route}
-	ctx = watch.attach(ctx)
+func (d *destination) post(ctx context.Context, tracked *egress.Request, m message) (*http.Response, error) {
+	trace := &connTrace{tracked: tracked}
+	ctx = trace.attach(ctx)
 	response, err := d.client.config.Transport.RoundTrip(m.httpRequest(ctx, d.url))
-	if err == nil || !watch.wasStale(err) {
+	if err == nil || !trace.wasStale(err) {
 		return response, err
 	}
 	return d.client.unpooled.RoundTrip(m.httpRequest(ctx, d.url))
 }
 
-// withoutPool returns a transport that dials as pooled does, for every request.
+// withoutPool returns a clone of pooled that opens a new connection for every request.
 func withoutPool(pooled http.RoundTripper) http.RoundTripper {
 	transport, ok := pooled.(*http.Transport)
 	if !ok {
@@ -48,7 +48,7 @@ func withoutPool(pooled http.RoundTripper) http.RoundTripper {
 }
 
 func (m *message) httpRequest(ctx context.Context, to *url.URL) *http.Request {
-	whole, rewinds := m.body.whole, 0
+	whole, resends := m.body.whole, 0
 	request := http.Request{
 		Method:        http.MethodPost,
 		URL:           to,
@@ -56,7 +56,7 @@ func (m *message) httpRequest(ctx context.Context, to *url.URL) *http.Request {
 		ContentLength: int64(len(whole)),
 		Body:          io.NopCloser(bytes.NewReader(whole)),
 		GetBody: func() (io.ReadCloser, error) {
-			if rewinds++; rewinds > maxRewinds {
+			if resends++; resends > maxResends {
 				return nil, errKeptHangingUp
 			}
 			return io.NopCloser(bytes.NewReader(whole)), nil
@@ -77,25 +77,25 @@ func (m *message) httpHeader() http.Header {
 	return fields
 }
 
-// connectionWatch follows one request's use of its connection.
-type connectionWatch struct {
-	route            *egress.Request
-	trace            httptrace.ClientTrace
-	reused, answered atomic.Bool
+// connTrace records how one request used its connection.
+type connTrace struct {
+	tracked           *egress.Request
+	trace             httptrace.ClientTrace
+	reused, responded atomic.Bool
 }
 
-func (w *connectionWatch) attach(ctx context.Context) context.Context {
-	w.trace.GetConn = func(string) { w.route.Seek() }
+func (w *connTrace) attach(ctx context.Context) context.Context {
+	w.trace.GetConn = func(string) { w.tracked.GetConn() }
 	w.trace.GotConn = func(info httptrace.GotConnInfo) {
 		w.reused.Store(info.Reused)
-		w.route.Use(info.Conn)
+		w.tracked.GotConn(info.Conn)
 	}
-	w.trace.GotFirstResponseByte = func() { w.answered.Store(true) }
+	w.trace.GotFirstResponseByte = func() { w.responded.Store(true) }
 	return httptrace.WithClientTrace(ctx, &w.trace)
 }
 
-func (w *connectionWatch) wasStale(err error) bool {
-	return !w.answered.Load() && (w.reused.Load() && isHangUp(err) || w.route.Evicted())
+func (w *connTrace) wasStale(err error) bool {
+	return !w.responded.Load() && (w.reused.Load() && isHangUp(err) || w.tracked.Evicted())
 }
 
 func isHangUp(err error) bool {

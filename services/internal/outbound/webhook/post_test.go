@@ -85,7 +85,7 @@ func TestConnectionsAreReused(t *testing.T) {
 		for range rounds {
 			burst(t, client, request(t, "localoy", shopURL))
 		}
-		// net/http may return an answer a moment before it frees the connection.
+		// net/http may return a response a moment before it frees the connection.
 		require.InDelta(t, concurrency, network.dials.Load(), concurrency/2)
 	}
 }

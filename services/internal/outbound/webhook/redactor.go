@@ -17,25 +17,24 @@ const (
 	minPartialBytes = 4
 )
 
-// redactor hides an endpoint's credentials in text that a receiver wrote:
-// debug pages and error messages often quote the request. The longest come
-// first, since one may contain another.
+// redactor masks an endpoint's credentials in text from a receiver, since debug pages and error messages often quote the
+// request. It is sorted longest first, because one credential may contain another.
 type redactor []string
 
 func newRedactor(credentials []string) redactor {
 	var r redactor
 	for _, credential := range credentials {
 		if len(credential) >= minCredentialBytes {
-			r = append(r, spellings(credential)...)
+			r = append(r, encodings(credential)...)
 		}
 	}
 	slices.SortFunc(r, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(r)
 }
 
-// spellings returns a credential as it is, and as it would be quoted in a URL
-// or in JSON, where some encoders escape the slash.
-func spellings(credential string) []string {
+// encodings returns a credential as it is, and as it would be quoted in a URL or in JSON, where some encoders escape the
+// slash.
+func encodings(credential string) []string {
 	quoted, _ := json.Marshal(credential) // A string always encodes.
 	return []string{
 		credential,

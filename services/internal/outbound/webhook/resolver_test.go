@@ -24,8 +24,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress/dnstest"
 )
 
-// dnsWorld is Go's own resolver on a fake dialer, with a DNS server and a receiver in memory.
-type dnsWorld struct {
+// dnsFixture is Go's own resolver on a fake dialer, with a DNS server and a receiver in memory.
+type dnsFixture struct {
 	dnstest.Resolver
 	// dialError, if not 0, is the errno of dialling the DNS server.
 	dialError atomic.Uintptr
@@ -33,14 +33,14 @@ type dnsWorld struct {
 	client    outbound.Connector
 }
 
-func withDNS(t *testing.T, test func(*testing.T, *dnsWorld)) {
+func withDNS(t *testing.T, test func(*testing.T, *dnsFixture)) {
 	t.Helper()
-	// Go reads resolv.conf into globals, which must not be made in a bubble.
+	// Go reads resolv.conf into globals, which must be created outside the synctest bubble.
 	offline := net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.ErrUnsupported }}
 	_, _ = offline.LookupHost(t.Context(), "shop.test")
 
 	synctest.Test(t, func(t *testing.T) {
-		w, network := new(dnsWorld), answering(status(200, "Connection: close\r\n"))
+		w, network := new(dnsFixture), responding(status(200, "Connection: close\r\n"))
 		receiver := network.config.Dial
 		network.config.Resolver, network.config.DNSServer = nil, netip.MustParseAddrPort("127.0.0.1:53")
 		network.config.Dial = func(ctx context.Context, protocol, address string) (net.Conn, error) {
@@ -58,7 +58,7 @@ func withDNS(t *testing.T, test func(*testing.T, *dnsWorld)) {
 	})
 }
 
-func within(timeout time.Duration, r testRequest) testRequest {
+func withTimeout(timeout time.Duration, r testRequest) testRequest {
 	rules := *r.Profile
 	rules.Timeout, r.Profile = timeout, &rules
 	return r
@@ -68,10 +68,10 @@ func TestOurResolverBeingDownIsNoAttempt(t *testing.T) {
 	for _, errno := range []syscall.Errno{0, syscall.ECONNREFUSED, syscall.ENETUNREACH} {
 		// The lookup is cut short by the first two, and gives up by itself within the last.
 		for _, timeout := range []time.Duration{300 * time.Millisecond, 5 * time.Second, 10 * time.Minute} {
-			withDNS(t, func(t *testing.T, w *dnsWorld) {
-				r := within(timeout, request(t, "localoy", shopURL))
+			withDNS(t, func(t *testing.T, w *dnsFixture) {
+				r := withTimeout(timeout, request(t, "localoy", shopURL))
 				require.Equal(t, profile.Delivered, send(t, w.client, r).Verdict)
-				send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))) // A probe has just succeeded.
+				send(t, w.client, withTimeout(time.Millisecond, request(t, "localoy", "http://silent.test"))) // A probe has just succeeded.
 
 				w.Silent.Store(true)
 				w.dialError.Store(uintptr(errno))
@@ -89,22 +89,22 @@ func TestOurResolverBeingDownIsNoAttempt(t *testing.T) {
 }
 
 func TestResolverThatIsBackBeforeTheTimeoutStillLostTheQuery(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.Silent.Store(true)
 		time.AfterFunc(3500*time.Millisecond, func() { w.Silent.Store(false) })
-		_, err := trySend(t.Context(), w.client, within(4*time.Second, request(t, "localoy", "http://silent.test")))
+		_, err := trySend(t.Context(), w.client, withTimeout(4*time.Second, request(t, "localoy", "http://silent.test")))
 		require.ErrorIs(t, err, egress.ErrResolver)
 	})
 }
 
 func TestLookupThatJoinsOneLostInAnOutageIsNoAttempt(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.Silent.Store(true)
 		var first sync.WaitGroup
 		first.Go(func() { _, _ = trySend(t.Context(), w.client, request(t, "localoy", shopURL)) })
 		time.Sleep(3500 * time.Millisecond)
 		w.Silent.Store(false)
-		_, err := trySend(t.Context(), w.client, within(300*time.Millisecond, request(t, "localoy", shopURL)))
+		_, err := trySend(t.Context(), w.client, withTimeout(300*time.Millisecond, request(t, "localoy", shopURL)))
 		require.ErrorIs(t, err, egress.ErrResolver)
 		first.Wait()
 	})
@@ -122,14 +122,14 @@ func TestPartnersNameServersAreThePartnersFault(t *testing.T) {
 		{"silent.test", 10 * time.Minute, hookferryv1.AttemptError_ATTEMPT_ERROR_DNS, "its name servers"},
 		{"silent.test", 300 * time.Millisecond, hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT, "timeout"},
 	} {
-		withDNS(t, func(t *testing.T, w *dnsWorld) {
-			requireRetried(t, send(t, w.client, within(c.timeout, request(t, "localoy", "http://"+c.host))), c.kind, c.words)
+		withDNS(t, func(t *testing.T, w *dnsFixture) {
+			requireRetried(t, send(t, w.client, withTimeout(c.timeout, request(t, "localoy", "http://"+c.host))), c.kind, c.words)
 		})
 	}
 }
 
 func TestManyDeadNamesCauseNoOutageAndFewProbes(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		began := time.Now()
 		var sending sync.WaitGroup
 		for i := range 500 {
@@ -147,7 +147,7 @@ func TestManyDeadNamesCauseNoOutageAndFewProbes(t *testing.T) {
 }
 
 func TestResolverThatAnswersOthersIsUpWhateverBecomesOfTheProbe(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.IgnoresProbes.Store(true)
 		var others sync.WaitGroup
 		others.Go(func() {
@@ -163,16 +163,16 @@ func TestResolverThatAnswersOthersIsUpWhateverBecomesOfTheProbe(t *testing.T) {
 }
 
 func TestOneLostProbeIsNoOutage(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.IgnoresProbes.Store(true)
 		time.AfterFunc(time.Second, func() { w.IgnoresProbes.Store(false) })
-		require.Equal(t, profile.Retry, send(t, w.client, within(time.Millisecond, request(t, "localoy", "http://silent.test"))).Verdict)
+		require.Equal(t, profile.Retry, send(t, w.client, withTimeout(time.Millisecond, request(t, "localoy", "http://silent.test"))).Verdict)
 		require.Greater(t, w.Probes.Load(), int64(1))
 	})
 }
 
 func TestEndpointThatNeedsNoResolverIsJudgedWithoutIt(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.Silent.Store(true)
 		_, err := trySend(t.Context(), w.client, request(t, "localoy", shopURL))
 		require.ErrorIs(t, err, egress.ErrResolver)
@@ -182,7 +182,7 @@ func TestEndpointThatNeedsNoResolverIsJudgedWithoutIt(t *testing.T) {
 }
 
 func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.dialError.Store(uintptr(syscall.ECONNREFUSED))
 		time.AfterFunc(100*time.Millisecond, func() { w.dialError.Store(0) })
 		for range 2 {
@@ -194,14 +194,14 @@ func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
 }
 
 func TestResolverThatAnsweredTheLookupIsUpWhateverBecomesOfAProbe(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.IgnoresProbes.Store(true)
 		require.Equal(t, profile.Retry, send(t, w.client, request(t, "localoy", "http://servfail.test")).Verdict)
 	})
 }
 
 func TestDeadNameIsThePartnersFaultThoughSomeQueriesAreRefused(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		// As a second server that is down would, this refuses each query but the first two and the probes.
 		time.AfterFunc(2*time.Second, func() { w.dialError.Store(uintptr(syscall.ECONNREFUSED)) })
 		dial := w.network.config.Dial
@@ -211,12 +211,12 @@ func TestDeadNameIsThePartnersFaultThoughSomeQueriesAreRefused(t *testing.T) {
 			}
 			return dial(ctx, network, address)
 		}
-		require.Equal(t, profile.Retry, w.network.send(t, within(10*time.Minute, request(t, "localoy", "http://silent.test"))).Verdict)
+		require.Equal(t, profile.Retry, w.network.send(t, withTimeout(10*time.Minute, request(t, "localoy", "http://silent.test"))).Verdict)
 	})
 }
 
 func TestOneNamesEvictedLookupDoesNotExcuseAnother(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		w.network.config.OpenFiles = fewFiles
 		client := w.network.client(t)
 		for i := range fewSockets {
@@ -229,14 +229,14 @@ func TestOneNamesEvictedLookupDoesNotExcuseAnother(t *testing.T) {
 }
 
 func TestRequestsShareALookupThatOutlivesTheFirst(t *testing.T) {
-	withDNS(t, func(t *testing.T, w *dnsWorld) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
 		sockets, client := w.network.countSockets(), w.network.client(t)
 		w.Silent.Store(true)
 		time.AfterFunc(500*time.Millisecond, func() { w.Silent.Store(false) })
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
-		_, _ = trySend(ctx, client, within(time.Second, request(t, "localoy", shopURL)))
+		_, _ = trySend(ctx, client, withTimeout(time.Second, request(t, "localoy", shopURL)))
 		time.AfterFunc(100*time.Millisecond, func() { assert.LessOrEqual(t, sockets.open.Load(), int32(2)) })
-		require.Equal(t, profile.Delivered, send(t, client, within(time.Minute, request(t, "localoy", shopURL))).Verdict)
+		require.Equal(t, profile.Delivered, send(t, client, withTimeout(time.Minute, request(t, "localoy", shopURL))).Verdict)
 	})
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// maxDrainBytes is how much of a body is read beyond what is kept, in the hope
-// of reaching its end: only then can the connection be used again.
+// maxDrainBytes is how much more of a body is read and discarded. A connection can be reused only if the body was read to
+// its end.
 const maxDrainBytes = 64 << 10
 
 // recordResponse reads the start of a response, and returns it as the log keeps it.
@@ -34,7 +34,7 @@ func (d *destination) recordResponse(response *http.Response) *hookferryv1.Attem
 func (d *destination) keepHeaders(fields http.Header, budget int) (kept []header, cut bool) {
 	all := make([]header, 0, len(fields))
 	for name, values := range fields {
-		all = append(all, header{name: storable(name), value: d.maskHeader(name, values)})
+		all = append(all, header{name: sanitize(name), value: d.maskHeader(name, values)})
 	}
 	slices.SortFunc(all, func(a, b header) int { return strings.Compare(a.name, b.name) })
 	kept = all[:0]
@@ -60,7 +60,7 @@ func (d *destination) maskHeader(name string, values []string) string {
 	if hasHeader(d.headers, name) {
 		return credentials.Mask
 	}
-	return storable(d.redactor.redact(strings.Join(values, ", ")))
+	return sanitize(d.redactor.redact(strings.Join(values, ", ")))
 }
 
 func (d *destination) keepBody(response *http.Response, limit int) (text string, cut bool) {
@@ -68,15 +68,15 @@ func (d *destination) keepBody(response *http.Response, limit int) (text string,
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols {
 		return "", false
 	}
-	// Reading a character further shows whether there is more, and keeps the last one whole.
+	// One extra character shows whether the body is longer than limit, and avoids splitting the last one.
 	start, err := readStart(response, limit+utf8.UTFMax)
 	partial := err != nil || len(start) == limit+utf8.UTFMax
 	text = d.redactor.redact(string(start))
 	if partial {
 		text = d.redactor.trimPartial(text)
 	}
-	text = storable(text)
-	return clip(text, limit), partial || len(text) > limit
+	text = sanitize(text)
+	return truncate(text, limit), partial || len(text) > limit
 }
 
 // readStart returns up to size bytes of the decoded body, even along with an error.
@@ -93,7 +93,7 @@ func readStart(response *http.Response, size int) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(decoded, int64(size)))
 }
 
-// gunzip passes on a body that only claims to be gzip, as error pages often do.
+// gunzip decompresses a body, or returns it unchanged if it only claims to be gzip, as error pages often do.
 func gunzip(wire io.Reader) (io.Reader, error) {
 	const magic = "\x1f\x8b"
 	buffered := bufio.NewReader(wire)
@@ -103,13 +103,13 @@ func gunzip(wire io.Reader) (io.Reader, error) {
 	return gzip.NewReader(buffered)
 }
 
-// storable replaces what protobuf and PostgreSQL refuse in text.
-func storable(text string) string {
+// sanitize replaces invalid UTF-8 and NUL, which protobuf and PostgreSQL reject.
+func sanitize(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }
 
-// clip shortens valid UTF-8 to at most limit bytes, between characters.
-func clip(text string, limit int) string {
+// truncate shortens valid UTF-8 to at most limit bytes, without splitting a character.
+func truncate(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

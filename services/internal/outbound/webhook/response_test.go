@@ -59,7 +59,7 @@ func TestStatusDecidesWhateverTheBody(t *testing.T) {
 		"broken chunks":   {raw: ok + "Transfer-Encoding: chunked\r\n\r\n2\r\nth\r\nzz\r\n", want: "th", truncated: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := answering(test.raw).send(t, request(t, "localoy", shopURL))
+			result := responding(test.raw).send(t, request(t, "localoy", shopURL))
 			require.Equal(t, profile.Delivered, result.Verdict)
 			require.Empty(t, result.Attempt.GetError())
 			require.Equal(t, test.want, result.Attempt.GetResponse().GetBody())
@@ -117,7 +117,7 @@ func TestBodyThatNeverEndsIsLeftWithinASecond(t *testing.T) {
 
 func TestHeaderTooLargeToKeepHidesNoOther(t *testing.T) {
 	raw := okWith("A-Huge: "+strings.Repeat("a", 60<<10)+"\r\nVary: a\r\nVary: b\r\n", "")
-	response := answering(raw).send(t, request(t, "localoy", shopURL)).Attempt.GetResponse()
+	response := responding(raw).send(t, request(t, "localoy", shopURL)).Attempt.GetResponse()
 	require.Equal(t, map[string]string{"Content-Length": "0", "Vary": "a, b"}, headerMap(response.GetHeaders()))
 	require.True(t, response.GetTruncated())
 }
@@ -145,12 +145,12 @@ func TestCredentialAtTheCutIsMaskedToo(t *testing.T) {
 	const token = "hunter2-and-a-long-tail"
 	r := request(t, "localoy", shopURL+"?key="+token)
 	for padding := keptBytes - len(token); padding <= keptBytes; padding++ {
-		result := answering(okWith("", strings.Repeat(".", padding)+token+"......")).send(t, r)
+		result := responding(okWith("", strings.Repeat(".", padding)+token+"......")).send(t, r)
 		require.NotContains(t, result.Attempt.GetResponse().GetBody(), "hunt")
 	}
 }
 
-func TestAnyAnswerCanBeStored(t *testing.T) {
+func TestAnyResponseCanBeStored(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		"\r\n", "\r\n\r\n", "Location: ", "X: ", "Content-Encoding: gzip", "Transfer-Encoding: chunked", "Content-Length: 5",
 		"\x00", "\xff", "€", " ", "%", "//", gzipped("\x00\xff"), strings.Repeat("\x00", 5000), strings.Repeat("\xffa", 3000),
@@ -159,7 +159,7 @@ func TestAnyAnswerCanBeStored(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		start := rapid.SampledFrom([]string{"", ok, ok + "\r\n", "HTTP/1.1 302 Found\r\n"}).Draw(rt, "start")
 		raw := start + strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(rt, "pieces"), "") + "\r\n\r\n"
-		attempt := answering(raw).send(t, r).Attempt
+		attempt := responding(raw).send(t, r).Attempt
 
 		require.LessOrEqual(rt, len(attempt.GetResponse().GetBody()), keptBytes)
 		require.Less(rt, len(attempt.GetError()), 1000)

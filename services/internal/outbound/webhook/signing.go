@@ -28,8 +28,9 @@ func newKeyring(endpoint credentials.Credentials) keyring {
 	return k
 }
 
-// inForce counts the secrets that sign at a time. None outlasts a newer one.
-func (k *keyring) inForce(now time.Time) int {
+// activeCount returns how many of the secrets are valid at now. They are the first ones, because an older secret never
+// expires after a newer one.
+func (k *keyring) activeCount(now time.Time) int {
 	count := 1
 	for count <= len(k.former) && now.Before(k.former[count-1].Until) {
 		count++
@@ -39,9 +40,9 @@ func (k *keyring) inForce(now time.Time) int {
 
 func (m *message) sign(d *destination, r outbound.Request, names *headerNames, now time.Time) error {
 	keys := &d.keys
-	count := keys.inForce(now)
+	count := keys.activeCount(now)
 	if scheme := r.Profile.CustomSignature; scheme != nil {
-		m.headers = append(m.headers, legacyHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: d.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
+		m.headers = append(m.headers, customSignatureHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: d.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
 	}
 	if r.Profile.Signature == profile.SignatureTimestamped {
 		signed, err := signature.SignTimestamped(now, m.body.whole, keys.plain[:count]...)
@@ -59,8 +60,8 @@ func (m *message) sign(d *destination, r outbound.Request, names *headerNames, n
 	return err
 }
 
-// legacyHeaders keep the operator's spelling, because a home-made receiver may mind the case.
-func legacyHeaders(scheme *customsig.Scheme, r customsig.Request, secrets []string) (headers []header) {
+// customSignatureHeaders keeps the operator's spelling of header names, because a receiver may be case-sensitive.
+func customSignatureHeaders(scheme *customsig.Scheme, r customsig.Request, secrets []string) (headers []header) {
 	scheme.Sign(r, secrets, func(name, value string) {
 		if strings.EqualFold(name, userAgent) {
 			name = http.CanonicalHeaderKey(name) // Or net/http would add its own.

@@ -45,7 +45,7 @@ func (r *Resolver) Listen(tb testing.TB, address string) (bound netip.AddrPort, 
 	return conn.LocalAddr().(*net.UDPAddr).AddrPort(), stop
 }
 
-// Pipe is a connection that speaks as over TCP. It suits virtual time.
+// Pipe returns an in-memory connection that speaks DNS over TCP. It works under synctest.
 func (r *Resolver) Pipe() net.Conn {
 	client, server := net.Pipe()
 	go func() {
