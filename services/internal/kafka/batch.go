@@ -10,13 +10,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// refusalPause is the wait before a record that Kafka refused is offered again.
-const refusalPause = time.Second
+// retryDelay is the wait before a record that Kafka rejected is produced again.
+const retryDelay = time.Second
 
-// Batch is a set of records whose acknowledgements are awaited together. A
-// record that Kafka refuses is offered again until the context ends: the cause,
-// such as a missing permission, is for an operator to mend, and giving up would
-// lose the record.
+// Batch is a set of records whose acknowledgements are awaited together. A record that Kafka rejects is retried until the
+// context ends. Giving up would lose the record, and an operator can fix the cause, such as a missing permission.
 type Batch struct {
 	writer *Writer
 	ctx    context.Context
@@ -32,10 +30,11 @@ func (w *Writer) NewBatch(ctx context.Context) *Batch {
 	return batch
 }
 
-// Add sends record on its way. It blocks while the writer's buffer is full.
+// Add produces record asynchronously. It blocks while the writer's buffer is full.
 func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 
-// AddThen is Add, and gives written the record with its partition and offset once Kafka has it. written must not block.
+// AddThen is Add with a callback. Once Kafka has the record, written gets it with its partition and offset. written must not
+// block.
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
 	b.produce(record, written)
@@ -45,7 +44,7 @@ func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 // the context ends first, it may never be called.
 func (b *Batch) Then(acknowledged func()) {
 	b.then = acknowledged
-	b.settleOne()
+	b.doneOne()
 }
 
 // Wait returns once Kafka has every record, or the context ends.
@@ -72,25 +71,25 @@ func (b *Batch) produce(record *kgo.Record, written func(*kgo.Record)) {
 			if written != nil {
 				written(record)
 			}
-			b.settleOne()
+			b.doneOne()
 		} else if b.ctx.Err() == nil {
-			b.offerAgain(record, written, err)
+			b.retry(record, written, err)
 		}
 	})
 }
 
-func (b *Batch) offerAgain(refused *kgo.Record, written func(*kgo.Record), cause error) {
+func (b *Batch) retry(refused *kgo.Record, written func(*kgo.Record), cause error) {
 	b.writer.Log.Error("Kafka refused a record; trying again", "topic", refused.Topic, "error", cause)
 	if refused.Topic == b.writer.Prefix.Overflow() {
-		// The caller may have chosen an added partition, which the client would not hear of for minutes.
+		// The caller may have chosen a newly added partition, which the client would not discover for minutes.
 		b.writer.client.ForceMetadataRefresh()
 	}
-	time.AfterFunc(refusalPause, func() {
+	time.AfterFunc(retryDelay, func() {
 		b.produce(&kgo.Record{Topic: refused.Topic, Partition: refused.Partition, Key: refused.Key, Value: refused.Value, Headers: refused.Headers}, written)
 	})
 }
 
-func (b *Batch) settleOne() {
+func (b *Batch) doneOne() {
 	if b.outstanding.Add(-1) == 0 {
 		b.then()
 	}

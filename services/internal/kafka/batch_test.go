@@ -85,13 +85,13 @@ func TestWritesWaitForAllReplicas(t *testing.T) {
 func TestOneCallerGivingUpFailsNoOther(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		writer, link := cutOff(t, b)
-		hasty, cancel := context.WithTimeout(t.Context(), time.Second)
+		short, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		require.ErrorIs(t, writer.Write(hasty, recordOf(b.Prefix.Log(), "hasty")), context.DeadlineExceeded)
+		require.ErrorIs(t, writer.Write(short, recordOf(b.Prefix.Log(), "short")), context.DeadlineExceeded)
 
 		time.AfterFunc(10*time.Minute, link.Mend)
-		require.NoError(t, writer.Write(t.Context(), recordOf(b.Prefix.Log(), "patient")))
-		assert.Equal(t, "patient", string(b.Read(t, b.Prefix.Log(), 3)[2].Value))
+		require.NoError(t, writer.Write(t.Context(), recordOf(b.Prefix.Log(), "waited")))
+		assert.Equal(t, "waited", string(b.Read(t, b.Prefix.Log(), 3)[2].Value))
 	})
 }
 
@@ -112,9 +112,9 @@ func TestAFullBufferHoldsCallersBack(t *testing.T) {
 		synctest.Wait()
 		assert.EqualValues(t, 31, added.Load())
 
-		hasty, cancel := context.WithTimeout(t.Context(), time.Second)
+		short, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		require.ErrorIs(t, writer.Write(hasty, recordOf(b.Prefix.Log(), "hasty")), context.DeadlineExceeded)
+		require.ErrorIs(t, writer.Write(short, recordOf(b.Prefix.Log(), "short")), context.DeadlineExceeded)
 
 		link.Mend()
 		require.NoError(t, <-written)

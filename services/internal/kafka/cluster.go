@@ -1,4 +1,4 @@
-// Package kafka connects to the brokers and writes to them.
+// Package kafka connects to the brokers, produces records, and decompresses fetched batches in bounded memory.
 package kafka
 
 import (
@@ -15,7 +15,7 @@ import (
 type Cluster struct {
 	topics.Layout
 	Brokers []string
-	// Options go to every client, for a dialer or credentials.
+	// Options apply to every client, such as a dialer or credentials.
 	Options []kgo.Opt
 	Log     *slog.Logger
 }
@@ -37,8 +37,7 @@ func (c Cluster) NewClient(options ...kgo.Opt) (*kgo.Client, error) {
 	return kgo.NewClient(slices.Concat(shared, c.Options, options)...)
 }
 
-// clientLogger passes on the client's warnings and errors. Its lower levels
-// narrate every rebalance and request.
+// clientLogger forwards the client's warnings and errors. Lower levels would log every rebalance and request.
 type clientLogger struct{ log *slog.Logger }
 
 func (clientLogger) Level() kgo.LogLevel { return kgo.LogLevelWarn }

@@ -18,7 +18,7 @@ const maxZstdWindow = 128 << 20
 
 var javaSnappyMagic = []byte("\x82SNAPPY\x00")
 
-// codecs decompresses batches within a limit or bit by bit, which the client's own decompressor cannot.
+// codecs decompresses batches up to a size limit, or as a stream. The client's own decompressor can do neither.
 type codecs struct {
 	whole           kgo.Decompressor
 	gzip, lz4, zstd sync.Pool
@@ -36,7 +36,7 @@ func newCodecs() *codecs {
 	return c
 }
 
-// openStream decompresses bit by bit. Call release when done, unless there is an error.
+// openStream returns a decompressing reader. Call release when done, unless there is an error.
 func (c *codecs) openStream(compressed []byte, codec kgo.CompressionCodecType) (plain io.Reader, release func(), err error) {
 	source := bytes.NewReader(compressed)
 	switch codec {
@@ -51,17 +51,17 @@ func (c *codecs) openStream(compressed []byte, codec kgo.CompressionCodecType) (
 		reader := c.zstd.Get().(*zstd.Decoder)
 		return reader, func() { c.zstd.Put(reader) }, reader.Reset(source)
 	case kgo.CodecSnappy:
-		// It has no streams, but grows 22 times at most.
+		// Snappy cannot be streamed, but it expands 22 times at most.
 		whole, err := c.whole.Decompress(compressed, codec)
 		return bytes.NewReader(whole), func() {}, err
 	}
 	return nil, nil, fmt.Errorf("unknown compression codec %d", codec)
 }
 
-// decompressWithin gives up on a batch that grows beyond limit.
+// decompressWithin stops, with fits false, if the batch expands beyond limit.
 func (c *codecs) decompressWithin(compressed []byte, codec kgo.CompressionCodecType, limit int) (plain []byte, fits bool, err error) {
 	if codec == kgo.CodecSnappy {
-		// A plain block says its size first. One in Java's framing is judged afterwards.
+		// A plain block starts with its size. One in Java's framing can be checked only after decompressing.
 		if size, err := s2.DecodedLen(compressed); err == nil && size > limit && !bytes.HasPrefix(compressed, javaSnappyMagic) {
 			return nil, false, nil
 		}

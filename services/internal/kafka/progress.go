@@ -13,7 +13,8 @@ import (
 
 const logPollInterval = 500 * time.Millisecond
 
-// AwaitLog returns once SQL has all that the log topic had at the call. It calls waiting meanwhile, unless that is nil.
+// AwaitLog waits until the projector has written to SQL all that the log topic held at the call. It calls waiting, if not
+// nil, between polls.
 func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
 	mark, err := w.markLog(ctx)
 	if err != nil {

@@ -22,7 +22,7 @@ const maxHeadBytes = 1 + binary.MaxVarintLen64 + binary.MaxVarintLen32
 type recordStream struct {
 	in    *bufio.Reader
 	close func()
-	// whole says that the codec holds all of the batch decompressed.
+	// whole is true if the codec holds the entire batch decompressed in memory.
 	whole bool
 }
 
@@ -34,7 +34,7 @@ func (c *codecs) openRecords(compressed []byte, codec kgo.CompressionCodecType) 
 	return &recordStream{in: bufio.NewReader(plain), close: release, whole: codec == kgo.CodecSnappy}, nil
 }
 
-// more is true before an error too, so that the next read reports it.
+// more reports whether a record follows. It is also true on an error, so that the next read reports it.
 func (s *recordStream) more() bool {
 	_, err := s.in.Peek(1)
 	return !errors.Is(err, io.EOF)
@@ -68,8 +68,8 @@ func readHead(fields *kbin.Reader) kmsg.Record {
 	return kmsg.Record{Attributes: fields.Int8(), TimestampDelta64: fields.Varlong(), OffsetDelta: fields.Varint()}
 }
 
-// read returns a record. Of one that is longer than limit, or malformed, it has as much as there is:
-// what is missing makes a dead letter of it.
+// read returns the next record. One that is malformed or longer than limit is returned incomplete, and so becomes a dead
+// letter later.
 func (s *recordStream) read(limit int) (kmsg.Record, error) {
 	length, err := s.length()
 	if err != nil {

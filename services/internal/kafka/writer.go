@@ -26,22 +26,22 @@ const (
 type Writer struct {
 	Cluster
 	client *kgo.Client
-	// buffer stands in for the client's own limit: a wait for that one can only
-	// be cancelled by a context that then fails other callers' records too.
+	// buffer replaces the client's own buffer limit. A wait for that limit can be cancelled only through the record's
+	// context, which would fail other callers' records too.
 	buffer *semaphore.Weighted
-	// roomy is the layout for the largest event that may be under way.
-	roomy atomic.Pointer[topics.Layout]
+	// sizeLimits is the layout that batch sizes come from. It allows for the largest event that may still be in the topics.
+	sizeLimits atomic.Pointer[topics.Layout]
 }
 
 // NewWriter does not wait for the brokers.
 func NewWriter(cluster Cluster) (*Writer, error) {
 	w := &Writer{Cluster: cluster, buffer: semaphore.NewWeighted(bufferBytes)}
-	w.roomy.Store(&cluster.Layout)
+	w.sizeLimits.Store(&cluster.Layout)
 	client, err := cluster.NewClient(
 		kgo.RequiredAcks(kgo.AllISRAcks()),
 		kgo.ProducerLinger(linger),
 		kgo.RecordPartitioner(partitioner{overflow: cluster.Prefix.Overflow()}),
-		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.roomy.Load().MaxBatchBytes(topic)) }),
+		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.sizeLimits.Load().MaxBatchBytes(topic)) }),
 		// Never reached before buffer is full.
 		kgo.MaxBufferedRecords(bufferBytes),
 	)
@@ -62,44 +62,45 @@ func (p partitioner) ForTopic(topic string) kgo.TopicPartitioner {
 	return kgo.UniformBytesPartitioner(64<<10, true, true, nil).ForTopic(topic)
 }
 
-// PrepareTopics creates the missing topics and mends the others. Call it before the first write.
+// PrepareTopics creates the missing topics and reconciles the settings of the others. Call it before the first write.
 func (w *Writer) PrepareTopics(ctx context.Context) error {
-	roomy := w.WithRoomAsBefore(ctx, w.Admin())
-	w.roomy.Store(&roomy)
-	if err := roomy.Create(ctx, w.Admin()); err != nil {
+	layout := w.WithPreviousEventLimit(ctx, w.Admin())
+	w.sizeLimits.Store(&layout)
+	if err := layout.Create(ctx, w.Admin()); err != nil {
 		return err
 	}
-	if err := roomy.Mend(ctx, w.Admin()); err != nil {
+	if err := layout.Reconcile(ctx, w.Admin()); err != nil {
 		w.Log.Warn("cannot check or correct the topics' settings", "error", err)
 	}
 	return nil
 }
 
-// RequireTopics stands in for PrepareTopics where the topics are someone else's to create and change.
+// RequireTopics replaces PrepareTopics when the operator manages the topics. It checks that they exist, and adopts their
+// size limits.
 func (w *Writer) RequireTopics(ctx context.Context) error {
-	survey, err := w.Survey(ctx, w.client)
+	described, err := w.Survey(ctx, w.client)
 	if err != nil {
 		return err
 	}
-	if err := w.Require(survey); err != nil {
+	if err := w.Require(described); err != nil {
 		return err
 	}
-	least := w.LeastBatchBytes()
+	minBytes := w.LeastBatchBytes()
 	for _, topic := range w.Topics() {
-		if size, known := survey[topic.Name].Number(topics.SizeSetting); known && int(size) < least {
+		if size, known := described[topic.Name].Number(topics.SizeSetting); known && int(size) < minBytes {
 			w.Log.Warn("a topic's max.message.bytes is too low, so a large event would hold up its partition; run hookferry doctor",
-				"topic", topic.Name, "is", size, "needs", least)
+				"topic", topic.Name, "is", size, "needs", minBytes)
 		}
 	}
-	w.roomy.Store(new(w.WithRoomAsBefore(ctx, w.Admin()).Within(survey, least)))
-	w.Layout = w.Within(survey, least)
+	w.sizeLimits.Store(new(w.WithPreviousEventLimit(ctx, w.Admin()).WithTopicLimits(described, minBytes)))
+	w.Layout = w.WithTopicLimits(described, minBytes)
 	return nil
 }
 
 // Admin shares the writer's connections.
 func (w *Writer) Admin() *kadm.Client { return kadm.NewClient(w.client) }
 
-// Close drops what is not yet acknowledged.
+// Close drops the records that are not yet acknowledged.
 func (w *Writer) Close() { w.client.Close() }
 
 // Write returns once Kafka has all the records. If ctx ends first, they may still arrive.

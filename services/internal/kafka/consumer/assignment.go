@@ -2,8 +2,8 @@ package consumer
 
 import "context"
 
-// Assignment is one spell of owning a partition. It lets a service tie work that
-// is not a record, such as the partition's rows in a database, to that ownership.
+// Assignment is one period of owning a partition. It lets a service tie other work to that ownership, such as work on the
+// partition's rows in a database.
 type Assignment partition
 
 // Partition is the partition's number.
@@ -22,7 +22,7 @@ func (a *Assignment) Full() bool {
 	return a.full
 }
 
-// Begin makes a rebalance or a stop wait for a call of End. It returns false if one is under way.
+// Begin makes a rebalance or a stop wait until End is called. It returns false if either has already started.
 func (a *Assignment) Begin() bool {
 	a.loop.mu.Lock()
 	defer a.loop.mu.Unlock()

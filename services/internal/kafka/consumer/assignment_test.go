@@ -31,7 +31,7 @@ func TestARebalanceWaitsForBegunTasksOnly(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		produce(t, b, 0, 2)
 		produce(t, b, 1, 2)
-		tasks := join(t, b.Cluster, patient).takeByPartition(t, 2)
+		tasks := join(t, b.Cluster, longDrain).takeByPartition(t, 2)
 		require.True(t, tasks[0][0].Begin())
 		require.True(t, tasks[1][0].Begin())
 
@@ -97,7 +97,7 @@ func TestAPauseDoesNotOutliveItsAssignment(t *testing.T) {
 func TestAStopDrainsCommitsAndLeavesTheGroup(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		produce(t, b, 0, 2)
-		m := join(t, b.Cluster, patient)
+		m := join(t, b.Cluster, longDrain)
 		begun := m.take(t, 2)[0]
 		require.True(t, begun.Begin())
 

@@ -10,23 +10,23 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-// reportDelay gathers the watched records that come or finish together into one commit.
-const reportDelay = 15 * time.Millisecond
+// earlyCommitDelay lets watched records that arrive or finish together share one commit.
+const earlyCommitDelay = 15 * time.Millisecond
 
 var errAssignmentEnded = errors.New("a partition was lost while the commit waited")
 
-// checkpoint is a partition's position at one moment.
-type checkpoint struct {
+// snapshot is a partition's position at one moment.
+type snapshot struct {
 	partition *partition
 	offset    kgo.EpochOffset
 	hint      string
 	changes   int
 }
 
-type checkpoints map[partitionKey]checkpoint
+type snapshots map[partitionKey]snapshot
 
-// commitRegularly commits at each interval, and sooner for a producer that watches.
-func (l *loop) commitRegularly(ctx context.Context) {
+// commitLoop commits at each interval, and sooner for watched records.
+func (l *loop) commitLoop(ctx context.Context) {
 	ticker := time.NewTicker(commitInterval)
 	defer ticker.Stop()
 	for {
@@ -34,25 +34,24 @@ func (l *loop) commitRegularly(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-		case <-l.reportDue:
-			time.Sleep(reportDelay)
+		case <-l.commitNow:
+			time.Sleep(earlyCommitDelay)
 		}
 		_ = l.commit(ctx, l.owned()) // It has logged the failure.
 	}
 }
 
-func (l *loop) reportSoon() {
+func (l *loop) commitSoon() {
 	select {
-	case l.reportDue <- struct{}{}:
+	case l.commitNow <- struct{}{}:
 	default:
 	}
 }
 
-// commitLast is for partitions that are going, so no later commit makes up for it. A
-// rebalance blocks commits for as long as another member drains, so it goes on
-// trying until grace ends, unless the brokers are out of reach.
-func (l *loop) commitLast(ctx, grace context.Context, going []*partition) {
-	for mayPass(l.commit(ctx, going)) && l.reachable(grace) {
+// commitFinal commits partitions that are being given up, so no later commit can make up for a failure. A rebalance blocks
+// commits while another member drains, so it retries until grace ends, unless the brokers are unreachable.
+func (l *loop) commitFinal(ctx, grace context.Context, revoked []*partition) {
+	for isRetryable(l.commit(ctx, revoked)) && l.reachable(grace) {
 		select {
 		case <-grace.Done():
 			return
@@ -61,13 +60,13 @@ func (l *loop) commitLast(ctx, grace context.Context, going []*partition) {
 	}
 }
 
-// mayPass leaves out the refusals that say that the partitions have a new owner.
-func mayPass(err error) bool {
+// isRetryable is false for success, and for errors that mean that the partitions have a new owner.
+func isRetryable(err error) bool {
 	return err != nil && !errors.Is(err, kerr.UnknownMemberID) && !errors.Is(err, kerr.IllegalGeneration)
 }
 
 func (l *loop) reachable(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+	ctx, cancel := context.WithTimeout(ctx, brokerTimeout)
 	defer cancel()
 	return ctx.Err() == nil && l.client.Ping(ctx) == nil
 }
@@ -78,11 +77,11 @@ func (l *loop) commit(ctx context.Context, partitions []*partition) error {
 	l.commitMu.Lock()
 	defer l.commitMu.Unlock()
 
-	moved := checkpoints{}
+	moved := snapshots{}
 	l.each(partitions, func(p *partition) {
-		if (p.changes != p.committed || p.saidBehind) && p.ctx.Err() == nil {
+		if (p.changes != p.committed || p.reportedBehind) && p.ctx.Err() == nil {
 			offset, finished := p.position()
-			moved[p.partitionKey] = checkpoint{p, offset, p.metadata(offset.Offset, finished), p.changes}
+			moved[p.partitionKey] = snapshot{p, offset, p.metadata(offset.Offset, finished), p.changes}
 		}
 	})
 	if len(moved) == 0 {
@@ -100,19 +99,19 @@ func (l *loop) commit(ctx context.Context, partitions []*partition) error {
 	return nil
 }
 
-func (l *loop) send(ctx context.Context, moved checkpoints) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, brokerPatience)
+func (l *loop) send(ctx context.Context, moved snapshots) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, brokerTimeout)
 	defer cancel()
 	l.client.CommitOffsetsSync(kgo.PreCommitFnContext(ctx, moved.addHints), moved.offsets(),
 		func(_ *kgo.Client, _ *kmsg.OffsetCommitRequest, response *kmsg.OffsetCommitResponse, requestErr error) {
 			if err = requestErr; err == nil {
-				err = firstRefusal(response)
+				err = firstError(response)
 			}
 		})
 	return err
 }
 
-func (c checkpoints) offsets() map[string]map[int32]kgo.EpochOffset {
+func (c snapshots) offsets() map[string]map[int32]kgo.EpochOffset {
 	offsets := map[string]map[int32]kgo.EpochOffset{}
 	for key, saved := range c {
 		if offsets[key.topic] == nil {
@@ -123,7 +122,7 @@ func (c checkpoints) offsets() map[string]map[int32]kgo.EpochOffset {
 	return offsets
 }
 
-func (c checkpoints) addHints(request *kmsg.OffsetCommitRequest) error {
+func (c snapshots) addHints(request *kmsg.OffsetCommitRequest) error {
 	for _, topic := range request.Topics {
 		for i := range topic.Partitions {
 			saved := c[partitionKey{topic.Topic, topic.Partitions[i].Partition}]
@@ -136,7 +135,7 @@ func (c checkpoints) addHints(request *kmsg.OffsetCommitRequest) error {
 	return nil
 }
 
-func firstRefusal(response *kmsg.OffsetCommitResponse) error {
+func firstError(response *kmsg.OffsetCommitResponse) error {
 	for _, topic := range response.Topics {
 		for _, partition := range topic.Partitions {
 			if err := kerr.ErrorForCode(partition.ErrorCode); err != nil {

@@ -1,6 +1,5 @@
-// Package consumer is the consumer loop that every service runs. It hands out a
-// partition's records as tasks that may finish in any order, and commits only
-// the finished prefix, so a record is never passed over before its work is safe.
+// Package consumer is the consumer loop that every service runs. It hands out a partition's records as tasks that may finish
+// in any order. It commits only up to the first unfinished task, so a crash never skips a record.
 package consumer
 
 import (
@@ -19,16 +18,17 @@ import (
 const (
 	// commitInterval bounds the finished work that a crash repeats.
 	commitInterval = 500 * time.Millisecond
-	// sessionTimeout is how long a crashed member's partitions lie idle. It is
-	// the least that brokers allow by default, and leaves time to catch up within 15 s.
+	// sessionTimeout is how long a crashed member's partitions stay idle. It is the minimum that brokers allow by default,
+	// and leaves time to catch up within 15 s.
 	sessionTimeout = 6 * time.Second
 	// heartbeatInterval is how long a member takes to hear of a rebalance.
 	heartbeatInterval = time.Second
-	// fetchMaxWait is how long a resumed partition waits for the fetch in flight. Shorter fetches make idling dearer.
+	// fetchMaxWait is how long a resumed partition waits for the fetch in flight. A shorter wait would cost more requests
+	// while idle.
 	fetchMaxWait = 250 * time.Millisecond
-	// brokerPatience bounds each request that a stop or a rebalance waits for.
-	brokerPatience = 3 * time.Second
-	// defaultPollBytes is what a handler has to copy at once, if it decodes its tasks.
+	// brokerTimeout bounds each request that a stop or a rebalance waits for.
+	brokerTimeout = 3 * time.Second
+	// defaultPollBytes limits how much a handler that decodes its tasks copies at once.
 	defaultPollBytes = 4 << 20
 )
 
@@ -39,23 +39,23 @@ type Config struct {
 	Service string
 	// Options name the topics, and may override the loop's own fetch options.
 	Options []kgo.Opt
-	// PollRecords is the most tasks that the handler is given at once.
+	// PollRecords is the maximum number of tasks in one call of the handler.
 	PollRecords int
-	// PollBytes bounds their size in the same way, give or take a record. The default is defaultPollBytes.
+	// PollBytes limits their total size, which the last record may exceed. The default is defaultPollBytes.
 	PollBytes int
 	Window    Window
 	// Drain is how long begun tasks may go on after a stop or a rebalance.
 	Drain time.Duration
-	// Assigned, if set, is told of each partition before its first task. It must
-	// return at once, without calling into this package.
+	// Assigned, if set, is called for each partition before its first task. It must return at once, without calling into
+	// this package.
 	Assigned func(*Assignment)
-	// Behind, if set, is true while the service cannot keep up with the tasks that it has. Commits then tell
-	// a producer that watches to send no more. It must return at once, without calling into this package.
+	// Behind, if set, reports whether the service cannot keep up with its tasks. Commits then tell the producer of watched
+	// records (see topics.Watch) to stop sending. It must return at once, without calling into this package.
 	Behind func() bool
-	// MoreTopics, if set, names topics to consume from then on.
+	// MoreTopics, if set, supplies further topics to consume.
 	MoreTopics <-chan string
-	// Starts, if set, says where to read those partitions of a topic that have no commit.
-	// One that it leaves out is read from its beginning. It may fail only as ctx ends.
+	// Starts, if set, returns the start offsets for a topic's partitions that have no commit. A partition that it omits is
+	// read from the beginning. It may fail only when ctx ends.
 	Starts func(ctx context.Context, topic string) (map[int32]int64, error)
 }
 
@@ -65,11 +65,11 @@ type Handler func(ctx context.Context, tasks []*Task)
 
 type loop struct {
 	Config
-	log      *slog.Logger
-	client   *kgo.Client
-	unpacker *kafka.Unpacker
-	// reportDue asks for a commit ahead of its time.
-	reportDue chan struct{}
+	log          *slog.Logger
+	client       *kgo.Client
+	decompressor *kafka.Decompressor
+	// commitNow requests a commit before the next interval.
+	commitNow chan struct{}
 
 	// commitMu keeps an older position from being committed after a newer one.
 	commitMu sync.Mutex
@@ -90,13 +90,13 @@ type loop struct {
 func Run(ctx context.Context, config Config, handle Handler) error {
 	config.PollBytes = cmp.Or(config.PollBytes, defaultPollBytes)
 	l := &loop{
-		unpacker:   config.Cluster.NewUnpacker(),
-		reportDue:  make(chan struct{}, 1),
-		Config:     config,
-		log:        config.Cluster.Log.With("service", config.Service),
-		partitions: map[partitionKey]*partition{},
+		decompressor: config.Cluster.NewUnpacker(),
+		commitNow:    make(chan struct{}, 1),
+		Config:       config,
+		log:          config.Cluster.Log.With("service", config.Service),
+		partitions:   map[partitionKey]*partition{},
 	}
-	l.unpacker.Allow(maxPackedRecords)
+	l.decompressor.SetStubBudget(maxStubs)
 	// Work outlives ctx, so that it can drain.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorking()
@@ -106,7 +106,7 @@ func Run(ctx context.Context, config Config, handle Handler) error {
 
 	var running sync.WaitGroup
 	running.Go(func() { l.poll(ctx, func(tasks []*Task) { handle(working, tasks) }) })
-	running.Go(func() { l.commitRegularly(working) })
+	running.Go(func() { l.commitLoop(working) })
 	running.Go(func() { l.addTopics(ctx) })
 
 	<-ctx.Done()
@@ -134,13 +134,13 @@ func (l *loop) connect(ctx context.Context) error {
 		// When in doubt, repeat records and skip none.
 		kgo.ConsumeResetOffset(kgo.NewOffset().AtStart()),
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
-		// Transaction markers take up offsets; unseen, they would be lag for ever.
+		// Transaction markers take up offsets. If they were hidden, they would count as lag for ever.
 		kgo.KeepControlRecords(),
 		kgo.FetchMaxWait(fetchMaxWait),
 		// The default of 50 MiB a broker would dwarf the window.
 		kgo.FetchMaxBytes(4 << 20),
-		// That limit counts compressed bytes.
-		kgo.WithDecompressor(l.unpacker),
+		// FetchMaxBytes counts compressed bytes, so decompression needs its own limit.
+		kgo.WithDecompressor(l.decompressor),
 		// How long a new delay topic or an added partition goes unnoticed.
 		kgo.MetadataMaxAge(5 * time.Second),
 	}
@@ -164,7 +164,7 @@ func (l *loop) stop(ctx context.Context) {
 	l.mu.Unlock()
 	l.handOver(ctx, l.owned())
 
-	leaving, cancel := context.WithTimeout(ctx, brokerPatience)
+	leaving, cancel := context.WithTimeout(ctx, brokerTimeout)
 	defer cancel()
 	if err := l.client.LeaveGroupContext(leaving); err != nil {
 		l.log.Warn("cannot leave the group; its other members take over after the session timeout", "error", err)

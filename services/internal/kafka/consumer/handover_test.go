@@ -20,8 +20,8 @@ func TestAStopCommitsAlthoughAnotherMemberHoldsUpARebalance(t *testing.T) {
 		produce(t, b, 0, 3)
 		require.NoError(t, b.Client(t, kgo.RecordPartitioner(kgo.ManualPartitioner())).ProduceSync(t.Context(),
 			&kgo.Record{Topic: b.Prefix.Log(), Partition: 0}, &kgo.Record{Topic: b.Prefix.Log(), Partition: 1}).FirstErr())
-		held := consumer.BeginAll(join(t, b.Cluster, onLog, patient).take(t, 2))
-		m := join(t, b.Cluster, patient)
+		held := consumer.BeginAll(join(t, b.Cluster, onLog, longDrain).take(t, 2))
+		m := join(t, b.Cluster, longDrain)
 		tasks := m.take(t, 3)
 
 		// The first newcomer makes a member drain, and the second one's rebalance waits for that.

@@ -8,9 +8,8 @@ import (
 	"strings"
 )
 
-// A commit's metadata names the offsets that are finished beyond the committed
-// one, so that a crash behind one slow task does not repeat all that overtook
-// it. It is only a hint: whatever is left out or unreadable is done again.
+// A commit's metadata lists the finished offsets beyond the committed one. Without it, a crash during one slow task
+// would repeat every later task too. It is only a hint: whatever is left out or unreadable is done again.
 //
 // The format is hintPrefix and the base64 of unsigned varints: the committed
 // offset, then for each span its distance from the last one and its length.
@@ -21,7 +20,7 @@ const (
 	behindMark = " behind"
 	// maxHintBytes, in base64, stays below Kafka's limit of 4,096 bytes.
 	maxHintBytes = 3000
-	// maxSpans is the most that could fit.
+	// maxSpans is the most spans that could fit in a hint.
 	maxSpans = maxHintBytes / 2
 )
 
@@ -74,7 +73,7 @@ func decodeHint(committed int64, metadata string) []span {
 	return finished
 }
 
-// CountFinished is how many offsets beyond a commit its metadata names as finished.
+// CountFinished returns how many offsets beyond a commit its metadata lists as finished.
 func CountFinished(committed int64, metadata string) (count int64) {
 	for _, s := range decodeHint(committed, metadata) {
 		count += s.end - s.start
@@ -82,14 +81,14 @@ func CountFinished(committed int64, metadata string) (count int64) {
 	return count
 }
 
-// Progress is what a commit says of its partition.
+// Progress is a consumer's progress on a partition, according to one commit.
 type Progress struct {
 	committed int64
 	finished  []span
 	behind    bool
 }
 
-// ProgressOf reads a commit.
+// ProgressOf parses a commit.
 func ProgressOf(committed int64, metadata string) Progress {
 	hint, _, _ := strings.Cut(metadata, notePrefix)
 	return Progress{committed, decodeHint(committed, hint), strings.HasSuffix(hint, behindMark)}
@@ -101,7 +100,8 @@ func (p Progress) Finished(offset int64) bool {
 	return offset < p.committed || i < len(p.finished) && p.finished[i].start <= offset
 }
 
-// Read reports whether the record is known to have been given to a service that keeps up.
+// Read reports whether the service is known to have received the record. While the service is behind, only committed records
+// count.
 func (p Progress) Read(offset int64) bool {
 	return offset < p.committed || !p.behind && len(p.finished) > 0 && offset < p.finished[len(p.finished)-1].end
 }

@@ -49,8 +49,8 @@ func join(t *testing.T, cluster kafka.Cluster, adjustments ...func(*consumer.Con
 	return m
 }
 
-// patient gives begun tasks longer than any test waits.
-func patient(config *consumer.Config) { config.Drain = 2 * kafkatest.Patience }
+// longDrain gives begun tasks longer than any test waits.
+func longDrain(config *consumer.Config) { config.Drain = 2 * kafkatest.Patience }
 
 // narrow gives a partition a share of ten records.
 func narrow(config *consumer.Config) { config.Window.Records = 40 }

@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// notePrefix follows the hint in a commit's metadata. Then come the offset, a colon and the text.
+// notePrefix follows the hint in a commit's metadata. After it come the offset, a colon and the text.
 const notePrefix = " within:"
 
-// note is a service's own record of its progress within the record at offset.
+// note is a service's progress within the record at offset. See Task.Checkpoint.
 type note struct {
 	offset int64
 	text   string
 }
 
-// appendTo leaves out a note that is not about the committed offset.
+// appendTo adds the note to a commit's metadata, if it is about the committed offset.
 func (n note) appendTo(metadata string, committed int64) string {
 	if n.text == "" || n.offset != committed {
 		return metadata

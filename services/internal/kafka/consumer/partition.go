@@ -27,30 +27,31 @@ type partition struct {
 	first, last    *Task
 	records, bytes int
 	begun          int
-	// full says that its further records wait for room in the window, and paused that it is not fetched.
+	// full is true while further records wait for room in the window. paused is true while fetching is paused.
 	full, paused bool
 
-	// queue has the records that are fetched, and are not yet tasks. queueBytes is their size once they are.
+	// queue holds the fetched records that are not yet tasks. queueBytes is their decompressed size.
 	queue      []*kgo.Record
 	queueBytes int
-	// packed is for the polling goroutine alone.
-	packed *kafka.PackedReader
+	// stubs is used only by the polling goroutine.
+	stubs *kafka.StubReader
 
-	// next follows the last record seen; it is negative before the first of a new group.
+	// next is the offset after the last record seen. It is negative until a new group reads its first record.
 	next kgo.EpochOffset
 	// finishedAhead is what an earlier owner finished at or beyond next.
 	finishedAhead []span
 	// note is the progress within one unfinished record.
 	note note
-	// watched says that a producer follows how far the partition is read.
+	// watched is true once a record has come whose producer tracks the commits. See topics.Watch.
 	watched bool
-	// saidBehind has the next commit made even if nothing has moved, to take that back.
-	saidBehind bool
+	// reportedBehind is true if the last commit had behindMark. It forces another commit even if nothing has moved, to clear
+	// the mark.
+	reportedBehind bool
 	// changes counts the moves of the position, and committed is its value at the last commit.
 	changes, committed int
-	// drained is made when the partition begins to go, and closed when no begun task is left.
+	// drained is created when draining starts, and closed when no begun task is left.
 	drained chan struct{}
-	// leaving says that drained is made, to those who do not hold the lock.
+	// leaving mirrors drained != nil, for readers that do not hold the lock.
 	leaving atomic.Bool
 }
 
@@ -111,7 +112,7 @@ func (p *partition) remove(task *Task) {
 	p.changes++
 	p.leaveWindow(task)
 	if task.watched {
-		p.loop.reportSoon()
+		p.loop.commitSoon()
 	}
 	if p.first == nil {
 		p.loop.busy--
@@ -165,15 +166,15 @@ func (p *partition) position() (kgo.EpochOffset, []span) {
 	return kgo.EpochOffset{Epoch: p.first.LeaderEpoch, Offset: p.first.Offset}, finished
 }
 
-// metadata goes with the commit of offset.
+// metadata returns the metadata to commit with offset.
 func (p *partition) metadata(offset int64, finished []span) string {
 	if p.watched && p.last != nil && p.last.Offset+1 == p.next.Offset && len(p.finishedAhead) == 0 {
-		// Without this empty span, nothing would tell that the last records are read.
+		// This empty span tells the producer that the last records have been read.
 		finished = append(finished, span{p.next.Offset, p.next.Offset})
 	}
 	hint := encodeHint(offset, finished)
-	// Not in a partition's last commit, whose hint an older release must be able to read.
-	if p.saidBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.saidBehind {
+	// A partition's final commit never has the mark, because an older release must be able to read its hint.
+	if p.reportedBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.reportedBehind {
 		hint += behindMark
 	}
 	return p.note.appendTo(hint, offset)

@@ -11,11 +11,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// A fetched record waits in its partition's queue, perhaps still compressed, and becomes a task when
-// the window has room. So what is in memory is bounded however far a fetch expands.
+// A fetched record waits in its partition's queue, perhaps still compressed, and becomes a task when the window has room.
+// Memory is therefore bounded however much a fetch expands.
 
-// maxPackedRecords bounds the records that are left compressed between two polls. Each takes 200 bytes even so.
-const maxPackedRecords = 100_000
+// maxStubs limits the records that are left compressed between two polls. Each stub still takes 200 bytes.
+const maxStubs = 100_000
 
 func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
 	for ctx.Err() == nil {
@@ -26,7 +26,7 @@ func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
 	}
 }
 
-// fetch fills the queues, unless they have enough to go on with. It waits only if there is nothing to do.
+// fetch fills the queues, unless they already hold enough. It blocks only if there is nothing else to do.
 func (l *loop) fetch(ctx context.Context) {
 	waiting, interrupt := context.WithCancel(ctx)
 	defer interrupt()
@@ -41,10 +41,10 @@ func (l *loop) fetch(ctx context.Context) {
 	}
 	l.enqueue(fetches)
 	l.client.AllowRebalance()
-	l.unpacker.Allow(maxPackedRecords)
+	l.decompressor.SetStubBudget(maxStubs)
 
 	fetches.EachError(func(topic string, partition int32, err error) {
-		if !errors.Is(err, context.Canceled) && !errors.Is(err, kafka.ErrPutOff) {
+		if !errors.Is(err, context.Canceled) && !errors.Is(err, kafka.ErrFetchDeferred) {
 			l.log.Warn("cannot fetch; trying again", "topic", topic, "partition", partition, "error", err)
 		}
 	})
@@ -103,7 +103,7 @@ func (l *loop) enqueue(fetches kgo.Fetches) {
 
 // sizeOf is the size that the record has as a task.
 func (l *loop) sizeOf(record *kgo.Record) int {
-	if size, isPacked := l.unpacker.PackedBytes(record); isPacked {
+	if size, isStub := l.decompressor.ContentBytes(record); isStub {
 		return topics.RecordBytes(&kgo.Record{}) + size
 	}
 	return topics.RecordBytes(record)
@@ -116,11 +116,11 @@ func (l *loop) takeTasks() []*Task {
 	records := make([]*kgo.Record, len(tasks))
 	for i, task := range tasks {
 		p := task.partition
-		if p.packed == nil {
-			p.packed = l.unpacker.NewReader()
+		if p.stubs == nil {
+			p.stubs = l.decompressor.NewReader()
 		}
-		if records[i] = p.packed.Read(task.Record); i+1 == len(tasks) || tasks[i+1].partition != p {
-			p.packed.Rest()
+		if records[i] = p.stubs.Read(task.Record); i+1 == len(tasks) || tasks[i+1].partition != p {
+			p.stubs.Idle()
 		}
 	}
 
@@ -131,13 +131,13 @@ func (l *loop) takeTasks() []*Task {
 		if task.watched = topics.IsWatched(task.Record); task.watched {
 			task.partition.watched = true
 			task.partition.changes++
-			l.reportSoon()
+			l.commitSoon()
 		}
 	}
 	return tasks
 }
 
-// dequeue makes tasks of one poll's worth of records, leaving out those that need no work. Partitions take turns.
+// dequeue turns up to one poll's worth of records into tasks, skipping those that need no work. Partitions take turns.
 func (l *loop) dequeue() []*Task {
 	l.mu.Lock()
 	defer l.mu.Unlock()

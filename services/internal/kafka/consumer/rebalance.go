@@ -25,7 +25,7 @@ func init() {
 	}
 }
 
-// unknownOffset is where a partition stands before anything was read or committed.
+// unknownOffset is a partition's position before anything is read or committed.
 var unknownOffset = kgo.EpochOffset{Epoch: -1, Offset: -1}
 
 func (l *loop) onOffsetsFetched(_ context.Context, _ *kgo.Client, response *kmsg.OffsetFetchResponse) error {
@@ -50,7 +50,7 @@ func (l *loop) onOffsetsFetched(_ context.Context, _ *kgo.Client, response *kmsg
 	return nil
 }
 
-// partitionOf returns the assignment that the fetched records continue.
+// partitionOf returns the partition that the fetched records belong to. It starts a new assignment if the offsets went back.
 func (l *loop) partitionOf(fetched kgo.FetchTopicPartition) *partition {
 	key := partitionKey{fetched.Topic, fetched.Partition}
 	p := l.partitions[key]
@@ -82,19 +82,19 @@ func (l *loop) onLost(_ context.Context, _ *kgo.Client, lost map[string][]int32)
 }
 
 // handOver lets begun tasks finish, cancels the rest, and commits.
-func (l *loop) handOver(ctx context.Context, going []*partition) {
-	l.each(going, (*partition).startDraining)
+func (l *loop) handOver(ctx context.Context, revoked []*partition) {
+	l.each(revoked, (*partition).startDraining)
 	grace, cancel := context.WithTimeout(ctx, l.Drain)
 	defer cancel()
-	for _, p := range going {
+	for _, p := range revoked {
 		select {
 		case <-p.drained:
 		case <-p.ctx.Done():
 		case <-grace.Done():
 		}
 	}
-	l.commitLast(ctx, grace, going)
-	l.each(going, (*partition).fence)
+	l.commitFinal(ctx, grace, revoked)
+	l.each(revoked, (*partition).fence)
 }
 
 func (l *loop) owned() []*partition {

@@ -39,7 +39,7 @@ func (l *loop) applyStarts(ctx context.Context, assigned map[string]map[int32]kg
 	return assigned, nil
 }
 
-// startAt has the start committed, so that the records before it do not count as lag.
+// startAt sets the position for the next commit, so that the records before start do not count as lag.
 func (l *loop) startAt(key partitionKey, start int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

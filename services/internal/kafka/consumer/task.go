@@ -6,9 +6,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-// Task is one record to be worked on. Call Begin before doing anything that
-// others can see, and Done once all that it caused is acknowledged. A task that
-// is not done when its partition goes is read again by the next owner.
+// Task is one record to work on. Call Begin before any side effect, and Done once all its effects are acknowledged. A task
+// that is not done when its partition is revoked is read again by the next owner.
 type Task struct {
 	*kgo.Record
 
@@ -25,8 +24,8 @@ type Task struct {
 // Context ends when the partition is no longer ours.
 func (t *Task) Context() context.Context { return t.partition.ctx }
 
-// Begin makes a rebalance or a stop wait for this task. It returns false if one
-// is under way, and the task must then be dropped.
+// Begin makes a rebalance or a stop wait for this task. It returns false if either has already started, and the task must
+// then be dropped.
 func (t *Task) Begin() bool {
 	p := t.partition
 	p.loop.mu.Lock()
@@ -77,8 +76,8 @@ func (t *Task) RejoinWindow() {
 	}
 }
 
-// Checkpoint notes how far the work on a long task has got, in a short text. It is committed
-// while the task is the first unfinished one of its partition, and the next owner finds it in Checkpointed.
+// Checkpoint records the progress of a long task as a short text. The text is committed while the task is its partition's
+// first unfinished one, and the next owner gets it from Checkpointed.
 func (t *Task) Checkpoint(text string) {
 	p := t.partition
 	p.loop.mu.Lock()

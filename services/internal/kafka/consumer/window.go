@@ -9,11 +9,12 @@ type Window struct {
 const (
 	// minShares keeps one partition from filling the window before others are busy.
 	minShares = 4
-	// longQueuePolls is how many polls a partition's queue may be worth before the loop looks for other records meanwhile.
+	// longQueuePolls is the size, in polls, above which a partition's queue counts as long. The loop then pauses that
+	// partition and fetches the others.
 	longQueuePolls = 4
 )
 
-// isOver reports whether p holds the given percentage of its share.
+// isOver reports whether p holds at least the given percentage of its share of the window.
 func (l *loop) isOver(p *partition, percent int) bool {
 	shares := max(l.busy, minShares)
 	return p.records*shares*100 >= l.Window.Records*percent || p.bytes*shares*100 >= l.Window.Bytes*percent
@@ -24,25 +25,27 @@ func (l *loop) isOver(p *partition, percent int) bool {
 func (l *loop) pauseFull() {
 	for _, p := range l.partitions {
 		p.full = p.full || l.isOver(p, 100)
-		l.steerFetching(p)
+		l.updatePause(p)
 	}
 }
 
-// resumeIfRoom resumes at half, so that a fetch arrives before the work runs out.
+// resumeIfRoom resumes a full partition once it is below half of its share, so that a fetch arrives before the work runs
+// out.
 func (l *loop) resumeIfRoom(p *partition) {
 	if !p.full || l.isOver(p, 50) {
 		return
 	}
 	p.full = false
 	if len(p.queue) == 0 {
-		l.steerFetching(p)
+		l.updatePause(p)
 	} else if l.interruptPoll != nil {
 		l.interruptPoll()
 	}
 }
 
-func (l *loop) steerFetching(p *partition) {
-	// Once paused, it stays so until its queue is used up: a fetch before that would be dropped if it filled again.
+func (l *loop) updatePause(p *partition) {
+	// A paused partition stays paused until its queue is empty. An earlier fetch would be dropped if the partition filled up
+	// again.
 	pause := p.full || p.queueBytes > longQueuePolls*l.PollBytes || len(p.queue) > 0 && (p.paused || p.drained != nil)
 	switch {
 	case pause && !p.paused:

@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 )
 
-// credentialsError is a failure to get what would have been shown to the broker.
+// credentialsError is a failure to obtain the credentials for the broker.
 type credentialsError struct {
 	cause  error
 	advice string
@@ -18,7 +18,7 @@ type credentialsError struct {
 
 func (e *credentialsError) Error() string { return "get credentials for Kafka: " + e.cause.Error() }
 
-// Advice says which setting to look at after a request failed. It is empty if the error does not tell.
+// Advice says which setting to check after a request failed. It is empty if the error suggests none.
 func (c Config) Advice(err error) string {
 	if failure, ok := errors.AsType[*credentialsError](err); ok {
 		return failure.advice

@@ -10,17 +10,17 @@ import (
 	"github.com/twmb/franz-go/pkg/sasl/aws"
 )
 
-// issuerPatience bounds a request for a token or for credentials, which holds up a connection.
-const issuerPatience = 10 * time.Second
+// credentialsTimeout limits a request for a token or for credentials, during which a connection waits.
+const credentialsTimeout = 10 * time.Second
 
-// mskIAM signs with what the AWS SDK's default chain finds. The SDK caches and renews it.
+// mskIAM signs with credentials from the AWS SDK's default chain. The SDK caches and renews them.
 func mskIAM(ctx context.Context) (sasl.Mechanism, error) {
 	settings, err := config.LoadDefaultConfig(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("read the AWS settings: %w", err)
 	}
 	return aws.ManagedStreamingIAM(func(ctx context.Context) (aws.Auth, error) {
-		ctx, cancel := context.WithTimeout(ctx, issuerPatience)
+		ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
 		defer cancel()
 		found, err := settings.Credentials.Retrieve(ctx)
 		if err != nil {

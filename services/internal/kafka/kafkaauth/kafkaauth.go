@@ -24,27 +24,27 @@ const (
 	AWSMSKIAM   = "aws-msk-iam"
 )
 
-// Config is how a client and the brokers prove themselves to each other. Its zero value is plain text.
+// Config holds the TLS and SASL settings. Its zero value is plain text with no authentication.
 type Config struct {
 	TLS   bool
 	Files tlsdial.Files
-	// SASL names a mechanism, in either case, or is empty.
+	// SASL names a mechanism, in upper or lower case, or is empty.
 	SASL               string
 	Username, Password string
 	OAuth              OAuth
 }
 
-// Encrypted reports whether TLS is asked for, or implied: by a certificate, or by MSK, which takes IAM over nothing else.
+// Encrypted reports whether TLS is on. Certificate files imply it, and so does MSK IAM, which requires TLS.
 func (c Config) Encrypted() bool {
 	return c.TLS || c.Files != tlsdial.Files{} || c.mechanismName() == AWSMSKIAM
 }
 
-// Exposed reports whether a password or token would cross the network as it is.
+// Exposed reports whether a password or token would cross the network unencrypted.
 func (c Config) Exposed() bool {
 	return !c.Encrypted() && (c.mechanismName() == Plain || c.mechanismName() == OAuthBearer)
 }
 
-// Options refuses settings that contradict each other. It makes no connection.
+// Options validates the settings and returns the client options. It makes no connection.
 func (c Config) Options(ctx context.Context) (options []kgo.Opt, err error) {
 	mechanism, err := c.mechanism(ctx)
 	if err != nil {
@@ -68,7 +68,7 @@ func (c Config) mechanismName() string { return strings.ReplaceAll(strings.ToLow
 
 func (c Config) mechanism(ctx context.Context) (sasl.Mechanism, error) {
 	name := c.mechanismName()
-	if name != OAuthBearer && c.OAuth.given() {
+	if name != OAuthBearer && c.OAuth.isSet() {
 		return nil, errors.New("the --kafka-oauth flags need --kafka-sasl=oauthbearer")
 	}
 	switch name {

@@ -21,17 +21,17 @@ func mechanismOf(t *testing.T, config Config) sasl.Mechanism {
 	return mechanism
 }
 
-// opening is the first message that a broker would get. Nothing is dialled.
-func opening(t *testing.T, mechanism sasl.Mechanism) string {
+// firstMessage is the first SASL message that a broker would get. Nothing is dialled.
+func firstMessage(t *testing.T, mechanism sasl.Mechanism) string {
 	_, message, err := mechanism.Authenticate(t.Context(), "b-1.example.kafka.eu-west-1.amazonaws.com:9098")
 	require.NoError(t, err)
 	return string(message)
 }
 
-func withIssuer(t *testing.T, answer http.HandlerFunc) Config {
+func withIssuer(t *testing.T, handler http.HandlerFunc) Config {
 	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		answer(w, request)
+		handler(w, request)
 	}))
 	t.Cleanup(issuer.Close)
 	return Config{SASL: OAuthBearer, OAuth: OAuth{TokenURL: issuer.URL, ClientID: "me", ClientSecret: "hunter2"}}
@@ -66,9 +66,9 @@ func TestATokenIsKeptUntilItIsAboutToExpire(t *testing.T) {
 	config.OAuth.Scopes, config.OAuth.Audience = []string{"read", "write"}, "kafka"
 	config.OAuth.Extensions = map[string]string{"logicalCluster": "lkc-1"}
 	mechanism := mechanismOf(t, config)
-	assert.Equal(t, "n,,\x01auth=Bearer token-1\x01logicalCluster=lkc-1\x01\x01", opening(t, mechanism))
-	assert.Contains(t, opening(t, mechanism), "token-2")
-	assert.Contains(t, opening(t, mechanism), "token-2")
+	assert.Equal(t, "n,,\x01auth=Bearer token-1\x01logicalCluster=lkc-1\x01\x01", firstMessage(t, mechanism))
+	assert.Contains(t, firstMessage(t, mechanism), "token-2")
+	assert.Contains(t, firstMessage(t, mechanism), "token-2")
 }
 
 func TestAnIssuersRefusalIsNotQuoted(t *testing.T) {
@@ -84,9 +84,9 @@ func TestATokenFileIsReadForEachSignIn(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "token")
 	require.NoError(t, os.WriteFile(path, []byte("first\n"), 0o600))
 	mechanism := mechanismOf(t, Config{SASL: OAuthBearer, OAuth: OAuth{TokenFile: path}})
-	assert.Contains(t, opening(t, mechanism), "Bearer first\x01")
+	assert.Contains(t, firstMessage(t, mechanism), "Bearer first\x01")
 	require.NoError(t, os.WriteFile(path, []byte("second"), 0o600))
-	assert.Contains(t, opening(t, mechanism), "Bearer second\x01")
+	assert.Contains(t, firstMessage(t, mechanism), "Bearer second\x01")
 }
 
 func TestMSKIsSignedForTheBrokersRegionOverTLS(t *testing.T) {
@@ -101,7 +101,7 @@ func TestMSKIsSignedForTheBrokersRegionOverTLS(t *testing.T) {
 	config := Config{SASL: "AWS_MSK_IAM"}
 	assert.True(t, config.Encrypted())
 	var signed map[string]string
-	require.NoError(t, json.Unmarshal([]byte(opening(t, mechanismOf(t, config))), &signed))
+	require.NoError(t, json.Unmarshal([]byte(firstMessage(t, mechanismOf(t, config))), &signed))
 	assert.Regexp(t, `^AKIDFAKE/\d{8}/eu-west-1/kafka-cluster/aws4_request$`, signed["x-amz-credential"])
 	assert.Equal(t, "fake-session", signed["x-amz-security-token"])
 	assert.Len(t, signed["x-amz-signature"], 64)

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 )
 
-// tokenMargin is how long before its end a token is replaced, since a broker ends the session with it.
+// tokenMargin is how long before its expiry a token is replaced, because the broker ends the session when it expires.
 const tokenMargin = time.Minute
 
 // extensionNames are those that RFC 7628 allows.
@@ -33,7 +33,7 @@ type OAuth struct {
 	Extensions map[string]string
 }
 
-func (o OAuth) given() bool { return o.hasIssuer() || o.TokenFile != "" || len(o.Extensions) > 0 }
+func (o OAuth) isSet() bool { return o.hasIssuer() || o.TokenFile != "" || len(o.Extensions) > 0 }
 
 func (o OAuth) hasIssuer() bool {
 	return o.TokenURL+o.ClientID+o.ClientSecret+o.Audience != "" || len(o.Scopes) > 0
@@ -94,7 +94,7 @@ func (path tokenFile) Token() (*oauth2.Token, error) {
 type issuer struct{ config *clientcredentials.Config }
 
 func (i issuer) Token() (*oauth2.Token, error) {
-	token, err := i.config.Token(context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: issuerPatience}))
+	token, err := i.config.Token(context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: credentialsTimeout}))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		// The library's message quotes the body, which may echo the secret.
 		return nil, errors.New(strings.TrimSpace(fmt.Sprintf("the token URL answered %d %.40s", refusal.Response.StatusCode, refusal.ErrorCode)))

@@ -19,7 +19,8 @@ func onApacheKafka(t *testing.T, test func(*testing.T, *Broker)) {
 	})
 }
 
-// Apache runs test on Apache Kafka alone. It is for a wait on one of the client's locks, which would stop virtual time.
+// Apache runs test on Apache Kafka only. Use it for tests that block on one of the client's mutexes, which would stop
+// virtual time.
 func Apache(t *testing.T, test func(*testing.T, *Broker)) {
 	t.Helper()
 	onApacheKafka(t, test)

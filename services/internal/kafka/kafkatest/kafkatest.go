@@ -24,7 +24,7 @@ const Patience = time.Minute
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// Broker is a writer to topics of one test's own, with two partitions each.
+// Broker is a test broker, with a writer and topics that belong to one test. Each topic has two partitions.
 type Broker struct {
 	*kafka.Writer
 	// Fake is nil on Apache Kafka.
@@ -89,9 +89,9 @@ func (b *Broker) Read(t *testing.T, topic string, count int) []*kgo.Record {
 }
 
 // Poll waits for the client's next count records.
-func Poll(t *testing.T, client *kgo.Client, count int, patience time.Duration) []*kgo.Record {
+func Poll(t *testing.T, client *kgo.Client, count int, timeout time.Duration) []*kgo.Record {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), timeout)
 	defer cancel()
 	var records []*kgo.Record
 	for len(records) < count {

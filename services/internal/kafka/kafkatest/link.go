@@ -11,8 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 )
 
-// Link is a way to the broker that a test can cut. To the broker, a client
-// whose link is cut has crashed.
+// Link is a network path to the broker that a test can cut. To the broker, a client whose link is cut has crashed.
 type Link struct {
 	kafka.Cluster
 	upstream dialFunc

@@ -10,8 +10,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 )
 
-// EnsureTopic creates a topic that keeps its records, unless there is one, and waits until it can be used.
-// The controller answers before a busy broker has heard of a topic, and a producer gives up within a second.
+// EnsureTopic creates a topic with unlimited retention, unless it exists, and waits until it can be used. The controller
+// responds before a busy broker knows of a new topic, and a producer gives up within a second.
 func EnsureTopic(t *testing.T, admin *kadm.Client, name string, partitions int32) {
 	t.Helper()
 	created, err := admin.CreateTopic(t.Context(), partitions, 1, map[string]*string{"retention.ms": new("-1")}, name)
@@ -21,7 +21,7 @@ func EnsureTopic(t *testing.T, admin *kadm.Client, name string, partitions int32
 	}
 	require.Eventually(t, func() bool {
 		listed, err := admin.ListTopics(t.Context(), name)
-		// Another id is that of a deleted topic of the same name.
+		// A different id belongs to a deleted topic of the same name.
 		return err == nil && listed.Has(name) && (existed || listed[name].ID == created.ID)
 	}, Patience, 50*time.Millisecond, "the broker does not list %s", name)
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 )
 
-// patience bounds all of Apply. Topics are created one by one.
-const patience = 2 * time.Minute
+// applyTimeout bounds all of Apply. Topics are created one by one.
+const applyTimeout = 2 * time.Minute
 
-// Apply creates and corrects the topics as a start of serve would, and says what it did.
+// Apply creates and reconciles the topics as serve does at startup, and prints what it did.
 func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, applyTimeout)
 	defer cancel()
 	client, err := cluster.NewClient()
 	if err != nil {
@@ -28,7 +28,7 @@ func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
 		return err
 	}
 	admin := kadm.NewClient(client)
-	layout := cluster.WithRoomAsBefore(ctx, admin)
+	layout := cluster.WithPreviousEventLimit(ctx, admin)
 	if err := layout.Create(ctx, admin); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
 		}
 		fmt.Fprintln(out, state, topic.Name)
 	}
-	if err := layout.Mend(ctx, admin); err != nil {
+	if err := layout.Reconcile(ctx, admin); err != nil {
 		return fmt.Errorf("correct the topics' settings: %w", err)
 	}
 	return nil

@@ -8,10 +8,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// Plan is all that Kafka must have for a Hookferry that creates nothing.
+// Plan is everything that must exist in Kafka when Hookferry may not create topics.
 type Plan struct {
 	Topics []Topic `json:"topics"`
-	// Sources are others' topics, which must exist.
+	// Sources are other systems' topics, which must exist.
 	Sources []string `json:"sources"`
 	Groups  []string `json:"groups"`
 	ACLs    []ACL    `json:"acls"`
@@ -36,7 +36,7 @@ type ACL struct {
 	Operations  []string `json:"operations"`
 }
 
-// NewPlan takes the cluster to have enough brokers for the layout's replicas.
+// NewPlan assumes that the cluster has enough brokers for the layout's replicas.
 func NewPlan(layout topics.Layout, principal string) Plan {
 	plan := Plan{Sources: append([]string{}, layout.Sources...), Groups: layout.Prefix.AllGroups()}
 	allow := func(resourceType, name, patternType string, operations ...string) {

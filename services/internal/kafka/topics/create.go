@@ -13,13 +13,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 )
 
-// SafeReplicas is the fewest that lose nothing, and go on working, while one broker is down.
+// SafeReplicas is the lowest replication factor that loses nothing, and keeps working, while one broker is down.
 const SafeReplicas = 3
 
-// listingPause is the wait between two looks at topics that were just created.
-const listingPause = 100 * time.Millisecond
+// listInterval is how often awaitListed polls.
+const listInterval = 100 * time.Millisecond
 
-// Replication is how many copies each partition gets on a cluster of so many brokers, and how many must have a record.
+// Replication returns the replication factor and min.insync.replicas for a cluster with this many brokers.
 func (l Layout) Replication(brokers int) (replicas, inSync int) {
 	replicas = cmp.Or(l.Replicas, min(brokers, SafeReplicas))
 	if replicas < SafeReplicas {
@@ -41,43 +41,43 @@ func (l Layout) Create(ctx context.Context, admin *kadm.Client) error {
 		if cluster.Topics.Has(topic.Name) {
 			continue
 		}
-		answer, err := admin.CreateTopic(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
+		response, err := admin.CreateTopic(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
 		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
-			return fmt.Errorf("create topic %s: %w", topic.Name, explainRefusal(err, answer.ErrMessage))
+			return fmt.Errorf("create topic %s: %w", topic.Name, explainRefusal(err, response.ErrMessage))
 		}
 		created = append(created, topic.Name)
 	}
 	return awaitListed(ctx, admin, created)
 }
 
-// awaitListed is needed because the controller answers before a busy broker has heard
-// of a topic, and a producer that is told a few times that it is unknown gives up.
+// awaitListed waits until the brokers list the topics. The controller responds before a busy broker knows of a new topic,
+// and a producer gives up after a few "unknown topic" errors.
 func awaitListed(ctx context.Context, admin *kadm.Client, names []string) error {
 	for len(names) > 0 {
 		listed, err := admin.ListTopics(ctx, names...)
 		if errors.Is(err, kerr.TopicAuthorizationFailed) {
-			return nil // Who may create a topic need not be allowed to see it.
+			return nil // A principal may be allowed to create a topic but not to describe it.
 		}
 		if err != nil {
 			return fmt.Errorf("wait for the brokers to list %s: %w", names[0], err)
 		}
 		if names = slices.DeleteFunc(names, listed.Has); len(names) > 0 {
-			time.Sleep(listingPause)
+			time.Sleep(listInterval)
 		}
 	}
 	return nil
 }
 
-// RehearseCreate asks Kafka whether it would create the topics that the survey found missing.
-func (l Layout) RehearseCreate(ctx context.Context, admin *kadm.Client, survey Survey, brokers int) error {
+// RehearseCreate asks Kafka whether it would create the missing topics. It creates nothing.
+func (l Layout) RehearseCreate(ctx context.Context, admin *kadm.Client, infos Survey, brokers int) error {
 	replicas, inSync := l.Replication(brokers)
 	for _, topic := range l.Topics() {
-		if !errors.Is(survey[topic.Name].Err, kerr.UnknownTopicOrPartition) {
+		if !errors.Is(infos[topic.Name].Err, kerr.UnknownTopicOrPartition) {
 			continue
 		}
-		answers, err := admin.ValidateCreateTopics(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
-		if err := cmp.Or(err, answers[topic.Name].Err); err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
-			return fmt.Errorf("%s: %w %s", topic.Name, err, answers[topic.Name].ErrMessage)
+		responses, err := admin.ValidateCreateTopics(ctx, l.Partitions, int16(replicas), topic.configs(inSync), topic.Name)
+		if err := cmp.Or(err, responses[topic.Name].Err); err != nil && !errors.Is(err, kerr.TopicAlreadyExists) {
+			return fmt.Errorf("%s: %w %s", topic.Name, err, responses[topic.Name].ErrMessage)
 		}
 	}
 	return nil
@@ -91,14 +91,14 @@ func (t Topic) configs(inSync int) map[string]*string {
 	return configs
 }
 
-func explainRefusal(err error, brokersWords string) error {
+func explainRefusal(err error, brokerMessage string) error {
 	switch {
 	case errors.Is(err, kerr.TopicAuthorizationFailed), errors.Is(err, kerr.ClusterAuthorizationFailed):
 		return fmt.Errorf("%w Allow Create, or provision what hookferry topics --print lists and serve with --no-create-topics", err)
 	case errors.Is(err, kerr.InvalidReplicationFactor):
-		return fmt.Errorf("%w %s Check --replication-factor", err, brokersWords)
-	case brokersWords != "":
-		return fmt.Errorf("%w %s", err, brokersWords)
+		return fmt.Errorf("%w %s Check --replication-factor", err, brokerMessage)
+	case brokerMessage != "":
+		return fmt.Errorf("%w %s", err, brokerMessage)
 	}
 	return err
 }

@@ -19,10 +19,10 @@ const (
 	truncatedHeader = "hookferry-dead-truncated"
 )
 
-// deadHeaderRoom is what a batch needs beside the record that it holds.
-const deadHeaderRoom = 64 << 10
+// deadOverhead is the space that a dead letter's batch needs beyond the original record.
+const deadOverhead = 64 << 10
 
-// DeadLetter is a record that could not be used, where it stood, and why.
+// DeadLetter is a record that could not be used, with its original position and the reason.
 type DeadLetter struct {
 	Reason    string
 	Topic     string
@@ -40,7 +40,7 @@ type DeadLetter struct {
 // DeadRecord copies source to the dead topic with the reason it cannot be used.
 func (l Layout) DeadRecord(source *kgo.Record, reason error) *kgo.Record {
 	dead := &kgo.Record{Topic: l.Prefix.Dead(), Key: source.Key, Value: source.Value, Headers: slices.Clip(source.Headers)}
-	if RecordBytes(source) > l.MaxDeadBytes()-deadHeaderRoom {
+	if RecordBytes(source) > l.MaxDeadBytes()-deadOverhead {
 		dead.Key, dead.Value = nil, source.Value[:min(len(source.Value), l.MaxEventBytes)]
 		dead.Headers = []kgo.RecordHeader{{Key: truncatedHeader, Value: []byte("true")}}
 	}
@@ -54,8 +54,7 @@ func (l Layout) DeadRecord(source *kgo.Record, reason error) *kgo.Record {
 	return dead
 }
 
-// DecodeDeadLetter reads a record of the dead topic. One that Hookferry did not
-// put there is its own source.
+// DecodeDeadLetter parses a record of the dead topic. If Hookferry did not write it, its position is that in the dead topic.
 func DecodeDeadLetter(record *kgo.Record) DeadLetter {
 	letter := DeadLetter{
 		Reason: "produced straight to the dead topic",

@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// SourceTopicHeader, on a record of the events topic, names the source whose mapping reads it.
+	// SourceTopicHeader, on a record of the events topic, names the source whose mapping is used to parse the record.
 	SourceTopicHeader = "hookferry-source-topic"
-	// tenantHeader is on a source's dead letter, whose tenant only its mapping can find.
+	// tenantHeader names the tenant of a source's dead letter, which cannot be found without the source's mapping.
 	tenantHeader = "hookferry-dead-tenant"
 )
 
-// WithTenant returns the headers for a dead letter that erasing tenant must remove.
+// WithTenant adds the tenant to a dead letter's headers, so that erasing the tenant finds it.
 func WithTenant(headers []kgo.RecordHeader, tenant string) []kgo.RecordHeader {
 	headers = slices.DeleteFunc(slices.Clone(headers), func(h kgo.RecordHeader) bool { return h.Key == tenantHeader })
 	return append(headers, kgo.RecordHeader{Key: tenantHeader, Value: []byte(tenant)})

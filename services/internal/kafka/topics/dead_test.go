@@ -8,7 +8,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// Erasure finds a dead letter only by this.
+// Erasure relies on Tenant to find a tenant's dead letters.
 func TestADeadLetterNamesItsTenantThoughItIsMalformed(t *testing.T) {
 	for value, tenant := range map[string]string{
 		`{"tenant": "acme", "type": "bad type"}`:             "acme",

@@ -30,22 +30,22 @@ const (
 	TimestampSetting      = "message.timestamp.type"
 )
 
-// Layout is what decides which topics exist and how they are set up.
+// Layout decides which topics exist and how they are configured.
 type Layout struct {
 	Prefix     Prefix
 	Partitions int32
 	// Replicas is the replication factor. 0 means three, or as many as there are brokers.
 	Replicas int
 	Profiles *profile.Set
-	// Sources are others' topics that fan-out reads too. Hookferry never creates or changes them.
+	// Sources are other systems' topics that fan-out also reads. Hookferry never creates or changes them.
 	Sources []string
 	// MaxEventBytes is the limit on one event.
 	MaxEventBytes int
 	// Embedded turns retention off, because the embedded broker's loses records.
 	Embedded bool
 
-	// ceilings are the size limits of topics that Hookferry may not change.
-	ceilings map[string]int
+	// fixedLimits are the size limits of topics that Hookferry may not change.
+	fixedLimits map[string]int
 }
 
 // Topic is one topic with its Kafka settings.
@@ -56,22 +56,21 @@ type Topic struct {
 	Delay time.Duration
 }
 
-// MaxDeadBytes is the size of the largest batch that the dead topic takes. It is
-// the largest of all topics, because a record that came in compressed can be
-// many times the limit of the events topic.
+// MaxDeadBytes is the dead topic's batch size limit. It is the highest of all topics, because a record that arrived
+// compressed can be many times the limit of the events topic.
 func (l Layout) MaxDeadBytes() int { return l.MaxBatchBytes(l.Prefix.Dead()) }
 
-// MaxBatchBytes is the size of the largest batch that topic takes.
+// MaxBatchBytes is the topic's batch size limit.
 func (l Layout) MaxBatchBytes(topic string) int {
 	size := l.LeastBatchBytes()
 	if topic == l.Prefix.Dead() {
 		size *= 8
 	}
-	return min(size, cmp.Or(l.ceilings[topic], size))
+	return min(size, cmp.Or(l.fixedLimits[topic], size))
 }
 
-// LeastBatchBytes is the size that every topic must take. The events topic has the
-// overhead too, so that an event somewhat over the limit becomes a dead letter that names the limit.
+// LeastBatchBytes is the batch size that every topic must accept. The events topic gets the overhead too, so that an event
+// slightly over the limit is accepted, and becomes a dead letter that names the limit.
 func (l Layout) LeastBatchBytes() int { return l.MaxEventBytes + recordOverhead }
 
 // Topics lists every topic that the services need.
@@ -115,7 +114,7 @@ func (l Layout) topic(name string, keep time.Duration) Topic {
 	return Topic{Name: name, Settings: settings}
 }
 
-// FormatRetention writes whole days as such: 7d, or 7d+5m.
+// FormatRetention formats a duration in days and a remainder: 7d, or 7d+5m.
 func FormatRetention(keep time.Duration) string {
 	const day = 24 * time.Hour
 	days := strconv.Itoa(int(keep/day)) + "d"

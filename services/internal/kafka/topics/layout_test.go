@@ -96,9 +96,9 @@ func TestCreatingEndsOnlyWhenABusyBrokerListsTheTopics(t *testing.T) {
 			}
 		})
 
-		impatient, cancel := context.WithTimeout(t.Context(), delay/2)
+		short, cancel := context.WithTimeout(t.Context(), delay/2)
 		defer cancel()
-		require.ErrorContains(t, layout.Create(impatient, b.Admin()), "wait for the brokers to list hookferry.events")
+		require.ErrorContains(t, layout.Create(short, b.Admin()), "wait for the brokers to list hookferry.events")
 
 		require.NoError(t, layout.Create(t.Context(), b.Admin()))
 		listed, err := b.Admin().ListTopics(t.Context(), prefix.Events())
@@ -136,7 +136,7 @@ func TestBatchesFitTopicsThatSomeoneElseHasSized(t *testing.T) {
 	sized := func(bytes int) topics.Found {
 		return topics.Found{Settings: map[string]string{topics.SizeSetting: strconv.Itoa(bytes)}}
 	}
-	fitted := layout.Within(topics.Survey{prefix.Dead(): sized(8 << 20), prefix.Log(): sized(1000), prefix.Events(): sized(50 << 20)}, 2<<20)
+	fitted := layout.WithTopicLimits(topics.Survey{prefix.Dead(): sized(8 << 20), prefix.Log(): sized(1000), prefix.Events(): sized(50 << 20)}, 2<<20)
 	assert.Equal(t, 8<<20, fitted.MaxDeadBytes())
 	for _, topic := range []string{prefix.Log(), prefix.Events(), prefix.Deliveries()} {
 		assert.Equal(t, 2<<20, fitted.MaxBatchBytes(topic), topic)

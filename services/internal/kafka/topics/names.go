@@ -31,14 +31,14 @@ func (p Prefix) Overflow() string { return string(p) + ".overflow" }
 // Deliveries holds the attempts that are ready to be made.
 func (p Prefix) Deliveries() string { return string(p) + ".deliveries" }
 
-// Log holds all that happened to events and deliveries.
+// Log holds the history of events and deliveries.
 func (p Prefix) Log() string { return string(p) + ".log" }
 
 // Dead holds the records that could not be used.
 func (p Prefix) Dead() string { return string(p) + ".dead" }
 
-// Retry is where the given attempt waits out its delay. One topic has one
-// delay, so its records come due in order however profiles are edited.
+// Retry names the topic where the given attempt waits for its delay. Each topic has one delay, so its records come due in
+// order even if profiles are edited.
 func (p Prefix) Retry(attempt int, delay time.Duration) string {
 	return p.RetryStem() + strconv.Itoa(attempt) + "." + profile.FormatDelay(delay)
 }
@@ -75,4 +75,15 @@ func (p Prefix) Reader(topic string) (group string, ok bool) {
 		return p.Group(Retrier), true
 	}
 	return "", false
+}
+
+// DelayOf is how long the records of a delay topic wait. It is 0 for any other topic.
+func (p Prefix) DelayOf(topic string) time.Duration {
+	attemptAndDelay, isDelayTopic := strings.CutPrefix(topic, p.RetryStem())
+	if !isDelayTopic {
+		return 0
+	}
+	_, text, _ := strings.Cut(attemptAndDelay, ".")
+	delay, _ := time.ParseDuration(text)
+	return delay
 }

@@ -82,7 +82,7 @@ func DecodeLogEntry(value []byte) (*hookferryv1.LogEntry, error) {
 	return entry, checkEvent(entry.GetEventRef(), entry.GetEvent())
 }
 
-// checkState refuses what a database would, because that would stall the projector.
+// checkState rejects values that the database would reject, because they would stall the projector.
 func checkState(state *hookferryv1.DeliveryState) error {
 	if uint32(state.GetStatus()) > math.MaxInt16 || uint32(state.GetReason()) > math.MaxInt16 {
 		return errors.New("status: it or the reason is out of range")

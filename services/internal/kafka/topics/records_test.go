@@ -104,7 +104,7 @@ func TestADeadLetterIsTheRecordUnchangedWithItsReason(t *testing.T) {
 		Key: source.Key, Value: source.Value, Headers: source.Headers,
 	}, topics.DecodeDeadLetter(dead))
 
-	// An operator put it back as it was, and it died again.
+	// An operator republished it unchanged, and it became a dead letter again.
 	dead.Topic, dead.Offset = prefix.Events(), 7
 	again := topics.DecodeDeadLetter(layout.DeadRecord(dead, errors.New("data: is required")))
 	assert.Equal(t, "data: is required", again.Reason)
@@ -119,7 +119,7 @@ func TestADeadLetterWithHugeHeadersStillFits(t *testing.T) {
 	assert.Equal(t, source.Value, dead.Value)
 }
 
-func TestAStrangerOnTheDeadTopicIsItsOwnSource(t *testing.T) {
+func TestARecordProducedStraightToTheDeadTopicIsItsOwnSource(t *testing.T) {
 	letter := topics.DecodeDeadLetter(&kgo.Record{Topic: prefix.Dead(), Offset: 9})
 	assert.Equal(t, topics.DeadLetter{Reason: "produced straight to the dead topic", Topic: prefix.Dead(), Offset: 9}, letter)
 }

@@ -6,10 +6,11 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-// watchedHeader asks a record's reader to commit soon after it has read it, and after it has finished it. It has no value.
+// watchedHeader asks the consumer to commit promptly, once when it reads the record and once when it finishes it. The header
+// has no value.
 const watchedHeader = "hookferry-watched"
 
-// Watch marks a record whose producer follows the reader's commits.
+// Watch marks a record whose producer tracks it through the consumer's commits.
 func Watch(record *kgo.Record) *kgo.Record {
 	record.Headers = append(record.Headers, kgo.RecordHeader{Key: watchedHeader})
 	return record

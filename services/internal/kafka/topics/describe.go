@@ -14,18 +14,18 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-// Found is a topic as the cluster has it.
+// Found is what the cluster reports about one topic.
 type Found struct {
-	// Err is why the topic is not to be seen: it is missing, or may not be described.
+	// Err is set if the topic is missing, or may not be described.
 	Err        error
 	Partitions []kmsg.MetadataResponseTopicPartition
-	// Allowed is what the client may do with it, and empty if the broker does not tell.
+	// Allowed lists the operations that the client may do. It is empty if the broker does not report them.
 	Allowed []kmsg.ACLOperation
 	// Settings is nil if they may not be described.
 	Settings map[string]string
 }
 
-// Forbids is false if the broker does not tell what is allowed.
+// Forbids reports whether the operation is known to be denied.
 func (f Found) Forbids(operation kmsg.ACLOperation) bool {
 	return len(f.Allowed) > 0 && !slices.Contains(f.Allowed, operation) && !slices.Contains(f.Allowed, kmsg.ACLOperationAll)
 }
@@ -36,11 +36,11 @@ func (f Found) Number(setting string) (value int64, known bool) {
 	return value, err == nil
 }
 
-// Survey is what was found of each topic, by name.
+// Survey holds what the cluster reports about each topic, by name.
 type Survey map[string]Found
 
-// Survey looks at the layout's topics and sources, and changes nothing. It
-// makes its own requests, because kadm drops a whole answer for one refused topic.
+// Survey fetches the metadata and settings of the layout's topics and sources. It makes its own requests, because kadm drops
+// the whole response if one topic is denied.
 func (l Layout) Survey(ctx context.Context, client *kgo.Client) (Survey, error) {
 	metadata, configs := kmsg.NewPtrMetadataRequest(), kmsg.NewPtrDescribeConfigsRequest()
 	metadata.IncludeTopicAuthorizedOperations = true
@@ -59,16 +59,16 @@ func (l Layout) Survey(ctx context.Context, client *kgo.Client) (Survey, error) 
 	if err != nil {
 		return nil, fmt.Errorf("read the topics' settings: %w", err)
 	}
-	settings, survey := settingsByTopic(described), Survey{}
+	settings, infos := settingsByTopic(described), Survey{}
 	for _, topic := range listed.Topics {
 		if topic.Topic != nil {
-			survey[*topic.Topic] = Found{
+			infos[*topic.Topic] = Found{
 				Err: kerr.ErrorForCode(topic.ErrorCode), Partitions: topic.Partitions,
 				Allowed: kadm.DecodeACLOperations(topic.AuthorizedOperations), Settings: settings[*topic.Topic],
 			}
 		}
 	}
-	return survey, nil
+	return infos, nil
 }
 
 func settingsByTopic(described *kmsg.DescribeConfigsResponse) map[string]map[string]string {
@@ -87,10 +87,10 @@ func settingsByTopic(described *kmsg.DescribeConfigsResponse) map[string]map[str
 	return all
 }
 
-// absent sorts the layout's own topics that cannot be seen into those that do not exist, and those that the client may not see.
-func (l Layout) absent(survey Survey) (missing, forbidden []string) {
+// absent lists the layout's own topics that do not exist, and those that the client may not describe.
+func (l Layout) absent(infos Survey) (missing, forbidden []string) {
 	for _, topic := range l.Topics() {
-		switch err := survey[topic.Name].Err; {
+		switch err := infos[topic.Name].Err; {
 		case errors.Is(err, kerr.TopicAuthorizationFailed):
 			forbidden = append(forbidden, topic.Name)
 		case err != nil:
@@ -100,9 +100,9 @@ func (l Layout) absent(survey Survey) (missing, forbidden []string) {
 	return missing, forbidden
 }
 
-// Require fails, and names them, if any of the layout's own topics are absent.
-func (l Layout) Require(survey Survey) error {
-	missing, forbidden := l.absent(survey)
+// Require returns an error that names the layout's own topics that are missing or denied, if there are any.
+func (l Layout) Require(infos Survey) error {
+	missing, forbidden := l.absent(infos)
 	var causes []string
 	if len(missing) > 0 {
 		causes = append(causes, "missing: "+strings.Join(missing, ", "))
@@ -116,13 +116,13 @@ func (l Layout) Require(survey Survey) error {
 	return fmt.Errorf("%s; hookferry topics --print lists the topics and ACLs to provision", strings.Join(causes, "; "))
 }
 
-// Within fits batches and dead letters to topics that someone else has sized.
-// It never goes below what one event needs, so that raising a limit helps without a restart.
-func (l Layout) Within(survey Survey, least int) Layout {
-	l.ceilings = map[string]int{}
-	for name, found := range survey {
-		if size, known := found.Number(SizeSetting); known {
-			l.ceilings[name] = max(int(size), least)
+// WithTopicLimits caps batches and dead letters at the topics' actual size limits. No cap is below minBytes, which one event
+// needs, so that raising a limit that is too low takes effect without a restart.
+func (l Layout) WithTopicLimits(infos Survey, minBytes int) Layout {
+	l.fixedLimits = map[string]int{}
+	for name, info := range infos {
+		if size, known := info.Number(SizeSetting); known {
+			l.fixedLimits[name] = max(int(size), minBytes)
 		}
 	}
 	return l

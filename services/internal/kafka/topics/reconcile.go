@@ -9,10 +9,10 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 )
 
-// WithRoomAsBefore returns a layout for events as large as an earlier start
-// allowed, because their retries may still be waiting.
-func (l Layout) WithRoomAsBefore(ctx context.Context, admin *kadm.Client) Layout {
-	// A topic that is missing, or that may not be described, tells of no earlier limit.
+// WithPreviousEventLimit raises MaxEventBytes to what an earlier run allowed, because retries of larger events may still be
+// waiting.
+func (l Layout) WithPreviousEventLimit(ctx context.Context, admin *kadm.Client) Layout {
+	// If the topic is missing or may not be described, there is no earlier limit to keep.
 	described, _ := admin.DescribeTopicConfigs(ctx, l.Prefix.Deliveries())
 	for _, topic := range described {
 		size, _ := strconv.Atoi(settingOf(topic, SizeSetting))
@@ -21,12 +21,13 @@ func (l Layout) WithRoomAsBefore(ctx context.Context, admin *kadm.Client) Layout
 	return l
 }
 
-// HighestEventLimit keeps the dead topic's batches below what a broker takes in one request.
+// HighestEventLimit is the highest allowed MaxEventBytes. It keeps the dead topic's batches below a broker's request size
+// limit.
 const HighestEventLimit = 8 << 20
 
-// Mend raises size limits that are too low, and has the broker date events. It
-// leaves all else as operators have set it.
-func (l Layout) Mend(ctx context.Context, admin *kadm.Client) error {
+// Reconcile raises size limits that are too low, and sets the events topic to use the broker's timestamps. It leaves all
+// other settings as operators have set them.
+func (l Layout) Reconcile(ctx context.Context, admin *kadm.Client) error {
 	wanted := map[string]Topic{}
 	var names []string
 	for _, topic := range l.Topics() {
@@ -38,7 +39,7 @@ func (l Layout) Mend(ctx context.Context, admin *kadm.Client) error {
 	}
 	for _, topic := range described {
 		if topic.Err != nil {
-			continue // It was created a moment ago, or is not ours to look at.
+			continue // It was created a moment ago, or we may not describe it.
 		}
 		var changes []kadm.AlterConfig
 		settings := wanted[topic.Name].Settings
@@ -51,9 +52,9 @@ func (l Layout) Mend(ctx context.Context, admin *kadm.Client) error {
 		if len(changes) == 0 {
 			continue
 		}
-		answers, err := admin.AlterTopicConfigs(ctx, changes, topic.Name)
-		for _, answer := range answers {
-			err = cmp.Or(err, answer.Err)
+		responses, err := admin.AlterTopicConfigs(ctx, changes, topic.Name)
+		for _, response := range responses {
+			err = cmp.Or(err, response.Err)
 		}
 		if err != nil {
 			return fmt.Errorf("set %s=%s on %s: %w", changes[0].Name, *changes[0].Value, topic.Name, err)
