@@ -26,8 +26,8 @@ type retrier struct {
 	arrivals chan []waiter
 }
 
-// Run releases retries until ctx ends. Only the head of each partition is in
-// memory: the consumer pauses a partition whose share of the window is waiting.
+// Run releases retries until ctx ends. Only the head of each partition is in memory, because the consumer pauses a partition
+// once its waiting records fill its share of the window.
 func Run(ctx context.Context, config Config) error {
 	r := &retrier{Config: config, arrivals: make(chan []waiter)}
 	var releasing sync.WaitGroup

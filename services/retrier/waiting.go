@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// longestNap bounds how long a lost partition's records stay in memory, and how
-// late a retry is after the wall clock was set.
-const longestNap = 5 * time.Second
+// sweepInterval limits how long a lost partition's records stay in memory, and how late a retry is after the wall clock
+// jumps.
+const sweepInterval = 5 * time.Second
 
-// waiter is something to do once the wall clock reaches due, unless ctx has ended.
+// waiter is a retry to release once the wall clock reaches due. It is dropped if ctx ends first.
 type waiter struct {
 	ctx     context.Context
 	due     time.Time
@@ -21,9 +21,9 @@ type waiter struct {
 // releaseWhenDue runs the waiters that arrive, each at its time, until ctx ends.
 func releaseWhenDue(ctx context.Context, arrivals <-chan []waiter) {
 	var waiting byDueTime
-	alarm := time.NewTimer(longestNap)
-	defer alarm.Stop()
-	sweep := time.NewTicker(longestNap)
+	timer := time.NewTimer(sweepInterval)
+	defer timer.Stop()
+	sweep := time.NewTicker(sweepInterval)
 	defer sweep.Stop()
 	for {
 		select {
@@ -36,14 +36,14 @@ func releaseWhenDue(ctx context.Context, arrivals <-chan []waiter) {
 		case <-sweep.C:
 			waiting = slices.DeleteFunc(waiting, func(w waiter) bool { return w.ctx.Err() != nil })
 			heap.Init(&waiting)
-		case <-alarm.C:
+		case <-timer.C:
 		}
 		for len(waiting) > 0 && !time.Now().Before(waiting[0].due) {
 			waiting[0].release()
 			heap.Pop(&waiting)
 		}
 		if len(waiting) > 0 {
-			alarm.Reset(time.Until(waiting[0].due))
+			timer.Reset(time.Until(waiting[0].due))
 		}
 	}
 }

@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// WithGrace returns a context that ends so long after ctx does, for work that a stop would make repeat.
+// WithGrace returns a context that ends grace after ctx does. It lets work finish that would otherwise be repeated after a
+// stop.
 func WithGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
 	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	forget := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })

@@ -1,4 +1,4 @@
-// Package backoff repeats a call to a back end that is down. Retries of deliveries are decided in package delivery.
+// Package backoff retries calls to a back end that is down. Retries of deliveries are decided in package delivery.
 package backoff
 
 import (

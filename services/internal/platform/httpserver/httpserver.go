@@ -34,7 +34,7 @@ func Run(ctx context.Context, config Config) error {
 		Handler:           config.Handler,
 		ReadHeaderTimeout: 5 * time.Second,
 		ReadTimeout:       ReadTimeout,
-		// A test is answered only after its attempt, which a profile may give ten minutes.
+		// The Test operation responds only after its attempt, and a profile's timeout may be ten minutes.
 		WriteTimeout:   11 * time.Minute,
 		MaxHeaderBytes: 16 << 10,
 		// Longer than load balancers keep a connection, so that they are the ones to close it.

@@ -1,4 +1,4 @@
-// Package ops answers probes and serves metrics.
+// Package ops serves the liveness and readiness probes, the metrics and the profiler.
 package ops
 
 import (
@@ -15,10 +15,10 @@ import (
 // Status is whether the process's services can work. Its zero value is not ready.
 type Status struct{ ready atomic.Bool }
 
-// SetReady changes what /readyz answers.
+// SetReady sets what /readyz reports.
 func (s *Status) SetReady(ready bool) { s.ready.Store(ready) }
 
-// Handler serves /healthz, /readyz and /metrics, and on request /debug/pprof.
+// Handler serves /healthz, /readyz and /metrics, and /debug/pprof if profiling is set.
 func (s *Status) Handler(profiling bool) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "alive\n") })

@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Value is a part of the file, with its place there for error messages.
+// Value is a YAML node, with its position in the file for error messages.
 type Value struct {
 	file         string
 	line, column int
@@ -36,7 +36,7 @@ func ReadFile(file string) (Value, error) {
 	return Parse(file, content)
 }
 
-// Parse is ReadFile for content that is at hand.
+// Parse is ReadFile for content that is already in memory.
 func Parse(file string, content []byte) (Value, error) {
 	root := Value{file: file, line: 1, node: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}}
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
@@ -60,96 +60,96 @@ func Parse(file string, content []byte) (Value, error) {
 
 func yamlCause(err error) string { return strings.TrimPrefix(err.Error(), "yaml: ") }
 
-// Errorf is an error at this place of the file.
-func (s Value) Errorf(format string, args ...any) error {
+// Errorf returns an error prefixed with the value's file, line and key.
+func (v Value) Errorf(format string, args ...any) error {
 	cause := fmt.Sprintf(format, args...)
-	if s.key == "" {
-		return fmt.Errorf("%s:%d: %s", s.file, s.line, cause)
+	if v.key == "" {
+		return fmt.Errorf("%s:%d: %s", v.file, v.line, cause)
 	}
-	return fmt.Errorf("%s:%d: %s: %s", s.file, s.line, s.key, cause)
+	return fmt.Errorf("%s:%d: %s: %s", v.file, v.line, v.key, cause)
 }
 
-// MustBe is the error for a value that is not what its key takes.
-func (s Value) MustBe(wanted string) error {
-	found := fmt.Sprintf("%q", s.node.Value)
+// MustBe returns the error for an invalid value: "must be <wanted>, but is ...".
+func (v Value) MustBe(wanted string) error {
+	found := fmt.Sprintf("%q", v.node.Value)
 	switch {
-	case s.IsNull():
+	case v.IsNull():
 		found = "empty"
-	case s.node.Kind == yaml.MappingNode:
+	case v.node.Kind == yaml.MappingNode:
 		found = "a mapping"
-	case s.node.Kind == yaml.SequenceNode:
+	case v.node.Kind == yaml.SequenceNode:
 		found = "a list"
 	}
-	return s.Errorf("must be %s, but is %s", wanted, found)
+	return v.Errorf("must be %s, but is %s", wanted, found)
 }
 
 // IsNull reports whether nothing was written after the key.
-func (s Value) IsNull() bool { return s.node.ShortTag() == "!!null" }
+func (v Value) IsNull() bool { return v.node.ShortTag() == "!!null" }
 
 // IsMapping reports whether the value has keys of its own.
-func (s Value) IsMapping() bool { return s.node.Kind == yaml.MappingNode }
+func (v Value) IsMapping() bool { return v.node.Kind == yaml.MappingNode }
 
 // Text returns a single value as it was written, whatever type YAML gives it.
-func (s Value) Text(wanted string) (string, error) {
-	if s.node.Kind != yaml.ScalarNode || s.IsNull() {
-		return "", s.MustBe(wanted)
+func (v Value) Text(wanted string) (string, error) {
+	if v.node.Kind != yaml.ScalarNode || v.IsNull() {
+		return "", v.MustBe(wanted)
 	}
-	return s.node.Value, nil
+	return v.node.Value, nil
 }
 
-// Scalar is Text for a caller that goes on to refuse what it cannot parse.
-func (s Value) Scalar() string { return s.node.Value }
+// Scalar is Text without the check, for a caller that validates the result itself.
+func (v Value) Scalar() string { return v.node.Value }
 
-// Bool takes true or false.
-func (s Value) Bool() (bool, error) {
+// Bool parses true or false.
+func (v Value) Bool() (bool, error) {
 	var value bool
-	if s.IsNull() || s.node.Decode(&value) != nil {
-		return false, s.MustBe("true or false, without quotes")
+	if v.IsNull() || v.node.Decode(&value) != nil {
+		return false, v.MustBe("true or false, without quotes")
 	}
 	return value, nil
 }
 
-// Choice takes one of the given words.
-func Choice[T ~string](s Value, choices ...T) (T, error) {
-	if chosen := T(s.node.Value); slices.Contains(choices, chosen) {
+// Choice parses one of the given words.
+func Choice[T ~string](v Value, choices ...T) (T, error) {
+	if chosen := T(v.node.Value); slices.Contains(choices, chosen) {
 		return chosen, nil
 	}
 	words := make([]string, len(choices))
 	for i, choice := range choices {
 		words[i] = string(choice)
 	}
-	return "", s.MustBe("one of " + strings.Join(words, ", "))
+	return "", v.MustBe("one of " + strings.Join(words, ", "))
 }
 
 // Items returns the elements of a list.
-func (s Value) Items(example string) ([]Value, error) {
-	if s.node.Kind != yaml.SequenceNode {
-		return nil, s.MustBe("a list such as " + example + ", or [] for none")
+func (v Value) Items(example string) ([]Value, error) {
+	if v.node.Kind != yaml.SequenceNode {
+		return nil, v.MustBe("a list such as " + example + ", or [] for none")
 	}
-	items := make([]Value, len(s.node.Content))
-	for i, node := range s.node.Content {
-		items[i] = Value{file: s.file, line: node.Line, key: fmt.Sprintf("%s[%d]", s.key, i), node: followAlias(node)}
+	items := make([]Value, len(v.node.Content))
+	for i, node := range v.node.Content {
+		items[i] = Value{file: v.file, line: node.Line, key: fmt.Sprintf("%s[%d]", v.key, i), node: followAlias(node)}
 	}
 	return items, nil
 }
 
 // Members returns the entries of a mapping in the file's order. Null has none.
-func (s Value) Members() ([]Value, error) {
-	if s.IsNull() {
+func (v Value) Members() ([]Value, error) {
+	if v.IsNull() {
 		return nil, nil
 	}
-	if !s.IsMapping() {
-		return nil, s.MustBe(`a mapping of "key: value" lines`)
+	if !v.IsMapping() {
+		return nil, v.MustBe(`a mapping of "key: value" lines`)
 	}
 	byName := map[string]Value{}
-	for pair := range slices.Chunk(s.node.Content, 2) {
-		member := s.member(followAlias(pair[0]).Value, pair[0].Line, pair[1])
+	for pair := range slices.Chunk(v.node.Content, 2) {
+		member := v.member(followAlias(pair[0]).Value, pair[0].Line, pair[1])
 		if first, repeated := byName[member.Name]; repeated {
 			return nil, member.Errorf("is set twice; the first is on line %d", first.line)
 		}
 		byName[member.Name] = member
 	}
-	if err := s.expandMerge(byName); err != nil {
+	if err := v.expandMerge(byName); err != nil {
 		return nil, err
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b Value) int {
@@ -158,30 +158,30 @@ func (s Value) Members() ([]Value, error) {
 }
 
 // expandMerge replaces a "<<: *anchor" entry with the entries that it brings in.
-func (s Value) expandMerge(byName map[string]Value) error {
+func (v Value) expandMerge(byName map[string]Value) error {
 	merge, ok := byName["<<"]
 	if !ok {
 		return nil
 	}
 	delete(byName, "<<")
 	var merged map[string]yaml.Node
-	if err := s.node.Decode(&merged); err != nil {
+	if err := v.node.Decode(&merged); err != nil {
 		return merge.Errorf("%s", yamlCause(err))
 	}
 	for name, node := range merged {
 		if _, own := byName[name]; !own {
-			byName[name] = s.member(name, node.Line, &node)
+			byName[name] = v.member(name, node.Line, &node)
 		}
 	}
 	return nil
 }
 
-func (s Value) member(name string, line int, node *yaml.Node) Value {
+func (v Value) member(name string, line int, node *yaml.Node) Value {
 	key := name
-	if s.key != "" {
-		key = s.key + "." + name
+	if v.key != "" {
+		key = v.key + "." + name
 	}
-	return Value{file: s.file, line: line, column: node.Column, key: key, Name: name, node: followAlias(node)}
+	return Value{file: v.file, line: line, column: node.Column, key: key, Name: name, node: followAlias(node)}
 }
 
 func followAlias(node *yaml.Node) *yaml.Node {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// Advice says how to mend a failed handshake with a back end. It is empty for any other error.
+// Advice says how to fix a failed handshake with a back end. It is empty for any other error.
 func Advice(backEnd string, err error) string {
 	var alert *net.OpError
 	switch {
@@ -28,8 +28,8 @@ func Advice(backEnd string, err error) string {
 	return ""
 }
 
-// HungUp reports whether the server closed the connection. Under TLS 1.3 that can be all
-// that a refused certificate shows: the client's first write may fail before it reads the alert.
+// HungUp reports whether the server closed the connection. Under TLS 1.3 that can be the only sign of a rejected
+// certificate, because the client's first write may fail before it reads the alert.
 func HungUp(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }

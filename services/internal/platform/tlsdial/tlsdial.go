@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// patience bounds connecting and the handshake together.
-const patience = 10 * time.Second
+// dialTimeout bounds connecting and the handshake together.
+const dialTimeout = 10 * time.Second
 
 // Files are paths of PEM files. Each may be empty.
 type Files struct {
@@ -28,12 +28,13 @@ type Files struct {
 // Dialer reads the files for each connection, so that a renewal needs no restart.
 type Dialer struct {
 	files Files
-	// last stands in while a renewal has replaced only one of certificate and key.
+	// last is the latest valid configuration. It stays in use while a renewal has replaced only the certificate or only the
+	// key.
 	last atomic.Pointer[tls.Config]
 }
 
-// New refuses files that cannot be used. Its errors name the flags, which begin with --<backEnd>.
-// base may be nil. Unless it has a server name, each server must prove the one that was dialled.
+// New fails if the files cannot be used. Its errors name the flags, which begin with --<backEnd>. base may be nil. Unless it
+// sets a server name, certificates are verified against the dialled host.
 func New(backEnd string, files Files, base *tls.Config) (*Dialer, error) {
 	if (files.Cert == "") != (files.Key == "") {
 		return nil, fmt.Errorf("give both --%s-cert-file and --%[1]s-key-file, or neither", backEnd)
@@ -58,7 +59,7 @@ func (d *Dialer) DialContext(ctx context.Context, network, address string) (net.
 	if fresh := d.last.Load().Clone(); errors.Join(d.files.readCA(fresh), d.files.readPair(fresh)) == nil {
 		d.last.Store(fresh)
 	}
-	dialer := tls.Dialer{NetDialer: &net.Dialer{Timeout: patience}, Config: d.last.Load()}
+	dialer := tls.Dialer{NetDialer: &net.Dialer{Timeout: dialTimeout}, Config: d.last.Load()}
 	return dialer.DialContext(ctx, network, address)
 }
 
@@ -85,7 +86,7 @@ func (f Files) readPair(config *tls.Config) error {
 	if err != nil {
 		return fmt.Errorf("%w; both must be PEM, and the key not encrypted", err)
 	}
-	// With Certificates, one from an authority that the server does not list would be withheld without a word.
+	// With config.Certificates, Go would silently omit a certificate whose authority the server does not list.
 	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &pair, nil }
 	return nil
 }

@@ -25,7 +25,7 @@ type FanOutSpan struct {
 	deliveries int
 }
 
-// Headers are the two, at most, that carry the record's trace.
+// Headers returns the record's traceparent and tracestate headers, if it has them.
 func Headers(record *kgo.Record) (found []kgo.RecordHeader) {
 	// W3C allows a tracestate 32 members, each with a key and a value of 256 bytes.
 	const longest = 17 << 10

@@ -23,8 +23,8 @@ import (
 
 const (
 	tracesPath = "/v1/traces"
-	// flushPatience keeps a collector that is down from holding up a stop.
-	flushPatience = 3 * time.Second
+	// flushTimeout keeps a collector that is down from delaying shutdown.
+	flushTimeout = 3 * time.Second
 )
 
 var w3c propagation.TraceContext
@@ -35,7 +35,7 @@ type Tracer struct {
 	tracer   trace.Tracer
 }
 
-// Start does not wait for the collector. Spans that it cannot take are dropped.
+// Start sets up the exporter without waiting for the collector. Spans that cannot be exported are dropped.
 func Start(collector *url.URL, version string, log *slog.Logger) (*Tracer, error) {
 	if !strings.HasSuffix(collector.Path, tracesPath) {
 		collector = collector.JoinPath(tracesPath)
@@ -61,12 +61,12 @@ func (t *Tracer) Close() {
 	if t == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), flushPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 	defer cancel()
-	_ = t.provider.Shutdown(ctx) // Traces are not worth an exit status.
+	_ = t.provider.Shutdown(ctx) // Lost traces should not fail the process.
 }
 
-// ContextOf is the request's context, with the trace that its headers name.
+// ContextOf returns the request's context, with the trace from its headers.
 func (t *Tracer) ContextOf(r *http.Request) context.Context {
 	if t == nil {
 		return r.Context()

@@ -27,7 +27,7 @@ type Authority struct {
 	key         *ecdsa.PrivateKey
 }
 
-// NewAuthority is trusted by nobody else.
+// NewAuthority creates a self-signed authority.
 func NewAuthority(tb testing.TB) *Authority {
 	tb.Helper()
 	a := &Authority{certificate: template("authority"), key: newKey(tb)}
