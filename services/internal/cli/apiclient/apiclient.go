@@ -1,4 +1,4 @@
-// Package apiclient calls the API on behalf of a command, and words its failures for a terminal.
+// Package apiclient is the HTTP client of every command that calls the API. Its errors name the flag to check.
 package apiclient
 
 import (
@@ -15,16 +15,19 @@ import (
 	"time"
 )
 
-// requestTimeout leaves the API time to say for itself that a back end is down.
-const requestTimeout = time.Minute
+const (
+	// requestTimeout is long enough for the API to report that one of its back ends is down.
+	requestTimeout   = time.Minute
+	maxResponseBytes = 256 << 20
+)
 
-// API is one installation, as one key may use it.
+// API is the address of the API and the key to call it with.
 type API struct {
 	base *url.URL
 	key  string
 }
 
-// New does not connect.
+// New validates the address. It does not connect.
 func New(address, key string) (*API, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
@@ -33,60 +36,86 @@ func New(address, key string) (*API, error) {
 	return &API{base: base, key: key}, nil
 }
 
-// Refusal is an answer that is no success.
+// Refusal is a response with a status other than 2xx.
 type Refusal struct {
-	Status int    `json:"-"`
-	Detail string `json:"detail"`
+	Status int
+	// Detail is the message for the user.
+	Detail string
+	// Cause is the server's own explanation, or its status line if it gave none.
+	Cause string
 }
 
 func (r *Refusal) Error() string { return r.Detail }
 
+// NetworkError means that no complete response arrived. The API may still have handled the request.
+type NetworkError struct{ error }
+
+func (e *NetworkError) Unwrap() error { return e.error }
+
 // Get reads a path, which may have a query.
 func Get[Out any](ctx context.Context, api *API, path string) (Out, error) {
-	return call[Out](ctx, api, http.MethodGet, path, nil)
+	return call[Out](ctx, api, http.MethodGet, path, nil, "")
 }
 
 // Post sends body as JSON.
-func Post[Out, In any](ctx context.Context, api *API, path string, body In) (answer Out, err error) {
+func Post[Out, In any](ctx context.Context, api *API, path string, body In) (out Out, err error) {
 	encoded, err := json.Marshal(body)
 	if err != nil {
-		return answer, err
+		return out, err
 	}
-	return call[Out](ctx, api, http.MethodPost, path, encoded)
+	return call[Out](ctx, api, http.MethodPost, path, encoded, "")
 }
 
-func call[Out any](ctx context.Context, api *API, method, path string, body []byte) (answer Out, err error) {
+// PostRaw sends body byte for byte, with an Idempotency-Key.
+func PostRaw[Out any](ctx context.Context, api *API, path string, body []byte, idempotencyKey string) (Out, error) {
+	return call[Out](ctx, api, http.MethodPost, path, body, idempotencyKey)
+}
+
+func call[Out any](ctx context.Context, api *API, method, path string, body []byte, idempotencyKey string) (out Out, err error) {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(limited, method, strings.TrimSuffix(api.base.String(), "/")+path, bytes.NewReader(body))
 	if err != nil {
-		return answer, err
+		return out, err
 	}
 	request.Header.Set("Authorization", "Bearer "+api.key)
 	request.Header.Set("Content-Type", "application/json")
-	// A client would follow a redirect, and turn the POST into a GET.
+	if idempotencyKey != "" {
+		request.Header.Set("Idempotency-Key", idempotencyKey)
+	}
+	// An http.Client would follow a redirect, and turn the POST into a GET.
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
-		return answer, cmp.Or(ctx.Err(), fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", api.base.Redacted(), err))
+		return out, &NetworkError{cmp.Or(ctx.Err(), fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", api.base.Redacted(), err))}
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return answer, api.refusal(response)
+		return out, api.refusal(response)
 	}
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
-		return answer, fmt.Errorf("cannot read the answer of %s; check that --url is the address of Hookferry's API: %w", api.base.Redacted(), err)
+	content, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	if err != nil {
+		return out, &NetworkError{fmt.Errorf("the API's answer was cut off: %w", err)}
 	}
-	return answer, nil
+	if err := json.Unmarshal(content, &out); err != nil {
+		return out, fmt.Errorf("cannot read the answer of %s; check that --url is the address of Hookferry's API: %w", api.base.Redacted(), err)
+	}
+	return out, nil
 }
 
 func (a *API) refusal(response *http.Response) error {
-	refusal := &Refusal{Status: response.StatusCode}
-	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(refusal) // A proxy's answer has no detail.
+	var problem struct{ Detail string }
+	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&problem) // A proxy's error page is not JSON.
+	refusal := &Refusal{Status: response.StatusCode, Detail: problem.Detail, Cause: cmp.Or(problem.Detail, response.Status)}
 	switch {
 	case refusal.Status == http.StatusUnauthorized:
 		refusal.Detail = "the API refused the key; check --api-key or HOOKFERRY_API_KEY"
 	case refusal.Detail == "":
-		refusal.Detail = fmt.Sprintf("%s answered %s; check that --url is the address of Hookferry's API", a.base.Redacted(), response.Status)
+		refusal.Detail = a.WrongURL(response.Status).Error()
 	}
 	return refusal
+}
+
+// WrongURL is the error for a response that the API would never give, such as "404 Not Found" on one of its routes.
+func (a *API) WrongURL(response string) error {
+	return fmt.Errorf("%s answered %s; check that --url is the address of Hookferry's API", a.base.Redacted(), response)
 }

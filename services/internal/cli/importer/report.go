@@ -2,33 +2,26 @@ package importer
 
 import (
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"github.com/hookferry/hookferry/services/internal/cli/terminal"
 )
 
-// report tells the user how a run goes, and how it ended.
+// report prints the progress bar, the refused rows and the summary.
 type report struct {
 	Config
-	// bar is nil unless there is a terminal.
 	bar      *progressbar.ProgressBar
 	started  time.Time
 	outcomes map[string]int
-	// newSecrets counts the endpoints that were created without one.
+	// newSecrets counts the endpoints that were created without a secret in the file.
 	newSecrets int
 }
 
 func newReport(config Config, rows int) *report {
-	r := &report{Config: config, started: time.Now(), outcomes: map[string]int{}}
-	if file, isFile := config.Stderr.(*os.File); isFile && term.IsTerminal(int(file.Fd())) && rows > 0 {
-		r.bar = progressbar.NewOptions(rows, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription("Importing"),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	}
-	return r
+	bar := terminal.ProgressBar(config.Stderr, "Importing", int64(rows), progressbar.OptionShowCount())
+	return &report{Config: config, bar: bar, started: time.Now(), outcomes: map[string]int{}}
 }
 
 func (r *report) add(about row, outcome, problem string) {
@@ -37,18 +30,10 @@ func (r *report) add(about row, outcome, problem string) {
 		r.newSecrets++
 	}
 	if outcome == refused {
-		r.clearBar()
+		_ = r.bar.Clear()
 		fmt.Fprintf(r.Stderr, "%s: %s\n", about.place, terminal.Harmless(problem))
 	}
-	if r.bar != nil {
-		_ = r.bar.Add(1)
-	}
-}
-
-func (r *report) clearBar() {
-	if r.bar != nil {
-		_ = r.bar.Clear()
-	}
+	_ = r.bar.Add(1)
 }
 
 func (r *report) counts() string {
@@ -56,7 +41,7 @@ func (r *report) counts() string {
 }
 
 func (r *report) stop(place string, cause error) error {
-	r.clearBar()
+	_ = r.bar.Clear()
 	if len(r.outcomes) == 0 {
 		return cause
 	}
@@ -64,7 +49,7 @@ func (r *report) stop(place string, cause error) error {
 }
 
 func (r *report) finish() error {
-	r.clearBar()
+	_ = r.bar.Clear()
 	if r.DryRun {
 		fmt.Fprintf(r.Stdout, "Dry run, nothing was changed. There would be %s.\n", r.counts())
 	} else {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
@@ -25,7 +26,7 @@ type Config struct {
 	// URL is the API's address, without /v1/events.
 	URL, APIKey   string
 	MaxEventBytes int
-	// RetryFor is how long a batch is sent again while the API cannot take it.
+	// RetryFor is how long a batch is retried while the API cannot take it.
 	RetryFor time.Duration
 	Input    io.Reader
 	// Size is the length of Input in bytes, or -1 if it is unknown.
@@ -39,30 +40,31 @@ func Run(ctx context.Context, config Config) error {
 	if config.MaxEventBytes <= 0 {
 		return fmt.Errorf("the limit for one event must be at least 1 byte, not %d", config.MaxEventBytes)
 	}
-	api, err := newAPI(config)
+	api, err := apiclient.New(config.URL, config.APIKey)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	// Run does not wait for feed, because a read from a pipe cannot be interrupted.
+	report, sender := newReport(config), &sender{api: api, retryFor: config.RetryFor}
+	// Run does not wait for readEntries, because a read from a pipe cannot be interrupted.
 	entries := make(chan entry, readAhead)
-	go feed(ctx, newScanner(config.Input, config.MaxEventBytes), entries)
+	go readEntries(ctx, newScanner(io.TeeReader(config.Input, report), config.MaxEventBytes), entries)
 
-	report := newReport(config)
 	for {
-		batch := gather(ctx, entries)
+		batch := nextBatch(ctx, entries)
 		if len(batch) == 0 || ctx.Err() != nil {
 			return report.finish(interruption(ctx))
 		}
-		if err := settle(ctx, api, batch, report); err != nil {
+		if err := publishBatch(ctx, sender, batch, report); err != nil {
 			return report.finish(err)
 		}
 	}
 }
 
-func feed(ctx context.Context, input *scanner, entries chan<- entry) {
+// readEntries sends each entry of the input to the channel, after validating it.
+func readEntries(ctx context.Context, input *scanner, entries chan<- entry) {
 	defer close(entries)
 	for e := range input.entries {
 		if e.err == nil {
@@ -76,8 +78,8 @@ func feed(ctx context.Context, input *scanner, entries chan<- entry) {
 	}
 }
 
-// gather returns the next entries, or none at the end.
-func gather(ctx context.Context, entries <-chan entry) (batch []entry) {
+// nextBatch waits for the next entries. It returns none at the end of the input.
+func nextBatch(ctx context.Context, entries <-chan entry) (batch []entry) {
 	var due <-chan time.Time
 	for size := 0; size < batchBytes && len(batch) < event.MaxBatchEvents; {
 		select {
@@ -97,20 +99,20 @@ func gather(ctx context.Context, entries <-chan entry) (batch []entry) {
 	return batch
 }
 
-// settle publishes a batch's good entries and reports all of them. Its error ends the run.
-func settle(ctx context.Context, api *api, batch []entry, report *report) error {
+// publishBatch publishes a batch's good entries and reports all of them. Its error ends the run.
+func publishBatch(ctx context.Context, sender *sender, batch []entry, report *report) error {
 	var good []*entry
 	for i := range batch {
 		if batch[i].err == nil {
 			good = append(good, &batch[i])
 		}
 	}
-	api.publish(ctx, good)
+	sender.send(ctx, good)
 	for _, e := range batch {
-		report.reach(e.place)
+		report.at = e.position
 		if e.err != nil && !isRefusal(e.err) {
-			if unanswered, ok := errors.AsType[*outage](e.err); ok {
-				report.inDoubt = unanswered.events
+			if transient, ok := errors.AsType[*transientError](e.err); ok {
+				report.unconfirmed = transient.events
 			}
 			return e.err
 		}
@@ -128,10 +130,10 @@ func interruption(ctx context.Context) error {
 	return nil
 }
 
-// isRefusal tells a fault of one event from a fault of the whole run.
+// isRefusal reports whether err concerns only one event. Any other error ends the run.
 func isRefusal(err error) bool {
-	var refusal *event.FieldError
-	return errors.As(err, &refusal)
+	_, ok := errors.AsType[*event.FieldError](err)
+	return ok
 }
 
 func refuse(format string, args ...any) error {

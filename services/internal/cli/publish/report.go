@@ -3,67 +3,57 @@ package publish
 import (
 	"fmt"
 	"io"
-	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+
+	"github.com/hookferry/hookferry/services/internal/cli/terminal"
 )
 
-// report tells the user how a run goes, and how it ended.
+// report prints the progress bar, the refused events and the summary.
 type report struct {
 	stdout, stderr io.Writer
 	bar            *progressbar.ProgressBar
 	started        time.Time
-	// at is the latest entry reached; all before it are counted.
-	at                 place
+	bytesRead      atomic.Int64
+	// at is the current entry. All entries before it have been counted.
+	at                 position
 	published, refused int
-	// inDoubt counts the events that Kafka may or may not have.
-	inDoubt int
+	// unconfirmed counts the events that Kafka may or may not have.
+	unconfirmed int
 }
 
 func newReport(config Config) *report {
-	file, isFile := config.Stderr.(*os.File)
-	r := &report{stdout: config.Stdout, stderr: config.Stderr, started: time.Now(), at: place{line: 1}}
-	if isFile && term.IsTerminal(int(file.Fd())) && config.Size != 0 {
-		r.bar = progressbar.NewOptions64(config.Size,
-			progressbar.OptionSetWriter(file),
-			progressbar.OptionSetDescription("Publishing"),
-			progressbar.OptionShowBytes(true),
-			progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionSetSpinnerChangeInterval(0), // Only add draws, so nothing overwrites a message.
-			progressbar.OptionClearOnFinish())
+	return &report{
+		stdout: config.Stdout, stderr: config.Stderr, started: time.Now(), at: position{line: 1},
+		bar: terminal.ProgressBar(config.Stderr, "Publishing", config.Size, progressbar.OptionShowBytes(true)),
 	}
-	return r
 }
 
-func (r *report) reach(at place) { r.at = at }
+// Write counts the bytes that are read from the input. Only add draws the bar, so that it cannot overwrite a message.
+func (r *report) Write(input []byte) (int, error) {
+	r.bytesRead.Add(int64(len(input)))
+	return len(input), nil
+}
 
 func (r *report) add(e entry) {
 	if e.err == nil {
 		r.published++
 	} else {
 		r.refused++
-		r.clearBar()
-		fmt.Fprintf(r.stderr, "%s: %v\n", e.place, e.err)
-	}
-	if r.bar != nil {
-		_ = r.bar.Set64(e.progress)
-	}
-}
-
-func (r *report) clearBar() {
-	if r.bar != nil {
 		_ = r.bar.Clear()
+		fmt.Fprintf(r.stderr, "%s: %v\n", e.position, e.err)
 	}
+	_ = r.bar.Set64(r.bytesRead.Load())
 }
 
-// finish returns the run's error, given what stopped it early, if anything did.
+// finish prints the summary and returns the run's error. stop is the error that ended the run early, or nil.
 func (r *report) finish(stop error) error {
-	r.clearBar()
+	_ = r.bar.Clear()
 	switch {
-	case stop != nil && r.inDoubt > 0:
-		return fmt.Errorf("stopped at %s with %s published (%d more got no answer and may be too): %w", r.at, events(r.published), r.inDoubt, stop)
+	case stop != nil && r.unconfirmed > 0:
+		return fmt.Errorf("stopped at %s with %s published (%d more got no answer and may be too): %w", r.at, events(r.published), r.unconfirmed, stop)
 	case stop != nil:
 		return fmt.Errorf("stopped at %s with %s published: %w", r.at, events(r.published), stop)
 	}

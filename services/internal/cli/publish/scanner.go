@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -11,10 +12,10 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
-// place is where an entry starts. Item counts within an array, which may be all on one line.
-type place struct{ line, item int }
+// position is where an entry starts. item is its number within an array, which may be all on one line.
+type position struct{ line, item int }
 
-func (p place) String() string {
+func (p position) String() string {
 	if p.item > 0 {
 		return fmt.Sprintf("line %d (item %d)", p.line, p.item)
 	}
@@ -23,56 +24,60 @@ func (p place) String() string {
 
 // entry is one event of the input, or the reason why it cannot be published.
 type entry struct {
-	place
+	position
 	json []byte
 	err  error
-	// progress is how many bytes of the input had been read by its end.
-	progress int64
 }
 
 // scanner splits JSON Lines, pretty-printed events and arrays of events into entries.
 type scanner struct {
-	*text
+	*input
 	limit   int
 	decoder jsontext.Decoder
-	// arrayLine is where the array that is open began, or 0.
+	// arrayLine is the line on which the current array began, or 0 outside an array.
 	arrayLine, item int
 	started         bool
 }
 
-func newScanner(input io.Reader, limit int) *scanner {
-	return &scanner{text: newText(input), limit: limit}
+func newScanner(file io.Reader, limit int) *scanner {
+	return &scanner{input: newInput(file, limit+1), limit: limit}
 }
 
 func (s *scanner) entries(yield func(entry) bool) {
-	for s.seek() {
+	s.indent = s.skipBlanks()
+	for s.skipSeparators() {
 		e := s.read()
-		if e.err != nil && s.failure() != nil {
-			break // The event was only cut off.
+		if e.err != nil && s.readError() != nil {
+			break // The event is not at fault: the read error cut it off.
 		}
-		if e.progress = s.raw.count; !yield(e) {
+		if !yield(e) {
 			return
 		}
 	}
-	last := entry{place: place{line: s.line}, progress: s.raw.count}
-	if err := s.failure(); err != nil {
-		last.err = fmt.Errorf("read the input: %w", err)
+	end := position{line: s.line}
+	if err := s.readError(); err != nil {
+		yield(entry{position: end, err: fmt.Errorf("read the input: %w", err)})
 	} else if s.inArray() {
-		last.err = refuse("the array that begins on line %d is never closed; events may be missing", s.arrayLine)
+		yield(entry{position: end, err: refuse("the array that begins on line %d is never closed; events may be missing", s.arrayLine)})
 	}
-	if last.err != nil {
-		yield(last)
+}
+
+// readError returns the error that ends the input at the current position, if there is one.
+func (s *scanner) readError() error {
+	if _, err := s.Peek(1); !errors.Is(err, io.EOF) {
+		return err
 	}
+	return nil
 }
 
 func (s *scanner) inArray() bool { return s.arrayLine > 0 }
 
-// seek moves over what stands between events, and reports whether another follows.
-func (s *scanner) seek() bool {
-	for {
+// skipSeparators skips white space and an array's punctuation, and reports whether another event follows.
+func (s *scanner) skipSeparators() bool {
+	for ; ; s.skip(1) {
 		s.skipSpace()
-		switch c := s.at(0); {
-		case c == end:
+		switch c := s.peek(0); {
+		case c == eof:
 			return false
 		case c == '[' && s.opensArray():
 			s.arrayLine = s.line
@@ -82,77 +87,52 @@ func (s *scanner) seek() bool {
 			s.started = true
 			return true
 		}
-		s.advance(1)
 	}
 }
 
-// opensArray tells an array of events from a bad line such as [1, 2].
+// opensArray distinguishes an array of events from a bad line such as [1, 2].
 func (s *scanner) opensArray() bool {
-	next := s.at(s.pastBlanks(1))
+	n := 1
+	for isBlank(s.peek(n)) {
+		n++
+	}
+	next := s.peek(n)
 	return !s.inArray() && (!s.started || next == '{' || next == ']' || next == '\n')
 }
 
+// read consumes one event, valid or not.
 func (s *scanner) read() entry {
 	if s.inArray() {
 		s.item++
 	}
-	e := entry{place: place{line: s.line, item: s.item}}
-	view := &io.LimitedReader{R: &preview{text: s.text}, N: int64(s.limit) + 1}
-	s.decoder.Reset(view, eventrule.JSONOptions...)
-	value, err := s.decoder.ReadValue()
-	switch {
-	case len(value) > s.limit, view.N == 0 && errors.Is(err, io.ErrUnexpectedEOF):
+	e := entry{position: position{line: s.line, item: s.item}}
+	s.decoder.Reset(&lookahead{in: s.input}, eventrule.JSONOptions...)
+	switch value, err := s.decoder.ReadValue(); {
+	case len(value) > s.limit, errors.Is(err, bufio.ErrBufferFull):
 		e.err = s.skipOversized()
 	case err != nil:
 		e.err = s.skipInvalid(err)
 	default:
-		e.json, e.err = s.take(value)
+		e.json, e.err = s.accept(value)
 	}
 	return e
 }
 
-// take accepts a value unless its line goes on with something that is no event:
-// then a stray brace has closed it early, and fields of it would be lost.
-func (s *scanner) take(value []byte) ([]byte, error) {
-	length := s.pastBlanks(len(value))
-	comma := s.at(length) == ','
+// accept consumes a valid value, but refuses it if its line goes on with anything other
+// than another event. A stray brace has then closed it early, and it lacks some of its fields.
+func (s *scanner) accept(value []byte) ([]byte, error) {
+	firstLine, start := s.line, s.offset
+	s.skip(len(value))
+	s.skipBlanks()
+	comma := s.peek(0) == ','
 	if comma {
-		length = s.pastBlanks(length + 1)
+		s.skip(1)
+		s.skipBlanks()
 	}
-	next := s.at(length)
-	if next == end || next == '\n' || next == '{' || isBlank(next) || s.inArray() && (comma || next == ']') {
-		s.advance(length)
+	if next := s.peek(0); next == eof || next == '\n' || next == '{' || s.inArray() && (comma || next == ']') {
 		return bytes.Clone(value), nil
 	}
-	s.skipBroken(false)
-	return nil, refuse("not valid JSON: more follows the end of the value, at byte %d", length+1)
-}
-
-// skipOversized moves over an event that did not end within the limit, and says why.
-func (s *scanner) skipOversized() error {
-	start := s.passed
-	s.skipBroken(true)
-	if s.passed-start <= int64(s.limit) && s.at(0) == '{' {
-		// It was cut off, and the decoder took the next event for a part of it.
-		return eventrule.SyntaxError("", io.ErrUnexpectedEOF)
-	}
-	return refuse("the event is larger than the limit of %d bytes", s.limit)
-}
-
-// skipInvalid moves over an event with a syntax error, and describes the error.
-func (s *scanner) skipInvalid(err error) error {
-	first, faulty := s.line, s.line
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		faulty += bytes.Count(s.ahead[:syntax.ByteOffset], []byte("\n"))
-	}
-	last := s.skipBroken(false)
-	if faulty > last {
-		// The decoder stumbled only when it ran into the next event.
-		err, faulty = io.ErrUnexpectedEOF, last
-	}
-	err = eventrule.SyntaxError("", err)
-	if last > first {
-		return fmt.Errorf("%w (see line %d; skipped to the end of line %d)", err, faulty, last)
-	}
-	return err
+	err := refuse("not valid JSON: more follows the end of the value, at byte %d", s.offset-start+1)
+	s.skipBroken(firstLine, false)
+	return nil, err
 }

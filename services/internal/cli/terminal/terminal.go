@@ -1,4 +1,4 @@
-// Package terminal keeps what partners and producers wrote from steering a terminal.
+// Package terminal helps commands write to a terminal: it escapes untrusted text, and draws progress bars.
 package terminal
 
 import (
@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// Harmless spells out all that a terminal would obey instead of show: controls,
-// marks that reverse the text, and stray bytes, which some take for controls.
+// Harmless escapes everything that a terminal would act on instead of showing: control characters,
+// marks that reverse the text's direction, and invalid UTF-8, which some terminals read as controls.
 func Harmless(text string) string {
 	var shown strings.Builder
 	for text != "" {
