@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -65,7 +66,7 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
-func TestBadEventCostsOnlyItself(t *testing.T) {
+func TestOnlyTheBadEventIsSkipped(t *testing.T) {
 	one, two := order(1), order(2)
 	between := func(bad string) string { return lines(one, bad, two) }
 	// Its data would pass for an event if reading resumed inside it.
@@ -101,6 +102,13 @@ func TestBadEventCostsOnlyItself(t *testing.T) {
 			require.JSONEq(t, two, got.sent[1])
 		})
 	}
+}
+
+func TestLimitAboveWhatAnyAPIAcceptsIsHarmless(t *testing.T) {
+	api := startAPI(t, nil)
+	config := api.config(order(1))
+	config.MaxEventBytes = math.MaxInt
+	require.NoError(t, api.run(t.Context(), config).err)
 }
 
 func TestEachLineIsPublishedOrReportedByNumber(t *testing.T) {

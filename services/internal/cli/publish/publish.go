@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 const (
@@ -47,10 +48,12 @@ func Run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
+	// The scanner allocates a buffer of this size, and no API accepts a larger event.
+	limit := min(config.MaxEventBytes, topics.HighestEventLimit)
 	report, sender := newReport(config), &sender{api: api, retryFor: config.RetryFor}
 	// Run does not wait for readEntries, because a read from a pipe cannot be interrupted.
 	entries := make(chan entry, readAhead)
-	go readEntries(ctx, newScanner(io.TeeReader(config.Input, report), config.MaxEventBytes), entries)
+	go readEntries(ctx, newScanner(io.TeeReader(config.Input, report), limit), entries)
 
 	for {
 		batch := nextBatch(ctx, entries)

@@ -35,10 +35,10 @@ type fakeAPI struct {
 	refused []string
 }
 
-// answerFunc may answer a whole batch in the API's place.
-type answerFunc func(w http.ResponseWriter, batch []string) (answered bool)
+// respondFunc can replace the API's response to a whole batch.
+type respondFunc func(w http.ResponseWriter, batch []string) (responded bool)
 
-func startAPI(t *testing.T, answer answerFunc) *fakeAPI {
+func startAPI(t *testing.T, respond respondFunc) *fakeAPI {
 	t.Helper()
 	api := &fakeAPI{keys: map[string]bool{}}
 	mux := http.NewServeMux()
@@ -46,7 +46,7 @@ func startAPI(t *testing.T, answer answerFunc) *fakeAPI {
 		batch := api.record(t, r)
 		if r.Header.Get("Authorization") != "Bearer key" {
 			w.WriteHeader(http.StatusUnauthorized)
-		} else if answer == nil || !answer(w, batch) {
+		} else if respond == nil || !respond(w, batch) {
 			api.accept(w, batch)
 		}
 	})
@@ -116,7 +116,7 @@ func orders(count int) []string {
 
 func lines(each ...string) string { return strings.Join(each, "\n") }
 
-func problem(status int, when func(batch []string) bool) answerFunc {
+func problem(status int, when func(batch []string) bool) respondFunc {
 	return func(w http.ResponseWriter, batch []string) bool {
 		if !when(batch) {
 			return false
@@ -174,7 +174,7 @@ func TestBatchThatIsTooLargeIsSplit(t *testing.T) {
 	require.Contains(t, got.stdout, "Published 19 of 20 events")
 }
 
-func TestWrongAddressIsNotWaitedOut(t *testing.T) {
+func TestWrongAddressIsNotRetried(t *testing.T) {
 	api := startAPI(t, nil)
 	config := api.config(order(1))
 	config.URL, config.RetryFor = strings.Replace(config.URL, "http:", "https:", 1), time.Hour
@@ -194,7 +194,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	}
 }
 
-func TestLostAnswerIsSentAgainUnderTheSameKey(t *testing.T) {
+func TestLostResponseIsRetriedWithTheSameKey(t *testing.T) {
 	var tries atomic.Int32
 	api := startAPI(t, problem(http.StatusBadGateway, func([]string) bool {
 		if tries.Add(1) == 1 {
@@ -225,7 +225,7 @@ func TestRequestThatHungIsSentAgain(t *testing.T) {
 	require.NoError(t, api.run(t.Context(), config).err)
 }
 
-func TestDoubtOutlastsALaterRefusal(t *testing.T) {
+func TestBatchStaysUnconfirmedAfterALaterRefusal(t *testing.T) {
 	var tries atomic.Int32
 	api := startAPI(t, func(w http.ResponseWriter, _ []string) bool {
 		w.WriteHeader([]int{http.StatusBadGateway, http.StatusNotFound}[tries.Add(1)-1])
