@@ -2,8 +2,8 @@
 // tenants' endpoints and reads the delivery log.
 //
 // An error from the API is a [*Problem]. The client never retries; to repeat a
-// publish safely, give it an idempotency key. In answers, what the API gives as
-// null is the zero value. Structs may gain fields, so name those that you set.
+// publish safely, give it an idempotency key. A null in a response becomes
+// the zero value. Structs may gain fields, so name those that you set.
 package client
 
 import (
@@ -69,7 +69,7 @@ func inTenant(method, tenant string, path ...string) request {
 	return request{method: method, path: append([]string{"tenants", tenant}, path...)}
 }
 
-// do returns the body of a successful answer.
+// do returns the body of a successful response.
 func (c *Client) do(ctx context.Context, r request) ([]byte, error) {
 	address := c.base + "/v1"
 	for _, segment := range r.path {
@@ -95,7 +95,7 @@ func (c *Client) do(ctx context.Context, r request) ([]byte, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return nil, problemOf(response)
+		return nil, parseProblem(response)
 	}
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
@@ -104,25 +104,25 @@ func (c *Client) do(ctx context.Context, r request) ([]byte, error) {
 	return body, nil
 }
 
-func call[Out any](ctx context.Context, c *Client, r request) (answer Out, err error) {
+func call[Out any](ctx context.Context, c *Client, r request) (out Out, err error) {
 	body, err := c.do(ctx, r)
 	if err != nil {
-		return answer, err
+		return out, err
 	}
-	if err := json.Unmarshal(body, &answer); err != nil {
-		return answer, fmt.Errorf("%w: %w", errNotTheAPI, err)
+	if err := json.Unmarshal(body, &out); err != nil {
+		return out, fmt.Errorf("%w: %w", errNotTheAPI, err)
 	}
-	return answer, nil
+	return out, nil
 }
 
-func callWith[Out, In any](ctx context.Context, c *Client, r request, body In) (answer Out, err error) {
+func callWith[Out, In any](ctx context.Context, c *Client, r request, body In) (out Out, err error) {
 	if r.body, err = json.Marshal(body); err != nil {
-		return answer, fmt.Errorf("hookferry: %w", err)
+		return out, fmt.Errorf("hookferry: %w", err)
 	}
 	return call[Out](ctx, c, r)
 }
 
-// list asks for each page as it is needed. An error is the last thing that it yields.
+// list fetches pages on demand. It stops after yielding an error.
 func list[T any](ctx context.Context, c *Client, first request, filters map[string]string) iter.Seq2[T, error] {
 	maps.DeleteFunc(filters, func(_, value string) bool { return value == "" })
 	return func(yield func(T, error) bool) {

@@ -12,9 +12,9 @@ import (
 	"github.com/hookferry/hookferry/pkg/client"
 )
 
-func connect(t *testing.T, answer http.HandlerFunc) *client.Client {
+func connect(t *testing.T, out http.HandlerFunc) *client.Client {
 	t.Helper()
-	server := httptest.NewServer(answer)
+	server := httptest.NewServer(out)
 	t.Cleanup(server.Close)
 	api, err := client.New(client.Config{URL: server.URL + "/", APIKey: "key"})
 	require.NoError(t, err)
@@ -44,7 +44,7 @@ func TestARedirectIsAProblemAndEndsAList(t *testing.T) {
 	assert.Equal(t, []int{http.StatusFound}, statuses)
 }
 
-func TestAStrangersSuccessIsNotAPublication(t *testing.T) {
+func TestASuccessFromAnotherServerIsAnError(t *testing.T) {
 	api := connect(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"status": "ok"}`)) })
 	e := client.Event{Tenant: "acme", Type: "order.paid", Data: []byte("1")}
 	_, err := api.Publish(t.Context(), e, client.PublishOptions{})

@@ -50,7 +50,7 @@ type Request struct {
 	Body    string            `json:"body"`
 }
 
-// Response is the start of what came back.
+// Response is the receiver's response. Its body may be truncated.
 type Response struct {
 	Status    int               `json:"status"`
 	Headers   map[string]string `json:"headers"`
@@ -68,7 +68,7 @@ type DeliveryFilter struct {
 	Since, Until time.Time
 }
 
-// Deliveries lists a tenant's deliveries, newest first. The log trails by a moment.
+// Deliveries lists a tenant's deliveries, newest first. The delivery log lags slightly behind the deliveries.
 func (c *Client) Deliveries(ctx context.Context, tenant string, filter DeliveryFilter) iter.Seq2[Delivery, error] {
 	return list[Delivery](ctx, c, inTenant(http.MethodGet, tenant, "deliveries"), map[string]string{
 		"endpoint_id": filter.EndpointID, "event_id": filter.EventID, "event_type": filter.EventType,

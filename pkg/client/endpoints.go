@@ -22,11 +22,11 @@ type Endpoint struct {
 	ContactEmail   string            `json:"contact_email"`
 	MaxConcurrency int               `json:"max_concurrency"`
 	RateLimit      float64           `json:"rate_limit"`
-	// Secret is only in the answer of CreateEndpoint.
+	// Secret is only set by CreateEndpoint.
 	Secret string `json:"secret"`
 	// PublicKey verifies its requests if the signature is ed25519.
 	PublicKey string `json:"public_key"`
-	// GraceEndsAt is set while a burst of failures has its deliveries held back.
+	// GraceEndsAt is set while its deliveries are held back after a burst of failures.
 	GraceEndsAt time.Time `json:"grace_ends_at"`
 	// OverlapEndsAt is when the secret from before the last rotation stops signing.
 	OverlapEndsAt time.Time `json:"overlap_ends_at"`
@@ -49,7 +49,8 @@ type Backlog struct {
 	Reason string    `json:"reason"`
 }
 
-// EndpointSettings leaves alone what is nil. An empty value, such as new("") or []string{}, clears a setting.
+// EndpointSettings holds the settings to change; a nil field is left unchanged.
+// An empty value, such as new("") or []string{}, clears a setting.
 type EndpointSettings struct {
 	// URL is required to create an endpoint.
 	URL *string `json:"url,omitzero"`
@@ -62,7 +63,7 @@ type EndpointSettings struct {
 	ExternalID   *string           `json:"external_id,omitzero"`
 	ContactEmail *string           `json:"contact_email,omitzero"`
 	Headers      map[string]string `json:"headers,omitzero"`
-	// Secret is made if a new endpoint has none.
+	// Secret is generated if a new endpoint has none.
 	Secret         *string `json:"secret,omitzero"`
 	MaxConcurrency *int    `json:"max_concurrency,omitzero"`
 	// RateLimit is in requests a second.
@@ -100,12 +101,12 @@ func (c *Client) DeleteEndpoint(ctx context.Context, tenant, id string) error {
 	return err
 }
 
-// EnableEndpoint switches an endpoint on, and sets its count of failures to 0.
+// EnableEndpoint enables an endpoint, and resets its failure count to 0.
 func (c *Client) EnableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
 	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "enable"))
 }
 
-// DisableEndpoint switches an endpoint off. Its new deliveries are skipped.
+// DisableEndpoint disables an endpoint. Its new deliveries are skipped.
 func (c *Client) DisableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
 	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "disable"))
 }
@@ -115,7 +116,7 @@ func (c *Client) PauseEndpoint(ctx context.Context, tenant, id string) (Endpoint
 	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "pause"))
 }
 
-// ResumeEndpoint sends what has waited. It does not enable a disabled endpoint.
+// ResumeEndpoint sends the deliveries that waited during a pause. It does not enable a disabled endpoint.
 func (c *Client) ResumeEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
 	return call[Endpoint](ctx, c, onEndpoint(tenant, id, "resume"))
 }
@@ -126,7 +127,7 @@ type TestOptions struct {
 	EventType string `json:"event_type,omitzero"`
 }
 
-// TestEndpoint sends one sample at once, and returns the finished delivery. A failed one is no error.
+// TestEndpoint sends one sample at once, and returns the finished delivery. A failed delivery is not an error.
 func (c *Client) TestEndpoint(ctx context.Context, tenant, id string, options TestOptions) (Delivery, error) {
 	return callWith[Delivery](ctx, c, onEndpoint(tenant, id, "test"), options)
 }

@@ -15,7 +15,7 @@ type Event struct {
 	Type   string `json:"type"`
 	// Data is any JSON value. Receivers get these bytes, less the white space around the value.
 	Data json.RawMessage `json:"data,omitempty"`
-	// ID is made if it is empty.
+	// ID is generated if it is empty.
 	ID string `json:"id,omitempty"`
 	// OccurredAt is the time of publishing if it is zero.
 	OccurredAt time.Time `json:"occurred_at,omitzero"`
@@ -27,7 +27,7 @@ type PublishOptions struct {
 	IdempotencyKey string
 }
 
-// BatchItem is what became of one event of a batch. It has an ID or a Problem.
+// BatchItem is the result for one event of a batch. It has an ID or a Problem.
 type BatchItem struct {
 	ID      string   `json:"id"`
 	Problem *Problem `json:"problem"`
@@ -47,7 +47,7 @@ func (c *Client) Publish(ctx context.Context, e Event, options PublishOptions) (
 }
 
 // PublishBatch takes up to 1,000 events in 4 MiB, and returns an item for each.
-// An event that the API refuses does not stop the others and is no error, so look
+// An event that the API refuses does not stop the others and is not an error, so look
 // at each item. If an event's Data is not JSON, nothing is sent.
 func (c *Client) PublishBatch(ctx context.Context, events []Event, options PublishOptions) (_ []BatchItem, err error) {
 	body := []byte{'['}

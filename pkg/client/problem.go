@@ -13,7 +13,7 @@ type Problem struct {
 	// Status is the HTTP status. A 503 is worth another try.
 	Status int    `json:"status"`
 	Title  string `json:"title"`
-	// Detail is the cause, in words that may change. It is empty if a proxy answered.
+	// Detail describes the cause; its wording may change. It is empty if the response came from a proxy.
 	Detail string         `json:"detail"`
 	Errors []FieldProblem `json:"errors"`
 }
@@ -28,9 +28,9 @@ func (p *Problem) Error() string {
 	return fmt.Sprintf("hookferry: %s (%d)", cmp.Or(p.Detail, p.Title), p.Status)
 }
 
-func problemOf(response *http.Response) *Problem {
+func parseProblem(response *http.Response) *Problem {
 	problem := &Problem{Title: http.StatusText(response.StatusCode)}
-	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(problem) // A proxy's answer may be anything.
+	_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(problem) // A proxy's error page may not be JSON.
 	problem.Status = response.StatusCode
 	return problem
 }

@@ -14,7 +14,7 @@ type RecoveryOptions struct {
 	Until time.Time `json:"until,omitzero"`
 	// Rate is in replays a second: 100 if it is zero.
 	Rate int `json:"rate,omitzero"`
-	// DryRun only counts.
+	// DryRun counts the deliveries without replaying them.
 	DryRun bool `json:"dry_run,omitzero"`
 }
 
@@ -45,7 +45,7 @@ func (c *Client) Recovery(ctx context.Context, tenant, id string) (Recovery, err
 	return call[Recovery](ctx, c, inTenant(http.MethodGet, tenant, "recoveries", id))
 }
 
-// CancelRecovery ends a job. What it has replayed is still sent.
+// CancelRecovery ends a job. The replays that it has already created are still sent.
 func (c *Client) CancelRecovery(ctx context.Context, tenant, id string) (Recovery, error) {
 	return call[Recovery](ctx, c, inTenant(http.MethodPost, tenant, "recoveries", id, "cancel"))
 }

@@ -10,7 +10,7 @@ import (
 type RotationOptions struct {
 	// Overlap is how long the old secret signs too: 24 hours if nil.
 	Overlap *time.Duration
-	// Secret is made if it is empty.
+	// Secret is generated if it is empty.
 	Secret string
 }
 
@@ -21,10 +21,10 @@ type Rotation struct {
 	OverlapEndsAt time.Time `json:"overlap_ends_at"`
 }
 
-// Secret returns what an endpoint's requests are signed with.
+// Secret returns an endpoint's signing secret.
 func (c *Client) Secret(ctx context.Context, tenant, id string) (string, error) {
-	answer, err := call[Rotation](ctx, c, inTenant(http.MethodGet, tenant, "endpoints", id, "secret"))
-	return answer.Secret, err
+	out, err := call[Rotation](ctx, c, inTenant(http.MethodGet, tenant, "endpoints", id, "secret"))
+	return out.Secret, err
 }
 
 // RotateSecret replaces an endpoint's secret.

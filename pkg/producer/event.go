@@ -26,7 +26,7 @@ type Event struct {
 	// Data is one JSON value, which reaches the receiver byte for byte.
 	Data []byte
 	// ID is what receivers de-duplicate by: 1-128 of letters, digits and _ - :.
-	// If it is empty, Publish makes one.
+	// If it is empty, Publish generates one.
 	ID string
 	// OccurredAt defaults to the timestamp of the Kafka record.
 	OccurredAt time.Time

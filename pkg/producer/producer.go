@@ -48,8 +48,8 @@ type Producer struct {
 	client        *kgo.Client
 	topic         string
 	maxEventBytes int
-	// buffer stands in for the client's own limit: a wait for that one can only
-	// be cancelled by a context that then fails other callers' events too.
+	// buffer replaces the Kafka client's own limit. A wait for that limit can only be
+	// cancelled through a context, which would then fail other callers' events too.
 	buffer *semaphore.Weighted
 }
 
@@ -85,7 +85,7 @@ func (c Config) clientOptions() []kgo.Opt {
 	fixed := []kgo.Opt{
 		kgo.RequiredAcks(kgo.AllISRAcks()),
 		// The client's default is a little under 1 MiB.
-		kgo.ProducerBatchMaxBytes(int32(c.MaxEventBytes + batchOverhead)), //nolint:gosec // New has bounded it.
+		kgo.ProducerBatchMaxBytes(int32(c.MaxEventBytes + batchOverhead)), //nolint:gosec // New has checked the range.
 		// Neither is reached before the producer's own buffer is full.
 		kgo.MaxBufferedRecords(bufferBytes),
 		kgo.MaxBufferedBytes(0),
@@ -119,7 +119,7 @@ func (p *Producer) write(ctx context.Context, value []byte) error {
 	if err := p.buffer.Acquire(ctx, size); err != nil {
 		return err
 	}
-	// It has no key, so that a busy tenant does not make a busy partition.
+	// The record has no key, so that a busy tenant does not make a busy partition.
 	record := &kgo.Record{
 		Topic:   p.topic,
 		Value:   value,

@@ -178,7 +178,7 @@ func TestOptionsReachTheClient(t *testing.T) {
 	require.NoError(t, err)
 }
 
-// holdFirstWrite keeps the broker from answering until release is called.
+// holdFirstWrite keeps the broker from responding until release is called.
 func holdFirstWrite(t *testing.T, kafka *kfake.Cluster) (reached <-chan struct{}, release func()) {
 	t.Helper()
 	held, release := context.WithCancel(t.Context())

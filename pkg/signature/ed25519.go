@@ -22,7 +22,7 @@ func PublicKey(privateKey string) (string, error) {
 	return publicKeyPrefix + base64.StdEncoding.EncodeToString(key[ed25519.SeedSize:]), nil
 }
 
-// parsePrivateKey takes both forms that are in use: the seed, or the seed and the public key.
+// parsePrivateKey accepts both forms that are in use: the seed, or the seed and the public key.
 func parsePrivateKey(text string) (ed25519.PrivateKey, error) {
 	encoded, hasPrefix := strings.CutPrefix(text, privateKeyPrefix)
 	given, err := base64.StdEncoding.DecodeString(encoded)
@@ -44,13 +44,13 @@ func signEd25519(privateKey, preamble string, body []byte) (string, error) {
 	return "v1a," + base64.StdEncoding.EncodeToString(ed25519.Sign(key, append([]byte(preamble), body...))), nil
 }
 
-func ed25519Check(publicKey, preamble string, body []byte) (check, error) {
+func ed25519Verifier(publicKey, preamble string, body []byte) (verifier, error) {
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(publicKey, publicKeyPrefix))
 	if err != nil || len(key) != ed25519.PublicKeySize {
-		return check{}, fmt.Errorf("%w: a public key is whpk_ followed by the base64 of 32 bytes", ErrInvalidSecret)
+		return verifier{}, fmt.Errorf("%w: a public key is whpk_ followed by the base64 of 32 bytes", ErrInvalidSecret)
 	}
 	signed := append([]byte(preamble), body...)
-	return check{version: "v1a", accepts: func(offered string) bool {
+	return verifier{version: "v1a", accepts: func(offered string) bool {
 		signature, err := base64.StdEncoding.DecodeString(offered)
 		return err == nil && ed25519.Verify(key, signed, signature)
 	}}, nil

@@ -52,27 +52,27 @@ type window struct {
 	tolerance time.Duration
 }
 
-// check tests signatures of one version.
-type check struct {
+// verifier checks signatures of one version.
+type verifier struct {
 	version string
 	accepts func(offered string) bool
 }
 
-func hmacCheck(expected string) check {
-	return check{version: "v1", accepts: func(offered string) bool { return hmac.Equal([]byte(offered), []byte(expected)) }}
+func hmacVerifier(expected string) verifier {
+	return verifier{version: "v1", accepts: func(offered string) bool { return hmac.Equal([]byte(offered), []byte(expected)) }}
 }
 
-// verify holds what both schemes share: one of the offered signatures must pass
-// the check, and the timestamp that it covers must be recent.
-func verify(c check, offered []string, timestamp string, options []Option) error {
+// verify holds what both schemes share: one of the offered signatures must be
+// valid, and the timestamp that it covers must be recent.
+func verify(v verifier, offered []string, timestamp string, options []Option) error {
 	seconds, err := strconv.ParseInt(timestamp, 10, 64)
 	if err != nil {
 		return fmt.Errorf("%w: the timestamp is not in Unix seconds", ErrMalformedHeader)
 	}
 	if len(offered) == 0 {
-		return fmt.Errorf("%w: it has no %s signature", ErrMalformedHeader, c.version)
+		return fmt.Errorf("%w: it has no %s signature", ErrMalformedHeader, v.version)
 	}
-	if slices.ContainsFunc(offered, c.accepts) {
+	if slices.ContainsFunc(offered, v.accepts) {
 		return checkAge(time.Unix(seconds, 0), options)
 	}
 	return ErrMismatch

@@ -53,7 +53,7 @@ func signStandard(secret, preamble string, body []byte) (string, error) {
 // of body. The key is the shared secret, or an Ed25519 public key ("whpk_").
 func VerifyStandard(header http.Header, body []byte, key string, options ...Option) error {
 	timestamp := header.Get(HeaderTimestamp)
-	c, err := standardCheck(key, header.Get(HeaderID)+"."+timestamp+".", body)
+	v, err := standardVerifier(key, header.Get(HeaderID)+"."+timestamp+".", body)
 	if err != nil {
 		return err
 	}
@@ -62,21 +62,21 @@ func VerifyStandard(header http.Header, body []byte, key string, options ...Opti
 			return fmt.Errorf("%w: %s", ErrMissingHeader, name)
 		}
 	}
-	return verify(c, parseStandard(header.Values(HeaderSignature), c.version), timestamp, options)
+	return verify(v, parseStandard(header.Values(HeaderSignature), v.version), timestamp, options)
 }
 
-func standardCheck(key, preamble string, body []byte) (check, error) {
+func standardVerifier(key, preamble string, body []byte) (verifier, error) {
 	switch {
 	case strings.HasPrefix(key, publicKeyPrefix):
-		return ed25519Check(key, preamble, body)
+		return ed25519Verifier(key, preamble, body)
 	case strings.HasPrefix(key, privateKeyPrefix):
-		return check{}, fmt.Errorf("%w: this is the private key; verify with the public one, which starts with whpk_", ErrInvalidSecret)
+		return verifier{}, fmt.Errorf("%w: this is the private key; verify with the public one, which starts with whpk_", ErrInvalidSecret)
 	}
 	shared, err := standardKey(key)
 	if err != nil {
-		return check{}, err
+		return verifier{}, err
 	}
-	return hmacCheck(standardSignature(shared, preamble, body)), nil
+	return hmacVerifier(standardSignature(shared, preamble, body)), nil
 }
 
 // parseStandard skips signatures of other versions.

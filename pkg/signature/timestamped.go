@@ -36,7 +36,7 @@ func VerifyTimestamped(header http.Header, name string, body []byte, secret stri
 		return fmt.Errorf("%w: %s", ErrMissingHeader, name)
 	}
 	timestamp, offered := parseTimestamped(value)
-	return verify(hmacCheck(timestampedSignature(secret, timestamp, body)), offered, timestamp, options)
+	return verify(hmacVerifier(timestampedSignature(secret, timestamp, body)), offered, timestamp, options)
 }
 
 // parseTimestamped skips fields it does not know, so that later versions can be added.

@@ -48,7 +48,7 @@ func (c *listenCommand) check() error {
 	return cmp.Or(
 		within("status", cmp.Or(c.Status, 200), 200, 599),
 		within("fail-first", c.FailFirst, 0, 1_000_000_000),
-		// No profile waits for longer.
+		// No profile can have a longer timeout.
 		within("delay", c.Delay, 0, 10*time.Minute),
 	)
 }

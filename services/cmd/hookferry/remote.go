@@ -6,7 +6,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 )
 
-// apiFlags are those of the commands that work through the API.
+// apiFlags are shared by the commands that call the API.
 type apiFlags struct {
 	URL        string `default:"http://127.0.0.1:8080" help:"Address of the API."`
 	APIKey     string `placeholder:"KEY" help:"An API key. Required."`

@@ -10,16 +10,16 @@ import (
 	"strings"
 )
 
-// titleLines is how far down the header row is looked for.
-const titleLines = 20
+// maxHeaderLine is the last line on which the header row is looked for; a title may come before it.
+const maxHeaderLine = 20
 
 var (
 	// A spreadsheet takes a long run of digits for a number, and saves only the first of them.
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
-	// A data frame writes a whole number so, which would make another tenant or a second endpoint.
-	withPoint = regexp.MustCompile(`^\d+\.0$`)
-	missing   = regexp.MustCompile(`^(NULL|null|None|NaN|nan|N/A)$`)
-	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	// Data frames write whole numbers as 42.0, which would name another tenant or a second endpoint.
+	trailingPointZero  = regexp.MustCompile(`^\d+\.0$`)
+	nullWord           = regexp.MustCompile(`^(NULL|null|None|NaN|nan|N/A)$`)
+	thousandsSeparator = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
 // table is the layout of a CSV file.
@@ -32,7 +32,7 @@ type table struct {
 
 const unnamed = "?"
 
-func (n names) readCSV(text string) ([]row, error) {
+func (n columnResolver) readCSV(text string) ([]row, error) {
 	t := table{lines: strings.SplitAfter(text, "\n")}
 	headerAt, headings := t.findHeader()
 	if headings == nil {
@@ -58,9 +58,9 @@ func (n names) readCSV(text string) ([]row, error) {
 	return rows, nil
 }
 
-// findHeader also settles the delimiter: it is the one that sets the headings apart.
+// findHeader finds the header row, and sets t.delimiter to the character that separates its headings.
 func (t *table) findHeader() (index int, headings []string) {
-	for index := range min(len(t.lines), titleLines) {
+	for index := range min(len(t.lines), maxHeaderLine) {
 		for _, t.delimiter = range ",;\t|" {
 			if headings, err := t.reader(t.lines[index : index+1]).Read(); err == nil && isHeader(headings) {
 				return index, headings
@@ -83,22 +83,22 @@ func (t *table) reader(lines []string) *csv.Reader {
 	return reader
 }
 
-// appendRows reads from a line's index up to the end, or to a misplaced quote. It
-// goes on from the line after that one, so an open quote does not swallow good rows.
+// appendRows reads from the line with index from, up to the end or to a misplaced quote. next is the
+// index of the line after that quote's row began, so that an unclosed quote does not swallow good rows.
 func (t *table) appendRows(rows []row, from int) (_ []row, next int) {
 	for reader := t.reader(t.lines[from:]); ; {
 		cells, err := reader.Read()
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
 			err := errors.New(`a quote is out of place; put the cell in quotes, and write each quote inside it as ""`)
-			return append(rows, row{place: fmt.Sprint("line ", from+broken.StartLine), err: err}), from + broken.StartLine
+			return append(rows, row{position: fmt.Sprint("line ", from+broken.StartLine), err: err}), from + broken.StartLine
 		} else if err != nil {
 			return rows, len(t.lines)
 		}
-		// Joining files repeats the header.
+		// Skip empty rows, and the repeated header of concatenated files.
 		if strings.TrimSpace(strings.Join(cells, "")) != "" && !t.isSameHeader(cells) {
 			line, _ := reader.FieldPos(0)
 			it, err := t.item(cells)
-			rows = append(rows, row{place: fmt.Sprint("line ", from+line), item: it, err: err})
+			rows = append(rows, row{position: fmt.Sprint("line ", from+line), item: it, err: err})
 		}
 	}
 }
@@ -133,9 +133,10 @@ func (t *table) item(cells []string) (it item, err error) {
 	return it, nil
 }
 
+// undoSpreadsheet reverses what spreadsheets and exports do to a cell, and refuses a value that they may have changed.
 func undoSpreadsheet(column, text string) (string, error) {
-	// These columns would take it as a name, and the endpoint would get no event.
-	if missing.MatchString(text) && (column == "tenant" || column == "external_id" || column == "event_types") {
+	// In these columns NULL would be a valid name, and the endpoint would never get an event.
+	if nullWord.MatchString(text) && (column == "tenant" || column == "external_id" || column == "event_types") {
 		return "", errors.New("looks like an export's word for no value, such as NULL; leave the cell empty, or import JSON if it is a name")
 	}
 	switch column {
@@ -143,15 +144,15 @@ func undoSpreadsheet(column, text string) (string, error) {
 		if scientific.MatchString(text) {
 			return "", errors.New("a spreadsheet has rounded it to a number like 1.23E+15; export it again, with the column formatted as text")
 		}
-		if withPoint.MatchString(text) {
+		if trailingPointZero.MatchString(text) {
 			return "", errors.New(`looks like a whole number that an export gave a ".0"; remove that, or import JSON if it belongs there`)
 		}
-		// Exports write ="007" to keep a spreadsheet from doing that.
+		// Exports write ="007" so that a spreadsheet keeps the text as it is.
 		if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
 			return strings.TrimSuffix(inner, `"`), nil
 		}
 	case "max_concurrency", "rate_limit":
-		if grouped.MatchString(text) {
+		if thousandsSeparator.MatchString(text) {
 			return "", fmt.Errorf("%s may be thousands or a fraction; write it without a separator, or with fewer decimals", text)
 		}
 		return strings.Replace(text, ",", ".", 1), nil
@@ -159,7 +160,7 @@ func undoSpreadsheet(column, text string) (string, error) {
 	return text, nil
 }
 
-// lineReader reads lines without joining them, which would cost the whole file for each broken row.
+// lineReader reads lines without joining them, which would copy the rest of the file after each broken row.
 type lineReader struct {
 	lines []string
 	rest  string

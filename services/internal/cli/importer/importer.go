@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// A batch stays within the API's limits, and holds back other changes to endpoints only briefly.
+	// These keep a batch within the API's limits, and short enough not to block other changes to endpoints for long.
 	batchRows, batchBytes = 250, 400 << 10
 
 	created, updated, unchanged, refused = "created", "updated", "unchanged", "refused"
@@ -33,14 +33,14 @@ type request struct {
 	Planned map[string]int    `json:"planned,omitempty"`
 }
 
-type answer struct {
+type response struct {
 	Items []struct{ Outcome, Error string }
 }
 
 type run struct {
 	Config
 	report *report
-	// created counts by tenant.
+	// created counts the new endpoints of each tenant.
 	created map[string]int
 }
 
@@ -54,14 +54,14 @@ func Run(ctx context.Context, config Config) error {
 	for len(rows) > 0 {
 		batch, count := r.nextBatch(rows)
 		if err := r.send(ctx, batch, rows[:count]); err != nil {
-			return r.report.stop(rows[0].place, err)
+			return r.report.stop(rows[0].position, err)
 		}
 		rows = rows[count:]
 	}
 	return r.report.finish()
 }
 
-// nextBatch holds the good ones among the first count rows.
+// nextBatch takes the next count rows, and returns a request with the valid ones.
 func (r *run) nextBatch(rows []row) (batch request, count int) {
 	batch = request{DryRun: r.DryRun, Planned: map[string]int{}}
 	for size := 0; count < min(len(rows), batchRows); count++ {
@@ -84,11 +84,11 @@ func (r *run) nextBatch(rows []row) (batch request, count int) {
 	return batch, count
 }
 
-// send reports on rows in their order, whether they were found bad here or by the API.
+// send posts the batch, and reports each row in file order, including those that were invalid and not sent.
 func (r *run) send(ctx context.Context, batch request, rows []row) (err error) {
-	var results answer
+	var results response
 	if len(batch.Items) > 0 {
-		if results, err = apiclient.Post[answer](ctx, r.API, "/v1/endpoints/import", batch); err != nil {
+		if results, err = apiclient.Post[response](ctx, r.API, "/v1/endpoints/import", batch); err != nil {
 			return err
 		}
 	}

@@ -15,8 +15,8 @@ import (
 // nextObject finds a line that opens an object, which is where reading goes on after a broken one.
 var nextObject = regexp.MustCompile(`\n[ \t,]*\{`)
 
-// readJSON takes objects that follow each other, or are in an array.
-func (n names) readJSON(text string) (rows []row) {
+// readJSON reads JSON Lines, concatenated objects or an array of objects.
+func (n columnResolver) readJSON(text string) (rows []row) {
 	line, onLine, open := 1, 0, false
 	for {
 		rest := strings.TrimLeft(text, " \t\n,[]\uFEFF")
@@ -27,7 +27,7 @@ func (n names) readJSON(text string) (rows []row) {
 		if breaks := strings.Count(between, "\n"); breaks > 0 {
 			line, onLine = line+breaks, 0
 		}
-		r := row{place: fmt.Sprint("line ", line)}
+		r := row{position: fmt.Sprint("line ", line)}
 		if rest == "" {
 			if open {
 				r.err = errors.New("the array is not closed; the file may be cut short")
@@ -36,16 +36,16 @@ func (n names) readJSON(text string) (rows []row) {
 			return rows
 		}
 		if onLine++; onLine > 1 {
-			r.place += fmt.Sprint(", item ", onLine)
+			r.position += fmt.Sprint(", item ", onLine)
 		}
 		value, err := jsontext.NewDecoder(strings.NewReader(rest), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
 		length := len(value)
 		if err == nil {
-			r.item, r.err = n.itemOf(rest[:length])
+			r.item, r.err = n.parseItem(rest[:length])
 		} else if next := nextObject.FindStringIndex(rest); next != nil {
-			length, r.err = next[0], fmt.Errorf("%w; reading goes on at line %d", notJSON(err), line+strings.Count(rest[:next[1]], "\n"))
+			length, r.err = next[0], fmt.Errorf("%w; reading goes on at line %d", syntaxError(err), line+strings.Count(rest[:next[1]], "\n"))
 		} else {
-			length, open, r.err = len(rest), false, fmt.Errorf("%w; nothing after it is read", notJSON(err))
+			length, open, r.err = len(rest), false, fmt.Errorf("%w; nothing after it is read", syntaxError(err))
 		}
 		if breaks := strings.Count(rest[:length], "\n"); breaks > 0 {
 			line, onLine = line+breaks, 0
@@ -54,16 +54,16 @@ func (n names) readJSON(text string) (rows []row) {
 	}
 }
 
-// notJSON gives only the place, because the decoder's words may quote a secret.
-func notJSON(err error) error {
+// syntaxError gives only the position, because the decoder's message may quote a secret.
+func syntaxError(err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("not valid JSON, at its byte %d", syntax.ByteOffset+1)
 	}
 	return errors.New("not valid JSON: it ends too early")
 }
 
-// itemOf takes a value whose syntax is sound.
-func (n names) itemOf(object string) (it item, err error) {
+// parseItem converts a syntactically valid JSON value to an item.
+func (n columnResolver) parseItem(object string) (it item, err error) {
 	d := jsontext.NewDecoder(strings.NewReader(object), jsontext.AllowDuplicateNames(true))
 	if token, _ := d.ReadToken(); token.Kind() != '{' {
 		return it, errors.New(`must be an object such as {"tenant": "acme", "external_id": "1", "url": "https://example.com/webhooks"}`)

@@ -15,13 +15,13 @@ const maxFileBytes = 256 << 20
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// read tells the format by the content. An error means that no row can be trusted.
+// read detects the format from the content. It returns an error only if the whole file is unusable.
 func read(input io.Reader, ignored []string) (rows []row, err error) {
 	content, err := io.ReadAll(io.LimitReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("read the file: %w", err)
 	}
-	text, headings := lineEnds.Replace(string(content)), names{ignored}
+	text, headings := lineEnds.Replace(string(content)), columnResolver{ignored}
 	switch start := strings.TrimSpace(text); {
 	case len(content) > maxFileBytes:
 		return nil, fmt.Errorf("the file has over %d MiB; split it", maxFileBytes>>20)
@@ -36,21 +36,21 @@ func read(input io.Reader, ignored []string) (rows []row, err error) {
 	default:
 		rows, err = headings.readCSV(text)
 	}
-	refuseRepeats(rows)
+	refuseDuplicates(rows)
 	return rows, err
 }
 
-// refuseRepeats keeps the first row for each endpoint. Two would take turns on each rerun.
-func refuseRepeats(rows []row) {
+// refuseDuplicates keeps the first row for each endpoint. Two rows would overwrite each other on every run.
+func refuseDuplicates(rows []row) {
 	first := map[[2]string]string{}
 	for i, r := range rows {
 		key := [2]string{r.item.Tenant, r.item.ExternalID}
-		switch place, repeated := first[key]; {
+		switch position, repeated := first[key]; {
 		case r.err != nil, key[0] == "", key[1] == "":
 		case repeated:
-			rows[i].err = fmt.Errorf("external_id: %s has the same tenant and external_id", place)
+			rows[i].err = fmt.Errorf("external_id: %s has the same tenant and external_id", position)
 		default:
-			first[key] = r.place
+			first[key] = r.position
 		}
 	}
 }

@@ -101,7 +101,7 @@ func TestABadRowIsNamedAndTheOthersAreRead(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, rows, len(want))
 		for i, r := range rows {
-			require.Contains(t, fmt.Sprint(r.place, ": ", r.err), want[i])
+			require.Contains(t, fmt.Sprint(r.position, ": ", r.err), want[i])
 			require.NotContains(t, fmt.Sprint(r.err), "hunter2")
 		}
 	}

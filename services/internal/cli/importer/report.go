@@ -31,7 +31,7 @@ func (r *report) add(about row, outcome, problem string) {
 	}
 	if outcome == refused {
 		_ = r.bar.Clear()
-		fmt.Fprintf(r.Stderr, "%s: %s\n", about.place, terminal.Harmless(problem))
+		fmt.Fprintf(r.Stderr, "%s: %s\n", about.position, terminal.Harmless(problem))
 	}
 	_ = r.bar.Add(1)
 }
@@ -40,12 +40,12 @@ func (r *report) counts() string {
 	return fmt.Sprintf("%d created, %d updated, %d unchanged, %d refused", r.outcomes[created], r.outcomes[updated], r.outcomes[unchanged], r.outcomes[refused])
 }
 
-func (r *report) stop(place string, cause error) error {
+func (r *report) stop(position string, cause error) error {
 	_ = r.bar.Clear()
 	if len(r.outcomes) == 0 {
 		return cause
 	}
-	return fmt.Errorf("stopped at %s, with %s; it is safe to run it again: %w", place, r.counts(), cause)
+	return fmt.Errorf("stopped at %s, with %s; it is safe to run it again: %w", position, r.counts(), cause)
 }
 
 func (r *report) finish() error {

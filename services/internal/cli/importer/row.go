@@ -20,11 +20,11 @@ var columns = []string{
 	"filter", "contact_email", "max_concurrency", "rate_limit", "status",
 }
 
-// row is one endpoint of the file, or what is wrong at that place.
+// row is one endpoint of the file, or the error at that position.
 type row struct {
-	place string
-	item  item
-	err   error
+	position string
+	item     item
+	err      error
 }
 
 // item is a row as the API takes it. A nil field is not given.
@@ -44,7 +44,7 @@ type item struct {
 	RateLimit      *float64           `json:"rate_limit,omitempty"`
 }
 
-// set takes one field's text. No error repeats the text, which may be a secret in the wrong column.
+// set parses one field. Its errors never quote the text, which may be a secret in the wrong column.
 func (it *item) set(column, text string) (err error) {
 	if !utf8.ValidString(text) {
 		return fmt.Errorf("%s: is not UTF-8 text; save the file as UTF-8", column)
@@ -57,11 +57,11 @@ func (it *item) set(column, text string) (err error) {
 	case "status":
 		it.Status = strings.ToLower(text)
 	case "url":
-		it.URL = unlessEmpty(text)
+		it.URL = nilIfEmpty(text)
 	case "secret":
-		it.Secret = unlessEmpty(text)
+		it.Secret = nilIfEmpty(text)
 	case "profile":
-		it.Profile = unlessEmpty(text)
+		it.Profile = nilIfEmpty(text)
 	case "description":
 		it.Description = &text
 	case "filter":
@@ -83,14 +83,14 @@ func (it *item) set(column, text string) (err error) {
 	return nil
 }
 
-func unlessEmpty(text string) *string {
+func nilIfEmpty(text string) *string {
 	if text == "" {
 		return nil
 	}
 	return &text
 }
 
-// parseTypes takes a plain list, a JSON array or a PostgreSQL one: a type has none of their punctuation.
+// parseTypes accepts a plain list, a JSON array or a PostgreSQL array. An event type contains none of their punctuation.
 func parseTypes(text string) []string {
 	return append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]{}"'`, r) })...)
 }
@@ -126,8 +126,8 @@ func parseCount(text string) (*int, error) {
 	return new(int(*number)), nil
 }
 
-// names tells which column a heading means.
-type names struct{ ignored []string }
+// columnResolver maps a heading in the file to one of columns.
+type columnResolver struct{ ignored []string }
 
 // fold makes "External ID", "external-id" and "externalId" alike.
 func fold(heading string) string {
@@ -147,9 +147,9 @@ var foldedColumns = func() map[string]string {
 	return byFolded
 }()
 
-// column is empty for a heading that is ignored. An unknown one is an error: a
+// column returns "" for a heading that is ignored. An unknown one is an error: a
 // misspelt "secret" would give every partner a secret that they do not have.
-func (n names) column(heading string) (string, error) {
+func (n columnResolver) column(heading string) (string, error) {
 	folded := fold(heading)
 	if slices.ContainsFunc(n.ignored, func(name string) bool { return fold(name) == folded }) {
 		return "", nil

@@ -18,7 +18,7 @@ import (
 // maxIndent is the deepest JSON that is indented: indentation multiplies a body's size by its depth.
 const maxIndent = 20
 
-// describe indents all but its first line, so that nothing in a request can pass for another request.
+// describe formats a request. It indents all but the first line, so that nothing in a request can pass for another request.
 func describe(at time.Time, request *http.Request, body []byte, result outcome) string {
 	var text strings.Builder
 	line := func(format string, values ...any) {
@@ -32,7 +32,7 @@ func describe(at time.Time, request *http.Request, body []byte, result outcome) 
 	}
 	if len(body) > 0 {
 		line("")
-		for part := range strings.Lines(readable(body)) {
+		for part := range strings.Lines(indentJSON(body)) {
 			line("  %s", strings.TrimSuffix(part, "\n"))
 		}
 	}
@@ -40,8 +40,8 @@ func describe(at time.Time, request *http.Request, body []byte, result outcome) 
 	return text.String()
 }
 
-// readable changes only the white space of JSON, so numbers and the order of keys are as they were sent.
-func readable(body []byte) string {
+// indentJSON changes only the white space of JSON, so numbers and the order of keys are as they were sent.
+func indentJSON(body []byte) string {
 	var indented bytes.Buffer
 	if tooDeep(body) || json.Indent(&indented, body, "", "  ") != nil {
 		return string(body)

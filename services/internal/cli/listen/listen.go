@@ -1,5 +1,5 @@
 // Package listen is a receiver for development: it shows each webhook, checks
-// its signature, and fails or dawdles on request.
+// its signature, and can be told to fail or to respond slowly.
 package listen
 
 import (
@@ -20,12 +20,13 @@ import (
 // maxBodyBytes leaves room for an envelope around the largest event that can be configured.
 const maxBodyBytes = 9 << 20
 
-// Config says how to answer.
+// Config says where to listen and how to respond.
 type Config struct {
 	Listener net.Listener
 	// Secret, if set, makes a request without a good signature a 401.
 	Secret string
-	// Status answers every request, or only the first FailFirst if that is set. Zero means 200, or 500 for those.
+	// Status is the response to every request, or only to the first FailFirst if that is set.
+	// Zero means 200, or 500 for those first requests.
 	Status    int
 	FailFirst int
 	Delay     time.Duration
@@ -40,12 +41,12 @@ func Run(ctx context.Context, config Config) error {
 
 type receiver struct {
 	Config
-	// mu also keeps two requests' lines apart.
+	// mu guards failed, and keeps the output of concurrent requests from interleaving.
 	mu     sync.Mutex
 	failed int
 }
 
-// outcome is the answer to a request, and what to say about it.
+// outcome is the response status of a request, with a note to print.
 type outcome struct {
 	status int
 	note   string
@@ -56,7 +57,7 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if err != nil {
 		body = nil
 	}
-	// It is shown before the delay, so that a request which times out is seen too.
+	// The request is printed before the delay, so that it shows even if the sender times out.
 	r.mu.Lock()
 	result := r.decide(request.Header, body, err)
 	_, _ = io.WriteString(r.Out, describe(time.Now(), request, body, result))

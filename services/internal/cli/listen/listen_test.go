@@ -23,10 +23,10 @@ const secret, otherSecret = "whsec_dGhlIHNlY3JldCBvZiB0aGlzIHRlc3Qh", "whsec_YW5
 func (r *receiver) post(ctx context.Context, header http.Header, body string) (status int, shown string) {
 	var out strings.Builder
 	r.Out = &out
-	request, answer := httptest.NewRequestWithContext(ctx, http.MethodPost, "/hooks", strings.NewReader(body)), httptest.NewRecorder()
+	request, response := httptest.NewRequestWithContext(ctx, http.MethodPost, "/hooks", strings.NewReader(body)), httptest.NewRecorder()
 	request.Header = header
-	r.ServeHTTP(answer, request)
-	return answer.Code, out.String()
+	r.ServeHTTP(response, request)
+	return response.Code, out.String()
 }
 
 func timestamped(t *testing.T, name string, at time.Time, secrets ...string) http.Header {
@@ -110,9 +110,9 @@ func TestTheDelayEndsWhenTheSenderGivesUp(t *testing.T) {
 		r.post(t.Context(), nil, "{}")
 		assert.Equal(t, time.Minute, time.Since(start))
 
-		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+		shortCtx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		_, shown := r.post(impatient, nil, "{}")
+		_, shown := r.post(shortCtx, nil, "{}")
 		assert.Equal(t, time.Minute+time.Second, time.Since(start))
 		assert.Contains(t, shown, "POST /hooks")
 	})

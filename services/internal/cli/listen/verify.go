@@ -10,8 +10,8 @@ import (
 	"github.com/hookferry/hookferry/pkg/signature"
 )
 
-// verify finds the scheme from the headers, because a receiver is not told its
-// profile's prefix. It tries each candidate: a legacy signature may stand beside ours.
+// verify detects the scheme from the headers, because the profile's header prefix is not known here.
+// It tries every candidate, because a request may also carry a custom signature.
 func verify(header http.Header, body []byte, secret string) (scheme string, err error) {
 	err = errors.New("there is no timestamped or standard signature")
 	for _, name := range slices.Sorted(maps.Keys(header)) {
