@@ -30,16 +30,16 @@ const bareURLVariable = "HOOKFERRY_BENCH_BARE_URL"
 const (
 	bareConnections = 64
 	bareRequests    = 40_000
-	// bareRounds follow one that warms up. Their median counts, since every ratio rests on it.
+	// bareRounds is the number of rounds after the warm-up. Their median is used, because every ratio depends on it.
 	bareRounds = 5
 )
 
 type bareRound struct{ CPU, Elapsed time.Duration }
 
-// baseline is what the bare client is given to send: the least that a delivery can cost.
+// baseline configures the bare client, which only signs and sends. Its cost is the least that a delivery can cost.
 type baseline struct {
 	secure bool
-	// file holds the payloads, unless they are the orders.
+	// file holds the payloads. If it is empty, the generated orders are used.
 	file string
 }
 

@@ -8,15 +8,15 @@ import (
 	"time"
 )
 
-// endpoints is how many a scenario has, unless it is about their number.
+// endpoints is the number of endpoints in every scenario that does not vary it.
 const endpoints = 100
 
-// costCase is a flood whose CPU per delivery is set against the bare client's.
+// costCase publishes at full speed, and compares the CPU time per delivery with the bare client's.
 type costCase struct {
 	what       string
 	base       baseline
 	to         group
-	via        inlet
+	via        publisher
 	deliveries int
 	// limit is the highest ratio that meets the target, or 0 if there is no target.
 	limit float64
@@ -24,10 +24,10 @@ type costCase struct {
 
 func (c costCase) run(b *testing.B) {
 	bare := c.base.cost(b)
-	s := newStage(b, c.base)
+	s := newTestbed(b, c.base)
 	s.warmUp(s.create(c.to), c.via)
 	if !embedded {
-		// The JVM needs longer than Go does.
+		// Kafka's JVM needs a longer warm-up than Go does.
 		s.fill(c.to, c.via, scaled(c.deliveries/2))
 	}
 	spent := s.flood(c.to, c.via, scaled(c.deliveries))
@@ -74,9 +74,9 @@ func BenchmarkPayloadFile(b *testing.B) {
 }
 
 func BenchmarkIdle(b *testing.B) {
-	s := newStage(b, baseline{})
+	s := newTestbed(b, baseline{})
 	s.warmUp(s.create(healthy(endpoints)), viaKafka)
-	time.Sleep(2 * time.Second) // The warm-up's garbage is not idle work.
+	time.Sleep(2 * time.Second) // Let the garbage collector finish with the warm-up.
 	defer s.profile()()
 	before, span := s.usage(), scaledTime(10*time.Second)
 	time.Sleep(span)

@@ -13,21 +13,21 @@ import (
 
 var epoch = time.Now()
 
-// moment is a monotonic time that is set once. Zero means not yet.
-type moment struct{ since atomic.Int64 }
+// timestamp is a monotonic time that is set once. Zero means not yet.
+type timestamp struct{ since atomic.Int64 }
 
-func (m *moment) mark() bool { return m.since.CompareAndSwap(0, int64(time.Since(epoch))) }
+func (m *timestamp) mark() bool { return m.since.CompareAndSwap(0, int64(time.Since(epoch))) }
 
-func (m *moment) get() time.Duration { return time.Duration(m.since.Load()) }
+func (m *timestamp) get() time.Duration { return time.Duration(m.since.Load()) }
 
-// flow is a numbered run of events, dealt in turn to a group's tenants, and
+// flow is a numbered run of events, assigned in turn to a group's tenants, and
 // what became of each. An event's id is "<flow>-<number>".
 type flow struct {
 	id       int
 	to       group
 	payloads []payload
-	// sent is by event; refused and arrived are by delivery.
-	sent, refused, arrived []moment
+	// sent is indexed by event; refused and arrived are indexed by delivery.
+	sent, refused, arrived []timestamp
 
 	unique, duplicates atomic.Int64
 	// onArrival, if set, sees each first arrival. The id is valid only during the call.

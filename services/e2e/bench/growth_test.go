@@ -13,8 +13,8 @@ import (
 // growthLimit is how much more a delivery may cost, or a sender hold, at ten times the size.
 const growthLimit = 1.3
 
-// tenfold runs a scenario at a size, then at ten times that, and sets the costs side by side.
-func tenfold(b *testing.B, what string, size int, scenario func(b *testing.B, size int) cost) {
+// compareTenfold runs a scenario at a size, then at ten times that, and compares the costs.
+func compareTenfold(b *testing.B, what string, size int, scenario func(b *testing.B, size int) cost) {
 	var small, large cost
 	b.Run("1x", func(b *testing.B) { small = scenario(b, size) })
 	b.Run("10x", func(b *testing.B) {
@@ -32,11 +32,11 @@ func tenfold(b *testing.B, what string, size int, scenario func(b *testing.B, si
 	})
 }
 
-// backlog measures a sender's memory, and the cost of a delivery, as what waits for it grows.
-func backlog(b *testing.B, what string, scenario func(s *stage, size int) cost) {
+// backlog measures a sender's memory, and the cost of a delivery, as the backlog grows.
+func backlog(b *testing.B, what string, scenario func(s *testbed, size int) cost) {
 	smaller := 0
-	tenfold(b, what, scaled(100_000), func(b *testing.B, size int) cost {
-		s := newStage(b, baseline{})
+	compareTenfold(b, what, scaled(100_000), func(b *testing.B, size int) cost {
+		s := newTestbed(b, baseline{})
 		s.warmUp(s.create(healthy(endpoints)), viaKafka)
 		spent, rss := scenario(s, size), s.senderRSS()
 		r := row{what: fmt.Sprintf("Memory of a sender, %d %s", size, what), figure: "peak " + mebibytes(rss), target: "under 300 MiB", met: rss < 300<<20}
@@ -57,29 +57,29 @@ func backlog(b *testing.B, what string, scenario func(s *stage, size int) cost) 
 
 // BenchmarkQueued has its backlog in Kafka, which takes events far faster than they are delivered.
 func BenchmarkQueued(b *testing.B) {
-	backlog(b, "queued", func(s *stage, size int) cost { return s.flood(healthy(endpoints), viaKafka, size) })
+	backlog(b, "queued", func(s *testbed, size int) cost { return s.flood(healthy(endpoints), viaKafka, size) })
 }
 
 func BenchmarkParked(b *testing.B) {
-	backlog(b, "parked", func(s *stage, size int) cost {
+	backlog(b, "parked", func(s *testbed, size int) cost {
 		// Few attempts time out, so that the cost is that of parking and not of retries.
 		to := hangingGroup(10)
 		to.profile = "patient"
 		f := s.flow(s.create(to), size)
 		return s.measure(f, func() {
-			require.NoError(s.b, viaKafka(s, f, flatOut))
-			s.awaitReader(s.prefix.Events())
-			s.awaitQuiet(max(time.Duration(size)*200*time.Microsecond, 5*time.Second))
+			require.NoError(s.b, viaKafka(s, f, unlimitedRate))
+			s.awaitConsumed(s.prefix.Events())
+			s.awaitIdle(max(time.Duration(size)*200*time.Microsecond, 5*time.Second))
 			s.receiver.heal()
 			f.await(s.b)
 		})
 	})
 }
 
-// awaitQuiet returns once all that can be parked is. The sender's lag cannot
-// tell: a request that hangs holds its partition's offset back.
-func (s *stage) awaitQuiet(patience time.Duration) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+// awaitIdle returns once the sender has parked all that it can. Consumer lag does not show
+// that, because a hanging request holds back its partition's offset.
+func (s *testbed) awaitIdle(timeout time.Duration) {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); {
 		before := s.usage()
 		time.Sleep(3 * time.Second) // Longer than a lane waits before it parks.
 		if s.usage().since(before).hookferry < 300*time.Millisecond {
@@ -91,8 +91,8 @@ func (s *stage) awaitQuiet(patience time.Duration) {
 
 func BenchmarkManyEndpoints(b *testing.B) {
 	needLong(b)
-	tenfold(b, "endpoints", scaled(10_000), func(b *testing.B, size int) cost {
-		s := newStage(b, baseline{})
+	compareTenfold(b, "endpoints", scaled(10_000), func(b *testing.B, size int) cost {
+		s := newTestbed(b, baseline{})
 		to := s.create(healthy(size))
 		// Both sizes get the same warm-up, which reaches every endpoint of the larger.
 		s.fill(to, viaKafka, scaled(100_000))
@@ -102,8 +102,8 @@ func BenchmarkManyEndpoints(b *testing.B) {
 
 func BenchmarkLargeLog(b *testing.B) {
 	needLong(b)
-	tenfold(b, "deliveries in the log", scaled(100_000), func(b *testing.B, size int) cost {
-		s := newStage(b, baseline{})
+	compareTenfold(b, "deliveries in the log", scaled(100_000), func(b *testing.B, size int) cost {
+		s := newTestbed(b, baseline{})
 		to := s.create(healthy(endpoints))
 		s.fill(to, viaKafka, size)
 		return s.flood(to, viaKafka, scaled(100_000))

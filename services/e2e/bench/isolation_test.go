@@ -13,28 +13,28 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// disturbance is a flow to troubled endpoints, beside a trickle to healthy ones.
-type disturbance struct {
-	others, troubled group
-	via              inlet
-	events, rate     int
-	span             time.Duration
+// isolationCase sends a flow to slow or hanging endpoints, while healthy ones get events at lowRate.
+type isolationCase struct {
+	others, unhealthy group
+	via               publisher
+	events, rate      int
+	span              time.Duration
 }
 
-// run returns the latencies of the others, in the order of their events.
-// The trouble ends soon after span, so that a system without isolation finishes too.
-func (d disturbance) run(b *testing.B) []time.Duration {
-	s := newStage(b, baseline{})
-	s.create(d.troubled)
+// run returns the latencies of the healthy endpoints, in the order of their events.
+// The unhealthy ones heal soon after span, so that a system without isolation finishes too.
+func (d isolationCase) run(b *testing.B) []time.Duration {
+	s := newTestbed(b, baseline{})
+	s.create(d.unhealthy)
 	s.warmUp(s.create(d.others), d.via)
-	others, troubled := s.flow(d.others, eventsIn(d.span, trickle)), s.flow(d.troubled, d.events)
+	others, unhealthy := s.flow(d.others, eventsIn(d.span, lowRate)), s.flow(d.unhealthy, d.events)
 
 	save := s.profile()
 	var publishing errgroup.Group
-	publishing.Go(func() error { return d.via(s, troubled, d.rate) })
-	publishing.Go(func() error { return d.via(s, others, trickle) })
+	publishing.Go(func() error { return d.via(s, unhealthy, d.rate) })
+	publishing.Go(func() error { return d.via(s, others, lowRate) })
 	require.NoError(b, publishing.Wait())
-	// Longer than any target, so that healing cannot turn a miss into a hit.
+	// Wait longer than any target, so that healing cannot make a missed target look met.
 	for grace := time.Now().Add(3 * time.Second); others.missing() > 0 && time.Now().Before(grace); {
 		time.Sleep(20 * time.Millisecond)
 	}
@@ -46,19 +46,19 @@ func (d disturbance) run(b *testing.B) []time.Duration {
 
 	s.receiver.heal()
 	others.await(b)
-	troubled.await(b)
+	unhealthy.await(b)
 	return others.latencies()
 }
 
 func BenchmarkSlowBurst(b *testing.B) {
-	d := disturbance{
-		others: healthy(endpoints), troubled: group{name: "slow", tenants: 1, fanOut: 1, manner: slow, profile: "localoy"},
-		via: viaHTTP, events: scaled(5000), rate: flatOut, span: scaledTime(15 * time.Second),
+	d := isolationCase{
+		others: healthy(endpoints), unhealthy: group{name: "slow", tenants: 1, fanOut: 1, behaviour: slow, profile: "localoy"},
+		via: viaHTTP, events: scaled(5000), rate: unlimitedRate, span: scaledTime(15 * time.Second),
 	}
 	latencies := d.run(b)
-	p99, first := percentile(latencies, 99), percentile(latencies[:trickle], 99)
+	p99, first := percentile(latencies, 99), percentile(latencies[:lowRate], 99)
 	results.add(row{
-		what:   fmt.Sprintf("Others, while %d go to an endpoint that takes %s", d.events, slowAnswer),
+		what:   fmt.Sprintf("Others, while %d go to an endpoint that takes %s", d.events, slowResponse),
 		figure: fmt.Sprintf("p99 %s; in the first second %s", millis(p99), millis(first)),
 		target: "p99 under 100 ms, from the first second", met: max(p99, first) < 100*time.Millisecond,
 	})
@@ -66,12 +66,12 @@ func BenchmarkSlowBurst(b *testing.B) {
 
 func BenchmarkTenHanging(b *testing.B) {
 	settling := scaledTime(10 * time.Second)
-	d := disturbance{
-		others: healthy(endpoints), troubled: hangingGroup(10),
-		via: viaKafka, events: scaled(50_000), rate: flatOut, span: 2 * settling,
+	d := isolationCase{
+		others: healthy(endpoints), unhealthy: hangingGroup(10),
+		via: viaKafka, events: scaled(50_000), rate: unlimitedRate, span: 2 * settling,
 	}
 	latencies := d.run(b)
-	worst, settled := slices.Max(latencies), percentile(latencies[eventsIn(settling, trickle):], 99)
+	worst, settled := slices.Max(latencies), percentile(latencies[eventsIn(settling, lowRate):], 99)
 	results.add(row{
 		what:   fmt.Sprintf("Others, while %d go to ten endpoints that hang", d.events),
 		figure: fmt.Sprintf("worst %s; p99 %s after %s", millis(worst), millis(settled), settling),
@@ -81,8 +81,8 @@ func BenchmarkTenHanging(b *testing.B) {
 
 func BenchmarkThousandHanging(b *testing.B) {
 	// An event every two seconds for each keeps 5,000 requests hanging, and more once retries begin.
-	d := disturbance{
-		others: healthy(scaled(9000)), troubled: hangingGroup(scaled(1000)),
+	d := isolationCase{
+		others: healthy(scaled(9000)), unhealthy: hangingGroup(scaled(1000)),
 		via: viaKafka, rate: scaled(500), span: scaledTime(20 * time.Second),
 	}
 	d.events = eventsIn(d.span, d.rate)
@@ -94,11 +94,11 @@ func BenchmarkThousandHanging(b *testing.B) {
 	}
 	p99 := percentile(d.run(b), 99)
 	results.add(row{
-		what:   fmt.Sprintf("Others, with %d of %d endpoints hanging on %d events/s", d.troubled.tenants, d.troubled.tenants+d.others.tenants, d.rate),
+		what:   fmt.Sprintf("Others, with %d of %d endpoints hanging on %d events/s", d.unhealthy.tenants, d.unhealthy.tenants+d.others.tenants, d.rate),
 		figure: "p99 " + millis(p99), target: "p99 under 100 ms", met: p99 < 100*time.Millisecond,
 	})
 }
 
 func hangingGroup(endpoints int) group {
-	return group{name: "hanging", tenants: endpoints, fanOut: 1, manner: hanging, profile: "persistent"}
+	return group{name: "hanging", tenants: endpoints, fanOut: 1, behaviour: hanging, profile: "persistent"}
 }

@@ -17,23 +17,23 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// trickle is the events a second at which latency is measured.
-const trickle = 100
+// lowRate is the events a second at which latency is measured.
+const lowRate = 100
 
 func eventsIn(span time.Duration, rate int) int { return int(span.Seconds() * float64(rate)) }
 
 func BenchmarkLatency(b *testing.B) {
-	run := func(name, what string, via inlet) {
+	run := func(name, what string, via publisher) {
 		b.Run(name, func(b *testing.B) {
-			s := newStage(b, baseline{})
+			s := newTestbed(b, baseline{})
 			to := s.create(healthy(endpoints))
 			s.warmUp(to, via)
 			defer s.profile()()
-			f := s.flow(to, eventsIn(scaledTime(15*time.Second), trickle))
-			s.deliver(f, via, trickle)
+			f := s.flow(to, eventsIn(scaledTime(15*time.Second), lowRate))
+			s.deliver(f, via, lowRate)
 			p50, p99 := percentile(f.latencies(), 50), percentile(f.latencies(), 99)
 			results.add(row{
-				what:   fmt.Sprintf("Publish to arrival at %d events/s, %s", trickle, what),
+				what:   fmt.Sprintf("Publish to arrival at %d events/s, %s", lowRate, what),
 				figure: fmt.Sprintf("p50 %s, p99 %s", millis(p50), millis(p99)),
 				target: "p50 at most 8 ms, p99 at most 25 ms", met: p50 <= 8*time.Millisecond && p99 <= 25*time.Millisecond,
 			})
@@ -51,9 +51,9 @@ func retrySpan() time.Duration { return scaledTime(40 * time.Second) }
 func retryDelay() time.Duration { return retrySpan() + 2*time.Second }
 
 func BenchmarkRetries(b *testing.B) {
-	s := newStage(b, baseline{})
+	s := newTestbed(b, baseline{})
 	s.warmUp(s.create(healthy(endpoints)), viaKafka)
-	to := s.create(group{name: "failing", tenants: endpoints, fanOut: 1, manner: failsFirst, profile: "later"})
+	to := s.create(group{name: "failing", tenants: endpoints, fanOut: 1, behaviour: failsFirst, profile: "later"})
 	defer s.profile()()
 	f := s.flow(to, scaled(100_000))
 	s.deliver(f, viaKafka, max(len(f.sent)/int(retrySpan().Seconds()), 1))
@@ -80,7 +80,7 @@ func BenchmarkRetries(b *testing.B) {
 
 func BenchmarkLogDelay(b *testing.B) {
 	const probes = 60
-	s := newStage(b, baseline{})
+	s := newTestbed(b, baseline{})
 	to := s.create(healthy(endpoints))
 	s.warmUp(to, viaKafka)
 	rate := max(int(s.flood(to, viaKafka, scaled(50_000)).sustained()/2), 1)
@@ -113,10 +113,10 @@ func BenchmarkLogDelay(b *testing.B) {
 	})
 }
 
-func (s *stage) awaitDelivered(path string) error {
+func (s *testbed) awaitDelivered(path string) error {
 	for deadline := time.Now().Add(rig.Timeout); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		answer, err := s.call(http.MethodGet, path, "")
-		if err != nil || strings.Contains(answer.Body, `"status":"delivered"`) {
+		response, err := s.call(http.MethodGet, path, "")
+		if err != nil || strings.Contains(response.Body, `"status":"delivered"`) {
 			return err
 		}
 	}

@@ -21,20 +21,20 @@ import (
 )
 
 const (
-	// flatOut is the rate of a flow that is published as fast as it is taken.
-	flatOut = 0
+	// unlimitedRate publishes a flow as fast as the system accepts it.
+	unlimitedRate = 0
 	// apiConnections is how many requests publish at once.
 	apiConnections = 64
 )
 
-// inlet publishes a whole flow at a rate a second, and returns once all of it is acknowledged.
-type inlet func(s *stage, f *flow, rate int) error
+// publisher publishes a whole flow at a rate a second, and returns once all of it is acknowledged.
+type publisher func(s *testbed, f *flow, rate int) error
 
-// pace keeps to its schedule however slow the system is, so a stall shows in every event that it delays.
+// pace keeps to its schedule however slow the system is, so a stall shows in the latency of every event that it delays.
 func pace(ctx context.Context, f *flow, rate int, send func(event int)) {
 	began := time.Now()
 	for event := 0; event < len(f.sent) && ctx.Err() == nil; event++ {
-		if rate != flatOut {
+		if rate != unlimitedRate {
 			time.Sleep(time.Until(began.Add(time.Duration(event) * time.Second / time.Duration(rate))))
 		}
 		f.sent[event].mark()
@@ -42,10 +42,10 @@ func pace(ctx context.Context, f *flow, rate int, send func(event int)) {
 	}
 }
 
-func viaKafka(s *stage, f *flow, rate int) error {
-	// A trickle is sent at once, because its latency is measured; more is batched, as producers do.
+func viaKafka(s *testbed, f *flow, rate int) error {
+	// At a low rate each event is sent at once, because its latency is measured. Higher rates are batched, as producers do.
 	linger := 10 * time.Millisecond
-	if rate != flatOut && rate <= trickle {
+	if rate != unlimitedRate && rate <= lowRate {
 		linger = 0
 	}
 	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(s.prefix.Events()),
@@ -73,9 +73,9 @@ func viaKafka(s *stage, f *flow, rate int) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-func viaHTTP(s *stage, f *flow, rate int) error {
+func viaHTTP(s *testbed, f *flow, rate int) error {
 	backlog := 0
-	if rate != flatOut {
+	if rate != unlimitedRate {
 		backlog = len(f.sent)
 	}
 	events := make(chan int, backlog)

@@ -20,7 +20,7 @@ var allowedMemory = map[string]int{
 	topics.Fanout: 256 << 20, topics.Sender: 512 << 20, topics.Retrier: 256 << 20, topics.Projector: 256 << 20, "api": 256 << 20, "dev": 700 << 20,
 }
 
-func (s *stage) totalRSS() (total int) {
+func (s *testbed) totalRSS() (total int) {
 	for _, p := range s.Processes {
 		total += peakRSS(s.b, p.PID())
 	}
@@ -28,7 +28,7 @@ func (s *stage) totalRSS() (total int) {
 }
 
 // peaks lists each process's peak memory.
-func (s *stage) peaks() string {
+func (s *testbed) peaks() string {
 	var parts []string
 	for _, p := range s.Processes {
 		parts = append(parts, service(p)+" "+mebibytes(peakRSS(s.b, p.PID())))
@@ -36,7 +36,7 @@ func (s *stage) peaks() string {
 	return strings.Join(parts, ", ")
 }
 
-func (s *stage) withinAllowedMemory() bool {
+func (s *testbed) withinAllowedMemory() bool {
 	for _, p := range s.Processes {
 		if peakRSS(s.b, p.PID()) > allowedMemory[service(p)] {
 			return false
@@ -59,8 +59,8 @@ func BenchmarkCompressed(b *testing.B) {
 		{"snappy, 10 to a batch", kgo.SnappyCompression(), 10 << 20},
 	} {
 		b.Run(strings.NewReplacer(", ", "-", " to a batch", "").Replace(packing.name), func(b *testing.B) {
-			s := newStage(b, baseline{})
-			to := s.create(group{name: "bulky", tenants: 10, fanOut: 1, manner: failsFirst, profile: "unheld"})
+			s := newTestbed(b, baseline{})
+			to := s.create(group{name: "bulky", tenants: 10, fanOut: 1, behaviour: failsFirst, profile: "unheld"})
 			data := fmt.Appendf(nil, `{"text":"%s"}`, bytes.Repeat([]byte("a"), 1_000_000))
 			load := s.receiver.expect(to, scaled(1000), []payload{{Type: "text.written", Data: data}})
 

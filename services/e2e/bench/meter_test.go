@@ -27,7 +27,7 @@ type usage struct {
 	backEnds  [len(backEnds)]time.Duration
 }
 
-func (s *stage) usage() (u usage) {
+func (s *testbed) usage() (u usage) {
 	s.b.Helper()
 	for _, p := range s.Processes {
 		u.hookferry += processCPU(s.b, p.PID())
@@ -38,7 +38,7 @@ func (s *stage) usage() (u usage) {
 	for i, backEnd := range backEnds {
 		pid, err := strconv.Atoi(os.Getenv(backEnd.variable))
 		require.NoError(s.b, err, "%s must hold a process id; run under .ci/with-services", backEnd.variable)
-		u.backEnds[i] = familyCPU(s.b, pid)
+		u.backEnds[i] = cpuWithChildren(s.b, pid)
 	}
 	return u
 }
@@ -63,13 +63,13 @@ func (u usage) total() time.Duration {
 type cost struct {
 	usage
 	deliveries int
-	// arriving ends with the last arrival, and logging goes on from there.
+	// arriving is the time until the last arrival, and logging the time from then until the log caught up.
 	arriving, logging time.Duration
 	rss               int
 }
 
-// measure takes a function that returns once all of the flow has arrived.
-func (s *stage) measure(f *flow, deliver func()) cost {
+// measure runs deliver, which must return once all of the flow has arrived.
+func (s *testbed) measure(f *flow, deliver func()) cost {
 	s.b.Helper()
 	defer s.profile()()
 	before, began := s.usage(), time.Now()
@@ -77,19 +77,17 @@ func (s *stage) measure(f *flow, deliver func()) cost {
 	c := cost{deliveries: len(f.arrived), arriving: time.Since(began)}
 	s.awaitLog()
 	c.logging, c.usage = time.Since(began)-c.arriving, s.usage().since(before)
-	for _, p := range s.Processes {
-		c.rss += peakRSS(s.b, p.PID())
-	}
+	c.rss = s.totalRSS()
 	s.b.ReportMetric(0, "ns/op")
 	s.b.ReportMetric(c.each().Seconds()*1e6, "CPU-µs/delivery")
 	return c
 }
 
 // flood measures about this many deliveries, published as fast as they are taken.
-func (s *stage) flood(to group, via inlet, deliveries int) cost {
+func (s *testbed) flood(to group, via publisher, deliveries int) cost {
 	s.b.Helper()
 	f := s.flow(to, max(deliveries/to.fanOut, 1))
-	return s.measure(f, func() { s.deliver(f, via, flatOut) })
+	return s.measure(f, func() { s.deliver(f, via, unlimitedRate) })
 }
 
 func (c cost) each() time.Duration { return c.total() / time.Duration(c.deliveries) }
@@ -112,7 +110,7 @@ func (c cost) String() string {
 }
 
 // senderRSS is the peak of the process that runs the sender.
-func (s *stage) senderRSS() int {
+func (s *testbed) senderRSS() int {
 	s.b.Helper()
 	for _, p := range s.Processes {
 		if embedded || service(p) == topics.Sender {

@@ -18,7 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// neighbour is one tenant's load, beside a trickle to healthy tenants.
+// neighbour is one tenant's load, while healthy tenants get events at lowRate.
 type neighbour struct {
 	to       group
 	payloads []payload
@@ -27,26 +27,26 @@ type neighbour struct {
 	span time.Duration
 }
 
-// neighbourly is what the load did to the others, and to the system.
-type neighbourly struct {
-	*stage
+// neighbourResult is what the load did to the others, and to the system.
+type neighbourResult struct {
+	*testbed
 	load      *flow
 	latencies []time.Duration
 	// mostParked is the most deliveries that were seen in SQL at once.
 	mostParked int
 }
 
-func (n neighbour) run(b *testing.B) neighbourly {
-	s := newStage(b, baseline{})
+func (n neighbour) run(b *testing.B) neighbourResult {
+	s := newTestbed(b, baseline{})
 	s.create(n.to)
 	s.warmUp(s.create(healthy(endpoints)), viaKafka)
-	others := s.flow(healthy(endpoints), eventsIn(n.span, trickle))
-	result := neighbourly{stage: s, load: s.receiver.expect(n.to, n.events, n.payloads)}
+	others := s.flow(healthy(endpoints), eventsIn(n.span, lowRate))
+	result := neighbourResult{testbed: s, load: s.receiver.expect(n.to, n.events, n.payloads)}
 
 	defer s.profile()()
 	var publishing errgroup.Group
-	publishing.Go(func() error { return viaKafka(s, result.load, flatOut) })
-	publishing.Go(func() error { return viaKafka(s, others, trickle) })
+	publishing.Go(func() error { return viaKafka(s, result.load, unlimitedRate) })
+	publishing.Go(func() error { return viaKafka(s, others, lowRate) })
 	for end := time.Now().Add(n.span); time.Now().Before(end); time.Sleep(time.Second) {
 		result.mostParked = max(result.mostParked, s.parked())
 	}
@@ -57,7 +57,7 @@ func (n neighbour) run(b *testing.B) neighbourly {
 }
 
 // awaitLoad returns how long after its first event the load had all arrived.
-func (n neighbourly) awaitLoad() time.Duration {
+func (n neighbourResult) awaitLoad() time.Duration {
 	n.load.await(n.b)
 	var last time.Duration
 	for i := range n.load.arrived {
@@ -66,7 +66,7 @@ func (n neighbourly) awaitLoad() time.Duration {
 	return (last - n.load.sent[0].get()).Round(100 * time.Millisecond)
 }
 
-func (s *stage) parked() int {
+func (s *testbed) parked() int {
 	s.b.Helper()
 	type status struct {
 		Database struct {
@@ -76,7 +76,7 @@ func (s *stage) parked() int {
 	return rig.Decode[status](s.b, s.Call(s.b, "GET /v1/status", ""), http.StatusOK).Database.Parked
 }
 
-func (n neighbourly) report(what string) {
+func (n neighbourResult) report(what string) {
 	worst, took := slices.Max(n.latencies), n.awaitLoad()
 	results.add(row{
 		what:   "Others, while " + what,
@@ -152,9 +152,9 @@ func BenchmarkCostlyFilters(b *testing.B) {
 func BenchmarkStopAmidCostlyFilters(b *testing.B) {
 	const drain = 10 * time.Second
 	n := costlyFilters()
-	s := newStage(b, baseline{}, "--drain-timeout="+drain.String())
+	s := newTestbed(b, baseline{}, "--drain-timeout="+drain.String())
 	load := s.receiver.expect(s.create(n.to), 10, n.payloads)
-	require.NoError(b, viaKafka(s, load, flatOut))
+	require.NoError(b, viaKafka(s, load, unlimitedRate))
 	rig.Until(b, "the first delivery", func() (int64, bool) { return load.unique.Load(), load.unique.Load() > 0 })
 
 	began := time.Now()

@@ -51,8 +51,8 @@ func processCPU(tb testing.TB, pid int) time.Duration {
 	return cpu
 }
 
-// familyCPU adds the children's time: PostgreSQL has a process for each connection.
-func familyCPU(tb testing.TB, pid int) time.Duration {
+// cpuWithChildren adds the children's time: PostgreSQL has a process for each connection.
+func cpuWithChildren(tb testing.TB, pid int) time.Duration {
 	tb.Helper()
 	total := processCPU(tb, pid)
 	paths, err := filepath.Glob("/proc/[0-9]*/stat")

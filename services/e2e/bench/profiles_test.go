@@ -20,7 +20,7 @@ import (
 
 // profile starts a CPU profile of every process, if -profiles asks for it.
 // The function that it returns saves those, and the heaps.
-func (s *stage) profile() (save func()) {
+func (s *testbed) profile() (save func()) {
 	s.b.Helper()
 	if *profileDir == "" {
 		return func() {}
@@ -29,21 +29,21 @@ func (s *stage) profile() (save func()) {
 	scenario := strings.ReplaceAll(strings.TrimPrefix(s.b.Name(), "Benchmark"), "/", "-")
 	var running []*net.TCPConn
 	for _, p := range s.Processes {
-		running = append(running, s.askForProfile(p, "profile?seconds=3600"))
+		running = append(running, s.requestProfile(p, "profile?seconds=3600"))
 	}
 	return func() {
 		for i, p := range s.Processes {
 			stem := filepath.Join(*profileDir, scenario+"."+service(p))
 			// How long a scenario takes is not known beforehand. Closing one
-			// direction ends the profile early, and leaves the other for the answer.
+			// direction ends the profile early, and leaves the other for the response.
 			require.NoError(s.b, running[i].CloseWrite())
 			s.saveProfile(running[i], stem+".cpu.pprof")
-			s.saveProfile(s.askForProfile(p, "heap"), stem+".heap.pprof")
+			s.saveProfile(s.requestProfile(p, "heap"), stem+".heap.pprof")
 		}
 	}
 }
 
-func (s *stage) askForProfile(p *rig.Process, which string) *net.TCPConn {
+func (s *testbed) requestProfile(p *rig.Process, which string) *net.TCPConn {
 	s.b.Helper()
 	conn, err := new(net.Dialer).DialContext(s.b.Context(), "tcp", strings.TrimPrefix(p.Ops, "http://"))
 	require.NoError(s.b, err)
@@ -52,7 +52,7 @@ func (s *stage) askForProfile(p *rig.Process, which string) *net.TCPConn {
 	return conn.(*net.TCPConn)
 }
 
-func (s *stage) saveProfile(conn net.Conn, path string) {
+func (s *testbed) saveProfile(conn net.Conn, path string) {
 	s.b.Helper()
 	defer conn.Close()
 	require.NoError(s.b, conn.SetDeadline(time.Now().Add(rig.Timeout)))

@@ -23,28 +23,28 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// manner is how a group's endpoints answer.
-type manner int
+// behaviour is how a group's endpoints respond.
+type behaviour int
 
 const (
-	prompt     manner = iota
-	slow              // after slowAnswer, until the receiver heals
-	hanging           // not at all, until the receiver heals
-	failsFirst        // 503 to a delivery's first attempt
+	immediate  behaviour = iota
+	slow                 // after slowResponse, until the receiver heals
+	hanging              // not at all, until the receiver heals
+	failsFirst           // 503 to a delivery's first attempt
 )
 
 const (
-	slowAnswer = 2 * time.Second
-	accepted   = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
-	refused    = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n"
+	slowResponse = 2 * time.Second
+	accepted     = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
+	refused      = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n"
 )
 
-// receiver stands for every partner. It speaks just enough HTTP/1.1, because
+// receiver serves every endpoint. It speaks just enough HTTP/1.1, because
 // net/http's server would take CPU from what is being measured.
 type receiver struct {
 	url    string
 	healed context.Context
-	// heal makes slow and hanging endpoints prompt, so that their backlog can be checked for loss.
+	// heal makes slow and hanging endpoints respond at once, so that their backlog can be checked for loss.
 	heal context.CancelFunc
 
 	mu    sync.RWMutex
@@ -90,7 +90,7 @@ func (r *receiver) expect(to group, events int, payloads []payload) *flow {
 	defer r.mu.Unlock()
 	f := &flow{
 		id: len(r.flows), to: to, payloads: payloads,
-		sent: make([]moment, events), refused: make([]moment, events*to.fanOut), arrived: make([]moment, events*to.fanOut),
+		sent: make([]timestamp, events), refused: make([]timestamp, events*to.fanOut), arrived: make([]timestamp, events*to.fanOut),
 	}
 	r.flows = append(r.flows, f)
 	return f
@@ -105,19 +105,19 @@ func (r *receiver) serve(conn net.Conn) {
 		r.mu.RLock()
 		f := r.flows[q.flow]
 		r.mu.RUnlock()
-		delivery, answer := q.event*f.to.fanOut+q.branch, accepted
+		delivery, response := q.event*f.to.fanOut+q.endpoint, accepted
 		switch {
-		case f.to.manner == failsFirst && q.attempt == 1:
+		case f.to.behaviour == failsFirst && q.attempt == 1:
 			f.refused[delivery].mark()
-			answer = refused
-		case f.to.manner == slow && !r.stall(conn, in, time.Now().Add(slowAnswer)):
+			response = refused
+		case f.to.behaviour == slow && !r.stall(conn, in, time.Now().Add(slowResponse)):
 			return
-		case f.to.manner == hanging && !r.stall(conn, in, time.Time{}):
+		case f.to.behaviour == hanging && !r.stall(conn, in, time.Time{}):
 			return
 		default:
 			f.arrive(delivery, q.deliveryID)
 		}
-		if _, err := io.WriteString(conn, answer); err != nil {
+		if _, err := io.WriteString(conn, response); err != nil {
 			return
 		}
 	}
@@ -142,11 +142,11 @@ func (r *receiver) stall(conn net.Conn, in *bufio.Reader, until time.Time) bool 
 	return errors.Is(err, os.ErrDeadlineExceeded) && conn.SetReadDeadline(time.Time{}) == nil
 }
 
-// request is what the receiver needs of one.
+// request holds the parts of an HTTP request that the receiver uses.
 type request struct {
 	flow, event, attempt int
-	// branch says which of its tenant's endpoints was called. It ends the path.
-	branch     int
+	// endpoint is the index among the tenant's endpoints. It is the last segment of the path.
+	endpoint   int
 	deliveryID []byte
 }
 
@@ -156,7 +156,7 @@ func (q *request) read(in *bufio.Reader) error {
 		return err
 	}
 	path := bytes.TrimSuffix(line, []byte(" HTTP/1.1\r\n"))
-	q.branch = number(path[bytes.LastIndexByte(path, '/')+1:])
+	q.endpoint = number(path[bytes.LastIndexByte(path, '/')+1:])
 	length := 0
 	for {
 		if line, err = in.ReadSlice('\n'); err != nil {

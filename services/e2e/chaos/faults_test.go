@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// freezeTime is past the consumers' session timeout and the requests' timeout.
+	// freezeTime is longer than the consumers' session timeout and the request timeout.
 	freezeTime = 12 * time.Second
-	// hangTime is such that repeating all that overtook a hanging request would break the bound on duplicates.
+	// hangTime is long enough that repeating everything sent after a hanging request would exceed the allowed duplicates.
 	hangTime   = 6 * time.Second
 	outageTime = 3 * time.Second
 )
@@ -31,23 +31,23 @@ type allowance int
 
 const (
 	noDuplicates allowance = iota
-	// crashDuplicates is what was in flight, and crashTraffic's worth of requests.
+	// crashDuplicates allows the requests in flight, and those of the preceding crashTraffic.
 	crashDuplicates
 	anyDuplicates
 )
 
-// round is faults that overlap. Only one of them can repeat first attempts, so duplicates have one cause.
+// round is a set of overlapping faults. At most one of them can repeat first attempts, so each duplicate has one cause.
 type round struct {
 	name   string
 	faults int
 	allows allowance
 	// inject returns when the faults have ended.
 	inject func(*run)
-	// sparesOthers says that healthy endpoints must hardly notice it.
-	sparesOthers bool
+	// checksIsolation means that no healthy endpoint's event may wait longer than neighbourLimit.
+	checksIsolation bool
 }
 
-var deck = []round{
+var allRounds = []round{
 	killing(sender, projector),
 	killing(fanout, retrier, api),
 	noisy(killing(fanout)),
@@ -61,21 +61,21 @@ var deck = []round{
 	{name: "PostgreSQL down", faults: 1, inject: func(r *run) { outage(r.back.postgres) }},
 	{name: "cut connections", faults: 1, allows: anyDuplicates, inject: (*run).cutLinks},
 	{name: "delay connections", faults: 1, inject: (*run).delayLinks},
-	noisy(quiet),
+	noisy(noFault),
 	blips,
 	networkOutage,
 }
 
 var (
-	blips         = round{name: "blips: 502, refused", faults: 2, inject: (*run).blip, sparesOthers: true}
+	blips         = round{name: "blips: 502, refused", faults: 2, inject: (*run).blip, checksIsolation: true}
 	networkOutage = round{name: "network outage", faults: 1, inject: (*run).cutReceivers}
 )
 
-// deal shuffles the deck as often as needed, so that no kind comes twice before each has come once.
-func deal(t *testing.T, random *rand.Rand, faults int, pattern string) (rounds []round) {
+// shuffleRounds returns rounds with at least this many faults. No round repeats before all have run once.
+func shuffleRounds(t *testing.T, random *rand.Rand, faults int, pattern string) (rounds []round) {
 	wanted, err := regexp.Compile(pattern)
 	require.NoError(t, err, "-only")
-	chosen := slices.DeleteFunc(slices.Clone(deck), func(r round) bool { return !wanted.MatchString(r.name) })
+	chosen := slices.DeleteFunc(slices.Clone(allRounds), func(r round) bool { return !wanted.MatchString(r.name) })
 	require.NotEmpty(t, chosen, "-only matches no round")
 	for faults > 0 {
 		for _, i := range random.Perm(len(chosen)) {
@@ -99,13 +99,13 @@ func killing(victims ...service) round {
 			r.burst(hanging, 2*kinds[hanging].endpoints)
 			time.Sleep(hangTime)
 			require.Positive(r.t, r.receivers.hung.Load(), "no request hangs")
-			r.strike()
+			r.markFaultStart()
 		}
 		if slices.Contains(victims, dev) {
 			r.forgetRetryAfter()
 		}
 		for _, s := range victims {
-			r.fleet.take(s, r.random.IntN(len(r.fleet.copies[s]))).Kill()
+			r.fleet.take(s, r.random.IntN(len(r.fleet.replicas[s]))).Kill()
 		}
 		for _, s := range victims {
 			r.fleet.add(s)
@@ -117,7 +117,7 @@ func freezing(victims ...service) round {
 	return round{name: named("SIGSTOP", victims), faults: len(victims), allows: anyDuplicates, inject: func(r *run) {
 		var frozen []*rig.Process
 		for _, s := range victims {
-			p := r.fleet.copies[s][r.random.IntN(len(r.fleet.copies[s]))]
+			p := r.fleet.replicas[s][r.random.IntN(len(r.fleet.replicas[s]))]
 			p.Signal(syscall.SIGSTOP)
 			frozen = append(frozen, p)
 		}
@@ -139,8 +139,8 @@ func (r *run) restartAll() {
 }
 
 func (r *run) scaleSenders() {
-	for _, copies := range []int{1, 4, 1} {
-		r.fleet.scale(sender, copies)
+	for _, replicas := range []int{1, 4, 1} {
+		r.fleet.scale(sender, replicas)
 		// Long enough for the new owners to take up work.
 		time.Sleep(outageTime)
 	}
@@ -188,7 +188,7 @@ func outage(s *server.Process) {
 	s.Await()
 }
 
-// cutLinks takes one back end at a time: without Redis, a copy that a cut from Kafka left would rightly be sent.
+// cutLinks cuts one back end at a time. Losing Kafka can leave a duplicate retry record, and only Redis stops it from being sent.
 func (r *run) cutLinks() {
 	for _, link := range r.back.links() {
 		for _, proxy := range link {

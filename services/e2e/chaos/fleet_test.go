@@ -32,15 +32,15 @@ const (
 
 var services = []service{api, fanout, sender, retrier, projector}
 
-// fleet is the running copies of each service.
+// fleet is the running replicas of each service.
 type fleet struct {
 	t        *testing.T
 	commands map[service][]string
 	flags    []string
 
-	// mu lets the publisher read copies, which only the test's goroutine changes.
-	mu     sync.Mutex
-	copies map[service][]*rig.Process
+	// mu lets the publisher read replicas, which only the test's goroutine changes.
+	mu       sync.Mutex
+	replicas map[service][]*rig.Process
 }
 
 func serveCommands(b *backEnds) map[service][]string {
@@ -54,13 +54,13 @@ func serveCommands(b *backEnds) map[service][]string {
 	return commands
 }
 
-func startFleet(t *testing.T, copies int, commands map[service][]string) *fleet {
-	f := &fleet{t: t, commands: commands, copies: map[service][]*rig.Process{}, flags: []string{
+func startFleet(t *testing.T, replicas int, commands map[service][]string) *fleet {
+	f := &fleet{t: t, commands: commands, replicas: map[service][]*rig.Process{}, flags: []string{
 		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=4", "--topic-prefix=" + string(prefix),
 		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--config=" + rig.File(t, profiles),
 	}}
 	for s := range commands {
-		f.scale(s, copies)
+		f.scale(s, replicas)
 	}
 	return f
 }
@@ -75,24 +75,24 @@ func (f *fleet) add(s service) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.copies[s] = append(f.copies[s], p)
+	f.replicas[s] = append(f.replicas[s], p)
 }
 
-// take gives up a copy, which the caller must end.
+// take removes a replica from the fleet. The caller must stop it.
 func (f *fleet) take(s service, i int) *rig.Process {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	p := f.copies[s][i]
-	f.copies[s] = slices.Delete(f.copies[s], i, i+1)
+	p := f.replicas[s][i]
+	f.replicas[s] = slices.Delete(f.replicas[s], i, i+1)
 	return p
 }
 
-// scale stops the oldest copies, or adds new ones.
-func (f *fleet) scale(s service, copies int) {
-	for len(f.copies[s]) > copies {
+// scale stops the oldest replicas, or adds new ones.
+func (f *fleet) scale(s service, replicas int) {
+	for len(f.replicas[s]) > replicas {
 		f.take(s, 0).Stop()
 	}
-	for len(f.copies[s]) < copies {
+	for len(f.replicas[s]) < replicas {
 		f.add(s)
 	}
 }
@@ -100,7 +100,7 @@ func (f *fleet) scale(s service, copies int) {
 func (f *fleet) apiURLs() (urls []string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, p := range slices.Concat(f.copies[api], f.copies[dev]) {
+	for _, p := range slices.Concat(f.replicas[api], f.replicas[dev]) {
 		urls = append(urls, p.API)
 	}
 	return urls

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// retryAfter outlasts a killed sender's session, and the wait for requests to hang before it.
+	// retryAfter is longer than hangTime plus a killed sender's session timeout.
 	retryAfter = 15 * time.Second
-	// holdNotice is how long a sender may take to learn of a hold, for an event that is older than the hold.
-	holdNotice = time.Second
-	holdBurst  = 40
-	never      = moment(math.MaxInt64)
+	// holdTolerance is how long a sender may take to learn of a hold, for an event that is older than the hold.
+	holdTolerance = time.Second
+	holdBurst     = 40
+	never         = moment(math.MaxInt64)
 )
 
 // hold is a time in which an endpoint must get no request: a pause, or a Retry-After.
@@ -28,75 +28,75 @@ type hold struct {
 }
 
 func (h hold) forbids(e *entry, at moment) bool {
-	return e.kind == h.kind && e.target == h.target && at < h.to && (e.published > h.from || at > h.from+holdNotice)
+	return e.kind == h.kind && e.target == h.target && at < h.to && (e.published > h.from || at > h.from+holdTolerance)
 }
 
-// beginHolds pauses one endpoint, and has another ask for a rest, for the coming round to meet.
+// beginHolds pauses one endpoint and makes another respond with Retry-After, so that the next round overlaps both.
 func (r *run) beginHolds() (paused int) {
 	turn := len(r.history)
 	paused = turn % kinds[pausing].endpoints
 	r.setPaused(paused, true)
 	r.burst(pausing, holdBurst)
 
-	// One that is still resting from an earlier round meets this one as it is.
-	if i := turn % kinds[throttling].endpoints; !r.ledger.holds(throttling, i) {
-		ctx, cancel := context.WithTimeout(r.t.Context(), patience)
+	// An endpoint whose Retry-After from an earlier round is still in force needs no new one.
+	if i := turn % kinds[throttling].endpoints; !r.recorder.isHeld(throttling, i) {
+		ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
 		defer cancel()
-		r.receivers.targets[throttling][i].tired.Store(true)
+		r.receivers.targets[throttling][i].throttleNext.Store(true)
 		r.burst(throttling, holdBurst)
-		require.True(r.t, eventually(ctx, func() bool { return r.ledger.holds(throttling, i) }), "no request came to be answered with Retry-After")
+		require.True(r.t, eventually(ctx, func() bool { return r.recorder.isHeld(throttling, i) }), "no request came to be answered with Retry-After")
 	}
 	return paused
 }
 
-// resumeAllBut resumes the paused endpoints but for the one given.
-func (r *run) resumeAllBut(spared int) {
+// resumeAllBut resumes all paused endpoints except the given one.
+func (r *run) resumeAllBut(except int) {
 	for i := range kinds[pausing].endpoints {
-		if i != spared && r.ledger.holds(pausing, i) {
+		if i != except && r.recorder.isHeld(pausing, i) {
 			r.setPaused(i, false)
 		}
 	}
 }
 
-// setPaused notes a pause from the response to Pause until the request to Resume.
+// setPaused pauses or resumes an endpoint. The hold is recorded from the response to Pause until the request to Resume.
 func (r *run) setPaused(i int, paused bool) {
 	to, action := r.receivers.targets[pausing][i], "/pause"
 	if !paused {
 		action = "/resume"
-		r.ledger.endHolds(func(h hold) bool { return h.kind == pausing && h.target == i })
+		r.recorder.endHolds(func(h hold) bool { return h.kind == pausing && h.target == i })
 	}
-	answer := r.fleet.client().Call(r.t, "POST "+to.path()+action, "")
-	require.Equal(r.t, http.StatusOK, answer.Status, answer.Body)
+	response := r.fleet.client().Call(r.t, "POST "+to.path()+action, "")
+	require.Equal(r.t, http.StatusOK, response.Status, response.Body)
 	if paused {
-		r.ledger.beginHold(pausing, i, never)
+		r.recorder.beginHold(pausing, i, never)
 	}
 }
 
-// forgetRetryAfter is for a fault that empties Redis, which alone has those times.
+// forgetRetryAfter ends every Retry-After hold. Call it when a fault empties Redis, the only place that stores them.
 func (r *run) forgetRetryAfter() {
-	r.ledger.endHolds(func(h hold) bool { return h.kind == throttling })
+	r.recorder.endHolds(func(h hold) bool { return h.kind == throttling })
 }
 
-func (l *ledger) beginHold(k kind, target int, to moment) {
+func (l *recorder) beginHold(k kind, target int, to moment) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.held = append(l.held, hold{k, target, l.now(), to})
+	l.holdLog = append(l.holdLog, hold{k, target, l.now(), to})
 }
 
-func (l *ledger) endHolds(chosen func(hold) bool) {
+func (l *recorder) endHolds(chosen func(hold) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for i, h := range l.held {
+	for i, h := range l.holdLog {
 		if chosen(h) {
-			l.held[i].to = min(h.to, l.now())
+			l.holdLog[i].to = min(h.to, l.now())
 		}
 	}
 }
 
-func (l *ledger) holds(k kind, target int) bool {
+func (l *recorder) isHeld(k kind, target int) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, h := range l.held {
+	for _, h := range l.holdLog {
 		if h.kind == k && h.target == target && l.now() < h.to {
 			return true
 		}

@@ -18,7 +18,7 @@ type host struct {
 	address string
 	handler http.Handler
 	server  *http.Server
-	// broken makes it answer 502.
+	// broken makes the host respond with 502.
 	broken atomic.Bool
 }
 
@@ -37,6 +37,6 @@ func (h *host) listen() {
 	go func() { _ = server.Serve(listener) }()
 }
 
-// refuse refuses connections until listen is called. It answers the requests that
-// it has taken, so that no duplicate can be put down to a lost response.
+// refuse refuses connections until listen is called. It finishes the requests in
+// progress, so that no duplicate can be blamed on a lost response.
 func (h *host) refuse() { assert.NoError(h.t, h.server.Shutdown(h.t.Context())) }

@@ -14,19 +14,19 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
-// logged is what the log says of one event.
-type logged struct {
+// logRow is what the log says of one event.
+type logRow struct {
 	deliveries int
 	delivery   uint32
 	status     delivery.Status
 	attempts   int32
 }
 
-// openLog goes to the tables, because paging through a million deliveries would take minutes.
+// openLog reads the database directly, because paging through a million deliveries in the API would take minutes.
 func openLog(t *testing.T, driver, source string) *sql.DB {
 	database, err := sql.Open(driver, source)
 	require.NoError(t, err)
-	// An idle connection would not outlive the server's crash.
+	// An idle connection would be broken after PostgreSQL crashes.
 	database.SetMaxIdleConns(0)
 	t.Cleanup(func() { require.NoError(t, database.Close()) })
 	return database
@@ -37,13 +37,13 @@ func (r *run) countPending() (count int) {
 	return count
 }
 
-// readLog is indexed as the ledger is.
-func (r *run) readLog(events int) []logged {
+// readLog returns one row for each of recorder.entries, in the same order.
+func (r *run) readLog(events int) []logRow {
 	rows, err := r.database.QueryContext(r.t.Context(),
 		`SELECT e.event_id, d.endpoint_id, d.id, d.status, d.attempt_count FROM deliveries d JOIN events e ON e.ref = d.event_ref`)
 	require.NoError(r.t, err)
 	defer rows.Close()
-	log := make([]logged, events)
+	log := make([]logRow, events)
 	targets := map[string]*target{}
 	for _, to := range slices.Concat(r.receivers.targets[:]...) {
 		targets[to.id] = to
@@ -51,7 +51,7 @@ func (r *run) readLog(events int) []logged {
 	for rows.Next() {
 		var eventID int
 		var endpointID, id string
-		var row logged
+		var row logRow
 		require.NoError(r.t, rows.Scan(&eventID, &endpointID, &id, &row.status, &row.attempts))
 		number := targets[endpointID].number(eventID)
 		require.Less(r.t, number, events, "the log has an event that was never published")

@@ -30,21 +30,21 @@ const timePerFault = 7 * time.Second
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-func TestLedger(t *testing.T) {
+func TestChaos(t *testing.T) {
 	t.Parallel()
 	require.Contains(t, []int{1, 3}, *brokers, "-brokers")
 	require.Positive(t, *faultCount, "-faults")
 	random := rand.New(rand.NewPCG(*seed, 0))
-	rounds := deal(t, random, *faultCount, *only)
+	rounds := shuffleRounds(t, random, *faultCount, *only)
 
 	back := startBackEnds(t, *brokers)
 	f := startFleet(t, 2, serveCommands(back))
 	r := newRun(t, f, back.kafkaAddresses(), openLog(t, "pgx", back.postgresURL(back.postgresAddress)), random)
 	r.back = back
-	r.play(rounds, *eventCount, float64(*eventCount)/(float64(*faultCount)*timePerFault.Seconds()))
+	r.execute(rounds, *eventCount, float64(*eventCount)/(float64(*faultCount)*timePerFault.Seconds()))
 }
 
-func TestLedgerOfDev(t *testing.T) {
+func TestChaosOfDev(t *testing.T) {
 	t.Parallel()
 	folder, broker := t.TempDir(), server.FreeAddress(t)
 	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
@@ -52,5 +52,5 @@ func TestLedgerOfDev(t *testing.T) {
 	_, err := os.Stat(database)
 	require.NoError(t, err)
 	r := newRun(t, f, []string{broker}, openLog(t, "sqlite", "file:"+database+"?mode=ro&_pragma=busy_timeout(10000)"), rand.New(rand.NewPCG(*seed, 1)))
-	r.play([]round{killing(dev), blips, networkOutage}, 3000, 200)
+	r.execute([]round{killing(dev), blips, networkOutage}, 3000, 200)
 }

@@ -14,32 +14,32 @@ const (
 	neighbourLimit = 5 * time.Second
 )
 
-var quiet = round{name: "alone", inject: func(*run) {}}
+var noFault = round{name: "alone", inject: func(*run) {}}
 
-// noisy injects a round's faults while one tenant's large event for many endpoints and another's dump are under way.
+// noisy adds two noisy tenants to a round: one publishes large events to many endpoints, the other thousands at once.
 func noisy(during round) round {
 	both := during
 	both.name, both.faults = "noisy tenants, "+during.name, during.faults+1
-	both.sparesOthers = during.faults == 0
+	both.checksIsolation = during.faults == 0
 	both.inject = func(r *run) {
-		from := r.ledger.size()
-		r.produce(crowd)
+		from := r.recorder.size()
+		r.produce(wide)
 		r.burst(dump, dumpSize)
-		r.produce(crowd)
-		to := r.ledger.size()
+		r.produce(wide)
+		to := r.recorder.size()
 
-		ctx, cancel := context.WithTimeout(r.t.Context(), patience)
+		ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
 		defer cancel()
 		if during.faults > 0 {
-			eventually(ctx, func() bool { return r.ledger.anyRequested(from, to, dump) })
-			r.strike()
+			eventually(ctx, func() bool { return r.recorder.anyRequested(from, to, dump) })
+			r.markFaultStart()
 			// All of the noise came within crashTraffic, so fan-out may not have committed any of it.
-			r.current().inFlight += dumpSize + 2*kinds[crowd].endpoints
+			r.current().inFlight += dumpSize + 2*kinds[wide].endpoints
 			during.inject(r)
 		}
 		produced := r.produced.Load()
-		eventually(ctx, func() bool { return r.answered.Load() >= produced })
-		r.awaitServed(ctx, from, to, crowd, dump)
+		eventually(ctx, func() bool { return r.produceDone.Load() >= produced })
+		r.awaitCompleted(ctx, from, to, wide, dump)
 	}
 	return both
 }

@@ -19,12 +19,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
-// publishInterval makes batches: a steady trickle would spend a small machine on requests to the brokers.
+// publishInterval groups events into batches. Sending them one by one would use too much of a small machine's CPU.
 const publishInterval = 250 * time.Millisecond
 
 var apiClient = &http.Client{Timeout: 2 * time.Second}
 
-// publish keeps to rate until stop is called. Most events go straight to Kafka, and some through each API.
+// publish publishes rate events a second until stop is called. Most events go straight to Kafka, and some through each API.
 func (r *run) publish(rate float64) (stop func()) {
 	ctx, cancel := context.WithCancel(r.t.Context())
 	var publishing sync.WaitGroup
@@ -39,9 +39,9 @@ func (r *run) publish(rate float64) (stop func()) {
 	publishing.Go(func() {
 		background.Every(ctx, publishInterval, func(context.Context) {
 			for _, url := range r.fleet.apiURLs() {
-				// One that is refused may or may not arrive, and is not sent again.
+				// An event whose request failed may or may not arrive. It is not retried.
 				if number, event := r.newEvent(healthy); r.call(http.MethodPost, url+"/v1/events", event) == http.StatusAccepted {
-					r.ledger.acknowledge(number)
+					r.recorder.acknowledge(number)
 				}
 			}
 		})
@@ -65,9 +65,9 @@ func drawKind(random *rand.Rand) kind {
 }
 
 func (r *run) newEvent(k kind) (number int, event string) {
-	number, target := r.ledger.open(k)
+	number, target := r.recorder.addEvent(k)
 	padding := 0
-	if k == crowd {
+	if k == wide {
 		padding = largeEventBytes
 	}
 	return number, fmt.Sprintf(`{"tenant":%q,"type":"t","id":"%d","data":%s}`, r.receivers.targets[k][target].tenant, number, payload(number, padding))
@@ -77,9 +77,9 @@ func (r *run) produce(k kind) {
 	number, event := r.newEvent(k)
 	r.produced.Add(1)
 	r.kafka.Produce(r.t.Context(), kgo.KeyStringRecord(strconv.Itoa(number), event), func(_ *kgo.Record, err error) {
-		defer r.answered.Add(1)
+		defer r.produceDone.Add(1)
 		if err == nil {
-			r.ledger.acknowledge(number)
+			r.recorder.acknowledge(number)
 		}
 	})
 }

@@ -20,24 +20,24 @@ const (
 	blipTime = time.Second
 	// Each busy endpoint gets busyBatch events every busyInterval: 200 a second.
 	busyBatch, busyInterval = 10, 50 * time.Millisecond
-	// networkOutageTime outlasts every retry schedule that it meets, and outageOnset is how long it may go unnoticed.
+	// networkOutageTime is longer than the retry schedules that it overlaps. A sender has outageOnset to detect the outage.
 	networkOutageTime, outageOnset = 6 * time.Second, 3 * time.Second
 )
 
-// blip has one busy endpoint answer 502, and the other refuse connections.
+// blip makes one busy endpoint respond with 502, and the other refuse connections.
 func (r *run) blip() {
-	ctx, stop := context.WithTimeout(r.t.Context(), patience)
+	ctx, stop := context.WithTimeout(r.t.Context(), waitTimeout)
 	var streaming sync.WaitGroup
 	defer streaming.Wait()
 	defer stop()
-	from := r.ledger.size()
+	from := r.recorder.size()
 	r.burst(busy, 2*busyBatch)
-	to := r.ledger.size()
+	to := r.recorder.size()
 	streaming.Go(func() { background.Every(ctx, busyInterval, func(context.Context) { r.burst(busy, 2*busyBatch) }) })
-	r.awaitServed(ctx, from, to, busy)
+	r.awaitCompleted(ctx, from, to, busy)
 
 	erring, refusing := r.receivers.targets[busy][0], r.receivers.targets[busy][1]
-	r.ledger.beginExposure(&exposure{round: len(r.history) - 1, attempts: kinds[busy].attempts - 1}, busy)
+	r.recorder.beginExposure(&exposure{round: len(r.history) - 1, attempts: kinds[busy].attempts - 1}, busy)
 	erring.host.broken.Store(true)
 	refusing.host.refuse()
 	time.Sleep(blipTime)
@@ -47,18 +47,18 @@ func (r *run) blip() {
 	assert.True(r.t, r.sendersReport("hookferry_network_outage 0"), "a blip was taken for our own outage")
 	erring.host.broken.Store(false)
 	refusing.host.listen()
-	r.ledger.endExposure()
+	r.recorder.endExposure()
 }
 
-// cutReceivers makes every receiver unreachable. Only at its onset may that use an attempt, and one for each event.
+// cutReceivers makes every receiver unreachable. An event may lose one attempt to this, and only during outageOnset.
 func (r *run) cutReceivers() {
-	r.ledger.beginExposure(&exposure{round: len(r.history) - 1, attempts: 1}, allKinds()...)
+	r.recorder.beginExposure(&exposure{round: len(r.history) - 1, attempts: 1}, allKinds()...)
 	var closing sync.WaitGroup
 	for _, h := range r.receivers.hosts {
 		closing.Go(h.refuse)
 	}
 	time.Sleep(outageOnset)
-	r.ledger.endExposure()
+	r.recorder.endExposure()
 	time.Sleep(networkOutageTime - outageOnset)
 	closing.Wait()
 
@@ -70,7 +70,7 @@ func (r *run) cutReceivers() {
 
 // sendersReport is true if every sender has this line in its metrics.
 func (r *run) sendersReport(line string) bool {
-	return !slices.ContainsFunc(slices.Concat(r.fleet.copies[sender], r.fleet.copies[dev]), func(p *rig.Process) bool {
+	return !slices.ContainsFunc(slices.Concat(r.fleet.replicas[sender], r.fleet.replicas[dev]), func(p *rig.Process) bool {
 		return !strings.Contains(rig.Send(r.t, rig.NewRequest(r.t, p.Ops, "GET /metrics", "")).Body, "\n"+line+"\n")
 	})
 }

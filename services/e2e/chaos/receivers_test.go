@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// profiles keep the default timeout, which a frozen sender outlasts. Endpoints that
+// profiles keep the default timeout, which is shorter than freezeTime. Endpoints that
 // fail most attempts by design have no grace period, which would hold them for minutes.
 const profiles = `
 default_profile: touchy
@@ -54,20 +54,20 @@ const (
 	flaky
 	slow
 	limited
-	// hanging does not answer while the gate is shut.
+	// hanging does not respond while receivers.gate is locked.
 	hanging
 	// dead fails every attempt, and is never disabled.
 	dead
 	// disabled fails every attempt, and is disabled before the first fault.
 	disabled
-	// busy is healthy but for the blips, in which it gets 200 events a second.
+	// busy is healthy except during blips, when it gets 200 events a second.
 	busy
 	// pausing is paused for every other round.
 	pausing
-	// throttling answers a request with Retry-After before every third round.
+	// throttling responds with Retry-After before every third round.
 	throttling
-	// crowd is one tenant's many endpoints. Each gets all of its events, which are large.
-	crowd
+	// wide is one tenant's many endpoints. Each gets all of its events, which are large.
+	wide
 	// dump gets thousands of events at once.
 	dump
 )
@@ -75,7 +75,7 @@ const (
 var kinds = [...]struct {
 	name      string
 	endpoints int
-	// share is in events of a thousand.
+	// share is how many of every 1,000 published events go to this kind.
 	share int
 	// attempts is how many its profile allows.
 	attempts int32
@@ -92,12 +92,12 @@ var kinds = [...]struct {
 	busy:       {"busy", 2, 5, 6, `"profile": "persistent"`},
 	pausing:    {"pausing", 2, 10, 3, `"profile": "touchy"`},
 	throttling: {"throttling", 3, 5, 3, `"profile": "polite", "max_concurrency": 1`},
-	crowd:      {"crowd", 100, 0, 3, `"profile": "touchy"`},
+	wide:       {"wide", 100, 0, 3, `"profile": "touchy"`},
 	dump:       {"dump", 1, 0, 3, `"profile": "touchy"`},
 }
 
-// prompt are the kinds that answer at once, and so do not set their own pace.
-var prompt = []kind{healthy, flaky, dead, busy}
+// fastKinds respond at once, so their recovery time depends only on Hookferry.
+var fastKinds = []kind{healthy, flaky, dead, busy}
 
 func allKinds() (all []kind) {
 	for k := range kinds {
@@ -108,15 +108,15 @@ func allKinds() (all []kind) {
 
 // deliveries is how many one event makes.
 func (k kind) deliveries() int {
-	if k == crowd {
-		return kinds[crowd].endpoints
+	if k == wide {
+		return kinds[wide].endpoints
 	}
 	return 1
 }
 
-const slowAnswer = 400 * time.Millisecond
+const slowResponse = 400 * time.Millisecond
 
-// attemptsNeeded is the attempt that is answered with a 200, or 0 if none is.
+// attemptsNeeded returns the attempt that gets a 200, or 0 if none does.
 func (k kind) attemptsNeeded(number int) int {
 	switch k {
 	case flaky:
@@ -128,44 +128,44 @@ func (k kind) attemptsNeeded(number int) int {
 	}
 }
 
-// target is an endpoint. Each has a tenant and a host of its own, but for the crowd, which shares them.
+// target is an endpoint. Each has a tenant and a host of its own, except the wide ones, which share both.
 type target struct {
 	kind kind
-	// index is its place among those of its kind.
+	// index is its position among the endpoints of its kind.
 	index      int
 	tenant, id string
 	host       *host
-	// tired makes it answer the next first attempt with Retry-After.
-	tired atomic.Bool
+	// throttleNext makes it respond to the next first attempt with Retry-After.
+	throttleNext atomic.Bool
 }
 
 func (t *target) path() string { return "/v1/tenants/" + t.tenant + "/endpoints/" + t.id }
 
-// number is that of the entry for an event's delivery to t. The crowd's entries follow each other.
+// number returns the entry number of an event's delivery to t. A wide event's entries are consecutive.
 func (t *target) number(eventID int) int {
-	if t.kind == crowd {
+	if t.kind == wide {
 		return eventID + t.index
 	}
 	return eventID
 }
 
-// receivers answer for every endpoint, and write each request in the ledger.
+// receivers serves every endpoint, and records each request.
 type receivers struct {
-	ledger  *ledger
-	targets [len(kinds)][]*target
-	hosts   []*host
-	gate    sync.RWMutex
-	// inFlight counts the requests that are not yet answered, and hung those at the gate.
+	recorder *recorder
+	targets  [len(kinds)][]*target
+	hosts    []*host
+	gate     sync.RWMutex
+	// inFlight counts the requests that have no response yet, and hung those that wait for the gate.
 	inFlight, hung atomic.Int64
 }
 
-func startReceivers(t *testing.T, system *rig.System, l *ledger) *receivers {
-	r := &receivers{ledger: l}
+func startReceivers(t *testing.T, system *rig.System, l *recorder) *receivers {
+	r := &receivers{recorder: l}
 	for k, spec := range kinds {
 		var tenant *rig.Tenant
 		var routes *http.ServeMux
 		for i := range spec.endpoints {
-			if i == 0 || kind(k) != crowd {
+			if i == 0 || kind(k) != wide {
 				tenant, routes = system.NewTenant(t), http.NewServeMux()
 				r.hosts = append(r.hosts, startHost(t, fmt.Sprintf("127.1.%d.%d", k, i+1), routes))
 			}
@@ -189,15 +189,15 @@ func (r *receivers) serve(to *target, w http.ResponseWriter, incoming *http.Requ
 	}
 	eventID, _ := strconv.Atoi(incoming.Header.Get("X-Localoy-Event-Id"))
 	attempt, _ := strconv.Atoi(incoming.Header.Get("X-Localoy-Delivery-Attempt"))
-	number, broken, tired := to.number(eventID), to.host.broken.Load(), attempt == 1 && to.tired.CompareAndSwap(true, false)
-	seen := request{attempt: int32(attempt), delivery: fingerprint(incoming.Header.Get("X-Localoy-Delivery-Id")), rejected: broken || tired}
-	r.ledger.receive(number, seen, func(e *entry) bool { return e.kind == to.kind && e.target == to.index && carries(body, eventID) })
+	number, broken, throttleNext := to.number(eventID), to.host.broken.Load(), attempt == 1 && to.throttleNext.CompareAndSwap(true, false)
+	seen := request{attempt: int32(attempt), delivery: fingerprint(incoming.Header.Get("X-Localoy-Delivery-Id")), rejected: broken || throttleNext}
+	r.recorder.receive(number, seen, func(e *entry) bool { return e.kind == to.kind && e.target == to.index && carries(body, eventID) })
 	r.delay(to.kind)
 	switch needed := to.kind.attemptsNeeded(number); {
 	case broken:
 		w.WriteHeader(http.StatusBadGateway)
-	case tired:
-		r.ledger.beginHold(to.kind, to.index, r.ledger.now()+retryAfter)
+	case throttleNext:
+		r.recorder.beginHold(to.kind, to.index, r.recorder.now()+retryAfter)
 		w.Header().Set("Retry-After", fmt.Sprint(retryAfter.Seconds()))
 		w.WriteHeader(http.StatusTooManyRequests)
 	case needed == 0 || attempt < needed:
@@ -208,7 +208,7 @@ func (r *receivers) serve(to *target, w http.ResponseWriter, incoming *http.Requ
 func (r *receivers) delay(k kind) {
 	switch k {
 	case slow:
-		time.Sleep(slowAnswer)
+		time.Sleep(slowResponse)
 	case hanging:
 		r.hung.Add(1)
 		r.gate.RLock()

@@ -14,65 +14,65 @@ const (
 	// crashTraffic is how much finished work a crash may repeat.
 	crashTraffic  = 2 * time.Second
 	recoveryLimit = 15 * time.Second
-	// aftermath is how long a thawed process can repeat work after the others have caught up.
-	aftermath = time.Second
+	// duplicateGrace is how long a thawed process can repeat work after the others have caught up.
+	duplicateGrace = time.Second
 )
 
-// breach is a way to break the promise.
-type breach string
+// violation is a way in which a run can break the delivery guarantee.
+type violation string
 
 const (
-	lost             breach = "acknowledged events that no receiver got to the end"
-	unlogged         breach = "acknowledged events that the log lacks"
-	leftPending      breach = "deliveries left pending"
-	leftParked       breach = "endpoints left with a backlog"
-	disagreeing      breach = "deliveries on which the log and the receivers disagree"
-	stray            breach = "requests with a wrong payload or receiver"
-	overAllowance    breach = "rounds with more duplicates than allowed"
-	unexplained      breach = "duplicates outside any round"
-	forked           breach = "forked retry chains"
-	overSchedule     breach = "attempts beyond the schedule"
-	early            breach = "early retries"
-	wasted           breach = "attempts used up by a fault of ours"
-	switchedOff      breach = "endpoints disabled by a fault"
-	switchedOn       breach = "signs that a disabled endpoint came back on"
-	slowRecovery     breach = "recoveries over 15 s"
-	duringPause      breach = "requests to a paused endpoint"
-	beforeRetryAfter breach = "requests before the time that Retry-After asked for"
-	unnoticed        breach = "network outages that a sender did not report"
-	heldUp           breach = "healthy events that another tenant delayed by over 5 s"
+	lost               violation = "acknowledged events that no receiver got to the end"
+	unlogged           violation = "acknowledged events that the log lacks"
+	leftPending        violation = "deliveries left pending"
+	leftParked         violation = "endpoints left with a backlog"
+	disagreeing        violation = "deliveries on which the log and the receivers disagree"
+	stray              violation = "requests with a wrong payload or receiver"
+	overAllowance      violation = "rounds with more duplicates than allowed"
+	unexplained        violation = "duplicates outside any round"
+	forked             violation = "forked retry chains"
+	overSchedule       violation = "attempts beyond the schedule"
+	early              violation = "early retries"
+	wasted             violation = "attempts used up by a fault of ours"
+	wronglyDisabled    violation = "endpoints disabled by a fault"
+	reenabled          violation = "signs that a disabled endpoint came back on"
+	slowRecovery       violation = "recoveries over 15 s"
+	duringPause        violation = "requests to a paused endpoint"
+	beforeRetryAfter   violation = "requests before the time that Retry-After asked for"
+	unnoticed          violation = "network outages that a sender did not report"
+	delayedByNeighbour violation = "healthy events that another tenant delayed by over 5 s"
 )
 
-var breaches = []breach{
+var violations = []violation{
 	lost, unlogged, leftPending, leftParked, disagreeing, stray, overAllowance, unexplained,
-	forked, overSchedule, early, wasted, switchedOff, switchedOn, slowRecovery,
-	duringPause, beforeRetryAfter, unnoticed, heldUp,
+	forked, overSchedule, early, wasted, wronglyDisabled, reenabled, slowRecovery,
+	duringPause, beforeRetryAfter, unnoticed, delayedByNeighbour,
 }
 
-// audit is the reconciliation of one run.
+// audit checks one run, and counts its violations.
 type audit struct {
-	history []episode
-	// disabledAt is from when the disabled endpoint must get nothing.
+	history []roundResult
+	// disabledAt is the time after which the disabled endpoint must get no request.
 	disabledAt moment
 	holds      []hold
 
 	acknowledged, requests int
-	// These are indexed as history is. failed counts the attempts that never reached a receiver.
+	// These have one element for each round of history. failed counts the attempts that never reached a receiver.
 	duplicates, allowed, failed []int
-	counts                      map[breach]int
-	examples                    map[breach][]string
+	counts                      map[violation]int
+	examples                    map[violation][]string
 }
 
-func newAudit(history []episode, holds []hold, disabledAt moment) *audit {
+func newAudit(history []roundResult, holds []hold, disabledAt moment) *audit {
 	return &audit{
 		history: history, holds: holds, disabledAt: disabledAt,
 		duplicates: make([]int, len(history)), allowed: make([]int, len(history)), failed: make([]int, len(history)),
-		counts: map[breach]int{}, examples: map[breach][]string{},
+		counts: map[violation]int{}, examples: map[violation][]string{},
 	}
 }
 
 func (r *run) reconcile(disabledAt moment) *audit {
-	entries, holds, strays := r.ledger.snapshot()
+	entries, holds, strays := r.recorder.snapshot()
 	a := newAudit(r.history, holds, disabledAt)
 	a.counts[stray] = strays
 	a.check(entries, r.readLog(len(entries)))
@@ -85,7 +85,7 @@ func (r *run) reconcile(disabledAt moment) *audit {
 	return a
 }
 
-func (a *audit) note(b breach, example string) {
+func (a *audit) addViolation(b violation, example string) {
 	if a.counts[b]++; len(a.examples[b]) < 5 {
 		a.examples[b] = append(a.examples[b], example)
 	}
@@ -93,17 +93,17 @@ func (a *audit) note(b breach, example string) {
 
 func (a *audit) checkEndpoint(k kind, status string, backlog int) {
 	if backlog > 0 {
-		a.note(leftParked, kinds[k].name)
+		a.addViolation(leftParked, kinds[k].name)
 	}
 	switch {
 	case k == disabled && status != "disabled":
-		a.note(switchedOn, "its status is "+status)
+		a.addViolation(reenabled, "its status is "+status)
 	case k != disabled && status != "enabled":
-		a.note(switchedOff, kinds[k].name)
+		a.addViolation(wronglyDisabled, kinds[k].name)
 	}
 }
 
-func (a *audit) check(entries []entry, log []logged) {
+func (a *audit) check(entries []entry, log []logRow) {
 	for number := range entries {
 		e := &entries[number]
 		if e.acknowledged {
@@ -112,7 +112,7 @@ func (a *audit) check(entries []entry, log []logged) {
 		a.requests += len(e.requests)
 		shown := log[number]
 		for _, b := range slices.Concat(checkOutcome(number, e, shown), a.checkAttempts(number, e, shown), a.checkRequests(e), a.checkTiming(e)) {
-			a.note(b, fmt.Sprintf("event %d (%s), published at %v: requests %v, log %+v", number, kinds[e.kind].name, e.published, e.requests, shown))
+			a.addViolation(b, fmt.Sprintf("event %d (%s), published at %v: requests %v, log %+v", number, kinds[e.kind].name, e.published, e.requests, shown))
 		}
 	}
 	for i, e := range a.history {
@@ -120,22 +120,22 @@ func (a *audit) check(entries []entry, log []logged) {
 			a.allowed[i] += e.inFlight
 		}
 		if e.allows != anyDuplicates && a.duplicates[i] > a.allowed[i] {
-			a.note(overAllowance, e.name)
+			a.addViolation(overAllowance, e.name)
 		}
 		if e.recovered-e.ended > recoveryLimit {
-			a.note(slowRecovery, e.name+": "+lastServed(entries, e))
+			a.addViolation(slowRecovery, e.name+": "+lastCompleted(entries, e))
 		}
 		if e.unnoticed {
-			a.note(unnoticed, e.name)
+			a.addViolation(unnoticed, e.name)
 		}
 	}
 }
 
-// lastServed describes the event that the receivers' part of a recovery waited for.
-func lastServed(entries []entry, round episode) (description string) {
+// lastCompleted describes the event that arrived last during a round's recovery.
+func lastCompleted(entries []entry, round roundResult) (description string) {
 	var latest moment
 	for number, e := range entries {
-		if len(e.requests) == 0 || e.published > round.ended || !slices.Contains(prompt, e.kind) {
+		if len(e.requests) == 0 || e.published > round.ended || !slices.Contains(fastKinds, e.kind) {
 			continue
 		}
 		if at := e.requests[len(e.requests)-1].at; at > latest && at <= round.recovered {
@@ -146,11 +146,11 @@ func lastServed(entries []entry, round episode) (description string) {
 	return description
 }
 
-func checkOutcome(number int, e *entry, log logged) (found []breach) {
+func checkOutcome(number int, e *entry, log logRow) (found []violation) {
 	if !e.acknowledged && log.deliveries == 0 && len(e.requests) == 0 {
 		return nil
 	}
-	if !e.served(number) {
+	if !e.completed(number) {
 		found = append(found, lost)
 	}
 	switch {
@@ -164,7 +164,7 @@ func checkOutcome(number int, e *entry, log logged) (found []breach) {
 	return found
 }
 
-func agree(number int, e *entry, log logged) bool {
+func agree(number int, e *entry, log logRow) bool {
 	if slices.ContainsFunc(e.requests, func(r request) bool { return r.delivery != log.delivery }) {
 		return false
 	}
@@ -182,7 +182,7 @@ func agree(number int, e *entry, log logged) bool {
 }
 
 // checkAttempts allows an event to lose attempts only to a fault on the receivers' side.
-func (a *audit) checkAttempts(number int, e *entry, log logged) (found []breach) {
+func (a *audit) checkAttempts(number int, e *entry, log logRow) (found []violation) {
 	made := max(e.highestAttempt(), log.attempts)
 	if made > kinds[e.kind].attempts {
 		found = append(found, overSchedule)
@@ -198,27 +198,27 @@ func (a *audit) checkAttempts(number int, e *entry, log logged) (found []breach)
 	return found
 }
 
-// checkTiming finds the requests that came when they must not, or later than they must.
-func (a *audit) checkTiming(e *entry) (found []breach) {
+// checkTiming finds requests that arrived during a hold, and healthy events that another tenant delayed.
+func (a *audit) checkTiming(e *entry) (found []violation) {
 	for _, r := range e.requests {
 		if slices.ContainsFunc(a.holds, func(h hold) bool { return h.forbids(e, r.at) }) {
-			found = append(found, map[kind]breach{pausing: duringPause, throttling: beforeRetryAfter}[e.kind])
+			found = append(found, map[kind]violation{pausing: duringPause, throttling: beforeRetryAfter}[e.kind])
 		}
 	}
-	spared := func(round episode) bool {
-		return round.sparesOthers && round.struck <= e.published && e.published <= round.ended
+	isolated := func(round roundResult) bool {
+		return round.checksIsolation && round.started <= e.published && e.published <= round.ended
 	}
-	if e.kind == healthy && len(e.requests) > 0 && e.requests[0].at-e.published > neighbourLimit && slices.ContainsFunc(a.history, spared) {
-		found = append(found, heldUp)
+	if e.kind == healthy && len(e.requests) > 0 && e.requests[0].at-e.published > neighbourLimit && slices.ContainsFunc(a.history, isolated) {
+		found = append(found, delayedByNeighbour)
 	}
 	return found
 }
 
-func (a *audit) checkRequests(e *entry) (found []breach) {
+func (a *audit) checkRequests(e *entry) (found []violation) {
 	for i, r := range e.requests {
 		a.countTraffic(r.at)
 		if e.kind == disabled && r.at > a.disabledAt {
-			found = append(found, switchedOn)
+			found = append(found, reenabled)
 		}
 		if previous, followsOne := e.arrival(r.attempt - 1); followsOne && r.at-previous < retryDelay {
 			found = append(found, early)
@@ -242,18 +242,18 @@ func (a *audit) checkRequests(e *entry) (found []breach) {
 // countTraffic adds a request to the allowance of the crash that it came just before.
 func (a *audit) countTraffic(at moment) {
 	for i := range a.history {
-		if e := &a.history[i]; e.allows == crashDuplicates && at <= e.struck && at > e.struck-crashTraffic {
+		if e := &a.history[i]; e.allows == crashDuplicates && at <= e.started && at > e.started-crashTraffic {
 			a.allowed[i]++
 		}
 	}
 }
 
-// cause is the round to blame for a duplicate, or -1. A parked copy can come
-// rounds later, so it is the last one in the event's life that may cause any.
+// cause returns the round to blame for a duplicate, or -1. A parked duplicate can arrive several rounds
+// later, so this is the last round during the event's life that is allowed to cause duplicates.
 func (a *audit) cause(published, repeated moment) int {
 	blamed := -1
 	for i, e := range slices.Backward(a.history) {
-		if e.struck > repeated || e.recovered+aftermath < published {
+		if e.started > repeated || e.recovered+duplicateGrace < published {
 			continue
 		}
 		if e.allows != noDuplicates {
@@ -267,11 +267,11 @@ func (a *audit) cause(published, repeated moment) int {
 // interrupted reports whether a fault can have kept an attempt made at this moment
 // from being committed. If none can, its repeat came from a second record: a fork.
 func (a *audit) interrupted(at moment) bool {
-	return slices.ContainsFunc(a.history, func(e episode) bool {
+	return slices.ContainsFunc(a.history, func(e roundResult) bool {
 		until := e.recovered
 		if e.allows == crashDuplicates {
 			until = e.ended
 		}
-		return e.allows != noDuplicates && at > e.struck-crashTraffic && at <= until
+		return e.allows != noDuplicates && at > e.started-crashTraffic && at <= until
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// report prints the summary, and fails the test for each breach.
+// report prints the summary, and fails the test for each violation.
 func (a *audit) report(t *testing.T) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -25,11 +25,11 @@ func (a *audit) report(t *testing.T) {
 			allowed = "any"
 		}
 		fmt.Fprintf(table, "%s\t%.1f s\t%d\t%.1f s\t%.1f s\t%d\t%s\t%d\n",
-			e.name, e.struck.Seconds(), e.parked, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed, a.failed[i])
+			e.name, e.started.Seconds(), e.parked, (e.ended - e.started).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed, a.failed[i])
 		faults, duplicates = faults+e.faults, duplicates+a.duplicates[i]
 	}
 	fmt.Fprintln(table)
-	for _, b := range breaches {
+	for _, b := range violations {
 		fmt.Fprintf(table, "%s\t%d\n", b, a.counts[b])
 	}
 	require.NoError(t, table.Flush())
@@ -37,7 +37,7 @@ func (a *audit) report(t *testing.T) {
 		t.Name(), *seed, a.acknowledged, faults, a.requests, duplicates, &text)
 
 	assert.Positive(t, a.acknowledged)
-	for _, b := range breaches {
+	for _, b := range violations {
 		assert.Zero(t, a.counts[b], "%s, such as:\n%s", b, strings.Join(a.examples[b], "\n"))
 	}
 }

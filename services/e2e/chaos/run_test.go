@@ -20,8 +20,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// patience ends a wait for what may never come, so that the run goes on to report it.
-const patience = 40 * time.Second
+// waitTimeout bounds each wait, so that the run goes on and reports what is missing.
+const waitTimeout = 40 * time.Second
 
 // run is one system under load.
 type run struct {
@@ -32,18 +32,18 @@ type run struct {
 	kafka     *kgo.Client
 	admin     *kadm.Client
 	database  *sql.DB
-	ledger    *ledger
+	recorder  *recorder
 	receivers *receivers
-	history   []episode
-	// produced counts the events that were handed to the Kafka client, and answered those that it is done with.
-	produced, answered atomic.Int64
+	history   []roundResult
+	// produced counts the events that were handed to the Kafka client, and produceDone those that it is done with.
+	produced, produceDone atomic.Int64
 }
 
-// episode is a round as it went.
-type episode struct {
+// roundResult is what was measured during a round.
+type roundResult struct {
 	round
-	struck, ended, recovered moment
-	inFlight                 int
+	started, ended, recovered moment
+	inFlight                  int
 	// parked is the backlog in SQL just before it.
 	parked int
 	// unnoticed says that a sender did not report a network outage.
@@ -57,15 +57,15 @@ func newRun(t *testing.T, f *fleet, brokers []string, database *sql.DB, random *
 		kgo.RetryBackoffFn(func(int) time.Duration { return 250 * time.Millisecond }))
 	require.NoError(t, err)
 	t.Cleanup(client.Close)
-	l := &ledger{began: time.Now()}
+	l := &recorder{began: time.Now()}
 	return &run{
 		t: t, random: random, fleet: f, kafka: client, admin: kadm.NewClient(client), database: database,
-		ledger: l, receivers: startReceivers(t, f.client(), l),
+		recorder: l, receivers: startReceivers(t, f.client(), l),
 	}
 }
 
-// play is the whole of a run.
-func (r *run) play(rounds []round, events int, rate float64) {
+// execute publishes events, injects the rounds one after another, and checks the result.
+func (r *run) execute(rounds []round, events int, rate float64) {
 	r.burst(disabled, int(kinds[disabled].attempts))
 	rig.Until(r.t, "an endpoint to be disabled", func() (string, bool) {
 		status := r.endpoint(r.receivers.targets[disabled][0]).Status
@@ -75,12 +75,12 @@ func (r *run) play(rounds []round, events int, rate float64) {
 	time.Sleep(crashTraffic)
 	require.True(r.t, r.catchUp(0), "the system does not work before any fault")
 
-	disabledAt := r.ledger.now()
+	disabledAt := r.recorder.now()
 	for _, next := range rounds {
-		r.suffer(next)
+		r.runRound(next)
 	}
 	r.resumeAllBut(-1)
-	for r.ledger.size() < events {
+	for r.recorder.size() < events {
 		time.Sleep(100 * time.Millisecond)
 	}
 	stop()
@@ -88,64 +88,64 @@ func (r *run) play(rounds []round, events int, rate float64) {
 	r.reconcile(disabledAt).report(r.t)
 }
 
-func (r *run) suffer(next round) {
-	from := r.ledger.size()
-	// More than these lanes may keep in memory, so that the faults meet parked rows.
+func (r *run) runRound(next round) {
+	from := r.recorder.size()
+	// More than these lanes may keep in memory, so that rows are parked when the faults begin.
 	r.burst(limited, 200)
 	r.burst(slow, 110)
 	paused := r.beginHolds()
-	time.Sleep(holdNotice)
+	time.Sleep(holdTolerance)
 
-	r.history = append(r.history, episode{round: next})
+	r.history = append(r.history, roundResult{round: next})
 	e := r.current()
 	for _, k := range []kind{limited, slow} {
 		for _, to := range r.receivers.targets[k] {
 			e.parked += r.endpoint(to).Backlog.Count
 		}
 	}
-	// So the fault meets a Resume too.
+	// Resume now, so that the fault overlaps a Resume too.
 	r.resumeAllBut(paused)
-	r.strike()
+	r.markFaultStart()
 	next.inject(r)
-	e.ended = r.ledger.now()
+	e.ended = r.recorder.now()
 	r.catchUp(from)
-	e.recovered = r.ledger.now()
-	r.t.Logf("%s %s: lasted %.1f s, recovered in %.1f s", time.Now().Format(time.TimeOnly), e.name, (e.ended - e.struck).Seconds(), (e.recovered - e.ended).Seconds())
+	e.recovered = r.recorder.now()
+	r.t.Logf("%s %s: lasted %.1f s, recovered in %.1f s", time.Now().Format(time.TimeOnly), e.name, (e.ended - e.started).Seconds(), (e.recovered - e.ended).Seconds())
 	if next.allows != noDuplicates {
-		// Or this round would be blamed for duplicates of the next one's parked rows.
-		time.Sleep(aftermath)
+		// Without this wait, the next round's duplicates of parked rows would be blamed on this one.
+		time.Sleep(duplicateGrace)
 	}
 }
 
-func (r *run) current() *episode { return &r.history[len(r.history)-1] }
+func (r *run) current() *roundResult { return &r.history[len(r.history)-1] }
 
-// strike notes that the current round's fault comes now.
-func (r *run) strike() {
+// markFaultStart records that the current round's fault begins now.
+func (r *run) markFaultStart() {
 	e := r.current()
-	e.struck, e.inFlight = r.ledger.now(), int(r.receivers.inFlight.Load())
+	e.started, e.inFlight = r.recorder.now(), int(r.receivers.inFlight.Load())
 }
 
-// catchUp waits until every service has done its part for all events so far, but for those of receivers that set their own pace.
+// catchUp waits until every service has processed all events so far. It waits only for endpoints of fastKinds.
 func (r *run) catchUp(from int) bool {
-	ctx, cancel := context.WithTimeout(r.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
 	defer cancel()
 	// Enough to touch every endpoint, and so every partition that is in use.
 	r.burst(healthy, 2*kinds[healthy].endpoints)
 	r.burst(flaky, kinds[flaky].endpoints)
-	to, produced := r.ledger.size(), r.produced.Load()
-	return eventually(ctx, func() bool { return r.answered.Load() >= produced }) && eventually(ctx, r.apisAnswer) &&
-		r.consumed(ctx, topics.Fanout, prefix.Events()) && r.awaitServed(ctx, from, to, prompt...) &&
+	to, produced := r.recorder.size(), r.produced.Load()
+	return eventually(ctx, func() bool { return r.produceDone.Load() >= produced }) && eventually(ctx, r.apisRespond) &&
+		r.consumed(ctx, topics.Fanout, prefix.Events()) && r.awaitCompleted(ctx, from, to, fastKinds...) &&
 		r.consumed(ctx, topics.Projector, prefix.Log())
 }
 
-func (r *run) awaitServed(ctx context.Context, from, to int, among ...kind) bool {
+func (r *run) awaitCompleted(ctx context.Context, from, to int, among ...kind) bool {
 	return eventually(ctx, func() bool {
-		from = r.ledger.firstUnserved(from, to, among...)
+		from = r.recorder.firstIncomplete(from, to, among...)
 		return from == to
 	})
 }
 
-func (r *run) apisAnswer() bool {
+func (r *run) apisRespond() bool {
 	return !slices.ContainsFunc(r.fleet.apiURLs(), func(url string) bool {
 		return r.call(http.MethodGet, url+"/v1/tenants/"+r.receivers.targets[healthy][0].tenant+"/endpoints", "") != http.StatusOK
 	})
@@ -169,13 +169,13 @@ func (r *run) consumed(ctx context.Context, service, topic string) bool {
 	})
 }
 
-// drain gives up in silence: reconcile says what is missing.
+// drain waits for all work to finish. It does not fail on a timeout, because reconcile reports what is missing.
 func (r *run) drain() {
-	ctx, cancel := context.WithTimeout(r.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
 	defer cancel()
 	require.NoError(r.t, r.kafka.Flush(ctx))
-	r.awaitServed(ctx, 0, r.ledger.size(), allKinds()...)
-	// A forked chain's copies would trail by this much.
+	r.awaitCompleted(ctx, 0, r.recorder.size(), allKinds()...)
+	// If a delivery has a second series of retries, its requests arrive this much later.
 	time.Sleep(retryDelay)
 	r.consumed(ctx, topics.Fanout, prefix.Events())
 	r.consumed(ctx, topics.Fanout, prefix.Overflow())
@@ -188,8 +188,8 @@ func (r *run) endpoint(to *target) rig.Endpoint {
 	return rig.Decode[rig.Endpoint](r.t, r.fleet.client().Call(r.t, "GET "+to.path(), ""), http.StatusOK)
 }
 
-func eventually(ctx context.Context, holds func() bool) bool {
-	for !holds() {
+func eventually(ctx context.Context, done func() bool) bool {
+	for !done() {
 		select {
 		case <-ctx.Done():
 			return false

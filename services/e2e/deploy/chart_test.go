@@ -17,7 +17,7 @@ import (
 
 var services = []string{"fanout", "sender", "retrier", "projector", "api"}
 
-// managed uses every value that becomes a flag.
+// managed is a values file that sets every value that becomes a flag.
 const managed = `
 existingSecret: keys
 kafka: {tls: true, caFile: /certs/ca.crt, certFile: /certs/tls.crt, keyFile: /certs/tls.key,

@@ -14,8 +14,8 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// leastValues are those that have no default.
-const leastValues = `{image: {repository: registry.example.com/hookferry, tag: v1}, kafka: {brokers: ["a:9092", "b:9092"]}}`
+// requiredValues are the chart values that have no default.
+const requiredValues = `{image: {repository: registry.example.com/hookferry, tag: v1}, kafka: {brokers: ["a:9092", "b:9092"]}}`
 
 // manifest has the fields of any kind that the tests look at.
 type manifest struct {
@@ -78,10 +78,10 @@ type release map[string]manifest
 
 func valueFlags(t *testing.T, values string) []string {
 	t.Helper()
-	return []string{"--namespace=hooks", "--values=" + rig.File(t, leastValues), "--values=" + rig.File(t, values)}
+	return []string{"--namespace=hooks", "--values=" + rig.File(t, requiredValues), "--values=" + rig.File(t, values)}
 }
 
-// render lints the chart with the values too.
+// render lints the chart with these values, and then renders it.
 func render(t *testing.T, values string) release {
 	t.Helper()
 	flags := valueFlags(t, values)
@@ -108,7 +108,7 @@ func (r release) get(t *testing.T, name string) manifest {
 
 func (m manifest) container() container { return m.Spec.Template.Spec.Containers[0] }
 
-// env gives a secret as "name/key".
+// env returns the container's variables. The value of one from a secret is "name/key".
 func (c container) env(t *testing.T) map[string]string {
 	t.Helper()
 	env := map[string]string{}

@@ -19,8 +19,8 @@ var (
 	quotedNames     = regexp.MustCompile("`(\\w+)[`{]")
 )
 
-// It reads the source, because a scrape lacks the metrics that have had nothing to count.
-func TestTheManualListsEveryMetric(t *testing.T) {
+// The test reads the source, because a scrape lacks the metrics that have counted nothing yet.
+func TestTheDocsListEveryMetric(t *testing.T) {
 	var declared, listed []string
 	require.NoError(t, filepath.WalkDir(root+"services", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {

@@ -18,7 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// prometheus is the URL of a real one.
+// prometheus is the URL of a running Prometheus server.
 type prometheus string
 
 // startPrometheus scrapes ops each second, with the labels that the chart's PodMonitor gives.
@@ -69,16 +69,16 @@ func (p prometheus) query(t *testing.T, expression string) []sample {
 	response, err := http.PostForm(string(p)+"/api/v1/query", url.Values{"query": {expression}})
 	require.NoError(t, err)
 	defer response.Body.Close()
-	var answer struct {
+	var decoded struct {
 		Status, Error string
 		Data          struct{ Result []sample }
 	}
-	require.NoError(t, json.NewDecoder(response.Body).Decode(&answer))
-	require.Equal(t, "success", answer.Status, "%s\n%s", expression, answer.Error)
-	return slices.DeleteFunc(answer.Data.Result, func(s sample) bool { return s.Value[1] == "NaN" })
+	require.NoError(t, json.NewDecoder(response.Body).Decode(&decoded))
+	require.Equal(t, "success", decoded.Status, "%s\n%s", expression, decoded.Error)
+	return slices.DeleteFunc(decoded.Data.Result, func(s sample) bool { return s.Value[1] == "NaN" })
 }
 
-// await outlasts a scrape that timed out, which leaves every series without a value until the next.
+// await retries until the expression has a result. After a scrape times out, no series has a value until the next one.
 func (p prometheus) await(t *testing.T, expression string) []sample {
 	t.Helper()
 	return rig.Until(t, "a result of "+expression, func() ([]sample, bool) {

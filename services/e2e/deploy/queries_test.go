@@ -14,7 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// everySeries has a source, for its metrics, and spares the test the 10 s until the demo's first retry.
+// everySeries is a config that makes every metric appear soon: it has a source, and retries after 1 s instead of 10 s.
 const everySeries = `
 default_profile: quick
 profiles: {quick: {extends: localoy, retry_delays: [1s, 1s, 1s, 1s, 1s]}}

@@ -35,17 +35,17 @@ type partner struct {
 
 	mu        sync.Mutex
 	published int
-	// attempts counts each event's requests, and accepted has those that were answered with 200.
+	// attempts counts each event's requests, and accepted has those that got a 200.
 	attempts map[int]int
 	accepted map[int]bool
-	answer   func(event, attempt int) int
+	respond  func(event, attempt int) int
 }
 
 func accept(int, int) int { return http.StatusOK }
 
-func newPartner(t *testing.T, s *rig.System, name string, answer func(event, attempt int) int, settings ...string) *partner {
+func newPartner(t *testing.T, s *rig.System, name string, respond func(event, attempt int) int, settings ...string) *partner {
 	t.Helper()
-	p := &partner{Tenant: s.Tenant(t, name), attempts: map[int]int{}, accepted: map[int]bool{}, answer: answer}
+	p := &partner{Tenant: s.Tenant(t, name), attempts: map[int]int{}, accepted: map[int]bool{}, respond: respond}
 	server := httptest.NewServer(p)
 	t.Cleanup(server.Close)
 	p.endpointID = p.CreateEndpoint(server.URL, settings...).ID
@@ -61,20 +61,20 @@ func (p *partner) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.attempts[event]++
-	status := p.answer(event, p.attempts[event])
+	status := p.respond(event, p.attempts[event])
 	if status == http.StatusOK {
 		p.accepted[event] = true
 	}
 	w.WriteHeader(status)
 }
 
-func (p *partner) answerWith(answer func(event, attempt int) int) {
+func (p *partner) respondWith(respond func(event, attempt int) int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.answer = answer
+	p.respond = respond
 }
 
-// nextEvents counts the events as published, so the caller must see that Kafka takes them.
+// nextEvents counts the events as published, so the caller must produce all of them.
 func (p *partner) nextEvents(count int) (records []*kgo.Record) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

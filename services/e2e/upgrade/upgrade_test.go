@@ -34,8 +34,8 @@ var services = []string{"api", "fanout", "sender", "retrier", "projector"}
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// site is an installation with a tenant for each way in which a delivery can be under way.
-type site struct {
+// installation is a running system with a tenant for each state that a delivery can be in.
+type installation struct {
 	*rig.System
 	t                                            *testing.T
 	kafka                                        *kgo.Client
@@ -44,7 +44,7 @@ type site struct {
 
 func TestARollingUpgradeLosesNothing(t *testing.T) {
 	require.FileExists(t, *release, "run make test-upgrade, which builds the release")
-	s := newSite(t)
+	s := newInstallation(t)
 	stopTrickle := s.trickle()
 	s.awaitWorkOfEveryKind()
 
@@ -76,10 +76,10 @@ func TestARollingUpgradeLosesNothing(t *testing.T) {
 	assert.Empty(t, rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK).Items)
 }
 
-func newSite(t *testing.T) *site {
+func newInstallation(t *testing.T) *installation {
 	t.Helper()
 	system := rig.StartRelease(t, *release, "--config="+rig.File(t, profiles), "--partitions=4")
-	s := &site{System: system, t: t, kafka: system.Client(t)}
+	s := &installation{System: system, t: t, kafka: system.Client(t)}
 	s.steady, s.noisy = newPartner(t, system, "steady", accept), newPartner(t, system, "noisy", accept)
 	s.flaky = newPartner(t, system, "flaky", func(event, attempt int) int {
 		if event%8 == 0 && attempt == 1 {
@@ -99,13 +99,13 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
-func (s *site) publish(p *partner, count int) {
+func (s *installation) publish(p *partner, count int) {
 	// Not with the trickle's context: a cancelled write may or may not arrive.
 	assert.NoError(s.t, s.kafka.ProduceSync(s.t.Context(), p.nextEvents(count)...).FirstErr())
 }
 
 // trickle publishes for all but the noisy tenant until stop is called.
-func (s *site) trickle() (stop func()) {
+func (s *installation) trickle() (stop func()) {
 	ctx, cancel := context.WithCancel(s.t.Context())
 	var publishers sync.WaitGroup
 	for _, p := range []*partner{s.steady, s.flaky, s.slow, s.paused, s.disabled} {
@@ -118,8 +118,8 @@ func (s *site) trickle() (stop func()) {
 	}
 }
 
-// awaitMembers waits until so many processes of a service have partitions.
-func (s *site) awaitMembers(service string, count int) {
+// awaitMembers waits until count replicas of a service have partitions.
+func (s *installation) awaitMembers(service string, count int) {
 	s.t.Helper()
 	if service == "api" {
 		return
@@ -137,7 +137,7 @@ func (s *site) awaitMembers(service string, count int) {
 }
 
 // awaitWorkOfEveryKind waits until the present mix of versions has delivered, retried, parked and drained.
-func (s *site) awaitWorkOfEveryKind() {
+func (s *installation) awaitWorkOfEveryKind() {
 	s.t.Helper()
 	drained, parked := s.slow.counts().accepted, s.paused.Endpoint(s.paused.endpointID).Backlog.Count
 	s.publish(s.flaky, 8)
@@ -151,7 +151,7 @@ func (s *site) awaitWorkOfEveryKind() {
 	})
 }
 
-func (s *site) releaseWhatWasHeld() {
+func (s *installation) releaseWhatWasHeld() {
 	s.t.Helper()
 	s.disabled.Await(s.disabled.counts().published, "status=failed,skipped")
 	assert.Equal(s.t, 1, s.disabled.counts().attempted, "a disabled endpoint is sent nothing more")
@@ -159,7 +159,7 @@ func (s *site) releaseWhatWasHeld() {
 
 	s.slow.Patch(s.slow.endpointID, `{"rate_limit": 0}`)
 	s.paused.Switch(s.paused.endpointID, "resume")
-	s.disabled.answerWith(accept)
+	s.disabled.respondWith(accept)
 	s.disabled.Switch(s.disabled.endpointID, "enable")
 	s.disabled.Recover(s.disabled.endpointID, rig.SinceEver, `"rate": 5000`)
 }

@@ -15,11 +15,11 @@ import (
 // moment is a time since the run began.
 type moment = time.Duration
 
-// entry is all that is known of one event for one endpoint. Its number is its place in the ledger.
+// entry is all that is known of one event for one endpoint. Its number is its index in recorder.entries.
 type entry struct {
 	kind         kind
 	acknowledged bool
-	// target is the endpoint's place among those of its kind.
+	// target is the endpoint's index among those of its kind.
 	target    int
 	published moment
 	requests  []request
@@ -31,17 +31,17 @@ type request struct {
 	at       moment
 	attempt  int32
 	delivery uint32
-	// rejected says that a blip or a Retry-After answered it.
+	// rejected says that the response was a blip's 502 or a 429 with Retry-After.
 	rejected bool
 }
 
-// exposure is a fault on the receivers' side, to which an event may lose so many attempts.
+// exposure is a fault on the receivers' side. An event that overlaps it may lose up to this many attempts.
 type exposure struct {
 	round    int
 	attempts int32
 }
 
-// fingerprint stands in for a delivery's id, of which there are millions.
+// fingerprint is stored in place of a delivery's id, to save memory over millions of them.
 func fingerprint(deliveryID string) uint32 { return crc32.ChecksumIEEE([]byte(deliveryID)) }
 
 func payload(eventID, padding int) string {
@@ -52,7 +52,7 @@ func carries(body []byte, eventID int) bool {
 	return bytes.Contains(body, fmt.Appendf(nil, `","n":%d}`, eventID))
 }
 
-// arrival is when the attempt first came.
+// arrival returns when the attempt first arrived.
 func (e *entry) arrival(attempt int32) (moment, bool) {
 	i := slices.IndexFunc(e.requests, func(r request) bool { return r.attempt == attempt })
 	if i < 0 {
@@ -61,18 +61,18 @@ func (e *entry) arrival(attempt int32) (moment, bool) {
 	return e.requests[i].at, true
 }
 
-// served reports whether the receiver has had the attempt that ends the event's delivery.
-func (e *entry) served(number int) bool {
+// completed reports whether the receiver has had the attempt that ends the event's delivery.
+func (e *entry) completed(number int) bool {
 	last := int32(e.kind.attemptsNeeded(number))
 	if e.kind == dead {
 		last = kinds[dead].attempts
 	}
-	// The last attempt at a dead endpoint may be one that an outage kept from it. The log must show it.
+	// An outage may have kept the last attempt from reaching a dead endpoint. The delivery log must still show it.
 	return e.kind == disabled || e.kind == dead && e.exposure != nil ||
 		slices.ContainsFunc(e.requests, func(r request) bool { return r.attempt >= last && !r.rejected })
 }
 
-// lostAttempts counts those of the first made that never came, or that were accepted and yet followed by another.
+// lostAttempts counts the attempts, from 1 to made, that never arrived, or that were accepted and still retried.
 func (e *entry) lostAttempts(number int, made int32) (lost int32) {
 	needed := int32(e.kind.attemptsNeeded(number))
 	for attempt := int32(1); attempt <= made; attempt++ {
@@ -92,31 +92,31 @@ func (e *entry) highestAttempt() (highest int32) {
 	return highest
 }
 
-// ledger is what the publisher and the receivers saw.
-type ledger struct {
+// recorder records every published event, and every request that the receivers got.
+type recorder struct {
 	began time.Time
 
 	mu      sync.Mutex
 	entries []entry
-	// opened counts the events of each kind, whose endpoints take turns.
-	opened [len(kinds)]int
+	// eventCounts counts the events of each kind, to assign them to its endpoints in turn.
+	eventCounts [len(kinds)]int
 	// strays counts the requests with an unknown number, another's payload or the wrong receiver.
-	strays int
-	held   []hold
+	strays  int
+	holdLog []hold
 	// exposures are those in force, by kind.
 	exposures [len(kinds)]*exposure
 }
 
-func (l *ledger) now() moment { return time.Since(l.began) }
+func (l *recorder) now() moment { return time.Since(l.began) }
 
-// open makes the entries for a new event, and returns the first one's number, which is the event's id.
-func (l *ledger) open(k kind) (eventID, target int) {
+// addEvent makes the entries for a new event, and returns the first one's number, which is the event's id.
+func (l *recorder) addEvent(k kind) (eventID, target int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	eventID = len(l.entries)
-	if k != crowd {
-		target = l.opened[k] % kinds[k].endpoints
-		l.opened[k]++
+	if k != wide {
+		target = l.eventCounts[k] % kinds[k].endpoints
+		l.eventCounts[k]++
 	}
 	for i := range k.deliveries() {
 		l.entries = append(l.entries, entry{kind: k, target: target + i, published: l.now(), exposure: l.exposures[k]})
@@ -124,7 +124,7 @@ func (l *ledger) open(k kind) (eventID, target int) {
 	return eventID, target
 }
 
-func (l *ledger) acknowledge(eventID int) {
+func (l *recorder) acknowledge(eventID int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i := range l.entries[eventID].kind.deliveries() {
@@ -132,7 +132,7 @@ func (l *ledger) acknowledge(eventID int) {
 	}
 }
 
-func (l *ledger) receive(number int, r request, belongs func(*entry) bool) {
+func (l *recorder) receive(number int, r request, belongs func(*entry) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if number < 0 || number >= len(l.entries) || !belongs(&l.entries[number]) {
@@ -143,53 +143,53 @@ func (l *ledger) receive(number int, r request, belongs func(*entry) bool) {
 	l.entries[number].requests = append(l.entries[number].requests, r)
 }
 
-// beginExposure marks the events of these kinds that are not yet served, and those that are published until endExposure.
-func (l *ledger) beginExposure(x *exposure, among ...kind) {
+// beginExposure marks the events of these kinds that are not yet completed, and those that are published until endExposure.
+func (l *recorder) beginExposure(x *exposure, among ...kind) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, k := range among {
 		l.exposures[k] = x
 	}
 	for number := range l.entries {
-		if e := &l.entries[number]; l.exposures[e.kind] != nil && !e.served(number) {
+		if e := &l.entries[number]; l.exposures[e.kind] != nil && !e.completed(number) {
 			e.exposure = x
 		}
 	}
 }
 
-func (l *ledger) endExposure() {
+func (l *recorder) endExposure() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	clear(l.exposures[:])
 }
 
-func (l *ledger) anyRequested(from, to int, k kind) bool {
+func (l *recorder) anyRequested(from, to int, k kind) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.ContainsFunc(l.entries[from:to], func(e entry) bool { return e.kind == k && len(e.requests) > 0 })
 }
 
-func (l *ledger) size() int {
+func (l *recorder) size() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return len(l.entries)
 }
 
-// firstUnserved looks among the acknowledged events of the given kinds, and returns to if all are served.
-func (l *ledger) firstUnserved(from, to int, among ...kind) int {
+// firstIncomplete returns the first acknowledged entry of these kinds in [from, to) that is not completed, or else to.
+func (l *recorder) firstIncomplete(from, to int, among ...kind) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for ; from < to; from++ {
-		if e := &l.entries[from]; e.acknowledged && slices.Contains(among, e.kind) && !e.served(from) {
+		if e := &l.entries[from]; e.acknowledged && slices.Contains(among, e.kind) && !e.completed(from) {
 			break
 		}
 	}
 	return from
 }
 
-// snapshot may be read while late requests still come.
-func (l *ledger) snapshot() (entries []entry, holds []hold, strays int) {
+// snapshot returns copies, because late requests may still arrive.
+func (l *recorder) snapshot() (entries []entry, holds []hold, strays int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.entries), slices.Clone(l.held), l.strays
+	return slices.Clone(l.entries), slices.Clone(l.holdLog), l.strays
 }

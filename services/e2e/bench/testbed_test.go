@@ -28,7 +28,7 @@ const (
 	warmUpDeliveries = 10_000
 )
 
-// profiles never disable: that would end a scenario's trouble for it.
+// profiles never disable an endpoint, because that would end the failure that a scenario measures.
 const profiles = `
 profiles:
   persistent:
@@ -47,8 +47,8 @@ profiles:
     retry_delays: [%s]
 `
 
-// stage is a fresh system with its receiver.
-type stage struct {
+// testbed is a fresh system with its receiver.
+type testbed struct {
 	*rig.System
 	b        *testing.B
 	receiver *receiver
@@ -57,11 +57,11 @@ type stage struct {
 	admin    *kadm.Client
 }
 
-func newStage(b *testing.B, base baseline, moreFlags ...string) *stage {
+func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
 	b.Helper()
 	payloads, err := base.payloads()
 	require.NoError(b, err)
-	s := &stage{b: b, receiver: newReceiver(b, base.secure), payloads: payloads}
+	s := &testbed{b: b, receiver: newReceiver(b, base.secure), payloads: payloads}
 
 	// The rig's own count of partitions suits tests; these are the commands' defaults.
 	flags := []string{"--partitions=12", "--config=" + rig.File(b, fmt.Sprintf(profiles, retryDelay()))}
@@ -79,8 +79,8 @@ func newStage(b *testing.B, base baseline, moreFlags ...string) *stage {
 	return s
 }
 
-// deleteTopics spares later scenarios on the same broker the upkeep of this one's.
-func (s *stage) deleteTopics() {
+// deleteTopics keeps this scenario's topics from slowing later scenarios on the same broker.
+func (s *testbed) deleteTopics() {
 	if s.b.Failed() {
 		return
 	}
@@ -99,10 +99,10 @@ type group struct {
 	name    string
 	tenants int
 	// fanOut is the number of endpoints that each tenant has.
-	fanOut  int
-	manner  manner
-	profile string
-	paused  bool
+	fanOut    int
+	behaviour behaviour
+	profile   string
+	paused    bool
 	// filter, if set, gives each of a tenant's endpoints its filter.
 	filter func(endpoint int) string
 }
@@ -113,7 +113,7 @@ func healthy(endpoints int) group {
 
 func (g group) tenant(event int) string { return g.name + "-" + strconv.Itoa(event%g.tenants) }
 
-func (s *stage) create(g group) group {
+func (s *testbed) create(g group) group {
 	s.b.Helper()
 	creating, ctx := errgroup.WithContext(s.b.Context())
 	creating.SetLimit(8)
@@ -124,20 +124,20 @@ func (s *stage) create(g group) group {
 	return g
 }
 
-func (s *stage) createEndpoint(g group, tenant string, branch int) error {
-	route, members := "/v1/tenants/"+tenant+"/endpoints", fmt.Sprintf(`"url": "%s/%s/%d", "profile": %q`, s.receiver.url, tenant, branch, g.profile)
+func (s *testbed) createEndpoint(g group, tenant string, endpoint int) error {
+	route, members := "/v1/tenants/"+tenant+"/endpoints", fmt.Sprintf(`"url": "%s/%s/%d", "profile": %q`, s.receiver.url, tenant, endpoint, g.profile)
 	if g.filter != nil {
-		members += fmt.Sprintf(`, "filter": %q`, g.filter(branch))
+		members += fmt.Sprintf(`, "filter": %q`, g.filter(endpoint))
 	}
-	answer, err := s.call(http.MethodPost, route, "{"+members+"}")
-	if err == nil && answer.Status == http.StatusCreated && g.paused {
+	response, err := s.call(http.MethodPost, route, "{"+members+"}")
+	if err == nil && response.Status == http.StatusCreated && g.paused {
 		var created rig.Endpoint
-		if err = json.Unmarshal([]byte(answer.Body), &created); err == nil {
-			answer, err = s.call(http.MethodPost, route+"/"+created.ID+"/pause", "")
+		if err = json.Unmarshal([]byte(response.Body), &created); err == nil {
+			response, err = s.call(http.MethodPost, route+"/"+created.ID+"/pause", "")
 		}
 	}
-	if err == nil && answer.Status >= http.StatusMultipleChoices {
-		err = fmt.Errorf("set up an endpoint: %s", answer.Body)
+	if err == nil && response.Status >= http.StatusMultipleChoices {
+		err = fmt.Errorf("set up an endpoint: %s", response.Body)
 	}
 	return err
 }
@@ -145,7 +145,7 @@ func (s *stage) createEndpoint(g group, tenant string, branch int) error {
 var apiClient = &http.Client{Timeout: rig.Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
 
 // call returns its error, unlike the rig's, so that any goroutine may use it.
-func (s *stage) call(method, path, body string) (rig.Answer, error) {
+func (s *testbed) call(method, path, body string) (rig.Answer, error) {
 	request, err := http.NewRequestWithContext(s.b.Context(), method, s.API+path, strings.NewReader(body))
 	if err != nil {
 		return rig.Answer{}, err
@@ -157,37 +157,38 @@ func (s *stage) call(method, path, body string) (rig.Answer, error) {
 		return rig.Answer{}, err
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
-	return rig.Answer{Status: response.StatusCode, Body: string(answer)}, err
+	content, err := io.ReadAll(response.Body)
+	return rig.Answer{Status: response.StatusCode, Body: string(content)}, err
 }
 
-func (s *stage) flow(to group, events int) *flow { return s.receiver.expect(to, events, s.payloads) }
+func (s *testbed) flow(to group, events int) *flow { return s.receiver.expect(to, events, s.payloads) }
 
 // deliver publishes a flow, and returns once all of it has arrived.
-func (s *stage) deliver(f *flow, via inlet, rate int) {
+func (s *testbed) deliver(f *flow, via publisher, rate int) {
 	s.b.Helper()
 	require.NoError(s.b, via(s, f, rate))
 	f.await(s.b)
 }
 
 // fill puts about this many deliveries through the system, into its log.
-func (s *stage) fill(to group, via inlet, deliveries int) {
+func (s *testbed) fill(to group, via publisher, deliveries int) {
 	s.b.Helper()
-	s.deliver(s.flow(to, max(deliveries/to.fanOut, 1)), via, flatOut)
+	s.deliver(s.flow(to, max(deliveries/to.fanOut, 1)), via, unlimitedRate)
 	s.awaitLog()
 }
 
-func (s *stage) warmUp(to group, via inlet) { s.fill(to, via, scaled(warmUpDeliveries)) }
+func (s *testbed) warmUp(to group, via publisher) { s.fill(to, via, scaled(warmUpDeliveries)) }
 
-// awaitLog follows the order in which records flow, because a group without lag may still be sent more.
-func (s *stage) awaitLog() {
+// awaitLog waits until the delivery log has caught up. It checks the topics in pipeline order,
+// because a consumer group without lag may still get more records from the previous stage.
+func (s *testbed) awaitLog() {
 	s.b.Helper()
-	s.awaitReader(s.prefix.Events())
-	s.awaitReader(s.prefix.Deliveries())
-	s.awaitReader(s.prefix.Log())
+	s.awaitConsumed(s.prefix.Events())
+	s.awaitConsumed(s.prefix.Deliveries())
+	s.awaitConsumed(s.prefix.Log())
 }
 
-func (s *stage) awaitReader(topic string) {
+func (s *testbed) awaitConsumed(topic string) {
 	s.b.Helper()
 	lag, progressed := s.lag(topic), time.Now()
 	for lag > 0 {
@@ -200,7 +201,7 @@ func (s *stage) awaitReader(topic string) {
 	}
 }
 
-func (s *stage) lag(topic string) (lag int64) {
+func (s *testbed) lag(topic string) (lag int64) {
 	s.b.Helper()
 	group, _ := s.prefix.Reader(topic)
 	committed, err := s.admin.FetchOffsets(s.b.Context(), group)
