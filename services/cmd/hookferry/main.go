@@ -29,9 +29,11 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Adopt" help:"Create or update endpoints from a file."`
 	Listen   listenCommand   `cmd:"" group:"Adopt" help:"Receive webhooks on this machine, and print and verify them."`
 
+	PartnerGuide partnerGuideCommand `cmd:"" group:"Adopt" help:"Print the page that tells your partners how to receive your webhooks."`
+
 	Topics  topicsCommand  `cmd:"" group:"Provision" help:"Create the Kafka topics, or list them for whoever does."`
 	Migrate migrateCommand `cmd:"" group:"Provision" help:"Bring the database's schema up to date."`
-	Doctor  doctorCommand  `cmd:"" group:"Provision" help:"Check connections, topics, schema and keys, and say how to mend them."`
+	Doctor  doctorCommand  `cmd:"" group:"Provision" help:"Check connections, topics, schema and keys, and say how to fix them."`
 
 	Status      statusCommand      `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
 	Tenants     tenantsCommand     `cmd:"" group:"Operate" help:"List the tenants."`

@@ -1,0 +1,138 @@
+// Package partnerguide writes the Markdown page that tells a company's partners how to receive its webhooks.
+// The page states only what is true for one profile and the operator's settings.
+package partnerguide
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+// Config has the settings that change a statement in the guide.
+type Config struct {
+	Profile *profile.Profile
+	// Company and LoginURL may be empty.
+	Company, LoginURL string
+	// DefaultUserAgent is sent if the profile sets none.
+	DefaultUserAgent           string
+	MaxParkedAge, LogRetention time.Duration
+
+	HTTPSOnly, AllowsPrivateNetworks, SendsMail, HasEventTypes bool
+}
+
+//go:embed guide.md.tmpl
+var source string
+
+var guide = template.Must(template.New("guide").Funcs(template.FuncMap{
+	"duration": formatDuration, "durations": formatDurations, "statuses": formatStatuses,
+	"text": escapeText, "code": codeSpan, "link": autolink,
+}).Parse(source))
+
+// Write prints the guide. It uses no network.
+func Write(ctx context.Context, out io.Writer, config Config) error {
+	request, err := sampleRequest(ctx, config)
+	if err != nil {
+		return fmt.Errorf("make the sample request: %w", err)
+	}
+	return guide.Execute(out, page{Config: config, Request: request})
+}
+
+// page is the template's data.
+type page struct {
+	Config
+	Request string
+}
+
+// Prefix is the header prefix, spelled as it is sent.
+func (p page) Prefix() string { return http.CanonicalHeaderKey(p.Profile.HeaderPrefix) }
+
+// SendsDefaultUserAgent reports whether neither the profile nor its legacy signature sets User-Agent.
+func (p page) SendsDefaultUserAgent() bool {
+	legacy := p.Profile.CustomSignature
+	return p.Profile.UserAgent == "" && (legacy == nil || !legacy.Sets("User-Agent"))
+}
+
+// HasGracePeriod is false if the endpoint is disabled before the three failures that would begin a grace period.
+func (p page) HasGracePeriod() bool {
+	return p.Profile.GracePeriod > 0 && !p.Profile.DisableAfter.Met(2, 0)
+}
+
+// trialTimes must equal those in the sender's grace.go. A test compares them.
+var trialTimes = []time.Duration{0, 250 * time.Millisecond, 1500 * time.Millisecond, 6 * time.Second, 20 * time.Second, 55 * time.Second}
+
+// Trials are the fixed times of the trials after the first, and before the one that ends the grace period.
+func (p page) Trials() []time.Duration {
+	count, _ := slices.BinarySearch(trialTimes[1:], p.Profile.GracePeriod)
+	return trialTimes[1 : 1+count]
+}
+
+// HasMoreTrials reports whether further trials follow the fixed ones. The sender makes the next at 2.5 times the last.
+func (p page) HasMoreTrials() bool { return p.Profile.GracePeriod > slices.Max(trialTimes)*5/2 }
+
+// formatDuration uses the largest unit that divides d: "80 seconds", "5 minutes", "0.25 seconds".
+func formatDuration(d time.Duration) string {
+	count, unit := d.Seconds(), "second"
+	switch {
+	case d%(24*time.Hour) == 0 && d > 24*time.Hour:
+		count, unit = d.Hours()/24, "day"
+	case d%time.Hour == 0:
+		count, unit = d.Hours(), "hour"
+	case d%time.Minute == 0:
+		count, unit = d.Minutes(), "minute"
+	}
+	if count != 1 {
+		unit += "s"
+	}
+	return strconv.FormatFloat(count, 'g', 12, 64) + " " + unit
+}
+
+func formatDurations(all []time.Duration) string {
+	words := make([]string, len(all))
+	for i, d := range all {
+		words[i] = formatDuration(d)
+	}
+	return joinWords(words, "and")
+}
+
+func formatStatuses(set profile.StatusSet) string {
+	return joinWords(strings.Fields(set.String()), "or")
+}
+
+// joinWords writes "a, b and c".
+func joinWords(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>#&|~$:@]")
+
+// escapeText puts the operator's text on one line, and keeps Markdown from reading it as markup.
+func escapeText(text string) string {
+	return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+}
+
+// codeSpan falls back to plain text for a header name with a backtick, which would end the span.
+func codeSpan(text string) string {
+	if strings.Contains(text, "`") {
+		return escapeText(text)
+	}
+	return "`" + text + "`"
+}
+
+// autolink encodes the characters that a parsed URL's query can keep, and that would end the link.
+func autolink(url string) string {
+	return "<" + strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E").Replace(url) + ">"
+}
