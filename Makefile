@@ -68,7 +68,7 @@ $(AXE):
 	rm $(@D)/axe-core-$(AXE_VERSION).tgz
 	mv $@.partial $@
 
-test-examples: $(PYTHON_PACKAGES) ## Run the programs in examples/ (needs what test-integration does, a JDK, pip and Node.js)
+test-examples: $(PYTHON_PACKAGES) ## Run the programs in examples/ and the commands in the docs (needs what test-integration does, a JDK, pip and Node.js)
 	PYTHONPATH=$(PYTHON_PACKAGES) .ci/with-services --unstarted go test -tags examples -count 1 ./services/e2e/examples
 
 $(PYTHON_PACKAGES):

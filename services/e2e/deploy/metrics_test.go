@@ -30,7 +30,7 @@ func TestTheDocsListEveryMetric(t *testing.T) {
 		}
 		return err
 	}))
-	_, section, _ := strings.Cut(read(t, root+"docs/operate/operations.md"), "\n## Metrics\n")
+	_, section, _ := strings.Cut(read(t, root+"docs/operate/monitoring.md"), "\n## Metrics\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	for _, match := range quotedNames.FindAllStringSubmatch(strings.Join(firstCells.FindAllString(section, -1), ""), -1) {
 		listed = append(listed, match[1])

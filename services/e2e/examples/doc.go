@@ -1,3 +1,3 @@
-// Package examples runs the programs in examples/ against the built binary. The tests have the
-// build tag examples, and need Java, Python and Node.js; make test-examples runs them.
+// Package examples runs the programs in examples/, and the commands and code in the docs, against the built binary.
+// The tests have the build tag examples, and need sh, curl, Java, Python and Node.js; make test-examples runs them.
 package examples
