@@ -57,8 +57,8 @@ func (f *fanout) validate(e *acceptedEvent) error {
 	return err
 }
 
-// refuse takes an event that accept or validate has failed.
-func (f *fanout) refuse(e acceptedEvent, cause error, out *output) {
+// reject takes an event that accept or validate has failed.
+func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
 	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
 		recordsSkipped.WithLabelValues(f.reader.TopicOf(e.source), string(skipped)).Inc()
 		return
@@ -76,9 +76,9 @@ func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
 }
 
 // asDeadLetter dates the record so that the log keeps it, and names a mapped tenant so that erasure finds it.
-func (f *fanout) asDeadLetter(refused acceptedEvent) *kgo.Record {
-	record := *refused.source
-	record.Timestamp = refused.arrivedAt
+func (f *fanout) asDeadLetter(rejected acceptedEvent) *kgo.Record {
+	record := *rejected.source
+	record.Timestamp = rejected.arrivedAt
 	if tenant := f.reader.MappedTenant(&record); tenant != "" {
 		record.Headers = topics.WithTenant(record.Headers, tenant)
 	}

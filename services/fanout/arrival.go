@@ -10,24 +10,24 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// readingMemory is how long an old record keeps the ids of its deliveries if it is read again.
-const readingMemory = 24 * time.Hour
+// firstReadRetention is how long an old record keeps the ids of its deliveries if it is read again.
+const firstReadRetention = 24 * time.Hour
 
 type partition struct {
 	topic string
 	index int32
 }
 
-// readings say when a poll's source records were first read, if their timestamps are in doubt.
-type readings map[partition][]controldb.FirstRead
+// firstReads say when a poll's source records were first read, if their timestamps are in doubt.
+type firstReads map[partition][]controldb.FirstRead
 
 // arrival is the record's timestamp, unless that is far off: the log would drop
 // its rows at once, or list them first for years.
-func (known readings) arrival(record *kgo.Record) time.Time {
-	for _, reading := range known[partition{record.Topic, record.Partition}] {
-		if reading.First <= record.Offset && record.Offset <= reading.Last {
-			if isFarOff(record, reading.At) {
-				return reading.At
+func (known firstReads) arrival(record *kgo.Record) time.Time {
+	for _, read := range known[partition{record.Topic, record.Partition}] {
+		if read.First <= record.Offset && record.Offset <= read.Last {
+			if isFarOff(record, read.At) {
+				return read.At
 			}
 			return record.Timestamp
 		}
@@ -46,20 +46,20 @@ func isFarOff(record *kgo.Record, now time.Time) bool {
 	return age > 24*time.Hour || age < -time.Hour
 }
 
-// isInDoubt is much wider than isFarOff, so that a record near that border is judged the same each time.
-func isInDoubt(record *kgo.Record, now time.Time) bool {
+// isSuspect is much wider than isFarOff, so that a record near that border is judged the same each time.
+func isSuspect(record *kgo.Record, now time.Time) bool {
 	age := now.Sub(record.Timestamp)
 	return age > time.Hour || age < -time.Minute
 }
 
-// firstReadings costs a query only while a source is read from its history, or its producer's clock is off.
-func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (readings, error) {
+// recordFirstReads costs a query only while a source is read from its history, or its producer's clock is off.
+func (f *fanout) recordFirstReads(ctx context.Context, tasks []*consumer.Task) (firstReads, error) {
 	if len(f.Sources) == 0 {
 		return nil, nil
 	}
 	now, runs := time.Now(), map[partition]controldb.FirstRead{}
 	for _, task := range tasks {
-		if task.Topic == f.reader.Events || !isInDoubt(task.Record, now) {
+		if task.Topic == f.reader.Events || !isSuspect(task.Record, now) {
 			continue
 		}
 		key := partition{task.Topic, task.Partition}
@@ -70,9 +70,9 @@ func (f *fanout) firstReadings(ctx context.Context, tasks []*consumer.Task) (rea
 		run.Last = task.Offset
 		runs[key] = run
 	}
-	known := readings{}
+	known := firstReads{}
 	for key, run := range runs {
-		err := f.insist(ctx, "note when a source's records were read", func(ctx context.Context) (err error) {
+		err := f.retryUntilDone(ctx, "note when a source's records were read", func(ctx context.Context) (err error) {
 			known[key], err = f.Positions.AddFirstRead(ctx, key.topic, key.index, run)
 			return err
 		})

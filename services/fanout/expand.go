@@ -75,8 +75,8 @@ func (x *expansion) filterNext() (match, bool) {
 	return match{subscriber.ID, err}, wanted || err != nil
 }
 
-// deliver returns the record of the match's delivery, or nil if that is skipped.
-func (f *fanout) deliver(x *expansion, to match) *kgo.Record {
+// newDelivery returns the record of the match's delivery, or nil if that is skipped.
+func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 	x.matched = true
 	id := x.deriveID(ids.Delivery, to.endpointID)
 	if to.filterErr != nil {

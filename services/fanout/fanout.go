@@ -28,8 +28,8 @@ import (
 )
 
 const (
-	// patience bounds one query, so that a dead connection is given up.
-	patience = 5 * time.Second
+	// queryTimeout bounds one query, so that a dead connection is given up.
+	queryTimeout = 5 * time.Second
 
 	pollRecords, windowRecords = 1000, 40_000
 )
@@ -49,21 +49,21 @@ type Config struct {
 
 type fanout struct {
 	Config
-	reader  *source.Reader
-	senders *senderProgress
-	pacer   pacer
-	// sending is in the units of sendingCost, and filtering in the steps of filters.
-	sending, filtering *budgets
-	// processors bounds the CPU that overflow takes.
-	processors *semaphore.Weighted
+	reader         *source.Reader
+	senderProgress *senderProgress
+	pacer          pacer
+	// sendingBudget is in the units of sendingCost, and filtering in the steps of filters.
+	sendingBudget, filteringBudget *budgets
+	// cpuSlots bounds the CPU that overflow takes.
+	cpuSlots *semaphore.Weighted
 	// busyAt is when new events last came faster than they were handled.
 	busyAt atomic.Pointer[time.Time]
 
-	// routing keeps the events in order, and guards diversions.
-	routing    sync.Mutex
-	diversions diversions
-	// streams is for the handler alone.
-	streams map[*consumer.Assignment]*stream
+	// routeMu keeps the events in order, and guards diversions.
+	routeMu     sync.Mutex
+	overflowing overflowingTenants
+	// workers is for the handler alone.
+	workers map[*consumer.Assignment]*overflowWorker
 	running sync.WaitGroup
 }
 
@@ -74,8 +74,8 @@ func Run(ctx context.Context, config Config) error {
 	// These go on through the drain, which waits for the events that are held.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorking()
-	f.running.Go(func() { f.senders.follow(working) })
-	f.running.Go(func() { f.followDiversions(working) })
+	f.running.Go(func() { f.senderProgress.run(working) })
+	f.running.Go(func() { f.watchOverflow(working) })
 
 	started, stopSources := f.startSources(ctx)
 	defer stopSources()
@@ -87,49 +87,49 @@ func Run(ctx context.Context, config Config) error {
 		Window:      consumer.Window{Records: windowRecords, Bytes: 32 << 20},
 		Drain:       config.Drain,
 		MoreTopics:  started,
-		Starts:      f.starts,
+		Starts:      f.startOffsets,
 	}, f.handle)
 }
 
 func newFanout(config Config) *fanout {
 	return &fanout{
-		Config:     config,
-		reader:     &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
-		senders:    newSenderProgress(config.Kafka),
-		sending:    newBudgets(sendingBurst, sendingPerSecond),
-		filtering:  newBudgets(filteringBurst, filteringPerSecond),
-		processors: semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)/2, 1))),
-		diversions: diversions{byTenant: map[string]*diversion{}, begun: make(chan struct{}, 1)},
-		streams:    map[*consumer.Assignment]*stream{},
+		Config:          config,
+		reader:          &source.Reader{Events: config.Kafka.Prefix.Events(), Sources: config.Sources, MaxEventBytes: config.Kafka.MaxEventBytes},
+		senderProgress:  newSenderProgress(config.Kafka),
+		sendingBudget:   newBudgets(sendingBurst, sendingPerSecond),
+		filteringBudget: newBudgets(filteringBurst, filteringPerSecond),
+		cpuSlots:        semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)/2, 1))),
+		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
+		workers:         map[*consumer.Assignment]*overflowWorker{},
 	}
 }
 
 func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	// Read after the poll, the catalogue has every endpoint that was created before these events.
-	if f.insist(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
+	if f.retryUntilDone(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
 		return
 	}
-	tasks = f.passToStreams(ctx, tasks)
+	tasks = f.passToWorkers(ctx, tasks)
 	if isBacklog(tasks) {
 		f.busyAt.Store(new(time.Now()))
 	}
-	readings, err := f.firstReadings(ctx, tasks)
+	reads, err := f.recordFirstReads(ctx, tasks)
 	if err != nil || len(tasks) == 0 {
 		return
 	}
 
-	f.routing.Lock()
-	defer f.routing.Unlock()
+	f.routeMu.Lock()
+	defer f.routeMu.Unlock()
 	out := f.newOutput(ctx)
 	for _, task := range tasks {
 		if !task.Begin() {
 			continue
 		}
-		if accepted, err := f.accept(task.Record, readings.arrival(task.Record)); err == nil {
+		if accepted, err := f.accept(task.Record, reads.arrival(task.Record)); err == nil {
 			f.route(task, accepted, out)
 		} else {
-			f.refuse(accepted, err, out)
-			out.finishes(task)
+			f.reject(accepted, err, out)
+			out.addTask(task)
 		}
 	}
 	f.running.Go(func() { out.flush() })
@@ -141,10 +141,10 @@ func isBacklog(tasks []*consumer.Task) bool {
 	return len(tasks) >= pollRecords/2 && slices.ContainsFunc(tasks, func(task *consumer.Task) bool { return task.Timestamp.Before(late) })
 }
 
-// insist tries until it succeeds or ctx ends.
-func (f *fanout) insist(ctx context.Context, what string, try func(context.Context) error) error {
+// retryUntilDone tries until it succeeds or ctx ends.
+func (f *fanout) retryUntilDone(ctx context.Context, what string, try func(context.Context) error) error {
 	return backoff.Retry(ctx, f.Log, what, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 		defer cancel()
 		return try(ctx)
 	})

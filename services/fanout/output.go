@@ -28,8 +28,8 @@ func (o *output) addEntry(entry *hookferryv1.LogEntry) {
 	o.entries = append(o.entries, o.writer.Prefix.LogRecord(entry))
 }
 
-// finishes says that nothing more comes of the task.
-func (o *output) finishes(task *consumer.Task) { o.tasks = append(o.tasks, task) }
+// addTask says that nothing more comes of the task.
+func (o *output) addTask(task *consumer.Task) { o.tasks = append(o.tasks, task) }
 
 // flush waits until Kafka has everything, and then finishes the tasks. It is false if the context ends first.
 func (o *output) flush() bool {

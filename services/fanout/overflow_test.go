@@ -28,8 +28,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// tenants is an installation whose sender the test plays.
-type tenants struct {
+// harness is an installation whose sender the test plays.
+type harness struct {
 	t *testing.T
 	*kafkatest.Broker
 	store *store.Store
@@ -38,45 +38,45 @@ type tenants struct {
 	sent []*hookferryv1.Delivery
 }
 
-func newTenants(t *testing.T, b *kafkatest.Broker) *tenants {
-	return &tenants{t: t, Broker: b, store: storetest.SQLite(t)}
+func newHarness(t *testing.T, b *kafkatest.Broker) *harness {
+	return &harness{t: t, Broker: b, store: storetest.SQLite(t)}
 }
 
-func (w *tenants) subscribe(tenant string, endpoints int, filter string) {
+func (h *harness) subscribe(tenant string, endpoints int, filter string) {
 	for range endpoints {
-		require.NoError(w.t, w.store.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}, 1000))
+		require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}, 1000))
 	}
 }
 
 // event goes to one partition, so that it is behind all that was published before.
-func (w *tenants) event(tenant string, number int, data string) *kgo.Record {
+func (h *harness) event(tenant string, number int, data string) *kgo.Record {
 	value := fmt.Appendf(nil, `{"tenant": %q, "type": "order.paid", "id": "%d", "data": %s}`, tenant, number, data)
-	return &kgo.Record{Topic: w.Prefix.Events(), Key: []byte("one-partition"), Value: value}
+	return &kgo.Record{Topic: h.Prefix.Events(), Key: []byte("one-partition"), Value: value}
 }
 
-func (w *tenants) publish(tenant string, events int, data string) {
+func (h *harness) publish(tenant string, events int, data string) {
 	records := make([]*kgo.Record, events)
 	for i := range records {
-		records[i] = w.event(tenant, i, data)
+		records[i] = h.event(tenant, i, data)
 	}
-	require.NoError(w.t, w.Write(w.t.Context(), records...))
+	require.NoError(h.t, h.Write(h.t.Context(), records...))
 }
 
 func text(size int) string { return `"` + strings.Repeat("a", size) + `"` }
 
 // send reads the deliveries, and finishes each unless the endpoints hang.
-func (w *tenants) send(hang bool) {
-	kafkatest.Start(w.t, func(ctx context.Context) error {
+func (h *harness) send(hang bool) {
+	kafkatest.Start(h.t, func(ctx context.Context) error {
 		return consumer.Run(ctx, consumer.Config{
-			Cluster: w.Cluster, Service: topics.Sender, Options: []kgo.Opt{kgo.ConsumeTopics(w.Prefix.Deliveries())},
+			Cluster: h.Cluster, Service: topics.Sender, Options: []kgo.Opt{kgo.ConsumeTopics(h.Prefix.Deliveries())},
 			PollRecords: 1000, Window: consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		}, func(_ context.Context, tasks []*consumer.Task) {
-			w.mu.Lock()
-			defer w.mu.Unlock()
+			h.mu.Lock()
+			defer h.mu.Unlock()
 			for _, task := range tasks {
 				d, err := topics.DecodeDelivery(task.Value)
-				assert.NoError(w.t, err) //nolint:testifylint // This is not the test's goroutine.
-				if w.sent = append(w.sent, d); !hang {
+				assert.NoError(h.t, err) //nolint:testifylint // This is not the test's goroutine.
+				if h.sent = append(h.sent, d); !hang {
 					task.Done()
 				}
 			}
@@ -84,32 +84,32 @@ func (w *tenants) send(hang bool) {
 	})
 }
 
-func (w *tenants) awaitSent(count int) []*hookferryv1.Delivery {
-	w.t.Helper()
+func (h *harness) awaitSent(count int) []*hookferryv1.Delivery {
+	h.t.Helper()
 	var sent []*hookferryv1.Delivery
-	require.Eventually(w.t, func() bool {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		sent = slices.Clone(w.sent)
+	require.Eventually(h.t, func() bool {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		sent = slices.Clone(h.sent)
 		return len(sent) >= count
 	}, kafkatest.Patience, 20*time.Millisecond)
 	return sent
 }
 
 // ahead counts the deliveries that are written before the tenant's first. No sender need run.
-func (w *tenants) ahead(tenant string) (count int) {
-	for client := w.Client(w.t, kgo.ConsumeTopics(w.Prefix.Deliveries())); ; count++ {
-		d, err := topics.DecodeDelivery(kafkatest.Poll(w.t, client, 1, kafkatest.Patience)[0].Value)
-		require.NoError(w.t, err)
+func (h *harness) ahead(tenant string) (count int) {
+	for client := h.Client(h.t, kgo.ConsumeTopics(h.Prefix.Deliveries())); ; count++ {
+		d, err := topics.DecodeDelivery(kafkatest.Poll(h.t, client, 1, kafkatest.Patience)[0].Value)
+		require.NoError(h.t, err)
 		if d.GetEvent().GetTenant() == tenant {
 			return count
 		}
 	}
 }
 
-func (w *tenants) records(topic string) (count int) {
-	ends, err := w.Admin().ListEndOffsets(w.t.Context(), topic)
-	require.NoError(w.t, err)
+func (h *harness) records(topic string) (count int) {
+	ends, err := h.Admin().ListEndOffsets(h.t.Context(), topic)
+	require.NoError(h.t, err)
 	for _, end := range ends[topic] {
 		count += int(end.Offset)
 	}
@@ -140,17 +140,17 @@ func TestATenantsLoadDoesNotStandBeforeAnother(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-				w, total := newTenants(t, b), load.endpoints*load.events+1
-				w.subscribe("noisy", load.endpoints, load.filter)
-				w.subscribe("quiet", 1, "")
-				w.publish("noisy", load.events, load.data)
-				w.publish("quiet", 1, "1")
-				startOn(t, b, w.store)
-				assert.LessOrEqual(t, w.ahead("quiet"), load.mostAhead)
-				assert.LessOrEqual(t, w.records(b.Prefix.Deliveries()), load.mostAhead+1)
+				h, total := newHarness(t, b), load.endpoints*load.events+1
+				h.subscribe("noisy", load.endpoints, load.filter)
+				h.subscribe("quiet", 1, "")
+				h.publish("noisy", load.events, load.data)
+				h.publish("quiet", 1, "1")
+				startOn(t, b, h.store)
+				assert.LessOrEqual(t, h.ahead("quiet"), load.mostAhead)
+				assert.LessOrEqual(t, h.records(b.Prefix.Deliveries()), load.mostAhead+1)
 
-				w.send(false)
-				assert.Equal(t, total, distinct(w.awaitSent(total)))
+				h.send(false)
+				assert.Equal(t, total, distinct(h.awaitSent(total)))
 			})
 		})
 	}
@@ -158,17 +158,17 @@ func TestATenantsLoadDoesNotStandBeforeAnother(t *testing.T) {
 
 func TestCostlyFiltersRunAsideAndMakeEachDeliveryOnce(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := newTenants(t, b)
-		w.subscribe("noisy", 20, costlyFilter)
-		w.subscribe("noisy", 5, "!"+costlyFilter)
-		w.subscribe("quiet", 1, "")
-		w.publish("noisy", 1, numbers)
-		w.publish("quiet", 1, "1")
-		startOn(t, b, w.store)
-		w.send(false)
+		h := newHarness(t, b)
+		h.subscribe("noisy", 20, costlyFilter)
+		h.subscribe("noisy", 5, "!"+costlyFilter)
+		h.subscribe("quiet", 1, "")
+		h.publish("noisy", 1, numbers)
+		h.publish("quiet", 1, "1")
+		startOn(t, b, h.store)
+		h.send(false)
 		time.Sleep(10 * time.Second)
 
-		sent := w.awaitSent(21)
+		sent := h.awaitSent(21)
 		assert.Equal(t, "quiet", sent[0].GetEvent().GetTenant())
 		assert.Len(t, sent, 21)
 		assert.Equal(t, 21, distinct(sent))
@@ -178,25 +178,25 @@ func TestCostlyFiltersRunAsideAndMakeEachDeliveryOnce(t *testing.T) {
 func TestAStopWithinAnEventRepeatsNothing(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		const endpoints = 150
-		w := newTenants(t, b)
-		w.subscribe("wide", endpoints, "")
-		w.publish("wide", 1, text(100_000))
+		h := newHarness(t, b)
+		h.subscribe("wide", endpoints, "")
+		h.publish("wide", 1, text(100_000))
 		// Without a sender, each start gets only so far.
 		for range 2 {
-			before, stop := w.records(b.Prefix.Deliveries()), startOn(t, b, w.store)
-			require.Eventually(t, func() bool { return w.records(b.Prefix.Deliveries()) > before }, kafkatest.Patience, 20*time.Millisecond)
+			before, stop := h.records(b.Prefix.Deliveries()), startOn(t, b, h.store)
+			require.Eventually(t, func() bool { return h.records(b.Prefix.Deliveries()) > before }, kafkatest.Patience, 20*time.Millisecond)
 			stop()
 		}
-		require.Less(t, w.records(b.Prefix.Deliveries()), endpoints)
+		require.Less(t, h.records(b.Prefix.Deliveries()), endpoints)
 
-		stop := startOn(t, b, w.store)
-		w.send(false)
-		assert.Equal(t, endpoints, distinct(w.awaitSent(endpoints)))
+		stop := startOn(t, b, h.store)
+		h.send(false)
+		assert.Equal(t, endpoints, distinct(h.awaitSent(endpoints)))
 		stop()
-		assert.Equal(t, endpoints, w.records(b.Prefix.Deliveries()))
+		assert.Equal(t, endpoints, h.records(b.Prefix.Deliveries()))
 
 		payloads, pending := 0, 0
-		for _, record := range b.Read(t, b.Prefix.Log(), w.records(b.Prefix.Log())) {
+		for _, record := range b.Read(t, b.Prefix.Log(), h.records(b.Prefix.Log())) {
 			entry, err := topics.DecodeLogEntry(record.Value)
 			require.NoError(t, err)
 			payloads, pending = payloads+min(len(entry.GetEvent().GetData()), 1), pending+len(entry.GetDeliveries())
@@ -208,42 +208,42 @@ func TestAStopWithinAnEventRepeatsNothing(t *testing.T) {
 
 func TestEndpointsThatHangDoNotStopTheirTenantsOverflow(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := newTenants(t, b)
-		w.subscribe("noisy", 1, "")
-		w.publish("noisy", 2000, "1")
-		startOn(t, b, w.store)
-		w.send(true)
-		time.Sleep(longestWatch / 2)
-		assert.Equal(t, 2000, w.records(b.Prefix.Deliveries()))
+		h := newHarness(t, b)
+		h.subscribe("noisy", 1, "")
+		h.publish("noisy", 2000, "1")
+		startOn(t, b, h.store)
+		h.send(true)
+		time.Sleep(watchTimeout / 2)
+		assert.Equal(t, 2000, h.records(b.Prefix.Deliveries()))
 	})
 }
 
-func TestEqualTenantsInAFloodTakeNoDetour(t *testing.T) {
+func TestEqualTenantsInAFloodDoNotOverflow(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		const count, each = 10, 2 * sendingBurst
-		w := newTenants(t, b)
+		h := newHarness(t, b)
 		var records []*kgo.Record
 		for i := range count * each {
 			tenant := "tenant-" + strconv.Itoa(i%count)
-			if records = append(records, w.event(tenant, i, "1")); i < count {
-				w.subscribe(tenant, 1, "data == 1")
+			if records = append(records, h.event(tenant, i, "1")); i < count {
+				h.subscribe(tenant, 1, "data == 1")
 			}
 		}
-		require.NoError(t, w.Write(t.Context(), records...))
-		startOn(t, b, w.store)
+		require.NoError(t, h.Write(t.Context(), records...))
+		startOn(t, b, h.store)
 		time.Sleep(5 * time.Second)
-		assert.Equal(t, count*each, w.records(b.Prefix.Deliveries()))
-		assert.Zero(t, w.records(b.Prefix.Overflow()))
+		assert.Equal(t, count*each, h.records(b.Prefix.Deliveries()))
+		assert.Zero(t, h.records(b.Prefix.Overflow()))
 	})
 }
 
 func TestASteadyTenantLeavesOverflowInOrderAndStaysOut(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w, published := newTenants(t, b), 0
+		h, published := newHarness(t, b), 0
 		publish := func(events int) {
-			batch := w.NewBatch(t.Context())
+			batch := h.NewBatch(t.Context())
 			for range events {
-				batch.Add(w.event("big", published, "1"))
+				batch.Add(h.event("big", published, "1"))
 				published++
 			}
 		}
@@ -254,19 +254,19 @@ func TestASteadyTenantLeavesOverflowInOrderAndStaysOut(t *testing.T) {
 				time.Sleep(10 * time.Millisecond)
 			}
 		}
-		w.subscribe("big", 1, "")
-		startOn(t, b, w.store)
-		w.send(false)
+		h.subscribe("big", 1, "")
+		startOn(t, b, h.store)
+		h.send(false)
 		time.Sleep(5 * time.Second)
 
 		publish(3 * sendingBurst)
 		steadily(3 * time.Second)
-		diverted := w.records(b.Prefix.Overflow())
-		assert.Positive(t, diverted)
+		overflowed := h.records(b.Prefix.Overflow())
+		assert.Positive(t, overflowed)
 		steadily(2 * time.Second)
-		assert.Equal(t, diverted, w.records(b.Prefix.Overflow()))
+		assert.Equal(t, overflowed, h.records(b.Prefix.Overflow()))
 
-		for i, d := range w.awaitSent(published) {
+		for i, d := range h.awaitSent(published) {
 			require.Equal(t, strconv.Itoa(i), d.GetEvent().GetId())
 		}
 	})
@@ -274,15 +274,15 @@ func TestASteadyTenantLeavesOverflowInOrderAndStaysOut(t *testing.T) {
 
 func TestABurstDoesNotWaitBehindAnotherTenantsDump(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := newTenants(t, b)
+		h := newHarness(t, b)
 		// Left to their names, these two would share a partition.
 		require.Equal(t, leastLoaded([]int64{0, 0}, "dump"), leastLoaded([]int64{0, 0}, "broad"))
-		w.subscribe("dump", 1, "")
-		w.subscribe("broad", 100, "")
-		w.publish("dump", 2000, "1")
-		w.publish("broad", 1, text(100_000))
-		startOn(t, b, w.store)
-		assert.Less(t, w.ahead("broad"), 1000)
+		h.subscribe("dump", 1, "")
+		h.subscribe("broad", 100, "")
+		h.publish("dump", 2000, "1")
+		h.publish("broad", 1, text(100_000))
+		startOn(t, b, h.store)
+		assert.Less(t, h.ahead("broad"), 1000)
 	})
 }
 
@@ -290,32 +290,32 @@ func TestOverflowOfAnErasedTenantIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// Virtual time starts before the earliest time that an id can hold.
 		time.Sleep(time.Until(time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)))
-		w := newTenants(t, kafkatest.Fake(t))
-		w.subscribe("acme", 1, "")
-		w.publish("acme", 2000, "1")
-		startOn(t, w.Broker, w.store)
+		h := newHarness(t, kafkatest.Fake(t))
+		h.subscribe("acme", 1, "")
+		h.publish("acme", 2000, "1")
+		startOn(t, h.Broker, h.store)
 		time.Sleep(5 * time.Second)
-		_, err := w.store.Erasures.Erase(t.Context(), "acme", time.Now(), controldb.AuditEntry{ID: ids.Audit.New(time.Now())})
+		_, err := h.store.Erasures.Erase(t.Context(), "acme", time.Now(), controldb.AuditEntry{ID: ids.Audit.New(time.Now())})
 		require.NoError(t, err)
-		w.subscribe("acme", 1, "")
-		made, logged := w.records(w.Prefix.Deliveries()), w.records(w.Prefix.Log())
+		h.subscribe("acme", 1, "")
+		made, logged := h.records(h.Prefix.Deliveries()), h.records(h.Prefix.Log())
 		require.Less(t, made, 2000)
 
-		w.send(false)
+		h.send(false)
 		time.Sleep(10 * time.Second)
-		assert.Equal(t, made, w.records(w.Prefix.Deliveries()))
-		assert.Equal(t, logged, w.records(w.Prefix.Log()))
+		assert.Equal(t, made, h.records(h.Prefix.Deliveries()))
+		assert.Equal(t, logged, h.records(h.Prefix.Log()))
 	})
 }
 
 func TestFanOutAsksNothingOnceOverflowIsEmpty(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := newTenants(t, b)
-		w.subscribe("noisy", 1, "")
-		w.publish("noisy", 1000, "1")
-		startOn(t, b, w.store)
-		w.send(false)
-		w.awaitSent(1000)
+		h := newHarness(t, b)
+		h.subscribe("noisy", 1, "")
+		h.publish("noisy", 1000, "1")
+		startOn(t, b, h.store)
+		h.send(false)
+		h.awaitSent(1000)
 		time.Sleep(5 * time.Second)
 		for _, key := range []kmsg.Key{kmsg.OffsetFetch, kmsg.OffsetCommit, kmsg.ListOffsets} {
 			b.Fake.ControlKey(key.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
@@ -330,16 +330,16 @@ func TestFanOutAsksNothingOnceOverflowIsEmpty(t *testing.T) {
 func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		const each = 2 * sendingBurst
-		w := newTenants(t, b)
-		startOn(t, b, w.store)
+		h := newHarness(t, b)
+		startOn(t, b, h.store)
 		dump := func(tenant string) {
-			w.subscribe(tenant, 1, "")
-			w.publish(tenant, each, "1")
+			h.subscribe(tenant, 1, "")
+			h.publish(tenant, each, "1")
 		}
 		// Without a sender these stay in the first two partitions.
 		dump("first")
 		dump("second")
-		require.Eventually(t, func() bool { return w.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Patience, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Patience, 20*time.Millisecond)
 		added, err := b.Admin().CreatePartitions(t.Context(), 1, b.Prefix.Overflow())
 		require.NoError(t, errors.Join(err, added.Error()))
 		// Longer than the client keeps the answer to an admin's question.
@@ -350,50 +350,50 @@ func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 			ends, err := b.Admin().ListEndOffsets(t.Context(), b.Prefix.Overflow())
 			return err == nil && ends[b.Prefix.Overflow()][2].Offset > 0
 		}, 10*time.Second, 20*time.Millisecond)
-		w.send(false)
-		assert.Equal(t, 3*each, distinct(w.awaitSent(3*each)))
+		h.send(false)
+		assert.Equal(t, 3*each, distinct(h.awaitSent(3*each)))
 	})
 }
 
 func TestOverflowKeepsUpWithATenantThatPublishesInLargeBatches(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		const batches, each = 40, sendingBurst + 50
-		w := newTenants(t, b)
-		w.subscribe("big", 1, "")
-		startOn(t, b, w.store)
-		w.send(false)
+		h := newHarness(t, b)
+		h.subscribe("big", 1, "")
+		startOn(t, b, h.store)
+		h.send(false)
 		time.Sleep(5 * time.Second)
 		for range batches {
-			w.publish("big", each, "1")
+			h.publish("big", each, "1")
 			time.Sleep(90 * time.Millisecond)
 		}
-		assert.Positive(t, w.records(b.Prefix.Overflow()))
-		assert.Greater(t, w.records(b.Prefix.Deliveries()), (batches-3)*each)
+		assert.Positive(t, h.records(b.Prefix.Overflow()))
+		assert.Greater(t, h.records(b.Prefix.Deliveries()), (batches-3)*each)
 	})
 }
 
 func TestReplicasThatComeAndGoWithinEventsRepeatNothing(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		const endpoints, events = 100, 3
-		w := newTenants(t, b)
+		h := newHarness(t, b)
 		for _, tenant := range []string{"first", "second"} {
-			w.subscribe(tenant, endpoints, "")
-			w.publish(tenant, events, text(100_000))
+			h.subscribe(tenant, endpoints, "")
+			h.publish(tenant, events, text(100_000))
 		}
 		// Without a sender, each owner gets only so far.
-		stop := startOn(t, b, w.store)
+		stop := startOn(t, b, h.store)
 		for range 3 {
 			time.Sleep(5 * time.Second)
-			stopNext := startOn(t, b, w.store)
+			stopNext := startOn(t, b, h.store)
 			time.Sleep(5 * time.Second)
 			stop()
 			stop = stopNext
 		}
-		require.Less(t, w.records(b.Prefix.Deliveries()), 2*endpoints*events)
+		require.Less(t, h.records(b.Prefix.Deliveries()), 2*endpoints*events)
 
-		w.send(false)
-		assert.Equal(t, 2*endpoints*events, distinct(w.awaitSent(2*endpoints*events)))
+		h.send(false)
+		assert.Equal(t, 2*endpoints*events, distinct(h.awaitSent(2*endpoints*events)))
 		stop()
-		assert.Equal(t, 2*endpoints*events, w.records(b.Prefix.Deliveries()))
+		assert.Equal(t, 2*endpoints*events, h.records(b.Prefix.Deliveries()))
 	})
 }

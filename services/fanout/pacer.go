@@ -18,8 +18,8 @@ type pacer struct {
 	active int
 }
 
-// pace is one stream's part.
-type pace struct {
+// pacerShare is one stream's part.
+type pacerShare struct {
 	pacer *pacer
 	// freed is signalled when there may be room again.
 	freed chan struct{}
@@ -28,12 +28,12 @@ type pace struct {
 	byEndpoint        map[string]int
 }
 
-func (p *pacer) newPace() *pace {
-	return &pace{pacer: p, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
+func (p *pacer) newShare() *pacerShare {
+	return &pacerShare{pacer: p, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
 }
 
 // hasRoom is true for a stream's first delivery, however large.
-func (p *pace) hasRoom(endpointID string) bool {
+func (p *pacerShare) hasRoom(endpointID string) bool {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
 	shares := p.pacer.active
@@ -41,7 +41,7 @@ func (p *pace) hasRoom(endpointID string) bool {
 }
 
 // wait is how long the endpoint's next delivery counts once a sender has it.
-func (p *pace) wait(endpointID string) time.Duration {
+func (p *pacerShare) wait(endpointID string) time.Duration {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
 	if p.byEndpoint[endpointID] > 0 {
@@ -51,7 +51,7 @@ func (p *pace) wait(endpointID string) time.Duration {
 }
 
 // take counts a delivery until free is called.
-func (p *pace) take(endpointID string, bytes int) (free func()) {
+func (p *pacerShare) take(endpointID string, bytes int) (free func()) {
 	p.add(endpointID, 1, bytes)
 	return func() {
 		p.add(endpointID, -1, -bytes)
@@ -59,7 +59,7 @@ func (p *pace) take(endpointID string, bytes int) (free func()) {
 	}
 }
 
-func (p *pace) add(endpointID string, deliveries, bytes int) {
+func (p *pacerShare) add(endpointID string, deliveries, bytes int) {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
 	if p.deliveries == 0 {

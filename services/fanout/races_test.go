@@ -73,7 +73,7 @@ func TestPendingIsLoggedOnlyOnceTheDeliveryIsAcknowledged(t *testing.T) {
 	})
 }
 
-func TestFanOutWaitsForACatalogueThatItCannotConfirm(t *testing.T) {
+func TestFanOutWaitsForAnEndpointCacheThatItCannotRefresh(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		s := storetest.SQLite(t)
 		subscribeAndPublish(t, b, s)

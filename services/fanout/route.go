@@ -8,22 +8,22 @@ import (
 
 // route expands a new event, or diverts it. The task has begun, and the caller holds f.routing.
 func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
-	diverted := f.diversions.byTenant[e.GetTenant()]
-	if diverted != nil && diverted.holding {
-		diverted.held = append(diverted.held, heldEvent{task, e})
+	overflowing := f.overflowing.byTenant[e.GetTenant()]
+	if overflowing != nil && overflowing.holding {
+		overflowing.held = append(overflowing.held, heldEvent{task, e})
 		return
 	}
-	out.finishes(task)
-	if diverted != nil {
-		f.divert(e, diverted, out)
+	out.addTask(task)
+	if overflowing != nil {
+		f.moveToOverflow(e, overflowing, out)
 		return
 	}
 	if err := f.validate(&e); err != nil {
-		f.refuse(e, err, out)
+		f.reject(e, err, out)
 		return
 	}
 	if x := f.newExpansion(e); x != nil && !f.expandWithinBudget(x, out) {
-		f.divert(e, f.beginDiversion(out.ctx, e.GetTenant()), out)
+		f.moveToOverflow(e, f.startOverflow(out.ctx, e.GetTenant()), out)
 	}
 }
 
@@ -32,15 +32,15 @@ func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
 	matches, filtered := f.filterWithinBudget(x)
 	tenant, cost := x.GetTenant(), sendingCost(len(x.GetData()))
 	total := cost * float64(len(matches))
-	left := f.sending.balance(tenant) - total
+	left := f.sendingBudget.balance(tenant) - total
 	if !filtered || left < 0 {
 		return false
 	}
-	f.sending.spend(tenant, total)
+	f.sendingBudget.spend(tenant, total)
 
 	x.span = f.Tracer.FanOut(x.source, x.Event)
 	for _, to := range matches {
-		switch record := f.deliver(x, to); {
+		switch record := f.newDelivery(x, to); {
 		case record == nil:
 		case left > sendingBurst/2:
 			out.records.Add(record)
@@ -54,17 +54,17 @@ func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
 
 // addRefundable gives the cost back once the senders have taken the delivery. So a busy tenant is not diverted while they keep up.
 func (f *fanout) addRefundable(record *kgo.Record, tenant string, cost float64, out *output) {
-	f.senders.watch(out.records, record, queueWait, func() { f.sending.refund(tenant, cost) })
+	f.senderProgress.watch(out.records, record, queueWait, func() { f.sendingBudget.refund(tenant, cost) })
 }
 
 // filterWithinBudget is false if the budget ran out before the last filter.
 func (f *fanout) filterWithinBudget(x *expansion) (matches []match, complete bool) {
-	balance := f.filtering.balance(x.GetTenant())
+	balance := f.filteringBudget.balance(x.GetTenant())
 	for len(x.subscribers) > 0 && (x.subscribers[0].Filter == "" || float64(x.filtered.Steps()) < balance) {
 		if to, wanted := x.filterNext(); wanted {
 			matches = append(matches, to)
 		}
 	}
-	f.filtering.spend(x.GetTenant(), float64(x.filtered.Steps()))
+	f.filteringBudget.spend(x.GetTenant(), float64(x.filtered.Steps()))
 	return matches, len(x.subscribers) == 0
 }

@@ -58,11 +58,11 @@ func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop 
 			}
 		})
 	}
-	running.Go(func() { background.Every(ctx, bookmarkInterval, f.keepBookmarks) })
+	running.Go(func() { background.Every(ctx, positionSaveInterval, f.savePositions) })
 	return ready, func() {
 		cancel()
 		running.Wait()
-		f.keepBookmarks(context.WithoutCancel(ctx))
+		f.savePositions(context.WithoutCancel(ctx))
 	}
 }
 
@@ -93,14 +93,14 @@ func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
 
 // start makes sure that the source has a topic and a bookmark in it.
 func (f *fanout) start(ctx context.Context, s *source.Source) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	topicID, err := f.topicID(ctx, s.Topic)
 	if err != nil {
 		return err
 	}
 	if _, err = f.Positions.Position(ctx, s.Topic); errors.Is(err, storage.ErrNotFound) {
-		err = f.fixStart(ctx, s, topicID)
+		err = f.resolveStart(ctx, s, topicID)
 	}
 	if topicID != "" {
 		return err
@@ -126,8 +126,8 @@ func (f *fanout) topicID(ctx context.Context, topic string) (string, error) {
 	return detail.ID.String(), detail.Err
 }
 
-// fixStart turns the source's start into offsets, once and for all members.
-func (f *fanout) fixStart(ctx context.Context, s *source.Source, topicID string) (err error) {
+// resolveStart turns the source's start into offsets, once and for all members.
+func (f *fanout) resolveStart(ctx context.Context, s *source.Source, topicID string) (err error) {
 	var listed kadm.ListedOffsets
 	switch at := s.Start.Time; {
 	case time.Now().Before(at):

@@ -23,7 +23,7 @@ func (s *sender) deliver(t turn) outcome {
 	ctx := t.owner.Context()
 	if t.skipReason != delivery.NoReason {
 		withheldFor[t.skipReason].Inc()
-		s.settle(ctx, t.job, delivery.Withheld(t.delivery, t.skipReason))
+		s.writeOutcome(ctx, t.job, delivery.Withheld(t.delivery, t.skipReason))
 		return outcome{}
 	}
 	if !t.hasPayload() {
@@ -32,7 +32,7 @@ func (s *sender) deliver(t turn) outcome {
 			s.lanes.finishParked(t.job)
 			return outcome{}
 		case err != nil:
-			return s.void(ctx, t, err)
+			return s.handleOwnFault(ctx, t, err)
 		case !s.lanes.stillOpen(t):
 			t.postpone()
 			return outcome{kind: postponed}
@@ -40,14 +40,14 @@ func (s *sender) deliver(t turn) outcome {
 	}
 	step, result, err := s.attempt(ctx, t)
 	if err != nil {
-		return s.void(ctx, t, err)
+		return s.handleOwnFault(ctx, t, err)
 	}
-	s.settle(ctx, t.job, step)
+	s.writeOutcome(ctx, t.job, step)
 	return result
 }
 
-// void is for a failure of our own, which uses up no attempt.
-func (s *sender) void(ctx context.Context, t turn, cause error) outcome {
+// handleOwnFault is for a failure of our own, which uses up no attempt.
+func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcome {
 	if t.postpone(); ctx.Err() != nil {
 		return outcome{kind: postponed}
 	}
@@ -61,7 +61,7 @@ func (s *sender) void(ctx context.Context, t turn, cause error) outcome {
 		}
 	})
 	s.endpoints.health.Await(ctx, queued)
-	return outcome{kind: voided}
+	return outcome{kind: faulted}
 }
 
 // attempt uses the endpoint as it is now, so a partner's fix rescues waiting retries. An error is our own failure.
@@ -76,28 +76,28 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 		return delivery.Step{}, outcome{}, err
 	}
 	if result.Attempt.GetResponse() != nil {
-		s.outage.answered(e.Tenant, destination.Host(), result.EndedAt)
+		s.outage.noteResponse(e.Tenant, destination.Host(), result.EndedAt)
 	}
 	delivering := true
 	if result.Verdict != profile.Delivered {
 		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
-		if err := s.ownFault(ctx, t, destination, result, delivering); err != nil {
+		if err := s.checkOwnFault(ctx, t, destination, result, delivering); err != nil {
 			return delivery.Step{}, outcome{}, err
 		}
 	} else if !t.delivering {
 		s.endpoints.forgetHistory(e.ID)
 	}
-	s.count(ctx, t, result, delivering)
+	s.recordHealth(ctx, t, result, delivering)
 
 	step, startedAt := delivery.Attempted(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
 	measure(t.job, step.State, startedAt, result.EndedAt)
 	s.Tracer.Attempted(t.delivery, step.State, result.EndedAt)
-	s.report(ctx, step.State)
+	s.logAttempt(ctx, step.State)
 	return step, outcome{attempted, result.EndedAt.Sub(startedAt)}, nil
 }
 
-// ownFault returns an error if a request's failure is ours.
-func (s *sender) ownFault(ctx context.Context, t turn, destination outbound.Destination, result delivery.Result, delivering bool) error {
+// checkOwnFault returns an error if a request's failure is ours.
+func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound.Destination, result delivery.Result, delivering bool) error {
 	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
 		return nil
 	}
@@ -105,16 +105,16 @@ func (s *sender) ownFault(ctx context.Context, t turn, destination outbound.Dest
 		return errStalled
 	}
 	known := t.policy.health
-	working := delivering && (known.Failures == 0 || time.Since(latest(known.FailingSince, known.GraceSince)) < evidenceLife)
-	if s.outage.isOurs(ctx, silence{t.policy.endpoint.Tenant, destination.Host(), t.startedAt, working, !t.flaky}) {
+	working := delivering && (known.Failures == 0 || time.Since(latest(known.FailingSince, known.GraceSince)) < outageWindow)
+	if s.outage.isOurs(ctx, noResponse{t.policy.endpoint.Tenant, destination.Host(), t.startedAt, working, !t.flaky}) {
 		return errOutage
 	}
 	return nil
 }
 
-// count tells the grace period and Redis of an attempt. Both must see a lane's attempts
+// recordHealth tells the grace period and Redis of an attempt. Both must see a lane's attempts
 // in one order, or failures that were judged harmless could add up to the threshold.
-func (s *sender) count(ctx context.Context, t turn, result delivery.Result, delivering bool) {
+func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Result, delivering bool) {
 	e, epoch := t.policy.endpoint, t.policy.health.Epoch
 	var queued redis.Ticket
 	s.lanes.withGrace(t, func(g *grace) {
@@ -146,8 +146,8 @@ func failureOf(t turn, result delivery.Result) redis.Failure {
 	return f
 }
 
-// settle writes what follows from a job, and finishes the job once Kafka has that.
-func (s *sender) settle(ctx context.Context, j job, step delivery.Step) {
+// writeOutcome writes what follows from a job, and finishes the job once Kafka has that.
+func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	finish := func() { s.lanes.finishParked(j) }
 	if !j.parked() {
 		// Its slots are about to be freed, and its record stays in memory until Kafka answers.
@@ -165,7 +165,7 @@ func (s *sender) settle(ctx context.Context, j job, step delivery.Step) {
 	batch.Then(finish)
 }
 
-func (s *sender) report(ctx context.Context, state *hookferryv1.DeliveryState) {
+func (s *sender) logAttempt(ctx context.Context, state *hookferryv1.DeliveryState) {
 	if s.Log.Enabled(ctx, slog.LevelDebug) {
 		s.Log.Debug("attempt", "delivery", state.GetId(), "endpoint", state.GetEndpointId(), "number", state.GetAttemptCount(),
 			"status", delivery.StatusName(state.GetStatus()), "error", state.GetAttempt().GetError())

@@ -30,7 +30,7 @@ const (
 type backlogWorker struct {
 	Config
 	lanes     *scheduler
-	endpoints *endpointCache
+	endpoints *endpointView
 	loading   *semaphore.Weighted
 
 	// busy is held across each round and each sweep.
@@ -42,7 +42,7 @@ type backlogWorker struct {
 	unswept bool
 }
 
-func (b *backlogWorker) adopt(owner *consumer.Assignment) {
+func (b *backlogWorker) addPartition(owner *consumer.Assignment) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.owners, b.unswept = append(b.owners, owner), true
@@ -61,9 +61,9 @@ func (b *backlogWorker) run(ctx context.Context) {
 			b.sweep(ctx)
 			b.busy.Unlock()
 		case <-b.lanes.backlogWork:
-			rested := time.After(shortestRound)
+			minRoundOver := time.After(shortestRound)
 			b.round(ctx, b.lanes.takeBacklogOps())
-			<-rested
+			<-minRoundOver
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (b *backlogWorker) park(ctx context.Context, jobs []job) {
 	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Backlog.Park(ctx, rowsOf(jobs)) }) {
 		return
 	}
-	b.lanes.withQueues(jobs, (*queue).written)
+	b.lanes.withQueues(jobs, (*queue).noteWritten)
 	for _, j := range jobs {
 		j.task.Done()
 	}
@@ -104,7 +104,7 @@ func (b *backlogWorker) delete(ctx context.Context, jobs []job) {
 	if len(jobs) == 0 || !b.retryUntilDone(ctx, "delete parked deliveries", func(ctx context.Context) error { return b.Backlog.Unpark(ctx, rowsOf(jobs)) }) {
 		return
 	}
-	b.lanes.withQueues(jobs, (*queue).deleted)
+	b.lanes.withQueues(jobs, (*queue).noteDeleted)
 	for _, j := range jobs {
 		j.owner.End()
 	}
@@ -115,7 +115,7 @@ func (b *backlogWorker) read(ctx context.Context, key laneKey) {
 	var jobs []job
 	var rows []backlog.Row
 	if limit == 0 || !b.retryUntilDone(ctx, "read parked deliveries", func(ctx context.Context) (err error) {
-		if rows, err = b.Backlog.Read(ctx, key.shelf(), cursor, limit); err == nil {
+		if rows, err = b.Backlog.Read(ctx, key.backlogKey(), cursor, limit); err == nil {
 			jobs, err = b.decode(ctx, key.owner, rows)
 		}
 		return err
@@ -191,17 +191,17 @@ func (b *backlogWorker) sweep(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	// The cache reports a database that is down once it is needed, and the next sweep tries again.
-	shelves, err := b.Backlog.Sizes(ctx)
+	sizes, err := b.Backlog.Sizes(ctx)
 	if err != nil {
 		return
 	}
-	shelves = slices.DeleteFunc(shelves, func(shelf backlog.KeySize) bool { return owners[shelf.Partition] == nil })
+	sizes = slices.DeleteFunc(sizes, func(size backlog.KeySize) bool { return owners[size.Partition] == nil })
 	// A lane must know of a pause or a Retry-After before it reads its first row.
-	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(owners, shelves))
+	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(owners, sizes))
 	var parked int64
-	for _, shelf := range shelves {
-		b.lanes.noteRows(laneKey{owners[shelf.Partition], shelf.EndpointID}, shelf.Size)
-		parked += shelf.Size
+	for _, size := range sizes {
+		b.lanes.noteRows(laneKey{owners[size.Partition], size.EndpointID}, size.Size)
+		parked += size.Size
 	}
 	parkedDeliveries.Set(float64(parked))
 }

@@ -25,9 +25,9 @@ const queryTimeout = time.Second
 
 var errStoreDown = errors.New("the database is down")
 
-// endpointCache is what the sender knows of endpoints: their settings from SQL and their
+// endpointView is what the sender knows of endpoints: their settings from SQL and their
 // health from Redis. While either is down it answers from what it knew.
-type endpointCache struct {
+type endpointView struct {
 	Config
 	health *redis.Tracker
 	// storeDown spares polls the wait for a database that does not answer.
@@ -36,7 +36,7 @@ type endpointCache struct {
 	caughtUpAt atomic.Pointer[time.Time]
 	// anyUnknown says that a lane waits for the next one.
 	anyUnknown atomic.Bool
-	alarms     alarms
+	incidents  incidentReporter
 	lookups    *semaphore.Weighted
 
 	mu           sync.Mutex
@@ -51,11 +51,11 @@ type openedDestination struct {
 	outbound.Destination
 }
 
-func newEndpointCache(config Config) *endpointCache {
-	return &endpointCache{
+func newEndpointView(config Config) *endpointView {
+	return &endpointView{
 		Config:       config,
 		health:       redis.NewTracker(config.Redis, config.Log),
-		alarms:       alarms{failing: map[string]bool{}},
+		incidents:    incidentReporter{failing: map[string]bool{}},
 		lookups:      semaphore.NewWeighted(historyLookups),
 		destinations: map[string]openedDestination{},
 		histories:    map[string]history{},
@@ -64,59 +64,59 @@ func newEndpointCache(config Config) *endpointCache {
 }
 
 // refresh takes in every change to these endpoints that was made before the call.
-func (c *endpointCache) refresh(ctx context.Context, endpointIDs []string) {
-	if !c.storeDown.Load() {
-		if err := c.refreshCatalog(ctx); err != nil && ctx.Err() == nil && !c.storeDown.Swap(true) {
-			c.Log.Warn("the database is down; delivering to endpoints as they were last known", "error", err)
+func (v *endpointView) refresh(ctx context.Context, endpointIDs []string) {
+	if !v.storeDown.Load() {
+		if err := v.refreshSettings(ctx); err != nil && ctx.Err() == nil && !v.storeDown.Swap(true) {
+			v.Log.Warn("the database is down; delivering to endpoints as they were last known", "error", err)
 		}
 	}
 	live := make([]*endpoint.Endpoint, 0, len(endpointIDs))
 	for _, id := range endpointIDs {
-		if e := c.Catalog.Endpoint(id); e != nil && !e.Deleted() {
+		if e := v.Catalog.Endpoint(id); e != nil && !e.Deleted() {
 			live = append(live, e)
 		}
 	}
-	c.health.Refresh(ctx, live)
+	v.health.Refresh(ctx, live)
 	for _, e := range live {
-		c.noteHealth(e)
+		v.noteHealth(e)
 	}
 }
 
 // reconnect looks whether the database is up again.
-func (c *endpointCache) reconnect(ctx context.Context) {
-	if c.storeDown.Load() && c.refreshCatalog(ctx) == nil {
-		c.storeDown.Store(false)
-		c.Log.Info("the database is back")
+func (v *endpointView) reconnect(ctx context.Context) {
+	if v.storeDown.Load() && v.refreshSettings(ctx) == nil {
+		v.storeDown.Store(false)
+		v.Log.Info("the database is back")
 	}
 }
 
-func (c *endpointCache) refreshCatalog(ctx context.Context) error {
+func (v *endpointView) refreshSettings(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	began := time.Now()
-	err := c.Catalog.Refresh(ctx)
+	err := v.Catalog.Refresh(ctx)
 	if err == nil {
-		c.caughtUpAt.Store(&began)
+		v.caughtUpAt.Store(&began)
 	}
 	return err
 }
 
 // policy is what an endpoint allows now. knownSince is a time at which a delivery for it existed.
-func (c *endpointCache) policy(endpointID string, knownSince time.Time) policy {
+func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 	// Read first: the time is set only after the catalogue has caught up.
-	caughtUpAt := c.caughtUpAt.Load()
-	e := c.Catalog.Endpoint(endpointID)
+	caughtUpAt := v.caughtUpAt.Load()
+	e := v.Catalog.Endpoint(endpointID)
 	switch {
 	case e == nil && (caughtUpAt == nil || !caughtUpAt.After(knownSince)):
 		// It may be new, and paused. Its lane waits until the database has been asked.
-		c.anyUnknown.Store(true)
+		v.anyUnknown.Store(true)
 		return policy{concurrency: 1}
 	case e == nil, e.Deleted():
 		return policy{concurrency: 1, skipReason: delivery.EndpointDeleted}
 	}
 	p := policy{
-		endpoint: e, rules: c.rulesOf(e), health: c.health.State(e),
-		concurrency: cmp.Or(e.MaxConcurrency, c.MaxConcurrency), cancellations: c.Catalog.Cancellations(),
+		endpoint: e, rules: v.rulesOf(e), health: v.health.State(e),
+		concurrency: cmp.Or(e.MaxConcurrency, v.MaxConcurrency), cancellations: v.Catalog.Cancellations(),
 	}
 	if e.RateLimit > 0 {
 		p.interval = time.Duration(float64(time.Second) / e.RateLimit)
@@ -127,47 +127,47 @@ func (c *endpointCache) policy(endpointID string, knownSince time.Time) policy {
 	return p
 }
 
-func (c *endpointCache) rulesOf(e *endpoint.Endpoint) *profile.Profile {
-	return notice.RulesFor(e.Tenant, c.Profiles.Resolve(e.Profile))
+func (v *endpointView) rulesOf(e *endpoint.Endpoint) *profile.Profile {
+	return notice.RulesFor(e.Tenant, v.Profiles.Resolve(e.Profile))
 }
 
 // delayBefore is how long a retry has waited, as far as the endpoint's profile tells.
-func (c *endpointCache) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
-	if e := c.Catalog.Endpoint(d.GetEndpointId()); e != nil {
-		delay, _ = c.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
+func (v *endpointView) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
+	if e := v.Catalog.Endpoint(d.GetEndpointId()); e != nil {
+		delay, _ = v.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
 	}
 	return delay
 }
 
 // destination decrypts and parses an endpoint's destination once for each revision.
-func (c *endpointCache) destination(e *endpoint.Endpoint) (outbound.Destination, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if opened := c.destinations[e.ID]; opened.from == e {
+func (v *endpointView) destination(e *endpoint.Endpoint) (outbound.Destination, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if opened := v.destinations[e.ID]; opened.from == e {
 		return opened.Destination, nil
 	}
-	plain, err := c.Vault.Open(e.ID, e.Credentials)
+	plain, err := v.Vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return nil, err
 	}
-	destination, err := c.Outbound.Open(plain)
+	destination, err := v.Outbound.Open(plain)
 	if err == nil {
-		c.destinations[e.ID] = openedDestination{e, destination}
+		v.destinations[e.ID] = openedDestination{e, destination}
 	}
 	return destination, err
 }
 
 // forget drops what is known of the endpoints that are not inUse, and the secrets of those that have changed.
-func (c *endpointCache) forget(inUse map[string]bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for id := range c.unsaved {
+func (v *endpointView) forget(inUse map[string]bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for id := range v.unsaved {
 		inUse[id] = true
 	}
-	maps.DeleteFunc(c.destinations, func(id string, opened openedDestination) bool {
-		return !inUse[id] || opened.from != c.Catalog.Endpoint(id)
+	maps.DeleteFunc(v.destinations, func(id string, opened openedDestination) bool {
+		return !inUse[id] || opened.from != v.Catalog.Endpoint(id)
 	})
-	maps.DeleteFunc(c.histories, func(id string, _ history) bool { return !inUse[id] })
-	c.alarms.forget(inUse)
-	c.health.Prune(inUse)
+	maps.DeleteFunc(v.histories, func(id string, _ history) bool { return !inUse[id] })
+	v.incidents.forget(inUse)
+	v.health.Prune(inUse)
 }

@@ -12,18 +12,18 @@ import (
 )
 
 func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		kept, deleted, changed, idle := w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly), w.endpoint(promptly)
-		w.config.Catalog = endpointcache.New(w.store)
-		r := newEndpointCache(w.config)
+	withHarness(t, func(t *testing.T, h *harness) {
+		kept, deleted, changed, idle := h.endpoint(promptly), h.endpoint(promptly), h.endpoint(promptly), h.endpoint(promptly)
+		h.config.Catalog = endpointcache.New(h.store)
+		r := newEndpointView(h.config)
 		r.refresh(t.Context(), nil)
 		for _, id := range []string{kept, deleted, changed, idle} {
 			_, err := r.destination(r.Catalog.Endpoint(id))
 			require.NoError(t, err)
 		}
 
-		w.remove(deleted)
-		w.setPaused(changed, true)
+		h.remove(deleted)
+		h.setPaused(changed, true)
 		r.refresh(t.Context(), nil)
 		r.forget(map[string]bool{kept: true, deleted: true, changed: true})
 		assert.Equal(t, []string{kept}, slices.Collect(maps.Keys(r.destinations)))

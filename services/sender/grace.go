@@ -27,11 +27,11 @@ const (
 	// burst is how many different deliveries must fail in a row to begin a grace period.
 	burst = 3
 	// An endpoint that often fails now and then is fed until its run of failures is as unlikely as this.
-	unlikely = 1e-5
-	// scattered is the highest share of failures that is put up with in that way.
-	scattered = 0.2
-	// shareMemory is about how many attempts that share is taken over.
-	shareMemory = 200
+	unlikelyStreak = 1e-5
+	// maxFailureRate is the highest share of failures that is put up with in that way.
+	maxFailureRate = 0.2
+	// failureRateWindow is about how many attempts that share is taken over.
+	failureRateWindow = 200
 	// longestTrialGap matters only to grace periods of over ten minutes.
 	longestTrialGap = 5 * time.Minute
 )
@@ -48,8 +48,8 @@ type grace struct {
 	// delivering says that the endpoint is known to have delivered since it was created or enabled.
 	delivering bool
 
-	// run counts the failures since the last success, and failed has the first few of their deliveries.
-	run    int
+	// streak counts the failures since the last success, and failed has the first few of their deliveries.
+	streak int
 	failed []string
 	// attempts and failures are the recent ones, leaving out outages.
 	attempts, failures int
@@ -64,7 +64,7 @@ type grace struct {
 func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grace {
 	g := grace{period: rules.GracePeriod}
 	if g.period > 0 && !known.GraceSince.IsZero() {
-		g.state, g.delivering, g.run, g.since = graceOver, true, known.Failures+burst, known.GraceSince
+		g.state, g.delivering, g.streak, g.since = graceOver, true, known.Failures+burst, known.GraceSince
 		if known.InGrace(rules, now) {
 			g.state = inGrace
 		}
@@ -73,23 +73,23 @@ func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grac
 }
 
 // holds reports whether only trials may start.
-func (g *grace) holds() bool { return g.state == inGrace && g.run >= g.tolerance() }
+func (g *grace) holds() bool { return g.state == inGrace && g.streak >= g.tolerance() }
 
 // tolerance is the run of failures at which the endpoint is no longer fed.
 func (g *grace) tolerance() int {
 	// The added successes keep a few attempts from saying much.
-	share := min(float64(g.failures)/float64(g.attempts+20), scattered)
-	return max(int(math.Ceil(math.Log(unlikely)/math.Log(share))), burst)
+	share := min(float64(g.failures)/float64(g.attempts+20), maxFailureRate)
+	return max(int(math.Ceil(math.Log(unlikelyStreak)/math.Log(share))), burst)
 }
 
 // flaky reports whether failures are usual for the endpoint.
 func (g *grace) flaky() bool { return g.tolerance() > burst }
 
 func (g *grace) succeeded() {
-	if g.run > 0 && g.run <= g.tolerance()+1 {
-		g.attempts, g.failures = g.attempts+g.run, g.failures+g.run
+	if g.streak > 0 && g.streak <= g.tolerance()+1 {
+		g.attempts, g.failures = g.attempts+g.streak, g.failures+g.streak
 	}
-	if g.attempts++; g.attempts > shareMemory {
+	if g.attempts++; g.attempts > failureRateWindow {
 		g.attempts, g.failures = g.attempts/2, g.failures/2
 	}
 	*g = grace{period: g.period, delivering: true, attempts: g.attempts, failures: g.failures}
@@ -104,7 +104,7 @@ type failure struct {
 
 // fail says how the failure counts.
 func (g *grace) fail(f failure, now time.Time) redis.Counting {
-	g.run, g.extendedAt = g.run+1, time.Time{}
+	g.streak, g.extendedAt = g.streak+1, time.Time{}
 	switch {
 	case g.state == counting:
 		if len(g.failed) < burst && !slices.Contains(g.failed, f.deliveryID) {

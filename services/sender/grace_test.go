@@ -76,16 +76,16 @@ func TestARecoveryIsNoticedWithinThreeTimesTheOutageAndFiveSeconds(t *testing.T)
 			return time.Duration(rapid.Int64Range(1, most).Draw(t, label)) * time.Millisecond
 		}
 		g := deliveringGrace(millis("period", 3_600_000))
-		outage, answerTime := millis("outage", 600_000), millis("answer time", 1000)
+		outage, responseTime := millis("outage", 600_000), millis("response time", 1000)
 		g.failBurst()
 		now := noon
 		for g.holds() {
 			if now = latest(now, g.nextTrial); now.Sub(noon) >= outage {
 				break
 			}
-			counting := g.fail(failure{"trial", now, true}, now.Add(answerTime))
+			counting := g.fail(failure{"trial", now, true}, now.Add(responseTime))
 			require.Equal(t, now.Sub(noon) >= g.period, counting == redis.Counts, "only the last trial may disable")
-			now = now.Add(answerTime)
+			now = now.Add(responseTime)
 		}
 		require.LessOrEqual(t, now.Sub(noon), 3*outage+5*time.Second)
 	})

@@ -20,19 +20,19 @@ type history struct {
 // wasDelivering asks the log whether an endpoint has delivered since it was created or enabled. It is
 // for one that fails before this sender has seen it succeed, so healthy traffic costs no query.
 // Without an answer it says yes: holding a delivery back is safer than disabling its endpoint.
-func (c *endpointCache) wasDelivering(ctx context.Context, p policy) bool {
+func (v *endpointView) wasDelivering(ctx context.Context, p policy) bool {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	e, epoch := p.endpoint, p.health.Epoch
-	if h := c.historyOf(e.ID, epoch); h.known {
+	if h := v.historyOf(e.ID, epoch); h.known {
 		return h.delivering
 	}
-	if c.storeDown.Load() || c.lookups.Acquire(ctx, 1) != nil {
+	if v.storeDown.Load() || v.lookups.Acquire(ctx, 1) != nil {
 		return true
 	}
-	defer c.lookups.Release(1)
+	defer v.lookups.Release(1)
 	// Requests fail together, and the first has found out by now.
-	if h := c.historyOf(e.ID, epoch); h.known {
+	if h := v.historyOf(e.ID, epoch); h.known {
 		return h.delivering
 	}
 	// NotReplayed is for leaving out tests. Epochs follow the clock.
@@ -40,28 +40,28 @@ func (c *endpointCache) wasDelivering(ctx context.Context, p policy) bool {
 	if epoch > 0 {
 		filter.Since = time.UnixMilli(epoch)
 	}
-	newest, err := deliverylog.NewestTime(ctx, c.DeliveryLog, filter)
+	newest, err := deliverylog.NewestTime(ctx, v.DeliveryLog, filter)
 	if err != nil {
 		return true
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.histories[e.ID] = history{true, !newest.IsZero(), epoch}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.histories[e.ID] = history{true, !newest.IsZero(), epoch}
 	return !newest.IsZero()
 }
 
-func (c *endpointCache) historyOf(endpointID string, epoch int64) history {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if h := c.histories[endpointID]; h.epoch == epoch {
+func (v *endpointView) historyOf(endpointID string, epoch int64) history {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if h := v.histories[endpointID]; h.epoch == epoch {
 		return h
 	}
 	return history{}
 }
 
 // forgetHistory follows a success, which the log's earlier answer knew nothing of.
-func (c *endpointCache) forgetHistory(endpointID string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.histories, endpointID)
+func (v *endpointView) forgetHistory(endpointID string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	delete(v.histories, endpointID)
 }

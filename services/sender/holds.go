@@ -30,7 +30,7 @@ func (h *heldLanes) note(l *lane) {
 	delete(h.failing, l)
 	delete(h.unreachable, l)
 	switch hold := l.gate.hold(); {
-	case !l.queue.waiting() && !l.gate.inTrial || l.queue.state == closed:
+	case !l.queue.hasJobs() && !l.gate.inTrial || l.queue.state == closed:
 	case hold == failing:
 		h.failing[l] = struct{}{}
 	case hold == ourFault:
@@ -56,7 +56,7 @@ func (s *scheduler) retryUnreachable(now time.Time) {
 	s.holds.recovered, s.holds.retriedAt = false, now
 	for _, l := range slices.Collect(maps.Keys(s.holds.unreachable)) {
 		l.gate.backoff.until = now
-		s.review(l, now)
+		s.reschedule(l, now)
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *scheduler) held() (failing int, unreachable map[string]bool) {
 
 // holdReporter tells the metrics and Redis what is held, for the API, the portal and status to show.
 type holdReporter struct {
-	board *redis.Store
+	store *redis.Store
 	name  string
 	// reported and marked are what Redis has, as of renewedAt.
 	reported  redis.Holds
@@ -81,8 +81,8 @@ type holdReporter struct {
 	renewedAt time.Time
 }
 
-func newHoldReporter(board *redis.Store) *holdReporter {
-	return &holdReporter{board: board, name: rand.Text()}
+func newHoldReporter(store *redis.Store) *holdReporter {
+	return &holdReporter{store: store, name: rand.Text()}
 }
 
 // report writes only what has changed or is about to run out. If Redis does not take it, the next call tries again.
@@ -96,7 +96,7 @@ func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[
 	}
 	toMark := slices.DeleteFunc(slices.Collect(maps.Keys(unreachable)), func(id string) bool { return r.marked[id] && !renew })
 	toUnmark := slices.DeleteFunc(slices.Collect(maps.Keys(r.marked)), func(id string) bool { return unreachable[id] })
-	if r.board.ReportHolds(ctx, r.name, holds) != nil || r.board.MarkUnreachable(ctx, toMark, toUnmark) != nil {
+	if r.store.ReportHolds(ctx, r.name, holds) != nil || r.store.MarkUnreachable(ctx, toMark, toUnmark) != nil {
 		return
 	}
 	if r.reported, r.marked = holds, unreachable; renew {

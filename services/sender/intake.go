@@ -11,7 +11,7 @@ import (
 
 // handle takes one poll's records to their lanes.
 func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
-	jobs := s.dropCopies(ctx, s.decode(tasks))
+	jobs := s.dropDuplicates(ctx, s.decode(tasks))
 	// Read after the poll, so that a replay sees the Enable that came before it.
 	s.endpoints.refresh(ctx, endpointsOf(jobs))
 	s.backlog.sweepNew(ctx)
@@ -32,9 +32,9 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 	return jobs
 }
 
-// dropCopies finishes the retries that another record has claimed. A crash
+// dropDuplicates finishes the retries that another record has claimed. A crash
 // between producing a retry and committing leaves such a copy.
-func (s *sender) dropCopies(ctx context.Context, jobs []job) []job {
+func (s *sender) dropDuplicates(ctx context.Context, jobs []job) []job {
 	var kept, retries []job
 	var claims []redis.Claim
 	for _, j := range jobs {

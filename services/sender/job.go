@@ -89,7 +89,7 @@ func (j job) postpone() {
 func (j job) lane() laneKey { return laneKey{j.owner, j.delivery.GetEndpointId()} }
 
 func (j job) row() backlog.Row {
-	row := backlog.Row{Key: j.lane().shelf(), Offset: j.offset, DeliveryID: j.delivery.GetId(), Since: j.since}
+	row := backlog.Row{Key: j.lane().backlogKey(), Offset: j.offset, DeliveryID: j.delivery.GetId(), Since: j.since}
 	if !j.parked() {
 		row.Record = j.task.Value
 	}

@@ -15,7 +15,7 @@ type laneKey struct {
 	endpointID string
 }
 
-func (k laneKey) shelf() backlog.Key {
+func (k laneKey) backlogKey() backlog.Key {
 	return backlog.Key{Partition: k.owner.Partition(), EndpointID: k.endpointID}
 }
 
@@ -24,7 +24,7 @@ type lane struct {
 	laneKey
 	queue queue
 	gate  gate
-	pace  pace
+	stats requestStats
 	// usedAt is when a job last came.
 	createdAt, usedAt time.Time
 
@@ -33,11 +33,11 @@ type lane struct {
 	// skipping says that the last job ended without a request, as the next probably will.
 	skipping bool
 
-	place readyPlace
-	timer timerPlace
+	ready readyEntry
+	timer timerEntry
 }
 
-func (l *lane) check(now time.Time) wait { return l.gate.check(now, l.pace.inFlight) }
+func (l *lane) check(now time.Time) wait { return l.gate.check(now, l.stats.inFlight) }
 
 // skipReason is why the lane's next job needs no request, if it needs none.
 func (l *lane) skipReason(now time.Time, maxParkedAge time.Duration) delivery.Reason {
@@ -52,6 +52,6 @@ func (l *lane) skipReason(now time.Time, maxParkedAge time.Duration) delivery.Re
 
 // idleSince reports whether the lane has had nothing to do since before the given time.
 func (l *lane) idleSince(before time.Time) bool {
-	busy := l.queue.waiting() || len(l.queue.taken) > 0 || l.pace.inFlight > 0 || l.skips > 0
-	return !busy && latest(l.usedAt, l.pace.heardAt).Before(before)
+	busy := l.queue.hasJobs() || len(l.queue.loaded) > 0 || l.stats.inFlight > 0 || l.skips > 0
+	return !busy && latest(l.usedAt, l.stats.activeAt).Before(before)
 }

@@ -13,13 +13,13 @@ import (
 )
 
 const (
-	// verdictWait is how long the first silences wait for others to join them, before they are the endpoints' fault.
-	verdictWait = time.Second
-	verdictPoll = 10 * time.Millisecond
+	// quorumWait is how long the first silences wait for others to join them, before they are the endpoints' fault.
+	quorumWait = time.Second
+	quorumPoll = 10 * time.Millisecond
 	// recountInterval bounds the work of counting the votes.
 	recountInterval = 100 * time.Millisecond
-	// routeFaultLife is how long a failure of the resolver or the proxy counts as an outage. Held lanes renew it.
-	routeFaultLife = 15 * time.Second
+	// routeFaultTTL is how long a failure of the resolver or the proxy counts as an outage. Held lanes renew it.
+	routeFaultTTL = 15 * time.Second
 )
 
 var errOutage = errors.New("most working endpoints have stopped answering, so the fault is taken to be ours")
@@ -30,11 +30,11 @@ type outageDetector struct {
 	startedAt time.Time
 
 	mu                 sync.Mutex
-	votes              votes
+	tenants            tenantStatuses
 	active             bool
 	countedAt, endedAt time.Time
-	// answerers are the tenants that answered last, and refused those that the proxy refused last.
-	answerers, refused recentTenants
+	// responded are the tenants that answered last, and refused those that the proxy refused last.
+	responded, refused recentTenants
 
 	resolverFailedAt, proxyFailedAt time.Time
 	// reported is what causes last returned, at reportedAt.
@@ -43,20 +43,20 @@ type outageDetector struct {
 }
 
 // recentTenants are the last few different tenants to which something happened, the latest first.
-type recentTenants []tenantNews
+type recentTenants []tenantTime
 
-type tenantNews struct {
+type tenantTime struct {
 	tenant string
 	at     time.Time
 }
 
 func (r recentTenants) note(tenant string, now time.Time) {
 	last := len(r) - 1
-	if known := slices.IndexFunc(r, func(news tenantNews) bool { return news.tenant == tenant }); known >= 0 {
+	if known := slices.IndexFunc(r, func(entry tenantTime) bool { return entry.tenant == tenant }); known >= 0 {
 		last = known
 	}
 	copy(r[1:], r[:last])
-	r[0] = tenantNews{tenant, now}
+	r[0] = tenantTime{tenant, now}
 }
 
 // since is the time since which it has happened to all of them.
@@ -64,21 +64,21 @@ func (r recentTenants) since() time.Time { return r[len(r)-1].at }
 
 func newOutageDetector(log *slog.Logger) *outageDetector {
 	return &outageDetector{
-		log: log, startedAt: time.Now(), votes: votes{byTenant: map[string]*vote{}},
-		answerers: make(recentTenants, outageQuorum), refused: make(recentTenants, 2),
+		log: log, startedAt: time.Now(), tenants: tenantStatuses{byTenant: map[string]*tenantStatus{}},
+		responded: make(recentTenants, outageQuorum), refused: make(recentTenants, 2),
 	}
 }
 
-// answered takes a response, whatever its status.
-func (d *outageDetector) answered(tenant, host string, now time.Time) {
+// noteResponse takes a response, whatever its status.
+func (d *outageDetector) noteResponse(tenant, host string, now time.Time) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.answerers.note(tenant, now)
-	d.votes.cast(tenant, vote{host: host, at: now})
+	d.responded.note(tenant, now)
+	d.tenants.set(tenant, tenantStatus{host: host, at: now})
 }
 
-// silence is a request that got no response.
-type silence struct {
+// noResponse is a request that got no response.
+type noResponse struct {
 	tenant, host string
 	startedAt    time.Time
 	// working says that the endpoint was delivering until a moment ago. Only then is its silence news.
@@ -88,41 +88,41 @@ type silence struct {
 }
 
 // isOurs judges a silence. The first ones of an outage cannot be told from partners' failures, so they wait briefly for more.
-func (d *outageDetector) isOurs(ctx context.Context, s silence) bool {
+func (d *outageDetector) isOurs(ctx context.Context, request noResponse) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	heardAt := time.Now()
-	deadline := d.noteSilence(s, heardAt)
-	for now := heardAt; ; now = time.Now() {
+	failedAt := time.Now()
+	deadline := d.noteNoResponse(request, failedAt)
+	for now := failedAt; ; now = time.Now() {
 		if d.active || now.Before(deadline) {
 			d.recount(now)
 		}
-		if d.active || d.endedAt.After(s.startedAt) || ctx.Err() != nil {
+		if d.active || d.endedAt.After(request.startedAt) || ctx.Err() != nil {
 			return true
 		}
-		if !now.Before(deadline) || d.answerers.since().After(heardAt) {
+		if !now.Before(deadline) || d.responded.since().After(failedAt) {
 			return false
 		}
 		d.mu.Unlock()
-		time.Sleep(verdictPoll)
+		time.Sleep(quorumPoll)
 		d.mu.Lock()
 	}
 }
 
-// noteSilence returns until when the verdict may wait.
-func (d *outageDetector) noteSilence(s silence, now time.Time) (deadline time.Time) {
-	v := d.votes.byTenant[s.tenant]
+// noteNoResponse returns until when the verdict may wait.
+func (d *outageDetector) noteNoResponse(request noResponse, now time.Time) (deadline time.Time) {
+	status := d.tenants.byTenant[request.tenant]
 	switch {
-	case v != nil && v.silent:
-		v.seenAt = now
-	case !s.working, v != nil && v.at.After(s.startedAt):
+	case status != nil && status.unresponsive:
+		status.seenAt = now
+	case !request.working, status != nil && status.at.After(request.startedAt):
 		return now
 	default:
-		v = d.votes.cast(s.tenant, vote{silent: true, host: s.host, at: now, seenAt: now})
+		status = d.tenants.set(request.tenant, tenantStatus{unresponsive: true, host: request.host, at: now, seenAt: now})
 	}
 	// A sender that has just started does not know its tenants yet.
-	if s.working && s.mayWait && (len(d.votes.byTenant) >= outageQuorum || now.Sub(d.startedAt) < evidenceLife) {
-		return v.at.Add(verdictWait)
+	if request.working && request.mayWait && (len(d.tenants.byTenant) >= outageQuorum || now.Sub(d.startedAt) < outageWindow) {
+		return status.at.Add(quorumWait)
 	}
 	return now
 }
@@ -131,7 +131,7 @@ func (d *outageDetector) recount(now time.Time) {
 	if now.Sub(d.countedAt) < recountInterval {
 		return
 	}
-	active := d.votes.mostAreSilent(now)
+	active := d.tenants.mostAreUnresponsive(now)
 	if d.active && !active {
 		d.endedAt = now
 	}
@@ -141,7 +141,7 @@ func (d *outageDetector) recount(now time.Time) {
 func (d *outageDetector) expire(context.Context) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.votes.expire(time.Now(), d.active)
+	d.tenants.expire(time.Now(), d.active)
 }
 
 // noteFault takes an error that kept a tenant's request from being an attempt.
@@ -168,10 +168,10 @@ func (d *outageDetector) causes(anyHeld bool) (causes []redis.OutageCause) {
 	if d.recount(now); d.active {
 		causes = append(causes, redis.NoAnswers)
 	}
-	if anyHeld && now.Sub(d.proxyFailedAt) < routeFaultLife {
+	if anyHeld && now.Sub(d.proxyFailedAt) < routeFaultTTL {
 		causes = append(causes, redis.ProxyDown)
 	}
-	if anyHeld && now.Sub(d.resolverFailedAt) < routeFaultLife {
+	if anyHeld && now.Sub(d.resolverFailedAt) < routeFaultTTL {
 		causes = append(causes, redis.ResolverDown)
 	}
 	switch {

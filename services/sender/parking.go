@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	// longestWait is the most that a job should wait in memory, where it takes up its partition's window.
-	longestWait = 2 * time.Second
+	// maxMemoryWait is the most that a job should wait in memory, where it takes up its partition's window.
+	maxMemoryWait = 2 * time.Second
 
 	// A lane reads about prefetchTime of work ahead, within prefetchJobs and store.ParkedReadBytes.
 	prefetchTime = 500 * time.Millisecond
 	prefetchJobs = 500
 	// Beyond sharedPrefetch bytes for all lanes, each gets an equal share of as much again, and no more.
 	sharedPrefetch = 16 << 20
-	// unsettledSlots bounds the weight of a lane's rows that wait for Kafka to take their outcomes, or to be deleted.
-	unsettledSlots = 1024
+	// maxUnfinishedWeight bounds the weight of a lane's rows that wait for Kafka to take their outcomes, or to be deleted.
+	maxUnfinishedWeight = 1024
 )
 
 // parkIfSlow moves a lane's jobs to SQL if they would hold up the partition's other endpoints. While
@@ -50,31 +50,31 @@ func (l *lane) mustPark(now time.Time, starved bool) bool {
 	if l.gate.skipReason != delivery.NoReason || w.state == open && !starved {
 		return false
 	}
-	requests, requestTime := l.gate.concurrency, l.pace.requestTime(now)
+	requests, requestTime := l.gate.concurrency, l.stats.requestTime(now)
 	if starved {
-		requests = l.pace.inFlight
+		requests = l.stats.inFlight
 	}
 	perJob := max(requestTime/time.Duration(max(requests, 1)), l.gate.interval)
-	if time.Duration(len(l.queue.jobs))*perJob > longestWait-w.expected {
+	if time.Duration(len(l.queue.jobs))*perJob > maxMemoryWait-w.expected {
 		return true
 	}
 	// Large records can fill the window with less than longestWait of work.
-	distant := requestTime >= nearAnswer || l.gate.interval > 0
-	untried := starved && l.pace.inFlight == 0 && l.pace.answerTime == 0
-	return (distant && len(l.queue.jobs) > requests || requestTime >= slowAnswer || untried || w.state.isHold()) && l.owner.Full()
+	throttled := requestTime >= fastResponse || l.gate.interval > 0
+	untried := starved && l.stats.inFlight == 0 && l.stats.responseTime == 0
+	return (throttled && len(l.queue.jobs) > requests || requestTime >= slowResponse || untried || w.state.isHold()) && l.owner.Full()
 }
 
 // prefetch asks for more rows once the lane has used half of those that it should have in memory.
 func (s *scheduler) prefetch(l *lane, w wait, ready bool, now time.Time) {
 	q := &l.queue
 	if !ready && w.expected > prefetchTime {
-		q.shed()
+		q.dropPrefetched()
 	}
 	if q.state != draining || q.reading {
 		return
 	}
-	unsettled := (len(q.taken) - len(q.jobs) - l.pace.inFlight) * (1 + q.lastSize/bytesPerSlot)
-	if unsettled <= unsettledSlots && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
+	unfinished := (len(q.loaded) - len(q.jobs) - l.stats.inFlight) * (1 + q.lastSize/bytesPerSlot)
+	if unfinished <= maxUnfinishedWeight && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
 		q.askToRead(l.laneKey)
 	}
 }
@@ -87,14 +87,14 @@ func (s *scheduler) prefetchTarget(l *lane, w wait, now time.Time) int {
 	case l.queue.lastSize == 0, w.expected > prefetchTime, l.gate.hold().isHold():
 		return 1
 	default:
-		perJob := max(l.pace.requestTime(now)/time.Duration(l.gate.concurrency), l.gate.interval, time.Microsecond)
-		if l.pace.answerTime == 0 {
+		perJob := max(l.stats.requestTime(now)/time.Duration(l.gate.concurrency), l.gate.interval, time.Microsecond)
+		if l.stats.responseTime == 0 {
 			perJob = max(perJob, prefetchTime/4)
 		}
 		want = min(int(prefetchTime/perJob), want)
 		if l.gate.interval == 0 {
 			// Requests that started together end together, and each then needs a job.
-			want = max(want, l.pace.inFlight)
+			want = max(want, l.stats.inFlight)
 		}
 	}
 	return max(min(want, (l.queue.prefetched+s.prefetchRoom(l))/(l.queue.lastSize+jobOverhead)), 1)
@@ -117,7 +117,7 @@ func (s *scheduler) signalBacklog() {
 func (s *scheduler) takeBacklogOps() (taken backlogOps) {
 	// The driver copies what it writes twice, and no window has room again until all of it is written.
 	const parkedAtOnce, parkedBytesAtOnce, readAtOnce = 2000, 4 << 20, 50
-	s.change(func(time.Time) {
+	s.update(func(time.Time) {
 		ops := &s.backlog
 		toPark, toRead := 0, min(len(ops.toRead), readAtOnce)
 		for bytes := 0; toPark < min(len(ops.toPark), parkedAtOnce) && bytes < parkedBytesAtOnce; toPark++ {
@@ -141,24 +141,24 @@ func (s *scheduler) finishParked(j job) {
 }
 
 // withQueues applies news of the jobs to those of their lanes that are still open.
-func (s *scheduler) withQueues(jobs []job, tell func(*queue, job)) {
-	s.change(func(now time.Time) {
+func (s *scheduler) withQueues(jobs []job, apply func(*queue, job)) {
+	s.update(func(now time.Time) {
 		for _, j := range jobs {
 			if l := s.lanes[j.lane()]; l != nil {
-				tell(&l.queue, j)
-				s.review(l, now)
+				apply(&l.queue, j)
+				s.reschedule(l, now)
 			}
 		}
 	})
 }
 
 // endpointsWithoutLane picks among the shelves' endpoints.
-func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, shelves []backlog.KeySize) (endpointIDs []string) {
+func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, sizes []backlog.KeySize) (endpointIDs []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, shelf := range shelves {
-		if s.lanes[laneKey{owners[shelf.Partition], shelf.EndpointID}] == nil {
-			endpointIDs = append(endpointIDs, shelf.EndpointID)
+	for _, size := range sizes {
+		if s.lanes[laneKey{owners[size.Partition], size.EndpointID}] == nil {
+			endpointIDs = append(endpointIDs, size.EndpointID)
 		}
 	}
 	return endpointIDs
@@ -166,16 +166,16 @@ func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, 
 
 // noteRows takes the number of rows that a lane has in SQL.
 func (s *scheduler) noteRows(key laneKey, rows int64) {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		l := s.laneOf(key, now)
-		l.queue.counted(rows)
+		l.queue.noteRowCount(rows)
 		s.refresh(l, now)
 	})
 }
 
 // nextRead says which rows to read for a lane. limit is 0 if it is closed.
 func (s *scheduler) nextRead(key laneKey) (cursor int64, limit int) {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		if l := s.lanes[key]; l != nil {
 			cursor, limit = l.queue.cursor, max(s.prefetchTarget(l, l.check(now), now)-len(l.queue.jobs), 1)
 		}
@@ -185,15 +185,15 @@ func (s *scheduler) nextRead(key laneKey) (cursor int64, limit int) {
 
 // noteRead takes the rows that were read for a lane. isLast says that none follow.
 func (s *scheduler) noteRead(key laneKey, rows []job, isLast bool) {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		l := s.lanes[key]
 		if l == nil {
 			return
 		}
-		if len(l.queue.jobs) == 0 && l.pace.inFlight == 0 {
+		if len(l.queue.jobs) == 0 && l.stats.inFlight == 0 {
 			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
 		}
-		l.queue.read(rows, isLast, s.prefetchRoom(l))
+		l.queue.noteRead(rows, isLast, s.prefetchRoom(l))
 		s.refresh(l, now)
 	})
 }

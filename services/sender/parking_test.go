@@ -16,139 +16,139 @@ import (
 )
 
 // parkAsAnotherOwner writes rows that no running sender knows of.
-func (w *world) parkAsAnotherOwner(firstOffset int64, deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
-	partition := w.Read(w.t, w.Prefix.Deliveries(), 1)[0].Partition
+func (h *harness) parkAsAnotherOwner(firstOffset int64, deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
+	partition := h.Read(h.t, h.Prefix.Deliveries(), 1)[0].Partition
 	var rows []backlog.Row
 	for i, d := range deliveries {
 		rows = append(rows, backlog.Row{
 			Key: backlog.Key{Partition: partition, EndpointID: d.GetEndpointId()}, Offset: firstOffset + int64(i),
-			DeliveryID: d.GetId(), Since: time.Now(), Record: w.Prefix.DeliveryRecord(d).Value,
+			DeliveryID: d.GetId(), Since: time.Now(), Record: h.Prefix.DeliveryRecord(d).Value,
 		})
 		deliveryIDs = append(deliveryIDs, d.GetId())
 	}
-	require.NoError(w.t, w.config.Backlog.Park(w.t.Context(), rows))
+	require.NoError(h.t, h.config.Backlog.Park(h.t.Context(), rows))
 	return deliveryIDs
 }
 
 func TestAFastEndpointsBacklogStaysInKafkaAndCostsFewCallsOfRedis(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		queued := w.queue(newDeliveries(w.endpoint(promptly), 1, 3000)...)
-		w.start()
-		time.Sleep(settle)
-		assert.Len(t, w.requests(), len(queued))
-		assert.Zero(t, w.rows("parkings"))
-		assert.Zero(t, w.uncommitted())
-		assert.Less(t, w.redis.CommandCount(), len(queued)/50)
+	withHarness(t, func(t *testing.T, h *harness) {
+		queued := h.queue(newDeliveries(h.endpoint(promptly), 1, 3000)...)
+		h.start()
+		time.Sleep(shortWait)
+		assert.Len(t, h.requests(), len(queued))
+		assert.Zero(t, h.rows("parkings"))
+		assert.Zero(t, h.uncommitted())
+		assert.Less(t, h.redis.CommandCount(), len(queued)/50)
 	})
 }
 
 func TestASlowEndpointsRecordsAreParkedOnceAndDelayNoOther(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		slow, fast := w.endpoint(after(time.Second, http.StatusOK)), w.endpoint(promptly)
-		w.start()
-		queued := w.queue(newDeliveries(slow, 1, 100)...)
-		time.Sleep(settle)
-		queued = slices.Concat(queued, w.queue(newDeliveries(slow, 1, 20)...), w.queue(newDeliveries(fast, 1, 1)...))
+	withHarness(t, func(t *testing.T, h *harness) {
+		slow, fast := h.endpoint(respondAfter(time.Second, http.StatusOK)), h.endpoint(promptly)
+		h.start()
+		queued := h.queue(newDeliveries(slow, 1, 100)...)
+		time.Sleep(shortWait)
+		queued = slices.Concat(queued, h.queue(newDeliveries(slow, 1, 20)...), h.queue(newDeliveries(fast, 1, 1)...))
 		time.Sleep(time.Second)
-		assert.Contains(t, w.requests(), queued[120])
-		assert.Zero(t, w.uncommitted())
+		assert.Contains(t, h.requests(), queued[120])
+		assert.Zero(t, h.uncommitted())
 
 		time.Sleep(time.Minute)
-		assert.ElementsMatch(t, queued, w.requests())
-		assert.Equal(t, 120-w.config.MaxConcurrency, w.rows("parkings"))
-		assert.Zero(t, w.rows("backlog"))
-		assertDeliveredAtFirstAttempt(t, w, len(queued))
+		assert.ElementsMatch(t, queued, h.requests())
+		assert.Equal(t, 120-h.config.MaxConcurrency, h.rows("parkings"))
+		assert.Zero(t, h.rows("backlog"))
+		assertDeliveredAtFirstAttempt(t, h, len(queued))
 	})
 }
 
 func TestARowIsDeletedOnlyAfterItsOutcomeIsAcknowledged(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		link, id := w.linkOutcomes(), w.endpoint(promptly)
-		w.setPaused(id, true)
-		queued := w.queue(newDeliveries(id, 1, 10)...)
-		w.start()
-		time.Sleep(settle)
-		require.Empty(t, w.requests())
+	withHarness(t, func(t *testing.T, h *harness) {
+		link, id := h.linkOutcomes(), h.endpoint(promptly)
+		h.setPaused(id, true)
+		queued := h.queue(newDeliveries(id, 1, 10)...)
+		h.start()
+		time.Sleep(shortWait)
+		require.Empty(t, h.requests())
 
 		link.Cut()
-		w.setPaused(id, false)
-		time.Sleep(settle)
-		assert.ElementsMatch(t, queued, w.requests(), "the sweeps meanwhile repeat nothing")
-		assert.Equal(t, 10, w.rows("backlog"))
+		h.setPaused(id, false)
+		time.Sleep(shortWait)
+		assert.ElementsMatch(t, queued, h.requests(), "the sweeps meanwhile repeat nothing")
+		assert.Equal(t, 10, h.rows("backlog"))
 
 		link.Mend()
-		time.Sleep(settle)
-		assert.Zero(t, w.rows("backlog"))
-		assertDeliveredAtFirstAttempt(t, w, 10)
+		time.Sleep(shortWait)
+		assert.Zero(t, h.rows("backlog"))
+		assertDeliveredAtFirstAttempt(t, h, 10)
 	})
 }
 
 func TestTheSweepFindsRowsThatAnotherOwnerParked(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		id := w.endpoint(promptly)
-		queued := w.queue(newDeliveries(id, 1, 1)...)
-		w.start()
-		time.Sleep(settle)
+	withHarness(t, func(t *testing.T, h *harness) {
+		id := h.endpoint(promptly)
+		queued := h.queue(newDeliveries(id, 1, 1)...)
+		h.start()
+		time.Sleep(shortWait)
 		// The second lot lies below what the lane has read by then.
 		for _, offset := range []int64{100, 50} {
-			queued = append(queued, w.parkAsAnotherOwner(offset, newDeliveries(id, 1, 5)...)...)
+			queued = append(queued, h.parkAsAnotherOwner(offset, newDeliveries(id, 1, 5)...)...)
 			time.Sleep(2 * sweepInterval)
-			assert.ElementsMatch(t, queued, w.requests())
+			assert.ElementsMatch(t, queued, h.requests())
 		}
-		assert.Zero(t, w.rows("backlog"))
+		assert.Zero(t, h.rows("backlog"))
 	})
 }
 
 func TestRecordsThatWereParkedButNotCommittedAreSentOnce(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		deliveries := newDeliveries(w.endpoint(after(100*time.Millisecond, http.StatusOK)), 1, 20)
-		queued := w.queue(deliveries...)
-		w.parkAsAnotherOwner(0, deliveries...)
-		w.start()
-		time.Sleep(settle)
-		assert.ElementsMatch(t, queued, w.requests())
-		assert.Zero(t, w.rows("backlog"))
+	withHarness(t, func(t *testing.T, h *harness) {
+		deliveries := newDeliveries(h.endpoint(respondAfter(100*time.Millisecond, http.StatusOK)), 1, 20)
+		queued := h.queue(deliveries...)
+		h.parkAsAnotherOwner(0, deliveries...)
+		h.start()
+		time.Sleep(shortWait)
+		assert.ElementsMatch(t, queued, h.requests())
+		assert.Zero(t, h.rows("backlog"))
 	})
 }
 
 func TestAQueueThatASweepOvertookIsStillParked(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		w.config.MaxConcurrency = 1
-		id := w.endpoint(promptly)
-		w.start()
-		w.queue(newDeliveries(id, 1, 1)...)
-		time.Sleep(settle)
+	withHarness(t, func(t *testing.T, h *harness) {
+		h.config.MaxConcurrency = 1
+		id := h.endpoint(promptly)
+		h.start()
+		h.queue(newDeliveries(id, 1, 1)...)
+		time.Sleep(shortWait)
 
 		// Too little to be parked for its own sake, and more than fits between two sweeps.
-		w.answer(id, after(100*time.Millisecond, http.StatusOK))
-		w.parkAsAnotherOwner(100, newDeliveries(id, 1, 50)...)
-		w.queue(newDeliveries(id, 1, 19)...)
+		h.setResponder(id, respondAfter(100*time.Millisecond, http.StatusOK))
+		h.parkAsAnotherOwner(100, newDeliveries(id, 1, 50)...)
+		h.queue(newDeliveries(id, 1, 19)...)
 		time.Sleep(sweepInterval + tick)
-		w.setPaused(id, true)
-		time.Sleep(settle)
-		assert.Zero(t, w.uncommitted(), "a paused endpoint holds no offset back")
+		h.setPaused(id, true)
+		time.Sleep(shortWait)
+		assert.Zero(t, h.uncommitted(), "a paused endpoint holds no offset back")
 	})
 }
 
 func TestWithSQLDownOnlyWhatMustBeParkedWaits(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		paused, healthy := w.endpoint(promptly), w.endpoint(promptly)
-		w.setPaused(paused, true)
-		w.start()
-		time.Sleep(settle)
+	withHarness(t, func(t *testing.T, h *harness) {
+		paused, healthy := h.endpoint(promptly), h.endpoint(promptly)
+		h.setPaused(paused, true)
+		h.start()
+		time.Sleep(shortWait)
 
-		mend := w.breakSQL()
-		w.queue(newDeliveries(paused, 1, 10)...)
-		time.Sleep(settle)
-		others := w.queue(slices.Concat(newDeliveries(healthy, 1, 5), newDeliveries(healthy, 2, 5))...)
-		time.Sleep(settle)
-		assert.ElementsMatch(t, others, w.requests())
-		assert.Equal(t, 20, w.uncommitted(), "no offset passes a record that is not parked")
+		restoreSQL := h.breakSQL()
+		h.queue(newDeliveries(paused, 1, 10)...)
+		time.Sleep(shortWait)
+		others := h.queue(slices.Concat(newDeliveries(healthy, 1, 5), newDeliveries(healthy, 2, 5))...)
+		time.Sleep(shortWait)
+		assert.ElementsMatch(t, others, h.requests())
+		assert.Equal(t, 20, h.uncommitted(), "no offset passes a record that is not parked")
 
-		mend()
-		time.Sleep(settle)
-		assert.Equal(t, 10, w.rows("backlog"))
-		assert.Zero(t, w.uncommitted())
+		restoreSQL()
+		time.Sleep(shortWait)
+		assert.Equal(t, 10, h.rows("backlog"))
+		assert.Zero(t, h.uncommitted())
 	})
 }
 
@@ -160,7 +160,7 @@ func TestManyBacklogsShareWhatIsReadAhead(t *testing.T) {
 	for i := range lanes {
 		key := laneKey{owner, strconv.Itoa(i)}
 		s.noteRows(key, 1_000_000)
-		s.lanes[key].pace.answerTime = time.Millisecond
+		s.lanes[key].stats.responseTime = time.Millisecond
 	}
 	for range 30 {
 		for _, key := range s.takeBacklogOps().toRead {
@@ -192,41 +192,41 @@ func payloadsInMemory(s *scheduler) (count int) {
 }
 
 func TestPausedLanesKeepNoPayloadInMemoryAndSendTheRightOnes(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	withHarness(t, func(t *testing.T, h *harness) {
 		var endpointIDs []string
 		var deliveries []*hookferryv1.Delivery
 		for range 10 {
-			id := w.endpoint(promptly)
-			w.setPaused(id, true)
+			id := h.endpoint(promptly)
+			h.setPaused(id, true)
 			endpointIDs, deliveries = append(endpointIDs, id), append(deliveries, withPayloads(50_000, newDeliveries(id, 1, 3))...)
 		}
-		w.queue(deliveries...)
-		w.start()
-		time.Sleep(settle)
-		require.Equal(t, len(deliveries), w.rows("backlog"))
-		assert.Zero(t, payloadsInMemory(w.sender.lanes))
+		h.queue(deliveries...)
+		h.start()
+		time.Sleep(shortWait)
+		require.Equal(t, len(deliveries), h.rows("backlog"))
+		assert.Zero(t, payloadsInMemory(h.sender.lanes))
 
 		for _, id := range endpointIDs {
-			w.setPaused(id, false)
+			h.setPaused(id, false)
 		}
-		time.Sleep(settle)
-		assertDeliveredAtFirstAttempt(t, w, len(deliveries))
+		time.Sleep(shortWait)
+		assertDeliveredAtFirstAttempt(t, h, len(deliveries))
 		for _, d := range deliveries {
-			assert.Contains(t, w.bodies[d.GetId()], string(d.GetEvent().GetData()))
+			assert.Contains(t, h.bodies[d.GetId()], string(d.GetEvent().GetData()))
 		}
 	})
 }
 
 func TestLanesLeaveNothingBehindWhenSQLIsDownInARebalance(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		id := w.endpoint(promptly)
-		w.setPaused(id, true)
-		stop := w.start()
-		time.Sleep(settle)
-		w.breakSQL()
-		w.queue(newDeliveries(id, 1, 5)...)
-		time.Sleep(settle)
-		lanes := w.sender.lanes
+	withHarness(t, func(t *testing.T, h *harness) {
+		id := h.endpoint(promptly)
+		h.setPaused(id, true)
+		stop := h.start()
+		time.Sleep(shortWait)
+		h.breakSQL()
+		h.queue(newDeliveries(id, 1, 5)...)
+		time.Sleep(shortWait)
+		lanes := h.sender.lanes
 		require.True(t, lanes.hasJobs(), "its jobs are on their way to SQL")
 
 		stop()

@@ -30,8 +30,8 @@ type queue struct {
 	cursor int64
 	// reading says that a read has been asked for.
 	reading bool
-	// taken has the offsets of the rows that were read and are not yet deleted.
-	taken map[int64]struct{}
+	// loaded has the offsets of the rows that were read and are not yet deleted.
+	loaded map[int64]struct{}
 	// prefetched is the sum of the jobs' prefetchedBytes.
 	prefetched int
 	// lastSize is the payload's size in the row that was read last.
@@ -59,8 +59,8 @@ func (q *queue) enter(state queueState) {
 	}
 }
 
-// waiting reports whether the queue has a job anywhere.
-func (q *queue) waiting() bool { return len(q.jobs) > 0 || q.state == spilling || q.state == draining }
+// hasJobs reports whether the queue has a job anywhere.
+func (q *queue) hasJobs() bool { return len(q.jobs) > 0 || q.state == spilling || q.state == draining }
 
 // push adds a job from Kafka. Behind jobs in SQL it goes there too, which keeps the order.
 func (q *queue) push(j job) {
@@ -135,8 +135,8 @@ func (q *queue) spill() {
 	q.jobs = kept
 }
 
-// written takes a job that has arrived in SQL.
-func (q *queue) written(j job) {
+// noteWritten takes a job that has arrived in SQL.
+func (q *queue) noteWritten(j job) {
 	if q.state != closed {
 		q.unwritten--
 		q.rewind(j.offset)
@@ -149,9 +149,9 @@ func (q *queue) rewind(offset int64) {
 	q.enter(draining)
 }
 
-// counted takes the number of rows that SQL has. Those that the queue does not know of are an earlier owner's.
-func (q *queue) counted(rows int64) {
-	if (q.state == inMemory || q.state == spilling) && rows > int64(len(q.taken)) {
+// noteRowCount takes the number of rows that SQL has. Those that the queue does not know of are an earlier owner's.
+func (q *queue) noteRowCount(rows int64) {
+	if (q.state == inMemory || q.state == spilling) && rows > int64(len(q.loaded)) {
 		q.rewind(0)
 		// The records in memory may be among those rows.
 		q.spill()
@@ -165,17 +165,17 @@ func (q *queue) askToRead(key laneKey) {
 	}
 }
 
-// read takes rows, as far as their payloads fit in room bytes. An empty queue takes at least one,
+// noteRead takes rows, as far as their payloads fit in room bytes. An empty queue takes at least one,
 // if need be without its payload. isLast says that no rows follow these.
-func (q *queue) read(rows []job, isLast bool, room int) {
+func (q *queue) noteRead(rows []job, isLast bool, room int) {
 	if q.reading = false; q.state == closed {
 		return
 	}
-	if q.taken == nil {
-		q.taken = map[int64]struct{}{}
+	if q.loaded == nil {
+		q.loaded = map[int64]struct{}{}
 	}
 	for _, j := range rows {
-		if _, known := q.taken[j.offset]; !known {
+		if _, known := q.loaded[j.offset]; !known {
 			if q.lastSize = j.size; j.prefetchedBytes() > room {
 				if len(q.jobs) > 0 {
 					return
@@ -184,7 +184,7 @@ func (q *queue) read(rows []job, isLast bool, room int) {
 			}
 			room -= j.prefetchedBytes()
 			q.addPrefetched(j.prefetchedBytes())
-			q.taken[j.offset], q.jobs = struct{}{}, append(q.jobs, j)
+			q.loaded[j.offset], q.jobs = struct{}{}, append(q.jobs, j)
 		}
 		q.cursor = j.offset + 1
 	}
@@ -196,19 +196,19 @@ func (q *queue) read(rows []job, isLast bool, room int) {
 	}
 }
 
-// deleted takes a row that is gone from SQL.
-func (q *queue) deleted(j job) { delete(q.taken, j.offset) }
+// noteDeleted takes a row that is gone from SQL.
+func (q *queue) noteDeleted(j job) { delete(q.loaded, j.offset) }
 
-// shed gives up what was read ahead, for a queue that will not move for a while. The first job stays,
+// dropPrefetched gives up what was read ahead, for a queue that will not move for a while. The first job stays,
 // without its payload: it tells when the queue has waited too long or is cancelled.
-func (q *queue) shed() {
+func (q *queue) dropPrefetched() {
 	// A read under way would move the cursor past what is given up.
 	if q.reading || len(q.jobs) == 0 || !q.jobs[0].parked() || len(q.jobs) == 1 && q.prefetched == 0 {
 		return
 	}
 	q.spill()
 	for _, j := range q.jobs[1:] {
-		delete(q.taken, j.offset)
+		delete(q.loaded, j.offset)
 		q.rewind(j.offset)
 	}
 	q.addPrefetched(-q.prefetched)
@@ -218,6 +218,6 @@ func (q *queue) shed() {
 
 func (q *queue) close() {
 	q.addPrefetched(-q.prefetched)
-	q.jobs, q.taken = nil, nil
+	q.jobs, q.loaded = nil, nil
 	q.enter(closed)
 }

@@ -35,7 +35,7 @@ func newJob(offset int64) job {
 func queueIn(state queueState) *queue {
 	q := &queue{backlog: &backlogOps{}}
 	q.push(newJob(0))
-	for _, step := range []func(){q.spill, func() { q.written(newJob(0)) }, q.close}[:state] {
+	for _, step := range []func(){q.spill, func() { q.noteWritten(newJob(0)) }, q.close}[:state] {
 		step()
 	}
 	return q
@@ -44,31 +44,31 @@ func queueIn(state queueState) *queue {
 func TestQueueTransitions(t *testing.T) {
 	t.Parallel()
 	push := func(q *queue) { q.push(newJob(1)) }
-	readAll := func(q *queue) { q.read(parkedJobs(0, 1, 10), true, plenty) }
+	readAll := func(q *queue) { q.noteRead(parkedJobs(0, 1, 10), true, plenty) }
 	for name, c := range map[string]struct {
 		from, to queueState
 		step     func(*queue)
 	}{
 		"a job joins those in memory":       {inMemory, inMemory, push},
 		"a slow lane spills":                {inMemory, spilling, (*queue).spill},
-		"an earlier owner's rows are found": {inMemory, draining, func(q *queue) { q.counted(3) }},
-		"no rows are found":                 {inMemory, inMemory, func(q *queue) { q.counted(0) }},
+		"an earlier owner's rows are found": {inMemory, draining, func(q *queue) { q.noteRowCount(3) }},
+		"no rows are found":                 {inMemory, inMemory, func(q *queue) { q.noteRowCount(0) }},
 		"a job follows those that spill":    {spilling, spilling, push},
-		"a row is written":                  {spilling, draining, func(q *queue) { q.written(newJob(0)) }},
+		"a row is written":                  {spilling, draining, func(q *queue) { q.noteWritten(newJob(0)) }},
 		"a job follows the rows":            {draining, draining, push},
-		"some rows are read":                {draining, draining, func(q *queue) { q.read(parkedJobs(0, 1, 10), false, plenty) }},
-		"the last rows do not fit":          {draining, draining, func(q *queue) { q.read(parkedJobs(0, 2, 10), true, 0) }},
+		"some rows are read":                {draining, draining, func(q *queue) { q.noteRead(parkedJobs(0, 1, 10), false, plenty) }},
+		"the last rows do not fit":          {draining, draining, func(q *queue) { q.noteRead(parkedJobs(0, 2, 10), true, 0) }},
 		"the last row is read":              {draining, inMemory, readAll},
 		"it is read as another is written":  {draining, spilling, func(q *queue) { push(q); readAll(q) }},
-		"rows that were read are shed":      {draining, draining, func(q *queue) { q.read(parkedJobs(0, 2, 10), true, plenty); q.shed() }},
+		"rows that were read are dropped":   {draining, draining, func(q *queue) { q.noteRead(parkedJobs(0, 2, 10), true, plenty); q.dropPrefetched() }},
 		"the partition goes":                {spilling, closed, (*queue).close},
-		"late news changes nothing":         {closed, closed, func(q *queue) { push(q); q.written(newJob(1)); q.counted(3); readAll(q) }},
+		"late results change nothing":       {closed, closed, func(q *queue) { push(q); q.noteWritten(newJob(1)); q.noteRowCount(3); readAll(q) }},
 	} {
 		q := queueIn(c.from)
 		require.Equal(t, c.from, q.state, name)
 		c.step(q)
 		assert.Equal(t, c.to, q.state, name)
-		assert.Equal(t, c.to != closed, q.waiting(), name)
+		assert.Equal(t, c.to != closed, q.hasJobs(), name)
 	}
 }
 
@@ -82,7 +82,7 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 		write := func() {
 			for _, j := range ops.toPark {
 				rows = append(rows, j.offset)
-				q.written(j)
+				q.noteWritten(j)
 			}
 			ops.toPark = nil
 			slices.Sort(rows)
@@ -100,23 +100,23 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 				}
 			}
 			ops.toRead = nil
-			q.read(jobs, len(jobs) < limit, room)
+			q.noteRead(jobs, len(jobs) < limit, room)
 		}
 		pop := func() {
 			if len(q.jobs) > 0 {
 				j := q.pop()
 				require.Equal(t, popped, j.offset)
 				popped, rows = popped+1, slices.DeleteFunc(rows, func(offset int64) bool { return offset == j.offset })
-				q.deleted(j)
+				q.noteDeleted(j)
 			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"push":  func(*rapid.T) { q.push(newJob(pushed)); pushed++ },
-			"spill": func(*rapid.T) { q.spill() },
-			"shed":  func(*rapid.T) { q.shed() },
-			"write": func(*rapid.T) { write() },
-			"sweep": func(*rapid.T) { q.counted(int64(len(rows))) },
-			"ask":   func(*rapid.T) { q.askToRead(laneKey{}) },
+			"push":            func(*rapid.T) { q.push(newJob(pushed)); pushed++ },
+			"spill":           func(*rapid.T) { q.spill() },
+			"drop prefetched": func(*rapid.T) { q.dropPrefetched() },
+			"write":           func(*rapid.T) { write() },
+			"sweep":           func(*rapid.T) { q.noteRowCount(int64(len(rows))) },
+			"ask":             func(*rapid.T) { q.askToRead(laneKey{}) },
 			"read": func(t *rapid.T) {
 				read(rapid.IntRange(1, 4).Draw(t, "limit"), rapid.IntRange(0, 4).Draw(t, "room")*jobOverhead)
 			},
@@ -126,7 +126,7 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 					q.pushFront(q.pop())
 				}
 			},
-			"": func(t *rapid.T) { require.True(t, q.waiting() || popped == pushed, "jobs are forgotten") },
+			"": func(t *rapid.T) { require.True(t, q.hasJobs() || popped == pushed, "jobs are forgotten") },
 		})
 		for range pushed + 2 {
 			write()
@@ -135,7 +135,7 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 			pop()
 		}
 		require.Equal(t, pushed, popped)
-		require.False(t, q.waiting())
-		require.Zero(t, ops.prefetched+ops.draining+len(q.taken))
+		require.False(t, q.hasJobs())
+		require.Zero(t, ops.prefetched+ops.draining+len(q.loaded))
 	})
 }

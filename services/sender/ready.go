@@ -17,34 +17,34 @@ type tenantShare struct {
 	lanes, slots int
 }
 
-// readyPlace is a lane's entry in readyLanes.
-type readyPlace struct {
+// readyEntry is a lane's entry in readyLanes.
+type readyEntry struct {
 	tenant *tenantShare
 	listed [ranks]bool
 }
 
 // shareOf takes a lane that has a job in memory. The job names the tenant even if the endpoint is gone.
 func (r *readyLanes) shareOf(l *lane) *tenantShare {
-	if l.place.tenant == nil {
+	if l.ready.tenant == nil {
 		name := l.queue.jobs[0].delivery.GetEvent().GetTenant()
 		if r.tenants[name] == nil {
 			r.tenants[name] = &tenantShare{name: name}
 		}
-		l.place.tenant = r.tenants[name]
-		l.place.tenant.lanes++
+		l.ready.tenant = r.tenants[name]
+		l.ready.tenant.lanes++
 	}
-	return l.place.tenant
+	return l.ready.tenant
 }
 
 func (r *readyLanes) push(l *lane, at rank) {
-	if l.place.listed[at] {
+	if l.ready.listed[at] {
 		return
 	}
 	tenant := r.shareOf(l)
 	if tenant.ready[at].empty() {
 		r.turns[at].push(tenant)
 	}
-	l.place.listed[at] = true
+	l.ready.listed[at] = true
 	tenant.ready[at].push(l)
 }
 
@@ -55,7 +55,7 @@ func (r *readyLanes) pop(at rank) *lane {
 	}
 	tenant := r.turns[at].pop()
 	l := tenant.ready[at].pop()
-	if l.place.listed[at] = false; !tenant.ready[at].empty() {
+	if l.ready.listed[at] = false; !tenant.ready[at].empty() {
 		r.turns[at].push(tenant)
 	}
 	return l
@@ -75,7 +75,7 @@ func (r *readyLanes) all(at rank) iter.Seq[*lane] {
 
 // forget is for a lane that is closed.
 func (r *readyLanes) forget(l *lane) {
-	if tenant := l.place.tenant; tenant != nil {
+	if tenant := l.ready.tenant; tenant != nil {
 		if tenant.lanes--; tenant.lanes == 0 {
 			delete(r.tenants, tenant.name)
 		}

@@ -50,8 +50,8 @@ func newScheduler(config Config, policyOf func(string, time.Time) policy, work f
 	}
 }
 
-// change runs a step under the lock, and then starts what it has made possible.
-func (s *scheduler) change(step func(now time.Time)) {
+// update runs a step under the lock, and then starts what it has made possible.
+func (s *scheduler) update(step func(now time.Time)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
@@ -61,10 +61,10 @@ func (s *scheduler) change(step func(now time.Time)) {
 
 // add queues or parks the jobs. It does not block.
 func (s *scheduler) add(jobs []job) {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		for _, j := range jobs {
 			l := s.laneOf(j.lane(), now)
-			if !l.queue.waiting() {
+			if !l.queue.hasJobs() {
 				// An idle spell earns no burst.
 				l.gate.nextStart = latest(l.gate.nextStart, now)
 			}
@@ -87,28 +87,28 @@ func (s *scheduler) laneOf(key laneKey, now time.Time) *lane {
 // refresh reviews a lane under its endpoint's present policy.
 func (s *scheduler) refresh(l *lane, now time.Time) {
 	l.gate.apply(s.policyOf(l.endpointID, l.createdAt), now)
-	s.review(l, now)
+	s.reschedule(l, now)
 }
 
-// review arranges for the lane's next step: a slot, a read of its rows, or a timer.
-func (s *scheduler) review(l *lane, now time.Time) {
+// reschedule arranges for the lane's next step: a slot, a read of its rows, or a timer.
+func (s *scheduler) reschedule(l *lane, now time.Time) {
 	if l.owner.Leaving() {
 		s.close(l)
 	}
 	s.holds.note(l)
-	if !l.queue.waiting() {
+	if !l.queue.hasJobs() {
 		delete(s.waiting, l)
 		return
 	}
 	s.waiting[l] = struct{}{}
 	w := l.check(now)
-	r, ready := s.claim(l, w, now)
+	r, ready := s.readyRank(l, w, now)
 	l.skipping = l.skipping && (ready || len(l.queue.jobs) == 0)
 	s.prefetch(l, w, ready, now)
 	if ready {
 		s.ready.push(l, r)
 	} else {
-		s.timers.wakeBy(l, s.nextLook(l, w, now))
+		s.timers.wakeBy(l, s.nextWakeup(l, w, now))
 	}
 	if s.asleep {
 		s.asleep = false
@@ -116,8 +116,8 @@ func (s *scheduler) review(l *lane, now time.Time) {
 	}
 }
 
-// claim returns the rank of the lane's next job, or false if none may start.
-func (s *scheduler) claim(l *lane, w wait, now time.Time) (rank, bool) {
+// readyRank returns the rank of the lane's next job, or false if none may start.
+func (s *scheduler) readyRank(l *lane, w wait, now time.Time) (rank, bool) {
 	switch {
 	case len(l.queue.jobs) == 0:
 		return 0, false
@@ -134,28 +134,28 @@ func (s *scheduler) claim(l *lane, w wait, now time.Time) (rank, bool) {
 // or their tenant has a quarter already: one event, sent to a few dozen that hang, would fill it.
 func (s *scheduler) rank(l *lane, now time.Time) rank {
 	if l.queue.jobs[0].weight() > 1 && !s.slots.hasRoom(rankProven) &&
-		(l.pace.answerTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
-		return max(l.pace.rank(now), rankProven)
+		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
+		return max(l.stats.rank(now), rankProven)
 	}
-	return l.pace.rank(now)
+	return l.stats.rank(now)
 }
 
-// nextLook is when a lane that cannot start needs a review, or zero if only an event can change it.
-func (s *scheduler) nextLook(l *lane, w wait, now time.Time) time.Time {
-	var look time.Time
+// nextWakeup is when a lane that cannot start needs a review, or zero if only an event can change it.
+func (s *scheduler) nextWakeup(l *lane, w wait, now time.Time) time.Time {
+	var wakeup time.Time
 	switch jobs := l.queue.jobs; {
 	case len(jobs) == 0:
-		return look
+		return wakeup
 	case !jobs[len(jobs)-1].parked():
 		// It may have to be parked.
 		return now.Add(tick / 2)
 	default:
-		look = jobs[0].since.Add(s.maxParkedAge)
+		wakeup = jobs[0].since.Add(s.maxParkedAge)
 	}
-	if !w.until.IsZero() && w.until.Before(look) {
+	if !w.until.IsZero() && w.until.Before(wakeup) {
 		return w.until
 	}
-	return look
+	return wakeup
 }
 
 // close drops a lane whose partition is going, or that is idle. Its requests under way still finish.
@@ -193,7 +193,7 @@ func (s *scheduler) advance() (sleep time.Duration) {
 	s.retryUnreachable(now)
 	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
 		s.parkIfSlow(l, now)
-		s.review(l, now)
+		s.reschedule(l, now)
 	}
 	s.dispatch(now)
 	s.parkStarved(now)
@@ -224,7 +224,7 @@ func (s *scheduler) hasJobs() bool {
 
 // refreshAll is for when endpoints have changed.
 func (s *scheduler) refreshAll() {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		for l := range s.waiting {
 			s.refresh(l, now)
 		}

@@ -29,8 +29,8 @@ import (
 const (
 	// refreshInterval is how long a queued delivery can miss a change to its endpoint.
 	refreshInterval = 250 * time.Millisecond
-	// laneMemory is how long an idle endpoint is remembered, with its pace and its decrypted secret.
-	laneMemory = time.Minute
+	// laneIdleTimeout is how long an idle endpoint is remembered, with its pace and its decrypted secret.
+	laneIdleTimeout = time.Minute
 )
 
 // Config is what the service needs.
@@ -59,7 +59,7 @@ type Config struct {
 
 type sender struct {
 	Config
-	endpoints *endpointCache
+	endpoints *endpointView
 	lanes     *scheduler
 	backlog   *backlogWorker
 	outage    *outageDetector
@@ -67,13 +67,13 @@ type sender struct {
 	stalls    stallDetector
 	// faultLog keeps an outage from writing a line for each request.
 	faultLog rate.Sometimes
-	// catalogChanges is the catalogue's count when the waiting lanes last took in its changes.
-	catalogChanges int
+	// seenChanges is the catalogue's count when the waiting lanes last took in its changes.
+	seenChanges int
 }
 
 func newSender(config Config) *sender {
 	s := &sender{
-		Config: config, endpoints: newEndpointCache(config), outage: newOutageDetector(config.Log),
+		Config: config, endpoints: newEndpointView(config), outage: newOutageDetector(config.Log),
 		holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
 	}
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
@@ -95,18 +95,18 @@ func (s *sender) run(ctx context.Context) error {
 	every := func(interval time.Duration, work func(context.Context)) {
 		loops.Go(func() { background.Every(working, interval, work) })
 	}
-	s.stalls.beat(working)
+	s.stalls.heartbeat(working)
 	loops.Go(func() { s.backlog.run(working) })
 	loops.Go(func() { s.lanes.run(working) })
-	every(beatInterval, s.stalls.beat)
+	every(heartbeatInterval, s.stalls.heartbeat)
 	every(refreshInterval, s.refreshLanes)
 	every(refreshInterval, s.reportHolds)
 	every(refreshInterval, func(ctx context.Context) {
-		s.endpoints.saveSwitches(ctx)
-		s.endpoints.alarms.tell(ctx, s.Incidents)
+		s.endpoints.saveDisabled(ctx)
+		s.endpoints.incidents.flush(ctx, s.Incidents)
 	})
-	every(evidenceLife/10, s.outage.expire)
-	every(laneMemory, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneMemory))) })
+	every(outageWindow/10, s.outage.expire)
+	every(laneIdleTimeout, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneIdleTimeout))) })
 
 	err := consumer.Run(ctx, consumer.Config{
 		Cluster: s.Kafka.Cluster,
@@ -119,14 +119,14 @@ func (s *sender) run(ctx context.Context) error {
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       s.Drain,
-		Assigned:    s.backlog.adopt,
+		Assigned:    s.backlog.addPartition,
 		Behind:      s.lanes.parkingBehind.Load,
 	}, s.handle)
 
 	stopWorking()
 	loops.Wait()
 	s.lanes.workers.Wait()
-	s.endpoints.saveSwitches(context.WithoutCancel(ctx))
+	s.endpoints.saveDisabled(context.WithoutCancel(ctx))
 	s.holds.report(context.WithoutCancel(ctx), 0, nil, nil)
 	return err
 }
@@ -143,8 +143,8 @@ func (s *sender) refreshLanes(ctx context.Context) {
 	if redisIsBack || anyUnknown {
 		s.endpoints.refresh(ctx, s.lanes.waitingEndpoints())
 	}
-	if changes := s.Catalog.Changes(); changes != s.catalogChanges || anyUnknown || redisIsBack {
-		s.catalogChanges = changes
+	if changes := s.Catalog.Changes(); changes != s.seenChanges || anyUnknown || redisIsBack {
+		s.seenChanges = changes
 		s.lanes.refreshAll()
 	}
 }

@@ -2,9 +2,9 @@ package sender
 
 import "runtime"
 
-// freshPerCore is how many requests to near endpoints keep one core busy. More
+// quickPerCore is how many requests to near endpoints keep one core busy. More
 // would only wait for the processor, each on a connection of its own.
-const freshPerCore = 64
+const quickPerCore = 64
 
 // rank orders the claims on a sender's slots. Each lower rank may fill a quarter
 // less of them, so endpoints that hang never take the slots of those that answer.
@@ -23,46 +23,46 @@ const (
 // slotLimiter bounds the requests of all lanes together.
 type slotLimiter struct {
 	size, used int
-	// fresh counts the requests to near endpoints that began in this tick and the last.
-	fresh      [2]int
-	freshLimit int
+	// quick counts the requests to near endpoints that began in this tick and the last.
+	quick      [2]int
+	quickLimit int
 	ticks      int
 }
 
 // slots are what one request has taken.
 type slots struct {
 	count int
-	// freshIn is the tick in which it was counted as fresh, or 0.
-	freshIn int
+	// quickTick is the tick in which it was counted as fresh, or 0.
+	quickTick int
 }
 
 func newSlotLimiter(size int) slotLimiter {
-	return slotLimiter{size: size, freshLimit: freshPerCore * runtime.GOMAXPROCS(0), ticks: 1}
+	return slotLimiter{size: size, quickLimit: quickPerCore * runtime.GOMAXPROCS(0), ticks: 1}
 }
 
 func (s *slotLimiter) hasRoom(r rank) bool { return s.used*4 < s.size*(4-int(r)) }
 
-// processorBusy reports whether a further request would only wait for the processor.
-func (s *slotLimiter) processorBusy() bool { return s.fresh[0]+s.fresh[1] >= s.freshLimit }
+// cpuBusy reports whether a further request would only wait for the processor.
+func (s *slotLimiter) cpuBusy() bool { return s.quick[0]+s.quick[1] >= s.quickLimit }
 
-// take is told whether the request is likely to end within a tick.
-func (s *slotLimiter) take(count int, quick bool) slots {
+// acquire is told whether the request is likely to end within a tick.
+func (s *slotLimiter) acquire(count int, quick bool) slots {
 	s.used += count
 	if !quick {
 		return slots{count: count}
 	}
-	s.fresh[s.ticks%2]++
+	s.quick[s.ticks%2]++
 	return slots{count, s.ticks}
 }
 
-func (s *slotLimiter) give(taken slots) {
+func (s *slotLimiter) release(taken slots) {
 	s.used -= taken.count
-	if taken.freshIn > 0 && s.ticks-taken.freshIn < 2 {
-		s.fresh[taken.freshIn%2]--
+	if taken.quickTick > 0 && s.ticks-taken.quickTick < 2 {
+		s.quick[taken.quickTick%2]--
 	}
 }
 
 func (s *slotLimiter) tick() {
 	s.ticks++
-	s.fresh[s.ticks%2] = 0
+	s.quick[s.ticks%2] = 0
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	beatInterval = 250 * time.Millisecond
+	heartbeatInterval = 250 * time.Millisecond
 	// shortestStall is far more than a busy processor delays a goroutine.
 	shortestStall = time.Second
 )
@@ -23,7 +23,7 @@ type stallDetector struct {
 	last, resumed time.Time
 }
 
-func (d *stallDetector) beat(context.Context) {
+func (d *stallDetector) heartbeat(context.Context) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := time.Now()

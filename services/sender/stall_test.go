@@ -13,14 +13,14 @@ func TestAStallTaintsOnlyTheRequestsThatItInterrupted(t *testing.T) {
 		before := time.Now()
 		p := &stallDetector{last: before}
 		for range 100 {
-			time.Sleep(beatInterval)
-			p.beat(t.Context())
+			time.Sleep(heartbeatInterval)
+			p.heartbeat(t.Context())
 		}
 		assert.False(t, p.stalledSince(before))
 
 		time.Sleep(2 * shortestStall)
 		assert.True(t, p.stalledSince(before), "before the next beat")
-		p.beat(t.Context())
+		p.heartbeat(t.Context())
 		assert.True(t, p.stalledSince(before), "after it")
 		assert.False(t, p.stalledSince(time.Now()))
 	})

@@ -8,8 +8,8 @@ import (
 // timers is a heap of the lanes that want to be looked at, the earliest first.
 type timers []*lane
 
-// timerPlace is a lane's entry in timers. at is zero if it has none.
-type timerPlace struct {
+// timerEntry is a lane's entry in timers. at is zero if it has none.
+type timerEntry struct {
 	at    time.Time
 	index int
 }
@@ -47,7 +47,7 @@ func (t *timers) untilNext(now time.Time) time.Duration {
 func (t *timers) cancel(l *lane) {
 	if !l.timer.at.IsZero() {
 		heap.Remove(t, l.timer.index)
-		l.timer = timerPlace{}
+		l.timer = timerEntry{}
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// loadsFreshFor keeps many tenants that overflow together from each costing the others two requests.
-	loadsFreshFor = time.Second
-	// diversionLoad counts for a tenant that is diverted to a partition now, since more of its events may follow.
-	diversionLoad = 1000
+	// loadsMaxAge keeps many tenants that overflow together from each costing the others two requests.
+	loadsMaxAge = time.Second
+	// loadPerTenant counts for a tenant that is diverted to a partition now, since more of its events may follow.
+	loadPerTenant = 1000
 )
 
 // partitionLoads is how many events waited in each overflow partition at one time.
@@ -24,8 +24,8 @@ type partitionLoads struct {
 
 // choosePartition takes the least loaded one, so that a small burst does not wait behind another tenant's dump.
 func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
-	known := &f.diversions.loads
-	if time.Since(known.readAt) > loadsFreshFor {
+	known := &f.overflowing.loads
+	if time.Since(known.readAt) > loadsMaxAge {
 		if waiting := f.readLoads(ctx); len(waiting) > 0 {
 			known.waiting = waiting
 		}
@@ -35,9 +35,9 @@ func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
 		return 0
 	}
 	loads := slices.Clone(known.waiting)
-	for _, d := range f.diversions.byTenant {
-		if int(d.partition) < len(loads) {
-			loads[d.partition] += diversionLoad
+	for _, o := range f.overflowing.byTenant {
+		if int(o.partition) < len(loads) {
+			loads[o.partition] += loadPerTenant
 		}
 	}
 	return leastLoaded(loads, tenant)

@@ -34,11 +34,11 @@ import (
 	"github.com/hookferry/hookferry/services/retrier"
 )
 
-// settle is long enough, in virtual time, for a sender to join, sweep and commit.
-const settle = 5 * time.Second
+// shortWait is long enough, in virtual time, for a sender to join, sweep and commit.
+const shortWait = 5 * time.Second
 
-// world is what surrounds a sender, on virtual time. It is also the transport to every endpoint.
-type world struct {
+// harness is what surrounds a sender, on virtual time. It is also the transport to every endpoint.
+type harness struct {
 	*kafkatest.Broker
 	t      *testing.T
 	config Config
@@ -47,9 +47,9 @@ type world struct {
 	// tables and backlog go behind the store's back.
 	tables, backlog *sql.DB
 
-	mu      sync.Mutex
-	answers map[string]answer
-	sent    []string
+	mu         sync.Mutex
+	responders map[string]responder
+	sent       []string
 	// bodies has the latest request's for each delivery.
 	bodies map[string]string
 	// sender is the one that was started last.
@@ -58,10 +58,10 @@ type world struct {
 	retries bool
 }
 
-// answer is an endpoint's behaviour.
-type answer func(context.Context) (status int, err error)
+// responder is an endpoint's behaviour.
+type responder func(context.Context) (status int, err error)
 
-func after(delay time.Duration, status int) answer {
+func respondAfter(delay time.Duration, status int) responder {
 	return func(ctx context.Context) (int, error) {
 		select {
 		case <-time.After(delay):
@@ -72,49 +72,49 @@ func after(delay time.Duration, status int) answer {
 	}
 }
 
-var promptly = after(time.Millisecond, http.StatusOK)
+var promptly = respondAfter(time.Millisecond, http.StatusOK)
 
-func inWorld(t *testing.T, test func(*testing.T, *world)) {
+func withHarness(t *testing.T, test func(*testing.T, *harness)) {
 	// Its goroutines wait on real sockets, which would stop virtual time.
 	server := miniredis.RunT(t)
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
-		w := &world{Broker: b, t: t, redis: server, answers: map[string]answer{}, bodies: map[string]string{}}
+		h := &harness{Broker: b, t: t, redis: server, responders: map[string]responder{}, bodies: map[string]string{}}
 		path := filepath.Join(t.TempDir(), "test")
 		s, err := store.OpenSQLite(path+".db", false)
 		require.NoError(t, err)
 		require.NoError(t, s.Migrate(t.Context()))
-		w.tables, err = sql.Open("sqlite", path+".db?_pragma=busy_timeout(10000)")
+		h.tables, err = sql.Open("sqlite", path+".db?_pragma=busy_timeout(10000)")
 		require.NoError(t, err)
-		w.backlog, err = sql.Open("sqlite", path+"-backlog.db?_pragma=busy_timeout(10000)")
+		h.backlog, err = sql.Open("sqlite", path+"-backlog.db?_pragma=busy_timeout(10000)")
 		require.NoError(t, err)
-		board, err := redis.Open("redis://"+server.Addr(), "test")
+		redisStore, err := redis.Open("redis://"+server.Addr(), "test")
 		require.NoError(t, err)
 		keys, err := vault.New(strings.Repeat("k", 32))
 		require.NoError(t, err)
 		t.Cleanup(func() {
-			for _, closeOne := range []func() error{board.Close, w.tables.Close, w.backlog.Close, s.Close} {
+			for _, closeOne := range []func() error{redisStore.Close, h.tables.Close, h.backlog.Close, s.Close} {
 				require.NoError(t, closeOne())
 			}
 		})
-		w.exec(w.backlog, `CREATE TABLE parkings (delivery_id text);
+		h.exec(h.backlog, `CREATE TABLE parkings (delivery_id text);
 			CREATE TRIGGER watch BEFORE INSERT ON backlog BEGIN INSERT INTO parkings VALUES (new.delivery_id); END`)
-		w.store = s
-		w.config = Config{
-			Kafka: b.Writer, Backlog: s.Backlog, Endpoints: s.Endpoints, Incidents: s.Incidents, DeliveryLog: s.Log, Redis: board,
-			Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: w}),
+		h.store = s
+		h.config = Config{
+			Kafka: b.Writer, Backlog: s.Backlog, Endpoints: s.Endpoints, Incidents: s.Incidents, DeliveryLog: s.Log, Redis: redisStore,
+			Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: h}),
 			MaxConcurrency: 4, MaxInFlight: 256, MaxParkedAge: time.Hour, Drain: time.Second, Log: b.Log,
 		}
-		test(t, w)
+		test(t, h)
 	})
 }
 
-func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
+func (h *harness) RoundTrip(request *http.Request) (*http.Response, error) {
 	body, _ := io.ReadAll(request.Body) // It is in memory.
-	w.mu.Lock()
-	w.bodies[request.Header.Get("X-Localoy-Delivery-Id")] = string(body)
-	respond := w.answers[request.URL.Path[1:]]
-	w.sent = append(w.sent, request.Header.Get("X-Localoy-Delivery-Id"))
-	w.mu.Unlock()
+	h.mu.Lock()
+	h.bodies[request.Header.Get("X-Localoy-Delivery-Id")] = string(body)
+	respond := h.responders[request.URL.Path[1:]]
+	h.sent = append(h.sent, request.Header.Get("X-Localoy-Delivery-Id"))
+	h.mu.Unlock()
 	status, err := respond(request.Context())
 	if err != nil {
 		return nil, err
@@ -122,58 +122,58 @@ func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: status, Header: http.Header{}, Body: http.NoBody}, nil
 }
 
-func (w *world) start() (stop func()) {
-	config := w.config
-	config.Catalog = endpointcache.New(w.store)
-	w.sender = newSender(config)
-	return kafkatest.Start(w.t, w.sender.run)
+func (h *harness) start() (stop func()) {
+	config := h.config
+	config.Catalog = endpointcache.New(h.store)
+	h.sender = newSender(config)
+	return kafkatest.Start(h.t, h.sender.run)
 }
 
 // linkOutcomes gives the senders started from now on a way to Kafka that only their writes take.
-func (w *world) linkOutcomes() *kafkatest.Link {
-	link := w.NewLink()
+func (h *harness) linkOutcomes() *kafkatest.Link {
+	link := h.NewLink()
 	writer, err := kafka.NewWriter(link.Cluster)
-	require.NoError(w.t, err)
-	w.t.Cleanup(writer.Close)
-	writer.Cluster, w.config.Kafka = w.Cluster, writer
+	require.NoError(h.t, err)
+	h.t.Cleanup(writer.Close)
+	writer.Cluster, h.config.Kafka = h.Cluster, writer
 	return link
 }
 
-func (w *world) endpoint(respond answer) string {
-	return w.endpointOf("acme", "receiver.test", respond)
+func (h *harness) endpoint(respond responder) string {
+	return h.endpointOf("acme", "receiver.test", respond)
 }
 
-func (w *world) endpointOf(tenant, host string, respond answer) string {
+func (h *harness) endpointOf(tenant, host string, respond responder) string {
 	id := ids.Endpoint.New(time.Now())
-	sealed, err := w.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
-	require.NoError(w.t, err)
-	require.NoError(w.t, w.config.Endpoints.Create(w.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
-	w.answer(id, respond)
+	sealed, err := h.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
+	require.NoError(h.t, err)
+	require.NoError(h.t, h.config.Endpoints.Create(h.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
+	h.setResponder(id, respond)
 	return id
 }
 
-func (w *world) answer(endpointID string, respond answer) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.answers[endpointID] = respond
+func (h *harness) setResponder(endpointID string, respond responder) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.responders[endpointID] = respond
 }
 
-func (w *world) setPaused(endpointID string, paused bool) {
-	_, err := w.config.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+func (h *harness) setPaused(endpointID string, paused bool) {
+	_, err := h.config.Endpoints.Update(h.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		if e.PausedAt = (time.Time{}); paused {
 			e.PausedAt = time.Now()
 		}
 		return nil
 	})
-	require.NoError(w.t, err)
+	require.NoError(h.t, err)
 }
 
-func (w *world) remove(endpointID string) {
-	_, err := w.config.Endpoints.Update(w.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
+func (h *harness) remove(endpointID string) {
+	_, err := h.config.Endpoints.Update(h.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
 		e.DeletedAt = time.Now()
 		return nil
 	})
-	require.NoError(w.t, err)
+	require.NoError(h.t, err)
 }
 
 func newDeliveries(endpointID string, attempt int32, count int) []*hookferryv1.Delivery {
@@ -198,86 +198,86 @@ func withPayloads(size int, deliveries []*hookferryv1.Delivery) []*hookferryv1.D
 }
 
 // queue puts all on one partition, unless a retrier runs, and returns their ids.
-func (w *world) queue(deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
-	batch := w.NewBatch(w.t.Context())
+func (h *harness) queue(deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
+	batch := h.NewBatch(h.t.Context())
 	for _, d := range deliveries {
-		record := w.Prefix.DeliveryRecord(d)
-		if !w.retries {
+		record := h.Prefix.DeliveryRecord(d)
+		if !h.retries {
 			record.Key = []byte("one partition")
 		}
 		batch.Add(record)
 		deliveryIDs = append(deliveryIDs, d.GetId())
 	}
-	require.NoError(w.t, batch.Wait())
+	require.NoError(h.t, batch.Wait())
 	return deliveryIDs
 }
 
 // requests lists the delivery id of each request so far.
-func (w *world) requests() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clone(w.sent)
+func (h *harness) requests() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.sent)
 }
 
 // outcomes is all that the log topic has.
-func (w *world) outcomes() (states []*hookferryv1.DeliveryState) {
-	for _, record := range w.Read(w.t, w.Prefix.Log(), w.length(w.Prefix.Log())) {
+func (h *harness) outcomes() (states []*hookferryv1.DeliveryState) {
+	for _, record := range h.Read(h.t, h.Prefix.Log(), h.length(h.Prefix.Log())) {
 		entry, err := topics.DecodeLogEntry(record.Value)
-		require.NoError(w.t, err)
+		require.NoError(h.t, err)
 		states = append(states, entry.GetDeliveries()...)
 	}
 	return states
 }
 
-func (w *world) length(topic string) (records int) {
-	for _, partition := range w.Fake.PartitionInfos(topic) {
+func (h *harness) length(topic string) (records int) {
+	for _, partition := range h.Fake.PartitionInfos(topic) {
 		records += int(partition.HighWatermark)
 	}
 	return records
 }
 
 // uncommitted is how many records lie at or beyond the committed offsets.
-func (w *world) uncommitted() int {
-	committed, err := w.Admin().FetchOffsets(w.t.Context(), w.Prefix.Group(topics.Sender))
-	require.NoError(w.t, err)
-	left := w.length(w.Prefix.Deliveries())
-	for _, offset := range committed[w.Prefix.Deliveries()] {
+func (h *harness) uncommitted() int {
+	committed, err := h.Admin().FetchOffsets(h.t.Context(), h.Prefix.Group(topics.Sender))
+	require.NoError(h.t, err)
+	left := h.length(h.Prefix.Deliveries())
+	for _, offset := range committed[h.Prefix.Deliveries()] {
 		left -= int(offset.At)
 	}
 	return left
 }
 
-func (w *world) health(endpointID string) health.State {
-	states, err := w.config.Redis.Read(w.t.Context(), endpointID)
-	require.NoError(w.t, err)
+func (h *harness) health(endpointID string) health.State {
+	states, err := h.config.Redis.Read(h.t.Context(), endpointID)
+	require.NoError(h.t, err)
 	return states[0]
 }
 
-func (w *world) failures(endpointID string) int { return w.health(endpointID).Failures }
+func (h *harness) failures(endpointID string) int { return h.health(endpointID).Failures }
 
 // startRetrier brings retries back when they are due.
-func (w *world) startRetrier() {
-	w.retries = true
-	kafkatest.Start(w.t, func(ctx context.Context) error {
-		return retrier.Run(ctx, retrier.Config{Kafka: w.Writer, Drain: time.Second})
+func (h *harness) startRetrier() {
+	h.retries = true
+	kafkatest.Start(h.t, func(ctx context.Context) error {
+		return retrier.Run(ctx, retrier.Config{Kafka: h.Writer, Drain: time.Second})
 	})
 }
 
 // trickle queues a delivery for each endpoint at each interval, for so long.
-func (w *world) trickle(interval, length time.Duration, endpointIDs ...string) (deliveryIDs []string) {
+func (h *harness) trickle(interval, length time.Duration, endpointIDs ...string) (deliveryIDs []string) {
 	for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(interval) {
 		var deliveries []*hookferryv1.Delivery
 		for _, id := range endpointIDs {
 			deliveries = append(deliveries, newDeliveries(id, 1, 1)...)
 		}
-		deliveryIDs = append(deliveryIDs, w.queue(deliveries...)...)
+		deliveryIDs = append(deliveryIDs, h.queue(deliveries...)...)
 	}
 	return deliveryIDs
 }
 
 // delivered lists the deliveries that the log has as such, and counts the attempts that failed.
-func (w *world) delivered() (deliveryIDs []string, failedAttempts int) {
-	for _, state := range w.outcomes() {
+func (h *harness) delivered() (deliveryIDs []string, failedAttempts int) {
+	for _, state := range h.outcomes() {
 		if state.GetStatus() == delivery.Delivered {
 			deliveryIDs = append(deliveryIDs, state.GetId())
 		} else if state.GetAttempt() != nil {
@@ -287,30 +287,30 @@ func (w *world) delivered() (deliveryIDs []string, failedAttempts int) {
 	return deliveryIDs, failedAttempts
 }
 
-func (w *world) holds() redis.Holds {
-	holds, err := w.config.Redis.Holds(w.t.Context())
-	require.NoError(w.t, err)
+func (h *harness) holds() redis.Holds {
+	holds, err := h.config.Redis.Holds(h.t.Context())
+	require.NoError(h.t, err)
 	return holds
 }
 
 // rows counts those of backlog, or of parkings, which has one for each try at parking.
-func (w *world) rows(table string) (count int) {
-	require.NoError(w.t, w.backlog.QueryRowContext(w.t.Context(), "SELECT count(*) FROM "+table).Scan(&count))
+func (h *harness) rows(table string) (count int) {
+	require.NoError(h.t, h.backlog.QueryRowContext(h.t.Context(), "SELECT count(*) FROM "+table).Scan(&count))
 	return count
 }
 
 // breakSQL makes every query of the sender fail.
-func (w *world) breakSQL() (mend func()) {
+func (h *harness) breakSQL() (restoreSQL func()) {
 	rename := func(from, to string) {
-		for table, db := range map[string]*sql.DB{"catalog": w.tables, "backlog": w.backlog, "shelves": w.backlog} {
-			w.exec(db, "ALTER TABLE "+table+from+" RENAME TO "+table+to)
+		for table, db := range map[string]*sql.DB{"catalog": h.tables, "backlog": h.backlog, "shelves": h.backlog} {
+			h.exec(db, "ALTER TABLE "+table+from+" RENAME TO "+table+to)
 		}
 	}
 	rename("", "_away")
 	return func() { rename("_away", "") }
 }
 
-func (w *world) exec(db *sql.DB, statement string) {
-	_, err := db.ExecContext(w.t.Context(), statement)
-	require.NoError(w.t, err)
+func (h *harness) exec(db *sql.DB, statement string) {
+	_, err := db.ExecContext(h.t.Context(), statement)
+	require.NoError(h.t, err)
 }

@@ -15,13 +15,13 @@ import (
 
 const (
 	// The senders' commits are read often while they move, and less often while they do not.
-	shortestLook, longestLook = 10 * time.Millisecond, 200 * time.Millisecond
-	progressTimeout           = time.Second
+	minPollInterval, maxPollInterval = 10 * time.Millisecond, 200 * time.Millisecond
+	progressTimeout                  = time.Second
 	// A delivery that a sender has, and has not finished, counts only for so long. After that it waits for its endpoint,
 	// which must not hold up the tenant's others. One in a queue counts longer, so that only a slow endpoint's queue grows and is parked.
 	requestWait, queueWait = 100 * time.Millisecond, 500 * time.Millisecond
-	// longestWatch keeps overflow moving if the commits never tell of a delivery.
-	longestWatch = 30 * time.Second
+	// watchTimeout keeps overflow moving if the commits never tell of a delivery.
+	watchTimeout = 30 * time.Second
 )
 
 // senderProgress learns from the senders' commits when they have taken a delivery.
@@ -56,25 +56,25 @@ func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, wait time
 	})
 }
 
-// follow reads the commits until ctx ends, and rests while nothing is watched.
-func (s *senderProgress) follow(ctx context.Context) {
-	for pause := shortestLook; awaitSignal(ctx, s.added) && sleep(ctx, pause); {
-		if s.settle(readProgress(ctx, s.writer, topics.Sender, s.writer.Prefix.Deliveries())) {
-			pause = shortestLook
+// run reads the commits until ctx ends, and rests while nothing is watched.
+func (s *senderProgress) run(ctx context.Context) {
+	for pause := minPollInterval; awaitSignal(ctx, s.added) && sleep(ctx, pause); {
+		if s.releaseTaken(readProgress(ctx, s.writer, topics.Sender, s.writer.Prefix.Deliveries())) {
+			pause = minPollInterval
 		} else {
-			pause = min(pause*5/4, longestLook)
+			pause = min(pause*5/4, maxPollInterval)
 		}
 	}
 }
 
-// settle reports whether any delivery was taken.
-func (s *senderProgress) settle(progress map[int32]consumer.Progress) bool {
+// releaseTaken reports whether any delivery was taken.
+func (s *senderProgress) releaseTaken(progress map[int32]consumer.Progress) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now, before := time.Now(), len(s.watched)
 	s.watched = slices.DeleteFunc(s.watched, func(d watchedDelivery) bool {
 		p, age := progress[d.partition], now.Sub(d.writtenAt)
-		taken := p.Finished(d.offset) || age > d.wait && p.Read(d.offset) || age > longestWatch
+		taken := p.Finished(d.offset) || age > d.wait && p.Read(d.offset) || age > watchTimeout
 		if taken {
 			d.taken()
 		}

@@ -37,8 +37,8 @@ const (
 	attempted
 	// postponed goes back to its queue, because the gate has shut meanwhile.
 	postponed
-	// voided goes back to its queue, because a fault of ours kept it from being an attempt.
-	voided
+	// faulted goes back to its queue, because a fault of ours kept it from being an attempt.
+	faulted
 )
 
 // dispatch starts a worker for each turn that is due.
@@ -53,23 +53,23 @@ func (s *scheduler) dispatch(now time.Time) {
 func (s *scheduler) startWorker(first turn) {
 	s.workers.Go(func() {
 		for t, more := first, true; more; {
-			t, more = s.exchange(t, s.work(t))
+			t, more = s.finishAndNext(t, s.work(t))
 		}
 	})
 }
 
 // next takes the turn that is due, if one is.
 func (s *scheduler) next(now time.Time) (turn, bool) {
-	for r := rankFirst; r < ranks && !s.slots.processorBusy() && s.slots.hasRoom(r); {
+	for r := rankFirst; r < ranks && !s.slots.cpuBusy() && s.slots.hasRoom(r); {
 		l := s.ready.pop(r)
 		if l == nil {
 			r++
 			continue
 		}
-		if current, ok := s.claim(l, l.check(now), now); ok && current <= r && !l.owner.Leaving() {
+		if current, ok := s.readyRank(l, l.check(now), now); ok && current <= r && !l.owner.Leaving() {
 			return s.start(l, now), true
 		}
-		s.review(l, now)
+		s.reschedule(l, now)
 	}
 	return turn{}, false
 }
@@ -82,17 +82,17 @@ func (s *scheduler) start(l *lane, now time.Time) turn {
 		l.skips++
 	} else {
 		t.trial, t.delivering, t.flaky = l.gate.pass(now), l.gate.grace.delivering, l.gate.grace.flaky()
-		l.pace.started(now)
+		l.stats.started(now)
 	}
-	t.slots = s.slots.take(weight, l.skipping || l.pace.answerTime < nearAnswer)
-	l.place.tenant.slots += weight
-	s.review(l, now)
+	t.slots = s.slots.acquire(weight, l.skipping || l.stats.responseTime < fastResponse)
+	l.ready.tenant.slots += weight
+	s.reschedule(l, now)
 	return t
 }
 
-// exchange ends a turn, and takes the next for its worker.
-func (s *scheduler) exchange(done turn, result outcome) (next turn, ok bool) {
-	s.change(func(now time.Time) {
+// finishAndNext ends a turn, and takes the next for its worker.
+func (s *scheduler) finishAndNext(done turn, result outcome) (next turn, ok bool) {
+	s.update(func(now time.Time) {
 		s.finish(done, result, now)
 		next, ok = s.next(now)
 	})
@@ -101,10 +101,10 @@ func (s *scheduler) exchange(done turn, result outcome) (next turn, ok bool) {
 
 func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	l := t.from
-	s.slots.give(t.slots)
-	l.place.tenant.slots -= t.slots.count
+	s.slots.release(t.slots)
+	l.ready.tenant.slots -= t.slots.count
 	if t.skipReason == delivery.NoReason {
-		l.pace.ended(now, result.took)
+		l.stats.ended(now, result.took)
 	} else {
 		l.skips--
 	}
@@ -114,13 +114,13 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	switch result.kind {
 	case attempted:
 		s.holds.faultPassed(l)
-	case voided:
+	case faulted:
 		l.gate.backOff(now, t.trial, s.holds.leastPause())
 		fallthrough
 	case postponed:
 		l.queue.pushFront(t.job)
 	}
-	if l.queue.waiting() {
+	if l.queue.hasJobs() {
 		// The attempt may have disabled the endpoint, or been asked to hold off.
 		s.refresh(l, now)
 	} else {
@@ -130,7 +130,7 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 
 // stillOpen passes the gate again, for a turn that was held up before its request.
 func (s *scheduler) stillOpen(t turn) (isOpen bool) {
-	s.change(func(now time.Time) {
+	s.update(func(now time.Time) {
 		l := t.from
 		s.refresh(l, now)
 		state := l.check(now).state
