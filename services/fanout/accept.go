@@ -25,13 +25,13 @@ var recordsSkipped = promauto.NewCounterVec(prometheus.CounterOpts{
 type acceptedEvent struct {
 	*hookferryv1.Event
 	source *kgo.Record
-	// arrivedAt begins the ids of its rows in the log.
+	// arrivedAt is the time in the ids of the event's log entry and deliveries.
 	arrivedAt time.Time
 	// validated says that it has passed its type's schema.
 	validated bool
 }
 
-// accept gives the same event each time a record is read. With an error, only the event itself is missing.
+// accept parses a record, and gives the same event each time the record is read. On an error, only the Event field is unset.
 func (f *fanout) accept(record *kgo.Record, arrivedAt time.Time) (acceptedEvent, error) {
 	parsed, err := f.reader.Read(record)
 	accepted := acceptedEvent{Event: parsed, source: record, arrivedAt: arrivedAt}
@@ -47,7 +47,8 @@ func (f *fanout) accept(record *kgo.Record, arrivedAt time.Time) (acceptedEvent,
 	return accepted, nil
 }
 
-// validate is apart from accept because it is costly, and an event that overflows can leave it for later.
+// validate checks the event against its type's schema. It is separate from accept because it is costly, and can wait if the
+// event overflows.
 func (f *fanout) validate(e *acceptedEvent) error {
 	if e.validated {
 		return nil
@@ -57,7 +58,7 @@ func (f *fanout) validate(e *acceptedEvent) error {
 	return err
 }
 
-// reject takes an event that accept or validate has failed.
+// reject handles an error from accept or validate. The record becomes a dead letter, unless its source skips it on purpose.
 func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
 	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
 		recordsSkipped.WithLabelValues(f.reader.TopicOf(e.source), string(skipped)).Inc()
@@ -69,13 +70,14 @@ func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
 // deriveID makes an id that depends only on the source record and on subject.
 func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
 	if !e.arrivedAt.Equal(e.source.Timestamp) {
-		// A topic that is made again has the same offsets, and so would have the same stand-in.
+		// A recreated topic reuses offsets, and could get the same substitute time. The record's own timestamp keeps the ids
+		// apart.
 		subject += strconv.FormatInt(e.source.Timestamp.UnixMilli(), 10)
 	}
 	return kind.Derive(e.arrivedAt, e.source.Offset, e.source.Topic, strconv.Itoa(int(e.source.Partition)), subject)
 }
 
-// asDeadLetter dates the record so that the log keeps it, and names a mapped tenant so that erasure finds it.
+// asDeadLetter gives the record its arrival time, so that the log keeps it, and its mapped tenant, so that an erasure finds it.
 func (f *fanout) asDeadLetter(rejected acceptedEvent) *kgo.Record {
 	record := *rejected.source
 	record.Timestamp = rejected.arrivedAt

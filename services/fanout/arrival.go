@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// firstReadRetention is how long an old record keeps the ids of its deliveries if it is read again.
+// firstReadRetention is how long first-read times are kept. Within it, an old record that is read again gets the same ids.
 const firstReadRetention = 24 * time.Hour
 
 type partition struct {
@@ -18,11 +18,11 @@ type partition struct {
 	index int32
 }
 
-// firstReads say when a poll's source records were first read, if their timestamps are in doubt.
+// firstReads says when source records with suspect timestamps were first read.
 type firstReads map[partition][]controldb.FirstRead
 
-// arrival is the record's timestamp, unless that is far off: the log would drop
-// its rows at once, or list them first for years.
+// arrival returns the time to put in the record's ids. That is its timestamp, unless the timestamp is far off: the log would
+// then expire the rows at once, or list them first for years. The time of the first read is used instead.
 func (known firstReads) arrival(record *kgo.Record) time.Time {
 	for _, read := range known[partition{record.Topic, record.Partition}] {
 		if read.First <= record.Offset && record.Offset <= read.Last {
@@ -32,8 +32,8 @@ func (known firstReads) arrival(record *kgo.Record) time.Time {
 			return record.Timestamp
 		}
 	}
-	// This is an events topic that lacks LogAppendTime. The stand-in stays the
-	// same for a minute, so a crash seldom changes it.
+	// A far-off timestamp here means an events topic without LogAppendTime. The substitute time stays the same for a minute, so
+	// reading the record again after a crash seldom changes its ids.
 	const setByProducer = 0
 	if now := time.Now(); record.Attrs.TimestampType() <= setByProducer && isFarOff(record, now) {
 		return now.Truncate(time.Minute)
@@ -46,13 +46,15 @@ func isFarOff(record *kgo.Record, now time.Time) bool {
 	return age > 24*time.Hour || age < -time.Hour
 }
 
-// isSuspect is much wider than isFarOff, so that a record near that border is judged the same each time.
+// isSuspect covers far more than isFarOff, so that a record near isFarOff's limit has a stored first read, and is judged the
+// same each time.
 func isSuspect(record *kgo.Record, now time.Time) bool {
 	age := now.Sub(record.Timestamp)
 	return age > time.Hour || age < -time.Minute
 }
 
-// recordFirstReads costs a query only while a source is read from its history, or its producer's clock is off.
+// recordFirstReads stores when records with suspect timestamps were first read, and returns the stored times. It runs a query
+// only while a source's history is read, or its producer's clock is wrong.
 func (f *fanout) recordFirstReads(ctx context.Context, tasks []*consumer.Task) (firstReads, error) {
 	if len(f.Sources) == 0 {
 		return nil, nil

@@ -7,13 +7,14 @@ import (
 )
 
 const (
-	// A burst is what a tenant can put ahead of the others: about a tenth of a second of one core, for each budget.
+	// A burst is the most work that a tenant can put ahead of the others: about a tenth of a second of one core, for each
+	// budget.
 	sendingBurst, sendingPerSecond     = 500, 500
 	filteringBurst, filteringPerSecond = 300_000, 1_000_000
 	// othersShare is how much a tenant earns of what the others spend. With it, nine or more
 	// equal tenants never run out, however fast they publish.
 	othersShare = 1.0 / 8
-	// sweepInterval is how long a budget that is full again stays in memory.
+	// sweepInterval is how often full buckets are dropped from memory.
 	sweepInterval = time.Minute
 )
 
@@ -32,7 +33,7 @@ type budgets struct {
 	sweptAt  time.Time
 }
 
-// bucket is a balance as it was at a time, when all tenants together had spent so much.
+// bucket is a tenant's balance at the time at. spent is budgets.spent at that time.
 type bucket struct {
 	balance float64
 	at      time.Time
@@ -74,7 +75,7 @@ func (b *budgets) spend(tenant string, amount float64) {
 	}
 }
 
-// refund is for work that no longer stands in anyone's way.
+// refund returns the cost of work that no longer delays other tenants.
 func (b *budgets) refund(tenant string, amount float64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -28,18 +28,18 @@ var (
 	})
 )
 
-// filters is one for the process, since an expression compiles the same for any endpoint.
+// filters caches compiled filters for the whole process, since an expression compiles the same for any endpoint.
 var filters filter.Cache
 
 // expansion turns one event into its deliveries, at once or a few at a time.
 type expansion struct {
 	acceptedEvent
 	ref string
-	// subscribers are the endpoints that are still to be looked at.
+	// subscribers are the endpoints that are not yet processed.
 	subscribers []*endpoint.Endpoint
 	filtered    filter.Event
 	span        *tracing.FanOutSpan
-	// states are those of the deliveries that are made and not yet logged.
+	// states has the deliveries that are created but not yet logged.
 	states []*hookferryv1.DeliveryState
 	// logged says that the log has the payload, and matched that the event has a delivery.
 	logged, matched bool
@@ -57,7 +57,7 @@ func (f *fanout) newExpansion(e acceptedEvent) *expansion {
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
 		x.subscribers = f.Catalog.Subscribers(e.GetTenant(), e.GetType())
 	}
-	// Second, because the tenant's name may have a new owner by now.
+	// Check after reading the subscribers: if the tenant was erased, they may belong to a new tenant with the same name.
 	if f.Catalog.Erased(e.GetTenant(), x.ref) {
 		return nil
 	}
@@ -103,7 +103,7 @@ func (x *expansion) log(out *output) {
 	x.states, x.logged = nil, true
 }
 
-// end follows the last delivery.
+// end logs the remaining deliveries and counts the event. Call it after the last delivery.
 func (x *expansion) end(out *output) {
 	x.log(out)
 	x.span.End()

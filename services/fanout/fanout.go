@@ -1,7 +1,3 @@
-// Package fanout turns each event into one delivery for each subscribed endpoint.
-//
-// A tenant's events are expanded as they come while it is within its budgets. Beyond them, they are
-// diverted to the overflow topic, and expanded from there only as fast as the senders take the deliveries.
 package fanout
 
 import (
@@ -36,13 +32,14 @@ const (
 
 // Config is what the service needs.
 type Config struct {
-	Kafka      *kafka.Writer
-	Positions  *controldb.Sources
+	Kafka     *kafka.Writer
+	Positions *controldb.Sources
+	// Catalog is the process's in-memory copy of the endpoints table.
 	Catalog    *endpointcache.Cache
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
 	Tracer     *tracing.Tracer
-	// Drain is how long work under way may go on after a stop or a rebalance.
+	// Drain is how long work in progress may continue after a stop or a rebalance.
 	Drain time.Duration
 	Log   *slog.Logger
 }
@@ -52,17 +49,17 @@ type fanout struct {
 	reader         *source.Reader
 	senderProgress *senderProgress
 	pacer          pacer
-	// sendingBudget is in the units of sendingCost, and filtering in the steps of filters.
+	// sendingBudget is in the units of sendingCost, and filteringBudget in filter evaluation steps.
 	sendingBudget, filteringBudget *budgets
-	// cpuSlots bounds the CPU that overflow takes.
+	// cpuSlots limits the overflow workers to half of the cores.
 	cpuSlots *semaphore.Weighted
 	// busyAt is when new events last came faster than they were handled.
 	busyAt atomic.Pointer[time.Time]
 
-	// routeMu keeps the events in order, and guards diversions.
+	// routeMu keeps the events in order, and guards overflowing.
 	routeMu     sync.Mutex
 	overflowing overflowingTenants
-	// workers is for the handler alone.
+	// workers is used only by handle, so it needs no lock.
 	workers map[*consumer.Assignment]*overflowWorker
 	running sync.WaitGroup
 }
@@ -71,7 +68,7 @@ type fanout struct {
 func Run(ctx context.Context, config Config) error {
 	f := newFanout(config)
 	defer f.running.Wait()
-	// These go on through the drain, which waits for the events that are held.
+	// The loops outlive ctx, because the consumer's drain waits for held events to be released.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorking()
 	f.running.Go(func() { f.senderProgress.run(working) })
@@ -105,7 +102,7 @@ func newFanout(config Config) *fanout {
 }
 
 func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
-	// Read after the poll, the catalogue has every endpoint that was created before these events.
+	// Refresh after the poll, so that the cache has every endpoint that was created before these events.
 	if f.retryUntilDone(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
 		return
 	}
@@ -135,7 +132,8 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	f.running.Go(func() { out.flush() })
 }
 
-// isBacklog asks for age too, because a producer's large batch fills a poll however idle fan-out is.
+// isBacklog reports whether fan-out is behind. It checks age as well as count, because a producer's large batch fills a poll
+// even when fan-out is idle.
 func isBacklog(tasks []*consumer.Task) bool {
 	late := time.Now().Add(-yieldTime)
 	return len(tasks) >= pollRecords/2 && slices.ContainsFunc(tasks, func(task *consumer.Task) bool { return task.Timestamp.Before(late) })

@@ -10,11 +10,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
-// output is what some events have caused.
+// output collects the Kafka writes for a group of events, and the tasks to finish once those are acknowledged.
 type output struct {
 	ctx    context.Context
 	writer *kafka.Writer
-	// records are deliveries, dead letters and diverted events. They are on their way as soon as they are added.
+	// records are deliveries, dead letters and overflow records. Each is produced as soon as it is added.
 	records *kafka.Batch
 	entries []*kgo.Record
 	tasks   []*consumer.Task
@@ -28,10 +28,10 @@ func (o *output) addEntry(entry *hookferryv1.LogEntry) {
 	o.entries = append(o.entries, o.writer.Prefix.LogRecord(entry))
 }
 
-// addTask says that nothing more comes of the task.
+// addTask makes flush finish the task.
 func (o *output) addTask(task *consumer.Task) { o.tasks = append(o.tasks, task) }
 
-// flush waits until Kafka has everything, and then finishes the tasks. It is false if the context ends first.
+// flush waits until Kafka has everything, and then finishes the tasks. It returns false if the context ends first.
 func (o *output) flush() bool {
 	// In this order, the log never shows as pending a delivery that Kafka does not have.
 	if o.records.Wait() != nil || o.writer.Write(o.ctx, o.entries...) != nil {

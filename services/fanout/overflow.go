@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// reviewInterval is how long an empty overflow goes unnoticed, and how long events are held.
+	// reviewInterval is how often overflowing tenants are reviewed, and so how long their events are held.
 	reviewInterval = 100 * time.Millisecond
-	// holdPause is the wait after a hold that did not end the diversion.
+	// holdPause is the wait before the next hold, after one that did not empty the tenant's overflow.
 	holdPause = time.Second
-	// reportAfter is how long a diversion lasts before the log names its tenant.
+	// reportAfter is how long a tenant overflows before that is logged.
 	reportAfter = 10 * time.Second
 )
 
@@ -38,14 +38,15 @@ var (
 type overflowingTenants struct {
 	byTenant map[string]*overflowingTenant
 	loads    partitionLoads
-	// begun wakes the loop that follows them.
+	// begun wakes watchOverflow.
 	begun chan struct{}
 }
 
-// overflowingTenant sends a tenant's events after its earlier ones, until all of those are expanded.
+// overflowingTenant is a tenant with events in the overflow topic. To keep their order, its new events go there too, until all
+// are expanded.
 //
-// A tenant that keeps publishing would never see that moment. So once overflow has nearly
-// caught up, the tenant's new events are held in memory until the next review.
+// That would never happen for a tenant that keeps publishing. So once overflow has nearly caught up, the tenant's new events
+// are held in memory until the next review.
 type overflowingTenant struct {
 	partition int32
 	// unwritten counts the events on their way to the partition, and last is the offset of the latest there.
@@ -93,15 +94,17 @@ func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *outp
 	})
 }
 
-// watchOverflow ends each diversion once its events are expanded, by whichever process. It rests while there is none.
+// watchOverflow returns each tenant to the direct path once its overflow is expanded, by any replica. It sleeps while no tenant
+// overflows.
 func (f *fanout) watchOverflow(ctx context.Context) {
 	for awaitSignal(ctx, f.overflowing.begun) && sleep(ctx, reviewInterval) {
-		// Without an answer nothing counts as finished, and what is held is diverted.
+		// If Kafka does not respond, nothing counts as finished, and the held events go to overflow.
 		progress := readProgress(ctx, f.Kafka, topics.Fanout, f.Kafka.Prefix.Overflow())
 		f.reviewOverflow(ctx, progress)
 	}
 }
 
+// reviewOverflow reviews each overflowing tenant, and routes the events that were held.
 func (f *fanout) reviewOverflow(ctx context.Context, progress map[int32]consumer.Progress) {
 	f.routeMu.Lock()
 	defer f.routeMu.Unlock()

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// loadsMaxAge keeps many tenants that overflow together from each costing the others two requests.
+	// loadsMaxAge is how long the loads are cached. Reading them takes two Kafka requests, during which all tenants wait.
 	loadsMaxAge = time.Second
-	// loadPerTenant counts for a tenant that is diverted to a partition now, since more of its events may follow.
+	// loadPerTenant is added to a partition's load for each tenant that overflows to it, since more events may follow.
 	loadPerTenant = 1000
 )
 
@@ -22,7 +22,8 @@ type partitionLoads struct {
 	readAt  time.Time
 }
 
-// choosePartition takes the least loaded one, so that a small burst does not wait behind another tenant's dump.
+// choosePartition returns the least loaded overflow partition, so that a small burst does not wait behind another tenant's
+// large one.
 func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
 	known := &f.overflowing.loads
 	if time.Since(known.readAt) > loadsMaxAge {
@@ -43,7 +44,7 @@ func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
 	return leastLoaded(loads, tenant)
 }
 
-// leastLoaded breaks ties by the tenant, so that processes that divert it at the same time agree.
+// leastLoaded breaks ties by a hash of the tenant, so that replicas that choose at the same time agree.
 func leastLoaded(loads []int64, tenant string) int32 {
 	least := slices.Min(loads)
 	index := int(crc32.ChecksumIEEE([]byte(tenant)) % uint32(len(loads)))
@@ -53,7 +54,7 @@ func leastLoaded(loads []int64, tenant string) int32 {
 	return int32(index)
 }
 
-// readLoads returns nothing if Kafka does not answer in time.
+// readLoads returns how many events wait in each overflow partition, or nil if Kafka does not respond in time.
 func (f *fanout) readLoads(ctx context.Context) []int64 {
 	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
 	defer cancel()

@@ -17,13 +17,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
-// originHeader follows an overflow record's own headers. It has what the event's ids derive from:
-// "<form> <topic> <partition> <offset> <timestamp> <arrival>", with the times in milliseconds.
+// originHeader is added after an overflow record's own headers. It has the values that the event's ids derive from: "<form>
+// <topic> <partition> <offset> <timestamp> <arrival>", with the times in milliseconds.
 const originHeader = "hookferry-origin"
 
 // The forms of an overflow record.
 const (
-	// copied is a record of the events topic as it came, which is the cheapest to move.
+	// copied is an unchanged record of the events topic, which is the cheapest to move.
 	copied = "copied"
 	// mapped is a validated Event. A source's record is not copied, because it may hold what its mapping leaves out.
 	mapped = "mapped"
@@ -31,7 +31,7 @@ const (
 
 var errNoOrigin = errors.New("the header " + originHeader + " is missing or malformed; only Hookferry may write to this topic")
 
-// overflowRecord fails if the event has to be validated now, and is not valid.
+// overflowRecord builds the event's record for the overflow topic. The mapped form is validated first, which can fail.
 func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	const headroom = 4 << 10
 	topic, from := f.Kafka.Prefix.Overflow(), e.source
@@ -48,7 +48,7 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	return topics.Watch(record), nil
 }
 
-// restore gives the event as accept and validate would have. With an error, its source is what to keep as a dead letter.
+// restore turns an overflow record back into an accepted, validated event. On an error, the result's source is the dead letter.
 func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 	unusable := acceptedEvent{source: record, arrivedAt: record.Timestamp}
 	form, e, ok := readOrigin(record)
@@ -69,9 +69,9 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 	return e, nil
 }
 
-// readOrigin returns all of the accepted event but the event itself.
+// readOrigin parses the origin header. It sets the source and arrival time of e, but not its Event.
 func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
-	// The last, because the producer's own headers come first.
+	// Take the last such header, because the producer's own headers come first and could have the same name.
 	at := len(record.Headers) - 1
 	for at >= 0 && record.Headers[at].Key != originHeader {
 		at--

@@ -28,7 +28,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// harness is an installation whose sender the test plays.
+// harness gives fan-out Kafka and SQL, and plays the sender.
 type harness struct {
 	t *testing.T
 	*kafkatest.Broker
@@ -342,7 +342,7 @@ func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Patience, 20*time.Millisecond)
 		added, err := b.Admin().CreatePartitions(t.Context(), 1, b.Prefix.Overflow())
 		require.NoError(t, errors.Join(err, added.Error()))
-		// Longer than the client keeps the answer to an admin's question.
+		// Longer than the client caches metadata for admin requests.
 		time.Sleep(6 * time.Second)
 
 		dump("third")

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// A step is what a stop or a rebalance waits for. It ends after so many events, or so much filtering.
+	// A stop or a rebalance waits for one step. A step ends after stepEvents events, or stepFiltering filter evaluation steps.
 	stepEvents, stepFiltering = 500, 300_000
 	// yieldTime is the pause before each step while new events wait.
 	yieldTime = 100 * time.Millisecond
-	// cacheMaxAge is how long an event that waits in memory can miss an erasure.
+	// cacheMaxAge is how stale the endpoint cache may be, and so how long a waiting event can miss an erasure.
 	cacheMaxAge = time.Second
 )
 
@@ -28,15 +28,15 @@ type overflowWorker struct {
 	tasks chan *consumer.Task
 	share *pacerShare
 
-	// task is the one being expanded, if any. current is nil until it is opened.
+	// task is the record being expanded, if any. current is nil until open has decoded it.
 	task    *consumer.Task
 	current *expansion
-	// lastDone is the id of the last endpoint that current has looked at.
+	// lastDone is the id of the last endpoint that current has processed.
 	lastDone    string
 	refreshedAt time.Time
 }
 
-// passToWorkers returns the tasks that are not from the overflow topic.
+// passToWorkers hands the overflow topic's tasks to their workers, and returns the other tasks.
 func (f *fanout) passToWorkers(ctx context.Context, tasks []*consumer.Task) []*consumer.Task {
 	overflow := f.Kafka.Prefix.Overflow()
 	return slices.DeleteFunc(tasks, func(task *consumer.Task) bool {
@@ -59,7 +59,7 @@ func (f *fanout) workerFor(ctx context.Context, owner *consumer.Assignment) *ove
 	return w
 }
 
-// run returns once the partition is no longer ours. Its writes outlive that, until working ends, so that the pacer hears of each.
+// run returns once the partition is revoked. Its writes continue until working ends, so that the pacer's counts are released.
 func (w *overflowWorker) run(working context.Context) {
 	owned := w.owner.Context()
 	for w.awaitWork(owned) && w.awaitTurn(owned) && w.step(working) {
@@ -67,7 +67,7 @@ func (w *overflowWorker) run(working context.Context) {
 	if w.current != nil {
 		w.current.span.End()
 	}
-	// The next owner reads them again.
+	// Discard the remaining tasks. The partition's next owner reads them again.
 	<-owned.Done()
 	for len(w.tasks) > 0 {
 		<-w.tasks
@@ -91,7 +91,7 @@ func (w *overflowWorker) awaitWork(ctx context.Context) bool {
 	return true
 }
 
-// awaitTurn gives way to new events, and brings the catalogue up to date.
+// awaitTurn pauses if new events are behind, and refreshes the endpoint cache.
 func (w *overflowWorker) awaitTurn(ctx context.Context) bool {
 	if busyAt := w.busyAt.Load(); busyAt != nil && time.Since(*busyAt) < yieldTime && !sleep(ctx, yieldTime) {
 		return false
@@ -103,7 +103,7 @@ func (w *overflowWorker) awaitTurn(ctx context.Context) bool {
 	return w.retryUntilDone(ctx, "read the endpoints", w.Catalog.Refresh) == nil
 }
 
-// step is false if the partition is going.
+// step expands and writes one batch, and sets the checkpoint. It returns false if the partition is being revoked.
 func (w *overflowWorker) step(ctx context.Context) bool {
 	if w.cpuSlots.Acquire(w.owner.Context(), 1) != nil {
 		return false
@@ -125,7 +125,7 @@ func (w *overflowWorker) step(ctx context.Context) bool {
 	return true
 }
 
-// fill expands events until the step is used up, the senders have enough, or none is left.
+// fill expands events until the step's limits are reached, the pacer has no room, or no event is left.
 func (w *overflowWorker) fill(out *output) {
 	for filtering := stepFiltering; w.task != nil; {
 		if w.current == nil {
@@ -145,7 +145,7 @@ func (w *overflowWorker) fill(out *output) {
 	}
 }
 
-// open sets current, unless nothing is to come of the task.
+// open decodes the task into current. It leaves current nil if the event is invalid or erased.
 func (w *overflowWorker) open(out *output) {
 	e, err := w.restore(w.task.Record)
 	if err != nil {
@@ -156,7 +156,8 @@ func (w *overflowWorker) open(out *output) {
 	if x == nil {
 		return
 	}
-	// By id, so that an earlier owner's checkpoint holds however the endpoints have changed.
+	// Endpoints are processed in id order, so a previous owner's checkpoint stays valid even if endpoints were added or
+	// deleted.
 	w.current, w.lastDone = x, w.task.Checkpointed()
 	x.subscribers = slices.DeleteFunc(x.subscribers, func(e *endpoint.Endpoint) bool { return e.ID <= w.lastDone })
 	slices.SortFunc(x.subscribers, func(a, b *endpoint.Endpoint) int { return strings.Compare(a.ID, b.ID) })
@@ -164,7 +165,7 @@ func (w *overflowWorker) open(out *output) {
 	x.span = w.Tracer.FanOut(x.source, x.Event)
 }
 
-// advance makes deliveries while the senders have room, and returns how much of the allowance for filtering it used.
+// advance creates deliveries while the pacer has room, and returns how much of the filtering allowance it used.
 func (w *overflowWorker) advance(out *output, allowance int) (used int) {
 	x, before, doneBefore := w.current, w.current.filtered.Steps(), w.lastDone
 	for len(x.subscribers) > 0 && x.filtered.Steps()-before < allowance && w.share.hasRoom(x.subscribers[0].ID) {

@@ -6,19 +6,20 @@ import (
 )
 
 const (
-	// All that overflow has ahead of the senders fits in one partition's share of a sender's window.
+	// These limits fit in one partition's share of a sender's window.
 	pacedDeliveries, pacedBytes = 2000, 4 << 20
-	// pacedPerEndpoint is a queue that a fast endpoint works off long before the sender would park it.
+	// pacedPerEndpoint is small enough that a fast endpoint clears it long before the sender would park it.
 	pacedPerEndpoint = 256
 )
 
-// pacer bounds the deliveries from overflow that the senders have not yet taken. The streams that have any share the bounds equally.
+// pacer limits the deliveries from overflow that the senders have not yet taken. The workers that have such deliveries share
+// the limits equally.
 type pacer struct {
 	mu     sync.Mutex
 	active int
 }
 
-// pacerShare is one stream's part.
+// pacerShare is one overflow worker's part of the limits.
 type pacerShare struct {
 	pacer *pacer
 	// freed is signalled when there may be room again.
@@ -32,7 +33,7 @@ func (p *pacer) newShare() *pacerShare {
 	return &pacerShare{pacer: p, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
 }
 
-// hasRoom is true for a stream's first delivery, however large.
+// hasRoom reports whether the worker may produce a delivery for the endpoint. Its first is always allowed, however large.
 func (p *pacerShare) hasRoom(endpointID string) bool {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
@@ -40,7 +41,7 @@ func (p *pacerShare) hasRoom(endpointID string) bool {
 	return p.deliveries*shares < pacedDeliveries && p.bytes*shares < pacedBytes && p.byEndpoint[endpointID] < pacedPerEndpoint
 }
 
-// wait is how long the endpoint's next delivery counts once a sender has it.
+// wait is how long the endpoint's next delivery counts against the limits if a sender has read it but not finished it.
 func (p *pacerShare) wait(endpointID string) time.Duration {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()

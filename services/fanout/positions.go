@@ -13,10 +13,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// positionSaveInterval bounds what is repeated if Kafka forgets the commits after a crash.
+// positionSaveInterval bounds how much is read again if Kafka expires the commits after a crash.
 const positionSaveInterval = 10 * time.Second
 
-// startOffsets says where a source's partitions are read from if they have no commit.
+// startOffsets returns where to read a source's partitions from if they have no commit.
 func (f *fanout) startOffsets(ctx context.Context, topic string) (offsets map[int32]int64, err error) {
 	if topic == f.reader.Events || topic == f.Kafka.Prefix.Overflow() {
 		return nil, nil
@@ -29,7 +29,7 @@ func (f *fanout) startOffsets(ctx context.Context, topic string) (offsets map[in
 	return offsets, err
 }
 
-// position drops the offsets of a topic that has been made again: they would skip its records.
+// position returns a source's stored position. If the topic was recreated, it drops the offsets, which would skip new records.
 func (f *fanout) position(ctx context.Context, topic string) (controldb.SourcePosition, error) {
 	position, err := f.Positions.Position(ctx, topic)
 	if err != nil {
@@ -42,7 +42,7 @@ func (f *fanout) position(ctx context.Context, topic string) (controldb.SourcePo
 	return position, err
 }
 
-// savePositions copies the sources' commits to SQL, because Kafka expires those of a group that is away.
+// savePositions copies the sources' commits to SQL, because Kafka expires the commits of an inactive group.
 func (f *fanout) savePositions(ctx context.Context) {
 	if len(f.Sources) == 0 {
 		return

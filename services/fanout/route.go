@@ -6,7 +6,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
-// route expands a new event, or diverts it. The task has begun, and the caller holds f.routing.
+// route expands a new event, holds it, or moves it to overflow. The task has begun, and the caller holds f.routeMu.
 func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
 	overflowing := f.overflowing.byTenant[e.GetTenant()]
 	if overflowing != nil && overflowing.holding {
@@ -27,7 +27,7 @@ func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
 	}
 }
 
-// expandWithinBudget writes all of the event's deliveries, or none.
+// expandWithinBudget writes all of the event's deliveries. If that would exceed a budget, it writes none and returns false.
 func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
 	matches, filtered := f.filterWithinBudget(x)
 	tenant, cost := x.GetTenant(), sendingCost(len(x.GetData()))
@@ -52,12 +52,13 @@ func (f *fanout) expandWithinBudget(x *expansion, out *output) bool {
 	return true
 }
 
-// addRefundable gives the cost back once the senders have taken the delivery. So a busy tenant is not diverted while they keep up.
+// addRefundable adds a delivery whose cost is refunded once a sender takes it, so a busy tenant does not overflow while the
+// senders keep up.
 func (f *fanout) addRefundable(record *kgo.Record, tenant string, cost float64, out *output) {
 	f.senderProgress.watch(out.records, record, queueWait, func() { f.sendingBudget.refund(tenant, cost) })
 }
 
-// filterWithinBudget is false if the budget ran out before the last filter.
+// filterWithinBudget runs the subscribers' filters. complete is false if the budget ran out before the last one.
 func (f *fanout) filterWithinBudget(x *expansion) (matches []match, complete bool) {
 	balance := f.filteringBudget.balance(x.GetTenant())
 	for len(x.subscribers) > 0 && (x.subscribers[0].Filter == "" || float64(x.filtered.Steps()) < balance) {

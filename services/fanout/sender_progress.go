@@ -17,10 +17,11 @@ const (
 	// The senders' commits are read often while they move, and less often while they do not.
 	minPollInterval, maxPollInterval = 10 * time.Millisecond, 200 * time.Millisecond
 	progressTimeout                  = time.Second
-	// A delivery that a sender has, and has not finished, counts only for so long. After that it waits for its endpoint,
-	// which must not hold up the tenant's others. One in a queue counts longer, so that only a slow endpoint's queue grows and is parked.
+	// A delivery that a sender has read but not finished counts as taken after this long, so that a slow endpoint does not hold
+	// up its tenant's other endpoints. queueWait is for a delivery behind others to the same endpoint. It is longer, so that
+	// only a slow endpoint's queue grows and is parked.
 	requestWait, queueWait = 100 * time.Millisecond, 500 * time.Millisecond
-	// watchTimeout keeps overflow moving if the commits never tell of a delivery.
+	// watchTimeout keeps overflow moving if the commits never show a delivery as taken.
 	watchTimeout = 30 * time.Second
 )
 
@@ -46,7 +47,7 @@ func newSenderProgress(writer *kafka.Writer) *senderProgress {
 	return &senderProgress{writer: writer, added: make(chan struct{}, 1)}
 }
 
-// watch adds a delivery to the batch, and calls taken, which must not block, once it stands in nobody's way.
+// watch adds a delivery to the batch, and calls taken once a sender has taken it. taken must not block.
 func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, wait time.Duration, taken func()) {
 	batch.AddThen(topics.Watch(record), func(written *kgo.Record) {
 		s.mu.Lock()
@@ -56,7 +57,7 @@ func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, wait time
 	})
 }
 
-// run reads the commits until ctx ends, and rests while nothing is watched.
+// run polls the commits until ctx ends. It sleeps while nothing is watched.
 func (s *senderProgress) run(ctx context.Context) {
 	for pause := minPollInterval; awaitSignal(ctx, s.added) && sleep(ctx, pause); {
 		if s.releaseTaken(readProgress(ctx, s.writer, topics.Sender, s.writer.Prefix.Deliveries())) {
@@ -67,7 +68,7 @@ func (s *senderProgress) run(ctx context.Context) {
 	}
 }
 
-// releaseTaken reports whether any delivery was taken.
+// releaseTaken calls back and drops the deliveries that the senders have taken, and reports whether there were any.
 func (s *senderProgress) releaseTaken(progress map[int32]consumer.Progress) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -86,7 +87,7 @@ func (s *senderProgress) releaseTaken(progress map[int32]consumer.Progress) bool
 	return len(s.watched) < before
 }
 
-// readProgress has a service's commits in a topic. It is empty if Kafka does not answer in time.
+// readProgress returns a service's commits in a topic. It is empty if Kafka does not respond in time.
 func readProgress(ctx context.Context, writer *kafka.Writer, service, topic string) map[int32]consumer.Progress {
 	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
 	defer cancel()

@@ -22,7 +22,7 @@ import (
 const (
 	// startInterval is how long a source's new topic goes unnoticed.
 	startInterval = time.Second
-	// reminderInterval keeps a source that waits from filling the log.
+	// reminderInterval is the time between warnings about a source that cannot start.
 	reminderInterval = 5 * time.Minute
 )
 
@@ -36,7 +36,8 @@ var sourceUnreadable = promauto.NewGaugeVec(prometheus.GaugeOpts{
 	Help: "1 while a source should have started and cannot, as when its topic is missing. It shows no lag meanwhile.",
 }, []string{"topic"})
 
-// FixStarts tries once to fix where each source starts, so that "latest" means no later than a ready process.
+// FixStarts tries once to resolve each source's start to offsets. Call it before the process reports ready, so that "latest"
+// includes every record produced after that.
 func FixStarts(ctx context.Context, config Config) {
 	f := &fanout{Config: config}
 	for _, s := range f.Sources {
@@ -44,8 +45,8 @@ func FixStarts(ctx context.Context, config Config) {
 	}
 }
 
-// startSources names each source's topic once it may be read, so that none holds up another.
-// Call stop after the consumer's last commit.
+// startSources sends each source's topic on started once it can be read, so that no source waits for another. Call stop after
+// the consumer's last commit.
 func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	ready := make(chan string, len(f.Sources))
@@ -91,7 +92,7 @@ func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
 	}
 }
 
-// start makes sure that the source has a topic and a bookmark in it.
+// start makes sure that the source's topic exists and has a stored position.
 func (f *fanout) start(ctx context.Context, s *source.Source) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
@@ -106,7 +107,7 @@ func (f *fanout) start(ctx context.Context, s *source.Source) error {
 		return err
 	}
 	if f.Kafka.Embedded {
-		// Nobody else could make the topic. The embedded broker's retention loses records.
+		// Nobody else can create a topic in the embedded broker. Retention is off, because there it loses records.
 		_, createErr := f.Kafka.Admin().CreateTopic(ctx, f.Kafka.Partitions, 1, map[string]*string{"retention.ms": new("-1")}, s.Topic)
 		return errors.Join(err, createErr)
 	}
@@ -126,7 +127,7 @@ func (f *fanout) topicID(ctx context.Context, topic string) (string, error) {
 	return detail.ID.String(), detail.Err
 }
 
-// resolveStart turns the source's start into offsets, once and for all members.
+// resolveStart turns the source's start setting into offsets and stores them, once for all replicas.
 func (f *fanout) resolveStart(ctx context.Context, s *source.Source, topicID string) (err error) {
 	var listed kadm.ListedOffsets
 	switch at := s.Start.Time; {
@@ -138,7 +139,7 @@ func (f *fanout) resolveStart(ctx context.Context, s *source.Source, topicID str
 	case !at.IsZero():
 		listed, err = f.offsetsFrom(ctx, s.Topic, at)
 	case s.Start.Latest && topicID != "":
-		// Not the very end: what an open transaction has written is still to come.
+		// Use the last stable offsets, so that the records of an open transaction are not skipped.
 		listed, err = f.Kafka.Admin().ListCommittedOffsets(ctx, s.Topic)
 	}
 	if err := errors.Join(err, listed.Error()); err != nil {
@@ -149,8 +150,8 @@ func (f *fanout) resolveStart(ctx context.Context, s *source.Source, topicID str
 	return f.Positions.InitPosition(ctx, s.Topic, start)
 }
 
-// offsetsFrom notes the ends first. For a partition without a record that late, the
-// client asks for the end afterwards, which would skip what has come in between.
+// offsetsFrom returns each partition's first offset at or after the time, or its end if it has none. It reads the ends first:
+// the client would read them afterwards, and so skip records that arrive in between.
 func (f *fanout) offsetsFrom(ctx context.Context, topic string, at time.Time) (kadm.ListedOffsets, error) {
 	ends, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
 	if err := errors.Join(err, ends.Error()); err != nil {

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// signal wakes the one who waits on a channel with room for one.
+// signal wakes the receiver of a channel of capacity one, without blocking.
 func signal(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:

@@ -15,7 +15,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// deliver takes a turn to its outcome. It returns without waiting for Kafka to acknowledge that.
+// deliver runs one turn: it makes the attempt or skips it, and writes the outcome. It does not wait for Kafka's
+// acknowledgement.
 func (s *sender) deliver(t turn) outcome {
 	if !t.begin() {
 		return outcome{}
@@ -46,7 +47,7 @@ func (s *sender) deliver(t turn) outcome {
 	return result
 }
 
-// handleOwnFault is for a failure of our own, which uses up no attempt.
+// handleOwnFault handles a failure on our side. The job goes back to its queue and uses no attempt.
 func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcome {
 	if t.postpone(); ctx.Err() != nil {
 		return outcome{kind: postponed}
@@ -64,7 +65,8 @@ func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcom
 	return outcome{kind: faulted}
 }
 
-// attempt uses the endpoint as it is now, so a partner's fix rescues waiting retries. An error is our own failure.
+// attempt sends the request, and asks package delivery whether a retry follows. It uses the endpoint's current settings, so a
+// partner's fix also applies to waiting retries. An error means a failure on our side.
 func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, error) {
 	e, rules := t.policy.endpoint, t.policy.rules
 	destination, err := s.endpoints.destination(e)
@@ -89,6 +91,7 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 	}
 	s.recordHealth(ctx, t, result, delivering)
 
+	// This is where a retry is decided, and its delay.
 	step, startedAt := delivery.Attempted(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
 	measure(t.job, step.State, startedAt, result.EndedAt)
 	s.Tracer.Attempted(t.delivery, step.State, result.EndedAt)
@@ -96,7 +99,7 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 	return step, outcome{attempted, result.EndedAt.Sub(startedAt)}, nil
 }
 
-// checkOwnFault returns an error if a request's failure is ours.
+// checkOwnFault returns an error if a request got no response because of a stall or an outage on our side.
 func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound.Destination, result delivery.Result, delivering bool) error {
 	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
 		return nil
@@ -112,8 +115,8 @@ func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound
 	return nil
 }
 
-// recordHealth tells the grace period and Redis of an attempt. Both must see a lane's attempts
-// in one order, or failures that were judged harmless could add up to the threshold.
+// recordHealth records an attempt in the grace period and in Redis. Both must see a lane's attempts in the same order, or
+// failures that the grace period excused could add up to the threshold for disabling.
 func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Result, delivering bool) {
 	e, epoch := t.policy.endpoint, t.policy.health.Epoch
 	var queued redis.Ticket
@@ -146,11 +149,12 @@ func failureOf(t turn, result delivery.Result) redis.Failure {
 	return f
 }
 
-// writeOutcome writes what follows from a job, and finishes the job once Kafka has that.
+// writeOutcome produces the log entry, and the retry or notice if there is one. It finishes the job once Kafka has acknowledged
+// them.
 func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	finish := func() { s.lanes.finishParked(j) }
 	if !j.parked() {
-		// Its slots are about to be freed, and its record stays in memory until Kafka answers.
+		// The job's slots are about to be freed, but its record stays in memory until Kafka acknowledges.
 		j.task.RejoinWindow()
 		finish = j.task.Done
 	}

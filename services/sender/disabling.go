@@ -10,12 +10,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
+// noteHealth queues what SQL must learn from an endpoint's health: that it is failing, has recovered, or is disabled.
 func (v *endpointView) noteHealth(e *endpoint.Endpoint) {
 	state := v.health.State(e)
 	if state.Failures == 0 {
 		v.incidents.setFailing(e.ID, false)
 	} else if rules := v.rulesOf(e); time.Since(state.GraceSince) >= rules.GracePeriod/10 {
-		// The first trials come fast, and a blip is not worth a notice and a mail.
+		// Wait for a tenth of the grace period, so that a blip does not cause a notice and an email.
 		v.incidents.setFailing(e.ID, state.Failing(rules.DisableAfter, time.Now()))
 	}
 	if state.Disabled() && state.Supersedes(e.Switch) {
@@ -25,7 +26,7 @@ func (v *endpointView) noteHealth(e *endpoint.Endpoint) {
 	}
 }
 
-// saveDisabled copies disabled flags to SQL, from where an emptied Redis gets them back.
+// saveDisabled copies the disabled state of endpoints from Redis to SQL, so that it survives a loss of Redis's data.
 func (v *endpointView) saveDisabled(ctx context.Context) {
 	v.mu.Lock()
 	unsaved := maps.Clone(v.unsaved)

@@ -11,11 +11,11 @@ type turn struct {
 	job
 	// skipReason, if set, ends the job without a request.
 	skipReason delivery.Reason
-	// policy is the one that it passed under.
+	// policy is the endpoint's policy when the job passed the gate.
 	policy    policy
 	startedAt time.Time
 	trial     bool
-	// delivering and flaky are what its lane knew of the endpoint.
+	// delivering and flaky are copied from the lane's grace state.
 	delivering, flaky bool
 
 	from  *lane
@@ -32,12 +32,12 @@ type outcome struct {
 type outcomeKind int
 
 const (
-	// noRequest is a job that was skipped, or is no longer ours.
+	// noRequest is a job that was skipped, or whose row or partition is gone.
 	noRequest outcomeKind = iota
 	attempted
 	// postponed goes back to its queue, because the gate has shut meanwhile.
 	postponed
-	// faulted goes back to its queue, because a fault of ours kept it from being an attempt.
+	// faulted goes back to its queue, because the request failed on our side and does not count as an attempt.
 	faulted
 )
 
@@ -49,7 +49,7 @@ func (s *scheduler) dispatch(now time.Time) {
 	s.signalBacklog()
 }
 
-// startWorker goes on for as long as it finds further turns.
+// startWorker starts a goroutine that runs first, and then further turns until none is ready.
 func (s *scheduler) startWorker(first turn) {
 	s.workers.Go(func() {
 		for t, more := first, true; more; {
@@ -58,7 +58,7 @@ func (s *scheduler) startWorker(first turn) {
 	})
 }
 
-// next takes the turn that is due, if one is.
+// next starts the highest-ranked turn that is ready, if there is one and it has slots.
 func (s *scheduler) next(now time.Time) (turn, bool) {
 	for r := rankFirst; r < ranks && !s.slots.cpuBusy() && s.slots.hasRoom(r); {
 		l := s.ready.pop(r)
@@ -90,7 +90,7 @@ func (s *scheduler) start(l *lane, now time.Time) turn {
 	return t
 }
 
-// finishAndNext ends a turn, and takes the next for its worker.
+// finishAndNext ends a turn, and takes the next one for the same worker.
 func (s *scheduler) finishAndNext(done turn, result outcome) (next turn, ok bool) {
 	s.update(func(now time.Time) {
 		s.finish(done, result, now)
@@ -121,14 +121,14 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 		l.queue.pushFront(t.job)
 	}
 	if l.queue.hasJobs() {
-		// The attempt may have disabled the endpoint, or been asked to hold off.
+		// The attempt may have disabled the endpoint, or got a Retry-After.
 		s.refresh(l, now)
 	} else {
 		s.holds.note(l)
 	}
 }
 
-// stillOpen passes the gate again, for a turn that was held up before its request.
+// stillOpen checks the gate again, for a turn that had to wait for its payload.
 func (s *scheduler) stillOpen(t turn) (isOpen bool) {
 	s.update(func(now time.Time) {
 		l := t.from
@@ -140,7 +140,8 @@ func (s *scheduler) stillOpen(t turn) (isOpen bool) {
 	return isOpen
 }
 
-// withGrace hands step the grace period of a turn's lane, or a blank one if the endpoint has been enabled anew since.
+// withGrace calls step, under the lock, with the grace state of the turn's lane. If the endpoint was enabled again since the
+// turn began, step gets a throwaway one.
 func (s *scheduler) withGrace(t turn, step func(*grace)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -25,16 +25,16 @@ const queryTimeout = time.Second
 
 var errStoreDown = errors.New("the database is down")
 
-// endpointView is what the sender knows of endpoints: their settings from SQL and their
-// health from Redis. While either is down it answers from what it knew.
+// endpointView combines each endpoint's settings, from the endpoint cache, with its health, from Redis. While SQL or Redis is
+// down, it uses the last known values.
 type endpointView struct {
 	Config
 	health *redis.Tracker
-	// storeDown spares polls the wait for a database that does not answer.
+	// storeDown is true while the database is down, so that polls do not wait for it.
 	storeDown atomic.Bool
-	// caughtUpAt is when the latest successful refresh of the catalogue began.
+	// caughtUpAt is when the latest successful refresh of the endpoint cache began.
 	caughtUpAt atomic.Pointer[time.Time]
-	// anyUnknown says that a lane waits for the next one.
+	// anyUnknown is true if a lane waits for the next refresh, because its endpoint is not in the cache.
 	anyUnknown atomic.Bool
 	incidents  incidentReporter
 	lookups    *semaphore.Weighted
@@ -42,7 +42,7 @@ type endpointView struct {
 	mu           sync.Mutex
 	destinations map[string]openedDestination
 	histories    map[string]history
-	// unsaved holds the endpoints that Redis has disabled and SQL has not.
+	// unsaved holds the endpoints that are disabled in Redis but not yet in SQL.
 	unsaved map[string]*endpoint.Endpoint
 }
 
@@ -63,7 +63,7 @@ func newEndpointView(config Config) *endpointView {
 	}
 }
 
-// refresh takes in every change to these endpoints that was made before the call.
+// refresh loads every change to these endpoints that was made before the call.
 func (v *endpointView) refresh(ctx context.Context, endpointIDs []string) {
 	if !v.storeDown.Load() {
 		if err := v.refreshSettings(ctx); err != nil && ctx.Err() == nil && !v.storeDown.Swap(true) {
@@ -82,7 +82,7 @@ func (v *endpointView) refresh(ctx context.Context, endpointIDs []string) {
 	}
 }
 
-// reconnect looks whether the database is up again.
+// reconnect checks whether the database is up again.
 func (v *endpointView) reconnect(ctx context.Context) {
 	if v.storeDown.Load() && v.refreshSettings(ctx) == nil {
 		v.storeDown.Store(false)
@@ -101,14 +101,15 @@ func (v *endpointView) refreshSettings(ctx context.Context) error {
 	return err
 }
 
-// policy is what an endpoint allows now. knownSince is a time at which a delivery for it existed.
+// policy returns what an endpoint allows now. knownSince is a time at which a delivery for it existed: if a later refresh did
+// not find the endpoint, it was deleted.
 func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
-	// Read first: the time is set only after the catalogue has caught up.
+	// Load the time before the endpoint, because the time is stored after the cache is refreshed.
 	caughtUpAt := v.caughtUpAt.Load()
 	e := v.Catalog.Endpoint(endpointID)
 	switch {
 	case e == nil && (caughtUpAt == nil || !caughtUpAt.After(knownSince)):
-		// It may be new, and paused. Its lane waits until the database has been asked.
+		// The endpoint may be new, and paused, so its lane waits for the next refresh.
 		v.anyUnknown.Store(true)
 		return policy{concurrency: 1}
 	case e == nil, e.Deleted():
@@ -131,7 +132,7 @@ func (v *endpointView) rulesOf(e *endpoint.Endpoint) *profile.Profile {
 	return notice.RulesFor(e.Tenant, v.Profiles.Resolve(e.Profile))
 }
 
-// delayBefore is how long a retry has waited, as far as the endpoint's profile tells.
+// delayBefore is the delay that the endpoint's profile puts before this retry.
 func (v *endpointView) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
 	if e := v.Catalog.Endpoint(d.GetEndpointId()); e != nil {
 		delay, _ = v.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
@@ -157,7 +158,7 @@ func (v *endpointView) destination(e *endpoint.Endpoint) (outbound.Destination, 
 	return destination, err
 }
 
-// forget drops what is known of the endpoints that are not inUse, and the secrets of those that have changed.
+// forget drops the state of endpoints that are not inUse, and the decrypted secrets of those that have changed.
 func (v *endpointView) forget(inUse map[string]bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()

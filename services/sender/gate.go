@@ -13,12 +13,12 @@ import (
 
 const (
 	forever = time.Duration(math.MaxInt64)
-	// After a fault of ours, a lane tries again at pauses that double from firstBackoff to longestBackoff.
+	// After a fault on our side, a lane's pause doubles from firstBackoff to longestBackoff.
 	firstBackoff   = 50 * time.Millisecond
 	longestBackoff = 2 * time.Second
 )
 
-// policy is what an endpoint's settings and health allow just now.
+// policy is what an endpoint's settings and health currently allow.
 type policy struct {
 	// endpoint is nil while it is unknown, or if it is deleted.
 	endpoint *endpoint.Endpoint
@@ -26,7 +26,7 @@ type policy struct {
 	health   health.State
 
 	concurrency int
-	// interval is the time between starts that its rate limit asks for.
+	// interval is the time between requests that the endpoint's rate limit requires.
 	interval time.Duration
 	// skipReason, if set, ends every job without a request.
 	skipReason delivery.Reason
@@ -34,46 +34,46 @@ type policy struct {
 	cancellations delivery.Cancellations
 }
 
-// gateState says whether a request may start, or else why not. Of several reasons, the first here is given.
+// gateState says whether a request may start, or why not. If several reasons apply, the first in this list wins.
 type gateState int
 
 const (
 	open gateState = iota
-	// paused includes an endpoint that SQL has not yet told us of.
+	// paused also covers an endpoint that is not yet in the endpoint cache.
 	paused
 	retryAfter
-	// ourFault lets one request at a time find out whether the fault has passed.
+	// ourFault follows a failure on our side. One trial request at a time checks whether the fault is over.
 	ourFault
-	// failing lets one trial at a time through, as the grace period says.
+	// failing is an endpoint in its grace period. One trial request at a time goes through, on the schedule of trialTimes.
 	failing
 	rateLimited
 	atConcurrency
 )
 
-// isHold reports whether the sender holds the lane back of its own accord.
+// isHold reports whether the state is a hold: the sender's own decision to stop sending, not the endpoint's setting or request.
 func (s gateState) isHold() bool { return s == ourFault || s == failing }
 
-// wait is a gate's answer.
+// wait is the result of checking a gate.
 type wait struct {
 	state gateState
-	// until is when to ask again. It is zero if only a change or the end of a request can open the gate.
+	// until is when to check again. It is zero if only an endpoint change or the end of a request can open the gate.
 	until time.Time
-	// expected is about how long traffic will stand still.
+	// expected estimates how long the gate will stay shut.
 	expected time.Duration
 }
 
-// gate decides when an endpoint's next request may start. Every request passes it, repeats too.
+// gate decides when an endpoint's next request may start. Every request passes it, including retries.
 type gate struct {
 	policy
 	grace grace
 	// nextStart is when the rate limit allows the next request.
 	nextStart time.Time
 	backoff   faultBackoff
-	// inTrial says that the one request which a hold allows is under way.
+	// inTrial is true while the one request that a hold allows is in flight.
 	inTrial bool
 }
 
-// faultBackoff paces a lane whose requests fail for a fault of ours. It is zero otherwise.
+// faultBackoff slows down a lane whose requests fail on our side. It is zero otherwise.
 type faultBackoff struct {
 	since, until time.Time
 	pause        time.Duration
@@ -81,12 +81,12 @@ type faultBackoff struct {
 
 func (b faultBackoff) active() bool { return b.pause > 0 }
 
-// apply takes the endpoint's present policy.
+// apply sets the endpoint's current policy.
 func (g *gate) apply(p policy, now time.Time) {
 	switch {
 	case p.endpoint == nil:
 	case g.endpoint == nil || p.health.Epoch != g.health.Epoch,
-		// Redis could not be asked when the lane was made.
+		// Redis has a grace period that the lane missed, because Redis was down when the lane was created.
 		p.rules.GracePeriod > 0 && !p.health.GraceSince.IsZero() && g.grace.state == counting && g.grace.attempts == 0:
 		g.grace = resumeGrace(p.rules, p.health, now)
 	case p.endpoint.Revision != g.endpoint.Revision:
@@ -118,7 +118,7 @@ func (g *gate) check(now time.Time, inFlight int) wait {
 	return wait{}
 }
 
-// holdUntil expects a hold to last as long again as it has.
+// holdUntil returns the wait for a hold. It estimates that the hold will last as long again as it already has.
 func (g *gate) holdUntil(state gateState, since, next, now time.Time) wait {
 	w := wait{state: state, expected: max(now.Sub(since), next.Sub(now))}
 	if !g.inTrial {
@@ -127,7 +127,7 @@ func (g *gate) holdUntil(state gateState, since, next, now time.Time) wait {
 	return w
 }
 
-// hold is the hold in force, between trials and during them, or open if there is none.
+// hold returns the hold in force, whether or not a trial is due or in flight. It returns open if there is none.
 func (g *gate) hold() gateState {
 	switch {
 	case g.endpoint == nil, g.endpoint.Paused(), g.skipReason != delivery.NoReason:
@@ -139,15 +139,15 @@ func (g *gate) hold() gateState {
 	return open
 }
 
-// pass lets a request through an open gate, and reports whether it is a hold's one trial.
+// pass records that a request goes through the open gate, and reports whether it is a hold's trial.
 func (g *gate) pass(now time.Time) (trial bool) {
-	// Timers fire once a tick, so a start may make up for that much lateness.
+	// Timers can fire up to a tick late. Let the lane catch up, or it would stay below its rate limit.
 	g.nextStart = latest(g.nextStart, now.Add(-2*tick)).Add(g.interval)
 	g.inTrial = g.inTrial || g.hold().isHold()
 	return g.hold().isHold()
 }
 
-// backOff follows a request that failed for a fault of ours. The pause is at least leastPause.
+// backOff starts or lengthens the pause after a request that failed on our side. The pause is at least leastPause.
 func (g *gate) backOff(now time.Time, trial bool, leastPause time.Duration) {
 	if !g.backoff.active() {
 		g.backoff.since = now
@@ -155,7 +155,7 @@ func (g *gate) backOff(now time.Time, trial bool, leastPause time.Duration) {
 		return
 	}
 	g.backoff.pause = max(min(2*g.backoff.pause, longestBackoff), firstBackoff, leastPause)
-	// The jitter spreads the lanes that one outage took.
+	// The jitter keeps the lanes of one outage from retrying together.
 	g.backoff.until = now.Add(g.backoff.pause - rand.N(g.backoff.pause/4))
 }
 

@@ -11,34 +11,35 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// graceState says how an endpoint's failures are treated. docs/architecture.md draws the transitions.
+// graceState says how an endpoint's failures are treated. docs/develop/sender.md draws the transitions.
 type graceState int
 
 const (
-	// counting is the plain rule: every failure counts.
+	// counting is the normal state: every failure counts towards disabling the endpoint.
 	counting graceState = iota
-	// inGrace has had a burst of failures, which cannot disable the endpoint yet.
+	// inGrace follows a burst of failures. Failures cannot disable the endpoint until the period ends.
 	inGrace
-	// graceOver is the plain rule again, with no new grace period before a success.
+	// graceOver counts every failure again. No new grace period begins before a success.
 	graceOver
 )
 
 const (
 	// burst is how many different deliveries must fail in a row to begin a grace period.
 	burst = 3
-	// An endpoint that often fails now and then is fed until its run of failures is as unlikely as this.
+	// unlikelyStreak is a probability. An endpoint that often fails is held only once its streak of failures is this unlikely
+	// at its usual failure rate.
 	unlikelyStreak = 1e-5
-	// maxFailureRate is the highest share of failures that is put up with in that way.
+	// maxFailureRate caps that usual failure rate.
 	maxFailureRate = 0.2
-	// failureRateWindow is about how many attempts that share is taken over.
+	// failureRateWindow is about how many attempts the rate is measured over.
 	failureRateWindow = 200
 	// longestTrialGap matters only to grace periods of over ten minutes.
 	longestTrialGap = 5 * time.Minute
 )
 
-// trialTimes count from the start of the grace period. Each is under three times the one before
-// and 5 s, which bounds how long a recovery goes unnoticed. There are six, so that with the
-// burst they make nine failures, and the trial at the end of two minutes is the tenth.
+// trialTimes are when trials start, counted from the start of the grace period. Each is less than three times the previous one
+// plus 5 s, which bounds how long a recovery goes unnoticed. The burst and these six make nine failures, so the trial at the
+// end of the default two minutes is the tenth, which disables the endpoint.
 var trialTimes = []time.Duration{0, 250 * time.Millisecond, 1500 * time.Millisecond, 6 * time.Second, 20 * time.Second, 55 * time.Second}
 
 // grace is a circuit breaker. It keeps a short outage from using up a busy endpoint's failure count at once.
@@ -48,19 +49,19 @@ type grace struct {
 	// delivering says that the endpoint is known to have delivered since it was created or enabled.
 	delivering bool
 
-	// streak counts the failures since the last success, and failed has the first few of their deliveries.
+	// streak counts the failures since the last success. failed has the first few distinct delivery ids among them.
 	streak int
 	failed []string
-	// attempts and failures are the recent ones, leaving out outages.
+	// attempts and failures give the usual failure rate. They leave out streaks long enough to be outages.
 	attempts, failures int
 
 	// since is when the grace period began.
 	since, nextTrial time.Time
-	// extendedAt is set from a fault of ours until the next attempt.
+	// extendedAt is when extend last ran. The next attempt clears it.
 	extendedAt time.Time
 }
 
-// resumeGrace goes on with a grace period that an earlier owner of the lane began.
+// resumeGrace continues a grace period that the partition's previous owner began.
 func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grace {
 	g := grace{period: rules.GracePeriod}
 	if g.period > 0 && !known.GraceSince.IsZero() {
@@ -75,9 +76,9 @@ func resumeGrace(rules *profile.Profile, known health.State, now time.Time) grac
 // holds reports whether only trials may start.
 func (g *grace) holds() bool { return g.state == inGrace && g.streak >= g.tolerance() }
 
-// tolerance is the run of failures at which the endpoint is no longer fed.
+// tolerance is the streak of failures at which the lane is held.
 func (g *grace) tolerance() int {
-	// The added successes keep a few attempts from saying much.
+	// The 20 assumed successes keep a small sample from giving a high rate.
 	share := min(float64(g.failures)/float64(g.attempts+20), maxFailureRate)
 	return max(int(math.Ceil(math.Log(unlikelyStreak)/math.Log(share))), burst)
 }
@@ -102,7 +103,7 @@ type failure struct {
 	trial      bool
 }
 
-// fail says how the failure counts.
+// fail records a failed attempt, and returns how it counts towards disabling the endpoint.
 func (g *grace) fail(f failure, now time.Time) redis.Counting {
 	g.streak, g.extendedAt = g.streak+1, time.Time{}
 	switch {
@@ -115,7 +116,7 @@ func (g *grace) fail(f failure, now time.Time) redis.Counting {
 		}
 		g.state, g.since, g.nextTrial = inGrace, now, now
 	case !f.trial && !f.startedAt.After(g.since):
-		// It was under way when the endpoint went down.
+		// The request was already in flight when the endpoint went down.
 		return redis.DoesNotCount
 	case g.state == graceOver, f.startedAt.Sub(g.since) >= g.period:
 		g.state = graceOver
@@ -126,8 +127,8 @@ func (g *grace) fail(f failure, now time.Time) redis.Counting {
 	return redis.CountsBelowThreshold
 }
 
-// extend keeps the time that a fault of ours has taken out of the grace period, given when the
-// request began that met the fault. It reports whether there is a period to extend.
+// extend lengthens the grace period by the time lost to a fault on our side. requestedAt is when the affected request began. It
+// returns false if the endpoint is not in a grace period.
 func (g *grace) extend(requestedAt, now time.Time) bool {
 	if g.state != inGrace {
 		return false

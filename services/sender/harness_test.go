@@ -34,23 +34,23 @@ import (
 	"github.com/hookferry/hookferry/services/retrier"
 )
 
-// shortWait is long enough, in virtual time, for a sender to join, sweep and commit.
+// shortWait is long enough, in virtual time, for a sender to join its group, sweep and commit.
 const shortWait = 5 * time.Second
 
-// harness is what surrounds a sender, on virtual time. It is also the transport to every endpoint.
+// harness gives a sender Kafka, SQL and Redis, on virtual time. It is also the HTTP transport to every endpoint.
 type harness struct {
 	*kafkatest.Broker
 	t      *testing.T
 	config Config
 	redis  *miniredis.Miniredis
 	store  *store.Store
-	// tables and backlog go behind the store's back.
+	// tables and backlog are direct connections that bypass the store.
 	tables, backlog *sql.DB
 
 	mu         sync.Mutex
 	responders map[string]responder
 	sent       []string
-	// bodies has the latest request's for each delivery.
+	// bodies has the latest request body of each delivery.
 	bodies map[string]string
 	// sender is the one that was started last.
 	sender *sender
@@ -58,7 +58,7 @@ type harness struct {
 	retries bool
 }
 
-// responder is an endpoint's behaviour.
+// responder plays an endpoint.
 type responder func(context.Context) (status int, err error)
 
 func respondAfter(delay time.Duration, status int) responder {
@@ -75,7 +75,7 @@ func respondAfter(delay time.Duration, status int) responder {
 var promptly = respondAfter(time.Millisecond, http.StatusOK)
 
 func withHarness(t *testing.T, test func(*testing.T, *harness)) {
-	// Its goroutines wait on real sockets, which would stop virtual time.
+	// Start Redis outside virtual time, which its real sockets would block.
 	server := miniredis.RunT(t)
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		h := &harness{Broker: b, t: t, redis: server, responders: map[string]responder{}, bodies: map[string]string{}}
@@ -129,7 +129,7 @@ func (h *harness) start() (stop func()) {
 	return kafkatest.Start(h.t, h.sender.run)
 }
 
-// linkOutcomes gives the senders started from now on a way to Kafka that only their writes take.
+// linkOutcomes routes the Kafka writes of senders started from now on through a link that the test can cut.
 func (h *harness) linkOutcomes() *kafkatest.Link {
 	link := h.NewLink()
 	writer, err := kafka.NewWriter(link.Cluster)
@@ -197,7 +197,7 @@ func withPayloads(size int, deliveries []*hookferryv1.Delivery) []*hookferryv1.D
 	return deliveries
 }
 
-// queue puts all on one partition, unless a retrier runs, and returns their ids.
+// queue produces the deliveries and returns their ids. They share one partition, unless a retrier runs.
 func (h *harness) queue(deliveries ...*hookferryv1.Delivery) (deliveryIDs []string) {
 	batch := h.NewBatch(h.t.Context())
 	for _, d := range deliveries {
@@ -263,7 +263,7 @@ func (h *harness) startRetrier() {
 	})
 }
 
-// trickle queues a delivery for each endpoint at each interval, for so long.
+// trickle queues a delivery for each endpoint at each interval, until length has passed.
 func (h *harness) trickle(interval, length time.Duration, endpointIDs ...string) (deliveryIDs []string) {
 	for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(interval) {
 		var deliveries []*hookferryv1.Delivery
@@ -275,7 +275,7 @@ func (h *harness) trickle(interval, length time.Duration, endpointIDs ...string)
 	return deliveryIDs
 }
 
-// delivered lists the deliveries that the log has as such, and counts the attempts that failed.
+// delivered lists the deliveries that are logged as delivered, and counts the failed attempts.
 func (h *harness) delivered() (deliveryIDs []string, failedAttempts int) {
 	for _, state := range h.outcomes() {
 		if state.GetStatus() == delivery.Delivered {
@@ -293,7 +293,7 @@ func (h *harness) holds() redis.Holds {
 	return holds
 }
 
-// rows counts those of backlog, or of parkings, which has one for each try at parking.
+// rows counts a table's rows. The table parkings has one for each insert into backlog.
 func (h *harness) rows(table string) (count int) {
 	require.NoError(h.t, h.backlog.QueryRowContext(h.t.Context(), "SELECT count(*) FROM "+table).Scan(&count))
 	return count

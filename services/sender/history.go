@@ -8,18 +8,18 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// historyLookups is how many run at once. More would leave other queries no connection.
+// historyLookups is how many delivery log queries run at once. More would leave other queries no connection.
 const historyLookups = 2
 
-// history is whether an endpoint had delivered in an epoch, as the log said.
+// history caches whether the delivery log showed a success for an endpoint. Each Enable starts a new epoch.
 type history struct {
 	known, delivering bool
 	epoch             int64
 }
 
-// wasDelivering asks the log whether an endpoint has delivered since it was created or enabled. It is
-// for one that fails before this sender has seen it succeed, so healthy traffic costs no query.
-// Without an answer it says yes: holding a delivery back is safer than disabling its endpoint.
+// wasDelivering asks the delivery log whether an endpoint has had a success since it was created or enabled. It runs only if
+// the endpoint fails before this sender has seen it succeed, so healthy traffic costs no query. If the query fails it returns
+// true, because holding a delivery back is safer than disabling its endpoint.
 func (v *endpointView) wasDelivering(ctx context.Context, p policy) bool {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
@@ -31,11 +31,11 @@ func (v *endpointView) wasDelivering(ctx context.Context, p policy) bool {
 		return true
 	}
 	defer v.lookups.Release(1)
-	// Requests fail together, and the first has found out by now.
+	// Requests fail together, so another may have run the query while this one waited.
 	if h := v.historyOf(e.ID, epoch); h.known {
 		return h.delivering
 	}
-	// NotReplayed is for leaving out tests. Epochs follow the clock.
+	// NotReplayed leaves out test events. An epoch is the time of the Enable, in milliseconds.
 	filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true}
 	if epoch > 0 {
 		filter.Since = time.UnixMilli(epoch)
@@ -59,7 +59,7 @@ func (v *endpointView) historyOf(endpointID string, epoch int64) history {
 	return history{}
 }
 
-// forgetHistory follows a success, which the log's earlier answer knew nothing of.
+// forgetHistory drops the cached history, which a success has made stale.
 func (v *endpointView) forgetHistory(endpointID string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -11,13 +11,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// probeSpacing bounds the requests with which all lanes together look whether a fault of ours has passed.
+// probeSpacing is the average time between trials, over all lanes together, during a fault on our side.
 const probeSpacing = 20 * time.Millisecond
 
-// heldLanes are the lanes whose jobs the sender holds back of its own accord. The scheduler's lock guards it.
+// heldLanes are the lanes under a hold (see gateState.isHold). The scheduler's lock guards it.
 type heldLanes struct {
 	failing, unreachable map[*lane]struct{}
-	// recovered says that one of the unreachable lanes has made an attempt, so the others may be able to.
+	// recovered is true once an unreachable lane has made an attempt, which suggests that the fault is over.
 	recovered bool
 	retriedAt time.Time
 }
@@ -42,13 +42,14 @@ func (h *heldLanes) leastPause() time.Duration {
 	return time.Duration(len(h.unreachable)) * probeSpacing
 }
 
-// faultPassed follows an attempt, whatever its result.
+// faultPassed ends the lane's backoff. Any completed attempt, even a failed one, shows that our side works.
 func (h *heldLanes) faultPassed(l *lane) {
 	h.recovered = h.recovered || l.gate.backoff.active()
 	l.gate.backoff = faultBackoff{}
 }
 
-// retryUnreachable ends the pauses of all lanes once one has got through. With many lanes, those are long.
+// retryUnreachable ends the pauses of all unreachable lanes once one has recovered, because with many lanes the pauses are
+// long.
 func (s *scheduler) retryUnreachable(now time.Time) {
 	if !s.holds.recovered || now.Sub(s.holds.retriedAt) < longestBackoff {
 		return
@@ -60,7 +61,7 @@ func (s *scheduler) retryUnreachable(now time.Time) {
 	}
 }
 
-// held counts the failing lanes, and names the unreachable ones' endpoints.
+// held returns the number of failing lanes, and the endpoint ids of the unreachable ones.
 func (s *scheduler) held() (failing int, unreachable map[string]bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -71,7 +72,7 @@ func (s *scheduler) held() (failing int, unreachable map[string]bool) {
 	return len(s.holds.failing), unreachable
 }
 
-// holdReporter tells the metrics and Redis what is held, for the API, the portal and status to show.
+// holdReporter publishes the holds as metrics and in Redis, where the API, the portal and the status command read them.
 type holdReporter struct {
 	store *redis.Store
 	name  string
@@ -85,7 +86,7 @@ func newHoldReporter(store *redis.Store) *holdReporter {
 	return &holdReporter{store: store, name: rand.Text()}
 }
 
-// report writes only what has changed or is about to run out. If Redis does not take it, the next call tries again.
+// report writes to Redis only what has changed or is about to expire. If that fails, the next call tries again.
 func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[string]bool, causes []redis.OutageCause) {
 	heldEndpoints.WithLabelValues(string(health.WaitFailing)).Set(float64(failing))
 	heldEndpoints.WithLabelValues(string(health.WaitOutage)).Set(float64(len(unreachable)))

@@ -31,7 +31,7 @@ func (h *harness) startDelivering(endpointIDs ...string) (queued []string, stopS
 	return h.trickle(shortWait, shortWait, endpointIDs...), stopSender
 }
 
-// tenants makes an endpoint for each of count tenants, on so many hosts.
+// tenants creates count tenants with one endpoint each, spread over the given number of hosts.
 func (h *harness) tenants(count, hosts int) (endpointIDs []string) {
 	for i := range count {
 		endpointIDs = append(endpointIDs, h.endpointOf("tenant-"+strconv.Itoa(i), "host-"+strconv.Itoa(i%hosts)+".test", promptly))
@@ -45,7 +45,7 @@ func (h *harness) setResponders(endpointIDs []string, respond responder) {
 	}
 }
 
-// logDelivered has the log in SQL say that an endpoint has delivered.
+// logDelivered adds a successful delivery for the endpoint to the delivery log.
 func (h *harness) logDelivered(tenant, endpointID string) {
 	d := newDeliveries(endpointID, 1, 1)[0]
 	state := delivery.Queued(d)

@@ -9,8 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// incidentReporter tells the api service which endpoints have begun or ceased to fail. That one
-// decides what is announced, so telling it twice, or of nothing new, is harmless.
+// incidentReporter tells the api service which endpoints have started or stopped failing. The api service decides which notices
+// to send, so a duplicate or needless report is harmless.
 type incidentReporter struct {
 	mu      sync.Mutex
 	failing map[string]bool
@@ -31,14 +31,14 @@ func (r *incidentReporter) setFailing(endpointID string, failing bool) {
 	r.pending = append(r.pending, endpointID)
 }
 
-// forget is safe because the api service looks at a failing endpoint by itself.
+// forget drops the endpoints that are not in use. That is safe, because the api service rechecks failing endpoints itself.
 func (r *incidentReporter) forget(inUse map[string]bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	maps.DeleteFunc(r.failing, func(id string, _ bool) bool { return !inUse[id] })
 }
 
-// flush keeps what the database does not take, for the next call.
+// flush writes the pending reports to the database. If that fails, it keeps them for the next call.
 func (r *incidentReporter) flush(ctx context.Context, incidents *controldb.Incidents) {
 	r.mu.Lock()
 	pending := r.pending

@@ -9,10 +9,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// handle takes one poll's records to their lanes.
+// handle decodes one poll's records and adds them to their lanes.
 func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	jobs := s.dropDuplicates(ctx, s.decode(tasks))
-	// Read after the poll, so that a replay sees the Enable that came before it.
+	// Refresh after the poll, so that a replay finds its endpoint enabled if the Enable came first.
 	s.endpoints.refresh(ctx, endpointsOf(jobs))
 	s.backlog.sweepNew(ctx)
 	s.lanes.add(jobs)
@@ -32,8 +32,8 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 	return jobs
 }
 
-// dropDuplicates finishes the retries that another record has claimed. A crash
-// between producing a retry and committing leaves such a copy.
+// dropDuplicates drops each retry that another record has already claimed in Redis. A crash between producing a retry and
+// committing the offset leaves such a duplicate.
 func (s *sender) dropDuplicates(ctx context.Context, jobs []job) []job {
 	var kept, retries []job
 	var claims []redis.Claim

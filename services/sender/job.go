@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// bytesPerSlot is about what a request's connection and goroutines weigh, halved
-	// because a payload is in memory more than once.
+	// bytesPerSlot is the payload size that costs one more slot. It is about the memory of a request's connection and
+	// goroutines, halved because a payload is in memory more than once.
 	bytesPerSlot = 16 << 10
 	// jobOverhead is about what a job takes in memory beside its payload.
 	jobOverhead = 1 << 10
@@ -24,15 +24,15 @@ type job struct {
 	owner    *consumer.Assignment
 	// task is nil if the job was read from the backlog.
 	task *consumer.Task
-	// offset is that of its record, and since is when a sender first read that.
+	// offset is the Kafka record's offset, and since is when a sender first read the record.
 	offset int64
 	since  time.Time
-	// size is that of its payload, whether or not that is in memory.
+	// size is the payload's length, even while the payload is not in memory.
 	size int
 }
 
-// decodeDelivery points the event at its payload within the record. A task keeps
-// its record, and the decoder's copy would double the queue's memory.
+// decodeDelivery decodes a record so that the payload shares the record's memory. The task keeps the record anyway, so a copy
+// would double the queue's memory.
 func decodeDelivery(record []byte) (*hookferryv1.Delivery, error) {
 	d, err := topics.DecodeDelivery(record)
 	if err != nil {
@@ -52,10 +52,10 @@ func (j job) weight() int { return 1 + j.size/bytesPerSlot }
 
 func (j job) hasPayload() bool { return len(j.delivery.GetEvent().GetData()) == j.size }
 
-// dropPayload is for a parked job, whose payload can be read again when its turn comes.
+// dropPayload frees a parked job's payload. loadPayload reads it again before the request.
 func (j job) dropPayload() { j.delivery.Event.Data = nil }
 
-// prefetchedBytes is the memory that a parked job takes beyond what any lane needs for its first.
+// prefetchedBytes is what the job counts against the prefetch limits: 0 unless it is parked and has its payload.
 func (j job) prefetchedBytes() int {
 	if !j.parked() || !j.hasPayload() {
 		return 0
@@ -63,8 +63,8 @@ func (j job) prefetchedBytes() int {
 	return j.size + jobOverhead
 }
 
-// begin makes a rebalance wait for the job, or returns false if one is under way.
-// A job with a request under way is bounded by its slots, and leaves the window to others.
+// begin makes a rebalance wait for the job, or returns false if a rebalance has started. The job leaves the consumer's window,
+// because from here on its slots bound its memory.
 func (j job) begin() bool {
 	if j.parked() {
 		return j.owner.Begin()

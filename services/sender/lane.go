@@ -8,8 +8,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
-// laneKey has the assignment, so that a lane and its parked rows change hands
-// together. An endpoint is on one partition, except just after partitions were added.
+// laneKey includes the partition's assignment, so that a lane and its parked rows move to a new owner together. An endpoint has
+// one partition, except just after partitions were added.
 type laneKey struct {
 	owner      *consumer.Assignment
 	endpointID string
@@ -19,13 +19,13 @@ func (k laneKey) backlogKey() backlog.Key {
 	return backlog.Key{Partition: k.owner.Partition(), EndpointID: k.endpointID}
 }
 
-// lane is all that a sender has of one endpoint. The scheduler's lock guards it.
+// lane is one endpoint's queue, gate and statistics. The scheduler's lock guards it.
 type lane struct {
 	laneKey
 	queue queue
 	gate  gate
 	stats requestStats
-	// usedAt is when a job last came.
+	// usedAt is when the latest job was added.
 	createdAt, usedAt time.Time
 
 	// skips counts the jobs that are being ended without a request.
@@ -39,7 +39,7 @@ type lane struct {
 
 func (l *lane) check(now time.Time) wait { return l.gate.check(now, l.stats.inFlight) }
 
-// skipReason is why the lane's next job needs no request, if it needs none.
+// skipReason is why the lane's next job ends without a request, or NoReason if it needs one.
 func (l *lane) skipReason(now time.Time, maxParkedAge time.Duration) delivery.Reason {
 	switch head := l.queue.jobs[0]; {
 	case l.gate.cancellations.Cover(head.delivery):

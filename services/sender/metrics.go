@@ -55,7 +55,7 @@ var (
 		Name: "hookferry_parked_deliveries",
 		Help: "Deliveries of this sender's partitions that wait in the database for a paused or slow endpoint.",
 	})
-	// A vector without labels is absent from the other services, whose 0 would pass for an idle sender's.
+	// A vector without labels is not exported until it is set. A plain gauge would make other services look like idle senders.
 	slotUsage = promauto.NewGaugeVec(prometheus.GaugeOpts{
 		Name: "hookferry_slot_usage_ratio",
 		Help: "The share of this sender's --max-in-flight that is in use. From 0.5 on, slow endpoints wait for slots.",
@@ -74,13 +74,13 @@ var (
 	}, nil)
 )
 
-// measureOutage is told whether there is an outage now, and whether there was one at the last call, so long ago.
+// measureOutage records whether there is an outage now, and whether there was one at the previous call, elapsed ago.
 func measureOutage(is, was bool, elapsed time.Duration) {
 	networkOutage.WithLabelValues().Set(float64(countIf(is)))
 	networkOutageSeconds.WithLabelValues().Add(float64(countIf(was)) * elapsed.Seconds())
 }
 
-// withheldCounters exist from the start, so that a first increase shows.
+// withheldCounters creates the counters at zero, so that Prometheus sees their first increase.
 func withheldCounters(reasons ...delivery.Reason) map[delivery.Reason]prometheus.Counter {
 	counters := map[delivery.Reason]prometheus.Counter{}
 	for _, reason := range reasons {

@@ -13,18 +13,19 @@ import (
 )
 
 const (
-	// quorumWait is how long the first silences wait for others to join them, before they are the endpoints' fault.
+	// quorumWait is how long the first requests without a response wait for other tenants to fail too. After that they count as
+	// their endpoints' failures.
 	quorumWait = time.Second
 	quorumPoll = 10 * time.Millisecond
-	// recountInterval bounds the work of counting the votes.
+	// recountInterval limits how often the tenants are counted.
 	recountInterval = 100 * time.Millisecond
-	// routeFaultTTL is how long a failure of the resolver or the proxy counts as an outage. Held lanes renew it.
+	// routeFaultTTL is how long a failure of the resolver or the proxy counts as an outage. Each failed trial renews it.
 	routeFaultTTL = 15 * time.Second
 )
 
 var errOutage = errors.New("most working endpoints have stopped answering, so the fault is taken to be ours")
 
-// outageDetector tells our own outage from partners' failures.
+// outageDetector distinguishes a network outage on our side from failures of partners' endpoints.
 type outageDetector struct {
 	log       *slog.Logger
 	startedAt time.Time
@@ -33,7 +34,7 @@ type outageDetector struct {
 	tenants            tenantStatuses
 	active             bool
 	countedAt, endedAt time.Time
-	// responded are the tenants that answered last, and refused those that the proxy refused last.
+	// responded has the tenants that responded most recently, and refused those that the proxy refused most recently.
 	responded, refused recentTenants
 
 	resolverFailedAt, proxyFailedAt time.Time
@@ -59,7 +60,7 @@ func (r recentTenants) note(tenant string, now time.Time) {
 	r[0] = tenantTime{tenant, now}
 }
 
-// since is the time since which it has happened to all of them.
+// since is the time of the oldest entry. It is zero until the list is full.
 func (r recentTenants) since() time.Time { return r[len(r)-1].at }
 
 func newOutageDetector(log *slog.Logger) *outageDetector {
@@ -69,7 +70,7 @@ func newOutageDetector(log *slog.Logger) *outageDetector {
 	}
 }
 
-// noteResponse takes a response, whatever its status.
+// noteResponse records a response, whatever its status.
 func (d *outageDetector) noteResponse(tenant, host string, now time.Time) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -77,17 +78,18 @@ func (d *outageDetector) noteResponse(tenant, host string, now time.Time) {
 	d.tenants.set(tenant, tenantStatus{host: host, at: now})
 }
 
-// noResponse is a request that got no response.
+// noResponse describes a request that got no response.
 type noResponse struct {
 	tenant, host string
 	startedAt    time.Time
-	// working says that the endpoint was delivering until a moment ago. Only then is its silence news.
+	// working is true if the endpoint was delivering until recently. Only then does its failure suggest an outage.
 	working bool
-	// mayWait says that its failures are rare enough for a wait to cost it nothing.
+	// mayWait is true if the endpoint fails so rarely that waiting for quorumWait does not slow it down.
 	mayWait bool
 }
 
-// isOurs judges a silence. The first ones of an outage cannot be told from partners' failures, so they wait briefly for more.
+// isOurs reports whether an outage on our side explains the missing response. The first failures of an outage look like
+// partners' failures, so it may block for up to quorumWait to see whether more follow.
 func (d *outageDetector) isOurs(ctx context.Context, request noResponse) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -109,7 +111,7 @@ func (d *outageDetector) isOurs(ctx context.Context, request noResponse) bool {
 	}
 }
 
-// noteNoResponse returns until when the verdict may wait.
+// noteNoResponse updates the tenant's status, and returns how long isOurs may wait.
 func (d *outageDetector) noteNoResponse(request noResponse, now time.Time) (deadline time.Time) {
 	status := d.tenants.byTenant[request.tenant]
 	switch {
@@ -144,7 +146,7 @@ func (d *outageDetector) expire(context.Context) {
 	d.tenants.expire(time.Now(), d.active)
 }
 
-// noteFault takes an error that kept a tenant's request from being an attempt.
+// noteFault records an error on our side, if it comes from the resolver or the proxy.
 func (d *outageDetector) noteFault(tenant string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -152,7 +154,7 @@ func (d *outageDetector) noteFault(tenant string, err error) {
 	case errors.Is(err, egress.ErrResolver):
 		d.resolverFailedAt = now
 	case errors.Is(err, egress.ErrProxyRefused):
-		// It may be a rule against one tenant's destination.
+		// The proxy may only have a rule against one tenant's destination, so an outage takes two tenants.
 		d.refused.note(tenant, now)
 		d.proxyFailedAt = latest(d.proxyFailedAt, d.refused.since())
 	case errors.Is(err, egress.ErrProxy):
@@ -160,7 +162,7 @@ func (d *outageDetector) noteFault(tenant string, err error) {
 	}
 }
 
-// causes says what is broken on our side, and tells the log and the metrics. anyHeld says whether deliveries wait for it.
+// causes returns what is broken on our side, logs any change, and updates the metrics. anyHeld says whether any lane is held.
 func (d *outageDetector) causes(anyHeld bool) (causes []redis.OutageCause) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -8,27 +8,28 @@ import (
 )
 
 const (
-	// outageQuorum is the fewest tenants, on as many hosts, whose silence is taken for our fault.
+	// outageQuorum is how many tenants, on as many hosts, must stop responding before the fault is taken to be ours.
 	outageQuorum = 5
-	// outageWindow is how long an answer or a silence says something about our network.
+	// outageWindow is how long a response, or the lack of one, counts in detecting an outage.
 	outageWindow = time.Minute
-	// responseHeadStart lets answers catch up with refusals, which come back sooner.
+	// responseHeadStart delays counting a failure, because a refused connection returns sooner than a response.
 	responseHeadStart = 250 * time.Millisecond
 )
 
-// tenantStatus is a tenant's latest news. Each has one, so none can cause an outage or hide one, however many endpoints it has.
+// tenantStatus is whether a tenant's endpoints currently respond. There is one for each tenant, so no tenant can cause an
+// outage or hide one, however many endpoints it has.
 type tenantStatus struct {
 	unresponsive bool
 	host         string
-	// at is when the tenant last answered, or fell silent. seenAt is its latest silence.
+	// at is when the tenant last responded, or stopped responding. seenAt is when a request last got no response.
 	at, seenAt time.Time
 }
 
-// tenantStatuses are the tenants that were heard from, or missed, of late.
+// tenantStatuses has the status of each tenant with recent requests.
 type tenantStatuses struct {
 	byTenant     map[string]*tenantStatus
 	unresponsive int
-	// lastUnresponsiveAt is when a tenant last fell silent.
+	// lastUnresponsiveAt is when a tenant last stopped responding.
 	lastUnresponsiveAt time.Time
 }
 
@@ -45,9 +46,9 @@ func (t *tenantStatuses) set(tenant string, update tenantStatus) *tenantStatus {
 	return status
 }
 
-// mostAreUnresponsive reports whether there is a moment since which most tenants, on most hosts, have been
-// silent. What answered before that moment says nothing of the network now. A host
-// counts once, because one that many tenants share is no sign of our fault.
+// mostAreUnresponsive reports whether there is a moment since which most tenants, on most hosts, have not responded. Responses
+// before that moment say nothing about the network now. Each host counts once, because the failure of a host that many tenants
+// share is not our fault.
 func (t *tenantStatuses) mostAreUnresponsive(now time.Time) bool {
 	if t.unresponsive < outageQuorum || t.enoughResponded() {
 		return false
@@ -73,7 +74,8 @@ func (t *tenantStatuses) mostAreUnresponsive(now time.Time) bool {
 	return false
 }
 
-// enoughResponded spares a busy sender the sorting: enough tenants have answered since the latest fell silent.
+// enoughResponded is a shortcut that saves the sort: enough tenants have responded since the latest failure to rule out an
+// outage.
 func (t *tenantStatuses) enoughResponded() bool {
 	responding := 0
 	for _, status := range t.byTenant {
@@ -84,8 +86,8 @@ func (t *tenantStatuses) enoughResponded() bool {
 	return false
 }
 
-// expire drops old votes. During an outage only silences go, and only once they are no longer
-// seen: it must end even if the tenants that answer are seldom heard from.
+// expire drops old statuses. During an outage it drops only unresponsive tenants with no recent failure. Responsive ones stay,
+// so that the outage can end even if they have little traffic.
 func (t *tenantStatuses) expire(now time.Time, inOutage bool) {
 	maps.DeleteFunc(t.byTenant, func(_ string, status *tenantStatus) bool {
 		old := now.Sub(status.at) > outageWindow && (!inOutage || status.unresponsive && now.Sub(status.seenAt) > outageWindow)

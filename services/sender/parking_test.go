@@ -177,7 +177,7 @@ func TestManyBacklogsShareWhatIsReadAhead(t *testing.T) {
 	assert.LessOrEqual(t, bytes, 2*sharedPrefetch)
 }
 
-// payloadsInMemory counts the queued jobs that have theirs.
+// payloadsInMemory counts the queued jobs whose payloads are in memory.
 func payloadsInMemory(s *scheduler) (count int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -2,22 +2,22 @@ package sender
 
 import "slices"
 
-// queueState says where an endpoint's waiting jobs are. docs/architecture.md draws the transitions.
+// queueState says where an endpoint's waiting jobs are. docs/develop/sender.md draws the transitions.
 type queueState int
 
 const (
-	// inMemory has no job in SQL that it has not read.
+	// inMemory has no unread rows in SQL.
 	inMemory queueState = iota
 	// spilling has jobs on their way to SQL, and none there to read yet.
 	spilling
 	// draining has jobs in SQL to read.
 	draining
-	// closed has given its jobs up to the partition's next owner.
+	// closed has dropped its jobs, which the partition's next owner reads again.
 	closed
 )
 
-// queue is one endpoint's jobs, first in, first out, whether they are in memory or parked
-// in SQL. It does no I/O: it asks the backlog for work, and is told when that is done.
+// queue is one endpoint's jobs, first in, first out, whether they are in memory or parked in SQL. It does no I/O: it adds
+// requests to backlogOps, and the backlog worker reports back through the note methods.
 type queue struct {
 	state queueState
 	// jobs are those in memory: parked ones that were read ahead, then new ones.
@@ -28,7 +28,7 @@ type queue struct {
 	unwritten int
 	// cursor is the offset from which rows are read next.
 	cursor int64
-	// reading says that a read has been asked for.
+	// reading is true from askToRead until noteRead.
 	reading bool
 	// loaded has the offsets of the rows that were read and are not yet deleted.
 	loaded map[int64]struct{}
@@ -36,18 +36,6 @@ type queue struct {
 	prefetched int
 	// lastSize is the payload's size in the row that was read last.
 	lastSize int
-}
-
-// backlogOps is the work that queues have asked of SQL, and the memory that their reads have taken.
-type backlogOps struct {
-	toPark []job
-	// toDelete have had their outcomes acknowledged.
-	toDelete []job
-	toRead   []laneKey
-
-	prefetched int
-	// draining counts the queues in that state.
-	draining int
 }
 
 func (q *queue) enter(state queueState) {
@@ -59,10 +47,10 @@ func (q *queue) enter(state queueState) {
 	}
 }
 
-// hasJobs reports whether the queue has a job anywhere.
+// hasJobs reports whether the queue has a job, in memory or in SQL.
 func (q *queue) hasJobs() bool { return len(q.jobs) > 0 || q.state == spilling || q.state == draining }
 
-// push adds a job from Kafka. Behind jobs in SQL it goes there too, which keeps the order.
+// push adds a job from Kafka. If earlier jobs are in SQL or on their way there, it is parked too, which keeps the order.
 func (q *queue) push(j job) {
 	switch q.state {
 	case inMemory:
@@ -72,7 +60,7 @@ func (q *queue) push(j job) {
 	}
 }
 
-// pushFront takes back a job that had its turn and made no attempt.
+// pushFront puts back a job whose turn ended without an attempt.
 func (q *queue) pushFront(j job) {
 	switch {
 	case q.state == closed:
@@ -122,7 +110,7 @@ func (q *queue) park(j job) {
 	q.backlog.toPark = append(q.backlog.toPark, j)
 }
 
-// spill parks all at once: parking each job only after it had waited would hold the window for as long.
+// spill parks all jobs in memory at once. Parking each only after its own wait would keep the window full for that long.
 func (q *queue) spill() {
 	var kept []job
 	for _, j := range q.jobs {
@@ -135,7 +123,7 @@ func (q *queue) spill() {
 	q.jobs = kept
 }
 
-// noteWritten takes a job that has arrived in SQL.
+// noteWritten records that a job has been written to SQL.
 func (q *queue) noteWritten(j job) {
 	if q.state != closed {
 		q.unwritten--
@@ -143,17 +131,18 @@ func (q *queue) noteWritten(j job) {
 	}
 }
 
-// rewind notes an unread row. It may lie below the cursor, as when an earlier owner had its record under way.
+// rewind records that there is an unread row at offset. That may be below the cursor, as when a request was in flight while
+// later jobs were parked.
 func (q *queue) rewind(offset int64) {
 	q.cursor = min(q.cursor, offset)
 	q.enter(draining)
 }
 
-// noteRowCount takes the number of rows that SQL has. Those that the queue does not know of are an earlier owner's.
+// noteRowCount takes the number of the queue's rows in SQL. Rows that it did not know of were parked by a previous owner.
 func (q *queue) noteRowCount(rows int64) {
 	if (q.state == inMemory || q.state == spilling) && rows > int64(len(q.loaded)) {
 		q.rewind(0)
-		// The records in memory may be among those rows.
+		// The jobs in memory may duplicate those rows. Parking them merges the two.
 		q.spill()
 	}
 }
@@ -165,8 +154,8 @@ func (q *queue) askToRead(key laneKey) {
 	}
 }
 
-// noteRead takes rows, as far as their payloads fit in room bytes. An empty queue takes at least one,
-// if need be without its payload. isLast says that no rows follow these.
+// noteRead adds rows to the queue while their payloads fit in room bytes. An empty queue takes at least one, without its
+// payload if necessary. isLast says that no rows follow these.
 func (q *queue) noteRead(rows []job, isLast bool, room int) {
 	if q.reading = false; q.state == closed {
 		return
@@ -196,13 +185,13 @@ func (q *queue) noteRead(rows []job, isLast bool, room int) {
 	}
 }
 
-// noteDeleted takes a row that is gone from SQL.
+// noteDeleted records that a job's row has been deleted.
 func (q *queue) noteDeleted(j job) { delete(q.loaded, j.offset) }
 
-// dropPrefetched gives up what was read ahead, for a queue that will not move for a while. The first job stays,
-// without its payload: it tells when the queue has waited too long or is cancelled.
+// dropPrefetched frees the prefetched rows of a queue that will not move for a while. The first job stays, without its payload,
+// so that the lane notices when that job expires or is cancelled.
 func (q *queue) dropPrefetched() {
-	// A read under way would move the cursor past what is given up.
+	// A read in progress would move the cursor past the dropped rows.
 	if q.reading || len(q.jobs) == 0 || !q.jobs[0].parked() || len(q.jobs) == 1 && q.prefetched == 0 {
 		return
 	}

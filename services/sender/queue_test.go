@@ -31,7 +31,7 @@ func newJob(offset int64) job {
 	return j
 }
 
-// queueIn returns a queue that has come to the state by the shortest way, with the job of offset 0.
+// queueIn returns a queue in the given state, to which one job with offset 0 was pushed.
 func queueIn(state queueState) *queue {
 	q := &queue{backlog: &backlogOps{}}
 	q.push(newJob(0))

@@ -9,11 +9,11 @@ type readyLanes struct {
 	turns   [ranks]fifo[*tenantShare]
 }
 
-// tenantShare is one tenant's part of the sender.
+// tenantShare is one tenant's ready lanes and slot usage.
 type tenantShare struct {
 	name  string
 	ready [ranks]fifo[*lane]
-	// lanes counts those that refer to it, and slots is what their requests have taken.
+	// lanes counts the tenant's lanes, and slots is how many their requests hold.
 	lanes, slots int
 }
 
@@ -23,7 +23,8 @@ type readyEntry struct {
 	listed [ranks]bool
 }
 
-// shareOf takes a lane that has a job in memory. The job names the tenant even if the endpoint is gone.
+// shareOf returns the lane's tenant. The lane must have a job in memory, which names the tenant even if the endpoint is
+// deleted.
 func (r *readyLanes) shareOf(l *lane) *tenantShare {
 	if l.ready.tenant == nil {
 		name := l.queue.jobs[0].delivery.GetEvent().GetTenant()
@@ -73,7 +74,7 @@ func (r *readyLanes) all(at rank) iter.Seq[*lane] {
 	}
 }
 
-// forget is for a lane that is closed.
+// forget releases a closed lane's reference to its tenant.
 func (r *readyLanes) forget(l *lane) {
 	if tenant := l.ready.tenant; tenant != nil {
 		if tenant.lanes--; tenant.lanes == 0 {
@@ -82,7 +83,7 @@ func (r *readyLanes) forget(l *lane) {
 	}
 }
 
-// fifo reuses its array, because each request goes through two of them.
+// fifo is a queue that reuses its array, because every request passes through two of them.
 type fifo[T any] struct {
 	array []T
 	head  int

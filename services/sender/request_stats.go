@@ -3,21 +3,21 @@ package sender
 import "time"
 
 const (
-	// An endpoint that answers within nearAnswer is bound by our processor, not by its own pace.
+	// An endpoint that responds within fastResponse is limited by our CPU, not by its own speed.
 	fastResponse = 10 * time.Millisecond
-	// One that takes slowAnswer holds its sockets for long.
+	// An endpoint that takes slowResponse or more ties up slots and sockets.
 	slowResponse = time.Second
-	// A silence shorter than briefSilence may be our own, such as a garbage collection.
+	// A delay shorter than overdueMargin may be on our side, such as a garbage collection.
 	overdueMargin = 100 * time.Millisecond
 )
 
-// requestStats is how quickly an endpoint answers.
+// requestStats measures how quickly an endpoint responds.
 type requestStats struct {
 	inFlight int
-	// responseTime follows the quickest recent attempts, so that a wait for our own
-	// processor does not pass for a slow endpoint. It is 0 before the first.
+	// responseTime follows the quickest recent attempts, so that a wait for our own CPU does not make the endpoint look slow.
+	// It is 0 before the first attempt.
 	responseTime time.Duration
-	// activeAt is when a request last ended, or the first of those under way began.
+	// activeAt is when a request last ended, or when the first of those in flight began.
 	activeAt time.Time
 }
 
@@ -27,7 +27,7 @@ func (s *requestStats) started(now time.Time) {
 	}
 }
 
-// ended takes 0 if there was no attempt.
+// ended records the end of a request. took is 0 if it was not an attempt.
 func (s *requestStats) ended(now time.Time, took time.Duration) {
 	s.inFlight--
 	if s.activeAt = now; took <= 0 {
@@ -40,7 +40,7 @@ func (s *requestStats) ended(now time.Time, took time.Duration) {
 	}
 }
 
-// overdue is how long the endpoint has owed an answer, if that is unusually long.
+// overdue is how long the endpoint has gone without responding, or 0 if that is not unusually long.
 func (s *requestStats) overdue(now time.Time) time.Duration {
 	if waited := now.Sub(s.activeAt); s.inFlight > 0 && waited > overdueMargin+2*s.responseTime {
 		return waited
@@ -53,7 +53,7 @@ func (s *requestStats) requestTime(now time.Time) time.Duration {
 	return max(s.responseTime, s.overdue(now))
 }
 
-// rank says how much the endpoint's next request deserves one of the sender's slots.
+// rank is the priority of the endpoint's next request for slots.
 func (s *requestStats) rank(now time.Time) rank {
 	slow := s.responseTime >= slowResponse
 	switch {

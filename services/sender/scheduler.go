@@ -13,17 +13,17 @@ import (
 // tick is how often timers fire while there is work.
 const tick = 25 * time.Millisecond
 
-// scheduler decides which job goes next. Whatever happens to a lane ends in review,
-// which lists it for a slot or sets its timer, so nothing has to look for lanes that wait.
+// scheduler decides which job runs next. Every change to a lane ends in reschedule, which either lists the lane as ready or
+// sets its timer, so the scheduler does not have to scan all lanes for work.
 type scheduler struct {
-	// policyOf is told when the lane was made, to judge an endpoint that it does not know.
+	// policyOf is endpointView.policy, and work is sender.deliver.
 	policyOf     func(endpointID string, knownSince time.Time) policy
 	work         func(turn) outcome
 	maxParkedAge time.Duration
 	storeDown    *atomic.Bool
-	// backlogWork has a value while the backlog worker may have something to do.
+	// backlogWork wakes the backlog worker.
 	backlogWork chan struct{}
-	// parkingBehind says that more waits to be parked than one round takes.
+	// parkingBehind is true while more jobs wait to be parked than the backlog worker writes in one round.
 	parkingBehind atomic.Bool
 	// wake ends the sleep of run.
 	wake    chan struct{}
@@ -50,7 +50,7 @@ func newScheduler(config Config, policyOf func(string, time.Time) policy, work f
 	}
 }
 
-// update runs a step under the lock, and then starts what it has made possible.
+// update runs step under the lock, and then starts any jobs that have become ready.
 func (s *scheduler) update(step func(now time.Time)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -65,7 +65,7 @@ func (s *scheduler) add(jobs []job) {
 		for _, j := range jobs {
 			l := s.laneOf(j.lane(), now)
 			if !l.queue.hasJobs() {
-				// An idle spell earns no burst.
+				// An idle lane does not save up its rate limit for a burst.
 				l.gate.nextStart = latest(l.gate.nextStart, now)
 			}
 			l.usedAt = now
@@ -84,13 +84,13 @@ func (s *scheduler) laneOf(key laneKey, now time.Time) *lane {
 	return l
 }
 
-// refresh reviews a lane under its endpoint's present policy.
+// refresh applies the endpoint's current policy to the lane, and reschedules it.
 func (s *scheduler) refresh(l *lane, now time.Time) {
 	l.gate.apply(s.policyOf(l.endpointID, l.createdAt), now)
 	s.reschedule(l, now)
 }
 
-// reschedule arranges for the lane's next step: a slot, a read of its rows, or a timer.
+// reschedule arranges the lane's next step: it lists the lane as ready or sets its timer, and may request parked rows.
 func (s *scheduler) reschedule(l *lane, now time.Time) {
 	if l.owner.Leaving() {
 		s.close(l)
@@ -116,7 +116,7 @@ func (s *scheduler) reschedule(l *lane, now time.Time) {
 	}
 }
 
-// readyRank returns the rank of the lane's next job, or false if none may start.
+// readyRank returns the rank of the lane's next job, or false if no job may start.
 func (s *scheduler) readyRank(l *lane, w wait, now time.Time) (rank, bool) {
 	switch {
 	case len(l.queue.jobs) == 0:
@@ -124,14 +124,15 @@ func (s *scheduler) readyRank(l *lane, w wait, now time.Time) (rank, bool) {
 	case l.skipReason(now, s.maxParkedAge) == delivery.NoReason:
 		return s.rank(l, now), w.state == open
 	case l.skips == 0:
-		// These jobs are never parked, so behind requests that hang they would fill the window.
+		// Jobs that need no request are not parked. If they waited behind requests that hang, they would fill the window.
 		return rankFirst, true
 	}
 	return rankProven, true
 }
 
-// rank keeps the last quarter of the slots from large requests, if their endpoint has never answered
-// or their tenant has a quarter already: one event, sent to a few dozen that hang, would fill it.
+// rank is the priority of the lane's next request. A large request may not use the last quarter of the slots if its endpoint
+// has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen endpoints that hang,
+// would take every slot.
 func (s *scheduler) rank(l *lane, now time.Time) rank {
 	if l.queue.jobs[0].weight() > 1 && !s.slots.hasRoom(rankProven) &&
 		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
@@ -140,14 +141,14 @@ func (s *scheduler) rank(l *lane, now time.Time) rank {
 	return l.stats.rank(now)
 }
 
-// nextWakeup is when a lane that cannot start needs a review, or zero if only an event can change it.
+// nextWakeup is when to reschedule a lane that cannot start a job. It is zero if the lane needs no timer.
 func (s *scheduler) nextWakeup(l *lane, w wait, now time.Time) time.Time {
 	var wakeup time.Time
 	switch jobs := l.queue.jobs; {
 	case len(jobs) == 0:
 		return wakeup
 	case !jobs[len(jobs)-1].parked():
-		// It may have to be parked.
+		// Check on the next tick whether the jobs must be parked.
 		return now.Add(tick / 2)
 	default:
 		wakeup = jobs[0].since.Add(s.maxParkedAge)
@@ -158,7 +159,7 @@ func (s *scheduler) nextWakeup(l *lane, w wait, now time.Time) time.Time {
 	return wakeup
 }
 
-// close drops a lane whose partition is going, or that is idle. Its requests under way still finish.
+// close drops a lane that is idle, or whose partition is being revoked. Its requests in flight still finish.
 func (s *scheduler) close(l *lane) {
 	if l.queue.state == closed {
 		return
@@ -171,7 +172,7 @@ func (s *scheduler) close(l *lane) {
 	delete(s.lanes, l.laneKey)
 }
 
-// run fires the timers until ctx ends, and sleeps while none is near.
+// run fires the timers until ctx ends. It sleeps while no timer is due soon.
 func (s *scheduler) run(ctx context.Context) {
 	background.Every(ctx, tick, func(ctx context.Context) {
 		if sleep := s.advance(); sleep > 0 {
@@ -184,7 +185,7 @@ func (s *scheduler) run(ctx context.Context) {
 	})
 }
 
-// advance is one tick. It returns how long no further one is needed.
+// advance runs one tick, and returns how long the scheduler may sleep before the next.
 func (s *scheduler) advance() (sleep time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -222,7 +223,7 @@ func (s *scheduler) hasJobs() bool {
 	return len(s.waiting) > 0
 }
 
-// refreshAll is for when endpoints have changed.
+// refreshAll applies the current policies to all lanes that have jobs.
 func (s *scheduler) refreshAll() {
 	s.update(func(now time.Time) {
 		for l := range s.waiting {
@@ -231,8 +232,8 @@ func (s *scheduler) refreshAll() {
 	})
 }
 
-// forget closes the lanes whose partitions have gone, and those that have been idle since
-// before the given time. It returns the endpoints that still have one.
+// forget closes the lanes that have been idle since before idleSince, or whose partitions were revoked. It returns the
+// endpoints that still have a lane.
 func (s *scheduler) forget(idleSince time.Time) (inUse map[string]bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

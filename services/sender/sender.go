@@ -1,4 +1,3 @@
-// Package sender makes the attempts: one HTTP request for each delivery record.
 package sender
 
 import (
@@ -29,7 +28,7 @@ import (
 const (
 	// refreshInterval is how long a queued delivery can miss a change to its endpoint.
 	refreshInterval = 250 * time.Millisecond
-	// laneIdleTimeout is how long an idle endpoint is remembered, with its pace and its decrypted secret.
+	// laneIdleTimeout is how long an idle endpoint's lane and decrypted secret stay in memory.
 	laneIdleTimeout = time.Minute
 )
 
@@ -40,19 +39,20 @@ type Config struct {
 	Endpoints   *controldb.Endpoints
 	Incidents   *controldb.Incidents
 	DeliveryLog deliverylog.Reader
-	Catalog     *endpointcache.Cache
-	Redis       *redis.Store
-	Vault       *vault.Vault
-	Profiles    *profile.Set
-	Outbound    outbound.Connector
-	Tracer      *tracing.Tracer
+	// Catalog is the process's in-memory copy of the endpoints table.
+	Catalog  *endpointcache.Cache
+	Redis    *redis.Store
+	Vault    *vault.Vault
+	Profiles *profile.Set
+	Outbound outbound.Connector
+	Tracer   *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
 	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.
 	MaxInFlight int
 	// MaxParkedAge is how long a parked delivery waits before it fails.
 	MaxParkedAge time.Duration
-	// Drain is how long attempts under way may go on after a stop or a rebalance.
+	// Drain is how long attempts in flight may continue after a stop or a rebalance.
 	Drain time.Duration
 	Log   *slog.Logger
 }
@@ -67,7 +67,7 @@ type sender struct {
 	stalls    stallDetector
 	// faultLog keeps an outage from writing a line for each request.
 	faultLog rate.Sometimes
-	// seenChanges is the catalogue's count when the waiting lanes last took in its changes.
+	// seenChanges is the endpoint cache's change count when the lanes were last refreshed.
 	seenChanges int
 }
 
@@ -86,10 +86,10 @@ func newSender(config Config) *sender {
 func Run(ctx context.Context, config Config) error { return newSender(config).run(ctx) }
 
 func (s *sender) run(ctx context.Context) error {
-	// Known from the start, endpoints can be served if the database then goes down.
+	// Load the endpoints first, so that they can be served even if the database goes down later.
 	s.endpoints.refresh(ctx, nil)
 
-	// These go on through the drain, which waits for parked rows to be written and deleted.
+	// The loops outlive ctx, because the consumer's drain waits for parked rows to be written and deleted.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
 	var loops sync.WaitGroup
 	every := func(interval time.Duration, work func(context.Context)) {
@@ -131,7 +131,7 @@ func (s *sender) run(ctx context.Context) error {
 	return err
 }
 
-// refreshLanes takes changes to endpoints to the lanes that wait, between polls.
+// refreshLanes applies endpoint changes to the lanes that have jobs, which would otherwise wait for their next record.
 func (s *sender) refreshLanes(ctx context.Context) {
 	s.endpoints.reconnect(ctx)
 	redisIsBack := s.endpoints.health.Reconnect(ctx)

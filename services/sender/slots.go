@@ -2,20 +2,20 @@ package sender
 
 import "runtime"
 
-// quickPerCore is how many requests to near endpoints keep one core busy. More
-// would only wait for the processor, each on a connection of its own.
+// quickPerCore is how many requests to fast endpoints keep one core busy. More would only wait for the CPU, each on a
+// connection of its own.
 const quickPerCore = 64
 
-// rank orders the claims on a sender's slots. Each lower rank may fill a quarter
-// less of them, so endpoints that hang never take the slots of those that answer.
+// rank is a request's priority for slots. Each rank may fill a quarter less of the slots than the one before, so endpoints that
+// hang cannot take all slots from those that respond.
 type rank int
 
 const (
 	// rankFirst is the first request of an endpoint that is not known to be slow.
 	rankFirst rank = iota
-	// rankProven is a further request of one that answers promptly, or the first of a slow one.
+	// rankProven is a further request to an endpoint that responds promptly, or the first to a slow one.
 	rankProven
-	// rankDoubtful is a further request of one that is slow, silent or new.
+	// rankDoubtful is a further request to an endpoint that is slow, overdue or new.
 	rankDoubtful
 	ranks
 )
@@ -23,7 +23,7 @@ const (
 // slotLimiter bounds the requests of all lanes together.
 type slotLimiter struct {
 	size, used int
-	// quick counts the requests to near endpoints that began in this tick and the last.
+	// quick counts the requests in flight to fast endpoints that began in this tick and the last.
 	quick      [2]int
 	quickLimit int
 	ticks      int
@@ -32,7 +32,7 @@ type slotLimiter struct {
 // slots are what one request has taken.
 type slots struct {
 	count int
-	// quickTick is the tick in which it was counted as fresh, or 0.
+	// quickTick is the tick in which the request was counted as quick, or 0.
 	quickTick int
 }
 
@@ -42,10 +42,10 @@ func newSlotLimiter(size int) slotLimiter {
 
 func (s *slotLimiter) hasRoom(r rank) bool { return s.used*4 < s.size*(4-int(r)) }
 
-// cpuBusy reports whether a further request would only wait for the processor.
+// cpuBusy reports whether a further request would only wait for the CPU.
 func (s *slotLimiter) cpuBusy() bool { return s.quick[0]+s.quick[1] >= s.quickLimit }
 
-// acquire is told whether the request is likely to end within a tick.
+// acquire takes count slots. quick says that the request is likely to end within a tick.
 func (s *slotLimiter) acquire(count int, quick bool) slots {
 	s.used += count
 	if !quick {

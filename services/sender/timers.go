@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// timers is a heap of the lanes that want to be looked at, the earliest first.
+// timers is a heap of the lanes that wait for a time, the earliest first.
 type timers []*lane
 
 // timerEntry is a lane's entry in timers. at is zero if it has none.
@@ -14,7 +14,8 @@ type timerEntry struct {
 	index int
 }
 
-// wakeBy never puts a timer off: looking too early is harmless, and cheaper than moving it for each request.
+// wakeBy makes the lane's timer fire no later than at. It never postpones a timer: firing early is harmless, and cheaper than
+// moving the timer for each request.
 func (t *timers) wakeBy(l *lane, at time.Time) {
 	switch {
 	case at.IsZero():

@@ -17,7 +17,7 @@ import (
 const (
 	// sweepInterval is how long rows that another sender parked go unnoticed.
 	sweepInterval = time.Second
-	// shortestRound lets a trickle of work share one transaction.
+	// shortestRound is the least time between rounds, so that a trickle of work shares transactions.
 	shortestRound = 10 * time.Millisecond
 	// backlogTimeout bounds one transaction, so that a dead connection is given up.
 	backlogTimeout = 10 * time.Second
@@ -25,8 +25,8 @@ const (
 	payloadLoads = 2
 )
 
-// backlogWorker does in SQL what the queues ask for. It does one thing at a
-// time, so a row is never read ahead while it is being deleted.
+// backlogWorker runs the SQL that the queues request: parking, reading and deleting rows. It does one thing at a time, so a row
+// is never read while it is being deleted.
 type backlogWorker struct {
 	Config
 	lanes     *scheduler
@@ -38,7 +38,7 @@ type backlogWorker struct {
 
 	mu     sync.Mutex
 	owners []*consumer.Assignment
-	// unswept says that a partition has come since the last sweep.
+	// unswept is true if a partition was assigned since the last sweep.
 	unswept bool
 }
 
@@ -48,7 +48,7 @@ func (b *backlogWorker) addPartition(owner *consumer.Assignment) {
 	b.owners, b.unswept = append(b.owners, owner), true
 }
 
-// run works until ctx ends. While the database is down, so are the lanes that need it.
+// run works until ctx ends. While the database is down, lanes with parked jobs wait.
 func (b *backlogWorker) run(ctx context.Context) {
 	sweeps := time.NewTicker(sweepInterval)
 	defer sweeps.Stop()
@@ -87,9 +87,9 @@ func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try fun
 	}) == nil
 }
 
-// park finishes the jobs' offsets once the database has them.
+// park writes the jobs to the backlog table, and then lets their offsets be committed.
 func (b *backlogWorker) park(ctx context.Context, jobs []job) {
-	// A job that cannot begin is of a partition that is going, whose lane closes.
+	// Begin fails if the partition is being revoked. Its next owner reads those records again.
 	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !j.task.Begin() })
 	if len(jobs) == 0 || !b.retryUntilDone(ctx, "park deliveries", func(ctx context.Context) error { return b.Backlog.Park(ctx, rowsOf(jobs)) }) {
 		return
@@ -149,7 +149,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 	return err
 }
 
-// decode moves a row that cannot be used to the dead topic.
+// decode turns rows into jobs. It moves a row that cannot be decoded to the dead-letter topic.
 func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, rows []backlog.Row) ([]job, error) {
 	jobs := make([]job, 0, len(rows))
 	for _, row := range rows {
@@ -172,25 +172,25 @@ func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, 
 	return jobs, nil
 }
 
-// sweepNew looks for the rows of partitions that have just come. Their first records
-// may be parked already, and would be sent twice by a lane that did not know.
+// sweepNew sweeps at once if a partition was just assigned. The previous owner may have parked records without committing them,
+// and a lane that did not know of those rows would send them twice.
 func (b *backlogWorker) sweepNew(ctx context.Context) {
 	b.mu.Lock()
 	unswept := b.unswept
 	b.mu.Unlock()
-	// The worker may be waiting for the database, and records that need none must not.
+	// TryLock, because the worker may be waiting for the database, and that must not block new records.
 	if unswept && !b.endpoints.storeDown.Load() && b.busy.TryLock() {
 		defer b.busy.Unlock()
 		b.sweep(ctx)
 	}
 }
 
-// sweep tells the lanes of the rows that they own. The caller holds busy.
+// sweep tells each lane how many rows it has in SQL, which finds the rows that another sender parked. The caller holds busy.
 func (b *backlogWorker) sweep(ctx context.Context) {
 	owners := b.currentOwners()
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	// The cache reports a database that is down once it is needed, and the next sweep tries again.
+	// An error is ignored: endpointView reports a database outage, and the next sweep tries again.
 	sizes, err := b.Backlog.Sizes(ctx)
 	if err != nil {
 		return
@@ -206,7 +206,7 @@ func (b *backlogWorker) sweep(ctx context.Context) {
 	parkedDeliveries.Set(float64(parked))
 }
 
-// currentOwners also closes the lanes of the partitions that have gone.
+// currentOwners returns the assignments by partition. It also closes the lanes of revoked partitions.
 func (b *backlogWorker) currentOwners() map[int32]*consumer.Assignment {
 	b.mu.Lock()
 	before := len(b.owners)

@@ -1,0 +1,22 @@
+// Package fanout turns each event into one delivery for each subscribed endpoint. This is called expanding the event.
+//
+// Each tenant has budgets, so that its load cannot delay other tenants. Events beyond them are moved to the overflow topic, and
+// expanded from there only as fast as the senders take the deliveries.
+//
+// # The path of a record
+//
+//  1. fanout.go polls the events topic and the sources' topics. sources.go and positions.go say where a source is read from.
+//  2. accept.go parses the record into an event, or rejects it as a dead letter. arrival.go chooses the time in its ids.
+//  3. route.go checks the tenant's budgets (budget.go), and chooses between the direct path and overflow.
+//  4. expand.go runs the endpoints' filters and creates the deliveries.
+//  5. output.go writes the deliveries, then the log entry, and then lets the record's offset be committed.
+//
+// # The path through overflow
+//
+//  1. overflow.go writes the event (overflow_record.go) to the least loaded overflow partition (overflow_partitions.go). The
+//     tenant's later events follow it, until all are expanded.
+//  2. overflow_worker.go reads it back, and runs steps 4 and 5 above for a few endpoints at a time.
+//  3. pacer.go stops the worker from getting far ahead of the senders, whose commits sender_progress.go polls.
+//
+// docs/develop/fan-out.md has the design and limits.
+package fanout
