@@ -220,6 +220,7 @@ func BenchmarkFilter(b *testing.B) {
 	}
 	run("small", `type == "order.paid" && data.total > 1000`, order, true)
 	run("large", `has(data.text)`, large, true)
+	run("large, every line", `data.lines.exists(l, l.sku == "LAST")`, large, true)
 	for name, expression := range tooCostly {
 		run("stopping "+name, expression, large, false)
 	}

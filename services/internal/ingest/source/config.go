@@ -58,7 +58,7 @@ func readSource(item setting.Value) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, given := &Source{format: anyJSON}, map[string]bool{}
+	s, given := &Source{format: formats[0]}, map[string]bool{}
 	for _, key := range keys {
 		if err := s.set(key); err != nil {
 			return nil, err
@@ -70,12 +70,12 @@ func readSource(item setting.Value) (*Source, error) {
 		return nil, item.Errorf("needs a topic")
 	case !given["start"]:
 		return nil, item.Errorf("needs a start, so that history is never sent by accident: %s", wantedStart)
-	case s.format == anyJSON && !given["tenant"]:
+	case !s.format.hasEnvelope && !given["tenant"]:
 		return nil, item.Errorf("needs a tenant, such as value.customer_id, or a format that has one")
-	case s.format == anyJSON && !given["type"]:
+	case !s.format.hasEnvelope && !given["type"]:
 		return nil, item.Errorf("needs a type, such as value.event, or a format that has one")
-	case s.format != anyJSON && given["data"]:
-		return nil, item.Errorf("cannot have a data path, because the format %s says where the data is", s.format)
+	case s.format.hasEnvelope && given["data"]:
+		return nil, item.Errorf("cannot have a data path, because the format %s says where the data is", s.format.name)
 	}
 	return s, nil
 }
@@ -89,7 +89,7 @@ func (s *Source) set(key setting.Value) (err error) {
 	case "start":
 		s.Start, err = readStart(key)
 	case "format":
-		s.format, err = setting.Choice(key, anyJSON, cloudEvents, native)
+		s.format, err = readFormat(key)
 	case "filter":
 		s.filter, err = compile(key, cel.BoolType)
 	case "tenant":

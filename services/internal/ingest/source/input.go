@@ -7,14 +7,25 @@ import (
 	"cel.dev/cel-go/common/types"
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
+
+var jsonOptions = &celjson.Options{
+	Name: "value",
+	// A mapping usually looks at a small part of a record.
+	LazyDepth: 32,
+	// Picking one of two values could pick the wrong tenant.
+	RejectDuplicates: true,
+	// A long number can still serve as a tenant or an id.
+	BigIntegersAsStrings: true,
+}
 
 // input is a record as expressions see it. Its value is not read until it is
 // needed, so a filter on the headers can pass over records that are not JSON.
 type input struct {
 	record *kgo.Record
-	root   *node
+	root   *celjson.Node
 	err    error
 }
 
@@ -34,7 +45,7 @@ func (in *input) ResolveName(name string) (any, bool) {
 		if err != nil {
 			return types.WrapErr(err), true
 		}
-		return root.value(), true
+		return root.Value(), true
 	}
 	return nil, false
 }
@@ -42,18 +53,17 @@ func (in *input) ResolveName(name string) (any, bool) {
 // Parent makes an input a cel.Activation.
 func (*input) Parent() cel.Activation { return nil }
 
-func (in *input) document() (*node, error) {
+func (in *input) document() (*celjson.Node, error) {
 	if in.root == nil && in.err == nil {
 		in.root, in.err = parse(in.record.Value)
 	}
 	return in.root, in.err
 }
 
-func parse(value []byte) (*node, error) {
+func parse(value []byte) (*celjson.Node, error) {
 	value, err := event.Unframe(bytes.TrimPrefix(value, []byte("\uFEFF")))
 	if err != nil {
 		return nil, err
 	}
-	root := &node{raw: value}
-	return root, root.open()
+	return celjson.Parse(value, jsonOptions)
 }

@@ -1,13 +1,11 @@
 package source
 
 import (
-	"fmt"
-	"slices"
-
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 
+	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
@@ -56,23 +54,17 @@ func pathOf(e ast.Expr) (path, bool) {
 	return nil, e.AsIdent() == "value"
 }
 
-// find returns a part of the root's bytes, not a copy.
-func (p path) find(n *node) ([]byte, error) {
+// find returns the bytes at the path. They are a slice of the record, not a copy.
+func (p path) find(n *celjson.Node) (_ []byte, err error) {
 	for _, next := range p {
-		_ = n.open() // The root has checked the syntax.
-		switch {
-		case next.index >= len(n.items):
-			return nil, fmt.Errorf("no such item: %d", next.index)
-		case next.index >= 0:
-			n = n.items[next.index]
-		case n.members[next.member] == nil:
-			return nil, fmt.Errorf("no such key: %s", next.member)
-		default:
-			n = n.members[next.member]
+		if next.index >= 0 {
+			n, err = n.Item(next.index)
+		} else {
+			n, err = n.Member(next.member)
 		}
-		if n.err != nil {
-			return nil, n.err
+		if err != nil {
+			return nil, err
 		}
 	}
-	return slices.Clip(n.raw), nil
+	return n.Raw(), nil
 }

@@ -13,15 +13,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
-// format is what a source's records are.
-type format string
-
-const (
-	anyJSON     format = "json"
-	cloudEvents format = "cloudevents"
-	native      format = "hookferry"
-)
-
 // Source is someone else's topic, and how to make events of its records. It is safe for concurrent use.
 type Source struct {
 	Topic string
@@ -46,14 +37,14 @@ func (s Skipped) Error() string { return "the record is skipped: " + string(s) }
 
 func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
 	// A CloudEvent in binary mode may have no data.
-	if record.Value == nil && (s.format == anyJSON || !messageOf(record).IsBinary()) {
+	if record.Value == nil && (!s.format.hasEnvelope || !messageOf(record).IsBinary()) {
 		return nil, Tombstone
 	}
 	in := &input{record: record}
 	if wanted, err := s.filter.truth(in); err != nil || !wanted {
 		return nil, cmp.Or(err, error(Filtered))
 	}
-	e, err := s.decode(in, maxBytes)
+	e, err := s.format.decode(s, in, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -70,25 +61,6 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 		return nil, err
 	}
 	return e, nil
-}
-
-// decode returns what the format says of the event, before the expressions have their say.
-func (s *Source) decode(in *input, maxBytes int) (*hookferryv1.Event, error) {
-	switch s.format {
-	case cloudEvents:
-		return messageOf(in.record).CloudEvent()
-	case native:
-		return readNative(in.record, maxBytes)
-	}
-	root, err := in.document()
-	if err != nil {
-		return nil, err
-	}
-	data, err := s.data.find(root)
-	if err != nil {
-		return nil, &event.FieldError{Field: "data", Cause: err.Error()}
-	}
-	return &hookferryv1.Event{Data: data}, eventrule.CheckEncoding(data)
 }
 
 // tenantOf is empty if the mapping finds no valid tenant.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/config"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
 func load(t *testing.T, text string) (config.File, error) {
@@ -161,5 +162,23 @@ func TestConfigErrorsNameLineAndKey(t *testing.T) {
 	} {
 		_, err := load(t, "sources:\n- "+good+"\n- "+item)
 		assert.ErrorContains(t, err, "c.yaml:3: "+want)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	section, err := setting.Parse("c.yaml", []byte(`[{topic: orders, start: latest, filter: value.order.total > 9, tenant: value.shop.id, type: value.action, data: value.order}]`))
+	require.NoError(b, err)
+	sources, err := source.Read(section)
+	require.NoError(b, err)
+	r := &source.Reader{Events: "events", Sources: sources, MaxEventBytes: 1 << 20}
+	for name, lines := range map[string]int{"1 KiB": 30, "100 KiB": 3000} {
+		order := record(`{"shop": {"id": 7}, "action": "paid", "order": {"total": 10, "lines": [` + strings.Repeat(`{"sku": "MUG-BLUE", "count": 2}, `, lines) + `{}]}}`)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := r.Read(order); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
