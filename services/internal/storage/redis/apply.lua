@@ -3,25 +3,25 @@
 -- KEYS[1] is the hash of entries by endpoint id. An entry is
 -- "epoch failures failing_since held_until disabled_at disabled_reason".
 -- If those failures began a grace period, the field "<id>:grace" is "failing_since grace_since".
--- KEYS[1 + n] is the mark of the attempt behind the nth change.
--- ARGV[1] is how long a mark lives; then come ten values for each change.
+-- KEYS[1 + n] is the key of the nth change's attempt, which claim.lua also uses.
+-- ARGV[1] is the TTL of those keys, in seconds; then come ten values for each change.
 
 local COUNTS, COUNTS_BELOW_THRESHOLD = 0, 1
 
--- Reports whether an attempt's failure is new. A mark that ends in "!" has been seen.
-local function is_new(mark_key)
-  local mark = redis.call('GET', mark_key) or ''
-  if mark == '' then
-    redis.call('SET', mark_key, '!', 'EX', ARGV[1])
-  elseif string.sub(mark, -1) ~= '!' then
-    redis.call('SET', mark_key, mark .. '!', 'KEEPTTL')
+-- Reports whether an attempt's failure is new, and records it by appending "!" to the value of the attempt's key.
+local function is_new(attempt_key)
+  local value = redis.call('GET', attempt_key) or ''
+  if value == '' then
+    redis.call('SET', attempt_key, '!', 'EX', ARGV[1])
+  elseif string.sub(value, -1) ~= '!' then
+    redis.call('SET', attempt_key, value .. '!', 'KEEPTTL')
   else
     return false
   end
   return true
 end
 
-local answers = {}
+local replies = {}
 for n = 1, #KEYS - 1 do
   local at = 1 + (n - 1) * 10
   local endpoint, kind, disable = ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
@@ -42,7 +42,7 @@ for n = 1, #KEYS - 1 do
     return max_failures > 0 and count >= max_failures and failing_for >= min_duration
   end
 
-  -- What began before the last Enable does not count.
+  -- Ignore a change from before the endpoint was last enabled.
   if epoch == change_epoch then
     if kind == 'delivered' then
       failures, since = 0, 0
@@ -57,7 +57,7 @@ for n = 1, #KEYS - 1 do
         disable = 'too_many_failures'
       end
     end
-    -- As in Switch.Supersedes, a person's Disable takes over from the profile's.
+    -- As in Switch.Supersedes, a manual disable replaces an automatic one.
     if disable ~= '' and reason == '' or disable == 'manual' and reason ~= 'suspended' then
       reason, disabled_at = disable, now
     end
@@ -72,6 +72,6 @@ for n = 1, #KEYS - 1 do
       redis.call('HDEL', KEYS[1], endpoint .. ':grace')
     end
   end
-  answers[2 * n - 1], answers[2 * n] = entry, grace
+  replies[2 * n - 1], replies[2 * n] = entry, grace
 end
-return answers
+return replies

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 )
 
-// The libraries' own messages can quote the password.
+// These replace the libraries' own errors, which can quote the password.
 var (
 	errServerURL   = errors.New("--redis-url must be like redis://:password@host:6379/0, or begin with rediss, redis+sentinel or redis+cluster")
 	errSentinelURL = errors.New("--redis-url must be like redis+sentinel://:password@host1:26379,host2:26379/master-name/0")
@@ -24,123 +25,133 @@ var (
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// location is a Redis URL, taken apart.
-type location struct {
+// parsedURL is the value of --redis-url, split into its parts.
+type parsedURL struct {
 	// url has a scheme that the library knows, and the first host.
 	url      *url.URL
 	query    url.Values
 	topology string
-	// serverName is what certificates must have in place of the address that was dialled.
+	// serverName, if set, is the name to verify in certificates instead of the dialled address.
 	serverName string
 	files      tlsdial.Files
 }
 
-// newClient chooses the kind of client by the URL's scheme. Each tries only
-// briefly: callers go on without Redis, so they are better served by a quick failure.
+// newClient chooses the kind of client by the URL's scheme. Clients retry very little:
+// callers can continue without Redis, so a quick failure serves them better.
 func newClient(redisURL string, files tlsdial.Files) (goredis.UniversalClient, error) {
-	l, err := locate(redisURL)
+	u, err := parseURL(redisURL)
 	if err != nil {
 		return nil, err
 	}
-	if l.files = files; l.url.Scheme != "rediss" && (files != tlsdial.Files{} || l.serverName != "") {
+	if u.files = files; u.url.Scheme != "rediss" && (files != tlsdial.Files{} || u.serverName != "") {
 		return nil, errors.New("--redis-url must begin with rediss for certificates to be used")
 	}
-	switch l.topology {
+	switch u.topology {
 	case "":
-		return l.serverClient()
+		return u.serverClient()
 	case "sentinel":
-		return l.sentinelClient()
+		return u.sentinelClient()
 	case "cluster":
-		return l.clusterClient()
+		return u.clusterClient()
 	}
 	return nil, errServerURL
 }
 
-func locate(redisURL string) (l location, err error) {
-	// A URL has one host, so the others are cut out first.
+func parseURL(redisURL string) (u parsedURL, err error) {
+	// url.Parse accepts only one host, so the others are cut out first.
 	scheme, rest, _ := strings.Cut(redisURL, "://")
 	end := strings.IndexAny(rest+"/", "/?#")
 	start := strings.LastIndex(rest[:end], "@") + 1
 	hosts := strings.Split(rest[start:end], ",")
-	scheme, l.topology, _ = strings.Cut(scheme, "+")
-	if l.url, err = url.Parse(scheme + "://" + rest[:start] + hosts[0] + rest[end:]); err != nil {
-		return l, fmt.Errorf("%w; percent-encode signs in a password", errServerURL)
+	scheme, u.topology, _ = strings.Cut(scheme, "+")
+	if u.url, err = url.Parse(scheme + "://" + rest[:start] + hosts[0] + rest[end:]); err != nil {
+		return u, fmt.Errorf("%w; percent-encode signs in a password", errServerURL)
 	}
-	if l.query, err = url.ParseQuery(l.url.RawQuery); err != nil {
-		return l, errServerURL
+	if u.query, err = url.ParseQuery(u.url.RawQuery); err != nil {
+		return u, errServerURL
 	}
 	for _, host := range hosts[1:] {
-		l.query.Add("addr", host)
+		u.query.Add("addr", host)
 	}
-	l.serverName = l.take("tls_server_name")
-	return l, nil
+	u.serverName = u.take("tls_server_name")
+	return u, nil
 }
 
-// take removes an option that the library does not know.
-func (l location) take(option string) string {
-	defer l.query.Del(option)
-	return l.query.Get(option)
+// take removes and returns an option that the library does not know.
+func (u parsedURL) take(option string) string {
+	defer u.query.Del(option)
+	return u.query.Get(option)
 }
 
-func (l location) libraryURL() string {
-	l.url.RawQuery = l.query.Encode()
-	return l.url.String()
+func (u parsedURL) libraryURL() string {
+	u.url.RawQuery = u.query.Encode()
+	return u.url.String()
 }
 
-// dialer is nil without TLS.
-func (l location) dialer(parsed *tls.Config) (dialFunc, error) {
+// dialer returns nil if the URL does not use TLS.
+func (u parsedURL) dialer(parsed *tls.Config) (dialFunc, error) {
 	if parsed == nil {
 		return nil, nil
 	}
-	// The library would expect the first host's name of every node.
-	parsed.ServerName = l.serverName
-	dialer, err := tlsdial.New("redis", l.files, parsed)
+	// By default the library expects every node's certificate to have the first host's name.
+	parsed.ServerName = u.serverName
+	dialer, err := tlsdial.New("redis", u.files, parsed)
 	if err != nil {
 		return nil, err
 	}
 	return dialer.DialContext, nil
 }
 
-func (l location) serverClient() (goredis.UniversalClient, error) {
-	options, err := goredis.ParseURL(l.libraryURL())
+func (u parsedURL) serverClient() (goredis.UniversalClient, error) {
+	options, err := goredis.ParseURL(u.libraryURL())
 	if err != nil {
 		return nil, errServerURL
 	}
-	if options.Dialer, err = l.dialer(options.TLSConfig); err != nil {
+	if options.Dialer, err = u.dialer(options.TLSConfig); err != nil {
 		return nil, err
 	}
 	options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, 1, 1
 	return goredis.NewClient(options), nil
 }
 
-func (l location) sentinelClient() (goredis.UniversalClient, error) {
-	master, database, _ := strings.Cut(strings.TrimPrefix(l.url.Path, "/"), "/")
-	l.url.Path = "/" + database
-	username, password := l.take("sentinel_username"), l.take("sentinel_password")
-	options, err := goredis.ParseFailoverURL(l.libraryURL())
-	if err != nil || master == "" || l.url.Port() == "" {
+func (u parsedURL) sentinelClient() (goredis.UniversalClient, error) {
+	master, database, _ := strings.Cut(strings.TrimPrefix(u.url.Path, "/"), "/")
+	u.url.Path = "/" + database
+	username, password := u.take("sentinel_username"), u.take("sentinel_password")
+	options, err := goredis.ParseFailoverURL(u.libraryURL())
+	if err != nil || master == "" || u.url.Port() == "" {
 		return nil, errSentinelURL
 	}
-	if options.Dialer, err = l.dialer(options.TLSConfig); err != nil {
+	if options.Dialer, err = u.dialer(options.TLSConfig); err != nil {
 		return nil, err
 	}
-	// The library takes the URL's user for the sentinels'. Here it is the data's, as in the other schemes.
+	// The library sends the URL's login to the sentinels. We send it to the master, as in the other schemes.
 	options.MasterName, options.Username, options.Password = master, options.SentinelUsername, options.SentinelPassword
 	options.SentinelUsername, options.SentinelPassword = username, password
 	options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, 1, 1
 	return goredis.NewFailoverClient(options), nil
 }
 
-func (l location) clusterClient() (goredis.UniversalClient, error) {
-	options, err := goredis.ParseClusterURL(l.libraryURL())
-	if database := strings.Trim(l.url.Path, "/"); err != nil || database != "" && database != "0" {
+func (u parsedURL) clusterClient() (goredis.UniversalClient, error) {
+	options, err := goredis.ParseClusterURL(u.libraryURL())
+	if database := strings.Trim(u.url.Path, "/"); err != nil || database != "" && database != "0" {
 		return nil, errClusterURL
 	}
-	if options.Dialer, err = l.dialer(options.TLSConfig); err != nil {
+	if options.Dialer, err = u.dialer(options.TLSConfig); err != nil {
 		return nil, err
 	}
 	options.ContextTimeoutEnabled, options.DialerRetries = true, 1
-	// A dead master redirects nobody, so the default of a minute is how long its successor could go unnoticed.
+	// A dead master sends no redirects, so with the default interval a failover could go unnoticed for a minute.
 	options.ClusterStateReloadInterval = 2 * time.Second
 	return goredis.NewClusterClient(options), nil
+}
+
+// LogTo sends the Redis client's global log to log, instead of printing plain lines.
+// It uses the debug level, because callers report each failure themselves.
+func LogTo(log *slog.Logger) { goredis.SetLogger(clientLogger{log}) }
+
+type clientLogger struct{ log *slog.Logger }
+
+func (l clientLogger) Printf(ctx context.Context, format string, args ...any) {
+	l.log.DebugContext(ctx, fmt.Sprintf(format, args...))
 }

@@ -24,7 +24,7 @@ func TestAMistakenURLShowsTheRightFormAndNoPassword(t *testing.T) {
 		"redis+shards://:hunter2@a.invalid":                 "redis+sentinel",
 		"redis://:hunter2/x@a.invalid":                      "percent-encode",
 		"redis+sentinel://:hunter2@a.invalid:26379":         "/master-name",
-		"redis+sentinel://:hunter2@a.invalid/board":         "host1:26379",
+		"redis+sentinel://:hunter2@a.invalid/main":          "host1:26379",
 		"redis+cluster://:hunter2@a.invalid:1/3":            "host1:6379,host2:6379",
 		"redis://:hunter2@a.invalid?tls_server_name=a.test": "must begin with rediss",
 	} {
@@ -32,4 +32,10 @@ func TestAMistakenURLShowsTheRightFormAndNoPassword(t *testing.T) {
 		require.ErrorContains(t, err, form, url)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
+}
+
+func TestABadURLIsRefusedWithoutQuotingItsPassword(t *testing.T) {
+	_, err := Open("redis://:hunter2@127.0.0.1:port", "test")
+	require.ErrorContains(t, err, "--redis-url must be like")
+	assert.NotContains(t, err.Error(), "hunter2")
 }

@@ -14,27 +14,27 @@ import (
 
 // The keys and values are spelled out as a release stored them. Never edit them: add a test for a new format.
 func TestFormat1IsUnderstood(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		ctx := t.Context()
-		prefix, _, _ := strings.Cut(board.entries, ":")
-		require.NoError(t, board.client.HSet(ctx, prefix+":{health}", shop, "3 10 1772366400000 1772366520000 1772366460000 too_many_failures").Err())
-		require.NoError(t, board.client.Set(ctx, prefix+":{health}:dlv_old:2", "4:77!", time.Minute).Err())
-		require.NoError(t, board.client.Set(ctx, prefix+":published:name", "fingerprint", time.Minute).Err())
+		prefix, _, _ := strings.Cut(store.healthKey, ":")
+		require.NoError(t, store.client.HSet(ctx, prefix+":{health}", shop, "3 10 1772366400000 1772366520000 1772366460000 too_many_failures").Err())
+		require.NoError(t, store.client.Set(ctx, prefix+":{health}:dlv_old:2", "4:77!", time.Minute).Err())
+		require.NoError(t, store.client.Set(ctx, prefix+":published:name", "fingerprint", time.Minute).Err())
 
 		stored := health.State{
 			Switch:   endpoint.Switch{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
 			Failures: 10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
 		}
-		assert.Equal(t, stored, read(t, board))
+		assert.Equal(t, stored, read(t, store))
 
 		counted := failure()
 		counted.Attempt = Attempt{DeliveryID: "dlv_old", Number: 2}
-		assert.Equal(t, stored, apply(t, board, Failed(shop, 3, counted)))
-		granted, err := board.Claim(ctx, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 78}, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 77})
+		assert.Equal(t, stored, apply(t, store, Failed(shop, 3, counted)))
+		granted, err := store.Claim(ctx, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 78}, Claim{Attempt: counted.Attempt, Partition: 4, Offset: 77})
 		require.NoError(t, err)
 		assert.Equal(t, []bool{false, true}, granted)
 
-		fingerprint, err := board.Receipt(ctx, "name")
+		fingerprint, err := store.Receipt(ctx, "name")
 		require.NoError(t, err)
 		assert.Equal(t, "fingerprint", fingerprint)
 	})

@@ -10,7 +10,7 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 )
 
-// HoldLife is how long a report lasts. Senders renew theirs, so those of one that died run out.
+// HoldLife is how long a report lasts. Senders renew their reports, so those of a dead sender expire.
 const HoldLife = 15 * time.Second
 
 // OutageCause is what a sender has found to be broken on our side.
@@ -18,23 +18,23 @@ type OutageCause string
 
 // The causes, as the API shows them.
 const (
-	// NoAnswers means that most working endpoints have stopped answering.
+	// NoAnswers means that most working endpoints have stopped responding.
 	NoAnswers    OutageCause = "no_answers"
 	ResolverDown OutageCause = "resolver"
 	ProxyDown    OutageCause = "proxy"
 )
 
-// Holds is what senders hold back of their own accord. They report it only so that people can be told.
+// Holds counts the endpoints whose deliveries senders are holding back. It is only for display.
 type Holds struct {
 	// Failing counts the endpoints whose deliveries wait in a grace period.
 	Failing int `json:"failing"`
-	// Unreachable counts those whose deliveries wait for a fault of ours to end.
+	// Unreachable counts the endpoints whose deliveries wait for an outage on our side to end.
 	Unreachable int `json:"unreachable"`
 	// Causes is empty unless there is an outage.
 	Causes []OutageCause `json:"causes"`
 }
 
-// Equal reports whether both say the same.
+// Equal reports whether both have the same counts and causes.
 func (h Holds) Equal(other Holds) bool {
 	return h.Failing == other.Failing && h.Unreachable == other.Unreachable && slices.Equal(h.Causes, other.Causes)
 }
@@ -45,28 +45,28 @@ type holdsReport struct {
 }
 
 // ReportHolds replaces a sender's report.
-func (b *Store) ReportHolds(ctx context.Context, sender string, holds Holds) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (s *Store) ReportHolds(ctx context.Context, sender string, holds Holds) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if holds.Equal(Holds{}) {
-		return b.client.HDel(ctx, b.holdsKey(), sender).Err()
+		return s.client.HDel(ctx, s.holdsKey(), sender).Err()
 	}
-	report, _ := json.Marshal(holdsReport{holds, time.Now().Add(HoldLife)}) // Numbers, texts and a time of this era cannot fail.
-	return b.client.HSet(ctx, b.holdsKey(), sender, report).Err()
+	report, _ := json.Marshal(holdsReport{holds, time.Now().Add(HoldLife)}) // Numbers, strings and the current time always encode.
+	return s.client.HSet(ctx, s.holdsKey(), sender, report).Err()
 }
 
-// Holds adds up the senders' reports, and removes those that have run out.
-func (b *Store) Holds(ctx context.Context) (sum Holds, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// Holds adds up the senders' reports, and removes those that have expired.
+func (s *Store) Holds(ctx context.Context) (sum Holds, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	reports, err := b.client.HGetAll(ctx, b.holdsKey()).Result()
+	reports, err := s.client.HGetAll(ctx, s.holdsKey()).Result()
 	if err != nil {
 		return sum, err
 	}
 	for sender, text := range reports {
 		var report holdsReport
 		if json.Unmarshal([]byte(text), &report) != nil || time.Now().After(report.Until) {
-			b.client.HDel(ctx, b.holdsKey(), sender)
+			s.client.HDel(ctx, s.holdsKey(), sender)
 			continue
 		}
 		sum.Failing += report.Failing
@@ -78,15 +78,15 @@ func (b *Store) Holds(ctx context.Context) (sum Holds, err error) {
 	return sum, nil
 }
 
-// MarkUnreachable marks the endpoints whose deliveries wait for a fault of ours to end, and unmarks others.
-func (b *Store) MarkUnreachable(ctx context.Context, marked, unmarked []string) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// MarkUnreachable marks the endpoints whose deliveries wait for an outage on our side to end, and unmarks those that no longer do.
+func (s *Store) MarkUnreachable(ctx context.Context, marked, unmarked []string) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	_, err := b.client.Pipelined(ctx, func(pipe goredis.Pipeliner) error {
-		for _, key := range b.unreachableKeys(unmarked) {
+	_, err := s.client.Pipelined(ctx, func(pipe goredis.Pipeliner) error {
+		for _, key := range s.unreachableKeys(unmarked) {
 			pipe.Del(ctx, key)
 		}
-		for _, key := range b.unreachableKeys(marked) {
+		for _, key := range s.unreachableKeys(marked) {
 			pipe.Set(ctx, key, "1", HoldLife)
 		}
 		return nil
@@ -94,14 +94,14 @@ func (b *Store) MarkUnreachable(ctx context.Context, marked, unmarked []string) 
 	return err
 }
 
-// Unreachable returns those of the endpoints that are marked.
-func (b *Store) Unreachable(ctx context.Context, endpointIDs ...string) (map[string]bool, error) {
+// Unreachable reports for each endpoint whether MarkUnreachable has marked it.
+func (s *Store) Unreachable(ctx context.Context, endpointIDs ...string) (map[string]bool, error) {
 	if len(endpointIDs) == 0 {
 		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	marks, err := b.client.MGet(ctx, b.unreachableKeys(endpointIDs)...).Result()
+	marks, err := s.client.MGet(ctx, s.unreachableKeys(endpointIDs)...).Result()
 	if err != nil {
 		return nil, fmt.Errorf("read from Redis which endpoints are out of reach: %w", err)
 	}
@@ -112,12 +112,12 @@ func (b *Store) Unreachable(ctx context.Context, endpointIDs ...string) (map[str
 	return unreachable, nil
 }
 
-func (b *Store) holdsKey() string { return b.entries + ":holds" }
+func (s *Store) holdsKey() string { return s.healthKey + ":holds" }
 
-func (b *Store) unreachableKeys(endpointIDs []string) []string {
+func (s *Store) unreachableKeys(endpointIDs []string) []string {
 	keys := make([]string, len(endpointIDs))
 	for i, id := range endpointIDs {
-		keys[i] = b.entries + ":unreachable:" + id
+		keys[i] = s.healthKey + ":unreachable:" + id
 	}
 	return keys
 }

@@ -9,29 +9,29 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 )
 
-// receiptLife is how long an Idempotency-Key is honoured.
-const receiptLife = 24 * time.Hour
+// receiptTTL is how long an Idempotency-Key is honoured.
+const receiptTTL = 24 * time.Hour
 
 // Receipt returns the fingerprint of the request that was published under name, or empty if none was.
-func (b *Store) Receipt(ctx context.Context, name string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (s *Store) Receipt(ctx context.Context, name string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	fingerprint, err := b.client.Get(ctx, b.receiptKey(name)).Result()
+	fingerprint, err := s.client.Get(ctx, s.receiptKey(name)).Result()
 	if errors.Is(err, goredis.Nil) {
 		return "", nil
 	}
 	return fingerprint, err
 }
 
-// KeepReceipt leaves an earlier receipt of that name as it is.
-func (b *Store) KeepReceipt(ctx context.Context, name, fingerprint string) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// KeepReceipt records that a request was published under name. It never overwrites an earlier receipt.
+func (s *Store) KeepReceipt(ctx context.Context, name, fingerprint string) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return b.client.SetNX(ctx, b.receiptKey(name), fingerprint, receiptLife).Err()
+	return s.client.SetNX(ctx, s.receiptKey(name), fingerprint, receiptTTL).Err()
 }
 
 // receiptKey has no braces, so that receipts spread over a Cluster's slots.
-func (b *Store) receiptKey(name string) string {
-	prefix, _, _ := strings.Cut(b.entries, ":")
+func (s *Store) receiptKey(name string) string {
+	prefix, _, _ := strings.Cut(s.healthKey, ":")
 	return prefix + ":published:" + name
 }

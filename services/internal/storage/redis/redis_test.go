@@ -27,7 +27,7 @@ var servers = map[string]func(*testing.T) string{
 	"miniredis": func(t *testing.T) string { return "redis://" + miniredis.RunT(t).Addr() },
 }
 
-// onEveryRedis runs test on an empty board of each kind.
+// onEveryRedis runs test on an empty store of each kind.
 func onEveryRedis(t *testing.T, test func(*testing.T, *Store)) {
 	t.Helper()
 	for name, url := range servers {
@@ -37,19 +37,19 @@ func onEveryRedis(t *testing.T, test func(*testing.T, *Store)) {
 
 func open(t *testing.T, url string) *Store {
 	t.Helper()
-	board, err := Open(url, "test-"+rand.Text())
+	store, err := Open(url, "test-"+rand.Text())
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, board.Close()) })
-	return board
+	t.Cleanup(func() { require.NoError(t, store.Close()) })
+	return store
 }
 
-// empty does to the board what a restart of Redis does, and spares other tests' keys.
-func empty(t *testing.T, board *Store) {
+// empty deletes the store's keys and scripts, as a restart of Redis would. It leaves other tests' keys.
+func empty(t *testing.T, store *Store) {
 	t.Helper()
-	keys, err := board.client.Keys(t.Context(), board.entries+"*").Result()
+	keys, err := store.client.Keys(t.Context(), store.healthKey+"*").Result()
 	require.NoError(t, err)
-	require.NoError(t, board.client.Del(t.Context(), keys...).Err())
-	require.NoError(t, board.client.ScriptFlush(t.Context()).Err())
+	require.NoError(t, store.client.Del(t.Context(), keys...).Err())
+	require.NoError(t, store.client.ScriptFlush(t.Context()).Err())
 }
 
 // failure is an attempt that has not been seen before.
@@ -66,25 +66,25 @@ func failures(count int, epoch int64) []Change {
 }
 
 // apply returns the state after the last change.
-func apply(t *testing.T, board *Store, changes ...Change) health.State {
+func apply(t *testing.T, store *Store, changes ...Change) health.State {
 	t.Helper()
-	states, err := board.Apply(t.Context(), changes...)
+	states, err := store.Apply(t.Context(), changes...)
 	require.NoError(t, err)
 	require.Len(t, states, len(changes))
 	return states[len(states)-1]
 }
 
-func read(t *testing.T, board *Store) health.State {
+func read(t *testing.T, store *Store) health.State {
 	t.Helper()
-	states, err := board.Read(t.Context(), shop)
+	states, err := store.Read(t.Context(), shop)
 	require.NoError(t, err)
 	return states[0]
 }
 
 // track returns a tracker as it is after a poll that had a delivery for e.
-func track(t *testing.T, board *Store, e *endpoint.Endpoint) *Tracker {
+func track(t *testing.T, store *Store, e *endpoint.Endpoint) *Tracker {
 	t.Helper()
-	tracker := NewTracker(board, slog.New(slog.DiscardHandler))
+	tracker := NewTracker(store, slog.New(slog.DiscardHandler))
 	tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})
 	return tracker
 }

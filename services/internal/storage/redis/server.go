@@ -7,22 +7,22 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 )
 
-// Server is what the Redis that holds the board says of itself.
+// Server describes the Redis server that holds the endpoints' health.
 type Server struct {
 	Version string
 	Replica bool
-	// StrayNode is a node of a Cluster that the URL takes for a single server.
+	// StrayNode is true if the server is part of a Cluster, but the URL treats it as a single server.
 	StrayNode bool
 	// EvictionPolicy is empty if the server never evicts.
 	EvictionPolicy string
 }
 
-// Server asks with INFO, because managed services refuse CONFIG.
-func (b *Store) Server(ctx context.Context) (_ Server, err error) {
-	node := b.client
-	cluster, clustered := b.client.(*goredis.ClusterClient)
+// Server reads the description with INFO, because managed services refuse CONFIG.
+func (s *Store) Server(ctx context.Context) (_ Server, err error) {
+	node := s.client
+	cluster, clustered := s.client.(*goredis.ClusterClient)
 	if clustered {
-		if node, err = cluster.MasterForKey(ctx, b.entries); err != nil {
+		if node, err = cluster.MasterForKey(ctx, s.healthKey); err != nil {
 			return Server{}, err
 		}
 	}
@@ -42,16 +42,16 @@ func (b *Store) Server(ctx context.Context) (_ Server, err error) {
 	return server, nil
 }
 
-// Reach is Ping with the caller's own patience.
-func (b *Store) Reach(ctx context.Context) error { return b.client.Ping(ctx).Err() }
+// Reach is Ping without the built-in timeout: only ctx limits it.
+func (s *Store) Reach(ctx context.Context) error { return s.client.Ping(ctx).Err() }
 
-// Rehearse reads the board, releases a claim that nobody has, and runs a script that has nothing to change.
-func (b *Store) Rehearse(ctx context.Context) error {
-	if err := b.client.HMGet(ctx, b.entries, "").Err(); err != nil {
+// Rehearse checks that the Redis user may read, delete and run scripts. It changes nothing.
+func (s *Store) Rehearse(ctx context.Context) error {
+	if err := s.client.HMGet(ctx, s.healthKey, "").Err(); err != nil {
 		return err
 	}
-	if err := b.client.Del(ctx, b.markKey(Attempt{})).Err(); err != nil {
+	if err := s.client.Del(ctx, s.attemptKey(Attempt{})).Err(); err != nil {
 		return err
 	}
-	return applyScript.Run(ctx, b.client, []string{b.entries}, markSeconds).Err()
+	return applyScript.Run(ctx, s.client, []string{s.healthKey}, attemptKeySeconds).Err()
 }

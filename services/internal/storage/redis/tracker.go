@@ -12,19 +12,18 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
-// scriptChanges bounds one script call, because Redis does nothing else meanwhile.
-const scriptChanges = 500
+// maxScriptBatch bounds one script call, because Redis does nothing else meanwhile.
+const maxScriptBatch = 500
 
-// Tracker is one sender's view of the board. It spares healthy traffic all
-// writes, batches the others in the order they came, and goes on with the last
-// known states while Redis is down.
+// Tracker is one sender's cache of endpoint health. It writes nothing for an endpoint that keeps
+// succeeding, batches other changes in order, and serves the last known states while Redis is down.
 type Tracker struct {
-	board *Store
+	store *Store
 	log   *slog.Logger
 
-	// calling is held across each call and the use of its answer, so that an older
-	// answer never replaces a newer one.
-	calling sync.Mutex
+	// callMu is held during each call to Redis and while its reply is applied, so that an older
+	// reply never replaces a newer one.
+	callMu sync.Mutex
 
 	mu    sync.Mutex
 	known map[string]*tracked
@@ -36,32 +35,32 @@ type Tracker struct {
 
 type tracked struct {
 	health.State
-	// clean says that Redis has a count of 0 and nothing has failed since.
+	// clean is true if Redis has a count of 0 and nothing has failed since, so a success needs no write.
 	clean bool
-	// unsettled counts the endpoint's changes that Redis has not answered.
-	unsettled int
-	// owesReset says that a success could not be written. Were it forgotten, old
-	// failures would later count as consecutive with new ones.
-	owesReset bool
-	// used says that it was asked for since the last Prune.
+	// pending counts the endpoint's changes that Redis has not confirmed.
+	pending int
+	// resetPending is true if a success could not be written. It is written on reconnecting,
+	// or else old failures would count as consecutive with new ones.
+	resetPending bool
+	// used is true if the endpoint was looked up since the last Prune.
 	used bool
 }
 
-// NewTracker knows nothing until it is refreshed.
-func NewTracker(board *Store, log *slog.Logger) *Tracker {
-	return &Tracker{board: board, log: log, known: map[string]*tracked{}}
+// NewTracker returns an empty cache. Refresh fills it.
+func NewTracker(store *Store, log *slog.Logger) *Tracker {
+	return &Tracker{store: store, log: log, known: map[string]*tracked{}}
 }
 
 // State is the endpoint's health as it was last known.
 func (t *Tracker) State(e *endpoint.Endpoint) health.State {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	known := t.of(e.ID)
+	known := t.entry(e.ID)
 	known.State = known.With(e.Switch)
 	return known.State
 }
 
-// Refresh reads the endpoints' states, and gives an emptied Redis its flags back.
+// Refresh reads the endpoints' states from Redis, and writes back any disabled state that Redis has lost.
 func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	if len(endpoints) == 0 || t.isDown() {
 		return
@@ -70,9 +69,9 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
 	}
-	t.calling.Lock()
-	defer t.calling.Unlock()
-	states, err := t.board.Read(ctx, endpointIDs...)
+	t.callMu.Lock()
+	defer t.callMu.Unlock()
+	states, err := t.store.Read(ctx, endpointIDs...)
 	if err != nil {
 		t.markDown(ctx, err)
 		return
@@ -80,8 +79,8 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 
 	t.mu.Lock()
 	for i, e := range endpoints {
-		known := t.of(e.ID)
-		known.learn(states[i])
+		known := t.entry(e.ID)
+		known.merge(states[i])
 		known.State = known.With(e.Switch)
 		if known.Disabled() && known.Supersedes(states[i].Switch) {
 			t.enqueue(Switched(e.ID, known.Switch))
@@ -92,14 +91,14 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	t.flush(ctx, through)
 }
 
-// Ticket is a change's place in the queue for Redis. It is 0 for one that is needless or cannot be written.
+// Ticket is a change's position in the write queue. It is 0 if the change needs no write, or Redis is down.
 type Ticket int
 
-// Queue does not block. Changes reach Redis in the order in which they were queued.
+// Queue adds a change to the write queue without blocking. Changes reach Redis in the order in which they were queued.
 func (t *Tracker) Queue(change Change) Ticket {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	known := t.of(change.endpointID)
+	known := t.entry(change.endpointID)
 	if change.kind == delivered && known.clean {
 		return 0
 	}
@@ -119,43 +118,43 @@ func (t *Tracker) Await(ctx context.Context, change Ticket) {
 	if change == 0 {
 		return
 	}
-	// Whoever gets the lock first writes for all who wait behind it.
-	t.calling.Lock()
-	defer t.calling.Unlock()
+	// The first caller to get the lock also writes the changes of those waiting for it.
+	t.callMu.Lock()
+	defer t.callMu.Unlock()
 	t.flush(ctx, int(change))
 }
 
-// Claim is Board.Claim, except that without Redis every claim holds.
+// Claim is Store.Claim, except that every claim is granted while Redis is down.
 func (t *Tracker) Claim(ctx context.Context, claims []Claim) []bool {
 	granted := make([]bool, 0, len(claims))
-	for chunk := range slices.Chunk(claims, scriptChanges) {
-		answers := slices.Repeat([]bool{true}, len(chunk))
+	for chunk := range slices.Chunk(claims, maxScriptBatch) {
+		results := slices.Repeat([]bool{true}, len(chunk))
 		if !t.isDown() {
-			if fromRedis, err := t.board.Claim(ctx, chunk...); err != nil {
+			if fromRedis, err := t.store.Claim(ctx, chunk...); err != nil {
 				t.markDown(ctx, err)
 			} else {
-				answers = fromRedis
+				results = fromRedis
 			}
 		}
-		granted = append(granted, answers...)
+		granted = append(granted, results...)
 	}
 	return granted
 }
 
-// Reconnect ends an outage if Redis answers again, and reports whether it did. No other
-// call waits for a Redis that is down.
+// Reconnect checks whether a Redis that was down is back, and reports true if so. It is the only
+// method that calls Redis while it is down.
 func (t *Tracker) Reconnect(ctx context.Context) bool {
-	if !t.isDown() || t.board.Ping(ctx) != nil {
+	if !t.isDown() || t.store.Ping(ctx) != nil {
 		return false
 	}
 	t.log.Info("Redis is back")
-	t.calling.Lock()
-	defer t.calling.Unlock()
+	t.callMu.Lock()
+	defer t.callMu.Unlock()
 	t.mu.Lock()
 	t.down = false
 	for id, known := range t.known {
-		if known.owesReset {
-			known.owesReset = false
+		if known.resetPending {
+			known.resetPending = false
 			t.enqueue(Delivered(id, known.Epoch))
 		}
 	}
@@ -165,20 +164,20 @@ func (t *Tracker) Reconnect(ctx context.Context) bool {
 	return true
 }
 
-// Prune forgets the endpoints that were not asked for since the last call and are not inUse,
-// unless it knows something of them that Redis may lack.
+// Prune evicts the endpoints that are not inUse and were not looked up since the last call.
+// It keeps those with state that Redis may not have.
 func (t *Tracker) Prune(inUse map[string]bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
 	maps.DeleteFunc(t.known, func(endpointID string, known *tracked) bool {
-		needed := known.used || inUse[endpointID] || known.unsettled > 0 || known.owesReset || known.HeldUntil.After(now)
+		needed := known.used || inUse[endpointID] || known.pending > 0 || known.resetPending || known.HeldUntil.After(now)
 		known.used = false
 		return !needed
 	})
 }
 
-// flush writes the queue up to the given change. The caller holds calling.
+// flush writes the queue up to the given change. The caller holds callMu.
 func (t *Tracker) flush(ctx context.Context, through int) {
 	// The queue holds other callers' changes too.
 	ctx = context.WithoutCancel(ctx)
@@ -188,7 +187,7 @@ func (t *Tracker) flush(ctx context.Context, through int) {
 			t.mu.Unlock()
 			return
 		}
-		batch := t.queue[:min(len(t.queue), scriptChanges)]
+		batch := t.queue[:min(len(t.queue), maxScriptBatch)]
 		t.queue = t.queue[len(batch):]
 		down := t.down
 		t.mu.Unlock()
@@ -196,7 +195,7 @@ func (t *Tracker) flush(ctx context.Context, through int) {
 		var states []health.State
 		if !down {
 			var err error
-			if states, err = t.board.Apply(ctx, batch...); err != nil {
+			if states, err = t.store.Apply(ctx, batch...); err != nil {
 				t.markDown(ctx, err)
 			}
 		}
@@ -204,31 +203,31 @@ func (t *Tracker) flush(ctx context.Context, through int) {
 	}
 }
 
-// settle takes Redis's answers, or no states if there were none.
+// settle applies Redis's replies to the cache. states is nil if the batch could not be written.
 func (t *Tracker) settle(batch []Change, states []health.State) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.settled += len(batch)
 	for i, change := range batch {
-		known := t.of(change.endpointID)
-		known.unsettled--
+		known := t.entry(change.endpointID)
+		known.pending--
 		if states == nil {
 			known.drop(change)
 		} else {
-			known.learn(states[i])
+			known.merge(states[i])
 		}
 	}
 }
 
 func (t *Tracker) enqueue(change Change) {
-	known := t.of(change.endpointID)
+	known := t.entry(change.endpointID)
 	known.clean = false
-	known.unsettled++
+	known.pending++
 	t.queue = append(t.queue, change)
 	t.queued++
 }
 
-func (t *Tracker) of(endpointID string) *tracked {
+func (t *Tracker) entry(endpointID string) *tracked {
 	known := t.known[endpointID]
 	if known == nil {
 		known = &tracked{}
@@ -246,7 +245,7 @@ func (t *Tracker) isDown() bool {
 
 func (t *Tracker) markDown(ctx context.Context, err error) {
 	if ctx.Err() != nil {
-		// The caller gave up, which says nothing of Redis.
+		// The caller's context ended, which does not mean that Redis is down.
 		return
 	}
 	t.mu.Lock()
@@ -257,17 +256,17 @@ func (t *Tracker) markDown(ctx context.Context, err error) {
 	t.down = true
 }
 
-// learn takes Redis's state, but keeps a switch or a hold that Redis has lost.
-func (k *tracked) learn(fromRedis health.State) {
+// merge takes Redis's state, but keeps a disabled state or a Retry-After hold that Redis has lost.
+func (k *tracked) merge(fromRedis health.State) {
 	merged := fromRedis.With(k.Switch)
 	if merged.Epoch == k.Epoch && k.HeldUntil.After(merged.HeldUntil) {
 		merged.HeldUntil = k.HeldUntil
 	}
 	k.State = merged
-	k.clean = fromRedis.Failures == 0 && k.unsettled == 0
+	k.clean = fromRedis.Failures == 0 && k.pending == 0
 }
 
 // drop gives up on writing a change.
 func (k *tracked) drop(change Change) {
-	k.owesReset = k.owesReset || change.kind == delivered
+	k.resetPending = k.resetPending || change.kind == delivered
 }

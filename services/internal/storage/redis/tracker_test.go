@@ -2,6 +2,8 @@ package redis
 
 import (
 	"context"
+	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"testing"
@@ -16,7 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
-// afterCommand is a goredis.Hook that runs when a command has been answered.
+// afterCommand is a goredis.Hook that runs when a command has returned.
 type afterCommand func(goredis.Cmder)
 
 func (afterCommand) DialHook(next goredis.DialHook) goredis.DialHook { return next }
@@ -42,12 +44,12 @@ func awaitQueued(t *testing.T, tracker *Tracker, count int) {
 }
 
 func TestHealthyTrafficWritesNothing(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
-		tracker := track(t, board, &endpoint.Endpoint{ID: shop})
+	onEveryRedis(t, func(t *testing.T, store *Store) {
+		tracker := track(t, store, &endpoint.Endpoint{ID: shop})
 		record(t, tracker, Failed(shop, 0, failure()), Delivered(shop, 0))
 
 		var commands []string
-		board.client.AddHook(afterCommand(func(command goredis.Cmder) { commands = append(commands, command.Name()) }))
+		store.client.AddHook(afterCommand(func(command goredis.Cmder) { commands = append(commands, command.Name()) }))
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{{ID: shop}, {ID: "ep_other"}})
 		record(t, tracker, slices.Repeat([]Change{Delivered(shop, 0), Delivered("ep_other", 0)}, 50)...)
 		assert.Empty(t, tracker.Claim(t.Context(), nil))
@@ -56,36 +58,36 @@ func TestHealthyTrafficWritesNothing(t *testing.T) {
 }
 
 func TestScatteredFailuresDisableNothing(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
-		// One poll, so no refresh comes to the tracker's aid.
-		tracker := track(t, board, &endpoint.Endpoint{ID: shop})
+	onEveryRedis(t, func(t *testing.T, store *Store) {
+		// All of this happens in one poll, so the tracker is never refreshed.
+		tracker := track(t, store, &endpoint.Endpoint{ID: shop})
 		for range 30 {
 			record(t, tracker, failures(1, 0)...)
 			record(t, tracker, slices.Repeat([]Change{Delivered(shop, 0)}, 49)...)
 		}
-		assert.Equal(t, health.State{}, read(t, board))
+		assert.Equal(t, health.State{}, read(t, store))
 	})
 }
 
 func TestASuccessResetsTheCountOfThePreviousOwner(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop}
-		tracker := track(t, board, e)
-		record(t, track(t, board, e), failures(9, 0)...)
+		tracker := track(t, store, e)
+		record(t, track(t, store, e), failures(9, 0)...)
 
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})
 		record(t, tracker, Delivered(shop, 0))
-		assert.Zero(t, read(t, board).Failures)
+		assert.Zero(t, read(t, store).Failures)
 	})
 }
 
-func TestAReadThatAFailureOvertookDoesNotSpareTheNextSuccess(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+func TestAReadThatAFailureOvertookDoesNotSkipTheNextSuccess(t *testing.T) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop}
-		tracker := track(t, board, e)
+		tracker := track(t, store, e)
 		var attempts sync.WaitGroup
 		var failing, succeeding sync.Once
-		board.client.AddHook(afterCommand(func(command goredis.Cmder) {
+		store.client.AddHook(afterCommand(func(command goredis.Cmder) {
 			// The failure finishes once the read has found a count of 0, and the
 			// success while that failure is being written.
 			if command.Name() == "hmget" {
@@ -102,33 +104,33 @@ func TestAReadThatAFailureOvertookDoesNotSpareTheNextSuccess(t *testing.T) {
 		}))
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})
 		attempts.Wait()
-		assert.Zero(t, read(t, board).Failures)
+		assert.Zero(t, read(t, store).Failures)
 	})
 }
 
 func TestBatchedOutcomesKeepTheOrderInWhichTheyFinished(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop}
-		tracker := track(t, board, e)
+		tracker := track(t, store, e)
 		var attempts sync.WaitGroup
 		// As if a slow call were under way.
-		tracker.calling.Lock()
+		tracker.callMu.Lock()
 		for i, change := range slices.Concat(failures(9, 0), []Change{Delivered(shop, 0)}, failures(8, 0)) {
 			attempts.Go(func() { record(t, tracker, change) })
 			awaitQueued(t, tracker, i+1)
 		}
-		tracker.calling.Unlock()
+		tracker.callMu.Unlock()
 		attempts.Wait()
 
-		assert.Equal(t, health.State{Failures: 8, FailingSince: noon}, read(t, board))
-		assert.Equal(t, read(t, board), tracker.State(e))
+		assert.Equal(t, health.State{Failures: 8, FailingSince: noon}, read(t, store))
+		assert.Equal(t, read(t, store), tracker.State(e))
 	})
 }
 
 func TestEnableHoldsAsSoonAsEitherStoreHasIt(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop}
-		tracker := track(t, board, e)
+		tracker := track(t, store, e)
 		record(t, tracker, failures(10, 0)...)
 		require.True(t, tracker.State(e).Disabled(), "with no refresh")
 
@@ -137,61 +139,61 @@ func TestEnableHoldsAsSoonAsEitherStoreHasIt(t *testing.T) {
 		record(t, tracker, failures(1, 0)...)
 		assert.Equal(t, health.State{Switch: firstEpoch}, tracker.State(enabledInSQL))
 
-		apply(t, board, Switched(shop, firstEpoch))
+		apply(t, store, Switched(shop, firstEpoch))
 		staleInSQL := &endpoint.Endpoint{ID: shop, Switch: endpoint.Switch{DisabledReason: endpoint.Manual}}
-		assert.Equal(t, health.State{Switch: firstEpoch}, track(t, board, staleInSQL).State(staleInSQL))
+		assert.Equal(t, health.State{Switch: firstEpoch}, track(t, store, staleInSQL).State(staleInSQL))
 	})
 }
 
-func TestAnEmptiedRedisGetsItsFlagsBack(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+func TestAnEmptiedRedisGetsTheDisabledStateBack(t *testing.T) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop, Switch: firstEpoch}
-		tracker := track(t, board, e)
+		tracker := track(t, store, e)
 		record(t, tracker, failures(10, firstEpoch.Epoch)...)
 		off := health.State{Switch: tracker.State(e).Switch}
 		require.True(t, off.Disabled())
 
-		empty(t, board)
+		empty(t, store)
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{e})
-		assert.Equal(t, off, read(t, board), "from memory, before SQL has the flag")
+		assert.Equal(t, off, read(t, store), "from memory, before SQL has the disabled state")
 
-		empty(t, board)
+		empty(t, store)
 		saved := &endpoint.Endpoint{ID: shop, Switch: off.Switch}
-		assert.Equal(t, off, track(t, board, saved).State(saved))
-		assert.Equal(t, off, read(t, board), "from SQL")
+		assert.Equal(t, off, track(t, store, saved).State(saved))
+		assert.Equal(t, off, read(t, store), "from SQL")
 	})
 }
 
 func TestClaimsKeepTheirOrderAcrossScriptCalls(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
-		claims := make([]Claim, scriptChanges+1)
+	onEveryRedis(t, func(t *testing.T, store *Store) {
+		claims := make([]Claim, maxScriptBatch+1)
 		for i := range claims {
-			claims[i] = Claim{Attempt: Attempt{"dlv_1", int32(i % scriptChanges)}, Offset: int64(i)}
+			claims[i] = Claim{Attempt: Attempt{"dlv_1", int32(i % maxScriptBatch)}, Offset: int64(i)}
 		}
-		granted := track(t, board, &endpoint.Endpoint{ID: shop}).Claim(t.Context(), claims)
-		assert.Equal(t, append(slices.Repeat([]bool{true}, scriptChanges), false), granted)
+		granted := track(t, store, &endpoint.Endpoint{ID: shop}).Claim(t.Context(), claims)
+		assert.Equal(t, append(slices.Repeat([]bool{true}, maxScriptBatch), false), granted)
 	})
 }
 
 func TestAttemptsThatDrainAfterAStopAreStillCounted(t *testing.T) {
-	onEveryRedis(t, func(t *testing.T, board *Store) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
 		e := &endpoint.Endpoint{ID: shop}
-		tracker := track(t, board, e)
+		tracker := track(t, store, e)
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
 
 		tracker.Refresh(stopped, []*endpoint.Endpoint{e})
 		tracker.Claim(stopped, []Claim{{}})
 		tracker.Record(stopped, Failed(shop, 0, failure()))
-		assert.Equal(t, 1, read(t, board).Failures)
+		assert.Equal(t, 1, read(t, store).Failures)
 	})
 }
 
 func TestAnOutageOfRedis(t *testing.T) {
 	server := miniredis.RunT(t)
-	board := open(t, "redis://"+server.Addr())
+	store := open(t, "redis://"+server.Addr())
 	flaky, dead := &endpoint.Endpoint{ID: shop}, &endpoint.Endpoint{ID: "ep_dead"}
-	tracker := track(t, board, flaky)
+	tracker := track(t, store, flaky)
 	gone := failure()
 	gone.Disables = true
 	record(t, tracker, append(failures(9, 0), Failed(dead.ID, 0, gone))...)
@@ -203,7 +205,7 @@ func TestAnOutageOfRedis(t *testing.T) {
 	tracker.Reconnect(t.Context())
 	tracker.Refresh(t.Context(), []*endpoint.Endpoint{flaky, dead})
 	assert.False(t, tracker.State(flaky).Disabled())
-	assert.True(t, tracker.State(dead).Disabled(), "the last known flag holds")
+	assert.True(t, tracker.State(dead).Disabled(), "the last known state applies")
 	assert.Equal(t, []bool{true, true}, tracker.Claim(t.Context(), []Claim{{Offset: 1}, {Offset: 2}}), "without Redis, send")
 
 	server.SetError("")
@@ -211,6 +213,21 @@ func TestAnOutageOfRedis(t *testing.T) {
 	record(t, tracker, failures(1, 0)...)
 	assert.Equal(t, health.State{Failures: 1, FailingSince: noon, HeldUntil: held.HeldUntil}, tracker.State(flaky),
 		"the success and the hold that came meanwhile are not forgotten")
+}
+
+func TestTheTrackerForgetsWhatItNoLongerNeeds(t *testing.T) {
+	onEveryRedis(t, func(t *testing.T, store *Store) {
+		tracker := NewTracker(store, slog.New(slog.DiscardHandler))
+		tracker.Refresh(t.Context(), []*endpoint.Endpoint{{ID: "ep_idle"}, {ID: "ep_waiting"}, {ID: "ep_busy"}})
+		held := failure()
+		held.HeldUntil = time.Now().Add(time.Hour)
+		tracker.Record(t.Context(), Failed("ep_held", 0, held))
+		for range 2 {
+			tracker.State(&endpoint.Endpoint{ID: "ep_busy"})
+			tracker.Prune(map[string]bool{"ep_waiting": true})
+		}
+		assert.ElementsMatch(t, []string{"ep_waiting", "ep_busy", "ep_held"}, slices.Collect(maps.Keys(tracker.known)))
+	})
 }
 
 func (t *Tracker) Record(ctx context.Context, change Change) { t.Await(ctx, t.Queue(change)) }

@@ -14,16 +14,16 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// minKeyLength keeps out passwords: the key is not stretched.
+// minKeyLength rejects passwords, which are too weak because the key is not stretched.
 const minKeyLength = 32
 
-// Vault seals destinations with one key, and opens them with any of several.
+// Vault encrypts credentials with one key, and decrypts them with any of several, so that keys can be rotated.
 type Vault struct {
 	keyID   string
 	ciphers map[string]cipher.AEAD
 }
 
-// New takes the operator's keys, each of which is any long random text.
+// New takes the key that encrypts, and others that only decrypt. Each is any long random text.
 func New(key string, others ...string) (*Vault, error) {
 	v := &Vault{ciphers: map[string]cipher.AEAD{}}
 	for _, each := range append([]string{key}, others...) {
@@ -36,7 +36,7 @@ func New(key string, others ...string) (*Vault, error) {
 	return v, nil
 }
 
-// KeyID names the key that seals.
+// KeyID identifies the key that encrypts.
 func (v *Vault) KeyID() string { return v.keyID }
 
 func derive(key string) (id string, gcm cipher.AEAD, err error) {
@@ -56,7 +56,7 @@ func derive(key string) (id string, gcm cipher.AEAD, err error) {
 	return hex.EncodeToString(derived[aesBytes:]), gcm, err
 }
 
-// Seal binds the box to its endpoint, so it is of no use in another row.
+// Seal encrypts credentials. The result is bound to endpointID, so it cannot be decrypted from another endpoint's row.
 func (v *Vault) Seal(endpointID string, d credentials.Credentials) (credentials.Sealed, error) {
 	plain, err := json.Marshal(d)
 	if err != nil {
@@ -65,7 +65,7 @@ func (v *Vault) Seal(endpointID string, d credentials.Credentials) (credentials.
 	return credentials.Sealed{KeyID: v.keyID, Box: v.ciphers[v.keyID].Seal(nil, nil, plain, []byte(endpointID))}, nil
 }
 
-// Open undoes Seal.
+// Open decrypts what Seal encrypted.
 func (v *Vault) Open(endpointID string, sealed credentials.Sealed) (credentials.Credentials, error) {
 	var d credentials.Credentials
 	if err := v.CheckKeyID(sealed.KeyID); err != nil {
@@ -81,7 +81,7 @@ func (v *Vault) Open(endpointID string, sealed credentials.Sealed) (credentials.
 	return d, nil
 }
 
-// CheckKeyID fails if boxes sealed under keyID cannot be opened.
+// CheckKeyID returns an error unless the vault has the key with this id.
 func (v *Vault) CheckKeyID(keyID string) error {
 	if v.ciphers[keyID] == nil {
 		return fmt.Errorf("wrong encryption key: endpoints are stored under key %s, but --encryption-key is key %s; "+
