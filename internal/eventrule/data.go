@@ -15,9 +15,9 @@ import (
 // maxDetail bounds how much of a decoder's message is passed on.
 const maxDetail = 120
 
-// JSONOptions make a decoder take all that the JSON grammar allows, because data
-// is passed on and never interpreted. Lone surrogate escapes are allowed only
-// together with invalid UTF-8, so CheckEncoding looks for that.
+// JSONOptions make a decoder accept all that the JSON grammar allows, because data is passed on
+// unchanged. The option that allows lone surrogate escapes also allows invalid UTF-8,
+// so CheckEncoding checks for that separately.
 var JSONOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 // CheckData returns a *FieldError unless data is one JSON value in UTF-8.
@@ -46,7 +46,7 @@ func CheckEncoding(data []byte) error {
 	return nil
 }
 
-// SyntaxError puts a jsontext decoder's error into the words of a *FieldError.
+// SyntaxError converts a jsontext decoder's error into a *FieldError.
 func SyntaxError(field string, err error) error {
 	detail := "it ends too early"
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {

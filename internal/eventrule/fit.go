@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
-// fitHashBytes of the SHA-256 keep apart names that differ only in what is replaced or cut off.
+// fitHashBytes is the length of the hash suffix, which keeps different names distinct after they are rewritten.
 const fitHashBytes = 8
 
-// FitID returns a valid id as it is, and always the same valid id for any other. An empty id stays absent.
+// FitID rewrites an invalid id into a valid one, always the same for the same input. A valid or empty id is unchanged.
 func FitID(id string) string { return idRule.fit(id) }
 
 // FitType is FitID for a type.
 func FitType(eventType string) string { return typeRule.fit(eventType) }
 
-// fit keeps the start readable, so that a pattern such as order.* still matches.
+// fit replaces invalid characters, truncates, and appends a hash. The start stays
+// readable, so that a pattern such as order.* still matches.
 func (r nameRule) fit(name string) string {
 	if name == "" || r.check(name) == nil {
 		return name

@@ -32,7 +32,7 @@ func CheckNames(e *hookferryv1.Event) error {
 	if e.GetId() == "" {
 		return nil
 	}
-	return idRule.check(e.GetId())
+	return CheckID(e.GetId())
 }
 
 // CheckTenant returns a *FieldError unless tenant can name a tenant.
@@ -48,6 +48,9 @@ func CheckTenant(tenant string) error {
 
 // CheckType returns a *FieldError unless eventType can name a type of event.
 func CheckType(eventType string) error { return typeRule.check(eventType) }
+
+// CheckID returns a *FieldError unless id can be an event's id.
+func CheckID(id string) error { return idRule.check(id) }
 
 func (r nameRule) check(name string) error {
 	if name == "" {

@@ -8,14 +8,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
-// File is what the file says, with the defaults for what it leaves out.
+// File is the parsed config file, with defaults for what it leaves out.
 type File struct {
 	Profiles   *profile.Set
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
 }
 
-// Load takes an empty path for an empty file. An error names the file, the line and the key.
+// Load reads the file at path, or returns the defaults if path is empty. An error names the file, the line and the key.
 func Load(path string) (file File, err error) {
 	root, err := setting.ReadFile(path)
 	if err != nil {

@@ -1,5 +1,5 @@
-// Package credentials checks and masks where, and with which credentials, an
-// endpoint is reached. None of its errors repeats a credential.
+// Package credentials validates, masks and rotates the confidential parts of an endpoint:
+// its URL, headers and signing secrets. Its errors never quote a credential.
 package credentials
 
 // Credentials is the confidential part of an endpoint. It is stored encrypted, as this JSON.
@@ -7,15 +7,15 @@ type Credentials struct {
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
 	Secret  string            `json:"secret"`
-	// Former is newest first, and none ends after a newer one.
+	// Former holds the rotated secrets, newest first. An older one never expires after a newer one.
 	Former []FormerSecret `json:"former,omitempty"`
-	// Imported has a digest of each setting as an import last gave it. Some are of credentials.
+	// Imported has a digest of each setting as it was last imported. It is encrypted because some settings are credentials.
 	Imported map[string]string `json:"imported,omitempty"`
 }
 
 // Sealed is Credentials encrypted with AES-256-GCM.
 type Sealed struct {
-	// KeyID says which key opens the box, and reveals nothing of it.
+	// KeyID identifies the key that decrypts Box, without revealing it.
 	KeyID string
 	Box   []byte
 }

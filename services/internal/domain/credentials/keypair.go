@@ -15,26 +15,26 @@ const (
 	publicKeyPrefix  = "whpk_"
 )
 
-// PrivateKey returns the Ed25519 key that a secret stands for. A secret that is
-// no such key is stretched into one, so that an endpoint can move to that
-// scheme, and keep a shared secret for a legacy signature.
+// PrivateKey returns the Ed25519 key for a secret. If the secret is not such a key,
+// one is derived from it, so that an endpoint can move to that scheme and
+// keep its shared secret for a custom signature.
 func PrivateKey(secret string) string {
 	if strings.HasPrefix(secret, privateKeyPrefix) && checkPrivateKey(secret) == nil {
 		return secret
 	}
-	// The secret is the message, so that no HMAC that is keyed with it equals the seed.
+	// The secret is the HMAC's message and not its key, so that no signature made with it can equal the seed.
 	seed := hmac.New(sha256.New, []byte("hookferry ed25519 v1"))
 	seed.Write([]byte(secret))
 	return privateKeyPrefix + base64.StdEncoding.EncodeToString(seed.Sum(nil))
 }
 
-// PublicKey verifies what PrivateKey(secret) signs.
+// PublicKey returns the public half of PrivateKey(secret).
 func PublicKey(secret string) string {
-	key, _ := signature.PublicKey(PrivateKey(secret)) // PrivateKey returns only sound keys.
+	key, _ := signature.PublicKey(PrivateKey(secret)) // PrivateKey returns only valid keys.
 	return key
 }
 
-// checkPrivateKey passes a secret that does not claim to be a key.
+// checkPrivateKey rejects a public key or a malformed private key. It accepts any secret without a key's prefix.
 func checkPrivateKey(secret string) (err error) {
 	switch {
 	case strings.HasPrefix(secret, publicKeyPrefix):

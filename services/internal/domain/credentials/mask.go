@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// Mask stands for a credential wherever one would be shown.
+// Mask is shown in place of a credential.
 const Mask = "********"
 
-// Masked returns d as reading an endpoint shows it.
+// Masked returns d as the API shows it: without secrets, and with the password and header values masked.
 func (d Credentials) Masked() Credentials {
 	masked := Credentials{URL: d.URL, Headers: maps.Clone(d.Headers)}
 	if login := findLogin(d.URL); login.password != "" {
@@ -25,7 +25,7 @@ func (d Credentials) Masked() Credentials {
 }
 
 // RestoreURL puts the stored password into a URL that has the mask in its place.
-// It also knows the stored URL as MaskURL shows it.
+// Given exactly MaskURL's form of the stored URL, it returns the stored URL.
 func (d Credentials) RestoreURL(patched string) string {
 	if strings.Contains(patched, Mask) && patched == MaskURL(d.URL) {
 		return d.URL
@@ -36,7 +36,7 @@ func (d Credentials) RestoreURL(patched string) string {
 	return patched
 }
 
-// HasMaskedPassword allows for a client's URL library having percent-encoded the mask.
+// HasMaskedPassword reports whether a URL's password is the mask, even if a client has percent-encoded it.
 func HasMaskedPassword(raw string) bool {
 	password, _ := url.PathUnescape(findLogin(raw).password)
 	return password == Mask

@@ -9,15 +9,15 @@ import (
 // maxFormerSecrets bounds the signatures of one request.
 const maxFormerSecrets = 4
 
-// FormerSecret goes on signing for a while after a rotation.
+// FormerSecret is a replaced secret that still signs requests until its overlap ends.
 type FormerSecret struct {
 	Secret string    `json:"secret"`
 	Until  time.Time `json:"until"`
 }
 
-// Rotate makes secret the present one. The one that it replaces signs too until
-// the overlap ends. So do earlier ones, up to their own ends: a rotation that is
-// repeated by accident must not take away the only secret that the partner has.
+// Rotate makes secret the current one. The replaced secret also signs until the overlap ends.
+// Earlier secrets keep signing until then or until they expire, so that rotating
+// twice by accident does not remove the only secret that the partner has.
 func (d *Credentials) Rotate(secret string, now time.Time, overlap time.Duration) error {
 	until := now.Add(overlap)
 	former := append([]FormerSecret{{Secret: d.Secret, Until: until}}, d.Former...)
@@ -34,7 +34,7 @@ func (d *Credentials) Rotate(secret string, now time.Time, overlap time.Duration
 	return nil
 }
 
-// OverlapEnd is when only the present secret will sign, or zero if that is so now.
+// OverlapEnd returns when the last former secret expires, or zero if none is in use.
 func (d Credentials) OverlapEnd(now time.Time) time.Time {
 	if len(d.Former) == 0 || !d.Former[0].Until.After(now) {
 		return time.Time{}
@@ -42,7 +42,7 @@ func (d Credentials) OverlapEnd(now time.Time) time.Time {
 	return d.Former[0].Until
 }
 
-// Secrets lists the present secret and then the former ones.
+// Secrets lists the current secret and then the former ones.
 func (d Credentials) Secrets() []string {
 	secrets := []string{d.Secret}
 	for _, former := range d.Former {

@@ -42,7 +42,7 @@ func randomKey() []byte {
 	return key
 }
 
-// CheckSecret says why a secret that a partner brought cannot be used with the profile.
+// CheckSecret returns an error if a secret that a partner supplied cannot be used with the profile.
 func CheckSecret(secret string, p *profile.Profile) error {
 	if p.Signature == profile.SignatureEd25519 {
 		if err := checkPrivateKey(secret); err != nil {

@@ -39,7 +39,7 @@ func urlCredentials(raw string) []string {
 func headerCredentials(lowerName, value string) []string {
 	switch lowerName {
 	case "accept":
-		// No secret, and hiding it would hide the Content-Type of most answers.
+		// Accept is not a secret, and hiding its value would hide the Content-Type of most responses.
 		return nil
 	case "cookie":
 		credentials := []string{value}

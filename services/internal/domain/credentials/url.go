@@ -50,7 +50,7 @@ func Host(cleanURL string) string {
 
 // ParseURL returns a clean URL in the form that is sent: all ASCII, without a fragment.
 func ParseURL(cleanURL string) (*url.URL, error) {
-	if err := checkSpelling(cleanURL); err != nil {
+	if err := checkCharacters(cleanURL); err != nil {
 		return nil, err
 	}
 	u, err := url.Parse(cleanURL)
@@ -67,7 +67,7 @@ func ParseURL(cleanURL string) (*url.URL, error) {
 	return u, nil
 }
 
-func checkSpelling(raw string) error {
+func checkCharacters(raw string) error {
 	switch lower := strings.ToLower(raw); {
 	case !strings.HasPrefix(lower, "https://") && !strings.HasPrefix(lower, "http://"):
 		return errors.New("the URL must start with https:// or http://")

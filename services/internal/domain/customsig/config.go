@@ -27,7 +27,7 @@ var encodings = map[string]func([]byte) string{
 	"base64url": base64.RawURLEncoding.EncodeToString,
 }
 
-// Read takes a profile's legacy_signature. It returns nil for false.
+// Read parses a profile's legacy_signature. It returns nil if that is false.
 func Read(definition setting.Value) (*Scheme, error) {
 	if !definition.IsMapping() {
 		if on, err := definition.Bool(); err != nil || on {
@@ -48,7 +48,7 @@ func Read(definition setting.Value) (*Scheme, error) {
 	if s.Header == "" {
 		return nil, definition.Errorf("needs header, the name of the header that carries the signature")
 	}
-	// Last, because it sends the time in the form that is signed.
+	// timestamp_header is read last, because it sends the time in the form that the signed text uses.
 	if i := slices.IndexFunc(keys, func(key setting.Value) bool { return key.Name == "timestamp_header" }); i >= 0 {
 		name, err := s.readHeaderName(keys[i])
 		if err != nil {
@@ -130,7 +130,7 @@ func (s *Scheme) checkHeaderName(at setting.Value, name string) error {
 	return nil
 }
 
-// unsentTime names a time that is signed although the receiver cannot know it.
+// unsentTime returns a time placeholder that is signed but not sent, so that the receiver could not verify it, or else "".
 func (s *Scheme) unsentTime() string {
 	for _, field := range timeFields {
 		sent := s.format.has(field) || slices.ContainsFunc(s.others, func(h otherHeader) bool { return h.value.has(field) })

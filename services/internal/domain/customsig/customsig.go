@@ -1,5 +1,5 @@
-// Package customsig signs requests as the sender before Hookferry did, so that
-// partners' existing checks go on working.
+// Package customsig implements a profile's legacy_signature: a configurable HMAC signature that imitates
+// the operator's previous webhook sender, so that partners' existing verification keeps working.
 package customsig
 
 import (
@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// Scheme is an HMAC signature, and the headers that go with it. It never changes.
+// Scheme is an HMAC signature, and the headers that go with it. It is immutable.
 type Scheme struct {
 	// Header carries the signature.
 	Header string
@@ -31,7 +31,7 @@ type otherHeader struct {
 	value template
 }
 
-// Sign passes each header to add. The secrets are those in force, newest first.
+// Sign calls add for each header. secrets are the endpoint's active secrets, newest first.
 func (s *Scheme) Sign(r Request, secrets []string, add func(name, value string)) {
 	if s.HasRoomForOne() {
 		// The oldest is the one that the receiver is sure to have.
@@ -41,7 +41,7 @@ func (s *Scheme) Sign(r Request, secrets []string, add func(name, value string))
 	for i, secret := range secrets {
 		key, err := s.key.decode(secret)
 		if err != nil {
-			// The profile changed under this secret. Deliveries go on, for our own signature still holds.
+			// The profile's key form changed after this secret was set. Keep delivering, since the main signature is still valid.
 			key = []byte(secret)
 		}
 		mac := hmac.New(s.hash, key)
@@ -55,7 +55,7 @@ func (s *Scheme) Sign(r Request, secrets []string, add func(name, value string))
 	}
 }
 
-// HasRoomForOne reports whether the header cannot carry a signature for each secret.
+// HasRoomForOne reports whether the header can carry only one signature, even during a secret rotation.
 func (s *Scheme) HasRoomForOne() bool { return s.separator == "" }
 
 // Headers lists the names of all headers that Sign adds.
@@ -72,7 +72,7 @@ func (s *Scheme) Sets(header string) bool {
 	return slices.ContainsFunc(s.Headers(), func(name string) bool { return strings.EqualFold(name, header) })
 }
 
-// CheckSecret says why secret cannot be the scheme's key.
+// CheckSecret returns an error if secret is not in the encoding that the scheme needs.
 func (s *Scheme) CheckSecret(secret string) error {
 	if _, err := s.key.decode(secret); err != nil {
 		return errors.New("the profile's legacy signature needs a secret in " + string(s.key))
@@ -80,7 +80,7 @@ func (s *Scheme) CheckSecret(secret string) error {
 	return nil
 }
 
-// SecretOf writes random bytes as the scheme reads a secret, or returns false if it takes any text.
+// SecretOf encodes a random key as a secret for this scheme. It returns false if the scheme accepts any text.
 func (s *Scheme) SecretOf(key []byte) (string, bool) {
 	if s.key == keyHex {
 		return hex.EncodeToString(key), true

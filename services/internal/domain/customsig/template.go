@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
-// Request is what placeholders stand for.
+// Request holds the values of a template's placeholders.
 type Request struct {
 	Delivery *hookferryv1.Delivery
 	// URL has no user or password.
@@ -55,15 +55,15 @@ var fields = map[string]func(*Request) string{
 	bodyField:       nil, // It is written without a copy.
 }
 
-// template is text with placeholders such as {timestamp}. A brace of its own is written twice.
+// template is text with placeholders such as {timestamp}. A literal brace is written twice.
 type template []part
 
-// part is a placeholder if it names a field.
+// part is either literal text or a placeholder's field name.
 type part struct{ literal, field string }
 
 var tokens = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+`)
 
-// parseTemplate takes the restricted placeholders only if they are named.
+// parseTemplate rejects the restricted placeholders, except those in allowed.
 func parseTemplate(text string, allowed ...string) (t template, err error) {
 	known := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool {
 		return slices.Contains(restricted, name) && !slices.Contains(allowed, name)
@@ -87,7 +87,7 @@ func parseTemplate(text string, allowed ...string) (t template, err error) {
 
 func (t template) has(field string) bool { return slices.Contains(t, part{field: field}) }
 
-// write is for hashes and builders, which never fail.
+// write ignores errors, because w is a hash or a strings.Builder.
 func (t template) write(w io.Writer, r *Request) {
 	for _, p := range t {
 		switch p.field {

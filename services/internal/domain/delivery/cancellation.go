@@ -15,11 +15,11 @@ type Cancellation struct {
 	Tenant, EventType string
 	// Since is inclusive and Until exclusive.
 	Since, Until time.Time
-	// MadeAt spares the replays that are asked for later.
+	// MadeAt is when the cancellation was requested. Replays created after it are not cancelled.
 	MadeAt time.Time
 }
 
-// Covers reports whether d is cancelled. A replay goes by its event's arrival, not by its own creation.
+// Covers reports whether d is cancelled. For a replay too, Since and Until apply to when its event arrived.
 func (c Cancellation) Covers(d *hookferryv1.Delivery) bool {
 	createdAt, _ := ids.Delivery.Time(d.GetId())
 	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
@@ -28,14 +28,14 @@ func (c Cancellation) Covers(d *hookferryv1.Delivery) bool {
 		(c.EventType == "" || endpoint.Subscription{c.EventType}.Matches(d.GetEvent().GetType()))
 }
 
-// Cancellations is all of them. Its zero value covers nothing.
+// Cancellations is a set of cancellations. Its zero value covers nothing.
 type Cancellations struct {
 	all []Cancellation
-	// horizon is the lowest id that none covers, which spares new deliveries all but one comparison.
+	// horizon is the lowest delivery id that is newer than every cancellation, so new deliveries need only one comparison.
 	horizon string
 }
 
-// NewCancellations keeps the slice.
+// NewCancellations makes a set. It does not copy the slice.
 func NewCancellations(all []Cancellation) Cancellations {
 	set := Cancellations{all: all}
 	for _, c := range all {
@@ -44,7 +44,7 @@ func NewCancellations(all []Cancellation) Cancellations {
 	return set
 }
 
-// Cover reports whether any covers d.
+// Cover reports whether any of the cancellations covers d.
 func (s Cancellations) Cover(d *hookferryv1.Delivery) bool {
 	return d.GetId() < s.horizon && slices.ContainsFunc(s.all, func(c Cancellation) bool { return c.Covers(d) })
 }

@@ -9,8 +9,8 @@ import (
 // Replay is a new delivery of an event.
 type Replay struct {
 	Delivery *hookferryv1.Delivery
-	// Entry logs it and links the original to it. It has the payload, because the
-	// event's first entry may have left the topic. Write it after Delivery is acknowledged.
+	// Entry logs the replay and links the original delivery to it. It includes the payload, because the
+	// event's first entry may have expired from the log topic. Write it after Kafka acknowledges Delivery.
 	Entry *hookferryv1.LogEntry
 }
 

@@ -1,4 +1,5 @@
-// Package delivery says what the log is told at each step of a delivery.
+// Package delivery holds the rules for a delivery's life: its state in the delivery log at each step,
+// whether it is retried (retry.go), and replays and cancellations.
 package delivery
 
 import (
@@ -8,7 +9,6 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
 // Status is a short name for the generated type.
@@ -35,16 +35,7 @@ const (
 	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
 
-// Result is an attempt that was made.
-type Result struct {
-	Attempt *hookferryv1.Attempt
-	Verdict profile.Verdict
-	// Hold is how long the receiver asked to be left alone, if the profile honours that.
-	Hold    time.Duration
-	EndedAt time.Time
-}
-
-// Step is what follows from one delivery record.
+// Step is the outcome of handling one delivery record: the state to log, and perhaps a retry.
 type Step struct {
 	State *hookferryv1.DeliveryState
 	// Retry, if set, goes to the delay topic for Delay.
@@ -54,15 +45,15 @@ type Step struct {
 
 // Queued is the state of a delivery whose first attempt is due.
 func Queued(d *hookferryv1.Delivery) *hookferryv1.DeliveryState {
-	state := before(d, Pending)
+	state := stateBeforeAttempt(d, Pending)
 	createdAt, _ := ids.Delivery.Time(d.GetId())
 	state.NextAttemptAt = timestamppb.New(createdAt)
 	return state
 }
 
-// Withheld ends a delivery without making the attempt that d asks for.
+// Withheld ends a delivery without sending it, for example because its endpoint is disabled. It uses no attempt.
 func Withheld(d *hookferryv1.Delivery, reason Reason) Step {
-	state := before(d, Failed)
+	state := stateBeforeAttempt(d, Failed)
 	state.Reason = reason
 	if reason == EndpointDisabled && d.GetAttempt() == 1 {
 		state.Status = Skipped
@@ -70,43 +61,8 @@ func Withheld(d *hookferryv1.Delivery, reason Reason) Step {
 	return Step{State: state}
 }
 
-// Attempted decides, by the profile, what follows from an attempt's result.
-func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
-	state := Final(d, result)
-	delay, mayRetry := p.DelayAfter(int(d.GetAttempt()))
-	if result.Verdict != profile.Retry || !mayRetry {
-		return Step{State: state}
-	}
-	state.Status, state.Reason = Pending, NoReason
-	// A hold is the lane's to keep: in a delay topic it would block the records behind.
-	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.Hold)))
-	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{
-		Id: d.GetId(), EndpointId: d.GetEndpointId(), EventRef: d.GetEventRef(), Event: d.GetEvent(), ReplayOf: d.GetReplayOf(),
-		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(),
-		Attempt: d.GetAttempt() + 1,
-		DueAt:   timestamppb.New(result.EndedAt.Add(delay)),
-	}}
-}
-
-// Final is the state after an attempt that no other follows.
-func Final(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
-	state := before(d, Failed)
-	state.AttemptCount, state.Attempt = d.GetAttempt(), result.Attempt
-	switch {
-	case result.Verdict == profile.Delivered:
-		state.Status = Delivered
-	case result.Verdict == profile.Retry:
-		state.Reason = AttemptsExhausted
-	case result.Attempt.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
-		state.Reason = AddressRefused
-	default:
-		state.Reason = NotRetryable
-	}
-	return state
-}
-
-// before is d's state before its attempt.
-func before(d *hookferryv1.Delivery, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
+// stateBeforeAttempt does not count the attempt that d asks for.
+func stateBeforeAttempt(d *hookferryv1.Delivery, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
 	return &hookferryv1.DeliveryState{
 		Id: d.GetId(), EndpointId: d.GetEndpointId(), ReplayOf: d.GetReplayOf(),
 		Status: status, AttemptCount: d.GetAttempt() - 1,

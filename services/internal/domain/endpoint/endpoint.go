@@ -17,14 +17,14 @@ type Endpoint struct {
 	EventTypes  Subscription
 	// Filter is a CEL expression that an event must satisfy too, or empty.
 	Filter string
-	// ContactEmail is told when the endpoint fails, or empty.
+	// ContactEmail is notified when the endpoint fails. It may be empty.
 	ContactEmail string
 	Profile      string
 	// MaxConcurrency is 0 if the operator's default applies.
 	MaxConcurrency int
 	// RateLimit is in requests a second, or 0 for none.
 	RateLimit float64
-	// PausedAt is zero unless deliveries are to wait.
+	// PausedAt is zero unless the endpoint is paused.
 	PausedAt time.Time
 	// Credentials holds the URL, headers and secret.
 	Credentials credentials.Sealed
@@ -44,7 +44,7 @@ func (e *Endpoint) Delete(now time.Time) {
 // Deleted reports whether e is a tombstone.
 func (e *Endpoint) Deleted() bool { return !e.DeletedAt.IsZero() }
 
-// Paused reports whether deliveries are to wait.
+// Paused reports whether the endpoint is paused, which makes its deliveries wait.
 func (e *Endpoint) Paused() bool { return !e.PausedAt.IsZero() }
 
 // DisabledReason says why an endpoint was disabled.
@@ -58,25 +58,28 @@ const (
 	DisablingStatus DisabledReason = "disabling_status"
 	// Manual is a call of Disable.
 	Manual DisabledReason = "manual"
-	// Suspended is the operator's doing, and only the operator can undo it.
+	// Suspended is set by the operator, and only the operator can undo it.
 	Suspended DisabledReason = "suspended"
 )
 
-// Switch says whether an endpoint is on. Within an epoch it can only go off;
-// Enable starts a new one. So of two copies, the truer is always known.
+// ByRules reports whether the endpoint was disabled automatically by its profile, rather than by a person.
+func (r DisabledReason) ByRules() bool { return r == TooManyFailures || r == DisablingStatus }
+
+// Switch says whether an endpoint is enabled. Both SQL and Redis store it. Within an epoch an endpoint can
+// only become disabled, and enabling it starts a new epoch, so it is always clear which of two values is later.
 type Switch struct {
 	Epoch int64
-	// DisabledReason is empty while the endpoint is on.
+	// DisabledReason is empty while the endpoint is enabled.
 	DisabledReason DisabledReason
 	DisabledAt     time.Time
 }
 
-// Disabled reports whether the endpoint is off.
+// Disabled reports whether the endpoint is disabled.
 func (s Switch) Disabled() bool { return s.DisabledReason != "" }
 
 // Supersedes reports whether s is a later state than other.
 func (s Switch) Supersedes(other Switch) bool {
-	// A Disable may cross the last failure. The person's reason must win, or self-healing would undo it.
+	// A manual disable can race with the failure that disables automatically. It must win, or self-healing would undo it.
 	takesOver := s.DisabledReason == Manual && other.DisabledReason.ByRules()
 	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && (s.Disabled() && !other.Disabled() || takesOver)
 }

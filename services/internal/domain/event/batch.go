@@ -15,7 +15,7 @@ const MaxBatchEvents = 1000
 // MaxBatchBytes is the limit on the body of a batch. It has room for the largest event.
 func MaxBatchBytes(maxEventBytes int) int { return max(4<<20, maxEventBytes+1<<10) }
 
-// Split takes apart a message that is a JSON array of events.
+// Split returns one message for each item of a JSON array of events.
 func (m Message) Split() ([]Message, error) {
 	value := bytes.TrimPrefix(m.value, []byte(byteOrderMark))
 	// With a bytes.Buffer, the values that the decoder returns are parts of the input.

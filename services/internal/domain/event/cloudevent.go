@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
-// isKnownVersion takes 0.3 too, which has the same attributes as far as they are read here.
+// isKnownVersion also accepts 0.3, in which the attributes that we read are the same.
 func isKnownVersion(version string) bool { return version == "1.0" || version == "0.3" }
 
 func (f *rawFields) cloudSlot(name []byte) *jsontext.Value {
@@ -94,7 +94,7 @@ func (f *rawFields) readCloudData() ([]byte, error) {
 	return asJSON(mediaTypeOf(contentType), decoded)
 }
 
-// asJSON makes of a CloudEvent's bytes what its structured form would have as data.
+// asJSON converts a CloudEvent's binary data to JSON: JSON stays as it is, and text becomes a string.
 func asJSON(mediaType string, data []byte) ([]byte, error) {
 	switch {
 	case len(data) == 0:

@@ -27,7 +27,7 @@ func ParseProto(value []byte) (*hookferryv1.Event, error) {
 		return nil, errEmpty()
 	}
 	e := &hookferryv1.Event{}
-	// Kept, unknown fields would travel on with every delivery.
+	// Unknown fields are dropped, or they would be copied into every delivery.
 	if err := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(value, e); err != nil {
 		if bytes.HasPrefix(value, []byte("{")) {
 			return nil, &FieldError{Cause: "the event is marked as protobuf but looks like JSON; drop its content-type header"}

@@ -19,7 +19,7 @@ type rawFields struct {
 	tenant, eventType, id, data jsontext.Value
 	occurredAt, occurredAtCamel jsontext.Value
 	specVersion                 jsontext.Value
-	// cloud says that the fields are a CloudEvent's, which has those that follow.
+	// cloud is true for a CloudEvent. Only a CloudEvent has the fields below.
 	cloud                             bool
 	time, dataContentType, dataBase64 jsontext.Value
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// confluentPrefix is the length of a zero byte and a schema's id. No JSON begins so.
+	// confluentPrefix is the length of Confluent's framing: a zero byte and a schema id. JSON never starts with a zero byte.
 	confluentPrefix = 5
 	avroFileMagic   = "Obj\x01"
 )

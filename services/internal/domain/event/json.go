@@ -18,9 +18,9 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file has no content type, and few tools set one.
+	// Recognise a CloudEvent by its specversion, because files and most tools give no content type.
 	if fields.specVersion.Kind() == '"' && isKnownVersion(string(unquote(fields.specVersion))) {
-		return checked(readStructured(value))
+		return validateCloudEvent(readStructured(value))
 	}
 	e := &hookferryv1.Event{Data: slices.Clip(fields.data)}
 	if err := fields.readNames(e); err != nil {
@@ -29,7 +29,7 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if e.OccurredAt, err = fields.readOccurredAt(); err != nil {
 		return nil, err
 	}
-	// Splitting has checked the data's syntax.
+	// splitFields has checked the data's syntax.
 	if err := eventrule.CheckEncoding(e.GetData()); err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func readText(field string, value jsontext.Value) (string, error) {
 	return "", wrongKind(field, "a string", value)
 }
 
-// readIdentifier takes an integer by its digits, so that none is too large.
+// readIdentifier accepts a string or an integer. An integer is kept as its digits, so it cannot overflow.
 func readIdentifier(field string, value jsontext.Value) (string, error) {
 	switch {
 	case isAbsent(value):

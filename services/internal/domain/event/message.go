@@ -30,7 +30,7 @@ type Message struct {
 	value      []byte
 }
 
-// FromValue takes a Kafka record's value. Pass each of the record's headers to AddRecordHeader.
+// FromValue makes a message of a Kafka record's value. Pass each of the record's headers to AddRecordHeader.
 func FromValue(value []byte) Message { return Message{value: value} }
 
 // AddRecordHeader keeps a Kafka header if it names the format, or is an attribute of a CloudEvent.
@@ -42,7 +42,7 @@ func (m *Message) AddRecordHeader(key string, value []byte) {
 	}
 }
 
-// FromRequest takes a request's body and headers.
+// FromRequest makes a message of an HTTP request's headers and body.
 func FromRequest(header http.Header, body []byte) Message {
 	m := Message{value: body}
 	for key := range header {
@@ -55,7 +55,7 @@ func FromRequest(header http.Header, body []byte) Message {
 			m.setAttribute(name, value)
 		}
 	}
-	// An event is JSON, whatever a plain curl -d calls it.
+	// Other content types are ignored and the body is read as JSON, because curl -d labels it as a form.
 	mediaType := mediaTypeOf(header.Get("Content-Type"))
 	if isStructured(mediaType) || m.IsBinary() && mediaType != "application/x-www-form-urlencoded" {
 		m.mediaType = mediaType
@@ -98,7 +98,7 @@ func (m Message) IsProtobuf() bool { return m.mediaType == ProtobufContentType }
 func (m Message) Parse() (*hookferryv1.Event, error) {
 	switch {
 	case m.IsBinary(), isStructured(m.mediaType):
-		return checked(m.CloudEvent())
+		return validateCloudEvent(m.CloudEvent())
 	case m.IsProtobuf():
 		return ParseProto(m.value)
 	}
@@ -109,7 +109,8 @@ func (m Message) Parse() (*hookferryv1.Event, error) {
 	return ParseJSON(value)
 }
 
-// CloudEvent reads the message as one. The caller must check the names, and may supply some first.
+// CloudEvent parses the message as a CloudEvent. It does not validate the tenant, type and id,
+// so that the caller can override them first.
 func (m Message) CloudEvent() (*hookferryv1.Event, error) {
 	switch {
 	case m.IsBinary():
@@ -126,7 +127,7 @@ func (m Message) CloudEvent() (*hookferryv1.Event, error) {
 	return readStructured(value)
 }
 
-func checked(e *hookferryv1.Event, err error) (*hookferryv1.Event, error) {
+func validateCloudEvent(e *hookferryv1.Event, err error) (*hookferryv1.Event, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// firstMillisecond is the least number read as milliseconds: in them it is
-	// in 1973, and in seconds it would be in 5138.
+	// firstMillisecond is the smallest Unix time that is read as milliseconds. As milliseconds
+	// it is in 1973, and as seconds it would be in 5138.
 	firstMillisecond = 100_000_000_000
 	// beyondAnyTime is after the year 9999 in milliseconds, and well within an int64.
 	beyondAnyTime = 1e15
@@ -51,8 +51,8 @@ func ParseTime(field string, value []byte) (*timestamppb.Timestamp, error) {
 		return nil, nil
 	}
 	at, err := readTime(value)
-	if refusal, ok := errors.AsType[*FieldError](err); ok {
-		refusal.Field = field
+	if invalid, ok := errors.AsType[*FieldError](err); ok {
+		invalid.Field = field
 	}
 	return at, err
 }
@@ -95,7 +95,7 @@ func withoutLeapSecond(text string) (string, time.Duration) {
 }
 
 func readUnixTime(number string) (*timestamppb.Timestamp, error) {
-	// The float only sizes the number up, so that a huge exponent is never expanded.
+	// The float is only for a range check, so that a huge exponent is never expanded.
 	// A JSON number always parses, at worst to infinity.
 	rough, _ := strconv.ParseFloat(number, 64)
 	if math.Abs(rough) < 1e-10 {

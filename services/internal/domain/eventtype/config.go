@@ -15,10 +15,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
-// maxExampleBytes keeps a test within an event's default limit, and the portal's page light.
+// maxExampleBytes keeps a test event within the default size limit, and the portal's page small.
 const maxExampleBytes = 256 << 10
 
-// Read takes the config file's event_types section.
+// Read parses the config file's event_types section.
 func Read(section setting.Value) (*Catalog, error) {
 	definitions, err := section.Members()
 	if err != nil {
@@ -30,8 +30,8 @@ func Read(section setting.Value) (*Catalog, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case isFamily(t.Name):
-			c.families = append(c.families, t)
+		case isPattern(t.Name):
+			c.patterns = append(c.patterns, t)
 		default:
 			c.types, c.byName[t.Name] = append(c.types, t), t
 		}
@@ -40,9 +40,9 @@ func Read(section setting.Value) (*Catalog, error) {
 	return c, nil
 }
 
-func isFamily(name string) bool { return strings.Contains(name, "*") }
+func isPattern(name string) bool { return strings.Contains(name, "*") }
 
-// draft is a type while its keys are read.
+// draft is a Type that is still being parsed.
 type draft struct {
 	Type
 	hidden          bool
@@ -77,7 +77,7 @@ func readType(definition setting.Value) (*Type, error) {
 }
 
 func (d *draft) set(key setting.Value) (err error) {
-	if isFamily(d.Name) && key.Name != "hidden" && key.Name != "tenants" {
+	if isPattern(d.Name) && key.Name != "hidden" && key.Name != "tenants" {
 		return key.Errorf("a name with * takes only hidden and tenants")
 	}
 	switch key.Name {
@@ -108,7 +108,7 @@ func (d *draft) compile() (err error) {
 		return d.schema.key.Errorf("%v", err)
 	}
 	if d.Example != nil {
-		if err := conforms(d.compiled, d.Example); err != nil {
+		if err := validate(d.compiled, d.Example); err != nil {
 			return d.example.key.Errorf("does not match the schema: %v", err)
 		}
 	}
@@ -161,7 +161,7 @@ func (d *document) read(key setting.Value) (err error) {
 	return nil
 }
 
-// readText drops what an editor puts around JSON: a byte order mark, and the last line's end.
+// readText reads a file without the byte order mark and the final newline that editors add.
 func readText(path string) ([]byte, error) {
 	content, err := os.ReadFile(path)
 	if err == nil {

@@ -11,20 +11,20 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
-// Catalog is empty if it is nil. It never changes. A type need not be in it to be published and delivered.
+// Catalog is the immutable list of event types. A nil Catalog is empty. Types that are not listed can still be published and delivered.
 type Catalog struct {
 	// types is sorted by name.
 	types  []*Type
 	byName map[string]*Type
-	// families are the entries with a * in their names, which only keep types from tenants.
-	families []*Type
+	// patterns are the entries with a * in their names. They only restrict which tenants get the matching types.
+	patterns []*Type
 }
 
 // Type is one entry. Schema and Example are JSON as the operator wrote it, or nil.
 type Type struct {
 	Name, Description string
 	Schema, Example   []byte
-	// Validated says that an event which departs from the schema is a dead letter.
+	// Validated is true if an event that does not match the schema becomes a dead letter.
 	Validated bool
 
 	audience Audience
@@ -56,7 +56,7 @@ func (c *Catalog) For(tenant string) []*Type {
 	return slices.DeleteFunc(slices.Clone(c.All()), func(t *Type) bool { return !c.Allows(tenant, t.Name) })
 }
 
-// Find returns nil for a type that is unknown or is kept from the tenant.
+// Find returns nil for a type that is unknown or is hidden from the tenant.
 func (c *Catalog) Find(tenant, name string) *Type {
 	if c == nil || !c.Allows(tenant, name) {
 		return nil
@@ -72,12 +72,12 @@ func (c *Catalog) Allows(tenant, name string) bool {
 	if t := c.byName[name]; t != nil && !t.audience.has(tenant) {
 		return false
 	}
-	return !slices.ContainsFunc(c.families, func(family *Type) bool { return family.covers(name) && !family.audience.has(tenant) })
+	return !slices.ContainsFunc(c.patterns, func(pattern *Type) bool { return pattern.covers(name) && !pattern.audience.has(tenant) })
 }
 
-// AudienceOf takes the families into account.
+// AudienceOf returns who may receive a type, after applying the patterns that match it.
 func (c *Catalog) AudienceOf(t *Type) (audience Audience) {
-	for _, entry := range append([]*Type{t}, c.families...) {
+	for _, entry := range append([]*Type{t}, c.patterns...) {
 		if entry.audience.Limited && entry.covers(t.Name) {
 			allowed := slices.DeleteFunc(slices.Clone(entry.audience.Tenants), func(tenant string) bool { return !c.Allows(tenant, t.Name) })
 			return Audience{Limited: true, Tenants: allowed}
@@ -88,13 +88,13 @@ func (c *Catalog) AudienceOf(t *Type) (audience Audience) {
 
 func (t *Type) covers(name string) bool { return endpoint.Subscription{t.Name}.Matches(name) }
 
-// Validate says where an event departs from its type's schema, if the type asks for that.
+// Validate checks an event's data against its type's schema, if the type has validation turned on.
 func (c *Catalog) Validate(e *hookferryv1.Event) error {
 	if c == nil {
 		return nil
 	}
 	if t := c.byName[e.GetType()]; t != nil && t.Validated {
-		if err := conforms(t.compiled, e.GetData()); err != nil {
+		if err := validate(t.compiled, e.GetData()); err != nil {
 			return fmt.Errorf("%w (by the schema of %s)", err, t.Name)
 		}
 	}

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// A reason names a few faults, each in a few words: all of a long array may be wrong.
-	namedFaults, maxFaultLength = 3, 200
-	// The validator turns numbers into exact fractions, which takes long for a vast one, or fails.
+	// An error lists only a few problems, each cut short, because every item of a long array may be wrong.
+	maxProblems, maxProblemLength = 3, 200
+	// The validator turns numbers into exact fractions, which is slow or fails for a huge number.
 	maxNumberLength, maxExponentDigits = 1000, 3
 )
 
@@ -71,31 +71,31 @@ func (filesOnly) Load(url string) (any, error) {
 	return jsonschema.UnmarshalJSON(bytes.NewReader(text))
 }
 
-func conforms(schema *jsonschema.Schema, data []byte) error {
+func validate(schema *jsonschema.Schema, data []byte) error {
 	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
 		return fmt.Errorf("data: %w", err)
 	}
-	if place, found := findVastNumber(value); found {
+	if place, found := findHugeNumber(value); found {
 		return fmt.Errorf("data%.200s: the number is too large or too long to be checked", place)
 	}
 	return explain("data", schema.Validate(value))
 }
 
-func findVastNumber(value any) (place string, found bool) {
+func findHugeNumber(value any) (place string, found bool) {
 	switch value := value.(type) {
 	case json.Number:
 		_, exponent, _ := strings.Cut(strings.ToLower(string(value)), "e")
 		return "", len(value) > maxNumberLength || len(strings.TrimLeft(exponent, "+-0")) > maxExponentDigits
 	case []any:
 		for i, item := range value {
-			if place, found := findVastNumber(item); found {
+			if place, found := findHugeNumber(item); found {
 				return fmt.Sprintf("/%d%s", i, place), true
 			}
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if place, found := findVastNumber(value[name]); found {
+			if place, found := findHugeNumber(value[name]); found {
 				return "/" + name + place, true
 			}
 		}
@@ -103,28 +103,28 @@ func findVastNumber(value any) (place string, found bool) {
 	return "", false
 }
 
-// explain gives the same words each time for the same value, with each place as a JSON Pointer below root.
+// explain turns a validation error into a short, deterministic message. Each location is root followed by a JSON Pointer.
 func explain(root string, err error) error {
 	mismatch, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
 		return err
 	}
-	faults := slices.Compact(slices.Sorted(slices.Values(appendFaults(nil, root, mismatch))))
-	text := strings.Join(faults[:min(len(faults), namedFaults)], "; ")
-	if len(faults) > namedFaults {
-		text += fmt.Sprintf("; and %d more", len(faults)-namedFaults)
+	problems := slices.Compact(slices.Sorted(slices.Values(appendProblems(nil, root, mismatch))))
+	text := strings.Join(problems[:min(len(problems), maxProblems)], "; ")
+	if len(problems) > maxProblems {
+		text += fmt.Sprintf("; and %d more", len(problems)-maxProblems)
 	}
 	return errors.New(text)
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
-func appendFaults(faults []string, root string, e *jsonschema.ValidationError) []string {
+func appendProblems(problems []string, root string, e *jsonschema.ValidationError) []string {
 	for _, cause := range e.Causes {
-		faults = appendFaults(faults, root, cause)
+		problems = appendProblems(problems, root, cause)
 	}
 	if len(e.Causes) > 0 {
-		return faults
+		return problems
 	}
 	if extra, ok := e.ErrorKind.(*kind.AdditionalProperties); ok {
 		slices.SortFunc(extra.Properties, cmp.Compare)
@@ -133,5 +133,5 @@ func appendFaults(faults []string, root string, e *jsonschema.ValidationError) [
 	for _, step := range e.InstanceLocation {
 		place += "/" + pointerEscapes.Replace(step)
 	}
-	return append(faults, fmt.Sprintf("%.*s: %.*s", maxFaultLength, place, maxFaultLength, e.ErrorKind.LocalizedString(english)))
+	return append(problems, fmt.Sprintf("%.*s: %.*s", maxProblemLength, place, maxProblemLength, e.ErrorKind.LocalizedString(english)))
 }

@@ -6,21 +6,21 @@ import (
 )
 
 const (
-	// keptUnused is how long a compiled filter is kept after its last use, while there is room.
-	keptUnused = time.Hour
+	// idleTTL is how long a compiled filter is kept after its last use, while there is room.
+	idleTTL = time.Hour
 	// generationBytes bounds each of the cache's two generations.
 	generationBytes = 24 << 20
-	// compiledBytesPerStep turns a filter's size into the work of compiling it.
+	// compiledBytesPerStep converts a compiled filter's size into the steps charged for compiling it.
 	compiledBytesPerStep = 2
 )
 
-// Cache keeps the filters that are in use compiled. The zero value is ready, and it is safe for concurrent use.
+// Cache holds compiled filters, and evicts those that are not used. The zero value is ready, and it is safe for concurrent use.
 type Cache struct {
 	mu sync.Mutex
-	// At each turn, what is still in older is dropped.
+	// There are two generations. rotate drops older, and recent takes its place. A hit in older is copied to recent.
 	recent, older map[string]compiled
 	recentBytes   int
-	turnedAt      time.Time
+	rotatedAt     time.Time
 }
 
 type compiled struct {
@@ -29,7 +29,7 @@ type compiled struct {
 	bytes  int
 }
 
-// Matches is Compile and Filter.Matches.
+// Matches compiles the expression unless it is cached, and reports whether the event passes.
 func (c *Cache) Matches(expression string, e *Event) (bool, error) {
 	found, isCached := c.find(expression)
 	if !isCached {
@@ -56,8 +56,8 @@ func compile(expression string) compiled {
 func (c *Cache) find(expression string) (compiled, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Since(c.turnedAt) > keptUnused {
-		c.turn()
+	if time.Since(c.rotatedAt) > idleTTL {
+		c.rotate()
 	}
 	found, isCached := c.recent[expression]
 	if !isCached {
@@ -70,12 +70,12 @@ func (c *Cache) find(expression string) (compiled, bool) {
 
 func (c *Cache) keep(expression string, found compiled) {
 	if c.recentBytes+found.bytes > generationBytes {
-		c.turn()
+		c.rotate()
 	}
 	c.recent[expression] = found
 	c.recentBytes += found.bytes
 }
 
-func (c *Cache) turn() {
-	c.recent, c.older, c.recentBytes, c.turnedAt = map[string]compiled{}, c.recent, 0, time.Now()
+func (c *Cache) rotate() {
+	c.recent, c.older, c.recentBytes, c.rotatedAt = map[string]compiled{}, c.recent, 0, time.Now()
 }

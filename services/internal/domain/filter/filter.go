@@ -19,11 +19,11 @@ const (
 	// MaxLength is in characters.
 	MaxLength = 2000
 
-	// What a compiled filter takes in memory: by itself, and for each node.
+	// A compiled filter takes about programBytes of memory, plus nodeBytes for each node of its syntax tree.
 	programBytes, nodeBytes = 2 << 10, 100
 
 	dataVariable = "data"
-	// typeVariable stands in for the name "type", which CEL has taken. No expression can spell it.
+	// typeVariable replaces the name "type", which is a CEL built-in. The @ keeps expressions from using it directly.
 	typeVariable = "@type"
 )
 
@@ -42,11 +42,11 @@ var (
 // Filter is a compiled expression. It is safe for concurrent use.
 type Filter struct {
 	program cel.Program
-	// bytes is about what it takes in memory.
+	// bytes estimates the filter's size in memory.
 	bytes int
 }
 
-// Compile names the line and column of a mistake.
+// Compile validates and compiles an expression. An error gives the line and column where it can.
 func Compile(expression string) (*Filter, error) {
 	if !utf8.ValidString(expression) || strings.ContainsRune(expression, 0) {
 		return nil, errors.New("must be UTF-8 text without NUL")
@@ -65,7 +65,7 @@ func Compile(expression string) (*Filter, error) {
 	if err := renameType(parsed.NativeRep()); err != nil {
 		return nil, err
 	}
-	patternBytes, err := addMeters(parsed.NativeRep())
+	patternBytes, err := instrument(parsed.NativeRep())
 	if err != nil {
 		return nil, err
 	}
@@ -81,12 +81,12 @@ func Compile(expression string) (*Filter, error) {
 	return &Filter{program, programBytes + nodeCount*nodeBytes + patternBytes}, err
 }
 
-// Matches reports whether the event passes. Its work is counted, not timed, so load does not change the answer.
+// Matches reports whether the event passes. Its work is counted, not timed, so load does not change the result.
 func (f *Filter) Matches(e *Event) (bool, error) {
 	run := &evaluation{event: e, meter: newMeter(len(e.Data))}
-	allowance := run.meter.left
+	budget := run.meter.left
 	result, _, err := f.program.Eval(run)
-	e.steps += stepsPerRun + int(allowance-max(run.meter.left, 0))
+	e.steps += stepsPerRun + int(budget-max(run.meter.left, 0))
 	switch {
 	case run.meter.spent():
 		return false, errTooCostly
@@ -126,7 +126,7 @@ func renameType(tree *ast.AST) (err error) {
 		case e.Kind() == ast.IdentKind && e.AsIdent() == "type":
 			e.SetKindCase(nodes.NewIdent(e.ID(), typeVariable))
 		case e.Kind() == ast.ComprehensionKind && e.AsComprehension().IterVar() == "type":
-			err = mistakeAt(tree, e, "type is the event's type; give the loop's variable another name")
+			err = errorAt(tree, e, "type is the event's type; give the loop's variable another name")
 		}
 	}))
 	return err
@@ -148,7 +148,7 @@ func firstIssue(issues *cel.Issues) error {
 	return fmt.Errorf("line %d, column %d: %s", issue.Location.Line(), issue.Location.Column()+1, message)
 }
 
-func mistakeAt(tree *ast.AST, e ast.Expr, message string) error {
+func errorAt(tree *ast.AST, e ast.Expr, message string) error {
 	at := tree.SourceInfo().GetStartLocation(e.ID())
 	return fmt.Errorf("line %d, column %d: %s", at.Line(), at.Column()+1, message)
 }

@@ -64,7 +64,7 @@ func TestErrorsInEvaluating(t *testing.T) {
 	}
 }
 
-func TestMistakesAreRefusedWithTheirPlace(t *testing.T) {
+func TestCompileErrorsGiveTheirPosition(t *testing.T) {
 	for expression, want := range map[string]string{
 		`data.total >`:                     "line 1, column 13: Syntax error",
 		"true &&\n  total > 1":             "line 2, column 3: undeclared reference to 'total'; a filter has type, data",
@@ -93,7 +93,7 @@ func TestIntegersAreExact(t *testing.T) {
 	})
 }
 
-func TestAnyTokensGiveAnAnswerOrAPlainError(t *testing.T) {
+func TestAnyTokensGiveAResultOrAPlainError(t *testing.T) {
 	tokens := strings.Fields(`type data .lines .total .city [0] == != in + < && ! ( ) [ ] , 1 "a" .all(x, .map(x, x .matches( size( has( ? : {type:1} .getHours(`)
 	rapid.Check(t, func(t *rapid.T) {
 		expression := rapid.SampledFrom(tokens[:2]).Draw(t, "start") + " " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 0, 6).Draw(t, "rest"), " ")
@@ -135,7 +135,7 @@ func TestWorkIsBounded(t *testing.T) {
 	}
 	hundred := "[" + strings.Repeat("1,", 99) + "1]"
 	_, err := evaluate(t, hundred+".all(a, "+hundred+".all(b, a == 1))", "null")
-	require.ErrorIs(t, err, errTooCostly, "a small event has a small allowance")
+	require.ErrorIs(t, err, errTooCostly, "a small event has a small budget")
 }
 
 func TestOrdinaryFiltersFitALargeEvent(t *testing.T) {
@@ -169,7 +169,7 @@ func TestTheCacheKeepsOnlyWhatIsUsed(t *testing.T) {
 		require.True(t, isCompiled(&cache, "true"))
 		require.True(t, isCompiled(&cache, "false"))
 		for range 2 {
-			time.Sleep(keptUnused + time.Second)
+			time.Sleep(idleTTL + time.Second)
 			require.False(t, isCompiled(&cache, "true"))
 		}
 		require.True(t, isCompiled(&cache, "false"))

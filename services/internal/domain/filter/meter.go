@@ -7,30 +7,30 @@ import (
 	"cel.dev/cel-go/common/types/traits"
 )
 
-// CEL's own cost limit is not used. It charges for a call after making it, and
-// counts a nested value as one, so a single comparison could run for hours.
-// Here each operand is paid for before the call that takes it.
+// The meter replaces CEL's own cost limit, which charges for a call only after making it and
+// counts a nested value as one, so that a single comparison could run for hours.
+// The meter charges for each operand before the call that uses it. instrument.go inserts the charges.
 
 const (
-	// A step is about one operation of the interpreter. The allowance grows with
+	// A step is about one operation of the interpreter. The budget grows with
 	// the event, so that a filter's work stays in proportion to a delivery's.
-	baseSteps, mostSteps = 5000, 500_000
+	baseSteps, maxSteps = 5000, 500_000
 	// bytesPerStep is how much text is compared, hashed or copied in a step.
 	bytesPerStep = 32
-	// These only go into Event.Steps, and use up no allowance.
+	// These only go into Event.Steps, and use up no budget.
 	decodedBytesPerStep, stepsPerRun = 4, 10
 
 	meterVariable = "@meter"
-	// chargeFunction(meter, value, tariff, factor) returns value.
+	// chargeFunction(meter, value, costRule, factor) returns value.
 	chargeFunction = "@charge"
 )
 
-// tariff says what an operation costs for one of its operands.
-type tariff int64
+// costRule says what an operation costs for one of its operands.
+type costRule int64
 
 const (
-	// perRound is for a loop's condition.
-	perRound tariff = iota
+	// perIteration is for a loop's condition.
+	perIteration costRule = iota
 	// perByte charges for a text's length, and nothing for other values.
 	perByte
 	// perItem charges for a list's length too.
@@ -51,7 +51,7 @@ type meter struct {
 	left int64
 }
 
-func newMeter(dataBytes int) meter { return meter{left: int64(min(baseSteps+dataBytes, mostSteps))} }
+func newMeter(dataBytes int) meter { return meter{left: int64(min(baseSteps+dataBytes, maxSteps))} }
 
 func (m *meter) spent() bool { return m.left < 0 }
 
@@ -61,22 +61,22 @@ func meterDeclarations() []cel.EnvOption {
 		cel.Variable(meterVariable, cel.DynType),
 		cel.Function(chargeFunction, cel.Overload("charge", []*cel.Type{cel.DynType, value, cel.IntType, cel.IntType}, value,
 			cel.FunctionBinding(func(args ...ref.Val) ref.Val {
-				return args[0].(*meter).charge(args[1], tariff(args[2].(types.Int)), int64(args[3].(types.Int)))
+				return args[0].(*meter).charge(args[1], costRule(args[2].(types.Int)), int64(args[3].(types.Int)))
 			}))),
 	}
 }
 
-func (m *meter) charge(value ref.Val, how tariff, factor int64) ref.Val {
+func (m *meter) charge(value ref.Val, rule costRule, factor int64) ref.Val {
 	list, isList := value.(traits.Lister)
 	mapping, isMap := value.(traits.Mapper)
 	switch {
-	case how == perKey && isMap:
+	case rule == perKey && isMap:
 		m.left -= int64(mapping.Size().(types.Int))
-	case how == perRound, how == perCall:
+	case rule == perIteration, rule == perCall:
 		m.left -= factor
-	case how == perPart, how == perListPart && isList:
-		m.weigh(value)
-	case how == perItem && isList:
+	case rule == perPart, rule == perListPart && isList:
+		m.chargeDeep(value)
+	case rule == perItem && isList:
 		m.left -= int64(list.Size().(types.Int))
 	default:
 		m.left -= textLength(value) * factor / bytesPerStep
@@ -84,14 +84,14 @@ func (m *meter) charge(value ref.Val, how tariff, factor int64) ref.Val {
 	switch {
 	case !m.spent():
 		return value
-	case how == perRound:
+	case rule == perIteration:
 		return types.False // An error would not end the loop.
 	}
 	return types.WrapErr(errTooCostly)
 }
 
-// weigh stops as soon as the allowance is spent, so it costs no more than it charges.
-func (m *meter) weigh(value ref.Val) {
+// chargeDeep charges for a value and all that it contains. It stops as soon as the budget is spent.
+func (m *meter) chargeDeep(value ref.Val) {
 	m.left -= 1 + textLength(value)/bytesPerStep
 	container, isContainer := value.(traits.Iterable)
 	if !isContainer || m.spent() {
@@ -99,9 +99,9 @@ func (m *meter) weigh(value ref.Val) {
 	}
 	for each := container.Iterator(); !m.spent() && each.HasNext() == types.True; {
 		part := each.Next()
-		m.weigh(part)
+		m.chargeDeep(part)
 		if mapping, isMap := value.(traits.Mapper); isMap {
-			m.weigh(mapping.Get(part))
+			m.chargeDeep(mapping.Get(part))
 		}
 	}
 }

@@ -19,7 +19,7 @@ var (
 	standardSignatureHeaders = []string{"webhook-id", "webhook-signature", "webhook-timestamp"}
 )
 
-// CheckName refuses what is no header's name, or is the name of one that belongs to HTTP.
+// CheckName rejects an invalid header name, and the headers that control HTTP itself.
 func CheckName(name string) error {
 	if !httpguts.ValidHeaderFieldName(name) {
 		// A whole "Name: value" line is sometimes pasted as the name.

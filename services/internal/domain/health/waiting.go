@@ -10,7 +10,7 @@ import (
 // WaitReason says why an endpoint's deliveries wait.
 type WaitReason string
 
-// The reasons, as the API shows them, in the order in which a sender's gate checks them.
+// The reasons, as the API shows them, in the order in which a sender checks them.
 const (
 	WaitPaused     WaitReason = "paused"
 	WaitRetryAfter WaitReason = "retry_after"
@@ -19,7 +19,7 @@ const (
 	// WaitFailing means that the endpoint is in its grace period.
 	WaitFailing   WaitReason = "endpoint_failing"
 	WaitRateLimit WaitReason = "rate_limit"
-	// WaitConcurrency means that they come faster than the endpoint answers.
+	// WaitConcurrency means that deliveries arrive faster than the endpoint responds.
 	WaitConcurrency WaitReason = "max_concurrency"
 )
 

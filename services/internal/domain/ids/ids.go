@@ -14,7 +14,7 @@ import (
 	"github.com/segmentio/ksuid"
 )
 
-// Kind is the prefix that says what an id names.
+// Kind is an id's prefix, which says what it identifies.
 type Kind string
 
 // The kinds of id.

@@ -1,5 +1,5 @@
-// Package notice words Hookferry's own events, which go to a tenant of the operator's.
-// They hold ids and no URL or payload, because they outlive the erasure of the tenant that they are about.
+// Package notice builds Hookferry's own events, such as "endpoint disabled", which the operator subscribes to under a
+// reserved tenant. They hold ids but no URL or payload, because they remain after the tenant that they are about is erased.
 package notice
 
 import (
@@ -28,7 +28,7 @@ const (
 	DeliveryFailed    = "hookferry.delivery.failed"
 )
 
-// ErrReserved refuses someone else's event for Tenant.
+// ErrReserved rejects a published event that uses the reserved tenant.
 var ErrReserved = &event.FieldError{Field: "tenant", Cause: Tenant + " is reserved for Hookferry's own notices"}
 
 // Is reports whether e is a notice by its tenant and type.
@@ -36,7 +36,8 @@ func Is(e *hookferryv1.Event) bool {
 	return e.GetTenant() == Tenant && strings.HasPrefix(e.GetType(), Tenant+".")
 }
 
-// RulesFor spares the endpoints for notices from being disabled: the operator would hear of nothing after that.
+// RulesFor returns the profile to apply to a tenant's endpoint. Endpoints that receive notices are
+// never disabled for failing, because the operator would then get no more notices.
 func RulesFor(tenant string, rules *profile.Profile) *profile.Profile {
 	if tenant == Tenant {
 		return rules.NeverDisabling()
@@ -57,7 +58,7 @@ type Endpoint struct {
 	Cause string `json:"cause,omitzero"`
 }
 
-type givenUp struct {
+type failedDelivery struct {
 	Tenant       string `json:"tenant"`
 	EndpointID   string `json:"endpoint_id"`
 	DeliveryID   string `json:"delivery_id"`
@@ -69,8 +70,8 @@ type givenUp struct {
 	Status       int32  `json:"response_status,omitzero"`
 }
 
-// About makes a notice about an endpoint, or nil if the endpoint takes notices. The id
-// is the same for the same epoch and sequence, so a receiver can drop a repeat.
+// About makes a notice about an endpoint, or nil if that endpoint itself receives notices. The id
+// is the same for the same epoch and sequence, so a receiver can drop a duplicate.
 func About(e Endpoint, noticeType string, epoch, sequence int64) *hookferryv1.Event {
 	if e.Tenant == Tenant {
 		return nil
@@ -79,8 +80,8 @@ func About(e Endpoint, noticeType string, epoch, sequence int64) *hookferryv1.Ev
 	return newEvent(noticeType, ids.Event.Derive(createdAt, sequence, e.EndpointID, noticeType, strconv.FormatInt(epoch, 10)), e)
 }
 
-// GivenUp reports whether state ends a delivery by a failure of its own. Those that end because
-// a person or a profile switched something off would be a flood that says nothing new.
+// GivenUp reports whether a delivery's new state calls for a DeliveryFailed notice. Deliveries that were
+// cancelled, or whose endpoint is disabled or deleted, get none: that would be a flood with no new information.
 func GivenUp(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) bool {
 	switch state.GetReason() {
 	case delivery.AttemptsExhausted, delivery.NotRetryable, delivery.AddressRefused, delivery.WaitedTooLong:
@@ -90,10 +91,10 @@ func GivenUp(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) bool {
 	}
 }
 
-// AboutDelivery makes the notice for a delivery that is GivenUp.
+// AboutDelivery makes the DeliveryFailed notice for a delivery.
 func AboutDelivery(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) *hookferryv1.Event {
 	createdAt, _ := ids.Delivery.Time(d.GetId())
-	return newEvent(DeliveryFailed, ids.Event.Derive(createdAt, 0, d.GetId(), DeliveryFailed), givenUp{
+	return newEvent(DeliveryFailed, ids.Event.Derive(createdAt, 0, d.GetId(), DeliveryFailed), failedDelivery{
 		Tenant: d.GetEvent().GetTenant(), EndpointID: d.GetEndpointId(), DeliveryID: d.GetId(),
 		EventID: d.GetEvent().GetId(), EventType: d.GetEvent().GetType(),
 		Reason: delivery.ReasonName(state.GetReason()), AttemptCount: state.GetAttemptCount(),
@@ -101,7 +102,7 @@ func AboutDelivery(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) *h
 	})
 }
 
-func newEvent[T Endpoint | givenUp](noticeType, id string, data T) *hookferryv1.Event {
-	encoded, _ := json.Marshal(data) // Texts, numbers and a time of this era cannot fail.
+func newEvent[T Endpoint | failedDelivery](noticeType, id string, data T) *hookferryv1.Event {
+	encoded, _ := json.Marshal(data) // Strings, numbers and a recent time always encode.
 	return &hookferryv1.Event{Tenant: Tenant, Type: noticeType, Id: id, OccurredAt: timestamppb.Now(), Data: encoded}
 }

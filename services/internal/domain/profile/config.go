@@ -53,8 +53,8 @@ func (b builder) declare(definition setting.Value) error {
 	return nil
 }
 
-// define builds one profile. The profiles in waiting extend it and are not built yet.
-func (b builder) define(definition setting.Value, waiting []string) (*Profile, error) {
+// define builds one profile. chain holds the unfinished profiles that extend it, to detect cycles.
+func (b builder) define(definition setting.Value, chain []string) (*Profile, error) {
 	if built, ok := b.set.Lookup(definition.Name); ok {
 		return built, nil
 	}
@@ -62,7 +62,7 @@ func (b builder) define(definition setting.Value, waiting []string) (*Profile, e
 	if err != nil {
 		return nil, err
 	}
-	base, err := b.base(keys, append(waiting, definition.Name))
+	base, err := b.base(keys, append(chain, definition.Name))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (b builder) define(definition setting.Value, waiting []string) (*Profile, e
 			return nil, err
 		}
 	}
-	if name := p.doubledHeader(); name != "" {
+	if name := p.conflictingHeader(); name != "" {
 		return nil, definition.Errorf("legacy_signature sets %s, which is reserved for Hookferry's own signature and ids; "+
 			"choose another header_prefix than %s, or another header", name, p.HeaderPrefix)
 	}
@@ -81,8 +81,8 @@ func (b builder) define(definition setting.Value, waiting []string) (*Profile, e
 	return &p, nil
 }
 
-// doubledHeader names a legacy header that would take the place of one of ours.
-func (p *Profile) doubledHeader() string {
+// conflictingHeader returns a header of the custom signature that would overwrite one of Hookferry's own, or else "".
+func (p *Profile) conflictingHeader() string {
 	if p.CustomSignature == nil {
 		return ""
 	}
@@ -96,26 +96,26 @@ func (p *Profile) doubledHeader() string {
 	return ""
 }
 
-func (b builder) base(keys []setting.Value, waiting []string) (*Profile, error) {
+func (b builder) base(keys []setting.Value, chain []string) (*Profile, error) {
 	for _, key := range keys {
 		if key.Name == "extends" {
-			return b.follow(key, waiting)
+			return b.follow(key, chain)
 		}
 	}
 	return localoy(), nil
 }
 
 // follow returns the profile that reference names.
-func (b builder) follow(reference setting.Value, waiting []string) (*Profile, error) {
+func (b builder) follow(reference setting.Value, chain []string) (*Profile, error) {
 	name, err := reference.Text("the name of a profile")
 	if err != nil {
 		return nil, err
 	}
-	if start := slices.Index(waiting, name); start >= 0 {
-		return nil, reference.Errorf("makes a cycle: %s -> %s", strings.Join(waiting[start:], " -> "), name)
+	if start := slices.Index(chain, name); start >= 0 {
+		return nil, reference.Errorf("makes a cycle: %s -> %s", strings.Join(chain[start:], " -> "), name)
 	}
 	if definition, ok := b.definitions[name]; ok {
-		return b.define(definition, waiting)
+		return b.define(definition, chain)
 	}
 	if builtin, ok := b.set.Lookup(name); ok {
 		return builtin, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
-// These bounds catch slips such as 10h for 10s.
+// These limits catch typos such as 10h for 10s.
 const (
 	maxTimeout = 10 * time.Minute
 	// maxDelay is as long as the log keeps a delivery by default.

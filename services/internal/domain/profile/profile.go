@@ -1,5 +1,5 @@
-// Package profile holds the delivery contracts that endpoints choose from: the
-// built-in ones, an operator's own, and their rules as pure functions.
+// Package profile defines delivery profiles. A profile is a named set of rules that an endpoint chooses: timeout,
+// retry schedule, when to disable, signature and envelope. Some are built in, and the config file can add more.
 package profile
 
 import (
@@ -12,10 +12,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
 )
 
-// maxHold keeps a receiver from stalling its own deliveries without end.
+// maxHold caps Retry-After, so that a receiver cannot stall its deliveries forever.
 const maxHold = time.Hour
 
-// Profile is a named delivery contract. Profiles are shared: do not change one.
+// Profile is a named set of delivery rules. Profiles are shared, so do not modify one.
 type Profile struct {
 	Name    string
 	Timeout time.Duration
@@ -29,7 +29,7 @@ type Profile struct {
 	GracePeriod     time.Duration
 	HonorRetryAfter bool
 	HeaderPrefix    string
-	// UserAgent is empty for Hookferry's own.
+	// UserAgent is empty for the default.
 	UserAgent string
 	Signature Signature
 	// CustomSignature, if set, is sent beside Signature.
@@ -80,7 +80,7 @@ type Threshold struct {
 	Duration time.Duration
 }
 
-// Met reports whether a run of failures is both numerous and old enough.
+// Met reports whether a run of failures has reached both the count and the duration.
 func (t Threshold) Met(failures int, failingFor time.Duration) bool {
 	// The clocks of two senders can make failingFor negative.
 	return t.Failures > 0 && failures >= t.Failures && max(failingFor, 0) >= t.Duration
@@ -96,7 +96,7 @@ const (
 	Fail
 )
 
-// Judge gives the verdict on an attempt that was answered with status.
+// Judge returns the verdict for a response's HTTP status.
 func (p *Profile) Judge(status int) Verdict {
 	switch {
 	case status/100 == 2:
@@ -116,7 +116,7 @@ func (p *Profile) DelayAfter(attempt int) (time.Duration, bool) {
 	return p.RetryDelays[attempt-1], true
 }
 
-// HoldFor returns how long an answer's Retry-After header holds back the whole
+// HoldFor returns how long a response's Retry-After header holds back the whole
 // endpoint. It is zero if the header does not count or cannot be read.
 func (p *Profile) HoldFor(status int, retryAfter string, now time.Time) time.Duration {
 	if !p.HonorRetryAfter || (status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable) {

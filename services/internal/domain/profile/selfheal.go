@@ -17,7 +17,7 @@ const (
 type SelfHeal struct {
 	// ProbeAfter is the first wait. The waits then grow up to LongestWait.
 	ProbeAfter, LongestWait time.Duration
-	// GiveUpAfter counts from the disabling.
+	// GiveUpAfter counts from when the endpoint was disabled.
 	GiveUpAfter time.Duration
 	// Rate is in replays a second.
 	Rate int

@@ -28,7 +28,7 @@ func (s *Set) Resolve(name string) *Profile {
 	return s.fallback
 }
 
-// Only leaves out all but the named profiles. With no names it leaves out none.
+// Only returns a set with just the named profiles, or the whole set if there are no names.
 func (s *Set) Only(names ...string) (*Set, error) {
 	if len(names) == 0 {
 		return s, nil

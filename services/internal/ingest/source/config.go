@@ -15,7 +15,7 @@ const wantedStart = "latest, earliest or a time such as 2026-03-01T12:00:00Z"
 
 var topicNames = regexp.MustCompile(`^[A-Za-z0-9._-]{1,249}$`)
 
-// Start is where a source is first read: at its end, at a time, or else at its beginning.
+// Start is where to begin reading a new source: at the end, at a time, or for the zero value at the beginning.
 type Start struct {
 	Latest bool
 	Time   time.Time
@@ -31,7 +31,7 @@ func (s Start) String() string {
 	return s.Time.Format(time.RFC3339Nano)
 }
 
-// Read takes the config file's sources section.
+// Read parses the config file's sources section.
 func Read(section setting.Value) (sources []*Source, err error) {
 	if section.IsNull() {
 		return nil, nil

@@ -20,7 +20,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
-// costLimit counts steps and not time, so a record has the same fate whenever it is read.
+// costLimit is in steps rather than time, so a record gets the same result whenever it is read.
 const costLimit = 100_000
 
 var (
@@ -37,7 +37,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	)
 })
 
-// expression gives one field. A nil one leaves the field as it is.
+// expression computes one field of an event, or the filter. A nil expression changes nothing.
 type expression struct {
 	field   string
 	program cel.Program
@@ -58,12 +58,12 @@ func compile(key setting.Value, wanted ...*cel.Type) (*expression, error) {
 		return nil, key.Errorf(`%s, at column %d; an expression has key, headers and value, and a fixed text needs both quotes: '"text"'`,
 			strings.TrimSuffix(first.Message, " (in container '')"), first.Location.Column()+1)
 	}
-	gives := checked.OutputType()
-	if gives.TypeName() == types.OptionalType.TypeName() && key.Name != "filter" {
-		gives = gives.Parameters()[0]
+	output := checked.OutputType()
+	if output.TypeName() == types.OptionalType.TypeName() && key.Name != "filter" {
+		output = output.Parameters()[0]
 	}
-	if !gives.IsExactType(cel.DynType) && !slices.ContainsFunc(wanted, gives.IsExactType) {
-		return nil, key.Errorf("must give a %s, but gives %s", wanted[0], gives)
+	if !output.IsExactType(cel.DynType) && !slices.ContainsFunc(wanted, output.IsExactType) {
+		return nil, key.Errorf("must give a %s, but gives %s", wanted[0], output)
 	}
 	program, err := env.Program(checked, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
@@ -75,8 +75,8 @@ func compile(key setting.Value, wanted ...*cel.Type) (*expression, error) {
 // evaluate gives null for an optional that has no value.
 func (e *expression) evaluate(in *input) (ref.Val, error) {
 	result, _, err := e.program.Eval(in)
-	if unreadable, ok := errors.AsType[*event.FieldError](err); ok {
-		return nil, unreadable
+	if invalid, ok := errors.AsType[*event.FieldError](err); ok {
+		return nil, invalid
 	}
 	if err != nil {
 		cause := strings.Replace(err.Error(), "no such overload", "an operand is null or has the wrong type", 1)
@@ -93,7 +93,7 @@ func (e *expression) evaluate(in *input) (ref.Val, error) {
 	return result, nil
 }
 
-func (e *expression) truth(in *input) (bool, error) {
+func (e *expression) matches(in *input) (bool, error) {
 	if e == nil {
 		return true, nil
 	}
@@ -101,8 +101,8 @@ func (e *expression) truth(in *input) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if truth, ok := result.(types.Bool); ok {
-		return bool(truth), nil
+	if matches, ok := result.(types.Bool); ok {
+		return bool(matches), nil
 	}
 	return false, e.errorf("must be true or false, not of the type %s", result.Type().TypeName())
 }

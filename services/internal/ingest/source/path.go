@@ -11,11 +11,11 @@ import (
 
 const wantedPath = `a path such as value, value.order, value.items[0] or value["the-order"]`
 
-// path leads from a record's value to a part of it. It is written as CEL but not
-// evaluated, because a computed value would not have the producer's bytes.
+// path selects a part of a record's value. It is written as CEL, but is followed rather than
+// evaluated, so that the result keeps the producer's exact bytes.
 type path []step
 
-// step is to a member, or to the item at index if that is not negative.
+// step selects the array item at index, or the object member if index is negative.
 type step struct {
 	member string
 	index  int

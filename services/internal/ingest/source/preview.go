@@ -16,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
-// Sample is a record that is only tried out.
+// Sample is an example record for Preview.
 type Sample struct {
 	// Topic defaults to the only source, or to the events topic if there is none.
 	Topic, Key string
@@ -25,7 +25,7 @@ type Sample struct {
 	Value   io.Reader
 }
 
-// Preview writes what fan-out would make of a sample, and fails if that is a dead letter.
+// Preview prints the event that fan-out would make of a sample. It returns an error if the sample would be a dead letter.
 func (r *Reader) Preview(out io.Writer, sample Sample, types *eventtype.Catalog) error {
 	record, err := r.recordOf(sample)
 	if err != nil {

@@ -19,7 +19,7 @@ func preview(t *testing.T, types, value string) (string, error) {
 	return shown.String(), err
 }
 
-func TestASampleCannotSteerTheTerminal(t *testing.T) {
+func TestASampleCannotSendTerminalEscapes(t *testing.T) {
 	shown, err := preview(t, "{b: {validate: true, schema: {additionalProperties: {type: integer}}}}",
 		`{"tenant": "a", "type": "b", "data": {"\u001b[2J":`+"\r\n\"\u009b2J\"}}")
 	require.ErrorContains(t, err, `data/\x1b[2J: got string`)

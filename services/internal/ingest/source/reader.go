@@ -12,8 +12,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// protobufAllowance is for what the API adds to a request that was within the limit:
-// an id and a time, and from a CloudEvent's headers the tenant and the type.
+// protobufAllowance is extra room for the fields that the API adds after its own size check:
+// an id and a time, and the tenant and the type from a CloudEvent's headers.
 const protobufAllowance = 1 << 10
 
 // Reader reads the records of the events topic and of the sources.
@@ -24,7 +24,7 @@ type Reader struct {
 	MaxEventBytes int
 }
 
-// Read gives the same event each time. The error is a Skipped, or the reason for a dead letter.
+// Read returns the record's event, always the same for the same record. An error is a Skipped, or the reason for a dead letter.
 func (r *Reader) Read(record *kgo.Record) (*hookferryv1.Event, error) {
 	topic := r.TopicOf(record)
 	e, err := r.readFrom(topic, record)
@@ -44,7 +44,8 @@ func (r *Reader) readFrom(topic string, record *kgo.Record) (*hookferryv1.Event,
 	return nil, &event.FieldError{Cause: fmt.Sprintf("the record is from the topic %.249q, which is not among the sources in the config file", topic)}
 }
 
-// TopicOf is the topic whose rules read the record. A source's dead letter comes back by the events topic.
+// TopicOf returns the topic whose mapping applies to the record. A source's dead letter
+// is republished on the events topic, with a header that names the source.
 func (r *Reader) TopicOf(record *kgo.Record) string {
 	if record.Topic != r.Events {
 		return record.Topic
@@ -52,7 +53,7 @@ func (r *Reader) TopicOf(record *kgo.Record) string {
 	return cmp.Or(topics.Header(record.Headers, topics.SourceTopicHeader), r.Events)
 }
 
-// MappedTenant is the tenant that a source's expression finds in a record, even in an unusable one, or empty.
+// MappedTenant returns the tenant that a source's mapping finds in a record, even an invalid record, or else "".
 func (r *Reader) MappedTenant(record *kgo.Record) string {
 	if s := r.find(r.TopicOf(record)); s != nil {
 		return s.tenantOf(record)
@@ -80,14 +81,14 @@ func readNative(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A CloudEvent's text grows as it is quoted.
+	// Check again, because a CloudEvent's text data grows when it is quoted as JSON.
 	if err := event.CheckSize(len(e.GetData()), maxBytes); err != nil {
 		return nil, err
 	}
 	return e, nil
 }
 
-// CheckNotOurs refuses a source that would feed Hookferry its own records.
+// CheckNotOurs rejects a source that is one of Hookferry's own topics.
 func CheckNotOurs(sources []*Source, prefix topics.Prefix) error {
 	for _, s := range sources {
 		if _, ours := prefix.Reader(s.Topic); ours {

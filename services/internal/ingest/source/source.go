@@ -1,5 +1,5 @@
-// Package source reads events from Kafka records, those of topics that were not
-// made for Hookferry too.
+// Package source turns Kafka records into events. It reads the events topic, and sources: existing topics that
+// the config file maps to events with CEL expressions. format.go lists the formats that a source can have.
 package source
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
-// Source is someone else's topic, and how to make events of its records. It is safe for concurrent use.
+// Source is an existing topic, and the mapping from its records to events. It is safe for concurrent use.
 type Source struct {
 	Topic string
 	Start Start
@@ -24,7 +24,7 @@ type Source struct {
 	data                                path
 }
 
-// Skipped is the error for a record that is sound, but no event.
+// Skipped is the error for a record that is ignored on purpose. It does not become a dead letter.
 type Skipped string
 
 // Why a record is skipped.
@@ -41,7 +41,7 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 		return nil, Tombstone
 	}
 	in := &input{record: record}
-	if wanted, err := s.filter.truth(in); err != nil || !wanted {
+	if wanted, err := s.filter.matches(in); err != nil || !wanted {
 		return nil, cmp.Or(err, error(Filtered))
 	}
 	e, err := s.format.decode(s, in, maxBytes)
@@ -55,7 +55,8 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 	if err != nil {
 		return nil, err
 	}
-	// The producer cannot be asked to change these. A changed tenant would be another one.
+	// A source's producer cannot be asked to change its types and ids, so invalid ones are rewritten.
+	// An invalid tenant is rejected instead, because rewriting it would name a different tenant.
 	e.Type, e.Id = eventrule.FitType(e.GetType()), eventrule.FitID(e.GetId())
 	if err := cmp.Or(eventrule.CheckNames(e), event.CheckSize(len(e.GetData()), maxBytes)); err != nil {
 		return nil, err

@@ -16,59 +16,59 @@ import (
 const (
 	// maxPatternSize is in the instructions of a compiled regular expression.
 	maxPatternSize = 1000
-	// maxOnePassBytes is the most that a pattern may take in memory to be matched a little faster.
+	// maxOnePassBytes limits the memory of a pattern's one-pass tables, which make matching only a little faster.
 	maxOnePassBytes = 16 << 10
-	// patternFactor is what an instruction costs for each byte, beside a plain scan.
+	// patternFactor is the cost of one regexp instruction for each byte, relative to a plain scan.
 	patternFactor = 2
-	// zoneSteps is for a named time zone, which is read from the disk each time.
+	// zoneSteps is the cost of using a named time zone, which is read from disk each time.
 	zoneSteps = 200
 )
 
 var nodes = ast.NewExprFactory()
 
-// metering rewrites an expression so that all work which grows with the data goes through the meter.
-type metering struct {
+// instrumenter rewrites an expression so that all work which grows with the data goes through the meter.
+type instrumenter struct {
 	tree   *ast.AST
 	lastID int64
-	// patternBytes is about what its patterns take in memory.
+	// patternBytes estimates the memory of the expression's compiled patterns.
 	patternBytes int
 	err          error
 }
 
-func addMeters(tree *ast.AST) (patternBytes int, err error) {
-	m := &metering{tree: tree, lastID: ast.MaxID(tree)}
+func instrument(tree *ast.AST) (patternBytes int, err error) {
+	m := &instrumenter{tree: tree, lastID: ast.MaxID(tree)}
 	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		switch e.Kind() {
 		case ast.CallKind:
 			m.call(e.AsCall())
 		case ast.ListKind:
-			m.forgetTypes(e.AsList().Elements()...)
+			m.eraseTypes(e.AsList().Elements()...)
 		case ast.MapKind:
 			for _, entry := range e.AsMap().Entries() {
 				m.operand(entry.AsMapEntry().Key(), perByte, 1)
-				m.forgetTypes(entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
+				m.eraseTypes(entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
 			}
 		case ast.StructKind:
 			// Building one copies its fields to any depth, unmetered.
-			m.err = mistakeAt(m.tree, e, "a filter cannot build a protobuf message")
+			m.err = errorAt(m.tree, e, "a filter cannot build a protobuf message")
 		case ast.ComprehensionKind:
 			loop, size := e.AsComprehension(), int64(0)
 			ast.PostOrderVisit(loop.LoopStep(), ast.NewExprVisitor(func(ast.Expr) { size++ }))
-			// A map's keys are listed before the first round.
+			// A map's keys are listed before the first iteration.
 			m.operand(loop.IterRange(), perKey, 1)
-			m.wrap(loop.LoopCondition(), perRound, 1+size/2)
+			m.wrap(loop.LoopCondition(), perIteration, 1+size/2)
 		default: // Its work is constant.
 		}
 	}))
 	return m.patternBytes, m.err
 }
 
-func (m *metering) call(call ast.CallExpr) {
+func (m *instrumenter) call(call ast.CallExpr) {
 	operands := call.Args()
 	if call.IsMemberFunction() {
 		operands = append([]ast.Expr{call.Target()}, operands...)
 	}
-	how, binary := perByte, len(operands) == 2
+	rule, binary := perByte, len(operands) == 2
 	switch name := call.FunctionName(); {
 	case name == operators.LogicalAnd, name == operators.LogicalOr, name == operators.LogicalNot,
 		name == operators.Conditional, name == operators.NotStrictlyFalse:
@@ -77,14 +77,14 @@ func (m *metering) call(call ast.CallExpr) {
 		if slices.ContainsFunc(operands, isLiteral) {
 			return
 		}
-		how = perPart
+		rule = perPart
 	case name == operators.Add:
-		how = perItem
+		rule = perItem
 	case name == operators.Index:
 		operands = operands[1:]
 	case name == operators.In:
 		m.operand(operands[0], perByte, 1)
-		operands, how = operands[1:], perListPart
+		operands, rule = operands[1:], perListPart
 	case name == overloads.Matches && binary:
 		m.operand(operands[0], perByte, patternFactor*m.patternSize(operands[1]))
 		return
@@ -92,25 +92,26 @@ func (m *metering) call(call ast.CallExpr) {
 		m.operand(operands[0], perCall, zoneSteps)
 	}
 	for _, operand := range operands {
-		m.operand(operand, how, 1)
+		m.operand(operand, rule, 1)
 	}
 }
 
-// patternSize insists on a literal, because a pattern from the data would be compiled for each event.
-func (m *metering) patternSize(pattern ast.Expr) int64 {
+// patternSize returns the number of instructions in a pattern. It requires a literal,
+// because a pattern from the data would be compiled for each event.
+func (m *instrumenter) patternSize(pattern ast.Expr) int64 {
 	text, isText := pattern.AsLiteral().(types.String)
 	if !isText {
-		m.err = mistakeAt(m.tree, pattern, "the pattern of matches must be a text in quotes")
+		m.err = errorAt(m.tree, pattern, "the pattern of matches must be a text in quotes")
 		return 0
 	}
 	parsed, err := syntax.Parse(string(text), syntax.Perl)
 	if err != nil {
-		m.err = mistakeAt(m.tree, pattern, err.Error())
+		m.err = errorAt(m.tree, pattern, err.Error())
 		return 0
 	}
 	program, err := syntax.Compile(parsed.Simplify())
 	if err != nil || len(program.Inst) > maxPatternSize {
-		m.err = mistakeAt(m.tree, pattern, fmt.Sprintf("the pattern is too large: it may compile to %d instructions", maxPatternSize))
+		m.err = errorAt(m.tree, pattern, fmt.Sprintf("the pattern is too large: it may compile to %d instructions", maxPatternSize))
 		return 0
 	}
 	bytes, onePassBytes := programSize(program)
@@ -141,22 +142,24 @@ func programSize(program *syntax.Prog) (bytes, onePassBytes int) {
 
 func isLiteral(e ast.Expr) bool { return e.Kind() == ast.LiteralKind }
 
-// operand leaves alone a literal, which is as short as the expression, and the list that a macro appends to in place.
-func (m *metering) operand(e ast.Expr, how tariff, factor int64) {
+// operand adds a charge for e. It skips literals, which the expression's length already
+// limits, and the list that a macro appends to in place.
+func (m *instrumenter) operand(e ast.Expr, rule costRule, factor int64) {
 	isAccumulator := e.Kind() == ast.IdentKind && e.AsIdent() == parser.HiddenAccumulatorName
 	if !isAccumulator && (!isLiteral(e) || factor > 1) {
-		m.wrap(e, how, factor)
+		m.wrap(e, rule, factor)
 	}
 }
 
-// wrap turns e into a charge for what e was.
-func (m *metering) wrap(e ast.Expr, how tariff, factor int64) {
+// wrap replaces e with a call of chargeFunction on e.
+func (m *instrumenter) wrap(e ast.Expr, rule costRule, factor int64) {
 	e.SetKindCase(nodes.NewCall(e.ID(), chargeFunction,
-		nodes.NewIdent(m.nextID(), meterVariable), m.copyOf(e), nodes.NewLiteral(m.nextID(), types.Int(how)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
+		nodes.NewIdent(m.nextID(), meterVariable), m.copyOf(e), nodes.NewLiteral(m.nextID(), types.Int(rule)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
 }
 
-// forgetTypes keeps the types of lists and maps flat. Each .map(x, {x: x}) would double one, and the time to compile.
-func (m *metering) forgetTypes(parts ...ast.Expr) {
+// eraseTypes wraps the elements of a list or map in dyn(). Otherwise each .map(x, {x: x})
+// would double the size of the inferred type, and the time to compile.
+func (m *instrumenter) eraseTypes(parts ...ast.Expr) {
 	for _, e := range parts {
 		if !isLiteral(e) {
 			e.SetKindCase(nodes.NewCall(e.ID(), overloads.TypeConvertDyn, m.copyOf(e)))
@@ -164,7 +167,7 @@ func (m *metering) forgetTypes(parts ...ast.Expr) {
 	}
 }
 
-func (m *metering) copyOf(e ast.Expr) ast.Expr {
+func (m *instrumenter) copyOf(e ast.Expr) ast.Expr {
 	inner := nodes.NewUnspecifiedExpr(m.nextID())
 	inner.SetKindCase(e)
 	if place, known := m.tree.SourceInfo().GetOffsetRange(e.ID()); known {
@@ -173,7 +176,7 @@ func (m *metering) copyOf(e ast.Expr) ast.Expr {
 	return inner
 }
 
-func (m *metering) nextID() int64 {
+func (m *instrumenter) nextID() int64 {
 	m.lastID++
 	return m.lastID
 }

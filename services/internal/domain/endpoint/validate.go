@@ -15,7 +15,7 @@ const (
 	maxEmailBytes = 254
 )
 
-// CheckExternalID takes any visible text, and the empty one for none.
+// CheckExternalID accepts any visible text. An empty id means none.
 func CheckExternalID(id string) error {
 	switch length := utf8.RuneCountInString(id); {
 	case length > maxExternalID:
@@ -28,7 +28,7 @@ func CheckExternalID(id string) error {
 	return nil
 }
 
-// CheckContactEmail takes one plain address, and the empty text for none.
+// CheckContactEmail accepts one address without a display name. An empty address means none.
 func CheckContactEmail(address string) error {
 	if address == "" {
 		return nil

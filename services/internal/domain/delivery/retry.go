@@ -1,0 +1,56 @@
+package delivery
+
+import (
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+// Result is the outcome of one attempt.
+type Result struct {
+	Attempt *hookferryv1.Attempt
+	Verdict profile.Verdict
+	// Hold is the wait that the receiver asked for with Retry-After, if the profile honours that header.
+	Hold    time.Duration
+	EndedAt time.Time
+}
+
+// Attempted decides whether a delivery is retried after an attempt, and when. It is retried if the
+// verdict is Retry (see Profile.Judge) and the profile's schedule has a delay left. Otherwise it ends.
+func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
+	state := Final(d, result)
+	delay, mayRetry := p.DelayAfter(int(d.GetAttempt()))
+	if result.Verdict != profile.Retry || !mayRetry {
+		return Step{State: state}
+	}
+	state.Status, state.Reason = Pending, NoReason
+	// The log shows the Retry-After wait, but the retry's DueAt leaves it out. The sender enforces
+	// that wait, because in a delay topic it would block the records behind this one.
+	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.Hold)))
+	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{
+		Id: d.GetId(), EndpointId: d.GetEndpointId(), EventRef: d.GetEventRef(), Event: d.GetEvent(), ReplayOf: d.GetReplayOf(),
+		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(),
+		Attempt: d.GetAttempt() + 1,
+		DueAt:   timestamppb.New(result.EndedAt.Add(delay)),
+	}}
+}
+
+// Final returns the state of a delivery after its last attempt: delivered, or failed with a reason.
+func Final(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
+	state := stateBeforeAttempt(d, Failed)
+	state.AttemptCount, state.Attempt = d.GetAttempt(), result.Attempt
+	switch {
+	case result.Verdict == profile.Delivered:
+		state.Status = Delivered
+	case result.Verdict == profile.Retry:
+		state.Reason = AttemptsExhausted
+	case result.Attempt.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
+		state.Reason = AddressRefused
+	default:
+		state.Reason = NotRetryable
+	}
+	return state
+}

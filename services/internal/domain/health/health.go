@@ -1,0 +1,51 @@
+// Package health describes how an endpoint is doing: its failure count, and why its deliveries wait.
+package health
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
+)
+
+const (
+	// failingWithoutThreshold is the number of failures that counts as failing under a profile that never disables.
+	failingWithoutThreshold = 10
+	// maxFailingDelay caps the wait before an endpoint counts as failing, since a threshold's duration may be days.
+	maxFailingDelay = time.Hour
+)
+
+// State is an endpoint's health since it was last enabled.
+type State struct {
+	endpoint.Switch
+	// Failures counts consecutive failed attempts, the first of them at FailingSince.
+	Failures     int
+	FailingSince time.Time
+	// HeldUntil is the end of the wait that the endpoint asked for with Retry-After.
+	HeldUntil time.Time
+	// GraceSince is when these failures began a grace period, or zero. It stays once the period is over.
+	GraceSince time.Time
+}
+
+// With merges in the disabled state from another store, and keeps the later one. A newer epoch resets everything else.
+func (s State) With(other endpoint.Switch) State {
+	if other.Epoch > s.Epoch {
+		return State{Switch: other}
+	}
+	if other.Supersedes(s.Switch) {
+		s.Switch = other
+	}
+	return s
+}
+
+// InGrace reports whether the endpoint is in its grace period, which lasts until the final attempt at its end can have timed out.
+func (s State) InGrace(rules *profile.Profile, now time.Time) bool {
+	return !s.Disabled() && rules.GracePeriod > 0 && !s.GraceSince.IsZero() && now.Before(s.GraceSince.Add(rules.GracePeriod+rules.Timeout))
+}
+
+// Failing reports whether the endpoint is halfway to being disabled.
+func (s State) Failing(threshold profile.Threshold, now time.Time) bool {
+	half := profile.Threshold{Failures: cmp.Or((threshold.Failures+1)/2, failingWithoutThreshold), Duration: min(threshold.Duration/2, maxFailingDelay)}
+	return half.Met(s.Failures, now.Sub(s.FailingSince))
+}
