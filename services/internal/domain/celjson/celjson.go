@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -37,11 +38,15 @@ type Options struct {
 type Node struct {
 	// raw is nil for a rejected duplicate, whose value is the error.
 	raw jsontext.Value
-	// value is nil until it is needed. For an object it wraps a map[string]*Node, and for an array a []*Node.
+	// value is nil until it is needed. For an object it wraps a map[string]element, and for an array a []element.
 	value   ref.Val
 	depth   int
 	options *Options
 }
+
+// element is a *Node in a CEL map or list. It is an interface because CEL inspects a concrete
+// element type by reflection for each map, which made parsing a third slower.
+type element any
 
 // Parse checks the syntax of a whole document, and returns its root. The error is an *eventrule.FieldError.
 func Parse(document []byte, options *Options) (*Node, error) {
@@ -65,9 +70,9 @@ func (n *Node) String() string { return fmt.Sprint(n.Value()) }
 
 // Member returns a member of an object. LazyDepth does not limit it.
 func (n *Node) Member(name string) (*Node, error) {
-	members, _ := n.convert().Value().(map[string]*Node)
-	member := members[name]
-	if member == nil {
+	members, _ := n.convert().Value().(map[string]element)
+	member, found := members[name].(*Node)
+	if !found {
 		return nil, fmt.Errorf("no such key: %s", name)
 	}
 	if err, isError := member.value.(error); isError && member.raw == nil {
@@ -78,11 +83,11 @@ func (n *Node) Member(name string) (*Node, error) {
 
 // Item returns an item of an array. LazyDepth does not limit it.
 func (n *Node) Item(index int) (*Node, error) {
-	items, _ := n.convert().Value().([]*Node)
+	items, _ := n.convert().Value().([]element)
 	if index < 0 || index >= len(items) {
 		return nil, fmt.Errorf("no such item: %d", index)
 	}
-	return items[index], nil
+	return items[index].(*Node), nil //nolint:forcetypeassert // Every element is a *Node.
 }
 
 func (n *Node) convert() ref.Val {
@@ -137,7 +142,7 @@ func (p parser) read(n *Node) error {
 }
 
 func (p parser) readMembers(object *Node) error {
-	members := map[string]*Node{}
+	members := map[string]element{}
 	for p.more() {
 		quoted, err := p.ReadValue()
 		if err != nil {
@@ -148,8 +153,10 @@ func (p parser) readMembers(object *Node) error {
 		if err != nil {
 			return err
 		}
-		if object.options.RejectDuplicates && members[name] != nil && !bytes.Equal(members[name].raw, member.raw) {
-			member.raw, member.value = nil, types.NewErr("the member %.60q is given twice, with different values", name)
+		if object.options.RejectDuplicates {
+			if earlier, found := members[name].(*Node); found && !bytes.Equal(earlier.raw, member.raw) {
+				member.raw, member.value = nil, types.NewErr("the member %.60q is given twice, with different values", name)
+			}
 		}
 		members[name] = member
 	}
@@ -159,7 +166,7 @@ func (p parser) readMembers(object *Node) error {
 }
 
 func (p parser) readItems(array *Node) error {
-	var items []*Node
+	var items []element
 	for p.more() {
 		item, err := p.readChild(array)
 		if err != nil {
@@ -209,8 +216,10 @@ func (o *Options) number(raw []byte) ref.Val {
 }
 
 func unquote(quoted []byte) string {
-	var onStack [64]byte
-	text, _ := jsontext.AppendUnquote(onStack[:0], quoted) // Invalid Unicode becomes U+FFFD.
+	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+		return string(quoted[1 : len(quoted)-1])
+	}
+	text, _ := jsontext.AppendUnquote(nil, quoted) // Invalid Unicode becomes U+FFFD.
 	return string(text)
 }
 
