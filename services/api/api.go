@@ -27,7 +27,7 @@ type Config struct {
 	Control *control.Operations
 	Status  *status.Reader
 	Tracer  *tracing.Tracer
-	// Key may do everything.
+	// Key is the root API key, which has every scope.
 	Key     string
 	Version string
 	Log     *slog.Logger
@@ -36,15 +36,15 @@ type Config struct {
 type server struct {
 	Config
 	api    huma.API
-	keys   *keyring
+	keys   *keyCache
 	bodies *semaphore.Weighted
 }
 
 // Handler serves /v1 and /openapi.json.
 func Handler(config Config) http.Handler {
 	mux := http.NewServeMux()
-	s := &server{Config: config, api: humago.New(mux, describe(config.Version)), keys: newKeyring(config), bodies: semaphore.NewWeighted(bodyBudget)}
-	s.api.UseMiddleware(authorize, refuseBlanks, s.beginRequest)
+	s := &server{Config: config, api: humago.New(mux, humaConfig(config.Version)), keys: newKeyCache(config), bodies: semaphore.NewWeighted(bodyBudget)}
+	s.api.UseMiddleware(authorize, rejectEmptyParams, s.beginRequest)
 	s.routeEvents()
 	s.routeEndpoints()
 	s.routeDeliveries()
@@ -52,16 +52,16 @@ func Handler(config Config) http.Handler {
 	s.routePortalLinks()
 	s.routeDeadLetters()
 	s.routeKeys()
-	s.routeOversight()
+	s.routeAuditAndErasure()
 	s.routeOverview()
 	s.routeRepairs()
 	s.routeEventTypes()
 	describeNulls(s.api.OpenAPI())
 	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))
-	return s.guard(mux)
+	return s.checkRequest(mux)
 }
 
-// serveDocument stands in for the library's route, whose first requests race to fill its cache.
+// serveDocument replaces huma's own route, which has a data race when its first requests fill its cache.
 func serveDocument(document *huma.OpenAPI) http.HandlerFunc {
 	encode := sync.OnceValues(document.MarshalJSON)
 	return func(w http.ResponseWriter, _ *http.Request) {
@@ -75,12 +75,12 @@ func serveDocument(document *huma.OpenAPI) http.HandlerFunc {
 	}
 }
 
-func describe(version string) huma.Config {
+func humaConfig(version string) huma.Config {
 	config := huma.DefaultConfig("Hookferry", version)
 	config.Info.Description = "Publish events, manage tenants' endpoints, and read the delivery log."
-	// The docs page would load from a CDN, and the hooks add a $schema to every answer.
+	// Turn off huma's docs page, which loads from a CDN, and its hooks, which add a $schema to every response.
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
-	// A misspelt filter must not pass for no filter.
+	// Otherwise a misspelt filter would be ignored, and the list would return everything.
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"apiKey": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"apiKey": {}}}
@@ -93,26 +93,26 @@ func (s *server) beginRequest(request huma.Context, next func(huma.Context)) {
 	next(huma.WithContext(request, ctx))
 }
 
-// answer is a response that is only a body.
-type answer[T any] struct{ Body T }
+// bodyOutput is a huma output that has a body and no headers.
+type bodyOutput[T any] struct{ Body T }
 
 // route registers an operation whose handler returns a body, or an error of package control.
 func route[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (O, error)) {
 	op.BodyReadTimeout, op.MaxBodyBytes = httpserver.ReadTimeout, cmp.Or(op.MaxBodyBytes, maxBodyBytes)
-	huma.Register(s.api, op, func(ctx context.Context, in *I) (*answer[O], error) {
+	huma.Register(s.api, op, func(ctx context.Context, in *I) (*bodyOutput[O], error) {
 		body, err := handle(ctx, in)
 		if err != nil {
-			return nil, s.explain(ctx, op.OperationID, err)
+			return nil, s.problemFor(ctx, op.OperationID, err)
 		}
-		return &answer[O]{body}, nil
+		return &bodyOutput[O]{body}, nil
 	})
 }
 
-// routeEmpty is route for an operation that answers with only a status.
+// routeEmpty registers an operation whose response has no body.
 func routeEmpty[I any](s *server, op huma.Operation, handle func(context.Context, *I) error) {
 	huma.Register(s.api, op, func(ctx context.Context, in *I) (*struct{}, error) {
 		if err := handle(ctx, in); err != nil {
-			return nil, s.explain(ctx, op.OperationID, err)
+			return nil, s.problemFor(ctx, op.OperationID, err)
 		}
 		return &struct{}{}, nil
 	})

@@ -12,7 +12,7 @@ import (
 
 const batchPath = eventsPath + "/batch"
 
-// BatchResult says what became of each event of a batch.
+// BatchResult has the result of each event in a batch.
 type BatchResult struct {
 	Items   []BatchItem `json:"items" nullable:"false" doc:"One for each event, in the request's order."`
 	Refused int         `json:"refused" doc:"How many of the events were not published."`
@@ -34,11 +34,11 @@ func (s *server) routeBatch(eventSchema *huma.Schema) {
 		if err != nil {
 			return BatchResult{}, err
 		}
-		verdicts, err := s.publish(ctx, in, messages...)
-		result := BatchResult{Items: make([]BatchItem, len(verdicts))}
-		for i, verdict := range verdicts {
-			if result.Items[i].ID = verdict.ID; verdict.Err != nil {
-				result.Items[i].Problem = s.explain(ctx, op.OperationID, verdict.Err)
+		published, err := s.publish(ctx, in, messages...)
+		result := BatchResult{Items: make([]BatchItem, len(published))}
+		for i, outcome := range published {
+			if result.Items[i].ID = outcome.ID; outcome.Err != nil {
+				result.Items[i].Problem = s.problemFor(ctx, op.OperationID, outcome.Err)
 				result.Refused++
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// DeadLetter is a Kafka record that could not be used.
+// DeadLetter is a Kafka record that could not be processed.
 type DeadLetter struct {
 	ID            string     `json:"id"`
 	Reason        string     `json:"reason"`

@@ -32,7 +32,7 @@ func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (L
 		Tenant: in.Tenant, EndpointID: in.EndpointID, EventType: in.EventType, EventID: in.EventID, Since: in.Since, Until: in.Until,
 	}
 	for _, name := range in.Status {
-		status, _ := delivery.ParseStatus(name) // The enum has vouched for it.
+		status, _ := delivery.ParseStatus(name) // huma has validated the enum.
 		filter.Statuses = append(filter.Statuses, status)
 	}
 	page, err := s.Control.Deliveries.List(ctx, filter, in.page())

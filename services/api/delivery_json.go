@@ -25,7 +25,7 @@ type Delivery struct {
 	LastAttempt   *Attempt   `json:"last_attempt" doc:"In a list, without headers and request body."`
 }
 
-// DeliveryDetail is a delivery with all that the log has of it.
+// DeliveryDetail is a delivery with its payload and all of its attempts.
 type DeliveryDetail struct {
 	Delivery
 	Payload  string    `json:"payload" doc:"The event's data, as a string so that no reader rounds a number."`
@@ -51,7 +51,7 @@ type Request struct {
 	Body    string            `json:"body,omitzero"`
 }
 
-// Response is the start of what came back.
+// Response is what the endpoint returned. The body may be truncated.
 type Response struct {
 	_         struct{}          `nullable:"true"`
 	Status    int32             `json:"status"`
@@ -62,7 +62,7 @@ type Response struct {
 
 func deliveryOf(d *deliverylog.Delivery) Delivery {
 	state := d.State
-	shown := Delivery{
+	out := Delivery{
 		ID:           state.GetId(),
 		EventID:      d.Event.GetId(),
 		EventType:    d.Event.GetType(),
@@ -76,12 +76,12 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 		CreatedAt:    d.CreatedAt(),
 	}
 	if state.GetNextAttemptAt() != nil {
-		shown.NextAttemptAt = new(state.GetNextAttemptAt().AsTime())
+		out.NextAttemptAt = new(state.GetNextAttemptAt().AsTime())
 	}
 	if state.GetAttempt() != nil {
-		shown.LastAttempt = new(briefAttempt(state.GetAttempt()))
+		out.LastAttempt = new(briefAttempt(state.GetAttempt()))
 	}
-	return shown
+	return out
 }
 
 func detailOf(d *deliverylog.Delivery) DeliveryDetail {
@@ -95,7 +95,7 @@ func detailOf(d *deliverylog.Delivery) DeliveryDetail {
 }
 
 func briefAttempt(a *hookferryv1.Attempt) Attempt {
-	shown := Attempt{
+	out := Attempt{
 		Number:     a.GetNumber(),
 		StartedAt:  a.GetStartedAt().AsTime(),
 		DurationMS: a.GetDurationMs(),
@@ -104,19 +104,19 @@ func briefAttempt(a *hookferryv1.Attempt) Attempt {
 		Request:    Request{URL: a.GetRequest().GetUrl()},
 	}
 	if response := a.GetResponse(); response != nil {
-		shown.Response = &Response{Status: response.GetStatus(), Body: response.GetBody(), Truncated: response.GetTruncated()}
+		out.Response = &Response{Status: response.GetStatus(), Body: response.GetBody(), Truncated: response.GetTruncated()}
 	}
-	return shown
+	return out
 }
 
 func fullAttempt(a *hookferryv1.Attempt, payload string) Attempt {
-	shown, request := briefAttempt(a), a.GetRequest()
-	shown.Request.Headers = headersOf(request.GetHeaders())
-	shown.Request.Body = string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
-	if shown.Response != nil {
-		shown.Response.Headers = headersOf(a.GetResponse().GetHeaders())
+	out, request := briefAttempt(a), a.GetRequest()
+	out.Request.Headers = headersOf(request.GetHeaders())
+	out.Request.Body = string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
+	if out.Response != nil {
+		out.Response.Headers = headersOf(a.GetResponse().GetHeaders())
 	}
-	return shown
+	return out
 }
 
 func headersOf(headers []*hookferryv1.Header) map[string]string {

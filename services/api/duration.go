@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 )
 
-// Duration is a number of seconds, or a text such as "90m".
+// Duration is a number of seconds, or a string such as "90m".
 type Duration string
 
 // Schema makes a Duration a huma.SchemaProvider.
@@ -19,7 +19,7 @@ func (Duration) Schema(huma.Registry) *huma.Schema {
 	}}
 }
 
-// UnmarshalJSON only keeps the text, so that a bad one is reported with its field's name.
+// UnmarshalJSON does not parse the value. The handler does, so that the error can name the field.
 func (d *Duration) UnmarshalJSON(value []byte) error {
 	switch text := string(value); {
 	case strings.HasPrefix(text, `"`):

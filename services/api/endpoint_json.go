@@ -12,7 +12,7 @@ import (
 
 // Endpoint is a tenant's URL and what it subscribes to.
 type Endpoint struct {
-	EndpointFacts
+	EndpointState
 	URL            string            `json:"url" doc:"With its password masked, and its query values too unless the key is admin."`
 	EventTypes     []string          `json:"event_types" nullable:"false"`
 	Profile        string            `json:"profile"`
@@ -25,8 +25,8 @@ type Endpoint struct {
 	ContactEmail   *string           `json:"contact_email"`
 }
 
-// EndpointFacts is what Hookferry keeps by itself. A PATCH may send it back, and it is ignored.
-type EndpointFacts struct {
+// EndpointState is the read-only fields. A PATCH may include them, and they are ignored.
+type EndpointState struct {
 	ID                  string     `json:"id" readOnly:"true"`
 	Tenant              string     `json:"tenant" readOnly:"true"`
 	Status              string     `json:"status" readOnly:"true" enum:"enabled,disabled,paused" doc:"One that is both paused and disabled shows as disabled."`
@@ -50,7 +50,7 @@ type Backlog struct {
 	Reason string    `json:"reason" enum:"paused,retry_after,network_outage,endpoint_failing,rate_limit,max_concurrency"`
 }
 
-// CreatedEndpoint is the one answer that has the secret beside the endpoint.
+// CreatedEndpoint is the response to a create. No other response includes the secret with the endpoint.
 type CreatedEndpoint struct {
 	Endpoint
 	Secret string `json:"secret"`
@@ -80,7 +80,7 @@ type NewEndpoint struct {
 type EndpointPatch struct {
 	URL *string `json:"url,omitempty" doc:"A masked password keeps what is stored."`
 	EndpointOptions
-	EndpointFacts
+	EndpointState
 }
 
 func (o EndpointOptions) settings(url *string) control.Settings {
@@ -91,13 +91,13 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 	}
 }
 
-// endpointFor keeps a URL's tokens from a key that may not read secrets.
+// endpointFor masks the tokens in the URL unless the key may read secrets.
 func endpointFor(key controldb.APIKey, e *control.Endpoint) Endpoint {
-	shown := endpointOf(e)
+	out := endpointOf(e)
 	if !slices.Contains(key.Scopes, scopeAdmin) {
-		shown.URL = credentials.MaskURL(shown.URL)
+		out.URL = credentials.MaskURL(out.URL)
 	}
-	return shown
+	return out
 }
 
 func endpointOf(e *control.Endpoint) Endpoint {
@@ -114,7 +114,7 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		backlog = &Backlog{Count: e.Backlog.Count, Since: e.Backlog.Since, Reason: string(e.WaitReason())}
 	}
 	return Endpoint{
-		EndpointFacts: EndpointFacts{
+		EndpointState: EndpointState{
 			ID:                  e.ID,
 			Tenant:              e.Tenant,
 			Status:              status,

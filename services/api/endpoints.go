@@ -19,11 +19,11 @@ type createEndpointInput struct {
 type listEndpointsInput struct {
 	InTenant
 	Paging
-	// With a format, an empty one is refused instead of listing all.
+	// The format tag makes rejectEmptyParams reject an empty value, which would otherwise list every endpoint.
 	ExternalID string `query:"external_id" format:"text" minLength:"1" doc:"Only the endpoint with this external id."`
 }
 
-// TestRequest may be left out altogether.
+// TestRequest is the optional body of a test.
 type TestRequest struct {
 	EventType string `json:"event_type,omitempty" doc:"A type of the catalogue, whose example is sent. hookferry.test if absent."`
 }
@@ -57,14 +57,14 @@ func (s *server) routeEndpoints() {
 		func(ctx context.Context, in *ByID) error { return s.Control.Endpoints.Delete(ctx, in.Tenant, in.ID) })
 }
 
-// onEndpoint makes a handler of an operation that takes an endpoint's id and returns the endpoint.
+// onEndpoint wraps, as a handler, an operation that takes an endpoint's id and returns the endpoint.
 func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error)) func(context.Context, *ByID) (Endpoint, error) {
 	return func(ctx context.Context, in *ByID) (Endpoint, error) {
 		e, err := operate(ctx, in.Tenant, in.ID)
 		if err != nil {
 			return Endpoint{}, err
 		}
-		return endpointFor(keyOf(ctx), e), nil
+		return endpointFor(requestKey(ctx), e), nil
 	}
 }
 
@@ -83,7 +83,7 @@ func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ L
 	} else {
 		page, err = s.Control.Endpoints.List(ctx, in.Tenant, in.page())
 	}
-	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
+	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(requestKey(ctx), e) }), err
 }
 
 func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (Endpoint, error) {

@@ -17,7 +17,7 @@ import (
 
 const eventsPath = "/v1/events"
 
-// Event only describes the body. Decoding into it would not leave data byte for byte.
+// Event exists only for the OpenAPI document. The body is not decoded into it, because data must be kept byte for byte.
 type Event struct {
 	_          struct{}        `additionalProperties:"true"`
 	Tenant     string          `json:"tenant" example:"acme" doc:"1-128 of letters, digits and _ - . : @. An integer is taken as its digits."`
@@ -27,7 +27,7 @@ type Event struct {
 	OccurredAt string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a number of Unix seconds or milliseconds. Now if absent."`
 }
 
-// TransformSchema adds the numbers that may stand for a text.
+// TransformSchema documents the string fields that also accept a number.
 func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
 	for name, number := range map[string]string{"tenant": huma.TypeInteger, "id": huma.TypeInteger, "occurred_at": huma.TypeNumber} {
 		field := schema.Properties[name]
@@ -36,7 +36,7 @@ func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema 
 	return schema
 }
 
-// Published names an event that Kafka has.
+// Published has the id of an event that Kafka has acknowledged.
 type Published struct {
 	ID string `json:"id"`
 }
@@ -66,11 +66,11 @@ func (s *server) routeEvents() {
 	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Events.MaxEventBytes()), true
 	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {
-		verdicts, err := s.publish(ctx, in, in.message())
+		published, err := s.publish(ctx, in, in.message())
 		if err != nil {
 			return Published{}, err
 		}
-		return Published{ID: verdicts[0].ID}, verdicts[0].Err
+		return Published{ID: published[0].ID}, published[0].Err
 	})
 	schema := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Event](), true, "")
 	s.describeBody(op, schema)
@@ -78,7 +78,7 @@ func (s *server) routeEvents() {
 }
 
 func (s *server) publish(ctx context.Context, in *publishInput, messages ...event.Message) ([]control.PublishResult, error) {
-	key := keyOf(ctx)
+	key := requestKey(ctx)
 	return s.Control.Events.PublishAll(ctx, control.Publication{Messages: messages, OnlyFor: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
 }
 
@@ -86,7 +86,7 @@ func (s *server) describeBody(op huma.Operation, schema *huma.Schema) {
 	s.api.OpenAPI().Paths[op.Path].Post.RequestBody.Content["application/json"].Schema = schema
 }
 
-// allowNoData gives a binary CloudEvent without data the body that the library insists on.
+// allowNoData gives the body "null" to a binary CloudEvent that has no data, because huma rejects an empty body.
 func allowNoData(ctx huma.Context, next func(huma.Context)) {
 	if r, _ := humago.Unwrap(ctx); r.ContentLength == 0 && event.FromRequest(r.Header, nil).IsBinary() {
 		r.Body = io.NopCloser(strings.NewReader("null"))

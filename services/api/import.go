@@ -6,7 +6,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 )
 
-// EndpointImport is a batch of endpoints, each known by its tenant and its external_id.
+// EndpointImport is a batch of endpoints, each identified by its tenant and its external_id.
 type EndpointImport struct {
 	Items   []ImportedEndpoint `json:"items" maxItems:"500" nullable:"false"`
 	DryRun  bool               `json:"dry_run,omitempty" doc:"Only say what would happen."`
@@ -26,7 +26,7 @@ type ImportResults struct {
 	Items []ImportResult `json:"items" nullable:"false"`
 }
 
-// ImportResult is what became of one item.
+// ImportResult is the outcome of one item.
 type ImportResult struct {
 	Outcome string  `json:"outcome" enum:"created,updated,unchanged,refused"`
 	ID      *string `json:"id" doc:"The endpoint. Null if it was refused, or only a dry run created it."`

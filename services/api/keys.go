@@ -27,7 +27,7 @@ type Key struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// CreatedKey is the one answer that has a key's text.
+// CreatedKey is the response to a create. No other response includes the key's text.
 type CreatedKey struct {
 	Key
 	Text string `json:"key"`
@@ -41,11 +41,11 @@ func (s *server) routeKeys() {
 	route(s, operation(tag, "listKeys", "GET "+keysPath, http.StatusOK, "List the API keys"),
 		func(ctx context.Context, in *Paging) (List[Key], error) {
 			page, err := s.Control.Keys.List(ctx, in.page())
-			return listOf(page, shownKey), err
+			return listOf(page, keyOf), err
 		})
 	routeEmpty(s, operation(tag, "revokeKey", "DELETE "+keysPath+"/{id}", http.StatusNoContent, "Revoke an API key"),
 		func(ctx context.Context, in *idInput) error {
-			return s.keys.afterRevoking(s.Control.Keys.Revoke(ctx, in.ID))
+			return s.keys.clearIfRevoked(s.Control.Keys.Revoke(ctx, in.ID))
 		})
 }
 
@@ -55,10 +55,10 @@ func (s *server) createKey(ctx context.Context, in *createKeyInput) (CreatedKey,
 		wanted.Tenant = *in.Body.Tenant
 	}
 	key, text, err := s.Control.Keys.Create(ctx, wanted)
-	return CreatedKey{Key: shownKey(key), Text: text}, err
+	return CreatedKey{Key: keyOf(key), Text: text}, err
 }
 
-func shownKey(key controldb.APIKey) Key {
+func keyOf(key controldb.APIKey) Key {
 	createdAt, _ := ids.Key.Time(key.ID)
 	return Key{ID: key.ID, Name: key.Name, Scopes: key.Scopes, Tenant: orNull(key.Tenant), CreatedAt: createdAt}
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -8,9 +9,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 )
 
-const defaultLinkLife = time.Hour
+const defaultLinkTTL = time.Hour
 
-// PortalLinkRequest may be left out altogether.
+// PortalLinkRequest is the optional body of a request for a link.
 type PortalLinkRequest struct {
 	TTL      Duration `json:"ttl,omitempty" doc:"How long the link and its session last, at most 30 days. An hour if absent."`
 	ReadOnly bool     `json:"read_only,omitempty" doc:"The session changes nothing, and is shown no secret."`
@@ -39,14 +40,11 @@ func (s *server) routePortalLinks() {
 }
 
 func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLink, error) {
-	var request PortalLinkRequest
-	if in.Body != nil {
-		request = *in.Body
-	}
-	life, err := request.TTL.or(defaultLinkLife)
+	request := cmp.Or(in.Body, &PortalLinkRequest{})
+	ttl, err := request.TTL.or(defaultLinkTTL)
 	if err != nil {
 		return PortalLink{}, &control.FieldError{Field: "ttl", Cause: err.Error()}
 	}
-	link, url, err := s.Control.Links.Create(ctx, in.Tenant, control.LinkRequest{TTL: life, ReadOnly: request.ReadOnly, User: request.User})
+	link, url, err := s.Control.Links.Create(ctx, in.Tenant, control.LinkRequest{TTL: ttl, ReadOnly: request.ReadOnly, User: request.User})
 	return PortalLink{ID: link.ID, URL: url, ReadOnly: link.ReadOnly, ExpiresAt: link.ExpiresAt}, err
 }

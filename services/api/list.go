@@ -6,14 +6,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// The library reads only exported embedded structs, so these parts of inputs are exported.
+// These parts of inputs are exported because huma ignores unexported embedded structs.
 
-// InTenant is the tenant of a route.
+// InTenant is the tenant in a route's path.
 type InTenant struct {
 	Tenant string `path:"tenant" example:"acme"`
 }
 
-// ByID names one thing of a tenant.
+// ByID identifies one of a tenant's resources.
 type ByID struct {
 	InTenant
 	ID string `path:"id"`

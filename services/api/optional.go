@@ -8,14 +8,14 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 )
 
-// describeNulls says in the document what the library does: in a request, null is an absent field.
+// describeNulls marks optional request fields as nullable in the document, because huma treats null as absent.
 func describeNulls(document *huma.OpenAPI) {
 	for _, path := range document.Paths {
 		for _, op := range []*huma.Operation{path.Post, path.Patch} {
 			if op == nil || op.RequestBody == nil {
 				continue
 			}
-			// An array of events has no name of its own.
+			// The batch route's body is an inline array, which has no $ref.
 			if ref := op.RequestBody.Content["application/json"].Schema.Ref; ref != "" {
 				allowNulls(document.Components.Schemas.SchemaFromRef(ref))
 			}
@@ -35,8 +35,8 @@ func allowNulls(body *huma.Schema) {
 	}
 }
 
-// refuseBlanks refuses an empty time, number or choice in the query, which the library would take for none.
-func refuseBlanks(ctx huma.Context, next func(huma.Context)) {
+// rejectEmptyParams rejects an empty time, number or enum in the query, which huma would treat as absent.
+func rejectEmptyParams(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
 	query := r.URL.Query()
 	for _, param := range ctx.Operation().Parameters {

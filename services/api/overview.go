@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Tenant is a name that has endpoints.
+// Tenant is a tenant that has endpoints, with their counts.
 type Tenant struct {
 	Name              string `json:"name"`
 	Endpoints         int64  `json:"endpoints"`
@@ -20,7 +20,7 @@ type Tenant struct {
 	PausedEndpoints   int64  `json:"paused_endpoints"`
 }
 
-// FoundEvent is one arrival of an event, and where it went.
+// FoundEvent is an event with its deliveries. An id that was published twice gives two of them.
 type FoundEvent struct {
 	ID            string     `json:"id"`
 	Tenant        string     `json:"tenant"`
@@ -57,7 +57,7 @@ func (s *server) routeOverview() {
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
 			page, err := s.Control.Endpoints.Search(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
-			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(keyOf(ctx), e) }), err
+			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(requestKey(ctx), e) }), err
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
 		func(ctx context.Context, in *findEventInput) (List[FoundEvent], error) {

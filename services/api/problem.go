@@ -14,8 +14,8 @@ import (
 
 const (
 	problemType = "application/problem+json"
-	// maxFaults bounds an answer: every item of a long array may be at fault.
-	maxFaults = 20
+	// maxFieldProblems limits the size of a response, because every item of a long array may be invalid.
+	maxFieldProblems = 20
 )
 
 // Problem is an RFC 9457 problem.
@@ -50,13 +50,13 @@ func newFieldProblem(field, message string) *Problem {
 	return problem
 }
 
-// The library takes its error format from a global.
-func init() { huma.NewError = problemFromLibrary }
+// huma takes its error format from a global.
+func init() { huma.NewError = problemFromHuma }
 
-func problemFromLibrary(status int, message string, causes ...error) huma.StatusError {
+func problemFromHuma(status int, message string, causes ...error) huma.StatusError {
 	problem := newProblem(status, message)
 	var details []string
-	for _, cause := range causes[:min(len(causes), maxFaults)] {
+	for _, cause := range causes[:min(len(causes), maxFieldProblems)] {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
 			field := detail.Location
 			if _, inner, found := strings.Cut(field, "."); found {
@@ -72,8 +72,8 @@ func problemFromLibrary(status int, message string, causes ...error) huma.Status
 	return problem
 }
 
-// explain turns an operation's error into a problem. The cause of a fault of ours goes only to the log.
-func (s *server) explain(ctx context.Context, operationID string, err error) *Problem {
+// problemFor converts an operation's error to a problem. The cause of an internal error is only logged.
+func (s *server) problemFor(ctx context.Context, operationID string, err error) *Problem {
 	if field, ok := errors.AsType[*control.FieldError](err); ok {
 		if field.Field == "" {
 			return newProblem(http.StatusBadRequest, field.Error())
@@ -108,11 +108,11 @@ func (p *Problem) write(w http.ResponseWriter) {
 	_ = json.NewEncoder(w).Encode(p)
 }
 
-// routeRefusal turns the router's plain 404 or 405 into a problem, and keeps its Allow header.
-type routeRefusal struct{ http.ResponseWriter }
+// routeErrorWriter turns the router's plain-text 404 or 405 into a problem, and keeps its Allow header.
+type routeErrorWriter struct{ http.ResponseWriter }
 
-func (r routeRefusal) WriteHeader(status int) {
+func (r routeErrorWriter) WriteHeader(status int) {
 	newProblem(status, "no such route; /openapi.json lists them").write(r.ResponseWriter)
 }
 
-func (routeRefusal) Write(plain []byte) (int, error) { return len(plain), nil }
+func (routeErrorWriter) Write(plain []byte) (int, error) { return len(plain), nil }

@@ -9,7 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// RecoveryRequest picks, by their creation time, the failed and skipped deliveries that have no replay yet.
+// RecoveryRequest selects, by creation time, the failed and skipped deliveries that have not been replayed.
 type RecoveryRequest struct {
 	Since  time.Time `json:"since"`
 	Until  time.Time `json:"until,omitempty" doc:"Exclusive. The job's start if absent or later."`

@@ -65,12 +65,12 @@ func repairOrError(job *controldb.Repair, err error) (Repair, error) {
 }
 
 func repairOf(job *controldb.Repair) Repair {
-	shown := Repair{
+	out := Repair{
 		ID: job.ID, RepairRequest: RepairRequest(job.RepairRequest), Status: string(job.Status), Note: orNull(job.Note),
 		Done: job.Done, Skipped: job.Skipped, CreatedAt: job.CreatedAt(), FinishedAt: orNull(job.FinishedAt),
 	}
 	if job.Total != controldb.Uncounted {
-		shown.Total = &job.Total
+		out.Total = &job.Total
 	}
-	return shown
+	return out
 }

@@ -17,8 +17,8 @@ const (
 	scopePublish = "publish"
 )
 
-// scopeOf is the scope, beside admin, that allows an operation.
-func scopeOf(op *huma.Operation) string {
+// requiredScope returns the scope that an operation needs. The admin scope allows every operation.
+func requiredScope(op *huma.Operation) string {
 	switch {
 	case isPublishing(op.Method, op.Path):
 		return scopePublish
@@ -28,9 +28,10 @@ func scopeOf(op *huma.Operation) string {
 	return scopeAdmin
 }
 
-// refusal is empty if the key allows the operation on the path's tenant. An event's tenant is checked once it is read.
-func refusal(key controldb.APIKey, op *huma.Operation, tenant string) string {
-	scope := scopeOf(op)
+// forbiddenReason says why the key may not run the operation for the tenant in the path, or returns "" if it may. An
+// event's tenant is in the body, so it is checked later.
+func forbiddenReason(key controldb.APIKey, op *huma.Operation, tenant string) string {
+	scope := requiredScope(op)
 	switch {
 	case !slices.Contains(key.Scopes, scope) && !slices.Contains(key.Scopes, scopeAdmin):
 		return "this key lacks the scope " + scope
@@ -41,7 +42,7 @@ func refusal(key controldb.APIKey, op *huma.Operation, tenant string) string {
 }
 
 func authorize(ctx huma.Context, next func(huma.Context)) {
-	if reason := refusal(keyOf(ctx.Context()), ctx.Operation(), ctx.Param("tenant")); reason != "" {
+	if reason := forbiddenReason(requestKey(ctx.Context()), ctx.Operation(), ctx.Param("tenant")); reason != "" {
 		_, w := humago.Unwrap(ctx)
 		newProblem(http.StatusForbidden, reason).write(w)
 		return

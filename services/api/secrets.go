@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -13,7 +14,7 @@ type Secret struct {
 	Secret string `json:"secret"`
 }
 
-// RotationRequest may be left out altogether.
+// RotationRequest is the optional body of a rotation.
 type RotationRequest struct {
 	Overlap Duration `json:"overlap,omitempty" doc:"How long the old secret signs too, at most 30 days. 24 hours if absent; 0 ends it at once."`
 	Secret  *string  `json:"secret,omitempty" doc:"Your own new secret. Made if absent."`
@@ -43,10 +44,7 @@ func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
 }
 
 func (s *server) rotateSecret(ctx context.Context, in *rotateSecretInput) (RotatedSecret, error) {
-	var request RotationRequest
-	if in.Body != nil {
-		request = *in.Body
-	}
+	request := cmp.Or(in.Body, &RotationRequest{})
 	overlap, err := request.Overlap.or(control.DefaultOverlap)
 	if err != nil {
 		return RotatedSecret{}, &control.FieldError{Field: "overlap", Cause: err.Error()}

@@ -26,7 +26,7 @@ type auditInput struct {
 	Tenant string `query:"tenant"`
 }
 
-func (s *server) routeOversight() {
+func (s *server) routeAuditAndErasure() {
 	const tag = "Oversight"
 	route(s, operation(tag, "listAudit", "GET /v1/audit", http.StatusOK, "List who changed what, or read a secret"),
 		func(ctx context.Context, in *auditInput) (List[AuditEntry], error) {
@@ -35,7 +35,7 @@ func (s *server) routeOversight() {
 		})
 	routeEmpty(s, operation(tag, "eraseTenant", "DELETE "+tenantPath, http.StatusAccepted, "Erase a tenant"),
 		func(ctx context.Context, in *InTenant) error {
-			return s.keys.afterRevoking(s.Control.Tenants.Erase(ctx, in.Tenant))
+			return s.keys.clearIfRevoked(s.Control.Tenants.Erase(ctx, in.Tenant))
 		})
 }
 

@@ -15,32 +15,32 @@ import (
 )
 
 const (
-	// maxBodyBytes is the limit on any body but events.
+	// maxBodyBytes limits every request body except those that publish events.
 	maxBodyBytes = 512 << 10
-	// bodyBudget bounds the request bodies that are in memory at once.
+	// bodyBudget limits the total size of the request bodies that are in memory at once.
 	bodyBudget = 32 << 20
-	// budgetPatience is how long a request waits for its share before it is refused.
-	budgetPatience = 2 * time.Second
+	// bodyBudgetTimeout is how long a request waits for room in the budget before it gets a 503.
+	bodyBudgetTimeout = 2 * time.Second
 )
 
-type keyInContext struct{}
+type keyContextKey struct{}
 
-// keyOf is the key that the request came with.
-func keyOf(ctx context.Context) controldb.APIKey {
-	key, _ := ctx.Value(keyInContext{}).(controldb.APIKey)
+// requestKey returns the API key that authenticated the request.
+func requestKey(ctx context.Context) controldb.APIKey {
+	key, _ := ctx.Value(keyContextKey{}).(controldb.APIKey)
 	return key
 }
 
-// guard makes the checks that come before a request's body is read.
-func (s *server) guard(mux *http.ServeMux) http.Handler {
+// checkRequest checks the key, the route, the query and the body's size before the body is read.
+func (s *server) checkRequest(mux *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/v1/") {
 			if r = s.authenticate(w, r); r == nil {
 				return
 			}
 		}
-		if refuse, pattern := mux.Handler(r); pattern == "" {
-			refuse.ServeHTTP(routeRefusal{w}, r)
+		if errorHandler, pattern := mux.Handler(r); pattern == "" {
+			errorHandler.ServeHTTP(routeErrorWriter{w}, r)
 			return
 		}
 		if problem := queryProblem(r.URL.RawQuery); problem != nil {
@@ -53,7 +53,7 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 			return
 		}
 		defer s.bodies.Release(reserved)
-		// Every body is JSON, whatever a plain curl -d calls it. Only events have other formats.
+		// Treat the body as JSON even if it is labelled as a form, as curl -d does. Only events have other formats.
 		if !isPublishing(r.Method, r.URL.Path) {
 			r.Header.Set("Content-Type", "application/json")
 		}
@@ -61,7 +61,7 @@ func (s *server) guard(mux *http.ServeMux) http.Handler {
 	})
 }
 
-// authenticate returns r with its key, or nil once it has refused r.
+// authenticate returns r with its key in the context. If that fails, it writes the error response and returns nil.
 func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
 	ctx := s.Tracer.ContextOf(r)
 	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
@@ -75,14 +75,13 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 		newProblem(http.StatusUnauthorized, `send a valid API key as "Authorization: Bearer <key>"`).write(w)
 		return nil
 	case err != nil:
-		problem := s.explain(ctx, "authenticate", err)
-		problem.write(w)
+		s.problemFor(ctx, "authenticate", err).write(w)
 		return nil
 	}
-	return r.WithContext(control.WithPrincipal(context.WithValue(ctx, keyInContext{}, key), control.Principal{ID: key.ID, Name: key.Name, Role: control.Operator}))
+	return r.WithContext(control.WithPrincipal(context.WithValue(ctx, keyContextKey{}, key), control.Principal{ID: key.ID, Name: key.Name, Role: control.Operator}))
 }
 
-// queryProblem finds what the library would pass over, and so drop a filter.
+// queryProblem rejects a malformed or repeated parameter. huma would ignore it, and so silently drop a filter.
 func queryProblem(query string) *Problem {
 	values, err := url.ParseQuery(query)
 	if err != nil {
@@ -96,9 +95,9 @@ func queryProblem(query string) *Problem {
 	return nil
 }
 
-// reserveBody returns how much of the budget r's body may take, or the refusal.
+// reserveBody reserves room for r's body in the budget, and returns the size that the caller must release.
 func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
-	// No other method's body is read, and a GET may come without a key.
+	// Other methods' bodies are never read. A GET may also be unauthenticated, so it must not use up the budget.
 	if r.Method != http.MethodPost && r.Method != http.MethodPatch {
 		return 0, nil
 	}
@@ -118,7 +117,7 @@ func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
 	if size == 0 || s.bodies.TryAcquire(size) {
 		return size, nil
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), budgetPatience)
+	ctx, cancel := context.WithTimeout(r.Context(), bodyBudgetTimeout)
 	defer cancel()
 	if s.bodies.Acquire(ctx, size) != nil {
 		return 0, newProblem(http.StatusServiceUnavailable, "too many large requests are under way; try again")

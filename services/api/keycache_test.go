@@ -15,20 +15,20 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// keyringKnowing has seen each of the keys once. A key's text is its id.
-func keyringKnowing(t *testing.T, keyIDs ...string) (*keyring, *store.Store) {
+// cacheWithKeys returns a cache that has looked up each key once. A key's text is its id.
+func cacheWithKeys(t *testing.T, keyIDs ...string) (*keyCache, *store.Store) {
 	t.Helper()
 	s := storetest.SQLite(t)
-	k := newKeyring(Config{Control: control.New(control.Config{Store: s}), Key: "root"})
+	k := newKeyCache(Config{Control: control.New(control.Config{Store: s}), Key: "root"})
 	for _, id := range keyIDs {
 		hash := sha256.Sum256([]byte(id))
 		require.NoError(t, s.Keys.Create(t.Context(), hash[:], controldb.APIKey{ID: id}))
-		require.NoError(t, try(t, k, id))
+		require.NoError(t, lookUp(t, k, id))
 	}
 	return k, s
 }
 
-func try(t *testing.T, k *keyring, text string) error {
+func lookUp(t *testing.T, k *keyCache, text string) error {
 	t.Helper()
 	_, err := k.find(t.Context(), text)
 	return err
@@ -36,33 +36,33 @@ func try(t *testing.T, k *keyring, text string) error {
 
 func TestAnOutageRevivesNoKeyThatWasRevokedLongBefore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		k, s := keyringKnowing(t, "revoked", "busy")
+		k, s := cacheWithKeys(t, "revoked", "busy")
 		_, err := s.Keys.Delete(t.Context(), "revoked")
 		require.NoError(t, err)
-		time.Sleep(keyMemory)
-		require.NoError(t, try(t, k, "busy"))
+		time.Sleep(staleKeyTTL)
+		require.NoError(t, lookUp(t, k, "busy"))
 
 		require.NoError(t, s.Close())
-		require.Error(t, try(t, k, "revoked"))
+		require.Error(t, lookUp(t, k, "revoked"))
 		for range 4 {
-			time.Sleep(keyMemory / 2)
-			require.NoError(t, try(t, k, "busy"))
+			time.Sleep(staleKeyTTL / 2)
+			require.NoError(t, lookUp(t, k, "busy"))
 		}
 	})
 }
 
 func TestAFailedRevocationDoesNotLockTheOtherKeysOut(t *testing.T) {
-	k, s := keyringKnowing(t, "busy")
+	k, s := cacheWithKeys(t, "busy")
 	require.NoError(t, s.Close())
-	require.Error(t, k.afterRevoking(k.keys.Revoke(t.Context(), ids.Key.New(time.Now()))))
-	require.NoError(t, try(t, k, "busy"))
+	require.Error(t, k.clearIfRevoked(k.keys.Revoke(t.Context(), ids.Key.New(time.Now()))))
+	require.NoError(t, lookUp(t, k, "busy"))
 }
 
 func TestUnusedKeysAreForgotten(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		k, _ := keyringKnowing(t, "used once", "used once too", "busy")
-		time.Sleep(keyMemory)
-		require.NoError(t, try(t, k, "busy"))
-		require.Len(t, k.known, 1)
+		k, _ := cacheWithKeys(t, "used once", "used once too", "busy")
+		time.Sleep(staleKeyTTL)
+		require.NoError(t, lookUp(t, k, "busy"))
+		require.Len(t, k.cached, 1)
 	})
 }
