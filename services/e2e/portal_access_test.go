@@ -25,8 +25,8 @@ func TestPortal(t *testing.T) {
 		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry, theDeletePageSaysWhyItCannot)
 }
 
-// holdings is a tenant with one of everything that a route can name.
-type holdings struct {
+// portalFixture is a tenant with one of each resource that a route can name.
+type portalFixture struct {
 	*rig.Tenant
 	endpoint rig.Endpoint
 	receiver *rig.Receiver
@@ -34,15 +34,15 @@ type holdings struct {
 	job      rig.Recovery
 }
 
-// These are in every tenant's holdings, and in no page by themselves.
+// Every fixture contains these strings, and no template does.
 const (
 	privateText = "private-matter"
 	headerValue = "partner-header-value"
 )
 
-func newHoldings(t *testing.T, tenant *rig.Tenant) holdings {
+func newPortalFixture(t *testing.T, tenant *rig.Tenant) portalFixture {
 	t.Helper()
-	h := holdings{Tenant: tenant, receiver: rig.NewReceiver(t, http.StatusBadRequest)}
+	h := portalFixture{Tenant: tenant, receiver: rig.NewReceiver(t, http.StatusBadRequest)}
 	h.endpoint = tenant.CreateEndpoint(h.receiver.URL+"/"+privateText, `"headers": {"X-Key": "`+headerValue+`"}`)
 	tenant.Post(tenant.Event(privateText, "one", `"`+privateText+`"`))
 	h.failed = tenant.AwaitOne("status=failed")
@@ -55,7 +55,7 @@ func newHoldings(t *testing.T, tenant *rig.Tenant) holdings {
 }
 
 // routes are read from the portal's source, so that a new one cannot go untested.
-func (h holdings) routes(t *testing.T, method string) (routes []string) {
+func (h portalFixture) routes(t *testing.T, method string) (routes []string) {
 	t.Helper()
 	source, err := os.ReadFile("../portal/portal.go")
 	require.NoError(t, err)
@@ -68,43 +68,43 @@ func (h holdings) routes(t *testing.T, method string) (routes []string) {
 	return routes
 }
 
-// form is one that every route accepts.
-func (h holdings) form() string {
+// form returns a form that every route accepts.
+func (h portalFixture) form() string {
 	return url.Values{"url": {h.receiver.URL + "/changed"}, "since": {"2020-01-01T00:00:00Z"}}.Encode()
 }
 
 // state is all that a route could change.
-func (h holdings) state() []string {
+func (h portalFixture) state() []string {
 	return []string{h.Call("GET /endpoints", "").Body, h.Call("GET /deliveries", "").Body, h.Call("GET /recoveries/"+h.job.ID, "").Body}
 }
 
-// It shows that the other tests' requests are refused for who makes them, not for what they are.
+// This shows that the other tests' requests are rejected because of who sends them, not because they are malformed.
 func theOwnerReachesEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	h := newHoldings(t, tenant)
+	h := newPortalFixture(t, tenant)
 	for i := range h.routes(t, "GET|POST") {
 		route := h.routes(t, "GET|POST")[i]
 		assert.Contains(t, []int{http.StatusOK, http.StatusSeeOther}, h.Enter("").Do(route, h.form()).Status, route)
 		if strings.HasSuffix(route, "/delete") || strings.HasSuffix(route, "/disable") {
-			h = newHoldings(t, s.NewTenant(t))
+			h = newPortalFixture(t, s.NewTenant(t))
 		}
 	}
 }
 
 func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	other := newHoldings(t, s.NewTenant(t))
+	other := newPortalFixture(t, s.NewTenant(t))
 	own := tenant.CreateEndpoint(other.receiver.URL)
 	before, visitor := other.state(), tenant.Enter("")
 	visiting := rig.NewVisitor(t, other.PortalURL()).With(visitor.Cookie)
 
 	for _, route := range other.routes(t, "GET|POST") {
-		answer := visiting.Do(route, other.form())
-		assert.Equal(t, http.StatusUnauthorized, answer.Status, "%s on the other's path", route)
-		assert.NotContains(t, answer.Body, privateText, route)
+		response := visiting.Do(route, other.form())
+		assert.Equal(t, http.StatusUnauthorized, response.Status, "%s on the other's path", route)
+		assert.NotContains(t, response.Body, privateText, route)
 
-		answer = visitor.Do(route, other.form())
-		assert.NotContains(t, answer.Body, privateText, route)
+		response = visitor.Do(route, other.form())
+		assert.NotContains(t, response.Body, privateText, route)
 		if namesAnID := strings.Contains(route, "_"); namesAnID {
-			assert.Equal(t, http.StatusNotFound, answer.Status, "%s with the other's id", route)
+			assert.Equal(t, http.StatusNotFound, response.Status, "%s with the other's id", route)
 		}
 	}
 	for _, path := range []string{
@@ -119,24 +119,24 @@ func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Ten
 }
 
 func aReadOnlyLinkChangesNothing(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	h := newHoldings(t, tenant)
+	h := newPortalFixture(t, tenant)
 	before, visitor := h.state(), tenant.Enter(`{"read_only": true}`)
 	for _, route := range h.routes(t, "GET|POST") {
-		answer := visitor.Do(route, h.form())
+		response := visitor.Do(route, h.form())
 		if strings.HasPrefix(route, "POST") || strings.HasSuffix(route, "/new") || strings.HasSuffix(route, "/edit") {
-			assert.Equal(t, http.StatusForbidden, answer.Status, route)
+			assert.Equal(t, http.StatusForbidden, response.Status, route)
 		} else {
-			assert.Equal(t, http.StatusOK, answer.Status, route)
+			assert.Equal(t, http.StatusOK, response.Status, route)
 		}
-		assert.NotContains(t, html.UnescapeString(answer.Body), h.endpoint.Secret, route)
-		assert.NotContains(t, answer.Body, headerValue, route)
+		assert.NotContains(t, html.UnescapeString(response.Body), h.endpoint.Secret, route)
+		assert.NotContains(t, response.Body, headerValue, route)
 	}
 	assert.Equal(t, before, h.state())
 	assert.Len(t, h.receiver.Arrivals(), 1)
 }
 
 func crossSitePostsAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	h := newHoldings(t, tenant)
+	h := newPortalFixture(t, tenant)
 	before, visitor := h.state(), tenant.Enter("")
 	for _, header := range []http.Header{
 		{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://other.example"}}, {"Origin": {"null"}},
@@ -166,7 +166,7 @@ func aPartnerCannotChooseAProfile(t *testing.T, _ *rig.System, tenant *rig.Tenan
 }
 
 func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	h, visitor := newHoldings(t, tenant), tenant.Enter("")
+	h, visitor := newPortalFixture(t, tenant), tenant.Enter("")
 	endpoint := "POST /endpoints/" + h.endpoint.ID
 	tenant.Switch(h.endpoint.ID, "suspend")
 	// Neither may turn the suspension into something that Enable undoes.
@@ -187,7 +187,7 @@ func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tena
 func aReadOnlyLinkShowsNoTokenOfAURL(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	const inLogin, inQuery = "token-in-login", "token-in-query"
 	address := strings.Replace(rig.NewReceiver(t, http.StatusBadRequest).URL, "://", "://"+inLogin+"@", 1)
-	h := holdings{endpoint: tenant.CreateEndpoint(address + "/in?key=" + inQuery)}
+	h := portalFixture{endpoint: tenant.CreateEndpoint(address + "/in?key=" + inQuery)}
 	tenant.Publish("one")
 	h.failed = tenant.AwaitOne("status=failed")
 

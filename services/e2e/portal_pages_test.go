@@ -25,13 +25,13 @@ func markupIsEscaped(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	})
 	e := tenant.CreateEndpoint(receiver.URL+"/?<stray>=1", fmt.Sprintf(`"description": %q`, markup))
 	tenant.Post(tenant.Event("order.paid", "one", `{"<stray>key": "<stray>value"}`))
-	h := holdings{endpoint: e, failed: tenant.AwaitOne("status=failed")}
+	h := portalFixture{endpoint: e, failed: tenant.AwaitOne("status=failed")}
 	visitor := tenant.Enter("")
 
 	for _, route := range h.routes(t, "GET") {
-		answer := visitor.Do(route, "")
-		assert.Equal(t, http.StatusOK, answer.Status, route)
-		assert.NotContains(t, answer.Body, "<stray", route)
+		response := visitor.Do(route, "")
+		assert.Equal(t, http.StatusOK, response.Status, route)
+		assert.NotContains(t, response.Body, "<stray", route)
 	}
 	text := html.UnescapeString(visitor.Page("/deliveries/" + h.failed.ID))
 	for _, part := range []string{markup, "<stray>header", "<stray>response", "<stray>key", "<stray>value", "?<stray>="} {
@@ -58,9 +58,9 @@ func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *ri
 	} {
 		form := url.Values{"url": {address}}
 		form.Set(mistake[0], mistake[1])
-		answer := visitor.Do("POST /endpoints/new", form.Encode())
-		assert.Equal(t, http.StatusUnprocessableEntity, answer.Status, mistake)
-		assert.Regexp(t, `id="`+mistake[0]+`"[^>]* aria-invalid`, answer.Body)
+		response := visitor.Do("POST /endpoints/new", form.Encode())
+		assert.Equal(t, http.StatusUnprocessableEntity, response.Status, mistake)
+		assert.Regexp(t, `id="`+mistake[0]+`"[^>]* aria-invalid`, response.Body)
 	}
 	assert.Contains(t, visitor.Page("/"), "No endpoints yet")
 }
@@ -68,9 +68,9 @@ func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *ri
 func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	visitor := tenant.Enter("")
 	for _, name := range []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "cursor"} {
-		answer := visitor.Do("GET /deliveries?"+name+"=a%00%ff", "")
-		assert.Equal(t, http.StatusUnprocessableEntity, answer.Status, name)
-		assert.Contains(t, strings.ToLower(answer.Body), name+": ")
+		response := visitor.Do("GET /deliveries?"+name+"=a%00%ff", "")
+		assert.Equal(t, http.StatusUnprocessableEntity, response.Status, name)
+		assert.Contains(t, strings.ToLower(response.Body), name+": ")
 	}
 }
 
@@ -107,7 +107,7 @@ func aTestFromBeforeAnOutageProvesNoFix(t *testing.T, _ *rig.System, tenant *rig
 	tenant.Switch(e.ID, "disable")
 
 	assert.NotContains(t, visitor.Page(earlier), `class="done"`)
-	assert.Contains(t, visitor.Page(earlier), `id="guide-test"`)
+	assert.Contains(t, visitor.Page(earlier), `id="troubleshooting-test"`)
 	assert.Contains(t, visitor.Page(test()), `class="done"`)
 }
 

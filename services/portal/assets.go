@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// assetsPrefix cannot be mistaken for a tenant, whose name begins with a letter or a digit.
+// assetsPrefix cannot collide with a tenant's path, because tenant names begin with a letter or a digit.
 const assetsPrefix = Prefix + "_/"
 
 // Brand is how the operator's portal looks.
@@ -90,7 +90,7 @@ func asset(contentType string, content []byte) http.Handler {
 		w.Header().Set("Content-Type", contentType)
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("ETag", tag)
-		// An SVG logo may style itself, and still runs nothing.
+		// An SVG logo may use inline styles, but must not run scripts.
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 	})

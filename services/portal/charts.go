@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// window is a stretch of time that the charts can show.
+// window is a time range that the charts can show.
 type window struct {
 	Name, Label string
 	period      time.Duration
@@ -58,13 +58,13 @@ type bar struct {
 func (c charts) SuccessRate() string { return successRate(c.Total) }
 func (c charts) Mean() time.Duration { return mean(c.Total) }
 
-func mean(tally deliverylog.Totals) time.Duration {
-	return tally.Duration / time.Duration(max(tally.Attempts(), 1))
+func mean(totals deliverylog.Totals) time.Duration {
+	return totals.Duration / time.Duration(max(totals.Attempts(), 1))
 }
 
-func (v *visit) charts(e *control.Endpoint) (charts, error) {
-	chosen := windows[max(slices.IndexFunc(windows, func(w window) bool { return w.Name == v.query("window") }), 0)]
-	periods, err := v.Control.Deliveries.History(v.ctx, e, chosen.period, chosen.periods)
+func (req *request) charts(e *control.Endpoint) (charts, error) {
+	chosen := windows[max(slices.IndexFunc(windows, func(w window) bool { return w.Name == req.query("window") }), 0)]
+	periods, err := req.Control.Deliveries.History(req.ctx, e, chosen.period, chosen.periods)
 	if err != nil {
 		return charts{}, err
 	}
@@ -73,27 +73,27 @@ func (v *visit) charts(e *control.Endpoint) (charts, error) {
 		c.Total = c.Total.Plus(period.Totals)
 	}
 	c.Attempts.Label = fmt.Sprintf("Attempts in the last %s: %d delivered, %d failed", chosen.Name, c.Total.Delivered, c.Total.Failed)
-	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, millisOf(c.Mean()))
+	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, formatMillis(c.Mean()))
 	return c, nil
 }
 
 func attemptsChart(periods []control.Period) chart {
-	top := roundTop(periods, deliverylog.Totals.Attempts)
+	top := axisMax(periods, deliverylog.Totals.Attempts)
 	return newChart(periods, humanize.Comma(top), humanize.Comma(top/2), func(t deliverylog.Totals) (string, []bar) {
-		good, bad := heightOf(t.Delivered, top), heightOf(t.Failed, top)
+		good, bad := barHeight(t.Delivered, top), barHeight(t.Failed, top)
 		return fmt.Sprintf("%s delivered, %s failed", humanize.Comma(t.Delivered), humanize.Comma(t.Failed)),
 			[]bar{{"good", 100 - good, good}, {"bad", 100 - good - bad, bad}}
 	})
 }
 
 func speedChart(periods []control.Period) chart {
-	top := time.Duration(roundTop(periods, func(t deliverylog.Totals) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
-	return newChart(periods, millisOf(top), millisOf(top/2), func(t deliverylog.Totals) (string, []bar) {
+	top := time.Duration(axisMax(periods, func(t deliverylog.Totals) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
+	return newChart(periods, formatMillis(top), formatMillis(top/2), func(t deliverylog.Totals) (string, []bar) {
 		if t.Attempts() == 0 {
 			return "no attempts", nil
 		}
-		height := heightOf(int64(max(mean(t), 1)), int64(top))
-		return fmt.Sprintf("%s on average, %s at most", millisOf(mean(t)), millisOf(t.MaxDuration)), []bar{{"brand", 100 - height, height}}
+		height := barHeight(int64(max(mean(t), 1)), int64(top))
+		return fmt.Sprintf("%s on average, %s at most", formatMillis(mean(t)), formatMillis(t.MaxDuration)), []bar{{"brand", 100 - height, height}}
 	})
 }
 
@@ -107,8 +107,8 @@ func newChart(periods []control.Period, top, middle string, draw func(deliverylo
 	return c
 }
 
-// roundTop is an even, round number at or above every period's value.
-func roundTop(periods []control.Period, value func(deliverylog.Totals) int64) int64 {
+// axisMax returns the top of the y axis: an even, round number at or above every period's value.
+func axisMax(periods []control.Period, value func(deliverylog.Totals) int64) int64 {
 	var highest int64
 	for _, period := range periods {
 		highest = max(highest, value(period.Totals))
@@ -122,8 +122,8 @@ func roundTop(periods []control.Period, value func(deliverylog.Totals) int64) in
 	}
 }
 
-// heightOf keeps one failure among thousands visible.
-func heightOf(value, top int64) float64 {
+// barHeight is at least 1 unless the value is 0, so that one failure among thousands is still visible.
+func barHeight(value, top int64) float64 {
 	if value == 0 {
 		return 0
 	}

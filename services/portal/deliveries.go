@@ -13,8 +13,8 @@ import (
 )
 
 type deliveriesPage struct {
-	// EndpointFrame has no endpoint if the list is the whole tenant's.
-	EndpointFrame
+	// EndpointLayout has no endpoint when the page lists all of the tenant's deliveries.
+	EndpointLayout
 	Path   string
 	Filter deliverylog.Filter
 	// Filtered reports whether the visitor has narrowed the list.
@@ -24,45 +24,45 @@ type deliveriesPage struct {
 	Pager                      pager
 }
 
-func listDeliveries(v *visit) (err error) {
-	page := deliveriesPage{EndpointFrame: EndpointFrame{Frame: v.frame("Deliveries", "deliveries")}, Path: v.r.URL.Path}
-	if page.Filter, err = v.filter(); err != nil {
+func listDeliveries(req *request) (err error) {
+	page := deliveriesPage{EndpointLayout: EndpointLayout{Layout: req.layout("Deliveries", "deliveries")}, Path: req.r.URL.Path}
+	if page.Filter, err = req.filter(); err != nil {
 		return err
 	}
 	var names map[string]string
-	if v.id() != "" {
-		page.EndpointFrame, err = v.endpointFrame("deliveries")
+	if req.id() != "" {
+		page.EndpointLayout, err = req.endpointLayout("deliveries")
 	} else {
-		names, page.Endpoints, err = v.endpointChoices()
+		names, page.Endpoints, err = req.endpointChoices()
 	}
 	if err != nil {
 		return err
 	}
-	list, err := v.Control.Deliveries.List(v.ctx, page.Filter, storage.Page{Before: v.query("cursor"), Limit: pageRows})
+	list, err := req.Control.Deliveries.List(req.ctx, page.Filter, storage.Page{Before: req.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
-	types, err := v.Control.EventTypes.Logged(v.ctx, v.link.Tenant)
+	types, err := req.Control.EventTypes.Logged(req.ctx, req.link.Tenant)
 	if err != nil {
 		return err
 	}
 	page.Types = choicesOf(types, page.Filter.EventType)
-	page.Statuses = choicesOf([]string{"delivered", "pending", "failed", "skipped", missedStatuses}, v.query("status"))
-	page.Filtered = slices.ContainsFunc(filterNames, func(name string) bool { return v.query(name) != "" })
-	page.Table, page.Pager = v.deliveryTable(list.Items, names), v.pager(list.Next)
-	return v.show("deliveries", page)
+	page.Statuses = choicesOf([]string{"delivered", "pending", "failed", "skipped", missedStatuses}, req.query("status"))
+	page.Filtered = slices.ContainsFunc(filterNames, func(name string) bool { return req.query(name) != "" })
+	page.Table, page.Pager = req.deliveryTable(list.Items, names), req.pager(list.Next)
+	return req.show("deliveries", page)
 }
 
 const missedStatuses = "failed,skipped"
 
 var filterNames = []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "not_replayed"}
 
-func (v *visit) filter() (filter deliverylog.Filter, err error) {
+func (req *request) filter() (filter deliverylog.Filter, err error) {
 	filter = deliverylog.Filter{
-		Tenant: v.link.Tenant, EndpointID: cmp.Or(v.id(), v.query("endpoint_id")), EventType: v.query("event_type"),
-		EventID: strings.TrimSpace(v.query("event_id")), NotReplayed: v.query("not_replayed") != "",
+		Tenant: req.link.Tenant, EndpointID: cmp.Or(req.id(), req.query("endpoint_id")), EventType: req.query("event_type"),
+		EventID: strings.TrimSpace(req.query("event_id")), NotReplayed: req.query("not_replayed") != "",
 	}
-	for name := range strings.FieldsFuncSeq(v.query("status"), func(r rune) bool { return r == ',' }) {
+	for name := range strings.FieldsFuncSeq(req.query("status"), func(r rune) bool { return r == ',' }) {
 		status, known := delivery.ParseStatus(name)
 		if !known {
 			return filter, &control.FieldError{Field: "status", Cause: "must be pending, delivered, failed or skipped"}
@@ -71,13 +71,13 @@ func (v *visit) filter() (filter deliverylog.Filter, err error) {
 			filter.Statuses = append(filter.Statuses, status)
 		}
 	}
-	if filter.Since, err = parseTime("since", v.query("since")); err == nil {
-		filter.Until, err = parseTime("until", v.query("until"))
+	if filter.Since, err = parseTime("since", req.query("since")); err == nil {
+		filter.Until, err = parseTime("until", req.query("until"))
 	}
 	return filter, err
 }
 
-// parseTime takes what the page's script sends, and as UTC what a browser sends without it.
+// parseTime accepts RFC 3339, which portal.js sends. Without JavaScript a browser sends no zone, and UTC is assumed.
 func parseTime(field, text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
@@ -90,7 +90,7 @@ func parseTime(field, text string) (time.Time, error) {
 	return time.Time{}, &control.FieldError{Field: field, Cause: "must be a time such as 2026-03-01T12:00:00Z"}
 }
 
-// choicesOf includes the chosen value even if it is not on offer, so that the form shows what the URL says.
+// choicesOf includes the chosen value even if it is not in values, so that the form matches the URL.
 func choicesOf(values []string, chosen string) []choice {
 	if chosen != "" && !slices.Contains(values, chosen) {
 		values = append(values, chosen)
@@ -102,13 +102,13 @@ func choicesOf(values []string, chosen string) []choice {
 	return choices
 }
 
-// endpointChoices returns the names of the tenant's endpoints by id, and the same to choose from.
-func (v *visit) endpointChoices() (map[string]string, []choice, error) {
-	all, err := v.Control.Endpoints.Choices(v.ctx, v.link.Tenant)
-	names, chosen := map[string]string{}, v.query("endpoint_id")
+// endpointChoices returns the names of the tenant's endpoints, both by id and as the options of a select.
+func (req *request) endpointChoices() (map[string]string, []choice, error) {
+	all, err := req.Control.Endpoints.Choices(req.ctx, req.link.Tenant)
+	names, chosen := map[string]string{}, req.query("endpoint_id")
 	var choices []choice
 	for _, e := range all {
-		v.conceal(e)
+		req.maskIfReadOnly(e)
 		names[e.ID] = nameOf(e)
 		choices = append(choices, choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
 	}

@@ -12,11 +12,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/filter"
 )
 
-// repeatedPayloadBytes is the largest payload that each attempt shows again.
+// repeatedPayloadBytes is the largest payload that is repeated in each attempt's request body.
 const repeatedPayloadBytes = 4 << 10
 
 type deliveryPage struct {
-	Frame
+	Layout
 	Delivery deliveryView
 	// Endpoint is nil if it was deleted.
 	Endpoint *control.Endpoint
@@ -24,16 +24,16 @@ type deliveryPage struct {
 	// Attempts is newest first.
 	Attempts []timelineEntry
 	Curl     string
-	// FilterProblem is what the endpoint's present filter makes of a delivery that a filter kept back.
+	// FilterProblem is the error that the endpoint's current filter gives, for a delivery that a filter error skipped.
 	FilterProblem string
 }
 
-// Hold explains why we hold the endpoint's deliveries back, if we do.
-func (p deliveryPage) Hold() string {
+// HoldReason explains why the endpoint's deliveries are being held back, or is empty.
+func (p deliveryPage) HoldReason() string {
 	switch e := (endpointView{Endpoint: p.Endpoint}); {
 	case p.Endpoint == nil:
 	case e.OurOutage():
-		return e.WaitsFor()
+		return e.WaitExplanation()
 	case e.InGrace():
 		return "Its endpoint has started to fail, so we try one delivery at a time until one succeeds."
 	}
@@ -56,22 +56,22 @@ func filterProblem(expression string, e *hookferryv1.Event) string {
 	return ""
 }
 
-func showDelivery(v *visit) error {
-	d, err := v.Control.Deliveries.Get(v.ctx, v.link.Tenant, v.id())
+func showDelivery(req *request) error {
+	d, err := req.Control.Deliveries.Get(req.ctx, req.link.Tenant, req.id())
 	if err != nil {
 		return err
 	}
 	payload := string(d.Event.GetData())
-	page := deliveryPage{Frame: v.frame(d.Event.GetType(), "deliveries"), Payload: prettyJSON(payload)}
+	page := deliveryPage{Layout: req.layout(d.Event.GetType(), "deliveries"), Payload: prettyJSON(payload)}
 
 	var endpointName string
-	page.Endpoint, err = v.endpoint(d.State.GetEndpointId())
+	page.Endpoint, err = req.endpoint(d.State.GetEndpointId())
 	if err == nil {
 		endpointName = nameOf(page.Endpoint)
 	} else if _, deleted := errors.AsType[control.NotFoundError](err); !deleted {
 		return err
 	}
-	page.Delivery = v.viewDelivery(d, endpointName)
+	page.Delivery = req.viewDelivery(d, endpointName)
 
 	if d.State.GetReason() == delivery.FilterError && page.Endpoint != nil {
 		page.FilterProblem = filterProblem(page.Endpoint.Filter, d.Event)
@@ -85,23 +85,23 @@ func showDelivery(v *visit) error {
 	for _, attempt := range slices.Backward(d.Attempts) {
 		page.Attempts = append(page.Attempts, timelineEntry{attemptView{Attempt: attempt}, bodyOf(attempt.GetRequest(), payload)})
 	}
-	return v.show("delivery", page)
+	return req.show("delivery", page)
 }
 
-func replayDelivery(v *visit) error {
-	replay, err := v.Control.Deliveries.Replay(v.ctx, v.link.Tenant, v.id())
+func replayDelivery(req *request) error {
+	replay, err := req.Control.Deliveries.Replay(req.ctx, req.link.Tenant, req.id())
 	if err != nil {
 		return err
 	}
-	return v.goTo("/deliveries/" + replay.State.GetId() + "?done=replayed")
+	return req.redirect("/deliveries/" + replay.State.GetId() + "?done=replayed")
 }
 
 func bodyOf(request *hookferryv1.AttemptRequest, payload string) string {
 	return string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
 }
 
-// curlCommand repeats a request in a POSIX shell. Its options take each value as it
-// is: without them, curl expands brackets in a URL and reads a body that begins with @ from a file.
+// curlCommand returns a POSIX shell command that repeats a request. Without --globoff, curl would expand brackets in
+// the URL. Without --data-raw, it would treat a body that begins with @ as a file name.
 func curlCommand(request *hookferryv1.AttemptRequest, payload string) string {
 	lines := []string{"curl --globoff --url " + shellQuote(request.GetUrl())}
 	for _, header := range request.GetHeaders() {
@@ -110,7 +110,7 @@ func curlCommand(request *hookferryv1.AttemptRequest, payload string) string {
 	return strings.Join(append(lines, "--data-raw "+shellQuote(bodyOf(request, payload))), " \\\n  ")
 }
 
-// shellEscapes spells out a carriage return, which a browser or a terminal would turn into a line feed.
+// shellEscapes also escapes carriage returns, which a browser or a terminal would turn into line feeds.
 var shellEscapes = strings.NewReplacer("'", `'\''`, "\r", `'"$(printf '\r')"'`)
 
 func shellQuote(text string) string { return "'" + shellEscapes.Replace(text) + "'" }

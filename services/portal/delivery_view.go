@@ -20,7 +20,7 @@ type deliveryTable struct {
 	WithEndpoints bool
 }
 
-// deliveryView is a delivery in a partner's terms.
+// deliveryView is a delivery as the templates show it.
 type deliveryView struct {
 	*deliverylog.Delivery
 	Href, EndpointName string
@@ -28,14 +28,14 @@ type deliveryView struct {
 	Last *attemptView
 }
 
-func (v *visit) viewDelivery(d *deliverylog.Delivery, endpointName string) deliveryView {
-	return deliveryView{Delivery: d, Href: v.path("/deliveries/" + d.State.GetId()), EndpointName: cmp.Or(endpointName, deletedEndpoint), Last: v.lastAttempt(d)}
+func (req *request) viewDelivery(d *deliverylog.Delivery, endpointName string) deliveryView {
+	return deliveryView{Delivery: d, Href: req.path("/deliveries/" + d.State.GetId()), EndpointName: cmp.Or(endpointName, deletedEndpoint), Last: req.lastAttempt(d)}
 }
 
-func (v *visit) deliveryTable(deliveries []*deliverylog.Delivery, endpointNames map[string]string) deliveryTable {
+func (req *request) deliveryTable(deliveries []*deliverylog.Delivery, endpointNames map[string]string) deliveryTable {
 	table := deliveryTable{WithEndpoints: endpointNames != nil}
 	for _, d := range deliveries {
-		table.Rows = append(table.Rows, v.viewDelivery(d, endpointNames[d.State.GetEndpointId()]))
+		table.Rows = append(table.Rows, req.viewDelivery(d, endpointNames[d.State.GetEndpointId()]))
 	}
 	return table
 }
@@ -63,7 +63,7 @@ var reasons = map[hookferryv1.DeliveryReason]struct{ short, long string }{
 	delivery.FilterError:       {"Filter error", "The endpoint's filter could not be evaluated for this event, so it was not sent. Correct the filter; a replay sends it whatever the filter says."},
 }
 
-// Reason is empty for a test, which is never retried whatever the answer.
+// Reason is the short explanation. It is empty for a test, because a test is never retried.
 func (d deliveryView) Reason() string {
 	if d.State.GetTest() {
 		return ""
@@ -73,18 +73,18 @@ func (d deliveryView) Reason() string {
 
 func (d deliveryView) Explanation() string { return reasons[d.State.GetReason()].long }
 
-// attemptView is an attempt in a partner's terms.
+// attemptView is an attempt as the templates show it.
 type attemptView struct {
 	*hookferryv1.Attempt
 	// Href is its delivery's page.
 	Href string
 }
 
-func (v *visit) lastAttempt(d *deliverylog.Delivery) *attemptView {
+func (req *request) lastAttempt(d *deliverylog.Delivery) *attemptView {
 	if d.State.GetAttempt() == nil {
 		return nil
 	}
-	return &attemptView{d.State.GetAttempt(), v.path("/deliveries/" + d.State.GetId())}
+	return &attemptView{d.State.GetAttempt(), req.path("/deliveries/" + d.State.GetId())}
 }
 
 func (a attemptView) At() time.Time       { return a.GetStartedAt().AsTime() }

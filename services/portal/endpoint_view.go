@@ -19,64 +19,64 @@ import (
 // badge is a status in a word. Its tone is good, warn, bad or idle.
 type badge struct{ Tone, Text string }
 
-// endpointView is an endpoint in a partner's terms.
+// endpointView is an endpoint as the templates show it.
 type endpointView struct {
 	*control.Endpoint
 	Href string
-	// Day is its attempts of the last 24 hours.
-	Day deliverylog.Totals
-	// unproven is set if Enable, not a success, cleared its failures.
-	unproven bool
+	// LastDay counts its attempts in the last 24 hours.
+	LastDay deliverylog.Totals
+	// noSuccessSinceEnabled is set if its failure count is 0 only because Enable reset it.
+	noSuccessSinceEnabled bool
 }
 
 // endpoint finds one of the tenant's endpoints, as the visitor may see it.
-func (v *visit) endpoint(id string) (*control.Endpoint, error) {
-	e, err := v.Control.Endpoints.Get(v.ctx, v.link.Tenant, id)
+func (req *request) endpoint(id string) (*control.Endpoint, error) {
+	e, err := req.Control.Endpoints.Get(req.ctx, req.link.Tenant, id)
 	if err == nil {
-		v.conceal(e)
+		req.maskIfReadOnly(e)
 	}
 	return e, err
 }
 
 // endpoints lists the tenant's endpoints, as the visitor may see them.
-func (v *visit) endpoints(page storage.Page) (storage.List[*control.Endpoint], error) {
-	list, err := v.Control.Endpoints.List(v.ctx, v.link.Tenant, page)
+func (req *request) endpoints(page storage.Page) (storage.List[*control.Endpoint], error) {
+	list, err := req.Control.Endpoints.List(req.ctx, req.link.Tenant, page)
 	for _, e := range list.Items {
-		v.conceal(e)
+		req.maskIfReadOnly(e)
 	}
 	return list, err
 }
 
-// conceal shows a read-only session no more of a URL than the log does, for its query may hold a token.
-func (v *visit) conceal(e *control.Endpoint) {
-	if v.link.ReadOnly {
+// maskIfReadOnly masks the URL for a read-only session, as the log does, because the URL may contain a token.
+func (req *request) maskIfReadOnly(e *control.Endpoint) {
+	if req.link.ReadOnly {
 		e.URL = credentials.MaskURL(e.URL)
 	}
 }
 
-func (v *visit) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
-	days, err := v.Control.Deliveries.LastDay(v.ctx, endpoints)
+func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
+	days, err := req.Control.Deliveries.LastDay(req.ctx, endpoints)
 	views := make([]endpointView, len(endpoints))
 	for i, e := range endpoints {
-		views[i] = endpointView{Endpoint: e, Href: v.path("/endpoints/" + e.ID), Day: days[e.ID]}
+		views[i] = endpointView{Endpoint: e, Href: req.path("/endpoints/" + e.ID), LastDay: days[e.ID]}
 		if err == nil {
-			views[i].unproven, err = v.isUnproven(views[i])
+			views[i].noSuccessSinceEnabled, err = req.hasNoSuccessSinceEnabled(views[i])
 		}
 	}
 	return views, err
 }
 
-// isUnproven searches the log only for the few endpoints that the day's tally leaves in doubt.
-func (v *visit) isUnproven(e endpointView) (bool, error) {
-	enabledAt := time.UnixMilli(e.Health.Epoch) // Epochs follow the clock.
-	if e.Health.Disabled() || e.Health.Failures > 0 || e.Day.Failed == 0 || e.Day.Delivered == 0 || time.Since(enabledAt) > 24*time.Hour {
+// hasNoSuccessSinceEnabled queries the log only for the few endpoints whose totals for the last day do not settle it.
+func (req *request) hasNoSuccessSinceEnabled(e endpointView) (bool, error) {
+	enabledAt := time.UnixMilli(e.Health.Epoch) // An epoch is a Unix time in milliseconds.
+	if e.Health.Disabled() || e.Health.Failures > 0 || e.LastDay.Failed == 0 || e.LastDay.Delivered == 0 || time.Since(enabledAt) > 24*time.Hour {
 		return false, nil
 	}
-	// NotReplayed is for leaving out tests.
+	// NotReplayed is set because it also excludes tests.
 	filter := deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered}, NotReplayed: true, Since: enabledAt,
 	}
-	delivered, err := v.Control.Deliveries.List(v.ctx, filter, storage.Page{Limit: 1})
+	delivered, err := req.Control.Deliveries.List(req.ctx, filter, storage.Page{Limit: 1})
 	return len(delivered.Items) == 0, err
 }
 
@@ -89,10 +89,10 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 
-// OurOutage reports whether its deliveries wait for a fault of ours.
+// OurOutage reports whether its deliveries are waiting because of an outage on the operator's side.
 func (e endpointView) OurOutage() bool { return e.WaitReason() == health.WaitOutage }
 
-// HealingEnd is when probes stop, or zero if the endpoint is not one that is probed.
+// HealingEnd is when self-healing stops probing the endpoint, or zero if it is not probed.
 func (e endpointView) HealingEnd() time.Time {
 	if e.Rules.SelfHeal == nil || e.Health.DisabledReason != endpoint.TooManyFailures {
 		return time.Time{}
@@ -102,7 +102,7 @@ func (e endpointView) HealingEnd() time.Time {
 
 func (e endpointView) Healing() bool { return time.Now().Before(e.HealingEnd()) }
 
-// Badge calls an endpoint healthy only on the evidence of recent attempts.
+// Badge returns the endpoint's status. It says Healthy only if a recent attempt succeeded.
 func (e endpointView) Badge() badge {
 	switch {
 	case e.Suspended():
@@ -115,7 +115,7 @@ func (e endpointView) Badge() badge {
 		return badge{"warn", "Delayed"}
 	case e.Health.Failures > 0:
 		return badge{"warn", "Failing"}
-	case e.Day.Delivered == 0, e.unproven:
+	case e.LastDay.Delivered == 0, e.noSuccessSinceEnabled:
 		return badge{"idle", "Ready"}
 	}
 	return badge{"good", "Healthy"}
@@ -139,22 +139,22 @@ func (e endpointView) Condition() string {
 		return "A problem on our side is holding up its deliveries"
 	case e.InGrace():
 		return "It has started to fail, so we are holding deliveries back"
-	case failures == 0 && e.Day.Delivered == 0:
+	case failures == 0 && e.LastDay.Delivered == 0:
 		return "Nothing delivered in the last 24 hours"
-	case e.unproven:
+	case e.noSuccessSinceEnabled:
 		return "No new delivery has succeeded since it was enabled"
 	case failures == 0:
 		return "The latest attempt succeeded"
 	case threshold.Failures == 0:
 		return fmt.Sprintf("Failures in a row: %d", failures)
 	case threshold.Duration > 0:
-		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, spanOf(threshold.Duration))
+		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, formatDuration(threshold.Duration))
 	}
 	return fmt.Sprintf("%d of %d failures until it is disabled", failures, threshold.Failures)
 }
 
-// WaitsFor explains the backlog.
-func (e endpointView) WaitsFor() string {
+// WaitExplanation says why the endpoint has a backlog.
+func (e endpointView) WaitExplanation() string {
 	return map[health.WaitReason]string{
 		health.WaitPaused:      "The endpoint is paused.",
 		health.WaitRetryAfter:  "Your endpoint asked us to hold off, with Retry-After.",
@@ -165,12 +165,12 @@ func (e endpointView) WaitsFor() string {
 	}[e.WaitReason()]
 }
 
-func (e endpointView) SuccessRate() string { return successRate(e.Day) }
+func (e endpointView) SuccessRate() string { return successRate(e.LastDay) }
 
 // successRate rounds down, so that 100% means no failure at all.
-func successRate(tally deliverylog.Totals) string {
-	if tally.Attempts() == 0 {
+func successRate(totals deliverylog.Totals) string {
+	if totals.Attempts() == 0 {
 		return "–"
 	}
-	return fmt.Sprintf("%g%%", math.Floor(1000*float64(tally.Delivered)/float64(tally.Attempts()))/10)
+	return fmt.Sprintf("%g%%", math.Floor(1000*float64(totals.Delivered)/float64(totals.Attempts()))/10)
 }

@@ -15,120 +15,120 @@ const (
 )
 
 type endpointsPage struct {
-	Frame
+	Layout
 	Endpoints []endpointView
 	Pager     pager
 }
 
-// pager links to the first and the next page, where there are such.
+// pager has the links to the first and the next page. Each is empty if it does not apply.
 type pager struct{ Newest, Older string }
 
-func (v *visit) pager(next string) (p pager) {
-	query := v.r.URL.Query()
+func (req *request) pager(next string) (p pager) {
+	query := req.r.URL.Query()
 	query.Del("done")
 	if query.Get("cursor") != "" {
 		query.Del("cursor")
-		p.Newest = (&url.URL{Path: v.r.URL.Path, RawQuery: query.Encode()}).String()
+		p.Newest = (&url.URL{Path: req.r.URL.Path, RawQuery: query.Encode()}).String()
 	}
 	if next != "" {
 		query.Set("cursor", next)
-		p.Older = (&url.URL{Path: v.r.URL.Path, RawQuery: query.Encode()}).String()
+		p.Older = (&url.URL{Path: req.r.URL.Path, RawQuery: query.Encode()}).String()
 	}
 	return p
 }
 
-func listEndpoints(v *visit) error {
-	list, err := v.endpoints(storage.Page{Before: v.query("cursor"), Limit: pageRows})
+func listEndpoints(req *request) error {
+	list, err := req.endpoints(storage.Page{Before: req.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
 	}
-	views, err := v.viewEndpoints(list.Items...)
+	views, err := req.viewEndpoints(list.Items...)
 	if err != nil {
 		return err
 	}
-	return v.show("endpoints", endpointsPage{Frame: v.frame("Endpoints", "endpoints"), Endpoints: views, Pager: v.pager(list.Next)})
+	return req.show("endpoints", endpointsPage{Layout: req.layout("Endpoints", "endpoints"), Endpoints: views, Pager: req.pager(list.Next)})
 }
 
-// EndpointFrame is what surrounds each of one endpoint's pages.
-type EndpointFrame struct {
-	Frame
+// EndpointLayout is the data that all of an endpoint's pages share.
+type EndpointLayout struct {
+	Layout
 	Endpoint endpointView
 	Tab      string
 	// Examples are the types that a test can send.
 	Examples []choice
 }
 
-// CanAct reports whether the visitor may test and switch the endpoint.
-func (f EndpointFrame) CanAct() bool { return !f.ReadOnly && !f.Endpoint.Suspended() }
+// CanAct reports whether the visitor may test, enable, recover or delete the endpoint.
+func (f EndpointLayout) CanAct() bool { return !f.ReadOnly && !f.Endpoint.Suspended() }
 
-func (v *visit) endpointFrame(tab string) (EndpointFrame, error) {
-	e, err := v.endpoint(v.id())
+func (req *request) endpointLayout(tab string) (EndpointLayout, error) {
+	e, err := req.endpoint(req.id())
 	if err != nil {
-		return EndpointFrame{}, err
+		return EndpointLayout{}, err
 	}
-	views, err := v.viewEndpoints(e)
-	return EndpointFrame{Frame: v.frame(nameOf(e), "endpoints"), Endpoint: views[0], Tab: tab, Examples: v.examples()}, err
+	views, err := req.viewEndpoints(e)
+	return EndpointLayout{Layout: req.layout(nameOf(e), "endpoints"), Endpoint: views[0], Tab: tab, Examples: req.examples()}, err
 }
 
 type endpointPage struct {
-	EndpointFrame
-	Guide  guide
-	Charts charts
-	Recent deliveryTable
+	EndpointLayout
+	Troubleshooting troubleshooting
+	Charts          charts
+	Recent          deliveryTable
 }
 
-func showEndpoint(v *visit) (err error) {
+func showEndpoint(req *request) (err error) {
 	var page endpointPage
-	if page.EndpointFrame, err = v.endpointFrame("overview"); err != nil {
+	if page.EndpointLayout, err = req.endpointLayout("overview"); err != nil {
 		return err
 	}
 	e := page.Endpoint.Endpoint
-	if page.Guide, err = v.guide(e); err != nil {
+	if page.Troubleshooting, err = req.troubleshooting(e); err != nil {
 		return err
 	}
-	if page.Charts, err = v.charts(e); err != nil {
+	if page.Charts, err = req.charts(e); err != nil {
 		return err
 	}
-	recent, err := v.Control.Deliveries.List(v.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
+	recent, err := req.Control.Deliveries.List(req.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
 	if err != nil {
 		return err
 	}
-	page.Recent = v.deliveryTable(recent.Items, nil)
-	return v.show("endpoint", page)
+	page.Recent = req.deliveryTable(recent.Items, nil)
+	return req.show("endpoint", page)
 }
 
-func testEndpoint(v *visit) error {
-	result, err := v.Control.Deliveries.Test(v.ctx, v.link.Tenant, v.id(), v.r.PostFormValue("event_type"))
+func testEndpoint(req *request) error {
+	result, err := req.Control.Deliveries.Test(req.ctx, req.link.Tenant, req.id(), req.r.PostFormValue("event_type"))
 	if err != nil {
 		return err
 	}
 	query := url.Values{"test": {result.State.GetId()}}
-	if chosen := v.r.PostFormValue("event_type"); chosen != "" {
+	if chosen := req.r.PostFormValue("event_type"); chosen != "" {
 		query.Set("example", chosen)
 	}
-	return v.goTo("/endpoints/" + v.id() + "?" + query.Encode())
+	return req.redirect("/endpoints/" + req.id() + "?" + query.Encode())
 }
 
-func switchBy(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error), done string) func(*visit) error {
-	return func(v *visit) error {
-		if _, err := operate(v.ctx, v.link.Tenant, v.id()); err != nil {
+func endpointAction(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error), done string) func(*request) error {
+	return func(req *request) error {
+		if _, err := operate(req.ctx, req.link.Tenant, req.id()); err != nil {
 			return err
 		}
-		return v.goTo("/endpoints/" + v.id() + "?done=" + done)
+		return req.redirect("/endpoints/" + req.id() + "?done=" + done)
 	}
 }
 
-func confirmDeletion(v *visit) error {
-	frame, err := v.endpointFrame("")
+func confirmDeletion(req *request) error {
+	layout, err := req.endpointLayout("")
 	if err != nil {
 		return err
 	}
-	return v.show("delete", frame)
+	return req.show("delete", layout)
 }
 
-func deleteEndpoint(v *visit) error {
-	if err := v.Control.Endpoints.Delete(v.ctx, v.link.Tenant, v.id()); err != nil {
+func deleteEndpoint(req *request) error {
+	if err := req.Control.Endpoints.Delete(req.ctx, req.link.Tenant, req.id()); err != nil {
 		return err
 	}
-	return v.goTo("/?done=deleted")
+	return req.redirect("/?done=deleted")
 }

@@ -10,19 +10,21 @@ import (
 )
 
 type eventTypesPage struct {
-	Frame
+	Layout
 	Types []eventTypeRow
 }
 
 type eventTypeRow struct{ Name, Summary, Href string }
 
 type eventTypePage struct {
-	Frame
+	Layout
 	Description     string
 	Example, Schema template.HTML
 }
 
-func (v *visit) catalogue() []*eventtype.Type { return v.Control.EventTypes.Catalog.For(v.link.Tenant) }
+func (req *request) catalogue() []*eventtype.Type {
+	return req.Control.EventTypes.Catalog.For(req.link.Tenant)
+}
 
 // summaryOf is the first line of a type's description.
 func summaryOf(t *eventtype.Type) string {
@@ -30,34 +32,34 @@ func summaryOf(t *eventtype.Type) string {
 	return first
 }
 
-// examples lists the types that a test can send. The one of the last test stays chosen.
-func (v *visit) examples() (choices []choice) {
-	for _, t := range v.catalogue() {
+// examples lists the event types that a test can send, with the last test's type selected.
+func (req *request) examples() (choices []choice) {
+	for _, t := range req.catalogue() {
 		if t.Example != nil {
-			choices = append(choices, choice{Value: t.Name, Label: t.Name, Chosen: t.Name == v.query("example")})
+			choices = append(choices, choice{Value: t.Name, Label: t.Name, Chosen: t.Name == req.query("example")})
 		}
 	}
 	return choices
 }
 
-// showEventTypes takes one type's name in the query, because a path would not keep its slashes and dots.
-func showEventTypes(v *visit) error {
-	if name := v.query("name"); name != "" {
-		return v.showEventType(name)
+// showEventTypes shows the list, or one type. The type's name is in the query, because a path would not keep its slashes and dots.
+func showEventTypes(req *request) error {
+	if name := req.query("name"); name != "" {
+		return req.showEventType(name)
 	}
-	page := eventTypesPage{Frame: v.frame("Event types", "event-types")}
-	for _, t := range v.catalogue() {
-		page.Types = append(page.Types, eventTypeRow{Name: t.Name, Summary: summaryOf(t), Href: v.path("/event-types?name=" + url.QueryEscape(t.Name))})
+	page := eventTypesPage{Layout: req.layout("Event types", "event-types")}
+	for _, t := range req.catalogue() {
+		page.Types = append(page.Types, eventTypeRow{Name: t.Name, Summary: summaryOf(t), Href: req.path("/event-types?name=" + url.QueryEscape(t.Name))})
 	}
-	return v.show("event_types", page)
+	return req.show("event_types", page)
 }
 
-func (v *visit) showEventType(name string) error {
-	t := v.Control.EventTypes.Catalog.Find(v.link.Tenant, name)
+func (req *request) showEventType(name string) error {
+	t := req.Control.EventTypes.Catalog.Find(req.link.Tenant, name)
 	if t == nil {
 		return control.NotFoundError("event type")
 	}
-	return v.show("event_type", eventTypePage{
-		Frame: v.frame(t.Name, "event-types"), Description: t.Description, Example: prettyJSON(string(t.Example)), Schema: prettyJSON(string(t.Schema)),
+	return req.show("event_type", eventTypePage{
+		Layout: req.layout(t.Name, "event-types"), Description: t.Description, Example: prettyJSON(string(t.Example)), Schema: prettyJSON(string(t.Schema)),
 	})
 }

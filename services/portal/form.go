@@ -26,13 +26,13 @@ type form struct {
 }
 
 type formPage struct {
-	Frame
+	Layout
 	Form           form
 	Submit, Cancel string
-	// Known are the types to tick, and Others the chosen ones that are not among them.
+	// Known are the types shown as checkboxes. Others are the endpoint's remaining types, shown as text.
 	Known  []choice
 	Others string
-	// Problems is by field.
+	// Problems maps a field's name to its error message.
 	Problems           map[string]string
 	DefaultConcurrency int
 }
@@ -56,8 +56,8 @@ func formOf(e *control.Endpoint) form {
 	return f
 }
 
-func (v *visit) postedForm() form {
-	posted := v.r.PostForm
+func (req *request) postedForm() form {
+	posted := req.r.PostForm
 	typed := strings.FieldsFunc(posted.Get("other_types"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	return form{
 		URL: posted.Get("url"), Description: posted.Get("description"), Headers: posted.Get("headers"),
@@ -87,11 +87,11 @@ func (f form) settings() (control.Settings, error) {
 	}, nil
 }
 
-// showForm shows f again with the problem, if that is one of its fields'.
-func (v *visit) showForm(f form, problem error) error {
-	page := formPage{Frame: v.frame("Add an endpoint", "endpoints"), Form: f, Submit: "Add endpoint", Cancel: v.path("/")}
-	if v.id() != "" {
-		page.Title, page.Submit, page.Cancel = "Edit endpoint", "Save changes", v.path("/endpoints/"+v.id())
+// showForm renders the form. If problem is a FieldError, it is shown at its field; any other error is returned.
+func (req *request) showForm(f form, problem error) error {
+	page := formPage{Layout: req.layout("Add an endpoint", "endpoints"), Form: f, Submit: "Add endpoint", Cancel: req.path("/")}
+	if req.id() != "" {
+		page.Title, page.Submit, page.Cancel = "Edit endpoint", "Save changes", req.path("/endpoints/"+req.id())
 	}
 	status := http.StatusOK
 	if field, ok := errors.AsType[*control.FieldError](problem); ok {
@@ -99,57 +99,57 @@ func (v *visit) showForm(f form, problem error) error {
 	} else if problem != nil {
 		return problem
 	}
-	if v.link.ReadOnly {
+	if req.link.ReadOnly {
 		return errReadOnly
 	}
-	known, err := v.Control.EventTypes.Subscribable(v.ctx, v.link.Tenant)
+	known, err := req.Control.EventTypes.Subscribable(req.ctx, req.link.Tenant)
 	if err != nil {
 		return err
 	}
 	for _, name := range known {
 		offer := choice{Value: name, Chosen: slices.Contains(f.Types, name)}
-		if t := v.Control.EventTypes.Catalog.Find(v.link.Tenant, name); t != nil {
+		if t := req.Control.EventTypes.Catalog.Find(req.link.Tenant, name); t != nil {
 			offer.Label = summaryOf(t)
 		}
 		page.Known = append(page.Known, offer)
 	}
 	page.Others = strings.Join(slices.DeleteFunc(slices.Clone(f.Types), func(name string) bool { return slices.Contains(known, name) }), ", ")
-	page.DefaultConcurrency = v.Control.Endpoints.DefaultConcurrency
-	v.render(status, "form", page)
+	page.DefaultConcurrency = req.Control.Endpoints.DefaultConcurrency
+	req.render(status, "form", page)
 	return nil
 }
 
-func newEndpoint(v *visit) error { return v.showForm(form{}, nil) }
+func newEndpoint(req *request) error { return req.showForm(form{}, nil) }
 
-func createEndpoint(v *visit) error {
-	f := v.postedForm()
+func createEndpoint(req *request) error {
+	f := req.postedForm()
 	settings, err := f.settings()
 	if err != nil {
-		return v.showForm(f, err)
+		return req.showForm(f, err)
 	}
-	e, _, err := v.Control.Endpoints.Create(v.ctx, v.link.Tenant, settings)
+	e, _, err := req.Control.Endpoints.Create(req.ctx, req.link.Tenant, settings)
 	if err != nil {
-		return v.showForm(f, err)
+		return req.showForm(f, err)
 	}
-	return v.goTo("/endpoints/" + e.ID + "/setup?done=created")
+	return req.redirect("/endpoints/" + e.ID + "/setup?done=created")
 }
 
-func editEndpoint(v *visit) error {
-	e, err := v.endpoint(v.id())
+func editEndpoint(req *request) error {
+	e, err := req.endpoint(req.id())
 	if err != nil {
 		return err
 	}
-	return v.showForm(formOf(e), nil)
+	return req.showForm(formOf(e), nil)
 }
 
-func updateEndpoint(v *visit) error {
-	f := v.postedForm()
+func updateEndpoint(req *request) error {
+	f := req.postedForm()
 	settings, err := f.settings()
 	if err == nil {
-		_, err = v.Control.Endpoints.Update(v.ctx, v.link.Tenant, v.id(), settings)
+		_, err = req.Control.Endpoints.Update(req.ctx, req.link.Tenant, req.id(), settings)
 	}
 	if err != nil {
-		return v.showForm(f, err)
+		return req.showForm(f, err)
 	}
-	return v.goTo("/endpoints/" + v.id() + "?done=saved")
+	return req.redirect("/endpoints/" + req.id() + "?done=saved")
 }

@@ -1,5 +1,5 @@
-// Package portal serves the pages on which partners look after their endpoints.
-// They are rendered on the server, and call the same operations as the API.
+// Package portal serves the pages on which partners manage their endpoints. The pages are rendered on the server, and
+// call the same operations as the API.
 package portal
 
 import (
@@ -19,7 +19,7 @@ const Prefix = "/portal/"
 type Config struct {
 	Control *control.Operations
 	Brand   Brand
-	// LoginURL, if set, is where a visitor without a live link is sent.
+	// LoginURL, if set, is where a visitor without a valid link is sent.
 	LoginURL *url.URL
 	// FrameAncestors are the origins that may show the portal in a frame.
 	FrameAncestors []string
@@ -32,7 +32,7 @@ type portal struct{ Config }
 func Handler(config Config) http.Handler {
 	p := &portal{config}
 	mux := http.NewServeMux()
-	for route, handle := range map[string]func(*visit) error{
+	for route, handle := range map[string]func(*request) error{
 		"GET /{$}":                         listEndpoints,
 		"GET /endpoints/new":               newEndpoint,
 		"POST /endpoints/new":              createEndpoint,
@@ -46,10 +46,10 @@ func Handler(config Config) http.Handler {
 		"GET /endpoints/{id}/delete":       confirmDeletion,
 		"POST /endpoints/{id}/delete":      deleteEndpoint,
 		"POST /endpoints/{id}/test":        testEndpoint,
-		"POST /endpoints/{id}/enable":      switchBy(config.Control.Endpoints.Enable, "enabled"),
-		"POST /endpoints/{id}/disable":     switchBy(config.Control.Endpoints.Disable, "disabled"),
-		"POST /endpoints/{id}/pause":       switchBy(config.Control.Endpoints.Pause, "paused"),
-		"POST /endpoints/{id}/resume":      switchBy(config.Control.Endpoints.Resume, "resumed"),
+		"POST /endpoints/{id}/enable":      endpointAction(config.Control.Endpoints.Enable, "enabled"),
+		"POST /endpoints/{id}/disable":     endpointAction(config.Control.Endpoints.Disable, "disabled"),
+		"POST /endpoints/{id}/pause":       endpointAction(config.Control.Endpoints.Pause, "paused"),
+		"POST /endpoints/{id}/resume":      endpointAction(config.Control.Endpoints.Resume, "resumed"),
 		"POST /endpoints/{id}/recover":     recoverEndpoint,
 		"POST /recoveries/{id}/cancel":     cancelRecovery,
 
@@ -63,8 +63,8 @@ func Handler(config Config) http.Handler {
 		mux.Handle(strings.Replace(route, " ", " "+Prefix+"{tenant}", 1), p.withSession(handle))
 	}
 	mux.HandleFunc("GET "+Prefix+"{tenant}/enter", p.enter)
-	mux.Handle(Prefix+"{tenant}/", p.withSession(func(*visit) error { return control.NotFoundError("page") }))
-	mux.HandleFunc(Prefix+"{$}", func(w http.ResponseWriter, r *http.Request) { p.newVisit(w, r).askToLogIn() })
+	mux.Handle(Prefix+"{tenant}/", p.withSession(func(*request) error { return control.NotFoundError("page") }))
+	mux.HandleFunc(Prefix+"{$}", func(w http.ResponseWriter, r *http.Request) { p.newRequest(w, r).askToLogIn() })
 
 	all := http.NewServeMux()
 	all.Handle(Prefix, mux)
@@ -72,13 +72,13 @@ func Handler(config Config) http.Handler {
 	return p.protect(all)
 }
 
-// protect refuses other sites' form posts, and sets the headers that hold for every answer.
+// protect rejects cross-site form posts, and sets the security headers of every response.
 func (p *portal) protect(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	// A proxy may have changed the Host that an older browser's Origin is compared with.
-	_ = origins.AddTrustedOrigin(p.Control.Links.PublicURL) // It was checked at the start.
+	_ = origins.AddTrustedOrigin(p.Control.Links.PublicURL) // It was validated at startup.
 	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p.newVisit(w, r).showProblem(http.StatusForbidden, "That request was refused", "It came from another site.")
+		p.newRequest(w, r).showProblem(http.StatusForbidden, "That request was refused", "It came from another site.")
 	}))
 	guarded, policy := origins.Handler(next), p.contentPolicy()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// deepestIndent keeps a deeply nested payload from growing with the square of its size.
-const deepestIndent = 16
+// maxIndent stops the output for a deeply nested payload from growing quadratically.
+const maxIndent = 16
 
 // prettyJSON indents and colours valid JSON. It only changes the space between
 // tokens: decoding would round numbers, reorder keys and undo escapes.
 func prettyJSON(text string) template.HTML {
 	var out strings.Builder
 	depth := 0
-	newLine := func() { out.WriteString("\n" + strings.Repeat("  ", min(max(depth, 0), deepestIndent))) }
+	newLine := func() { out.WriteString("\n" + strings.Repeat("  ", min(max(depth, 0), maxIndent))) }
 	previous := ""
 	for token, rest := nextToken(text); token != ""; token, rest = nextToken(rest) {
 		opened := previous == "{" || previous == "["

@@ -24,8 +24,8 @@ func TestMain(m *testing.M) {
 
 var spans = regexp.MustCompile(`<span class="(key|string|literal)">|</span>`)
 
-// shown is what a reader sees of prettyJSON, which may hold no tag but its own.
-func shown(t require.TestingT, text string) string {
+// visibleText returns what a reader sees of prettyJSON's output. It fails if the output has any tag but the spans.
+func visibleText(t require.TestingT, text string) string {
 	escaped := spans.ReplaceAllString(string(prettyJSON(text)), "")
 	require.NotContains(t, escaped, "<")
 	return html.UnescapeString(escaped)
@@ -42,7 +42,7 @@ func TestPrettyJSONChangesOnlyTheSpace(t *testing.T) {
 		`["\\","\" , {\u00e9"]`:     "[\n  \"\\\\\",\n  \"\\\" , {\\u00e9\"\n]",
 		`"<b>&amp;"`:                `"<b>&amp;"`,
 	} {
-		assert.Equal(t, want, shown(t, text))
+		assert.Equal(t, want, visibleText(t, text))
 	}
 }
 
@@ -81,7 +81,7 @@ func TestPrettyJSONAgreesWithTheStandardLibrary(t *testing.T) {
 		text := drawJSON(t, 5)
 		var want bytes.Buffer
 		require.NoError(t, json.Indent(&want, []byte(text), "", "  "))
-		require.Equal(t, strings.TrimSpace(want.String()), shown(t, text))
+		require.Equal(t, strings.TrimSpace(want.String()), visibleText(t, text))
 	})
 }
 
@@ -89,6 +89,6 @@ func TestPrettyJSONLosesNothingOfBrokenInput(t *testing.T) {
 	withoutSpace := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[{}\[\]:,"\\ a1<>&]{0,30}`).Draw(t, "text")
-		require.Equal(t, withoutSpace(text), withoutSpace(shown(t, text)))
+		require.Equal(t, withoutSpace(text), withoutSpace(visibleText(t, text)))
 	})
 }

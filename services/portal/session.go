@@ -16,77 +16,77 @@ const (
 
 var errReadOnly = errors.New("the session is read-only")
 
-// enter trades the link for a cookie, which takes the token out of the address bar.
+// enter exchanges a link's token for a session cookie, and redirects so that the token leaves the address bar.
 func (p *portal) enter(w http.ResponseWriter, r *http.Request) {
-	v, token := p.newVisit(w, r), r.URL.Query().Get("token")
-	if err := v.admit(token); err != nil {
-		v.fail(err)
+	req, token := p.newRequest(w, r), r.URL.Query().Get("token")
+	if err := req.authenticate(token); err != nil {
+		req.fail(err)
 		return
 	}
 	// The path keeps two tenants' sessions apart in one browser.
 	cookie := &http.Cookie{
-		Name: cookieName, Value: token, Path: v.path("/"), Expires: v.link.ExpiresAt, HttpOnly: true,
+		Name: cookieName, Value: token, Path: req.path("/"), Expires: req.link.ExpiresAt, HttpOnly: true,
 		SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(p.Control.Links.PublicURL, "https:"),
 	}
 	if len(p.FrameAncestors) > 0 {
-		// Browsers keep no other kind of cookie in another site's frame.
+		// In a cross-site frame, browsers accept only cookies with these attributes.
 		cookie.SameSite, cookie.Secure, cookie.Partitioned = http.SameSiteNoneMode, true, true
 	}
 	http.SetCookie(w, cookie)
-	http.Redirect(w, r, v.path("/"), http.StatusSeeOther)
+	http.Redirect(w, r, req.path("/"), http.StatusSeeOther)
 }
 
-// withSession runs handle only for a live link to the path's tenant that allows the method.
-func (p *portal) withSession(handle func(*visit) error) http.Handler {
+// withSession runs handle only if the cookie holds a valid link for the tenant in the path, and the link allows the method.
+func (p *portal) withSession(handle func(*request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := p.newVisit(w, r)
+		req := p.newRequest(w, r)
 		var token string
 		if cookie, err := r.Cookie(cookieName); err == nil {
 			token = cookie.Value
 		}
-		err := v.admit(token)
+		err := req.authenticate(token)
 		if err == nil && r.Method != http.MethodGet && r.Method != http.MethodHead {
-			err = v.admitChange()
+			err = req.prepareWrite()
 		}
 		if err == nil {
 			var cancel context.CancelFunc
-			v.ctx, cancel = p.Control.BeginRequest(v.ctx, r.Method, v.link.Tenant)
+			req.ctx, cancel = p.Control.BeginRequest(req.ctx, r.Method, req.link.Tenant)
 			defer cancel()
-			err = handle(v)
+			err = handle(req)
 		}
 		if err != nil {
-			v.fail(err)
+			req.fail(err)
 		}
 	})
 }
 
-func (v *visit) admit(token string) (err error) {
-	v.link, err = v.Control.Links.Find(v.ctx, v.r.PathValue("tenant"), token)
+func (req *request) authenticate(token string) (err error) {
+	req.link, err = req.Control.Links.Find(req.ctx, req.r.PathValue("tenant"), token)
 	return err
 }
 
-func (v *visit) admitChange() error {
-	if v.link.ReadOnly {
+func (req *request) prepareWrite() error {
+	if req.link.ReadOnly {
 		return errReadOnly
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
-	if err := v.r.ParseForm(); err != nil {
+	req.r.Body = http.MaxBytesReader(req.w, req.r.Body, maxFormBytes)
+	if err := req.r.ParseForm(); err != nil {
 		return &control.FieldError{Cause: "the form cannot be read: " + err.Error()}
 	}
-	v.ctx = control.WithPrincipal(v.ctx, control.Principal{ID: v.link.ID, Name: v.link.User, Role: control.Partner})
+	req.ctx = control.WithPrincipal(req.ctx, control.Principal{ID: req.link.ID, Name: req.link.User, Role: control.Partner})
 	return nil
 }
 
-// askToLogIn leads a visitor without a live link to the operator's login.
-func (v *visit) askToLogIn() {
-	// A form's post may not be redirected to another site, so it gets a page with a link.
-	if v.LoginURL != nil && v.r.Method == http.MethodGet {
-		http.Redirect(v.w, v.r, v.LoginURL.String(), http.StatusSeeOther)
+// askToLogIn sends a visitor without a valid link to the operator's login page.
+func (req *request) askToLogIn() {
+	// The content security policy forbids redirecting a form post to another site, so a post gets a page with a link.
+	if req.LoginURL != nil && req.r.Method == http.MethodGet {
+		http.Redirect(req.w, req.r, req.LoginURL.String(), http.StatusSeeOther)
 		return
 	}
-	page := problemPage{Frame: v.frame("Your link has expired", ""), Text: "Open the portal again from where you got the link."}
-	if v.LoginURL != nil {
-		page.Text, page.Way = "Sign in again to go on.", link{"Sign in", v.LoginURL.String()}
+	page := problemPage{Layout: req.layout("Your link has expired", ""), Text: "Open the portal again from where you got the link."}
+	if req.LoginURL != nil {
+		page.Text, page.Action = "Sign in again to go on.", link{"Sign in", req.LoginURL.String()}
 	}
-	v.render(http.StatusUnauthorized, "problem", page)
+	req.render(http.StatusUnauthorized, "problem", page)
 }

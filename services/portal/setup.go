@@ -10,14 +10,14 @@ import (
 )
 
 type setupPage struct {
-	EndpointFrame
+	EndpointLayout
 	// Secret is empty until it is asked for.
 	Secret   string
 	Schedule []scheduleStep
 	Snippets []snippet
 }
 
-// scheduleStep is an attempt, if all before it failed at once.
+// scheduleStep is one attempt of the retry schedule. After assumes that the earlier attempts took no time.
 type scheduleStep struct {
 	Number      int
 	Wait, After time.Duration
@@ -25,43 +25,43 @@ type scheduleStep struct {
 
 type snippet struct{ Language, Code string }
 
-func showSetup(v *visit) error { return v.showSetup("") }
+func showSetup(req *request) error { return req.showSetup("") }
 
-// rotateSecret ends on the page that offers the secret, so that a reload does not rotate again.
-func rotateSecret(v *visit) error {
-	overlap, err := time.ParseDuration(cmp.Or(v.r.PostFormValue("overlap"), control.DefaultOverlap.String()))
+// rotateSecret redirects to the setup page, so that a reload does not rotate again.
+func rotateSecret(req *request) error {
+	overlap, err := time.ParseDuration(cmp.Or(req.r.PostFormValue("overlap"), control.DefaultOverlap.String()))
 	if err != nil {
 		return &control.FieldError{Field: "overlap", Cause: "must be one of the choices"}
 	}
-	if _, _, err := v.Control.Endpoints.RotateSecret(v.ctx, v.link.Tenant, v.id(), control.Rotation{Overlap: overlap}); err != nil {
+	if _, _, err := req.Control.Endpoints.RotateSecret(req.ctx, req.link.Tenant, req.id(), control.Rotation{Overlap: overlap}); err != nil {
 		return err
 	}
-	return v.goTo("/endpoints/" + v.id() + "/setup?done=rotated")
+	return req.redirect("/endpoints/" + req.id() + "/setup?done=rotated")
 }
 
-func endOverlap(v *visit) error {
-	if _, err := v.Control.Endpoints.EndOverlap(v.ctx, v.link.Tenant, v.id()); err != nil {
+func endOverlap(req *request) error {
+	if _, err := req.Control.Endpoints.EndOverlap(req.ctx, req.link.Tenant, req.id()); err != nil {
 		return err
 	}
-	return v.goTo("/endpoints/" + v.id() + "/setup?done=overlap-ended")
+	return req.redirect("/endpoints/" + req.id() + "/setup?done=overlap-ended")
 }
 
-// revealSecret answers a post, so that a read-only session is refused and no link shows a secret.
-func revealSecret(v *visit) error {
-	secret, err := v.Control.Endpoints.Secret(v.ctx, v.link.Tenant, v.id())
+// revealSecret handles a POST, not a GET, so that read-only sessions are rejected and no URL shows a secret.
+func revealSecret(req *request) error {
+	secret, err := req.Control.Endpoints.Secret(req.ctx, req.link.Tenant, req.id())
 	if err != nil {
 		return err
 	}
-	return v.showSetup(secret)
+	return req.showSetup(secret)
 }
 
-func (v *visit) showSetup(secret string) error {
-	frame, err := v.endpointFrame("setup")
+func (req *request) showSetup(secret string) error {
+	layout, err := req.endpointLayout("setup")
 	if err != nil {
 		return err
 	}
-	rules := frame.Endpoint.Rules
-	return v.show("setup", setupPage{EndpointFrame: frame, Secret: secret, Schedule: scheduleOf(rules), Snippets: snippetsOf(rules)})
+	rules := layout.Endpoint.Rules
+	return req.show("setup", setupPage{EndpointLayout: layout, Secret: secret, Schedule: scheduleOf(rules), Snippets: snippetsOf(rules)})
 }
 
 func scheduleOf(rules *profile.Profile) []scheduleStep {

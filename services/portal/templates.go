@@ -22,14 +22,14 @@ func parsePages(names ...string) map[string]*template.Template {
 	functions := template.FuncMap{
 		"asset":   assetURL,
 		"comma":   humanize.Comma,
-		"span":    spanOf,
-		"millis":  millisOf,
+		"span":    formatDuration,
+		"millis":  formatMillis,
 		"time":    timeTag("time"),
 		"instant": timeTag("instant"),
 		"clock":   timeTag("clock"),
 		"date":    timeTag("date"),
 		"ahead":   timeTag("ahead"),
-		"iso":     isoOf,
+		"iso":     formatISO,
 	}
 	pages := map[string]*template.Template{}
 	for _, name := range names {
@@ -42,19 +42,19 @@ func parsePages(names ...string) map[string]*template.Template {
 // timeTag writes a time in UTC. The page's script rewrites it, in the given style, in the viewer's zone.
 func timeTag(style string) func(time.Time) template.HTML {
 	return func(t time.Time) template.HTML {
-		return template.HTML(fmt.Sprintf(`<time datetime="%s" data-style="%s">%s</time>`, isoOf(t), style, t.UTC().Format("Jan 2, 15:04:05 UTC")))
+		return template.HTML(fmt.Sprintf(`<time datetime="%s" data-style="%s">%s</time>`, formatISO(t), style, t.UTC().Format("Jan 2, 15:04:05 UTC")))
 	}
 }
 
-func isoOf(t time.Time) string {
+func formatISO(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
 	return t.UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
-// spanOf writes a duration as people say it: "5 min 10 s", "5 days".
-func spanOf(d time.Duration) string {
+// formatDuration writes a duration such as "5 min 10 s" or "5 d".
+func formatDuration(d time.Duration) string {
 	var parts []string
 	for _, unit := range []struct {
 		size time.Duration
@@ -67,8 +67,8 @@ func spanOf(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
-// millisOf writes a response time.
-func millisOf(d time.Duration) string {
+// formatMillis writes a response time.
+func formatMillis(d time.Duration) string {
 	switch {
 	case d < time.Millisecond:
 		return "<1\u00a0ms"
@@ -78,7 +78,7 @@ func millisOf(d time.Duration) string {
 	return fmt.Sprintf("%.1f\u00a0s", d.Seconds())
 }
 
-// sentence makes one of an error's text.
+// sentence capitalizes an error's text and ends it with a full stop.
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."

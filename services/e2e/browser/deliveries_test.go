@@ -102,7 +102,7 @@ func TestMarkupStaysText(t *testing.T) {
 	b.open(tenant.Link("").URL)
 	b.follow("#" + e.ID)
 
-	// It comes by a live update first, which is parsed by other code than a page.
+	// The markup first arrives in a live update, which is parsed by different code than a full page.
 	tenant.Post(tenant.Event("order.paid", "one", fmt.Sprintf("{%q: %[1]q}", markup)))
 	b.awaitText(".excerpt", markup)
 	assert.Zero(t, b.count("b, body script"))

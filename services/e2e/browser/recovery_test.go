@@ -24,13 +24,13 @@ func TestAPartnerRecoversFromAnOutage(t *testing.T) {
 	assert.Contains(t, b.text(".steps"), "502 Bad Gateway")
 	assert.Contains(t, b.text(".steps"), "300 deliveries")
 
-	b.follow("#guide-test")
+	b.follow("#troubleshooting-test")
 	assert.Contains(t, b.text("#test-result"), "502 Bad Gateway")
 	assert.NotContains(t, b.text("#recent"), "No retries left", "a test has none")
 	b.follow("#edit")
 	b.fill("#url", fixed.URL)
 	b.follow("#save")
-	b.follow("#guide-test")
+	b.follow("#troubleshooting-test")
 	assert.Contains(t, b.text("#test-result"), "200 OK")
 	assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 
@@ -57,8 +57,8 @@ func TestTheRecoveryNeedsOnlyAKeyboard(t *testing.T) {
 	b.tabTo("#url")
 	b.press(kb.Backspace) // Tab has selected the old URL.
 	b.press(fixed.URL)
-	b.leaveBy(func() { b.press(kb.Enter) })
-	b.followByKeyboard("#guide-test")
+	b.navigateBy(func() { b.press(kb.Enter) })
+	b.followByKeyboard("#troubleshooting-test")
 	b.followByKeyboard("#enable")
 	b.followByKeyboard("#recover")
 
@@ -78,10 +78,10 @@ func TestAnOutageShowsWithoutAReload(t *testing.T) {
 	b.awaitText("h1", "Healthy")
 	receiver.Answer(http.StatusInternalServerError)
 	tenant.Publish("first")
-	b.awaitText("#guide", "5 of 10 failures until it is disabled")
+	b.awaitText("#troubleshooting", "5 of 10 failures until it is disabled")
 	tenant.Publish("second")
 	b.awaitText("h1", "Disabled")
-	assert.Contains(t, b.text("#guide"), "Too many attempts in a row failed")
+	assert.Contains(t, b.text("#troubleshooting"), "Too many attempts in a row failed")
 }
 
 func TestAReplayAndItsOriginalLinkToEachOther(t *testing.T) {

@@ -60,7 +60,7 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 			t.Run(profile+" in "+language.command[0], func(t *testing.T) {
 				args := append(slices.Clone(language.command[1:]), rig.Preformatted(t, page, fmt.Sprint("snippet-", i))+language.driver)
 				accepts := func(request signedRequest) bool {
-					return verdictOf(t, exec.CommandContext(t.Context(), language.command[0], args...), request)
+					return runSnippet(t, exec.CommandContext(t.Context(), language.command[0], args...), request)
 				}
 				assert.True(t, accepts(signedRequest{headers, got.Body, key}))
 				assert.False(t, accepts(signedRequest{headers, strings.Replace(got.Body, "1999", "1998", 1), key}), "a changed body")
@@ -71,7 +71,7 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 	}
 }
 
-func verdictOf(t *testing.T, command *exec.Cmd, request signedRequest) (accepted bool) {
+func runSnippet(t *testing.T, command *exec.Cmd, request signedRequest) (accepted bool) {
 	t.Helper()
 	input, err := json.Marshal(request)
 	require.NoError(t, err)

@@ -91,7 +91,7 @@ func (b tab) open(url string) {
 	run(b, chromedp.Navigate(url))
 }
 
-// await asks again after an error, which is what a page in the middle of loading gives.
+// await waits until a JavaScript condition is true. It retries on errors, which happen while a page is loading.
 func (b tab) await(condition string) {
 	b.t.Helper()
 	rig.Until(b.t, condition, func() (string, bool) {
@@ -135,8 +135,8 @@ func (b tab) click(selector string) {
 	run(b, chromedp.MouseClickXY(at[0], at[1]))
 }
 
-// leaveBy does what leads to another page, and waits for that page.
-func (b tab) leaveBy(act func()) {
+// navigateBy runs an action that leads to another page, and waits for that page.
+func (b tab) navigateBy(act func()) {
 	b.t.Helper()
 	evaluate[bool](b, "window.left = true")
 	act()
@@ -145,10 +145,10 @@ func (b tab) leaveBy(act func()) {
 
 func (b tab) follow(selector string) {
 	b.t.Helper()
-	b.leaveBy(func() { b.click(selector) })
+	b.navigateBy(func() { b.click(selector) })
 }
 
-// fill is for every kind of field: how a date or a choice is typed depends on the locale.
+// fill sets a field's value directly, because the keys that type a date or pick an option depend on the locale.
 func (b tab) fill(selector, value string) {
 	b.t.Helper()
 	require.Equal(b.t, value, evaluate[string](b, fmt.Sprintf("%[1]s.value = %[2]q, %[1]s.value", element(selector), value)))
@@ -173,5 +173,5 @@ func (b tab) tabTo(selector string) {
 func (b tab) followByKeyboard(selector string) {
 	b.t.Helper()
 	b.tabTo(selector)
-	b.leaveBy(func() { b.press(kb.Enter) })
+	b.navigateBy(func() { b.press(kb.Enter) })
 }

@@ -29,9 +29,9 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	b.visit("endpoint-healthy", endpoint(c.healthy)+"?window=day", "Healthy")
 	b.visit("endpoint-failing", endpoint(c.failing), "502 Bad Gateway")
 	b.visit("endpoint-held", endpoint(c.held), "They go out as soon as one delivery succeeds")
-	assert.Contains(t, b.text("#guide"), "502 Bad Gateway", "the backlog does not hide the cause")
+	assert.Contains(t, b.text("#troubleshooting"), "502 Bad Gateway", "the backlog does not hide the cause")
 	b.visit("endpoint-disabled", endpoint(c.disabled), "Fix the cause")
-	b.follow("#guide-test")
+	b.follow("#troubleshooting-test")
 	b.inspect("endpoint-test-failed", "Test again")
 	b.visit("deliveries", c.PortalURL()+"/deliveries", "Older")
 	b.visit("delivery-failed", c.PortalURL()+"/deliveries/"+c.failed, "Attempt 5")
@@ -104,7 +104,7 @@ const seriousViolations = `axe.run({resultTypes: ["violations"], preload: false}
 func (b tour) inspect(name, text string) {
 	b.t.Helper()
 	b.awaitText("body", text)
-	// A live update would take elements away from under axe.
+	// Stop live updates, which would replace elements while axe checks them.
 	evaluate[bool](b.tab, `Object.defineProperty(document, "hidden", {value: true}), true`)
 	evaluate[bool](b.tab, b.axe+";true")
 	for _, width := range []int64{390, 1280} {

@@ -65,8 +65,8 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });
 
-// shown holds each live region as the server sent it, before it was localized.
-const shown = new Map([...document.querySelectorAll("[data-live]")].map((region) => [region.id, region.innerHTML]));
+// serverHTML holds each live region as the server sent it, before it was localized.
+const serverHTML = new Map([...document.querySelectorAll("[data-live]")].map((region) => [region.id, region.innerHTML]));
 
 function isInUse(region) {
   const selection = getSelection();
@@ -79,7 +79,7 @@ function isInUse(region) {
 }
 
 function replace(region, fresh) {
-  shown.set(region.id, fresh.innerHTML);
+  serverHTML.set(region.id, fresh.innerHTML);
   const focusedID = region.contains(document.activeElement) && document.activeElement.id;
   for (const details of region.querySelectorAll("details[id]")) {
     fresh.querySelector(`#${details.id}`)?.toggleAttribute("open", details.open);
@@ -94,22 +94,22 @@ async function refresh() {
   const response = await fetch(location.href, { redirect: "manual" });
   if (response.type === "opaqueredirect" || response.status === 401) return location.assign(location.pathname + location.search);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const [id, html] of shown) {
+  for (const [id, html] of serverHTML) {
     const [region, fresh] = [document.getElementById(id), page.getElementById(id)];
     if (fresh && fresh.innerHTML !== html && !leaving && !isInUse(region)) replace(region, fresh);
   }
 }
 
 function keepRefreshing() {
-  // A failed refresh is made up for by the next.
+  // A failed refresh is ignored, because the next one replaces it.
   setTimeout(() => refresh().catch(() => {}).finally(keepRefreshing), document.querySelector("#cancel") ? 700 : 2000);
 }
 
 localize(document);
 document.getElementById("zone").textContent = Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
-if (shown.size > 0) keepRefreshing();
+if (serverHTML.size > 0) keepRefreshing();
 
-// A notice is for the action just taken, not for a bookmark or a reload.
+// Drop the notice from the URL, so that a reload or a bookmark does not show it again.
 const address = new URL(location);
 address.searchParams.delete("done");
 history.replaceState(null, "", address);

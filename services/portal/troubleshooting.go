@@ -1,0 +1,98 @@
+package portal
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+// recoveryResultTTL is how long a finished recovery stays on its endpoint's page.
+const recoveryResultTTL = 10 * time.Minute
+
+// troubleshooting is the part of an endpoint's page that takes a partner through an outage: cause, test and replay.
+type troubleshooting struct {
+	Missed control.Missed
+	// Cause is the latest failed attempt, if the endpoint is failing or disabled.
+	Cause *attemptView
+	// Test is the test that was just sent.
+	Test *attemptView
+	// Job is the recovery that is running or has just ended.
+	Job *controldb.Recovery
+}
+
+func (t troubleshooting) Running() bool { return t.Job != nil && t.Job.Status == controldb.JobRunning }
+
+// CountIsCapped reports whether there may be more than Missed.Count.
+func (t troubleshooting) CountIsCapped() bool { return t.Missed.Count >= control.MissedCountLimit }
+
+func (req *request) troubleshooting(e *control.Endpoint) (t troubleshooting, err error) {
+	if t.Missed, err = req.Control.Recoveries.Missed(req.ctx, e); err != nil {
+		return t, err
+	}
+	if job := t.Missed.Latest; job != nil && (job.FinishedAt.IsZero() || time.Since(job.FinishedAt) < recoveryResultTTL) {
+		t.Job = job
+	}
+	if e.Health.Disabled() || e.Health.Failures > 0 {
+		if t.Cause, err = req.latestFailure(e); err != nil {
+			return t, err
+		}
+	}
+	test, err := req.Control.Deliveries.Get(req.ctx, e.Tenant, req.query("test"))
+	if _, isMissing := errors.AsType[control.NotFoundError](err); isMissing {
+		return t, nil
+	}
+	// A page that was left open may name a test from before the outage.
+	if err == nil && test.State.GetTest() && test.State.GetEndpointId() == e.ID && !test.CreatedAt().Before(e.Health.DisabledAt) {
+		t.Test = req.lastAttempt(test)
+	}
+	return t, err
+}
+
+// latestFailure queries each status separately, so that a backlog of new deliveries does not hide the failed attempt.
+func (req *request) latestFailure(e *control.Endpoint) (latest *attemptView, err error) {
+	for _, status := range []delivery.Status{delivery.Pending, delivery.Failed} {
+		filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{status}, NotReplayed: true}
+		list, err := req.Control.Deliveries.List(req.ctx, filter, storage.Page{Limit: pageRows})
+		if err != nil {
+			return nil, err
+		}
+		if status == delivery.Pending && list.Next != "" {
+			// In a backlog, only the oldest deliveries have been attempted.
+			oldest, err := req.Control.Deliveries.Oldest(req.ctx, filter, pageRows)
+			if err != nil {
+				return nil, err
+			}
+			list.Items = append(list.Items, oldest...)
+		}
+		for _, d := range list.Items {
+			if attempt := req.lastAttempt(d); attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
+				latest = attempt
+			}
+		}
+	}
+	return latest, nil
+}
+
+func recoverEndpoint(req *request) error {
+	since, err := parseTime("since", req.r.PostFormValue("since"))
+	if err != nil {
+		return err
+	}
+	if _, err := req.Control.Recoveries.Start(req.ctx, req.link.Tenant, req.id(), control.RecoveryRequest{Since: since}); err != nil {
+		return err
+	}
+	return req.redirect("/endpoints/" + req.id())
+}
+
+func cancelRecovery(req *request) error {
+	job, err := req.Control.Recoveries.Cancel(req.ctx, req.link.Tenant, req.id())
+	if err != nil {
+		return err
+	}
+	return req.redirect("/endpoints/" + job.EndpointID)
+}
