@@ -13,9 +13,9 @@ import (
 )
 
 type devCommand struct {
-	DataDir     string `default:"hookferry-data" help:"Where everything is kept, across restarts."`
+	DataDir     string `default:"hookferry-data" help:"The folder that holds all data. It is kept across restarts."`
 	KafkaListen string `default:"127.0.0.1:9092" help:"Address of the embedded broker, for any Kafka client."`
-	Demo        bool   `help:"Add a sample tenant with three receivers and a trickle of events."`
+	Demo        bool   `help:"Add a sample tenant with three receivers, and publish sample events."`
 	Fsync       bool   `help:"Survive a power loss too, not only a crash. Publishing is slower."`
 	sharedFlags `embed:""`
 }
@@ -23,7 +23,7 @@ type devCommand struct {
 var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
 
 func (*devCommand) Help() string {
-	return "It listens on loopback and may deliver to loopback. Keys that you do not give are made once and kept in the data folder."
+	return "It listens on loopback and may deliver to loopback. Keys that you do not set are generated once and kept in the data folder."
 }
 
 func (c *devCommand) Run(ctx context.Context) (err error) {
@@ -79,12 +79,12 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 			broker.TrimRegularly(ctx, n.kafka.Admin(), n.kafka.Prefix, n.log)
 			return nil
 		},
-		func(ctx context.Context) error { return c.greet(ctx, n) },
+		func(ctx context.Context) error { return c.printBanner(ctx, n) },
 	)
 }
 
-// greet writes to standard output, because the key must stay out of the log.
-func (c *devCommand) greet(ctx context.Context, n *node) error {
+// printBanner writes to standard output, because the API key must stay out of the log.
+func (c *devCommand) printBanner(ctx context.Context, n *node) error {
 	shownKey := n.APIKey
 	if c.APIKey != "" {
 		shownKey = ""

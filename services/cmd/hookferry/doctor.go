@@ -13,13 +13,13 @@ import (
 )
 
 type doctorCommand struct {
-	Timeout    time.Duration `default:"10s" help:"How long to wait for each answer."`
+	Timeout    time.Duration `default:"10s" help:"How long to wait for each response from a back end."`
 	JSON       bool          `name:"json" help:"Print the findings as JSON."`
 	serveFlags `embed:""`
 }
 
 func (*doctorCommand) Help() string {
-	return "Give it what serve has. It changes nothing, and its exit status is 1 if it finds a fault."
+	return "Give it the same flags as serve. It changes nothing, and its exit status is 1 if it finds a fault."
 }
 
 func (c *doctorCommand) Run(ctx context.Context) error {
@@ -34,7 +34,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	report := doctor.Run(ctx, doctor.Config{
 		Kafka: n.cluster(n.layout, slog.New(slog.DiscardHandler)), Auth: n.auth, Redis: n.redis, Store: n.store, Vault: n.vault,
 		APIKey: n.APIKey, EncryptionKey: n.EncryptionKey, CreatesTopics: c.CreateTopics, Migrates: c.Migrate,
-		Lacking: c.lacking(n), Patience: c.Timeout,
+		MissingFlags: c.missingFlags(n), Timeout: c.Timeout,
 	})
 	if c.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string]doctor.Report{"findings": report})

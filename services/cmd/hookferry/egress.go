@@ -15,7 +15,7 @@ import (
 type egressFlags struct {
 	AllowNetworks   []netip.Prefix `placeholder:"CIDR" help:"Private networks that endpoints may be in, such as 10.0.0.0/8."`
 	HTTPSOnly       bool           `name:"https-only" help:"Refuse http:// endpoints."`
-	CABundle        string         `name:"ca-bundle" placeholder:"FILE" help:"PEM certificates to trust beside the system's."`
+	CABundle        string         `name:"ca-bundle" placeholder:"FILE" help:"PEM certificates to trust in addition to the system's."`
 	EgressProxy     string         `placeholder:"URL" help:"An HTTP proxy to tunnel every request through, such as http://user:password@host:3128."`
 	EgressProxyFile string         `placeholder:"FILE" help:"Read --egress-proxy from a file."`
 	DNSServer       string         `name:"dns-server" placeholder:"IP[:PORT]" help:"The DNS server to ask for endpoints' names, in place of the system's."`
@@ -27,7 +27,7 @@ func (f *egressFlags) guard() (_ *egress.Guard, err error) {
 		return nil, err
 	}
 	if f.EgressProxy != "" {
-		// The library's message would quote the password.
+		// url.Parse's error would quote the password.
 		if config.Proxy, err = url.Parse(f.EgressProxy); err != nil || config.Proxy.Scheme != "http" || config.Proxy.Port() == "" {
 			return nil, errors.New("--egress-proxy must be like http://user:password@host:3128, with a port")
 		}
@@ -38,7 +38,7 @@ func (f *egressFlags) guard() (_ *egress.Guard, err error) {
 		}
 	}
 	if f.CABundle != "" {
-		if config.RootCAs, err = trustAlso(f.CABundle); err != nil {
+		if config.RootCAs, err = systemRootsWith(f.CABundle); err != nil {
 			return nil, fmt.Errorf("--ca-bundle: %w", err)
 		}
 	}
@@ -56,7 +56,7 @@ func parseDNSServer(text string) (netip.AddrPort, error) {
 	return server, err
 }
 
-// maxInFlight lowers --max-in-flight to what the open-file limit allows, so that endpoints that hang cannot take every file.
+// maxInFlight lowers --max-in-flight to fit the open-file limit, so that hanging endpoints cannot use up all file descriptors.
 func (n *node) maxInFlight() int {
 	allowed := min(n.Limits.MaxInFlight, n.guard.MaxConnections())
 	if allowed < n.Limits.MaxInFlight {
@@ -66,7 +66,7 @@ func (n *node) maxInFlight() int {
 	return allowed
 }
 
-func trustAlso(path string) (*x509.CertPool, error) {
+func systemRootsWith(path string) (*x509.CertPool, error) {
 	bundle, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

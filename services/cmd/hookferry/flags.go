@@ -15,7 +15,7 @@ type sharedFlags struct {
 	Listen       string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
 	OpsListen    string `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
 	layoutFlags  `embed:""`
-	DrainTimeout time.Duration `default:"10s" help:"How long requests under way may go on after a stop or a rebalance."`
+	DrainTimeout time.Duration `default:"10s" help:"How long requests in flight may take to finish after a stop or a rebalance."`
 	LogFormat    string        `default:"${log_format}" enum:"text,json" help:"text or json."`
 	LogLevel     slog.Level    `default:"info" help:"debug (which logs every attempt), info, warn or error."`
 	Pprof        bool          `help:"Serve /debug/pprof at --ops-listen."`
@@ -48,7 +48,7 @@ type eventLimit struct {
 func (f *sharedFlags) check() error {
 	return cmp.Or(
 		within("drain-timeout", f.DrainTimeout, 0, time.Hour),
-		// An attempt must fit in the room that a log record has beside its event.
+		// A log record must have room for an attempt as well as its event.
 		within("max-response-body-bytes", f.Limits.MaxResponseBodyBytes, 1, 256<<10),
 		within("max-response-header-bytes", f.Limits.MaxResponseHeaderBytes, 1, 64<<10),
 		within("max-endpoints", f.Limits.MaxEndpoints, 1, 10_000),

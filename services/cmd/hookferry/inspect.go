@@ -8,41 +8,41 @@ import (
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
 )
 
-// consoleFlags are those of the commands that show what the API answers.
-type consoleFlags struct {
+// adminFlags are shared by the commands that print the API's responses.
+type adminFlags struct {
 	apiFlags `embed:""`
 	JSON     bool `help:"Print the API's JSON, one object on each line."`
 }
 
-func (f *consoleFlags) with(use func(*admincli.Console) error) error {
+func (f *adminFlags) withClient(use func(*admincli.Client) error) error {
 	api, err := f.connect()
 	if err != nil {
 		return err
 	}
-	return use(&admincli.Console{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON})
+	return use(&admincli.Client{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON})
 }
 
 type listFlags struct {
-	consoleFlags `embed:""`
-	Limit        uint16 `default:"100" help:"How many to show. 0 shows all."`
+	adminFlags `embed:""`
+	Limit      uint16 `default:"100" help:"How many to show. 0 shows all."`
 }
 
 type statusCommand struct {
-	consoleFlags `embed:""`
-	Watch        bool `help:"Show it anew every two seconds."`
+	adminFlags `embed:""`
+	Watch      bool `help:"Refresh every two seconds."`
 }
 
 func (*statusCommand) Help() string {
-	return "LAG is the records that are due and not finished, and BEHIND is how long the oldest has been due. " +
+	return "LAG counts the records that are due and not finished, and BEHIND is how long the oldest has been due. " +
 		"A retry that is not yet due is not lag. The exit status is 1 if a back end is down."
 }
 
 func (c *statusCommand) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error {
+	return c.withClient(func(client *admincli.Client) error {
 		if c.Watch {
-			return out.Watch(ctx)
+			return client.Watch(ctx)
 		}
-		return out.Status(ctx)
+		return client.Status(ctx)
 	})
 }
 
@@ -51,19 +51,19 @@ type tenantsCommand struct {
 }
 
 func (c *tenantsCommand) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error { return out.Tenants(ctx, int(c.Limit)) })
+	return c.withClient(func(client *admincli.Client) error { return client.Tenants(ctx, int(c.Limit)) })
 }
 
 type endpointsCommand struct {
-	Tenant        string          `help:"Only this tenant's."`
-	Status        string          `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
-	DisabledSince admincli.Moment `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
+	Tenant        string            `help:"Only this tenant's."`
+	Status        string            `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
+	DisabledSince admincli.TimeFlag `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
 	listFlags     `embed:""`
 }
 
 func (c *endpointsCommand) Run(ctx context.Context) error {
 	query := admincli.EndpointQuery{Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time}
-	return c.with(func(out *admincli.Console) error { return out.Endpoints(ctx, query, int(c.Limit)) })
+	return c.withClient(func(client *admincli.Client) error { return client.Endpoints(ctx, query, int(c.Limit)) })
 }
 
 type findEventCommand struct {
@@ -73,14 +73,14 @@ type findEventCommand struct {
 }
 
 func (c *findEventCommand) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error { return out.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit)) })
+	return c.withClient(func(client *admincli.Client) error { return client.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit)) })
 }
 
 type deadLetterFlags struct {
-	Tenant filterText      `placeholder:"TENANT" help:"Only records in which this tenant can be read."`
-	Reason filterText      `placeholder:"TEXT" help:"Only those whose reason contains this text."`
-	Since  admincli.Moment `placeholder:"TIME" help:"Only those produced since a time, or an age such as 2h."`
-	Until  admincli.Moment `placeholder:"TIME" help:"Only those produced before a time, or an age."`
+	Tenant filterText        `placeholder:"TENANT" help:"Only records that can be identified as this tenant's."`
+	Reason filterText        `placeholder:"TEXT" help:"Only those whose reason contains this text."`
+	Since  admincli.TimeFlag `placeholder:"TIME" help:"Only those produced since a time, or an age such as 2h."`
+	Until  admincli.TimeFlag `placeholder:"TIME" help:"Only those produced before a time, or an age."`
 }
 
 type deadLettersCommand struct {
@@ -94,11 +94,11 @@ func (c *deadLettersCommand) Run(ctx context.Context) error {
 	if c.Raw && (c.ID == "" || c.JSON) {
 		return errors.New("--raw needs a dead letter's id, and does not go with --json")
 	}
-	return c.with(func(out *admincli.Console) error {
+	return c.withClient(func(client *admincli.Client) error {
 		if c.ID != "" {
-			return out.DeadLetter(ctx, c.ID, c.Raw)
+			return client.DeadLetter(ctx, c.ID, c.Raw)
 		}
 		query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
-		return out.DeadLetters(ctx, query, int(c.Limit))
+		return client.DeadLetters(ctx, query, int(c.Limit))
 	})
 }

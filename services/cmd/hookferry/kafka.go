@@ -19,9 +19,9 @@ import (
 type kafkaFlags struct {
 	KafkaBrokers      []string `placeholder:"HOST:PORT" help:"Kafka's bootstrap brokers."`
 	KafkaTLS          bool     `name:"kafka-tls" help:"Use TLS. Any of the three files below implies it."`
-	KafkaCAFile       string   `name:"kafka-ca-file" placeholder:"FILE" help:"PEM authorities to trust in place of the system's."`
+	KafkaCAFile       string   `name:"kafka-ca-file" placeholder:"FILE" help:"PEM CA certificates to trust instead of the system's."`
 	KafkaCertFile     string   `placeholder:"FILE" help:"PEM client certificate. A renewed one needs no restart."`
-	KafkaKeyFile      string   `placeholder:"FILE" help:"Its PEM key."`
+	KafkaKeyFile      string   `placeholder:"FILE" help:"PEM key of the client certificate."`
 	KafkaSASL         string   `name:"kafka-sasl" placeholder:"MECHANISM" help:"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam."`
 	KafkaUsername     string   `placeholder:"NAME" help:"For plain and scram."`
 	KafkaPassword     string   `placeholder:"PASSWORD" help:"For plain and scram."`
@@ -32,13 +32,13 @@ type kafkaFlags struct {
 }
 
 type oauthFlags struct {
-	TokenURL         string            `placeholder:"URL" help:"For oauthbearer: where client credentials are traded for tokens."`
-	ClientID         string            `placeholder:"ID" help:"The client at the token URL."`
-	ClientSecret     string            `placeholder:"SECRET" help:"Its secret."`
+	TokenURL         string            `placeholder:"URL" help:"For oauthbearer: the URL that issues tokens for client credentials."`
+	ClientID         string            `placeholder:"ID" help:"The OAuth client id."`
+	ClientSecret     string            `placeholder:"SECRET" help:"The OAuth client secret."`
 	ClientSecretFile string            `placeholder:"FILE" help:"Read --kafka-oauth-client-secret from a file."`
 	Scopes           []string          `placeholder:"SCOPE" help:"Scopes to ask for."`
 	Audience         string            `placeholder:"NAME" help:"The audience to ask for, if the issuer needs one."`
-	TokenFile        string            `placeholder:"FILE" help:"In place of a token URL: a token, read anew for each sign-in."`
+	TokenFile        string            `placeholder:"FILE" help:"Instead of a token URL: a file with a token, read again for each authentication."`
 	Extensions       map[string]string `mapsep:"," placeholder:"NAME=VALUE,..." help:"SASL extensions to send with the token."`
 }
 
@@ -83,7 +83,7 @@ func (f *kafkaFlags) brokers() ([]string, error) {
 		return nil, errors.New("--kafka-brokers is required")
 	}
 	for _, broker := range brokers {
-		// Not quoted, because a URL may hold a password.
+		// The error does not quote the value, because a URL may hold a password.
 		if strings.ContainsAny(broker, "/@") {
 			return nil, errors.New("--kafka-brokers takes host:port, not a URL; see --kafka-tls and --kafka-sasl")
 		}

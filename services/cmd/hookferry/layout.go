@@ -14,15 +14,15 @@ type layoutFlags struct {
 	Config      string   `placeholder:"FILE" help:"YAML file with your own profiles, sources and event types."`
 	Profiles    []string `placeholder:"NAME" help:"The profiles in use, if not all. The others and their delay topics are left out."`
 	Partitions  int32    `default:"${partitions}" help:"Partitions of each topic that is created."`
-	TopicPrefix string   `default:"hookferry" help:"Begins the names of topics, consumer groups and Redis keys."`
+	TopicPrefix string   `default:"hookferry" help:"Prefix of the names of topics, consumer groups and Redis keys."`
 }
 
-// topicPrefixes are those that leave room for the rest of a topic's name.
-var topicPrefixes = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$`)
+// validTopicPrefix limits the length, to leave room for the rest of a topic's name.
+var validTopicPrefix = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$`)
 
 // load reads the config file, with only the profiles in use.
 func (f *layoutFlags) load(limit eventLimit) (file config.File, layout topics.Layout, err error) {
-	if !topicPrefixes.MatchString(f.TopicPrefix) {
+	if !validTopicPrefix.MatchString(f.TopicPrefix) {
 		return file, layout, fmt.Errorf("--topic-prefix must be 1-200 letters, digits and . _ -, not %q", f.TopicPrefix)
 	}
 	err = cmp.Or(within("partitions", f.Partitions, 1, 10_000), within("max-event-bytes", limit.MaxEventBytes, 1, topics.HighestEventLimit))

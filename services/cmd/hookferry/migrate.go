@@ -11,7 +11,7 @@ type migrateCommand struct {
 }
 
 func (*migrateCommand) Help() string {
-	return "It is safe beside running services, older ones too, and beside other copies of itself. serve does the same at its start, unless it has --no-migrate."
+	return "It is safe to run while services are running, including older versions, and alongside another migrate. serve also migrates when it starts, unless it has --no-migrate."
 }
 
 func (c *migrateCommand) Run(ctx context.Context) error {

@@ -39,7 +39,7 @@ type node struct {
 	store    *store.Store
 	redis    *redis.Store
 	replicas int
-	// With these, something else provisions, and the node only waits for it.
+	// If set, the node waits for something else to create the topics or the schema.
 	awaitsTopics, awaitsSchema bool
 
 	// configure sets these.
@@ -69,7 +69,7 @@ func (n *node) needsStore() bool {
 	return n.sends() || n.runs(topics.Fanout) || n.runs(topics.Projector)
 }
 
-// configure refuses bad settings before anything is started.
+// configure validates the settings and builds what the services share. It starts no service.
 func (n *node) configure() (err error) {
 	if err := n.check(); err != nil {
 		return err
@@ -100,7 +100,7 @@ func (n *node) configure() (err error) {
 		return err
 	}
 	redis.LogTo(n.log)
-	// net/http would print what a receiver sends unasked, which may echo credentials.
+	// net/http logs unsolicited responses to the standard logger, and a receiver may echo credentials in them.
 	log.SetOutput(io.Discard)
 	return nil
 }
@@ -132,12 +132,12 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 	defer n.kafka.Close()
 	defer n.tracer.Close()
 
-	// Probes are answered until the last service has drained.
+	// Health probes are served until the last service has drained.
 	var status ops.Status
-	probed, stopProbes := context.WithCancel(context.WithoutCancel(ctx))
+	probeCtx, stopProbes := context.WithCancel(context.WithoutCancel(ctx))
 	process, ctx := errgroup.WithContext(ctx)
 	process.Go(func() error {
-		return httpserver.Run(probed, httpserver.Config{Listener: opsListener, Handler: status.Handler(n.Pprof), Log: n.log})
+		return httpserver.Run(probeCtx, httpserver.Config{Listener: opsListener, Handler: status.Handler(n.Pprof), Log: n.log})
 	})
 	process.Go(func() error {
 		defer stopProbes()
@@ -147,7 +147,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		status.SetReady(true)
 		n.log.Info("started", "version", version, "services", n.services,
 			"api", n.apiURL, "ops", urlOf(opsListener), "kafka", n.brokers)
-		return n.work(ctx, &status, append(n.serviceTasks(), extras...))
+		return n.runTasks(ctx, &status, append(n.serviceTasks(), extras...))
 	})
 	if err := process.Wait(); err != nil && !errors.Is(err, context.Canceled) {
 		return err
@@ -156,7 +156,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 	return nil
 }
 
-func (n *node) work(ctx context.Context, status *ops.Status, tasks []task) error {
+func (n *node) runTasks(ctx context.Context, status *ops.Status, tasks []task) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, run := range tasks {
 		group.Go(func() error { return run(ctx) })

@@ -10,8 +10,8 @@ import (
 )
 
 type portalFlags struct {
-	PortalListen         string   `placeholder:"HOST:PORT" help:"A further address that serves the portal without the API, for the internet."`
-	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. Its own address if absent."`
+	PortalListen         string   `placeholder:"HOST:PORT" help:"An extra address that serves only the portal, to expose to the internet."`
+	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. By default, the portal's listening address."`
 	PortalName           string   `default:"Webhooks" help:"The name at the top of each page."`
 	PortalLogo           string   `placeholder:"FILE" help:"An SVG, PNG, JPEG or WebP image to show beside the name."`
 	PortalColor          string   `default:"#0f766e" help:"The colour of buttons and charts."`
@@ -19,23 +19,23 @@ type portalFlags struct {
 	PortalFrameAncestors []string `placeholder:"ORIGIN" help:"Sites that may show the portal in a frame, such as https://app.example.com."`
 }
 
-// origins are safe to put in a content security policy.
-var origins = regexp.MustCompile(`^https?://(\*\.)?[A-Za-z0-9.:\[\]-]+$`)
+// validOrigin matches only origins that are safe to put in a content security policy.
+var validOrigin = regexp.MustCompile(`^https?://(\*\.)?[A-Za-z0-9.:\[\]-]+$`)
 
 // config checks the flags, and returns the portal's settings that they give.
 func (f *portalFlags) config() (config portal.Config, err error) {
-	if f.PublicURL = strings.TrimSuffix(f.PublicURL, "/"); f.PublicURL != "" && !origins.MatchString(f.PublicURL) {
+	if f.PublicURL = strings.TrimSuffix(f.PublicURL, "/"); f.PublicURL != "" && !validOrigin.MatchString(f.PublicURL) {
 		return config, fmt.Errorf("--public-url must be like https://webhooks.example.com, without a path, not %q", f.PublicURL)
 	}
 	for _, origin := range f.PortalFrameAncestors {
-		if origin = strings.TrimSuffix(origin, "/"); !origins.MatchString(origin) {
+		if origin = strings.TrimSuffix(origin, "/"); !validOrigin.MatchString(origin) {
 			return config, fmt.Errorf("--portal-frame-ancestors must be like https://app.example.com, without a path, not %q", origin)
 		}
 		config.FrameAncestors = append(config.FrameAncestors, origin)
 	}
 	if f.PortalLoginURL != "" {
 		login, err := url.Parse(f.PortalLoginURL)
-		if err != nil || !origins.MatchString(login.Scheme+"://"+login.Host) {
+		if err != nil || !validOrigin.MatchString(login.Scheme+"://"+login.Host) {
 			return config, fmt.Errorf("--portal-login-url must be like https://app.example.com/login, not %q", f.PortalLoginURL)
 		}
 		config.LoginURL = login

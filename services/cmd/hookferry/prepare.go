@@ -9,8 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 )
 
-// topicsPatience bounds one try at the topics, so that a silent broker is reported.
-const topicsPatience = 15 * time.Second
+// topicsTimeout limits one attempt to prepare the topics, so that an unresponsive broker is reported.
+const topicsTimeout = 15 * time.Second
 
 // prepare waits until the topics and the tables exist.
 func (n *node) prepare(ctx context.Context) error {
@@ -30,7 +30,7 @@ func (n *node) prepareTopics(ctx context.Context) error {
 		what, prepare = "find the topics", n.kafka.RequireTopics
 	}
 	return backoff.Retry(ctx, n.log, what, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, topicsPatience)
+		ctx, cancel := context.WithTimeout(ctx, topicsTimeout)
 		defer cancel()
 		return n.auth.Explain(prepare(ctx))
 	})

@@ -9,24 +9,24 @@ import (
 )
 
 type repairCommand struct {
-	Enable    enableRepair    `cmd:"" help:"Enable and recover the endpoints that failures have disabled since a time."`
+	Enable    enableRepair    `cmd:"" help:"Enable and recover the endpoints that were disabled by failures since a time."`
 	Cancel    cancelRepair    `cmd:"" help:"Cancel waiting deliveries, by event type, tenant and time."`
 	Republish republishRepair `cmd:"" help:"Publish dead letters again, unchanged."`
-	Rebuild   rebuildRepair   `cmd:"" help:"Write the log topic to the database once more."`
-	Requeue   requeueRepair   `cmd:"" help:"Put back the overdue deliveries that a database restore has lost."`
+	Rebuild   rebuildRepair   `cmd:"" help:"Rebuild the delivery log in the database from the log topic."`
+	Requeue   requeueRepair   `cmd:"" help:"Requeue the overdue deliveries that a database restore has lost."`
 	List      listRepairs     `cmd:"" help:"List the repairs."`
 	Follow    followRepair    `cmd:"" help:"Show a repair's progress until it ends."`
-	Stop      stopRepair      `cmd:"" help:"End a repair. What it has done stays done."`
+	Stop      stopRepair      `cmd:"" help:"Stop a repair. Its work so far is not undone."`
 }
 
 type repairFlags struct {
-	DryRun       bool `help:"Only count."`
-	consoleFlags `embed:""`
+	DryRun     bool `help:"Count what would change, but change nothing."`
+	adminFlags `embed:""`
 }
 
 func (f *repairFlags) start(ctx context.Context, request controldb.RepairRequest) error {
 	request.DryRun = f.DryRun
-	return f.with(func(out *admincli.Console) error { return out.Repair(ctx, request) })
+	return f.withClient(func(client *admincli.Client) error { return client.Repair(ctx, request) })
 }
 
 // filterText refuses an empty value: an unset shell variable must not widen a repair to everything.
@@ -40,10 +40,10 @@ func (t *filterText) UnmarshalText(text []byte) error {
 }
 
 type enableRepair struct {
-	Since       admincli.Moment `required:"" placeholder:"TIME" help:"When the fault began: a time, or an age such as 2h."`
-	Until       admincli.Moment `placeholder:"TIME" help:"Leave those that were disabled from this time on."`
-	Tenant      filterText      `placeholder:"TENANT" help:"Only this tenant's."`
-	Rate        int             `default:"100" help:"Replays a second to each endpoint."`
+	Since       admincli.TimeFlag `required:"" placeholder:"TIME" help:"When the fault began: a time, or an age such as 2h."`
+	Until       admincli.TimeFlag `placeholder:"TIME" help:"Skip endpoints that were disabled at or after this time."`
+	Tenant      filterText        `placeholder:"TENANT" help:"Only this tenant's."`
+	Rate        int               `default:"100" help:"Replays a second to each endpoint."`
 	repairFlags `embed:""`
 }
 
@@ -52,10 +52,10 @@ func (c *enableRepair) Run(ctx context.Context) error {
 }
 
 type cancelRepair struct {
-	Since       admincli.Moment `required:"" placeholder:"TIME" help:"When the first bad event was published: a time, or an age such as 2h."`
-	Until       admincli.Moment `placeholder:"TIME" help:"When the bad events ended. Now if absent."`
-	Tenant      filterText      `placeholder:"TENANT" help:"Only this tenant's."`
-	EventType   filterText      `placeholder:"TYPE" help:"Only this type, or a pattern such as 'order.*'."`
+	Since       admincli.TimeFlag `required:"" placeholder:"TIME" help:"When the first bad event was published: a time, or an age such as 2h."`
+	Until       admincli.TimeFlag `placeholder:"TIME" help:"When the bad events ended. Now if absent."`
+	Tenant      filterText        `placeholder:"TENANT" help:"Only this tenant's."`
+	EventType   filterText        `placeholder:"TYPE" help:"Only this type, or a pattern such as 'order.*'."`
 	repairFlags `embed:""`
 }
 
@@ -78,7 +78,7 @@ func (c *republishRepair) Run(ctx context.Context) error {
 }
 
 type rebuildRepair struct {
-	Since       admincli.Moment `placeholder:"TIME" help:"Begin at a time, or an age such as 2h. All that Kafka has if absent."`
+	Since       admincli.TimeFlag `placeholder:"TIME" help:"Begin at a time, or an age such as 2h. By default, everything that Kafka still has."`
 	repairFlags `embed:""`
 }
 
@@ -100,22 +100,22 @@ type listRepairs struct {
 }
 
 func (c *listRepairs) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error { return out.Repairs(ctx, int(c.Limit)) })
+	return c.withClient(func(client *admincli.Client) error { return client.Repairs(ctx, int(c.Limit)) })
 }
 
 type oneRepair struct {
-	ID           string `arg:"" help:"The repair's id."`
-	consoleFlags `embed:""`
+	ID         string `arg:"" help:"The repair's id."`
+	adminFlags `embed:""`
 }
 
 type followRepair oneRepair
 
 func (c *followRepair) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error { return out.Follow(ctx, c.ID) })
+	return c.withClient(func(client *admincli.Client) error { return client.Follow(ctx, c.ID) })
 }
 
 type stopRepair oneRepair
 
 func (c *stopRepair) Run(ctx context.Context) error {
-	return c.with(func(out *admincli.Console) error { return out.StopRepair(ctx, c.ID) })
+	return c.withClient(func(client *admincli.Client) error { return client.StopRepair(ctx, c.ID) })
 }

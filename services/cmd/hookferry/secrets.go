@@ -9,7 +9,7 @@ import (
 )
 
 type keyFlags struct {
-	APIKey              string `placeholder:"KEY" help:"The API key that may do everything, and make further keys."`
+	APIKey              string `placeholder:"KEY" help:"The root API key. It may do everything, including creating other keys."`
 	EncryptionKey       string `placeholder:"KEY" help:"Encrypts endpoints' URLs, headers and secrets. At least 32 characters; keep it safe."`
 	OtherEncryptionKeys string `placeholder:"KEY,..." help:"Keys that only decrypt, while you change the encryption key."`
 
@@ -26,7 +26,7 @@ func (f *keyFlags) readKeys() error {
 	)
 }
 
-// readSecret refuses an empty file, which would pass for no flag: for no proxy, say.
+// readSecret is readOptionalSecret, but rejects an empty file. That would act like an unset flag, and could turn off the proxy.
 func readSecret(flag string, value *string, path string) error {
 	err := readOptionalSecret(flag, value, path)
 	if err == nil && path != "" && *value == "" {

@@ -29,9 +29,9 @@ type serveFlags struct {
 type redisFlags struct {
 	RedisURL      string `placeholder:"URL" help:"Such as redis://:password@host:6379/0. Other schemes: redis+sentinel, redis+cluster, and each with rediss for TLS."`
 	RedisURLFile  string `placeholder:"FILE" help:"Read --redis-url from a file."`
-	RedisCAFile   string `name:"redis-ca-file" placeholder:"FILE" help:"PEM authorities to trust in place of the system's."`
+	RedisCAFile   string `name:"redis-ca-file" placeholder:"FILE" help:"PEM CA certificates to trust instead of the system's."`
 	RedisCertFile string `placeholder:"FILE" help:"PEM client certificate. A renewed one needs no restart."`
-	RedisKeyFile  string `placeholder:"FILE" help:"Its PEM key."`
+	RedisKeyFile  string `placeholder:"FILE" help:"PEM key of the client certificate."`
 }
 
 type databaseFlags struct {
@@ -40,7 +40,7 @@ type databaseFlags struct {
 }
 
 func (*serveCommand) Help() string {
-	return `Run as many copies of each service as you need. They create their topics and tables, and wait for a back end that is down.
+	return `Run as many replicas of each service as you need. They create their topics and tables, and wait for a back end that is down.
 
   fanout     makes one delivery for each endpoint that subscribes to an event
   sender     makes the HTTP requests
@@ -56,7 +56,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.lacking(n)...); err != nil {
+	if err := errors.Join(c.missingFlags(n)...); err != nil {
 		return err
 	}
 	if err := c.open(n); err != nil {
@@ -78,21 +78,21 @@ func (f *serveFlags) node(ctx context.Context) (*node, error) {
 	}, err
 }
 
-// lacking names each flag that the node's services need and do not have.
-func (f *serveFlags) lacking(n *node) (lacks []error) {
+// missingFlags returns an error for each flag that the node's services require and that was not given.
+func (f *serveFlags) missingFlags(n *node) (missing []error) {
 	need := func(flag, value string, needed bool) {
 		if needed && value == "" {
-			lacks = append(lacks, fmt.Errorf("--%s is required; see hookferry serve --help", flag))
+			missing = append(missing, fmt.Errorf("--%s is required; see hookferry serve --help", flag))
 		}
 	}
 	need("database-url", f.DatabaseURL, n.needsStore())
 	need("redis-url", f.RedisURL, n.sends())
 	need("encryption-key", f.EncryptionKey, n.sends())
 	need("api-key", f.APIKey, n.runs(apiService))
-	return lacks
+	return missing
 }
 
-// open configures the node, and gives it the back ends that it needs and has a URL for. It waits for none.
+// open configures the node, and opens each back end that it needs and has a URL for. It does not wait for a connection.
 func (f *serveFlags) open(n *node) (err error) {
 	if err := n.configure(); err != nil {
 		return err

@@ -74,17 +74,17 @@ func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 }
 
 func (n *node) runAPI(ctx context.Context) error {
-	overview := &status.Reader{Kafka: n.kafka, Store: n.store, Redis: n.redis}
-	prometheus.MustRegister(overview)
-	defer prometheus.Unregister(overview)
-	if n.Mail.office != nil {
-		n.Mail.office.Signature, n.Mail.office.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
+	statusReader := &status.Reader{Kafka: n.kafka, Store: n.store, Redis: n.redis}
+	prometheus.MustRegister(statusReader)
+	defer prometheus.Unregister(statusReader)
+	if n.Mail.sender != nil {
+		n.Mail.sender.Signature, n.Mail.sender.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
 	}
 	operations, pages := n.control(), n.portal
 	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
-	mux.Handle("/", api.Handler(api.Config{Control: operations, Status: overview, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log}))
+	mux.Handle("/", api.Handler(api.Config{Control: operations, Status: statusReader, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log}))
 
 	group, ctx := errgroup.WithContext(storage.WithWorkload(ctx, storage.Jobs, ""))
 	for _, job := range n.jobs(operations) {
@@ -121,7 +121,7 @@ func (n *node) jobs(operations *control.Operations) []task {
 			return incident.Run(ctx, incident.Config{
 				Kafka: n.kafka, Redis: n.redis, Incidents: n.store.Incidents, Endpoints: n.store.Endpoints, Vault: n.vault,
 				Profiles: n.file.Profiles, Deliveries: operations.Deliveries, Recoveries: operations.Recoveries,
-				MaxEndpoints: n.Limits.MaxEndpoints, Mail: n.Mail.office, Log: n.log,
+				MaxEndpoints: n.Limits.MaxEndpoints, Mail: n.Mail.sender, Log: n.log,
 			})
 		},
 		func(ctx context.Context) error {

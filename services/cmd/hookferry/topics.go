@@ -15,7 +15,7 @@ import (
 type topicsCommand struct {
 	Print     bool   `help:"Connect to nothing, and list the topics, groups and ACLs."`
 	Format    string `default:"table" enum:"table,json,shell" help:"For --print: table, json, or shell for kafka-topics.sh and kafka-acls.sh."`
-	Principal string `placeholder:"User:NAME" help:"For --print: whom the ACLs are for. By default --kafka-username, or else hookferry."`
+	Principal string `placeholder:"User:NAME" help:"For --print: the principal that the ACLs are for. By default --kafka-username, or else hookferry."`
 
 	layoutFlags `embed:""`
 	eventLimit  `embed:""`
@@ -23,7 +23,7 @@ type topicsCommand struct {
 }
 
 func (*topicsCommand) Help() string {
-	return "Give it the --config, --profiles, --topic-prefix and --max-event-bytes that serve has. It never deletes a topic, and grants no ACL."
+	return "Give it the same --config, --profiles, --topic-prefix and --max-event-bytes as serve. It never deletes a topic, and grants no ACL."
 }
 
 func (c *topicsCommand) Run(ctx context.Context) error {

@@ -17,7 +17,7 @@ type validateCommand struct {
 	Topic       string   `env:"-" help:"The sample's topic. Needed if there are several sources."`
 	Key         string   `env:"-" help:"The sample's key."`
 	Header      []string `env:"-" sep:"none" placeholder:"NAME=VALUE" help:"A header of the sample. May be repeated."`
-	TopicPrefix string   `default:"hookferry" help:"Begins the names of Hookferry's own topics."`
+	TopicPrefix string   `default:"hookferry" help:"Prefix of the names of Hookferry's own topics."`
 	eventLimit  `embed:""`
 }
 

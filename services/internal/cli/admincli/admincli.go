@@ -1,4 +1,4 @@
-// Package admincli is the operator's commands: it asks the API, and words the answers for a terminal.
+// Package admincli implements the operator's commands. Each calls the API and formats the response for a terminal.
 package admincli
 
 import (
@@ -22,8 +22,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/cli/terminal"
 )
 
-// Console is one run of a command.
-type Console struct {
+// Client runs the commands against one API.
+type Client struct {
 	API *apiclient.API
 	// Out gets the result, and Err the progress.
 	Out, Err io.Writer
@@ -31,8 +31,8 @@ type Console struct {
 	JSON bool
 }
 
-// table aligns rows. Its first row is the heading.
-func table(out io.Writer, rows [][]string) {
+// printTable aligns rows. Its first row is the heading.
+func printTable(out io.Writer, rows [][]string) {
 	aligned := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
@@ -40,10 +40,10 @@ func table(out io.Writer, rows [][]string) {
 		}
 		fmt.Fprintln(aligned, strings.Join(row, "\t"))
 	}
-	_ = aligned.Flush() // Nothing can be told of a failed print.
+	_ = aligned.Flush() // There is nowhere to report a failed print.
 }
 
-// printable has no tab either, which would begin a table's next cell.
+// printable escapes control characters, and replaces tabs, which would start a new table cell.
 func printable(text string) string { return terminal.Harmless(strings.ReplaceAll(text, "\t", "  ")) }
 
 func isTerminal(out io.Writer) bool {
@@ -51,17 +51,17 @@ func isTerminal(out io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func number[T int | int64](n T) string { return humanize.Comma(int64(n)) }
+func formatCount[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 
-func moment(t time.Time) string {
+func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
 	return t.UTC().Format(time.RFC3339)
 }
 
-// read decodes an answer, unless it is to be printed as it is.
-func read[T any](c *Console, raw json.RawMessage) (value T, err error) {
+// decode decodes a response. In JSON mode it also prints the response unchanged.
+func decode[T any](c *Client, raw json.RawMessage) (value T, err error) {
 	if c.JSON {
 		fmt.Fprintf(c.Out, "%s\n", raw)
 	}
@@ -70,7 +70,7 @@ func read[T any](c *Console, raw json.RawMessage) (value T, err error) {
 }
 
 // list reads up to limit items, page by page, or all if limit is 0. Empty values are left out of the query.
-func list[T any](ctx context.Context, c *Console, path string, query url.Values, limit int) (items []T, err error) {
+func list[T any](ctx context.Context, c *Client, path string, query url.Values, limit int) (items []T, err error) {
 	const pageSize = 250
 	type page struct {
 		Items      []json.RawMessage `json:"items"`
@@ -84,7 +84,7 @@ func list[T any](ctx context.Context, c *Console, path string, query url.Values,
 			return nil, err
 		}
 		for _, raw := range got.Items {
-			item, err := read[T](c, raw)
+			item, err := decode[T](c, raw)
 			if err != nil {
 				return nil, err
 			}
@@ -101,8 +101,8 @@ func list[T any](ctx context.Context, c *Console, path string, query url.Values,
 	}
 }
 
-// show prints items as a table, unless they have been printed as JSON.
-func show[T any](c *Console, items []T, heading []string, cells func(T) []string) {
+// printItems prints items as a table. In JSON mode it does nothing, because decode has printed them.
+func printItems[T any](c *Client, items []T, heading []string, cells func(T) []string) {
 	if c.JSON {
 		return
 	}
@@ -114,5 +114,5 @@ func show[T any](c *Console, items []T, heading []string, cells func(T) []string
 	for _, item := range items {
 		rows = append(rows, cells(item))
 	}
-	table(c.Out, rows)
+	printTable(c.Out, rows)
 }

@@ -33,31 +33,31 @@ type deadLetter struct {
 
 func (d deadLetter) source() string { return fmt.Sprintf("%s/%d@%d", d.Topic, d.Partition, d.Offset) }
 
-// DeadLetterQuery picks dead letters. Zero fields pick all.
+// DeadLetterQuery filters dead letters. A zero field matches all.
 type DeadLetterQuery struct {
 	Tenant, Reason string
 	Since, Until   time.Time
 }
 
-// DeadLetters lists the records that could not be used.
-func (c *Console) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) error {
-	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "since": {moment(q.Since)}, "until": {moment(q.Until)}}
+// DeadLetters lists the records that could not be processed.
+func (c *Client) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) error {
+	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "since": {formatTime(q.Since)}, "until": {formatTime(q.Until)}}
 	letters, err := list[deadLetter](ctx, c, deadLettersPath, query, limit)
 	if err == nil {
-		show(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d deadLetter) []string {
-			return []string{d.ID, moment(d.Timestamp), d.source(), moment(d.RepublishedAt), d.Reason}
+		printItems(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d deadLetter) []string {
+			return []string{d.ID, formatTime(d.Timestamp), d.source(), formatTime(d.RepublishedAt), d.Reason}
 		})
 	}
 	return err
 }
 
-// DeadLetter shows one with its record, or with raw only the exact bytes of its value.
-func (c *Console) DeadLetter(ctx context.Context, id string, raw bool) error {
-	answer, err := apiclient.Get[json.RawMessage](ctx, c.API, deadLettersPath+"/"+url.PathEscape(id))
+// DeadLetter shows one dead letter and its record. With raw, it prints only the exact bytes of the value.
+func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
+	response, err := apiclient.Get[json.RawMessage](ctx, c.API, deadLettersPath+"/"+url.PathEscape(id))
 	if err != nil {
 		return err
 	}
-	d, err := read[deadLetter](c, answer)
+	d, err := decode[deadLetter](c, response)
 	if err != nil || c.JSON {
 		return err
 	}
@@ -69,13 +69,13 @@ func (c *Console) DeadLetter(ctx context.Context, id string, raw bool) error {
 		return err
 	}
 	rows := [][]string{
-		{"Reason", d.Reason}, {"Source", d.source()}, {"Produced at", moment(d.Timestamp)},
-		{"Republished", moment(d.RepublishedAt)}, {"Key", d.Record.Key},
+		{"Reason", d.Reason}, {"Source", d.source()}, {"Produced at", formatTime(d.Timestamp)},
+		{"Republished", formatTime(d.RepublishedAt)}, {"Key", d.Record.Key},
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.Record.Headers)) {
 		rows = append(rows, []string{"Header", name + ": " + d.Record.Headers[name]})
 	}
-	table(c.Out, rows)
+	printTable(c.Out, rows)
 	fmt.Fprintln(c.Out)
 	for line := range strings.Lines(string(d.Record.Value)) {
 		fmt.Fprintln(c.Out, printable(strings.TrimRight(line, "\r\n")))

@@ -10,7 +10,7 @@ import (
 )
 
 // Tenants lists the tenants that have endpoints.
-func (c *Console) Tenants(ctx context.Context, limit int) error {
+func (c *Client) Tenants(ctx context.Context, limit int) error {
 	type tenant struct {
 		Name      string `json:"name"`
 		Endpoints int64  `json:"endpoints"`
@@ -19,21 +19,21 @@ func (c *Console) Tenants(ctx context.Context, limit int) error {
 	}
 	tenants, err := list[tenant](ctx, c, "/v1/tenants", url.Values{}, limit)
 	if err == nil {
-		show(c, tenants, []string{"TENANT", "ENDPOINTS", "DISABLED", "PAUSED"}, func(t tenant) []string {
-			return []string{t.Name, number(t.Endpoints), number(t.Disabled), number(t.Paused)}
+		printItems(c, tenants, []string{"TENANT", "ENDPOINTS", "DISABLED", "PAUSED"}, func(t tenant) []string {
+			return []string{t.Name, formatCount(t.Endpoints), formatCount(t.Disabled), formatCount(t.Paused)}
 		})
 	}
 	return err
 }
 
-// EndpointQuery picks endpoints. Zero fields pick all.
+// EndpointQuery filters endpoints. A zero field matches all.
 type EndpointQuery struct {
 	Tenant, Status string
 	DisabledSince  time.Time
 }
 
 // Endpoints lists endpoints across tenants.
-func (c *Console) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
+func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
 	type endpoint struct {
 		ID         string    `json:"id"`
 		Tenant     string    `json:"tenant"`
@@ -43,12 +43,12 @@ func (c *Console) Endpoints(ctx context.Context, q EndpointQuery, limit int) err
 		Reason     string    `json:"disabled_reason"`
 		DisabledAt time.Time `json:"disabled_at"`
 	}
-	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {moment(q.DisabledSince)}}
+	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}}
 	endpoints, err := list[endpoint](ctx, c, "/v1/endpoints", query, limit)
 	if err == nil {
-		show(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e endpoint) []string {
-			// A terminal's scrollback is no place for the tokens in a query.
-			return []string{e.ID, e.Tenant, e.Status, number(e.Failures), moment(e.DisabledAt), e.Reason, credentials.MaskURL(e.URL)}
+		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e endpoint) []string {
+			// Mask the URL, to keep its tokens out of the terminal's scrollback.
+			return []string{e.ID, e.Tenant, e.Status, formatCount(e.Failures), formatTime(e.DisabledAt), e.Reason, credentials.MaskURL(e.URL)}
 		})
 	}
 	return err
@@ -75,7 +75,7 @@ type foundDelivery struct {
 }
 
 // FindEvent shows where the events with an id went. It fails if there is none.
-func (c *Console) FindEvent(ctx context.Context, id, tenant string, limit int) error {
+func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) error {
 	events, err := list[foundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
 	if err == nil && len(events) == 0 {
 		err = fmt.Errorf("the log has no event %s: it was never published, is still behind lag (see hookferry status), "+
@@ -88,16 +88,16 @@ func (c *Console) FindEvent(ctx context.Context, id, tenant string, limit int) e
 		if i > 0 {
 			fmt.Fprintln(c.Out)
 		}
-		fmt.Fprintf(c.Out, "%s for %s, received at %s\n", e.Type, e.Tenant, moment(e.ReceivedAt))
+		fmt.Fprintf(c.Out, "%s for %s, received at %s\n", e.Type, e.Tenant, formatTime(e.ReceivedAt))
 		if e.DeliveryCount == 0 {
 			fmt.Fprintln(c.Out, "No endpoint matched.")
 			continue
 		}
-		show(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d foundDelivery) []string {
-			return []string{d.ID, d.EndpointID, d.Status, d.Reason, number(d.AttemptCount), moment(d.NextAttemptAt), d.LastAttempt.Error}
+		printItems(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d foundDelivery) []string {
+			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), d.LastAttempt.Error}
 		})
 		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
-			fmt.Fprintf(c.Out, "and %s more\n", number(more))
+			fmt.Fprintf(c.Out, "and %s more\n", formatCount(more))
 		}
 	}
 	return nil

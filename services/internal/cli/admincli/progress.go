@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// lineInterval is how often a count is printed where the last line cannot be rewritten, as in a job's log.
+// lineInterval is how often progress is printed when the output is not a terminal, such as a CI log.
 const lineInterval = 5 * time.Second
 
 // progress is the line that says how a repair is doing.
@@ -20,7 +20,7 @@ type progress struct {
 
 func (p *progress) show(job repair) {
 	if job.Note != "" || job.Total == nil {
-		p.say(job.ID + ": " + cmp.Or(job.Note, "counting"))
+		p.print(job.ID + ": " + cmp.Or(job.Note, "counting"))
 		return
 	}
 	if !isTerminal(p.out) && time.Since(p.countedAt) < lineInterval {
@@ -28,12 +28,12 @@ func (p *progress) show(job repair) {
 	}
 	const width = 20
 	p.countedAt = time.Now()
-	passed := job.Done + job.Skipped
-	filled := int(min(width*passed/max(*job.Total, 1), width))
-	p.say(fmt.Sprintf("%s: [%-*s] %s of %s", job.ID, width, strings.Repeat("=", filled), number(passed), job.count(*job.Total)))
+	processed := job.Done + job.Skipped
+	filled := int(min(width*processed/max(*job.Total, 1), width))
+	p.print(fmt.Sprintf("%s: [%-*s] %s of %s", job.ID, width, strings.Repeat("=", filled), formatCount(processed), job.count(*job.Total)))
 }
 
-func (p *progress) say(line string) {
+func (p *progress) print(line string) {
 	switch line = printable(line); {
 	case line == p.last:
 	case isTerminal(p.out):
@@ -46,6 +46,6 @@ func (p *progress) say(line string) {
 
 func (p *progress) clear() {
 	if isTerminal(p.out) && p.last != "" {
-		p.say("")
+		p.print("")
 	}
 }

@@ -18,8 +18,8 @@ import (
 const (
 	repairsPath    = "/v1/repairs"
 	followInterval = 250 * time.Millisecond
-	// followPatience is how long the API may be away, as in a restart, before following ends.
-	followPatience = time.Minute
+	// followTimeout is how long Follow keeps polling an API that is unavailable, as during a restart.
+	followTimeout = time.Minute
 )
 
 type repair struct {
@@ -33,8 +33,8 @@ type repair struct {
 	CreatedAt time.Time           `json:"created_at"`
 }
 
-// wording has what each kind counts, what it does to them, and why it passes one over.
-var wording = map[controldb.RepairKind]struct{ thing, done, skipped string }{
+// wording has, for each kind of repair, the noun that it counts, what it does to them, and why it skips one.
+var wording = map[controldb.RepairKind]struct{ noun, done, skipped string }{
 	controldb.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
 	controldb.RepairCancel:    {"waiting delivery", "cancelled", ""},
 	controldb.RepairRepublish: {"dead letter", "published again", "too large, or without a topic to go back to"},
@@ -42,12 +42,12 @@ var wording = map[controldb.RepairKind]struct{ thing, done, skipped string }{
 	controldb.RepairRequeue:   {"overdue delivery", "put back in the queue", ""},
 }
 
-func (r repair) count(things int64) string {
-	return english.Plural(int(things), wording[r.Kind].thing, "")
+func (r repair) count(n int64) string {
+	return english.Plural(int(n), wording[r.Kind].noun, "")
 }
 
-// Repair starts a job and follows it to its end. The job goes on if ctx ends first.
-func (c *Console) Repair(ctx context.Context, request controldb.RepairRequest) error {
+// Repair starts a job and follows it until it ends. The job keeps running if ctx ends first.
+func (c *Client) Repair(ctx context.Context, request controldb.RepairRequest) error {
 	job, err := apiclient.Post[repair](ctx, c.API, repairsPath, request)
 	if err != nil {
 		return err
@@ -56,34 +56,34 @@ func (c *Console) Repair(ctx context.Context, request controldb.RepairRequest) e
 }
 
 // Follow shows a job's progress until it has ended. It fails unless the job completes.
-func (c *Console) Follow(ctx context.Context, id string) error {
+func (c *Client) Follow(ctx context.Context, id string) error {
 	progress := &progress{out: c.Err}
 	defer progress.clear()
-	for ticks, heardAt := time.Tick(followInterval), time.Now(); ; <-ticks {
+	for ticks, lastResponse := time.Tick(followInterval), time.Now(); ; <-ticks {
 		raw, err := apiclient.Get[json.RawMessage](ctx, c.API, repairsPath+"/"+url.PathEscape(id))
 		var job repair
 		if err == nil {
-			heardAt, err = time.Now(), json.Unmarshal(raw, &job)
+			lastResponse, err = time.Now(), json.Unmarshal(raw, &job)
 		}
 		refusal, refused := errors.AsType[*apiclient.Refusal](err)
 		switch {
 		case refused && refusal.Status < http.StatusInternalServerError:
 			return err
-		case ctx.Err() != nil, time.Since(heardAt) > followPatience:
+		case ctx.Err() != nil, time.Since(lastResponse) > followTimeout:
 			return fmt.Errorf("the repair goes on: follow it with hookferry repair follow %s, or end it with hookferry repair stop %[1]s", id)
 		case err != nil:
-			progress.say(err.Error())
+			progress.print(err.Error())
 		case job.Status == controldb.JobRunning:
 			progress.show(job)
 		default:
 			progress.clear()
-			return c.conclude(raw)
+			return c.printResult(raw)
 		}
 	}
 }
 
-func (c *Console) conclude(raw json.RawMessage) error {
-	job, err := read[repair](c, raw)
+func (c *Client) printResult(raw json.RawMessage) error {
+	job, err := decode[repair](c, raw)
 	words := wording[job.Kind]
 	switch {
 	case err != nil:
@@ -96,19 +96,19 @@ func (c *Console) conclude(raw json.RawMessage) error {
 	default:
 		fmt.Fprintf(c.Out, "%s %s %s.\n", job.count(job.Done), english.PluralWord(int(job.Done), "was", "were"), words.done)
 		if job.Skipped > 0 {
-			fmt.Fprintf(c.Out, "Passed over %s: %s.\n", number(job.Skipped), words.skipped)
+			fmt.Fprintf(c.Out, "Passed over %s: %s.\n", formatCount(job.Skipped), words.skipped)
 		}
 	}
 	return nil
 }
 
-// StopRepair ends a job. What it has done stays done.
-func (c *Console) StopRepair(ctx context.Context, id string) error {
+// StopRepair cancels a job. Its work so far is not undone.
+func (c *Client) StopRepair(ctx context.Context, id string) error {
 	raw, err := apiclient.Post[json.RawMessage](ctx, c.API, repairsPath+"/"+url.PathEscape(id)+"/cancel", struct{}{})
 	if err != nil {
 		return err
 	}
-	job, err := read[repair](c, raw)
+	job, err := decode[repair](c, raw)
 	if err == nil {
 		c.showRepairs([]repair{job})
 	}
@@ -116,7 +116,7 @@ func (c *Console) StopRepair(ctx context.Context, id string) error {
 }
 
 // Repairs lists the jobs.
-func (c *Console) Repairs(ctx context.Context, limit int) error {
+func (c *Client) Repairs(ctx context.Context, limit int) error {
 	jobs, err := list[repair](ctx, c, repairsPath, url.Values{}, limit)
 	if err == nil {
 		c.showRepairs(jobs)
@@ -124,15 +124,15 @@ func (c *Console) Repairs(ctx context.Context, limit int) error {
 	return err
 }
 
-func (c *Console) showRepairs(jobs []repair) {
-	show(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job repair) []string {
+func (c *Client) showRepairs(jobs []repair) {
+	printItems(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job repair) []string {
 		kind, total := string(job.Kind), ""
 		if job.DryRun {
 			kind += " (dry run)"
 		}
 		if job.Total != nil {
-			total = number(*job.Total)
+			total = formatCount(*job.Total)
 		}
-		return []string{job.ID, kind, moment(job.CreatedAt), string(job.Status), number(job.Done), total, job.Note}
+		return []string{job.ID, kind, formatTime(job.CreatedAt), string(job.Status), formatCount(job.Done), total, job.Note}
 	})
 }

@@ -27,21 +27,21 @@ var outageCauses = map[redis.OutageCause]string{
 	redis.ProxyDown:    "the egress proxy does not work",
 }
 
-// Status prints one reading. It fails if a back end is down.
-func (c *Console) Status(ctx context.Context) error {
+// Status prints the status once. It fails if a back end is down.
+func (c *Client) Status(ctx context.Context) error {
 	raw, err := apiclient.Get[json.RawMessage](ctx, c.API, "/v1/status")
 	if err != nil {
 		return err
 	}
-	reading, err := read[status.Status](c, raw)
+	snapshot, err := decode[status.Status](c, raw)
 	if err != nil {
 		return err
 	}
 	if !c.JSON {
-		printStatus(c.Out, reading)
+		printStatus(c.Out, snapshot)
 	}
 	var down []error
-	for _, backend := range reading.Backends {
+	for _, backend := range snapshot.Backends {
 		if !backend.Up {
 			down = append(down, fmt.Errorf("%s is down: %s", backend.Name, printable(backend.Error)))
 		}
@@ -49,8 +49,8 @@ func (c *Console) Status(ctx context.Context) error {
 	return errors.Join(down...)
 }
 
-// Watch prints readings until ctx ends. It outlasts an outage, but not a refused key.
-func (c *Console) Watch(ctx context.Context) error {
+// Watch prints the status repeatedly until ctx ends. It continues through an outage, but stops if the API rejects the request.
+func (c *Client) Watch(ctx context.Context) error {
 	for ticks := time.Tick(watchInterval); ; {
 		var screen bytes.Buffer
 		buffered := *c
@@ -79,67 +79,67 @@ func (c *Console) Watch(ctx context.Context) error {
 	}
 }
 
-func printStatus(out io.Writer, reading status.Status) {
-	fmt.Fprintf(out, "Hookferry at %s\n\n", moment(reading.At))
-	if reading.Held != nil {
-		for _, cause := range reading.Held.OutageCauses {
+func printStatus(out io.Writer, snapshot status.Status) {
+	fmt.Fprintf(out, "Hookferry at %s\n\n", formatTime(snapshot.At))
+	if snapshot.Held != nil {
+		for _, cause := range snapshot.Held.OutageCauses {
 			fmt.Fprintf(out, "NETWORK OUTAGE: %s. Deliveries wait, and use no attempt.\n\n", cmp.Or(outageCauses[cause], string(cause)))
 		}
 	}
 	var totals [][]string
-	if reading.Kafka != nil {
-		printGroups(out, reading.Kafka.Groups)
-		totals = append(totals, []string{"Retries not yet due", number(reading.Kafka.WaitingRetries)},
-			[]string{"Events in overflow", number(reading.Kafka.OverflowEvents)})
+	if snapshot.Kafka != nil {
+		printGroups(out, snapshot.Kafka.Groups)
+		totals = append(totals, []string{"Retries not yet due", formatCount(snapshot.Kafka.WaitingRetries)},
+			[]string{"Events in overflow", formatCount(snapshot.Kafka.OverflowEvents)})
 	}
-	if held := reading.Held; held != nil {
+	if held := snapshot.Held; held != nil {
 		totals = append(totals,
-			[]string{"Endpoints in a grace period", number(held.EndpointFailing)},
-			[]string{"Endpoints held by our outage", number(held.NetworkOutage)})
+			[]string{"Endpoints in a grace period", formatCount(held.EndpointFailing)},
+			[]string{"Endpoints held by our outage", formatCount(held.NetworkOutage)})
 	}
-	stored := reading.Database
+	stored := snapshot.Database
 	if stored == nil {
-		table(out, totals)
+		printTable(out, totals)
 		return
 	}
-	table(out, append(totals,
-		[]string{"Parked deliveries", number(stored.ParkedDeliveries)},
-		[]string{"Disabled endpoints", number(stored.DisabledEndpoints) + " of " + number(stored.Endpoints)},
-		[]string{"Dead letters", fmt.Sprintf("%s (%s in the last hour)", number(stored.DeadLetters), number(stored.DeadLettersLastHour))},
-		[]string{"Recoveries running", number(stored.RunningRecoveries)},
-		[]string{"Repairs running", number(stored.RunningRepairs)},
+	printTable(out, append(totals,
+		[]string{"Parked deliveries", formatCount(stored.ParkedDeliveries)},
+		[]string{"Disabled endpoints", formatCount(stored.DisabledEndpoints) + " of " + formatCount(stored.Endpoints)},
+		[]string{"Dead letters", fmt.Sprintf("%s (%s in the last hour)", formatCount(stored.DeadLetters), formatCount(stored.DeadLettersLastHour))},
+		[]string{"Recoveries running", formatCount(stored.RunningRecoveries)},
+		[]string{"Repairs running", formatCount(stored.RunningRepairs)},
 	))
 	if len(stored.LargestBacklogs) == 0 {
 		return
 	}
 	rows := [][]string{{"LARGEST BACKLOGS", "TENANT", "PARKED", "OLDEST", "REASON"}}
 	for _, b := range stored.LargestBacklogs {
-		age := reading.At.Sub(b.Since).Round(time.Second)
-		rows = append(rows, []string{b.EndpointID, b.Tenant, number(b.Count), age.String(), string(b.Reason)})
+		age := snapshot.At.Sub(b.Since).Round(time.Second)
+		rows = append(rows, []string{b.EndpointID, b.Tenant, formatCount(b.Count), age.String(), string(b.Reason)})
 	}
 	fmt.Fprintln(out)
-	table(out, rows)
+	printTable(out, rows)
 }
 
 func printGroups(out io.Writer, groups []status.ConsumerGroup) {
 	rows := [][]string{{"SERVICE", "MEMBERS", "PARTITIONS", "LAG", "BEHIND", "NOTE"}}
 	for _, g := range groups {
 		behind := time.Duration(g.LagSeconds * float64(time.Second)).Round(100 * time.Millisecond)
-		rows = append(rows, []string{g.Service, number(len(g.Members)), number(g.Partitions), number(g.Lag), behind.String(), noteOn(g)})
+		rows = append(rows, []string{g.Service, formatCount(len(g.Members)), formatCount(g.Partitions), formatCount(g.Lag), behind.String(), groupNote(g)})
 		for _, member := range g.Members {
 			if len(g.Members) > 1 {
-				rows = append(rows, []string{"  " + member.Host, " ", number(member.Partitions), number(member.Lag), " ", " "})
+				rows = append(rows, []string{"  " + member.Host, " ", formatCount(member.Partitions), formatCount(member.Lag), " ", " "})
 			}
 		}
 	}
-	table(out, rows)
+	printTable(out, rows)
 	fmt.Fprintln(out)
 }
 
-func noteOn(g status.ConsumerGroup) string {
+func groupNote(g status.ConsumerGroup) string {
 	switch {
 	case g.BehindRetention > 0:
-		return number(g.BehindRetention) + " offsets lost to retention"
+		return formatCount(g.BehindRetention) + " offsets lost to retention"
 	case g.Needless():
 		return "nothing to read"
 	case len(g.Members) == 0:

@@ -1,5 +1,5 @@
-// Package demo shows a newcomer the product at work: a sample tenant with three
-// receivers on loopback, a trickle of events, and an account of what happens to them.
+// Package demo implements dev --demo. It creates a sample tenant with three receivers on loopback, publishes events
+// slowly, and prints what happens to each delivery.
 package demo
 
 import (
@@ -22,7 +22,7 @@ const (
 	tenant = "demo"
 	// The first events come quickly, so that the dead receiver is disabled within half a minute.
 	quickEvents, quickPause = 6, 2 * time.Second
-	allEvents, slowPause    = 180, 20 * time.Second
+	totalEvents, slowPause  = 180, 20 * time.Second
 )
 
 // Config is what the demo needs.
@@ -37,11 +37,11 @@ type Config struct {
 type demo struct {
 	Config
 	receiversURL string
-	// endpointIDs is by receiver.
+	// endpointIDs maps a receiver's name to its endpoint.
 	endpointIDs map[string]string
 }
 
-// Run goes on until ctx ends.
+// Run runs the demo until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	ctx = control.WithPrincipal(ctx, control.Principal{ID: "demo", Name: "--demo", Role: control.Operator})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
@@ -57,15 +57,15 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return fmt.Errorf("make the demo's portal link: %w", err)
 	}
-	story := newNarrator(d)
-	story.introduce(portalURL)
+	reporter := newReporter(d)
+	reporter.printIntro(portalURL)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: newReceivers(), Log: d.Log})
 	})
-	group.Go(func() error { return d.trickle(ctx) })
-	background.Every(ctx, 250*time.Millisecond, story.tellNews)
+	group.Go(func() error { return d.publishEvents(ctx) })
+	background.Every(ctx, 250*time.Millisecond, reporter.printChanges)
 	return group.Wait()
 }
 
@@ -94,9 +94,9 @@ func (d *demo) register(ctx context.Context) error {
 	return nil
 }
 
-func (d *demo) trickle(ctx context.Context) error {
+func (d *demo) publishEvents(ctx context.Context) error {
 	types := []string{"order.created", "order.paid", "order.shipped"}
-	for n := range allEvents {
+	for n := range totalEvents {
 		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"data":{"order":%d,"total":%d.50,"currency":"EUR"}}`,
 			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
 		if _, err := d.Control.Events.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {

@@ -1,4 +1,4 @@
-// Package doctor checks an installation's back ends and keys, changes nothing, and says how to mend what it finds.
+// Package doctor checks an installation's back ends and keys, and says how to fix each problem. It changes nothing.
 package doctor
 
 import (
@@ -24,26 +24,26 @@ type Config struct {
 	Vault *vault.Vault
 
 	APIKey, EncryptionKey string
-	// CreatesTopics and Migrates say what a start would mend by itself.
+	// CreatesTopics and Migrates say whether serve would create the topics and migrate the schema when it starts.
 	CreatesTopics, Migrates bool
-	// Lacking holds the flags that serve would refuse to start without.
-	Lacking []error
-	// Patience bounds each step.
-	Patience time.Duration
+	// MissingFlags has an error for each flag that serve requires and that was not given.
+	MissingFlags []error
+	// Timeout limits each step.
+	Timeout time.Duration
 }
 
-// mostSteps is the longest chain of steps for one back end.
-const mostSteps = 5
+// maxSteps is the most steps that the check of one back end takes.
+const maxSteps = 5
 
-// Run checks the back ends side by side.
+// Run checks the back ends concurrently.
 func Run(ctx context.Context, c Config) Report {
 	checks := []struct {
 		subject string
-		run     func(context.Context, *notes)
+		run     func(context.Context, *collector)
 	}{{"kafka", c.checkKafka}, {"redis", c.checkRedis}, {"database", c.checkDatabase}, {"settings", c.checkSettings}}
 
-	// This is the last resort, for a library that outstays its context.
-	overdue, cancel := context.WithTimeout(ctx, (mostSteps+1)*c.Patience)
+	// An overall deadline, in case a client library ignores its context.
+	deadline, cancel := context.WithTimeout(ctx, (maxSteps+1)*c.Timeout)
 	defer cancel()
 	reports := make([]Report, len(checks))
 	var checking sync.WaitGroup
@@ -51,13 +51,13 @@ func Run(ctx context.Context, c Config) Report {
 		checking.Go(func() {
 			done := make(chan Report, 1)
 			go func() {
-				n := &notes{subject: check.subject}
-				check.run(ctx, n)
-				done <- n.findings
+				out := &collector{subject: check.subject}
+				check.run(ctx, out)
+				done <- out.findings
 			}()
 			select {
 			case reports[i] = <-done:
-			case <-overdue.Done():
+			case <-deadline.Done():
 				reports[i] = Report{{Fault, check.subject, "the checks did not finish", "run doctor again with a longer --timeout"}}
 			}
 		})
@@ -66,13 +66,13 @@ func Run(ctx context.Context, c Config) Report {
 	return slices.Concat(reports...)
 }
 
-// step bounds one exchange with a back end.
-func (c Config) step(ctx context.Context, exchange func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, c.Patience)
+// step runs one call to a back end, with the timeout.
+func (c Config) step(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	err := exchange(ctx)
+	err := call(ctx)
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("no answer within %s: %w", c.Patience, err)
+		return fmt.Errorf("no answer within %s: %w", c.Timeout, err)
 	}
 	return err
 }

@@ -21,20 +21,20 @@ import (
 )
 
 func configFor(broker string) Config {
-	return Config{Patience: time.Minute, Kafka: kafka.Cluster{
+	return Config{Timeout: time.Minute, Kafka: kafka.Cluster{
 		Brokers: []string{broker}, Log: slog.New(slog.DiscardHandler),
 		Layout: topics.Layout{Prefix: "hf", Partitions: 1, Profiles: profile.Builtin(), MaxEventBytes: 1 << 20},
 	}}
 }
 
-// printed has single spaces.
+// printed returns the report's text with all white space collapsed to single spaces.
 func printed(report Report) string {
 	var out strings.Builder
 	report.Print(&out)
 	return strings.Join(strings.Fields(out.String()), " ")
 }
 
-func TestEachMistakenTopicIsNamedWithItsMend(t *testing.T) {
+func TestEachMisconfiguredTopicIsReportedWithItsFix(t *testing.T) {
 	fake, err := kfake.NewCluster(kfake.NumBrokers(3))
 	require.NoError(t, err)
 	defer fake.Close()
@@ -70,7 +70,7 @@ func TestEachMistakenTopicIsNamedWithItsMend(t *testing.T) {
 	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics a source's topic is missing: orders")
 }
 
-func TestReplicationIsJudgedByTheWorstPartition(t *testing.T) {
+func TestReplicationIsCheckedOnTheWorstPartition(t *testing.T) {
 	all := []int32{1, 2, 3}
 	for message, worst := range map[string]kmsg.MetadataResponseTopicPartition{
 		"warning: a replica is out of sync":                  {Replicas: all, ISR: all[:2]},
@@ -81,7 +81,7 @@ func TestReplicationIsJudgedByTheWorstPartition(t *testing.T) {
 		"fault: min.insync.replicas is above the replicatio": {Replicas: all[:1], ISR: all[:1]},
 	} {
 		var said string
-		for _, f := range (Config{}).replicationFlaws(topics.Found{
+		for _, f := range (Config{}).replicationProblems(topics.Found{
 			Partitions: []kmsg.MetadataResponseTopicPartition{{Replicas: all, ISR: all}, worst}, Settings: map[string]string{topics.InSyncSetting: "2"},
 		}) {
 			said += string(f.level) + ": " + f.message + "\n"
@@ -93,17 +93,17 @@ func TestReplicationIsJudgedByTheWorstPartition(t *testing.T) {
 func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
 	for name, linger := range map[string]int{"close": -1, "reset": 0} {
 		t.Run(name, func(t *testing.T) {
-			curt, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+			listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 			require.NoError(t, err)
-			defer curt.Close()
+			defer listener.Close()
 			go func() {
-				for connection, err := curt.AcceptTCP(); err == nil; connection, err = curt.AcceptTCP() {
+				for connection, err := listener.AcceptTCP(); err == nil; connection, err = listener.AcceptTCP() {
 					_ = connection.SetLinger(linger)
 					connection.Close()
 				}
 			}()
-			c := configFor(curt.Addr().String())
-			c.Redis, err = redis.Open("rediss://"+curt.Addr().String(), "hf")
+			c := configFor(listener.Addr().String())
+			c.Redis, err = redis.Open("rediss://"+listener.Addr().String(), "hf")
 			require.NoError(t, err)
 			defer c.Redis.Close()
 
@@ -115,12 +115,12 @@ func TestAServerThatHangsUpMayWantACertificate(t *testing.T) {
 }
 
 func TestSilentBackEndsAreFaults(t *testing.T) {
-	// It never accepts, so connections are made and get no answer.
+	// The listener never accepts, so clients connect but get no response.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer silent.Close()
 	c := configFor(silent.Addr().String())
-	c.Patience = 200 * time.Millisecond
+	c.Timeout = 200 * time.Millisecond
 	c.Redis, err = redis.Open("redis://"+silent.Addr().String(), "hf")
 	require.NoError(t, err)
 	defer c.Redis.Close()
@@ -143,8 +143,8 @@ func TestWeakKeysAreWarnedOf(t *testing.T) {
 		"--api-key is the encryption key": {random, random},
 		"--encryption-key is repetitive":  {random, strings.Repeat("0", 32)},
 	} {
-		var n notes
-		Config{APIKey: keys[0], EncryptionKey: keys[1]}.checkSettings(t.Context(), &n)
-		assert.Contains(t, printed(n.findings), "warning keys "+warning)
+		var out collector
+		Config{APIKey: keys[0], EncryptionKey: keys[1]}.checkSettings(t.Context(), &out)
+		assert.Contains(t, printed(out.findings), "warning keys "+warning)
 	}
 }

@@ -7,41 +7,41 @@ import (
 )
 
 const (
-	// sampledEndpoints bounds how many are decrypted. The key ids of all are compared.
+	// sampledEndpoints limits how many endpoints are decrypted as a test. The key ids of all endpoints are checked.
 	sampledEndpoints = 1000
-	// Random text of the least length all but never has less variety.
-	leastKeyLength, leastKeyVariety = 20, 8
+	// A random key of the minimum length almost always has at least this many distinct characters.
+	minKeyLength, minDistinctChars = 20, 8
 
 	makeKey = "make one with: openssl rand -base64 32"
 )
 
-func (c Config) checkSettings(_ context.Context, n *notes) {
-	for _, lack := range c.Lacking {
-		n.add(Fault, lack.Error(), "give doctor the flags that serve has, or name only the services that do without it")
+func (c Config) checkSettings(_ context.Context, out *collector) {
+	for _, missing := range c.MissingFlags {
+		out.add(Fault, missing.Error(), "give doctor the flags that serve has, or name only the services that do without it")
 	}
-	n.subject = "keys"
+	out.subject = "keys"
 	switch {
 	case c.APIKey == "":
 	case guessable(c.APIKey):
-		n.add(Warning, "--api-key is short or repetitive, and may do everything", makeKey)
+		out.add(Warning, "--api-key is short or repetitive, and may do everything", makeKey)
 	case c.APIKey == c.EncryptionKey:
-		n.add(Warning, "--api-key is the encryption key, so every client holds that too", makeKey)
+		out.add(Warning, "--api-key is the encryption key, so every client holds that too", makeKey)
 	default:
-		n.ok("--api-key is long and varied")
+		out.ok("--api-key is long and varied")
 	}
 	if c.EncryptionKey != "" && guessable(c.EncryptionKey) {
-		n.add(Warning, "--encryption-key is repetitive", makeKey+", and keep the present one in --other-encryption-keys")
+		out.add(Warning, "--encryption-key is repetitive", makeKey+", and keep the present one in --other-encryption-keys")
 	}
 }
 
 func guessable(key string) bool {
 	letters := []rune(key)
 	slices.Sort(letters)
-	return len(letters) < leastKeyLength || len(slices.Compact(letters)) < leastKeyVariety
+	return len(letters) < minKeyLength || len(slices.Compact(letters)) < minDistinctChars
 }
 
-func (c Config) checkStoredKeys(ctx context.Context, n *notes) error {
-	if n.subject = "keys"; c.Vault == nil {
+func (c Config) checkStoredKeys(ctx context.Context, out *collector) error {
+	if out.subject = "keys"; c.Vault == nil {
 		return nil
 	}
 	ids, err := c.Store.Endpoints.EncryptionKeyIDs(ctx)
@@ -50,29 +50,29 @@ func (c Config) checkStoredKeys(ctx context.Context, n *notes) error {
 	}
 	for _, id := range ids {
 		if c.Vault.CheckKeyID(id) != nil {
-			n.add(Fault, fmt.Sprintf("endpoints are stored under key %s, but --encryption-key is key %s", id, c.Vault.KeyID()),
+			out.add(Fault, fmt.Sprintf("endpoints are stored under key %s, but --encryption-key is key %s", id, c.Vault.KeyID()),
 				"give the earlier key as --encryption-key, or in --other-encryption-keys")
 			return nil
 		}
 		if id != c.Vault.KeyID() {
-			n.add(Warning, "some endpoints are still under the earlier key "+id, "keep it in --other-encryption-keys until an api service has moved them")
+			out.add(Warning, "some endpoints are still under the earlier key "+id, "keep it in --other-encryption-keys until an api service has moved them")
 		}
 	}
-	return c.openSample(ctx, n)
+	return c.decryptSample(ctx, out)
 }
 
-func (c Config) openSample(ctx context.Context, n *notes) error {
-	// No key has an empty id, so this leaves none out.
+func (c Config) decryptSample(ctx context.Context, out *collector) error {
+	// No key has an empty id, so this selects from all endpoints.
 	sample, err := c.Store.Endpoints.UnderOtherKeys(ctx, "", "", sampledEndpoints)
 	if err != nil {
 		return err
 	}
 	for _, e := range sample {
 		if _, err := c.Vault.Open(e.ID, e.Credentials); err != nil {
-			n.add(Fault, err.Error(), "restore its row from a backup, or delete the endpoint and create it again")
+			out.add(Fault, err.Error(), "restore its row from a backup, or delete the endpoint and create it again")
 			return nil
 		}
 	}
-	n.ok("--encryption-key opens the stored endpoints (%d tried)", len(sample))
+	out.ok("--encryption-key opens the stored endpoints (%d tried)", len(sample))
 	return nil
 }

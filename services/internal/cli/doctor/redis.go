@@ -12,36 +12,36 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// oldestRedis is the first with SET KEEPTTL.
-const oldestRedis = 6
+// minRedisVersion is the first major version with SET KEEPTTL.
+const minRedisVersion = 6
 
-func (c Config) checkRedis(ctx context.Context, n *notes) {
+func (c Config) checkRedis(ctx context.Context, out *collector) {
 	if c.Redis == nil {
 		return
 	}
 	if err := c.step(ctx, c.Redis.Reach); err != nil {
-		mend := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
+		fix := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
 		switch {
 		case goredis.IsAuthError(err):
-			mend = "check the user and the password in --redis-url"
+			fix = "check the user and the password in --redis-url"
 		case goredis.IsPermissionError(err):
-			mend = c.redisACL()
+			fix = c.redisACL()
 		case tlsdial.HungUp(err):
-			mend += "; it hung up, so it may want a certificate that it trusts in --redis-cert-file"
+			fix += "; it hung up, so it may want a certificate that it trusts in --redis-cert-file"
 		}
-		n.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), mend))
+		out.add(Fault, "cannot connect: "+err.Error(), cmp.Or(tlsdial.Advice("redis", err), fix))
 		return
 	}
 	var server redis.Server
 	if err := c.step(ctx, func(ctx context.Context) (err error) { server, err = c.Redis.Server(ctx); return err }); err != nil {
-		n.add(Warning, "the version and the eviction policy went unchecked: "+err.Error(), "allow the user the INFO command")
+		out.add(Warning, "the version and the eviction policy went unchecked: "+err.Error(), "allow the user the INFO command")
 	} else {
-		judgeRedis(n, server)
+		checkRedisServer(out, server)
 	}
 	if err := c.step(ctx, c.Redis.Rehearse); err != nil {
-		n.add(Fault, "cannot use the keys: "+err.Error(), c.redisACL())
+		out.add(Fault, "cannot use the keys: "+err.Error(), c.redisACL())
 	} else {
-		n.ok("scripts run")
+		out.ok("scripts run")
 	}
 }
 
@@ -49,20 +49,20 @@ func (c Config) redisACL() string {
 	return "redis-cli ACL SETUSER USER '~" + string(c.Kafka.Prefix) + ":*' +@connection +@scripting +@hash +@string +del +select +info '+cluster|slots'"
 }
 
-func judgeRedis(n *notes, server redis.Server) {
-	n.ok("Redis %s answers", server.Version)
+func checkRedisServer(out *collector, server redis.Server) {
+	out.ok("Redis %s answers", server.Version)
 	first, _, _ := strings.Cut(server.Version, ".")
-	if major, err := strconv.Atoi(first); err == nil && major < oldestRedis {
-		n.add(Fault, "this version lacks a command that the scripts use", "upgrade to Redis 6 or later")
+	if major, err := strconv.Atoi(first); err == nil && major < minRedisVersion {
+		out.add(Fault, "this version lacks a command that the scripts use", "upgrade to Redis 6 or later")
 	}
 	if server.Replica {
-		n.add(Fault, "the server is a replica, which takes no writes", "give the primary in --redis-url, or its sentinels with redis+sentinel://")
+		out.add(Fault, "the server is a replica, which takes no writes", "give the primary in --redis-url, or its sentinels with redis+sentinel://")
 	}
 	if server.StrayNode {
-		n.add(Fault, "the server is a node of a Cluster", "begin --redis-url with redis+cluster://")
+		out.add(Fault, "the server is a node of a Cluster", "begin --redis-url with redis+cluster://")
 	}
 	if server.EvictionPolicy != "" {
-		n.add(Warning, "when memory is full, "+server.EvictionPolicy+" may evict failure counts, or the marks that keep a retry from being sent twice",
+		out.add(Warning, "when memory is full, "+server.EvictionPolicy+" may evict failure counts, or the marks that keep a retry from being sent twice",
 			"set maxmemory-policy to noeviction")
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Level is how bad a finding is.
 type Level string
 
-// A fault stops Hookferry or loses records. A warning is a risk that it runs with.
+// A fault stops Hookferry or loses records. A warning is a risk, but Hookferry runs.
 const (
 	OK      Level = "ok"
 	Warning Level = "warning"
@@ -23,8 +23,8 @@ type Finding struct {
 	Level   Level  `json:"level"`
 	Subject string `json:"subject"`
 	Message string `json:"message"`
-	// Mend is what to do about a warning or a fault.
-	Mend string `json:"mend,omitempty"`
+	// Fix is what to do about a warning or a fault.
+	Fix string `json:"mend,omitempty"`
 }
 
 // Report is all the findings.
@@ -53,27 +53,27 @@ func (r Report) Print(out io.Writer) {
 			level = strings.ToUpper(level)
 		}
 		fmt.Fprintf(out, "%-8s %-9s %s\n", level, finding.Subject, finding.Message)
-		if finding.Mend != "" {
-			fmt.Fprintf(out, "%18s mend: %s\n", "", finding.Mend)
+		if finding.Fix != "" {
+			fmt.Fprintf(out, "%18s mend: %s\n", "", finding.Fix)
 		}
 	}
 }
 
-// notes collects the findings about one subject at a time.
-type notes struct {
+// collector gathers findings. Each is filed under the current subject.
+type collector struct {
 	subject  string
 	findings Report
 }
 
-func (n *notes) ok(format string, args ...any) { n.add(OK, fmt.Sprintf(format, args...), "") }
+func (out *collector) ok(format string, args ...any) { out.add(OK, fmt.Sprintf(format, args...), "") }
 
-func (n *notes) add(level Level, message, mend string) {
+func (out *collector) add(level Level, message, fix string) {
 	// Some libraries' errors have many lines.
-	n.findings = append(n.findings, Finding{level, n.subject, strings.Join(strings.Fields(message), " "), mend})
+	out.findings = append(out.findings, Finding{level, out.subject, strings.Join(strings.Fields(message), " "), fix})
 }
 
-// mendedAtStart is the level of what serve will mend by itself, if it may.
-func mendedAtStart(may bool) Level {
+// levelIfAutoFixed returns Warning for a problem that serve will fix when it starts, and Fault otherwise.
+func levelIfAutoFixed(may bool) Level {
 	if may {
 		return Warning
 	}

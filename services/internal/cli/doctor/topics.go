@@ -12,107 +12,107 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// flaw is what is wrong with a topic. It does not name the topic, so that those with the same flaw share a finding.
-type flaw struct {
-	level         Level
-	message, mend string
+// problem is something wrong with a topic. It does not name the topic, so that topics with the same problem share a finding.
+type problem struct {
+	level        Level
+	message, fix string
 }
 
-func (c Config) judgeTopics(n *notes, survey topics.Survey) {
-	var flaws []flaw
-	having := map[flaw][]string{}
-	note := func(name string, found []flaw) {
+func (c Config) checkTopics(out *collector, survey topics.Survey) {
+	var problems []problem
+	topicsWith := map[problem][]string{}
+	record := func(name string, found []problem) {
 		for _, f := range found {
-			if having[f] == nil {
-				flaws = append(flaws, f)
+			if topicsWith[f] == nil {
+				problems = append(problems, f)
 			}
-			having[f] = append(having[f], name)
+			topicsWith[f] = append(topicsWith[f], name)
 		}
 	}
 	own := c.Kafka.Topics()
 	for _, topic := range own {
-		note(topic.Name, c.ownFlaws(topic, survey[topic.Name]))
+		record(topic.Name, c.ownTopicProblems(topic, survey[topic.Name]))
 	}
 	for _, source := range c.Kafka.Sources {
-		note(source, sourceFlaws(survey[source]))
+		record(source, sourceProblems(survey[source]))
 	}
 	if c.Kafka.Require(survey) == nil {
-		n.ok("all %d topics exist", len(own))
+		out.ok("all %d topics exist", len(own))
 	}
-	for _, f := range flaws {
-		names := list(having[f])
-		if slices.EqualFunc(having[f], own, func(name string, topic topics.Topic) bool { return name == topic.Name }) {
+	for _, f := range problems {
+		names := list(topicsWith[f])
+		if slices.EqualFunc(topicsWith[f], own, func(name string, topic topics.Topic) bool { return name == topic.Name }) {
 			names = fmt.Sprintf("all %d topics", len(own))
 		}
-		n.add(f.level, f.message+": "+names, f.mend)
+		out.add(f.level, f.message+": "+names, f.fix)
 	}
 }
 
-func (c Config) ownFlaws(topic topics.Topic, found topics.Found) []flaw {
+func (c Config) ownTopicProblems(topic topics.Topic, found topics.Found) []problem {
 	switch {
 	case errors.Is(found.Err, kerr.TopicAuthorizationFailed):
-		return []flaw{{Fault, "not allowed to see", grantACLs}}
+		return []problem{{Fault, "not allowed to see", grantACLs}}
 	case found.Err != nil && c.CreatesTopics:
-		return []flaw{{Warning, "missing", "run hookferry topics, or let serve create them"}}
+		return []problem{{Warning, "missing", "run hookferry topics, or let serve create them"}}
 	case found.Err != nil:
-		return []flaw{{Fault, "missing", "create them as hookferry topics --print lists them"}}
+		return []problem{{Fault, "missing", "create them as hookferry topics --print lists them"}}
 	}
 	return slices.Concat(
-		permissionFlaws(found, kmsg.ACLOperationRead, kmsg.ACLOperationWrite),
-		c.settingFlaws(topic, found),
-		c.replicationFlaws(found),
+		permissionProblems(found, kmsg.ACLOperationRead, kmsg.ACLOperationWrite),
+		c.settingProblems(topic, found),
+		c.replicationProblems(found),
 	)
 }
 
-func sourceFlaws(found topics.Found) []flaw {
+func sourceProblems(found topics.Found) []problem {
 	switch {
 	case errors.Is(found.Err, kerr.TopicAuthorizationFailed):
-		return []flaw{{Fault, "not allowed to see", grantACLs}}
+		return []problem{{Fault, "not allowed to see", grantACLs}}
 	case found.Err != nil:
-		return []flaw{{Fault, "a source's topic is missing", "have its owner create it, or correct its name in the config file"}}
+		return []problem{{Fault, "a source's topic is missing", "have its owner create it, or correct its name in the config file"}}
 	}
-	return permissionFlaws(found, kmsg.ACLOperationRead)
+	return permissionProblems(found, kmsg.ACLOperationRead)
 }
 
-func permissionFlaws(found topics.Found, needed ...kmsg.ACLOperation) (flaws []flaw) {
+func permissionProblems(found topics.Found, needed ...kmsg.ACLOperation) (problems []problem) {
 	for _, operation := range needed {
 		if found.Forbids(operation) {
 			name := operation.String()
-			flaws = append(flaws, flaw{Fault, "not allowed to " + name[:1] + strings.ToLower(name[1:]), grantACLs})
+			problems = append(problems, problem{Fault, "not allowed to " + name[:1] + strings.ToLower(name[1:]), grantACLs})
 		}
 	}
-	return flaws
+	return problems
 }
 
-func (c Config) replicationFlaws(found topics.Found) (flaws []flaw) {
+func (c Config) replicationProblems(found topics.Found) (problems []problem) {
 	if len(found.Partitions) == 0 {
 		return nil
 	}
-	replicas, inSync, led := len(found.Partitions[0].Replicas), len(found.Partitions[0].ISR), true
+	replicas, inSync, hasLeaders := len(found.Partitions[0].Replicas), len(found.Partitions[0].ISR), true
 	for _, partition := range found.Partitions {
-		replicas, inSync, led = min(replicas, len(partition.Replicas)), min(inSync, len(partition.ISR)), led && partition.Leader >= 0
+		replicas, inSync, hasLeaders = min(replicas, len(partition.Replicas)), min(inSync, len(partition.ISR)), hasLeaders && partition.Leader >= 0
 	}
 	wanted, _ := c.Kafka.Replication(topics.SafeReplicas)
 	if replicas < wanted {
-		flaws = append(flaws, flaw{Warning, fmt.Sprintf("the replication factor is %d, so losing a broker can lose or stop deliveries", replicas),
+		problems = append(problems, problem{Warning, fmt.Sprintf("the replication factor is %d, so losing a broker can lose or stop deliveries", replicas),
 			fmt.Sprintf("give each partition %d replicas with kafka-reassign-partitions.sh, or accept the risk with --replication-factor=%d", wanted, replicas)})
 	}
 	needed, known := found.Number(topics.InSyncSetting)
 	switch {
 	case int(needed) > replicas:
-		flaws = append(flaws, flaw{Fault, "min.insync.replicas is above the replication factor, so writes can be refused", set(topics.InSyncSetting, max(replicas-1, 1))})
-	case !led || inSync < int(needed):
-		flaws = append(flaws, flaw{Fault, "a partition has no leader, or too few replicas in sync to take writes", "bring the brokers that are down back up"})
+		problems = append(problems, problem{Fault, "min.insync.replicas is above the replication factor, so writes can be refused", alterCommand(topics.InSyncSetting, max(replicas-1, 1))})
+	case !hasLeaders || inSync < int(needed):
+		problems = append(problems, problem{Fault, "a partition has no leader, or too few replicas in sync to take writes", "bring the brokers that are down back up"})
 	case inSync < replicas:
-		flaws = append(flaws, flaw{Warning, "a replica is out of sync", "bring the brokers that are down or behind back up"})
+		problems = append(problems, problem{Warning, "a replica is out of sync", "bring the brokers that are down or behind back up"})
 	}
 	switch {
 	case known && needed < 2 && replicas >= topics.SafeReplicas:
-		flaws = append(flaws, flaw{Warning, "min.insync.replicas is 1, so an acknowledged record may be on one broker only", set(topics.InSyncSetting, 2)})
+		problems = append(problems, problem{Warning, "min.insync.replicas is 1, so an acknowledged record may be on one broker only", alterCommand(topics.InSyncSetting, 2)})
 	case int(needed) == replicas && replicas > 1:
-		flaws = append(flaws, flaw{Warning, "min.insync.replicas is all the replicas, so restarting a broker stops writes", set(topics.InSyncSetting, replicas-1)})
+		problems = append(problems, problem{Warning, "min.insync.replicas is all the replicas, so restarting a broker stops writes", alterCommand(topics.InSyncSetting, replicas-1)})
 	}
-	return flaws
+	return problems
 }
 
 func list(names []string) string { return strings.Join(names, ", ") }

@@ -18,7 +18,7 @@ import (
 
 const (
 	trimInterval = 5 * time.Second
-	// keptBytes of a partition are left alone, so that a Kafka client can look at recent records.
+	// A partition of up to keptBytes is not trimmed, so that a Kafka client can look at recent records.
 	keptBytes = 8 << 20
 )
 
@@ -29,7 +29,7 @@ type Broker struct {
 	Address string
 }
 
-// StartBroker serves the folder's topics on listener, which it closes in the end.
+// StartBroker serves the folder's topics on listener. Closing the broker closes the listener.
 func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
 	options := []kfake.Opt{
 		kfake.NumBrokers(1),
@@ -49,11 +49,10 @@ func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
 // Close saves the broker's state and stops it.
 func (b *Broker) Close() { b.cluster.Close() }
 
-// TrimRegularly frees the disk of consumed records until ctx ends. It stands in
-// for the broker's own retention, which loses records.
+// TrimRegularly deletes consumed records until ctx ends. It replaces the embedded broker's own retention, which loses records.
 func (b *Broker) TrimRegularly(ctx context.Context, admin *kadm.Client, prefix topics.Prefix, log *slog.Logger) {
 	background.Every(ctx, trimInterval, func(ctx context.Context) {
-		// Listed, because the delay topics of a removed profile are still there.
+		// Ask the broker for the topics, because the delay topics of a removed profile still exist.
 		existing, err := admin.ListTopics(ctx)
 		for topic := range existing {
 			err = errors.Join(err, b.trim(prefix, topic))
@@ -77,7 +76,7 @@ func (b *Broker) trim(prefix topics.Prefix, topic string) error {
 		if reader == nil {
 			return nil
 		}
-		// An empty partition would start again at offset 0 after a restart.
+		// Keep the last record: an empty partition would start again at offset 0 after a restart.
 		consumed := min(reader.Commits[topic][partition.Partition].Offset, partition.HighWatermark-1)
 		if consumed <= partition.LogStartOffset {
 			continue

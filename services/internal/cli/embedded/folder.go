@@ -78,7 +78,7 @@ func readJSON[T any](f *Folder, name string) (value T, err error) {
 	return value, nil
 }
 
-// writeJSON leaves the old file or the new one, whenever the process dies.
+// writeJSON replaces the file atomically, so a crash leaves either the old content or the new.
 func writeJSON[T any](f *Folder, name string, value T) error {
 	content, err := json.Marshal(value)
 	if err != nil {

@@ -21,11 +21,11 @@ const (
 	// healthFile exists only between a clean stop and the next start. After a crash,
 	// attempts are repeated, and saved counts would count their failures twice.
 	healthFile = "health.json"
-	// expiryInterval is long, because each expiry visits every key.
+	// expiryInterval is how often miniredis's clock is advanced to expire keys. It is long, because that scans every key.
 	expiryInterval = 30 * time.Second
 )
 
-// Redis is a Redis server whose failure counts outlive a clean stop.
+// Redis is an in-process Redis server whose failure counts survive a clean stop.
 type Redis struct {
 	Store *redis.Store
 
@@ -35,7 +35,7 @@ type Redis struct {
 	expiring sync.WaitGroup
 }
 
-// StartRedis starts a server on loopback, with the health that the folder has kept.
+// StartRedis starts a server on loopback, and restores the endpoint health that was saved in the folder.
 func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) {
 	saved, err := readJSON[redis.Snapshot](f, healthFile)
 	if err == nil {
@@ -66,7 +66,7 @@ func (f *Folder) StartRedis(ctx context.Context, prefix string) (*Redis, error) 
 	return r, nil
 }
 
-// Close saves the health and stops the server.
+// Close saves the endpoints' health and stops the server.
 func (r *Redis) Close() error {
 	r.stop()
 	r.expiring.Wait()

@@ -8,11 +8,11 @@ import (
 	"time"
 )
 
-// Moment is a time on the command line: RFC 3339, or an age such as 90m or 2d.
-type Moment struct{ time.Time }
+// TimeFlag is a time on the command line: RFC 3339, or an age such as 90m or 2d.
+type TimeFlag struct{ time.Time }
 
-// UnmarshalText takes a time without an offset for UTC, as the tables show it.
-func (m *Moment) UnmarshalText(text []byte) (err error) {
+// UnmarshalText reads a time without an offset as UTC, which is what the tables show.
+func (m *TimeFlag) UnmarshalText(text []byte) (err error) {
 	given := strings.TrimSpace(string(text))
 	unit := time.Duration(1)
 	if days, ok := strings.CutSuffix(given, "d"); ok {
@@ -30,5 +30,5 @@ func (m *Moment) UnmarshalText(text []byte) (err error) {
 	return fmt.Errorf("%q is neither a time, such as 2026-03-01T14:00:00Z, nor an age, such as 90m, 2h or 3d", text)
 }
 
-// UnmarshalJSON stands in for the time's own, which the flag parser would prefer.
-func (m *Moment) UnmarshalJSON(value []byte) error { return m.UnmarshalText(bytes.Trim(value, `"`)) }
+// UnmarshalJSON overrides the embedded time's method, which Kong would otherwise prefer to UnmarshalText.
+func (m *TimeFlag) UnmarshalJSON(value []byte) error { return m.UnmarshalText(bytes.Trim(value, `"`)) }

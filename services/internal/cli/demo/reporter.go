@@ -1,0 +1,116 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+// watchedDeliveries is how many of the newest deliveries the reporter follows.
+const watchedDeliveries = 100
+
+// reporter polls the delivery log and prints what has changed.
+type reporter struct {
+	*demo
+	startedAt time.Time
+	// printed maps a delivery's id to the last description that was printed for it.
+	printed         map[string]string
+	printedRecovery bool
+}
+
+func newReporter(d *demo) *reporter { return &reporter{demo: d, startedAt: time.Now()} }
+
+func (r *reporter) printf(format string, args ...any) { _, _ = fmt.Fprintf(r.Out, format, args...) }
+
+func (r *reporter) printIntro(portalURL string) {
+	r.printf(`The tenant %[1]q has three endpoints: one healthy, one flaky and one dead. Events trickle in for an hour.
+Watch the flaky one get its retries, and the dead one be disabled. Its partner sees that in the portal:
+
+  %[3]s
+
+Meanwhile, in another terminal:
+
+  # Publish an event
+  %[2]s/v1/events -d '{"tenant":"%[1]s","type":"order.paid","data":{"total":1999}}'
+  # Read the delivery log
+  %[2]s/v1/tenants/%[1]s/deliveries
+  # See how the endpoints are doing
+  %[2]s/v1/tenants/%[1]s/endpoints
+
+`, tenant, r.curl(), portalURL)
+}
+
+func (r *reporter) curl() string {
+	return fmt.Sprintf(`curl -H "Authorization: Bearer %s" %s`, r.APIKey, r.APIURL)
+}
+
+func (r *reporter) printChanges(ctx context.Context) {
+	newest, err := r.Control.Deliveries.List(ctx, deliverylog.Filter{Tenant: tenant, Since: r.startedAt}, storage.Page{Limit: watchedDeliveries})
+	if err != nil {
+		return
+	}
+	printed := map[string]string{}
+	var disabled bool
+	for _, d := range slices.Backward(newest.Items) {
+		id, description := d.State.GetId(), describe(d)
+		if printed[id] = description; description != r.printed[id] {
+			r.printf("%s  %-8s %-14s %s\n", time.Now().Format(time.TimeOnly), r.receiverOf(d), d.Event.GetType(), description)
+		}
+		if d.State.GetReason() == delivery.EndpointDisabled && r.receiverOf(d) == dead {
+			disabled = true
+		}
+	}
+	r.printed = printed
+	if disabled && !r.printedRecovery {
+		r.printedRecovery = true
+		r.printRecoverySteps()
+	}
+}
+
+func (r *reporter) printRecoverySteps() {
+	r.printf(`
+The dead endpoint is disabled, because too many attempts in a row failed. Nothing is lost. Bring it back:
+
+  # Repair the receiver
+  curl -X POST %[1]s
+  # Then follow the steps in the portal. Or from here: test it, enable it, and replay what it missed
+  %[2]s/endpoints/%[3]s/test -X POST
+  %[2]s/endpoints/%[3]s/enable -X POST
+  %[2]s/endpoints/%[3]s/recover -d '{"since":"%[4]s"}'
+
+`, r.receiversURL+repairPath, r.curl()+"/v1/tenants/"+tenant, r.endpointIDs[dead], r.startedAt.UTC().Format(time.RFC3339))
+}
+
+func (r *reporter) receiverOf(d *deliverylog.Delivery) string {
+	for _, name := range []string{healthy, flaky, dead} {
+		if r.endpointIDs[name] == d.State.GetEndpointId() {
+			return name
+		}
+	}
+	return "yours"
+}
+
+// describe is empty until something has happened to the delivery.
+func describe(d *deliverylog.Delivery) string {
+	state, attempt := d.State, d.State.GetAttempt()
+	result := delivery.ErrorName(attempt.GetErrorKind())
+	if attempt.GetResponse() != nil {
+		result = strconv.Itoa(int(attempt.GetResponse().GetStatus()))
+	}
+	switch {
+	case state.GetReason() == delivery.EndpointDisabled:
+		return delivery.StatusName(state.GetStatus()) + ": the endpoint is disabled"
+	case attempt == nil:
+		return ""
+	case state.GetStatus() == delivery.Pending:
+		delay := state.GetNextAttemptAt().AsTime().Sub(attempt.GetStartedAt().AsTime()).Round(time.Second)
+		return fmt.Sprintf("attempt %d got %s; next in %s", attempt.GetNumber(), result, delay)
+	}
+	return fmt.Sprintf("%s on attempt %d (%s)", delivery.StatusName(state.GetStatus()), attempt.GetNumber(), result)
+}
