@@ -109,9 +109,9 @@ func deliveriesAreFilteredByTime(t *testing.T, _ *rig.System, tenant *rig.Tenant
 func badQueriesAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	for _, query := range []string{"limit=251", "limit=0", "cursor=junk", "status=lost", "since=today", "endpoint_id=%00", "event_id=%00", "event_type=%ff", "stauts=failed", "status=failed&status=pending", "until=", "limit=", "status="} {
 		field, _, _ := strings.Cut(query, "=")
-		answer := tenant.Call("GET /deliveries?"+query, "")
-		assert.Contains(t, rig.Refusal(t, answer, http.StatusUnprocessableEntity), field)
-		if faults := rig.Decode[client.Problem](t, answer, http.StatusUnprocessableEntity).Errors; assert.Len(t, faults, 1, query) {
+		response := tenant.Call("GET /deliveries?"+query, "")
+		assert.Contains(t, rig.Refusal(t, response, http.StatusUnprocessableEntity), field)
+		if faults := rig.Decode[client.Problem](t, response, http.StatusUnprocessableEntity).Errors; assert.Len(t, faults, 1, query) {
 			assert.Contains(t, faults[0].Field, field)
 		}
 	}

@@ -37,8 +37,8 @@ func postEvents(t *testing.T, s *rig.System, path, apiKey, idempotencyKey, body 
 
 func publishingKey(t *testing.T, s *rig.System, tenant *rig.Tenant) string {
 	t.Helper()
-	answer := s.Call(t, "POST /v1/keys", `{"name": "shop", "scopes": ["publish"], "tenant": "`+tenant.Name+`"}`)
-	return rig.Decode[struct{ Key string }](t, answer, http.StatusCreated).Key
+	response := s.Call(t, "POST /v1/keys", `{"name": "shop", "scopes": ["publish"], "tenant": "`+tenant.Name+`"}`)
+	return rig.Decode[struct{ Key string }](t, response, http.StatusCreated).Key
 }
 
 func aBatchHasAResultForEachEvent(t *testing.T, s *rig.System, tenant *rig.Tenant) {

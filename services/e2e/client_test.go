@@ -32,7 +32,7 @@ func connect(t *testing.T, s *rig.System) *client.Client {
 	return api
 }
 
-// must is for a call's two results: must(call())(t).
+// must unwraps a call's value and error: must(call())(t).
 func must[T any](value T, err error) func(*testing.T) T {
 	return func(t *testing.T) T {
 		t.Helper()

@@ -53,7 +53,7 @@ func (w *recordWriter) SetData(body io.Reader) (err error) {
 	return err
 }
 
-// cloudEvents are one with each kind of data, and the payload that each must become.
+// cloudEvents returns one event for each kind of data, and the payload that each must become.
 func cloudEvents(t *testing.T, tenant string) (events []event.Event, payloads []string) {
 	t.Helper()
 	for _, data := range []struct {
@@ -85,8 +85,8 @@ func TestCloudEvents(t *testing.T) {
 	s := start(t)
 	send := func(t *testing.T, request *http.Request) {
 		request.Header.Set("Authorization", "Bearer "+rig.APIKey)
-		answer := rig.Send(t, request)
-		require.Equal(t, http.StatusAccepted, answer.Status, answer.Body)
+		response := rig.Send(t, request)
+		require.Equal(t, http.StatusAccepted, response.Status, response.Body)
 	}
 	ways := map[string]func(*testing.T, []event.Event){
 		"HTTP batch": func(t *testing.T, events []event.Event) {

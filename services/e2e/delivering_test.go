@@ -22,7 +22,7 @@ func TestDelivering(t *testing.T) {
 	runStories(t, start(t),
 		everyProfileSendsItsEnvelopeAndSignature, theLogKeepsRequestAndResponse, onlySubscribersGetAnEvent,
 		tenantsThatShareAnIDKeepTheirPayloads, oneIDTwiceIsTwoEvents, credentialsAreSentAndMasked,
-		anyAnswerCanBeLogged, aHangingEndpointHoldsOnlyItsOwnSlots, theLargestEventIsDelivered)
+		anyResponseCanBeLogged, aHangingEndpointHoldsOnlyItsOwnSlots, theLargestEventIsDelivered)
 }
 
 func everyProfileSendsItsEnvelopeAndSignature(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -84,14 +84,14 @@ func onlySubscribersGetAnEvent(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	orders := tenant.CreateEndpoint(receiver.URL, `"event_types": ["order.*"]`)
 	all := tenant.CreateEndpoint(receiver.URL)
-	stranger := s.NewTenant(t)
-	stranger.CreateEndpoint(receiver.URL)
+	outsider := s.NewTenant(t)
+	outsider.CreateEndpoint(receiver.URL)
 	s.Produce(t, tenant.Event("user.created", "user", "null"), tenant.Event("order.paid", "order", "null"))
 
 	tenant.Await(3, "status=delivered")
 	assert.Equal(t, "order", tenant.AwaitOne("endpoint_id="+orders.ID).EventID)
 	assert.Equal(t, all.ID, tenant.AwaitOne("event_type=user.created").EndpointID)
-	assert.Empty(t, stranger.Deliveries(""))
+	assert.Empty(t, outsider.Deliveries(""))
 }
 
 func tenantsThatShareAnIDKeepTheirPayloads(t *testing.T, s *rig.System, first *rig.Tenant) {
@@ -143,7 +143,7 @@ func credentialsAreSentAndMasked(t *testing.T, s *rig.System, tenant *rig.Tenant
 	assert.NotContains(t, logged, "query-secret")
 }
 
-func anyAnswerCanBeLogged(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+func anyResponseCanBeLogged(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Odd", "caf\xe9")

@@ -18,7 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-func TestTheDemoTellsItsStory(t *testing.T) {
+func TestTheDemoShowsRetriesAndDisabling(t *testing.T) {
 	t.Parallel()
 	s := rig.Start(t, "--demo", "--config="+rig.File(t, "default_profile: quick"+profiles))
 	for _, line := range []string{
@@ -42,11 +42,7 @@ func TestDevKeepsTheKeysThatItMakes(t *testing.T) {
 		found := regexp.MustCompile(`API key +(\S+)\n`).FindStringSubmatch(s.Output())
 		return found, found != nil
 	})[1]
-	call := func(route, body string) int {
-		request := rig.NewRequest(t, s.API, route, body)
-		request.Header.Set("Authorization", "Bearer "+key)
-		return rig.Send(t, request).Status
-	}
+	call := func(route, body string) int { return s.CallWithKey(t, key, route, body).Status }
 	assert.Equal(t, http.StatusCreated, call("POST /v1/tenants/acme/endpoints", `{"url": "`+unused+`"}`))
 
 	second := rig.Command(t, nil, s.Args()...)

@@ -69,11 +69,7 @@ func scatteredFailuresDisableNothing(t *testing.T, s *rig.System, tenant *rig.Te
 		}
 	})
 	endpoint := tenant.CreateEndpoint(receiver.URL, once)
-	var events []string
-	for _, id := range numbered(1000) {
-		events = append(events, tenant.Event("order.paid", id, "null"))
-	}
-	s.Produce(t, events...)
+	produce(t, s, tenant, 1000, "null")
 	tenant.Await(20, "status=failed")
 	tenant.Await(980, "status=delivered")
 	assert.Equal(t, "enabled", tenant.Endpoint(endpoint.ID).Status)

@@ -38,11 +38,11 @@ func TestHTTPSOnlyWithAnExtraAuthority(t *testing.T) {
 	assert.Empty(t, plain.Arrivals())
 }
 
-// testProxy tunnels to one receiver, whatever it is asked. It forbids the mail port, and says that any other address is down.
+// testProxy tunnels only to one receiver. It responds with 403 for port 25, and with 503 for any other address.
 type testProxy struct {
 	receiver string
 	fault    atomic.Pointer[http.HandlerFunc]
-	// connects counts the requests for a tunnel. The second ends the fault, so the first has been judged by then.
+	// connects counts CONNECT requests. The second one clears the fault; by then the sender has classified the first.
 	connects atomic.Int64
 }
 

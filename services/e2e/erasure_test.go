@@ -59,9 +59,9 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 	assert.NotContains(t, deadLetters(), tenant.Name)
 	_, err = database.Log.Payload(t.Context(), logged.EventRef)
 	require.ErrorIs(t, err, storage.ErrNotFound)
-	shelves, err := database.Backlog.Sizes(t.Context())
+	sizes, err := database.Backlog.Sizes(t.Context())
 	require.NoError(t, err)
-	assert.Empty(t, shelves)
+	assert.Empty(t, sizes)
 
 	// The name can be used again.
 	tenant.CreateEndpoint(hanging.URL)

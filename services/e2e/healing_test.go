@@ -72,13 +72,13 @@ func TestSelfHealing(t *testing.T) {
 	t.Parallel()
 	runStories(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown,
 		aRetryThatLaggedIsRecovered, whatLagsPastAHealingIsRecoveredByTheNext,
-		eventsFromAFastClockAreRecovered, peoplesDecisionsStand, aDisableThatRedisMissedStands)
+		eventsFromAFastClockAreRecovered, manualDisablesAreNotHealed, aManualDisableThatRedisMissedIsNotHealed)
 }
 
 func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, `"profile": "unhurried"`)
-	// It was refused long before this outage, and then others were taken.
+	// This delivery failed long before the outage and a later one succeeded, so self-healing must not replay it.
 	old := tenant.Record(s.Store(t), rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
 		rig.Past{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
 	events := numbered(30)
@@ -89,7 +89,7 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	tenant.Publish(events[4:]...)
 
 	probes := receiver.Await(8)[4:]
-	// The watcher's own pause would pass for any shorter wait.
+	// Shorter waits cannot be told apart from the job's polling interval.
 	assert.GreaterOrEqual(t, probes[2].At.Sub(probes[1].At), 1600*time.Millisecond)
 	assert.GreaterOrEqual(t, probes[3].At.Sub(probes[2].At), 3200*time.Millisecond)
 	receiver.Answer(http.StatusOK)
@@ -141,7 +141,7 @@ func aPoisonEventDoesNotKeepItDown(t *testing.T, _ *rig.System, tenant *rig.Tena
 func aRetryThatLaggedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	// It stood behind an hour's backlog, and its turn came once the endpoint was disabled.
+	// This retry waited behind an hour's backlog, and came due after the endpoint was disabled.
 	tenant.Record(s.Store(t),
 		rig.Past{Endpoint: e, EventID: "retry", At: time.Now().Add(-time.Hour), Status: delivery.Failed, Reason: delivery.EndpointDisabled},
 		rig.Past{Endpoint: e, At: time.Now(), Status: delivery.Delivered})
@@ -154,7 +154,7 @@ func aRetryThatLaggedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant
 func whatLagsPastAHealingIsRecoveredByTheNext(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	// A source is read an hour late all along.
+	// Simulate a source that is always read an hour late.
 	for _, lagged := range []string{"first", "second"} {
 		receiver.Answer(http.StatusBadGateway)
 		tenant.Record(s.Store(t), rig.Past{Endpoint: e, EventID: lagged, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
@@ -170,7 +170,7 @@ func whatLagsPastAHealingIsRecoveredByTheNext(t *testing.T, s *rig.System, tenan
 func eventsFromAFastClockAreRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	// A source's records bear their producer's time.
+	// A source's records carry their producer's time, which may be ahead of ours.
 	ahead, events := time.Now().Add(10*time.Minute), numbered(30)
 	history := []rig.Past{{Endpoint: e, At: ahead, Status: delivery.Delivered}, {Endpoint: e, EventID: "refused", At: ahead, Status: delivery.Skipped}}
 	for _, id := range events[4:] {
@@ -191,12 +191,12 @@ func eventsFromAFastClockAreRecovered(t *testing.T, s *rig.System, tenant *rig.T
 	assert.Len(t, tenant.Deliveries("event_id=refused"), 2, "the job does not replay its own replay")
 }
 
-func peoplesDecisionsStand(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	receiver, witness := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
+func manualDisablesAreNotHealed(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	receiver, reference := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
 	gone := rig.NewReceiver(t, http.StatusGone)
 	byHand := tenant.Switch(tenant.CreateEndpoint(receiver.URL, healing).ID, "disable")
 	takenOver, notOptedIn := tenant.CreateEndpoint(receiver.URL, healing), tenant.CreateEndpoint(receiver.URL, fragile)
-	told, last := tenant.CreateEndpoint(gone.URL, healing), tenant.CreateEndpoint(witness.URL, healing)
+	told, last := tenant.CreateEndpoint(gone.URL, healing), tenant.CreateEndpoint(reference.URL, healing)
 	tenant.Publish(numbered(4)...)
 	for _, e := range []rig.Endpoint{takenOver, notOptedIn, told, last} {
 		awaitEndpoint(t, tenant, e.ID, "disabled")
@@ -205,20 +205,20 @@ func peoplesDecisionsStand(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver.Answer(http.StatusOK)
 	gone.Answer(http.StatusOK)
 
-	// By three more probes of the witness, the others would have had theirs.
-	witness.Await(len(witness.Arrivals()) + 3)
+	// Once the reference endpoint has had three more probes, the others would have been probed too.
+	reference.Await(len(reference.Arrivals()) + 3)
 	for _, e := range []rig.Endpoint{byHand, takenOver, notOptedIn, told} {
 		assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 	}
 }
 
-func aDisableThatRedisMissedStands(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	receiver, witness := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
+func aManualDisableThatRedisMissedIsNotHealed(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	receiver, reference := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	tenant.CreateEndpoint(witness.URL, healing)
+	tenant.CreateEndpoint(reference.URL, healing)
 	tenant.Publish(numbered(4)...)
 	receiver.Await(5)
-	// What a Disable leaves if the last failure reaches Redis before it does.
+	// This is the state that Disable leaves if the last failure reaches Redis first.
 	_, err := s.Store(t).Endpoints.Update(t.Context(), tenant.Name, e.ID, func(stored *endpoint.Endpoint) error {
 		stored.Switch.DisabledReason = endpoint.Manual
 		return nil
@@ -226,6 +226,6 @@ func aDisableThatRedisMissedStands(t *testing.T, s *rig.System, tenant *rig.Tena
 	require.NoError(t, err)
 	receiver.Answer(http.StatusOK)
 
-	witness.Await(len(witness.Arrivals()) + 3)
+	reference.Await(len(reference.Arrivals()) + 3)
 	assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 }

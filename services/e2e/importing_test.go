@@ -16,7 +16,7 @@ import (
 func TestImporting(t *testing.T) {
 	t.Parallel()
 	runStories(t, start(t, "--max-endpoints=300"),
-		importedEndpointsAreDeliveredTo, aRerunUndoesNothing, badRowsAreReportedByLine, aDryRunForetellsTheRealOne,
+		importedEndpointsAreDeliveredTo, aRerunUndoesNothing, badRowsAreReportedByLine, aDryRunMatchesTheRealOne,
 		aBadBatchIsRefusedWhole, externalIDsAreUnique)
 }
 
@@ -80,7 +80,7 @@ TENANT,6,URL,,
 	assert.Len(t, byExternalID(t, tenant, "6"), 1)
 }
 
-func aDryRunForetellsTheRealOne(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+func aDryRunMatchesTheRealOne(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver, file := rig.NewReceiver(t, http.StatusOK), "tenant,external_id,url,event_types\n"
 	for _, id := range numbered(302) {
 		file += fmt.Sprintf("%s,%s,%s,%[2]s\n", tenant.Name, id, receiver.URL)

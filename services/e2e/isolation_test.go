@@ -19,7 +19,7 @@ func TestIsolation(t *testing.T) {
 		resumeDoesNotUndoDisabled, aRateLimitUsesNoAttempt, aLongRetryAfterParks, deletingAnEndpointEmptiesItsBacklog)
 }
 
-// produce publishes count events, with the ids of numbered, straight to Kafka.
+// produce publishes count events straight to Kafka, with the ids that numbered returns.
 func produce(t *testing.T, s *rig.System, tenant *rig.Tenant, count int, data string) {
 	t.Helper()
 	var events []string
@@ -143,7 +143,7 @@ func aLongRetryAfterParks(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	assert.Equal(t, "retry_after", awaitBacklog(t, tenant, endpoint.ID, 2).Reason)
 	assert.Len(t, receiver.Arrivals(), 1)
 
-	// Enable starts with a clean slate.
+	// Enable clears the Retry-After hold.
 	receiver.Answer(http.StatusOK)
 	tenant.Switch(endpoint.ID, "enable")
 	tenant.Await(2, "status=delivered")
@@ -186,7 +186,7 @@ func TestABacklogOutlivesACrashAndAStop(t *testing.T) {
 	produce(t, s, tenant, 300, "1")
 	awaitBacklog(t, tenant, endpoint.ID, 300)
 
-	// A stop comes first, because a crash would repeat the fan-out of the last moment.
+	// Stop cleanly first, because a crash would repeat the most recent fan-out.
 	s.Stop()
 	s.Resume()
 	s.Kill()
@@ -218,6 +218,6 @@ func TestSlowEndpointsLeaveSlotsForOthers(t *testing.T) {
 	produce(t, s, tenant, 100, "1")
 	receiver.Await(20)
 	assertNeighbourIsServed(t, s)
-	// Half of the slots, and at most a first one for each endpoint.
+	// Slow endpoints get half of the slots, plus at most one for each endpoint's first request.
 	assert.LessOrEqual(t, hanging.Load(), int64(20+10))
 }

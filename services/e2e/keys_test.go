@@ -28,9 +28,7 @@ func newKey(t *testing.T, s *rig.System, members string) apiKey {
 
 func (k apiKey) call(t *testing.T, s *rig.System, route, body string) rig.Answer {
 	t.Helper()
-	request := rig.NewRequest(t, s.API, route, body)
-	request.Header.Set("Authorization", "Bearer "+k.Key)
-	return rig.Send(t, request)
+	return s.CallWithKey(t, k.Key, route, body)
 }
 
 // allRoutes come from the OpenAPI document, so that a new one cannot go untested.
@@ -74,13 +72,13 @@ func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tena
 	for _, route := range allRoutes(t, s) {
 		if route == "POST /v1/events/batch" {
 			type batch struct{ Refused int }
-			answer := key.call(t, s, route, "["+foreign+"]")
-			assert.Equal(t, 1, rig.Decode[batch](t, answer, http.StatusAccepted).Refused)
-			assert.Contains(t, answer.Body, "only for the tenant")
+			response := key.call(t, s, route, "["+foreign+"]")
+			assert.Equal(t, 1, rig.Decode[batch](t, response, http.StatusAccepted).Refused)
+			assert.Contains(t, response.Body, "only for the tenant")
 			continue
 		}
-		answer := key.call(t, s, strings.ReplaceAll(route, "{tenant}", other.Name), foreign)
-		assert.Contains(t, rig.Refusal(t, answer, http.StatusForbidden), "only for the tenant", route)
+		response := key.call(t, s, strings.ReplaceAll(route, "{tenant}", other.Name), foreign)
+		assert.Contains(t, rig.Refusal(t, response, http.StatusForbidden), "only for the tenant", route)
 	}
 	rig.Refusal(t, key.call(t, s, "GET /v1/audit?tenant="+tenant.Name, ""), http.StatusForbidden)
 	assert.Equal(t, http.StatusAccepted, key.call(t, s, "POST /v1/events", tenant.Event("paid", "", "1")).Status)
@@ -127,8 +125,8 @@ func theAuditTrailSaysWho(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		Action string
 		Fields []string
 	}
-	answer := s.Call(t, "GET /v1/audit?tenant="+tenant.Name, "")
-	assert.NotContains(t, answer.Body, "never-audited")
+	response := s.Call(t, "GET /v1/audit?tenant="+tenant.Name, "")
+	assert.NotContains(t, response.Body, "never-audited")
 	none := []string{}
 	assert.ElementsMatch(t, []entry{
 		{"--api-key", "endpoint.create", none},
@@ -137,7 +135,7 @@ func theAuditTrailSaysWho(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		{"--api-key", "portal_link.create", none},
 		{"support desk", "endpoint.read_secret", none},
 		{"support desk", "endpoint.pause", none},
-	}, rig.Decode[rig.List[entry]](t, answer, http.StatusOK).Items)
+	}, rig.Decode[rig.List[entry]](t, response, http.StatusOK).Items)
 }
 
 func TestThePortalsOwnAddressHasNoAPI(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// begin sends the start of a request, and nothing more.
-func begin(t *testing.T, s *rig.System, start string) net.Conn {
+// sendPartial sends the start of a request, and nothing more.
+func sendPartial(t *testing.T, s *rig.System, start string) net.Conn {
 	t.Helper()
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.API, "http://"))
 	require.NoError(t, err)
@@ -28,11 +28,11 @@ func begin(t *testing.T, s *rig.System, start string) net.Conn {
 	return conn
 }
 
-func head(path string, size int) string {
+func requestHead(path string, size int) string {
 	return fmt.Sprintf("POST %s HTTP/1.1\r\nHost: api\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", path, rig.APIKey, size)
 }
 
-func statusOn(t *testing.T, conn net.Conn) int {
+func readStatus(t *testing.T, conn net.Conn) int {
 	t.Helper()
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	require.NoError(t, err)
@@ -44,9 +44,9 @@ func TestHugeRequestsAreRefusedBeforeTheyAreSent(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	for _, path := range []string{"/v1/events", "/v1/tenants/acme/endpoints", "/v1/keys"} {
-		assert.Equal(t, http.StatusRequestEntityTooLarge, statusOn(t, begin(t, s, head(path, 1<<40))), path)
+		assert.Equal(t, http.StatusRequestEntityTooLarge, readStatus(t, sendPartial(t, s, requestHead(path, 1<<40))), path)
 	}
-	assert.Equal(t, http.StatusRequestHeaderFieldsTooLarge, statusOn(t, begin(t, s, "GET / HTTP/1.1\r\nX: "+strings.Repeat("x", 30<<10))))
+	assert.Equal(t, http.StatusRequestHeaderFieldsTooLarge, readStatus(t, sendPartial(t, s, "GET / HTTP/1.1\r\nX: "+strings.Repeat("x", 30<<10))))
 
 	undeclared := rig.NewRequest(t, s.API, "POST /v1/events", "")
 	undeclared.Header.Set("Authorization", "Bearer "+rig.APIKey)
@@ -60,14 +60,14 @@ func TestHugeRequestsAreRefusedBeforeTheyAreSent(t *testing.T) {
 func TestSlowRequestsAreCutOffAndHoldBoundedMemory(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	halfHead := begin(t, s, "GET /openapi.json HTTP/1.1\r\n")
+	halfHead := sendPartial(t, s, "GET /openapi.json HTTP/1.1\r\n")
 	var slow []net.Conn
 	for range 40 {
-		slow = append(slow, begin(t, s, head("/v1/events", 1<<20)+"{"))
+		slow = append(slow, sendPartial(t, s, requestHead("/v1/events", 1<<20)+"{"))
 	}
 	statuses := map[int]int{}
 	for _, conn := range slow {
-		statuses[statusOn(t, conn)]++
+		statuses[readStatus(t, conn)]++
 	}
 	assert.Equal(t, map[int]int{http.StatusRequestTimeout: 32, http.StatusServiceUnavailable: 8}, statuses)
 	_, err := io.ReadAll(halfHead)
@@ -79,7 +79,7 @@ func TestBodiesThatNobodyReadsDoNotHoldUpPublishing(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	for range 70 {
-		begin(t, s, "GET /openapi.json HTTP/1.1\r\nHost: api\r\nTransfer-Encoding: chunked\r\n\r\n")
+		sendPartial(t, s, "GET /openapi.json HTTP/1.1\r\nHost: api\r\nTransfer-Encoding: chunked\r\n\r\n")
 	}
 	tenant := s.NewTenant(t)
 	for _, id := range numbered(20) {
@@ -87,10 +87,10 @@ func TestBodiesThatNobodyReadsDoNotHoldUpPublishing(t *testing.T) {
 	}
 }
 
-func TestARefusalListsOnlyTheFirstFaults(t *testing.T) {
+func TestAProblemListsOnlyTheFirstInvalidFields(t *testing.T) {
 	t.Parallel()
 	tenant := start(t).NewTenant(t)
-	answer := tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q, "event_types": [%s1]}`, unused, strings.Repeat("1,", 200_000)))
-	require.Less(t, len(answer.Body), 10_000)
-	assert.Contains(t, rig.Refusal(t, answer, http.StatusUnprocessableEntity), "event_types[0]")
+	response := tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q, "event_types": [%s1]}`, unused, strings.Repeat("1,", 200_000)))
+	require.Less(t, len(response.Body), 10_000)
+	assert.Contains(t, rig.Refusal(t, response, http.StatusUnprocessableEntity), "event_types[0]")
 }

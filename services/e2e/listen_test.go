@@ -44,10 +44,10 @@ func listenRefusesAnotherSecret(t *testing.T, _ *rig.System, tenant *rig.Tenant)
 	_, url := startListen(t, "--secret-file="+rig.File(t, listenSecret+"\n"))
 	tenant.CreateEndpoint(url, once)
 	tenant.Publish("one")
-	answer := tenant.AwaitOne("status=failed").Attempts[0].Response
-	require.NotNil(t, answer)
-	assert.Equal(t, 401, answer.Status)
-	assert.Contains(t, answer.Body, "no signature matches")
+	response := tenant.AwaitOne("status=failed").Attempts[0].Response
+	require.NotNil(t, response)
+	assert.Equal(t, 401, response.Status)
+	assert.Contains(t, response.Body, "no signature matches")
 }
 
 func listenOutlastsATimeout(t *testing.T, _ *rig.System, tenant *rig.Tenant) {

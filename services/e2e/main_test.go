@@ -61,7 +61,7 @@ func start(t *testing.T, flags ...string) *rig.System {
 	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles)}, flags...)...)
 }
 
-// story is a test that shares a system with others, as a tenant of its own.
+// story is a subtest that shares a system with others, and has its own tenant.
 type story func(t *testing.T, s *rig.System, tenant *rig.Tenant)
 
 func runStories(t *testing.T, s *rig.System, stories ...story) {

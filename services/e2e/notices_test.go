@@ -51,7 +51,7 @@ func (m *mailbox) Data(data io.Reader) error {
 		return err
 	}
 	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
-	// The late answer lets a test stop the process in the middle of a mail.
+	// Reply late, so that a test can stop the process in the middle of sending a mail.
 	defer time.Sleep(300 * time.Millisecond)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -92,7 +92,7 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	stages, givenUp := rig.NewReceiver(t, http.StatusOK), rig.NewReceiver(t, http.StatusOK)
 	operator.CreateEndpoint(stages.URL, `"event_types": ["hookferry.endpoint.*"]`)
 	operator.CreateEndpoint(givenUp.URL, `"event_types": ["hookferry.delivery.failed"]`)
-	// Its own deliveries fail, which must neither cause a notice nor disable it.
+	// This operator's endpoint fails, which must neither cause a notice nor disable it.
 	broken := operator.CreateEndpoint(rig.NewReceiver(t, http.StatusBadGateway).URL, fragile)
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL+"/?token=private", healing, `"contact_email": "ops@example.com"`)
@@ -115,7 +115,7 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	assert.NotEqual(t, failing.ID, next(3).ID)
 	tenant.Publish("f", "g")
 	assert.Equal(t, "hookferry.endpoint.disabled", next(4).Type)
-	// The second warning of a day is left out.
+	// No mail is sent for a second warning on the same day.
 	assert.Regexp(t, `(?s)has been disabled\n.*You need only mend it`, box.await(t, 2)[1])
 
 	s.Stop()

@@ -32,7 +32,7 @@ var (
 	openFiles = flag.Int("open-files", 320, "its ulimit -n")
 )
 
-// manyHosts is every host under shop.test. Its ports speak HTTP/1.1 and HTTP/2.
+// manyHosts serves every host under shop.test, with HTTP/1.1 on one port and HTTP/2 on the other.
 type manyHosts struct {
 	authority string
 	ports     []int
@@ -67,7 +67,7 @@ func startWithOpenFiles(t *testing.T, flags ...string) *rig.System {
 	return s
 }
 
-// requireHealthy needs a free file in each process, for a new connection.
+// requireHealthy opens a new connection to each process, which fails if it has no free file descriptor.
 func requireHealthy(t *testing.T, s *rig.System) {
 	t.Helper()
 	for _, p := range s.Processes {
@@ -93,7 +93,7 @@ func TestMoreHostsThanOpenFiles(t *testing.T) {
 		all[i/each].CreateEndpoint(fmt.Sprintf("https://h%d.shop.test:%d", i, hosts.ports[i%2]), `"profile": "unhurried"`)
 	}
 
-	// The second round meets the connections of the first, and those that were closed.
+	// In the second round, some connections of the first are still open and some have been closed.
 	for round, id := range numbered(rounds) {
 		for _, tenant := range all {
 			tenant.Publish(id)

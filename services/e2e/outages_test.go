@@ -30,8 +30,8 @@ func TestGracePeriod(t *testing.T) {
 		aBusyEndpointIsHeldThroughAnOutageAndGetsEverything, anEndpointThatStaysDownIsDisabled, withoutAGracePeriodABurstDisables)
 }
 
-// goDown has a new endpoint deliver once, and then answer 502 to a burst of events.
-func goDown(t *testing.T, s *rig.System, tenant *rig.Tenant, profile string) (*rig.Receiver, rig.Endpoint) {
+// startOutage creates an endpoint that accepts one event, and then responds with 502 to a burst.
+func startOutage(t *testing.T, s *rig.System, tenant *rig.Tenant, profile string) (*rig.Receiver, rig.Endpoint) {
 	t.Helper()
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	endpoint := tenant.CreateEndpoint(receiver.URL, `"profile": "`+profile+`"`)
@@ -59,7 +59,7 @@ func awaitDisabled(t *testing.T, tenant *rig.Tenant, endpointID string) rig.Endp
 }
 
 func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	receiver, endpoint := goDown(t, s, tenant, "quick")
+	receiver, endpoint := startOutage(t, s, tenant, "quick")
 	held := awaitReason(t, tenant, endpoint.ID, "endpoint_failing")
 	assert.Equal(t, "enabled", held.Status)
 	assert.WithinDuration(t, held.Backlog.Since.Add(2*time.Minute), held.GraceEndsAt, rig.Timeout)
@@ -70,7 +70,7 @@ func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.Sy
 	})
 
 	receiver.Answer(http.StatusOK)
-	// An edit brings the next trial forward.
+	// Editing the endpoint makes its next trial delivery happen sooner.
 	tenant.Patch(endpoint.ID, `{"description": "fixed"}`)
 	tenant.Await(201, "status=delivered")
 	endpoint = tenant.Endpoint(endpoint.ID)
@@ -79,7 +79,7 @@ func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.Sy
 }
 
 func anEndpointThatStaysDownIsDisabled(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	receiver, endpoint := goDown(t, s, tenant, "brief")
+	receiver, endpoint := startOutage(t, s, tenant, "brief")
 	awaitDisabled(t, tenant, endpoint.ID)
 	tenant.Await(200, "status=failed,skipped")
 	arrivals := receiver.Arrivals()
@@ -87,7 +87,7 @@ func anEndpointThatStaysDownIsDisabled(t *testing.T, s *rig.System, tenant *rig.
 }
 
 func withoutAGracePeriodABurstDisables(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	_, endpoint := goDown(t, s, tenant, "graceless")
+	_, endpoint := startOutage(t, s, tenant, "graceless")
 	awaitDisabled(t, tenant, endpoint.ID)
 }
 
@@ -101,7 +101,7 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 	var endpoints []rig.Endpoint
 	for range 8 {
 		tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
-		// Without a grace period, only the outage can save them.
+		// Without a grace period, only outage detection can keep the endpoints from being disabled.
 		endpoints = append(endpoints, tenant.CreateEndpoint(receiver.URL, `"profile": "graceless"`))
 		tenants, receivers = append(tenants, tenant), append(receivers, receiver)
 		tenant.Publish("before")
@@ -119,9 +119,9 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 	s.Produce(t, events...)
 
 	assert.Zero(t, awaitReason(t, tenants[0], endpoints[0].ID, "network_outage").ConsecutiveFailures)
-	reading := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })
-	assert.Equal(t, []redis.OutageCause{redis.NoAnswers}, reading.Held.OutageCauses)
-	assert.Contains(t, operate(t, s, "status"), "NETWORK OUTAGE: most working endpoints have stopped answering")
+	snapshot := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })
+	assert.Equal(t, []redis.OutageCause{redis.NoAnswers}, snapshot.Held.OutageCauses)
+	assert.Contains(t, runAdmin(t, s, "status"), "NETWORK OUTAGE: most working endpoints have stopped answering")
 	assert.Contains(t, scrape(t, s), "\nhookferry_network_outage 1\n")
 
 	for _, receiver := range receivers {
@@ -139,7 +139,7 @@ func TestCancelAndPauseHoldWhileTheProxyIsDown(t *testing.T) {
 	t.Parallel()
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	proxy := &testProxy{receiver: strings.TrimPrefix(receiver.URL, "http://")}
-	// Past its second tunnel, the proxy keeps its fault.
+	// The proxy clears its fault only on the second CONNECT, so starting at 2 keeps it broken.
 	proxy.connects.Store(2)
 	proxy.fault.Store(new(http.HandlerFunc(hangUp)))
 	server := httptest.NewUnstartedServer(proxy)
@@ -148,23 +148,23 @@ func TestCancelAndPauseHoldWhileTheProxyIsDown(t *testing.T) {
 	defer server.Config.Close()
 	s := start(t, "--partitions=1", "--egress-proxy="+strings.Replace(server.URL, "//", "//hookferry:proxy-password@", 1))
 
-	paused, cancelled, witness := s.NewTenant(t), s.NewTenant(t), s.NewTenant(t)
+	paused, cancelled, reference := s.NewTenant(t), s.NewTenant(t), s.NewTenant(t)
 	endpoint := paused.CreateEndpoint(receiver.URL)
 	cancelled.CreateEndpoint(receiver.URL)
-	witness.CreateEndpoint(receiver.URL)
+	reference.CreateEndpoint(receiver.URL)
 	produce(t, s, paused, 50, "1")
 	produce(t, s, cancelled, 50, "1")
 	awaitReason(t, paused, endpoint.ID, "network_outage")
 	paused.Switch(endpoint.ID, "pause")
-	operate(t, s, "repair", "cancel", "--since=1h", "--tenant", cancelled.Name)
-	// The sender has taken in the cancellation, and so the pause before it.
+	runAdmin(t, s, "repair", "cancel", "--since=1h", "--tenant", cancelled.Name)
+	// Once the sender has applied the cancellation, it has also seen the earlier pause.
 	for _, d := range cancelled.Await(50, "status=failed") {
 		require.Equal(t, "cancelled", d.Reason)
 	}
 
 	proxy.fault.Store(nil)
-	witness.Publish("witness")
-	witness.AwaitOne("status=delivered")
+	reference.Publish("witness")
+	reference.AwaitOne("status=delivered")
 	assert.Len(t, receiver.Arrivals(), 1)
 	awaitBacklog(t, paused, endpoint.ID, 50)
 	paused.Switch(endpoint.ID, "resume")

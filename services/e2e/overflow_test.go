@@ -26,7 +26,7 @@ func TestAnEventOverItsTenantsBudgetIsDeliveredLoggedAndReplayed(t *testing.T) {
 
 	delivered := tenant.Await(endpoints, "status=delivered")
 	require.Len(t, receiver.Arrivals(), endpoints)
-	// The first and the last are made in different steps.
+	// The first and the last delivery are fanned out in different steps.
 	for _, d := range []rig.Delivery{delivered[0], delivered[endpoints-1]} {
 		assert.True(t, tenant.Delivery(d.ID).Payload == data, "the log has the payload") //nolint:testifylint // A diff would be 1 MB.
 		tenant.Replay(d.ID)

@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// This runs the real curl, which make test may not count on.
+// This needs curl, which make test cannot assume is installed.
 func TestThePortalsCurlCommandSendsTheSameBytes(t *testing.T) {
 	t.Parallel()
 	tenant := start(t).NewTenant(t)

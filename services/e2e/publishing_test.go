@@ -36,10 +36,7 @@ func badRecordsBecomeDeadLettersAndThePartitionMovesOn(t *testing.T, s *rig.Syst
 	s.Produce(t, append(slices.Collect(maps.Keys(causes)), tenant.Event("paid", "good", "1"))...)
 
 	assert.Equal(t, "good", tenant.AwaitOne("status=delivered").EventID)
-	letters := rig.Until(t, "the dead letters", func() ([]rig.DeadLetter, bool) {
-		page := rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK)
-		return page.Items, len(page.Items) == len(causes)
-	})
+	letters := s.AwaitDeadLetters(t, len(causes))
 	for _, listed := range letters {
 		letter := rig.Decode[rig.DeadLetter](t, s.Call(t, "GET /v1/dead-letters/"+listed.ID, ""), http.StatusOK)
 		cause, unchanged := causes[string(letter.Record.Value)]

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// Package recovery has the same on SQLite, in virtual time.
+// Package recovery has the same test on SQLite, in virtual time.
 func TestARecoveryFinishesThoughItsCountOutlastsItsLease(t *testing.T) {
 	t.Parallel()
 	s := rig.StartInOneProcess(t, "--max-read-time=3s")

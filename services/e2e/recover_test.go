@@ -113,7 +113,7 @@ func aRecoveryKeepsToItsRate(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	assert.GreaterOrEqual(t, receiver.Await(16)[15].At.Sub(began), 3*time.Second)
 }
 
-// slowRecovery has begun, and would outlast any test.
+// slowRecovery starts a recovery that is too slow to finish during a test.
 func slowRecovery(t *testing.T, s *rig.System, tenant *rig.Tenant, status int) (rig.Endpoint, rig.Recovery) {
 	t.Helper()
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, status).URL)
@@ -177,7 +177,7 @@ func aRecoveryLeavesItsOwnFailures(t *testing.T, s *rig.System, tenant *rig.Tena
 	requireEachReplayedOnce(t, tenant, missed)
 }
 
-// The missed deliveries stand in the log topic behind a backlog, which keeps the projector busy.
+// The missed deliveries are in the log topic behind a backlog, which keeps the projector busy.
 func TestRecoverIncludesWhatTheLogHasNotCaughtUpWith(t *testing.T) {
 	t.Parallel()
 	s := start(t)
@@ -227,7 +227,7 @@ func TestARecoveryOutlivesACrashAndReplaysEachOnce(t *testing.T) {
 	requireEachReplayedOnce(t, tenant, missed)
 }
 
-// A kill seldom falls between a batch's save and its replays, so this leaves a job as such a kill would.
+// A kill seldom lands between saving a batch and replaying it, so the test writes that state itself.
 func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
 	t.Parallel()
 	s := start(t)

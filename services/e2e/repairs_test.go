@@ -29,10 +29,10 @@ func TestEnableAfterAFaultOfOurOwn(t *testing.T) {
 	awaitStatus(t, s, "the endpoints to be disabled", func(r status.Status) bool { return r.Database.DisabledEndpoints == 3 })
 	receiver.Answer(http.StatusOK)
 
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=0s", "--dry-run"), "0 endpoints would be")
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h", "--dry-run"), "2 endpoints would be")
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h", "--tenant", other.Name), "1 endpoint was")
-	assert.Contains(t, operate(t, s, "repair", "enable", "--since=1h"), "1 endpoint was")
+	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=0s", "--dry-run"), "0 endpoints would be")
+	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=1h", "--dry-run"), "2 endpoints would be")
+	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=1h", "--tenant", other.Name), "1 endpoint was")
+	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=1h"), "1 endpoint was")
 	tenant.Await(15, "status=delivered")
 	other.Await(15, "status=delivered")
 	assert.Equal(t, "disabled", tenant.Endpoint(byHand.ID).Status)
@@ -57,9 +57,9 @@ func TestCancelABadDeploy(t *testing.T) {
 	failing.Await(6)
 
 	cancel := []string{"repair", "cancel", "--since", since, "--tenant", tenant.Name, "--event-type", "order.*"}
-	assert.Contains(t, operate(t, s, append(cancel, "--dry-run")...), "10 waiting deliveries would be cancelled")
+	assert.Contains(t, runAdmin(t, s, append(cancel, "--dry-run")...), "10 waiting deliveries would be cancelled")
 	tenant.Await(13, "status=pending")
-	assert.Contains(t, operate(t, s, cancel...), "10 waiting deliveries were cancelled")
+	assert.Contains(t, runAdmin(t, s, cancel...), "10 waiting deliveries were cancelled")
 	cancelled := tenant.Await(5, "status=failed&endpoint_id="+paused.ID)
 	assert.Equal(t, "cancelled", cancelled[0].Reason)
 	tenant.Await(5, "status=failed&endpoint_id="+retrying.ID)
@@ -87,28 +87,27 @@ func TestRepublishDeadLetters(t *testing.T) {
 	s := start(t, "--max-event-bytes=1000")
 	tenant := s.NewTenant(t)
 	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
-	// It is larger than what a list holds of a record.
+	// The record is larger than the part that a list returns.
 	data := `"` + strings.Repeat("x", 100_000) + `"`
 	large := tenant.Event("order.paid", "large", data)
 	s.Produce(t, large, "\x1b[2Jnot JSON")
-	awaitStatus(t, s, "the dead letters", func(r status.Status) bool { return r.Database.DeadLetters == 2 })
-	letters := rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK).Items
-	assert.Equal(t, large, operate(t, s, "dead-letters", letters[1].ID, "--raw"))
-	assert.Contains(t, operate(t, s, "dead-letters", letters[0].ID), `\x1b[2Jnot JSON`)
-	assert.NotContains(t, operate(t, s, "dead-letters", "--reason=max-event-bytes"), letters[0].ID)
+	letters := s.AwaitDeadLetters(t, 2)
+	assert.Equal(t, large, runAdmin(t, s, "dead-letters", letters[1].ID, "--raw"))
+	assert.Contains(t, runAdmin(t, s, "dead-letters", letters[0].ID), `\x1b[2Jnot JSON`)
+	assert.NotContains(t, runAdmin(t, s, "dead-letters", "--reason=max-event-bytes"), letters[0].ID)
 
 	s.Stop()
 	s.Flags = append(s.Flags, "--max-event-bytes=200000")
 	s.Resume()
-	assert.Contains(t, operate(t, s, "repair", "republish", "--dry-run"), "2 dead letters would be")
-	assert.Contains(t, operate(t, s, "repair", "republish", "--reason=max-event-bytes"), "1 dead letter was")
+	assert.Contains(t, runAdmin(t, s, "repair", "republish", "--dry-run"), "2 dead letters would be")
+	assert.Contains(t, runAdmin(t, s, "repair", "republish", "--reason=max-event-bytes"), "1 dead letter was")
 	assert.Equal(t, data, tenant.AwaitOne("status=delivered").Payload)
-	assert.Contains(t, operate(t, s, "repair", "republish", "--id", letters[1].ID), "0 dead letters were")
+	assert.Contains(t, runAdmin(t, s, "repair", "republish", "--id", letters[1].ID), "0 dead letters were")
 
-	// One that is still of no use comes back once, as a new letter.
-	assert.Contains(t, operate(t, s, "repair", "republish"), "1 dead letter was")
+	// A record that is still invalid comes back once, as a new dead letter.
+	assert.Contains(t, runAdmin(t, s, "repair", "republish"), "1 dead letter was")
 	rig.Until(t, "the new dead letter", func() (string, bool) {
-		listed := operate(t, s, "dead-letters", "--json")
+		listed := runAdmin(t, s, "dead-letters", "--json")
 		return listed, strings.Count(listed, "\n") == 3 && strings.Count(listed, `"republished_at":null`) == 1
 	})
 }
@@ -117,18 +116,18 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	tenant, database := s.NewTenant(t), s.Store(t)
-	working, mended := rig.NewReceiver(t, http.StatusOK), rig.NewReceiver(t, http.StatusOK)
+	working, repaired := rig.NewReceiver(t, http.StatusOK), rig.NewReceiver(t, http.StatusOK)
 	tenant.CreateEndpoint(working.URL)
 	kept := tenant.Switch(tenant.CreateEndpoint(working.URL).ID, "pause")
 	// Its deliveries are parked as retries, which have claimed their attempts.
-	lost := tenant.CreateEndpoint(mended.URL, quick)
+	lost := tenant.CreateEndpoint(repaired.URL, quick)
 	proceed := make(chan struct{})
-	mended.Handle(func(w http.ResponseWriter, _ *http.Request) {
+	repaired.Handle(func(w http.ResponseWriter, _ *http.Request) {
 		<-proceed
 		w.WriteHeader(http.StatusBadGateway)
 	})
 	tenant.Publish(numbered(4)...)
-	mended.Await(4)
+	repaired.Await(4)
 	tenant.Switch(lost.ID, "pause")
 	close(proceed)
 	awaitStatus(t, s, "all to be parked and committed", func(r status.Status) bool {
@@ -146,22 +145,22 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 	s.Resume()
 	require.Empty(t, tenant.Deliveries("status=delivered"))
 
-	assert.Contains(t, operate(t, s, "repair", "rebuild", "--since=0s"), "0 log records were")
-	assert.Contains(t, operate(t, s, "repair", "rebuild", "--dry-run"), "12 log records would be")
+	assert.Contains(t, runAdmin(t, s, "repair", "rebuild", "--since=0s"), "0 log records were")
+	assert.Contains(t, runAdmin(t, s, "repair", "rebuild", "--dry-run"), "12 log records would be")
 	require.Empty(t, tenant.Deliveries("status=delivered"))
-	assert.Contains(t, operate(t, s, "repair", "rebuild"), "12 log records were")
+	assert.Contains(t, runAdmin(t, s, "repair", "rebuild"), "12 log records were")
 	assert.Equal(t, before, tenant.Deliveries(""))
 
-	assert.Contains(t, operate(t, s, "repair", "requeue", "--dry-run"), "4 overdue deliveries would be")
-	assert.Contains(t, operate(t, s, "repair", "requeue"), "4 overdue deliveries were")
-	assert.Contains(t, operate(t, s, "repair", "requeue"), "0 overdue deliveries were")
-	mended.Answer(http.StatusOK)
+	assert.Contains(t, runAdmin(t, s, "repair", "requeue", "--dry-run"), "4 overdue deliveries would be")
+	assert.Contains(t, runAdmin(t, s, "repair", "requeue"), "4 overdue deliveries were")
+	assert.Contains(t, runAdmin(t, s, "repair", "requeue"), "0 overdue deliveries were")
+	repaired.Answer(http.StatusOK)
 	tenant.Switch(lost.ID, "resume")
 	tenant.Switch(kept.ID, "resume")
 	tenant.Await(12, "status=delivered")
 	assert.Len(t, working.Arrivals(), 8)
-	require.Len(t, mended.Arrivals(), 8)
-	assert.Equal(t, "2", mended.Arrivals()[7].Header.Get("X-Localoy-Delivery-Attempt"))
+	require.Len(t, repaired.Arrivals(), 8)
+	assert.Equal(t, "2", repaired.Arrivals()[7].Header.Get("X-Localoy-Delivery-Attempt"))
 }
 
 func TestRequeueLeavesWhatIsQueuedMeanwhile(t *testing.T) {
@@ -171,9 +170,9 @@ func TestRequeueLeavesWhatIsQueuedMeanwhile(t *testing.T) {
 	paused := tenant.Switch(tenant.CreateEndpoint(unused).ID, "pause")
 	missed := rig.Past{Endpoint: paused, At: time.Now().Add(-time.Hour), Status: delivery.Skipped}
 	tenant.Record(s.Store(t), slices.Repeat([]rig.Past{missed}, 3000)...)
-	// Each replay bears the time of the recovery's start, so it is overdue as soon as it is made.
+	// Each replay is dated at the recovery's start, so it is overdue as soon as it is created.
 	tenant.AwaitReplayed(tenant.Recover(paused.ID, rig.SinceEver, `"rate": 100`).ID, 1)
-	assert.Equal(t, "0 overdue deliveries were put back in the queue.\n", operate(t, s, "repair", "requeue"))
+	assert.Equal(t, "0 overdue deliveries were put back in the queue.\n", runAdmin(t, s, "repair", "requeue"))
 }
 
 func TestARepairOutlivesItsWorkerAndCanBeStopped(t *testing.T) {
@@ -184,21 +183,21 @@ func TestARepairOutlivesItsWorkerAndCanBeStopped(t *testing.T) {
 	tenant.CreateEndpoint(hanging.URL, unhurried)
 	tenant.Publish("under-way")
 	hanging.Await(1)
-	begin := func() string {
+	sendPartial := func() string {
 		return rig.Decode[struct{ ID string }](t, s.Call(t, "POST /v1/repairs", `{"kind": "requeue"}`), http.StatusAccepted).ID
 	}
-	first, second := begin(), begin()
+	first, second := sendPartial(), sendPartial()
 	rig.Until(t, "the repair to wait", func() (string, bool) {
-		listed := operate(t, s, "repair", "list")
+		listed := runAdmin(t, s, "repair", "list")
 		return listed, strings.Contains(listed, "waiting for the sender")
 	})
-	assert.Contains(t, operate(t, s, "repair", "stop", second), "cancelled")
-	assert.Contains(t, tryToOperate(t, s, "repair", "follow", second).Stderr, "was stopped")
+	assert.Contains(t, runAdmin(t, s, "repair", "stop", second), "cancelled")
+	assert.Contains(t, tryAdmin(t, s, "repair", "follow", second).Stderr, "was stopped")
 
 	s.Kill()
 	release()
 	s.Resume()
-	assert.Contains(t, operate(t, s, "repair", "follow", first), "0 overdue deliveries were")
+	assert.Contains(t, runAdmin(t, s, "repair", "follow", first), "0 overdue deliveries were")
 
 	for body, cause := range map[string]string{
 		`{"kind": "cancel"}`:                                             "since: is required",
@@ -209,6 +208,6 @@ func TestARepairOutlivesItsWorkerAndCanBeStopped(t *testing.T) {
 	} {
 		assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/repairs", body), http.StatusUnprocessableEntity), cause)
 	}
-	assert.Contains(t, tryToOperate(t, s, "repair", "cancel", "--since=1h", "--tenant", "").Stderr, "is empty")
-	assert.Contains(t, tryToOperate(t, s, "repair", "cancel", "--since=yesterday").Stderr, "neither a time")
+	assert.Contains(t, tryAdmin(t, s, "repair", "cancel", "--since=1h", "--tenant", "").Stderr, "is empty")
+	assert.Contains(t, tryAdmin(t, s, "repair", "cancel", "--since=yesterday").Stderr, "neither a time")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-func TestBacklogsChangeHandsWithoutDuplicates(t *testing.T) {
+func TestBacklogsMoveBetweenSendersWithoutDuplicates(t *testing.T) {
 	t.Parallel()
 	s := start(t, "--partitions=4")
 	tenant := s.NewTenant(t)

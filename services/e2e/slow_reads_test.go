@@ -32,8 +32,8 @@ func newSlowTenant(t testing.TB, s *rig.System) slowTenant {
 	return slowTenant{tenant, job.EndpointID, job.ID}
 }
 
-// answered reports whether a GET got any answer before ctx ended.
-func answered(ctx context.Context, request *http.Request) bool {
+// responded reports whether a GET got any response before ctx ended.
+func responded(ctx context.Context, request *http.Request) bool {
 	request = request.Clone(ctx)
 	request.Header.Set("Authorization", "Bearer "+rig.APIKey)
 	response, err := http.DefaultClient.Do(request)
@@ -46,12 +46,12 @@ func (slow slowTenant) readSlowly(ctx context.Context, t testing.TB, s *rig.Syst
 	base := s.API + "/v1/tenants/" + slow.Name
 	request := rig.NewRequest(t, base, "GET /recoveries/"+slow.recoveryID, "")
 	for range 10 {
-		reads.Go(func() { assert.False(t, answered(ctx, request), "the read is not slow") })
+		reads.Go(func() { assert.False(t, responded(ctx, request), "the read is not slow") })
 	}
 	rig.Until(t, "the slow reads to fill the tenant's share", func() (bool, bool) {
 		brief, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
 		defer cancel()
-		got := answered(brief, rig.NewRequest(t, base, "GET /endpoints", ""))
+		got := responded(brief, rig.NewRequest(t, base, "GET /endpoints", ""))
 		return got, !got
 	})
 }
@@ -74,9 +74,7 @@ func TestSlowReadsHoldUpNothingButOtherReads(t *testing.T) {
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	healthy.CreateEndpoint(receiver.URL)
 	key := rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "shop", "scopes": ["publish"]}`), http.StatusCreated).Key
-	publish := rig.NewRequest(t, s.API, "POST /v1/events", healthy.Event("order.paid", "during", "{}"))
-	publish.Header.Set("Authorization", "Bearer "+key)
-	require.Equal(t, http.StatusAccepted, rig.Send(t, publish).Status)
+	require.Equal(t, http.StatusAccepted, s.CallWithKey(t, key, "POST /v1/events", healthy.Event("order.paid", "during", "{}")).Status)
 	receiver.Await(1)
 	assert.Contains(t, s.Call(t, "GET /v1/status", "").Body, `{"name":"database","up":true}`)
 

@@ -43,12 +43,6 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 		record := &kgo.Record{Topic: topic, Key: []byte(tenant.Name), Value: value, Headers: headers, Timestamp: time.Now().AddDate(0, 0, -90)}
 		require.NoError(t, client.ProduceSync(t.Context(), record).FirstErr())
 	}
-	awaitLetters := func(count int) []rig.DeadLetter {
-		return rig.Until(t, "the dead letters", func() ([]rig.DeadLetter, bool) {
-			page := rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK)
-			return page.Items, len(page.Items) == count
-		})
-	}
 	produce(topic, nil)
 	produce(topic, []byte(`{"status": "draft", "order": 1}`))
 	produce(topic, []byte("\x00\x00\x00\x00\x01\x08avro"))
@@ -57,11 +51,8 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 	d := tenant.AwaitOne("status=delivered")
 	assert.Equal(t, []string{"order.paid", "731958204417265093", fragileData}, []string{d.EventType, d.EventID, d.Payload})
 	assert.WithinDuration(t, time.Now(), d.CreatedAt, time.Hour)
-	assert.Contains(t, awaitLetters(1)[0].Reason, "Avro")
-	var metrics string
-	for _, process := range s.Processes {
-		metrics += rig.Send(t, rig.NewRequest(t, process.Ops, "GET /metrics", "")).Body
-	}
+	assert.Contains(t, s.AwaitDeadLetters(t, 1)[0].Reason, "Avro")
+	metrics := scrape(t, s)
 	for _, reason := range []string{"filtered", "tombstone"} {
 		assert.Contains(t, metrics, `hookferry_source_records_skipped_total{reason="`+reason+`",topic="`+topic+`"} 1`)
 	}
@@ -74,7 +65,7 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 	tenant.Await(3, "status=delivered")
 
 	require.Equal(t, http.StatusAccepted, tenant.Call("DELETE ", "").Status)
-	awaitLetters(0)
+	s.AwaitDeadLetters(t, 0)
 }
 
 func TestValidate(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 func TestBadSettingsAreRefusedAtTheStart(t *testing.T) {
 	t.Parallel()
-	// Nothing is reached: each refusal comes before the first connection.
+	// No broker is needed: each setting is rejected before the first connection.
 	const brokers = "--kafka-brokers=127.0.0.1:1"
 	for cause, args := range map[string][]string{
 		"profiles.acme.timeout": {"dev", "--config=" + rig.File(t, "profiles:\n  acme:\n    extends: nexor\n    timeout: soon\n")},

@@ -12,15 +12,15 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control/status"
 )
 
-// operate runs a command that works through the API, and requires it to succeed.
-func operate(t *testing.T, s *rig.System, args ...string) string {
+// runAdmin runs an admin command against the API, and requires it to succeed.
+func runAdmin(t *testing.T, s *rig.System, args ...string) string {
 	t.Helper()
-	outcome := tryToOperate(t, s, args...)
+	outcome := tryAdmin(t, s, args...)
 	require.Zero(t, outcome.Status, outcome.Stderr)
 	return outcome.Stdout
 }
 
-func tryToOperate(t *testing.T, s *rig.System, args ...string) rig.Outcome {
+func tryAdmin(t *testing.T, s *rig.System, args ...string) rig.Outcome {
 	t.Helper()
 	return rig.Command(t, nil, append(args, "--url="+s.API, "--api-key="+rig.APIKey)...)
 }
@@ -28,8 +28,8 @@ func tryToOperate(t *testing.T, s *rig.System, args ...string) rig.Outcome {
 func awaitStatus(t *testing.T, s *rig.System, what string, holds func(status.Status) bool) status.Status {
 	t.Helper()
 	return rig.Until(t, what, func() (status.Status, bool) {
-		reading := rig.Decode[status.Status](t, s.Call(t, "GET /v1/status", ""), http.StatusOK)
-		return reading, reading.Kafka != nil && reading.Database != nil && holds(reading)
+		snapshot := rig.Decode[status.Status](t, s.Call(t, "GET /v1/status", ""), http.StatusOK)
+		return snapshot, snapshot.Kafka != nil && snapshot.Database != nil && holds(snapshot)
 	})
 }
 
@@ -54,21 +54,21 @@ func TestStatusTellsLagFromWaiting(t *testing.T) {
 	s.Produce(t, tenant.Event("hang", "h", "1"), tenant.Event("retry", "r1", "1"), tenant.Event("retry", "r2", "1"), "not JSON")
 	tenant.Publish(numbered(3)...)
 
-	// What overtook the request that hangs is finished, although it is not committed.
-	reading := awaitStatus(t, s, "all but one request to settle", func(r status.Status) bool {
+	// Deliveries that overtook the hanging request do not count as lag, although their offsets are not committed.
+	snapshot := awaitStatus(t, s, "all but one request to settle", func(r status.Status) bool {
 		sender := r.Kafka.Group("sender")
 		return r.Kafka.WaitingRetries == 2 && r.Database.ParkedDeliveries == 3 && r.Database.DeadLetters == 1 &&
 			sender.Lag == 1 && sender.LagSeconds > 1 && len(r.Kafka.Group("retrier").Members) == 1
 	})
-	assert.Zero(t, reading.Kafka.Group("retrier").Lag)
-	assert.Zero(t, reading.Kafka.Group("retrier").LagSeconds)
-	assert.Equal(t, 2, reading.Kafka.Group("sender").Members[0].Partitions)
+	assert.Zero(t, snapshot.Kafka.Group("retrier").Lag)
+	assert.Zero(t, snapshot.Kafka.Group("retrier").LagSeconds)
+	assert.Equal(t, 2, snapshot.Kafka.Group("sender").Members[0].Partitions)
 
-	table := operate(t, s, "status")
+	table := runAdmin(t, s, "status")
 	assert.Regexp(t, `(?m)^sender +1 +2 +1 +\d`, table)
 	assert.Regexp(t, `Disabled endpoints +1 of 4`, table)
 	assert.Regexp(t, paused.ID+` +`+tenant.Name+` +3 .* paused`, table)
-	assert.Contains(t, operate(t, s, "status", "--json"), `"waiting_retries":2`)
+	assert.Contains(t, runAdmin(t, s, "status", "--json"), `"waiting_retries":2`)
 
 	release()
 	awaitStatus(t, s, "the lag to drain", func(r status.Status) bool { return r.Kafka.Group("sender").Lag == 0 })
@@ -98,37 +98,35 @@ func TestAnOperatorLooksAcrossTenants(t *testing.T) {
 	first.Await(2, "status=delivered,skipped")
 
 	found := rig.Until(t, "both events", func() (string, bool) {
-		found := operate(t, s, "find-event", "shared")
+		found := runAdmin(t, s, "find-event", "shared")
 		return found, strings.Contains(found, second.Name)
 	})
 	assert.Regexp(t, second.Name+`.*\nNo endpoint matched`, found)
 	assert.Regexp(t, working.ID+` +delivered`, found)
 	assert.Regexp(t, off.ID+` +skipped +endpoint_disabled`, found)
-	assert.NotContains(t, operate(t, s, "find-event", "shared", "--tenant", first.Name), second.Name)
-	assert.Contains(t, tryToOperate(t, s, "find-event", "absent").Stderr, "the log has no event absent")
+	assert.NotContains(t, runAdmin(t, s, "find-event", "shared", "--tenant", first.Name), second.Name)
+	assert.Contains(t, tryAdmin(t, s, "find-event", "absent").Stderr, "the log has no event absent")
 
-	assert.Regexp(t, first.Name+` +2 +1 +0`, operate(t, s, "tenants"))
+	assert.Regexp(t, first.Name+` +2 +1 +0`, runAdmin(t, s, "tenants"))
 	page := rig.Decode[rig.List[struct{ Name string }]](t, s.Call(t, "GET /v1/tenants?limit=1", ""), http.StatusOK)
 	rest := rig.Decode[rig.List[struct{ Name string }]](t, s.Call(t, "GET /v1/tenants?cursor="+page.NextCursor, ""), http.StatusOK)
 	require.Len(t, rest.Items, 1)
 	assert.ElementsMatch(t, []string{first.Name, second.Name}, []string{page.Items[0].Name, rest.Items[0].Name})
 
-	assert.Equal(t, 3, strings.Count(operate(t, s, "endpoints", "--json"), "\n"))
-	assert.NotContains(t, operate(t, s, "endpoints"), "private")
-	disabled := operate(t, s, "endpoints", "--status=disabled", "--disabled-since=1h")
+	assert.Equal(t, 3, strings.Count(runAdmin(t, s, "endpoints", "--json"), "\n"))
+	assert.NotContains(t, runAdmin(t, s, "endpoints"), "private")
+	disabled := runAdmin(t, s, "endpoints", "--status=disabled", "--disabled-since=1h")
 	assert.Contains(t, disabled, off.ID)
 	assert.NotContains(t, disabled, working.ID)
 	assert.Contains(t, rig.Refusal(t, s.Call(t, "GET /v1/endpoints?status=", ""), http.StatusUnprocessableEntity), "status: is empty")
 
 	key := rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "k", "scopes": ["admin"], "tenant": "`+second.Name+`"}`), http.StatusCreated).Key
 	for _, route := range []string{"GET /v1/status", "GET /v1/tenants", "GET /v1/endpoints?tenant=" + second.Name, "GET /v1/events?id=shared", "POST /v1/repairs"} {
-		request := rig.NewRequest(t, s.API, route, `{"kind": "requeue"}`)
-		request.Header.Set("Authorization", "Bearer "+key)
-		assert.Equal(t, http.StatusForbidden, rig.Send(t, request).Status, route)
+		assert.Equal(t, http.StatusForbidden, s.CallWithKey(t, key, route, `{"kind": "requeue"}`).Status, route)
 	}
 }
 
-func TestARetrierWithoutTopicsIsNotMissed(t *testing.T) {
+func TestARetrierWithoutTopicsIsNotReportedMissing(t *testing.T) {
 	t.Parallel()
 	system := rig.Start(t, "--profiles=once", "--config="+rig.File(t, `{default_profile: once, profiles: {once: {extends: localoy, retry_delays: []}}}`))
 	scraped := rig.Until(t, "a reading of the groups", func() (string, bool) {
@@ -136,5 +134,5 @@ func TestARetrierWithoutTopicsIsNotMissed(t *testing.T) {
 		return scraped, strings.Contains(scraped, `hookferry_consumer_members{service="sender"}`)
 	})
 	assert.NotContains(t, scraped, `hookferry_consumer_members{service="retrier"} 0`)
-	assert.Regexp(t, `retrier .* nothing to read`, operate(t, system, "status"))
+	assert.Regexp(t, `retrier .* nothing to read`, runAdmin(t, system, "status"))
 }

@@ -29,7 +29,7 @@ event_types:
 func TestSubscribing(t *testing.T) {
 	t.Parallel()
 	runStories(t, rig.Start(t, "--config="+rig.File(t, catalogue)),
-		aFilterChoosesEvents, aBadFilterIsRefused, theCatalogueIsListed, keptTypesAreNotDelivered, aMismatchIsADeadLetter, aTestSendsTheExample)
+		aFilterChoosesEvents, aBadFilterIsRefused, theCatalogueIsListed, restrictedTypesAreNotDelivered, aMismatchIsADeadLetter, aTestSendsTheExample)
 }
 
 func aFilterChoosesEvents(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
@@ -72,7 +72,7 @@ func theCatalogueIsListed(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	assert.Len(t, rig.Decode[rig.List[struct{}]](t, s.Call(t, "GET /v1/event-types?cursor=order.audited", ""), http.StatusOK).Items, 2)
 }
 
-func keptTypesAreNotDelivered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+func restrictedTypesAreNotDelivered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	tester := s.NewTenant(t)
 	tester.Name = "tester"
 	for who, want := range map[*rig.Tenant][]string{tenant: {"last"}, tester: {"beta", "last"}} {
@@ -90,10 +90,7 @@ func keptTypesAreNotDelivered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 func aMismatchIsADeadLetter(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	bad := tenant.Event("order.paid", "bad", `{"total": "19.90"}`)
 	s.Produce(t, bad)
-	dead := rig.Until(t, "the dead letter", func() ([]rig.DeadLetter, bool) {
-		items := rig.Decode[rig.List[rig.DeadLetter]](t, s.Call(t, "GET /v1/dead-letters", ""), http.StatusOK).Items
-		return items, len(items) > 0
-	})
+	dead := s.AwaitDeadLetters(t, 1)
 	assert.Equal(t, "data/total: got string, want number (by the schema of order.paid)", dead[0].Reason)
 	assert.Equal(t, bad, string(dead[0].Record.Value))
 }

@@ -49,7 +49,7 @@ func TestATraceFollowsEveryAttempt(t *testing.T) {
 	tenant.Await(3, "status=delivered")
 	s.Stop()
 
-	traces := collected(t, backEnd)
+	traces := collectedSpans(t, backEnd)
 	assert.Len(t, traces, 2)
 	for _, id := range []string{overKafka, overHTTP} {
 		spans := traces[id]
@@ -65,8 +65,8 @@ func TestATraceFollowsEveryAttempt(t *testing.T) {
 	assert.Empty(t, receiver.Arrivals()[0].Header.Get("Traceparent"))
 }
 
-// collected has each trace's spans, in the order in which they began.
-func collected(t *testing.T, backEnd *rig.Receiver) map[string][]*trace.Span {
+// collectedSpans returns each trace's spans, in the order in which they began.
+func collectedSpans(t *testing.T, backEnd *rig.Receiver) map[string][]*trace.Span {
 	t.Helper()
 	traces := map[string][]*trace.Span{}
 	for _, arrival := range backEnd.Arrivals() {

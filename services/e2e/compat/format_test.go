@@ -19,7 +19,7 @@ const (
 	prefix      = "hookferry"
 )
 
-// format is the folder of what one release wrote.
+// format is a testdata folder with the data that one release wrote.
 type format string
 
 func formats(t *testing.T) (all []format) {
@@ -33,19 +33,19 @@ func formats(t *testing.T) (all []format) {
 	return all
 }
 
-func forEachFormat(t *testing.T, check func(*testing.T, format, witness)) {
+func forEachFormat(t *testing.T, check func(*testing.T, format, recording)) {
 	t.Parallel()
 	for _, f := range formats(t) {
 		t.Run(filepath.Base(string(f)), func(t *testing.T) {
 			t.Parallel()
-			check(t, f, load[witness](t, f.path("witness.json")))
+			check(t, f, load[recording](t, f.path("witness.json")))
 		})
 	}
 }
 
 func (f format) path(name string) string { return filepath.Join(string(f), name) }
 
-// start keeps the data from expiring, however old it has become.
+// start runs a system with the format's config, and with retention long enough that the old data does not expire.
 func (f format) start(t *testing.T, flags ...string) *rig.System {
 	t.Helper()
 	return rig.Start(t, append([]string{"--config=" + f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h"}, flags...)...)
@@ -59,11 +59,11 @@ func (f format) open(t *testing.T, folder string) *rig.System {
 	return s
 }
 
-// witness is what a release showed and sent while it wrote its data.
-type witness struct {
-	// Key is an API key that it made.
+// recording is the API responses and the webhooks of a release, captured when it wrote its data.
+type recording struct {
+	// Key is an API key that the release created.
 	Key string `json:"key"`
-	// Log and Primary have the answer to a GET, by path. Kafka alone can supply the first.
+	// Log and Primary map a path to the response to its GET. What is in Log can be rebuilt from Kafka alone.
 	Log     map[string]json.RawMessage `json:"log"`
 	Primary map[string]json.RawMessage `json:"primary"`
 	// Payloads has the data of each event, by id.
@@ -74,7 +74,7 @@ type witness struct {
 type pausedEndpoint struct {
 	ID       string          `json:"id"`
 	Settings json.RawMessage `json:"settings"`
-	// Due is what the release sent once it was resumed.
+	// Due is what the release sent after the endpoint was resumed.
 	Due []request `json:"due"`
 }
 
@@ -92,14 +92,13 @@ func load[T any](t *testing.T, path string) (value T) {
 	return value
 }
 
-// checkWhole requires that a system on a release's data answers as the release did, and sends what waited there.
-func checkWhole(t *testing.T, s *rig.System, was witness) {
+// checkRestored requires that a system running on a release's data gives the recorded responses, and sends the
+// deliveries that were waiting.
+func checkRestored(t *testing.T, s *rig.System, was recording) {
 	t.Helper()
-	awaitAnswers(t, s, was.Primary)
-	awaitAnswers(t, s, was.Log)
-	withOldKey := rig.NewRequest(t, s.API, "GET "+tenantPath+"/endpoints", "")
-	withOldKey.Header.Set("Authorization", "Bearer "+was.Key)
-	assert.Equal(t, http.StatusOK, rig.Send(t, withOldKey).Status)
+	awaitResponses(t, s, was.Primary)
+	awaitResponses(t, s, was.Log)
+	assert.Equal(t, http.StatusOK, s.CallWithKey(t, was.Key, "GET "+tenantPath+"/endpoints", "").Status)
 
 	acme := s.Tenant(t, "acme")
 	logged := len(acme.Deliveries(""))

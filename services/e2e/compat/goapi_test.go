@@ -23,19 +23,19 @@ func TestTheGoAPIKeepsAllThatWasReleased(t *testing.T) {
 			}
 		}
 	}
-	holdTo(t, "pkg.txt", lines)
+	checkBaseline(t, "pkg.txt", lines)
 }
 
 func declarations(name string, object types.Object) []string {
 	switch object := object.(type) {
 	case *types.Const:
-		return []string{fmt.Sprintf("%s const %s = %s", name, spell(object.Type()), object.Val().ExactString())}
+		return []string{fmt.Sprintf("%s const %s = %s", name, typeString(object.Type()), object.Val().ExactString())}
 	case *types.Var:
-		return []string{name + " var " + spell(object.Type())}
+		return []string{name + " var " + typeString(object.Type())}
 	case *types.TypeName:
 		return append(shape(name, object.Type()), methods(name, object.Type())...)
 	}
-	return []string{name + " " + spell(object.Type())}
+	return []string{name + " " + typeString(object.Type())}
 }
 
 // shape gives each field a line, because a struct may gain fields. An interface
@@ -43,12 +43,12 @@ func declarations(name string, object types.Object) []string {
 func shape(name string, of types.Type) []string {
 	fields, isStruct := of.Underlying().(*types.Struct)
 	if !isStruct {
-		return []string{name + " type " + spell(of.Underlying())}
+		return []string{name + " type " + typeString(of.Underlying())}
 	}
 	lines := []string{name + " type struct"}
 	for field := range fields.Fields() {
 		if field.Exported() {
-			lines = append(lines, fmt.Sprintf("%s.%s field %s", name, field.Name(), spell(field.Type())))
+			lines = append(lines, fmt.Sprintf("%s.%s field %s", name, field.Name(), typeString(field.Type())))
 		}
 	}
 	return lines
@@ -62,14 +62,14 @@ func methods(name string, of types.Type) (lines []string) {
 			receiver = "value"
 		}
 		if method.Obj().Exported() {
-			lines = append(lines, fmt.Sprintf("%s.%s %s %s", name, method.Obj().Name(), receiver, spell(method.Type())))
+			lines = append(lines, fmt.Sprintf("%s.%s %s %s", name, method.Obj().Name(), receiver, typeString(method.Type())))
 		}
 	}
 	return lines
 }
 
-// spell leaves out the names of a function's parameters, which no caller depends on.
-func spell(of types.Type) string {
+// typeString leaves out the names of a function's parameters, which no caller depends on.
+func typeString(of types.Type) string {
 	if f, isFunc := of.(*types.Signature); isFunc && f.TypeParams() == nil {
 		of = types.NewSignatureType(nil, nil, nil, unnamed(f.Params()), unnamed(f.Results()), f.Variadic())
 	}

@@ -23,21 +23,21 @@ var update = flag.Bool("update", false, "record additions in each baseline that 
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// holdTo requires that each line of a baseline is among the present ones.
-func holdTo(t *testing.T, name string, present []string) {
+// checkBaseline requires that every line of a baseline file is in present.
+func checkBaseline(t *testing.T, name string, present []string) {
 	t.Helper()
-	assert.Empty(t, lost(t, name, present), "these were released, and are gone or changed")
-	keep(t, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(present))), "\n")+"\n")
+	assert.Empty(t, removedLines(t, name, present), "these were released, and are gone or changed")
+	updateBaseline(t, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(present))), "\n")+"\n")
 }
 
-func lost(t *testing.T, name string, present []string) []string {
+func removedLines(t *testing.T, name string, present []string) []string {
 	t.Helper()
 	released := strings.FieldsFunc(string(read(t, filepath.Join(baseline, name))), func(r rune) bool { return r == '\n' })
 	return slices.DeleteFunc(released, func(line string) bool { return slices.Contains(present, line) })
 }
 
-// keep renews a baseline under -update, unless that would hide a break.
-func keep(t *testing.T, name, content string) {
+// updateBaseline rewrites a baseline file under -update, unless the test has failed.
+func updateBaseline(t *testing.T, name, content string) {
 	t.Helper()
 	if *update && !t.Failed() {
 		require.NoError(t, os.WriteFile(filepath.Join(baseline, name), []byte(content), 0o644))

@@ -29,10 +29,10 @@ func TestEveryReleasedMetricKeepsItsNameAndLabels(t *testing.T) {
 	tenant.Publish("counted")
 	tenant.Await(2, "status=delivered,skipped")
 
-	holdTo(t, "metrics.txt", rig.Until(t, "every released metric", func() ([]string, bool) {
+	checkBaseline(t, "metrics.txt", rig.Until(t, "every released metric", func() ([]string, bool) {
 		scraped := rig.Send(t, rig.NewRequest(t, s.Ops, "GET /metrics", "")).Body
 		present := series.FindAllString(labelValue.ReplaceAllString(scraped, ""), -1)
-		if gone := lost(t, "metrics.txt", present); len(gone) > 0 {
+		if gone := removedLines(t, "metrics.txt", present); len(gone) > 0 {
 			return gone, false
 		}
 		return present, true

@@ -22,7 +22,7 @@ var (
 
 func TestEveryReleasedFlagIsStillTaken(t *testing.T) {
 	t.Parallel()
-	holdTo(t, "flags.txt", flagsOf(t))
+	checkBaseline(t, "flags.txt", flagsOf(t))
 }
 
 func flagsOf(t *testing.T, command ...string) (lines []string) {
@@ -36,7 +36,7 @@ func flagsOf(t *testing.T, command ...string) (lines []string) {
 	return lines
 }
 
-// A database that has had a migration would never get an edit of it.
+// A database that has already applied a migration would never get the edit.
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 	const folder = root + "/services/internal/storage/sqldb/migrations/"
 	files, err := fs.Glob(os.DirFS(folder), "*/*.sql")
@@ -45,5 +45,5 @@ func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 	for _, file := range files {
 		lines = append(lines, fmt.Sprintf("%s %x", file, sha256.Sum256(read(t, folder+file))))
 	}
-	holdTo(t, "migrations.txt", lines)
+	checkBaseline(t, "migrations.txt", lines)
 }

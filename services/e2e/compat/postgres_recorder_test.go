@@ -28,7 +28,7 @@ func TestRecordPostgres(t *testing.T) {
 
 	s := f.start(t)
 	kafkatest.EnsureTopic(t, kadm.NewClient(s.Client(t)), sourceTopic, 1)
-	was := playScene(t, s)
+	was := populate(t, s)
 	for _, paused := range was.Paused {
 		rig.Until(t, "the retry to leave Kafka for the database", func() (rig.Backlog, bool) {
 			backlog := s.Tenant(t, "acme").Endpoint(paused.ID).Backlog
@@ -40,14 +40,14 @@ func TestRecordPostgres(t *testing.T) {
 	require.NoError(t, err)
 	dump := notSQL.ReplaceAllString(string(output), "")
 
-	// The answers are taken again from the dump alone, because Redis had the failure counts.
+	// Record the responses again from the dump alone, because the failure counts were in Redis, which is not restored.
 	s = f.restore(t, dump)
-	for _, answers := range []map[string]json.RawMessage{was.Primary, was.Log} {
-		for path := range answers {
-			answers[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
+	for _, responses := range []map[string]json.RawMessage{was.Primary, was.Log} {
+		for path := range responses {
+			responses[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
 		}
 	}
-	noteDue(t, s, was)
-	save(t, f.path(postgresWitness), was)
+	recordDue(t, s, was)
+	save(t, f.path(postgresRecording), was)
 	require.NoError(t, os.WriteFile(f.path(postgresDump), []byte(dump), 0o644))
 }

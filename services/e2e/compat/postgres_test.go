@@ -16,12 +16,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-const postgresDump, postgresWitness = "postgres.sql", "postgres-witness.json"
+const postgresDump, postgresRecording = "postgres.sql", "postgres-witness.json"
 
-func TestEveryReleasesPostgresDatabaseOpensWhole(t *testing.T) {
-	forEachFormat(t, func(t *testing.T, f format, _ witness) {
+func TestEveryReleasesPostgresDatabaseIsRestored(t *testing.T) {
+	forEachFormat(t, func(t *testing.T, f format, _ recording) {
 		s := f.restore(t, string(read(t, f.path(postgresDump))))
-		checkWhole(t, s, load[witness](t, f.path(postgresWitness)))
+		checkRestored(t, s, load[recording](t, f.path(postgresRecording)))
 	})
 }
 

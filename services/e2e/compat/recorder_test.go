@@ -22,7 +22,7 @@ func TestRecord(t *testing.T) {
 	require.NoFileExists(t, f.path("dev.zip"), "a recorded format never changes: begin the next one with a copy of hookferry.yaml")
 
 	s := f.open(t, folder)
-	was := playScene(t, s)
+	was := populate(t, s)
 	records := readAll(t, s)
 	s.Stop()
 	var zipped bytes.Buffer
@@ -30,14 +30,14 @@ func TestRecord(t *testing.T) {
 	require.NoError(t, archive.AddFS(os.DirFS(folder)))
 	require.NoError(t, archive.Close())
 
-	noteDue(t, f.open(t, folder), was)
+	recordDue(t, f.open(t, folder), was)
 	save(t, f.path("witness.json"), was)
 	save(t, f.path("records.json"), records)
 	require.NoError(t, os.WriteFile(f.path("dev.zip"), zipped.Bytes(), 0o644))
 }
 
-// noteDue resumes the paused endpoints, and notes what each is sent.
-func noteDue(t *testing.T, s *rig.System, was witness) {
+// recordDue resumes the paused endpoints, and records what each is sent.
+func recordDue(t *testing.T, s *rig.System, was recording) {
 	for i, paused := range was.Paused {
 		waiting := len(s.Tenant(t, "acme").Deliveries("status=pending&endpoint_id=" + paused.ID))
 		require.Positive(t, waiting)

@@ -17,15 +17,15 @@ import (
 )
 
 func TestEveryReleasesLogIsProjected(t *testing.T) {
-	forEachFormat(t, func(t *testing.T, f format, was witness) {
+	forEachFormat(t, func(t *testing.T, f format, was recording) {
 		s := f.start(t)
 		produce(t, s, f.records(t, prefix+".log", prefix+".dead"))
-		awaitAnswers(t, s, was.Log)
+		awaitResponses(t, s, was.Log)
 	})
 }
 
 func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
-	forEachFormat(t, func(t *testing.T, f format, was witness) {
+	forEachFormat(t, func(t *testing.T, f format, was recording) {
 		s := f.start(t)
 		for _, paused := range was.Paused {
 			receiver := rig.NewReceiver(t, http.StatusOK)
@@ -45,7 +45,7 @@ func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
 }
 
 func TestEveryReleasesEventsAreRead(t *testing.T) {
-	forEachFormat(t, func(t *testing.T, f format, was witness) {
+	forEachFormat(t, func(t *testing.T, f format, was recording) {
 		s := f.start(t)
 		kafkatest.EnsureTopic(t, kadm.NewClient(s.Client(t)), sourceTopic, 1)
 		receiver := rig.NewReceiver(t, http.StatusOK)
@@ -57,7 +57,7 @@ func TestEveryReleasesEventsAreRead(t *testing.T) {
 	})
 }
 
-// records are those of the topics whose names begin so.
+// records returns the recorded records of the topics that have one of these prefixes.
 func (f format) records(t *testing.T, topics ...string) []record {
 	t.Helper()
 	records := slices.DeleteFunc(load[[]record](t, f.path("records.json")), func(r record) bool {

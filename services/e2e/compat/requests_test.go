@@ -9,8 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// varying are the headers whose values change with the time or the version.
-var varying = []string{"User-Agent", "Webhook-Signature", "Webhook-Timestamp", "X-Acme-Signature", "X-Localoy-Signature", "X-Nexor-Signature"}
+// variableHeaders have values that change with the time or the version.
+var variableHeaders = []string{"User-Agent", "Webhook-Signature", "Webhook-Timestamp", "X-Acme-Signature", "X-Localoy-Signature", "X-Nexor-Signature"}
 
 // request is a webhook on the wire.
 type request struct {
@@ -21,7 +21,7 @@ type request struct {
 func requestOf(got rig.Arrival) request {
 	r := request{Headers: map[string]string{}, Body: got.Body}
 	for name := range got.Header {
-		if r.Headers[name] = got.Header.Get(name); slices.Contains(varying, name) {
+		if r.Headers[name] = got.Header.Get(name); slices.Contains(variableHeaders, name) {
 			r.Headers[name] = "*"
 		}
 	}

@@ -19,7 +19,7 @@ import (
 func TestTheRecordsBreakNoReader(t *testing.T) {
 	const image = "proto.binpb"
 	breaks := func(folder string) string {
-		return complaints(t, "buf", "breaking", folder, "--against", filepath.Join(baseline, image), "--exclude-imports")
+		return failureOutput(t, "buf", "breaking", folder, "--against", filepath.Join(baseline, image), "--exclude-imports")
 	}
 	require.Empty(t, breaks(root+"/proto"))
 
@@ -31,13 +31,13 @@ func TestTheRecordsBreakNoReader(t *testing.T) {
 
 	built, err := exec.CommandContext(t.Context(), "buf", "build", root+"/proto", "--exclude-source-info", "--output", "-").Output()
 	require.NoError(t, err)
-	keep(t, image, string(built))
+	updateBaseline(t, image, string(built))
 }
 
 func TestTheAPIBreaksNoClient(t *testing.T) {
 	const name = "openapi.json"
 	breaks := func(document string) string {
-		return complaints(t, "oasdiff", "breaking", "--fail-on", "WARN", "--severity-levels", "testdata/oasdiff-levels.txt",
+		return failureOutput(t, "oasdiff", "breaking", "--fail-on", "WARN", "--severity-levels", "testdata/oasdiff-levels.txt",
 			filepath.Join(baseline, name), rig.File(t, document))
 	}
 	served := rig.Send(t, rig.NewRequest(t, rig.Start(t).API, "GET /openapi.json", "")).Body
@@ -46,11 +46,11 @@ func TestTheAPIBreaksNoClient(t *testing.T) {
 
 	var indented bytes.Buffer
 	require.NoError(t, json.Indent(&indented, []byte(served), "", " "))
-	keep(t, name, indented.String()+"\n")
+	updateBaseline(t, name, indented.String()+"\n")
 }
 
-// complaints is empty if the program succeeds.
-func complaints(t *testing.T, program string, args ...string) string {
+// failureOutput runs a program, and returns its output if it fails and "" if it succeeds.
+func failureOutput(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	output, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
 	if err == nil {

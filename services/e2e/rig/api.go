@@ -2,6 +2,7 @@ package rig
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -19,10 +20,15 @@ type Answer struct {
 
 var apiClient = &http.Client{Timeout: Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
-// Send makes a request as it is, without the API key.
+// Send sends a request unchanged. It does not add the API key.
 func Send(tb testing.TB, request *http.Request) Answer {
 	tb.Helper()
-	response, err := apiClient.Do(request)
+	return send(tb, apiClient, request)
+}
+
+func send(tb testing.TB, client *http.Client, request *http.Request) Answer {
+	tb.Helper()
+	response, err := client.Do(request)
 	require.NoError(tb, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
@@ -36,16 +42,22 @@ func NewRequest(tb testing.TB, base, route, body string) *http.Request {
 	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequestWithContext(tb.Context(), method, base+path, strings.NewReader(body))
 	require.NoError(tb, err)
-	// It is what a plain curl -d sends, and what a form is.
+	// This is the type that curl -d and HTML forms send.
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	return request
 }
 
-// Call makes a request to the API, with the key.
+// Call makes a request to the API with the root key.
 func (s *System) Call(tb testing.TB, route, body string) Answer {
 	tb.Helper()
+	return s.CallWithKey(tb, APIKey, route, body)
+}
+
+// CallWithKey makes a request to the API with the given key.
+func (s *System) CallWithKey(tb testing.TB, key, route, body string) Answer {
+	tb.Helper()
 	request := NewRequest(tb, s.API, route, body)
-	request.Header.Set("Authorization", "Bearer "+APIKey)
+	request.Header.Set("Authorization", "Bearer "+key)
 	return Send(tb, request)
 }
 
@@ -63,4 +75,13 @@ func Refusal(tb testing.TB, answer Answer, status int) string {
 	problem := Decode[struct{ Detail string }](tb, answer, status)
 	require.Equal(tb, "application/problem+json", answer.Header.Get("Content-Type"))
 	return problem.Detail
+}
+
+// AwaitDeadLetters waits until there are exactly count dead letters, and returns them.
+func (s *System) AwaitDeadLetters(tb testing.TB, count int) []DeadLetter {
+	tb.Helper()
+	return Until(tb, fmt.Sprintf("%d dead letters", count), func() ([]DeadLetter, bool) {
+		letters := Decode[List[DeadLetter]](tb, s.Call(tb, "GET /v1/dead-letters", ""), http.StatusOK).Items
+		return letters, len(letters) == count
+	})
 }

@@ -1,6 +1,6 @@
-// Package rig runs the built binary for tests and benchmarks, and uses it from
-// outside, as users do. Under the build tag integration, each service is a process
-// of its own on real Kafka, Redis and PostgreSQL; without it, one dev process is.
+// Package rig runs the built binary for tests and benchmarks, and drives it from outside, as users do. With the build
+// tag integration, each service is a separate process on real Kafka, Redis and PostgreSQL. Without it, a single dev
+// process runs them all.
 package rig
 
 import (
@@ -21,18 +21,18 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Timeout is how long anything is waited for. It is generous, because no test is about speed.
+// Timeout limits every wait. It is generous, because no test is about speed.
 const Timeout = 90 * time.Second
 
 var (
-	binary string
-	given  = flag.String("binary", "", "absolute path of a hookferry binary to run, such as a release's, in place of a fresh build")
+	binary     string
+	binaryFlag = flag.String("binary", "", "absolute path of a hookferry binary to run, such as a release's, in place of a fresh build")
 )
 
 // Main builds the binary, with the race detector if the tests have it, and runs the tests.
 func Main(m *testing.M) {
 	flag.Parse()
-	if binary = *given; binary != "" {
+	if binary = *binaryFlag; binary != "" {
 		m.Run()
 		return
 	}
@@ -66,7 +66,7 @@ func Command(tb testing.TB, stdin io.Reader, args ...string) Outcome {
 	var stdout, stderr bytes.Buffer
 	command := newCommand(ctx, args)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = tb.TempDir(), stdin, &stdout, &stderr
-	_ = command.Run() // The status says it all.
+	_ = command.Run() // The caller checks the exit status.
 	require.NoError(tb, ctx.Err(), "the command did not end: %s", &stderr)
 	return Outcome{Status: command.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
 }
@@ -87,12 +87,12 @@ func File(tb testing.TB, content string) string {
 	return path
 }
 
-// Until returns look's value as soon as look accepts it.
-func Until[T any](tb testing.TB, what string, look func() (T, bool)) T {
+// Until polls until check reports true, and returns its value. It fails the test after Timeout.
+func Until[T any](tb testing.TB, what string, check func() (T, bool)) T {
 	tb.Helper()
 	deadline := time.Now().Add(Timeout)
 	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
-		value, ok := look()
+		value, ok := check()
 		if ok {
 			return value
 		}

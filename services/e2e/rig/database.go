@@ -14,8 +14,8 @@ import (
 // Flag is the value that the system's processes get for a flag, or empty.
 func (s *System) Flag(name string) (value string) {
 	for _, arg := range s.Args() {
-		if given, found := strings.CutPrefix(arg, name+"="); found {
-			value = given
+		if binaryFlag, found := strings.CutPrefix(arg, name+"="); found {
+			value = binaryFlag
 		}
 	}
 	return value
@@ -23,7 +23,7 @@ func (s *System) Flag(name string) (value string) {
 
 func (s *System) sqlitePath() string { return filepath.Join(s.Flag("--data-dir"), "hookferry.db") }
 
-// alter runs SQL on the system's database. Of the two texts, it takes the one for that kind.
+// alter runs onPostgres or onSQLite, whichever fits the system's database.
 func (s *System) alter(tb testing.TB, onPostgres, onSQLite string) {
 	tb.Helper()
 	driver, name, statements := "pgx", s.Flag("--database-url"), onPostgres
@@ -37,7 +37,7 @@ func (s *System) alter(tb testing.TB, onPostgres, onSQLite string) {
 	require.NoError(tb, err)
 }
 
-// slowDown puts a view in a table's place that evaluates a slow condition.
+// slowDown returns SQL that replaces a table with a view that evaluates a slow condition.
 func slowDown(table, condition string) string {
 	return fmt.Sprintf(`ALTER TABLE %[1]s RENAME TO quick_%[1]s; CREATE VIEW %[1]s AS SELECT * FROM quick_%[1]s WHERE %[2]s`, table, condition)
 }
@@ -52,7 +52,7 @@ func (s *System) SlowDownFinishedRecoveries(tb testing.TB) {
 		ifCompleted(`(WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n) > 0`))
 }
 
-// SlowDownCounts makes every count of an endpoint's deliveries take so much longer. It needs PostgreSQL.
+// SlowDownCounts adds a delay to every count of an endpoint's deliveries. It needs PostgreSQL.
 func (s *System) SlowDownCounts(tb testing.TB, by time.Duration) {
 	tb.Helper()
 	require.NotEmpty(tb, s.Flag("--database-url"))

@@ -16,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
-// Store opens the system's database, for what cannot be had from outside: a past, or a million rows.
+// Store opens the system's database, to set up what the API cannot, such as old deliveries or a million rows.
 func (s *System) Store(tb testing.TB) *store.Store {
 	tb.Helper()
 	var opened *store.Store
@@ -31,14 +31,14 @@ func (s *System) Store(tb testing.TB) *store.Store {
 	return opened
 }
 
-// Past is a made-up delivery of an event of its own. One that is not skipped has had one attempt.
+// Past is a made-up delivery, with its own event, for Record. It has one attempt unless it was skipped.
 type Past struct {
 	Endpoint      Endpoint
 	Type, EventID string
 	Data          string
 	At            time.Time
 	Status        delivery.Status
-	// Reason is for one that failed, and is not_retryable by default.
+	// Reason applies to a failed delivery. The default is not_retryable.
 	Reason delivery.Reason
 	Took   time.Duration
 }

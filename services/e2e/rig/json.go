@@ -2,7 +2,7 @@ package rig
 
 import "time"
 
-// These types spell out the API's names a second time, so that a renamed field fails a test.
+// These types repeat the API's field names instead of importing them, so that a renamed field fails a test.
 
 // List is a page of items.
 type List[T any] struct {

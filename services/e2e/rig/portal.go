@@ -2,7 +2,6 @@ package rig
 
 import (
 	"html"
-	"io"
 	"net/http"
 	"regexp"
 	"testing"
@@ -18,7 +17,7 @@ type Link struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
-// Link takes the JSON of the request, which may be empty.
+// Link creates a portal link. body is the request's JSON, and may be empty.
 func (t *Tenant) Link(body string) Link {
 	t.tb.Helper()
 	return Decode[Link](t.tb, t.Call("POST /portal-links", body), http.StatusCreated)
@@ -37,16 +36,16 @@ type Visitor struct {
 	tb     testing.TB
 }
 
-// NewVisitor has no cookie.
+// NewVisitor returns a visitor without a session cookie.
 func NewVisitor(tb testing.TB, base string) Visitor { return Visitor{Base: base, tb: tb} }
 
-// With is the same visitor with a cookie.
+// With returns a copy of the visitor that sends the cookie.
 func (v Visitor) With(cookie *http.Cookie) Visitor {
 	v.Cookie = cookie
 	return v
 }
 
-// Enter makes a link and opens it.
+// Enter creates a portal link and opens it, and returns a visitor with the session.
 func (t *Tenant) Enter(linkBody string) Visitor {
 	t.tb.Helper()
 	answer := NewVisitor(t.tb, t.Link(linkBody).URL).Do("GET ", "")
@@ -68,12 +67,7 @@ func (v Visitor) Do(route, form string) Answer {
 	if v.Cookie != nil {
 		request.AddCookie(v.Cookie)
 	}
-	response, err := portalClient.Do(request)
-	require.NoError(v.tb, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	require.NoError(v.tb, err)
-	return Answer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+	return send(v.tb, portalClient, request)
 }
 
 // Page requires that the path can be shown, and returns its HTML.

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -112,4 +114,58 @@ func (o *output) Write(text []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.written.Write(text)
+}
+
+// Launch starts one process and waits until it is ready, for a test that assembles its own system. The arguments must
+// include --log-format=json.
+func Launch(tb testing.TB, args ...string) *Process {
+	tb.Helper()
+	p := launch(tb, args)
+	p.awaitStart()
+	return p
+}
+
+// Signal is for signals that do not end the process, such as SIGSTOP.
+func (p *Process) Signal(signal os.Signal) {
+	p.tb.Helper()
+	require.NoError(p.tb, p.command.Process.Signal(signal))
+}
+
+// LaunchWaiting starts a process without waiting for it to be ready. Follow it with AwaitReady, AwaitLog or AwaitOutput.
+func LaunchWaiting(tb testing.TB, args ...string) *Process {
+	tb.Helper()
+	return launch(tb, args)
+}
+
+// AwaitLog waits until the process has written text.
+func (p *Process) AwaitLog(text string) {
+	p.tb.Helper()
+	Until(p.tb, "the log to say "+text, func() (string, bool) {
+		output := p.Output()
+		return output[max(len(output)-1500, 0):], strings.Contains(output, text)
+	})
+}
+
+// AwaitReady returns the system that a process from LaunchWaiting serves.
+func (p *Process) AwaitReady() *System {
+	p.tb.Helper()
+	p.awaitStart()
+	return &System{tb: p.tb, Addresses: p.Addresses, Processes: []*Process{p}}
+}
+
+// Background starts a command that runs until it is stopped but has no log to wait for, such as listen.
+func Background(tb testing.TB, args ...string) *Process {
+	tb.Helper()
+	return launch(tb, args)
+}
+
+// AwaitOutput returns the first text of the process's output that matches pattern.
+func (p *Process) AwaitOutput(pattern string) string {
+	p.tb.Helper()
+	wanted := regexp.MustCompile(pattern)
+	return Until(p.tb, "output that matches "+pattern, func() (string, bool) {
+		require.False(p.tb, p.hasExited(), "the process has ended")
+		found := wanted.FindString(p.Output())
+		return found, found != ""
+	})
 }

@@ -24,11 +24,11 @@ type Receiver struct {
 	tb  testing.TB
 
 	mu       sync.Mutex
-	answer   http.HandlerFunc
+	handler  http.HandlerFunc
 	arrivals []Arrival
 }
 
-// NewReceiver answers every request with status, until it is told otherwise.
+// NewReceiver starts a receiver that responds with status until that is changed.
 func NewReceiver(tb testing.TB, status int) *Receiver {
 	r := &Receiver{tb: tb}
 	r.Answer(status)
@@ -50,12 +50,12 @@ func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 	}
 	r.mu.Lock()
 	r.arrivals = append(r.arrivals, Arrival{At: at, Header: request.Header, Body: string(body)})
-	answer := r.answer
+	answer := r.handler
 	r.mu.Unlock()
 	answer(w, request)
 }
 
-// Answer sets the status of the answers to come.
+// Answer sets the status of later responses.
 func (r *Receiver) Answer(status int) {
 	r.Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
@@ -63,14 +63,14 @@ func (r *Receiver) Answer(status int) {
 	})
 }
 
-// Handle sets what answers the requests to come.
+// Handle sets the handler of later requests.
 func (r *Receiver) Handle(answer http.HandlerFunc) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.answer = answer
+	r.handler = answer
 }
 
-// Hang keeps requests waiting until release is called, and answers 200 from then on.
+// Hang blocks requests until release is called. From then on the receiver responds with 200.
 func (r *Receiver) Hang() (release func()) {
 	released := make(chan struct{})
 	r.Handle(func(_ http.ResponseWriter, request *http.Request) {
@@ -82,7 +82,7 @@ func (r *Receiver) Hang() (release func()) {
 	return func() { close(released) }
 }
 
-// Arrivals is what has come so far.
+// Arrivals returns the requests received so far.
 func (r *Receiver) Arrivals() []Arrival {
 	r.mu.Lock()
 	defer r.mu.Unlock()

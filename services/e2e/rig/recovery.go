@@ -19,10 +19,10 @@ type Recovery struct {
 	FinishedAt *time.Time `json:"finished_at"`
 }
 
-// SinceEver is the JSON member of a recovery that takes all of the log.
+// SinceEver is a JSON member that makes a recovery cover the whole log.
 const SinceEver = `"since": "2020-01-01T00:00:00Z"`
 
-// Recover takes the request's JSON members.
+// Recover starts a recovery. members are the JSON members of the request.
 func (t *Tenant) Recover(endpointID string, members ...string) Recovery {
 	t.tb.Helper()
 	return Decode[Recovery](t.tb, t.Call("POST /endpoints/"+endpointID+"/recover", "{"+strings.Join(members, ", ")+"}"), http.StatusAccepted)

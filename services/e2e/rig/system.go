@@ -1,7 +1,9 @@
 package rig
 
 import (
+	"context"
 	"crypto/rand"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -40,7 +42,7 @@ func Start(tb testing.TB, flags ...string) *System {
 	return newSystem(tb, commands(tb), flags).start()
 }
 
-// StartRelease is Start with the binary at path. Replicas that are added later run the present one.
+// StartRelease is Start with the binary at path. Replicas that are added later run the current build.
 func StartRelease(tb testing.TB, path string, flags ...string) *System {
 	tb.Helper()
 	return newSystem(tb, commands(tb), flags).start(func(command *exec.Cmd) { command.Path = path })
@@ -84,7 +86,7 @@ func (s *System) start(adjustments ...func(*exec.Cmd)) *System {
 	return s
 }
 
-// AddReplica starts one more process of a service. Only separate processes can have one.
+// AddReplica starts one more process of a service. It needs the build tag integration, which runs services separately.
 func (s *System) AddReplica(service string) *Process {
 	s.tb.Helper()
 	i := slices.IndexFunc(s.commands, func(command []string) bool { return command[1] == service })
@@ -139,4 +141,25 @@ func (s *System) Produce(tb testing.TB, values ...string) {
 		records[i] = kgo.KeyStringRecord("one-partition", value)
 	}
 	require.NoError(tb, s.Client(tb).ProduceSync(tb.Context(), records...).FirstErr())
+}
+
+// Read returns at least the first count records of a topic.
+func (s *System) Read(tb testing.TB, topic string, count int) (records []*kgo.Record) {
+	tb.Helper()
+	ctx, cancel := context.WithTimeout(tb.Context(), Timeout)
+	defer cancel()
+	for client := s.Client(tb, kgo.ConsumeTopics(topic)); len(records) < count; {
+		fetches := client.PollFetches(ctx)
+		require.NoError(tb, fetches.Err())
+		records = append(records, fetches.Records()...)
+	}
+	return records
+}
+
+// limitOpenFiles goes through a shell, since Go cannot set a limit for a child alone.
+func (s *System) limitOpenFiles(command *exec.Cmd) {
+	if s.OpenFiles > 0 {
+		command.Path = "/bin/sh"
+		command.Args = append([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$0" "$@"`, s.OpenFiles)}, command.Args...)
+	}
 }

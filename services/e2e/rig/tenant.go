@@ -15,12 +15,12 @@ type Tenant struct {
 	system *System
 }
 
-// NewTenant has a name that no other test uses.
+// NewTenant returns a tenant with a unique name.
 func (s *System) NewTenant(tb testing.TB) *Tenant {
 	return s.Tenant(tb, "tenant-"+rand.Text()[:8])
 }
 
-// Tenant is the one of that name.
+// Tenant returns the tenant with that name.
 func (s *System) Tenant(tb testing.TB, name string) *Tenant {
 	return &Tenant{Name: name, tb: tb, system: s}
 }
@@ -31,7 +31,7 @@ func (t *Tenant) Call(route, body string) Answer {
 	return t.system.Call(t.tb, strings.Replace(route, " ", " /v1/tenants/"+t.Name, 1), body)
 }
 
-// CreateEndpoint takes further JSON members, such as `"profile": "nexor"`.
+// CreateEndpoint creates an endpoint. members are further JSON members, such as `"profile": "nexor"`.
 func (t *Tenant) CreateEndpoint(url string, members ...string) Endpoint {
 	t.tb.Helper()
 	body := "{" + strings.Join(append(members, fmt.Sprintf(`"url": %q`, url)), ", ") + "}"

@@ -21,7 +21,7 @@ import (
 
 const password = "correct-horse-battery"
 
-// brokerSettings override those of the other tests' broker. Whoever comes by the plain listener is its administrator.
+// brokerSettings override those of the other tests' broker. Clients of the plaintext listener are superusers.
 const brokerSettings = `
 listeners=ADMIN://%s,SASL://%s,MUTUAL://%s,CONTROLLER://%s
 advertised.listeners=ADMIN://%[1]s,SASL://%[2]s,MUTUAL://%[3]s
@@ -79,16 +79,16 @@ func startBroker(t *testing.T) *broker {
 	return b
 }
 
-// signIn gives the flags for the SASL listener.
-func (b *broker) signIn(mechanism string, more ...string) []string {
+// saslFlags gives the flags for the SASL listener.
+func (b *broker) saslFlags(mechanism string, more ...string) []string {
 	return append([]string{"--kafka-brokers=" + b.sasl, "--kafka-ca-file=" + b.authority.File, "--kafka-sasl=" + mechanism}, more...)
 }
 
 func (b *broker) withPassword(mechanism, password string) []string {
-	return b.signIn(mechanism, "--kafka-username=hookferry", "--kafka-password="+password)
+	return b.saslFlags(mechanism, "--kafka-username=hookferry", "--kafka-password="+password)
 }
 
-// plan spells out the names in the JSON a second time, so that a renamed field fails a test.
+// plan repeats the JSON's field names instead of importing them, so that a renamed field fails a test.
 type plan struct {
 	Topics []struct {
 		Name       string             `json:"name"`
@@ -105,14 +105,14 @@ type plan struct {
 	} `json:"acls"`
 }
 
-func printPlan(t *testing.T, s *site, more ...string) (p plan) {
+func printPlan(t *testing.T, s *installation, more ...string) (p plan) {
 	outcome := rig.Command(t, nil, slices.Concat([]string{"topics", "--print", "--format=json"}, s.layout, more)...)
 	require.NoError(t, json.Unmarshal([]byte(outcome.Stdout), &p), outcome.Stderr)
 	return p
 }
 
 func (b *broker) create(t *testing.T, p plan) {
-	existing, err := b.admin.ListTopics(kadm.WithAuthorizedOps(t.Context())) // With that, it is not cached.
+	existing, err := b.admin.ListTopics(kadm.WithAuthorizedOps(t.Context())) // This option bypasses the metadata cache.
 	require.NoError(t, err)
 	for _, topic := range p.Topics {
 		if !existing.Has(topic.Name) {
@@ -132,9 +132,9 @@ func (b *broker) grant(t *testing.T, p plan) {
 			})
 		}
 	}
-	answer, err := request.RequestWith(t.Context(), b.client)
+	response, err := request.RequestWith(t.Context(), b.client)
 	require.NoError(t, err)
-	for _, result := range answer.Results {
+	for _, result := range response.Results {
 		require.Zero(t, result.ErrorCode)
 	}
 }

@@ -34,8 +34,8 @@ func TestSecuredKafka(t *testing.T) {
 }
 
 func printedACLsAreEnough(t *testing.T, b *broker) {
-	s, ops := newSite(t), server.FreeAddress(t)
-	s.kafka = b.signIn("scram-sha-512", "--kafka-username=hookferry", "--kafka-password-file="+rig.File(t, password+"\n"))
+	s, ops := newInstallation(t), server.FreeAddress(t)
+	s.kafka = b.saslFlags("scram-sha-512", "--kafka-username=hookferry", "--kafka-password-file="+rig.File(t, password+"\n"))
 	waiting := rig.LaunchWaiting(t, s.args("serve", creationOff, "--ops-listen="+ops)...)
 	waiting.AwaitLog("not allowed to see: " + s.prefix + ".events, ")
 	b.grant(t, printPlan(t, s))
@@ -53,10 +53,7 @@ func printedACLsAreEnough(t *testing.T, b *broker) {
 	system := waiting.AwaitReady()
 	deliversWithARetry(t, system)
 	require.NoError(t, b.client.ProduceSync(t.Context(), &kgo.Record{Topic: s.prefix + ".events", Value: []byte("no event")}).FirstErr())
-	rig.Until(t, "the dead letter", func() (int, bool) {
-		letters := rig.Decode[rig.List[rig.DeadLetter]](t, system.Call(t, "GET /v1/dead-letters", ""), http.StatusOK).Items
-		return len(letters), len(letters) == 1
-	})
+	system.AwaitDeadLetters(t, 1)
 	s.awaitClean(t, creationOff)
 	api := []string{"--url=" + system.API, "--api-key=" + rig.APIKey}
 	status := rig.Command(t, nil, append([]string{"status", "--json"}, api...)...)
@@ -93,13 +90,13 @@ func eachMechanismDelivers(t *testing.T, b *broker) {
 	for name, flags := range map[string][]string{
 		"scram-sha-256": b.withPassword("scram-sha-256", password),
 		"plain":         b.withPassword("plain", password),
-		"token file":    b.signIn("oauthbearer", "--kafka-oauth-token-file="+rig.File(t, token(time.Hour))),
-		"token URL": b.signIn("oauthbearer", "--kafka-oauth-token-url="+issuer.URL, "--kafka-oauth-client-id=hookferry",
+		"token file":    b.saslFlags("oauthbearer", "--kafka-oauth-token-file="+rig.File(t, token(time.Hour))),
+		"token URL": b.saslFlags("oauthbearer", "--kafka-oauth-token-url="+issuer.URL, "--kafka-oauth-client-id=hookferry",
 			"--kafka-oauth-client-secret="+password, "--kafka-oauth-extensions=logicalCluster=lkc-1,identityPoolId=pool-1"),
 		"certificate": {"--kafka-brokers=" + b.mutual, "--kafka-ca-file=" + own.CA, "--kafka-cert-file=" + own.Cert, "--kafka-key-file=" + own.Key},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, principal := newSite(t), "User:hookferry"
+			s, principal := newInstallation(t), "User:hookferry"
 			if s.kafka = flags; name == "certificate" {
 				principal = "User:CN=hookferry"
 			}
@@ -113,15 +110,15 @@ func eachMechanismDelivers(t *testing.T, b *broker) {
 
 func eachMistakeIsExplained(t *testing.T, b *broker) {
 	const wrong = "a-mistaken-password"
-	s, trust, stranger := newSite(t), "--kafka-ca-file="+b.authority.File, tlstest.NewAuthority(t).Issue(t, "hookferry")
+	s, trust, untrusted := newInstallation(t), "--kafka-ca-file="+b.authority.File, tlstest.NewAuthority(t).Issue(t, "hookferry")
 	for _, mistake := range []struct {
 		flags  []string
 		advice string
 	}{
 		{b.withPassword("scram-sha-512", wrong), "check --kafka-username and --kafka-password"},
 		{b.withPassword("plain", wrong), "check --kafka-username and --kafka-password"},
-		{b.signIn("oauthbearer", "--kafka-oauth-token-file="+rig.File(t, token(-time.Minute))), "the broker refused the token"},
-		{[]string{"--kafka-brokers=" + b.sasl, "--kafka-ca-file=" + stranger.CA}, "in --kafka-ca-file"},
+		{b.saslFlags("oauthbearer", "--kafka-oauth-token-file="+rig.File(t, token(-time.Minute))), "the broker refused the token"},
+		{[]string{"--kafka-brokers=" + b.sasl, "--kafka-ca-file=" + untrusted.CA}, "in --kafka-ca-file"},
 		{[]string{"--kafka-brokers=" + b.sasl, trust}, "--kafka-sasl"},
 		{[]string{"--kafka-brokers=" + b.sasl}, "--kafka-tls"},
 		{[]string{"--kafka-brokers=" + b.plain, trust}, "--kafka-tls"},
@@ -142,7 +139,7 @@ func eachMistakeIsExplained(t *testing.T, b *broker) {
 }
 
 func missingPermissionsAreNamed(t *testing.T, b *broker) {
-	s := newSite(t)
+	s := newInstallation(t)
 	s.kafka = b.withPassword("scram-sha-512", password)
 	p := printPlan(t, s)
 	b.create(t, p)

@@ -28,14 +28,14 @@ profiles:
   later: {retry_delays: [200ms]}
 `
 
-// site is the flags of one installation. It starts out on the plain servers that all tests share.
-type site struct {
+// installation holds the flags of one installation. By default it uses the unsecured servers that all tests share.
+type installation struct {
 	prefix, database, redis string
 	layout, kafka           []string
 }
 
-func newSite(t *testing.T) *site {
-	s := &site{
+func newInstallation(t *testing.T) *installation {
+	s := &installation{
 		prefix: "secured-" + strings.ToLower(rand.Text()[:8]), database: storetest.PostgresURL(t), redis: setting(t, "HOOKFERRY_TEST_REDIS_URL"),
 		kafka: []string{"--kafka-brokers=" + setting(t, "HOOKFERRY_TEST_KAFKA_BROKERS")},
 	}
@@ -51,20 +51,20 @@ func setting(t *testing.T, name string) string {
 }
 
 // args are those of serve or doctor.
-func (s *site) args(command string, more ...string) []string {
+func (s *installation) args(command string, more ...string) []string {
 	return slices.Concat([]string{
 		command, "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--allow-networks=127.0.0.0/8",
 		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--database-url=" + s.database, "--redis-url=" + s.redis,
 	}, s.layout, s.kafka, more)
 }
 
-func (s *site) serve(t *testing.T, more ...string) *rig.System {
+func (s *installation) serve(t *testing.T, more ...string) *rig.System {
 	t.Helper()
 	return rig.LaunchWaiting(t, s.args("serve", more...)...).AwaitReady()
 }
 
-// doctor returns each finding as "level: message; mend".
-func (s *site) doctor(t *testing.T, more ...string) (findings string, healthy bool) {
+// doctor returns each finding as "level: message; fix".
+func (s *installation) doctor(t *testing.T, more ...string) (findings string, healthy bool) {
 	t.Helper()
 	outcome := rig.Command(t, nil, append(s.args("doctor", more...), "--json")...)
 	var report struct {
@@ -80,8 +80,8 @@ func (s *site) doctor(t *testing.T, more ...string) (findings string, healthy bo
 	return findings, healthy
 }
 
-// awaitClean waits until doctor has neither fault nor warning, since Kafka applies a change a moment after it answers.
-func (s *site) awaitClean(t *testing.T, more ...string) {
+// awaitClean waits until doctor reports no fault or warning. Kafka applies a change shortly after it acknowledges it.
+func (s *installation) awaitClean(t *testing.T, more ...string) {
 	t.Helper()
 	rig.Until(t, "a clean report", func() (string, bool) {
 		findings, healthy := s.doctor(t, more...)

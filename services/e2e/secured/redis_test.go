@@ -51,8 +51,8 @@ func (s redisServer) awaitInfo(t *testing.T, text string, command ...any) {
 	})
 }
 
-// dieOnceCopied kills a master when its replica has all that it has.
-func (s redisServer) dieOnceCopied(t *testing.T) {
+// killOnceReplicated kills a master once its replica has caught up.
+func (s redisServer) killOnceReplicated(t *testing.T) {
 	connection := s.Conn()
 	defer connection.Close()
 	require.NoError(t, connection.Set(t.Context(), "{health}:copied", 1, 0).Err())
@@ -64,19 +64,19 @@ func certificateFlags(files tlsdial.Files) []string {
 	return []string{"--redis-ca-file=" + files.CA, "--redis-cert-file=" + files.Cert, "--redis-key-file=" + files.Key}
 }
 
-// countsAndDisables fails three times, calls midway, and fails the two more times that disable.
+// countsAndDisables makes an endpoint fail three times, calls midway, and checks that two more failures disable it.
 func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 	receiver, tenant := rig.NewReceiver(t, http.StatusInternalServerError), system.NewTenant(t)
 	id := tenant.CreateEndpoint(receiver.URL, `"profile": "brittle"`).ID
 	awaitCount := func(count int, status string) {
 		t.Helper()
 		rig.Until(t, fmt.Sprintf("%d failures", count), func() (rig.Answer, bool) {
-			answer := tenant.Call("GET /endpoints/"+id, "")
-			if answer.Status != http.StatusOK {
-				return answer, false
+			response := tenant.Call("GET /endpoints/"+id, "")
+			if response.Status != http.StatusOK {
+				return response, false
 			}
-			e := rig.Decode[rig.Endpoint](t, answer, http.StatusOK)
-			return answer, e.ConsecutiveFailures == count && e.Status == status
+			e := rig.Decode[rig.Endpoint](t, response, http.StatusOK)
+			return response, e.ConsecutiveFailures == count && e.Status == status
 		})
 	}
 	tenant.Publish("1", "2", "3")
@@ -98,7 +98,7 @@ func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 
 func TestRedisWithTLS(t *testing.T) {
 	t.Parallel()
-	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
+	s, files := newInstallation(t), tlstest.NewAuthority(t).Issue(t, "redis")
 	secured, flags := startRedis(t, &files), certificateFlags(files)
 	s.redis = "rediss://:" + password + "@" + secured.address + "/2"
 	countsAndDisables(t, s.serve(t, flags...), func() { s.awaitClean(t, flags...) })
@@ -125,7 +125,7 @@ func TestRedisWithTLS(t *testing.T) {
 func TestTheRedisACLThatDoctorAdvisesIsEnough(t *testing.T) {
 	t.Parallel()
 	for scheme, options := range map[string][]string{"redis": nil, "redis+cluster": {"--cluster-enabled", "yes", "--cluster-port", portOf(server.FreeAddress(t))}} {
-		s, guarded := newSite(t), startRedis(t, nil, options...)
+		s, guarded := newInstallation(t), startRedis(t, nil, options...)
 		if options != nil {
 			require.NoError(t, guarded.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
 			guarded.awaitInfo(t, "cluster_state:ok", "CLUSTER", "INFO")
@@ -157,7 +157,7 @@ sentinel failover-timeout board 10000
 
 func TestSentinelFailover(t *testing.T) {
 	t.Parallel()
-	s, master, address := newSite(t), startRedis(t, nil), server.FreeAddress(t)
+	s, master, address := newInstallation(t), startRedis(t, nil), server.FreeAddress(t)
 	replica := startRedis(t, nil, "--replicaof", "127.0.0.1", portOf(master.address))
 	replica.awaitInfo(t, "master_link_status:up", "INFO")
 	server.Run(t, "+slave", "redis-server", rig.File(t, fmt.Sprintf(sentinelSettings, portOf(address), portOf(master.address), password)), "--sentinel")
@@ -168,7 +168,7 @@ func TestSentinelFailover(t *testing.T) {
 
 	s.redis = "redis+sentinel://:" + password + "@" + address + "/board/1?sentinel_password=sentinels-own"
 	countsAndDisables(t, s.serve(t), func() {
-		master.dieOnceCopied(t)
+		master.killOnceReplicated(t)
 		replica.awaitInfo(t, "role:master", "INFO")
 	})
 	s.awaitClean(t)
@@ -176,7 +176,7 @@ func TestSentinelFailover(t *testing.T) {
 
 func TestClusterFailover(t *testing.T) {
 	t.Parallel()
-	s, files := newSite(t), tlstest.NewAuthority(t).Issue(t, "redis")
+	s, files := newInstallation(t), tlstest.NewAuthority(t).Issue(t, "redis")
 	var nodes []redisServer
 	for range 4 {
 		bus := portOf(server.FreeAddress(t))
@@ -186,7 +186,7 @@ func TestClusterFailover(t *testing.T) {
 		}
 		nodes = append(nodes, node)
 	}
-	// The URL names only the first two masters. The third has the board, and the only replica.
+	// The URL names only the first two masters. The third holds the health keys, and has the only replica.
 	owner, replica, slot := nodes[2], nodes[3], int(nodes[0].ClusterKeySlot(t.Context(), "{health}").Val())
 	for i, slots := range [][2]int{{0, slot - 1}, {slot + 1, 16383}, {slot, slot}} {
 		require.NoError(t, nodes[i].ClusterAddSlotsRange(t.Context(), slots[0], slots[1]).Err())
@@ -206,7 +206,7 @@ func TestClusterFailover(t *testing.T) {
 
 	s.redis = "rediss+cluster://:" + password + "@" + nodes[0].address + "," + nodes[1].address
 	countsAndDisables(t, s.serve(t, flags...), func() {
-		owner.dieOnceCopied(t)
+		owner.killOnceReplicated(t)
 		replica.awaitInfo(t, "role:master", "INFO")
 	})
 	s.awaitClean(t, flags...)

@@ -17,7 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-func (s *site) connect(t *testing.T) *pgx.Conn {
+func (s *installation) connect(t *testing.T) *pgx.Conn {
 	connection, err := pgx.Connect(t.Context(), s.database)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, connection.Close(context.Background())) })
@@ -31,7 +31,7 @@ func count(t *testing.T, database *pgx.Conn, rows string) (found int) {
 
 func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	s := newInstallation(t)
 	database := s.connect(t)
 	waiting := rig.LaunchWaiting(t, s.args("serve", "api", "--no-migrate")...)
 	waiting.AwaitLog("run hookferry migrate")
@@ -55,7 +55,7 @@ func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 	assert.Equal(t, 1, count(t, database, "goose_db_version WHERE version_id = 1"))
 }
 
-// futureMigration adds to every table all that a migration may.
+// futureMigration makes every kind of change that a later migration is allowed to make, on every table.
 const futureMigration = `DO $$ DECLARE name text; BEGIN
 	FOR name IN SELECT relname FROM pg_class WHERE relkind IN ('r', 'p') AND NOT relispartition AND relnamespace = 'public'::regnamespace LOOP
 		EXECUTE format('ALTER TABLE %I ADD COLUMN future_note text, ADD COLUMN future_count bigint NOT NULL DEFAULT 0', name);
@@ -67,7 +67,7 @@ END $$`
 
 func TestAnOlderBinaryWorksOnANewerSchema(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	s := newInstallation(t)
 	system := s.serve(t)
 	deliversWithARetry(t, system)
 	_, err := s.connect(t).Exec(t.Context(), futureMigration)
@@ -84,7 +84,7 @@ func TestAnOlderBinaryWorksOnANewerSchema(t *testing.T) {
 func TestDoctorChecksTheRoleAndWhatIsStored(t *testing.T) {
 	t.Parallel()
 	const newKey = "--encryption-key=another-key-of-at-least-32-characters"
-	s := newSite(t)
+	s := newInstallation(t)
 	system := s.serve(t, "api", "--profiles=later")
 	id := system.NewTenant(t).CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL, `"profile": "later"`).ID
 	system.Stop()

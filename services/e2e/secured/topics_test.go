@@ -19,7 +19,7 @@ import (
 
 func TestTopicsAreCreatedAndThenLeftAlone(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	s := newInstallation(t)
 	create := slices.Concat([]string{"topics"}, s.layout, s.kafka)
 	assert.Contains(t, rig.Command(t, nil, append(slices.Clone(create), "--replication-factor=3")...).Stderr, "Check --replication-factor")
 	_, healthy := s.doctor(t)

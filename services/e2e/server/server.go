@@ -31,8 +31,8 @@ type Process struct {
 	t *testing.T
 	// ready is what it prints once it serves.
 	ready string
-	// fatal ends it with no chance to tidy up.
-	fatal syscall.Signal
+	// killSignal ends it without a clean shutdown.
+	killSignal syscall.Signal
 
 	process *os.Process
 	exited  chan struct{}
@@ -41,8 +41,8 @@ type Process struct {
 func (s *Process) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
 	command.Dir = s.Folder
-	// A run that times out skips its cleanups.
-	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.User, Pdeathsig: s.fatal}
+	// Pdeathsig kills the server if the test binary dies, because a run that times out skips its cleanups.
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: s.User, Pdeathsig: s.killSignal}
 	return command
 }
 
@@ -66,7 +66,8 @@ func (s *Process) Start() {
 	}()
 }
 
-// Await restarts a server that ends at its start, as a supervisor would: a broker can, after a crash.
+// Await waits until the server is ready. Like a supervisor, it restarts a server that exits while starting, which a
+// broker can do after a crash.
 func (s *Process) Await() {
 	restarts := 0
 	rig.Until(s.t, s.Args[0]+" to start", func() (string, bool) {
@@ -92,17 +93,17 @@ func (s *Process) Await() {
 
 func (s *Process) Crash() {
 	if s.process != nil {
-		_ = s.process.Signal(s.fatal) // It may have ended already.
+		_ = s.process.Signal(s.killSignal) // It may have ended already.
 		<-s.exited
 	}
 }
 
 // New makes the folder. The process is killed and the folder removed when the test ends.
-func New(t *testing.T, ready string, fatal syscall.Signal) *Process {
+func New(t *testing.T, ready string, killSignal syscall.Signal) *Process {
 	// Not t.TempDir, whose parent another user cannot enter.
 	folder, err := os.MkdirTemp("", "hookferry-server")
 	require.NoError(t, err)
-	s := &Process{t: t, Folder: folder, ready: ready, fatal: fatal}
+	s := &Process{t: t, Folder: folder, ready: ready, killSignal: killSignal}
 	t.Cleanup(func() {
 		s.Crash()
 		require.NoError(t, os.RemoveAll(folder))
@@ -121,7 +122,7 @@ func Run(t *testing.T, ready string, args ...string) *Process {
 
 var portsGiven sync.Map
 
-// FreeAddress is below the ports of outgoing connections, so none of those takes it while its server is down.
+// FreeAddress returns a port below the ephemeral range, so that no outgoing connection takes it while its server is down.
 func FreeAddress(t *testing.T) string {
 	return rig.Until(t, "a free port", func() (string, bool) {
 		address := fmt.Sprintf("127.0.0.1:%d", 20000+rand.IntN(12000))

@@ -11,10 +11,10 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// awaitAnswers waits until each path answers with all that it once did.
-func awaitAnswers(t *testing.T, s *rig.System, answers map[string]json.RawMessage) {
+// awaitResponses waits until the response for each path has everything that the recorded one had.
+func awaitResponses(t *testing.T, s *rig.System, responses map[string]json.RawMessage) {
 	t.Helper()
-	for path, was := range answers {
+	for path, was := range responses {
 		rig.Until(t, path+" to answer as it did", func() ([]string, bool) {
 			changes := differences("", was, []byte(s.Call(t, "GET "+path, "").Body))
 			return changes, len(changes) == 0
@@ -22,33 +22,33 @@ func awaitAnswers(t *testing.T, s *rig.System, answers map[string]json.RawMessag
 	}
 }
 
-// differences lets an object gain members, and nothing else change.
+// differences lists how is differs from was. New members of an object do not count.
 func differences(at string, was, is json.RawMessage) (found []string) {
-	if members, now, ok := both[map[string]json.RawMessage](was, is); ok && members != nil && now != nil {
+	if members, now, ok := decodeBoth[map[string]json.RawMessage](was, is); ok && members != nil && now != nil {
 		for name, member := range members {
 			found = append(found, differences(at+"."+name, member, now[name])...)
 		}
 		return found
 	}
-	if items, now, ok := both[[]json.RawMessage](was, is); ok && len(items) > 0 && len(items) == len(now) {
+	if items, now, ok := decodeBoth[[]json.RawMessage](was, is); ok && len(items) > 0 && len(items) == len(now) {
 		for i, item := range items {
 			found = append(found, differences(fmt.Sprintf("%s[%d]", at, i), item, now[i])...)
 		}
 		return found
 	}
-	// A text can be escaped in several ways.
-	if text, now, ok := both[*string](was, is); ok && text != nil && now != nil && *text == *now || bytes.Equal(was, is) {
+	// Compare strings decoded, because JSON can escape them in several ways.
+	if text, now, ok := decodeBoth[*string](was, is); ok && text != nil && now != nil && *text == *now || bytes.Equal(was, is) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s was %s, and is %s", at, was, is)}
 }
 
-func both[T any](a, b json.RawMessage) (first, second T, ok bool) {
+func decodeBoth[T any](a, b json.RawMessage) (first, second T, ok bool) {
 	ok = json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil
 	return first, second, ok
 }
 
-func TestOnlyAFurtherMemberIsNoDifference(t *testing.T) {
+func TestDifferencesIgnoresOnlyNewMembers(t *testing.T) {
 	const was = `{"a": [{"b": "<"}], "c": null, "d": {}}`
 	for is, changes := range map[string]int{
 		`{"a": [{"b": "\u003c", "new": 1}], "c": null, "d": {"new": 1}}`: 0,

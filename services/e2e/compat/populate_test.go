@@ -14,11 +14,11 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// playScene leaves something of every kind that is stored. It shows nothing that ends with
-// time, such as a portal link, an overlap or the audit trail.
-func playScene(t *testing.T, s *rig.System) witness {
+// populate stores one of every kind of data. It records no response that expires, such as a portal link, a secret's
+// overlap or the audit trail.
+func populate(t *testing.T, s *rig.System) recording {
 	acme := s.Tenant(t, "acme")
-	was := witness{Log: map[string]json.RawMessage{}, Primary: map[string]json.RawMessage{}}
+	was := recording{Log: map[string]json.RawMessage{}, Primary: map[string]json.RawMessage{}}
 	receiver := func(status int) string { return rig.NewReceiver(t, status).URL }
 	const paid, own = `"event_types": ["order.paid"]`, `"secret": "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="`
 
@@ -38,7 +38,7 @@ func playScene(t *testing.T, s *rig.System) witness {
 	}
 	retrying := pause(receiver(http.StatusServiceUnavailable), `"profile": "legacy", `+paid)
 
-	was.Payloads = publishScene(t, s)
+	was.Payloads = publishEvents(t, s)
 	events := len(was.Payloads)
 	acme.Await(events, "status=delivered")
 	acme.Await(2, "status=skipped")
@@ -59,9 +59,9 @@ func playScene(t *testing.T, s *rig.System) witness {
 		return job.Status, job.Status == "completed"
 	})
 
-	show := func(answers map[string]json.RawMessage, paths ...string) {
+	recordResponses := func(responses map[string]json.RawMessage, paths ...string) {
 		for _, path := range paths {
-			answers[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
+			responses[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
 		}
 	}
 	const endpoints = tenantPath + "/endpoints/"
@@ -70,21 +70,21 @@ func playScene(t *testing.T, s *rig.System) witness {
 			backlog := acme.Endpoint(paused.ID).Backlog
 			return backlog, backlog.Count == events
 		})
-		show(was.Primary, endpoints+paused.ID)
+		recordResponses(was.Primary, endpoints+paused.ID)
 	}
-	show(was.Primary, endpoints+healthy.ID, endpoints+healthy.ID+"/secret", endpoints+refusing.ID, endpoints+disabled.ID, endpoints+filtered.ID+"/secret",
+	recordResponses(was.Primary, endpoints+healthy.ID, endpoints+healthy.ID+"/secret", endpoints+refusing.ID, endpoints+disabled.ID, endpoints+filtered.ID+"/secret",
 		tenantPath+"/recoveries/"+recovery.ID, "/v1/repairs", "/v1/keys", "/v1/event-types", "/v1/dead-letters")
-	show(was.Log, tenantPath+"/deliveries")
+	recordResponses(was.Log, tenantPath+"/deliveries")
 	for _, d := range acme.Deliveries("endpoint_id=" + healthy.ID) {
-		show(was.Log, tenantPath+"/deliveries/"+d.ID)
+		recordResponses(was.Log, tenantPath+"/deliveries/"+d.ID)
 	}
-	show(was.Log, tenantPath+"/deliveries/"+acme.AwaitOne("endpoint_id="+retrying).ID)
+	recordResponses(was.Log, tenantPath+"/deliveries/"+acme.AwaitOne("endpoint_id="+retrying).ID)
 	was.Log["/v1/dead-letters"] = withoutIDs(t, was.Primary["/v1/dead-letters"])
 	return was
 }
 
-// publishScene sends an event by each way in, and one that is of no use.
-func publishScene(t *testing.T, s *rig.System) map[string]string {
+// publishEvents publishes one event by each way of ingesting, and one invalid record.
+func publishEvents(t *testing.T, s *rig.System) map[string]string {
 	payloads := map[string]string{
 		"json": `{"total": 19.90, "big": 12345678901234567890, "text": "<ü\u0000>"}`, "http": `null`, "cloud": `[1,  2]`, "source": `{"n":1e3}`,
 	}
@@ -103,7 +103,7 @@ func publishScene(t *testing.T, s *rig.System) map[string]string {
 	return payloads
 }
 
-// withoutIDs drops what derives from a dead letter's place on the dead topic.
+// withoutIDs drops the dead letter's id, which depends on its position in the dead topic.
 func withoutIDs(t *testing.T, list json.RawMessage) json.RawMessage {
 	var letters struct {
 		Items []map[string]json.RawMessage `json:"items"`

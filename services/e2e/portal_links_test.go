@@ -18,33 +18,33 @@ import (
 
 func aLinkBecomesACookie(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	link := tenant.Link("")
-	answer := rig.NewVisitor(t, link.URL).Do("GET ", "")
-	require.Equal(t, http.StatusSeeOther, answer.Status)
-	assert.Equal(t, "/portal/"+tenant.Name+"/", answer.Header.Get("Location"))
-	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	response := rig.NewVisitor(t, link.URL).Do("GET ", "")
+	require.Equal(t, http.StatusSeeOther, response.Status)
+	assert.Equal(t, "/portal/"+tenant.Name+"/", response.Header.Get("Location"))
+	cookie, err := http.ParseSetCookie(response.Header.Get("Set-Cookie"))
 	require.NoError(t, err)
 	assert.True(t, cookie.HttpOnly)
 	assert.Equal(t, http.SameSiteLaxMode, cookie.SameSite)
 	assert.Equal(t, "/portal/"+tenant.Name+"/", cookie.Path)
 	assert.WithinDuration(t, link.ExpiresAt, cookie.Expires, time.Second)
 
-	stranger := rig.NewVisitor(t, tenant.PortalURL())
-	page := stranger.With(cookie).Do("GET /", "")
+	outsider := rig.NewVisitor(t, tenant.PortalURL())
+	page := outsider.With(cookie).Do("GET /", "")
 	assert.Contains(t, page.Body, "No endpoints yet")
 	assert.NotContains(t, page.Body+s.Output(), cookie.Value)
 	assert.Subset(t, strings.Split(page.Header.Get("Content-Security-Policy"), "; "),
 		[]string{"default-src 'none'", "script-src 'self'", "style-src 'self'", "frame-ancestors 'none'"})
-	assert.Equal(t, http.StatusUnauthorized, stranger.Do("GET /", "").Status)
-	assert.Equal(t, http.StatusUnauthorized, stranger.Do("GET /enter?token=mistyped", "").Status)
+	assert.Equal(t, http.StatusUnauthorized, outsider.Do("GET /", "").Status)
+	assert.Equal(t, http.StatusUnauthorized, outsider.Do("GET /enter?token=mistyped", "").Status)
 }
 
 func aLinkLastsAsLongAsAsked(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	for body, life := range map[string]time.Duration{
+	for body, ttl := range map[string]time.Duration{
 		``: time.Hour, `{}`: time.Hour, `{"ttl": null}`: time.Hour,
 		`{"ttl": 90}`: 90 * time.Second, `{"ttl": "1h30m"}`: 90 * time.Minute, `{"ttl": "720h"}`: 720 * time.Hour,
 	} {
 		before := time.Now().Truncate(time.Millisecond)
-		assert.WithinRange(t, tenant.Link(body).ExpiresAt.Add(-life), before, time.Now(), body)
+		assert.WithinRange(t, tenant.Link(body).ExpiresAt.Add(-ttl), before, time.Now(), body)
 	}
 	for _, ttl := range []string{`0`, `-5`, `"500ms"`, `"721h"`, `"soon"`, `true`, `99999999999999`} {
 		assert.Contains(t, rig.Refusal(t, tenant.Call("POST /portal-links", `{"ttl": `+ttl+`}`), http.StatusUnprocessableEntity), "ttl", ttl)
@@ -57,17 +57,17 @@ func TestAnExpiredLinkLeadsToTheLogin(t *testing.T) {
 	tenant := start(t, "--portal-login-url="+login).NewTenant(t)
 	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.Enter(`{"ttl": 15}`)
 
-	answer := rig.Until(t, "the cookie to expire", func() (rig.Answer, bool) {
-		answer := visitor.Do("GET /", "")
-		return answer, answer.Status != http.StatusOK
+	response := rig.Until(t, "the cookie to expire", func() (rig.Answer, bool) {
+		response := visitor.Do("GET /", "")
+		return response, response.Status != http.StatusOK
 	})
-	assert.Equal(t, login, answer.Header.Get("Location"))
-	answer = rig.NewVisitor(t, link.URL).Do("GET ", "")
-	assert.Equal(t, login, answer.Header.Get("Location"))
-	assert.Empty(t, answer.Header.Get("Set-Cookie"))
-	answer = visitor.Do("POST /endpoints/new", "")
-	assert.Equal(t, http.StatusUnauthorized, answer.Status)
-	assert.Contains(t, answer.Body, `href="`+login+`"`)
+	assert.Equal(t, login, response.Header.Get("Location"))
+	response = rig.NewVisitor(t, link.URL).Do("GET ", "")
+	assert.Equal(t, login, response.Header.Get("Location"))
+	assert.Empty(t, response.Header.Get("Set-Cookie"))
+	response = visitor.Do("POST /endpoints/new", "")
+	assert.Equal(t, http.StatusUnauthorized, response.Status)
+	assert.Contains(t, response.Body, `href="`+login+`"`)
 }
 
 func TestTheOperatorBrandsThePortal(t *testing.T) {
@@ -82,16 +82,16 @@ func TestTheOperatorBrandsThePortal(t *testing.T) {
 	link, err := url.Parse(tenant.Link("").URL)
 	require.NoError(t, err)
 	assert.Equal(t, "https://hooks.example", link.Scheme+"://"+link.Host)
-	answer := visitor.Do("GET "+link.RequestURI(), "")
-	assert.Contains(t, answer.Header.Get("Content-Security-Policy"), "frame-ancestors https://app.example https://*.app.example")
-	assert.Contains(t, answer.Header.Get("Set-Cookie"), "Secure; SameSite=None; Partitioned")
-	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
+	response := visitor.Do("GET "+link.RequestURI(), "")
+	assert.Contains(t, response.Header.Get("Content-Security-Policy"), "frame-ancestors https://app.example https://*.app.example")
+	assert.Contains(t, response.Header.Get("Set-Cookie"), "Secure; SameSite=None; Partitioned")
+	cookie, err := http.ParseSetCookie(response.Header.Get("Set-Cookie"))
 	require.NoError(t, err)
 	assert.Contains(t, visitor.With(cookie).Page(cookie.Path), "Acme &amp; Co")
 	assert.Contains(t, visitor.Page("/portal/_/portal.css"), "--brand:#ffd400;--on-brand:#000")
-	answer = visitor.Do("GET /portal/_/logo", "")
-	assert.Equal(t, logo, answer.Body)
-	assert.Equal(t, "image/svg+xml", answer.Header.Get("Content-Type"))
+	response = visitor.Do("GET /portal/_/logo", "")
+	assert.Equal(t, logo, response.Body)
+	assert.Equal(t, "image/svg+xml", response.Header.Get("Content-Type"))
 }
 
 func TestBadPortalFlagsStopTheStart(t *testing.T) {
