@@ -1,4 +1,4 @@
-// Package projector folds the log and dead topics into SQL, and keeps those tables in shape.
+// Package projector writes the log and dead topics to SQL, and maintains those tables: retention, indexes and erasure.
 package projector
 
 import (
@@ -17,8 +17,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
-// writePatience bounds one transaction, so that a dead connection is given up.
-const writePatience = 30 * time.Second
+// writeTimeout bounds one transaction, so that a dead connection is given up.
+const writeTimeout = 30 * time.Second
 
 // Config is what the service needs.
 type Config struct {
@@ -36,11 +36,11 @@ type projector struct{ Config }
 // Run projects until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	p := projector{config}
-	var keeping sync.WaitGroup
-	defer keeping.Wait()
+	var maintenance sync.WaitGroup
+	defer maintenance.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	keeping.Go(func() { p.keepHouse(ctx) })
+	maintenance.Go(func() { p.runMaintenance(ctx) })
 
 	return consumer.Run(ctx, consumer.Config{
 		Cluster: config.Kafka.Cluster,
@@ -50,7 +50,7 @@ func Run(ctx context.Context, config Config) error {
 			// Waiting for a full fetch makes fewer transactions, and lets a delivery's
 			// pending and delivered states meet in one, where they cost one row.
 			kgo.FetchMinBytes(4 << 20),
-			// Each commit writes a page of each index for every endpoint, so catching up is cheaper in large ones.
+			// Each commit writes a page of each index for every endpoint, so large transactions catch up more cheaply.
 			kgo.FetchMaxBytes(12 << 20),
 			kgo.FetchMaxPartitionBytes(3 << 20),
 		},
@@ -83,7 +83,7 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 }
 
 func (p projector) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {
-	ctx, cancel := context.WithTimeout(ctx, writePatience)
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	if len(letters) > 0 {
 		if err := p.Store.DeadLetters.Add(ctx, letters); err != nil {

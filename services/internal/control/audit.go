@@ -20,11 +20,11 @@ type Audit struct {
 }
 
 // List lists one tenant's entries, or all if tenant is empty.
-func (c *Audit) List(ctx context.Context, tenant string, page storage.Page) (storage.List[controldb.AuditEntry], error) {
+func (a *Audit) List(ctx context.Context, tenant string, page storage.Page) (storage.List[controldb.AuditEntry], error) {
 	if err := cmp.Or(checkOptionalTenant(tenant), checkCursor(page, ids.Audit)); err != nil {
 		return storage.List[controldb.AuditEntry]{}, err
 	}
-	return c.store.List(ctx, tenant, page)
+	return a.store.List(ctx, tenant, page)
 }
 
 // auditEntry describes something that ctx's principal does now.
@@ -34,11 +34,11 @@ func auditEntry(ctx context.Context, action, tenant, target string) controldb.Au
 }
 
 // record stores the entry for something that is already done. If that fails, the entry goes to the process's log.
-func (c *Audit) record(ctx context.Context, action, tenant, target string) {
+func (a *Audit) record(ctx context.Context, action, tenant, target string) {
 	entry := auditEntry(ctx, action, tenant, target)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), auditTimeout)
 	defer cancel()
-	if err := c.store.Add(ctx, entry); err != nil {
-		c.log.Error("cannot store an audit entry", "actor", entry.Actor.ID, "action", entry.Action, "target", entry.Target, "error", err)
+	if err := a.store.Add(ctx, entry); err != nil {
+		a.log.Error("cannot store an audit entry", "actor", entry.Actor.ID, "action", entry.Action, "target", entry.Target, "error", err)
 	}
 }

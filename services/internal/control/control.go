@@ -17,7 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
-// Operations is all of them. Each is safe for concurrent use.
+// Operations has one field for each group of operations. Each is safe for concurrent use.
 type Operations struct {
 	Audit       *Audit
 	DeadLetters *DeadLetters
@@ -34,7 +34,7 @@ type Operations struct {
 	maxReadTime time.Duration
 }
 
-// Config is what the operations need between them.
+// Config is the dependencies and settings of all operations.
 type Config struct {
 	Kafka    *kafka.Writer
 	Store    *store.Store

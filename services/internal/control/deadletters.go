@@ -15,19 +15,19 @@ type DeadLetters struct {
 }
 
 // List lists the records that could not be used, with the start of each.
-func (c *DeadLetters) List(ctx context.Context, filter controldb.DeadLetterFilter, page storage.Page) (storage.List[controldb.DeadLetter], error) {
+func (dl *DeadLetters) List(ctx context.Context, filter controldb.DeadLetterFilter, page storage.Page) (storage.List[controldb.DeadLetter], error) {
 	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
 		return storage.List[controldb.DeadLetter]{}, err
 	}
-	return c.store.List(ctx, filter, page)
+	return dl.store.List(ctx, filter, page)
 }
 
-// Get returns one with all of its record.
-func (c *DeadLetters) Get(ctx context.Context, id string) (controldb.DeadLetter, error) {
+// Get returns a dead letter with its whole record.
+func (dl *DeadLetters) Get(ctx context.Context, id string) (controldb.DeadLetter, error) {
 	const missing = NotFoundError("dead letter")
 	if !ids.Ref.Valid(id) {
 		return controldb.DeadLetter{}, missing
 	}
-	letter, err := c.store.Get(ctx, id)
+	letter, err := dl.store.Get(ctx, id)
 	return letter, orNotFound(err, missing)
 }

@@ -39,20 +39,20 @@ const (
 )
 
 // List lists the deliveries that match, without payloads.
-func (c *Deliveries) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+func (ds *Deliveries) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	if err := cmp.Or(checkFilter(filter), checkCursor(page, ids.Delivery)); err != nil {
 		return storage.List[*deliverylog.Delivery]{}, err
 	}
-	return c.deliveryLog.List(ctx, filter, page)
+	return ds.deliveryLog.List(ctx, filter, page)
 }
 
 // Oldest lists the oldest that match, without payloads.
-func (c *Deliveries) Oldest(ctx context.Context, filter deliverylog.Filter, limit int) ([]*deliverylog.Delivery, error) {
-	matches, err := c.deliveryLog.IDs(ctx, filter, deliverylog.Scan{Limit: limit})
+func (ds *Deliveries) Oldest(ctx context.Context, filter deliverylog.Filter, limit int) ([]*deliverylog.Delivery, error) {
+	matches, err := ds.deliveryLog.IDs(ctx, filter, deliverylog.Scan{Limit: limit})
 	if err != nil {
 		return nil, err
 	}
-	return c.deliveryLog.GetMany(ctx, matches)
+	return ds.deliveryLog.GetMany(ctx, matches)
 }
 
 func checkFilter(filter deliverylog.Filter) error {
@@ -68,24 +68,24 @@ func checkFilter(filter deliverylog.Filter) error {
 }
 
 // Get finds one of a tenant's deliveries, with its payload and attempts.
-func (c *Deliveries) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
+func (ds *Deliveries) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
 	if err := checkID(tenant, ids.Delivery, id, noDelivery); err != nil {
 		return nil, err
 	}
-	d, err := c.deliveryLog.Get(ctx, tenant, id)
+	d, err := ds.deliveryLog.Get(ctx, tenant, id)
 	return d, orNotFound(err, noDelivery)
 }
 
 // Replay makes a new delivery of the same event.
-func (c *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
-	original, err := c.Get(ctx, tenant, id)
+func (ds *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
+	original, err := ds.Get(ctx, tenant, id)
 	if err != nil {
 		return nil, err
 	}
 	if original.State.GetTest() {
 		return nil, ConflictError("a test is not replayed; send a new test")
 	}
-	e, err := c.endpoints.Get(ctx, tenant, original.State.GetEndpointId())
+	e, err := ds.endpoints.Get(ctx, tenant, original.State.GetEndpointId())
 	switch {
 	case errors.Is(err, noEndpoint):
 		return nil, ConflictError("the delivery's endpoint was deleted")
@@ -95,26 +95,26 @@ func (c *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliverylo
 		return nil, errDisabled
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	if err := produce(ctx, c.kafka, c.kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
+	if err := produce(ctx, ds.kafka, ds.kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
-	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, c.appendToLog(ctx, replay.Entry)
+	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, ds.appendToLog(ctx, replay.Entry)
 }
 
-// appendToLog records what has already happened, so a caller that hangs up does not stop
-// it. It projects the entry too, so that the caller can read it at once.
-func (c *Deliveries) appendToLog(ctx context.Context, entry *hookferryv1.LogEntry) error {
-	if err := produce(context.WithoutCancel(ctx), c.kafka, c.kafka.Prefix.LogRecord(entry)); err != nil {
+// appendToLog records something that has already happened, so a caller's disconnect does not cancel it. It also projects the entry, so
+// that the caller can read it at once.
+func (ds *Deliveries) appendToLog(ctx context.Context, entry *hookferryv1.LogEntry) error {
+	if err := produce(context.WithoutCancel(ctx), ds.kafka, ds.kafka.Prefix.LogRecord(entry)); err != nil {
 		return err
 	}
-	if err := c.deliveryLog.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
-		c.log.Warn("cannot write a log entry ahead of the projector", "error", err)
+	if err := ds.deliveryLog.Project(ctx, []*hookferryv1.LogEntry{entry}); err != nil && ctx.Err() == nil {
+		ds.log.Warn("cannot write a log entry ahead of the projector", "error", err)
 	}
 	return nil
 }
 
-// FindEvent lists each arrival under a producer's id, with its deliveries. tenant may be empty.
-func (c *Deliveries) FindEvent(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
+// FindEvent lists the events that were published under an id, with their deliveries. An empty tenant means all tenants.
+func (ds *Deliveries) FindEvent(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
 	var badID error
 	if eventrule.CheckID(id) != nil {
 		badID = invalidf("id", "must be 1-128 letters, digits and _ - :")
@@ -122,5 +122,5 @@ func (c *Deliveries) FindEvent(ctx context.Context, id, tenant string, page stor
 	if err := cmp.Or(badID, checkOptionalTenant(tenant), checkCursor(page, ids.Ref)); err != nil {
 		return storage.List[*deliverylog.Event]{}, err
 	}
-	return c.deliveryLog.Events(ctx, id, tenant, page)
+	return ds.deliveryLog.Events(ctx, id, tenant, page)
 }

@@ -15,51 +15,51 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// probeChoices is how many missed deliveries the probes take turns with, so that one
-// event that the endpoint chokes on does not keep it disabled.
-const probeChoices = 10
+// probeCandidates is how many missed deliveries the probes rotate through, so that one event that the endpoint always rejects does not
+// keep it disabled.
+const probeCandidates = 10
 
-const errOurNetwork = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
+const errNetworkOutage = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
 
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
-func (c *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
+func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Automatic: true}).Missed()
-	missed, err := c.deliveryLog.List(ctx, filter, storage.Page{Limit: probeChoices})
+	missed, err := ds.deliveryLog.List(ctx, filter, storage.Page{Limit: probeCandidates})
 	if err != nil {
 		return false, err
 	}
 	if len(missed.Items) == 0 {
-		test, err := c.Test(ctx, e.Tenant, e.ID, "")
+		test, err := ds.Test(ctx, e.Tenant, e.ID, "")
 		return err == nil && test.State.GetStatus() == delivery.Delivered, err
 	}
 	original := missed.Items[turn%len(missed.Items)]
-	if original.Event.Data, err = c.deliveryLog.Payload(ctx, original.EventRef); err != nil {
+	if original.Event.Data, err = ds.deliveryLog.Payload(ctx, original.EventRef); err != nil {
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: c.profiles.Resolve(e.Profile)})
+	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: ds.profiles.Resolve(e.Profile)})
 	if err != nil {
 		return false, err
 	}
-	// In place of the pending state, because no record waits in Kafka.
+	// Log the final state instead of the pending one, because no record waits in Kafka.
 	replay.Entry.Deliveries[1] = delivery.Final(replay.Delivery, result)
-	return result.Verdict == profile.Delivered, c.appendToLog(ctx, replay.Entry)
+	return result.Verdict == profile.Delivered, ds.appendToLog(ctx, replay.Entry)
 }
 
-// sendNow makes an attempt that no sender knows of.
-func (c *Deliveries) sendNow(ctx context.Context, e *endpoint.Endpoint, request outbound.Request) (delivery.Result, error) {
-	opened, err := c.vault.Open(e.ID, e.Credentials)
+// sendNow makes an attempt from this process, bypassing Kafka and the senders.
+func (ds *Deliveries) sendNow(ctx context.Context, e *endpoint.Endpoint, request outbound.Request) (delivery.Result, error) {
+	opened, err := ds.vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return delivery.Result{}, err
 	}
-	destination, err := c.outbound.Open(opened)
+	destination, err := ds.outbound.Open(opened)
 	if err != nil {
 		return delivery.Result{}, err
 	}
 	result, err := destination.Send(ctx, request)
 	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) || egress.IsExhaustion(err) {
-		err = errors.Join(errOurNetwork, err)
+		err = errors.Join(errNetworkOutage, err)
 	}
 	return result, err
 }

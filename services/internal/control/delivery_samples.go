@@ -25,16 +25,16 @@ const sampleData = `{"test":true,"message":"This is a test event."}`
 
 // Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
 // The sample is the catalogue's example of eventType, or a plain one if that is empty.
-func (c *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
-	e, err := c.endpoints.load(ctx, tenant, endpointID)
+func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
+	e, err := ds.endpoints.load(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
 	}
 	if err := checkNotSuspended(ctx, e.Switch); err != nil {
 		return nil, err
 	}
-	rules := c.profiles.Resolve(e.Profile)
-	eventType, data, err := c.sample(tenant, eventType, rules.Envelope)
+	rules := ds.profiles.Resolve(e.Profile)
+	eventType, data, err := ds.sample(tenant, eventType, rules.Envelope)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (c *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType str
 			Tenant: tenant, Type: eventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: data,
 		},
 	}
-	result, err := c.sendNow(ctx, e, outbound.Request{Delivery: d, Profile: rules, Test: true})
+	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: d, Profile: rules, Test: true})
 	if err != nil {
 		return nil, err
 	}
@@ -53,15 +53,15 @@ func (c *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType str
 	state.Test = true
 	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
 	return &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},
-		c.appendToLog(ctx, entry)
+		ds.appendToLog(ctx, entry)
 }
 
 // sample is the type and the data of a test.
-func (c *Deliveries) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
+func (ds *Deliveries) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
 	if eventType == "" || eventType == testEventType {
 		return testEventType, []byte(sampleData), nil
 	}
-	switch t := c.catalog.Find(tenant, eventType); {
+	switch t := ds.catalog.Find(tenant, eventType); {
 	case t == nil:
 		return "", nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
 	case t.Example == nil:
@@ -73,7 +73,7 @@ func (c *Deliveries) sample(tenant, eventType string, envelope profile.Envelope)
 	}
 }
 
-// markAsTest is for a body without an envelope, where a receiver could not tell an example from a real order.
+// markAsTest sets "test": true in an example. Without an envelope, a receiver could not otherwise tell it from a real event.
 func markAsTest(example []byte) []byte {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(example), eventrule.JSONOptions...)
 	if opening, _ := decoder.ReadToken(); opening.Kind() != '{' {

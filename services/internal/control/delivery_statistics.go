@@ -7,7 +7,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Period is the attempts of one stretch of time.
+// Period is the totals of the attempts in one interval.
 type Period struct {
 	Start time.Time
 	deliverylog.Totals
@@ -15,10 +15,10 @@ type Period struct {
 
 // History returns an endpoint's last count periods, oldest first. A period is a
 // minute, for up to an hour, or whole hours, for up to a month.
-func (c *Deliveries) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
+func (ds *Deliveries) History(ctx context.Context, e *Endpoint, length time.Duration, count int) ([]Period, error) {
 	now := time.Now().UTC()
 	first := now.Truncate(length).Add(-time.Duration(count-1) * length)
-	rollups, err := c.deliveryLog.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
+	rollups, err := ds.deliveryLog.Rollups(ctx, []string{e.ID}, min(length, time.Hour), first, now)
 	periods := make([]Period, count)
 	for i := range periods {
 		periods[i].Start = first.Add(time.Duration(i) * length)
@@ -31,16 +31,16 @@ func (c *Deliveries) History(ctx context.Context, e *Endpoint, length time.Durat
 }
 
 // LastDay returns the endpoints' attempts of the last 24 hours, by endpoint id.
-func (c *Deliveries) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]deliverylog.Totals, error) {
+func (ds *Deliveries) LastDay(ctx context.Context, endpoints []*Endpoint) (map[string]deliverylog.Totals, error) {
 	endpointIDs := make([]string, len(endpoints))
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
 	}
 	now := time.Now()
-	rollups, err := c.deliveryLog.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
-	tallies := map[string]deliverylog.Totals{}
+	rollups, err := ds.deliveryLog.Rollups(ctx, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
+	totals := map[string]deliverylog.Totals{}
 	for _, rollup := range rollups {
-		tallies[rollup.EndpointID] = tallies[rollup.EndpointID].Plus(rollup.Totals)
+		totals[rollup.EndpointID] = totals[rollup.EndpointID].Plus(rollup.Totals)
 	}
-	return tallies, err
+	return totals, err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// Import is a batch of endpoints from elsewhere, each known by its tenant and its external id.
+// Import is a batch of endpoints from another system, each identified by its tenant and its external id.
 type Import struct {
 	Rows   []ImportRow
 	DryRun bool
@@ -46,19 +46,18 @@ type ImportResult struct {
 	Problem error
 }
 
-// Import takes every good row. A setting is applied only if it differs
-// from what the last import gave, so a rerun does not undo what has happened
-// since: a rotated secret, a corrected URL, a disable.
-func (c *Endpoints) Import(ctx context.Context, batch Import) ([]ImportResult, error) {
+// Import creates or updates an endpoint for every valid row. A setting is applied only if it differs from the last import's, so a rerun
+// does not undo later changes, such as a rotated secret, a corrected URL or a disable.
+func (es *Endpoints) Import(ctx context.Context, batch Import) ([]ImportResult, error) {
 	results := make([]ImportResult, len(batch.Rows))
-	return results, c.store.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
+	return results, es.store.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
 		for i, row := range batch.Rows {
-			limit := c.maxPerTenant
+			limit := es.maxPerTenant
 			if batch.DryRun {
 				limit -= batch.Planned[row.Tenant]
 			}
-			result, err := c.importRow(ctx, b, row, limit)
-			if _, isRowsFault := errors.AsType[*FieldError](err); isRowsFault {
+			result, err := es.importRow(ctx, b, row, limit)
+			if _, isFieldError := errors.AsType[*FieldError](err); isFieldError {
 				result = ImportResult{Outcome: Refused, Problem: err}
 			} else if err != nil {
 				return err
@@ -72,7 +71,7 @@ func (c *Endpoints) Import(ctx context.Context, batch Import) ([]ImportResult, e
 	})
 }
 
-func (c *Endpoints) importRow(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
+func (es *Endpoints) importRow(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (ImportResult, error) {
 	if row.ExternalID == nil || *row.ExternalID == "" {
 		return ImportResult{}, invalidf("external_id", "is required")
 	}
@@ -84,15 +83,15 @@ func (c *Endpoints) importRow(ctx context.Context, b *controldb.EndpointBatch, r
 	}
 	e, err := b.Find(ctx, row.Tenant, *row.ExternalID)
 	if errors.Is(err, storage.ErrNotFound) {
-		return c.importNew(ctx, b, row, limit)
+		return es.importNew(ctx, b, row, limit)
 	} else if err != nil {
 		return ImportResult{}, err
 	}
-	return c.importAgain(ctx, b, row.Settings, e)
+	return es.importExisting(ctx, b, row.Settings, e)
 }
 
-func (c *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
-	e, d, err := c.newEndpoint(ctx, row.Tenant, row.Settings)
+func (es *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
+	e, creds, err := es.newEndpoint(ctx, row.Tenant, row.Settings)
 	if err != nil {
 		return result, err
 	}
@@ -102,35 +101,35 @@ func (c *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, r
 	case "paused":
 		e.PausedAt = now
 	}
-	d.Imported = row.digests()
-	if e.Credentials, err = c.vault.Seal(e.ID, d); err != nil {
+	creds.Imported = row.digests()
+	if e.Credentials, err = es.vault.Seal(e.ID, creds); err != nil {
 		return result, err
 	}
 	err = b.Create(ctx, e, limit, auditEntry(ctx, "endpoint.create", e.Tenant, e.ID))
 	if errors.Is(err, controldb.ErrTooManyEndpoints) {
-		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", c.maxPerTenant)
+		err = invalidf("tenant", "has reached the limit of %d endpoints (--max-endpoints)", es.maxPerTenant)
 	}
 	return ImportResult{Outcome: Created, EndpointID: e.ID}, err
 }
 
-func (c *Endpoints) importAgain(ctx context.Context, b *controldb.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
+func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBatch, given Settings, e *endpoint.Endpoint) (ImportResult, error) {
 	result := ImportResult{Outcome: Unchanged, EndpointID: e.ID}
-	d, err := c.vault.Open(e.ID, e.Credentials)
+	creds, err := es.vault.Open(e.ID, e.Credentials)
 	if err != nil {
 		return result, err
 	}
-	changed := given.differingFrom(d.Imported)
+	changed := given.changedFrom(creds.Imported)
 	if len(changed.names()) == 0 {
 		return result, nil
 	}
-	if err := c.apply(ctx, changed, e, &d); err != nil {
+	if err := es.apply(ctx, changed, e, &creds); err != nil {
 		return result, err
 	}
 	imported := map[string]string{}
-	maps.Copy(imported, d.Imported)
+	maps.Copy(imported, creds.Imported)
 	maps.Copy(imported, given.digests())
-	d.Imported = imported
-	if e.Credentials, err = c.vault.Seal(e.ID, d); err != nil {
+	creds.Imported = imported
+	if e.Credentials, err = es.vault.Seal(e.ID, creds); err != nil {
 		return result, err
 	}
 	update := auditEntry(ctx, "endpoint.update", e.Tenant, e.ID)

@@ -18,46 +18,46 @@ const (
 )
 
 // Secret reveals an endpoint's signing secret.
-func (c *Endpoints) Secret(ctx context.Context, tenant, id string) (string, error) {
-	e, err := c.load(ctx, tenant, id)
+func (es *Endpoints) Secret(ctx context.Context, tenant, id string) (string, error) {
+	e, err := es.load(ctx, tenant, id)
 	if err != nil {
 		return "", err
 	}
-	if isPartner(ctx) && !c.profiles.Resolve(e.Profile).SharesSecret() {
+	if isPartner(ctx) && !es.profiles.Resolve(e.Profile).SharesSecret() {
 		return "", errPrivateKey
 	}
 	// Written first, so that no secret is read without a trace.
-	if err := c.auditStore.Add(ctx, auditEntry(ctx, "endpoint.read_secret", tenant, id)); err != nil {
+	if err := es.auditStore.Add(ctx, auditEntry(ctx, "endpoint.read_secret", tenant, id)); err != nil {
 		return "", err
 	}
-	d, err := c.vault.Open(e.ID, e.Credentials)
-	return d.Secret, err
+	creds, err := es.vault.Open(e.ID, e.Credentials)
+	return creds.Secret, err
 }
 
 // Rotation asks for a new secret.
 type Rotation struct {
-	// Secret is made if it is nil.
+	// Secret is generated if it is nil.
 	Secret  *string
 	Overlap time.Duration
 }
 
 // RotateSecret returns the endpoint and its new secret.
-func (c *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotation Rotation) (e *Endpoint, secret string, err error) {
+func (es *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotation Rotation) (e *Endpoint, secret string, err error) {
 	if rotation.Overlap < 0 || rotation.Overlap > maxOverlap {
 		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
 	}
-	e, err = c.changeCredentials(ctx, auditEntry(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, d *credentials.Credentials) error {
-		rules := c.profiles.Resolve(e.Profile)
+	e, err = es.changeCredentials(ctx, auditEntry(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, creds *credentials.Credentials) error {
+		rules := es.profiles.Resolve(e.Profile)
 		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
 		}
 		if err := credentials.CheckSecret(secret, rules); err != nil {
 			return invalid("secret", err)
 		}
-		if secret == d.Secret {
+		if secret == creds.Secret {
 			return nil // The request is a repeat.
 		}
-		if err := d.Rotate(secret, time.Now().UTC().Truncate(time.Millisecond), rotation.Overlap); err != nil {
+		if err := creds.Rotate(secret, time.Now().UTC().Truncate(time.Millisecond), rotation.Overlap); err != nil {
 			return ConflictError(err.Error())
 		}
 		return nil
@@ -66,26 +66,26 @@ func (c *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotatio
 }
 
 // EndOverlap leaves the present secret as the only one that signs.
-func (c *Endpoints) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeCredentials(ctx, auditEntry(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, d *credentials.Credentials) error {
-		d.Former = nil
+func (es *Endpoints) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.changeCredentials(ctx, auditEntry(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, creds *credentials.Credentials) error {
+		creds.Former = nil
 		return nil
 	})
 }
 
-// changeCredentials is changeAndShow for an edit that needs the confidential part too.
-func (c *Endpoints) changeCredentials(
+// changeCredentials is changeAndView for an edit that also needs the decrypted credentials.
+func (es *Endpoints) changeCredentials(
 	ctx context.Context, entry controldb.AuditEntry, edit func(*endpoint.Endpoint, *credentials.Credentials) error,
 ) (*Endpoint, error) {
-	return c.changeAndView(ctx, entry, func(e *endpoint.Endpoint) error {
-		d, err := c.vault.Open(e.ID, e.Credentials)
+	return es.changeAndView(ctx, entry, func(e *endpoint.Endpoint) error {
+		creds, err := es.vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return err
 		}
-		if err := edit(e, &d); err != nil {
+		if err := edit(e, &creds); err != nil {
 			return err
 		}
-		e.Credentials, err = c.vault.Seal(e.ID, d)
+		e.Credentials, err = es.vault.Seal(e.ID, creds)
 		return err
 	})
 }

@@ -14,7 +14,7 @@ type givenSetting struct {
 	drop   func()
 }
 
-// given is by the names that the API uses.
+// given returns the settings that are not nil, by their names in the API.
 func (s *Settings) given() map[string]givenSetting {
 	all := map[string]givenSetting{}
 	addGiven(all, "url", &s.URL)
@@ -31,7 +31,7 @@ func (s *Settings) given() map[string]givenSetting {
 	return all
 }
 
-// addGiven's digests are stored, so their form must never change.
+// addGiven adds a field unless it is nil. The digests are stored, so their format must never change.
 func addGiven[T any](all map[string]givenSetting, name string, field **T) {
 	if *field != nil {
 		encoded, _ := json.Marshal(*field) // Texts and finite numbers always encode.
@@ -50,8 +50,8 @@ func (s Settings) digests() map[string]string {
 	return digests
 }
 
-// differingFrom leaves out the settings that have the same digests as before.
-func (s Settings) differingFrom(digests map[string]string) Settings {
+// changedFrom leaves out the settings that have the same digests as before.
+func (s Settings) changedFrom(digests map[string]string) Settings {
 	for name, setting := range s.given() {
 		if digests[name] == setting.digest {
 			setting.drop()

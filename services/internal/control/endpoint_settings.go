@@ -35,25 +35,25 @@ type Settings struct {
 	ExternalID, Filter, ContactEmail *string
 }
 
-// apply checks the settings and puts them into e and d.
-func (c *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint, d *credentials.Credentials) error {
+// apply validates the settings and copies them into e and creds.
+func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint, creds *credentials.Credentials) error {
 	err := cmp.Or(
-		set(s.URL, func(url string) error { return c.setURL(d, url) }),
-		set(s.Profile, func(name string) error { return c.setProfile(ctx, e, name) }),
-		set(s.Headers, func(headers map[string]string) error { return c.setHeaders(e, d, headers) }),
-		set(s.Description, func(text string) error { return setDescription(e, text) }),
-		set(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
-		set(s.RateLimit, func(limit float64) error { return setRateLimit(e, limit) }),
-		set(s.ExternalID, func(id string) error {
+		ifGiven(s.URL, func(url string) error { return es.setURL(creds, url) }),
+		ifGiven(s.Profile, func(name string) error { return es.setProfile(ctx, e, name) }),
+		ifGiven(s.Headers, func(headers map[string]string) error { return es.setHeaders(e, creds, headers) }),
+		ifGiven(s.Description, func(text string) error { return setDescription(e, text) }),
+		ifGiven(s.MaxConcurrency, func(limit int) error { return setConcurrency(e, limit) }),
+		ifGiven(s.RateLimit, func(limit float64) error { return setRateLimit(e, limit) }),
+		ifGiven(s.ExternalID, func(id string) error {
 			e.ExternalID = id
 			return invalid("external_id", endpoint.CheckExternalID(id))
 		}),
-		set(s.Filter, func(expression string) error { return setFilter(e, expression) }),
-		set(s.ContactEmail, func(address string) error {
+		ifGiven(s.Filter, func(expression string) error { return setFilter(e, expression) }),
+		ifGiven(s.ContactEmail, func(address string) error {
 			e.ContactEmail = strings.TrimSpace(address)
 			return invalid("contact_email", endpoint.CheckContactEmail(e.ContactEmail))
 		}),
-		set(s.EventTypes, func(patterns []string) error {
+		ifGiven(s.EventTypes, func(patterns []string) error {
 			e.EventTypes = patterns
 			return invalid("event_types", e.EventTypes.Check())
 		}),
@@ -61,48 +61,48 @@ func (c *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint,
 	if err != nil {
 		return err
 	}
-	rules := c.profiles.Resolve(e.Profile)
+	rules := es.profiles.Resolve(e.Profile)
 	switch {
-	case s.Secret != nil && *s.Secret != d.Secret:
-		d.Secret, d.Former = *s.Secret, nil
-	case s.Secret == nil && d.Secret == "":
-		d.Secret = credentials.NewSecretFor(rules)
+	case s.Secret != nil && *s.Secret != creds.Secret:
+		creds.Secret, creds.Former = *s.Secret, nil
+	case s.Secret == nil && creds.Secret == "":
+		creds.Secret = credentials.NewSecretFor(rules)
 	case s.Secret == nil && s.Profile == nil:
 		return nil
 	}
-	return invalid("secret", credentials.CheckSecret(d.Secret, rules))
+	return invalid("secret", credentials.CheckSecret(creds.Secret, rules))
 }
 
-func set[T any](given *T, take func(T) error) error {
+func ifGiven[T any](given *T, take func(T) error) error {
 	if given == nil {
 		return nil
 	}
 	return take(*given)
 }
 
-func (c *Endpoints) setURL(d *credentials.Credentials, raw string) error {
-	clean, err := credentials.CleanURL(d.RestoreURL(raw))
+func (es *Endpoints) setURL(creds *credentials.Credentials, raw string) error {
+	clean, err := credentials.CleanURL(creds.RestoreURL(raw))
 	if err == nil && credentials.HasMaskedPassword(clean) {
 		err = errors.New("has the mask in place of a password, and none is stored")
 	}
 	if err == nil {
-		err = cmp.Or(c.guard.CheckScheme(clean), c.guard.CheckHost(credentials.Host(clean)))
+		err = cmp.Or(es.guard.CheckScheme(clean), es.guard.CheckHost(credentials.Host(clean)))
 	}
-	d.URL = clean
+	creds.URL = clean
 	return invalid("url", err)
 }
 
-func (c *Endpoints) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials, headers map[string]string) error {
+func (es *Endpoints) setHeaders(e *endpoint.Endpoint, creds *credentials.Credentials, headers map[string]string) error {
 	var prefixes []string
-	for _, p := range c.profiles.All() {
+	for _, p := range es.profiles.All() {
 		prefixes = append(prefixes, p.HeaderPrefix)
 	}
-	restored, err := d.RestoreHeaders(headers)
+	restored, err := creds.RestoreHeaders(headers)
 	if err == nil {
-		d.Headers, err = credentials.CleanHeaders(restored, prefixes)
+		creds.Headers, err = credentials.CleanHeaders(restored, prefixes)
 	}
-	if scheme := c.profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
-		for name := range d.Headers {
+	if scheme := es.profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
+		for name := range creds.Headers {
 			if scheme.Sets(name) {
 				return invalidf("headers", "header %q cannot be set: the endpoint's profile sets it", name)
 			}
@@ -111,12 +111,12 @@ func (c *Endpoints) setHeaders(e *endpoint.Endpoint, d *credentials.Credentials,
 	return invalid("headers", err)
 }
 
-func (c *Endpoints) setProfile(ctx context.Context, e *endpoint.Endpoint, name string) error {
+func (es *Endpoints) setProfile(ctx context.Context, e *endpoint.Endpoint, name string) error {
 	if isPartner(ctx) {
 		return invalidf("profile", "only the sender of these webhooks can change it")
 	}
-	if _, known := c.profiles.Lookup(name); !known && name != e.Profile {
-		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(c.profiles.Names(), ", "))
+	if _, known := es.profiles.Lookup(name); !known && name != e.Profile {
+		return invalidf("profile", "%.64q is not a profile; choose one of %s", name, strings.Join(es.profiles.Names(), ", "))
 	}
 	e.Profile = name
 	return nil
@@ -128,7 +128,7 @@ func setDescription(e *endpoint.Endpoint, text string) error {
 }
 
 func setFilter(e *endpoint.Endpoint, expression string) error {
-	// A browser ends a form's lines with CRLF. Space at the start stays, for it counts in a mistake's position.
+	// A browser ends a form's lines with CRLF. Leading space is kept, because error positions count it.
 	e.Filter = strings.TrimRightFunc(strings.ReplaceAll(expression, "\r\n", "\n"), unicode.IsSpace)
 	if e.Filter == "" {
 		return nil

@@ -10,15 +10,15 @@ import (
 )
 
 // Enable switches an endpoint on, and sets its failure count to 0.
-func (c *Endpoints) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.setStatus(ctx, auditEntry(ctx, "endpoint.enable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
+func (es *Endpoints) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.enable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		return current.Enabled(time.Now()), checkNotSuspended(ctx, current)
 	})
 }
 
 // Suspend switches an endpoint off so that its partner cannot switch it on.
-func (c *Endpoints) Suspend(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.setStatus(ctx, auditEntry(ctx, "endpoint.suspend", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
+func (es *Endpoints) Suspend(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.suspend", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		if current.DisabledReason == endpoint.Suspended {
 			return current, nil
 		}
@@ -28,10 +28,10 @@ func (c *Endpoints) Suspend(ctx context.Context, tenant, id string) (*Endpoint, 
 	})
 }
 
-// Disable switches an endpoint off. It takes over one that its profile has disabled, so that nothing
-// switches that on again by itself.
-func (c *Endpoints) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.setStatus(ctx, auditEntry(ctx, "endpoint.disable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
+// Disable switches an endpoint off. If its profile has already disabled it, the reason becomes manual, so that self-healing does not
+// enable it again.
+func (es *Endpoints) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.disable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
 		if current.DisabledReason.ByRules() {
 			current.Epoch, current.DisabledReason = current.Enabled(time.Now()).Epoch, endpoint.Manual
 		} else if !current.Disabled() {
@@ -42,8 +42,8 @@ func (c *Endpoints) Disable(ctx context.Context, tenant, id string) (*Endpoint, 
 }
 
 // Pause makes an endpoint's deliveries wait.
-func (c *Endpoints) Pause(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeAndView(ctx, auditEntry(ctx, "endpoint.pause", tenant, id), func(e *endpoint.Endpoint) error {
+func (es *Endpoints) Pause(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.changeAndView(ctx, auditEntry(ctx, "endpoint.pause", tenant, id), func(e *endpoint.Endpoint) error {
 		if !e.Paused() {
 			e.PausedAt = time.Now().UTC().Truncate(time.Millisecond)
 		}
@@ -52,30 +52,30 @@ func (c *Endpoints) Pause(ctx context.Context, tenant, id string) (*Endpoint, er
 }
 
 // Resume undoes Pause, and nothing else.
-func (c *Endpoints) Resume(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return c.changeAndView(ctx, auditEntry(ctx, "endpoint.resume", tenant, id), func(e *endpoint.Endpoint) error {
+func (es *Endpoints) Resume(ctx context.Context, tenant, id string) (*Endpoint, error) {
+	return es.changeAndView(ctx, auditEntry(ctx, "endpoint.resume", tenant, id), func(e *endpoint.Endpoint) error {
 		e.PausedAt = time.Time{}
 		return nil
 	})
 }
 
-// setStatus stores the switch in SQL, which senders read too, so Redis may be down.
-func (c *Endpoints) setStatus(ctx context.Context, entry controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
-	inRedis := c.readHealth(ctx, entry.Target)[0]
-	e, err := c.change(ctx, entry, func(e *endpoint.Endpoint) (err error) {
+// setStatus stores the endpoint's new Switch in SQL, and then in Redis. Senders read both, so it works while Redis is down.
+func (es *Endpoints) setStatus(ctx context.Context, entry controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
+	inRedis := es.readHealth(ctx, entry.Target)[0]
+	e, err := es.change(ctx, entry, func(e *endpoint.Endpoint) (err error) {
 		e.Switch, err = next(inRedis.With(e.Switch).Switch)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.saveStatusInRedis(ctx, e)
-	return c.withStatus(ctx, e)
+	es.saveStatusInRedis(ctx, e)
+	return es.withStatus(ctx, e)
 }
 
-func (c *Endpoints) saveStatusInRedis(ctx context.Context, e *endpoint.Endpoint) {
-	if _, err := c.redis.Apply(ctx, redis.Switched(e.ID, e.Switch)); err != nil {
-		c.log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
+func (es *Endpoints) saveStatusInRedis(ctx context.Context, e *endpoint.Endpoint) {
+	if _, err := es.redis.Apply(ctx, redis.Switched(e.ID, e.Switch)); err != nil {
+		es.log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
 	}
 }
 

@@ -31,7 +31,7 @@ type Endpoint struct {
 	OverlapEnd time.Time
 	CreatedAt  time.Time
 	Backlog    backlog.Summary
-	// unreachable says that its backlog waits for a fault of ours to end.
+	// unreachable means that the backlog is waiting for a network outage on our side to end.
 	unreachable bool
 }
 
@@ -51,63 +51,63 @@ func (e *Endpoint) GraceEnd() time.Time {
 	return e.Health.GraceSince.Add(e.Rules.GracePeriod)
 }
 
-func (c *Endpoints) withStatus(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
-	shown, err := c.allWithStatus(ctx, e)
+func (es *Endpoints) withStatus(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
+	views, err := es.viewAll(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	return shown[0], nil
+	return views[0], nil
 }
 
-func (c *Endpoints) allWithStatus(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
+func (es *Endpoints) viewAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
 	endpointIDs := make([]string, len(stored))
 	for i, e := range stored {
 		endpointIDs[i] = e.ID
 	}
-	states := c.readHealth(ctx, endpointIDs...)
-	backlogs, err := c.backlog.Summaries(ctx, endpointIDs)
+	states := es.readHealth(ctx, endpointIDs...)
+	backlogs, err := es.backlog.Summaries(ctx, endpointIDs)
 	if err != nil {
 		return nil, err
 	}
 	// Without Redis the reason is only less exact, and readHealth has logged the failure.
-	unreachable, _ := c.redis.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
-	shown := make([]*Endpoint, len(stored))
+	unreachable, _ := es.redis.Unreachable(ctx, slices.Collect(maps.Keys(backlogs))...)
+	views := make([]*Endpoint, len(stored))
 	for i, e := range stored {
-		d, err := c.vault.Open(e.ID, e.Credentials)
+		creds, err := es.vault.Open(e.ID, e.Credentials)
 		if err != nil {
 			return nil, err
 		}
-		shown[i] = c.view(e, d, states[i])
-		shown[i].Backlog, shown[i].unreachable = backlogs[e.ID], unreachable[e.ID]
+		views[i] = es.newView(e, creds, states[i])
+		views[i].Backlog, views[i].unreachable = backlogs[e.ID], unreachable[e.ID]
 	}
-	return shown, nil
+	return views, nil
 }
 
-// readHealth does without Redis if it is down: SQL still knows who is disabled.
-func (c *Endpoints) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
-	states, err := c.redis.Read(ctx, endpointIDs...)
+// readHealth returns zero states if Redis is down. SQL still says which endpoints are disabled.
+func (es *Endpoints) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
+	states, err := es.redis.Read(ctx, endpointIDs...)
 	if err != nil {
-		c.log.Warn("cannot read failure counts; showing them as 0", "error", err)
+		es.log.Warn("cannot read failure counts; showing them as 0", "error", err)
 		return make([]health.State, len(endpointIDs))
 	}
 	return states
 }
 
-func (c *Endpoints) view(e *endpoint.Endpoint, d credentials.Credentials, state health.State) *Endpoint {
-	masked := d.Masked()
+func (es *Endpoints) newView(e *endpoint.Endpoint, creds credentials.Credentials, state health.State) *Endpoint {
+	masked := creds.Masked()
 	createdAt, _ := ids.Endpoint.Time(e.ID)
-	shown := &Endpoint{
+	views := &Endpoint{
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
-		Rules:       notice.RulesFor(e.Tenant, c.profiles.Resolve(e.Profile)),
-		Concurrency: cmp.Or(e.MaxConcurrency, c.DefaultConcurrency),
+		Rules:       notice.RulesFor(e.Tenant, es.profiles.Resolve(e.Profile)),
+		Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
 		Health:      state.With(e.Switch),
-		OverlapEnd:  d.OverlapEnd(time.Now()),
+		OverlapEnd:  creds.OverlapEnd(time.Now()),
 		CreatedAt:   createdAt,
 	}
-	if shown.Rules.Signature == profile.SignatureEd25519 {
-		shown.PublicKey = credentials.PublicKey(d.Secret)
+	if views.Rules.Signature == profile.SignatureEd25519 {
+		views.PublicKey = credentials.PublicKey(creds.Secret)
 	}
-	return shown
+	return views
 }

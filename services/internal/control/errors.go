@@ -49,9 +49,9 @@ func invalidf(field, format string, args ...any) error {
 }
 
 // orNotFound replaces storage.ErrNotFound with an error that names the missing thing.
-func orNotFound(err error, entry NotFoundError) error {
+func orNotFound(err error, missing NotFoundError) error {
 	if errors.Is(err, storage.ErrNotFound) {
-		return entry
+		return missing
 	}
 	return err
 }

@@ -19,16 +19,16 @@ const (
 	maxIdempotencyKey = 255
 )
 
-// receipt stands for a request that has an Idempotency-Key. Both parts are
-// hashes, so Redis holds nothing that an erasure would have to find.
+// receipt identifies a request that has an Idempotency-Key. Both parts are hashes, so Redis holds nothing that an erasure would have to
+// find.
 type receipt struct {
-	// name covers the key, the caller and the tenants, so that none can suppress another's event.
+	// name hashes the key, the caller and the tenants, so that no caller can suppress another's event.
 	name string
-	// fingerprint covers the events as they were read, because a CloudEvent is partly in the headers.
+	// fingerprint hashes the parsed events rather than the body, because part of a CloudEvent is in the headers.
 	fingerprint string
 }
 
-// receiptFor is nil without a key.
+// receiptFor returns nil for a request without a key.
 func receiptFor(p Publication, events []*hookferryv1.Event) (*receipt, error) {
 	if p.IdempotencyKey == "" {
 		return nil, nil
@@ -52,10 +52,10 @@ func receiptFor(p Publication, events []*hookferryv1.Event) (*receipt, error) {
 
 func digest(h hash.Hash) string { return base64.RawURLEncoding.EncodeToString(h.Sum(nil)[:18]) }
 
-// writeOnce keeps the receipt only after Kafka's acknowledgement. To reserve
-// the key first would stop races too, but would lose the event in a crash.
-func (c *Events) writeOnce(ctx context.Context, r *receipt, records []*kgo.Record) error {
-	earlier, redisErr := c.redis.Receipt(ctx, r.name)
+// produceOnce skips a request that has a receipt in Redis, and stores the receipt only after Kafka's acknowledgement. Reserving the key
+// first would also stop concurrent repeats, but a crash would then lose the event.
+func (ev *Events) produceOnce(ctx context.Context, r *receipt, records []*kgo.Record) error {
+	earlier, redisErr := ev.redis.Receipt(ctx, r.name)
 	switch earlier {
 	case r.fingerprint:
 		return nil
@@ -63,15 +63,15 @@ func (c *Events) writeOnce(ctx context.Context, r *receipt, records []*kgo.Recor
 	default:
 		return invalidf(idempotencyField, "was used in the last 24 hours with another body; use a new key for a new event")
 	}
-	if err := produce(ctx, c.kafka, records...); err != nil {
+	if err := produce(ctx, ev.kafka, records...); err != nil {
 		return err
 	}
 	if redisErr == nil {
-		// A caller that has hung up is the one most likely to come again.
-		redisErr = c.redis.KeepReceipt(context.WithoutCancel(ctx), r.name, r.fingerprint)
+		// Not cancelled with the request, because a caller that has disconnected is the most likely to retry.
+		redisErr = ev.redis.KeepReceipt(context.WithoutCancel(ctx), r.name, r.fingerprint)
 	}
 	if redisErr != nil {
-		c.log.Warn("cannot reach Redis; a repeat of this Idempotency-Key will be published again, under the same id", "error", redisErr)
+		ev.log.Warn("cannot reach Redis; a repeat of this Idempotency-Key will be published again, under the same id", "error", redisErr)
 	}
 	return nil
 }

@@ -18,10 +18,10 @@ import (
 
 func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
 	b, server := kafkatest.Fake(t), miniredis.RunT(t)
-	board, err := redis.Open("redis://"+server.Addr(), "test")
+	redisStore, err := redis.Open("redis://"+server.Addr(), "test")
 	require.NoError(t, err)
-	defer board.Close()
-	c := &Events{kafka: b.Writer, redis: board, log: b.Log}
+	defer redisStore.Close()
+	c := &Events{kafka: b.Writer, redis: redisStore, log: b.Log}
 	request := Publication{IdempotencyKey: "k", Messages: []event.Message{event.FromRequest(nil, []byte(`{"tenant": "a", "type": "b", "data": 1}`))}}
 	publish := func(wantRecords int64) string {
 		t.Helper()
@@ -32,10 +32,10 @@ func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
 		return results[0].ID
 	}
 
-	refusing, giveUp := context.WithCancel(t.Context())
-	defer giveUp()
+	refusing, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	b.Fake.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
-		giveUp()
+		cancel()
 		return refuseAll(request.(*kmsg.ProduceRequest)), nil, true
 	})
 	_, err = c.PublishAll(refusing, request)

@@ -29,7 +29,7 @@ type Publication struct {
 	Messages []event.Message
 	// OnlyFor, if set, is the one tenant that the caller may publish for.
 	OnlyFor string
-	// Caller tells apart those who might choose the same IdempotencyKey, which may be empty.
+	// Caller distinguishes clients that might choose the same IdempotencyKey. The key may be empty.
 	Caller, IdempotencyKey string
 }
 
@@ -41,26 +41,25 @@ type PublishResult struct {
 }
 
 // MaxEventBytes is the limit on one event.
-func (c *Events) MaxEventBytes() int { return c.kafka.MaxEventBytes }
+func (ev *Events) MaxEventBytes() int { return ev.kafka.MaxEventBytes }
 
 // Publish takes an event in its JSON form, and returns its id once Kafka has it.
 // onlyFor, if set, is the one tenant that the caller may publish for.
-func (c *Events) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
-	results, err := c.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyFor: onlyFor})
+func (ev *Events) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
+	results, err := ev.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyFor: onlyFor})
 	if err != nil {
 		return "", err
 	}
 	return results[0].ID, results[0].Err
 }
 
-// PublishAll returns a verdict for each message, once Kafka has all the good ones.
-// After an error, it may have any of them.
-func (c *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResult, error) {
+// PublishAll returns a result for each message, once Kafka has all the valid ones. After an error, Kafka may have any of them.
+func (ev *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResult, error) {
 	results := make([]PublishResult, len(p.Messages))
 	// A refused event is nil.
 	events := make([]*hookferryv1.Event, len(p.Messages))
 	for i, message := range p.Messages {
-		events[i], results[i].Err = c.parse(message, p.OnlyFor)
+		events[i], results[i].Err = ev.parse(message, p.OnlyFor)
 	}
 	receipt, err := receiptFor(p, events)
 	if err != nil {
@@ -76,19 +75,19 @@ func (c *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResult
 			e.Id = defaultID(receipt, i)
 		}
 		results[i].ID = e.GetId()
-		records = append(records, c.tracer.Stamp(ctx, c.kafka.Prefix.EventRecord(e)))
+		records = append(records, ev.tracer.Stamp(ctx, ev.kafka.Prefix.EventRecord(e)))
 	}
 	switch {
 	case len(records) == 0:
 		return results, nil
 	case receipt == nil:
-		return results, produce(ctx, c.kafka, records...)
+		return results, produce(ctx, ev.kafka, records...)
 	}
-	return results, c.writeOnce(ctx, receipt, records)
+	return results, ev.produceOnce(ctx, receipt, records)
 }
 
-func (c *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Event, error) {
-	if err := event.CheckSize(message.Size(), c.kafka.MaxEventBytes); err != nil {
+func (ev *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Event, error) {
+	if err := event.CheckSize(message.Size(), ev.kafka.MaxEventBytes); err != nil {
 		return nil, err
 	}
 	e, err := message.Parse()
@@ -102,14 +101,14 @@ func (c *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Even
 		return nil, ForbiddenError("this key is only for the tenant " + onlyFor)
 	}
 	// A CloudEvent's text grows as it is quoted.
-	if err := event.CheckSize(len(e.GetData()), c.kafka.MaxEventBytes); err != nil {
+	if err := event.CheckSize(len(e.GetData()), ev.kafka.MaxEventBytes); err != nil {
 		return nil, err
 	}
 	return e, nil
 }
 
-// defaultID is the same for every copy of a request that has a key, so receivers
-// can drop the copies that a race or an outage of Redis lets through.
+// defaultID is the same for every repeat of a request that has a key, so receivers can drop the duplicates that a race or a Redis outage
+// lets through.
 func defaultID(r *receipt, index int) string {
 	if r == nil {
 		return ids.Event.New(time.Now())

@@ -20,23 +20,23 @@ type EventTypes struct {
 const listedEventTypes = 500
 
 // Visible lists the types of the operator's catalogue that the tenant may see.
-func (c *EventTypes) Visible(tenant string) ([]*eventtype.Type, error) {
-	return c.Catalog.For(tenant), event.CheckTenant(tenant)
+func (et *EventTypes) Visible(tenant string) ([]*eventtype.Type, error) {
+	return et.Catalog.For(tenant), event.CheckTenant(tenant)
 }
 
 // Logged lists the types that the tenant has had deliveries of.
-func (c *EventTypes) Logged(ctx context.Context, tenant string) ([]string, error) {
-	return c.deliveryLog.EventTypes(ctx, tenant, listedEventTypes)
+func (et *EventTypes) Logged(ctx context.Context, tenant string) ([]string, error) {
+	return et.deliveryLog.EventTypes(ctx, tenant, listedEventTypes)
 }
 
 // Subscribable lists, by name, the tenant's catalogue and the types that it
 // has had. It leaves out the type of tests, which are sent whatever the subscription.
-func (c *EventTypes) Subscribable(ctx context.Context, tenant string) ([]string, error) {
-	names, err := c.Logged(ctx, tenant)
-	for _, t := range c.Catalog.All() {
+func (et *EventTypes) Subscribable(ctx context.Context, tenant string) ([]string, error) {
+	names, err := et.Logged(ctx, tenant)
+	for _, t := range et.Catalog.All() {
 		names = append(names, t.Name)
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == testEventType || !c.Catalog.Allows(tenant, name) })
+	names = slices.DeleteFunc(names, func(name string) bool { return name == testEventType || !et.Catalog.Allows(tenant, name) })
 	slices.Sort(names)
 	return slices.Compact(names), err
 }

@@ -18,48 +18,48 @@ type Keys struct {
 }
 
 const (
-	// ErrNoKey covers a key that never was, and one that was revoked.
+	// ErrNoKey means that a key never existed or was revoked.
 	ErrNoKey = NotFoundError("key")
 	maxName  = 200
 )
 
-// Create returns the stored key and its text, which cannot be had again.
-func (c *Keys) Create(ctx context.Context, key controldb.APIKey) (controldb.APIKey, string, error) {
+// Create returns the stored key and its text, which cannot be retrieved later.
+func (k *Keys) Create(ctx context.Context, key controldb.APIKey) (controldb.APIKey, string, error) {
 	if err := cmp.Or(checkText("name", key.Name, maxName), checkOptionalTenant(key.Tenant)); err != nil {
 		return key, "", err
 	}
-	// The prefix lets secret scanners know one.
+	// The prefix lets secret scanners recognise a key.
 	text := "hfk_" + rand.Text()
 	key.ID = ids.Key.New(time.Now())
-	if err := c.store.Create(ctx, hashToken(text), key); err != nil {
+	if err := k.store.Create(ctx, hashToken(text), key); err != nil {
 		return key, "", err
 	}
-	c.audit.record(ctx, "key.create", key.Tenant, key.ID)
+	k.audit.record(ctx, "key.create", key.Tenant, key.ID)
 	return key, text, nil
 }
 
 // Find finds a key by its text.
-func (c *Keys) Find(ctx context.Context, text string) (controldb.APIKey, error) {
-	key, err := c.store.Get(ctx, hashToken(text))
+func (k *Keys) Find(ctx context.Context, text string) (controldb.APIKey, error) {
+	key, err := k.store.Get(ctx, hashToken(text))
 	return key, orNotFound(err, ErrNoKey)
 }
 
 // List lists the keys that have not been revoked.
-func (c *Keys) List(ctx context.Context, page storage.Page) (storage.List[controldb.APIKey], error) {
+func (k *Keys) List(ctx context.Context, page storage.Page) (storage.List[controldb.APIKey], error) {
 	if err := checkCursor(page, ids.Key); err != nil {
 		return storage.List[controldb.APIKey]{}, err
 	}
-	return c.store.List(ctx, page)
+	return k.store.List(ctx, page)
 }
 
 // Revoke deletes a key. The audit trail keeps its name.
-func (c *Keys) Revoke(ctx context.Context, id string) error {
+func (k *Keys) Revoke(ctx context.Context, id string) error {
 	if !ids.Key.Valid(id) {
 		return ErrNoKey
 	}
-	key, err := c.store.Delete(ctx, id)
+	key, err := k.store.Delete(ctx, id)
 	if err == nil {
-		c.audit.record(ctx, "key.revoke", key.Tenant, id)
+		k.audit.record(ctx, "key.revoke", key.Tenant, id)
 	}
 	return orNotFound(err, ErrNoKey)
 }

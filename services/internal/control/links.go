@@ -24,7 +24,7 @@ type Links struct {
 
 const (
 	maxLinkTTL = 30 * 24 * time.Hour
-	// ErrNoLink covers a link that never was, that has expired, and that is another tenant's.
+	// ErrNoLink means that a link never existed, has expired, or is another tenant's.
 	ErrNoLink = NotFoundError("portal link")
 )
 
@@ -35,8 +35,8 @@ type LinkRequest struct {
 	User     string
 }
 
-// Create returns a link and its URL, which cannot be had again.
-func (c *Links) Create(ctx context.Context, tenant string, request LinkRequest) (controldb.PortalLink, string, error) {
+// Create returns a link and its URL, which cannot be retrieved later.
+func (l *Links) Create(ctx context.Context, tenant string, request LinkRequest) (controldb.PortalLink, string, error) {
 	if err := cmp.Or(event.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
 		return controldb.PortalLink{}, "", err
 	}
@@ -45,44 +45,44 @@ func (c *Links) Create(ctx context.Context, tenant string, request LinkRequest) 
 	}
 	now, token := time.Now().UTC().Truncate(time.Millisecond), rand.Text()
 	link := controldb.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.TTL)}
-	if err := c.store.Create(ctx, hashToken(token), link); err != nil {
+	if err := l.store.Create(ctx, hashToken(token), link); err != nil {
 		return controldb.PortalLink{}, "", err
 	}
-	c.audit.record(ctx, "portal_link.create", tenant, link.ID)
-	return link, c.PublicURL + "/portal/" + tenant + "/enter?token=" + token, nil
+	l.audit.record(ctx, "portal_link.create", tenant, link.ID)
+	return link, l.PublicURL + "/portal/" + tenant + "/enter?token=" + token, nil
 }
 
 // Revoke ends one link and the sessions that it opened.
-func (c *Links) Revoke(ctx context.Context, tenant, id string) error {
+func (l *Links) Revoke(ctx context.Context, tenant, id string) error {
 	if err := checkID(tenant, ids.Link, id, ErrNoLink); err != nil {
 		return err
 	}
-	revoked, err := c.store.Revoke(ctx, tenant, id)
+	revoked, err := l.store.Revoke(ctx, tenant, id)
 	if err != nil || revoked == 0 {
 		return cmp.Or[error](err, ErrNoLink)
 	}
-	c.audit.record(ctx, "portal_link.revoke", tenant, id)
+	l.audit.record(ctx, "portal_link.revoke", tenant, id)
 	return nil
 }
 
 // RevokeAll ends all of a tenant's links.
-func (c *Links) RevokeAll(ctx context.Context, tenant string) error {
+func (l *Links) RevokeAll(ctx context.Context, tenant string) error {
 	if err := event.CheckTenant(tenant); err != nil {
 		return err
 	}
-	if _, err := c.store.Revoke(ctx, tenant, ""); err != nil {
+	if _, err := l.store.Revoke(ctx, tenant, ""); err != nil {
 		return err
 	}
-	c.audit.record(ctx, "portal_link.revoke", tenant, tenant)
+	l.audit.record(ctx, "portal_link.revoke", tenant, tenant)
 	return nil
 }
 
 // Find finds the live link by which token opens the tenant's portal.
-func (c *Links) Find(ctx context.Context, tenant, token string) (controldb.PortalLink, error) {
-	// A dead connection must not stay taken for as long as a browser waits.
-	ctx, cancel := context.WithTimeout(ctx, c.maxReadTime)
+func (l *Links) Find(ctx context.Context, tenant, token string) (controldb.PortalLink, error) {
+	// Without a timeout, a dead database connection would stay in use for as long as the browser waits.
+	ctx, cancel := context.WithTimeout(ctx, l.maxReadTime)
 	defer cancel()
-	link, err := c.store.Get(ctx, hashToken(token), time.Now())
+	link, err := l.store.Get(ctx, hashToken(token), time.Now())
 	if err == nil && link.Tenant != tenant {
 		return controldb.PortalLink{}, ErrNoLink
 	}

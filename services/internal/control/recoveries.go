@@ -42,8 +42,8 @@ type RecoveryRequest struct {
 }
 
 // Start starts a job, or for a dry run returns one that has only counted.
-func (c *Recoveries) Start(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*controldb.Recovery, error) {
-	e, err := c.endpoints.Get(ctx, tenant, endpointID)
+func (r *Recoveries) Start(ctx context.Context, tenant, endpointID string, request RecoveryRequest) (*controldb.Recovery, error) {
+	e, err := r.endpoints.Get(ctx, tenant, endpointID)
 	if err != nil {
 		return nil, err
 	}
@@ -52,34 +52,34 @@ func (c *Recoveries) Start(ctx context.Context, tenant, endpointID string, reque
 		return nil, err
 	}
 	if job.DryRun {
-		if err := c.awaitLog(ctx); err != nil {
+		if err := r.waitForLog(ctx); err != nil {
 			return nil, err
 		}
 		job.Status, job.FinishedAt = controldb.JobCompleted, time.Now().UTC().Truncate(time.Millisecond)
 	} else if e.Health.Disabled() {
 		return nil, errDisabled
 	}
-	if job.Total, err = c.firstCount(ctx, job); err != nil {
+	if job.Total, err = r.initialTotal(ctx, job); err != nil {
 		return nil, err
 	}
-	if err = c.store.Create(ctx, job); errors.Is(err, controldb.ErrRecoveryRunning) {
+	if err = r.store.Create(ctx, job); errors.Is(err, controldb.ErrRecoveryRunning) {
 		return nil, ConflictError("a recovery of this endpoint is running; wait for it, or cancel it")
 	}
 	if err == nil && !job.DryRun {
-		c.audit.record(ctx, "endpoint.recover", tenant, endpointID)
+		r.audit.record(ctx, "endpoint.recover", tenant, endpointID)
 	}
 	return job, err
 }
 
-// firstCount is the total that a new job shows. The count is all that a dry run is for, so that may take as long as
-// any job. A real job counts again, so it starts with 0 rather than wait for longer than a read may.
-func (c *Recoveries) firstCount(ctx context.Context, job *controldb.Recovery) (int64, error) {
+// initialTotal counts the deliveries that a new job would replay. A dry run exists only for this count, so it has no time limit. A real
+// job counts again, so it starts with 0 if the count exceeds the read timeout.
+func (r *Recoveries) initialTotal(ctx context.Context, job *controldb.Recovery) (int64, error) {
 	if job.DryRun {
-		return c.deliveryLog.Count(storage.WithWorkload(ctx, storage.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
+		return r.deliveryLog.Count(storage.WithWorkload(ctx, storage.Jobs, job.Tenant), job.Missed(), math.MaxInt64)
 	}
-	ctx, cancel := beginRead(ctx, job.Tenant, c.maxReadTime)
+	ctx, cancel := beginRead(ctx, job.Tenant, r.maxReadTime)
 	defer cancel()
-	total, err := c.deliveryLog.Count(ctx, job.Missed(), math.MaxInt64)
+	total, err := r.deliveryLog.Count(ctx, job.Missed(), math.MaxInt64)
 	if _, timedOut := ReadTimeout(ctx); timedOut {
 		return total, nil
 	}
@@ -93,7 +93,7 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*controldb.Recovery, err
 		ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: controldb.JobRunning,
 		Since: request.Since.UTC(), Until: now, Rate: cmp.Or(request.Rate, defaultRate), DryRun: request.DryRun,
 	}
-	// Never later than the start, or the job would replay its own replays that fail.
+	// Until is never later than the start, or the job would replay its own failed replays.
 	if !request.Until.IsZero() && request.Until.Before(now) {
 		job.Until = request.Until.UTC()
 	}
@@ -106,33 +106,33 @@ func newRecovery(e *Endpoint, request RecoveryRequest) (*controldb.Recovery, err
 	return job, nil
 }
 
-func (c *Recoveries) awaitLog(ctx context.Context) error {
+func (r *Recoveries) waitForLog(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, kafkaTimeout)
 	defer cancel()
-	if c.kafka.AwaitLog(ctx, nil) != nil {
+	if r.kafka.AwaitLog(ctx, nil) != nil {
 		return errLogBehind
 	}
 	return nil
 }
 
 // Get finds one of a tenant's jobs.
-func (c *Recoveries) Get(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
+func (r *Recoveries) Get(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
 	if err := checkID(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	job, err := c.store.Get(ctx, tenant, id)
+	job, err := r.store.Get(ctx, tenant, id)
 	return job, orNotFound(err, noRecovery)
 }
 
 // Cancel stops a job. What it has replayed stays replayed.
-func (c *Recoveries) Cancel(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
+func (r *Recoveries) Cancel(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
 	if err := checkID(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err
 	}
-	if err := c.store.Cancel(ctx, tenant, id, time.Now()); err != nil {
+	if err := r.store.Cancel(ctx, tenant, id, time.Now()); err != nil {
 		return nil, err
 	}
-	return c.Get(ctx, tenant, id)
+	return r.Get(ctx, tenant, id)
 }
 
 // Missed is what a recovery of an endpoint would replay.
@@ -145,15 +145,15 @@ type Missed struct {
 	Latest *controldb.Recovery
 }
 
-// Missed looks at all of the log.
-func (c *Recoveries) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
-	if missed.Latest, err = c.store.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
+// Missed summarises what an endpoint has missed, over the whole log.
+func (r *Recoveries) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
+	if missed.Latest, err = r.store.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
 		return missed, err
 	}
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
-	if missed.Since, err = deliverylog.OldestTime(ctx, c.deliveryLog, filter); missed.Since.IsZero() {
+	if missed.Since, err = deliverylog.OldestTime(ctx, r.deliveryLog, filter); missed.Since.IsZero() {
 		return missed, err
 	}
-	missed.Count, err = c.deliveryLog.Count(ctx, filter, MissedCountLimit)
+	missed.Count, err = r.deliveryLog.Count(ctx, filter, MissedCountLimit)
 	return missed, err
 }

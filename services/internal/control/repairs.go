@@ -26,7 +26,7 @@ const (
 	maxReason = 1000
 )
 
-// repairFields has the fields that each kind takes. A filter that was ignored would widen the repair.
+// repairFields lists the fields that each kind accepts. Others are rejected, because ignoring a filter would widen the repair.
 var repairFields = map[controldb.RepairKind][]string{
 	controldb.RepairEnable:    {"since", "until", "tenant", "rate"},
 	controldb.RepairCancel:    {"since", "until", "tenant", "event_type"},
@@ -35,29 +35,29 @@ var repairFields = map[controldb.RepairKind][]string{
 	controldb.RepairRequeue:   {"tenant"},
 }
 
-// Start stores a job, which a copy of the api service takes up.
-func (c *Repairs) Start(ctx context.Context, request controldb.RepairRequest) (*controldb.Repair, error) {
+// Start stores a job, which a replica of the api service then runs.
+func (r *Repairs) Start(ctx context.Context, request controldb.RepairRequest) (*controldb.Repair, error) {
 	if err := checkRepair(request); err != nil {
 		return nil, err
 	}
 	// Rounded up, so that what came in this very millisecond is inside.
 	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
-	// Never later than the start, or a repair would meet what it has caused.
+	// Until is never later than the start, or a repair would process its own output.
 	request.Since, request.Until = request.Since.UTC().Truncate(time.Millisecond), earliest(cmp.Or(request.Until, now), now).UTC().Truncate(time.Millisecond)
 	if !request.Since.Before(request.Until) {
 		return nil, invalidf("since", "must be in the past, and before until")
 	}
 	if request.DeadLetterID != "" {
-		if _, err := c.deadLetters.Get(ctx, request.DeadLetterID); err != nil {
+		if _, err := r.deadLetters.Get(ctx, request.DeadLetterID); err != nil {
 			return nil, err
 		}
 	}
 	job := &controldb.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: controldb.JobRunning, Total: controldb.Uncounted}
-	if err := c.store.Create(ctx, job); err != nil {
+	if err := r.store.Create(ctx, job); err != nil {
 		return nil, err
 	}
 	if !job.DryRun {
-		c.audit.record(ctx, "repair."+string(job.Kind), job.Tenant, job.ID)
+		r.audit.record(ctx, "repair."+string(job.Kind), job.Tenant, job.ID)
 	}
 	return job, nil
 }
@@ -84,29 +84,29 @@ func checkRepair(r controldb.RepairRequest) error {
 }
 
 // Get finds a job.
-func (c *Repairs) Get(ctx context.Context, id string) (*controldb.Repair, error) {
+func (r *Repairs) Get(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	job, err := c.store.Get(ctx, id)
+	job, err := r.store.Get(ctx, id)
 	return job, orNotFound(err, noRepair)
 }
 
 // List lists the jobs, dry runs too.
-func (c *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*controldb.Repair], error) {
+func (r *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*controldb.Repair], error) {
 	if err := checkCursor(page, ids.Repair); err != nil {
 		return storage.List[*controldb.Repair]{}, err
 	}
-	return c.store.List(ctx, page)
+	return r.store.List(ctx, page)
 }
 
 // Cancel stops a job. What it has done stays done.
-func (c *Repairs) Cancel(ctx context.Context, id string) (*controldb.Repair, error) {
+func (r *Repairs) Cancel(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair
 	}
-	if err := c.store.Cancel(ctx, id, time.Now()); err != nil {
+	if err := r.store.Cancel(ctx, id, time.Now()); err != nil {
 		return nil, err
 	}
-	return c.Get(ctx, id)
+	return r.Get(ctx, id)
 }

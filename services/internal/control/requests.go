@@ -19,9 +19,9 @@ func (e ReadTimeoutError) Error() string {
 
 // BeginRequest returns the context for the operations of one HTTP request. It keeps them off the
 // connections that deliveries use, and gives a read its time limit. The tenant is empty for a request across tenants.
-func (c *Operations) BeginRequest(ctx context.Context, method, tenant string) (context.Context, context.CancelFunc) {
+func (o *Operations) BeginRequest(ctx context.Context, method, tenant string) (context.Context, context.CancelFunc) {
 	if method == http.MethodGet || method == http.MethodHead {
-		return beginRead(ctx, tenant, c.maxReadTime)
+		return beginRead(ctx, tenant, o.maxReadTime)
 	}
 	return storage.WithWorkload(ctx, storage.Changes, tenant), func() {}
 }
@@ -30,7 +30,7 @@ func beginRead(ctx context.Context, tenant string, limit time.Duration) (context
 	return context.WithTimeoutCause(storage.WithWorkload(ctx, storage.Reads, tenant), limit, ReadTimeoutError(limit))
 }
 
-// ReadTimeout reports whether ctx has ended at the time limit for reads. Each driver words that failure in its own way.
+// ReadTimeout reports whether ctx ended at the time limit for reads. It checks ctx because each driver returns a different error.
 func ReadTimeout(ctx context.Context) (ReadTimeoutError, bool) {
 	return errors.AsType[ReadTimeoutError](context.Cause(ctx))
 }

@@ -16,21 +16,21 @@ type Tenants struct {
 }
 
 // List lists, by name, the tenants that have endpoints.
-func (c *Tenants) List(ctx context.Context, page storage.Page) (storage.List[controldb.Tenant], error) {
+func (ts *Tenants) List(ctx context.Context, page storage.Page) (storage.List[controldb.Tenant], error) {
 	if checkOptionalTenant(page.Before) != nil {
 		return storage.List[controldb.Tenant]{}, invalidf("cursor", "is not a next_cursor of this list")
 	}
-	return c.endpoints.store.Tenants(ctx, page)
+	return ts.endpoints.store.Tenants(ctx, page)
 }
 
-// Erase deletes the tenant's endpoints and ways in at once. The projector then removes its log.
-func (c *Tenants) Erase(ctx context.Context, tenant string) error {
+// Erase deletes the tenant's endpoints, keys and portal links at once. The projector then removes its log.
+func (ts *Tenants) Erase(ctx context.Context, tenant string) error {
 	if err := event.CheckTenant(tenant); err != nil {
 		return err
 	}
-	endpointIDs, err := c.erasures.Erase(ctx, tenant, time.Now(), auditEntry(ctx, "tenant.erase", tenant, tenant))
+	endpointIDs, err := ts.erasures.Erase(ctx, tenant, time.Now(), auditEntry(ctx, "tenant.erase", tenant, tenant))
 	if err == nil {
-		c.endpoints.forgetHealth(ctx, endpointIDs...)
+		ts.endpoints.forgetHealth(ctx, endpointIDs...)
 	}
 	return err
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
-// Erasure is the latest erasure of one tenant.
+// Erasure records when a tenant's data was last erased.
 type Erasure struct {
 	Tenant string
 	At     time.Time
 }
 
-// FirstKeptRef is the lowest event ref that is not erased. The tenant's name may be used again from there on.
+// FirstKeptRef is the lowest event ref that the erasure does not cover. Later events may reuse the tenant's name.
 func (e Erasure) FirstKeptRef() string { return ids.Ref.Floor(e.At.Add(time.Millisecond)) }

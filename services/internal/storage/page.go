@@ -25,10 +25,10 @@ func (p Page) UpperBound() string {
 	return p.Before
 }
 
-// FetchLimit is one more than the limit, which shows whether a next page exists.
+// FetchLimit is how many rows to query: one more than Limit, which shows whether a next page exists.
 func (p Page) FetchLimit() int { return p.Limit + 1 }
 
-// CutPage makes a page of up to FetchLimit items.
+// CutPage turns up to FetchLimit fetched items into a page, and sets Next if there are more.
 func CutPage[T any](fetched []T, page Page, id func(T) string) List[T] {
 	if len(fetched) <= page.Limit {
 		return List[T]{Items: fetched}

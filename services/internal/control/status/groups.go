@@ -23,7 +23,7 @@ type KafkaStatus struct {
 	OverflowSeconds float64         `json:"overflow_seconds" doc:"How long the oldest of them has waited."`
 }
 
-// ConsumerGroup is the copies of one service.
+// ConsumerGroup is the replicas of one service.
 type ConsumerGroup struct {
 	Service         string        `json:"service" enum:"fanout,sender,retrier,projector"`
 	Group           string        `json:"group"`
@@ -35,10 +35,10 @@ type ConsumerGroup struct {
 	BehindRetention int64         `json:"behind_retention" doc:"Offsets that Kafka removed unread, until the service next runs."`
 }
 
-// Needless holds for a retrier while no profile retries. Without a topic to read, its copies join no group.
+// Needless reports whether this is the retrier and no profile has retries. With no topic to read, its replicas join no group.
 func (g ConsumerGroup) Needless() bool { return g.Service == topics.Retrier && g.Partitions == 0 }
 
-// GroupMember is one copy of a service.
+// GroupMember is one replica of a service.
 type GroupMember struct {
 	ID         string `json:"id"`
 	Host       string `json:"host"`
@@ -63,7 +63,7 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer, sources *controldb.Sou
 	if err != nil {
 		return nil, fmt.Errorf("describe the consumer groups: %w", err)
 	}
-	positions, err := readPositions(ctx, writer, groups, readBookmarks(ctx, writer.Sources, sources))
+	positions, err := readPositions(ctx, writer, groups, readSourceOffsets(ctx, writer.Sources, sources))
 	if err != nil {
 		return nil, err
 	}

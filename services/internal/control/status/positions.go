@@ -24,14 +24,14 @@ type partition struct {
 	index int32
 }
 
-// position is where a group stands in one partition.
+// position is a consumer group's progress in one partition.
 type position struct {
 	group string
 	// next is the first unfinished offset, and due the first that is not yet due.
 	next, due, end int64
-	// finished counts the offsets from next on that overtook it.
+	// finished counts the offsets after next that were finished out of order.
 	finished int64
-	// removed counts those that retention took before they were read.
+	// removed counts the offsets that retention deleted before they were read.
 	removed int64
 	// overdue is how long the record at next has been due.
 	overdue time.Duration
@@ -50,8 +50,8 @@ func (p *position) lag() int64 {
 
 func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
 
-func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, bookmarks map[string]map[int32]int64) (map[partition]*position, error) {
-	readers, err := readersOfTopics(ctx, writer)
+func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, sourceOffsets map[string]map[int32]int64) (map[partition]*position, error) {
+	readers, err := groupsByTopic(ctx, writer)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, b
 		case (!ok || commit.At < 0) && slices.Contains(writer.Sources, end.Topic):
 			// The history before a source's start is not lag.
 			p.next = end.Offset
-			if offsets, started := bookmarks[end.Topic]; started {
+			if offsets, started := sourceOffsets[end.Topic]; started {
 				p.next = min(max(offsets[end.Partition], start.Offset), end.Offset)
 			}
 		case !ok || commit.At < 0:
@@ -94,21 +94,22 @@ func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, b
 	return positions, findOverdue(ctx, writer, positions)
 }
 
-// readBookmarks leaves out the sources that have not started, or all if the database does not answer.
-func readBookmarks(ctx context.Context, topics []string, sources *controldb.Sources) map[string]map[int32]int64 {
+// readSourceOffsets returns the sources' stored positions. It leaves out sources that have not started, and all of them if the database
+// does not respond.
+func readSourceOffsets(ctx context.Context, topics []string, sources *controldb.Sources) map[string]map[int32]int64 {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	bookmarks := map[string]map[int32]int64{}
+	sourceOffsets := map[string]map[int32]int64{}
 	for _, topic := range topics {
-		if mark, err := sources.Position(ctx, topic); err == nil {
-			bookmarks[topic] = mark.Offsets
+		if stored, err := sources.Position(ctx, topic); err == nil {
+			sourceOffsets[topic] = stored.Offsets
 		}
 	}
-	return bookmarks
+	return sourceOffsets
 }
 
-// readersOfTopics has the group of each topic that exists, delay topics of removed profiles too.
-func readersOfTopics(ctx context.Context, writer *kafka.Writer) (map[string]string, error) {
+// groupsByTopic returns the consumer group of each existing topic, including the delay topics of removed profiles.
+func groupsByTopic(ctx context.Context, writer *kafka.Writer) (map[string]string, error) {
 	existing, err := writer.Admin().ListTopics(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("list topics: %w", err)
@@ -163,7 +164,7 @@ func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partit
 	}
 	client, err := writer.NewClient(kgo.ConsumePartitions(heads.KOffsets()), kgo.KeepControlRecords(),
 		kgo.FetchMaxPartitionBytes(16<<10), kgo.FetchMaxWait(100*time.Millisecond),
-		// Only timestamps are needed, and a stub has its record's.
+		// Only timestamps are needed, and the stub that replaces a record keeps its timestamp.
 		kgo.WithDecompressor(writer.NewUnpacker()))
 	if err != nil {
 		return err

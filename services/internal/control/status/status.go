@@ -18,14 +18,14 @@ import (
 )
 
 const (
-	// patience bounds a reading, so that it fits in a scrape's usual 10 s.
-	patience = 6 * time.Second
-	// freshFor lets many watchers and scrapers share one reading.
-	freshFor       = time.Second
+	// readTimeout keeps a read within the usual 10 s of a metrics scrape.
+	readTimeout = 6 * time.Second
+	// cacheTTL lets many API clients and scrapers share one read.
+	cacheTTL       = time.Second
 	listedBacklogs = 10
 )
 
-// Status is one reading. The part that a back end supplies is absent while that is down.
+// Status is a snapshot of the installation. The part that a back end supplies is absent while that is down.
 type Status struct {
 	At       time.Time     `json:"at"`
 	Backends []Backend     `json:"backends" nullable:"false"`
@@ -34,7 +34,7 @@ type Status struct {
 	Database *StoredStatus `json:"database,omitempty"`
 }
 
-// Backend says whether Kafka, Redis or the database answered.
+// Backend says whether Kafka, Redis or the database responded.
 type Backend struct {
 	Name  string `json:"name" enum:"kafka,redis,database"`
 	Up    bool   `json:"up"`
@@ -70,7 +70,7 @@ type EndpointBacklog struct {
 	Since      time.Time         `json:"since"`
 }
 
-// Reader is safe for concurrent use.
+// Reader reads and caches the status. It is safe for concurrent use.
 type Reader struct {
 	Kafka *kafka.Writer
 	Store *store.Store
@@ -81,11 +81,11 @@ type Reader struct {
 	readAt time.Time
 }
 
-// Read returns a reading that ended within the last second. What it returns must not be changed.
+// Read returns a status that was read within the last second. Callers must not modify it.
 func (r *Reader) Read() Status {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if time.Since(r.readAt) > freshFor {
+	if time.Since(r.readAt) > cacheTTL {
 		r.latest = r.readNow()
 		r.readAt = time.Now()
 	}
@@ -93,16 +93,16 @@ func (r *Reader) Read() Status {
 }
 
 func (r *Reader) readNow() Status {
-	// The reading is shared, so no caller's context may end it.
-	ctx, cancel := context.WithTimeout(storage.WithWorkload(context.Background(), storage.Status, ""), patience)
+	// The result is shared, so no caller's context may cancel the read.
+	ctx, cancel := context.WithTimeout(storage.WithWorkload(context.Background(), storage.Status, ""), readTimeout)
 	defer cancel()
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
 	var kafkaErr, redisErr, storeErr error
-	var asking sync.WaitGroup
-	asking.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store.Sources) })
-	asking.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
-	asking.Go(func() { status.Database, storeErr = r.readStore(ctx) })
-	asking.Wait()
+	var readers sync.WaitGroup
+	readers.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store.Sources) })
+	readers.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
+	readers.Go(func() { status.Database, storeErr = r.readStore(ctx) })
+	readers.Wait()
 	status.Backends = []Backend{backend("kafka", kafkaErr), backend("redis", redisErr), backend("database", storeErr)}
 	return status
 }
@@ -125,7 +125,7 @@ func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
 	return &HeldStatus{holds.Failing, holds.Unreachable, append([]redis.OutageCause{}, holds.Causes...)}, nil
 }
 
-// waitReasons does without Redis if that is down, which the reading says too.
+// waitReasons ignores Redis errors, which Status.Backends already reports.
 func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint) []health.WaitReason {
 	endpointIDs := make([]string, len(endpoints))
 	for i, e := range endpoints {
@@ -144,7 +144,7 @@ func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint
 }
 
 func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
-	census, err := r.Store.Counts(ctx, time.Now().Add(-time.Hour))
+	counts, err := r.Store.Counts(ctx, time.Now().Add(-time.Hour))
 	if err != nil {
 		return nil, err
 	}
@@ -154,9 +154,9 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 	}
 	stored := &StoredStatus{
 		ParkedDeliveries: parked, LargestBacklogs: []EndpointBacklog{},
-		Endpoints: census.Endpoints, DisabledEndpoints: census.DisabledEndpoints,
-		DeadLetters: census.DeadLetters, DeadLettersLastHour: census.RecentDeadLetters,
-		RunningRecoveries: census.RunningRecoveries, RunningRepairs: census.RunningRepairs,
+		Endpoints: counts.Endpoints, DisabledEndpoints: counts.DisabledEndpoints,
+		DeadLetters: counts.DeadLetters, DeadLettersLastHour: counts.RecentDeadLetters,
+		RunningRecoveries: counts.RunningRecoveries, RunningRepairs: counts.RunningRepairs,
 	}
 	endpoints := make([]*endpoint.Endpoint, len(largest))
 	for i, b := range largest {

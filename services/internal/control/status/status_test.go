@@ -20,9 +20,9 @@ import (
 
 func read(t *testing.T, b *kafkatest.Broker) *status.KafkaStatus {
 	t.Helper()
-	reading, err := status.ReadKafka(t.Context(), b.Writer, nil)
+	got, err := status.ReadKafka(t.Context(), b.Writer, nil)
 	require.NoError(t, err)
-	return reading
+	return got
 }
 
 // write puts records of the given ages on a topic's first partition.
@@ -38,24 +38,24 @@ func TestOnlyRetriesThatAreDueAreLag(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		write(t, b, b.Prefix.Retry(4, 30*time.Minute), 50*time.Minute, 40*time.Minute, 10*time.Minute)
 		write(t, b, b.Prefix.Retry(5, 2*time.Hour), time.Hour)
-		reading := read(t, b)
-		retrier := reading.Group(topics.Retrier)
-		assert.EqualValues(t, 2, reading.WaitingRetries)
+		got := read(t, b)
+		retrier := got.Group(topics.Retrier)
+		assert.EqualValues(t, 2, got.WaitingRetries)
 		assert.EqualValues(t, 2, retrier.Lag)
 		assert.InDelta(t, 20*60, retrier.LagSeconds, 120)
 		assert.Empty(t, retrier.Members)
-		assert.Zero(t, reading.Group(topics.Sender).Lag)
+		assert.Zero(t, got.Group(topics.Sender).Lag)
 	})
 }
 
 func TestOverflowIsNotLag(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
 		write(t, b, b.Prefix.Overflow(), time.Hour, time.Minute)
-		reading := read(t, b)
-		assert.EqualValues(t, 2, reading.OverflowEvents)
-		assert.InDelta(t, 3600, reading.OverflowSeconds, 120)
-		assert.Zero(t, reading.Group(topics.Fanout).Lag)
-		assert.Zero(t, reading.Group(topics.Fanout).LagSeconds)
+		got := read(t, b)
+		assert.EqualValues(t, 2, got.OverflowEvents)
+		assert.InDelta(t, 3600, got.OverflowSeconds, 120)
+		assert.Zero(t, got.Group(topics.Fanout).Lag)
+		assert.Zero(t, got.Group(topics.Fanout).LagSeconds)
 	})
 }
 
@@ -87,9 +87,9 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 		write(t, b, topic, 3*time.Hour, 2*time.Hour, time.Hour)
 		b.Sources = []string{topic}
 		lag := func() int64 {
-			reading, err := status.ReadKafka(t.Context(), b.Writer, database.Sources)
+			got, err := status.ReadKafka(t.Context(), b.Writer, database.Sources)
 			require.NoError(t, err)
-			return reading.Group(topics.Fanout).Lag
+			return got.Group(topics.Fanout).Lag
 		}
 		assert.Zero(t, lag())
 		require.NoError(t, database.Sources.InitPosition(t.Context(), topic, controldb.SourcePosition{Offsets: map[int32]int64{0: 2}}))
@@ -111,12 +111,12 @@ func TestATopicThatMayNotBeReadIsNamed(t *testing.T) {
 		write(t, b, b.Prefix.Log(), time.Hour)
 		b.Fake.ControlKey(kmsg.Fetch.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
 			b.Fake.KeepControl()
-			asked, answer := request.(*kmsg.FetchRequest).Topics[0], request.ResponseKind().(*kmsg.FetchResponse)
-			answer.Topics = []kmsg.FetchResponseTopic{{
+			asked, response := request.(*kmsg.FetchRequest).Topics[0], request.ResponseKind().(*kmsg.FetchResponse)
+			response.Topics = []kmsg.FetchResponseTopic{{
 				Topic: asked.Topic, TopicID: asked.TopicID,
 				Partitions: []kmsg.FetchResponseTopicPartition{{ErrorCode: kerr.TopicAuthorizationFailed.Code, PreferredReadReplica: -1}},
 			}}
-			return answer, nil, true
+			return response, nil, true
 		})
 		_, err := status.ReadKafka(t.Context(), b.Writer, nil)
 		require.ErrorIs(t, err, kerr.TopicAuthorizationFailed)

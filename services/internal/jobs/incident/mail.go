@@ -10,56 +10,56 @@ import (
 )
 
 const (
-	// mailRest keeps an endpoint that comes and goes by itself from flooding its contact.
-	mailRest = 24 * time.Hour
-	// mailRetry is the wait after the mail server's failure, and mailLife how long a mail is worth sending.
-	mailRetry, mailLife = 30 * time.Second, 24 * time.Hour
+	// mailCooldown keeps an endpoint that fails and heals repeatedly from flooding its contact.
+	mailCooldown = 24 * time.Hour
+	// mailRetryDelay is the wait after the mail server fails. A mail older than mailMaxAge is dropped.
+	mailRetryDelay, mailMaxAge = 30 * time.Second, 24 * time.Hour
 )
 
-// mail tells the endpoint's contact of the present stage, if that is owed.
-func (l *look) mail(ctx context.Context) error {
-	if l.MailPending = l.MailPending && l.wantsMail(); !l.MailPending {
+// sendMail tells the endpoint's contact of the current stage, if a mail is pending.
+func (c *check) sendMail(ctx context.Context) error {
+	if c.MailPending = c.MailPending && c.wantsMail(); !c.MailPending {
 		return nil
 	}
-	if !l.mailing.tryToTake() {
-		l.lookAgainAt(time.Now().Add(slotWait))
+	if !c.mailLimiter.tryAcquire() {
+		c.checkAgainAt(time.Now().Add(limiterRetryDelay))
 		return nil
 	}
-	defer l.mailing.free()
-	opened, err := l.Vault.Open(l.EndpointID, l.endpoint.Credentials)
+	defer c.mailLimiter.release()
+	opened, err := c.Vault.Open(c.EndpointID, c.endpoint.Credentials)
 	if err != nil {
 		return err
 	}
-	return l.step(ctx, func(ctx context.Context) error {
+	return c.saveThen(ctx, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, mail.Timeout+sendTimeout)
 		defer cancel()
-		err := l.Mail.Send(ctx, mail.Message{
-			To: l.endpoint.ContactEmail, Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, Host: credentials.Host(opened.URL),
-			Health: l.health, Threshold: l.rules.DisableAfter, Heals: l.heals(),
+		err := c.Mail.Send(ctx, mail.Message{
+			To: c.endpoint.ContactEmail, Tenant: c.endpoint.Tenant, EndpointID: c.EndpointID, Host: credentials.Host(opened.URL),
+			Health: c.health, Threshold: c.rules.DisableAfter, Heals: c.selfHealApplies(),
 		})
 		if err != nil {
-			l.Log.Warn("cannot mail an endpoint's contact", "endpoint", l.EndpointID, "error", err)
+			c.Log.Warn("cannot mail an endpoint's contact", "endpoint", c.EndpointID, "error", err)
 		}
-		if l.MailPending = err != nil && !mail.IsRefusal(err); l.MailPending {
-			l.lookAgainAt(time.Now().Add(mailRetry))
-		} else if l.MailedAt == nil {
-			l.MailedAt = map[controldb.IncidentStage]time.Time{l.Stage: time.Now().UTC()}
+		if c.MailPending = err != nil && !mail.IsRefusal(err); c.MailPending {
+			c.checkAgainAt(time.Now().Add(mailRetryDelay))
+		} else if c.MailedAt == nil {
+			c.MailedAt = map[controldb.IncidentStage]time.Time{c.Stage: time.Now().UTC()}
 		} else {
-			l.MailedAt[l.Stage] = time.Now().UTC()
+			c.MailedAt[c.Stage] = time.Now().UTC()
 		}
 		return nil
 	})
 }
 
-func (l *look) wantsMail() bool {
+func (c *check) wantsMail() bool {
 	switch {
-	case l.Mail == nil, l.endpoint.ContactEmail == "", time.Since(l.ChangedAt) > mailLife:
+	case c.Mail == nil, c.endpoint.ContactEmail == "", time.Since(c.ChangedAt) > mailMaxAge:
 		return false
-	case l.health.Disabled() && !l.health.DisabledReason.ByRules():
+	case c.health.Disabled() && !c.health.DisabledReason.ByRules():
 		return false
-	case l.Stage == controldb.Disabled && !l.heals():
-		// Nothing is sent until a person acts, so a person must hear of it each time.
+	case c.Stage == controldb.Disabled && !c.selfHealApplies():
+		// The endpoint stays disabled until a person acts, so the cooldown does not apply.
 		return true
 	}
-	return time.Since(l.MailedAt[l.Stage]) > mailRest
+	return time.Since(c.MailedAt[c.Stage]) > mailCooldown
 }

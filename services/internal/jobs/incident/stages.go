@@ -18,18 +18,18 @@ var noticeTypes = map[controldb.IncidentStage]string{
 	controldb.Failing: notice.EndpointFailing, controldb.Disabled: notice.EndpointDisabled, controldb.Healthy: notice.EndpointRecovered,
 }
 
-// announce moves on to the stage that the endpoint is in, with a notice for each that it has passed.
-func (l *look) announce(ctx context.Context) error {
+// announce advances the incident to the endpoint's current stage, with a notice for each stage on the way.
+func (c *check) announce(ctx context.Context) error {
 	for {
-		stage := nextStage(l.IncidentState, l.health, l.rules.DisableAfter, time.Now())
-		if stage == l.Stage {
+		stage := nextStage(c.IncidentState, c.health, c.rules.DisableAfter, time.Now())
+		if stage == c.Stage {
 			return nil
 		}
 		cause := "delivered"
-		if l.Epoch != l.health.Epoch {
+		if c.Epoch != c.health.Epoch {
 			cause = "enabled"
 		}
-		if err := l.enter(ctx, stage, cause); err != nil {
+		if err := c.enterStage(ctx, stage, cause); err != nil {
 			return err
 		}
 	}
@@ -39,7 +39,7 @@ func (l *look) announce(ctx context.Context) error {
 func nextStage(announced controldb.IncidentState, now health.State, threshold profile.Threshold, at time.Time) controldb.IncidentStage {
 	switch {
 	case now.Disabled() && !now.DisabledReason.ByRules():
-		// A person knows of it, and it has not recovered.
+		// A person disabled it, so there is nothing to announce, and it has not recovered.
 		return announced.Stage
 	case announced.Stage != controldb.Healthy && announced.Epoch != now.Epoch:
 		return controldb.Healthy
@@ -53,42 +53,42 @@ func nextStage(announced controldb.IncidentState, now health.State, threshold pr
 	return controldb.Healthy
 }
 
-// enter takes the cause of a recovery.
-func (l *look) enter(ctx context.Context, stage controldb.IncidentStage, cause string) error {
-	data := notice.Endpoint{Tenant: l.endpoint.Tenant, EndpointID: l.EndpointID, ExternalID: l.endpoint.ExternalID}
+// enterStage publishes a stage's notice and records the stage. cause is used only for the healthy stage.
+func (c *check) enterStage(ctx context.Context, stage controldb.IncidentStage, cause string) error {
+	data := notice.Endpoint{Tenant: c.endpoint.Tenant, EndpointID: c.EndpointID, ExternalID: c.endpoint.ExternalID}
 	if stage == controldb.Healthy {
 		data.Cause = cause
 	} else {
-		data.ConsecutiveFailures, data.FailingSince = l.health.Failures, l.health.FailingSince
+		data.ConsecutiveFailures, data.FailingSince = c.health.Failures, c.health.FailingSince
 	}
 	if stage == controldb.Disabled {
-		data.DisabledReason = string(l.health.DisabledReason)
+		data.DisabledReason = string(c.health.DisabledReason)
 	}
-	err := l.step(ctx, func(ctx context.Context) error {
-		return l.emit(ctx, notice.About(data, noticeTypes[stage], l.health.Epoch, l.Notices))
+	err := c.saveThen(ctx, func(ctx context.Context) error {
+		return c.publishNotice(ctx, notice.About(data, noticeTypes[stage], c.health.Epoch, c.Notices))
 	})
 	if err != nil {
 		return err
 	}
 	// An endpoint that fails again soon after it was healed goes on with its longer waits.
-	if heal := l.rules.SelfHeal; l.Stage == controldb.Healthy && (heal == nil || time.Since(l.ChangedAt) > heal.LongestWait) {
-		l.Probes = 0
+	if heal := c.rules.SelfHeal; c.Stage == controldb.Healthy && (heal == nil || time.Since(c.ChangedAt) > heal.LongestWait) {
+		c.Probes = 0
 	}
-	l.Stage, l.Epoch, l.ChangedAt, l.Notices = stage, l.health.Epoch, time.Now().UTC(), l.Notices+1
-	l.MailPending, l.MissedSince, l.NextProbeAt = stage != controldb.Healthy, time.Time{}, time.Time{}
+	c.Stage, c.Epoch, c.ChangedAt, c.Notices = stage, c.health.Epoch, time.Now().UTC(), c.Notices+1
+	c.MailPending, c.MissedSince, c.NextProbeAt = stage != controldb.Healthy, time.Time{}, time.Time{}
 	return nil
 }
 
-// emit leaves out a notice that nobody subscribes to, which would only count as an unmatched event.
-func (l *look) emit(ctx context.Context, event *hookferryv1.Event) error {
+// publishNotice skips a notice that nobody subscribes to, which would only count as an unmatched event.
+func (c *check) publishNotice(ctx context.Context, event *hookferryv1.Event) error {
 	if event == nil {
 		return nil
 	}
-	listeners, err := l.Endpoints.List(ctx, notice.Tenant, storage.Page{Limit: l.MaxEndpoints})
-	if err != nil || !slices.ContainsFunc(listeners.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
+	subscribers, err := c.Endpoints.List(ctx, notice.Tenant, storage.Page{Limit: c.MaxEndpoints})
+	if err != nil || !slices.ContainsFunc(subscribers.Items, func(e *endpoint.Endpoint) bool { return e.EventTypes.Matches(event.GetType()) }) {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	return l.Kafka.Write(ctx, l.Kafka.Prefix.EventRecord(event))
+	return c.Kafka.Write(ctx, c.Kafka.Prefix.EventRecord(event))
 }

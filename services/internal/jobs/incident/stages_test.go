@@ -42,7 +42,7 @@ func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 func TestProbesBackOffUpToTheLongestWait(t *testing.T) {
 	heal := &profile.SelfHeal{ProbeAfter: time.Minute, LongestWait: time.Hour}
 	for probes, want := range map[int]time.Duration{0: time.Minute, 3: 8 * time.Minute, 6: time.Hour, 1 << 30: time.Hour} {
-		wait := probeWait(heal, probes)
+		wait := probeDelay(heal, probes)
 		assert.True(t, wait >= want && wait <= want+want/10, "%v after %d probes", wait, probes)
 	}
 }

@@ -1,6 +1,6 @@
-// Package incident follows the endpoints that fail. It announces each stage to the operator and the
-// partner, and brings back those whose profile says so. It goes by what is stored and not by
-// messages, so a crash or a second copy can repeat a notice but never miss one.
+// Package incident watches the endpoints that fail. It announces each stage to the operator and the partner, and re-enables endpoints
+// whose profile has self-healing. It works from stored state and not from messages, so a crash or a second replica can repeat a notice but
+// never miss one.
 package incident
 
 import (
@@ -22,17 +22,17 @@ import (
 
 const (
 	pollInterval, pollTimeout = time.Second, 15 * time.Second
-	// leaseTime is how long a row lies idle after its worker died or failed.
-	leaseTime = 20 * time.Second
+	// leaseDuration is how long a row lies idle after its worker died or failed.
+	leaseDuration = 20 * time.Second
 	// sendTimeout bounds the sending of a notice, and is what a mail gets beyond the mail server's own limit.
 	sendTimeout = 15 * time.Second
-	// Probes and mails may hang, so together they leave workers for the notices.
-	workers, probes, mails = 96, 64, 4
-	// slotWait is the time until a row that found no free slot asks again.
-	slotWait = time.Second
-	// failingLook makes up for a sender that died before it told of a recovery.
-	failingLook = time.Minute
-	// stopGrace lets a mail under way be noted and its lease released, or the partner would get it again.
+	// Probes and mails may hang, so their limits add up to less than maxWorkers, which leaves workers for notices.
+	maxWorkers, maxProbes, maxMails = 96, 64, 4
+	// limiterRetryDelay is how long a check waits after finding the probe or mail limiter full.
+	limiterRetryDelay = time.Second
+	// failingCheckInterval is how often a failing endpoint is checked, in case a sender died before reporting its recovery.
+	failingCheckInterval = time.Minute
+	// stopGrace lets a mail in progress be recorded and its lease released, or the partner would get it again.
 	stopGrace = 3 * time.Second
 )
 
@@ -55,36 +55,36 @@ type Config struct {
 
 type watcher struct {
 	Config
-	probing, mailing slots
-	// revision is the catalogue's, up to which changed endpoints have been woken.
+	probeLimiter, mailLimiter limiter
+	// revision is the endpoints' revision up to which changed endpoints have been woken.
 	revision int64
 }
 
-type slots chan struct{}
+type limiter chan struct{}
 
-func (s slots) tryToTake() bool {
+func (l limiter) tryAcquire() bool {
 	select {
-	case s <- struct{}{}:
+	case l <- struct{}{}:
 		return true
 	default:
 		return false
 	}
 }
 
-func (s slots) free() { <-s }
+func (l limiter) release() { <-l }
 
 // Run watches until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	w := &watcher{Config: config, probing: make(slots, probes), mailing: make(slots, mails)}
+	w := &watcher{Config: config, probeLimiter: make(limiter, maxProbes), mailLimiter: make(limiter, maxMails)}
 	runner := &lease.Runner[*controldb.Incident]{
-		Duration: leaseTime, PollInterval: pollInterval, MaxRunning: workers, StopGrace: stopGrace,
-		Idle: w.due, Acquire: w.Incidents.Acquire, Renew: w.Incidents.Renew, Work: w.attend,
+		Duration: leaseDuration, PollInterval: pollInterval, MaxRunning: maxWorkers, StopGrace: stopGrace,
+		Idle: w.due, Acquire: w.Incidents.Acquire, Renew: w.Incidents.Renew, Work: w.checkEndpoint,
 	}
 	runner.Run(ctx)
 	return nil
 }
 
-// due first wakes the endpoints that have changed.
+// due wakes the endpoints that have changed, and then lists those that are due.
 func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
@@ -105,9 +105,9 @@ func (w *watcher) due(ctx context.Context, now time.Time, limit int) ([]string, 
 	return w.Incidents.Due(ctx, now, limit)
 }
 
-func (w *watcher) attend(ctx context.Context, incident *controldb.Incident, worker string) {
-	l := &look{watcher: w, Incident: incident, worker: worker}
-	if err := l.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
+func (w *watcher) checkEndpoint(ctx context.Context, incident *controldb.Incident, worker string) {
+	c := &check{watcher: w, Incident: incident, worker: worker}
+	if err := c.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		w.Log.Warn("cannot attend to a failing endpoint; trying again shortly", "endpoint", incident.EndpointID, "error", err)
 	}
 }

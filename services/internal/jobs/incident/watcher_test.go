@@ -27,9 +27,9 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte(`profiles: {healing: {extends: localoy, self_heal: true}}`), 0o600))
 	file, err := config.Load(path)
 	require.NoError(t, err)
-	board, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
+	redisStore, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, board.Close()) })
+	t.Cleanup(func() { assert.NoError(t, redisStore.Close()) })
 	s := storetest.NewStalling(t)
 	addDisabled := func(tenant string, reason endpoint.DisabledReason) string {
 		e := &endpoint.Endpoint{
@@ -39,18 +39,18 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 		return e.ID
 	}
 
-	for range 2 * workers {
+	for range 2 * maxWorkers {
 		addDisabled("slow", endpoint.TooManyFailures)
 	}
 	s.StallSearches(t, math.MaxInt)
 	kafkatest.Start(t, func(ctx context.Context) error {
 		log := slog.New(slog.DiscardHandler)
-		operations := control.New(control.Config{Store: s.Store, Redis: board, Profiles: file.Profiles, Log: log})
+		operations := control.New(control.Config{Store: s.Store, Redis: redisStore, Profiles: file.Profiles, Log: log})
 		return Run(ctx, Config{
-			Redis: board, Incidents: s.Incidents, Endpoints: s.Endpoints, Profiles: file.Profiles, Recoveries: operations.Recoveries, Log: log,
+			Redis: redisStore, Incidents: s.Incidents, Endpoints: s.Endpoints, Profiles: file.Profiles, Recoveries: operations.Recoveries, Log: log,
 		})
 	})
-	s.AwaitStalled(t, 1)
+	s.WaitForStalled(t, 1)
 
 	other := addDisabled("other", endpoint.DisablingStatus)
 	require.Eventually(t, func() bool {

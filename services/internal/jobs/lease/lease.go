@@ -35,15 +35,15 @@ type Runner[Job any] struct {
 	// Acquire and Renew return storage.ErrNotFound if the job has ended or another worker has it.
 	Acquire func(ctx context.Context, id string, now time.Time, lease controldb.Lease) (Job, error)
 	Renew   func(ctx context.Context, id string, lease controldb.Lease) error
-	// Work's context ends when the job is no longer this worker's. A worker that cannot reach the
-	// database does not learn that, so Work must save the job, as worker, before each step that has effects.
+	// Work's context ends when the worker loses the lease. A worker that cannot reach the database does not learn that, so before each side
+	// effect Work must save the job under the worker's name, which fails without the lease.
 	Work func(ctx context.Context, job Job, worker string)
 
 	mu      sync.Mutex
 	running map[string]bool
 }
 
-// Run takes up jobs until ctx ends, and waits for them.
+// Run starts jobs until ctx ends, and then waits for them.
 func (r *Runner[Job]) Run(ctx context.Context) {
 	r.running = map[string]bool{}
 	working, stop := background.WithGrace(ctx, r.StopGrace)
@@ -54,20 +54,20 @@ func (r *Runner[Job]) Run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(r.pause()):
+		case <-time.After(r.pollDelay()):
 		}
 		for _, id := range r.poll(ctx) {
-			if r.start(id) {
+			if r.markRunning(id) {
 				workers.Go(func() {
-					defer r.finish(id)
-					r.hold(working, id)
+					defer r.markFinished(id)
+					r.runLeased(working, id)
 				})
 			}
 		}
 	}
 }
 
-func (r *Runner[Job]) pause() time.Duration {
+func (r *Runner[Job]) pollDelay() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.running) > 0 {
@@ -77,13 +77,14 @@ func (r *Runner[Job]) pause() time.Duration {
 }
 
 func (r *Runner[Job]) poll(ctx context.Context) []string {
-	// A database that is down is reported by all that use it, and asked again at the next poll.
+	// The error is dropped: other components report a database that is down, and the next poll tries again.
 	idle, _ := r.Idle(ctx, time.Now(), r.MaxRunning)
 	return idle
 }
 
-// start refuses a job that runs here already. On SQLite its own long write can hold up its heartbeat, so that it seems idle.
-func (r *Runner[Job]) start(id string) bool {
+// markRunning returns false at the limit, or if the job already runs in this process. On SQLite a job's own long write can delay its
+// heartbeat, so that it seems idle.
+func (r *Runner[Job]) markRunning(id string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.running[id] || len(r.running) >= r.MaxRunning {
@@ -93,14 +94,14 @@ func (r *Runner[Job]) start(id string) bool {
 	return true
 }
 
-func (r *Runner[Job]) finish(id string) {
+func (r *Runner[Job]) markFinished(id string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.running, id)
 }
 
-// hold does one job under a lease that a heartbeat keeps alive.
-func (r *Runner[Job]) hold(ctx context.Context, id string) {
+// runLeased runs one job under a lease that a heartbeat renews.
+func (r *Runner[Job]) runLeased(ctx context.Context, id string) {
 	worker := rand.Text()
 	job, err := r.Acquire(ctx, id, time.Now(), r.leaseFor(worker))
 	if err != nil {

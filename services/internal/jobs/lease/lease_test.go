@@ -18,104 +18,104 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-const leaseTime = 8 * time.Second
+const leaseDuration = 8 * time.Second
 
-// site has jobs of one step, which takes ten leases, and counts what became of them.
-type site struct {
+// fixture runs jobs that each take ten lease durations, and counts their outcomes.
+type fixture struct {
 	*store.Store
 	t *testing.T
 
-	mu                         sync.Mutex
-	started, cutOff, completed int
+	mu                            sync.Mutex
+	started, cancelled, completed int
 }
 
-func inVirtualTime(t *testing.T, test func(*site)) {
+func inVirtualTime(t *testing.T, test func(*fixture)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) { test(&site{Store: storetest.SQLite(t), t: t}) })
+	synctest.Test(t, func(t *testing.T) { test(&fixture{Store: storetest.SQLite(t), t: t}) })
 }
 
-func (s *site) addJob() string {
+func (f *fixture) addJob() string {
 	job := &controldb.Recovery{ID: ids.Recovery.New(time.Now()), EndpointID: ids.Endpoint.New(time.Now()), Status: controldb.JobRunning}
-	require.NoError(s.t, s.Recoveries.Create(s.t.Context(), job))
+	require.NoError(f.t, f.Recoveries.Create(f.t.Context(), job))
 	return job.ID
 }
 
-func (s *site) count(counter *int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (f *fixture) count(counter *int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	*counter++
 }
 
-func (s *site) work(ctx context.Context, job *controldb.Recovery, worker string) {
-	s.count(&s.started)
+func (f *fixture) work(ctx context.Context, job *controldb.Recovery, worker string) {
+	f.count(&f.started)
 	select {
 	case <-ctx.Done():
-		s.count(&s.cutOff)
-	case <-time.After(10 * leaseTime):
-		if job.Status = controldb.JobCompleted; s.Recoveries.Save(ctx, job, worker) == nil {
-			s.count(&s.completed)
+		f.count(&f.cancelled)
+	case <-time.After(10 * leaseDuration):
+		if job.Status = controldb.JobCompleted; f.Recoveries.Save(ctx, job, worker) == nil {
+			f.count(&f.completed)
 		}
 	}
 }
 
 // start runs a process until the test ends.
-func (s *site) start(renew func(context.Context, string, controldb.Lease) error) {
+func (f *fixture) start(renew func(context.Context, string, controldb.Lease) error) {
 	runner := &lease.Runner[*controldb.Recovery]{
-		Duration: leaseTime, PollInterval: time.Second, MaxRunning: 2,
-		Idle: s.Recoveries.Idle, Acquire: s.Recoveries.Acquire, Renew: renew, Work: s.work,
+		Duration: leaseDuration, PollInterval: time.Second, MaxRunning: 2,
+		Idle: f.Recoveries.Idle, Acquire: f.Recoveries.Acquire, Renew: renew, Work: f.work,
 	}
 	var running sync.WaitGroup
-	running.Go(func() { runner.Run(s.t.Context()) })
-	s.t.Cleanup(running.Wait)
+	running.Go(func() { runner.Run(f.t.Context()) })
+	f.t.Cleanup(running.Wait)
 }
 
-// after lets time pass, and returns how many jobs were started, cut off and completed.
-func (s *site) after(wait time.Duration) [3]int {
+// after lets time pass, and returns how many jobs were started, cancelled and completed.
+func (f *fixture) after(wait time.Duration) [3]int {
 	time.Sleep(wait)
 	synctest.Wait()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return [3]int{s.started, s.cutOff, s.completed}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return [3]int{f.started, f.cancelled, f.completed}
 }
 
 func unreachable(context.Context, string, controldb.Lease) error { return errors.New("no connection") }
 
 func TestAStepMayOutlastItsLease(t *testing.T) {
-	inVirtualTime(t, func(s *site) {
-		s.addJob()
-		s.start(s.Recoveries.Renew)
-		s.start(s.Recoveries.Renew)
-		assert.Equal(s.t, [3]int{1, 0, 1}, s.after(11*leaseTime))
+	inVirtualTime(t, func(f *fixture) {
+		f.addJob()
+		f.start(f.Recoveries.Renew)
+		f.start(f.Recoveries.Renew)
+		assert.Equal(f.t, [3]int{1, 0, 1}, f.after(11*leaseDuration))
 	})
 }
 
 func TestAProcessDoesNotRestartItsOwnJobWhenHeartbeatsFail(t *testing.T) {
-	inVirtualTime(t, func(s *site) {
-		s.addJob()
-		s.start(unreachable)
-		assert.Equal(s.t, [3]int{1, 0, 1}, s.after(11*leaseTime))
+	inVirtualTime(t, func(f *fixture) {
+		f.addJob()
+		f.start(unreachable)
+		assert.Equal(f.t, [3]int{1, 0, 1}, f.after(11*leaseDuration))
 	})
 }
 
 func TestAnotherProcessTakesOverAJobWithoutHeartbeats(t *testing.T) {
-	inVirtualTime(t, func(s *site) {
-		s.addJob()
-		s.start(unreachable)
-		assert.Equal(s.t, [3]int{1, 0, 0}, s.after(leaseTime/2))
-		s.start(s.Recoveries.Renew)
-		assert.Equal(s.t, [3]int{2, 0, 1}, s.after(12*leaseTime), "the first worker's save is refused")
+	inVirtualTime(t, func(f *fixture) {
+		f.addJob()
+		f.start(unreachable)
+		assert.Equal(f.t, [3]int{1, 0, 0}, f.after(leaseDuration/2))
+		f.start(f.Recoveries.Renew)
+		assert.Equal(f.t, [3]int{2, 0, 1}, f.after(12*leaseDuration), "the first worker's save is refused")
 	})
 }
 
 func TestCancellingAJobEndsItsStepAndFreesItsPlace(t *testing.T) {
-	inVirtualTime(t, func(s *site) {
-		first := s.addJob()
-		s.start(s.Recoveries.Renew)
-		s.after(leaseTime)
-		s.addJob()
-		s.addJob()
-		assert.Equal(s.t, [3]int{2, 0, 0}, s.after(leaseTime))
-		require.NoError(s.t, s.Recoveries.Cancel(s.t.Context(), "", first, time.Now()))
-		assert.Equal(s.t, [3]int{3, 1, 0}, s.after(leaseTime/4))
+	inVirtualTime(t, func(f *fixture) {
+		first := f.addJob()
+		f.start(f.Recoveries.Renew)
+		f.after(leaseDuration)
+		f.addJob()
+		f.addJob()
+		assert.Equal(f.t, [3]int{2, 0, 0}, f.after(leaseDuration))
+		require.NoError(f.t, f.Recoveries.Cancel(f.t.Context(), "", first, time.Now()))
+		assert.Equal(f.t, [3]int{3, 1, 0}, f.after(leaseDuration/4))
 	})
 }

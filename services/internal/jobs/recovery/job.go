@@ -19,16 +19,16 @@ import (
 )
 
 const (
-	largestBatch = 500
+	maxBatch = 500
 	// batchesPerSecond keeps the pace even, and a cancellation prompt.
 	batchesPerSecond = 10
 	// flushBytes bounds the payloads that are in memory.
 	flushBytes = 4 << 20
-	// settling is how long a sender's outcome may take to reach the log topic.
-	settling = time.Second
+	// settleTime is how long a sender's outcome may take to reach the log topic.
+	settleTime = time.Second
 )
 
-var errNotOurs = errors.New("the job was cancelled, or has another worker")
+var errLeaseLost = errors.New("the job was cancelled, or has another worker")
 
 type job struct {
 	Config
@@ -38,21 +38,21 @@ type job struct {
 	replaying bool
 }
 
-// run goes over the log until a pass that began after everything had settled finds nothing left.
+// run makes passes over the log until one that began after settleTime finds nothing to replay.
 func (j *job) run(ctx context.Context) error {
-	if err := j.finishBatch(ctx); err != nil {
+	if err := j.resumeBatch(ctx); err != nil {
 		return err
 	}
-	if err := j.reachAhead(ctx); err != nil {
+	if err := j.extendUntil(ctx); err != nil {
 		return err
 	}
-	pace := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), largestBatch))
+	limiter := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), maxBatch))
 	for j.Status == controldb.JobRunning {
-		settled, before := time.Since(j.CreatedAt()) > settling, j.Replayed
+		settled, before := time.Since(j.CreatedAt()) > settleTime, j.Replayed
 		if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 			return err
 		}
-		if err := j.pass(ctx, pace); err != nil {
+		if err := j.replayMissed(ctx, limiter); err != nil {
 			return err
 		}
 		if settled && j.Replayed == before && j.Status == controldb.JobRunning {
@@ -63,8 +63,8 @@ func (j *job) run(ctx context.Context) error {
 	return j.save(ctx)
 }
 
-// reachAhead has a revival take in the deliveries of a producer whose clock is fast.
-func (j *job) reachAhead(ctx context.Context) error {
+// extendUntil moves an automatic job's Until past the newest missed delivery, which is in the future if a producer's clock is fast.
+func (j *job) extendUntil(ctx context.Context) error {
 	if !j.Automatic || j.Replayed > 0 {
 		return nil
 	}
@@ -80,32 +80,32 @@ func (j *job) reachAhead(ctx context.Context) error {
 	return err
 }
 
-// pass replays, oldest first, what the log shows as missed.
-func (j *job) pass(ctx context.Context, pace *rate.Limiter) error {
+// replayMissed replays, oldest first, what the log shows as missed.
+func (j *job) replayMissed(ctx context.Context, limiter *rate.Limiter) error {
 	left, err := j.DeliveryLog.Count(ctx, j.Missed(), math.MaxInt64)
 	if err != nil {
 		return err
 	}
 	j.Total = j.Replayed + left
 	for after := ""; ; {
-		if err := pace.WaitN(ctx, pace.Burst()); err != nil {
+		if err := limiter.WaitN(ctx, limiter.Burst()); err != nil {
 			return err
 		}
-		found, err := j.DeliveryLog.IDs(ctx, j.Missed(), deliverylog.Scan{After: after, Limit: pace.Burst()})
+		found, err := j.DeliveryLog.IDs(ctx, j.Missed(), deliverylog.Scan{After: after, Limit: limiter.Burst()})
 		if err != nil || len(found) == 0 {
 			return err
 		}
 		after = found[len(found)-1]
-		if err := j.stopIfEndpointIsOff(ctx); err != nil || j.Status != controldb.JobRunning {
+		if err := j.stopIfEndpointUnavailable(ctx); err != nil || j.Status != controldb.JobRunning {
 			return err
 		}
-		if err := j.take(ctx, found); err != nil {
+		if err := j.replayBatch(ctx, found); err != nil {
 			return err
 		}
 	}
 }
 
-func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
+func (j *job) stopIfEndpointUnavailable(ctx context.Context) error {
 	e, err := j.Endpoints.Get(ctx, j.Tenant, j.EndpointID)
 	switch {
 	case errors.Is(err, storage.ErrNotFound):
@@ -118,8 +118,8 @@ func (j *job) stopIfEndpointIsOff(ctx context.Context) error {
 	return nil
 }
 
-// take makes a batch of those that have their payload, saves it, and replays it.
-func (j *job) take(ctx context.Context, deliveryIDs []string) error {
+// replayBatch saves as the job's batch the deliveries whose payload is in the log, and then replays them.
+func (j *job) replayBatch(ctx context.Context, deliveryIDs []string) error {
 	complete, err := j.DeliveryLog.GetMany(ctx, deliveryIDs)
 	if err != nil {
 		return err
@@ -136,8 +136,8 @@ func (j *job) take(ctx context.Context, deliveryIDs []string) error {
 	return j.replayAll(ctx, complete)
 }
 
-// finishBatch replays what the log does not show of an earlier worker's last batch.
-func (j *job) finishBatch(ctx context.Context) error {
+// resumeBatch replays the deliveries of the previous worker's last batch that the log does not show as replayed.
+func (j *job) resumeBatch(ctx context.Context) error {
 	if len(j.Batch) == 0 {
 		return nil
 	}
@@ -151,10 +151,10 @@ func (j *job) finishBatch(ctx context.Context) error {
 	return j.replayAll(ctx, slices.DeleteFunc(originals, func(d *deliverylog.Delivery) bool { return d.State.GetReplayedBy() != "" }))
 }
 
-// replayAll takes deliveries newest first.
+// replayAll is given deliveries newest first, and replays them oldest first.
 func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery) error {
 	// A batch that is cut off would leave replays that the log does not know of, and the next job would make them again.
-	ctx, cancel := background.WithGrace(ctx, leaseTime/2)
+	ctx, cancel := background.WithGrace(ctx, leaseDuration/2)
 	defer cancel()
 	j.replaying = true
 	var replays []delivery.Replay
@@ -199,7 +199,7 @@ func (j *job) flush(ctx context.Context, replays []delivery.Replay) error {
 func (j *job) save(ctx context.Context) error {
 	err := j.Recoveries.Save(ctx, j.Recovery, j.worker)
 	if errors.Is(err, storage.ErrNotFound) {
-		return errNotOurs
+		return errLeaseLost
 	}
 	return err
 }

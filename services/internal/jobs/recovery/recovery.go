@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	lookInterval = 500 * time.Millisecond
-	// leaseTime is how long a job lies idle after its worker died.
-	leaseTime = 8 * time.Second
+	pollInterval = 500 * time.Millisecond
+	// leaseDuration is how long a job lies idle after its worker died.
+	leaseDuration = 8 * time.Second
 	// concurrentJobs bounds one process's memory. Further jobs wait their turn.
 	concurrentJobs = 16
 	releaseTimeout = time.Second
@@ -33,7 +33,7 @@ type Config struct {
 	Log         *slog.Logger
 }
 
-// Run takes up jobs until ctx ends.
+// Run runs recoveries until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	config.runner().Run(ctx)
 	return nil
@@ -41,7 +41,7 @@ func Run(ctx context.Context, config Config) error {
 
 func (c Config) runner() *lease.Runner[*controldb.Recovery] {
 	return &lease.Runner[*controldb.Recovery]{
-		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Duration: leaseDuration, PollInterval: pollInterval, MaxRunning: concurrentJobs,
 		Idle: c.Recoveries.Idle, Acquire: c.Recoveries.Acquire, Renew: c.Recoveries.Renew, Work: c.work,
 	}
 }
@@ -51,7 +51,7 @@ func (c Config) work(ctx context.Context, state *controldb.Recovery, worker stri
 	j := &job{Config: c, Recovery: state, worker: worker}
 	switch err := j.run(ctx); {
 	case err == nil:
-	case ctx.Err() == nil && !errors.Is(err, errNotOurs):
+	case ctx.Err() == nil && !errors.Is(err, errLeaseLost):
 		c.Log.Warn("a recovery was interrupted; it goes on shortly", "recovery", j.ID, "error", err)
 	case !j.replaying:
 		// Nothing is in flight, so the next worker, or the endpoint's next job, need not wait for the lease to run out.

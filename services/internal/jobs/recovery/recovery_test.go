@@ -36,14 +36,14 @@ func init() {
 	})
 }
 
-// site has a job for an endpoint that missed one delivery.
-type site struct {
+// fixture has a job for an endpoint that missed one delivery.
+type fixture struct {
 	*store.Store
 	path string
 	job  *controldb.Recovery
 }
 
-func newSite(t *testing.T) site {
+func newFixture(t *testing.T) fixture {
 	t.Helper()
 	path, now := filepath.Join(t.TempDir(), "test.db"), time.Now()
 	s, err := store.OpenSQLite(path, false)
@@ -59,12 +59,12 @@ func newSite(t *testing.T) site {
 	}}))
 	job := &controldb.Recovery{ID: ids.Recovery.New(now), Tenant: e.Tenant, EndpointID: e.ID, Status: controldb.JobRunning, Rate: 100}
 	require.NoError(t, s.Recoveries.Create(t.Context(), job))
-	return site{s, path, job}
+	return fixture{s, path, job}
 }
 
-func (s site) exec(t *testing.T, statements string) {
+func (f fixture) exec(t *testing.T, statements string) {
 	t.Helper()
-	db, err := sql.Open("sqlite", s.path)
+	db, err := sql.Open("sqlite", f.path)
 	require.NoError(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), statements)
@@ -74,21 +74,21 @@ func (s site) exec(t *testing.T, statements string) {
 func TestARecoveryFinishesThoughEachSearchOutlastsItsLease(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(30 * 365 * 24 * time.Hour) // Virtual time begins before the earliest that an id can have.
-		s, b := newSite(t), kafkatest.Fake(t)
-		s.exec(t, `ALTER TABLE streams RENAME TO quick; CREATE VIEW streams AS SELECT * FROM quick WHERE (SELECT pause())`)
+		f, b := newFixture(t), kafkatest.Fake(t)
+		f.exec(t, `ALTER TABLE streams RENAME TO quick; CREATE VIEW streams AS SELECT * FROM quick WHERE (SELECT pause())`)
 		for range 2 {
 			kafkatest.Start(t, func(ctx context.Context) error {
-				return recovery.Run(ctx, recovery.Config{Kafka: b.Writer, Recoveries: s.Recoveries, Endpoints: s.Endpoints, DeliveryLog: s.Log, Log: b.Log})
+				return recovery.Run(ctx, recovery.Config{Kafka: b.Writer, Recoveries: f.Recoveries, Endpoints: f.Endpoints, DeliveryLog: f.Log, Log: b.Log})
 			})
 		}
 
 		// The test does the projector's part.
 		logged := b.Read(t, b.Prefix.Log(), 1)[0]
-		s.exec(t, `UPDATE deliveries SET replayed = 1`)
+		f.exec(t, `UPDATE deliveries SET replayed = 1`)
 		require.NoError(t, b.Admin().CommitAllOffsets(t.Context(), b.Prefix.Group(topics.Projector), kadm.OffsetsFromRecords(*logged)))
 
 		time.Sleep(10 * searchTime)
-		job, err := s.Recoveries.Get(t.Context(), s.job.Tenant, s.job.ID)
+		job, err := f.Recoveries.Get(t.Context(), f.job.Tenant, f.job.ID)
 		require.NoError(t, err)
 		assert.Equal(t, controldb.JobCompleted, job.Status)
 		assert.EqualValues(t, 1, job.Replayed)

@@ -7,32 +7,32 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// cancelling has senders withhold the deliveries as they come due, and ends them in the log at once.
-type cancelling struct{ *job }
+// cancelRepair makes senders drop the matching deliveries as they come due, and marks them cancelled in the log at once.
+type cancelRepair struct{ *job }
 
-func (r cancelling) cancellation() delivery.Cancellation {
+func (r cancelRepair) cancellation() delivery.Cancellation {
 	return delivery.Cancellation{
 		Tenant: r.state.Tenant, EventType: r.state.EventType, Since: r.state.Since, Until: r.state.Until, MadeAt: r.state.CreatedAt(),
 	}
 }
 
-func (r cancelling) prepare(ctx context.Context) error {
-	// First of all, because deliveries go out while the log catches up.
+func (r cancelRepair) prepare(ctx context.Context) error {
+	// Stored first, because senders go on sending while the log catches up.
 	if !r.state.DryRun {
 		if err := r.Cancellations.Add(ctx, r.state.ID, r.cancellation()); err != nil {
 			return err
 		}
 	}
-	return r.awaitLog(ctx)
+	return r.waitForLog(ctx)
 }
 
-func (r cancelling) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+func (r cancelRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r cancelling) read(ctx context.Context, bookmark string) ([]*deliverylog.Delivery, string, error) {
-	return r.readPending(ctx, bookmark, func(d *deliverylog.Delivery) bool { return r.cancellation().Covers(nextAttempt(d)) })
+func (r cancelRepair) read(ctx context.Context, cursor string) ([]*deliverylog.Delivery, string, error) {
+	return r.readPending(ctx, cursor, func(d *deliverylog.Delivery) bool { return r.cancellation().Covers(nextAttempt(d)) })
 }
 
-func (r cancelling) advance(ctx context.Context) (bool, error) {
+func (r cancelRepair) runBatch(ctx context.Context) (bool, error) {
 	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err

@@ -14,10 +14,10 @@ import (
 
 const pendingBatch = 200
 
-// readPending returns the next pending deliveries from before the job's start that wanted accepts. The log's
-// indexes begin with the tenant, so the bookmark is a tenant and the last id read, and is empty at the end.
-func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*deliverylog.Delivery) bool) ([]*deliverylog.Delivery, string, error) {
-	tenant, after, _ := strings.Cut(bookmark, " ")
+// readPending returns the next batch of pending deliveries that predate the job and that wanted accepts, and the next cursor. The log's
+// indexes begin with the tenant, so the cursor is a tenant and the last id read. It is empty at the end.
+func (j *job) readPending(ctx context.Context, cursor string, wanted func(*deliverylog.Delivery) bool) ([]*deliverylog.Delivery, string, error) {
+	tenant, after, _ := strings.Cut(cursor, " ")
 	for {
 		if after == "" {
 			var err error
@@ -40,7 +40,7 @@ func (j *job) readPending(ctx context.Context, bookmark string, wanted func(*del
 	}
 }
 
-// tenantAfter is empty after the last.
+// tenantAfter returns the next tenant that the job covers, or "" after the last.
 func (j *job) tenantAfter(ctx context.Context, tenant string) (string, error) {
 	if only := j.state.Tenant; only != "" {
 		if tenant == only {
@@ -55,7 +55,7 @@ func (j *job) tenantAfter(ctx context.Context, tenant string) (string, error) {
 	return next, err
 }
 
-// nextAttempt is the record that a pending delivery waits as. Its event has no data.
+// nextAttempt rebuilds the Kafka record of a pending delivery's next attempt. Its event has no data.
 func nextAttempt(d *deliverylog.Delivery) *hookferryv1.Delivery {
 	return &hookferryv1.Delivery{
 		Id: d.State.GetId(), EndpointId: d.State.GetEndpointId(), ReplayOf: d.State.GetReplayOf(),

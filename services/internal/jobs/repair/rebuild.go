@@ -17,11 +17,11 @@ import (
 
 const rebuildBatch = 5000
 
-// rebuilding projects the log and dead topics once more, beside the projector. It joins no
+// rebuildRepair projects the log and dead topics once more, beside the projector. It joins no
 // group and deletes nothing, so the portal stays whole and up to date meanwhile.
-type rebuilding struct {
+type rebuildRepair struct {
 	*job
-	// left has the offsets that remain to be read. It is the bookmark, as JSON.
+	// left has the offsets that remain to be read. Its JSON is the job's cursor.
 	left   map[string]map[int32]*offsets
 	client *kgo.Client
 }
@@ -31,11 +31,11 @@ type offsets struct {
 	End  int64 `json:"end"`
 }
 
-func (r *rebuilding) prepare(ctx context.Context) (err error) {
+func (r *rebuildRepair) prepare(ctx context.Context) (err error) {
 	if r.state.Cursor != "" {
 		err = json.Unmarshal([]byte(r.state.Cursor), &r.left)
 	} else {
-		err = r.survey(ctx)
+		err = r.listOffsets(ctx)
 	}
 	if err != nil || r.state.DryRun || r.remaining() == 0 {
 		return err
@@ -53,7 +53,7 @@ func (r *rebuilding) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *rebuilding) survey(ctx context.Context) error {
+func (r *rebuildRepair) listOffsets(ctx context.Context) error {
 	names := []string{r.Kafka.Prefix.Log(), r.Kafka.Prefix.Dead()}
 	starts, startsErr := r.Kafka.Admin().ListOffsetsAfterMilli(ctx, max(r.state.Since.UnixMilli(), 0), names...)
 	ends, endsErr := r.Kafka.Admin().ListEndOffsets(ctx, names...)
@@ -69,9 +69,9 @@ func (r *rebuilding) survey(ctx context.Context) error {
 	return nil
 }
 
-func (r *rebuilding) count(context.Context) (int64, error) { return r.remaining(), nil }
+func (r *rebuildRepair) count(context.Context) (int64, error) { return r.remaining(), nil }
 
-func (r *rebuilding) remaining() (count int64) {
+func (r *rebuildRepair) remaining() (count int64) {
 	for _, partitions := range r.left {
 		for _, left := range partitions {
 			count += left.End - left.Next
@@ -80,7 +80,7 @@ func (r *rebuilding) remaining() (count int64) {
 	return count
 }
 
-func (r *rebuilding) advance(ctx context.Context) (bool, error) {
+func (r *rebuildRepair) runBatch(ctx context.Context) (bool, error) {
 	before := r.remaining()
 	if before == 0 {
 		return false, nil
@@ -93,7 +93,7 @@ func (r *rebuilding) advance(ctx context.Context) (bool, error) {
 	var letters []topics.DeadLetter
 	expired := ids.Delivery.Floor(time.Now().Add(-r.Retention))
 	for record := range fetches.RecordsAll() {
-		if !r.pass(record) || record.Attrs.IsControl() {
+		if !r.markRead(record) || record.Attrs.IsControl() {
 			continue
 		}
 		if record.Topic == r.Kafka.Prefix.Dead() {
@@ -106,13 +106,13 @@ func (r *rebuilding) advance(ctx context.Context) (bool, error) {
 	if err := cmp.Or(r.DeadLetters.Add(ctx, letters), r.DeliveryLog.Project(ctx, entries)); err != nil {
 		return false, err
 	}
-	bookmark, err := json.Marshal(r.left)
-	r.state.Done, r.state.Cursor = r.state.Done+before-r.remaining(), string(bookmark)
+	cursor, err := json.Marshal(r.left)
+	r.state.Done, r.state.Cursor = r.state.Done+before-r.remaining(), string(cursor)
 	return r.remaining() > 0, err
 }
 
-// pass moves on to behind a record, and reports whether it is one of the job's.
-func (r *rebuilding) pass(record *kgo.Record) bool {
+// markRead advances the offsets past a record, and reports whether the record is in the job's range.
+func (r *rebuildRepair) markRead(record *kgo.Record) bool {
 	left := r.left[record.Topic][record.Partition]
 	if left == nil {
 		return false
@@ -124,8 +124,8 @@ func (r *rebuilding) pass(record *kgo.Record) bool {
 	return record.Offset < left.End
 }
 
-// withoutAttemptsBefore keeps the charts, which outlive the attempts, from counting expired ones
-// again. The states stay, because they may end a delivery that the database has as pending.
+// withoutAttemptsBefore drops expired attempts, which the rollups outlive and would count again. The states stay, because they may end a
+// delivery that the database has as pending.
 func withoutAttemptsBefore(deliveryID string, entry *hookferryv1.LogEntry) *hookferryv1.LogEntry {
 	for _, state := range entry.GetDeliveries() {
 		if state.GetId() < deliveryID {

@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	lookInterval = 500 * time.Millisecond
-	// leaseTime is how long a job lies idle after its worker died or failed.
-	leaseTime = 8 * time.Second
-	// concurrentJobs is high, because a job that waits for another takes a place, and a cancellation must start at once.
+	pollInterval = 500 * time.Millisecond
+	// leaseDuration is how long a job lies idle after its worker died or failed.
+	leaseDuration = 8 * time.Second
+	// concurrentJobs is high, because a job that waits for another still counts, and a cancellation must start at once.
 	concurrentJobs = 1000
 )
 
@@ -47,25 +47,24 @@ type Config struct {
 type procedure interface {
 	// prepare is called by each worker that takes the job.
 	prepare(ctx context.Context) error
-	// count is how many things the repair will meet.
+	// count returns how many items the repair will process.
 	count(ctx context.Context) (int64, error)
-	// advance does the batch at the job's bookmark, and moves that and the counts on.
-	// It must be harmless to do a batch twice.
-	advance(ctx context.Context) (more bool, err error)
+	// runBatch processes the batch at the job's cursor, and updates the cursor and the counts. It must be harmless to process a batch twice.
+	runBatch(ctx context.Context) (more bool, err error)
 }
 
 var procedures = map[controldb.RepairKind]func(*job) procedure{
-	controldb.RepairEnable:    func(j *job) procedure { return enabling{j} },
-	controldb.RepairCancel:    func(j *job) procedure { return cancelling{j} },
-	controldb.RepairRepublish: func(j *job) procedure { return republishing{j} },
-	controldb.RepairRebuild:   func(j *job) procedure { return &rebuilding{job: j} },
-	controldb.RepairRequeue:   func(j *job) procedure { return &requeuing{job: j} },
+	controldb.RepairEnable:    func(j *job) procedure { return enableRepair{j} },
+	controldb.RepairCancel:    func(j *job) procedure { return cancelRepair{j} },
+	controldb.RepairRepublish: func(j *job) procedure { return republishRepair{j} },
+	controldb.RepairRebuild:   func(j *job) procedure { return &rebuildRepair{job: j} },
+	controldb.RepairRequeue:   func(j *job) procedure { return &requeueRepair{job: j} },
 }
 
-// Run takes up jobs until ctx ends.
+// Run runs repairs until ctx ends.
 func Run(ctx context.Context, config Config) error {
 	runner := &lease.Runner[*controldb.Repair]{
-		Duration: leaseTime, PollInterval: lookInterval, MaxRunning: concurrentJobs,
+		Duration: leaseDuration, PollInterval: pollInterval, MaxRunning: concurrentJobs,
 		Idle: config.idle, Acquire: config.Repairs.Acquire, Renew: config.Repairs.Renew, Work: config.work,
 	}
 	runner.Run(ctx)
@@ -75,7 +74,7 @@ func Run(ctx context.Context, config Config) error {
 func (c Config) idle(ctx context.Context, now time.Time, limit int) (repairIDs []string, err error) {
 	idle, err := c.Repairs.Idle(ctx, now)
 	for _, candidate := range idle {
-		// During an upgrade, a newer copy may know more kinds.
+		// During an upgrade, a newer replica may have created a kind that this one does not know.
 		if procedures[candidate.Kind] != nil && len(repairIDs) < limit {
 			repairIDs = append(repairIDs, candidate.ID)
 		}
@@ -95,12 +94,12 @@ func (c Config) work(ctx context.Context, state *controldb.Repair, worker string
 	j := &job{Config: c, state: state, worker: worker}
 	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)
-		_ = j.note(ctx, "trying again shortly: "+err.Error()) // The log has it.
+		_ = j.saveWithNote(ctx, "trying again shortly: "+err.Error()) // The log has it.
 	}
 }
 
 func (j *job) run(ctx context.Context, p procedure) (err error) {
-	if err := j.awaitTurn(ctx); err != nil {
+	if err := j.waitForTurn(ctx); err != nil {
 		return err
 	}
 	if err := p.prepare(ctx); err != nil {
@@ -115,10 +114,10 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 	}
 	for more := !j.state.DryRun; more; {
 		j.state.Total = max(j.state.Total, j.state.Done+j.state.Skipped)
-		if err := j.note(ctx, ""); err != nil {
+		if err := j.saveWithNote(ctx, ""); err != nil {
 			return err
 		}
-		if more, err = p.advance(ctx); err != nil {
+		if more, err = p.runBatch(ctx); err != nil {
 			return err
 		}
 	}
@@ -126,21 +125,21 @@ func (j *job) run(ctx context.Context, p procedure) (err error) {
 		j.state.Total = j.state.Done + j.state.Skipped
 	}
 	j.state.Status, j.state.FinishedAt = controldb.JobCompleted, time.Now()
-	return j.note(ctx, "")
+	return j.saveWithNote(ctx, "")
 }
 
-// note saves the job, with what it has to tell whoever follows it.
-func (j *job) note(ctx context.Context, text string) error {
+// saveWithNote saves the job with a note for the operator, who sees it in the job's status.
+func (j *job) saveWithNote(ctx context.Context, text string) error {
 	j.state.Note = text
 	return j.Repairs.Save(ctx, j.state, j.worker)
 }
 
 // countAll adds up the batches that read gives, from the start.
-func countAll[T any](ctx context.Context, read func(ctx context.Context, bookmark string) ([]T, string, error)) (total int64, err error) {
-	for bookmark := ""; ; {
+func countAll[T any](ctx context.Context, read func(ctx context.Context, cursor string) ([]T, string, error)) (total int64, err error) {
+	for cursor := ""; ; {
 		var batch []T
-		batch, bookmark, err = read(ctx, bookmark)
-		if total += int64(len(batch)); err != nil || bookmark == "" {
+		batch, cursor, err = read(ctx, cursor)
+		if total += int64(len(batch)); err != nil || cursor == "" {
 			return total, err
 		}
 	}

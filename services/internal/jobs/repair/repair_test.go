@@ -24,40 +24,40 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// site has a worker for repairs, and none of the services.
-type site struct {
+// fixture has a worker for repairs, and none of the services.
+type fixture struct {
 	*control.Operations
 	Store  *store.Store
 	Kafka  *kafka.Writer
 	broker *kafkatest.Broker
 }
 
-func newSite(t *testing.T) site {
+func newFixture(t *testing.T) fixture {
 	t.Helper()
 	b := kafkatest.Fake(t)
 	s := storetest.SQLite(t)
-	return site{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b}
+	return fixture{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b}
 }
 
-func (s site) work(ctx context.Context) error {
+func (f fixture) work(ctx context.Context) error {
 	return repair.Run(ctx, repair.Config{
-		Kafka: s.Kafka, DeliveryLog: s.Store.Log, Backlog: s.Store.Backlog, Repairs: s.Store.Repairs, DeadLetters: s.Store.DeadLetters,
-		Cancellations: s.Store.Cancellations, Sources: s.Store.Sources, Retention: time.Hour, Log: s.broker.Log,
+		Kafka: f.Kafka, DeliveryLog: f.Store.Log, Backlog: f.Store.Backlog, Repairs: f.Store.Repairs, DeadLetters: f.Store.DeadLetters,
+		Cancellations: f.Store.Cancellations, Sources: f.Store.Sources, Retention: time.Hour, Log: f.broker.Log,
 	})
 }
 
-func (s site) start(t *testing.T, request controldb.RepairRequest) string {
+func (f fixture) start(t *testing.T, request controldb.RepairRequest) string {
 	t.Helper()
-	job, err := s.Repairs.Start(t.Context(), request)
+	job, err := f.Repairs.Start(t.Context(), request)
 	require.NoError(t, err)
 	return job.ID
 }
 
-// await waits for a job's status or note to contain text.
-func (s site) await(t *testing.T, id, text string) {
+// waitForText waits for a job's status or note to contain text.
+func (f fixture) waitForText(t *testing.T, id, text string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
-		job, err := s.Repairs.Get(t.Context(), id)
+		job, err := f.Repairs.Get(t.Context(), id)
 		return err == nil && strings.Contains(string(job.Status)+job.Note, text)
 	}, kafkatest.Patience, 10*time.Millisecond, text)
 }
@@ -68,14 +68,14 @@ func replayAt(created, arrived time.Time, tenant string) *hookferryv1.Delivery {
 }
 
 func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
-	s, ago := newSite(t), func(hours time.Duration) time.Time { return time.Now().Add(-hours * time.Hour) }
-	require.NoError(t, s.Kafka.Write(t.Context(), &kgo.Record{Topic: s.Kafka.Prefix.Log()}))
-	kafkatest.Start(t, s.work)
+	f, ago := newFixture(t), func(hours time.Duration) time.Time { return time.Now().Add(-hours * time.Hour) }
+	require.NoError(t, f.Kafka.Write(t.Context(), &kgo.Record{Topic: f.Kafka.Prefix.Log()}))
+	kafkatest.Start(t, f.work)
 	for _, tenant := range []string{"dry", "first", "second"} {
 		request := controldb.RepairRequest{Kind: controldb.RepairCancel, Since: ago(5), Until: ago(2), Tenant: tenant, DryRun: tenant == "dry"}
-		s.await(t, s.start(t, request), "waiting for the projector")
+		f.waitForText(t, f.start(t, request), "waiting for the projector")
 	}
-	cancellations, err := s.Store.Cancellations.All(t.Context())
+	cancellations, err := f.Store.Cancellations.All(t.Context())
 	require.NoError(t, err)
 	assert.False(t, cancellations.Cover(replayAt(ago(3), ago(3), "dry")))
 	assert.True(t, cancellations.Cover(replayAt(ago(3), ago(3), "first")))
@@ -87,33 +87,33 @@ func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
 }
 
 func TestARequeueWaitsForARebuild(t *testing.T) {
-	s := newSite(t)
-	requeue, rebuild := s.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue}), s.start(t, controldb.RepairRequest{Kind: controldb.RepairRebuild})
-	_, err := s.Store.Repairs.Acquire(t.Context(), rebuild, time.Now(), controldb.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
+	f := newFixture(t)
+	requeue, rebuild := f.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue}), f.start(t, controldb.RepairRequest{Kind: controldb.RepairRebuild})
+	_, err := f.Store.Repairs.Acquire(t.Context(), rebuild, time.Now(), controldb.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
 	require.NoError(t, err)
-	kafkatest.Start(t, s.work)
-	s.await(t, requeue, "waiting for the repair "+rebuild)
-	_, err = s.Repairs.Cancel(t.Context(), rebuild)
+	kafkatest.Start(t, f.work)
+	f.waitForText(t, requeue, "waiting for the repair "+rebuild)
+	_, err = f.Repairs.Cancel(t.Context(), rebuild)
 	require.NoError(t, err)
-	s.await(t, requeue, "completed")
+	f.waitForText(t, requeue, "completed")
 }
 
 func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
-	s := newSite(t)
-	letter := topics.DeadLetter{Topic: s.Kafka.Prefix.Events(), Timestamp: time.Now().Add(-time.Minute), Value: []byte("{}")}
-	require.NoError(t, s.Store.DeadLetters.Add(t.Context(), []topics.DeadLetter{letter}))
-	s.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
+	f := newFixture(t)
+	letter := topics.DeadLetter{Topic: f.Kafka.Prefix.Events(), Timestamp: time.Now().Add(-time.Minute), Value: []byte("{}")}
+	require.NoError(t, f.Store.DeadLetters.Add(t.Context(), []topics.DeadLetter{letter}))
+	f.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
 
 	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Patience)
 	defer stop()
-	s.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+	f.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
 		stop()
 		return nil, nil, false
 	})
-	require.NoError(t, s.work(ctx))
+	require.NoError(t, f.work(ctx))
 
-	s.broker.Read(t, letter.Topic, 1)
-	left, err := s.Store.DeadLetters.List(t.Context(), controldb.DeadLetterFilter{NotRepublished: true}, storage.Page{Limit: 1})
+	f.broker.Read(t, letter.Topic, 1)
+	left, err := f.Store.DeadLetters.List(t.Context(), controldb.DeadLetterFilter{NotRepublished: true}, storage.Page{Limit: 1})
 	require.NoError(t, err)
 	assert.Empty(t, left.Items)
 }

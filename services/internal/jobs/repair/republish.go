@@ -12,28 +12,28 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-// republishing offers dead letters again, unchanged. One that is still of no use becomes a new dead letter.
-type republishing struct{ *job }
+// republishRepair publishes dead letters again, unchanged. One that is still unusable becomes a new dead letter.
+type republishRepair struct{ *job }
 
-func (r republishing) prepare(context.Context) error { return nil }
+func (r republishRepair) prepare(context.Context) error { return nil }
 
-func (r republishing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+func (r republishRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r republishing) read(ctx context.Context, bookmark string) ([]controldb.DeadLetter, string, error) {
+func (r republishRepair) read(ctx context.Context, cursor string) ([]controldb.DeadLetter, string, error) {
 	filter := controldb.DeadLetterFilter{
 		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
 	}
-	page, err := r.DeadLetters.List(ctx, filter, storage.Page{Before: bookmark, Limit: 100})
+	page, err := r.DeadLetters.List(ctx, filter, storage.Page{Before: cursor, Limit: 100})
 	return page.Items, page.Next, err
 }
 
-func (r republishing) advance(ctx context.Context) (bool, error) {
+func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
 	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err
 	}
 	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
-	ctx, cancel := background.WithGrace(ctx, leaseTime/2)
+	ctx, cancel := background.WithGrace(ctx, leaseDuration/2)
 	defer cancel()
 	var published []string
 	records := r.Kafka.NewBatch(ctx)
@@ -61,8 +61,8 @@ func (r republishing) advance(ctx context.Context) (bool, error) {
 	return next != "", nil
 }
 
-// recordOf is nil for a letter that is not whole, that its topic would refuse, or that has no topic to go back to.
-func (r republishing) recordOf(letter controldb.DeadLetter) *kgo.Record {
+// recordOf returns nil for a letter that is truncated, too large for its topic, or has no topic to go back to.
+func (r republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
 	const batchFraming = 1 << 10
 	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
 	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {

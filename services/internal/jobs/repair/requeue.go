@@ -9,62 +9,62 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// requeuing puts back the deliveries that are overdue and wait nowhere, as when a restore has lost parked rows.
-type requeuing struct {
+// requeueRepair queues again the overdue deliveries that are neither in Kafka nor parked, as when a restore has lost parked rows.
+type requeueRepair struct {
 	*job
-	// suspects holds hashes of ids, because there may be millions.
-	suspects map[uint64]struct{}
-	seed     maphash.Seed
+	// candidates is the deliveries that may be lost. It holds hashes of ids, because there may be millions.
+	candidates map[uint64]struct{}
+	seed       maphash.Seed
 }
 
-// prepare notes what is overdue, and then follows a delivery's way through the services. Each is then
-// parked, or has its outcome in the log, or else is lost. The noting comes first, because what a lagging
-// fan-out or a recovery queues meanwhile is overdue from the start.
-func (r *requeuing) prepare(ctx context.Context) error {
-	if err := r.awaitLog(ctx); err != nil {
+// prepare lists the overdue deliveries, and then waits for the retrier, the sender and the projector in turn. After that, each is parked,
+// has its outcome in the log, or is lost. The list is made first, because what a lagging fan-out or a recovery queues meanwhile is already
+// overdue, but is not lost.
+func (r *requeueRepair) prepare(ctx context.Context) error {
+	if err := r.waitForLog(ctx); err != nil {
 		return err
 	}
-	if err := r.noteSuspects(ctx); err != nil {
+	if err := r.findCandidates(ctx); err != nil {
 		return err
 	}
 	for _, service := range []string{topics.Retrier, topics.Sender} {
-		if err := r.awaitService(ctx, service); err != nil {
+		if err := r.waitForService(ctx, service); err != nil {
 			return err
 		}
 	}
-	if err := r.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.suspects, maphash.String(r.seed, id)) }); err != nil {
+	if err := r.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.candidates, maphash.String(r.seed, id)) }); err != nil {
 		return err
 	}
-	return r.awaitLog(ctx)
+	return r.waitForLog(ctx)
 }
 
-func (r *requeuing) noteSuspects(ctx context.Context) error {
-	r.suspects, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
-	for bookmark := r.state.Cursor; ; {
-		batch, next, err := r.readPending(ctx, bookmark, r.overdue)
+func (r *requeueRepair) findCandidates(ctx context.Context) error {
+	r.candidates, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
+	for cursor := r.state.Cursor; ; {
+		batch, next, err := r.readPending(ctx, cursor, r.overdue)
 		for _, d := range batch {
-			r.suspects[maphash.String(r.seed, d.State.GetId())] = struct{}{}
+			r.candidates[maphash.String(r.seed, d.State.GetId())] = struct{}{}
 		}
-		if bookmark = next; err != nil || next == "" {
+		if cursor = next; err != nil || next == "" {
 			return err
 		}
 	}
 }
 
-func (r *requeuing) overdue(d *deliverylog.Delivery) bool {
+func (r *requeueRepair) overdue(d *deliverylog.Delivery) bool {
 	return d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
 }
 
-func (r *requeuing) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+func (r *requeueRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r *requeuing) read(ctx context.Context, bookmark string) ([]*deliverylog.Delivery, string, error) {
-	return r.readPending(ctx, bookmark, func(d *deliverylog.Delivery) bool {
-		_, suspect := r.suspects[maphash.String(r.seed, d.State.GetId())]
-		return suspect && r.overdue(d)
+func (r *requeueRepair) read(ctx context.Context, cursor string) ([]*deliverylog.Delivery, string, error) {
+	return r.readPending(ctx, cursor, func(d *deliverylog.Delivery) bool {
+		_, isCandidate := r.candidates[maphash.String(r.seed, d.State.GetId())]
+		return isCandidate && r.overdue(d)
 	})
 }
 
-func (r *requeuing) advance(ctx context.Context) (bool, error) {
+func (r *requeueRepair) runBatch(ctx context.Context) (bool, error) {
 	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err == nil && len(batch) > 0 {
 		err = r.requeue(ctx, batch)
@@ -76,8 +76,8 @@ func (r *requeuing) advance(ctx context.Context) (bool, error) {
 	return next != "", nil
 }
 
-func (r *requeuing) requeue(ctx context.Context, lost []*deliverylog.Delivery) (err error) {
-	// The lost records may still hold their claims, and the new ones would be dropped as copies.
+func (r *requeueRepair) requeue(ctx context.Context, lost []*deliverylog.Delivery) (err error) {
+	// The lost records may still hold their claims in Redis, and the new ones would be dropped as duplicates.
 	attempts := make([]redis.Attempt, len(lost))
 	for i, d := range lost {
 		attempts[i] = redis.Attempt{DeliveryID: d.State.GetId(), Number: nextAttempt(d).GetAttempt()}

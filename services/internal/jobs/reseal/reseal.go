@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
-// resealInterval is how often to look again, because a replica that has not restarted yet still writes with the old key.
+// resealInterval is how often to check again, because a replica that has not restarted yet still writes with the old key.
 const resealInterval = time.Minute
 
 // Config is what the job needs.
@@ -63,9 +63,9 @@ func (c Config) resealAll(ctx context.Context) (count int, err error) {
 }
 
 func (c Config) resealOne(e *endpoint.Endpoint) error {
-	d, err := c.Vault.Open(e.ID, e.Credentials)
+	creds, err := c.Vault.Open(e.ID, e.Credentials)
 	if err == nil {
-		e.Credentials, err = c.Vault.Seal(e.ID, d)
+		e.Credentials, err = c.Vault.Seal(e.ID, creds)
 	}
 	return err
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// Store is safe for concurrent use.
+// Store reads and writes the parked deliveries. It is safe for concurrent use.
 type Store struct{ db *sqldb.DB }
 
-// New does not connect.
+// New returns the store in db. It runs no query.
 func New(db *sqldb.DB) *Store { return &Store{db} }
 
 // MaxReadBytes bounds one read, because small rows may be followed by hundreds of large ones.
@@ -55,14 +55,14 @@ func (s *Store) Park(ctx context.Context, rows []Row) error {
 	}, nil)
 	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
 		grown := map[Key]int64{}
-		watch := &sqldb.NewRows{
+		onNew := &sqldb.NewRows{
 			KeySQL: "delivery_id || source_partition || ':' || source_offset",
 			Key: func(i int) string {
 				return fmt.Sprintf("%s%d:%d", rows[i].DeliveryID, rows[i].Partition, rows[i].Offset)
 			},
-			Found: func(i int) { grown[rows[i].Key]++ },
+			Inserted: func(i int) { grown[rows[i].Key]++ },
 		}
-		err := s.db.InsertIn(ctx, tx, sqldb.Insertion{Table: "backlog", Count: len(rows), OnConflict: "DO NOTHING", Watch: watch, Columns: []sqldb.Column{
+		err := s.db.InsertIn(ctx, tx, sqldb.Insertion{Table: "backlog", Count: len(rows), OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
 			sqldb.ColumnOf("source_partition", rows, func(r Row) int64 { return int64(r.Partition) }),
 			sqldb.ColumnOf("endpoint_id", rows, func(r Row) string { return r.EndpointID }),
 			sqldb.ColumnOf("source_offset", rows, func(r Row) int64 { return r.Offset }),
@@ -73,7 +73,7 @@ func (s *Store) Park(ctx context.Context, rows []Row) error {
 		if err != nil {
 			return err
 		}
-		return s.db.InsertIn(ctx, tx, resizeBacklogs(grown))
+		return s.db.InsertIn(ctx, tx, addToSizes(grown))
 	})
 }
 
@@ -94,7 +94,7 @@ func (s *Store) Unpark(ctx context.Context, rows []Row) error {
 				shrunk[key] -= deleted
 			}
 		}
-		if err := s.db.InsertIn(ctx, tx, resizeBacklogs(shrunk)); err != nil {
+		if err := s.db.InsertIn(ctx, tx, addToSizes(shrunk)); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM shelves WHERE size = 0`)
@@ -102,30 +102,29 @@ func (s *Store) Unpark(ctx context.Context, rows []Row) error {
 	})
 }
 
-// deleteParked takes rows of one backlog.
+// deleteParked deletes rows that all have the same Key, and returns how many existed.
 func deleteParked(ctx context.Context, tx *sql.Tx, rows []Row) (int64, error) {
 	offsets, deliveryIDs := make([]string, len(rows)), make([]string, len(rows))
 	for i, row := range rows {
 		offsets[i], deliveryIDs[i] = strconv.FormatInt(row.Offset, 10), row.DeliveryID
 	}
-	// The concatenation keeps planners from looking up every pair of offset and id.
+	// Appending '' to delivery_id stops the planner from looking up every combination of offset and id.
 	var args sqldb.Arguments
 	statement := fmt.Sprintf(`DELETE FROM backlog WHERE source_partition = %d AND endpoint_id = %s AND source_offset IN (%s) AND delivery_id || '' IN (%s)`,
 		rows[0].Partition, args.Bind(rows[0].EndpointID), strings.Join(offsets, ", "), args.BindAll(deliveryIDs))
 	return sqldb.ChangedRows(tx.ExecContext(ctx, statement, args...))
 }
 
-func resizeBacklogs(by map[Key]int64) sqldb.Insertion {
-	keys := slices.SortedFunc(maps.Keys(by), compareKeys)
+func addToSizes(deltas map[Key]int64) sqldb.Insertion {
+	keys := slices.SortedFunc(maps.Keys(deltas), compareKeys)
 	return sqldb.Insertion{Table: "shelves", Count: len(keys), Columns: []sqldb.Column{
-		sqldb.ColumnOf("endpoint_id", keys, func(s Key) string { return s.EndpointID }),
-		sqldb.ColumnOf("source_partition", keys, func(s Key) int64 { return int64(s.Partition) }),
-		sqldb.ColumnOf("size", keys, func(s Key) int64 { return by[s] }),
+		sqldb.ColumnOf("endpoint_id", keys, func(k Key) string { return k.EndpointID }),
+		sqldb.ColumnOf("source_partition", keys, func(k Key) int64 { return int64(k.Partition) }),
+		sqldb.ColumnOf("size", keys, func(k Key) int64 { return deltas[k] }),
 	}, OnConflict: "(endpoint_id, source_partition) DO UPDATE SET size = shelves.size + excluded.size"}
 }
 
-// Read returns a backlog's first rows at or after an offset. It stops
-// short of limit once their records hold ParkedReadBytes.
+// Read returns a backlog's first rows at or after an offset. It returns fewer than limit once their records reach MaxReadBytes.
 func (s *Store) Read(ctx context.Context, key Key, offset int64, limit int) ([]Row, error) {
 	rows, err := s.db.Reader.QueryContext(ctx, `SELECT source_offset, delivery_id, parked_at, record FROM backlog
 		WHERE source_partition = $1 AND endpoint_id = $2 AND source_offset >= $3 ORDER BY source_offset LIMIT $4`,
@@ -160,14 +159,14 @@ type KeySize struct {
 
 // Sizes lists every backlog that has rows.
 func (s *Store) Sizes(ctx context.Context) ([]KeySize, error) {
-	scan := func(rows *sql.Rows) (key KeySize, err error) {
-		err = rows.Scan(&key.Partition, &key.EndpointID, &key.Size)
-		return key, err
+	scan := func(rows *sql.Rows) (size KeySize, err error) {
+		err = rows.Scan(&size.Partition, &size.EndpointID, &size.Size)
+		return size, err
 	}
 	return sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT source_partition, endpoint_id, size FROM shelves WHERE size > 0`)
 }
 
-// Summary is the deliveries that are parked for one endpoint.
+// Summary describes the deliveries that are parked for one endpoint, over all partitions.
 type Summary struct {
 	EndpointID string
 	Count      int64
@@ -175,7 +174,7 @@ type Summary struct {
 	Since time.Time
 }
 
-// Summaries returns, by endpoint id, those of the endpoints that have one.
+// Summaries returns a summary, by endpoint id, for each of the endpoints that has parked deliveries.
 func (s *Store) Summaries(ctx context.Context, endpointIDs []string) (map[string]Summary, error) {
 	scan := func(rows *sql.Rows) (b Summary, err error) {
 		err = rows.Scan(&b.EndpointID, &b.Count, sqldb.Millis(&b.Since))

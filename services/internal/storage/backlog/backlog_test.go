@@ -15,20 +15,20 @@ import (
 	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-var someShelf = backlog.Key{Partition: 1, EndpointID: SomeEndpoint}
+var someKey = backlog.Key{Partition: 1, EndpointID: SomeEndpoint}
 
-func parkedRows(shelf backlog.Key, count int) []backlog.Row {
+func parkedRows(key backlog.Key, count int) []backlog.Row {
 	rows := make([]backlog.Row, count)
 	for i := range rows {
 		rows[i] = backlog.Row{
-			Key: shelf, Offset: int64(10 * i), DeliveryID: ids.Delivery.New(Noon),
+			Key: key, Offset: int64(10 * i), DeliveryID: ids.Delivery.New(Noon),
 			Since: Noon.Add(time.Duration(i) * time.Second), Record: []byte{0, 0xff, byte(i)},
 		}
 	}
 	return rows
 }
 
-func assertShelves(t *testing.T, s *store.Store, want ...backlog.KeySize) {
+func assertSizes(t *testing.T, s *store.Store, want ...backlog.KeySize) {
 	t.Helper()
 	keys, err := s.Backlog.Sizes(t.Context())
 	require.NoError(t, err)
@@ -37,12 +37,12 @@ func assertShelves(t *testing.T, s *store.Store, want ...backlog.KeySize) {
 
 func TestARowIsParkedOnceAndReadInOrder(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		rows := parkedRows(someShelf, 5)
+		rows := parkedRows(someKey, 5)
 		require.NoError(t, s.Backlog.Park(t.Context(), slices.Concat(rows[2:], rows[2:])))
 		require.NoError(t, s.Backlog.Park(t.Context(), rows))
-		assertShelves(t, s, backlog.KeySize{Key: someShelf, Size: 5})
+		assertSizes(t, s, backlog.KeySize{Key: someKey, Size: 5})
 
-		read, err := s.Backlog.Read(t.Context(), someShelf, 10, 3)
+		read, err := s.Backlog.Read(t.Context(), someKey, 10, 3)
 		require.NoError(t, err)
 		assert.Equal(t, rows[1:4], read)
 	})
@@ -50,26 +50,26 @@ func TestARowIsParkedOnceAndReadInOrder(t *testing.T) {
 
 func TestUnparkingDeletesOnlyItsRowsAndOnlyOnce(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		otherShelf := backlog.Key{Partition: 2, EndpointID: SomeEndpoint}
-		// A topic that was made anew repeats offsets.
-		rows, sameOffset := parkedRows(someShelf, 450), parkedRows(someShelf, 1)
-		require.NoError(t, s.Backlog.Park(t.Context(), slices.Concat(rows, sameOffset, parkedRows(otherShelf, 2))))
+		otherKey := backlog.Key{Partition: 2, EndpointID: SomeEndpoint}
+		// A recreated topic repeats offsets.
+		rows, sameOffset := parkedRows(someKey, 450), parkedRows(someKey, 1)
+		require.NoError(t, s.Backlog.Park(t.Context(), slices.Concat(rows, sameOffset, parkedRows(otherKey, 2))))
 		for range 2 {
 			require.NoError(t, s.Backlog.Unpark(t.Context(), rows))
-			assertShelves(t, s, backlog.KeySize{Key: someShelf, Size: 1}, backlog.KeySize{Key: otherShelf, Size: 2})
+			assertSizes(t, s, backlog.KeySize{Key: someKey, Size: 1}, backlog.KeySize{Key: otherKey, Size: 2})
 		}
-		left, err := s.Backlog.Read(t.Context(), someShelf, 0, 10)
+		left, err := s.Backlog.Read(t.Context(), someKey, 0, 10)
 		require.NoError(t, err)
 		assert.Equal(t, sameOffset, left)
 
 		require.NoError(t, s.Backlog.Unpark(t.Context(), sameOffset))
-		assertShelves(t, s, backlog.KeySize{Key: otherShelf, Size: 2})
+		assertSizes(t, s, backlog.KeySize{Key: otherKey, Size: 2})
 	})
 }
 
-func TestABacklogSpansItsEndpointsShelves(t *testing.T) {
+func TestASummarySpansAllOfAnEndpointsPartitions(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		rows := slices.Concat(parkedRows(someShelf, 5)[3:], parkedRows(backlog.Key{EndpointID: SomeEndpoint}, 4)[1:])
+		rows := slices.Concat(parkedRows(someKey, 5)[3:], parkedRows(backlog.Key{EndpointID: SomeEndpoint}, 4)[1:])
 		require.NoError(t, s.Backlog.Park(t.Context(), rows))
 		backlogs, err := s.Backlog.Summaries(t.Context(), []string{SomeEndpoint, ids.Endpoint.New(Noon)})
 		require.NoError(t, err)
@@ -79,9 +79,9 @@ func TestABacklogSpansItsEndpointsShelves(t *testing.T) {
 	})
 }
 
-func TestAShelfsSizeStaysTrueUnderTwoOwners(t *testing.T) {
+func TestSizeStaysCorrectWithTwoConcurrentOwners(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		rows := parkedRows(someShelf, 200)
+		rows := parkedRows(someKey, 200)
 		var owners errgroup.Group
 		for range 2 {
 			owners.Go(func() error {
@@ -97,21 +97,21 @@ func TestAShelfsSizeStaysTrueUnderTwoOwners(t *testing.T) {
 			})
 		}
 		require.NoError(t, owners.Wait())
-		left, err := s.Backlog.Read(t.Context(), someShelf, 0, len(rows))
+		left, err := s.Backlog.Read(t.Context(), someKey, 0, len(rows))
 		require.NoError(t, err)
 		assert.Len(t, left, 20)
-		assertShelves(t, s, backlog.KeySize{Key: someShelf, Size: 20})
+		assertSizes(t, s, backlog.KeySize{Key: someKey, Size: 20})
 	})
 }
 
 func TestAReadOfLargeRowsStopsEarly(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		rows := parkedRows(someShelf, 12)
+		rows := parkedRows(someKey, 12)
 		for i := range rows {
 			rows[i].Record = make([]byte, 1<<20)
 		}
 		require.NoError(t, s.Backlog.Park(t.Context(), rows))
-		read, err := s.Backlog.Read(t.Context(), someShelf, 0, 500)
+		read, err := s.Backlog.Read(t.Context(), someKey, 0, 500)
 		require.NoError(t, err)
 		assert.Len(t, read, 8)
 	})

@@ -12,7 +12,7 @@ import (
 // Audit stores the audit trail.
 type Audit struct{ db *sqldb.DB }
 
-// Actor is the API key or the portal link by which something was done.
+// Actor is the API key, portal link or job that did something.
 type Actor struct{ ID, Name string }
 
 // AuditEntry says who did what. It holds no value that was set or read.
@@ -20,7 +20,7 @@ type AuditEntry struct {
 	ID, Tenant     string
 	Actor          Actor
 	Action, Target string
-	// Fields names the settings that an update gave.
+	// Fields names the settings that an update set.
 	Fields []string
 }
 

@@ -12,16 +12,16 @@ import (
 // Cancellations stores the cancellations that repairs have made.
 type Cancellations struct{ db *sqldb.DB }
 
-// Add stores a repair's cancellation once. Senders learn of it as they do of a changed endpoint.
+// Add stores a repair's cancellation, once. It takes a revision, so that senders' endpoint caches load it.
 func (s *Cancellations) Add(ctx context.Context, repairID string, c delivery.Cancellation) error {
-	return revise(ctx, s.db, func(tx *sql.Tx, _ int64) error {
+	return withNextRevision(ctx, s.db, func(tx *sql.Tx, _ int64) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO cancellations (repair_id, tenant, event_type, since_at, until_at)
 			VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, repairID, c.Tenant, c.EventType, sqldb.ToMillis(c.Since), sqldb.ToMillis(c.Until))
 		return err
 	})
 }
 
-// All reads them all. They are kept for ever, because a retry may wait for months.
+// All reads every cancellation. They never expire, because a retry may wait for months.
 func (s *Cancellations) All(ctx context.Context) (delivery.Cancellations, error) {
 	scan := func(rows *sql.Rows) (c delivery.Cancellation, err error) {
 		var repairID string

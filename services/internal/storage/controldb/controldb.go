@@ -23,7 +23,7 @@ type Tables struct {
 	db *sqldb.DB
 }
 
-// New does not connect.
+// New returns the stores in db. It runs no query.
 func New(db *sqldb.DB) *Tables {
 	erasures := &Erasures{db: db}
 	return &Tables{

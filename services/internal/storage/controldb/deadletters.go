@@ -22,7 +22,7 @@ type DeadLetters struct {
 	erasures *Erasures
 }
 
-// listedRecordBytes is how much of each record a list holds, so that a page fits in memory.
+// listedRecordBytes is how much of each record List returns, so that a page fits in memory.
 const listedRecordBytes = 64 << 10
 
 // DeadLetter is a dead letter with the id that it is stored under.
@@ -86,7 +86,7 @@ func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	return letter, err
 }
 
-// DeadLetterFilter picks dead letters. Zero fields pick all.
+// DeadLetterFilter selects dead letters. A zero field matches everything.
 type DeadLetterFilter struct {
 	ID, Tenant string
 	// Reason is text that the reason contains.
@@ -105,7 +105,7 @@ func (s *DeadLetters) List(ctx context.Context, filter DeadLetterFilter, page st
 	query := selectDeadLetters + `WHERE id >= ` + args.Bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.Bind(before) +
 		sqldb.EqualIfSet(&args, "id", filter.ID) + sqldb.EqualIfSet(&args, "tenant", filter.Tenant)
 	if filter.Reason != "" {
-		// Unlike LIKE, this needs no escaping and minds case in both dialects.
+		// Unlike LIKE, this needs no escaping and is case-sensitive in both dialects.
 		query += ` AND replace(reason, ` + args.Bind(filter.Reason) + `, '') <> reason`
 	}
 	if filter.NotRepublished {

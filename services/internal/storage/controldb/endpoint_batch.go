@@ -13,16 +13,16 @@ var errNothingToCommit = errors.New("nothing to commit")
 // EndpointBatch changes many endpoints in one transaction, while no other change can run.
 type EndpointBatch struct {
 	tx *sql.Tx
-	// revision is the next to be given. Each change needs its own, because readers page by revision.
+	// revision is the next unused one. Each change needs its own, because readers page by revision.
 	revision int64
 	audit    []AuditEntry
-	// counts has the tenants whose endpoints were counted.
+	// counts caches each tenant's number of endpoints.
 	counts map[string]int
 }
 
-// Batch commits what work saves. If that is nothing, or in a dry run, not even the revision changes.
+// Batch runs work in one transaction. In a dry run, or if work changes nothing, it rolls back, so the revision stays the same.
 func (s *Endpoints) Batch(ctx context.Context, dryRun bool, work func(*EndpointBatch) error) error {
-	err := revise(ctx, s.db, func(tx *sql.Tx, revision int64) error {
+	err := withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) error {
 		b := &EndpointBatch{tx: tx, revision: revision, counts: map[string]int{}}
 		if err := work(b); err != nil {
 			return err
@@ -41,9 +41,9 @@ func (s *Endpoints) Batch(ctx context.Context, dryRun bool, work func(*EndpointB
 	return err
 }
 
-// Find is Store.EndpointByExternalID, and sees the batch's own changes.
+// Find is like Endpoints.GetByExternalID, but sees the batch's own changes.
 func (b *EndpointBatch) Find(ctx context.Context, tenant, externalID string) (*endpoint.Endpoint, error) {
-	return externalEndpoint(ctx, b.tx, tenant, externalID)
+	return endpointByExternalID(ctx, b.tx, tenant, externalID)
 }
 
 // Create stores e unless its tenant already has limit endpoints. The batch can go on after ErrTooManyEndpoints.

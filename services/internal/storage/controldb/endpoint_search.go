@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// Tenant is a name that has endpoints.
+// Tenant is a tenant's name and its endpoint counts.
 type Tenant struct {
 	Name                        string
 	Endpoints, Disabled, Paused int64
@@ -36,14 +36,14 @@ func (s *Endpoints) Tenants(ctx context.Context, page storage.Page) (storage.Lis
 	return storage.CutPage(fetched, page, func(t Tenant) string { return t.Name }), err
 }
 
-// EndpointFilter picks among the endpoints of all tenants. Zero fields pick all.
+// EndpointFilter selects among the endpoints of all tenants. A zero field matches everything.
 type EndpointFilter struct {
 	Tenant string
 	// Status is enabled, paused or disabled.
 	Status string
 	// DisabledSince is inclusive and DisabledUntil exclusive.
 	DisabledSince, DisabledUntil time.Time
-	// ByRules picks those that their profile's rules disabled, and no person.
+	// ByRules selects the endpoints that were disabled automatically, by their profile's rules.
 	ByRules bool
 }
 

@@ -47,7 +47,7 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 		return err
 	}
 	if e.ExternalID != "" {
-		if _, err := externalEndpoint(ctx, tx, e.Tenant, e.ExternalID); !errors.Is(err, storage.ErrNotFound) {
+		if _, err := endpointByExternalID(ctx, tx, e.Tenant, e.ExternalID); !errors.Is(err, storage.ErrNotFound) {
 			return cmp.Or(err, ErrExternalIDTaken)
 		}
 	}
@@ -59,8 +59,8 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 	return err
 }
 
-// revise runs work with the next revision number, while no other change to endpoints can run. Endpoint caches poll that number.
-func revise(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, revision int64) error) error {
+// withNextRevision runs work with the next revision number, while no other change to endpoints can run. Endpoint caches poll that number.
+func withNextRevision(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, revision int64) error) error {
 	return sqldb.InTransaction(ctx, db.Writer, func(tx *sql.Tx) error {
 		revision, err := sqldb.QueryOne(ctx, tx, sqldb.ScanValue[int64], `UPDATE catalog SET revision = revision + 1 RETURNING revision`)
 		if err != nil {
@@ -73,7 +73,7 @@ func revise(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, revision in
 // Create stores e unless its tenant already has limit endpoints. The
 // audit entries are stored with it or not at all.
 func (s *Endpoints) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) error {
-	return revise(ctx, s.db, func(tx *sql.Tx, revision int64) error {
+	return withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) error {
 		count, err := countEndpoints(ctx, tx, e.Tenant)
 		if err != nil {
 			return err
@@ -96,7 +96,7 @@ func (s *Endpoints) Update(
 	ctx context.Context, tenant, id string, change func(*endpoint.Endpoint) error, audit ...AuditEntry,
 ) (*endpoint.Endpoint, error) {
 	var e *endpoint.Endpoint
-	err := revise(ctx, s.db, func(tx *sql.Tx, revision int64) (err error) {
+	err := withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) (err error) {
 		if e, err = liveEndpoint(ctx, tx, tenant, id); err != nil {
 			return err
 		}
@@ -119,11 +119,11 @@ func liveEndpoint(ctx context.Context, db sqldb.Querier, tenant, id string) (*en
 
 // GetByExternalID finds one of a tenant's endpoints by the operator's name for it.
 func (s *Endpoints) GetByExternalID(ctx context.Context, tenant, externalID string) (*endpoint.Endpoint, error) {
-	return externalEndpoint(ctx, s.db.Reader, tenant, externalID)
+	return endpointByExternalID(ctx, s.db.Reader, tenant, externalID)
 }
 
-func externalEndpoint(ctx context.Context, db sqldb.Querier, tenant, externalID string) (*endpoint.Endpoint, error) {
-	// The last term lets the partial index serve. A tombstone has no external id.
+func endpointByExternalID(ctx context.Context, db sqldb.Querier, tenant, externalID string) (*endpoint.Endpoint, error) {
+	// The last condition lets the planner use the partial index. A tombstone has no external id.
 	return sqldb.QueryOne(ctx, db, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND external_id = $2 AND external_id <> ''`, tenant, externalID)
 }
 

@@ -22,12 +22,12 @@ type Erasures struct {
 // that it logged before now as erased. store.Store.PurgeErased then removes those rows. It
 // returns the ids of the endpoints.
 func (s *Erasures) Erase(ctx context.Context, tenant string, now time.Time, audit AuditEntry) (endpointIDs []string, err error) {
-	err = revise(ctx, s.db, func(tx *sql.Tx, revision int64) error {
+	err = withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) error {
 		live, err := sqldb.QueryAll(ctx, tx, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND deleted_at = 0`, tenant)
 		if err != nil {
 			return err
 		}
-		// Each needs a revision of its own, because readers page by revision.
+		// Each endpoint needs its own revision, because readers page by revision.
 		for _, e := range live {
 			e.Delete(now)
 			if err := saveEndpoint(ctx, tx, e, revision); err != nil {
@@ -65,14 +65,14 @@ type erasedRefs map[string]string
 
 func (e erasedRefs) covers(tenant, ref string) bool { return ref < e[tenant] }
 
-// erasureCache is replaced whole. With a lock, deliveries would wait while a job that held it waited for a connection.
+// erasureCache is swapped atomically. With a mutex, a job that held it while waiting for a connection would block deliveries.
 type erasureCache struct {
 	// version is a sum that every erasure changes.
 	version int64
 	refs    erasedRefs
 }
 
-// load sees every erasure that was committed before the call.
+// load returns every erasure that was committed before the call.
 func (s *Erasures) load(ctx context.Context) (erasedRefs, error) {
 	version, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT CAST(coalesce(sum(erased_at), 0) AS bigint) FROM erasures`)
 	if err != nil {
@@ -96,20 +96,20 @@ func (s *Erasures) load(ctx context.Context) (erasedRefs, error) {
 // Erased says whether a tenant's event, given by its ref, is from before the tenant's erasure.
 type Erased func(tenant, ref string) bool
 
-// Erased knows of every erasure that was committed before the call.
+// Erased returns a check that covers every erasure committed before the call.
 func (s *Erasures) Erased(ctx context.Context) (Erased, error) {
 	refs, err := s.load(ctx)
 	return refs.covers, err
 }
 
-// ToPurge lists the erasures whose rows must be removed: once at first, and again after settle,
-// for the writes that were under way at the erasure.
+// ToPurge lists the erasures whose rows must be removed. Each is listed at once, and again after settle, to catch the writes that were in
+// flight during the erasure.
 func (s *Erasures) ToPurge(ctx context.Context, now time.Time, settle time.Duration) ([]storage.Erasure, error) {
 	return sqldb.QueryAll(ctx, s.db.Reader, scanErasure, `SELECT tenant, erased_at FROM erasures
 		WHERE purged_at = 0 OR purged_at < erased_at + $1 AND erased_at + $1 <= $2`, settle.Milliseconds(), now.UnixMilli())
 }
 
-// MarkPurged takes the time at which the purge began.
+// MarkPurged records a finished purge, by the time at which it began.
 func (s *Erasures) MarkPurged(ctx context.Context, e storage.Erasure, began time.Time) error {
 	_, err := s.db.Writer.ExecContext(ctx, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`, began.UnixMilli(), e.Tenant, e.At.UnixMilli())
 	return err

@@ -29,22 +29,23 @@ const (
 // IncidentState is stored as this JSON.
 type IncidentState struct {
 	Stage IncidentStage `json:"stage,omitzero"`
-	// Epoch is the endpoint's, and ChangedAt the time, when the stage began.
+	// Epoch is the endpoint's epoch when the stage began, and ChangedAt is when that was.
 	Epoch     int64     `json:"epoch,omitzero"`
 	ChangedAt time.Time `json:"changed_at,omitzero"`
-	// Notices counts those that were made, which gives each its own id.
+	// Notices counts the notices so far, which gives each a distinct id.
 	Notices int64 `json:"notices,omitzero"`
 
 	MailPending bool                        `json:"mail_owed,omitzero"`
 	MailedAt    map[IncidentStage]time.Time `json:"mailed_at,omitzero"`
 
-	// MissedSince is noted before the first probe, because each takes a delivery out of those that were missed.
+	// MissedSince is the start of the outage. It is stored before the first probe, because each probe replays a missed delivery and so would
+	// change the result.
 	MissedSince time.Time `json:"missed_since,omitzero"`
 	Probes      int       `json:"probes,omitzero"`
 	NextProbeAt time.Time `json:"next_probe_at,omitzero"`
 }
 
-// Incident is a worker's hold on one endpoint's row.
+// Incident is one endpoint's row, as leased to a worker.
 type Incident struct {
 	EndpointID string
 	IncidentState
@@ -53,7 +54,7 @@ type Incident struct {
 
 const wakeIncident = `(endpoint_id) DO UPDATE SET due_at = 1, wakes = incidents.wakes + 1`
 
-// Wake has the endpoints looked at.
+// Wake makes the endpoints' rows due now, and creates any that are missing.
 func (s *Incidents) Wake(ctx context.Context, endpointIDs []string) error {
 	// Sorted, so that concurrent writers lock rows in the same order.
 	rows := sqldb.OnePerKey(slices.Clone(endpointIDs), strings.Compare, nil)
@@ -86,7 +87,7 @@ func (s *Incidents) Due(ctx context.Context, now time.Time, limit int) ([]string
 	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT endpoint_id FROM incidents WHERE `+dueIncident+` ORDER BY due_at LIMIT $2`, now.UnixMilli(), limit)
 }
 
-// Acquire takes a row, or returns ErrNotFound unless it is due.
+// Acquire leases a row. It returns ErrNotFound if the row is not due or another worker has it.
 func (s *Incidents) Acquire(ctx context.Context, endpointID string, now time.Time, lease Lease) (*Incident, error) {
 	scan := func(rows *sql.Rows) (*Incident, error) {
 		incident, state := &Incident{EndpointID: endpointID}, []byte{}
@@ -101,16 +102,17 @@ func (s *Incidents) Acquire(ctx context.Context, endpointID string, now time.Tim
 
 // Save stores the state. It returns ErrNotFound if another worker has the row.
 func (s *Incidents) Save(ctx context.Context, incident *Incident, worker string) error {
-	return s.updateIncident(ctx, incident, worker, "")
+	return s.update(ctx, incident, worker, "")
 }
 
-// Release is SaveIncident at the end of a look. A zero next waits until the row is woken.
+// Release saves the state, ends the lease, and makes the row due at next. A zero next means only when it is woken. A row that was woken
+// during the lease is due at once.
 func (s *Incidents) Release(ctx context.Context, incident *Incident, worker string, next time.Time) error {
-	return s.updateIncident(ctx, incident, worker,
+	return s.update(ctx, incident, worker,
 		fmt.Sprintf(`, leased_until = 0, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, sqldb.ToMillis(next)))
 }
 
-func (s *Incidents) updateIncident(ctx context.Context, incident *Incident, worker, more string) error {
+func (s *Incidents) update(ctx context.Context, incident *Incident, worker, more string) error {
 	state, err := json.Marshal(incident.IncidentState)
 	if err != nil {
 		return err
@@ -120,13 +122,13 @@ func (s *Incidents) updateIncident(ctx context.Context, incident *Incident, work
 	return err
 }
 
-// Delete is for an endpoint that was deleted.
+// Delete removes a deleted endpoint's row.
 func (s *Incidents) Delete(ctx context.Context, endpointID string) error {
 	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM incidents WHERE endpoint_id = $1`, endpointID)
 	return err
 }
 
-// Renew returns ErrNotFound if the row was released or another worker has it.
+// Renew extends a lease. It returns ErrNotFound if the row was released or another worker has it.
 func (s *Incidents) Renew(ctx context.Context, endpointID string, lease Lease) error {
 	return renewLease(ctx, s.db, "incidents", `endpoint_id = $3`, endpointID, lease)
 }

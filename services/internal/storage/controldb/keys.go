@@ -12,7 +12,7 @@ import (
 // Keys stores API keys.
 type Keys struct{ db *sqldb.DB }
 
-// APIKey is what is known of a key. The key itself is not kept.
+// APIKey describes a key. Only a hash of the key itself is stored.
 type APIKey struct {
 	ID, Name string
 	Scopes   []string

@@ -14,7 +14,7 @@ type Lease struct {
 	Until  time.Time
 }
 
-// renewLease leaves a lease that was released, so that a late heartbeat does not take it back.
+// renewLease extends a lease, unless it was released: a late heartbeat must not take it back.
 func renewLease(ctx context.Context, db *sqldb.DB, table, condition, id string, lease Lease) error {
 	_, err := sqldb.QueryOne(storage.WithWorkload(ctx, storage.Leases, ""), db.Writer, sqldb.ScanValue[string], `UPDATE `+table+` SET leased_until = $1
 		WHERE worker = $2 AND leased_until > 0 AND `+condition+` RETURNING worker`, sqldb.ToMillis(lease.Until), lease.Worker, id)

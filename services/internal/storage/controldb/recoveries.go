@@ -39,13 +39,13 @@ type Recovery struct {
 	// Rate is in replays a second.
 	Rate   int
 	DryRun bool
-	// Automatic marks a job that nobody asked for by itself. It leaves out what a filter could not judge.
+	// Automatic marks a job that EnableAndRecover started. It leaves out the deliveries that were skipped because their filter failed.
 	Automatic       bool
 	Status          JobStatus
 	Reason          string
 	Total, Replayed int64
-	// Batch is written before its deliveries are replayed, and counted in Replayed.
-	// Whoever takes the job over replays it again, which makes the same records.
+	// Batch is the ids being replayed. It is saved first, and counted in Replayed. A worker that takes the job over replays it again, which
+	// produces the same records.
 	Batch      []string
 	FinishedAt time.Time
 }
@@ -56,11 +56,11 @@ func (r *Recovery) CreatedAt() time.Time {
 	return at
 }
 
-// Missed picks the deliveries that the job has yet to replay.
+// Missed is the filter for the deliveries that the job has yet to replay.
 func (r *Recovery) Missed() deliverylog.Filter {
 	return deliverylog.Filter{
 		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true, NoFilterErrors: r.Automatic,
-		// A revival may reach beyond its start, and must not replay its own replays that fail.
+		// An automatic job's Until may be after its start, and it must not replay its own failed replays.
 		ReplaysUntil: r.CreatedAt(),
 		Statuses:     []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
 	}
@@ -111,8 +111,8 @@ func (s *Recoveries) Cancel(ctx context.Context, tenant, id string, now time.Tim
 	return err
 }
 
-// idleRecovery is the condition that no worker holds a job at the time $1. A job
-// waits for the worker of a cancelled one, whose last batch it would replay again.
+// idleRecovery is the condition that no worker holds a job at the time $1. A job also waits while a cancelled job of the same endpoint
+// still has a worker, or it would replay that worker's last batch again.
 const idleRecovery = `status = 'running' AND leased_until < $1 AND NOT EXISTS (SELECT 1 FROM recoveries other
 	WHERE other.endpoint_id = recoveries.endpoint_id AND other.status = 'cancelled' AND other.leased_until >= $1)`
 
@@ -121,7 +121,7 @@ func (s *Recoveries) Idle(ctx context.Context, now time.Time, limit int) ([]stri
 	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT id FROM recoveries WHERE `+idleRecovery+` LIMIT $2`, now.UnixMilli(), limit)
 }
 
-// Acquire takes a job, or returns ErrNotFound unless it is idle.
+// Acquire leases a job. It returns ErrNotFound unless the job is idle.
 func (s *Recoveries) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Recovery, error) {
 	return sqldb.QueryOne(ctx, s.db.Writer, scanRecovery, `UPDATE recoveries SET worker = $2, leased_until = $3
 		WHERE id = $4 AND `+idleRecovery+` RETURNING `+recoveryColumns, now.UnixMilli(), lease.Worker, sqldb.ToMillis(lease.Until), id)

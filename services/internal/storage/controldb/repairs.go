@@ -50,7 +50,7 @@ type Repair struct {
 	// Note says what the job waits for, or why it was interrupted.
 	Note                 string
 	Total, Done, Skipped int64
-	// Cursor is where the next worker goes on. Each kind has its own form.
+	// Cursor is where the next batch starts. Its format depends on the kind.
 	Cursor     string
 	FinishedAt time.Time
 }
@@ -112,14 +112,14 @@ func (s *Repairs) Idle(ctx context.Context, now time.Time) ([]*Repair, error) {
 		`SELECT `+repairColumns+` FROM repairs WHERE status = 'running' AND leased_until < $1 ORDER BY id`, now.UnixMilli())
 }
 
-// Acquire takes a job, or returns ErrNotFound if another worker was quicker.
+// Acquire leases a job. It returns ErrNotFound if the job has ended or another worker has it.
 func (s *Repairs) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Repair, error) {
 	return sqldb.QueryOne(ctx, s.db.Writer, scanRepair, `UPDATE repairs SET worker = $1, leased_until = $2
 		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+repairColumns,
 		lease.Worker, sqldb.ToMillis(lease.Until), id, now.UnixMilli())
 }
 
-// Save stores a job's progress, or returns ErrNotFound as RenewRepair does.
+// Save stores a job's progress. It returns ErrNotFound if the job has ended or another worker has it.
 func (s *Repairs) Save(ctx context.Context, r *Repair, worker string) error {
 	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE repairs
 		SET status = $1, note = $2, total = $3, done = $4, skipped = $5, bookmark = $6, finished_at = $7

@@ -14,13 +14,13 @@ type Sources struct{ db *sqldb.DB }
 
 // SourcePosition is where a source is read from if Kafka has no commit for it.
 type SourcePosition struct {
-	// TopicID tells the topic from an earlier one of its name. It is empty while there is none.
+	// TopicID distinguishes the topic from an earlier one with the same name. It is empty while the topic does not exist.
 	TopicID string
 	// Offsets leaves out the partitions that are read from their beginning.
 	Offsets map[int32]int64
 }
 
-// Position returns ErrNotFound for a source that has never been started.
+// Position returns a source's stored position, or ErrNotFound if the source has never been started.
 func (s *Sources) Position(ctx context.Context, topic string) (SourcePosition, error) {
 	scan := func(rows *sql.Rows) (position SourcePosition, err error) {
 		var offsets []byte
@@ -32,12 +32,12 @@ func (s *Sources) Position(ctx context.Context, topic string) (SourcePosition, e
 	return sqldb.QueryOne(ctx, s.db.Reader, scan, `SELECT topic_id, offsets FROM sources WHERE topic = $1`, topic)
 }
 
-// InitPosition stores a source's first bookmark. Of several callers, the first one counts.
+// InitPosition stores a source's position unless it already has one.
 func (s *Sources) InitPosition(ctx context.Context, topic string, start SourcePosition) error {
 	return s.putPosition(ctx, topic, start, `DO NOTHING`)
 }
 
-// SetPosition replaces a source's bookmark.
+// SetPosition replaces a source's position.
 func (s *Sources) SetPosition(ctx context.Context, topic string, position SourcePosition) error {
 	return s.putPosition(ctx, topic, position, `DO UPDATE SET topic_id = excluded.topic_id, offsets = excluded.offsets`)
 }
@@ -52,13 +52,13 @@ func (s *Sources) putPosition(ctx context.Context, topic string, position Source
 	return err
 }
 
-// FirstRead says when a run of a partition's offsets was read.
+// FirstRead records when a range of a partition's offsets was read.
 type FirstRead struct {
 	First, Last int64
 	At          time.Time
 }
 
-// AddFirstRead stores a reading, and returns all that overlap it, the earliest first.
+// AddFirstRead stores a range, and returns all stored ranges that overlap it, the earliest read first.
 func (s *Sources) AddFirstRead(ctx context.Context, topic string, partition int32, read FirstRead) ([]FirstRead, error) {
 	_, err := s.db.Writer.ExecContext(ctx, `INSERT INTO source_readings (topic, source_partition, first_offset, last_offset, read_at)
 		VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, topic, partition, read.First, read.Last, sqldb.ToMillis(read.At))
@@ -74,7 +74,7 @@ func (s *Sources) AddFirstRead(ctx context.Context, topic string, partition int3
 		topic, partition, read.First, read.Last)
 }
 
-// ExpireFirstReads removes the readings from before a time.
+// ExpireFirstReads removes the ranges that were read before a time.
 func (s *Sources) ExpireFirstReads(ctx context.Context, before time.Time) error {
 	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM source_readings WHERE read_at < $1`, sqldb.ToMillis(before))
 	return err

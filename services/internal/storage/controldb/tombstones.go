@@ -10,9 +10,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// tombstonesKept outlasts the rollups, which an erasure finds by the tombstone. It also counts from the migration
-// that allowed pruning, because a binary from before it learns of a deletion in no other way.
-const tombstonesKept = 35 * day
+// tombstoneRetention is how long a deleted endpoint's row is kept. It outlasts the rollups, because an erasure finds those by the
+// tombstone. Nothing is pruned until this long after the migration that allowed pruning, because older binaries learn of a deletion only
+// from its tombstone.
+const tombstoneRetention = 35 * day
 
 // DeletedSince lists the tombstones of the endpoints that were deleted from a time on.
 func (s *Endpoints) DeletedSince(ctx context.Context, since time.Time) ([]*endpoint.Endpoint, error) {
@@ -29,10 +30,10 @@ func (s *Endpoints) OldTombstones(ctx context.Context, now time.Time, afterID st
 	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, selectEndpoints+`WHERE deleted_at > 0 AND deleted_at < $1 AND id > $2
 		AND (SELECT migrated_at FROM tombstone_pruning) < $1
 		AND NOT EXISTS (SELECT 1 FROM erasures WHERE erasures.tenant = endpoints.tenant AND purged_at = 0)
-		ORDER BY id LIMIT $3`, now.Add(-tombstonesKept).UnixMilli(), afterID, sqldb.MaxInList)
+		ORDER BY id LIMIT $3`, now.Add(-tombstoneRetention).UnixMilli(), afterID, sqldb.MaxInList)
 }
 
-// RemoveTombstones takes ids that OldTombstones returned.
+// RemoveTombstones deletes tombstones that OldTombstones returned, and their incidents.
 func (s *Endpoints) RemoveTombstones(ctx context.Context, endpointIDs []string) error {
 	if len(endpointIDs) == 0 {
 		return nil
@@ -54,8 +55,8 @@ func deleteTombstones(ctx context.Context, tx *sql.Tx, endpointIDs []string) err
 	return err
 }
 
-// PrunedRevision is the highest revision of a tombstone that was removed. A reader
-// that has not come so far may miss deletions, and must compare with LiveIDs.
+// PrunedRevision is the highest revision of a removed tombstone. A reader at a lower revision may have missed deletions, and must compare
+// its endpoints with LiveIDs.
 func (s *Endpoints) PrunedRevision(ctx context.Context) (int64, error) {
 	return sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT revision FROM tombstone_pruning`)
 }

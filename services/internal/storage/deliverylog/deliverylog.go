@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// Log is safe for concurrent use.
+// Log is what a storage engine implements. It is safe for concurrent use.
 type Log interface {
 	Reader
 	Writer
@@ -28,11 +28,11 @@ type Reader interface {
 	Payload(ctx context.Context, eventRef string) ([]byte, error)
 	// List returns the matches without their payloads, newest first.
 	List(ctx context.Context, filter Filter, page storage.Page) (storage.List[*Delivery], error)
-	// IDs returns the ids of the first matches.
+	// IDs returns the ids of the matches, oldest first unless scan says otherwise.
 	IDs(ctx context.Context, filter Filter, scan Scan) ([]string, error)
 	// Count counts the matches, and stops at atMost.
 	Count(ctx context.Context, filter Filter, atMost int64) (int64, error)
-	// Events lists the events that have a producer's id. An empty tenant means all tenants.
+	// Events lists, newest first, the events that were published under an id. An empty tenant means all tenants.
 	Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*Event], error)
 	// EventTypes lists, by name, the types that a tenant has deliveries of.
 	EventTypes(ctx context.Context, tenant string, limit int) ([]string, error)
@@ -46,7 +46,7 @@ type Reader interface {
 type Writer interface {
 	// Project stores entries. The result is the same whatever their order, and however often each is given.
 	Project(ctx context.Context, entries []*hookferryv1.LogEntry) error
-	// FailPending ends the pending deliveries of an endpoint that was deleted.
+	// FailPending marks a deleted endpoint's pending deliveries as failed.
 	FailPending(ctx context.Context, deleted *endpoint.Endpoint) error
 	// Erase removes what a tenant logged up to its erasure. deleted is the tenant's deleted endpoints.
 	Erase(ctx context.Context, erasure storage.Erasure, deleted []*endpoint.Endpoint) error

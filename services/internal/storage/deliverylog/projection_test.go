@@ -31,7 +31,7 @@ func TestProjectionTakesEntriesTwiceAndInAnyOrder(t *testing.T) {
 				want.NextAttemptAt = timestamppb.New(Noon.Add(time.Duration(number) * time.Minute))
 				entries = append(entries, e.Update(want))
 			}
-			// A crash can give one delivery several ends. They are in order of precedence.
+			// After a crash, one delivery can have several final states. These are in rising order of precedence.
 			for _, end := range []hookferryv1.DeliveryStatus{Skipped, Failed, Delivered} {
 				if rapid.Bool().Draw(t, end.String()) {
 					want = Attempted(queued, retries+1, end)
@@ -131,7 +131,7 @@ func TestDeliveryIsHiddenUntilItsPayloadIsThere(t *testing.T) {
 	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
 		older := NewState(Noon, Pending)
 		Project(t, log, NewEvent("acme", Noon).First(older))
-		// They are more than a page, so the list must read on past them.
+		// The hidden deliveries fill more than a page, so List must read past them.
 		late, early := NewEvent("acme", Noon), make([]*hookferryv1.DeliveryState, 5)
 		for i := range early {
 			early[i] = NewState(Noon.Add(time.Second), Delivered)

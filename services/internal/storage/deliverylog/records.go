@@ -23,23 +23,23 @@ func (d *Delivery) CreatedAt() time.Time {
 	return at
 }
 
-// Event is an event without its data. A producer that publishes one id twice makes two.
+// Event is an event without its data. Publishing the same id twice makes two events.
 type Event struct {
 	Ref, ID, Tenant, Type string
 	OccurredAt            time.Time
 	DeliveryCount         int64
-	// Deliveries are the newest.
+	// Deliveries is newest first, and may be fewer than DeliveryCount.
 	Deliveries []*Delivery
 }
 
-// Totals sum up attempts. Tests are left out.
+// Totals sums up attempts, except those of test deliveries.
 type Totals struct {
 	Delivered, Failed int64
 	// Duration is that of all the attempts together.
 	Duration, MaxDuration time.Duration
 }
 
-// Attempts counts them all.
+// Attempts is the number of attempts, delivered or failed.
 func (t Totals) Attempts() int64 { return t.Delivered + t.Failed }
 
 // Plus adds two totals.

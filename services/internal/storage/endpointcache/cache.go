@@ -17,18 +17,18 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
-// loadRows is how many changes one query reads.
-const loadRows = 5000
+// changesPerQuery is how many changes one query reads.
+const changesPerQuery = 5000
 
-// Cache is safe for concurrent use. What it returns must not be changed.
+// Cache holds the endpoints, erasures and cancellations. It is safe for concurrent use. Callers must not modify what it returns.
 type Cache struct {
 	store *store.Store
 
-	// refreshing is held by the one refresh that may run, and guards revision and pruned. A
-	// mutex would keep a caller with a deadline behind a query that hangs.
+	// refreshing allows one refresh at a time, and guards revision and pruned. Unlike a mutex, it lets a caller with a deadline stop waiting
+	// for a query that hangs.
 	refreshing *semaphore.Weighted
 	revision   int64
-	// pruned is the store's PrunedRevision, up to which missed deletions have been made up for.
+	// pruned is the store's PrunedRevision when dropPruned last compared the endpoints.
 	pruned int64
 
 	mu            sync.RWMutex
@@ -39,7 +39,7 @@ type Cache struct {
 	changes       int
 }
 
-// New returns a catalogue that is empty until it is refreshed.
+// New returns a cache that is empty until it is refreshed.
 func New(s *store.Store) *Cache {
 	return &Cache{
 		store:      s,
@@ -49,15 +49,15 @@ func New(s *store.Store) *Cache {
 	}
 }
 
-// Refresh takes in every change that was committed before the call.
+// Refresh loads every change that was committed before the call.
 func (c *Cache) Refresh(ctx context.Context) error {
 	if err := c.refreshing.Acquire(ctx, 1); err != nil {
-		return fmt.Errorf("wait for another refresh of the catalogue: %w", err)
+		return fmt.Errorf("wait for another refresh of the endpoint cache: %w", err)
 	}
 	defer c.refreshing.Release(1)
 	latest, err := c.store.Endpoints.Revision(ctx)
 	if err != nil {
-		return fmt.Errorf("read the catalogue's revision: %w", err)
+		return fmt.Errorf("read the endpoints' revision: %w", err)
 	}
 	if latest < c.revision {
 		// The database was restored from a backup.
@@ -68,11 +68,12 @@ func (c *Cache) Refresh(ctx context.Context) error {
 
 func (c *Cache) catchUp(ctx context.Context, latest int64) error {
 	for c.revision < latest {
-		changed, err := c.store.Endpoints.ChangedAfter(ctx, c.revision, loadRows)
+		changed, err := c.store.Endpoints.ChangedAfter(ctx, c.revision, changesPerQuery)
 		if err != nil {
 			return fmt.Errorf("read endpoints: %w", err)
 		}
-		// Read second, so that no endpoint is known without the erasure before it. Each erasure takes a revision.
+		// Erasures are read after endpoints, so the cache never has an endpoint without an erasure that preceded it. Each erasure takes a
+		// revision, so none is missed.
 		erased, err := c.store.Erasures.Erased(ctx)
 		if err != nil {
 			return err
@@ -92,14 +93,14 @@ func (c *Cache) catchUp(ctx context.Context, latest int64) error {
 	return nil
 }
 
-// Changes grows whenever a refresh has taken in anything new.
+// Changes is a counter that grows whenever a refresh loads anything new.
 func (c *Cache) Changes() int {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.changes
 }
 
-// dropPruned removes the endpoints whose tombstones the store dropped before the catalogue had read them.
+// dropPruned removes the endpoints whose tombstones were pruned before the cache could read them.
 func (c *Cache) dropPruned(ctx context.Context) error {
 	pruned, err := c.store.Endpoints.PrunedRevision(ctx)
 	if err != nil || pruned <= max(c.revision, c.pruned) {
@@ -122,7 +123,7 @@ func (c *Cache) dropPruned(ctx context.Context) error {
 	return nil
 }
 
-// Endpoint is nil for one that was deleted, or created since the last Refresh began.
+// Endpoint finds an endpoint by id. It returns nil if that was deleted, or created since the last Refresh began.
 func (c *Cache) Endpoint(id string) *endpoint.Endpoint {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -149,7 +150,7 @@ func (c *Cache) Erased(tenant, eventRef string) bool {
 	return c.erased != nil && c.erased(tenant, eventRef)
 }
 
-// Cancellations are those that operators have made.
+// Cancellations returns the cancellations that operators have made.
 func (c *Cache) Cancellations() delivery.Cancellations {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -170,7 +171,7 @@ func (c *Cache) apply(changed []*endpoint.Endpoint, erased controldb.Erased, can
 	}
 }
 
-// remove needs the lock.
+// remove must be called with mu held.
 func (c *Cache) remove(id string) {
 	old := c.byID[id]
 	if old == nil {
@@ -183,7 +184,7 @@ func (c *Cache) remove(id string) {
 	}
 }
 
-// reload reads everything aside, so that no reader sees a catalogue that is half full.
+// reload fills a separate cache and swaps it in, so that no reader sees a partly filled one.
 func (c *Cache) reload(ctx context.Context, latest int64) error {
 	fresh := New(c.store)
 	if err := fresh.catchUp(ctx, latest); err != nil {

@@ -118,7 +118,7 @@ func TestAFailedRefreshKeepsTheLastKnownEndpoints(t *testing.T) {
 	})
 }
 
-func TestARestoredDatabaseReplacesTheCatalogInOneStep(t *testing.T) {
+func TestARestoredDatabaseReplacesTheCacheAtomically(t *testing.T) {
 	live, backup := storetest.SQLite(t), storetest.SQLite(t)
 	create(t, live, "acme")
 	lost, restored := create(t, live, "acme"), create(t, backup, "acme")
@@ -128,7 +128,7 @@ func TestARestoredDatabaseReplacesTheCatalogInOneStep(t *testing.T) {
 	c.store = backup
 	var refreshing sync.WaitGroup
 	refreshing.Go(func() { assert.NoError(t, c.Refresh(t.Context())) })
-	// Fan-out may be matching a poll meanwhile, and must not find a tenant bare.
+	// Fan-out may be matching events meanwhile, and must never find the tenant without endpoints.
 	for c.Endpoint(restored) == nil && !t.Failed() {
 		assert.NotEmpty(t, c.Subscribers("acme", "order.paid"))
 	}

@@ -18,7 +18,7 @@ func remove(t *testing.T, s *store.Store, id string) {
 	update(t, s, id, func(e *endpoint.Endpoint) { e.Delete(time.Now()) })
 }
 
-func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) {
+func TestAStaleCacheLearnsOfADeletionWhoseTombstoneWasPruned(t *testing.T) {
 	onEveryDialect(t, func(t *testing.T, s *store.Store, c *Cache) {
 		kept, deleted := create(t, s, "acme"), create(t, s, "acme")
 		require.NoError(t, c.Refresh(t.Context()))
@@ -27,10 +27,10 @@ func TestACatalogThatWasAwayLearnsOfADeletionWhoseTombstoneIsGone(t *testing.T) 
 		_, err := s.Endpoints.GetAny(t.Context(), deleted)
 		require.ErrorIs(t, err, storage.ErrNotFound)
 
-		for _, catalog := range []*Cache{c, New(s)} {
-			require.NoError(t, catalog.Refresh(t.Context()))
-			assert.Equal(t, []string{kept}, subscribers(catalog, "acme", "order.paid"))
-			assert.Nil(t, catalog.Endpoint(deleted))
+		for _, cache := range []*Cache{c, New(s)} {
+			require.NoError(t, cache.Refresh(t.Context()))
+			assert.Equal(t, []string{kept}, subscribers(cache, "acme", "order.paid"))
+			assert.Nil(t, cache.Endpoint(deleted))
 		}
 	})
 }

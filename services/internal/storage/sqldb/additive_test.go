@@ -12,19 +12,19 @@ import (
 )
 
 var (
-	sqlComment = regexp.MustCompile(`--.*`)
-	takesAway  = regexp.MustCompile(`\b(DROP|RENAME|TRUNCATE)\b`)
-	alterTable = regexp.MustCompile(`^ALTER TABLE (?:IF EXISTS )?\S+ (.*)`)
-	// nextAction is a comma outside parentheses, such as is not in numeric(10, 2).
+	sqlComment  = regexp.MustCompile(`--.*`)
+	destructive = regexp.MustCompile(`\b(DROP|RENAME|TRUNCATE)\b`)
+	alterTable  = regexp.MustCompile(`^ALTER TABLE (?:IF EXISTS )?\S+ (.*)`)
+	// nextAction matches the comma between two actions of an ALTER TABLE, but not the one in numeric(10, 2).
 	nextAction = regexp.MustCompile(`, ?([A-Z])`)
 )
 
-// onlyAdds reports whether a binary that knows nothing of the statement can go on reading and writing.
+// onlyAdds reports whether the previous release can still read and write after the statement has run.
 func onlyAdds(statement string) bool {
 	statement = strings.ToUpper(strings.Join(strings.Fields(statement), " "))
 	altered := alterTable.FindStringSubmatch(statement)
 	if altered == nil {
-		return !takesAway.MatchString(statement)
+		return !destructive.MatchString(statement)
 	}
 	for action := range strings.Lines(nextAction.ReplaceAllString(altered[1], "\n$1")) {
 		if !strings.HasPrefix(action, "ADD COLUMN ") || strings.Contains(action, "NOT NULL") && !strings.Contains(action, "DEFAULT") {

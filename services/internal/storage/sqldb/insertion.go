@@ -8,23 +8,23 @@ import (
 	"strings"
 )
 
-// Insertion is many rows for one table, by column, so that each dialect can
-// write them in its fastest way. No key may appear twice.
+// Insertion is a bulk insert into one table. It holds the rows by column, so that each dialect can write them in its fastest way. No key
+// may appear twice.
 type Insertion struct {
 	Table      string
 	Count      int
 	Columns    []Column
 	OnConflict string
-	// Watch, if set, learns which rows were new.
-	Watch *NewRows
+	// OnNew, if set, is told which rows were inserted.
+	OnNew *NewRows
 }
 
-// NewRows is told of each row that met no conflict.
+// NewRows reports the rows of an Insertion that did not conflict with an existing row.
 type NewRows struct {
-	// KeySQL and key give the same text for a row, in SQL and in Go.
-	KeySQL string
-	Key    func(row int) string
-	Found  func(row int)
+	// KeySQL and Key must compute the same text for a row, in SQL and in Go.
+	KeySQL   string
+	Key      func(row int) string
+	Inserted func(row int)
 }
 
 // Column is one column of an Insertion.
@@ -50,7 +50,7 @@ func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value fun
 	}
 }
 
-// statement wraps the part that supplies the rows.
+// statement builds the INSERT around source, which is a VALUES list or a SELECT.
 func (in Insertion) statement(source string) string {
 	names := make([]string, len(in.Columns))
 	for i, c := range in.Columns {
@@ -77,8 +77,8 @@ func (db *DB) InsertIn(ctx context.Context, tx *sql.Tx, insertions ...Insertion)
 	return nil
 }
 
-// OnePerKey keeps, of the rows with one key, the first by preference. It sorts by
-// key, so that concurrent writers lock rows in the same order.
+// OnePerKey removes rows with duplicate keys, keeping the one that byPreference sorts first. It sorts by key, so that concurrent writers
+// lock rows in the same order.
 func OnePerKey[R any](rows []R, byKey, byPreference func(a, b R) int) []R {
 	slices.SortFunc(rows, func(a, b R) int {
 		if order := byKey(a, b); order != 0 || byPreference == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// Handle is a *sql.DB, or pools of them.
+// Handle runs queries and transactions. It is a *sql.DB, a *sql.Conn, or a set of pools by workload.
 type Handle interface {
 	Querier
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
@@ -39,7 +39,7 @@ var workloadLimits = [storage.WorkloadCount]poolLimits{
 type pools struct {
 	byWorkload [storage.WorkloadCount]*sql.DB
 	tenants    tenantLimiter
-	// runShared runs a query of a workload that tenants share. Only those may be slow.
+	// runShared runs the queries of workloads that have a per-tenant limit. Only those queries may be slow.
 	runShared queryFunc
 }
 
@@ -59,14 +59,14 @@ func openPools(runShared queryFunc, open func(storage.Workload) *sql.DB) *pools 
 
 func (p *pools) of(ctx context.Context) *sql.DB { return p.byWorkload[storage.CallerOf(ctx).Workload] }
 
-// QueryContext holds a tenant to its share of the pool until the rows are closed.
+// QueryContext applies the per-tenant limit. A query counts against it until its rows are closed.
 func (p *pools) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	who := storage.CallerOf(ctx)
-	share := workloadLimits[who.Workload].perTenant
+	caller := storage.CallerOf(ctx)
+	share := workloadLimits[caller.Workload].perTenant
 	if share == 0 {
 		return p.of(ctx).QueryContext(ctx, query, args...)
 	}
-	release, err := p.tenants.acquire(ctx, who, share)
+	release, err := p.tenants.acquire(ctx, caller, share)
 	if err != nil {
 		return nil, err
 	}

@@ -19,11 +19,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// OpenPostgres does not wait for the server.
+// OpenPostgres validates the URL. It does not connect until the first query.
 func OpenPostgres(databaseURL string) (*DB, error) {
 	config, err := pgx.ParseConfig(databaseURL)
-	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, unreadable
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathErr
 	}
 	if err != nil {
 		// The library's message can quote the password.
@@ -42,9 +42,9 @@ func OpenPostgres(databaseURL string) (*DB, error) {
 	return &DB{all, all, postgres{all}}, nil
 }
 
-// cancelOnServer keeps a connection taken until the server has ended its query. By default the driver drops the
-// connection and cancels afterwards, and the pool could start the next slow query meanwhile. Setting
-// statement_timeout would not do: a pooler in transaction mode would pass it on to other workloads.
+// cancelOnServer keeps a cancelled query's connection busy until the server has stopped the query. By default the driver drops the
+// connection and cancels afterwards, and the pool could start the next slow query meanwhile. statement_timeout is no alternative: a pooler
+// in transaction mode would leak it to other workloads.
 func cancelOnServer(conn *pgconn.PgConn) ctxwatch.Handler {
 	return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
 }
@@ -68,18 +68,18 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error
 		arrays[i] = args.Bind(array) + arrayCast(array)
 	}
 	statement := rows.statement("SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")")
-	if rows.Watch == nil {
+	if rows.OnNew == nil {
 		_, err := tx.ExecContext(ctx, statement, args...)
 		return err
 	}
-	added, err := QueryAll(ctx, tx, ScanValue[string], statement+" RETURNING "+rows.Watch.KeySQL, args...)
+	added, err := QueryAll(ctx, tx, ScanValue[string], statement+" RETURNING "+rows.OnNew.KeySQL, args...)
 	if err != nil {
 		return err
 	}
 	slices.Sort(added)
 	for row := range rows.Count {
-		if _, isNew := slices.BinarySearch(added, rows.Watch.Key(row)); isNew {
-			rows.Watch.Found(row)
+		if _, isNew := slices.BinarySearch(added, rows.OnNew.Key(row)); isNew {
+			rows.OnNew.Inserted(row)
 		}
 	}
 	return nil

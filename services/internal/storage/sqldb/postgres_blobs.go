@@ -6,8 +6,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// blobsCodec makes room for a whole bytea[] before it is encoded. Grown step by
-// step, the buffer costs five times its size in copies and garbage.
+// blobsCodec allocates the buffer for a whole bytea[] before encoding it. Growing the buffer on demand costs five times its size in copies
+// and garbage.
 type blobsCodec struct{ pgtype.Codec }
 
 func presizeBlobs(types *pgtype.Map) {

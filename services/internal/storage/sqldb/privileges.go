@@ -15,7 +15,7 @@ type Privileges struct {
 	ForeignTables []string
 }
 
-// Privileges is for PostgreSQL only. It takes the names of the partitioned tables.
+// Privileges reads the role's privileges, given the names of the partitioned tables. It is for PostgreSQL only.
 func (db *DB) Privileges(ctx context.Context, partitioned []string) (privileges Privileges, err error) {
 	scan := func(rows *sql.Rows) (found Privileges, err error) {
 		err = rows.Scan(&found.Version, &found.ReadOnly, &found.MayCreate)

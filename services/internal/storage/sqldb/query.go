@@ -89,7 +89,7 @@ func InTransaction(ctx context.Context, db Handle, work func(*sql.Tx) error) err
 	return tx.Commit()
 }
 
-// ToMillis stores the zero time as 0.
+// ToMillis converts a time to Unix milliseconds for storage. The zero time becomes 0.
 func ToMillis(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
@@ -113,7 +113,7 @@ func (m millis) Scan(column any) error {
 	return nil
 }
 
-// ToFlag stores a bool as 0 or 1.
+// ToFlag converts a bool to 0 or 1 for storage.
 func ToFlag(set bool) int64 {
 	if set {
 		return 1
@@ -121,7 +121,7 @@ func ToFlag(set bool) int64 {
 	return 0
 }
 
-// ChangedRows takes the results of ExecContext.
+// ChangedRows wraps a call of ExecContext, and returns how many rows it changed.
 func ChangedRows(result sql.Result, err error) (int64, error) {
 	if err != nil {
 		return 0, err
@@ -137,7 +137,7 @@ func EqualIfSet(args *Arguments, column, value string) string {
 	return " AND " + column + " = " + args.Bind(value)
 }
 
-// Storable replaces what PostgreSQL refuses in text.
+// Storable replaces NUL and invalid UTF-8, which PostgreSQL rejects in text.
 func Storable(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

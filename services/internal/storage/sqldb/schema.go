@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// undefinedTable is PostgreSQL's code for it.
+// undefinedTable is PostgreSQL's error code for a table that does not exist.
 const undefinedTable = "42P01"
 
 // Schema compares the database's version with the binary's.
@@ -17,10 +17,10 @@ type Schema struct {
 	Applied, Wanted int64
 }
 
-// Usable holds for a newer schema too, because migrations only add.
+// Usable reports whether the binary can run on the schema. A newer schema is usable, because migrations only add.
 func (s Schema) Usable() bool { return s.Applied >= s.Wanted }
 
-// Schema only reads, whereas the migrator would create its own table.
+// Schema reads the database's version. It does not ask the migrator, which would create its version table.
 func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	migrator, err := db.dialect.migrator()
 	if err != nil {
@@ -29,13 +29,13 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	sources := migrator.ListSources()
 	schema := Schema{Wanted: sources[len(sources)-1].Version}
 	schema.Applied, err = QueryOne(ctx, db.Reader, ScanValue[int64], `SELECT COALESCE(MAX(version_id), 0) FROM goose_db_version`)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && refusal.Code == undefinedTable {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); err == nil || ok && pgErr.Code == undefinedTable {
 		return schema, nil
 	}
 	return Schema{}, fmt.Errorf("read the schema's version: %w", err)
 }
 
-// RequireSchema fails until something else has migrated the database.
+// RequireSchema returns an error if the database still needs a migration.
 func (db *DB) RequireSchema(ctx context.Context) error {
 	schema, err := db.Schema(ctx)
 	if err == nil && !schema.Usable() {

@@ -22,7 +22,7 @@ type DB struct {
 	dialect        dialect
 }
 
-// dialect is the little that differs between the databases. Queries are otherwise written once.
+// dialect holds what differs between SQLite and PostgreSQL. All other queries are written once for both.
 type dialect interface {
 	migrator() (*goose.Provider, error)
 	// insertAll writes many rows at once.
@@ -41,7 +41,7 @@ func (db *DB) Migrate(ctx context.Context) error {
 	return nil
 }
 
-// Close waits for the queries under way.
+// Close waits for running queries, and closes the connections.
 func (db *DB) Close() error { return errors.Join(db.Reader.Close(), db.Writer.Close()) }
 
 // IsPostgres is false for SQLite.
@@ -55,7 +55,7 @@ func (db *DB) Conn(ctx context.Context) (*sql.Conn, error) {
 	return db.dialect.(postgres).pools.of(ctx).Conn(ctx)
 }
 
-// SkipLocked ends a subquery that picks rows of the table to change, so that it does not wait for other writers.
+// SkipLocked returns the clause that makes a subquery skip the rows of table that other writers have locked.
 func (db *DB) SkipLocked(table string) string {
 	if db.IsPostgres() {
 		return " FOR UPDATE OF " + table + " SKIP LOCKED"

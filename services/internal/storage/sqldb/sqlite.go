@@ -93,8 +93,8 @@ func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error {
 		if err != nil {
 			return err
 		}
-		if added, _ := result.RowsAffected(); added > 0 && rows.Watch != nil {
-			rows.Watch.Found(row)
+		if added, _ := result.RowsAffected(); added > 0 && rows.OnNew != nil {
+			rows.OnNew.Inserted(row)
 		}
 	}
 	return nil

@@ -10,10 +10,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// longQuery is when a query gets a thread of its own.
+// longQuery is how long a query runs before the process gets an extra thread for it.
 const longQuery = 20 * time.Millisecond
 
-// querySQLite keeps a slow query, which SQLite runs inside this process, from holding up the rest of it.
+// querySQLite runs a query that may be slow. SQLite runs inside this process, so the query must not starve other goroutines.
 func querySQLite(conn Querier, ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	if storage.CallerOf(ctx).Workload == storage.Reads {
 		// The driver interrupts nothing after the first row, so all the work must come before it.
@@ -35,8 +35,8 @@ func querySQLite(conn Querier, ctx context.Context, query string, args ...any) (
 
 var threadsMu sync.Mutex
 
-// addThreads does what Go does by itself for a long call into C. The driver is pure Go, so on two cores two slow
-// queries would keep both threads busy, and each step of a delivery would wait 10 ms for its turn.
+// addThreads changes GOMAXPROCS, to do what Go does by itself during a long call into C. The driver is pure Go, so on two cores two slow
+// queries would keep both threads busy, and each step of a delivery would wait 10 ms to be scheduled.
 func addThreads(count int) {
 	threadsMu.Lock()
 	defer threadsMu.Unlock()

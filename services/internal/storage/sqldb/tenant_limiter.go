@@ -9,7 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// tenantLimiter bounds each caller's queries under way. It remembers only the callers that have one running or waiting.
+// tenantLimiter limits each caller's concurrent queries. It tracks only the callers that have one running or waiting.
 type tenantLimiter struct {
 	mu     sync.Mutex
 	active map[storage.Caller]*tenantSlots
@@ -20,35 +20,35 @@ type tenantSlots struct {
 	users int
 }
 
-func (l *tenantLimiter) acquire(ctx context.Context, who storage.Caller, limit int) (release func(), err error) {
-	slots := l.join(who, limit)
+func (l *tenantLimiter) acquire(ctx context.Context, caller storage.Caller, limit int) (release func(), err error) {
+	slots := l.join(caller, limit)
 	if err := slots.Acquire(ctx, 1); err != nil {
-		l.leave(who, slots)
+		l.leave(caller, slots)
 		return nil, err
 	}
 	return func() {
 		slots.Release(1)
-		l.leave(who, slots)
+		l.leave(caller, slots)
 	}, nil
 }
 
-func (l *tenantLimiter) join(who storage.Caller, limit int) *tenantSlots {
+func (l *tenantLimiter) join(caller storage.Caller, limit int) *tenantSlots {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.active == nil {
 		l.active = map[storage.Caller]*tenantSlots{}
 	}
-	if l.active[who] == nil {
-		l.active[who] = &tenantSlots{Weighted: semaphore.NewWeighted(int64(limit))}
+	if l.active[caller] == nil {
+		l.active[caller] = &tenantSlots{Weighted: semaphore.NewWeighted(int64(limit))}
 	}
-	l.active[who].users++
-	return l.active[who]
+	l.active[caller].users++
+	return l.active[caller]
 }
 
-func (l *tenantLimiter) leave(who storage.Caller, slots *tenantSlots) {
+func (l *tenantLimiter) leave(caller storage.Caller, slots *tenantSlots) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if slots.users--; slots.users == 0 {
-		delete(l.active, who)
+		delete(l.active, caller)
 	}
 }

@@ -29,9 +29,9 @@ func (l withoutErased) Project(ctx context.Context, entries []*hookferryv1.LogEn
 	}))
 }
 
-// PurgeErased removes the rows of erased tenants from every store. settle is the longest that a write can take.
-func (s *Store) PurgeErased(ctx context.Context, now time.Time, settle time.Duration) error {
-	due, err := s.Erasures.ToPurge(ctx, now, settle)
+// PurgeErased removes the rows of erased tenants from every store. writeTimeout is the longest that a write can take.
+func (s *Store) PurgeErased(ctx context.Context, now time.Time, writeTimeout time.Duration) error {
+	due, err := s.Erasures.ToPurge(ctx, now, writeTimeout)
 	for _, erasure := range due {
 		if err := s.purge(ctx, erasure, now); err != nil {
 			return fmt.Errorf("purge %s: %w", erasure.Tenant, err)
@@ -45,7 +45,7 @@ func (s *Store) purge(ctx context.Context, erasure storage.Erasure, now time.Tim
 	if err != nil {
 		return err
 	}
-	// The log comes last, because it takes the longest. A sender would end the parked deliveries too, but none may be running.
+	// The log comes last, because it takes the longest. A sender would drop the parked deliveries too, but there may be no sender running.
 	if err := cmp.Or(s.Backlog.Erase(ctx, deleted), s.DeadLetters.Erase(ctx, erasure), s.Log.Erase(ctx, erasure, deleted)); err != nil {
 		return err
 	}

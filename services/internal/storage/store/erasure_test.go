@@ -18,17 +18,17 @@ func TestDeliveriesLearnOfAnErasureWhileAJobIsStuckReadingIt(t *testing.T) {
 	require.NoError(t, err)
 	s.StallErasures(t)
 	inBackground(t, func() { _, _ = s.Erasures.Erased(storage.WithWorkload(t.Context(), storage.Jobs, "")) })
-	s.AwaitStalled(t, 1)
+	s.WaitForStalled(t, 1)
 
-	learnt := make(chan bool, 1)
+	result := make(chan bool, 1)
 	inBackground(t, func() {
 		erased, err := s.Erasures.Erased(t.Context())
-		learnt <- err == nil && erased("acme", ids.Ref.New(Noon.Add(-time.Second)))
+		result <- err == nil && erased("acme", ids.Ref.New(Noon.Add(-time.Second)))
 	})
 	select {
-	case isErased := <-learnt:
+	case isErased := <-result:
 		require.True(t, isErased)
-	case <-time.After(patience):
+	case <-time.After(queryTimeout):
 		t.Fatal("the reading waits for the job's")
 	}
 }

@@ -17,8 +17,8 @@ import (
 	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// awaitWaiting returns once a statement that begins so waits for a lock.
-func awaitWaiting(t *testing.T, query func(string) []string, statement string) {
+// waitUntilBlocked returns once a statement with the given prefix is waiting for a lock.
+func waitUntilBlocked(t *testing.T, query func(string) []string, statement string) {
 	t.Helper()
 	require.Eventually(t, func() bool {
 		query(`SELECT pg_stat_clear_snapshot()::text`)
@@ -28,7 +28,7 @@ func awaitWaiting(t *testing.T, query func(string) []string, statement string) {
 }
 
 func TestAnIndexIsBuiltWhenNeededBesideWritesAndAfterAnInterruption(t *testing.T) {
-	s, query := inspected(t)
+	s, query := postgresWithConn(t)
 	const indexes = `SELECT indisvalid::text FROM pg_index WHERE pg_get_indexdef(indexrelid) LIKE '%deliveries%(tenant, endpoint_id,%'`
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Delivered))
@@ -44,7 +44,7 @@ func TestAnIndexIsBuiltWhenNeededBesideWritesAndAfterAnInterruption(t *testing.T
 	ctx, interrupt := context.WithCancel(storage.WithWorkload(t.Context(), storage.Jobs, ""))
 	var building errgroup.Group
 	building.Go(func() error { return s.Log.Optimize(ctx) })
-	awaitWaiting(t, query, "CREATE INDEX CONCURRENTLY")
+	waitUntilBlocked(t, query, "CREATE INDEX CONCURRENTLY")
 	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Failed), OfType("order.paid", SomeEndpoint, Noon.Add(-Day), Failed))
 	require.NoError(t, s.Log.Optimize(t.Context()), "another replica leaves it to the first")
 	interrupt()
@@ -60,7 +60,7 @@ func TestAnIndexIsBuiltWhenNeededBesideWritesAndAfterAnInterruption(t *testing.T
 }
 
 func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
-	s, query := inspected(t)
+	s, query := postgresWithConn(t)
 	Project(t, s.Log, OfType("order.paid", SomeEndpoint, Noon, Delivered))
 	query(`CREATE TEMPORARY TABLE coming AS SELECT * FROM deliveries`)
 	query(`DELETE FROM deliveries`)
@@ -70,27 +70,27 @@ func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
 	query(`INSERT INTO deliveries SELECT * FROM coming`)
 	var pruning errgroup.Group
 	pruning.Go(func() error { return s.Log.Prune(t.Context()) })
-	awaitWaiting(t, query, "SET LOCAL")
+	waitUntilBlocked(t, query, "SET LOCAL")
 	query(`COMMIT`)
 	require.NoError(t, pruning.Wait())
 	assert.Len(t, ListAll(t, s.Log, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, 10), 1)
 }
 
 func TestAnIndexIsCompletedThoughADayExpiresBeforeItHasItsPart(t *testing.T) {
-	s, query := inspected(t)
+	s, query := postgresWithConn(t)
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	for i := range manyStreams {
 		Project(t, s.Log, OfType(fmt.Sprint("type.", i), SomeEndpoint, Noon.Add(Day), Delivered))
 	}
-	// With its name taken, the oldest day's part cannot be built.
+	// The oldest partition cannot be indexed, because its index's name is taken.
 	query(`CREATE TABLE deliveries_by_endpoint_20260301 ()`)
 	require.Error(t, s.Log.Optimize(t.Context()))
 	require.NoError(t, s.Expire(t.Context(), Noon.Add(2*Day), Day))
 
-	// The first build's lock goes a moment after its connection.
+	// The first build's lock is released a moment after its connection closes.
 	require.Eventually(t, func() bool {
 		return assert.NoError(t, s.Log.Optimize(t.Context())) && len(query(`SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid`)) == 0
-	}, patience, 100*time.Millisecond)
+	}, queryTimeout, 100*time.Millisecond)
 }
 
 // manyStreams is more than a search merges.

@@ -29,8 +29,8 @@ func TestReplicasMigratePostgresAtOnce(t *testing.T) {
 	migrateAtOnce(t, openPostgres(t, url), openPostgres(t, url), openPostgres(t, url), openPostgres(t, url))
 }
 
-// inspected returns a migrated store, and a way to run SQL on one connection beside it.
-func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
+// postgresWithConn returns a migrated store, and a way to run SQL on one connection beside it.
+func postgresWithConn(t *testing.T) (s *store.Store, query func(sql string) []string) {
 	t.Helper()
 	url := PostgresURL(t)
 	s = openPostgres(t, url)
@@ -48,8 +48,8 @@ func inspected(t *testing.T) (s *store.Store, query func(sql string) []string) {
 }
 
 func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
-	s, query := inspected(t)
-	const homes = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
+	s, query := postgresWithConn(t)
+	const partitions = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	Project(t, s.Log, NewEvent("acme", Noon).First(Attempted(NewState(Noon, Pending), 1, Delivered)))
 
@@ -57,33 +57,33 @@ func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
 	query(`SELECT id FROM deliveries`)
 	require.ErrorContains(t, s.Expire(t.Context(), Noon.Add(2*Day), Day), "lock timeout")
 	query(`COMMIT`)
-	assert.Equal(t, []string{"attempts_20260301", "events_20260301"}, query(homes))
+	assert.Equal(t, []string{"attempts_20260301", "events_20260301"}, query(partitions))
 
 	require.NoError(t, s.Expire(t.Context(), Noon.Add(2*Day), Day))
-	assert.Empty(t, query(homes))
+	assert.Empty(t, query(partitions))
 }
 
 func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
-	s, query := inspected(t)
-	const homes = `SELECT tableoid::regclass::text FROM deliveries`
+	s, query := postgresWithConn(t)
+	const partitions = `SELECT tableoid::regclass::text FROM deliveries`
 
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	Project(t, s.Log, NewEvent("acme", Noon).First(NewState(Noon, Pending), NewState(Noon, Delivered)))
-	assert.Equal(t, []string{"deliveries_20260301", "deliveries_20260301"}, query(homes))
+	assert.Equal(t, []string{"deliveries_20260301", "deliveries_20260301"}, query(partitions))
 
 	var expiring errgroup.Group
 	for range 3 {
 		expiring.Go(func() error { return s.Expire(t.Context(), Noon.Add(Retention+10*Day), Retention) })
 	}
 	require.NoError(t, expiring.Wait())
-	assert.Equal(t, []string{"deliveries_default"}, query(homes))
+	assert.Equal(t, []string{"deliveries_default"}, query(partitions))
 	assert.Equal(t,
 		[]string{"deliveries_20260410", "deliveries_20260411", "deliveries_20260412", "deliveries_20260413", "deliveries_default"},
 		query(`SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'deliveries'::regclass ORDER BY 1`))
 }
 
 func TestAMigrationWaitsForABackupWithoutBlockingOthers(t *testing.T) {
-	s, query := inspected(t)
+	s, query := postgresWithConn(t)
 	for _, undo := range []string{
 		`DROP INDEX streams_by_type`, `DROP TABLE tombstone_pruning`, `ALTER TABLE incidents DROP worker`,
 		`DELETE FROM goose_db_version WHERE version_id = 2`,

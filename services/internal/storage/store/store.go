@@ -19,11 +19,11 @@ type Store struct {
 	Backlog *backlog.Store
 	Log     deliverylog.Log
 
-	// The first is the main database. On SQLite, the backlog's file follows.
+	// databases[0] is the main database. On SQLite, the backlog's file is a second one.
 	databases []*sqldb.DB
 }
 
-// OpenPostgres does not wait for the server.
+// OpenPostgres validates the URL. It does not connect until the first query.
 func OpenPostgres(databaseURL string) (*Store, error) {
 	db, err := sqldb.OpenPostgres(databaseURL)
 	if err != nil {
@@ -68,15 +68,15 @@ func (s *Store) Migrate(ctx context.Context) error {
 // Schema compares the database's version with the binary's.
 func (s *Store) Schema(ctx context.Context) (sqldb.Schema, error) { return s.databases[0].Schema(ctx) }
 
-// RequireSchema fails until something else has migrated the database.
+// RequireSchema returns an error if the database still needs a migration.
 func (s *Store) RequireSchema(ctx context.Context) error { return s.databases[0].RequireSchema(ctx) }
 
-// Privileges is for PostgreSQL only.
+// Privileges reads what the database role may do. It is for PostgreSQL only.
 func (s *Store) Privileges(ctx context.Context) (sqldb.Privileges, error) {
 	return s.databases[0].Privileges(ctx, sqllog.PartitionedTables())
 }
 
-// Close waits for the queries under way.
+// Close waits for running queries, and closes the connections.
 func (s *Store) Close() (err error) {
 	for _, db := range s.databases {
 		err = errors.Join(err, db.Close())

@@ -15,8 +15,8 @@ import (
 	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-// patience is how long a query that should wait for no other may take on a busy machine.
-const patience = 10 * time.Second
+// queryTimeout is how long a query that should wait for no other may take on a busy machine.
+const queryTimeout = 10 * time.Second
 
 // inBackground starts a query that hangs until the test ends.
 func inBackground(t *testing.T, query func()) {
@@ -39,10 +39,10 @@ func TestSlowSearchesHoldUpNoJobOrChange(t *testing.T) {
 					_, _ = s.Log.Count(ctx, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, math.MaxInt64)
 				})
 			}
-			s.AwaitStalled(t, searches-1)
+			s.WaitForStalled(t, searches-1)
 			time.Sleep(100 * time.Millisecond) // For the last, if there is a connection for it.
 
-			ctx, cancel := context.WithTimeout(storage.WithWorkload(t.Context(), workload, ""), patience)
+			ctx, cancel := context.WithTimeout(storage.WithWorkload(t.Context(), workload, ""), queryTimeout)
 			defer cancel()
 			_, err := s.Repairs.Idle(ctx, Noon)
 			require.NoError(t, err)

@@ -73,13 +73,13 @@ func NewState(at time.Time, status hookferryv1.DeliveryStatus) *hookferryv1.Deli
 
 // Attempted is the state of the same delivery after an attempt.
 func Attempted(of *hookferryv1.DeliveryState, number int32, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
-	answer := int32(500)
+	httpStatus := int32(500)
 	if status == Delivered {
-		answer = 200
+		httpStatus = 200
 	}
 	return &hookferryv1.DeliveryState{
 		Id: of.GetId(), EndpointId: of.GetEndpointId(), Status: status, AttemptCount: number,
-		Attempt: &hookferryv1.Attempt{Number: number, Response: &hookferryv1.AttemptResponse{Status: answer}},
+		Attempt: &hookferryv1.Attempt{Number: number, Response: &hookferryv1.AttemptResponse{Status: httpStatus}},
 	}
 }
 
@@ -151,7 +151,7 @@ func CreateEndpoint(t *testing.T, s *store.Store, tenant string, at time.Time) *
 	return e
 }
 
-// DeleteEndpoint leaves a tombstone.
+// DeleteEndpoint replaces an endpoint with its tombstone.
 func DeleteEndpoint(t *testing.T, s *store.Store, e *endpoint.Endpoint, at time.Time) {
 	t.Helper()
 	_, err := s.Endpoints.Update(t.Context(), e.Tenant, e.ID, func(e *endpoint.Endpoint) error {

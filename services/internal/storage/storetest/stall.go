@@ -19,7 +19,7 @@ import (
 // Stalling is a SQLite store in which a test can make queries hang.
 type Stalling struct {
 	*store.Store
-	// DB reaches the same file.
+	// DB is a separate connection pool to the same file.
 	DB *sql.DB
 
 	path    string
@@ -28,7 +28,7 @@ type Stalling struct {
 	resumed <-chan struct{}
 }
 
-// stalling has each Stalling by its path, because the driver's functions are global.
+// stalling maps a file's path to its Stalling, because the driver's SQL functions are global.
 var stalling sync.Map
 
 func init() {
@@ -54,20 +54,20 @@ func NewStalling(tb testing.TB) *Stalling {
 	return &Stalling{Store: s, DB: db, path: path}
 }
 
-// StallSearches makes the first so many searches of the log by endpoint hang until the test ends.
+// StallSearches makes the given number of log searches by endpoint hang until the test ends.
 func (s *Stalling) StallSearches(tb testing.TB, queries int) {
 	tb.Helper()
-	// A limit is worked out even if there are no rows, and -1 is none.
+	// SQLite evaluates a LIMIT even if there are no rows, and -1 means no limit.
 	s.stall(tb, queries, "streams", `SELECT * FROM quick LIMIT length(stall('%s')) - 1`)
 }
 
-// StallErasures makes the next reading of the erased tenants' names hang until the test ends.
+// StallErasures makes the next query for erased tenants hang until the test ends.
 func (s *Stalling) StallErasures(tb testing.TB) {
 	tb.Helper()
 	s.stall(tb, 1, "erasures", `SELECT tenant || stall('%s') AS tenant, erased_at, purged_at FROM quick`)
 }
 
-// stall puts a view in a table's place.
+// stall replaces a table with a view that calls the SQL function stall.
 func (s *Stalling) stall(tb testing.TB, queries int, table, view string) {
 	tb.Helper()
 	s.limit, s.resumed = int64(queries), tb.Context().Done()
@@ -76,8 +76,8 @@ func (s *Stalling) stall(tb testing.TB, queries int, table, view string) {
 	require.NoError(tb, err)
 }
 
-// AwaitStalled returns once so many queries hang.
-func (s *Stalling) AwaitStalled(tb testing.TB, queries int) {
+// WaitForStalled returns once the given number of queries hang.
+func (s *Stalling) WaitForStalled(tb testing.TB, queries int) {
 	tb.Helper()
 	require.Eventually(tb, func() bool { return s.stalled.Load() >= int64(queries) }, time.Minute, time.Millisecond)
 }

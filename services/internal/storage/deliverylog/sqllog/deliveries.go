@@ -59,16 +59,15 @@ func scanAttempt(rows *sql.Rows) (*hookferryv1.Attempt, error) {
 	return decodeAttempt(encoded)
 }
 
-// Get finds one of a tenant's deliveries, with its payload and all its attempts.
-func (s *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
-	d, err := sqldb.QueryOne(ctx, s.db.Reader, scanDelivery, selectDeliveries+`AND d.id = $1 AND d.tenant = $2`, id, tenant)
+func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
+	d, err := sqldb.QueryOne(ctx, l.db.Reader, scanDelivery, selectDeliveries+`AND d.id = $1 AND d.tenant = $2`, id, tenant)
 	if err != nil {
 		return nil, err
 	}
-	if d.Event.Data, err = s.Payload(ctx, d.EventRef); err != nil {
+	if d.Event.Data, err = l.Payload(ctx, d.EventRef); err != nil {
 		return nil, err
 	}
-	d.Attempts, err = sqldb.QueryAll(ctx, s.db.Reader, scanAttempt, `SELECT attempt FROM attempts a WHERE delivery_id = $1
+	d.Attempts, err = sqldb.QueryAll(ctx, l.db.Reader, scanAttempt, `SELECT attempt FROM attempts a WHERE delivery_id = $1
 		AND delivered = (SELECT max(delivered) FROM attempts WHERE delivery_id = $1 AND number = a.number) ORDER BY number`, id)
 	if err != nil {
 		return nil, fmt.Errorf("read the attempts of %s: %w", id, err)
@@ -76,23 +75,20 @@ func (s *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery
 	return d, nil
 }
 
-// Payload returns an event's data.
-func (s *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
-	return sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[[]byte], `SELECT data FROM events WHERE ref = $1`, eventRef)
+func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
+	return sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[[]byte], `SELECT data FROM events WHERE ref = $1`, eventRef)
 }
 
-// GetMany returns, newest first and without payloads, those of the deliveries that are complete.
-func (s *Log) GetMany(ctx context.Context, deliveryIDs []string) ([]*deliverylog.Delivery, error) {
+func (l *Log) GetMany(ctx context.Context, deliveryIDs []string) ([]*deliverylog.Delivery, error) {
 	if len(deliveryIDs) == 0 {
 		return nil, nil
 	}
 	var args sqldb.Arguments
 	query := selectDeliveries + `AND d.id IN (` + args.BindAll(deliveryIDs) + `) ORDER BY d.id DESC`
-	return sqldb.QueryAll(ctx, s.db.Reader, scanDelivery, query, args...)
+	return sqldb.QueryAll(ctx, l.db.Reader, scanDelivery, query, args...)
 }
 
-// Events lists the arrivals under a producer's id, of one tenant or all.
-func (s *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
+func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
 	scan := func(rows *sql.Rows) (*deliverylog.Event, error) {
 		e, occurredAt := &deliverylog.Event{ID: id}, ""
 		err := rows.Scan(&e.Ref, &e.Tenant, &e.Type, &occurredAt, &e.DeliveryCount)
@@ -102,20 +98,20 @@ func (s *Log) Events(ctx context.Context, id, tenant string, page storage.Page) 
 		return e, err
 	}
 	var args sqldb.Arguments
-	// The concatenations keep planners on the index of ids.
+	// Appending '' to ref stops the planner from using its index instead of the one on event_id.
 	query := `SELECT ref, tenant, event_type, occurred_at, (SELECT count(*) FROM deliveries WHERE event_ref = ref) FROM events
 		WHERE event_id = ` + args.Bind(id) + sqldb.EqualIfSet(&args, "tenant", tenant) +
 		` AND ref || '' < ` + args.Bind(page.UpperBound()) + ` ORDER BY ref || '' DESC LIMIT ` + args.Bind(page.FetchLimit())
-	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, query, args...)
+	fetched, err := sqldb.QueryAll(ctx, l.db.Reader, scan, query, args...)
 	list := storage.CutPage(fetched, page, func(e *deliverylog.Event) string { return e.Ref })
 	for _, e := range list.Items {
 		if err == nil {
-			e.Deliveries, err = sqldb.QueryAll(ctx, s.db.Reader, scanDelivery,
+			e.Deliveries, err = sqldb.QueryAll(ctx, l.db.Reader, scanDelivery,
 				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
 		}
 	}
 	return list, err
 }
 
-// deliveriesPerEvent bounds a page of events that each went to a thousand endpoints.
+// deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
 const deliveriesPerEvent = 250

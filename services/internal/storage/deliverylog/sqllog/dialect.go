@@ -11,11 +11,11 @@ import (
 
 // dialect is the parts of the log's queries that differ between the databases.
 type dialect interface {
-	// lateral makes a FROM item named page, with one column named value, of a
-	// subquery that selects an id and may refer to the items before it.
+	// lateral turns a subquery that selects an id into a FROM item named page, with one column named value. The subquery may refer to earlier
+	// FROM items.
 	lateral(subquery string) string
-	// matching makes a FROM item of the deliveries, named d, that meet a condition on
-	// the items before it. The planner must look them up once for each row of those.
+	// matching returns a FROM item, named d, of the deliveries that meet a condition on earlier FROM items. It forces the planner to look the
+	// deliveries up once for each row of those items.
 	matching(condition string) string
 	// excludeWriters waits for the transactions that write to the table, and keeps others out until tx ends.
 	excludeWriters(ctx context.Context, tx *sql.Tx, table string) error
@@ -23,11 +23,11 @@ type dialect interface {
 	addIndex(ctx context.Context, wanted index) error
 	// hasIndex reports whether an index is there, and complete.
 	hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool, error)
-	// addDays makes room for the coming days' rows.
-	addDays(ctx context.Context, db sqldb.Handle, now time.Time) error
-	// dropDays drops in bulk what it can of the rows created before cutoff. It
-	// returns the time up to which rows remain to be deleted.
-	dropDays(ctx context.Context, db sqldb.Handle, table agingTable, cutoff time.Time) (time.Time, error)
+	// createPartitions creates the partitions for today and the next few days.
+	createPartitions(ctx context.Context, db sqldb.Handle, now time.Time) error
+	// dropPartitions drops the partitions that end before cutoff. It returns the cutoff that it used, up to which the caller deletes any
+	// remaining rows.
+	dropPartitions(ctx context.Context, db sqldb.Handle, table expiringTable, cutoff time.Time) (time.Time, error)
 }
 
 type postgres struct{ db *sqldb.DB }
@@ -57,7 +57,7 @@ func (sqlite) matching(condition string) string { return "deliveries d ON " + co
 // excludeWriters has nothing to do, because there is one writer.
 func (sqlite) excludeWriters(context.Context, *sql.Tx, string) error { return nil }
 
-// addIndex holds up the log and changes to endpoints. Deliveries only read this file.
+// addIndex blocks the projector and changes to endpoints while it runs. Sending goes on, because it only reads this file.
 func (s sqlite) addIndex(ctx context.Context, wanted index) error {
 	_, err := s.db.Writer.ExecContext(ctx, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON deliveries (%s)`, wanted.name, wanted.columns))
 	return err
@@ -67,8 +67,8 @@ func (sqlite) hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool
 	return sqldb.QueryOne(ctx, db, sqldb.ScanValue[bool], `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = $1)`, name)
 }
 
-func (sqlite) addDays(context.Context, sqldb.Handle, time.Time) error { return nil }
+func (sqlite) createPartitions(context.Context, sqldb.Handle, time.Time) error { return nil }
 
-func (sqlite) dropDays(_ context.Context, _ sqldb.Handle, _ agingTable, cutoff time.Time) (time.Time, error) {
+func (sqlite) dropPartitions(_ context.Context, _ sqldb.Handle, _ expiringTable, cutoff time.Time) (time.Time, error) {
 	return cutoff, nil
 }

@@ -12,23 +12,23 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// scannedEvents is how many events one statement looks through.
-const scannedEvents = 10 * sqldb.ChunkRows
+// eventsPerScan is how many events one DELETE of an erasure examines.
+const eventsPerScan = 10 * sqldb.ChunkRows
 
-// Erase works in small steps, so that the projector gets its turn.
-func (s *Log) Erase(ctx context.Context, e storage.Erasure, deleted []*endpoint.Endpoint) error {
-	if err := s.eraseDeliveries(ctx, e); err != nil {
+// Erase deletes in small transactions, so that it does not block the projector.
+func (l *Log) Erase(ctx context.Context, e storage.Erasure, deleted []*endpoint.Endpoint) error {
+	if err := l.eraseDeliveries(ctx, e); err != nil {
 		return err
 	}
 	for chunk := range slices.Chunk(deleted, sqldb.ChunkRows) {
-		if err := s.eraseSummaries(ctx, e, chunk); err != nil {
+		if err := l.eraseStreamsAndRollups(ctx, e, chunk); err != nil {
 			return err
 		}
 	}
-	return s.eraseEvents(ctx, e)
+	return l.eraseEvents(ctx, e)
 }
 
-func (s *Log) eraseSummaries(ctx context.Context, e storage.Erasure, deleted []*endpoint.Endpoint) error {
+func (l *Log) eraseStreamsAndRollups(ctx context.Context, e storage.Erasure, deleted []*endpoint.Endpoint) error {
 	var endpointIDs []string
 	for _, each := range deleted {
 		endpointIDs = append(endpointIDs, each.ID)
@@ -36,26 +36,26 @@ func (s *Log) eraseSummaries(ctx context.Context, e storage.Erasure, deleted []*
 		if each.DeletedAt.After(e.At) {
 			continue
 		}
-		if _, err := s.db.Writer.ExecContext(ctx, `DELETE FROM streams WHERE tenant = $1 AND endpoint_id = $2`, e.Tenant, each.ID); err != nil {
+		if _, err := l.db.Writer.ExecContext(ctx, `DELETE FROM streams WHERE tenant = $1 AND endpoint_id = $2`, e.Tenant, each.ID); err != nil {
 			return err
 		}
 	}
 	var args sqldb.Arguments
 	statement := `DELETE FROM rollups WHERE endpoint_id IN (` + args.BindAll(endpointIDs) + `)`
-	_, err := s.db.Writer.ExecContext(ctx, statement, args...)
+	_, err := l.db.Writer.ExecContext(ctx, statement, args...)
 	return err
 }
 
-func (s *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
+func (l *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
 	for {
-		found, err := sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT id FROM deliveries WHERE tenant = $1 AND event_ref || '' < $2 LIMIT $3`,
+		found, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], `SELECT id FROM deliveries WHERE tenant = $1 AND event_ref || '' < $2 LIMIT $3`,
 			e.Tenant, e.FirstKeptRef(), sqldb.MaxInList)
 		if err != nil || len(found) == 0 {
 			return err
 		}
 		var args sqldb.Arguments
 		list := args.BindAll(found)
-		err = sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
+		err = sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
 			_, first := tx.ExecContext(ctx, `DELETE FROM deliveries WHERE id IN (`+list+`)`, args...)
 			_, second := tx.ExecContext(ctx, `DELETE FROM attempts WHERE delivery_id IN (`+list+`)`, args...)
 			return cmp.Or(first, second)
@@ -66,17 +66,17 @@ func (s *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
 	}
 }
 
-// eraseEvents walks the whole table in steps. An index by tenant would tax every event for this rare job.
-func (s *Log) eraseEvents(ctx context.Context, e storage.Erasure) error {
+// eraseEvents scans the whole table in chunks. An index by tenant would slow every insert for the sake of this rare job.
+func (l *Log) eraseEvents(ctx context.Context, e storage.Erasure) error {
 	for from := ""; from < e.FirstKeptRef(); {
-		to, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT ref FROM events WHERE ref >= $1 ORDER BY ref LIMIT 1 OFFSET $2`, from, scannedEvents)
+		to, err := sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[string], `SELECT ref FROM events WHERE ref >= $1 ORDER BY ref LIMIT 1 OFFSET $2`, from, eventsPerScan)
 		if errors.Is(err, storage.ErrNotFound) {
 			to = storage.AfterAllIDs
 		} else if err != nil {
 			return err
 		}
 		to = min(to, e.FirstKeptRef())
-		if _, err := s.db.Writer.ExecContext(ctx, `DELETE FROM events WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
+		if _, err := l.db.Writer.ExecContext(ctx, `DELETE FROM events WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
 			return err
 		}
 		from = to

@@ -19,10 +19,9 @@ const (
 	partitionsLock = 0x686f6f6b
 )
 
-// addDays keeps one partition a day for each large table.
-func (postgres) addDays(ctx context.Context, db sqldb.Handle, now time.Time) error {
+func (postgres) createPartitions(ctx context.Context, db sqldb.Handle, now time.Time) error {
 	var failures []error
-	for _, table := range agingTables {
+	for _, table := range expiringTables {
 		existing, err := table.partitions(ctx, db)
 		if err != nil {
 			return err
@@ -36,7 +35,7 @@ func (postgres) addDays(ctx context.Context, db sqldb.Handle, now time.Time) err
 	return errors.Join(failures...)
 }
 
-func (postgres) dropDays(ctx context.Context, db sqldb.Handle, table agingTable, cutoff time.Time) (time.Time, error) {
+func (postgres) dropPartitions(ctx context.Context, db sqldb.Handle, table expiringTable, cutoff time.Time) (time.Time, error) {
 	cutoff = cutoff.UTC().Truncate(day)
 	existing, err := table.partitions(ctx, db)
 	failures := []error{err}
@@ -48,7 +47,7 @@ func (postgres) dropDays(ctx context.Context, db sqldb.Handle, table agingTable,
 	return cutoff, errors.Join(failures...)
 }
 
-func (t agingTable) partitions(ctx context.Context, db sqldb.Handle) ([]string, error) {
+func (t expiringTable) partitions(ctx context.Context, db sqldb.Handle) ([]string, error) {
 	existing, err := sqldb.QueryAll(ctx, db, sqldb.ScanValue[string],
 		`SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = $1::text::regclass`, t.name)
 	if err != nil {
@@ -57,12 +56,12 @@ func (t agingTable) partitions(ctx context.Context, db sqldb.Handle) ([]string, 
 	return existing, nil
 }
 
-func (t agingTable) partitionName(start time.Time) string {
+func (t expiringTable) partitionName(start time.Time) string {
 	return t.name + "_" + start.Format("20060102")
 }
 
-// createPartition leaves a day alone if the default partition already has rows of it.
-func (t agingTable) createPartition(ctx context.Context, db sqldb.Handle, start time.Time) error {
+// createPartition does nothing if the default partition already has rows of that day.
+func (t expiringTable) createPartition(ctx context.Context, db sqldb.Handle, start time.Time) error {
 	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
 		CREATE TABLE IF NOT EXISTS %s PARTITION OF %s FOR VALUES FROM ('%s') TO ('%s');
 		EXCEPTION WHEN check_violation THEN NULL; END $$`,
@@ -71,7 +70,7 @@ func (t agingTable) createPartition(ctx context.Context, db sqldb.Handle, start 
 
 // dropPartition moves the rows that are still needed to the default partition.
 // The whole table is locked only after they have been found.
-func (t agingTable) dropPartition(ctx context.Context, db sqldb.Handle, name string) error {
+func (t expiringTable) dropPartition(ctx context.Context, db sqldb.Handle, name string) error {
 	return changePartitions(ctx, db, fmt.Sprintf(`DO $$ BEGIN
 		LOCK TABLE %[1]s IN SHARE MODE;
 		CREATE TEMPORARY TABLE kept ON COMMIT DROP AS SELECT * FROM %[1]s aged WHERE %[3]s;

@@ -17,8 +17,8 @@ const (
 	defaultPartition = "deliveries_default"
 )
 
-// addIndex builds the index one partition at a time, beside reads and writes, and goes on where an earlier call was
-// cut off. PostgreSQL cannot do that for a partitioned table by itself, but it does give new partitions the index.
+// addIndex builds the index one partition at a time, without blocking reads or writes, and resumes an interrupted build. PostgreSQL cannot
+// index a partitioned table concurrently by itself, but it does give new partitions the index.
 func (p postgres) addIndex(ctx context.Context, wanted index) error {
 	conn, err := p.db.Conn(ctx)
 	if err != nil {
@@ -36,13 +36,13 @@ func (p postgres) addIndex(ctx context.Context, wanted index) error {
 	if err := changePartitions(ctx, conn, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON ONLY deliveries (%s)`, wanted.name, wanted.columns)); err != nil {
 		return err
 	}
-	// PostgreSQL declares the index complete only when a part is attached, and a day may expire before it
-	// has one. So the default partition, which stays, comes last, and only once no day lacks its part.
-	lacking, err := sqldb.QueryAll(ctx, conn, sqldb.ScanValue[string], `SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid
+	// PostgreSQL marks the parent index valid only at the moment a partition's index is attached, and a daily partition may be dropped before
+	// it is indexed. So the default partition, which is never dropped, comes last, and only if all others succeeded.
+	unindexed, err := sqldb.QueryAll(ctx, conn, sqldb.ScanValue[string], `SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid
 		WHERE inhparent = 'deliveries'::regclass AND inhrelid NOT IN (
 			SELECT indrelid FROM pg_inherits JOIN pg_index ON indexrelid = inhrelid WHERE inhparent = $1::text::regclass)
 		ORDER BY relname = $2, relname`, wanted.name, defaultPartition)
-	for _, partition := range lacking {
+	for _, partition := range unindexed {
 		if err == nil || partition != defaultPartition {
 			err = errors.Join(err, p.indexPartition(ctx, conn, wanted, partition))
 		}
@@ -68,7 +68,7 @@ func (p postgres) indexPartition(ctx context.Context, conn *sql.Conn, parent ind
 	return changePartitions(ctx, conn, fmt.Sprintf(`ALTER INDEX %s ATTACH PARTITION %s`, parent.name, name))
 }
 
-// hasIndex holds for a partitioned index once every partition has its part.
+// hasIndex is true of a partitioned index once every partition is indexed.
 func (postgres) hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool, error) {
 	return sqldb.QueryOne(ctx, db, sqldb.ScanValue[bool], `SELECT EXISTS (SELECT 1 FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)`, name)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Project writes all entries in one transaction.
-func (s *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) error {
+func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) error {
 	var payloads []*hookferryv1.LogEntry
 	var states, replayed []stateRow
 	var attempts []attemptRow
@@ -27,7 +27,7 @@ func (s *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 		}
 		for _, state := range entry.GetDeliveries() {
 			states = append(states, stateRow{state, entry})
-			// No recovery may bring a cancelled delivery back.
+			// Marking a cancelled delivery as replayed keeps recoveries from sending it.
 			if state.GetReplayedBy() != "" || state.GetReason() == delivery.Cancelled {
 				replayed = append(replayed, stateRow{state, entry})
 			}
@@ -40,15 +40,15 @@ func (s *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 			}
 		}
 	}
-	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
+	return sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
 		// Only attempts that are new to the table are counted, so a repeated entry counts once.
 		counts := totalsByRollup{}
-		err := s.db.InsertIn(ctx, tx, insertEvents(payloads), insertStreams(states), upsertStates(states),
+		err := l.db.InsertIn(ctx, tx, insertEvents(payloads), insertStreams(states), upsertStates(states),
 			markReplayed(replayed), insertAttempts(attempts, counts.add))
 		if err != nil {
 			return err
 		}
-		return s.db.InsertIn(ctx, tx, counts.insertion())
+		return l.db.InsertIn(ctx, tx, counts.insertion())
 	})
 }
 
@@ -111,7 +111,7 @@ func upsertStates(rows []stateRow) sqldb.Insertion {
 			> (deliveries.status, deliveries.attempt_count, deliveries.reason, deliveries.next_attempt_at)`)
 }
 
-// markReplayed keeps the latest replay, whichever state holds.
+// markReplayed records the latest replay, whichever state upsertStates kept.
 func markReplayed(rows []stateRow) sqldb.Insertion {
 	rows = sqldb.OnePerKey(rows, byDeliveryID, func(a, b stateRow) int { return -cmp.Compare(a.GetReplayedBy(), b.GetReplayedBy()) })
 	return insertDeliveries(rows, `replayed_by = excluded.replayed_by, replayed = 1
@@ -147,18 +147,18 @@ func (r attemptRow) delivered() int64 {
 	return sqldb.ToFlag(r.GetStatus() == hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED)
 }
 
-func insertAttempts(rows []attemptRow, onNew func(attemptRow)) sqldb.Insertion {
+func insertAttempts(rows []attemptRow, count func(attemptRow)) sqldb.Insertion {
 	rows = sqldb.OnePerKey(rows, func(a, b attemptRow) int {
 		return cmp.Or(cmp.Compare(a.GetId(), b.GetId()), cmp.Compare(a.number(), b.number()), cmp.Compare(a.delivered(), b.delivered()))
 	}, nil)
-	watch := &sqldb.NewRows{
+	onNew := &sqldb.NewRows{
 		KeySQL: "delivery_id || delivered || number",
 		Key: func(i int) string {
 			return fmt.Sprintf("%s%d%d", rows[i].GetId(), rows[i].delivered(), rows[i].number())
 		},
-		Found: func(i int) { onNew(rows[i]) },
+		Inserted: func(i int) { count(rows[i]) },
 	}
-	return sqldb.Insertion{Table: "attempts", Count: len(rows), OnConflict: "DO NOTHING", Watch: watch, Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "attempts", Count: len(rows), OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
 		sqldb.ColumnOf("delivery_id", rows, attemptRow.GetId),
 		sqldb.ColumnOf("number", rows, attemptRow.number),
 		sqldb.ColumnOf("delivered", rows, attemptRow.delivered),

@@ -15,8 +15,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// rollupsKept is how long the rows of each span are kept.
-var rollupsKept = map[time.Duration]time.Duration{time.Minute: 2 * time.Hour, time.Hour: 32 * day}
+// rollupRetention is how long the rows of each span are kept.
+var rollupRetention = map[time.Duration]time.Duration{time.Minute: 2 * time.Hour, time.Hour: 32 * day}
 
 type rollupKey struct {
 	span, start int64
@@ -57,9 +57,8 @@ func (t totalsByRollup) insertion() sqldb.Insertion {
 			THEN excluded.max_duration_ms ELSE rollups.max_duration_ms END`}
 }
 
-// Rollups returns the endpoints' rows that start from since up to until. span is a minute or an hour.
-func (s *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) ([]deliverylog.Rollup, error) {
-	// Naming each start makes point lookups; a range would read every endpoint's rows.
+func (l *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) ([]deliverylog.Rollup, error) {
+	// Listing each start time gives point lookups. A range would read every endpoint's rows.
 	var starts []string
 	for start := since.Truncate(span); !start.After(until); start = start.Add(span) {
 		starts = append(starts, strconv.FormatInt(start.UnixMilli(), 10))
@@ -70,7 +69,7 @@ func (s *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Durat
 	var args sqldb.Arguments
 	query := fmt.Sprintf(`SELECT endpoint_id, start_at, delivered, failed, duration_ms, max_duration_ms FROM rollups
 		WHERE span_ms = %d AND start_at IN (%s) AND endpoint_id IN (%s)`, span.Milliseconds(), strings.Join(starts, ", "), args.BindAll(endpointIDs))
-	return sqldb.QueryAll(ctx, s.db.Reader, scanRollup, query, args...)
+	return sqldb.QueryAll(ctx, l.db.Reader, scanRollup, query, args...)
 }
 
 func scanRollup(rows *sql.Rows) (r deliverylog.Rollup, err error) {
@@ -79,11 +78,11 @@ func scanRollup(rows *sql.Rows) (r deliverylog.Rollup, err error) {
 	return r, err
 }
 
-func (s *Log) expireRollups(ctx context.Context, now time.Time) error {
+func (l *Log) expireRollups(ctx context.Context, now time.Time) error {
 	statement := fmt.Sprintf(`DELETE FROM rollups WHERE (span_ms, start_at, endpoint_id) IN (
-		SELECT span_ms, start_at, endpoint_id FROM rollups WHERE span_ms = $1 AND start_at < $2 LIMIT %d%s)`, sqldb.ChunkRows, s.db.SkipLocked("rollups"))
-	for span, kept := range rollupsKept {
-		if err := s.db.ChangeInChunks(ctx, statement, span.Milliseconds(), now.Add(-kept).UnixMilli()); err != nil {
+		SELECT span_ms, start_at, endpoint_id FROM rollups WHERE span_ms = $1 AND start_at < $2 LIMIT %d%s)`, sqldb.ChunkRows, l.db.SkipLocked("rollups"))
+	for span, kept := range rollupRetention {
+		if err := l.db.ChangeInChunks(ctx, statement, span.Milliseconds(), now.Add(-kept).UnixMilli()); err != nil {
 			return fmt.Errorf("remove old rollups: %w", err)
 		}
 	}

@@ -20,16 +20,15 @@ var allStatuses = []hookferryv1.DeliveryStatus{
 	hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED,
 }
 
-// List lists the deliveries that match, without payloads.
-func (s *Log) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+func (l *Log) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	var fetched []*deliverylog.Delivery
 	// Deliveries whose payload has not arrived drop out, so it may take more than one round.
 	for before := page.UpperBound(); len(fetched) < page.FetchLimit(); {
-		matches, err := s.firstMatches(ctx, filter, "", before, "DESC", page.FetchLimit())
+		matches, err := l.matchingIDs(ctx, filter, "", before, "DESC", page.FetchLimit())
 		if err != nil {
 			return storage.List[*deliverylog.Delivery]{}, fmt.Errorf("search deliveries: %w", err)
 		}
-		complete, err := s.GetMany(ctx, matches)
+		complete, err := l.GetMany(ctx, matches)
 		if err != nil {
 			return storage.List[*deliverylog.Delivery]{}, fmt.Errorf("read deliveries: %w", err)
 		}
@@ -43,47 +42,46 @@ func (s *Log) List(ctx context.Context, filter deliverylog.Filter, page storage.
 }
 
 // IDs reads only indexes.
-func (s *Log) IDs(ctx context.Context, filter deliverylog.Filter, scan deliverylog.Scan) ([]string, error) {
+func (l *Log) IDs(ctx context.Context, filter deliverylog.Filter, scan deliverylog.Scan) ([]string, error) {
 	order := "ASC"
 	if scan.NewestFirst {
 		order = "DESC"
 	}
-	return s.firstMatches(ctx, filter, scan.After, storage.AfterAllIDs, order, scan.Limit)
+	return l.matchingIDs(ctx, filter, scan.After, storage.AfterAllIDs, order, scan.Limit)
 }
 
-// Count counts the matches, and gives up at atMost.
-func (s *Log) Count(ctx context.Context, filter deliverylog.Filter, atMost int64) (int64, error) {
+func (l *Log) Count(ctx context.Context, filter deliverylog.Filter, atMost int64) (int64, error) {
 	ctx = storage.ForSearch(ctx)
-	plan, err := s.planSearch(ctx, filter)
+	plan, err := l.planSearch(ctx, filter)
 	if err != nil {
 		return 0, err
 	}
 	var args sqldb.Arguments
 	ranges := rangesOf(filter, &args, "", storage.AfterAllIDs, plan)
-	return sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], fmt.Sprintf(`SELECT count(*) FROM (
+	return sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[int64], fmt.Sprintf(`SELECT count(*) FROM (
 		SELECT 1 FROM %s CROSS JOIN %s WHERE %s LIMIT %d) AS counted`,
-		ranges.from, s.dialect.matching(ranges.inside), ranges.where, atMost), args...)
+		ranges.from, l.dialect.matching(ranges.inside), ranges.where, atMost), args...)
 }
 
-// firstMatches returns the ids of the first matches between two ids, in an order. It takes the
-// first few of each index range that the filter covers, and merges them, so that no filter
-// reads past rows that it does not want, however many there are.
-func (s *Log) firstMatches(ctx context.Context, filter deliverylog.Filter, after, before, order string, limit int) ([]string, error) {
+// matchingIDs returns up to limit matching ids between after and before, in the given order. It reads the first few rows of each index
+// range that the filter covers and merges them, so it never scans rows that do not match.
+func (l *Log) matchingIDs(ctx context.Context, filter deliverylog.Filter, after, before, order string, limit int) ([]string, error) {
 	ctx = storage.ForSearch(ctx)
-	plan, err := s.planSearch(ctx, filter)
+	plan, err := l.planSearch(ctx, filter)
 	if err != nil {
 		return nil, err
 	}
 	var args sqldb.Arguments
 	ranges := rangesOf(filter, &args, after, before, plan)
-	// A limit that PostgreSQL cannot see makes it read in order. Otherwise it reads and sorts a whole range if the average one is short.
+	// The subquery hides the limit from PostgreSQL's planner, which then reads in index order. Otherwise it reads and sorts a whole range if
+	// the average range is short.
 	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT (SELECT %d)", ranges.inside, order, limit)
-	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
-		ranges.from, s.dialect.lateral(first), ranges.where, order, limit), args...)
+	return sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
+		ranges.from, l.dialect.lateral(first), ranges.where, order, limit), args...)
 }
 
-// indexRanges describes a set of index ranges: from and where yield one row for
-// each, and inside is the condition on a delivery, named d, to lie in that one.
+// indexRanges is SQL for a set of index ranges. from and where yield one row per range, and inside is the condition that a delivery, named
+// d, is in that range.
 type indexRanges struct{ from, where, inside string }
 
 func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string, plan searchPlan) indexRanges {
@@ -91,7 +89,7 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 		before = min(before, ids.Delivery.Floor(f.Until))
 	}
 	r := indexRanges{
-		from:   states(f) + " AS state",
+		from:   statePairs(f) + " AS state",
 		inside: "d.status = state.column1 AND d.replayed = state.column2 AND d.id < " + args.Bind(before),
 	}
 	if since := ids.Delivery.Floor(f.Since); !f.Since.IsZero() && since > after {
@@ -114,7 +112,7 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 		r.from = "events e CROSS JOIN " + r.from
 		r.where = "e.event_id = " + args.Bind(f.EventID) + " AND e.tenant = " + args.Bind(f.Tenant)
 		r.where += sqldb.EqualIfSet(args, "e.event_type", f.EventType)
-		// The concatenation keeps planners on the index of events, which is far narrower.
+		// Appending '' to endpoint_id makes the planner use the index on event_ref, which is far more selective.
 		r.inside += " AND d.event_ref = e.ref" + sqldb.EqualIfSet(args, "d.endpoint_id || ''", f.EndpointID)
 	case plan != mergeStreams:
 		r.where = "TRUE"
@@ -135,8 +133,8 @@ func streamCondition(f deliverylog.Filter, args *sqldb.Arguments) string {
 	return "s.tenant = " + args.Bind(f.Tenant) + sqldb.EqualIfSet(args, "s.endpoint_id", f.EndpointID) + sqldb.EqualIfSet(args, "s.event_type", f.EventType)
 }
 
-// states lists the pairs of status and replayed flag that the filter takes.
-func states(f deliverylog.Filter) string {
+// statePairs returns a VALUES list of the (status, replayed) pairs that the filter accepts.
+func statePairs(f deliverylog.Filter) string {
 	statuses := f.Statuses
 	if len(statuses) == 0 {
 		statuses = allStatuses

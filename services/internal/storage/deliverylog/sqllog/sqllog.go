@@ -1,4 +1,6 @@
 // Package sqllog keeps the delivery log in SQLite or PostgreSQL. Its exported methods are described at deliverylog.Log.
+// A stream is one endpoint's deliveries of one event type. The table "streams" lists them, and each is a range of one index, so a search
+// by endpoint or by type merges the streams that it covers.
 package sqllog
 
 import (
@@ -11,7 +13,7 @@ type Log struct {
 	dialect dialect
 }
 
-// New does not connect.
+// New returns the log in db. It runs no query.
 func New(db *sqldb.DB) *Log {
 	if db.IsPostgres() {
 		return &Log{db, postgres{db}}
@@ -21,7 +23,7 @@ func New(db *sqldb.DB) *Log {
 
 // PartitionedTables names the tables that PostgreSQL partitions by day.
 func PartitionedTables() (names []string) {
-	for _, table := range agingTables {
+	for _, table := range expiringTables {
 		names = append(names, table.name)
 	}
 	return names

@@ -9,10 +9,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// EventTypes lists, in order, the types that a tenant has deliveries of. It jumps from each
-// type to the next, where DISTINCT would read a row for every endpoint that had it.
-func (s *Log) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `WITH RECURSIVE types (name, position) AS (
+// EventTypes jumps from each type to the next in the index. DISTINCT would read a row for every endpoint that had the type.
+func (l *Log) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
+	return sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], `WITH RECURSIVE types (name, position) AS (
 			SELECT min(event_type), 1 FROM streams WHERE tenant = $1
 			UNION ALL
 			SELECT (SELECT min(event_type) FROM streams WHERE tenant = $1 AND event_type > types.name), position + 1
@@ -20,9 +19,8 @@ func (s *Log) EventTypes(ctx context.Context, tenant string, limit int) ([]strin
 		SELECT name FROM types WHERE name IS NOT NULL ORDER BY position`, tenant, limit)
 }
 
-// NextTenant is the next tenant, by name, that has deliveries.
-func (s *Log) NextTenant(ctx context.Context, tenant string) (string, error) {
-	return sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT tenant FROM streams WHERE tenant > $1 ORDER BY tenant LIMIT 1`, tenant)
+func (l *Log) NextTenant(ctx context.Context, tenant string) (string, error) {
+	return sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[string], `SELECT tenant FROM streams WHERE tenant > $1 ORDER BY tenant LIMIT 1`, tenant)
 }
 
 type stream struct {
@@ -30,18 +28,18 @@ type stream struct {
 	used                          bool
 }
 
-// streamIsUsed is the condition that a row of streams has deliveries. The order keeps planners on the index.
+// streamIsUsed is the condition that a row of streams has deliveries. The ORDER BY makes the planner use the index.
 const streamIsUsed = `(SELECT d.status FROM deliveries d WHERE d.endpoint_id = streams.endpoint_id AND d.event_type = streams.event_type
 	ORDER BY d.status, d.replayed, d.id LIMIT 1) IS NOT NULL`
 
 // Prune removes the streams whose deliveries have all expired.
-func (s *Log) Prune(ctx context.Context) error {
+func (l *Log) Prune(ctx context.Context) error {
 	scan := func(rows *sql.Rows) (found stream, err error) {
 		err = rows.Scan(&found.tenant, &found.endpointID, &found.eventType, &found.used)
 		return found, err
 	}
 	for last := (stream{}); ; {
-		page, err := sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT tenant, endpoint_id, event_type, `+streamIsUsed+` FROM streams
+		page, err := sqldb.QueryAll(ctx, l.db.Reader, scan, `SELECT tenant, endpoint_id, event_type, `+streamIsUsed+` FROM streams
 			WHERE (tenant, endpoint_id, event_type) > ($1, $2, $3) ORDER BY tenant, endpoint_id, event_type LIMIT $4`,
 			last.tenant, last.endpointID, last.eventType, sqldb.ChunkRows)
 		if err != nil || len(page) == 0 {
@@ -51,17 +49,17 @@ func (s *Log) Prune(ctx context.Context) error {
 		if !slices.ContainsFunc(page, func(found stream) bool { return !found.used }) {
 			continue
 		}
-		if err := s.deleteUnusedStreams(ctx, page[0], last); err != nil {
+		if err := l.deleteUnusedStreams(ctx, page[0], last); err != nil {
 			return fmt.Errorf("remove unused streams: %w", err)
 		}
 	}
 }
 
-// deleteUnusedStreams looks again while no projector writes. One that had found its stream
-// present would otherwise commit a delivery that no search by endpoint, and so no recovery, finds.
-func (s *Log) deleteUnusedStreams(ctx context.Context, first, last stream) error {
-	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
-		if err := s.dialect.excludeWriters(ctx, tx, "streams"); err != nil {
+// deleteUnusedStreams checks again while projectors are locked out. Otherwise a projector that had seen the stream's row could commit a
+// delivery after its deletion, and no search by endpoint, and so no recovery, would find that delivery.
+func (l *Log) deleteUnusedStreams(ctx context.Context, first, last stream) error {
+	return sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
+		if err := l.dialect.excludeWriters(ctx, tx, "streams"); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `DELETE FROM streams WHERE (tenant, endpoint_id, event_type) >= ($1, $2, $3)

@@ -23,7 +23,7 @@ func checkOptionalTenant(tenant string) error {
 	return event.CheckTenant(tenant)
 }
 
-// checkID answers "not found" for a malformed id, so that text such as NUL never reaches the database.
+// checkID returns missing for a malformed id, so that text such as NUL never reaches the database.
 func checkID(tenant string, kind ids.Kind, id string, missing NotFoundError) error {
 	if err := event.CheckTenant(tenant); err != nil || kind.Valid(id) {
 		return err

@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	// pruneInterval is long, because pruning looks at every stream.
+	// pruneInterval is long, because pruning checks every pair of endpoint and event type.
 	pruneInterval = 6 * time.Hour
-	// deletionWatch is how long after an endpoint's deletion its pending deliveries
-	// are looked for. Any that the log learns of later end when they come due.
-	deletionWatch = time.Minute
+	// deletionWindow is how long after an endpoint's deletion the projector goes on failing its pending deliveries. The sender ends any that
+	// are logged later, when they come due.
+	deletionWindow = time.Minute
 )
 
-// keepHouse runs the chores until ctx ends. Each has its own loop, because any of them may take long.
-func (p projector) keepHouse(ctx context.Context) {
+// runMaintenance runs the maintenance tasks until ctx ends. Each has its own loop, because any of them may take long.
+func (p projector) runMaintenance(ctx context.Context) {
 	ctx = storage.WithWorkload(ctx, storage.Jobs, "")
 	var loops sync.WaitGroup
 	loops.Go(func() { p.repeat(ctx, time.Minute, "remove old log rows", p.expire) })
@@ -30,10 +30,10 @@ func (p projector) keepHouse(ctx context.Context) {
 	loops.Wait()
 }
 
-// repeat does a chore at once, and then at each interval, or more often if the log is kept for less.
-func (p projector) repeat(ctx context.Context, interval time.Duration, what string, chore func(context.Context) error) {
+// repeat runs a task at once, and then at each interval, or more often if the retention is shorter.
+func (p projector) repeat(ctx context.Context, interval time.Duration, what string, task func(context.Context) error) {
 	once := func(ctx context.Context) {
-		if err := chore(ctx); err != nil && ctx.Err() == nil {
+		if err := task(ctx); err != nil && ctx.Err() == nil {
 			p.Log.Warn("cannot "+what+"; trying again later", "error", err)
 		}
 	}
@@ -50,16 +50,16 @@ func (p projector) prune(ctx context.Context) error {
 }
 
 func (p projector) failPendingOfDeleted(ctx context.Context) {
-	bounded, cancel := context.WithTimeout(ctx, writePatience)
+	bounded, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	if err := p.Store.FailPendingOfDeleted(bounded, time.Now().Add(-deletionWatch)); err != nil && ctx.Err() == nil {
+	if err := p.Store.FailPendingOfDeleted(bounded, time.Now().Add(-deletionWindow)); err != nil && ctx.Err() == nil {
 		p.Log.Warn("cannot end the deliveries of deleted endpoints; trying again", "error", err)
 	}
 }
 
 func (p projector) purgeErased(ctx context.Context) {
-	// A write that began before an erasure ends within writePatience.
-	if err := p.Store.PurgeErased(ctx, time.Now(), 2*writePatience); err != nil && ctx.Err() == nil {
+	// A write that began before an erasure ends within writeTimeout.
+	if err := p.Store.PurgeErased(ctx, time.Now(), 2*writeTimeout); err != nil && ctx.Err() == nil {
 		p.Log.Warn("cannot remove an erased tenant's rows; trying again", "error", err)
 	}
 }

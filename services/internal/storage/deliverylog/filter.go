@@ -8,7 +8,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
-// Filter picks among one tenant's deliveries. Zero fields pick all.
+// Filter selects among one tenant's deliveries. A zero field matches everything.
 type Filter struct {
 	Tenant     string
 	EndpointID string
@@ -21,7 +21,7 @@ type Filter struct {
 	NoFilterErrors bool
 	// OnlyEndpointDisabled keeps only those that ended because the endpoint was disabled.
 	OnlyEndpointDisabled bool
-	// ReplaysUntil leaves out the replays that were made from then on.
+	// ReplaysUntil leaves out the replays that were created at or after this time.
 	ReplaysUntil time.Time
 	// Since is inclusive and Until exclusive, to the millisecond.
 	Since, Until time.Time
