@@ -30,7 +30,8 @@ func (a *Audit) List(ctx context.Context, tenant string, page storage.Page) (sto
 // auditEntry describes something that ctx's principal does now.
 func auditEntry(ctx context.Context, action, tenant, target string) controldb.AuditEntry {
 	p := principalOf(ctx)
-	return controldb.AuditEntry{ID: ids.Audit.New(time.Now()), Tenant: tenant, Actor: controldb.Actor{ID: p.ID, Name: p.Name}, Action: action, Target: target}
+	actor := controldb.Actor{ID: p.ID, Name: p.Name}
+	return controldb.AuditEntry{ID: ids.Audit.New(time.Now()), Tenant: tenant, Actor: actor, Action: action, Target: target}
 }
 
 // record stores the entry for something that is already done. If that fails, the entry goes to the process's log.

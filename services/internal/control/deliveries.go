@@ -98,7 +98,8 @@ func (ds *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliveryl
 	if err := produce(ctx, ds.kafka, ds.kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
-	return &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}, ds.appendToLog(ctx, replay.Entry)
+	queued := &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}
+	return queued, ds.appendToLog(ctx, replay.Entry)
 }
 
 // appendToLog records something that has already happened, so a caller's disconnect does not cancel it. It also projects the entry, so

@@ -19,7 +19,8 @@ import (
 // keep it disabled.
 const probeCandidates = 10
 
-const errNetworkOutage = UnavailableError("our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
+const errNetworkOutage = UnavailableError(
+	"our own DNS resolver or egress proxy is down, or we have no socket free, which is no fault of the endpoint; try again")
 
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.

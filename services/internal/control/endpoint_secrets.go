@@ -46,7 +46,8 @@ func (es *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotati
 	if rotation.Overlap < 0 || rotation.Overlap > maxOverlap {
 		return nil, "", invalidf("overlap", "must be from 0 to 30 days")
 	}
-	e, err = es.changeCredentials(ctx, auditEntry(ctx, "endpoint.rotate_secret", tenant, id), func(e *endpoint.Endpoint, creds *credentials.Credentials) error {
+	entry := auditEntry(ctx, "endpoint.rotate_secret", tenant, id)
+	e, err = es.changeCredentials(ctx, entry, func(e *endpoint.Endpoint, creds *credentials.Credentials) error {
 		rules := es.profiles.Resolve(e.Profile)
 		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
@@ -67,7 +68,8 @@ func (es *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotati
 
 // EndOverlap leaves the present secret as the only one that signs.
 func (es *Endpoints) EndOverlap(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return es.changeCredentials(ctx, auditEntry(ctx, "endpoint.end_overlap", tenant, id), func(_ *endpoint.Endpoint, creds *credentials.Credentials) error {
+	entry := auditEntry(ctx, "endpoint.end_overlap", tenant, id)
+	return es.changeCredentials(ctx, entry, func(_ *endpoint.Endpoint, creds *credentials.Credentials) error {
 		creds.Former = nil
 		return nil
 	})

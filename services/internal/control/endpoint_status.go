@@ -60,7 +60,9 @@ func (es *Endpoints) Resume(ctx context.Context, tenant, id string) (*Endpoint, 
 }
 
 // setStatus stores the endpoint's new Switch in SQL, and then in Redis. Senders read both, so it works while Redis is down.
-func (es *Endpoints) setStatus(ctx context.Context, entry controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error)) (*Endpoint, error) {
+func (es *Endpoints) setStatus(
+	ctx context.Context, entry controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error),
+) (*Endpoint, error) {
 	inRedis := es.readHealth(ctx, entry.Target)[0]
 	e, err := es.change(ctx, entry, func(e *endpoint.Endpoint) (err error) {
 		e.Switch, err = next(inRedis.With(e.Switch).Switch)

@@ -96,7 +96,7 @@ func (es *Endpoints) readHealth(ctx context.Context, endpointIDs ...string) []he
 func (es *Endpoints) newView(e *endpoint.Endpoint, creds credentials.Credentials, state health.State) *Endpoint {
 	masked := creds.Masked()
 	createdAt, _ := ids.Endpoint.Time(e.ID)
-	views := &Endpoint{
+	view := &Endpoint{
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
@@ -106,8 +106,8 @@ func (es *Endpoints) newView(e *endpoint.Endpoint, creds credentials.Credentials
 		OverlapEnd:  creds.OverlapEnd(time.Now()),
 		CreatedAt:   createdAt,
 	}
-	if views.Rules.Signature == profile.SignatureEd25519 {
-		views.PublicKey = credentials.PublicKey(creds.Secret)
+	if view.Rules.Signature == profile.SignatureEd25519 {
+		view.PublicKey = credentials.PublicKey(creds.Secret)
 	}
-	return views
+	return view
 }

@@ -57,7 +57,9 @@ func (es *Endpoints) Create(ctx context.Context, tenant string, settings Setting
 }
 
 // newEndpoint builds and validates an endpoint. The caller must seal the credentials into it.
-func (es *Endpoints) newEndpoint(ctx context.Context, tenant string, settings Settings) (e *endpoint.Endpoint, creds credentials.Credentials, err error) {
+func (es *Endpoints) newEndpoint(
+	ctx context.Context, tenant string, settings Settings,
+) (e *endpoint.Endpoint, creds credentials.Credentials, err error) {
 	if err := event.CheckTenant(tenant); err != nil {
 		return nil, creds, err
 	}

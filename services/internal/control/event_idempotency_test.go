@@ -56,7 +56,8 @@ func refuseAll(request *kmsg.ProduceRequest) kmsg.Response {
 	for _, topic := range request.Topics {
 		refused := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
 		for _, partition := range topic.Partitions {
-			refused.Partitions = append(refused.Partitions, kmsg.ProduceResponseTopicPartition{Partition: partition.Partition, ErrorCode: kerr.InvalidRecord.Code})
+			failure := kmsg.ProduceResponseTopicPartition{Partition: partition.Partition, ErrorCode: kerr.InvalidRecord.Code}
+			refused.Partitions = append(refused.Partitions, failure)
 		}
 		response.Topics = append(response.Topics, refused)
 	}

@@ -21,7 +21,8 @@ func (r *Recoveries) EnableAndRecover(ctx context.Context, e *endpoint.Endpoint,
 	if err != nil {
 		return false, err
 	}
-	enabled, err := r.endpoints.store.EnableAndRecover(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), auditEntry(ctx, "endpoint.revive", e.Tenant, e.ID))
+	entry := auditEntry(ctx, "endpoint.revive", e.Tenant, e.ID)
+	enabled, err := r.endpoints.store.EnableAndRecover(ctx, e, earliest(since, outage), cmp.Or(rate, defaultRate), entry)
 	if errors.Is(err, storage.ErrNotFound) {
 		return false, nil
 	} else if err != nil {

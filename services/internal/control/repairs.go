@@ -42,8 +42,9 @@ func (r *Repairs) Start(ctx context.Context, request controldb.RepairRequest) (*
 	}
 	// Rounded up, so that what came in this very millisecond is inside.
 	now := time.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
+	request.Since = request.Since.UTC().Truncate(time.Millisecond)
 	// Until is never later than the start, or a repair would process its own output.
-	request.Since, request.Until = request.Since.UTC().Truncate(time.Millisecond), earliest(cmp.Or(request.Until, now), now).UTC().Truncate(time.Millisecond)
+	request.Until = earliest(cmp.Or(request.Until, now), now).UTC().Truncate(time.Millisecond)
 	if !request.Since.Before(request.Until) {
 		return nil, invalidf("since", "must be in the past, and before until")
 	}

@@ -14,7 +14,8 @@ import (
 type ReadTimeoutError time.Duration
 
 func (e ReadTimeoutError) Error() string {
-	return fmt.Sprintf("the read was stopped after %v (--max-read-time); narrow its filters, make fewer reads at once, or try again later", time.Duration(e))
+	return fmt.Sprintf("the read was stopped after %v (--max-read-time); narrow its filters, make fewer reads at once, or try again later",
+		time.Duration(e))
 }
 
 // BeginRequest returns the context for the operations of one HTTP request. It keeps them off the

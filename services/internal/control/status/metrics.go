@@ -25,7 +25,9 @@ var (
 
 // Describe makes a Reader a prometheus.Collector.
 func (r *Reader) Describe(to chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{backendUp, members, lag, lagSeconds, behindRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints} {
+	for _, desc := range []*prometheus.Desc{
+		backendUp, members, lag, lagSeconds, behindRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints,
+	} {
 		to <- desc
 	}
 }

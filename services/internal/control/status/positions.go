@@ -50,7 +50,9 @@ func (p *position) lag() int64 {
 
 func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
 
-func readPositions(ctx context.Context, writer *kafka.Writer, groups []string, sourceOffsets map[string]map[int32]int64) (map[partition]*position, error) {
+func readPositions(
+	ctx context.Context, writer *kafka.Writer, groups []string, sourceOffsets map[string]map[int32]int64,
+) (map[partition]*position, error) {
 	readers, err := groupsByTopic(ctx, writer)
 	if err != nil {
 		return nil, err

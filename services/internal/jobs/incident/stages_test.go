@@ -23,7 +23,8 @@ func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 			Epoch: rapid.Int64Range(0, 1).Draw(t, "epoch"),
 		}
 		reason := rapid.SampledFrom([]endpoint.DisabledReason{"", endpoint.TooManyFailures, endpoint.DisablingStatus}).Draw(t, "reason")
-		state := health.State{Switch: endpoint.Switch{Epoch: 1, DisabledReason: reason}, Failures: rapid.IntRange(0, 12).Draw(t, "failures"), FailingSince: now}
+		failures := rapid.IntRange(0, 12).Draw(t, "failures")
+		state := health.State{Switch: endpoint.Switch{Epoch: 1, DisabledReason: reason}, Failures: failures, FailingSince: now}
 
 		for range 3 {
 			announced.Stage, announced.Epoch = nextStage(announced, state, threshold, now), state.Epoch

@@ -73,7 +73,7 @@ func (f fixture) exec(t *testing.T, statements string) {
 
 func TestARecoveryFinishesThoughEachSearchOutlastsItsLease(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		time.Sleep(30 * 365 * 24 * time.Hour) // Virtual time begins before the earliest that an id can have.
+		time.Sleep(30 * 365 * 24 * time.Hour) // Virtual time starts in 2000, which is too early for an id.
 		f, b := newFixture(t), kafkatest.Fake(t)
 		f.exec(t, `ALTER TABLE streams RENAME TO quick; CREATE VIEW streams AS SELECT * FROM quick WHERE (SELECT pause())`)
 		for range 2 {

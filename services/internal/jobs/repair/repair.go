@@ -90,7 +90,8 @@ type job struct {
 
 func (c Config) work(ctx context.Context, state *controldb.Repair, worker string) {
 	// Each repair counts as a tenant, so that its queries do not use up the share of incidents and housekeeping.
-	ctx = storage.WithWorkload(control.WithPrincipal(ctx, control.Principal{ID: state.ID, Name: "repair", Role: control.Operator}), storage.Jobs, state.ID)
+	ctx = storage.WithWorkload(ctx, storage.Jobs, state.ID)
+	ctx = control.WithPrincipal(ctx, control.Principal{ID: state.ID, Name: "repair", Role: control.Operator})
 	j := &job{Config: c, state: state, worker: worker}
 	if err := j.run(ctx, procedures[j.state.Kind](j)); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrNotFound) {
 		j.Log.Warn("a repair was interrupted; it goes on shortly", "repair", j.state.ID, "error", err)

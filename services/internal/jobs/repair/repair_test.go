@@ -88,7 +88,8 @@ func TestACancellationHoldsWhileTheLogIsBehind(t *testing.T) {
 
 func TestARequeueWaitsForARebuild(t *testing.T) {
 	f := newFixture(t)
-	requeue, rebuild := f.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue}), f.start(t, controldb.RepairRequest{Kind: controldb.RepairRebuild})
+	requeue := f.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue})
+	rebuild := f.start(t, controldb.RepairRequest{Kind: controldb.RepairRebuild})
 	_, err := f.Store.Repairs.Acquire(t.Context(), rebuild, time.Now(), controldb.Lease{Worker: "elsewhere", Until: time.Now().Add(time.Hour)})
 	require.NoError(t, err)
 	kafkatest.Start(t, f.work)

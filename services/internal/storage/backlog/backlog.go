@@ -110,7 +110,8 @@ func deleteParked(ctx context.Context, tx *sql.Tx, rows []Row) (int64, error) {
 	}
 	// Appending '' to delivery_id stops the planner from looking up every combination of offset and id.
 	var args sqldb.Arguments
-	statement := fmt.Sprintf(`DELETE FROM backlog WHERE source_partition = %d AND endpoint_id = %s AND source_offset IN (%s) AND delivery_id || '' IN (%s)`,
+	statement := fmt.Sprintf(
+		`DELETE FROM backlog WHERE source_partition = %d AND endpoint_id = %s AND source_offset IN (%s) AND delivery_id || '' IN (%s)`,
 		rows[0].Partition, args.Bind(rows[0].EndpointID), strings.Join(offsets, ", "), args.BindAll(deliveryIDs))
 	return sqldb.ChangedRows(tx.ExecContext(ctx, statement, args...))
 }

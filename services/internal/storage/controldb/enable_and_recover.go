@@ -17,7 +17,9 @@ const recoveryMargin = 2 * time.Second
 
 // EnableAndRecover enables an endpoint and starts the recovery of what it missed, in one transaction. It returns ErrNotFound if the
 // endpoint's Switch has changed since e was read.
-func (s *Endpoints) EnableAndRecover(ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int, audit AuditEntry) (*endpoint.Endpoint, error) {
+func (s *Endpoints) EnableAndRecover(
+	ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int, audit AuditEntry,
+) (*endpoint.Endpoint, error) {
 	var enabled *endpoint.Endpoint
 	err := withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) (err error) {
 		if enabled, err = liveEndpoint(ctx, tx, e.Tenant, e.ID); err != nil {

@@ -35,7 +35,8 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var eventTypes string
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
 		&e.Credentials.KeyID, &e.Credentials.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, sqldb.Millis(&e.Switch.DisabledAt),
-		sqldb.Millis(&e.UpdatedAt), sqldb.Millis(&e.DeletedAt), &e.Revision, &e.RateLimit, sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail)
+		sqldb.Millis(&e.UpdatedAt), sqldb.Millis(&e.DeletedAt), &e.Revision, &e.RateLimit,
+		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail)
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
 }
@@ -55,7 +56,8 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
 		e.Credentials.KeyID, e.Credentials.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), sqldb.ToMillis(e.Switch.DisabledAt),
-		sqldb.ToMillis(e.UpdatedAt), sqldb.ToMillis(e.DeletedAt), e.Revision, e.RateLimit, sqldb.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
+		sqldb.ToMillis(e.UpdatedAt), sqldb.ToMillis(e.DeletedAt), e.Revision, e.RateLimit,
+		sqldb.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 	return err
 }
 

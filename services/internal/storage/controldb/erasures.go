@@ -111,6 +111,7 @@ func (s *Erasures) ToPurge(ctx context.Context, now time.Time, settle time.Durat
 
 // MarkPurged records a finished purge, by the time at which it began.
 func (s *Erasures) MarkPurged(ctx context.Context, e storage.Erasure, began time.Time) error {
-	_, err := s.db.Writer.ExecContext(ctx, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`, began.UnixMilli(), e.Tenant, e.At.UnixMilli())
+	_, err := s.db.Writer.ExecContext(ctx, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`,
+		began.UnixMilli(), e.Tenant, e.At.UnixMilli())
 	return err
 }

@@ -84,7 +84,8 @@ const dueIncident = `due_at > 0 AND due_at <= $1 AND leased_until < $1`
 
 // Due lists the endpoints of up to limit rows that are due, the woken ones first.
 func (s *Incidents) Due(ctx context.Context, now time.Time, limit int) ([]string, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT endpoint_id FROM incidents WHERE `+dueIncident+` ORDER BY due_at LIMIT $2`, now.UnixMilli(), limit)
+	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string],
+		`SELECT endpoint_id FROM incidents WHERE `+dueIncident+` ORDER BY due_at LIMIT $2`, now.UnixMilli(), limit)
 }
 
 // Acquire leases a row. It returns ErrNotFound if the row is not due or another worker has it.

@@ -66,6 +66,7 @@ func (r *Recovery) Missed() deliverylog.Filter {
 	}
 }
 
+// The column "revival" holds Automatic.
 const recoveryColumns = `id, tenant, endpoint_id, since_at, until_at, rate, dry_run, status, reason, total, replayed, batch, finished_at, revival`
 
 func scanRecovery(rows *sql.Rows) (*Recovery, error) {

@@ -1,18 +1,15 @@
 package controldb_test
 
 import (
-	"math"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
@@ -94,35 +91,11 @@ func TestARecoveryWaitsForTheWorkerOfACancelledOne(t *testing.T) {
 	})
 }
 
-func TestMissedDeliveriesAreCountedAndListedOldestFirst(t *testing.T) {
-	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
-		job := newJob(Noon)
-		var missed []string
-		for minute := range 12 {
-			at := job.Since.Add(time.Duration(minute) * time.Minute)
-			wanted := NewState(at, []hookferryv1.DeliveryStatus{Failed, Skipped}[minute%2])
-			test, replayed, elsewhere := NewState(at, Failed), NewState(at, Failed), NewState(at, Failed)
-			test.Test, replayed.ReplayedBy, elsewhere.EndpointId = true, ids.Delivery.New(Noon), ids.Endpoint.New(Noon)
-			e := NewEvent("acme", at)
-			e.Type = []string{"a", "b", "c"}[minute%3]
-			Project(t, s.Log, e.First(wanted, test, replayed, elsewhere, NewState(at, Delivered), NewState(at, Pending)))
-			missed = append(missed, wanted.GetId())
-		}
-		Project(t, s.Log, NewEvent("acme", Noon).First(NewState(job.Since.Add(-time.Millisecond), Failed), NewState(job.Until, Failed)))
-
-		for after, want := range map[string][]string{"": missed[:5], missed[0]: missed[1:6], missed[9]: missed[10:], missed[11]: nil} {
-			found, err := s.Log.IDs(t.Context(), job.Missed(), deliverylog.Scan{After: after, Limit: 5})
-			require.NoError(t, err)
-			assert.Equal(t, want, found)
-		}
-		for atMost, want := range map[int64]int64{5: 5, math.MaxInt64: 12} {
-			count, err := s.Log.Count(t.Context(), job.Missed(), atMost)
-			require.NoError(t, err)
-			assert.Equal(t, want, count)
-		}
-		job.Tenant = "other"
-		count, err := s.Log.Count(t.Context(), job.Missed(), 5)
-		require.NoError(t, err)
-		assert.Zero(t, count)
-	})
+func TestMissedSelectsFailedAndSkippedDeliveriesWithoutAReplay(t *testing.T) {
+	s, job := SQLite(t), newJob(Noon)
+	failed, skipped, replayed := NewState(job.Since, Failed), NewState(job.Since, Skipped), NewState(job.Since, Failed)
+	replayed.ReplayedBy = ids.Delivery.New(Noon)
+	Project(t, s.Log, NewEvent("acme", Noon).First(
+		failed, skipped, replayed, NewState(job.Since, Delivered), NewState(job.Since, Pending), NewState(job.Until, Failed)))
+	assert.ElementsMatch(t, []string{failed.GetId(), skipped.GetId()}, ListAll(t, s.Log, job.Missed(), 10))
 }

@@ -61,6 +61,7 @@ func (r *Repair) CreatedAt() time.Time {
 	return at
 }
 
+// The column "bookmark" holds Cursor.
 const repairColumns = `id, request, status, note, total, done, skipped, bookmark, finished_at`
 
 func scanRepair(rows *sql.Rows) (*Repair, error) {

@@ -1,3 +1,5 @@
+// These tests are the contract of deliverylog.Log. They use only that interface, and storetest.OnEveryEngine runs each
+// of them on every engine. Tests of one engine's internals, such as PostgreSQL's partitions, are in package store.
 package deliverylog_test
 
 import (

@@ -19,7 +19,7 @@ import (
 	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
-func TestProjectionTakesEntriesTwiceAndInAnyOrder(t *testing.T) {
+func TestProjectTakesEntriesTwiceAndInAnyOrder(t *testing.T) {
 	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
 		rapid.Check(t, func(t *rapid.T) {
 			e, queued := NewEvent("acme", Noon), NewState(Noon, Pending)
@@ -64,7 +64,7 @@ func TestProjectionTakesEntriesTwiceAndInAnyOrder(t *testing.T) {
 	})
 }
 
-func TestSameEntryTwiceInOneBatch(t *testing.T) {
+func TestProjectTakesTheSameEntryTwiceInOneBatch(t *testing.T) {
 	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
 		state := Attempted(NewState(Noon, Pending), 1, Failed)
 		state.Test, state.ReplayOf, state.ReplayedBy = true, ids.Delivery.New(Noon), ids.Delivery.New(Noon)
@@ -79,7 +79,7 @@ func TestSameEntryTwiceInOneBatch(t *testing.T) {
 	})
 }
 
-func TestRepeatedAttemptShowsTheOneThatDelivered(t *testing.T) {
+func TestGetShowsTheDeliveredOneOfARepeatedAttempt(t *testing.T) {
 	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
 		e, queued := NewEvent("acme", Noon), NewState(Noon, Pending)
 		success := Attempted(queued, 1, Delivered)

@@ -20,7 +20,7 @@ func eventTypes(t *testing.T, log deliverylog.Log, limit int) []string {
 	return types
 }
 
-func TestStreamsLeaveWithTheirLastDelivery(t *testing.T) {
+func TestPruneForgetsTypesWhoseDeliveriesHaveExpired(t *testing.T) {
 	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
 		later := Noon.Add(Retention + 2*Day)
 		entries := []*hookferryv1.LogEntry{

@@ -16,7 +16,7 @@ func BenchmarkProjectingWhileExpiring(b *testing.B) {
 	const aged, batchSize = 500_000, 1000
 	for name, open := range Dialects {
 		b.Run(name, func(b *testing.B) {
-			s, later := open(b), Noon.Add(Retention+2*Day)
+			log, later := open(b).Log, Noon.Add(Retention+2*Day)
 			write := func(at time.Time) time.Duration {
 				entries := make([]*hookferryv1.LogEntry, batchSize)
 				for i := range entries {
@@ -27,18 +27,22 @@ func BenchmarkProjectingWhileExpiring(b *testing.B) {
 					entries[i] = NewEvent("acme", at).First(Attempted(NewState(at, Pending), 1, status))
 				}
 				began := time.Now()
-				require.NoError(b, s.Log.Project(b.Context(), entries))
+				require.NoError(b, log.Project(b.Context(), entries))
 				return time.Since(began)
 			}
-			require.NoError(b, s.Expire(b.Context(), Noon, Retention))
-			require.NoError(b, s.Expire(b.Context(), later, 2*Retention))
+			expire := func(now time.Time, keep time.Duration) error {
+				_, err := log.Expire(b.Context(), now, keep)
+				return err
+			}
+			require.NoError(b, expire(Noon, Retention))
+			require.NoError(b, expire(later, 2*Retention))
 			var before, meanwhile time.Duration
 			for i := range aged / batchSize {
 				before = max(before, write(Noon.Add(time.Duration(i)*time.Second)))
 			}
 
 			began, expired := time.Now(), make(chan error, 1)
-			go func() { expired <- s.Expire(b.Context(), later, Retention) }()
+			go func() { expired <- expire(later, Retention) }()
 			for i := 0; len(expired) == 0; i++ {
 				meanwhile = max(meanwhile, write(later.Add(time.Duration(i)*time.Second)))
 			}

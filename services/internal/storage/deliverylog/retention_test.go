@@ -14,14 +14,14 @@ import (
 )
 
 func TestExpireKeepsWhatIsStillNeeded(t *testing.T) {
-	t.Run("day prepared", func(t *testing.T) {
+	t.Run("Expire ran before the writes", func(t *testing.T) {
 		OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
-			// On PostgreSQL, this gives the day its own partitions.
+			// An engine may prepare for new rows here: PostgreSQL creates partitions.
 			expire(t, log, Noon, Retention)
 			checkExpiry(t, log)
 		})
 	})
-	t.Run("day not prepared", func(t *testing.T) { OnEveryEngine(t, checkExpiry) })
+	t.Run("Expire did not", func(t *testing.T) { OnEveryEngine(t, checkExpiry) })
 }
 
 func checkExpiry(t *testing.T, log deliverylog.Log) {
@@ -36,7 +36,7 @@ func checkExpiry(t *testing.T, log deliverylog.Log) {
 
 	expire(t, log, Noon, Retention)
 	expire(t, log, Noon.Add(Retention), Retention)
-	require.Len(t, ListAll(t, log, deliverylog.Filter{Tenant: "acme"}, 250), MoreThanAChunk+3, "nothing leaves early")
+	require.Len(t, ListAll(t, log, deliverylog.Filter{Tenant: "acme"}, 250), MoreThanAChunk+3, "nothing expires early")
 
 	expire(t, log, later, Retention)
 	assert.Equal(t, []string{lateReplay.GetId(), retrying.GetId()}, ListAll(t, log, deliverylog.Filter{Tenant: "acme"}, 250))
@@ -48,7 +48,7 @@ func checkExpiry(t *testing.T, log deliverylog.Log) {
 	Project(t, log, waiting.Update(Attempted(retrying, 2, Delivered)))
 	expire(t, log, later, Retention)
 	_, err = log.Payload(t.Context(), waiting.Ref)
-	assert.ErrorIs(t, err, storage.ErrNotFound, "a delivery leaves once it has ended")
+	assert.ErrorIs(t, err, storage.ErrNotFound, "a delivery expires once it has ended")
 }
 
 func expire(t *testing.T, log deliverylog.Log, now time.Time, keep time.Duration) {

@@ -76,7 +76,8 @@ func TestRollupsLeaveOutTestsAndExpire(t *testing.T) {
 			require.NoError(t, err)
 			return rollups
 		}
-		want := []deliverylog.Rollup{{EndpointID: SomeEndpoint, Start: Noon, Totals: deliverylog.Totals{Delivered: 2, Duration: 3 * time.Second, MaxDuration: 2 * time.Second}}}
+		totals := deliverylog.Totals{Delivered: 2, Duration: 3 * time.Second, MaxDuration: 2 * time.Second}
+		want := []deliverylog.Rollup{{EndpointID: SomeEndpoint, Start: Noon, Totals: totals}}
 		assert.Equal(t, want, atNoon(time.Minute))
 
 		expire(t, log, Noon.Add(30*Day), Day)

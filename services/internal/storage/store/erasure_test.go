@@ -29,6 +29,6 @@ func TestDeliveriesLearnOfAnErasureWhileAJobIsStuckReadingIt(t *testing.T) {
 	case isErased := <-result:
 		require.True(t, isErased)
 	case <-time.After(queryTimeout):
-		t.Fatal("the reading waits for the job's")
+		t.Fatal("the query waits for the job's query")
 	}
 }

@@ -76,7 +76,7 @@ func TestPruningSparesAStreamThatAProjectorIsWritingTo(t *testing.T) {
 	assert.Len(t, ListAll(t, s.Log, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, 10), 1)
 }
 
-func TestAnIndexIsCompletedThoughADayExpiresBeforeItHasItsPart(t *testing.T) {
+func TestAnIndexIsCompletedThoughAnUnindexedPartitionExpires(t *testing.T) {
 	s, query := postgresWithConn(t)
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
 	for i := range manyStreams {

@@ -47,7 +47,7 @@ func postgresWithConn(t *testing.T) (s *store.Store, query func(sql string) []st
 	}
 }
 
-func TestADayIsNotCopiedWhileItsDeliveriesCannotLeave(t *testing.T) {
+func TestADayIsNotCopiedWhileItsDeliveriesCannotBeDropped(t *testing.T) {
 	s, query := postgresWithConn(t)
 	const partitions = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))

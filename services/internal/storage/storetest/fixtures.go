@@ -52,6 +52,7 @@ type Event struct {
 	Ref string
 }
 
+// NewEvent makes an event with a new id and ref.
 func NewEvent(tenant string, at time.Time) Event {
 	return Event{Ref: ids.Ref.New(at), Event: &hookferryv1.Event{
 		Tenant: tenant, Type: "order.paid", Id: ids.Event.New(at), OccurredAt: timestamppb.New(at), Data: []byte(`{}`),
@@ -63,10 +64,12 @@ func (e Event) First(states ...*hookferryv1.DeliveryState) *hookferryv1.LogEntry
 	return &hookferryv1.LogEntry{EventRef: e.Ref, Event: e.Event, Deliveries: states}
 }
 
+// Update is a later entry, which has no payload.
 func (e Event) Update(states ...*hookferryv1.DeliveryState) *hookferryv1.LogEntry {
 	return &hookferryv1.LogEntry{EventRef: e.Ref, Event: &hookferryv1.Event{Tenant: e.Tenant, Type: e.Type, Id: e.Id}, Deliveries: states}
 }
 
+// NewState is the state of a new delivery to SomeEndpoint.
 func NewState(at time.Time, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
 	return &hookferryv1.DeliveryState{Id: ids.Delivery.New(at), EndpointId: SomeEndpoint, Status: status}
 }
@@ -122,6 +125,7 @@ func ListAll(t testOrProperty, log deliverylog.Log, filter deliverylog.Filter, l
 	}
 }
 
+// RequireSame fails the test unless two messages are equal.
 func RequireSame(t require.TestingT, want, got proto.Message) {
 	require.Truef(t, proto.Equal(want, got), "want %v\n got %v", want, got)
 }
@@ -161,7 +165,7 @@ func DeleteEndpoint(t *testing.T, s *store.Store, e *endpoint.Endpoint, at time.
 	require.NoError(t, err)
 }
 
-// OnEveryEngine runs test on an empty delivery log of each kind.
+// OnEveryEngine runs test on an empty delivery log of each kind. A new engine is added here.
 func OnEveryEngine(t *testing.T, test func(*testing.T, deliverylog.Log)) {
 	t.Helper()
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) { test(t, s.Log) })

@@ -72,7 +72,8 @@ func (s *Stalling) stall(tb testing.TB, queries int, table, view string) {
 	tb.Helper()
 	s.limit, s.resumed = int64(queries), tb.Context().Done()
 	stalling.Store(s.path, s)
-	_, err := s.DB.ExecContext(tb.Context(), fmt.Sprintf(`ALTER TABLE %[1]s RENAME TO quick; CREATE VIEW %[1]s AS %[2]s`, table, fmt.Sprintf(view, s.path)))
+	_, err := s.DB.ExecContext(tb.Context(),
+		fmt.Sprintf(`ALTER TABLE %[1]s RENAME TO quick; CREATE VIEW %[1]s AS %[2]s`, table, fmt.Sprintf(view, s.path)))
 	require.NoError(tb, err)
 }
 

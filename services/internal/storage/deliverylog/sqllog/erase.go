@@ -48,8 +48,8 @@ func (l *Log) eraseStreamsAndRollups(ctx context.Context, e storage.Erasure, del
 
 func (l *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
 	for {
-		found, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], `SELECT id FROM deliveries WHERE tenant = $1 AND event_ref || '' < $2 LIMIT $3`,
-			e.Tenant, e.FirstKeptRef(), sqldb.MaxInList)
+		found, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string],
+			`SELECT id FROM deliveries WHERE tenant = $1 AND event_ref || '' < $2 LIMIT $3`, e.Tenant, e.FirstKeptRef(), sqldb.MaxInList)
 		if err != nil || len(found) == 0 {
 			return err
 		}
@@ -69,7 +69,8 @@ func (l *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
 // eraseEvents scans the whole table in chunks. An index by tenant would slow every insert for the sake of this rare job.
 func (l *Log) eraseEvents(ctx context.Context, e storage.Erasure) error {
 	for from := ""; from < e.FirstKeptRef(); {
-		to, err := sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[string], `SELECT ref FROM events WHERE ref >= $1 ORDER BY ref LIMIT 1 OFFSET $2`, from, eventsPerScan)
+		to, err := sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[string],
+			`SELECT ref FROM events WHERE ref >= $1 ORDER BY ref LIMIT 1 OFFSET $2`, from, eventsPerScan)
 		if errors.Is(err, storage.ErrNotFound) {
 			to = storage.AfterAllIDs
 		} else if err != nil {

@@ -70,5 +70,6 @@ func (p postgres) indexPartition(ctx context.Context, conn *sql.Conn, parent ind
 
 // hasIndex is true of a partitioned index once every partition is indexed.
 func (postgres) hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool, error) {
-	return sqldb.QueryOne(ctx, db, sqldb.ScanValue[bool], `SELECT EXISTS (SELECT 1 FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)`, name)
+	return sqldb.QueryOne(ctx, db, sqldb.ScanValue[bool],
+		`SELECT EXISTS (SELECT 1 FROM pg_index WHERE indexrelid = to_regclass($1) AND indisvalid)`, name)
 }

@@ -76,8 +76,9 @@ func (l *Log) matchingIDs(ctx context.Context, filter deliverylog.Filter, after,
 	// The subquery hides the limit from PostgreSQL's planner, which then reads in index order. Otherwise it reads and sorts a whole range if
 	// the average range is short.
 	first := fmt.Sprintf("SELECT d.id FROM deliveries d WHERE %s ORDER BY d.id %s LIMIT (SELECT %d)", ranges.inside, order, limit)
-	return sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
-		ranges.from, l.dialect.lateral(first), ranges.where, order, limit), args...)
+	query := fmt.Sprintf("SELECT page.value FROM %s CROSS JOIN %s WHERE %s ORDER BY 1 %s LIMIT %d",
+		ranges.from, l.dialect.lateral(first), ranges.where, order, limit)
+	return sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
 }
 
 // indexRanges is SQL for a set of index ranges. from and where yield one row per range, and inside is the condition that a delivery, named
@@ -130,7 +131,8 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 
 // streamCondition picks the streams, named s, that the filter covers.
 func streamCondition(f deliverylog.Filter, args *sqldb.Arguments) string {
-	return "s.tenant = " + args.Bind(f.Tenant) + sqldb.EqualIfSet(args, "s.endpoint_id", f.EndpointID) + sqldb.EqualIfSet(args, "s.event_type", f.EventType)
+	return "s.tenant = " + args.Bind(f.Tenant) +
+		sqldb.EqualIfSet(args, "s.endpoint_id", f.EndpointID) + sqldb.EqualIfSet(args, "s.event_type", f.EventType)
 }
 
 // statePairs returns a VALUES list of the (status, replayed) pairs that the filter accepts.

@@ -1,4 +1,5 @@
 // Package sqllog keeps the delivery log in SQLite or PostgreSQL. Its exported methods are described at deliverylog.Log.
+//
 // A stream is one endpoint's deliveries of one event type. The table "streams" lists them, and each is a range of one index, so a search
 // by endpoint or by type merges the streams that it covers.
 package sqllog
