@@ -4,8 +4,8 @@ package config
 import (
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
 // File is the parsed config file, with defaults for what it leaves out.

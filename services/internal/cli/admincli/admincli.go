@@ -19,7 +19,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
-	"github.com/hookferry/hookferry/services/internal/cli/terminal"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // Client runs the commands against one API.

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 //go:embed event_types.yaml

@@ -6,7 +6,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/hookferry/hookferry/services/internal/cli/terminal"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // report prints the progress bar, the refused rows and the summary.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/hookferry/hookferry/services/internal/cli/terminal"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // maxIndent is the deepest JSON that is indented: indentation multiplies a body's size by its depth.

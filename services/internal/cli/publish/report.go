@@ -8,7 +8,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/hookferry/hookferry/services/internal/cli/terminal"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // report prints the progress bar, the refused events and the summary.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 // maxExampleBytes keeps a test event within the default size limit, and the portal's page small.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 const fragile = `{"z":1, "n":731958204417265093,"f":1.50,"h":"<b>&"}`

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/domain/headerrule"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)

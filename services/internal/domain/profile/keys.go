@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 // These limits catch typos such as 10h for 10s.

@@ -8,7 +8,7 @@ import (
 	"cel.dev/cel-go/cel"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 const wantedStart = "latest, earliest or a time such as 2026-03-01T12:00:00Z"

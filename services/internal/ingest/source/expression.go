@@ -17,7 +17,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 // costLimit is in steps rather than time, so a record gets the same result whenever it is read.

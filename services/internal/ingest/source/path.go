@@ -6,7 +6,7 @@ import (
 	"cel.dev/cel-go/common/types"
 
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 const wantedPath = `a path such as value, value.order, value.items[0] or value["the-order"]`

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/cli/terminal"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // Sample is an example record for Preview.

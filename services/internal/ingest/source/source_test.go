@@ -14,8 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
-	"github.com/hookferry/hookferry/services/internal/platform/setting"
 )
 
 func load(t *testing.T, text string) (config.File, error) {
