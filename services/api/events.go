@@ -79,7 +79,7 @@ func (s *server) routeEvents() {
 
 func (s *server) publish(ctx context.Context, in *publishInput, messages ...event.Message) ([]control.PublishResult, error) {
 	key := requestKey(ctx)
-	return s.Control.Events.PublishAll(ctx, control.Publication{Messages: messages, OnlyFor: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
+	return s.Control.Events.PublishAll(ctx, control.Publication{Messages: messages, OnlyTenant: key.Tenant, Caller: key.ID, IdempotencyKey: in.IdempotencyKey})
 }
 
 func (s *server) describeBody(op huma.Operation, schema *huma.Schema) {

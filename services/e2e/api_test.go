@@ -21,7 +21,7 @@ const unused = "http://127.0.0.1:1/unused"
 
 func TestAPI(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t, "--max-endpoints=5"),
+	runScenarios(t, start(t, "--max-endpoints=5"),
 		everyRouteNeedsTheKey, anEndpointHasDefaultsAndCanBeChanged, badSettingsNameTheirField,
 		endpointsArePagedUpToTheirLimit, deliveriesAreFilteredByTime, badQueriesAreRefused, probesAndMetricsAreServed,
 		theDocumentAllowsWhatIsAccepted)
@@ -32,7 +32,7 @@ func everyRouteNeedsTheKey(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		for _, authorization := range []string{"", "Bearer ", "Bearer wrong", "Basic " + rig.APIKey} {
 			request := rig.NewRequest(t, s.API, route, "{}")
 			request.Header.Set("Authorization", authorization)
-			rig.Refusal(t, rig.Send(t, request), http.StatusUnauthorized)
+			rig.ProblemDetail(t, rig.Send(t, request), http.StatusUnauthorized)
 		}
 	}
 }
@@ -69,10 +69,10 @@ func badSettingsNameTheirField(t *testing.T, _ *rig.System, tenant *rig.Tenant) 
 		withURL + `"max_concurrency": -1`:                          "max_concurrency",
 		withURL + `"description": "nul\u0000"`:                     "description",
 	} {
-		assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints", "{"+members+"}"), http.StatusUnprocessableEntity), field)
+		assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints", "{"+members+"}"), http.StatusUnprocessableEntity), field)
 	}
 	broken := tenant.Call("POST /endpoints", `{"secret": "never-echoed", `)
-	assert.NotEmpty(t, rig.Refusal(t, broken, http.StatusBadRequest))
+	assert.NotEmpty(t, rig.ProblemDetail(t, broken, http.StatusBadRequest))
 	assert.NotContains(t, broken.Body, "never-echoed")
 	assert.Empty(t, rig.Decode[rig.List[rig.Endpoint]](t, tenant.Call("GET /endpoints", ""), http.StatusOK).Items)
 }
@@ -82,7 +82,7 @@ func endpointsArePagedUpToTheirLimit(t *testing.T, _ *rig.System, tenant *rig.Te
 	for range 5 {
 		created = append(created, tenant.CreateEndpoint(unused).ID)
 	}
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints", `{"url": "`+unused+`"}`), http.StatusConflict), "limit of 5")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints", `{"url": "`+unused+`"}`), http.StatusConflict), "limit of 5")
 
 	for cursor, pages := "", 0; pages == 0 || cursor != ""; pages++ {
 		page := rig.Decode[rig.List[rig.Endpoint]](t, tenant.Call("GET /endpoints?limit=2&cursor="+cursor, ""), http.StatusOK)
@@ -110,15 +110,15 @@ func badQueriesAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	for _, query := range []string{"limit=251", "limit=0", "cursor=junk", "status=lost", "since=today", "endpoint_id=%00", "event_id=%00", "event_type=%ff", "stauts=failed", "status=failed&status=pending", "until=", "limit=", "status="} {
 		field, _, _ := strings.Cut(query, "=")
 		response := tenant.Call("GET /deliveries?"+query, "")
-		assert.Contains(t, rig.Refusal(t, response, http.StatusUnprocessableEntity), field)
+		assert.Contains(t, rig.ProblemDetail(t, response, http.StatusUnprocessableEntity), field)
 		if faults := rig.Decode[client.Problem](t, response, http.StatusUnprocessableEntity).Errors; assert.Len(t, faults, 1, query) {
 			assert.Contains(t, faults[0].Field, field)
 		}
 	}
-	assert.Contains(t, rig.Refusal(t, s.Call(t, "GET /v1/tenants/a%00b/endpoints", ""), http.StatusUnprocessableEntity), "tenant")
-	rig.Refusal(t, tenant.Call("GET /deliveries/%00", ""), http.StatusNotFound)
-	rig.Refusal(t, s.Call(t, "GET /v1/nothing", ""), http.StatusNotFound)
-	rig.Refusal(t, tenant.Call("PUT /endpoints", ""), http.StatusMethodNotAllowed)
+	assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "GET /v1/tenants/a%00b/endpoints", ""), http.StatusUnprocessableEntity), "tenant")
+	rig.ProblemDetail(t, tenant.Call("GET /deliveries/%00", ""), http.StatusNotFound)
+	rig.ProblemDetail(t, s.Call(t, "GET /v1/nothing", ""), http.StatusNotFound)
+	rig.ProblemDetail(t, tenant.Call("PUT /endpoints", ""), http.StatusMethodNotAllowed)
 }
 
 func theDocumentAllowsWhatIsAccepted(t *testing.T, s *rig.System, _ *rig.Tenant) {

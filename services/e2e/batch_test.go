@@ -24,10 +24,10 @@ type batchResult struct {
 
 func TestBatchesAndIdempotency(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t), aBatchHasAResultForEachEvent, aBatchHasLimits, aRepeatedKeyPublishesOnce)
+	runScenarios(t, start(t), aBatchHasAResultForEachEvent, aBatchHasLimits, aRepeatedKeyPublishesOnce)
 }
 
-func postEvents(t *testing.T, s *rig.System, path, apiKey, idempotencyKey, body string) rig.Answer {
+func postEvents(t *testing.T, s *rig.System, path, apiKey, idempotencyKey, body string) rig.Response {
 	t.Helper()
 	request := rig.NewRequest(t, s.API, "POST /v1/events"+path, body)
 	request.Header.Set("Authorization", "Bearer "+apiKey)
@@ -61,12 +61,12 @@ func aBatchHasAResultForEachEvent(t *testing.T, s *rig.System, tenant *rig.Tenan
 }
 
 func aBatchHasLimits(t *testing.T, s *rig.System, _ *rig.Tenant) {
-	post := func(body string) rig.Answer { return s.Call(t, "POST /v1/events/batch", body) }
-	assert.Contains(t, rig.Refusal(t, post("["+strings.Repeat("{},", 1000)+"{}]"), http.StatusBadRequest), "the limit is 1000")
-	assert.Contains(t, rig.Refusal(t, post("{}"), http.StatusBadRequest), "array")
+	post := func(body string) rig.Response { return s.Call(t, "POST /v1/events/batch", body) }
+	assert.Contains(t, rig.ProblemDetail(t, post("["+strings.Repeat("{},", 1000)+"{}]"), http.StatusBadRequest), "the limit is 1000")
+	assert.Contains(t, rig.ProblemDetail(t, post("{}"), http.StatusBadRequest), "array")
 	full := "[" + strings.Repeat(" ", 4<<20-2) + "]"
 	assert.JSONEq(t, `{"items": [], "refused": 0}`, post(full).Body)
-	assert.Contains(t, rig.Refusal(t, post(full+" "), http.StatusRequestEntityTooLarge), "4194304")
+	assert.Contains(t, rig.ProblemDetail(t, post(full+" "), http.StatusRequestEntityTooLarge), "4194304")
 }
 
 func aRepeatedKeyPublishesOnce(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -77,12 +77,12 @@ func aRepeatedKeyPublishesOnce(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 		return rig.Decode[struct{ ID string }](t, postEvents(t, s, "", apiKey, "order-1", event), http.StatusAccepted).ID
 	}
 	event := tenant.Event("paid", "", "1")
-	rig.Refusal(t, postEvents(t, s, "", rig.APIKey, "order-1", tenant.Event("", "", "1")), http.StatusUnprocessableEntity)
+	rig.ProblemDetail(t, postEvents(t, s, "", rig.APIKey, "order-1", tenant.Event("", "", "1")), http.StatusUnprocessableEntity)
 	id := post(rig.APIKey, event)
 	assert.Regexp(t, `^evt_\w{27}$`, id)
 	assert.Equal(t, id, post(rig.APIKey, event))
 	changed := postEvents(t, s, "", rig.APIKey, "order-1", tenant.Event("paid", "", "2"))
-	assert.Contains(t, rig.Refusal(t, changed, http.StatusUnprocessableEntity), "Idempotency-Key: ")
+	assert.Contains(t, rig.ProblemDetail(t, changed, http.StatusUnprocessableEntity), "Idempotency-Key: ")
 
 	assert.NotEqual(t, id, post(publishingKey(t, s, tenant), event))
 	post(rig.APIKey, other.Event("paid", "", "1"))

@@ -22,7 +22,7 @@ import (
 func TestClient(t *testing.T) {
 	t.Parallel()
 	s := rig.Start(t, "--config="+rig.File(t, "event_types: {order.paid: {description: Paid., example: {total: 1}}}"))
-	runStories(t, s, theClientPublishesAndReadsTheLog, theClientManagesEndpoints, theClientRecovers, theClientMirrorsTheSchemas)
+	runScenarios(t, s, theClientPublishesAndReadsTheLog, theClientManagesEndpoints, theClientRecovers, theClientMirrorsTheSchemas)
 }
 
 func connect(t *testing.T, s *rig.System) *client.Client {
@@ -113,7 +113,7 @@ func theClientRecovers(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	api, ctx, name := connect(t, s), t.Context(), tenant.Name
 	id := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL).ID
 	assert.Equal(t, "disabled", must(api.DisableEndpoint(ctx, name, id))(t).Status)
-	tenant.Publish(numbered(200)...)
+	tenant.Publish(eventIDs(200)...)
 	tenant.Await(200, "status=skipped")
 	assert.Equal(t, "enabled", must(api.EnableEndpoint(ctx, name, id))(t).Status)
 

@@ -126,7 +126,7 @@ func TestCloudEvents(t *testing.T) {
 				assert.Regexp(t, `^order_1042-[0-9a-f]{16}$`, d.EventID)
 			}
 			assert.ElementsMatch(t, payloads, got)
-			assert.Contains(t, receiver.Arrivals()[0].Body, "2026-03-01T12:00:00")
+			assert.Contains(t, receiver.Requests()[0].Body, "2026-03-01T12:00:00")
 		})
 	}
 }

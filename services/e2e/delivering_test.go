@@ -19,7 +19,7 @@ const fragileData = `{"z":1, "a":30004517,"n":731958204417265093,"f":1.50,"h":"<
 
 func TestDelivering(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		everyProfileSendsItsEnvelopeAndSignature, theLogKeepsRequestAndResponse, onlySubscribersGetAnEvent,
 		tenantsThatShareAnIDKeepTheirPayloads, oneIDTwiceIsTwoEvents, credentialsAreSentAndMasked,
 		anyResponseCanBeLogged, aHangingEndpointHoldsOnlyItsOwnSlots, theLargestEventIsDelivered)
@@ -111,7 +111,7 @@ func tenantsThatShareAnIDKeepTheirPayloads(t *testing.T, s *rig.System, first *r
 		"GET /deliveries/" + theirs.ID, "POST /deliveries/" + theirs.ID + "/replay",
 		"GET /endpoints/" + theirs.EndpointID, "GET /endpoints/" + theirs.EndpointID + "/secret", "DELETE /endpoints/" + theirs.EndpointID,
 	} {
-		rig.Refusal(t, second.Call(route, ""), http.StatusNotFound)
+		rig.ProblemDetail(t, second.Call(route, ""), http.StatusNotFound)
 	}
 	assert.Empty(t, second.Deliveries("endpoint_id="+theirs.EndpointID))
 }
@@ -165,7 +165,7 @@ func aHangingEndpointHoldsOnlyItsOwnSlots(t *testing.T, _ *rig.System, tenant *r
 	for range 6 {
 		tenant.CreateEndpoint(healthy.URL)
 	}
-	tenant.Publish(numbered(10)...)
+	tenant.Publish(eventIDs(10)...)
 
 	tenant.Await(60, "status=delivered")
 	assert.Len(t, hanging.Await(3), 3)
@@ -174,7 +174,7 @@ func aHangingEndpointHoldsOnlyItsOwnSlots(t *testing.T, _ *rig.System, tenant *r
 	}
 	release()
 	tenant.Await(70, "status=delivered")
-	assert.Len(t, hanging.Arrivals(), 10)
+	assert.Len(t, hanging.Requests(), 10)
 }
 
 func theLargestEventIsDelivered(t *testing.T, s *rig.System, tenant *rig.Tenant) {

@@ -27,7 +27,7 @@ func TestTheDemoShowsRetriesAndDisabling(t *testing.T) {
 		rig.Until(t, line, func() (string, bool) { return s.Output(), regexp.MustCompile(line).MatchString(s.Output()) })
 	}
 	s.Stop()
-	s.Resume()
+	s.StartAgain()
 	rig.Until(t, "the second run's events", func() (string, bool) {
 		output := s.Processes[0].Output()
 		return output, strings.Contains(output, "skipped")
@@ -50,7 +50,7 @@ func TestDevKeepsTheKeysThatItMakes(t *testing.T) {
 	assert.Contains(t, second.Stderr, "another hookferry dev")
 
 	s.Kill()
-	s.Resume()
+	s.StartAgain()
 	assert.Equal(t, http.StatusOK, call("GET /v1/tenants/acme/endpoints", ""))
 }
 
@@ -76,7 +76,7 @@ func TestDevFreesTheDiskOfConsumedRecords(t *testing.T) {
 	})
 
 	s.Kill()
-	s.Resume()
+	s.StartAgain()
 	tenant.Publish("after")
 	tenant.Await(events+1, "status=delivered")
 }

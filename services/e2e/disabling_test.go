@@ -13,7 +13,7 @@ import (
 
 func TestDisabling(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		anOutageIsRecoveredFrom, scatteredFailuresDisableNothing, goneDisablesAStandardEndpoint,
 		aRetryThatComesDueWhileDisabledFails, aLateSuccessDoesNotEnable, aTestChangesNoHealth, everyReplayIsANewDelivery)
 }
@@ -36,10 +36,10 @@ func anOutageIsRecoveredFrom(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 
 	tenant.Publish("third")
 	assert.Equal(t, "endpoint_disabled", tenant.AwaitOne("status=skipped").Reason)
-	assert.Len(t, receiver.Arrivals(), 10)
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /deliveries/"+second.ID+"/replay", ""), http.StatusConflict), "enable it first")
+	assert.Len(t, receiver.Requests(), 10)
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /deliveries/"+second.ID+"/replay", ""), http.StatusConflict), "enable it first")
 
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	test := rig.Decode[rig.Delivery](t, tenant.Call("POST /endpoints/"+endpoint.ID+"/test", ""), http.StatusOK)
 	assert.Equal(t, "delivered", test.Status)
 	assert.Equal(t, endpoint, tenant.Endpoint(endpoint.ID))
@@ -57,7 +57,7 @@ func anOutageIsRecoveredFrom(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 		assert.Equal(t, replay.ID, tenant.Delivery(d.ID).ReplayedBy)
 		assert.Equal(t, 1, replay.AttemptCount)
 	}
-	assert.Len(t, receiver.Arrivals(), 14)
+	assert.Len(t, receiver.Requests(), 14)
 }
 
 func scatteredFailuresDisableNothing(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -102,7 +102,7 @@ func aRetryThatComesDueWhileDisabledFails(t *testing.T, _ *rig.System, tenant *r
 	receiver, endpoint := disableDuringAnAttempt(t, tenant, http.StatusInternalServerError)
 	assert.Equal(t, "manual", endpoint.DisabledReason)
 	assert.Equal(t, "endpoint_disabled", tenant.AwaitOne("status=failed").Reason)
-	assert.Len(t, receiver.Arrivals(), 1)
+	assert.Len(t, receiver.Requests(), 1)
 }
 
 func aLateSuccessDoesNotEnable(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
@@ -118,12 +118,12 @@ func aTestChangesNoHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	assert.Equal(t, "failed", test.Status)
 	assert.Contains(t, receiver.Await(1)[0].Body, `,"test":true}`)
 	assert.True(t, tenant.Delivery(test.ID).Test)
-	rig.Refusal(t, tenant.Call("POST /deliveries/"+test.ID+"/replay", ""), http.StatusConflict)
+	rig.ProblemDetail(t, tenant.Call("POST /deliveries/"+test.ID+"/replay", ""), http.StatusConflict)
 
 	// By the end of a real delivery's schedule, a retry of the test would have come too.
 	tenant.Publish("one")
 	tenant.Await(2, "status=failed")
-	assert.Len(t, receiver.Arrivals(), 1+5)
+	assert.Len(t, receiver.Requests(), 1+5)
 	assert.Equal(t, 5, tenant.Endpoint(endpoint.ID).ConsecutiveFailures)
 }
 

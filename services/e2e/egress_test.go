@@ -29,13 +29,13 @@ func TestHTTPSOnlyWithAnExtraAuthority(t *testing.T) {
 	s.Stop()
 	bundle := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
 	s.Flags = append(s.Flags, "--https-only", "--ca-bundle="+rig.File(t, "\ufeff"+strings.ReplaceAll(string(bundle), "\n", "\r\n")))
-	s.Resume()
+	s.StartAgain()
 
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q}`, plain.URL)), http.StatusUnprocessableEntity), "https://")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q}`, plain.URL)), http.StatusUnprocessableEntity), "https://")
 	tenant.Publish("one")
 	assert.Equal(t, trusted.ID, tenant.AwaitOne("status=delivered").EndpointID)
 	assert.Contains(t, tenant.AwaitOne("status=failed&endpoint_id="+old.ID).LastAttempt.Error, "only https://")
-	assert.Empty(t, plain.Arrivals())
+	assert.Empty(t, plain.Requests())
 }
 
 // testProxy tunnels only to one receiver. It responds with 403 for port 25, and with 503 for any other address.

@@ -24,7 +24,7 @@ func TestAnErasedTenantStaysErased(t *testing.T) {
 	tenant.CreateEndpoint(hanging.URL, unhurried)
 	paused := tenant.Switch(tenant.CreateEndpoint(unused).ID, "pause")
 	other.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
-	partner := tenant.Enter("")
+	partner := tenant.OpenPortal("")
 	s.Produce(t, tenant.Event("bad type", "", `"private"`))
 	tenant.Publish("one")
 	other.Publish("before")

@@ -70,7 +70,7 @@ func awaitLatestRecovery(t *testing.T, s *rig.System, endpointID string) {
 
 func TestSelfHealing(t *testing.T) {
 	t.Parallel()
-	runStories(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown,
+	runScenarios(t, startHealing(t), anEndpointComesBackByItself, aSecondOutageCutsTheRecoveryShort, aPoisonEventDoesNotKeepItDown,
 		aRetryThatLaggedIsRecovered, whatLagsPastAHealingIsRecoveredByTheNext,
 		eventsFromAFastClockAreRecovered, manualDisablesAreNotHealed, aManualDisableThatRedisMissedIsNotHealed)
 }
@@ -79,9 +79,9 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, `"profile": "unhurried"`)
 	// This delivery failed long before the outage and a later one succeeded, so self-healing must not replay it.
-	old := tenant.Record(s.Store(t), rig.Past{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
-		rig.Past{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
-	events := numbered(30)
+	old := tenant.Record(s.Store(t), rig.PastDelivery{Endpoint: e, At: time.Now().Add(-2 * time.Hour), Status: delivery.Failed},
+		rig.PastDelivery{Endpoint: e, At: time.Now().Add(-time.Hour), Status: delivery.Delivered})
+	events := eventIDs(30)
 	tenant.Patch(e.ID, `{"filter": "data.total > 0"}`)
 	tenant.Post(tenant.Event("order.paid", "unjudged", "{}"))
 	tenant.Publish(events[:4]...)
@@ -92,7 +92,7 @@ func anEndpointComesBackByItself(t *testing.T, s *rig.System, tenant *rig.Tenant
 	// Shorter waits cannot be told apart from the job's polling interval.
 	assert.GreaterOrEqual(t, probes[2].At.Sub(probes[1].At), 1600*time.Millisecond)
 	assert.GreaterOrEqual(t, probes[3].At.Sub(probes[2].At), 3200*time.Millisecond)
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	awaitAllDelivered(t, tenant, events)
 	assert.Len(t, tenant.Deliveries("status=delivered"), len(events)+1)
 	assert.Equal(t, "enabled", tenant.Endpoint(e.ID).Status)
@@ -105,12 +105,12 @@ func aSecondOutageCutsTheRecoveryShort(t *testing.T, s *rig.System, tenant *rig.
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
 	// These lagged for an hour on one partition, and are far older than what was last delivered.
-	var lagged []rig.Past
-	events := numbered(60)
+	var lagged []rig.PastDelivery
+	events := eventIDs(60)
 	for _, id := range events[4:] {
-		lagged = append(lagged, rig.Past{Endpoint: e, EventID: id, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
+		lagged = append(lagged, rig.PastDelivery{Endpoint: e, EventID: id, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
 	}
-	tenant.Record(s.Store(t), append(lagged, rig.Past{Endpoint: e, At: time.Now(), Status: delivery.Delivered})...)
+	tenant.Record(s.Store(t), append(lagged, rig.PastDelivery{Endpoint: e, At: time.Now(), Status: delivery.Delivered})...)
 	tenant.Publish(events[:4]...)
 	awaitEndpoint(t, tenant, e.ID, "disabled")
 
@@ -126,7 +126,7 @@ func aSecondOutageCutsTheRecoveryShort(t *testing.T, s *rig.System, tenant *rig.
 func aPoisonEventDoesNotKeepItDown(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
-	tenant.Publish(numbered(4)...)
+	tenant.Publish(eventIDs(4)...)
 	awaitEndpoint(t, tenant, e.ID, "disabled")
 	tenant.Publish("poison")
 	tenant.AwaitOne("event_id=poison&status=skipped")
@@ -135,7 +135,7 @@ func aPoisonEventDoesNotKeepItDown(t *testing.T, _ *rig.System, tenant *rig.Tena
 			w.WriteHeader(http.StatusInternalServerError)
 		}
 	})
-	awaitAllDelivered(t, tenant, numbered(4))
+	awaitAllDelivered(t, tenant, eventIDs(4))
 }
 
 func aRetryThatLaggedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -143,12 +143,12 @@ func aRetryThatLaggedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenant
 	e := tenant.CreateEndpoint(receiver.URL, healing)
 	// This retry waited behind an hour's backlog, and came due after the endpoint was disabled.
 	tenant.Record(s.Store(t),
-		rig.Past{Endpoint: e, EventID: "retry", At: time.Now().Add(-time.Hour), Status: delivery.Failed, Reason: delivery.EndpointDisabled},
-		rig.Past{Endpoint: e, At: time.Now(), Status: delivery.Delivered})
-	tenant.Publish(numbered(4)...)
+		rig.PastDelivery{Endpoint: e, EventID: "retry", At: time.Now().Add(-time.Hour), Status: delivery.Failed, Reason: delivery.EndpointDisabled},
+		rig.PastDelivery{Endpoint: e, At: time.Now(), Status: delivery.Delivered})
+	tenant.Publish(eventIDs(4)...)
 	awaitEndpoint(t, tenant, e.ID, "disabled")
-	receiver.Answer(http.StatusOK)
-	awaitAllDelivered(t, tenant, append(numbered(4), "retry"))
+	receiver.RespondWith(http.StatusOK)
+	awaitAllDelivered(t, tenant, append(eventIDs(4), "retry"))
 }
 
 func whatLagsPastAHealingIsRecoveredByTheNext(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -156,11 +156,11 @@ func whatLagsPastAHealingIsRecoveredByTheNext(t *testing.T, s *rig.System, tenan
 	e := tenant.CreateEndpoint(receiver.URL, healing)
 	// Simulate a source that is always read an hour late.
 	for _, lagged := range []string{"first", "second"} {
-		receiver.Answer(http.StatusBadGateway)
-		tenant.Record(s.Store(t), rig.Past{Endpoint: e, EventID: lagged, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
-		tenant.Publish(numbered(4)...)
+		receiver.RespondWith(http.StatusBadGateway)
+		tenant.Record(s.Store(t), rig.PastDelivery{Endpoint: e, EventID: lagged, At: time.Now().Add(-time.Hour), Status: delivery.Skipped})
+		tenant.Publish(eventIDs(4)...)
 		awaitEndpoint(t, tenant, e.ID, "disabled")
-		receiver.Answer(http.StatusOK)
+		receiver.RespondWith(http.StatusOK)
 		awaitAllDelivered(t, tenant, []string{lagged})
 		awaitEndpoint(t, tenant, e.ID, "enabled")
 		awaitLatestRecovery(t, s, e.ID)
@@ -171,10 +171,10 @@ func eventsFromAFastClockAreRecovered(t *testing.T, s *rig.System, tenant *rig.T
 	receiver := rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
 	// A source's records carry their producer's time, which may be ahead of ours.
-	ahead, events := time.Now().Add(10*time.Minute), numbered(30)
-	history := []rig.Past{{Endpoint: e, At: ahead, Status: delivery.Delivered}, {Endpoint: e, EventID: "refused", At: ahead, Status: delivery.Skipped}}
+	ahead, events := time.Now().Add(10*time.Minute), eventIDs(30)
+	history := []rig.PastDelivery{{Endpoint: e, At: ahead, Status: delivery.Delivered}, {Endpoint: e, EventID: "refused", At: ahead, Status: delivery.Skipped}}
 	for _, id := range events[4:] {
-		history = append(history, rig.Past{Endpoint: e, EventID: id, At: ahead.Add(time.Second), Status: delivery.Skipped})
+		history = append(history, rig.PastDelivery{Endpoint: e, EventID: id, At: ahead.Add(time.Second), Status: delivery.Skipped})
 	}
 	tenant.Record(s.Store(t), history...)
 	tenant.Publish(events[:4]...)
@@ -197,16 +197,16 @@ func manualDisablesAreNotHealed(t *testing.T, _ *rig.System, tenant *rig.Tenant)
 	byHand := tenant.Switch(tenant.CreateEndpoint(receiver.URL, healing).ID, "disable")
 	takenOver, notOptedIn := tenant.CreateEndpoint(receiver.URL, healing), tenant.CreateEndpoint(receiver.URL, fragile)
 	told, last := tenant.CreateEndpoint(gone.URL, healing), tenant.CreateEndpoint(reference.URL, healing)
-	tenant.Publish(numbered(4)...)
+	tenant.Publish(eventIDs(4)...)
 	for _, e := range []rig.Endpoint{takenOver, notOptedIn, told, last} {
 		awaitEndpoint(t, tenant, e.ID, "disabled")
 	}
 	assert.Equal(t, "manual", tenant.Switch(takenOver.ID, "disable").DisabledReason)
-	receiver.Answer(http.StatusOK)
-	gone.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
+	gone.RespondWith(http.StatusOK)
 
 	// Once the reference endpoint has had three more probes, the others would have been probed too.
-	reference.Await(len(reference.Arrivals()) + 3)
+	reference.Await(len(reference.Requests()) + 3)
 	for _, e := range []rig.Endpoint{byHand, takenOver, notOptedIn, told} {
 		assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 	}
@@ -216,16 +216,16 @@ func aManualDisableThatRedisMissedIsNotHealed(t *testing.T, s *rig.System, tenan
 	receiver, reference := rig.NewReceiver(t, http.StatusBadGateway), rig.NewReceiver(t, http.StatusBadGateway)
 	e := tenant.CreateEndpoint(receiver.URL, healing)
 	tenant.CreateEndpoint(reference.URL, healing)
-	tenant.Publish(numbered(4)...)
+	tenant.Publish(eventIDs(4)...)
 	receiver.Await(5)
 	// This is the state that Disable leaves if the last failure reaches Redis first.
 	_, err := s.Store(t).Endpoints.Update(t.Context(), tenant.Name, e.ID, func(stored *endpoint.Endpoint) error {
-		stored.Switch.DisabledReason = endpoint.Manual
+		stored.DisabledState.DisabledReason = endpoint.Manual
 		return nil
 	})
 	require.NoError(t, err)
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 
-	reference.Await(len(reference.Arrivals()) + 3)
+	reference.Await(len(reference.Requests()) + 3)
 	assert.Equal(t, "disabled", tenant.Endpoint(e.ID).Status)
 }

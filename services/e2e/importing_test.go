@@ -15,12 +15,12 @@ import (
 
 func TestImporting(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t, "--max-endpoints=300"),
+	runScenarios(t, start(t, "--max-endpoints=300"),
 		importedEndpointsAreDeliveredTo, aRerunUndoesNothing, badRowsAreReportedByLine, aDryRunMatchesTheRealOne,
 		aBadBatchIsRefusedWhole, externalIDsAreUnique)
 }
 
-func runImport(t *testing.T, s *rig.System, content string, flags ...string) rig.Outcome {
+func runImport(t *testing.T, s *rig.System, content string, flags ...string) rig.CommandResult {
 	t.Helper()
 	return rig.Command(t, nil, append([]string{"import", rig.File(t, content), "--url=" + s.API, "--api-key=" + rig.APIKey}, flags...)...)
 }
@@ -82,7 +82,7 @@ TENANT,6,URL,,
 
 func aDryRunMatchesTheRealOne(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	receiver, file := rig.NewReceiver(t, http.StatusOK), "tenant,external_id,url,event_types\n"
-	for _, id := range numbered(302) {
+	for _, id := range eventIDs(302) {
 		file += fmt.Sprintf("%s,%s,%s,%[2]s\n", tenant.Name, id, receiver.URL)
 	}
 	const counts = "300 created, 0 updated, 0 unchanged, 2 refused"
@@ -105,7 +105,7 @@ func aBadBatchIsRefusedWhole(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		"dryrun": `{"items": [` + item + `], "dryrun": true}`,
 		"items":  `{}`,
 	} {
-		assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/endpoints/import", body), http.StatusUnprocessableEntity), cause)
+		assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "POST /v1/endpoints/import", body), http.StatusUnprocessableEntity), cause)
 	}
 	assert.Empty(t, byExternalID(t, tenant, "7"))
 }
@@ -114,9 +114,9 @@ func externalIDsAreUnique(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	url := rig.NewReceiver(t, http.StatusOK).URL
 	first, second := tenant.CreateEndpoint(url, `"external_id": "7"`), tenant.CreateEndpoint(url)
 	s.NewTenant(t).CreateEndpoint(url, `"external_id": "7"`)
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints", `{"url": "`+url+`", "external_id": "7"}`), http.StatusConflict), "external_id")
-	assert.Contains(t, rig.Refusal(t, tenant.Call("PATCH /endpoints/"+second.ID, `{"external_id": "7"}`), http.StatusConflict), "external_id")
-	assert.Contains(t, rig.Refusal(t, tenant.Call("GET /endpoints?external_id=", ""), http.StatusUnprocessableEntity), "external_id")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints", `{"url": "`+url+`", "external_id": "7"}`), http.StatusConflict), "external_id")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("PATCH /endpoints/"+second.ID, `{"external_id": "7"}`), http.StatusConflict), "external_id")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("GET /endpoints?external_id=", ""), http.StatusUnprocessableEntity), "external_id")
 	assert.Contains(t, runImport(t, s, "tenant,external_id,url,headers\n"+tenant.Name+",7,"+url+",").Stdout, "0 created, 1 updated")
 
 	require.Equal(t, http.StatusNoContent, tenant.Call("DELETE /endpoints/"+first.ID, "").Status)

@@ -14,16 +14,16 @@ import (
 
 func TestIsolation(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t, "--partitions=1"),
+	runScenarios(t, start(t, "--partitions=1"),
 		aHangingEndpointIsParkedAndItsPartitionMovesOn, largeEventsThatHangDoNotFillTheWindow, aPausedEndpointWaitsAndLosesNothing,
 		resumeDoesNotUndoDisabled, aRateLimitUsesNoAttempt, aLongRetryAfterParks, deletingAnEndpointEmptiesItsBacklog)
 }
 
-// produce publishes count events straight to Kafka, with the ids that numbered returns.
+// produce publishes count events straight to Kafka, with the ids that eventIDs returns.
 func produce(t *testing.T, s *rig.System, tenant *rig.Tenant, count int, data string) {
 	t.Helper()
 	var events []string
-	for _, id := range numbered(count) {
+	for _, id := range eventIDs(count) {
 		events = append(events, tenant.Event("order.paid", id, data))
 	}
 	s.Produce(t, events...)
@@ -45,7 +45,7 @@ func assertEachOnce(t *testing.T, receiver *rig.Receiver, count int) {
 		ids = append(ids, got.Header.Get("X-Localoy-Event-Id"))
 		assert.Equal(t, "1", got.Header.Get("X-Localoy-Delivery-Attempt"))
 	}
-	assert.ElementsMatch(t, numbered(count), ids)
+	assert.ElementsMatch(t, eventIDs(count), ids)
 }
 
 func assertNeighbourIsServed(t *testing.T, s *rig.System) {
@@ -91,13 +91,13 @@ func aPausedEndpointWaitsAndLosesNothing(t *testing.T, s *rig.System, tenant *ri
 
 	assert.Equal(t, "paused", awaitBacklog(t, tenant, endpoint.ID, 100).Reason)
 	tenant.Await(100, "status=pending")
-	assert.Empty(t, receiver.Arrivals())
+	assert.Empty(t, receiver.Requests())
 
 	assert.Equal(t, "enabled", tenant.Switch(endpoint.ID, "resume").Status)
 	awaitBacklog(t, tenant, endpoint.ID, 0)
 	assertEachOnce(t, receiver, 100)
-	for i, got := range receiver.Arrivals() {
-		assert.Equal(t, numbered(100)[i], got.Header.Get("X-Localoy-Event-Id"), "the backlog is drained in order")
+	for i, got := range receiver.Requests() {
+		assert.Equal(t, eventIDs(100)[i], got.Header.Get("X-Localoy-Event-Id"), "the backlog is drained in order")
 	}
 }
 
@@ -124,7 +124,7 @@ func aRateLimitUsesNoAttempt(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 		return backlog, backlog.Reason == "rate_limit"
 	})
 	assertEachOnce(t, receiver, 100)
-	for i, got := range receiver.Arrivals() {
+	for i, got := range receiver.Requests() {
 		assert.GreaterOrEqual(t, got.At.Sub(began), time.Duration(i-1)*50*time.Millisecond)
 	}
 	assert.Zero(t, tenant.Patch(endpoint.ID, `{"rate_limit": 0}`).RateLimit)
@@ -141,10 +141,10 @@ func aLongRetryAfterParks(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	tenant.AwaitAttempts(1)
 	tenant.Publish("second")
 	assert.Equal(t, "retry_after", awaitBacklog(t, tenant, endpoint.ID, 2).Reason)
-	assert.Len(t, receiver.Arrivals(), 1)
+	assert.Len(t, receiver.Requests(), 1)
 
 	// Enable clears the Retry-After hold.
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	tenant.Switch(endpoint.ID, "enable")
 	tenant.Await(2, "status=delivered")
 }
@@ -174,7 +174,7 @@ func TestADeliveryThatIsParkedTooLongFailsAndCanBeReplayed(t *testing.T) {
 	assert.Zero(t, tenant.Switch(endpoint.ID, "resume").ConsecutiveFailures)
 	tenant.Replay(failed.ID)
 	assert.Equal(t, failed.ID, tenant.AwaitOne("status=delivered").ReplayOf)
-	assert.Len(t, receiver.Arrivals(), 1)
+	assert.Len(t, receiver.Requests(), 1)
 }
 
 func TestABacklogOutlivesACrashAndAStop(t *testing.T) {
@@ -188,15 +188,15 @@ func TestABacklogOutlivesACrashAndAStop(t *testing.T) {
 
 	// Stop cleanly first, because a crash would repeat the most recent fan-out.
 	s.Stop()
-	s.Resume()
+	s.StartAgain()
 	s.Kill()
-	s.Resume()
+	s.StartAgain()
 	tenant.Publish("n-300")
 	awaitBacklog(t, tenant, endpoint.ID, 301)
 	tenant.Switch(endpoint.ID, "resume")
 	receiver.Await(50)
 	s.Stop()
-	s.Resume()
+	s.StartAgain()
 
 	awaitBacklog(t, tenant, endpoint.ID, 0)
 	assertEachOnce(t, receiver, 301)

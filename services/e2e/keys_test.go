@@ -14,7 +14,7 @@ import (
 
 func TestKeys(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		scopesHoldOnEveryRoute, aReadKeySeesNoTokenOfAURL, aBoundKeyReachesOnlyItsTenant,
 		aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho)
 }
@@ -26,7 +26,7 @@ func newKey(t *testing.T, s *rig.System, members string) apiKey {
 	return rig.Decode[apiKey](t, s.Call(t, "POST /v1/keys", `{"name": "deploy bot", `+members+`}`), http.StatusCreated)
 }
 
-func (k apiKey) call(t *testing.T, s *rig.System, route, body string) rig.Answer {
+func (k apiKey) call(t *testing.T, s *rig.System, route, body string) rig.Response {
 	t.Helper()
 	return s.CallWithKey(t, k.Key, route, body)
 }
@@ -78,9 +78,9 @@ func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tena
 			continue
 		}
 		response := key.call(t, s, strings.ReplaceAll(route, "{tenant}", other.Name), foreign)
-		assert.Contains(t, rig.Refusal(t, response, http.StatusForbidden), "only for the tenant", route)
+		assert.Contains(t, rig.ProblemDetail(t, response, http.StatusForbidden), "only for the tenant", route)
 	}
-	rig.Refusal(t, key.call(t, s, "GET /v1/audit?tenant="+tenant.Name, ""), http.StatusForbidden)
+	rig.ProblemDetail(t, key.call(t, s, "GET /v1/audit?tenant="+tenant.Name, ""), http.StatusForbidden)
 	assert.Equal(t, http.StatusAccepted, key.call(t, s, "POST /v1/events", tenant.Event("paid", "", "1")).Status)
 	assert.Equal(t, http.StatusOK, key.call(t, s, "GET /v1/tenants/"+tenant.Name+"/endpoints", "").Status)
 }
@@ -92,15 +92,15 @@ func aRevokedKeyIsRefused(t *testing.T, s *rig.System, _ *rig.Tenant) {
 	assert.NotContains(t, listed+s.Output(), key.Key)
 
 	assert.Equal(t, http.StatusNoContent, s.Call(t, "DELETE /v1/keys/"+key.ID, "").Status)
-	rig.Refusal(t, key.call(t, s, "GET /v1/keys", ""), http.StatusUnauthorized)
-	rig.Refusal(t, s.Call(t, "DELETE /v1/keys/"+key.ID, ""), http.StatusNotFound)
-	assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/keys", `{"name": "x", "scopes": ["all"]}`), http.StatusUnprocessableEntity), "scopes")
+	rig.ProblemDetail(t, key.call(t, s, "GET /v1/keys", ""), http.StatusUnauthorized)
+	rig.ProblemDetail(t, s.Call(t, "DELETE /v1/keys/"+key.ID, ""), http.StatusNotFound)
+	assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "POST /v1/keys", `{"name": "x", "scopes": ["all"]}`), http.StatusUnprocessableEntity), "scopes")
 }
 
 func aRevokedLinkEndsItsSession(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	first := tenant.Enter("")
+	first := tenant.OpenPortal("")
 	link := rig.Decode[struct{ ID, URL string }](t, tenant.Call("POST /portal-links", ""), http.StatusCreated)
-	rig.Refusal(t, s.NewTenant(t).Call("DELETE /portal-links/"+link.ID, ""), http.StatusNotFound)
+	rig.ProblemDetail(t, s.NewTenant(t).Call("DELETE /portal-links/"+link.ID, ""), http.StatusNotFound)
 
 	assert.Equal(t, http.StatusNoContent, tenant.Call("DELETE /portal-links/"+link.ID, "").Status)
 	assert.Equal(t, http.StatusUnauthorized, rig.NewVisitor(t, link.URL).Do("GET ", "").Status)
@@ -116,7 +116,7 @@ func theAuditTrailSaysWho(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	key.call(t, s, "PATCH "+path, `{"headers": {"X-Key": "never-audited"}, "rate_limit": 5}`)
 	key.call(t, s, "PATCH "+path, `{"url": "refused"}`)
 	key.call(t, s, "GET "+path+"/secret", "")
-	partner := tenant.Enter(`{"user": "support desk"}`)
+	partner := tenant.OpenPortal(`{"user": "support desk"}`)
 	partner.Do("POST /endpoints/"+endpoint.ID+"/setup", "")
 	partner.Do("POST /endpoints/"+endpoint.ID+"/pause", "")
 
@@ -144,7 +144,7 @@ func TestThePortalsOwnAddressHasNoAPI(t *testing.T) {
 	tenant := s.NewTenant(t)
 	portal, _, _ := strings.Cut(tenant.Link("").URL, "/portal/")
 	require.NotEqual(t, s.API, portal)
-	assert.Contains(t, rig.NewVisitor(t, portal+"/portal/"+tenant.Name).With(tenant.Enter("").Cookie).Page("/"), "No endpoints yet")
+	assert.Contains(t, rig.NewVisitor(t, portal+"/portal/"+tenant.Name).With(tenant.OpenPortal("").Cookie).Page("/"), "No endpoints yet")
 	for _, route := range append(allRoutes(t, s), "GET /openapi.json") {
 		request := rig.NewRequest(t, portal, strings.ReplaceAll(route, "{tenant}", tenant.Name), "")
 		request.Header.Set("Authorization", "Bearer "+rig.APIKey)
@@ -166,7 +166,7 @@ func TestTheEncryptionKeyIsRotatedFromFiles(t *testing.T) {
 	} {
 		s.Stop()
 		s.Flags = append(base[:len(base):len(base)], flags...)
-		s.Resume()
+		s.StartAgain()
 		tenant.Publish("one")
 		tenant.Await(step+1, "status=delivered")
 		if step == 1 {

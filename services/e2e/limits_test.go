@@ -51,7 +51,7 @@ func TestHugeRequestsAreRefusedBeforeTheyAreSent(t *testing.T) {
 	undeclared := rig.NewRequest(t, s.API, "POST /v1/events", "")
 	undeclared.Header.Set("Authorization", "Bearer "+rig.APIKey)
 	undeclared.Body, undeclared.ContentLength = io.NopCloser(strings.NewReader(strings.Repeat(" ", 1<<20+1))), -1
-	assert.Contains(t, rig.Refusal(t, rig.Send(t, undeclared), http.StatusRequestEntityTooLarge), "1048576")
+	assert.Contains(t, rig.ProblemDetail(t, rig.Send(t, undeclared), http.StatusRequestEntityTooLarge), "1048576")
 
 	deep := `{"tenant": "acme", "type": "deep", "data": ` + strings.Repeat("[", 400_000) + strings.Repeat("]", 400_000) + "}"
 	assert.Contains(t, s.Call(t, "POST /v1/events", deep).Body, `"status":4`)
@@ -82,7 +82,7 @@ func TestBodiesThatNobodyReadsDoNotHoldUpPublishing(t *testing.T) {
 		sendPartial(t, s, "GET /openapi.json HTTP/1.1\r\nHost: api\r\nTransfer-Encoding: chunked\r\n\r\n")
 	}
 	tenant := s.NewTenant(t)
-	for _, id := range numbered(20) {
+	for _, id := range eventIDs(20) {
 		tenant.Publish(id)
 	}
 }
@@ -92,5 +92,5 @@ func TestAProblemListsOnlyTheFirstInvalidFields(t *testing.T) {
 	tenant := start(t).NewTenant(t)
 	response := tenant.Call("POST /endpoints", fmt.Sprintf(`{"url": %q, "event_types": [%s1]}`, unused, strings.Repeat("1,", 200_000)))
 	require.Less(t, len(response.Body), 10_000)
-	assert.Contains(t, rig.Refusal(t, response, http.StatusUnprocessableEntity), "event_types[0]")
+	assert.Contains(t, rig.ProblemDetail(t, response, http.StatusUnprocessableEntity), "event_types[0]")
 }

@@ -15,12 +15,12 @@ const listenSecret = "whsec_dGhlIHNlY3JldCBvZiB0aGlzIHRlc3Qh"
 
 func TestListen(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t), listenFailsFirstAndVerifiesBothSchemes, listenRefusesAnotherSecret, listenOutlastsATimeout)
+	runScenarios(t, start(t), listenFailsFirstAndVerifiesBothSchemes, listenRefusesAnotherSecret, listenOutlastsATimeout)
 }
 
 func startListen(t *testing.T, flags ...string) (p *rig.Process, url string) {
 	t.Helper()
-	p = rig.Background(t, append([]string{"listen", "--address=127.0.0.1:0"}, flags...)...)
+	p = rig.LaunchAsync(t, append([]string{"listen", "--address=127.0.0.1:0"}, flags...)...)
 	return p, p.AwaitOutput(`http://127\.0\.0\.1:\d+`)
 }
 

@@ -61,22 +61,22 @@ func start(t *testing.T, flags ...string) *rig.System {
 	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles)}, flags...)...)
 }
 
-// story is a subtest that shares a system with others, and has its own tenant.
-type story func(t *testing.T, s *rig.System, tenant *rig.Tenant)
+// scenario is a subtest that shares a system with others, and has its own tenant.
+type scenario func(t *testing.T, s *rig.System, tenant *rig.Tenant)
 
-func runStories(t *testing.T, s *rig.System, stories ...story) {
+func runScenarios(t *testing.T, s *rig.System, scenarios ...scenario) {
 	t.Helper()
-	for _, tell := range stories {
-		name := runtime.FuncForPC(reflect.ValueOf(tell).Pointer()).Name()
+	for _, run := range scenarios {
+		name := runtime.FuncForPC(reflect.ValueOf(run).Pointer()).Name()
 		t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) {
 			t.Parallel()
-			tell(t, s, s.NewTenant(t))
+			run(t, s, s.NewTenant(t))
 		})
 	}
 }
 
-// numbered makes count event ids.
-func numbered(count int) []string {
+// eventIDs makes count event ids.
+func eventIDs(count int) []string {
 	ids := make([]string, count)
 	for i := range ids {
 		ids[i] = fmt.Sprintf("n-%d", i)

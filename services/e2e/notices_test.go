@@ -77,7 +77,7 @@ type receivedNotice struct {
 	}
 }
 
-func noticeIn(t *testing.T, arrival rig.Arrival) (n receivedNotice) {
+func noticeIn(t *testing.T, arrival rig.ReceivedRequest) (n receivedNotice) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal([]byte(arrival.Body), &n))
 	return n
@@ -98,7 +98,7 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	e := tenant.CreateEndpoint(receiver.URL+"/?token=private", healing, `"contact_email": "ops@example.com"`)
 	next := func(count int) receivedNotice { return noticeIn(t, stages.Await(count)[count-1]) }
 
-	assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/events", operator.Event("hookferry.endpoint.disabled", "", "1")), http.StatusUnprocessableEntity), "reserved")
+	assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "POST /v1/events", operator.Event("hookferry.endpoint.disabled", "", "1")), http.StatusUnprocessableEntity), "reserved")
 	s.Produce(t, operator.Event("order.paid", "", "1"))
 	awaitStatus(t, s, "a dead letter", func(r status.Status) bool { return r.Database.DeadLetters == 1 })
 
@@ -106,21 +106,21 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	failing := next(1)
 	assert.Equal(t, []string{"hookferry.endpoint.failing", tenant.Name, e.ID}, []string{failing.Type, failing.Data.Tenant, failing.Data.EndpointID})
 	assert.Regexp(t, `(?s)<ops@example.com>\n.* is failing\n.*last 2 requests.*after 4 failures.*https://example.com/login`, box.await(t, 1)[0])
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	tenant.Publish("c")
 	assert.Equal(t, "delivered", next(2).Data.Cause)
 
-	receiver.Answer(http.StatusBadGateway)
+	receiver.RespondWith(http.StatusBadGateway)
 	tenant.Publish("d", "e")
 	assert.NotEqual(t, failing.ID, next(3).ID)
 	tenant.Publish("f", "g")
 	assert.Equal(t, "hookferry.endpoint.disabled", next(4).Type)
 	// No mail is sent for a second warning on the same day.
-	assert.Regexp(t, `(?s)has been disabled\n.*You need only mend it`, box.await(t, 2)[1])
+	assert.Regexp(t, `(?s)has been disabled\n.*You need only fix it`, box.await(t, 2)[1])
 
 	s.Stop()
-	receiver.Answer(http.StatusOK)
-	s.Resume()
+	receiver.RespondWith(http.StatusOK)
+	s.StartAgain()
 	recovered := next(5)
 	assert.Equal(t, []string{"hookferry.endpoint.recovered", "self_heal"}, []string{recovered.Type, recovered.Data.Cause})
 	awaitAllDelivered(t, tenant, []string{"d", "e", "f", "g"})
@@ -128,7 +128,7 @@ func TestOperatorAndPartnerHearOfAnOutage(t *testing.T) {
 	broken = operator.Endpoint(broken.ID)
 	assert.Equal(t, "enabled", broken.Status)
 	assert.Greater(t, broken.ConsecutiveFailures, 4)
-	assert.Len(t, stages.Arrivals(), 5)
+	assert.Len(t, stages.Requests(), 5)
 	var failed []string
 	for _, arrival := range givenUp.Await(6) {
 		failed = append(failed, noticeIn(t, arrival).Data.EventID)

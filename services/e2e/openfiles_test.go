@@ -63,7 +63,7 @@ func startWithOpenFiles(t *testing.T, flags ...string) *rig.System {
 	s := start(t, flags...)
 	s.Stop()
 	s.OpenFiles = *openFiles
-	s.Resume()
+	s.StartAgain()
 	return s
 }
 
@@ -94,7 +94,7 @@ func TestMoreHostsThanOpenFiles(t *testing.T) {
 	}
 
 	// In the second round, some connections of the first are still open and some have been closed.
-	for round, id := range numbered(rounds) {
+	for round, id := range eventIDs(rounds) {
 		for _, tenant := range all {
 			tenant.Publish(id)
 		}
@@ -126,7 +126,7 @@ func TestEndpointsThatHangCannotTakeEveryFile(t *testing.T) {
 	quiet.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 
 	events := *openFiles / 2
-	noisy.Publish(numbered(events)...)
+	noisy.Publish(eventIDs(events)...)
 	hanging.Await(endpoints)
 	quiet.Publish("one")
 	quiet.AwaitOne("status=delivered")

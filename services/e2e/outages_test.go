@@ -26,7 +26,7 @@ profiles:
 
 func TestGracePeriod(t *testing.T) {
 	t.Parallel()
-	runStories(t, rig.Start(t, "--config="+rig.File(t, graceProfiles)),
+	runScenarios(t, rig.Start(t, "--config="+rig.File(t, graceProfiles)),
 		aBusyEndpointIsHeldThroughAnOutageAndGetsEverything, anEndpointThatStaysDownIsDisabled, withoutAGracePeriodABurstDisables)
 }
 
@@ -37,7 +37,7 @@ func startOutage(t *testing.T, s *rig.System, tenant *rig.Tenant, profile string
 	endpoint := tenant.CreateEndpoint(receiver.URL, `"profile": "`+profile+`"`)
 	tenant.Publish("before")
 	tenant.AwaitOne("status=delivered")
-	receiver.Answer(http.StatusBadGateway)
+	receiver.RespondWith(http.StatusBadGateway)
 	produce(t, s, tenant, 200, "1")
 	return receiver, endpoint
 }
@@ -69,7 +69,7 @@ func aBusyEndpointIsHeldThroughAnOutageAndGetsEverything(t *testing.T, s *rig.Sy
 		})
 	})
 
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	// Editing the endpoint makes its next trial delivery happen sooner.
 	tenant.Patch(endpoint.ID, `{"description": "fixed"}`)
 	tenant.Await(201, "status=delivered")
@@ -82,7 +82,7 @@ func anEndpointThatStaysDownIsDisabled(t *testing.T, s *rig.System, tenant *rig.
 	receiver, endpoint := startOutage(t, s, tenant, "brief")
 	awaitDisabled(t, tenant, endpoint.ID)
 	tenant.Await(200, "status=failed,skipped")
-	arrivals := receiver.Arrivals()
+	arrivals := receiver.Requests()
 	assert.GreaterOrEqual(t, arrivals[len(arrivals)-1].At.Sub(arrivals[1].At), 2*time.Second)
 }
 
@@ -111,7 +111,7 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 		tenant.AwaitOne("status=delivered")
 		receivers[i].Handle(hangUp)
 	}
-	for _, id := range numbered(20) {
+	for _, id := range eventIDs(20) {
 		for _, tenant := range tenants {
 			events = append(events, tenant.Event("order.paid", id, "1"))
 		}
@@ -120,12 +120,12 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 
 	assert.Zero(t, awaitReason(t, tenants[0], endpoints[0].ID, "network_outage").ConsecutiveFailures)
 	snapshot := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })
-	assert.Equal(t, []redis.OutageCause{redis.NoAnswers}, snapshot.Held.OutageCauses)
+	assert.Equal(t, []redis.OutageCause{redis.NoResponses}, snapshot.Held.OutageCauses)
 	assert.Contains(t, runAdmin(t, s, "status"), "NETWORK OUTAGE: most working endpoints have stopped answering")
 	assert.Contains(t, scrape(t, s), "\nhookferry_network_outage 1\n")
 
 	for _, receiver := range receivers {
-		receiver.Answer(http.StatusOK)
+		receiver.RespondWith(http.StatusOK)
 	}
 	for _, tenant := range tenants {
 		for _, d := range tenant.Await(21, "status=delivered") {
@@ -165,9 +165,9 @@ func TestCancelAndPauseHoldWhileTheProxyIsDown(t *testing.T) {
 	proxy.fault.Store(nil)
 	reference.Publish("witness")
 	reference.AwaitOne("status=delivered")
-	assert.Len(t, receiver.Arrivals(), 1)
+	assert.Len(t, receiver.Requests(), 1)
 	awaitBacklog(t, paused, endpoint.ID, 50)
 	paused.Switch(endpoint.ID, "resume")
 	paused.Await(50, "status=delivered")
-	assert.Len(t, receiver.Arrivals(), 51)
+	assert.Len(t, receiver.Requests(), 51)
 }

@@ -25,7 +25,7 @@ func TestAnEventOverItsTenantsBudgetIsDeliveredLoggedAndReplayed(t *testing.T) {
 	system.Read(t, system.Prefix+".overflow", 1)
 
 	delivered := tenant.Await(endpoints, "status=delivered")
-	require.Len(t, receiver.Arrivals(), endpoints)
+	require.Len(t, receiver.Requests(), endpoints)
 	// The first and the last delivery are fanned out in different steps.
 	for _, d := range []rig.Delivery{delivered[0], delivered[endpoints-1]} {
 		assert.True(t, tenant.Delivery(d.ID).Payload == data, "the log has the payload") //nolint:testifylint // A diff would be 1 MB.

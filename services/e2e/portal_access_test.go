@@ -17,7 +17,7 @@ import (
 
 func TestPortal(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		aLinkBecomesACookie, aLinkLastsAsLongAsAsked,
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
 		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
@@ -50,7 +50,7 @@ func newPortalFixture(t *testing.T, tenant *rig.Tenant) portalFixture {
 		e := tenant.Endpoint(h.endpoint.ID)
 		return e, e.ConsecutiveFailures == 1
 	})
-	h.job = tenant.Recover(h.endpoint.ID, rig.SinceEver, `"dry_run": true`)
+	h.job = tenant.Recover(h.endpoint.ID, rig.SinceStart, `"dry_run": true`)
 	return h
 }
 
@@ -83,7 +83,7 @@ func theOwnerReachesEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 	h := newPortalFixture(t, tenant)
 	for i := range h.routes(t, "GET|POST") {
 		route := h.routes(t, "GET|POST")[i]
-		assert.Contains(t, []int{http.StatusOK, http.StatusSeeOther}, h.Enter("").Do(route, h.form()).Status, route)
+		assert.Contains(t, []int{http.StatusOK, http.StatusSeeOther}, h.OpenPortal("").Do(route, h.form()).Status, route)
 		if strings.HasSuffix(route, "/delete") || strings.HasSuffix(route, "/disable") {
 			h = newPortalFixture(t, s.NewTenant(t))
 		}
@@ -93,7 +93,7 @@ func theOwnerReachesEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	other := newPortalFixture(t, s.NewTenant(t))
 	own := tenant.CreateEndpoint(other.receiver.URL)
-	before, visitor := other.state(), tenant.Enter("")
+	before, visitor := other.state(), tenant.OpenPortal("")
 	visiting := rig.NewVisitor(t, other.PortalURL()).With(visitor.Cookie)
 
 	for _, route := range other.routes(t, "GET|POST") {
@@ -115,12 +115,12 @@ func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Ten
 	}
 	assert.Equal(t, http.StatusUnauthorized, visiting.Do("GET /enter?token="+visitor.Cookie.Value, "").Status)
 	assert.Equal(t, before, other.state())
-	assert.Len(t, other.receiver.Arrivals(), 1)
+	assert.Len(t, other.receiver.Requests(), 1)
 }
 
 func aReadOnlyLinkChangesNothing(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	h := newPortalFixture(t, tenant)
-	before, visitor := h.state(), tenant.Enter(`{"read_only": true}`)
+	before, visitor := h.state(), tenant.OpenPortal(`{"read_only": true}`)
 	for _, route := range h.routes(t, "GET|POST") {
 		response := visitor.Do(route, h.form())
 		if strings.HasPrefix(route, "POST") || strings.HasSuffix(route, "/new") || strings.HasSuffix(route, "/edit") {
@@ -132,12 +132,12 @@ func aReadOnlyLinkChangesNothing(t *testing.T, _ *rig.System, tenant *rig.Tenant
 		assert.NotContains(t, response.Body, headerValue, route)
 	}
 	assert.Equal(t, before, h.state())
-	assert.Len(t, h.receiver.Arrivals(), 1)
+	assert.Len(t, h.receiver.Requests(), 1)
 }
 
 func crossSitePostsAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	h := newPortalFixture(t, tenant)
-	before, visitor := h.state(), tenant.Enter("")
+	before, visitor := h.state(), tenant.OpenPortal("")
 	for _, header := range []http.Header{
 		{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://other.example"}}, {"Origin": {"null"}},
 	} {
@@ -152,7 +152,7 @@ func crossSitePostsAreRefused(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 }
 
 func aPartnerCannotChooseAProfile(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.Enter("")
+	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.OpenPortal("")
 	form := url.Values{"url": {address}, "profile": {"standard"}}.Encode()
 	e := tenant.CreateEndpoint(address, `"profile": "nexor"`)
 	require.Equal(t, http.StatusSeeOther, visitor.Do("POST /endpoints/"+e.ID+"/edit", form).Status)
@@ -166,7 +166,7 @@ func aPartnerCannotChooseAProfile(t *testing.T, _ *rig.System, tenant *rig.Tenan
 }
 
 func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	h, visitor := newPortalFixture(t, tenant), tenant.Enter("")
+	h, visitor := newPortalFixture(t, tenant), tenant.OpenPortal("")
 	endpoint := "POST /endpoints/" + h.endpoint.ID
 	tenant.Switch(h.endpoint.ID, "suspend")
 	// Neither may turn the suspension into something that Enable undoes.
@@ -179,7 +179,7 @@ func aPartnerCannotUndoASuspension(t *testing.T, _ *rig.System, tenant *rig.Tena
 		assert.Equal(t, http.StatusConflict, visitor.Do(route, h.form()).Status, route)
 	}
 	assert.Equal(t, "suspended", tenant.Endpoint(h.endpoint.ID).DisabledReason)
-	assert.Len(t, h.receiver.Arrivals(), 1)
+	assert.Len(t, h.receiver.Requests(), 1)
 	assert.NotContains(t, visitor.Page("/deliveries/"+h.failed.ID), "Enable the endpoint to replay")
 	assert.Equal(t, "enabled", tenant.Switch(h.endpoint.ID, "enable").Status, "an operator can")
 }
@@ -191,11 +191,11 @@ func aReadOnlyLinkShowsNoTokenOfAURL(t *testing.T, _ *rig.System, tenant *rig.Te
 	tenant.Publish("one")
 	h.failed = tenant.AwaitOne("status=failed")
 
-	visitor := tenant.Enter(`{"read_only": true}`)
+	visitor := tenant.OpenPortal(`{"read_only": true}`)
 	for _, route := range h.routes(t, "GET") {
 		page := visitor.Do(route, "").Body
 		assert.False(t, strings.Contains(page, inLogin) || strings.Contains(page, inQuery), route)
 	}
 	assert.Contains(t, visitor.Page("/"), "/in?key=********")
-	assert.Contains(t, tenant.Enter("").Page("/endpoints/"+h.endpoint.ID+"/edit"), inQuery, "who may edit it sees it")
+	assert.Contains(t, tenant.OpenPortal("").Page("/endpoints/"+h.endpoint.ID+"/edit"), inQuery, "who may edit it sees it")
 }

@@ -47,7 +47,7 @@ func fillLargeLog(b *testing.B, s *rig.System) largeLog {
 	addDays(b, database, l.start)
 	random := rand.New(rand.NewPCG(1, 2))
 	for first := 0; first < largeLogRows; first += fillBatch {
-		batch := make([]rig.Past, fillBatch)
+		batch := make([]rig.PastDelivery, fillBatch)
 		for i := range batch {
 			batch[i] = l.row(first+i, endpoints[random.IntN(len(endpoints))], random)
 		}
@@ -66,8 +66,8 @@ func addDays(b *testing.B, database *store.Store, start time.Time) {
 	}
 }
 
-func (l largeLog) row(number int, e rig.Endpoint, random *rand.Rand) rig.Past {
-	p := rig.Past{
+func (l largeLog) row(number int, e rig.Endpoint, random *rand.Rand) rig.PastDelivery {
+	p := rig.PastDelivery{
 		Endpoint: e, EventID: fmt.Sprint("n-", number), Type: fmt.Sprint("type.", random.IntN(11)), Status: delivery.Delivered,
 		At: l.start.Add(largeLogDays * 24 * time.Hour / largeLogRows * time.Duration(number)), Took: 80 * time.Millisecond,
 	}
@@ -88,7 +88,7 @@ func (l largeLog) row(number int, e rig.Endpoint, random *rand.Rand) rig.Past {
 // BenchmarkPortal times whole requests over loopback. The target is under 100 ms for each page.
 func BenchmarkPortal(b *testing.B) {
 	l := fillLargeLog(b, rig.Start(b))
-	visitor := l.Enter("")
+	visitor := l.OpenPortal("")
 	busy, disabled := "/endpoints/"+l.busy.ID, "/endpoints/"+l.disabled.ID
 	for _, page := range [][2]string{
 		{"endpoints", "/"}, {"new", "/endpoints/new"}, {"edit", busy + "/edit"}, {"setup", busy + "/setup"}, {"delete", busy + "/delete"},

@@ -23,7 +23,7 @@ func TestThePortalsCurlCommandSendsTheSameBytes(t *testing.T) {
 	receiver.Handle(func(_ http.ResponseWriter, r *http.Request) { paths <- r.RequestURI })
 	tenant.CreateEndpoint(receiver.URL + "/it's/$(pwd)/[1-2]")
 	tenant.Post(tenant.Event("order.paid", "one", "{\"a\": \"it's '$(touch made)' `touch made` $HOME \\\" \\\\ \\n é &amp; <b>\",\r\n\t\"b\": 1.10}"))
-	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("status=delivered").ID)
+	page := tenant.OpenPortal("").Page("/deliveries/" + tenant.AwaitOne("status=delivered").ID)
 
 	// A browser reads a raw line end of any kind as a line feed.
 	shell := exec.CommandContext(t.Context(), "sh", "-c", rig.Preformatted(t, strings.ReplaceAll(page, "\r\n", "\n"), "curl"))
@@ -33,7 +33,7 @@ func TestThePortalsCurlCommandSendsTheSameBytes(t *testing.T) {
 	output, err := shell.CombinedOutput()
 	require.NoError(t, err, string(output))
 
-	got := receiver.Arrivals()
+	got := receiver.Requests()
 	require.Len(t, got, 2)
 	assert.Equal(t, got[0].Body, got[1].Body)
 	assert.Equal(t, got[0].Header.Get("X-Localoy-Signature"), got[1].Header.Get("X-Localoy-Signature"))

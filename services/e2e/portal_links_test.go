@@ -47,7 +47,7 @@ func aLinkLastsAsLongAsAsked(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 		assert.WithinRange(t, tenant.Link(body).ExpiresAt.Add(-ttl), before, time.Now(), body)
 	}
 	for _, ttl := range []string{`0`, `-5`, `"500ms"`, `"721h"`, `"soon"`, `true`, `99999999999999`} {
-		assert.Contains(t, rig.Refusal(t, tenant.Call("POST /portal-links", `{"ttl": `+ttl+`}`), http.StatusUnprocessableEntity), "ttl", ttl)
+		assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /portal-links", `{"ttl": `+ttl+`}`), http.StatusUnprocessableEntity), "ttl", ttl)
 	}
 }
 
@@ -55,9 +55,9 @@ func TestAnExpiredLinkLeadsToTheLogin(t *testing.T) {
 	t.Parallel()
 	const login = "https://app.example/login?next=webhooks"
 	tenant := start(t, "--portal-login-url="+login).NewTenant(t)
-	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.Enter(`{"ttl": 15}`)
+	link, visitor := tenant.Link(`{"ttl": 1}`), tenant.OpenPortal(`{"ttl": 15}`)
 
-	response := rig.Until(t, "the cookie to expire", func() (rig.Answer, bool) {
+	response := rig.Until(t, "the cookie to expire", func() (rig.Response, bool) {
 		response := visitor.Do("GET /", "")
 		return response, response.Status != http.StatusOK
 	})

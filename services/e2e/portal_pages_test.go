@@ -26,7 +26,7 @@ func markupIsEscaped(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(receiver.URL+"/?<stray>=1", fmt.Sprintf(`"description": %q`, markup))
 	tenant.Post(tenant.Event("order.paid", "one", `{"<stray>key": "<stray>value"}`))
 	h := portalFixture{endpoint: e, failed: tenant.AwaitOne("status=failed")}
-	visitor := tenant.Enter("")
+	visitor := tenant.OpenPortal("")
 
 	for _, route := range h.routes(t, "GET") {
 		response := visitor.Do(route, "")
@@ -46,12 +46,12 @@ func fragileNumbersSurviveThePrettyView(t *testing.T, _ *rig.System, tenant *rig
 	numbers := []string{"12345678901234567890", "9007199254740993", "1.10", "-0", "1E+2", "1e400", "0.1000000000000000055511151231257827"}
 	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	tenant.Post(tenant.Event("order.paid", "one", "["+strings.Join(numbers, ",")+"]"))
-	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("").ID)
+	page := tenant.OpenPortal("").Page("/deliveries/" + tenant.AwaitOne("").ID)
 	assert.Equal(t, "[\n  "+strings.Join(numbers, ",\n  ")+"\n]", rig.Preformatted(t, page, "payload"))
 }
 
 func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.Enter("")
+	address, visitor := rig.NewReceiver(t, http.StatusOK).URL, tenant.OpenPortal("")
 	for _, mistake := range [][2]string{
 		{"url", ""}, {"url", "no scheme"}, {"description", "a\x00b"}, {"other_types", "order?"},
 		{"headers", "no colon"}, {"headers", "A: 1\r\nA: 2"}, {"headers", "Host: other"}, {"max_concurrency", "many"}, {"max_concurrency", "-1"},
@@ -66,7 +66,7 @@ func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *ri
 }
 
 func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	visitor := tenant.Enter("")
+	visitor := tenant.OpenPortal("")
 	for _, name := range []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "cursor"} {
 		response := visitor.Do("GET /deliveries?"+name+"=a%00%ff", "")
 		assert.Equal(t, http.StatusUnprocessableEntity, response.Status, name)
@@ -75,11 +75,11 @@ func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 }
 
 func enablingAloneIsNotHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	receiver, visitor := rig.NewReceiver(t, http.StatusOK), tenant.Enter("")
+	receiver, visitor := rig.NewReceiver(t, http.StatusOK), tenant.OpenPortal("")
 	e := tenant.CreateEndpoint(receiver.URL)
 	tenant.Publish("before")
 	tenant.AwaitOne("status=delivered")
-	receiver.Answer(http.StatusBadRequest)
+	receiver.RespondWith(http.StatusBadRequest)
 	tenant.Publish("during")
 	tenant.AwaitOne("status=failed")
 	tenant.Switch(e.ID, "disable")
@@ -89,7 +89,7 @@ func enablingAloneIsNotHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	}
 	assert.NotContains(t, visitor.Page("/"), "The latest attempt succeeded")
 
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	tenant.Publish("after")
 	tenant.Await(2, "status=delivered")
 	assert.Contains(t, visitor.Page("/"), "Healthy")
@@ -97,7 +97,7 @@ func enablingAloneIsNotHealth(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 
 // The test's id stays in the address of a page that is left open.
 func aTestFromBeforeAnOutageProvesNoFix(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
-	e, visitor := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), tenant.Enter("")
+	e, visitor := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), tenant.OpenPortal("")
 	test := func() string {
 		_, query, _ := strings.Cut(visitor.Do("POST /endpoints/"+e.ID+"/test", "").Header.Get("Location"), "?")
 		return "/endpoints/" + e.ID + "?" + query
@@ -114,7 +114,7 @@ func aTestFromBeforeAnOutageProvesNoFix(t *testing.T, _ *rig.System, tenant *rig
 func aPausedEndpointsDeliveryPromisesNoTry(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	tenant.Switch(tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL).ID, "pause")
 	tenant.Publish("one")
-	page := tenant.Enter("").Page("/deliveries/" + tenant.AwaitOne("status=pending").ID)
+	page := tenant.OpenPortal("").Page("/deliveries/" + tenant.AwaitOne("status=pending").ID)
 	assert.NotContains(t, page, "The next try")
 	assert.Contains(t, page, "paused")
 }
@@ -122,7 +122,7 @@ func aPausedEndpointsDeliveryPromisesNoTry(t *testing.T, _ *rig.System, tenant *
 func theDeletePageSaysWhyItCannot(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	route := "/endpoints/" + e.ID + "/delete"
-	assert.Contains(t, tenant.Enter(`{"read_only": true}`).Page(route), "A read-only session cannot delete")
+	assert.Contains(t, tenant.OpenPortal(`{"read_only": true}`).Page(route), "A read-only session cannot delete")
 	tenant.Switch(e.ID, "suspend")
-	assert.Contains(t, tenant.Enter("").Page(route), "cannot be deleted while it is suspended")
+	assert.Contains(t, tenant.OpenPortal("").Page(route), "cannot be deleted while it is suspended")
 }

@@ -19,7 +19,7 @@ import (
 
 func TestPublishing(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		badRecordsBecomeDeadLettersAndThePartitionMovesOn, badEventsAreRefusedOverHTTP, protobufEventsAreDelivered,
 		abortedTransactionsAreNotDelivered, publishReadsFilesAsPeopleSaveThem, publishReportsEachBadLine, aProducersClockDoesNotDateTheLog)
 }
@@ -58,7 +58,7 @@ func badEventsAreRefusedOverHTTP(t *testing.T, s *rig.System, tenant *rig.Tenant
 		{`{"tenant": "acme", "type": "paid", "data": 1, "occurred_at": "soon"}`, http.StatusUnprocessableEntity, "occurred_at"},
 		{tenant.Event("paid", "", `"`+strings.Repeat("x", 1<<20)+`"`), http.StatusRequestEntityTooLarge, "1048576"},
 	} {
-		assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/events", bad.event), bad.status), bad.cause)
+		assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "POST /v1/events", bad.event), bad.status), bad.cause)
 	}
 }
 
@@ -90,7 +90,7 @@ func abortedTransactionsAreNotDelivered(t *testing.T, s *rig.System, tenant *rig
 	assert.Len(t, tenant.Deliveries(""), 1)
 }
 
-func publish(t *testing.T, s *rig.System, content string) rig.Outcome {
+func publish(t *testing.T, s *rig.System, content string) rig.CommandResult {
 	t.Helper()
 	return rig.Command(t, nil, "publish", "--url="+s.API, "--api-key="+rig.APIKey, rig.File(t, content))
 }

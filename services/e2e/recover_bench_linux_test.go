@@ -24,12 +24,12 @@ func BenchmarkRecover(b *testing.B) {
 			missed := recordSkipped(b, s, tenant, e, count)
 
 			began := time.Now()
-			job := tenant.Recover(e.ID, rig.SinceEver, `"rate": 10000`)
+			job := tenant.Recover(e.ID, rig.SinceStart, `"rate": 10000`)
 			halfway := tenant.AwaitReplayed(job.ID, count/2)
 			before := peakMebibytes(b, s.Processes[0])
 			s.Kill()
 			require.Less(b, halfway.Replayed, count)
-			s.Resume()
+			s.StartAgain()
 			job = tenant.AwaitEnd(job.ID)
 
 			b.ReportMetric(0, "ns/op")
@@ -41,7 +41,7 @@ func BenchmarkRecover(b *testing.B) {
 				return len(pending), len(pending) == 0
 			})
 			requireEachReplayedOnce(b, tenant, missed)
-			b.ReportMetric(float64(len(receiver.Arrivals())-count), "sent-twice")
+			b.ReportMetric(float64(len(receiver.Requests())-count), "sent-twice")
 		})
 	}
 }

@@ -21,7 +21,7 @@ func TestARecoveryFinishesThoughItsCountOutlastsItsLease(t *testing.T) {
 	missed := recordSkipped(t, s, tenant, e, 5)
 	s.SlowDownCounts(t, 10*time.Second)
 
-	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver).ID)
+	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart).ID)
 	assert.Equal(t, "completed", job.Status)
 	assert.Equal(t, len(missed), job.Total)
 	tenant.Await(len(missed), "status=delivered")

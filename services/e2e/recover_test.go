@@ -21,7 +21,7 @@ import (
 
 func TestRecover(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		onlyWhatWasMissedIsRecovered, aRecoveryKeepsToItsRange, aDryRunOnlyCounts, aRecoveryKeepsToItsRate, aRecoveryCanBeCancelled,
 		badRecoveriesAreRefused, aRecoveryStopsWhenDisabledAgain, aRecoveryStopsWhenItsEndpointIsDeleted, aRecoveryLeavesItsOwnFailures)
 }
@@ -29,9 +29,9 @@ func TestRecover(t *testing.T) {
 // recordSkipped gives the endpoint deliveries that it missed in the last hour, oldest first.
 func recordSkipped(tb testing.TB, s *rig.System, tenant *rig.Tenant, e rig.Endpoint, count int) (missed []string) {
 	tb.Helper()
-	history, first := make([]rig.Past, count), time.Now().Add(-time.Hour)
+	history, first := make([]rig.PastDelivery, count), time.Now().Add(-time.Hour)
 	for i := range history {
-		history[i] = rig.Past{Endpoint: e, Status: delivery.Skipped, At: first.Add(time.Duration(i) * time.Millisecond)}
+		history[i] = rig.PastDelivery{Endpoint: e, Status: delivery.Skipped, At: first.Add(time.Duration(i) * time.Millisecond)}
 	}
 	database := s.Store(tb)
 	for batch := range slices.Chunk(history, fillBatch) {
@@ -58,19 +58,19 @@ func onlyWhatWasMissedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenan
 	e := tenant.CreateEndpoint(receiver.URL)
 	tenant.Publish("delivered")
 	tenant.AwaitOne("status=delivered")
-	receiver.Answer(http.StatusBadRequest)
+	receiver.RespondWith(http.StatusBadRequest)
 	tenant.Publish("failed", "replayed")
 	require.Equal(t, "failed", rig.Decode[rig.Delivery](t, tenant.Call("POST /endpoints/"+e.ID+"/test", ""), http.StatusOK).Status)
 	failed, replayed := tenant.AwaitOne("status=failed&event_id=failed"), tenant.AwaitOne("status=failed&event_id=replayed")
 	tenant.Switch(e.ID, "disable")
 	tenant.Post(tenant.Event("order.paid", "skipped", `{"total": 1.10}`))
 	skipped := tenant.AwaitOne("status=skipped")
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	tenant.Switch(e.ID, "enable")
 	tenant.Replay(replayed.ID)
 	recordSkipped(t, s, tenant, tenant.CreateEndpoint(receiver.URL), 1)
 
-	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver).ID)
+	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart).ID)
 
 	assert.Equal(t, rig.Recovery{
 		ID: job.ID, Status: "completed", Rate: 100, Total: 2, Replayed: 2, CreatedAt: job.CreatedAt, FinishedAt: job.FinishedAt,
@@ -79,7 +79,7 @@ func onlyWhatWasMissedIsRecovered(t *testing.T, s *rig.System, tenant *rig.Tenan
 	replay := tenant.AwaitOne("status=delivered&event_id=skipped")
 	assert.Equal(t, replay.ID, tenant.Delivery(skipped.ID).ReplayedBy)
 	assert.Contains(t, replay.Attempts[0].Request.Body, skipped.Payload)
-	assert.Zero(t, tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver).ID).Replayed, "a second recovery")
+	assert.Zero(t, tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart).ID).Replayed, "a second recovery")
 }
 
 func aRecoveryKeepsToItsRange(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -93,14 +93,14 @@ func aRecoveryKeepsToItsRange(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 func aDryRunOnlyCounts(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	e := tenant.Switch(tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL).ID, "disable")
 	missed := recordSkipped(t, s, tenant, e, 3)
-	job := tenant.Recover(e.ID, rig.SinceEver, `"dry_run": true`)
+	job := tenant.Recover(e.ID, rig.SinceStart, `"dry_run": true`)
 	assert.Equal(t, "completed", job.Status)
 	assert.Equal(t, 3, job.Total)
 	assert.Zero(t, job.Replayed)
 	assert.Equal(t, job, tenant.Recovery(job.ID))
 
 	tenant.Switch(e.ID, "enable")
-	assert.Equal(t, 3, tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver).ID).Replayed)
+	assert.Equal(t, 3, tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart).ID).Replayed)
 	requireEachReplayedOnce(t, tenant, missed)
 }
 
@@ -109,7 +109,7 @@ func aRecoveryKeepsToItsRate(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(receiver.URL)
 	recordSkipped(t, s, tenant, e, 16)
 	began := time.Now()
-	tenant.Recover(e.ID, rig.SinceEver, `"rate": 5`)
+	tenant.Recover(e.ID, rig.SinceStart, `"rate": 5`)
 	assert.GreaterOrEqual(t, receiver.Await(16)[15].At.Sub(began), 3*time.Second)
 }
 
@@ -118,20 +118,20 @@ func slowRecovery(t *testing.T, s *rig.System, tenant *rig.Tenant, status int) (
 	t.Helper()
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, status).URL)
 	recordSkipped(t, s, tenant, e, 1000)
-	return e, tenant.AwaitReplayed(tenant.Recover(e.ID, rig.SinceEver, `"rate": 5`).ID, 2)
+	return e, tenant.AwaitReplayed(tenant.Recover(e.ID, rig.SinceStart, `"rate": 5`).ID, 2)
 }
 
 func aRecoveryCanBeCancelled(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	e, job := slowRecovery(t, s, tenant, http.StatusOK)
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints/"+e.ID+"/recover", "{"+rig.SinceEver+"}"), http.StatusConflict), "running")
-	rig.Refusal(t, s.NewTenant(t).Call("POST /recoveries/"+job.ID+"/cancel", ""), http.StatusNotFound)
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints/"+e.ID+"/recover", "{"+rig.SinceStart+"}"), http.StatusConflict), "running")
+	rig.ProblemDetail(t, s.NewTenant(t).Call("POST /recoveries/"+job.ID+"/cancel", ""), http.StatusNotFound)
 	assert.Equal(t, "running", tenant.Recovery(job.ID).Status)
 
 	job = rig.Decode[rig.Recovery](t, tenant.Call("POST /recoveries/"+job.ID+"/cancel", ""), http.StatusOK)
 	assert.Equal(t, "cancelled", job.Status)
 	tenant.Await(job.Replayed, "status=delivered")
 
-	rest := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver, `"rate": 10000`).ID)
+	rest := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart, `"rate": 10000`).ID)
 	assert.Equal(t, 1000-job.Replayed, rest.Replayed)
 	assert.Len(t, tenant.Deliveries(""), 2000)
 	assert.Equal(t, job, tenant.Recovery(job.ID))
@@ -141,17 +141,17 @@ func badRecoveriesAreRefused(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	route := "POST /endpoints/" + e.ID + "/recover"
 	for members, field := range map[string]string{
-		``:                                 "since",
-		`"since": "yesterday"`:             "since",
-		`"since": "2999-01-01T00:00:00Z"`:  "since",
-		rig.SinceEver + `, "rate": -1`:     "rate",
-		rig.SinceEver + `, "rate": 100000`: "rate",
-		rig.SinceEver + `, "until": "2019-01-01T00:00:00Z"`: "until",
+		``:                                  "since",
+		`"since": "yesterday"`:              "since",
+		`"since": "2999-01-01T00:00:00Z"`:   "since",
+		rig.SinceStart + `, "rate": -1`:     "rate",
+		rig.SinceStart + `, "rate": 100000`: "rate",
+		rig.SinceStart + `, "until": "2019-01-01T00:00:00Z"`: "until",
 	} {
-		assert.Contains(t, rig.Refusal(t, tenant.Call(route, "{"+members+"}"), http.StatusUnprocessableEntity), field, members)
+		assert.Contains(t, rig.ProblemDetail(t, tenant.Call(route, "{"+members+"}"), http.StatusUnprocessableEntity), field, members)
 	}
 	tenant.Switch(e.ID, "disable")
-	assert.Contains(t, rig.Refusal(t, tenant.Call(route, "{"+rig.SinceEver+"}"), http.StatusConflict), "enable it first")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call(route, "{"+rig.SinceStart+"}"), http.StatusConflict), "enable it first")
 }
 
 func aRecoveryStopsWhenDisabledAgain(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -171,7 +171,7 @@ func aRecoveryStopsWhenItsEndpointIsDeleted(t *testing.T, s *rig.System, tenant 
 func aRecoveryLeavesItsOwnFailures(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusBadRequest).URL)
 	missed := recordSkipped(t, s, tenant, e, 3)
-	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceEver, `"until": "2999-01-01T00:00:00Z"`).ID)
+	job := tenant.AwaitEnd(tenant.Recover(e.ID, rig.SinceStart, `"until": "2999-01-01T00:00:00Z"`).ID)
 	assert.Equal(t, "completed", job.Status)
 	tenant.Await(3, "status=failed")
 	requireEachReplayedOnce(t, tenant, missed)
@@ -202,7 +202,7 @@ func TestRecoverIncludesWhatTheLogHasNotCaughtUpWith(t *testing.T) {
 	}
 	missed := logSkipped(tenant.Name, e.ID, 20)
 
-	job := tenant.Recover(e.ID, rig.SinceEver)
+	job := tenant.Recover(e.ID, rig.SinceStart)
 	t.Logf("the log had %d of them at the start", job.Total)
 	assert.Equal(t, 20, tenant.AwaitEnd(job.ID).Total)
 	requireEachReplayedOnce(t, tenant, missed)
@@ -214,11 +214,11 @@ func TestARecoveryOutlivesACrashAndReplaysEachOnce(t *testing.T) {
 	tenant := s.NewTenant(t)
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	missed := recordSkipped(t, s, tenant, e, 1000)
-	job := tenant.AwaitReplayed(tenant.Recover(e.ID, rig.SinceEver, `"rate": 200`).ID, 500)
+	job := tenant.AwaitReplayed(tenant.Recover(e.ID, rig.SinceStart, `"rate": 200`).ID, 500)
 
 	s.Kill()
 	require.Equal(t, "running", job.Status)
-	s.Resume()
+	s.StartAgain()
 
 	job = tenant.AwaitEnd(job.ID)
 	assert.Equal(t, "completed", job.Status)
@@ -249,10 +249,10 @@ func TestARecoveryFinishesADeadWorkersBatch(t *testing.T) {
 	require.NoError(t, err)
 	job.Batch, job.Replayed = missed[:3], 3
 	require.NoError(t, database.Recoveries.Save(t.Context(), job, expired.Worker))
-	s.Resume()
+	s.StartAgain()
 
 	assert.Equal(t, 6, tenant.AwaitEnd(job.ID).Replayed)
 	tenant.Await(6, "status=delivered")
 	requireEachReplayedOnce(t, tenant, missed)
-	assert.Len(t, receiver.Arrivals(), 6)
+	assert.Len(t, receiver.Requests(), 6)
 }

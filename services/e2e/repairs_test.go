@@ -23,11 +23,11 @@ func TestEnableAfterAFaultOfOurOwn(t *testing.T) {
 	byHand := tenant.Switch(tenant.CreateEndpoint(unused, `"event_types": ["none"]`).ID, "disable")
 	for _, each := range []*rig.Tenant{tenant, other} {
 		each.CreateEndpoint(receiver.URL, once)
-		each.Publish(numbered(15)...)
+		each.Publish(eventIDs(15)...)
 		each.Await(15, "status=failed,skipped")
 	}
 	awaitStatus(t, s, "the endpoints to be disabled", func(r status.Status) bool { return r.Database.DisabledEndpoints == 3 })
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 
 	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=0s", "--dry-run"), "0 endpoints would be")
 	assert.Contains(t, runAdmin(t, s, "repair", "enable", "--since=1h", "--dry-run"), "2 endpoints would be")
@@ -50,7 +50,7 @@ func TestCancelABadDeploy(t *testing.T) {
 	tenant.Publish("before")
 	tenant.Await(2, "")
 	since := time.Now().Format(time.RFC3339Nano)
-	tenant.Publish(numbered(5)...)
+	tenant.Publish(eventIDs(5)...)
 	tenant.Post(tenant.Event("invoice.sent", "other-type", "1"))
 	other.Publish("other-tenant")
 	tenant.Await(13, "status=pending")
@@ -66,17 +66,17 @@ func TestCancelABadDeploy(t *testing.T) {
 
 	// The cancellation outlives a restart, and no recovery undoes it. A replay does.
 	s.Stop()
-	s.Resume()
+	s.StartAgain()
 	tenant.Publish("after")
 	tenant.Switch(paused.ID, "resume")
 	other.Switch(othersPaused.ID, "resume")
-	assert.Zero(t, tenant.Recover(paused.ID, rig.SinceEver, `"dry_run": true`).Total)
+	assert.Zero(t, tenant.Recover(paused.ID, rig.SinceStart, `"dry_run": true`).Total)
 	tenant.Replay(cancelled[0].ID)
 	tenant.Await(4, "status=delivered")
 	other.Await(1, "status=delivered")
 	awaitStatus(t, s, "the backlog to drain", func(r status.Status) bool { return r.Database.ParkedDeliveries == 0 })
 	var arrived []string
-	for _, arrival := range receiver.Arrivals() {
+	for _, arrival := range receiver.Requests() {
 		arrived = append(arrived, arrival.Header.Get("X-Localoy-Event-Id"))
 	}
 	assert.ElementsMatch(t, []string{"before", "other-type", "other-tenant", "after", cancelled[0].EventID}, arrived)
@@ -98,7 +98,7 @@ func TestRepublishDeadLetters(t *testing.T) {
 
 	s.Stop()
 	s.Flags = append(s.Flags, "--max-event-bytes=200000")
-	s.Resume()
+	s.StartAgain()
 	assert.Contains(t, runAdmin(t, s, "repair", "republish", "--dry-run"), "2 dead letters would be")
 	assert.Contains(t, runAdmin(t, s, "repair", "republish", "--reason=max-event-bytes"), "1 dead letter was")
 	assert.Equal(t, data, tenant.AwaitOne("status=delivered").Payload)
@@ -126,7 +126,7 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 		<-proceed
 		w.WriteHeader(http.StatusBadGateway)
 	})
-	tenant.Publish(numbered(4)...)
+	tenant.Publish(eventIDs(4)...)
 	repaired.Await(4)
 	tenant.Switch(lost.ID, "pause")
 	close(proceed)
@@ -142,7 +142,7 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, database.Backlog.Unpark(t.Context(), rows))
 	}
-	s.Resume()
+	s.StartAgain()
 	require.Empty(t, tenant.Deliveries("status=delivered"))
 
 	assert.Contains(t, runAdmin(t, s, "repair", "rebuild", "--since=0s"), "0 log records were")
@@ -154,13 +154,13 @@ func TestRebuildAndRequeueAfterARestore(t *testing.T) {
 	assert.Contains(t, runAdmin(t, s, "repair", "requeue", "--dry-run"), "4 overdue deliveries would be")
 	assert.Contains(t, runAdmin(t, s, "repair", "requeue"), "4 overdue deliveries were")
 	assert.Contains(t, runAdmin(t, s, "repair", "requeue"), "0 overdue deliveries were")
-	repaired.Answer(http.StatusOK)
+	repaired.RespondWith(http.StatusOK)
 	tenant.Switch(lost.ID, "resume")
 	tenant.Switch(kept.ID, "resume")
 	tenant.Await(12, "status=delivered")
-	assert.Len(t, working.Arrivals(), 8)
-	require.Len(t, repaired.Arrivals(), 8)
-	assert.Equal(t, "2", repaired.Arrivals()[7].Header.Get("X-Localoy-Delivery-Attempt"))
+	assert.Len(t, working.Requests(), 8)
+	require.Len(t, repaired.Requests(), 8)
+	assert.Equal(t, "2", repaired.Requests()[7].Header.Get("X-Localoy-Delivery-Attempt"))
 }
 
 func TestRequeueLeavesWhatIsQueuedMeanwhile(t *testing.T) {
@@ -168,10 +168,10 @@ func TestRequeueLeavesWhatIsQueuedMeanwhile(t *testing.T) {
 	s := start(t)
 	tenant := s.NewTenant(t)
 	paused := tenant.Switch(tenant.CreateEndpoint(unused).ID, "pause")
-	missed := rig.Past{Endpoint: paused, At: time.Now().Add(-time.Hour), Status: delivery.Skipped}
-	tenant.Record(s.Store(t), slices.Repeat([]rig.Past{missed}, 3000)...)
+	missed := rig.PastDelivery{Endpoint: paused, At: time.Now().Add(-time.Hour), Status: delivery.Skipped}
+	tenant.Record(s.Store(t), slices.Repeat([]rig.PastDelivery{missed}, 3000)...)
 	// Each replay is dated at the recovery's start, so it is overdue as soon as it is created.
-	tenant.AwaitReplayed(tenant.Recover(paused.ID, rig.SinceEver, `"rate": 100`).ID, 1)
+	tenant.AwaitReplayed(tenant.Recover(paused.ID, rig.SinceStart, `"rate": 100`).ID, 1)
 	assert.Equal(t, "0 overdue deliveries were put back in the queue.\n", runAdmin(t, s, "repair", "requeue"))
 }
 
@@ -196,17 +196,17 @@ func TestARepairOutlivesItsWorkerAndCanBeStopped(t *testing.T) {
 
 	s.Kill()
 	release()
-	s.Resume()
+	s.StartAgain()
 	assert.Contains(t, runAdmin(t, s, "repair", "follow", first), "0 overdue deliveries were")
 
 	for body, cause := range map[string]string{
-		`{"kind": "cancel"}`:                                             "since: is required",
-		`{"kind": "rebuild", "tenant": "acme"}`:                          "tenant: does not apply to rebuild",
-		`{"kind": "enable", "since": "2999-01-01T00:00:00Z"}`:            "since: must be in the past",
-		`{"kind": "requeue", "tenant": ""}`:                              "tenant: ",
-		`{"kind": "cancel", "event_type": "a b", ` + rig.SinceEver + `}`: "event_type: ",
+		`{"kind": "cancel"}`:                                              "since: is required",
+		`{"kind": "rebuild", "tenant": "acme"}`:                           "tenant: does not apply to rebuild",
+		`{"kind": "enable", "since": "2999-01-01T00:00:00Z"}`:             "since: must be in the past",
+		`{"kind": "requeue", "tenant": ""}`:                               "tenant: ",
+		`{"kind": "cancel", "event_type": "a b", ` + rig.SinceStart + `}`: "event_type: ",
 	} {
-		assert.Contains(t, rig.Refusal(t, s.Call(t, "POST /v1/repairs", body), http.StatusUnprocessableEntity), cause)
+		assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "POST /v1/repairs", body), http.StatusUnprocessableEntity), cause)
 	}
 	assert.Contains(t, tryAdmin(t, s, "repair", "cancel", "--since=1h", "--tenant", "").Stderr, "is empty")
 	assert.Contains(t, tryAdmin(t, s, "repair", "cancel", "--since=yesterday").Stderr, "neither a time")

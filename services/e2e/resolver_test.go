@@ -38,8 +38,8 @@ func TestOurResolversOutageCostsNoAttempt(t *testing.T) {
 			}
 			tenant.Publish("one", "two")
 			rig.Until(t, "the sender to notice", func() (string, bool) { return "", strings.Contains(s.Output(), "our DNS resolver does not answer") })
-			assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints/"+e.ID+"/test", ""), http.StatusServiceUnavailable), "our own DNS resolver")
-			page := tenant.Enter("").Do("POST /endpoints/"+e.ID+"/test", "")
+			assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints/"+e.ID+"/test", ""), http.StatusServiceUnavailable), "our own DNS resolver")
+			page := tenant.OpenPortal("").Do("POST /endpoints/"+e.ID+"/test", "")
 			assert.Contains(t, page.Body, "on our side")
 			assert.Zero(t, tenant.Endpoint(e.ID).ConsecutiveFailures)
 
@@ -48,7 +48,7 @@ func TestOurResolversOutageCostsNoAttempt(t *testing.T) {
 				assert.Equal(t, 1, d.AttemptCount)
 			}
 			assert.Len(t, tenant.Deliveries(""), 2, "the tests left nothing in the log")
-			assert.Len(t, receiver.Arrivals(), 2)
+			assert.Len(t, receiver.Requests(), 2)
 		})
 	}
 }
@@ -74,9 +74,9 @@ func TestProbesWaitOutOurResolversOutage(t *testing.T) {
 	s := startHealing(t, "--dns-server="+address.String())
 	tenant := s.NewTenant(t)
 	receiver, url := namedReceiver(t, "shop.test")
-	missed := numbered(4)
+	missed := eventIDs(4)
 	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
-		if len(receiver.Arrivals()) == len(missed) {
+		if len(receiver.Requests()) == len(missed) {
 			stop()
 		}
 		w.Header().Set("Connection", "close")
@@ -86,7 +86,7 @@ func TestProbesWaitOutOurResolversOutage(t *testing.T) {
 	tenant.Publish(missed...)
 	rig.Until(t, "a probe to notice", func() (string, bool) { return "", strings.Contains(s.Output(), "our DNS resolver does not answer") })
 
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	dns.Listen(t, address.String())
 	awaitEndpoint(t, tenant, e.ID, "enabled")
 	awaitAllDelivered(t, tenant, missed)

@@ -27,7 +27,7 @@ func TestAStopKeepsAllStateAndCostsNoAttempt(t *testing.T) {
 
 	s.Stop()
 	release()
-	s.Resume()
+	s.StartAgain()
 
 	assert.Equal(t, 1, hung.AwaitOne("status=delivered").AttemptCount)
 	assert.Equal(t, failed, failing.Delivery(failed.ID))
@@ -47,9 +47,9 @@ func TestARetryOutlivesARestartAndItsProfile(t *testing.T) {
 	receiver.Await(1)
 
 	s.Stop()
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	s.Flags = append(s.Flags, "--config="+rig.File(t, "default_profile: nexor"))
-	s.Resume()
+	s.StartAgain()
 
 	assert.Equal(t, 2, tenant.AwaitOne("status=delivered").AttemptCount)
 	assert.Equal(t, "2", receiver.Await(2)[1].Header.Get("X-Nexor-Delivery-Attempt"))
@@ -61,17 +61,17 @@ func TestACrashLosesNothingThatWasAcknowledged(t *testing.T) {
 	tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
 	release := receiver.Hang()
 	tenant.CreateEndpoint(receiver.URL, unhurried)
-	tenant.Publish(numbered(50)...)
+	tenant.Publish(eventIDs(50)...)
 	receiver.Await(32)
-	tenant.Publish(numbered(200)[50:]...)
+	tenant.Publish(eventIDs(200)[50:]...)
 
 	s.Kill()
 	release()
-	s.Resume()
+	s.StartAgain()
 
 	tenant.Await(200, "status=delivered")
 	arrived := map[string]bool{}
-	for _, got := range receiver.Arrivals() {
+	for _, got := range receiver.Requests() {
 		arrived[got.Header.Get("X-Localoy-Event-Id")] = true
 	}
 	assert.Len(t, arrived, 200)
@@ -96,12 +96,12 @@ func TestALowerEventLimitStrandsNoRetryAndAHigherOneApplies(t *testing.T) {
 	restartWith := func(flag string) {
 		s.Stop()
 		s.Flags = append(s.Flags, flag)
-		s.Resume()
+		s.StartAgain()
 	}
 	restartWith("--max-event-bytes=4000000")
 	tenant.Post(tenant.Event("big", "", `"`+strings.Repeat("x", 3_000_000)+`"`))
 	receiver.Await(1)
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	restartWith("--max-event-bytes=1000")
 	assert.Equal(t, 2, tenant.AwaitOne("status=delivered").AttemptCount)
 }

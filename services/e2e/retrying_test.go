@@ -15,7 +15,7 @@ import (
 
 func TestRetrying(t *testing.T) {
 	t.Parallel()
-	runStories(t, start(t),
+	runScenarios(t, start(t),
 		retriesFollowTheScheduleAndAreNeverEarly, aPendingDeliveryShowsItsNextAttempt, otherStatusesFailAtOnce,
 		aTimeoutIsRetried, threeEndpointsRetryIndependently, aFixRescuesAWaitingRetry,
 		deletingAnEndpointEndsItsRetries, retryAfterHoldsTheWholeEndpoint)
@@ -30,7 +30,7 @@ func retriesFollowTheScheduleAndAreNeverEarly(t *testing.T, _ *rig.System, tenan
 	assert.Equal(t, "attempts_exhausted", d.Reason)
 	assert.Nil(t, d.NextAttemptAt)
 	require.Len(t, d.Attempts, 4)
-	arrivals := receiver.Arrivals()
+	arrivals := receiver.Requests()
 	require.Len(t, arrivals, 4)
 	for i, delay := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 		before, retry := arrivals[i], arrivals[i+1]
@@ -63,7 +63,7 @@ func otherStatusesFailAtOnce(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 		assert.Equal(t, 1, d.AttemptCount)
 	}
 	assert.Contains(t, tenant.AwaitOne("endpoint_id="+redirecting.ID).LastAttempt.Error, "register the new URL")
-	assert.Empty(t, elsewhere.Arrivals())
+	assert.Empty(t, elsewhere.Requests())
 }
 
 func aTimeoutIsRetried(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
@@ -84,7 +84,7 @@ func threeEndpointsRetryIndependently(t *testing.T, _ *rig.System, tenant *rig.T
 	for needed := 2; needed <= 4; needed++ {
 		receiver := rig.NewReceiver(t, http.StatusOK)
 		receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
-			if len(receiver.Arrivals()) < needed {
+			if len(receiver.Requests()) < needed {
 				w.WriteHeader(http.StatusBadGateway)
 			}
 		})
@@ -123,14 +123,14 @@ func deletingAnEndpointEndsItsRetries(t *testing.T, _ *rig.System, tenant *rig.T
 
 	d := tenant.AwaitOne("status=failed")
 	assert.Equal(t, "endpoint_deleted", d.Reason)
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /deliveries/"+d.ID+"/replay", ""), http.StatusConflict), "deleted")
-	rig.Refusal(t, tenant.Call("GET /endpoints/"+endpoint.ID, ""), http.StatusNotFound)
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /deliveries/"+d.ID+"/replay", ""), http.StatusConflict), "deleted")
+	rig.ProblemDetail(t, tenant.Call("GET /endpoints/"+endpoint.ID, ""), http.StatusNotFound)
 }
 
 func retryAfterHoldsTheWholeEndpoint(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
-		if len(receiver.Arrivals()) == 1 {
+		if len(receiver.Requests()) == 1 {
 			w.Header().Set("Retry-After", "3")
 			w.WriteHeader(http.StatusTooManyRequests)
 		}

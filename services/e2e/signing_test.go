@@ -37,7 +37,7 @@ profiles:
 
 func TestSigning(t *testing.T) {
 	t.Parallel()
-	runStories(t, rig.Start(t, "--config="+rig.File(t, signingProfiles)),
+	runScenarios(t, rig.Start(t, "--config="+rig.File(t, signingProfiles)),
 		rotationOverlaps, badRotationsChangeNothing, aGitHubReceiverOutlivesARotation, aShopifyReceiverGetsBothSignatures, aPartnerGetsOnlyThePublicKey)
 }
 
@@ -47,13 +47,13 @@ func rotate(t *testing.T, tenant *rig.Tenant, id, body string) rig.Endpoint {
 }
 
 // nextArrival publishes an event and waits for it.
-func nextArrival(tenant *rig.Tenant, receiver *rig.Receiver) rig.Arrival {
-	count := len(receiver.Arrivals())
+func nextArrival(tenant *rig.Tenant, receiver *rig.Receiver) rig.ReceivedRequest {
+	count := len(receiver.Requests())
 	tenant.Publish(fmt.Sprint("n-", count))
 	return receiver.Await(count + 1)[count]
 }
 
-func bodyHMAC(got rig.Arrival, secret string) []byte {
+func bodyHMAC(got rig.ReceivedRequest, secret string) []byte {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(got.Body))
 	return mac.Sum(nil)
@@ -97,13 +97,13 @@ func badRotationsChangeNothing(t *testing.T, _ *rig.System, tenant *rig.Tenant) 
 	for body, want := range map[string]string{
 		`{"overlap": -1}`: "overlap: must be from 0 to 30 days", `{"overlap": "soon"}`: "overlap: must be", `{"secret": "plain words"}`: "secret: the standard",
 	} {
-		assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints/"+e.ID+"/rotate-secret", body), http.StatusUnprocessableEntity), want)
+		assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints/"+e.ID+"/rotate-secret", body), http.StatusUnprocessableEntity), want)
 	}
 	assert.Contains(t, tenant.Call("GET /endpoints/"+e.ID+"/secret", "").Body, e.Secret)
 	for range 4 {
 		rotate(t, tenant, e.ID, "")
 	}
-	assert.Contains(t, rig.Refusal(t, tenant.Call("POST /endpoints/"+e.ID+"/rotate-secret", ""), http.StatusConflict), "end the overlap first")
+	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("POST /endpoints/"+e.ID+"/rotate-secret", ""), http.StatusConflict), "end the overlap first")
 }
 
 func aGitHubReceiverOutlivesARotation(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
@@ -124,7 +124,7 @@ func aGitHubReceiverOutlivesARotation(t *testing.T, _ *rig.System, tenant *rig.T
 	expect(rotated, rotated)
 
 	refusal := tenant.Call("PATCH /endpoints/"+e.ID, `{"headers": {"x-hub-signature-256": "mine"}}`)
-	assert.Contains(t, rig.Refusal(t, refusal, http.StatusUnprocessableEntity), "the endpoint's profile sets it")
+	assert.Contains(t, rig.ProblemDetail(t, refusal, http.StatusUnprocessableEntity), "the endpoint's profile sets it")
 }
 
 func aShopifyReceiverGetsBothSignatures(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
@@ -145,5 +145,5 @@ func aPartnerGetsOnlyThePublicKey(t *testing.T, _ *rig.System, tenant *rig.Tenan
 	for _, key := range []string{e.PublicKey, rotated.PublicKey} {
 		require.NoError(t, signature.VerifyStandard(got.Header, []byte(got.Body), key))
 	}
-	assert.Equal(t, http.StatusConflict, tenant.Enter("").Do("POST /endpoints/"+e.ID+"/setup", "").Status)
+	assert.Equal(t, http.StatusConflict, tenant.OpenPortal("").Do("POST /endpoints/"+e.ID+"/setup", "").Status)
 }

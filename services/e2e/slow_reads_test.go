@@ -68,7 +68,7 @@ func TestSlowReadsHoldUpNothingButOtherReads(t *testing.T) {
 
 	first.readSlowly(ctx, t, s, &reads)
 	assert.Empty(t, healthy.Deliveries(""), "one tenant leaves connections to the others")
-	healthy.Enter("").Page("/deliveries")
+	healthy.OpenPortal("").Page("/deliveries")
 
 	second.readSlowly(ctx, t, s, &reads)
 	receiver := rig.NewReceiver(t, http.StatusOK)
@@ -88,10 +88,10 @@ func TestASlowReadEndsWithAClearError(t *testing.T) {
 	t.Parallel()
 	s := rig.StartInOneProcess(t, "--max-read-time=2s")
 	slow := newSlowTenant(t, s)
-	visitor := slow.Enter("")
+	visitor := slow.OpenPortal("")
 	s.SlowDownFinishedRecoveries(t)
 
-	detail := rig.Refusal(t, slow.Call("GET /recoveries/"+slow.recoveryID, ""), http.StatusServiceUnavailable)
+	detail := rig.ProblemDetail(t, slow.Call("GET /recoveries/"+slow.recoveryID, ""), http.StatusServiceUnavailable)
 	assert.Contains(t, detail, "stopped after 2s (--max-read-time)")
 	page := visitor.Do("GET /endpoints/"+slow.endpointID, "")
 	assert.Equal(t, http.StatusServiceUnavailable, page.Status)

@@ -58,7 +58,7 @@ func TestASourceFeedsEndpointsFromOldHistory(t *testing.T) {
 	}
 
 	s.Stop()
-	s.Resume()
+	s.StartAgain()
 	client = s.Client(t)
 	produce(topic, []byte(`{"status": "sent", "order": 2}`))
 	produce(s.Prefix+".events", []byte(`{"status": "mended", "order": 3}`), kgo.RecordHeader{Key: "hookferry-source-topic", Value: []byte(topic)})

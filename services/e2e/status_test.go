@@ -20,7 +20,7 @@ func runAdmin(t *testing.T, s *rig.System, args ...string) string {
 	return outcome.Stdout
 }
 
-func tryAdmin(t *testing.T, s *rig.System, args ...string) rig.Outcome {
+func tryAdmin(t *testing.T, s *rig.System, args ...string) rig.CommandResult {
 	t.Helper()
 	return rig.Command(t, nil, append(args, "--url="+s.API, "--api-key="+rig.APIKey)...)
 }
@@ -52,7 +52,7 @@ func TestStatusTellsLagFromWaiting(t *testing.T) {
 	paused := tenant.Switch(tenant.CreateEndpoint(unused, `"event_types": ["order.paid"]`).ID, "pause")
 	tenant.Switch(tenant.CreateEndpoint(unused, `"event_types": ["none"]`).ID, "disable")
 	s.Produce(t, tenant.Event("hang", "h", "1"), tenant.Event("retry", "r1", "1"), tenant.Event("retry", "r2", "1"), "not JSON")
-	tenant.Publish(numbered(3)...)
+	tenant.Publish(eventIDs(3)...)
 
 	// Deliveries that overtook the hanging request do not count as lag, although their offsets are not committed.
 	snapshot := awaitStatus(t, s, "all but one request to settle", func(r status.Status) bool {
@@ -118,7 +118,7 @@ func TestAnOperatorLooksAcrossTenants(t *testing.T) {
 	disabled := runAdmin(t, s, "endpoints", "--status=disabled", "--disabled-since=1h")
 	assert.Contains(t, disabled, off.ID)
 	assert.NotContains(t, disabled, working.ID)
-	assert.Contains(t, rig.Refusal(t, s.Call(t, "GET /v1/endpoints?status=", ""), http.StatusUnprocessableEntity), "status: is empty")
+	assert.Contains(t, rig.ProblemDetail(t, s.Call(t, "GET /v1/endpoints?status=", ""), http.StatusUnprocessableEntity), "status: is empty")
 
 	key := rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "k", "scopes": ["admin"], "tenant": "`+second.Name+`"}`), http.StatusCreated).Key
 	for _, route := range []string{"GET /v1/status", "GET /v1/tenants", "GET /v1/endpoints?tenant=" + second.Name, "GET /v1/events?id=shared", "POST /v1/repairs"} {

@@ -28,7 +28,7 @@ event_types:
 
 func TestSubscribing(t *testing.T) {
 	t.Parallel()
-	runStories(t, rig.Start(t, "--config="+rig.File(t, catalogue)),
+	runScenarios(t, rig.Start(t, "--config="+rig.File(t, catalogue)),
 		aFilterChoosesEvents, aBadFilterIsRefused, theCatalogueIsListed, restrictedTypesAreNotDelivered, aMismatchIsADeadLetter, aTestSendsTheExample)
 }
 
@@ -43,8 +43,8 @@ func aFilterChoosesEvents(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	skipped := tenant.AwaitOne("status=skipped")
 	assert.Equal(t, []string{"error", e.ID, "filter_error", "{}"}, []string{skipped.EventID, skipped.EndpointID, skipped.Reason, skipped.Payload})
 	assert.Len(t, tenant.Deliveries("endpoint_id="+e.ID), 2)
-	require.Len(t, receiver.Arrivals(), 1)
-	assert.Contains(t, receiver.Arrivals()[0].Body, `"id":"yes"`)
+	require.Len(t, receiver.Requests(), 1)
+	assert.Contains(t, receiver.Requests()[0].Body, `"id":"yes"`)
 
 	tenant.Replay(skipped.ID)
 	assert.Contains(t, receiver.Await(2)[1].Body, `"id":"error"`)
@@ -56,7 +56,7 @@ func aFilterChoosesEvents(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 func aBadFilterIsRefused(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL, `"filter": "true"`)
 	refusal := tenant.Call("PATCH /endpoints/"+e.ID, `{"filter": "data.total = 1"}`)
-	assert.Contains(t, rig.Refusal(t, refusal, http.StatusUnprocessableEntity), "filter: line 1, column 12")
+	assert.Contains(t, rig.ProblemDetail(t, refusal, http.StatusUnprocessableEntity), "filter: line 1, column 12")
 	assert.Equal(t, "true", tenant.Endpoint(e.ID).Filter)
 }
 
@@ -98,7 +98,7 @@ func aMismatchIsADeadLetter(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 func aTestSendsTheExample(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	e := tenant.CreateEndpoint(receiver.URL)
-	test := func(eventType string) rig.Answer {
+	test := func(eventType string) rig.Response {
 		return tenant.Call("POST /endpoints/"+e.ID+"/test", `{"event_type": "`+eventType+`"}`)
 	}
 	sent := rig.Decode[rig.Delivery](t, test("order.paid"), http.StatusOK)
@@ -110,6 +110,6 @@ func aTestSendsTheExample(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	assert.Equal(t, `{"test":true,`+paidExample[1:], receiver.Await(2)[1].Body)
 
 	for eventType, want := range map[string]string{"order.noted": "has no example", "order.audited": "is not in", "other": "is not in"} {
-		assert.Contains(t, rig.Refusal(t, test(eventType), http.StatusUnprocessableEntity), want)
+		assert.Contains(t, rig.ProblemDetail(t, test(eventType), http.StatusUnprocessableEntity), want)
 	}
 }

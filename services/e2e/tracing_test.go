@@ -62,14 +62,14 @@ func TestATraceFollowsEveryAttempt(t *testing.T) {
 			assert.NotContains(t, attempt.String(), "private")
 		}
 	}
-	assert.Empty(t, receiver.Arrivals()[0].Header.Get("Traceparent"))
+	assert.Empty(t, receiver.Requests()[0].Header.Get("Traceparent"))
 }
 
 // collectedSpans returns each trace's spans, in the order in which they began.
 func collectedSpans(t *testing.T, backEnd *rig.Receiver) map[string][]*trace.Span {
 	t.Helper()
 	traces := map[string][]*trace.Span{}
-	for _, arrival := range backEnd.Arrivals() {
+	for _, arrival := range backEnd.Requests() {
 		var export collector.ExportTraceServiceRequest
 		require.NoError(t, proto.Unmarshal([]byte(arrival.Body), &export))
 		for _, span := range export.GetResourceSpans()[0].GetScopeSpans()[0].GetSpans() {

@@ -29,9 +29,9 @@ func fillWideLog(b *testing.B, s *rig.System, tenant *rig.Tenant) (wide rig.Endp
 	const span = largeLogDays * 24 * time.Hour
 	url, start := rig.NewReceiver(b, http.StatusOK).URL, time.Now().Add(-span)
 	wide = tenant.CreateEndpoint(url)
-	var history []rig.Past
+	var history []rig.PastDelivery
 	for i := range wideTypes {
-		history = append(history, rig.Past{Endpoint: wide, Type: fmt.Sprint("type.", i), At: start.Add(span / wideTypes * time.Duration(i)), Status: delivery.Delivered})
+		history = append(history, rig.PastDelivery{Endpoint: wide, Type: fmt.Sprint("type.", i), At: start.Add(span / wideTypes * time.Duration(i)), Status: delivery.Delivered})
 		if i%20 == 0 {
 			history[i].Status = delivery.Failed
 		}
@@ -39,7 +39,7 @@ func fillWideLog(b *testing.B, s *rig.System, tenant *rig.Tenant) (wide rig.Endp
 	for range wideEndpoints {
 		e := tenant.CreateEndpoint(url)
 		for round := range sharedRounds {
-			history = append(history, rig.Past{Endpoint: e, Type: "shared", At: start.Add(span / sharedRounds * time.Duration(round)), Status: delivery.Skipped})
+			history = append(history, rig.PastDelivery{Endpoint: e, Type: "shared", At: start.Add(span / sharedRounds * time.Duration(round)), Status: delivery.Skipped})
 		}
 	}
 	database := s.Store(b)
@@ -58,7 +58,7 @@ func BenchmarkWideLog(b *testing.B) {
 	s := rig.Start(b)
 	tenant := s.NewTenant(b)
 	wide := fillWideLog(b, s, tenant)
-	visitor := tenant.Enter("")
+	visitor := tenant.OpenPortal("")
 	for _, list := range [][2]string{
 		{"endpoint", "endpoint_id=" + wide.ID},
 		{"endpoint and absent status", "endpoint_id=" + wide.ID + "&status=skipped"},

@@ -55,10 +55,10 @@ type match struct {
 func (f *fanout) newExpansion(e acceptedEvent) *expansion {
 	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: filter.Event{Type: e.GetType(), Data: e.GetData()}}
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
-		x.subscribers = f.Catalog.Subscribers(e.GetTenant(), e.GetType())
+		x.subscribers = f.EndpointCache.Subscribers(e.GetTenant(), e.GetType())
 	}
 	// Check after reading the subscribers: if the tenant was erased, they may belong to a new tenant with the same name.
-	if f.Catalog.Erased(e.GetTenant(), x.ref) {
+	if f.EndpointCache.Erased(e.GetTenant(), x.ref) {
 		return nil
 	}
 	return x
@@ -85,7 +85,7 @@ func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 		return nil
 	}
 	d := &hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, EventRef: x.ref, Event: x.Event, Attempt: 1}
-	x.span.PassOn(d)
+	x.span.Propagate(d)
 	x.states = append(x.states, delivery.Queued(d))
 	return f.Kafka.Prefix.DeliveryRecord(d)
 }

@@ -34,11 +34,11 @@ const (
 type Config struct {
 	Kafka     *kafka.Writer
 	Positions *controldb.Sources
-	// Catalog is the process's in-memory copy of the endpoints table.
-	Catalog    *endpointcache.Cache
-	Sources    []*source.Source
-	EventTypes *eventtype.Catalog
-	Tracer     *tracing.Tracer
+	// EndpointCache is the process's in-memory copy of the endpoints table.
+	EndpointCache *endpointcache.Cache
+	Sources       []*source.Source
+	EventTypes    *eventtype.Catalog
+	Tracer        *tracing.Tracer
 	// Drain is how long work in progress may continue after a stop or a rebalance.
 	Drain time.Duration
 	Log   *slog.Logger
@@ -103,7 +103,7 @@ func newFanout(config Config) *fanout {
 
 func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	// Refresh after the poll, so that the cache has every endpoint that was created before these events.
-	if f.retryUntilDone(ctx, "read the endpoints", f.Catalog.Refresh) != nil {
+	if f.retryUntilDone(ctx, "read the endpoints", f.EndpointCache.Refresh) != nil {
 		return
 	}
 	tasks = f.passToWorkers(ctx, tasks)

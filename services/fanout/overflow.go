@@ -77,7 +77,7 @@ func (f *fanout) startOverflow(ctx context.Context, tenant string) *overflowingT
 }
 
 func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *output) {
-	if f.Catalog.Erased(e.GetTenant(), e.deriveID(ids.Ref, "")) {
+	if f.EndpointCache.Erased(e.GetTenant(), e.deriveID(ids.Ref, "")) {
 		return
 	}
 	record, err := f.overflowRecord(e)

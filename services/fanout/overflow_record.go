@@ -36,7 +36,7 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	const headroom = 4 << 10
 	topic, from := f.Kafka.Prefix.Overflow(), e.source
 	form, record := copied, &kgo.Record{Key: from.Key, Value: from.Value, Headers: slices.Clip(from.Headers)}
-	if f.reader.TopicOf(from) != f.reader.Events || topics.RecordBytes(from) > f.Kafka.LeastBatchBytes()-headroom {
+	if f.reader.TopicOf(from) != f.reader.Events || topics.RecordBytes(from) > f.Kafka.MinBatchBytes()-headroom {
 		if err := f.validate(&e); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func TestOverflowGivesTheSameEventIDsAndTrace(t *testing.T) {
 	headers := []kgo.RecordHeader{
 		{Key: "Traceparent", Value: []byte("00-parent")}, {Key: "ce_tracestate", Value: []byte("a=b")},
 		{Key: originHeader, Value: []byte("copied forged 1 2 3 4")}, {Key: topics.SourceTopicHeader, Value: []byte("orders")},
-		{Key: "large", Value: make([]byte, f.Kafka.LeastBatchBytes())},
+		{Key: "large", Value: make([]byte, f.Kafka.MinBatchBytes())},
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		record := &kgo.Record{
@@ -50,7 +50,7 @@ func TestOverflowGivesTheSameEventIDsAndTrace(t *testing.T) {
 		require.NoError(t, err)
 		moved, err := f.overflowRecord(direct)
 		require.NoError(t, err)
-		require.Less(t, topics.RecordBytes(moved), f.Kafka.LeastBatchBytes())
+		require.Less(t, topics.RecordBytes(moved), f.Kafka.MinBatchBytes())
 
 		restored, err := f.restore(moved)
 		require.NoError(t, err)

@@ -92,14 +92,14 @@ func (h *harness) awaitSent(count int) []*hookferryv1.Delivery {
 		defer h.mu.Unlock()
 		sent = slices.Clone(h.sent)
 		return len(sent) >= count
-	}, kafkatest.Patience, 20*time.Millisecond)
+	}, kafkatest.Timeout, 20*time.Millisecond)
 	return sent
 }
 
 // ahead counts the deliveries that are written before the tenant's first. No sender need run.
 func (h *harness) ahead(tenant string) (count int) {
 	for client := h.Client(h.t, kgo.ConsumeTopics(h.Prefix.Deliveries())); ; count++ {
-		d, err := topics.DecodeDelivery(kafkatest.Poll(h.t, client, 1, kafkatest.Patience)[0].Value)
+		d, err := topics.DecodeDelivery(kafkatest.Poll(h.t, client, 1, kafkatest.Timeout)[0].Value)
 		require.NoError(h.t, err)
 		if d.GetEvent().GetTenant() == tenant {
 			return count
@@ -184,7 +184,7 @@ func TestAStopWithinAnEventRepeatsNothing(t *testing.T) {
 		// Without a sender, each start gets only so far.
 		for range 2 {
 			before, stop := h.records(b.Prefix.Deliveries()), startOn(t, b, h.store)
-			require.Eventually(t, func() bool { return h.records(b.Prefix.Deliveries()) > before }, kafkatest.Patience, 20*time.Millisecond)
+			require.Eventually(t, func() bool { return h.records(b.Prefix.Deliveries()) > before }, kafkatest.Timeout, 20*time.Millisecond)
 			stop()
 		}
 		require.Less(t, h.records(b.Prefix.Deliveries()), endpoints)
@@ -339,7 +339,7 @@ func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 		// Without a sender these stay in the first two partitions.
 		dump("first")
 		dump("second")
-		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Patience, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Timeout, 20*time.Millisecond)
 		added, err := b.Admin().CreatePartitions(t.Context(), 1, b.Prefix.Overflow())
 		require.NoError(t, errors.Join(err, added.Error()))
 		// Longer than the client caches metadata for admin requests.

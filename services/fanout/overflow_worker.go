@@ -100,7 +100,7 @@ func (w *overflowWorker) awaitTurn(ctx context.Context) bool {
 		return true
 	}
 	w.refreshedAt = time.Now()
-	return w.retryUntilDone(ctx, "read the endpoints", w.Catalog.Refresh) == nil
+	return w.retryUntilDone(ctx, "read the endpoints", w.EndpointCache.Refresh) == nil
 }
 
 // step expands and writes one batch, and sets the checkpoint. It returns false if the partition is being revoked.
@@ -131,7 +131,7 @@ func (w *overflowWorker) fill(out *output) {
 		if w.current == nil {
 			w.open(out)
 		}
-		if x := w.current; x != nil && !w.Catalog.Erased(x.GetTenant(), x.ref) {
+		if x := w.current; x != nil && !w.EndpointCache.Erased(x.GetTenant(), x.ref) {
 			if filtering -= w.advance(out, filtering); len(x.subscribers) > 0 {
 				return
 			}

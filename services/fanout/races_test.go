@@ -21,7 +21,7 @@ import (
 
 func startOn(t *testing.T, b *kafkatest.Broker, s *store.Store) (stop func()) {
 	return kafkatest.Start(t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: b.Writer, Positions: s.Sources, Catalog: endpointcache.New(s), Drain: time.Second, Log: b.Log})
+		return Run(ctx, Config{Kafka: b.Writer, Positions: s.Sources, EndpointCache: endpointcache.New(s), Drain: time.Second, Log: b.Log})
 	})
 }
 

@@ -36,9 +36,9 @@ var sourceUnreadable = promauto.NewGaugeVec(prometheus.GaugeOpts{
 	Help: "1 while a source should have started and cannot, as when its topic is missing. It shows no lag meanwhile.",
 }, []string{"topic"})
 
-// FixStarts tries once to resolve each source's start to offsets. Call it before the process reports ready, so that "latest"
+// ResolveStarts tries once to resolve each source's start to offsets. Call it before the process reports ready, so that "latest"
 // includes every record produced after that.
-func FixStarts(ctx context.Context, config Config) {
+func ResolveStarts(ctx context.Context, config Config) {
 	f := &fanout{Config: config}
 	for _, s := range f.Sources {
 		_ = f.start(ctx, s) // Run tries again, and says why it waits.

@@ -61,12 +61,12 @@ func (o *orders) run(start string) (stop func()) {
 	file, err := config.Load(path)
 	require.NoError(o.t, err)
 	return kafkatest.Start(o.t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: o.Writer, Positions: o.store.Sources, Catalog: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
+		return Run(ctx, Config{Kafka: o.Writer, Positions: o.store.Sources, EndpointCache: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
 	})
 }
 
 func (o *orders) await(condition func() bool) {
-	require.Eventually(o.t, condition, kafkatest.Patience, 50*time.Millisecond)
+	require.Eventually(o.t, condition, kafkatest.Timeout, 50*time.Millisecond)
 }
 
 func (o *orders) awaitStart() {
@@ -83,7 +83,7 @@ func (o *orders) expireCommits() {
 }
 
 func (o *orders) next() *hookferryv1.LogEntry {
-	entry, err := topics.DecodeLogEntry(kafkatest.Poll(o.t, o.log, 1, kafkatest.Patience)[0].Value)
+	entry, err := topics.DecodeLogEntry(kafkatest.Poll(o.t, o.log, 1, kafkatest.Timeout)[0].Value)
 	require.NoError(o.t, err)
 	return entry
 }

@@ -76,7 +76,7 @@ func TestTheDefaultScheduleThroughTheDelayTopics(t *testing.T) {
 		var seconds []int
 		for d := newDelivery(1, 0); ; d = nextRelease(t, released) {
 			seconds = append(seconds, int(time.Since(began).Seconds()))
-			step := delivery.Attempted(d, b.Profiles.Default(), delivery.Result{Verdict: profile.Retry, EndedAt: time.Now()})
+			step := delivery.DecideRetry(d, b.Profiles.Default(), delivery.Result{Verdict: profile.Retry, EndedAt: time.Now()})
 			if step.Retry == nil {
 				break
 			}
@@ -168,12 +168,12 @@ func TestADelayTopicMadeLaterIsFound(t *testing.T) {
 		released := sender(t, b)
 		due := newDelivery(2, 0)
 		require.NoError(t, b.Write(t.Context(), b.Prefix.RetryRecord(due, 10*time.Second)))
-		kafkatest.Poll(t, released, 1, kafkatest.Patience)
+		kafkatest.Poll(t, released, 1, kafkatest.Timeout)
 
 		// No profile of this process has the delay.
 		kafkatest.EnsureTopic(t, b.Admin(), b.Prefix.Retry(2, time.Second), 1)
 		d := schedule(t, b, 2, time.Second)
-		record := kafkatest.Poll(t, released, 1, kafkatest.Patience)[0]
+		record := kafkatest.Poll(t, released, 1, kafkatest.Timeout)[0]
 		assert.Equal(t, b.Prefix.DeliveryRecord(d).Value, record.Value)
 	})
 }

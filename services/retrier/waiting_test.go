@@ -36,7 +36,7 @@ func TestEachProfilesWholeSchedule(t *testing.T) {
 				for d := newDelivery(1, 0); ; {
 					time.Sleep(rules.Timeout)
 					ended := time.Now()
-					step := delivery.Attempted(d, rules, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
+					step := delivery.DecideRetry(d, rules, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
 					if d = step.Retry; d == nil {
 						assert.Equal(t, delivery.AttemptsExhausted, step.State.GetReason())
 						break

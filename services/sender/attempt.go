@@ -24,7 +24,7 @@ func (s *sender) deliver(t turn) outcome {
 	ctx := t.owner.Context()
 	if t.skipReason != delivery.NoReason {
 		withheldFor[t.skipReason].Inc()
-		s.writeOutcome(ctx, t.job, delivery.Withheld(t.delivery, t.skipReason))
+		s.writeOutcome(ctx, t.job, delivery.EndWithoutAttempt(t.delivery, t.skipReason))
 		return outcome{}
 	}
 	if !t.hasPayload() {
@@ -92,7 +92,7 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 	s.recordHealth(ctx, t, result, delivering)
 
 	// This is where a retry is decided, and its delay.
-	step, startedAt := delivery.Attempted(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
+	step, startedAt := delivery.DecideRetry(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
 	measure(t.job, step.State, startedAt, result.EndedAt)
 	s.Tracer.Attempted(t.delivery, step.State, result.EndedAt)
 	s.logAttempt(ctx, step.State)
@@ -162,8 +162,8 @@ func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	if step.Retry != nil {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
 	}
-	batch.Add(s.Kafka.Prefix.LogRecord(delivery.Update(j.delivery, step.State)))
-	if notice.GivenUp(j.delivery, step.State) && len(s.Catalog.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
+	batch.Add(s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)))
+	if notice.ReportsFailure(j.delivery, step.State) && len(s.EndpointCache.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
 		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(j.delivery, step.State)))
 	}
 	batch.Then(finish)

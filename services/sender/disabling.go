@@ -19,7 +19,7 @@ func (v *endpointView) noteHealth(e *endpoint.Endpoint) {
 		// Wait for a tenth of the grace period, so that a blip does not cause a notice and an email.
 		v.incidents.setFailing(e.ID, state.Failing(rules.DisableAfter, time.Now()))
 	}
-	if state.Disabled() && state.Supersedes(e.Switch) {
+	if state.Disabled() && state.Supersedes(e.DisabledState) {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		v.unsaved[e.ID] = e
@@ -51,8 +51,8 @@ func (v *endpointView) saveOneDisabled(ctx context.Context, e *endpoint.Endpoint
 	var saved bool
 	_, err := v.Endpoints.Update(ctx, e.Tenant, e.ID, func(stored *endpoint.Endpoint) error {
 		// An Enable may have come first.
-		if saved = state.Disabled() && state.Supersedes(stored.Switch); saved {
-			stored.Switch = state.Switch
+		if saved = state.Disabled() && state.Supersedes(stored.DisabledState); saved {
+			stored.DisabledState = state.DisabledState
 		}
 		return nil
 	})

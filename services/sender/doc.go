@@ -23,7 +23,7 @@
 //
 // # Where a retry is decided
 //
-// sender.attempt, in attempt.go, passes the result to [delivery.Attempted], which decides by the endpoint's profile whether and when
+// sender.attempt, in attempt.go, passes the result to [delivery.DecideRetry], which decides by the endpoint's profile whether and when
 // to retry. sender.writeOutcome writes the retry to a delay topic, and the retrier service brings it back when it is due.
 // A failure on our side (outage.go, stall.go) is not an attempt: the job goes back to its queue.
 //

@@ -72,7 +72,7 @@ func (v *endpointView) refresh(ctx context.Context, endpointIDs []string) {
 	}
 	live := make([]*endpoint.Endpoint, 0, len(endpointIDs))
 	for _, id := range endpointIDs {
-		if e := v.Catalog.Endpoint(id); e != nil && !e.Deleted() {
+		if e := v.EndpointCache.Endpoint(id); e != nil && !e.Deleted() {
 			live = append(live, e)
 		}
 	}
@@ -94,7 +94,7 @@ func (v *endpointView) refreshSettings(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	began := time.Now()
-	err := v.Catalog.Refresh(ctx)
+	err := v.EndpointCache.Refresh(ctx)
 	if err == nil {
 		v.caughtUpAt.Store(&began)
 	}
@@ -106,7 +106,7 @@ func (v *endpointView) refreshSettings(ctx context.Context) error {
 func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 	// Load the time before the endpoint, because the time is stored after the cache is refreshed.
 	caughtUpAt := v.caughtUpAt.Load()
-	e := v.Catalog.Endpoint(endpointID)
+	e := v.EndpointCache.Endpoint(endpointID)
 	switch {
 	case e == nil && (caughtUpAt == nil || !caughtUpAt.After(knownSince)):
 		// The endpoint may be new, and paused, so its lane waits for the next refresh.
@@ -117,7 +117,7 @@ func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 	}
 	p := policy{
 		endpoint: e, rules: v.rulesOf(e), health: v.health.State(e),
-		concurrency: cmp.Or(e.MaxConcurrency, v.MaxConcurrency), cancellations: v.Catalog.Cancellations(),
+		concurrency: cmp.Or(e.MaxConcurrency, v.MaxConcurrency), cancellations: v.EndpointCache.Cancellations(),
 	}
 	if e.RateLimit > 0 {
 		p.interval = time.Duration(float64(time.Second) / e.RateLimit)
@@ -129,12 +129,12 @@ func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 }
 
 func (v *endpointView) rulesOf(e *endpoint.Endpoint) *profile.Profile {
-	return notice.RulesFor(e.Tenant, v.Profiles.Resolve(e.Profile))
+	return notice.ProfileFor(e.Tenant, v.Profiles.Resolve(e.Profile))
 }
 
 // delayBefore is the delay that the endpoint's profile puts before this retry.
 func (v *endpointView) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
-	if e := v.Catalog.Endpoint(d.GetEndpointId()); e != nil {
+	if e := v.EndpointCache.Endpoint(d.GetEndpointId()); e != nil {
 		delay, _ = v.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
 	}
 	return delay
@@ -166,7 +166,7 @@ func (v *endpointView) forget(inUse map[string]bool) {
 		inUse[id] = true
 	}
 	maps.DeleteFunc(v.destinations, func(id string, opened openedDestination) bool {
-		return !inUse[id] || opened.from != v.Catalog.Endpoint(id)
+		return !inUse[id] || opened.from != v.EndpointCache.Endpoint(id)
 	})
 	maps.DeleteFunc(v.histories, func(id string, _ history) bool { return !inUse[id] })
 	v.incidents.forget(inUse)

@@ -14,11 +14,11 @@ import (
 func TestSecretsThatAreOutOfUseLeaveMemory(t *testing.T) {
 	withHarness(t, func(t *testing.T, h *harness) {
 		kept, deleted, changed, idle := h.endpoint(promptly), h.endpoint(promptly), h.endpoint(promptly), h.endpoint(promptly)
-		h.config.Catalog = endpointcache.New(h.store)
+		h.config.EndpointCache = endpointcache.New(h.store)
 		r := newEndpointView(h.config)
 		r.refresh(t.Context(), nil)
 		for _, id := range []string{kept, deleted, changed, idle} {
-			_, err := r.destination(r.Catalog.Endpoint(id))
+			_, err := r.destination(r.EndpointCache.Endpoint(id))
 			require.NoError(t, err)
 		}
 

@@ -33,14 +33,7 @@ const (
 	maxFailureRate = 0.2
 	// failureRateWindow is about how many attempts the rate is measured over.
 	failureRateWindow = 200
-	// longestTrialGap matters only to grace periods of over ten minutes.
-	longestTrialGap = 5 * time.Minute
 )
-
-// trialTimes are when trials start, counted from the start of the grace period. Each is less than three times the previous one
-// plus 5 s, which bounds how long a recovery goes unnoticed. The burst and these six make nine failures, so the trial at the
-// end of the default two minutes is the tenth, which disables the endpoint.
-var trialTimes = []time.Duration{0, 250 * time.Millisecond, 1500 * time.Millisecond, 6 * time.Second, 20 * time.Second, 55 * time.Second}
 
 // grace is a circuit breaker. It keeps a short outage from using up a busy endpoint's failure count at once.
 type grace struct {
@@ -122,7 +115,7 @@ func (g *grace) fail(f failure, now time.Time) redis.Counting {
 		g.state = graceOver
 		return redis.Counts
 	case f.trial:
-		g.nextTrial = g.since.Add(min(trialAfter(f.startedAt.Sub(g.since)), g.period))
+		g.nextTrial = g.since.Add(min(profile.NextTrial(f.startedAt.Sub(g.since)), g.period))
 	}
 	return redis.CountsBelowThreshold
 }
@@ -136,11 +129,4 @@ func (g *grace) extend(requestedAt, now time.Time) bool {
 	g.since = g.since.Add(now.Sub(latest(cmp.Or(g.extendedAt, requestedAt), g.since)))
 	g.extendedAt = now
 	return true
-}
-
-func trialAfter(elapsed time.Duration) time.Duration {
-	if next := slices.IndexFunc(trialTimes, func(at time.Duration) bool { return at > elapsed }); next >= 0 {
-		return trialTimes[next]
-	}
-	return elapsed + min(elapsed*3/2, longestTrialGap)
 }

@@ -124,7 +124,7 @@ func (h *harness) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (h *harness) start() (stop func()) {
 	config := h.config
-	config.Catalog = endpointcache.New(h.store)
+	config.EndpointCache = endpointcache.New(h.store)
 	h.sender = newSender(config)
 	return kafkatest.Start(h.t, h.sender.run)
 }

@@ -91,7 +91,7 @@ func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[
 	heldEndpoints.WithLabelValues(string(health.WaitFailing)).Set(float64(failing))
 	heldEndpoints.WithLabelValues(string(health.WaitOutage)).Set(float64(len(unreachable)))
 	holds := redis.Holds{Failing: failing, Unreachable: len(unreachable), Causes: causes}
-	renew := time.Since(r.renewedAt) > redis.HoldLife/3 && !holds.Equal(redis.Holds{})
+	renew := time.Since(r.renewedAt) > redis.HoldTTL/3 && !holds.Equal(redis.Holds{})
 	if !renew && holds.Equal(r.reported) && maps.Equal(unreachable, r.marked) {
 		return
 	}

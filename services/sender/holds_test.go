@@ -91,7 +91,7 @@ func TestAnEndpointThatStaysDownIsDisabledWhenItsGracePeriodEnds(t *testing.T) {
 				time.Sleep(time.Until(downAt.Add(119 * time.Second)))
 				require.Equal(t, 9, h.failures(id))
 				require.False(t, h.health(id).Disabled())
-				assert.LessOrEqual(t, len(h.requests()), 1+32+2+len(trialTimes)+1)
+				assert.LessOrEqual(t, len(h.requests()), 1+32+2+7, "at most seven are trials")
 
 				time.Sleep(shortWait)
 				assert.True(t, h.health(id).Disabled())

@@ -168,7 +168,7 @@ func (d *outageDetector) causes(anyHeld bool) (causes []redis.OutageCause) {
 	defer d.mu.Unlock()
 	now := time.Now()
 	if d.recount(now); d.active {
-		causes = append(causes, redis.NoAnswers)
+		causes = append(causes, redis.NoResponses)
 	}
 	if anyHeld && now.Sub(d.proxyFailedAt) < routeFaultTTL {
 		causes = append(causes, redis.ProxyDown)

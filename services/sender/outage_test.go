@@ -56,8 +56,8 @@ func TestOurOwnOutageUsesNoAttemptHoweverLongItLasts(t *testing.T) {
 		tenants int
 		cause   redis.OutageCause
 	}{
-		"connections are refused": {refused, 12, redis.NoAnswers},
-		"packets are dropped":     {hang, 12, redis.NoAnswers},
+		"connections are refused": {refused, 12, redis.NoResponses},
+		"packets are dropped":     {hang, 12, redis.NoResponses},
 		"the resolver is down":    {failWith(&net.DNSError{IsTimeout: true}), 1, redis.ResolverDown},
 		"the proxy is down":       {failWith(egress.ErrProxy), 1, redis.ProxyDown},
 	} {
@@ -128,7 +128,7 @@ func TestAnOutageUsesNoAttemptBesideQuietTenantsAndOneThatStillResponds(t *testi
 			h.trickle(10*time.Millisecond, 60*time.Millisecond, nearby)
 		}
 		h.trickle(10*time.Second, 150*time.Second, all[:9]...)
-		assert.Equal(t, redis.Holds{Unreachable: len(busy), Causes: []redis.OutageCause{redis.NoAnswers}}, h.holds())
+		assert.Equal(t, redis.Holds{Unreachable: len(busy), Causes: []redis.OutageCause{redis.NoResponses}}, h.holds())
 		_, failedAttempts := h.delivered()
 		assert.Zero(t, failedAttempts)
 	})
@@ -152,7 +152,7 @@ func TestAnOutageOutlastsARestartThoughSomeGracePeriodsBeganBeforeIt(t *testing.
 		time.Sleep(140 * time.Second)
 		_, after := h.delivered()
 		assert.Equal(t, before, after, "failed attempts")
-		assert.Equal(t, redis.Holds{Unreachable: len(all), Causes: []redis.OutageCause{redis.NoAnswers}}, h.holds())
+		assert.Equal(t, redis.Holds{Unreachable: len(all), Causes: []redis.OutageCause{redis.NoResponses}}, h.holds())
 	})
 }
 

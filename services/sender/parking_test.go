@@ -76,7 +76,7 @@ func TestARowIsDeletedOnlyAfterItsOutcomeIsAcknowledged(t *testing.T) {
 		assert.ElementsMatch(t, queued, h.requests(), "the sweeps meanwhile repeat nothing")
 		assert.Equal(t, 10, h.rows("backlog"))
 
-		link.Mend()
+		link.Restore()
 		time.Sleep(shortWait)
 		assert.Zero(t, h.rows("backlog"))
 		assertDeliveredAtFirstAttempt(t, h, 10)

@@ -39,13 +39,13 @@ type Config struct {
 	Endpoints   *controldb.Endpoints
 	Incidents   *controldb.Incidents
 	DeliveryLog deliverylog.Reader
-	// Catalog is the process's in-memory copy of the endpoints table.
-	Catalog  *endpointcache.Cache
-	Redis    *redis.Store
-	Vault    *vault.Vault
-	Profiles *profile.Set
-	Outbound outbound.Connector
-	Tracer   *tracing.Tracer
+	// EndpointCache is the process's in-memory copy of the endpoints table.
+	EndpointCache *endpointcache.Cache
+	Redis         *redis.Store
+	Vault         *vault.Vault
+	Profiles      *profile.Set
+	Outbound      outbound.Connector
+	Tracer        *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
 	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.
@@ -143,7 +143,7 @@ func (s *sender) refreshLanes(ctx context.Context) {
 	if redisIsBack || anyUnknown {
 		s.endpoints.refresh(ctx, s.lanes.waitingEndpoints())
 	}
-	if changes := s.Catalog.Changes(); changes != s.seenChanges || anyUnknown || redisIsBack {
+	if changes := s.EndpointCache.Changes(); changes != s.seenChanges || anyUnknown || redisIsBack {
 		s.seenChanges = changes
 		s.lanes.refreshAll()
 	}

@@ -34,7 +34,7 @@ func TestAnOffsetIsCommittedOnlyAfterItsOutcomeIsAcknowledged(t *testing.T) {
 		require.Len(t, h.requests(), 1)
 		assert.Equal(t, 1, h.uncommitted())
 
-		link.Mend()
+		link.Restore()
 		time.Sleep(shortWait)
 		assert.Zero(t, h.uncommitted())
 		assert.Equal(t, 1, h.length(h.Prefix.Retry(2, 10*time.Second)))
@@ -172,7 +172,7 @@ func TestOutcomesThatKafkaDoesNotTakeStopTheSending(t *testing.T) {
 				time.Sleep(shortWait)
 				assert.Less(t, len(h.requests()), len(queued), "each holds its payload in memory")
 
-				link.Mend()
+				link.Restore()
 				time.Sleep(3 * shortWait)
 				assert.ElementsMatch(t, queued, h.requests())
 			})

@@ -25,7 +25,7 @@ func (f *layoutFlags) load(limit eventLimit) (file config.File, layout topics.La
 	if !validTopicPrefix.MatchString(f.TopicPrefix) {
 		return file, layout, fmt.Errorf("--topic-prefix must be 1-200 letters, digits and . _ -, not %q", f.TopicPrefix)
 	}
-	err = cmp.Or(within("partitions", f.Partitions, 1, 10_000), within("max-event-bytes", limit.MaxEventBytes, 1, topics.HighestEventLimit))
+	err = cmp.Or(within("partitions", f.Partitions, 1, 10_000), within("max-event-bytes", limit.MaxEventBytes, 1, topics.MaxEventLimit))
 	if err != nil {
 		return file, layout, err
 	}

@@ -19,7 +19,7 @@ func (n *node) prepare(ctx context.Context) error {
 	}
 	err := n.prepareStore(ctx)
 	if err == nil && n.runs(topics.Fanout) {
-		fanout.FixStarts(ctx, n.fanout(nil))
+		fanout.ResolveStarts(ctx, n.fanout(nil))
 	}
 	return err
 }

@@ -42,7 +42,7 @@ func (n *node) serviceTasks() []task {
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Redis: n.redis, Backlog: n.store.Backlog, Endpoints: n.store.Endpoints, Incidents: n.store.Incidents,
-				DeliveryLog: n.store.Log, Catalog: endpoints, Vault: n.vault, Profiles: n.file.Profiles,
+				DeliveryLog: n.store.Log, EndpointCache: endpoints, Vault: n.vault, Profiles: n.file.Profiles,
 				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
@@ -68,7 +68,7 @@ func (n *node) serviceTasks() []task {
 
 func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 	return fanout.Config{
-		Kafka: n.kafka, Positions: n.store.Sources, Catalog: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
+		Kafka: n.kafka, Positions: n.store.Sources, EndpointCache: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
 		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 	}
 }

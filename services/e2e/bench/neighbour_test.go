@@ -160,7 +160,7 @@ func BenchmarkStopAmidCostlyFilters(b *testing.B) {
 	began := time.Now()
 	s.Stop()
 	took, arrived := time.Since(began), load.unique.Load()
-	s.Resume()
+	s.StartAgain()
 	if embedded {
 		s.admin = kadm.NewClient(s.Client(b)) // The broker has a new port.
 	}

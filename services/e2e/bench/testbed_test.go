@@ -145,20 +145,20 @@ func (s *testbed) createEndpoint(g group, tenant string, endpoint int) error {
 var apiClient = &http.Client{Timeout: rig.Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: apiConnections}}
 
 // call returns its error, unlike the rig's, so that any goroutine may use it.
-func (s *testbed) call(method, path, body string) (rig.Answer, error) {
+func (s *testbed) call(method, path, body string) (rig.Response, error) {
 	request, err := http.NewRequestWithContext(s.b.Context(), method, s.API+path, strings.NewReader(body))
 	if err != nil {
-		return rig.Answer{}, err
+		return rig.Response{}, err
 	}
 	request.Header.Set("Authorization", "Bearer "+rig.APIKey)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := apiClient.Do(request)
 	if err != nil {
-		return rig.Answer{}, err
+		return rig.Response{}, err
 	}
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
-	return rig.Answer{Status: response.StatusCode, Body: string(content)}, err
+	return rig.Response{Status: response.StatusCode, Body: string(content)}, err
 }
 
 func (s *testbed) flow(to group, events int) *flow { return s.receiver.expect(to, events, s.payloads) }

@@ -41,9 +41,9 @@ func TestFiltersLiveInTheURL(t *testing.T) {
 	s, b := start(t), newTab(t)
 	tenant := s.NewTenant(t)
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
-	var history []rig.Past
+	var history []rig.PastDelivery
 	for i := range 240 {
-		history = append(history, rig.Past{
+		history = append(history, rig.PastDelivery{
 			Endpoint: e, At: time.Now().Add(-time.Duration(i) * time.Minute),
 			Status: []delivery.Status{delivery.Failed, delivery.Delivered}[i%2], Type: []string{"order.paid", "order.paid", "refund.issued"}[i%3],
 		})
@@ -72,7 +72,7 @@ func TestTimesAreInTheViewersZone(t *testing.T) {
 	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	noon := time.Now().UTC().Truncate(24 * time.Hour).Add(-60 * time.Hour)
 	tenant.Record(s.Store(t),
-		rig.Past{Endpoint: e, At: noon, Status: delivery.Delivered}, rig.Past{Endpoint: e, At: noon.Add(-time.Hour), Status: delivery.Delivered})
+		rig.PastDelivery{Endpoint: e, At: noon, Status: delivery.Delivered}, rig.PastDelivery{Endpoint: e, At: noon.Add(-time.Hour), Status: delivery.Delivered})
 	call(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Tokyo"})
 	call(b, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: "en_GB"})
 	b.open(tenant.Link("").URL)

@@ -76,7 +76,7 @@ func TestAnOutageShowsWithoutAReload(t *testing.T) {
 
 	tenant.Publish("fine")
 	b.awaitText("h1", "Healthy")
-	receiver.Answer(http.StatusInternalServerError)
+	receiver.RespondWith(http.StatusInternalServerError)
 	tenant.Publish("first")
 	b.awaitText("#troubleshooting", "5 of 10 failures until it is disabled")
 	tenant.Publish("second")

@@ -83,10 +83,10 @@ func newShowcase(t *testing.T, s *rig.System) showcase {
 func (c showcase) recordHistory(t *testing.T, s *rig.System) {
 	t.Helper()
 	random, now := rand.New(rand.NewPCG(1, 2)), time.Now()
-	var history []rig.Past
+	var history []rig.PastDelivery
 	add := func(e rig.Endpoint, eventType string, ago time.Duration, status delivery.Status) {
 		took := time.Duration(60+random.IntN(120)) * time.Millisecond
-		history = append(history, rig.Past{Endpoint: e, Type: eventType, Data: order, At: now.Add(-ago), Status: status, Took: took})
+		history = append(history, rig.PastDelivery{Endpoint: e, Type: eventType, Data: order, At: now.Add(-ago), Status: status, Took: took})
 	}
 	for ago := time.Second; ago < 24*time.Hour; ago += time.Duration(random.Float64() * (45 + 25*math.Sin(ago.Hours()/3)) * float64(time.Second)) {
 		status := delivery.Delivered

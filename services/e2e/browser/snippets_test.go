@@ -54,7 +54,7 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 		for name := range got.Header {
 			headers[name] = got.Header.Get(name)
 		}
-		page := tenant.Enter("").Page("/endpoints/" + e.ID + "/setup")
+		page := tenant.OpenPortal("").Page("/endpoints/" + e.ID + "/setup")
 
 		for i, language := range languages {
 			t.Run(profile+" in "+language.command[0], func(t *testing.T) {

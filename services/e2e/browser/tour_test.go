@@ -43,7 +43,7 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	b.follow("#resume")
 	b.awaitText("body", "Healthy")
 	b.visit("endpoint-missed", endpoint(c.enabledAgain), "412 deliveries")
-	c.AwaitReplayed(c.Recover(c.recovering.ID, rig.SinceEver, `"rate": 2`).ID, 2)
+	c.AwaitReplayed(c.Recover(c.recovering.ID, rig.SinceStart, `"rate": 2`).ID, 2)
 	b.visit("endpoint-recovering", endpoint(c.recovering), "Replaying missed deliveries")
 	b.follow("#cancel")
 	b.visit("endpoint-empty", endpoint(c.unused), "Nothing has been sent")

@@ -106,7 +106,7 @@ func checkRestored(t *testing.T, s *rig.System, was recording) {
 		receiver := resume(t, s, paused.ID)
 		awaitRequests(t, receiver, paused.Due)
 		acme.Await(len(paused.Due), "status=delivered&endpoint_id="+paused.ID)
-		assert.Len(t, receiver.Arrivals(), len(paused.Due), "what was finished is not sent again")
+		assert.Len(t, receiver.Requests(), len(paused.Due), "what was finished is not sent again")
 	}
 	assert.Len(t, acme.Deliveries(""), logged, "no event is read again")
 }

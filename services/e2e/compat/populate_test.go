@@ -47,13 +47,13 @@ func populate(t *testing.T, s *rig.System) recording {
 		return d, d.AttemptCount == 1
 	})
 	acme.Switch(retrying, "pause")
-	recovery := acme.AwaitEnd(acme.Recover(refusing.ID, rig.SinceEver).ID)
+	recovery := acme.AwaitEnd(acme.Recover(refusing.ID, rig.SinceStart).ID)
 	acme.Await(2, "status=failed")
 	require.Equal(t, http.StatusOK, acme.Call("POST /endpoints/"+healthy.ID+"/test", "").Status)
 	acme.Await(events+1, "status=delivered")
 	require.Equal(t, http.StatusOK, acme.Call("POST /endpoints/"+filtered.ID+"/rotate-secret", "").Status)
 	was.Key = rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "reader", "scopes": ["read"]}`), http.StatusCreated).Key
-	repair := rig.Decode[struct{ ID string }](t, s.Call(t, "POST /v1/repairs", `{"kind": "cancel", "event_type": "other.*", `+rig.SinceEver+`}`), http.StatusAccepted)
+	repair := rig.Decode[struct{ ID string }](t, s.Call(t, "POST /v1/repairs", `{"kind": "cancel", "event_type": "other.*", `+rig.SinceStart+`}`), http.StatusAccepted)
 	rig.Until(t, "the repair to end", func() (string, bool) {
 		job := rig.Decode[struct{ Status string }](t, s.Call(t, "GET /v1/repairs/"+repair.ID, ""), http.StatusOK)
 		return job.Status, job.Status == "completed"

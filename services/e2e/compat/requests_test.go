@@ -18,7 +18,7 @@ type request struct {
 	Body    string            `json:"body"`
 }
 
-func requestOf(got rig.Arrival) request {
+func requestOf(got rig.ReceivedRequest) request {
 	r := request{Headers: map[string]string{}, Body: got.Body}
 	for name := range got.Header {
 		if r.Headers[name] = got.Header.Get(name); slices.Contains(variableHeaders, name) {
@@ -29,7 +29,7 @@ func requestOf(got rig.Arrival) request {
 }
 
 // matches allows further headers.
-func (r request) matches(got rig.Arrival) bool {
+func (r request) matches(got rig.ReceivedRequest) bool {
 	now := requestOf(got)
 	for name, value := range r.Headers {
 		if now.Headers[name] != value {
@@ -42,8 +42,8 @@ func (r request) matches(got rig.Arrival) bool {
 func awaitRequests(t *testing.T, receiver *rig.Receiver, due []request) {
 	t.Helper()
 	for _, r := range due {
-		rig.Until(t, fmt.Sprintf("the request %+v", r), func() ([]rig.Arrival, bool) {
-			arrived := receiver.Arrivals()
+		rig.Until(t, fmt.Sprintf("the request %+v", r), func() ([]rig.ReceivedRequest, bool) {
+			arrived := receiver.Requests()
 			return arrived, slices.ContainsFunc(arrived, r.matches)
 		})
 	}

@@ -54,7 +54,7 @@ func TestThePartnerGuidesCodeVerifiesRealDeliveries(t *testing.T) {
 				keys = append(keys, cmp.Or(e.PublicKey, e.Secret))
 			}
 			input, err := json.Marshal(struct {
-				rig.Arrival
+				rig.ReceivedRequest
 				Keys []string
 			}{arrival, keys})
 			require.NoError(t, err)

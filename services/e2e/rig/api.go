@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Answer is an HTTP response that has been read.
-type Answer struct {
+// Response is an HTTP response that has been read.
+type Response struct {
 	Status int
 	Header http.Header
 	Body   string
@@ -21,19 +21,19 @@ type Answer struct {
 var apiClient = &http.Client{Timeout: Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
 // Send sends a request unchanged. It does not add the API key.
-func Send(tb testing.TB, request *http.Request) Answer {
+func Send(tb testing.TB, request *http.Request) Response {
 	tb.Helper()
 	return send(tb, apiClient, request)
 }
 
-func send(tb testing.TB, client *http.Client, request *http.Request) Answer {
+func send(tb testing.TB, client *http.Client, request *http.Request) Response {
 	tb.Helper()
 	response, err := client.Do(request)
 	require.NoError(tb, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	require.NoError(tb, err)
-	return Answer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+	return Response{Status: response.StatusCode, Header: response.Header, Body: string(body)}
 }
 
 // NewRequest takes a route such as "GET /v1/dead-letters".
@@ -48,13 +48,13 @@ func NewRequest(tb testing.TB, base, route, body string) *http.Request {
 }
 
 // Call makes a request to the API with the root key.
-func (s *System) Call(tb testing.TB, route, body string) Answer {
+func (s *System) Call(tb testing.TB, route, body string) Response {
 	tb.Helper()
 	return s.CallWithKey(tb, APIKey, route, body)
 }
 
 // CallWithKey makes a request to the API with the given key.
-func (s *System) CallWithKey(tb testing.TB, key, route, body string) Answer {
+func (s *System) CallWithKey(tb testing.TB, key, route, body string) Response {
 	tb.Helper()
 	request := NewRequest(tb, s.API, route, body)
 	request.Header.Set("Authorization", "Bearer "+key)
@@ -62,15 +62,15 @@ func (s *System) CallWithKey(tb testing.TB, key, route, body string) Answer {
 }
 
 // Decode requires the status, and reads the body.
-func Decode[T any](tb testing.TB, answer Answer, status int) (value T) {
+func Decode[T any](tb testing.TB, answer Response, status int) (value T) {
 	tb.Helper()
 	require.Equal(tb, status, answer.Status, answer.Body)
 	require.NoError(tb, json.Unmarshal([]byte(answer.Body), &value))
 	return value
 }
 
-// Refusal requires a problem with the status, and returns its detail.
-func Refusal(tb testing.TB, answer Answer, status int) string {
+// ProblemDetail requires a problem with the status, and returns its detail.
+func ProblemDetail(tb testing.TB, answer Response, status int) string {
 	tb.Helper()
 	problem := Decode[struct{ Detail string }](tb, answer, status)
 	require.Equal(tb, "application/problem+json", answer.Header.Get("Content-Type"))

@@ -52,14 +52,14 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-// Outcome is how a command ended.
-type Outcome struct {
+// CommandResult is how a command ended.
+type CommandResult struct {
 	Status         int
 	Stdout, Stderr string
 }
 
 // Command runs the binary to its end.
-func Command(tb testing.TB, stdin io.Reader, args ...string) Outcome {
+func Command(tb testing.TB, stdin io.Reader, args ...string) CommandResult {
 	tb.Helper()
 	ctx, cancel := context.WithTimeout(tb.Context(), Timeout)
 	defer cancel()
@@ -68,7 +68,7 @@ func Command(tb testing.TB, stdin io.Reader, args ...string) Outcome {
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = tb.TempDir(), stdin, &stdout, &stderr
 	_ = command.Run() // The caller checks the exit status.
 	require.NoError(tb, ctx.Err(), "the command did not end: %s", &stderr)
-	return Outcome{Status: command.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
+	return CommandResult{Status: command.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
 }
 
 func newCommand(ctx context.Context, args []string) *exec.Cmd {

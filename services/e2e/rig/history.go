@@ -31,8 +31,8 @@ func (s *System) Store(tb testing.TB) *store.Store {
 	return opened
 }
 
-// Past is a made-up delivery, with its own event, for Record. It has one attempt unless it was skipped.
-type Past struct {
+// PastDelivery is a made-up delivery, with its own event, for Record. It has one attempt unless it was skipped.
+type PastDelivery struct {
 	Endpoint      Endpoint
 	Type, EventID string
 	Data          string
@@ -44,7 +44,7 @@ type Past struct {
 }
 
 // Record writes deliveries straight into the tenant's log, and returns their ids.
-func (t *Tenant) Record(database *store.Store, history ...Past) []string {
+func (t *Tenant) Record(database *store.Store, history ...PastDelivery) []string {
 	t.tb.Helper()
 	entries, deliveryIDs := make([]*hookferryv1.LogEntry, len(history)), make([]string, len(history))
 	for i, p := range history {
@@ -61,7 +61,7 @@ func (t *Tenant) Record(database *store.Store, history ...Past) []string {
 	return deliveryIDs
 }
 
-func (p Past) state() *hookferryv1.DeliveryState {
+func (p PastDelivery) state() *hookferryv1.DeliveryState {
 	state := &hookferryv1.DeliveryState{Id: ids.Delivery.New(p.At), EndpointId: p.Endpoint.ID, Status: p.Status}
 	switch p.Status {
 	case delivery.Skipped:
@@ -77,7 +77,7 @@ func (p Past) state() *hookferryv1.DeliveryState {
 	return state
 }
 
-func (p Past) attempt(status int) *hookferryv1.Attempt {
+func (p PastDelivery) attempt(status int) *hookferryv1.Attempt {
 	attempt := &hookferryv1.Attempt{
 		Number: 1, StartedAt: timestamppb.New(p.At), DurationMs: p.Took.Milliseconds(),
 		Request:  &hookferryv1.AttemptRequest{Url: p.Endpoint.URL, Headers: []*hookferryv1.Header{{Name: "Content-Type", Value: "application/json"}}},

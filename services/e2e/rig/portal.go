@@ -45,8 +45,8 @@ func (v Visitor) With(cookie *http.Cookie) Visitor {
 	return v
 }
 
-// Enter creates a portal link and opens it, and returns a visitor with the session.
-func (t *Tenant) Enter(linkBody string) Visitor {
+// OpenPortal creates a portal link and opens it, and returns a visitor with the session.
+func (t *Tenant) OpenPortal(linkBody string) Visitor {
 	t.tb.Helper()
 	answer := NewVisitor(t.tb, t.Link(linkBody).URL).Do("GET ", "")
 	require.Equal(t.tb, http.StatusSeeOther, answer.Status, answer.Body)
@@ -58,7 +58,7 @@ func (t *Tenant) Enter(linkBody string) Visitor {
 var portalClient = &http.Client{Timeout: Timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Do takes a route below Base, such as "POST /endpoints/new", and an encoded form.
-func (v Visitor) Do(route, form string) Answer {
+func (v Visitor) Do(route, form string) Response {
 	v.tb.Helper()
 	request := NewRequest(v.tb, v.Base, route, form)
 	for name, values := range v.Header {

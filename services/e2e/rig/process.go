@@ -131,8 +131,8 @@ func (p *Process) Signal(signal os.Signal) {
 	require.NoError(p.tb, p.command.Process.Signal(signal))
 }
 
-// LaunchWaiting starts a process without waiting for it to be ready. Follow it with AwaitReady, AwaitLog or AwaitOutput.
-func LaunchWaiting(tb testing.TB, args ...string) *Process {
+// LaunchAsync starts a process without waiting for it to be ready. Follow it with AwaitReady, AwaitLog or AwaitOutput.
+func LaunchAsync(tb testing.TB, args ...string) *Process {
 	tb.Helper()
 	return launch(tb, args)
 }
@@ -146,17 +146,11 @@ func (p *Process) AwaitLog(text string) {
 	})
 }
 
-// AwaitReady returns the system that a process from LaunchWaiting serves.
+// AwaitReady returns the system that a process from LaunchAsync serves.
 func (p *Process) AwaitReady() *System {
 	p.tb.Helper()
 	p.awaitStart()
 	return &System{tb: p.tb, Addresses: p.Addresses, Processes: []*Process{p}}
-}
-
-// Background starts a command that runs until it is stopped but has no log to wait for, such as listen.
-func Background(tb testing.TB, args ...string) *Process {
-	tb.Helper()
-	return launch(tb, args)
 }
 
 // AwaitOutput returns the first text of the process's output that matches pattern.

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// Arrival is a request that a receiver got.
-type Arrival struct {
+// ReceivedRequest is a request that a receiver got.
+type ReceivedRequest struct {
 	At     time.Time
 	Header http.Header
 	Body   string
@@ -25,13 +25,13 @@ type Receiver struct {
 
 	mu       sync.Mutex
 	handler  http.HandlerFunc
-	arrivals []Arrival
+	arrivals []ReceivedRequest
 }
 
 // NewReceiver starts a receiver that responds with status until that is changed.
 func NewReceiver(tb testing.TB, status int) *Receiver {
 	r := &Receiver{tb: tb}
-	r.Answer(status)
+	r.RespondWith(status)
 	server := httptest.NewServer(http.HandlerFunc(r.serve))
 	tb.Cleanup(func() {
 		// Close alone would wait for requests that hang.
@@ -49,14 +49,14 @@ func (r *Receiver) serve(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 	r.mu.Lock()
-	r.arrivals = append(r.arrivals, Arrival{At: at, Header: request.Header, Body: string(body)})
+	r.arrivals = append(r.arrivals, ReceivedRequest{At: at, Header: request.Header, Body: string(body)})
 	answer := r.handler
 	r.mu.Unlock()
 	answer(w, request)
 }
 
-// Answer sets the status of later responses.
-func (r *Receiver) Answer(status int) {
+// RespondWith sets the status of later responses.
+func (r *Receiver) RespondWith(status int) {
 	r.Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, http.StatusText(status))
@@ -82,19 +82,19 @@ func (r *Receiver) Hang() (release func()) {
 	return func() { close(released) }
 }
 
-// Arrivals returns the requests received so far.
-func (r *Receiver) Arrivals() []Arrival {
+// Requests returns the requests received so far.
+func (r *Receiver) Requests() []ReceivedRequest {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.arrivals)
 }
 
 // Await waits until at least count requests have come.
-func (r *Receiver) Await(count int) []Arrival {
+func (r *Receiver) Await(count int) []ReceivedRequest {
 	r.tb.Helper()
 	Until(r.tb, fmt.Sprintf("%d requests", count), func() (int, bool) {
-		arrived := len(r.Arrivals())
+		arrived := len(r.Requests())
 		return arrived, arrived >= count
 	})
-	return r.Arrivals()
+	return r.Requests()
 }

@@ -19,8 +19,8 @@ type Recovery struct {
 	FinishedAt *time.Time `json:"finished_at"`
 }
 
-// SinceEver is a JSON member that makes a recovery cover the whole log.
-const SinceEver = `"since": "2020-01-01T00:00:00Z"`
+// SinceStart is a JSON member that makes a recovery cover the whole log.
+const SinceStart = `"since": "2020-01-01T00:00:00Z"`
 
 // Recover starts a recovery. members are the JSON members of the request.
 func (t *Tenant) Recover(endpointID string, members ...string) Recovery {

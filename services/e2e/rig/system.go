@@ -67,8 +67,8 @@ func newSystem(tb testing.TB, commands [][]string, flags []string) *System {
 // Args are the arguments of the process that serves the API.
 func (s *System) Args() []string { return slices.Concat(s.commands[0], s.Flags) }
 
-// Resume starts the processes again after Stop or Kill.
-func (s *System) Resume() {
+// StartAgain starts the processes again after Stop or Kill.
+func (s *System) StartAgain() {
 	s.tb.Helper()
 	s.start()
 }

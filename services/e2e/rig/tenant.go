@@ -26,7 +26,7 @@ func (s *System) Tenant(tb testing.TB, name string) *Tenant {
 }
 
 // Call takes a route below the tenant's, such as "GET /endpoints".
-func (t *Tenant) Call(route, body string) Answer {
+func (t *Tenant) Call(route, body string) Response {
 	t.tb.Helper()
 	return t.system.Call(t.tb, strings.Replace(route, " ", " /v1/tenants/"+t.Name, 1), body)
 }

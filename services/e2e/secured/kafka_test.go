@@ -36,7 +36,7 @@ func TestSecuredKafka(t *testing.T) {
 func printedACLsAreEnough(t *testing.T, b *broker) {
 	s, ops := newInstallation(t), server.FreeAddress(t)
 	s.kafka = b.saslFlags("scram-sha-512", "--kafka-username=hookferry", "--kafka-password-file="+rig.File(t, password+"\n"))
-	waiting := rig.LaunchWaiting(t, s.args("serve", creationOff, "--ops-listen="+ops)...)
+	waiting := rig.LaunchAsync(t, s.args("serve", creationOff, "--ops-listen="+ops)...)
 	waiting.AwaitLog("not allowed to see: " + s.prefix + ".events, ")
 	b.grant(t, printPlan(t, s))
 	waiting.AwaitLog("missing: " + s.prefix + ".events, ")
@@ -63,7 +63,7 @@ func printedACLsAreEnough(t *testing.T, b *broker) {
 	assert.Regexp(t, `[1-9] log records were`, rebuild.Stdout, rebuild.Stderr)
 
 	// A release with a further profile waits for its delay topic, which needs no further ACL.
-	next := rig.LaunchWaiting(t, s.args("serve", creationOff, "--profiles=later")...)
+	next := rig.LaunchAsync(t, s.args("serve", creationOff, "--profiles=later")...)
 	next.AwaitLog("missing: " + s.prefix + ".retry.2.200ms;")
 	b.create(t, printPlan(t, s, "--profiles=later"))
 	released := next.AwaitReady()
@@ -133,7 +133,7 @@ func eachMistakeIsExplained(t *testing.T, b *broker) {
 	}
 
 	s.kafka = b.withPassword("scram-sha-512", wrong)
-	waiting := rig.LaunchWaiting(t, s.args("serve")...)
+	waiting := rig.LaunchAsync(t, s.args("serve")...)
 	waiting.AwaitLog("check --kafka-username and --kafka-password")
 	assert.NotContains(t, waiting.Output(), wrong)
 }

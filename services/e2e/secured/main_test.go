@@ -60,7 +60,7 @@ func (s *installation) args(command string, more ...string) []string {
 
 func (s *installation) serve(t *testing.T, more ...string) *rig.System {
 	t.Helper()
-	return rig.LaunchWaiting(t, s.args("serve", more...)...).AwaitReady()
+	return rig.LaunchAsync(t, s.args("serve", more...)...).AwaitReady()
 }
 
 // doctor returns each finding as "level: message; fix".

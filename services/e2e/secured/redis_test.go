@@ -70,7 +70,7 @@ func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 	id := tenant.CreateEndpoint(receiver.URL, `"profile": "brittle"`).ID
 	awaitCount := func(count int, status string) {
 		t.Helper()
-		rig.Until(t, fmt.Sprintf("%d failures", count), func() (rig.Answer, bool) {
+		rig.Until(t, fmt.Sprintf("%d failures", count), func() (rig.Response, bool) {
 			response := tenant.Call("GET /endpoints/"+id, "")
 			if response.Status != http.StatusOK {
 				return response, false
@@ -88,7 +88,7 @@ func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 	tenant.Publish("6")
 	skipped := tenant.AwaitOne("status=skipped")
 
-	receiver.Answer(http.StatusOK)
+	receiver.RespondWith(http.StatusOK)
 	assert.Zero(t, tenant.Switch(id, "enable").ConsecutiveFailures)
 	tenant.Replay(skipped.ID)
 	tenant.AwaitOne("status=delivered")

@@ -33,7 +33,7 @@ func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 	t.Parallel()
 	s := newInstallation(t)
 	database := s.connect(t)
-	waiting := rig.LaunchWaiting(t, s.args("serve", "api", "--no-migrate")...)
+	waiting := rig.LaunchAsync(t, s.args("serve", "api", "--no-migrate")...)
 	waiting.AwaitLog("run hookferry migrate")
 	findings, _ := s.doctor(t, "--no-migrate")
 	assert.Contains(t, findings, "fault: at version 0")
@@ -46,7 +46,7 @@ func TestReplicasThatStartTogetherMigrateOnce(t *testing.T) {
 			assert.Zero(t, outcome.Status, outcome.Stderr)
 		})
 	}
-	replicas := []*rig.Process{rig.LaunchWaiting(t, s.args("serve")...), rig.LaunchWaiting(t, s.args("serve", "api")...)}
+	replicas := []*rig.Process{rig.LaunchAsync(t, s.args("serve")...), rig.LaunchAsync(t, s.args("serve", "api")...)}
 	migrating.Wait()
 	for _, replica := range replicas {
 		assert.NotContains(t, replica.AwaitReady().Output(), "cannot prepare the database")

@@ -161,5 +161,5 @@ func (s *installation) releaseWhatWasHeld() {
 	s.paused.Switch(s.paused.endpointID, "resume")
 	s.disabled.respondWith(accept)
 	s.disabled.Switch(s.disabled.endpointID, "enable")
-	s.disabled.Recover(s.disabled.endpointID, rig.SinceEver, `"rate": 5000`)
+	s.disabled.Recover(s.disabled.endpointID, rig.SinceStart, `"rate": 5000`)
 }

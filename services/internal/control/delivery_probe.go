@@ -44,7 +44,7 @@ func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since tim
 		return false, err
 	}
 	// Log the final state instead of the pending one, because no record waits in Kafka.
-	replay.Entry.Deliveries[1] = delivery.Final(replay.Delivery, result)
+	replay.Entry.Deliveries[1] = delivery.FinalState(replay.Delivery, result)
 	return result.Verdict == profile.Delivered, ds.appendToLog(ctx, replay.Entry)
 }
 

@@ -30,7 +30,7 @@ func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType st
 	if err != nil {
 		return nil, err
 	}
-	if err := checkNotSuspended(ctx, e.Switch); err != nil {
+	if err := checkNotSuspended(ctx, e.DisabledState); err != nil {
 		return nil, err
 	}
 	rules := ds.profiles.Resolve(e.Profile)
@@ -49,7 +49,7 @@ func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType st
 	if err != nil {
 		return nil, err
 	}
-	state := delivery.Final(d, result)
+	state := delivery.FinalState(d, result)
 	state.Test = true
 	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
 	return &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}},

@@ -97,7 +97,7 @@ func (es *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, 
 	}
 	switch now := time.Now().UTC().Truncate(time.Millisecond); row.Status {
 	case "disabled":
-		e.Switch = endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: now}
+		e.DisabledState = endpoint.DisabledState{DisabledReason: endpoint.Manual, DisabledAt: now}
 	case "paused":
 		e.PausedAt = now
 	}

@@ -11,29 +11,29 @@ import (
 
 // Enable switches an endpoint on, and sets its failure count to 0.
 func (es *Endpoints) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return es.setStatus(ctx, auditEntry(ctx, "endpoint.enable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
-		return current.Enabled(time.Now()), checkNotSuspended(ctx, current)
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.enable", tenant, id), func(current endpoint.DisabledState) (endpoint.DisabledState, error) {
+		return current.Reenable(time.Now()), checkNotSuspended(ctx, current)
 	})
 }
 
 // Suspend switches an endpoint off so that its partner cannot switch it on.
 func (es *Endpoints) Suspend(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return es.setStatus(ctx, auditEntry(ctx, "endpoint.suspend", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.suspend", tenant, id), func(current endpoint.DisabledState) (endpoint.DisabledState, error) {
 		if current.DisabledReason == endpoint.Suspended {
 			return current, nil
 		}
 		// A new epoch, so that it supersedes any other reason.
 		now := time.Now().UTC().Truncate(time.Millisecond)
-		return endpoint.Switch{Epoch: current.Enabled(now).Epoch, DisabledReason: endpoint.Suspended, DisabledAt: now}, nil
+		return endpoint.DisabledState{Epoch: current.Reenable(now).Epoch, DisabledReason: endpoint.Suspended, DisabledAt: now}, nil
 	})
 }
 
 // Disable switches an endpoint off. If its profile has already disabled it, the reason becomes manual, so that self-healing does not
 // enable it again.
 func (es *Endpoints) Disable(ctx context.Context, tenant, id string) (*Endpoint, error) {
-	return es.setStatus(ctx, auditEntry(ctx, "endpoint.disable", tenant, id), func(current endpoint.Switch) (endpoint.Switch, error) {
-		if current.DisabledReason.ByRules() {
-			current.Epoch, current.DisabledReason = current.Enabled(time.Now()).Epoch, endpoint.Manual
+	return es.setStatus(ctx, auditEntry(ctx, "endpoint.disable", tenant, id), func(current endpoint.DisabledState) (endpoint.DisabledState, error) {
+		if current.DisabledReason.IsAutomatic() {
+			current.Epoch, current.DisabledReason = current.Reenable(time.Now()).Epoch, endpoint.Manual
 		} else if !current.Disabled() {
 			current.DisabledReason, current.DisabledAt = endpoint.Manual, time.Now().UTC().Truncate(time.Millisecond)
 		}
@@ -59,13 +59,13 @@ func (es *Endpoints) Resume(ctx context.Context, tenant, id string) (*Endpoint, 
 	})
 }
 
-// setStatus stores the endpoint's new Switch in SQL, and then in Redis. Senders read both, so it works while Redis is down.
+// setStatus stores the endpoint's new DisabledState in SQL, and then in Redis. Senders read both, so it works while Redis is down.
 func (es *Endpoints) setStatus(
-	ctx context.Context, entry controldb.AuditEntry, next func(endpoint.Switch) (endpoint.Switch, error),
+	ctx context.Context, entry controldb.AuditEntry, next func(endpoint.DisabledState) (endpoint.DisabledState, error),
 ) (*Endpoint, error) {
 	inRedis := es.readHealth(ctx, entry.Target)[0]
 	e, err := es.change(ctx, entry, func(e *endpoint.Endpoint) (err error) {
-		e.Switch, err = next(inRedis.With(e.Switch).Switch)
+		e.DisabledState, err = next(inRedis.With(e.DisabledState).DisabledState)
 		return err
 	})
 	if err != nil {
@@ -76,12 +76,12 @@ func (es *Endpoints) setStatus(
 }
 
 func (es *Endpoints) saveStatusInRedis(ctx context.Context, e *endpoint.Endpoint) {
-	if _, err := es.redis.Apply(ctx, redis.Switched(e.ID, e.Switch)); err != nil {
+	if _, err := es.redis.Apply(ctx, redis.DisabledStateChanged(e.ID, e.DisabledState)); err != nil {
 		es.log.Warn("cannot tell Redis of a switch; a sender will", "endpoint", e.ID, "error", err)
 	}
 }
 
-func checkNotSuspended(ctx context.Context, current endpoint.Switch) error {
+func checkNotSuspended(ctx context.Context, current endpoint.DisabledState) error {
 	if isPartner(ctx) && current.DisabledReason == endpoint.Suspended {
 		return ConflictError("the sender of these webhooks has suspended this endpoint; ask them to lift that")
 	}

@@ -100,9 +100,9 @@ func (es *Endpoints) newView(e *endpoint.Endpoint, creds credentials.Credentials
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
-		Rules:       notice.RulesFor(e.Tenant, es.profiles.Resolve(e.Profile)),
+		Rules:       notice.ProfileFor(e.Tenant, es.profiles.Resolve(e.Profile)),
 		Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
-		Health:      state.With(e.Switch),
+		Health:      state.With(e.DisabledState),
 		OverlapEnd:  creds.OverlapEnd(time.Now()),
 		CreatedAt:   createdAt,
 	}

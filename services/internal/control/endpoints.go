@@ -96,7 +96,7 @@ func (es *Endpoints) Update(ctx context.Context, tenant, id string, settings Set
 func (es *Endpoints) Delete(ctx context.Context, tenant, id string) error {
 	_, err := es.change(ctx, auditEntry(ctx, "endpoint.delete", tenant, id), func(e *endpoint.Endpoint) error {
 		e.Delete(time.Now())
-		return checkNotSuspended(ctx, e.Switch)
+		return checkNotSuspended(ctx, e.DisabledState)
 	})
 	if err != nil {
 		return err

@@ -27,8 +27,8 @@ type Events struct {
 // Publication is a request to publish one event or many.
 type Publication struct {
 	Messages []event.Message
-	// OnlyFor, if set, is the one tenant that the caller may publish for.
-	OnlyFor string
+	// OnlyTenant, if set, is the one tenant that the caller may publish for.
+	OnlyTenant string
 	// Caller distinguishes clients that might choose the same IdempotencyKey. The key may be empty.
 	Caller, IdempotencyKey string
 }
@@ -46,7 +46,7 @@ func (ev *Events) MaxEventBytes() int { return ev.kafka.MaxEventBytes }
 // Publish takes an event in its JSON form, and returns its id once Kafka has it.
 // onlyFor, if set, is the one tenant that the caller may publish for.
 func (ev *Events) Publish(ctx context.Context, eventJSON []byte, onlyFor string) (string, error) {
-	results, err := ev.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyFor: onlyFor})
+	results, err := ev.PublishAll(ctx, Publication{Messages: []event.Message{event.FromRequest(nil, eventJSON)}, OnlyTenant: onlyFor})
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +59,7 @@ func (ev *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResul
 	// A refused event is nil.
 	events := make([]*hookferryv1.Event, len(p.Messages))
 	for i, message := range p.Messages {
-		events[i], results[i].Err = ev.parse(message, p.OnlyFor)
+		events[i], results[i].Err = ev.parse(message, p.OnlyTenant)
 	}
 	receipt, err := receiptFor(p, events)
 	if err != nil {
@@ -75,7 +75,7 @@ func (ev *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResul
 			e.Id = defaultID(receipt, i)
 		}
 		results[i].ID = e.GetId()
-		records = append(records, ev.tracer.Stamp(ctx, ev.kafka.Prefix.EventRecord(e)))
+		records = append(records, ev.tracer.Inject(ctx, ev.kafka.Prefix.EventRecord(e)))
 	}
 	switch {
 	case len(records) == 0:

@@ -15,7 +15,7 @@ import (
 )
 
 // EnableAndRecover enables a disabled endpoint, and starts a recovery from since or from the start of its outage, whichever is earlier. It
-// returns false if the endpoint's Switch has changed since e was read.
+// returns false if the endpoint's DisabledState has changed since e was read.
 func (r *Recoveries) EnableAndRecover(ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int) (bool, error) {
 	outage, err := r.OutageStart(ctx, e)
 	if err != nil {
@@ -67,7 +67,7 @@ func (r *Recoveries) OutageStart(ctx context.Context, e *endpoint.Endpoint) (tim
 // lastDelivered is the creation time of the newest successful delivery, or of the endpoint if there is none. It ignores deliveries dated
 // after the failures began, because a producer's clock may be fast.
 func (r *Recoveries) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (time.Time, error) {
-	state := r.endpoints.readHealth(ctx, e.ID)[0].With(e.Switch)
+	state := r.endpoints.readHealth(ctx, e.ID)[0].With(e.DisabledState)
 	newest, err := deliverylog.NewestTime(ctx, r.deliveryLog, deliverylog.Filter{
 		Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Delivered},
 		NotReplayed: true, Until: cmp.Or(state.FailingSince, state.DisabledAt),
@@ -80,7 +80,7 @@ func (r *Recoveries) lastDelivered(ctx context.Context, e *endpoint.Endpoint) (t
 // unevenly, so it can be older than one that was delivered.
 func (r *Recoveries) oldestSkipped(ctx context.Context, e *endpoint.Endpoint, latest *controldb.Recovery) (time.Time, error) {
 	// Whoever last enabled the endpoint by hand chose not to recover what is older.
-	since := time.UnixMilli(e.Switch.Epoch)
+	since := time.UnixMilli(e.DisabledState.Epoch)
 	if latest.Automatic && latest.Status != controldb.JobCancelled && latest.CreatedAt().After(since) {
 		since = latest.Since
 	}

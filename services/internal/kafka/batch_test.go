@@ -89,7 +89,7 @@ func TestOneCallerGivingUpFailsNoOther(t *testing.T) {
 		defer cancel()
 		require.ErrorIs(t, writer.Write(short, recordOf(b.Prefix.Log(), "short")), context.DeadlineExceeded)
 
-		time.AfterFunc(10*time.Minute, link.Mend)
+		time.AfterFunc(10*time.Minute, link.Restore)
 		require.NoError(t, writer.Write(t.Context(), recordOf(b.Prefix.Log(), "waited")))
 		assert.Equal(t, "waited", string(b.Read(t, b.Prefix.Log(), 3)[2].Value))
 	})
@@ -116,14 +116,14 @@ func TestAFullBufferHoldsCallersBack(t *testing.T) {
 		defer cancel()
 		require.ErrorIs(t, writer.Write(short, recordOf(b.Prefix.Log(), "short")), context.DeadlineExceeded)
 
-		link.Mend()
+		link.Restore()
 		require.NoError(t, <-written)
 	})
 }
 
 func TestTheLargestEventFitsEveryTopic(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-		ctx, cancel := context.WithTimeout(t.Context(), kafkatest.Patience)
+		ctx, cancel := context.WithTimeout(t.Context(), kafkatest.Timeout)
 		defer cancel()
 		value := noise(b.MaxEventBytes + 4096)
 		for _, topic := range []string{b.Prefix.Events(), b.Prefix.Deliveries(), b.Prefix.Log(), b.Prefix.Retry(2, 10*time.Second)} {
@@ -135,7 +135,7 @@ func TestTheLargestEventFitsEveryTopic(t *testing.T) {
 
 func TestARecordOfAnySizeBecomesADeadLetter(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-		ctx, cancel := context.WithTimeout(t.Context(), kafkatest.Patience)
+		ctx, cancel := context.WithTimeout(t.Context(), kafkatest.Timeout)
 		defer cancel()
 		value := noise(b.MaxDeadBytes())
 		batch := b.NewBatch(ctx)

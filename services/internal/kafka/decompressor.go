@@ -61,8 +61,8 @@ type stub struct {
 
 const stubBytes = 16 + 8 + 4 + 4
 
-// NewUnpacker returns a Decompressor that truncates only records too large even for the dead topic.
-func (c Cluster) NewUnpacker() *Decompressor {
+// NewDecompressor returns a Decompressor that truncates only records too large even for the dead topic.
+func (c Cluster) NewDecompressor() *Decompressor {
 	const minBytes = 16 << 20
 	d := &Decompressor{codecs: newCodecs(), maxRecordBytes: max(c.MaxDeadBytes(), minBytes), batches: map[uint64]*compressedBatch{}, stubBudget: math.MaxInt}
 	_, _ = rand.Read(d.secret[:]) // It never fails.

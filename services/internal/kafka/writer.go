@@ -78,14 +78,14 @@ func (w *Writer) PrepareTopics(ctx context.Context) error {
 // RequireTopics replaces PrepareTopics when the operator manages the topics. It checks that they exist, and adopts their
 // size limits.
 func (w *Writer) RequireTopics(ctx context.Context) error {
-	described, err := w.Survey(ctx, w.client)
+	described, err := w.Describe(ctx, w.client)
 	if err != nil {
 		return err
 	}
 	if err := w.Require(described); err != nil {
 		return err
 	}
-	minBytes := w.LeastBatchBytes()
+	minBytes := w.MinBatchBytes()
 	for _, topic := range w.Topics() {
 		if size, known := described[topic.Name].Number(topics.SizeSetting); known && int(size) < minBytes {
 			w.Log.Warn("a topic's max.message.bytes is too low, so a large event would hold up its partition; run hookferry doctor",

@@ -22,7 +22,7 @@ const (
 )
 
 var outageCauses = map[redis.OutageCause]string{
-	redis.NoAnswers:    "most working endpoints have stopped answering",
+	redis.NoResponses:  "most working endpoints have stopped answering",
 	redis.ResolverDown: "our DNS resolver does not answer",
 	redis.ProxyDown:    "the egress proxy does not work",
 }
@@ -140,7 +140,7 @@ func groupNote(g status.ConsumerGroup) string {
 	switch {
 	case g.BehindRetention > 0:
 		return formatCount(g.BehindRetention) + " offsets lost to retention"
-	case g.Needless():
+	case g.Unused():
 		return "nothing to read"
 	case len(g.Members) == 0:
 		return "not running"

@@ -66,8 +66,8 @@ func checkPrivileges(out *collector, privileges sqldb.Privileges) {
 	if !privileges.MayCreate {
 		out.add(Fault, "the role may not create tables, which migrations and each day's partitions need", "GRANT CREATE ON SCHEMA public TO the role")
 	}
-	if len(privileges.ForeignTables) > 0 {
-		out.add(Fault, "the role cannot add or drop partitions of tables that it does not own: "+list(privileges.ForeignTables), ownTheTables)
+	if len(privileges.UnownedTables) > 0 {
+		out.add(Fault, "the role cannot add or drop partitions of tables that it does not own: "+list(privileges.UnownedTables), ownTheTables)
 	}
 }
 

@@ -81,7 +81,7 @@ func TestReplicationIsCheckedOnTheWorstPartition(t *testing.T) {
 		"fault: min.insync.replicas is above the replicatio": {Replicas: all[:1], ISR: all[:1]},
 	} {
 		var said string
-		for _, f := range (Config{}).replicationProblems(topics.Found{
+		for _, f := range (Config{}).replicationProblems(topics.TopicInfo{
 			Partitions: []kmsg.MetadataResponseTopicPartition{{Replicas: all, ISR: all}, worst}, Settings: map[string]string{topics.InSyncSetting: "2"},
 		}) {
 			said += string(f.level) + ": " + f.message + "\n"

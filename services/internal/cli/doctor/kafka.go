@@ -40,8 +40,8 @@ func (c Config) checkKafka(ctx context.Context, out *collector) {
 	}
 	defer client.Close()
 	out.subject = "topics"
-	var survey topics.Survey
-	if err := c.step(ctx, func(ctx context.Context) (err error) { survey, err = c.Kafka.Survey(ctx, client); return err }); err != nil {
+	var survey topics.TopicInfos
+	if err := c.step(ctx, func(ctx context.Context) (err error) { survey, err = c.Kafka.Describe(ctx, client); return err }); err != nil {
 		out.add(Fault, err.Error(), cmp.Or(c.Auth.Advice(err), "fix the connections to the brokers first"))
 		return
 	}
@@ -102,8 +102,8 @@ func (c Config) reportProbes(out *collector, probes []brokerProbe, fix string) {
 	}
 }
 
-func (c Config) checkCreation(ctx context.Context, out *collector, admin *kadm.Client, survey topics.Survey, brokers int) {
-	if err := c.step(ctx, func(ctx context.Context) error { return c.Kafka.RehearseCreate(ctx, admin, survey, brokers) }); err != nil {
+func (c Config) checkCreation(ctx context.Context, out *collector, admin *kadm.Client, survey topics.TopicInfos, brokers int) {
+	if err := c.step(ctx, func(ctx context.Context) error { return c.Kafka.ValidateCreate(ctx, admin, survey, brokers) }); err != nil {
 		out.add(Fault, "Kafka would refuse to create "+err.Error(),
 			"allow Create and check --replication-factor, or provision what hookferry topics --print lists and serve with --no-create-topics")
 	}

@@ -19,7 +19,7 @@ func (c Config) checkRedis(ctx context.Context, out *collector) {
 	if c.Redis == nil {
 		return
 	}
-	if err := c.step(ctx, c.Redis.Reach); err != nil {
+	if err := c.step(ctx, c.Redis.PingWithoutTimeout); err != nil {
 		fix := "check the address and the scheme of --redis-url (rediss for TLS), and that Redis is up"
 		switch {
 		case goredis.IsAuthError(err):
@@ -38,7 +38,7 @@ func (c Config) checkRedis(ctx context.Context, out *collector) {
 	} else {
 		checkRedisServer(out, server)
 	}
-	if err := c.step(ctx, c.Redis.Rehearse); err != nil {
+	if err := c.step(ctx, c.Redis.CheckPermissions); err != nil {
 		out.add(Fault, "cannot use the keys: "+err.Error(), c.redisACL())
 	} else {
 		out.ok("scripts run")
@@ -58,7 +58,7 @@ func checkRedisServer(out *collector, server redis.Server) {
 	if server.Replica {
 		out.add(Fault, "the server is a replica, which takes no writes", "give the primary in --redis-url, or its sentinels with redis+sentinel://")
 	}
-	if server.StrayNode {
+	if server.UnexpectedCluster {
 		out.add(Fault, "the server is a node of a Cluster", "begin --redis-url with redis+cluster://")
 	}
 	if server.EvictionPolicy != "" {

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-func (c Config) settingProblems(topic topics.Topic, found topics.Found) []problem {
+func (c Config) settingProblems(topic topics.Topic, found topics.TopicInfo) []problem {
 	if found.Settings == nil {
 		return []problem{{Warning, "not allowed to DescribeConfigs, so the settings went unchecked", grantACLs}}
 	}
@@ -30,24 +30,24 @@ func (c Config) settingProblems(topic topics.Topic, found topics.Found) []proble
 	return problems
 }
 
-func (c Config) sizeProblems(topic topics.Topic, found topics.Found) []problem {
+func (c Config) sizeProblems(topic topics.Topic, found topics.TopicInfo) []problem {
 	size, known := found.Number(topics.SizeSetting)
 	wanted := c.Kafka.MaxBatchBytes(topic.Name)
 	switch {
 	case !known || int(size) >= wanted:
 		return nil
-	case int(size) < c.Kafka.LeastBatchBytes():
+	case int(size) < c.Kafka.MinBatchBytes():
 		return []problem{{c.settingLevel(found), fmt.Sprintf("max.message.bytes is %d, too little for the largest event and its log entry", size),
 			alterCommand(topics.SizeSetting, wanted)}}
 	}
 	return []problem{{Warning, fmt.Sprintf("max.message.bytes is %d, so a larger dead letter is cut short", size), alterCommand(topics.SizeSetting, wanted)}}
 }
 
-func (c Config) settingLevel(found topics.Found) Level {
+func (c Config) settingLevel(found topics.TopicInfo) Level {
 	return levelIfAutoFixed(c.CreatesTopics && !found.Forbids(kmsg.ACLOperationAlterConfigs))
 }
 
-func retentionProblems(topic topics.Topic, found topics.Found) (problems []problem) {
+func retentionProblems(topic topics.Topic, found topics.TopicInfo) (problems []problem) {
 	wanted, _ := strconv.ParseInt(topic.Settings[topics.RetentionSetting], 10, 64)
 	// A negative value is no limit.
 	if millis, known := found.Number(topics.RetentionSetting); known && millis >= 0 && millis < wanted {

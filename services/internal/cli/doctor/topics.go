@@ -18,7 +18,7 @@ type problem struct {
 	message, fix string
 }
 
-func (c Config) checkTopics(out *collector, survey topics.Survey) {
+func (c Config) checkTopics(out *collector, survey topics.TopicInfos) {
 	var problems []problem
 	topicsWith := map[problem][]string{}
 	record := func(name string, found []problem) {
@@ -48,7 +48,7 @@ func (c Config) checkTopics(out *collector, survey topics.Survey) {
 	}
 }
 
-func (c Config) ownTopicProblems(topic topics.Topic, found topics.Found) []problem {
+func (c Config) ownTopicProblems(topic topics.Topic, found topics.TopicInfo) []problem {
 	switch {
 	case errors.Is(found.Err, kerr.TopicAuthorizationFailed):
 		return []problem{{Fault, "not allowed to see", grantACLs}}
@@ -64,7 +64,7 @@ func (c Config) ownTopicProblems(topic topics.Topic, found topics.Found) []probl
 	)
 }
 
-func sourceProblems(found topics.Found) []problem {
+func sourceProblems(found topics.TopicInfo) []problem {
 	switch {
 	case errors.Is(found.Err, kerr.TopicAuthorizationFailed):
 		return []problem{{Fault, "not allowed to see", grantACLs}}
@@ -74,7 +74,7 @@ func sourceProblems(found topics.Found) []problem {
 	return permissionProblems(found, kmsg.ACLOperationRead)
 }
 
-func permissionProblems(found topics.Found, needed ...kmsg.ACLOperation) (problems []problem) {
+func permissionProblems(found topics.TopicInfo, needed ...kmsg.ACLOperation) (problems []problem) {
 	for _, operation := range needed {
 		if found.Forbids(operation) {
 			name := operation.String()
@@ -84,7 +84,7 @@ func permissionProblems(found topics.Found, needed ...kmsg.ACLOperation) (proble
 	return problems
 }
 
-func (c Config) replicationProblems(found topics.Found) (problems []problem) {
+func (c Config) replicationProblems(found topics.TopicInfo) (problems []problem) {
 	if len(found.Partitions) == 0 {
 		return nil
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -67,17 +66,22 @@ func (p page) HasGracePeriod() bool {
 	return p.Profile.GracePeriod > 0 && !p.Profile.DisableAfter.Met(2, 0)
 }
 
-// trialTimes must equal those in the sender's grace.go. A test compares them.
-var trialTimes = []time.Duration{0, 250 * time.Millisecond, 1500 * time.Millisecond, 6 * time.Second, 20 * time.Second, 55 * time.Second}
+// listedTrials is how many trial times the page gives.
+const listedTrials = 5
 
-// Trials are the fixed times of the trials after the first, and before the one that ends the grace period.
-func (p page) Trials() []time.Duration {
-	count, _ := slices.BinarySearch(trialTimes[1:], p.Profile.GracePeriod)
-	return trialTimes[1 : 1+count]
+// Trials are the times of the first few trials that follow the immediate one, before the grace period ends.
+func (p page) Trials() (times []time.Duration) {
+	for at := profile.NextTrial(0); at < p.Profile.GracePeriod && len(times) < listedTrials; at = profile.NextTrial(at) {
+		times = append(times, at)
+	}
+	return times
 }
 
-// HasMoreTrials reports whether further trials follow the fixed ones. The sender makes the next at 2.5 times the last.
-func (p page) HasMoreTrials() bool { return p.Profile.GracePeriod > slices.Max(trialTimes)*5/2 }
+// HasMoreTrials reports whether further trials come between those and the end.
+func (p page) HasMoreTrials() bool {
+	times := p.Trials()
+	return len(times) > 0 && profile.NextTrial(times[len(times)-1]) < p.Profile.GracePeriod
+}
 
 // formatDuration uses the largest unit that divides d: "80 seconds", "5 minutes", "0.25 seconds".
 func formatDuration(d time.Duration) string {

@@ -49,7 +49,7 @@ func Run(ctx context.Context, config Config) error {
 	defer cancel()
 
 	// The scanner allocates a buffer of this size, and no API accepts a larger event.
-	limit := min(config.MaxEventBytes, topics.HighestEventLimit)
+	limit := min(config.MaxEventBytes, topics.MaxEventLimit)
 	report, sender := newReport(config), &sender{api: api, retryFor: config.RetryFor}
 	// Run does not wait for readEntries, because a read from a pipe cannot be interrupted.
 	entries := make(chan entry, readAhead)

@@ -35,8 +35,8 @@ type ConsumerGroup struct {
 	BehindRetention int64         `json:"behind_retention" doc:"Offsets that Kafka removed unread, until the service next runs."`
 }
 
-// Needless reports whether this is the retrier and no profile has retries. With no topic to read, its replicas join no group.
-func (g ConsumerGroup) Needless() bool { return g.Service == topics.Retrier && g.Partitions == 0 }
+// Unused reports whether this is the retrier and no profile has retries. With no topic to read, its replicas join no group.
+func (g ConsumerGroup) Unused() bool { return g.Service == topics.Retrier && g.Partitions == 0 }
 
 // GroupMember is one replica of a service.
 type GroupMember struct {

@@ -46,7 +46,7 @@ func (r *Reader) Collect(to chan<- prometheus.Metric) {
 		gauge(overflowEvents, float64(status.Kafka.OverflowEvents))
 		gauge(overflowSeconds, status.Kafka.OverflowSeconds)
 		for _, group := range status.Kafka.Groups {
-			if !group.Needless() {
+			if !group.Unused() {
 				gauge(members, float64(len(group.Members)), group.Service)
 			}
 			gauge(lag, float64(group.Lag), group.Service)

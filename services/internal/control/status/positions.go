@@ -167,7 +167,7 @@ func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partit
 	client, err := writer.NewClient(kgo.ConsumePartitions(heads.KOffsets()), kgo.KeepControlRecords(),
 		kgo.FetchMaxPartitionBytes(16<<10), kgo.FetchMaxWait(100*time.Millisecond),
 		// Only timestamps are needed, and the stub that replaces a record keeps its timestamp.
-		kgo.WithDecompressor(writer.NewUnpacker()))
+		kgo.WithDecompressor(writer.NewDecompressor()))
 	if err != nil {
 		return err
 	}

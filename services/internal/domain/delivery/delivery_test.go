@@ -49,7 +49,7 @@ func TestAttemptsThatEndADelivery(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			attempt := &hookferryv1.Attempt{Number: test.number, ErrorKind: test.kind}
-			step := delivery.Attempted(atAttempt(test.number), localoy, delivery.Result{Attempt: attempt, Verdict: test.verdict, EndedAt: ended})
+			step := delivery.DecideRetry(atAttempt(test.number), localoy, delivery.Result{Attempt: attempt, Verdict: test.verdict, EndedAt: ended})
 			assert.Equal(t, test.want, summary(step.State))
 			assert.Equal(t, test.number, step.State.GetAttemptCount())
 			assert.Same(t, attempt, step.State.GetAttempt())
@@ -61,7 +61,7 @@ func TestAttemptsThatEndADelivery(t *testing.T) {
 
 func TestARetryIsTheSameDeliveryDueAfterTheAttemptEnded(t *testing.T) {
 	d := atAttempt(2)
-	step := delivery.Attempted(d, localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
+	step := delivery.DecideRetry(d, localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended})
 
 	want := proto.CloneOf(d)
 	want.Attempt, want.DueAt = 3, timestamppb.New(ended.Add(20*time.Second))
@@ -73,7 +73,7 @@ func TestARetryIsTheSameDeliveryDueAfterTheAttemptEnded(t *testing.T) {
 
 func TestAHoldShowsInTheLogButKeepsTheDelayTopicInOrder(t *testing.T) {
 	for hold, shown := range map[time.Duration]time.Duration{time.Second: 10 * time.Second, time.Hour: time.Hour} {
-		step := delivery.Attempted(atAttempt(1), localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended, Hold: hold})
+		step := delivery.DecideRetry(atAttempt(1), localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended, Hold: hold})
 		assert.Equal(t, ended.Add(shown), step.State.GetNextAttemptAt().AsTime())
 		assert.Equal(t, ended.Add(10*time.Second), step.Retry.GetDueAt().AsTime())
 	}
@@ -89,7 +89,7 @@ func TestWithholdingUsesNoAttempt(t *testing.T) {
 		{3, delivery.EndpointDisabled, [2]string{"failed", "endpoint_disabled"}},
 		{1, delivery.EndpointDeleted, [2]string{"failed", "endpoint_deleted"}},
 	} {
-		step := delivery.Withheld(atAttempt(test.number), test.reason)
+		step := delivery.EndWithoutAttempt(atAttempt(test.number), test.reason)
 		assert.Equal(t, test.want, summary(step.State))
 		assert.Equal(t, test.number-1, step.State.GetAttemptCount())
 		assert.Nil(t, step.Retry)
@@ -98,7 +98,7 @@ func TestWithholdingUsesNoAttempt(t *testing.T) {
 
 func TestAQueuedDeliveryIsLoggedWithoutItsPayload(t *testing.T) {
 	d := atAttempt(1)
-	got := delivery.Update(d, delivery.Queued(d))
+	got := delivery.LogEntry(d, delivery.Queued(d))
 	assert.True(t, proto.Equal(&hookferryv1.LogEntry{
 		EventRef: "ref",
 		Event:    &hookferryv1.Event{Tenant: "acme", Type: "order.paid", Id: "order-1"},

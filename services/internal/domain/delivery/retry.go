@@ -18,10 +18,10 @@ type Result struct {
 	EndedAt time.Time
 }
 
-// Attempted decides whether a delivery is retried after an attempt, and when. It is retried if the
+// DecideRetry decides whether a delivery is retried after an attempt, and when. It is retried if the
 // verdict is Retry (see Profile.Judge) and the profile's schedule has a delay left. Otherwise it ends.
-func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
-	state := Final(d, result)
+func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
+	state := FinalState(d, result)
 	delay, mayRetry := p.DelayAfter(int(d.GetAttempt()))
 	if result.Verdict != profile.Retry || !mayRetry {
 		return Step{State: state}
@@ -38,8 +38,8 @@ func Attempted(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step 
 	}}
 }
 
-// Final returns the state of a delivery after its last attempt: delivered, or failed with a reason.
-func Final(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
+// FinalState returns the state of a delivery after its last attempt: delivered, or failed with a reason.
+func FinalState(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
 	state := stateBeforeAttempt(d, Failed)
 	state.AttemptCount, state.Attempt = d.GetAttempt(), result.Attempt
 	switch {

@@ -51,8 +51,8 @@ func Queued(d *hookferryv1.Delivery) *hookferryv1.DeliveryState {
 	return state
 }
 
-// Withheld ends a delivery without sending it, for example because its endpoint is disabled. It uses no attempt.
-func Withheld(d *hookferryv1.Delivery, reason Reason) Step {
+// EndWithoutAttempt ends a delivery without sending it, for example because its endpoint is disabled. It uses no attempt.
+func EndWithoutAttempt(d *hookferryv1.Delivery, reason Reason) Step {
 	state := stateBeforeAttempt(d, Failed)
 	state.Reason = reason
 	if reason == EndpointDisabled && d.GetAttempt() == 1 {
@@ -69,8 +69,8 @@ func stateBeforeAttempt(d *hookferryv1.Delivery, status hookferryv1.DeliveryStat
 	}
 }
 
-// Update is the log entry for a new state of d. It leaves out the payload, which was logged with the event.
-func Update(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) *hookferryv1.LogEntry {
+// LogEntry is the log entry for a new state of d. It leaves out the payload, which was logged with the event.
+func LogEntry(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) *hookferryv1.LogEntry {
 	e := d.GetEvent()
 	return &hookferryv1.LogEntry{
 		EventRef:   d.GetEventRef(),

@@ -27,9 +27,9 @@ type Endpoint struct {
 	// PausedAt is zero unless the endpoint is paused.
 	PausedAt time.Time
 	// Credentials holds the URL, headers and secret.
-	Credentials credentials.Sealed
-	Switch      Switch
-	UpdatedAt   time.Time
+	Credentials   credentials.Sealed
+	DisabledState DisabledState
+	UpdatedAt     time.Time
 	// DeletedAt makes the row a tombstone, so that senders learn of the deletion.
 	DeletedAt time.Time
 	// Revision orders all changes to all endpoints.
@@ -38,7 +38,7 @@ type Endpoint struct {
 
 // Delete makes e a tombstone, which keeps nothing that its partner wrote.
 func (e *Endpoint) Delete(now time.Time) {
-	*e = Endpoint{ID: e.ID, Tenant: e.Tenant, Switch: e.Switch, DeletedAt: now}
+	*e = Endpoint{ID: e.ID, Tenant: e.Tenant, DisabledState: e.DisabledState, DeletedAt: now}
 }
 
 // Deleted reports whether e is a tombstone.
@@ -62,12 +62,12 @@ const (
 	Suspended DisabledReason = "suspended"
 )
 
-// ByRules reports whether the endpoint was disabled automatically by its profile, rather than by a person.
-func (r DisabledReason) ByRules() bool { return r == TooManyFailures || r == DisablingStatus }
+// IsAutomatic reports whether the endpoint was disabled automatically by its profile, rather than by a person.
+func (r DisabledReason) IsAutomatic() bool { return r == TooManyFailures || r == DisablingStatus }
 
-// Switch says whether an endpoint is enabled. Both SQL and Redis store it. Within an epoch an endpoint can
+// DisabledState says whether an endpoint is enabled. Both SQL and Redis store it. Within an epoch an endpoint can
 // only become disabled, and enabling it starts a new epoch, so it is always clear which of two values is later.
-type Switch struct {
+type DisabledState struct {
 	Epoch int64
 	// DisabledReason is empty while the endpoint is enabled.
 	DisabledReason DisabledReason
@@ -75,17 +75,17 @@ type Switch struct {
 }
 
 // Disabled reports whether the endpoint is disabled.
-func (s Switch) Disabled() bool { return s.DisabledReason != "" }
+func (s DisabledState) Disabled() bool { return s.DisabledReason != "" }
 
 // Supersedes reports whether s is a later state than other.
-func (s Switch) Supersedes(other Switch) bool {
+func (s DisabledState) Supersedes(other DisabledState) bool {
 	// A manual disable can race with the failure that disables automatically. It must win, or self-healing would undo it.
-	takesOver := s.DisabledReason == Manual && other.DisabledReason.ByRules()
+	takesOver := s.DisabledReason == Manual && other.DisabledReason.IsAutomatic()
 	return s.Epoch > other.Epoch || s.Epoch == other.Epoch && (s.Disabled() && !other.Disabled() || takesOver)
 }
 
-// Enabled starts a new epoch. Epochs follow the clock, so that a database
+// Reenable starts a new epoch. Epochs follow the clock, so that a database
 // restored from a backup does not reuse one that Redis has seen.
-func (s Switch) Enabled(now time.Time) Switch {
-	return Switch{Epoch: max(s.Epoch+1, now.UnixMilli())}
+func (s DisabledState) Reenable(now time.Time) DisabledState {
+	return DisabledState{Epoch: max(s.Epoch+1, now.UnixMilli())}
 }

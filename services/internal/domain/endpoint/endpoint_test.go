@@ -43,7 +43,7 @@ func TestSubscriptionCheck(t *testing.T) {
 }
 
 func TestLaterSwitchSupersedesEarlier(t *testing.T) {
-	history := []endpoint.Switch{
+	history := []endpoint.DisabledState{
 		{Epoch: 1}, {Epoch: 1, DisabledReason: endpoint.Manual},
 		{Epoch: 2}, {Epoch: 2, DisabledReason: endpoint.TooManyFailures}, {Epoch: 2, DisabledReason: endpoint.Manual},
 	}
@@ -55,7 +55,7 @@ func TestLaterSwitchSupersedesEarlier(t *testing.T) {
 }
 
 func TestEnablingStartsANewEpochWhateverTheClockSays(t *testing.T) {
-	off := endpoint.Switch{Epoch: 5000, DisabledReason: endpoint.Manual, DisabledAt: time.UnixMilli(6000)}
-	require.Equal(t, endpoint.Switch{Epoch: 9000}, off.Enabled(time.UnixMilli(9000)))
-	require.Equal(t, endpoint.Switch{Epoch: 5001}, off.Enabled(time.UnixMilli(10)))
+	off := endpoint.DisabledState{Epoch: 5000, DisabledReason: endpoint.Manual, DisabledAt: time.UnixMilli(6000)}
+	require.Equal(t, endpoint.DisabledState{Epoch: 9000}, off.Reenable(time.UnixMilli(9000)))
+	require.Equal(t, endpoint.DisabledState{Epoch: 5001}, off.Reenable(time.UnixMilli(10)))
 }

@@ -18,7 +18,7 @@ const (
 
 // State is an endpoint's health since it was last enabled.
 type State struct {
-	endpoint.Switch
+	endpoint.DisabledState
 	// Failures counts consecutive failed attempts, the first of them at FailingSince.
 	Failures     int
 	FailingSince time.Time
@@ -29,12 +29,12 @@ type State struct {
 }
 
 // With merges in the disabled state from another store, and keeps the later one. A newer epoch resets everything else.
-func (s State) With(other endpoint.Switch) State {
+func (s State) With(other endpoint.DisabledState) State {
 	if other.Epoch > s.Epoch {
-		return State{Switch: other}
+		return State{DisabledState: other}
 	}
-	if other.Supersedes(s.Switch) {
-		s.Switch = other
+	if other.Supersedes(s.DisabledState) {
+		s.DisabledState = other
 	}
 	return s
 }

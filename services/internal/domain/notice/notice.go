@@ -36,9 +36,9 @@ func Is(e *hookferryv1.Event) bool {
 	return e.GetTenant() == Tenant && strings.HasPrefix(e.GetType(), Tenant+".")
 }
 
-// RulesFor returns the profile to apply to a tenant's endpoint. Endpoints that receive notices are
+// ProfileFor returns the profile to apply to a tenant's endpoint. Endpoints that receive notices are
 // never disabled for failing, because the operator would then get no more notices.
-func RulesFor(tenant string, rules *profile.Profile) *profile.Profile {
+func ProfileFor(tenant string, rules *profile.Profile) *profile.Profile {
 	if tenant == Tenant {
 		return rules.NeverDisabling()
 	}
@@ -70,9 +70,9 @@ type failedDelivery struct {
 	Status       int32  `json:"response_status,omitzero"`
 }
 
-// About makes a notice about an endpoint, or nil if that endpoint itself receives notices. The id
+// AboutEndpoint makes a notice about an endpoint, or nil if that endpoint itself receives notices. The id
 // is the same for the same epoch and sequence, so a receiver can drop a duplicate.
-func About(e Endpoint, noticeType string, epoch, sequence int64) *hookferryv1.Event {
+func AboutEndpoint(e Endpoint, noticeType string, epoch, sequence int64) *hookferryv1.Event {
 	if e.Tenant == Tenant {
 		return nil
 	}
@@ -80,9 +80,9 @@ func About(e Endpoint, noticeType string, epoch, sequence int64) *hookferryv1.Ev
 	return newEvent(noticeType, ids.Event.Derive(createdAt, sequence, e.EndpointID, noticeType, strconv.FormatInt(epoch, 10)), e)
 }
 
-// GivenUp reports whether a delivery's new state calls for a DeliveryFailed notice. Deliveries that were
+// ReportsFailure reports whether a delivery's new state calls for a DeliveryFailed notice. Deliveries that were
 // cancelled, or whose endpoint is disabled or deleted, get none: that would be a flood with no new information.
-func GivenUp(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) bool {
+func ReportsFailure(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) bool {
 	switch state.GetReason() {
 	case delivery.AttemptsExhausted, delivery.NotRetryable, delivery.AddressRefused, delivery.WaitedTooLong:
 		return d.GetEvent().GetTenant() != Tenant

@@ -60,7 +60,7 @@ func (c *check) load(ctx context.Context) error {
 	c.endpoint, c.rules = e, c.Profiles.Resolve(e.Profile)
 	states, err := c.Redis.Read(ctx, e.ID)
 	if err == nil {
-		c.health = states[0].With(e.Switch)
+		c.health = states[0].With(e.DisabledState)
 	}
 	return err
 }

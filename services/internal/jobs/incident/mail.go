@@ -40,7 +40,7 @@ func (c *check) sendMail(ctx context.Context) error {
 		if err != nil {
 			c.Log.Warn("cannot mail an endpoint's contact", "endpoint", c.EndpointID, "error", err)
 		}
-		if c.MailPending = err != nil && !mail.IsRefusal(err); c.MailPending {
+		if c.MailPending = err != nil && !mail.IsPermanent(err); c.MailPending {
 			c.checkAgainAt(time.Now().Add(mailRetryDelay))
 		} else if c.MailedAt == nil {
 			c.MailedAt = map[controldb.IncidentStage]time.Time{c.Stage: time.Now().UTC()}
@@ -55,7 +55,7 @@ func (c *check) wantsMail() bool {
 	switch {
 	case c.Mail == nil, c.endpoint.ContactEmail == "", time.Since(c.ChangedAt) > mailMaxAge:
 		return false
-	case c.health.Disabled() && !c.health.DisabledReason.ByRules():
+	case c.health.Disabled() && !c.health.DisabledReason.IsAutomatic():
 		return false
 	case c.Stage == controldb.Disabled && !c.selfHealApplies():
 		// The endpoint stays disabled until a person acts, so the cooldown does not apply.

@@ -24,7 +24,7 @@ func (c *check) selfHealApplies() bool {
 // probeIfDue probes a disabled endpoint when its next probe is due, and enables it if the probe is delivered.
 func (c *check) probeIfDue(ctx context.Context) (err error) {
 	// No check is scheduled here: the row is woken when a sender stores the disabled state in SQL, and when the endpoint is resumed.
-	if !c.selfHealApplies() || !c.endpoint.Switch.Disabled() || c.endpoint.Paused() {
+	if !c.selfHealApplies() || !c.endpoint.DisabledState.Disabled() || c.endpoint.Paused() {
 		return nil
 	}
 	// Finding the outage's start in a large log can take as long as a probe, so it counts against the same limit. That leaves workers and

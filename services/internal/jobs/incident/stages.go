@@ -38,7 +38,7 @@ func (c *check) announce(ctx context.Context) error {
 // nextStage is one step from the announced stage towards the endpoint's health.
 func nextStage(announced controldb.IncidentState, now health.State, threshold profile.Threshold, at time.Time) controldb.IncidentStage {
 	switch {
-	case now.Disabled() && !now.DisabledReason.ByRules():
+	case now.Disabled() && !now.DisabledReason.IsAutomatic():
 		// A person disabled it, so there is nothing to announce, and it has not recovered.
 		return announced.Stage
 	case announced.Stage != controldb.Healthy && announced.Epoch != now.Epoch:
@@ -65,7 +65,7 @@ func (c *check) enterStage(ctx context.Context, stage controldb.IncidentStage, c
 		data.DisabledReason = string(c.health.DisabledReason)
 	}
 	err := c.saveThen(ctx, func(ctx context.Context) error {
-		return c.publishNotice(ctx, notice.About(data, noticeTypes[stage], c.health.Epoch, c.Notices))
+		return c.publishNotice(ctx, notice.AboutEndpoint(data, noticeTypes[stage], c.health.Epoch, c.Notices))
 	})
 	if err != nil {
 		return err

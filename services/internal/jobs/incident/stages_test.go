@@ -24,7 +24,7 @@ func TestStagesSettleWhateverWasAnnounced(t *testing.T) {
 		}
 		reason := rapid.SampledFrom([]endpoint.DisabledReason{"", endpoint.TooManyFailures, endpoint.DisablingStatus}).Draw(t, "reason")
 		failures := rapid.IntRange(0, 12).Draw(t, "failures")
-		state := health.State{Switch: endpoint.Switch{Epoch: 1, DisabledReason: reason}, Failures: failures, FailingSince: now}
+		state := health.State{DisabledState: endpoint.DisabledState{Epoch: 1, DisabledReason: reason}, Failures: failures, FailingSince: now}
 
 		for range 3 {
 			announced.Stage, announced.Epoch = nextStage(announced, state, threshold, now), state.Epoch

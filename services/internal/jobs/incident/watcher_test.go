@@ -33,7 +33,7 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 	s := storetest.NewStalling(t)
 	addDisabled := func(tenant string, reason endpoint.DisabledReason) string {
 		e := &endpoint.Endpoint{
-			ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: "healing", Switch: endpoint.Switch{DisabledReason: reason, DisabledAt: time.Now()},
+			ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: "healing", DisabledState: endpoint.DisabledState{DisabledReason: reason, DisabledAt: time.Now()},
 		}
 		require.NoError(t, s.Endpoints.Create(t.Context(), e, math.MaxInt))
 		return e.ID

@@ -112,7 +112,7 @@ func (j *job) stopIfEndpointUnavailable(ctx context.Context) error {
 		j.Status, j.Reason = controldb.JobStopped, delivery.ReasonName(delivery.EndpointDeleted)
 	case err != nil:
 		return err
-	case e.Switch.Disabled():
+	case e.DisabledState.Disabled():
 		j.Status, j.Reason = controldb.JobStopped, delivery.ReasonName(delivery.EndpointDisabled)
 	}
 	return nil

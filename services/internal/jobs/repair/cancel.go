@@ -40,7 +40,7 @@ func (r cancelRepair) runBatch(ctx context.Context) (bool, error) {
 	entries := r.Kafka.NewBatch(ctx)
 	for _, pending := range batch {
 		d := nextAttempt(pending)
-		entries.Add(r.Kafka.Prefix.LogRecord(delivery.Update(d, delivery.Withheld(d, delivery.Cancelled).State)))
+		entries.Add(r.Kafka.Prefix.LogRecord(delivery.LogEntry(d, delivery.EndWithoutAttempt(d, delivery.Cancelled).State)))
 	}
 	if err := entries.Wait(); err != nil {
 		return false, err

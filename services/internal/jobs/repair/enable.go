@@ -16,7 +16,7 @@ func (enableRepair) prepare(context.Context) error { return nil }
 func (r enableRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r enableRepair) read(ctx context.Context, cursor string) ([]*endpoint.Endpoint, string, error) {
-	filter := controldb.EndpointFilter{Tenant: r.state.Tenant, DisabledSince: r.state.Since, DisabledUntil: r.state.Until, ByRules: true}
+	filter := controldb.EndpointFilter{Tenant: r.state.Tenant, DisabledSince: r.state.Since, DisabledUntil: r.state.Until, OnlyAutomatic: true}
 	page, err := r.Endpoints.Search(ctx, filter, storage.Page{Before: cursor, Limit: 100})
 	return page.Items, page.Next, err
 }

@@ -59,7 +59,7 @@ func (f fixture) waitForText(t *testing.T, id, text string) {
 	require.Eventually(t, func() bool {
 		job, err := f.Repairs.Get(t.Context(), id)
 		return err == nil && strings.Contains(string(job.Status)+job.Note, text)
-	}, kafkatest.Patience, 10*time.Millisecond, text)
+	}, kafkatest.Timeout, 10*time.Millisecond, text)
 }
 
 // replayAt is a delivery that was created at one time, of an event that arrived at another.
@@ -105,7 +105,7 @@ func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
 	require.NoError(t, f.Store.DeadLetters.Add(t.Context(), []topics.DeadLetter{letter}))
 	f.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
 
-	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Patience)
+	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Timeout)
 	defer stop()
 	f.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
 		stop()

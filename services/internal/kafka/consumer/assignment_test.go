@@ -23,7 +23,7 @@ func awaitDraining(t *testing.T, begun ...*consumer.Task) (partition int32) {
 			}
 		}
 		return false
-	}, kafkatest.Patience, tick)
+	}, kafkatest.Timeout, tick)
 	return partition
 }
 
@@ -130,7 +130,7 @@ func TestAMemberThatWasCutOffIsFencedAndRejoins(t *testing.T) {
 
 		// Were this committed, it would take the group back to offset 1.
 		stale[0].Done()
-		link.Mend()
+		link.Restore()
 		assert.EqualValues(t, 3, receive(t, first.tasks).Offset)
 		require.Error(t, stale[1].Context().Err())
 		awaitCommit(t, b, 0, 3, false)

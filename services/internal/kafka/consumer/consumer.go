@@ -90,7 +90,7 @@ type loop struct {
 func Run(ctx context.Context, config Config, handle Handler) error {
 	config.PollBytes = cmp.Or(config.PollBytes, defaultPollBytes)
 	l := &loop{
-		decompressor: config.Cluster.NewUnpacker(),
+		decompressor: config.Cluster.NewDecompressor(),
 		commitNow:    make(chan struct{}, 1),
 		Config:       config,
 		log:          config.Cluster.Log.With("service", config.Service),

@@ -50,7 +50,7 @@ func join(t *testing.T, cluster kafka.Cluster, adjustments ...func(*consumer.Con
 }
 
 // longDrain gives begun tasks longer than any test waits.
-func longDrain(config *consumer.Config) { config.Drain = 2 * kafkatest.Patience }
+func longDrain(config *consumer.Config) { config.Drain = 2 * kafkatest.Timeout }
 
 // narrow gives a partition a share of ten records.
 func narrow(config *consumer.Config) { config.Window.Records = 40 }
@@ -78,7 +78,7 @@ func receive[T any](t *testing.T, from <-chan T) T {
 	select {
 	case value := <-from:
 		return value
-	case <-time.After(kafkatest.Patience):
+	case <-time.After(kafkatest.Timeout):
 		require.FailNow(t, "waited in vain")
 		panic("unreachable")
 	}
@@ -116,7 +116,7 @@ func awaitCommit(t *testing.T, b *kafkatest.Broker, partition int32, offset int6
 		require.True(c, found)
 		assert.Equal(c, offset, commit.At)
 		assert.Equal(c, hinted, commit.Metadata != "")
-	}, kafkatest.Patience, tick)
+	}, kafkatest.Timeout, tick)
 }
 
 // resetOffset moves the stopped group on partition 0, as an operator would.

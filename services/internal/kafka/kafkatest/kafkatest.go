@@ -19,8 +19,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// Patience is how long a test waits for something that must happen.
-const Patience = time.Minute
+// Timeout is how long a test waits for something that must happen.
+const Timeout = time.Minute
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
@@ -85,7 +85,7 @@ func (b *Broker) Client(t *testing.T, options ...kgo.Opt) *kgo.Client {
 // Read waits for the first count records of topic.
 func (b *Broker) Read(t *testing.T, topic string, count int) []*kgo.Record {
 	t.Helper()
-	return Poll(t, b.Client(t, kgo.ConsumeTopics(topic)), count, Patience)
+	return Poll(t, b.Client(t, kgo.ConsumeTopics(topic)), count, Timeout)
 }
 
 // Poll waits for the client's next count records.

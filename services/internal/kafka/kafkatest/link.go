@@ -39,8 +39,8 @@ func (l *Link) Cut() {
 	l.connections = nil
 }
 
-// Mend undoes Cut.
-func (l *Link) Mend() {
+// Restore undoes Cut.
+func (l *Link) Restore() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cut = false

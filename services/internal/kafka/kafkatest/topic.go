@@ -23,5 +23,5 @@ func EnsureTopic(t *testing.T, admin *kadm.Client, name string, partitions int32
 		listed, err := admin.ListTopics(t.Context(), name)
 		// A different id belongs to a deleted topic of the same name.
 		return err == nil && listed.Has(name) && (existed || listed[name].ID == created.ID)
-	}, Patience, 50*time.Millisecond, "the broker does not list %s", name)
+	}, Timeout, 50*time.Millisecond, "the broker does not list %s", name)
 }

@@ -23,7 +23,7 @@ func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
 		return err
 	}
 	defer client.Close()
-	before, err := cluster.Survey(ctx, client)
+	before, err := cluster.Describe(ctx, client)
 	if err != nil {
 		return err
 	}

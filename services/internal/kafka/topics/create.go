@@ -68,8 +68,8 @@ func awaitListed(ctx context.Context, admin *kadm.Client, names []string) error 
 	return nil
 }
 
-// RehearseCreate asks Kafka whether it would create the missing topics. It creates nothing.
-func (l Layout) RehearseCreate(ctx context.Context, admin *kadm.Client, infos Survey, brokers int) error {
+// ValidateCreate asks Kafka whether it would create the missing topics. It creates nothing.
+func (l Layout) ValidateCreate(ctx context.Context, admin *kadm.Client, infos TopicInfos, brokers int) error {
 	replicas, inSync := l.Replication(brokers)
 	for _, topic := range l.Topics() {
 		if !errors.Is(infos[topic.Name].Err, kerr.UnknownTopicOrPartition) {

@@ -14,8 +14,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-// Found is what the cluster reports about one topic.
-type Found struct {
+// TopicInfo is what the cluster reports about one topic.
+type TopicInfo struct {
 	// Err is set if the topic is missing, or may not be described.
 	Err        error
 	Partitions []kmsg.MetadataResponseTopicPartition
@@ -26,22 +26,22 @@ type Found struct {
 }
 
 // Forbids reports whether the operation is known to be denied.
-func (f Found) Forbids(operation kmsg.ACLOperation) bool {
+func (f TopicInfo) Forbids(operation kmsg.ACLOperation) bool {
 	return len(f.Allowed) > 0 && !slices.Contains(f.Allowed, operation) && !slices.Contains(f.Allowed, kmsg.ACLOperationAll)
 }
 
 // Number reads a numeric setting.
-func (f Found) Number(setting string) (value int64, known bool) {
+func (f TopicInfo) Number(setting string) (value int64, known bool) {
 	value, err := strconv.ParseInt(f.Settings[setting], 10, 64)
 	return value, err == nil
 }
 
-// Survey holds what the cluster reports about each topic, by name.
-type Survey map[string]Found
+// TopicInfos holds what the cluster reports about each topic, by name.
+type TopicInfos map[string]TopicInfo
 
-// Survey fetches the metadata and settings of the layout's topics and sources. It makes its own requests, because kadm drops
+// Describe fetches the metadata and settings of the layout's topics and sources. It makes its own requests, because kadm drops
 // the whole response if one topic is denied.
-func (l Layout) Survey(ctx context.Context, client *kgo.Client) (Survey, error) {
+func (l Layout) Describe(ctx context.Context, client *kgo.Client) (TopicInfos, error) {
 	metadata, configs := kmsg.NewPtrMetadataRequest(), kmsg.NewPtrDescribeConfigsRequest()
 	metadata.IncludeTopicAuthorizedOperations = true
 	for _, topic := range l.Topics() {
@@ -59,10 +59,10 @@ func (l Layout) Survey(ctx context.Context, client *kgo.Client) (Survey, error) 
 	if err != nil {
 		return nil, fmt.Errorf("read the topics' settings: %w", err)
 	}
-	settings, infos := settingsByTopic(described), Survey{}
+	settings, infos := settingsByTopic(described), TopicInfos{}
 	for _, topic := range listed.Topics {
 		if topic.Topic != nil {
-			infos[*topic.Topic] = Found{
+			infos[*topic.Topic] = TopicInfo{
 				Err: kerr.ErrorForCode(topic.ErrorCode), Partitions: topic.Partitions,
 				Allowed: kadm.DecodeACLOperations(topic.AuthorizedOperations), Settings: settings[*topic.Topic],
 			}
@@ -88,7 +88,7 @@ func settingsByTopic(described *kmsg.DescribeConfigsResponse) map[string]map[str
 }
 
 // absent lists the layout's own topics that do not exist, and those that the client may not describe.
-func (l Layout) absent(infos Survey) (missing, forbidden []string) {
+func (l Layout) absent(infos TopicInfos) (missing, forbidden []string) {
 	for _, topic := range l.Topics() {
 		switch err := infos[topic.Name].Err; {
 		case errors.Is(err, kerr.TopicAuthorizationFailed):
@@ -101,7 +101,7 @@ func (l Layout) absent(infos Survey) (missing, forbidden []string) {
 }
 
 // Require returns an error that names the layout's own topics that are missing or denied, if there are any.
-func (l Layout) Require(infos Survey) error {
+func (l Layout) Require(infos TopicInfos) error {
 	missing, forbidden := l.absent(infos)
 	var causes []string
 	if len(missing) > 0 {
@@ -118,7 +118,7 @@ func (l Layout) Require(infos Survey) error {
 
 // WithTopicLimits caps batches and dead letters at the topics' actual size limits. No cap is below minBytes, which one event
 // needs, so that raising a limit that is too low takes effect without a restart.
-func (l Layout) WithTopicLimits(infos Survey, minBytes int) Layout {
+func (l Layout) WithTopicLimits(infos TopicInfos, minBytes int) Layout {
 	l.fixedLimits = map[string]int{}
 	for name, info := range infos {
 		if size, known := info.Number(SizeSetting); known {

@@ -62,16 +62,16 @@ func (l Layout) MaxDeadBytes() int { return l.MaxBatchBytes(l.Prefix.Dead()) }
 
 // MaxBatchBytes is the topic's batch size limit.
 func (l Layout) MaxBatchBytes(topic string) int {
-	size := l.LeastBatchBytes()
+	size := l.MinBatchBytes()
 	if topic == l.Prefix.Dead() {
 		size *= 8
 	}
 	return min(size, cmp.Or(l.fixedLimits[topic], size))
 }
 
-// LeastBatchBytes is the batch size that every topic must accept. The events topic gets the overhead too, so that an event
+// MinBatchBytes is the batch size that every topic must accept. The events topic gets the overhead too, so that an event
 // slightly over the limit is accepted, and becomes a dead letter that names the limit.
-func (l Layout) LeastBatchBytes() int { return l.MaxEventBytes + recordOverhead }
+func (l Layout) MinBatchBytes() int { return l.MaxEventBytes + recordOverhead }
 
 // Topics lists every topic that the services need.
 func (l Layout) Topics() []Topic {

@@ -81,7 +81,7 @@ func TestManyProcessesMayCreateTheTopicsAtOnce(t *testing.T) {
 				assert.Subset(c, settings, topic.Settings, topic.Name)
 				assert.Equal(c, topic.Name == fresh.Prefix.Events(), settings["message.timestamp.type"] == "LogAppendTime", topic.Name)
 			}
-		}, kafkatest.Patience, 100*time.Millisecond)
+		}, kafkatest.Timeout, 100*time.Millisecond)
 	})
 }
 
@@ -133,10 +133,10 @@ func TestThreeReplicasWithTwoInSyncWhereTheClusterAllows(t *testing.T) {
 }
 
 func TestBatchesFitTopicsThatSomeoneElseHasSized(t *testing.T) {
-	sized := func(bytes int) topics.Found {
-		return topics.Found{Settings: map[string]string{topics.SizeSetting: strconv.Itoa(bytes)}}
+	sized := func(bytes int) topics.TopicInfo {
+		return topics.TopicInfo{Settings: map[string]string{topics.SizeSetting: strconv.Itoa(bytes)}}
 	}
-	fitted := layout.WithTopicLimits(topics.Survey{prefix.Dead(): sized(8 << 20), prefix.Log(): sized(1000), prefix.Events(): sized(50 << 20)}, 2<<20)
+	fitted := layout.WithTopicLimits(topics.TopicInfos{prefix.Dead(): sized(8 << 20), prefix.Log(): sized(1000), prefix.Events(): sized(50 << 20)}, 2<<20)
 	assert.Equal(t, 8<<20, fitted.MaxDeadBytes())
 	for _, topic := range []string{prefix.Log(), prefix.Events(), prefix.Deliveries()} {
 		assert.Equal(t, 2<<20, fitted.MaxBatchBytes(topic), topic)

@@ -16,14 +16,14 @@ func (l Layout) WithPreviousEventLimit(ctx context.Context, admin *kadm.Client) 
 	described, _ := admin.DescribeTopicConfigs(ctx, l.Prefix.Deliveries())
 	for _, topic := range described {
 		size, _ := strconv.Atoi(settingOf(topic, SizeSetting))
-		l.MaxEventBytes = max(l.MaxEventBytes, min(size-recordOverhead, HighestEventLimit))
+		l.MaxEventBytes = max(l.MaxEventBytes, min(size-recordOverhead, MaxEventLimit))
 	}
 	return l
 }
 
-// HighestEventLimit is the highest allowed MaxEventBytes. It keeps the dead topic's batches below a broker's request size
+// MaxEventLimit is the highest allowed MaxEventBytes. It keeps the dead topic's batches below a broker's request size
 // limit.
-const HighestEventLimit = 8 << 20
+const MaxEventLimit = 8 << 20
 
 // Reconcile raises size limits that are too low, and sets the events topic to use the broker's timestamps. It leaves all
 // other settings as operators have set them.

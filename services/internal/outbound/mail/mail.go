@@ -111,8 +111,8 @@ func (s *Sender) deliver(ctx context.Context, message *gomail.Msg) error {
 	}
 }
 
-// IsRefusal reports whether the server rejected the mail permanently, with a 5xx code.
-func IsRefusal(err error) bool {
+// IsPermanent reports whether the server rejected the mail permanently, with a 5xx code.
+func IsPermanent(err error) bool {
 	refusal, ok := errors.AsType[*gomail.SendError](err)
 	return ok && refusal.ErrorCode()/100 == 5
 }

@@ -52,7 +52,7 @@ func TestOnlyTheResponseToTheMailCounts(t *testing.T) {
 	for verdict, permanent := range map[string]bool{"451 later": false, "554 never": true} {
 		err := newSender(t, hangUpAfter(verdict)).Send(t.Context(), content)
 		require.ErrorContains(t, err, verdict[:3])
-		assert.Equal(t, permanent, mail.IsRefusal(err), verdict)
+		assert.Equal(t, permanent, mail.IsPermanent(err), verdict)
 	}
 }
 

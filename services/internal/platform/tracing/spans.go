@@ -60,9 +60,9 @@ func (t *Tracer) FanOut(source *kgo.Record, e *hookferryv1.Event) *FanOutSpan {
 	return s
 }
 
-// PassOn makes the delivery's attempts children of the span. The trace travels inside
+// Propagate makes the delivery's attempts children of the span. The trace travels inside
 // the record, because a parked delivery keeps no headers.
-func (s *FanOutSpan) PassOn(d *hookferryv1.Delivery) {
+func (s *FanOutSpan) Propagate(d *hookferryv1.Delivery) {
 	if s != nil {
 		s.deliveries++
 		d.Traceparent, d.Tracestate = s.carrier[parentKey], s.carrier[stateKey]

@@ -74,8 +74,8 @@ func (t *Tracer) ContextOf(r *http.Request) context.Context {
 	return w3c.Extract(r.Context(), propagation.HeaderCarrier(r.Header))
 }
 
-// Stamp puts the trace of ctx into the record's headers, and returns the record.
-func (t *Tracer) Stamp(ctx context.Context, record *kgo.Record) *kgo.Record {
+// Inject puts the trace of ctx into the record's headers, and returns the record.
+func (t *Tracer) Inject(ctx context.Context, record *kgo.Record) *kgo.Record {
 	if t == nil {
 		return record
 	}

@@ -19,7 +19,7 @@ func TestTracingThatIsOffAllocatesAndAddsNothing(t *testing.T) {
 	d, state := &hookferryv1.Delivery{}, &hookferryv1.DeliveryState{}
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		span := off.FanOut(source, d.GetEvent())
-		span.PassOn(d)
+		span.Propagate(d)
 		span.End()
 		off.Attempted(d, state, time.Time{})
 	}))

@@ -16,7 +16,7 @@ import (
 const recoveryMargin = 2 * time.Second
 
 // EnableAndRecover enables an endpoint and starts the recovery of what it missed, in one transaction. It returns ErrNotFound if the
-// endpoint's Switch has changed since e was read.
+// endpoint's DisabledState has changed since e was read.
 func (s *Endpoints) EnableAndRecover(
 	ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int, audit AuditEntry,
 ) (*endpoint.Endpoint, error) {
@@ -25,11 +25,11 @@ func (s *Endpoints) EnableAndRecover(
 		if enabled, err = liveEndpoint(ctx, tx, e.Tenant, e.ID); err != nil {
 			return err
 		}
-		if enabled.Switch != e.Switch {
+		if enabled.DisabledState != e.DisabledState {
 			return storage.ErrNotFound
 		}
 		now := time.Now()
-		enabled.Switch = e.Switch.Enabled(now)
+		enabled.DisabledState = e.DisabledState.Reenable(now)
 		// Cancel any running recovery. With the endpoint disabled, it would have stopped at its next batch anyway.
 		_, err = tx.ExecContext(ctx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
 			WHERE endpoint_id = $2 AND status = 'running'`, now.UnixMilli(), e.ID)

@@ -43,8 +43,8 @@ type EndpointFilter struct {
 	Status string
 	// DisabledSince is inclusive and DisabledUntil exclusive.
 	DisabledSince, DisabledUntil time.Time
-	// ByRules selects the endpoints that were disabled automatically, by their profile's rules.
-	ByRules bool
+	// OnlyAutomatic selects the endpoints that were disabled automatically, by their profile's rules.
+	OnlyAutomatic bool
 }
 
 // Search lists endpoints across tenants.
@@ -58,7 +58,7 @@ func (s *Endpoints) Search(ctx context.Context, filter EndpointFilter, page stor
 	if !filter.DisabledUntil.IsZero() {
 		query += ` AND disabled_at < ` + args.Bind(filter.DisabledUntil.UnixMilli())
 	}
-	if filter.ByRules {
+	if filter.OnlyAutomatic {
 		query += ` AND disabled_reason IN (` + args.BindAll([]string{string(endpoint.TooManyFailures), string(endpoint.DisablingStatus)}) + `)`
 	}
 	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())

@@ -34,7 +34,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var e endpoint.Endpoint
 	var eventTypes string
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
-		&e.Credentials.KeyID, &e.Credentials.Box, &e.Switch.Epoch, &e.Switch.DisabledReason, sqldb.Millis(&e.Switch.DisabledAt),
+		&e.Credentials.KeyID, &e.Credentials.Box, &e.DisabledState.Epoch, &e.DisabledState.DisabledReason, sqldb.Millis(&e.DisabledState.DisabledAt),
 		sqldb.Millis(&e.UpdatedAt), sqldb.Millis(&e.DeletedAt), &e.Revision, &e.RateLimit,
 		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail)
 	e.EventTypes = strings.Fields(eventTypes)
@@ -55,7 +55,7 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 	_, err := tx.ExecContext(ctx,
 		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
-		e.Credentials.KeyID, e.Credentials.Box, e.Switch.Epoch, string(e.Switch.DisabledReason), sqldb.ToMillis(e.Switch.DisabledAt),
+		e.Credentials.KeyID, e.Credentials.Box, e.DisabledState.Epoch, string(e.DisabledState.DisabledReason), sqldb.ToMillis(e.DisabledState.DisabledAt),
 		sqldb.ToMillis(e.UpdatedAt), sqldb.ToMillis(e.DeletedAt), e.Revision, e.RateLimit,
 		sqldb.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 	return err

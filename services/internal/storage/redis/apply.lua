@@ -57,7 +57,7 @@ for n = 1, #KEYS - 1 do
         disable = 'too_many_failures'
       end
     end
-    -- As in Switch.Supersedes, a manual disable replaces an automatic one.
+    -- As in DisabledState.Supersedes, a manual disable replaces an automatic one.
     if disable ~= '' and reason == '' or disable == 'manual' and reason ~= 'suspended' then
       reason, disabled_at = disable, now
     end

@@ -22,8 +22,8 @@ func TestFormat1IsUnderstood(t *testing.T) {
 		require.NoError(t, store.client.Set(ctx, prefix+":published:name", "fingerprint", time.Minute).Err())
 
 		stored := health.State{
-			Switch:   endpoint.Switch{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
-			Failures: 10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
+			DisabledState: endpoint.DisabledState{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
+			Failures:      10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
 		}
 		assert.Equal(t, stored, read(t, store))
 

@@ -87,8 +87,8 @@ func GraceMoved(endpointID string, epoch int64, since time.Time) Change {
 	return Change{kind: graceMoved, endpointID: endpointID, epoch: epoch, failure: Failure{GraceSince: since}}
 }
 
-// Switched copies an enabled or disabled state from SQL to Redis.
-func Switched(endpointID string, to endpoint.Switch) Change {
+// DisabledStateChanged copies an enabled or disabled state from SQL to Redis.
+func DisabledStateChanged(endpointID string, to endpoint.DisabledState) Change {
 	return Change{kind: switched, endpointID: endpointID, epoch: to.Epoch, disable: to.DisabledReason, failure: Failure{At: to.DisabledAt}}
 }
 
@@ -213,10 +213,10 @@ func parseState(entry string) (health.State, error) {
 		}
 	}
 	return health.State{
-		Switch:       endpoint.Switch{Epoch: numbers[0], DisabledAt: fromMillis(numbers[4]), DisabledReason: endpoint.DisabledReason(rest)},
-		Failures:     int(numbers[1]),
-		FailingSince: fromMillis(numbers[2]),
-		HeldUntil:    fromMillis(numbers[3]),
+		DisabledState: endpoint.DisabledState{Epoch: numbers[0], DisabledAt: fromMillis(numbers[4]), DisabledReason: endpoint.DisabledReason(rest)},
+		Failures:      int(numbers[1]),
+		FailingSince:  fromMillis(numbers[2]),
+		HeldUntil:     fromMillis(numbers[3]),
 	}, nil
 }
 

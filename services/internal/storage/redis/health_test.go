@@ -23,9 +23,9 @@ func TestTheTenthFailureInARowDisables(t *testing.T) {
 
 		tenth := failure()
 		tenth.At = noon.Add(1234 * time.Millisecond)
-		off := endpoint.Switch{DisabledReason: endpoint.TooManyFailures, DisabledAt: tenth.At}
-		assert.Equal(t, health.State{Switch: off, Failures: 10, FailingSince: noon}, apply(t, store, Failed(shop, 0, tenth)))
-		assert.Equal(t, off, apply(t, store, Delivered(shop, 0)).Switch, "a late success does not enable")
+		off := endpoint.DisabledState{DisabledReason: endpoint.TooManyFailures, DisabledAt: tenth.At}
+		assert.Equal(t, health.State{DisabledState: off, Failures: 10, FailingSince: noon}, apply(t, store, Failed(shop, 0, tenth)))
+		assert.Equal(t, off, apply(t, store, Delivered(shop, 0)).DisabledState, "a late success does not enable")
 	})
 }
 
@@ -62,35 +62,35 @@ func TestADisablingStatusDisablesAtOnceAndTheFirstReasonStays(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		gone := failure()
 		gone.Disables = true
-		off := endpoint.Switch{DisabledReason: endpoint.DisablingStatus, DisabledAt: noon}
-		assert.Equal(t, off, apply(t, store, Failed(shop, 0, gone)).Switch)
-		assert.Equal(t, off, apply(t, store, failures(10, 0)...).Switch)
+		off := endpoint.DisabledState{DisabledReason: endpoint.DisablingStatus, DisabledAt: noon}
+		assert.Equal(t, off, apply(t, store, Failed(shop, 0, gone)).DisabledState)
+		assert.Equal(t, off, apply(t, store, failures(10, 0)...).DisabledState)
 	})
 }
 
 func TestOutcomesFromBeforeEnableDoNotCount(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		require.True(t, apply(t, store, failures(10, 0)...).Disabled())
-		assert.Equal(t, health.State{Switch: firstEpoch}, apply(t, store, Switched(shop, firstEpoch)))
+		assert.Equal(t, health.State{DisabledState: firstEpoch}, apply(t, store, DisabledStateChanged(shop, firstEpoch)))
 
-		lateDisable := Switched(shop, endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: noon})
-		assert.Equal(t, health.State{Switch: firstEpoch}, apply(t, store, append(failures(10, 0), lateDisable)...))
+		lateDisable := DisabledStateChanged(shop, endpoint.DisabledState{DisabledReason: endpoint.Manual, DisabledAt: noon})
+		assert.Equal(t, health.State{DisabledState: firstEpoch}, apply(t, store, append(failures(10, 0), lateDisable)...))
 		assert.Equal(t, 2, apply(t, store, append(failures(2, firstEpoch.Epoch), Delivered(shop, 0))...).Failures)
 	})
 }
 
 func TestADisableThatCrossedTheLastFailureTakesOver(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
-		manual := endpoint.Switch{DisabledReason: endpoint.Manual, DisabledAt: noon}
-		apply(t, store, append(failures(10, 0), Switched(shop, manual))...)
-		assert.Equal(t, manual, apply(t, store, failures(1, 0)...).Switch)
+		manual := endpoint.DisabledState{DisabledReason: endpoint.Manual, DisabledAt: noon}
+		apply(t, store, append(failures(10, 0), DisabledStateChanged(shop, manual))...)
+		assert.Equal(t, manual, apply(t, store, failures(1, 0)...).DisabledState)
 	})
 }
 
 func TestAnOutcomeCarriesAnEnableThatRedisMissed(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		apply(t, store, failures(10, 0)...)
-		assert.Equal(t, health.State{Switch: firstEpoch, Failures: 1, FailingSince: noon}, apply(t, store, failures(1, firstEpoch.Epoch)...))
+		assert.Equal(t, health.State{DisabledState: firstEpoch, Failures: 1, FailingSince: noon}, apply(t, store, failures(1, firstEpoch.Epoch)...))
 	})
 }
 
@@ -131,7 +131,7 @@ func TestTheLongestHoldStaysUntilEnable(t *testing.T) {
 		long, short := failure(), failure()
 		long.HeldUntil, short.HeldUntil = noon.Add(time.Hour), noon.Add(time.Minute)
 		assert.Equal(t, long.HeldUntil, apply(t, store, Failed(shop, 0, long), Failed(shop, 0, short), Delivered(shop, 0)).HeldUntil)
-		assert.Zero(t, apply(t, store, Switched(shop, firstEpoch)).HeldUntil)
+		assert.Zero(t, apply(t, store, DisabledStateChanged(shop, firstEpoch)).HeldUntil)
 	})
 }
 

@@ -10,16 +10,16 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 )
 
-// HoldLife is how long a report lasts. Senders renew their reports, so those of a dead sender expire.
-const HoldLife = 15 * time.Second
+// HoldTTL is how long a report lasts. Senders renew their reports, so those of a dead sender expire.
+const HoldTTL = 15 * time.Second
 
 // OutageCause is what a sender has found to be broken on our side.
 type OutageCause string
 
 // The causes, as the API shows them.
 const (
-	// NoAnswers means that most working endpoints have stopped responding.
-	NoAnswers    OutageCause = "no_answers"
+	// NoResponses means that most working endpoints have stopped responding.
+	NoResponses  OutageCause = "no_answers"
 	ResolverDown OutageCause = "resolver"
 	ProxyDown    OutageCause = "proxy"
 )
@@ -51,7 +51,7 @@ func (s *Store) ReportHolds(ctx context.Context, sender string, holds Holds) err
 	if holds.Equal(Holds{}) {
 		return s.client.HDel(ctx, s.holdsKey(), sender).Err()
 	}
-	report, _ := json.Marshal(holdsReport{holds, time.Now().Add(HoldLife)}) // Numbers, strings and the current time always encode.
+	report, _ := json.Marshal(holdsReport{holds, time.Now().Add(HoldTTL)}) // Numbers, strings and the current time always encode.
 	return s.client.HSet(ctx, s.holdsKey(), sender, report).Err()
 }
 
@@ -87,7 +87,7 @@ func (s *Store) MarkUnreachable(ctx context.Context, marked, unmarked []string) 
 			pipe.Del(ctx, key)
 		}
 		for _, key := range s.unreachableKeys(marked) {
-			pipe.Set(ctx, key, "1", HoldLife)
+			pipe.Set(ctx, key, "1", HoldTTL)
 		}
 		return nil
 	})

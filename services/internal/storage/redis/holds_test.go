@@ -11,11 +11,11 @@ func TestSendersReportsAddUpAndRunOut(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		ctx := t.Context()
 		require.NoError(t, store.ReportHolds(ctx, "one", Holds{Failing: 1, Unreachable: 10, Causes: []OutageCause{ResolverDown}}))
-		require.NoError(t, store.ReportHolds(ctx, "two", Holds{Failing: 2, Causes: []OutageCause{NoAnswers, ResolverDown}}))
+		require.NoError(t, store.ReportHolds(ctx, "two", Holds{Failing: 2, Causes: []OutageCause{NoResponses, ResolverDown}}))
 		require.NoError(t, store.client.HSet(ctx, store.holdsKey(), "dead", `{"failing": 100, "until": "2020-01-01T00:00:00Z"}`).Err())
 		holds, err := store.Holds(ctx)
 		require.NoError(t, err)
-		assert.Equal(t, Holds{Failing: 3, Unreachable: 10, Causes: []OutageCause{NoAnswers, ResolverDown}}, holds)
+		assert.Equal(t, Holds{Failing: 3, Unreachable: 10, Causes: []OutageCause{NoResponses, ResolverDown}}, holds)
 		assert.ElementsMatch(t, []string{"one", "two"}, store.client.HKeys(ctx, store.holdsKey()).Val())
 
 		require.NoError(t, store.MarkUnreachable(ctx, []string{shop, "ep_back"}, nil))

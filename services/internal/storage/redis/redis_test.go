@@ -19,7 +19,7 @@ const shop = "ep_shop"
 var (
 	noon       = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	tenInARow  = profile.Threshold{Failures: 10}
-	firstEpoch = endpoint.Switch{}.Enabled(noon)
+	firstEpoch = endpoint.DisabledState{}.Reenable(noon)
 )
 
 // servers gives the URL of each kind of Redis that this build of the tests has.

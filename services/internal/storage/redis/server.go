@@ -11,8 +11,8 @@ import (
 type Server struct {
 	Version string
 	Replica bool
-	// StrayNode is true if the server is part of a Cluster, but the URL treats it as a single server.
-	StrayNode bool
+	// UnexpectedCluster is true if the server is part of a Cluster, but the URL treats it as a single server.
+	UnexpectedCluster bool
 	// EvictionPolicy is empty if the server never evicts.
 	EvictionPolicy string
 }
@@ -35,18 +35,18 @@ func (s *Store) Server(ctx context.Context) (_ Server, err error) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		info[key] = value
 	}
-	server := Server{Version: info["redis_version"], Replica: info["role"] == "slave", StrayNode: !clustered && info["cluster_enabled"] == "1"}
+	server := Server{Version: info["redis_version"], Replica: info["role"] == "slave", UnexpectedCluster: !clustered && info["cluster_enabled"] == "1"}
 	if info["maxmemory"] != "0" && info["maxmemory_policy"] != "noeviction" {
 		server.EvictionPolicy = info["maxmemory_policy"]
 	}
 	return server, nil
 }
 
-// Reach is Ping without the built-in timeout: only ctx limits it.
-func (s *Store) Reach(ctx context.Context) error { return s.client.Ping(ctx).Err() }
+// PingWithoutTimeout is Ping without the built-in timeout: only ctx limits it.
+func (s *Store) PingWithoutTimeout(ctx context.Context) error { return s.client.Ping(ctx).Err() }
 
-// Rehearse checks that the Redis user may read, delete and run scripts. It changes nothing.
-func (s *Store) Rehearse(ctx context.Context) error {
+// CheckPermissions checks that the Redis user may read, delete and run scripts. It changes nothing.
+func (s *Store) CheckPermissions(ctx context.Context) error {
 	if err := s.client.HMGet(ctx, s.healthKey, "").Err(); err != nil {
 		return err
 	}

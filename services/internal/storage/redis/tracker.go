@@ -56,7 +56,7 @@ func (t *Tracker) State(e *endpoint.Endpoint) health.State {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	known := t.entry(e.ID)
-	known.State = known.With(e.Switch)
+	known.State = known.With(e.DisabledState)
 	return known.State
 }
 
@@ -81,9 +81,9 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	for i, e := range endpoints {
 		known := t.entry(e.ID)
 		known.merge(states[i])
-		known.State = known.With(e.Switch)
-		if known.Disabled() && known.Supersedes(states[i].Switch) {
-			t.enqueue(Switched(e.ID, known.Switch))
+		known.State = known.With(e.DisabledState)
+		if known.Disabled() && known.Supersedes(states[i].DisabledState) {
+			t.enqueue(DisabledStateChanged(e.ID, known.DisabledState))
 		}
 	}
 	through := t.queued
@@ -258,7 +258,7 @@ func (t *Tracker) markDown(ctx context.Context, err error) {
 
 // merge takes Redis's state, but keeps a disabled state or a Retry-After hold that Redis has lost.
 func (k *tracked) merge(fromRedis health.State) {
-	merged := fromRedis.With(k.Switch)
+	merged := fromRedis.With(k.DisabledState)
 	if merged.Epoch == k.Epoch && k.HeldUntil.After(merged.HeldUntil) {
 		merged.HeldUntil = k.HeldUntil
 	}

@@ -134,23 +134,23 @@ func TestEnableHoldsAsSoonAsEitherStoreHasIt(t *testing.T) {
 		record(t, tracker, failures(10, 0)...)
 		require.True(t, tracker.State(e).Disabled(), "with no refresh")
 
-		enabledInSQL := &endpoint.Endpoint{ID: shop, Switch: firstEpoch}
+		enabledInSQL := &endpoint.Endpoint{ID: shop, DisabledState: firstEpoch}
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{enabledInSQL})
 		record(t, tracker, failures(1, 0)...)
-		assert.Equal(t, health.State{Switch: firstEpoch}, tracker.State(enabledInSQL))
+		assert.Equal(t, health.State{DisabledState: firstEpoch}, tracker.State(enabledInSQL))
 
-		apply(t, store, Switched(shop, firstEpoch))
-		staleInSQL := &endpoint.Endpoint{ID: shop, Switch: endpoint.Switch{DisabledReason: endpoint.Manual}}
-		assert.Equal(t, health.State{Switch: firstEpoch}, track(t, store, staleInSQL).State(staleInSQL))
+		apply(t, store, DisabledStateChanged(shop, firstEpoch))
+		staleInSQL := &endpoint.Endpoint{ID: shop, DisabledState: endpoint.DisabledState{DisabledReason: endpoint.Manual}}
+		assert.Equal(t, health.State{DisabledState: firstEpoch}, track(t, store, staleInSQL).State(staleInSQL))
 	})
 }
 
 func TestAnEmptiedRedisGetsTheDisabledStateBack(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
-		e := &endpoint.Endpoint{ID: shop, Switch: firstEpoch}
+		e := &endpoint.Endpoint{ID: shop, DisabledState: firstEpoch}
 		tracker := track(t, store, e)
 		record(t, tracker, failures(10, firstEpoch.Epoch)...)
-		off := health.State{Switch: tracker.State(e).Switch}
+		off := health.State{DisabledState: tracker.State(e).DisabledState}
 		require.True(t, off.Disabled())
 
 		empty(t, store)
@@ -158,7 +158,7 @@ func TestAnEmptiedRedisGetsTheDisabledStateBack(t *testing.T) {
 		assert.Equal(t, off, read(t, store), "from memory, before SQL has the disabled state")
 
 		empty(t, store)
-		saved := &endpoint.Endpoint{ID: shop, Switch: off.Switch}
+		saved := &endpoint.Endpoint{ID: shop, DisabledState: off.DisabledState}
 		assert.Equal(t, off, track(t, store, saved).State(saved))
 		assert.Equal(t, off, read(t, store), "from SQL")
 	})

@@ -11,8 +11,8 @@ type Privileges struct {
 	ReadOnly bool
 	// MayCreate is needed for migrations, and for each day's partitions.
 	MayCreate bool
-	// ForeignTables are the partitioned tables whose partitions the role cannot change, since it does not own them.
-	ForeignTables []string
+	// UnownedTables are the partitioned tables whose partitions the role cannot change, since it does not own them.
+	UnownedTables []string
 }
 
 // Privileges reads the role's privileges, given the names of the partitioned tables. It is for PostgreSQL only.
@@ -26,7 +26,7 @@ func (db *DB) Privileges(ctx context.Context, partitioned []string) (privileges 
 	if err != nil {
 		return privileges, err
 	}
-	privileges.ForeignTables, err = QueryAll(ctx, db.Reader, ScanValue[string], `SELECT relname::text FROM pg_class
+	privileges.UnownedTables, err = QueryAll(ctx, db.Reader, ScanValue[string], `SELECT relname::text FROM pg_class
 		WHERE relname = ANY($1::text[]) AND pg_table_is_visible(oid) AND NOT pg_has_role(relowner, 'USAGE') ORDER BY 1`, partitioned)
 	return privileges, err
 }

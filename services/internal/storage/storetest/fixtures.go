@@ -141,9 +141,9 @@ func OfType(eventType, endpointID string, at time.Time, status hookferryv1.Deliv
 func NewEndpoint(tenant string, at time.Time) *endpoint.Endpoint {
 	return &endpoint.Endpoint{
 		ID: ids.Endpoint.New(at), Tenant: tenant, Description: "Bestellungen für 🛒", Profile: "nexor", MaxConcurrency: 7,
-		EventTypes:  endpoint.Subscription{"order.*", "refund.made"},
-		Credentials: credentials.Sealed{KeyID: "key1", Box: []byte{0, 0xff, 1}},
-		Switch:      endpoint.Switch{Epoch: Noon.UnixMilli(), DisabledReason: endpoint.Manual, DisabledAt: Noon},
+		EventTypes:    endpoint.Subscription{"order.*", "refund.made"},
+		Credentials:   credentials.Sealed{KeyID: "key1", Box: []byte{0, 0xff, 1}},
+		DisabledState: endpoint.DisabledState{Epoch: Noon.UnixMilli(), DisabledReason: endpoint.Manual, DisabledAt: Noon},
 	}
 }
 
