@@ -16,6 +16,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -116,7 +117,9 @@ func TestMoreHostsThanOpenFiles(t *testing.T) {
 func TestEndpointsThatHangCannotTakeEveryFile(t *testing.T) {
 	t.Parallel()
 	s := startWithOpenFiles(t)
-	assert.Contains(t, s.Output(), "the open-file limit lowers --max-in-flight")
+	rig.Until(t, "the sender's warning", func() (string, bool) {
+		return s.Output(), strings.Contains(s.Output(), "the open-file limit lowers --max-in-flight")
+	})
 	hanging, noisy, quiet := rig.NewReceiver(t, http.StatusOK), s.NewTenant(t), s.NewTenant(t)
 	release := hanging.Hang()
 	const endpoints = 4

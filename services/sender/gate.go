@@ -44,7 +44,7 @@ const (
 	retryAfter
 	// ourFault follows a failure on our side. One trial request at a time checks whether the fault is over.
 	ourFault
-	// failing is an endpoint in its grace period. One trial request at a time goes through, on the schedule of trialTimes.
+	// failing is an endpoint in its grace period. One trial request at a time goes through, as profile.NextTrial schedules.
 	failing
 	rateLimited
 	atConcurrency
