@@ -112,7 +112,7 @@ func (n *Node) convert() ref.Val {
 // parse checks the syntax of n, and finds its members or items.
 func (n *Node) parse() error {
 	// With a bytes.Buffer, the decoder returns slices of the input instead of copies.
-	p := parser{jsontext.NewDecoder(bytes.NewBuffer(n.raw), eventrule.JSONOptions...), n.raw}
+	p := parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(n.raw), eventrule.JSONOptions...), input: n.raw}
 	if err := p.read(n); err != nil {
 		return eventrule.SyntaxError(n.options.Name, err)
 	}
@@ -125,10 +125,12 @@ func (n *Node) parse() error {
 type parser struct {
 	*jsontext.Decoder
 	input []byte
+	// nodes is the current block. Allocating nodes in blocks is much cheaper than one by one.
+	nodes []Node
 }
 
 // read consumes the next value, and sets n.value if that is an object or an array.
-func (p parser) read(n *Node) error {
+func (p *parser) read(n *Node) error {
 	first, err := p.ReadToken()
 	switch {
 	case err != nil:
@@ -141,7 +143,7 @@ func (p parser) read(n *Node) error {
 	return nil
 }
 
-func (p parser) readMembers(object *Node) error {
+func (p *parser) readMembers(object *Node) error {
 	members := map[string]element{}
 	for p.more() {
 		quoted, err := p.ReadValue()
@@ -165,7 +167,7 @@ func (p parser) readMembers(object *Node) error {
 	return err
 }
 
-func (p parser) readItems(array *Node) error {
+func (p *parser) readItems(array *Node) error {
 	var items []element
 	for p.more() {
 		item, err := p.readChild(array)
@@ -179,8 +181,12 @@ func (p parser) readItems(array *Node) error {
 	return err
 }
 
-func (p parser) readChild(parent *Node) (child *Node, err error) {
-	child = &Node{depth: parent.depth + 1, options: parent.options}
+func (p *parser) readChild(parent *Node) (child *Node, err error) {
+	if len(p.nodes) == cap(p.nodes) {
+		p.nodes = make([]Node, 0, min(max(2*cap(p.nodes), 4), 256))
+	}
+	p.nodes = append(p.nodes, Node{depth: parent.depth + 1, options: parent.options})
+	child = &p.nodes[len(p.nodes)-1]
 	if kind := p.PeekKind(); parent.options.LazyDepth > 0 || kind != '{' && kind != '[' {
 		child.raw, err = p.ReadValue()
 		return child, err
@@ -193,7 +199,7 @@ func (p parser) readChild(parent *Node) (child *Node, err error) {
 }
 
 // more reports whether the current object or array has another value.
-func (p parser) more() bool {
+func (p *parser) more() bool {
 	kind := p.PeekKind()
 	return kind != '}' && kind != ']'
 }
