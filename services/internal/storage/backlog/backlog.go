@@ -62,7 +62,7 @@ func (s *Store) Park(ctx context.Context, rows []Row) error {
 			},
 			Inserted: func(i int) { grown[rows[i].Key]++ },
 		}
-		err := s.db.InsertIn(ctx, tx, sqldb.Insertion{Table: "backlog", Count: len(rows), OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
+		err := s.db.InsertIn(ctx, tx, sqldb.Insertion{Table: "backlog", OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
 			sqldb.ColumnOf("source_partition", rows, func(r Row) int64 { return int64(r.Partition) }),
 			sqldb.ColumnOf("endpoint_id", rows, func(r Row) string { return r.EndpointID }),
 			sqldb.ColumnOf("source_offset", rows, func(r Row) int64 { return r.Offset }),
@@ -97,8 +97,7 @@ func (s *Store) Unpark(ctx context.Context, rows []Row) error {
 		if err := s.db.InsertIn(ctx, tx, addToSizes(shrunk)); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `DELETE FROM shelves WHERE size = 0`)
-		return err
+		return sqldb.Exec(ctx, tx, `DELETE FROM shelves WHERE size = 0`)
 	})
 }
 
@@ -118,7 +117,7 @@ func deleteParked(ctx context.Context, tx *sql.Tx, rows []Row) (int64, error) {
 
 func addToSizes(deltas map[Key]int64) sqldb.Insertion {
 	keys := slices.SortedFunc(maps.Keys(deltas), compareKeys)
-	return sqldb.Insertion{Table: "shelves", Count: len(keys), Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "shelves", Columns: []sqldb.Column{
 		sqldb.ColumnOf("endpoint_id", keys, func(k Key) string { return k.EndpointID }),
 		sqldb.ColumnOf("source_partition", keys, func(k Key) int64 { return int64(k.Partition) }),
 		sqldb.ColumnOf("size", keys, func(k Key) int64 { return deltas[k] }),
@@ -160,10 +159,7 @@ type KeySize struct {
 
 // Sizes lists every backlog that has rows.
 func (s *Store) Sizes(ctx context.Context) ([]KeySize, error) {
-	scan := func(rows *sql.Rows) (size KeySize, err error) {
-		err = rows.Scan(&size.Partition, &size.EndpointID, &size.Size)
-		return size, err
-	}
+	scan := sqldb.ScanFields(func(size *KeySize) []any { return []any{&size.Partition, &size.EndpointID, &size.Size} })
 	return sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT source_partition, endpoint_id, size FROM shelves WHERE size > 0`)
 }
 
@@ -177,10 +173,7 @@ type Summary struct {
 
 // Summaries returns a summary, by endpoint id, for each of the endpoints that has parked deliveries.
 func (s *Store) Summaries(ctx context.Context, endpointIDs []string) (map[string]Summary, error) {
-	scan := func(rows *sql.Rows) (b Summary, err error) {
-		err = rows.Scan(&b.EndpointID, &b.Count, sqldb.Millis(&b.Since))
-		return b, err
-	}
+	scan := sqldb.ScanFields(func(b *Summary) []any { return []any{&b.EndpointID, &b.Count, sqldb.Millis(&b.Since)} })
 	backlogs := map[string]Summary{}
 	for chunk := range slices.Chunk(endpointIDs, sqldb.MaxInList) {
 		var args sqldb.Arguments

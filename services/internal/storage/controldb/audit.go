@@ -24,13 +24,12 @@ type AuditEntry struct {
 	Fields []string
 }
 
-// Add stores an entry.
 func (s *Audit) Add(ctx context.Context, entry AuditEntry) error {
-	return s.db.Insert(ctx, insertAudit([]AuditEntry{entry}))
+	return s.db.Insert(ctx, insertAudit(entry))
 }
 
-func insertAudit(rows []AuditEntry) sqldb.Insertion {
-	return sqldb.Insertion{Table: "audit", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+func insertAudit(rows ...AuditEntry) sqldb.Insertion {
+	return sqldb.Insertion{Table: "audit", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, func(r AuditEntry) string { return r.ID }),
 		sqldb.ColumnOf("tenant", rows, func(r AuditEntry) string { return r.Tenant }),
 		sqldb.ColumnOf("actor_id", rows, func(r AuditEntry) string { return r.Actor.ID }),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -15,9 +16,8 @@ type Cancellations struct{ db *sqldb.DB }
 // Add stores a repair's cancellation, once. It takes a revision, so that senders' endpoint caches load it.
 func (s *Cancellations) Add(ctx context.Context, repairID string, c delivery.Cancellation) error {
 	return withNextRevision(ctx, s.db, func(tx *sql.Tx, _ int64) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO cancellations (repair_id, tenant, event_type, since_at, until_at)
-			VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, repairID, c.Tenant, c.EventType, sqldb.ToMillis(c.Since), sqldb.ToMillis(c.Until))
-		return err
+		return sqldb.Exec(ctx, tx, `INSERT INTO cancellations (repair_id, tenant, event_type, since_at, until_at)
+			VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, repairID, c.Tenant, c.EventType, storage.ToMillis(c.Since), storage.ToMillis(c.Until))
 	})
 }
 

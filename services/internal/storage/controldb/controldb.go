@@ -3,6 +3,13 @@
 package controldb
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -31,4 +38,55 @@ func New(db *sqldb.DB) *Tables {
 		Erasures: erasures, Incidents: &Incidents{db}, Keys: &Keys{db}, Links: &Links{db}, Recoveries: &Recoveries{db},
 		Repairs: &Repairs{db}, Sources: &Sources{db}, db: db,
 	}
+}
+
+// Counts is the figures that the status report shows, over all tenants.
+type Counts struct {
+	Endpoints, DisabledEndpoints int64
+	// The dead letters that were published again are left out.
+	DeadLetters, RecentDeadLetters    int64
+	RunningRecoveries, RunningRepairs int64
+}
+
+// Counts reads the counts. Dead letters from recent onwards count as recent.
+func (t *Tables) Counts(ctx context.Context, recent time.Time) (Counts, error) {
+	scan := sqldb.ScanFields(func(c *Counts) []any {
+		return []any{&c.Endpoints, &c.DisabledEndpoints, &c.DeadLetters, &c.RecentDeadLetters, &c.RunningRecoveries, &c.RunningRepairs}
+	})
+	return sqldb.QueryOne(ctx, t.db.Reader, scan, `SELECT e.*, d.*,
+			(SELECT count(*) FROM recoveries WHERE status = 'running'), (SELECT count(*) FROM repairs WHERE status = 'running')
+		FROM (SELECT count(*) AS live, count(*) FILTER (WHERE disabled_reason <> '') AS disabled FROM endpoints WHERE deleted_at = 0) e,
+			(SELECT count(*) AS letters, count(*) FILTER (WHERE id >= $1) AS recent FROM dead_letters WHERE republished_at = 0) d`,
+		ids.Ref.Floor(recent))
+}
+
+const (
+	day            = 24 * time.Hour
+	auditRetention = 400 * day
+)
+
+// Expire removes expired portal links, old audit entries, and the dead letters and finished jobs from before cutoff.
+func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
+	deadLetters := fmt.Sprintf(`DELETE FROM dead_letters WHERE id < $1 AND id IN (
+		SELECT id FROM dead_letters aged WHERE id < $1 ORDER BY id LIMIT %d%s)`, sqldb.ChunkRows, t.db.SkipLocked("aged"))
+	return errors.Join(
+		t.db.ChangeInChunks(ctx, deadLetters, ids.Ref.Floor(cutoff)),
+		t.db.ChangeInChunks(ctx, `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
+		t.db.ChangeInChunks(ctx, `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
+		t.db.ChangeInChunks(ctx, `DELETE FROM repairs WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
+		t.db.ChangeInChunks(ctx, `DELETE FROM audit WHERE id < $1`, ids.Audit.Floor(now.Add(-auditRetention))),
+	)
+}
+
+// Lease is one worker's hold on a job.
+type Lease struct {
+	Worker string
+	Until  time.Time
+}
+
+// renewLease extends a lease, unless it was released: a late heartbeat must not take it back.
+func renewLease(ctx context.Context, db *sqldb.DB, table, condition, id string, lease Lease) error {
+	_, err := sqldb.QueryOne(storage.WithWorkload(ctx, storage.Leases, ""), db.Writer, sqldb.ScanValue[string], `UPDATE `+table+` SET leased_until = $1
+		WHERE worker = $2 AND leased_until > 0 AND `+condition+` RETURNING worker`, storage.ToMillis(lease.Until), lease.Worker, id)
+	return err
 }

@@ -39,7 +39,7 @@ type deadLetterRow struct {
 
 // Add stores each letter once, however often it is given.
 func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) error {
-	erased, err := s.erasures.load(ctx)
+	erased, err := s.erasures.Erased(ctx)
 	if err != nil {
 		return err
 	}
@@ -50,13 +50,13 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 			return fmt.Errorf("encode a dead letter's headers: %w", err)
 		}
 		id := ids.Ref.Derive(letter.Timestamp, letter.Offset, letter.Topic, strconv.Itoa(int(letter.Partition)))
-		if tenant := letter.Tenant(); !erased.covers(tenant, id) {
+		if tenant := letter.Tenant(); !erased.Covers(tenant, id) {
 			rows = append(rows, deadLetterRow{DeadLetter{ID: id, DeadLetter: letter}, string(headers), tenant})
 		}
 	}
 	type row = deadLetterRow
 	rows = sqldb.OnePerKey(rows, func(a, b row) int { return cmp.Compare(a.ID, b.ID) }, nil)
-	return s.db.Insert(ctx, sqldb.Insertion{Table: "dead_letters", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+	return s.db.Insert(ctx, sqldb.Insertion{Table: "dead_letters", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, func(r row) string { return r.ID }),
 		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.tenant }),
 		sqldb.ColumnOf("reason", rows, func(r row) string { return sqldb.Storable(r.Reason) }),
@@ -128,12 +128,10 @@ func (s *DeadLetters) MarkRepublished(ctx context.Context, letterIDs []string, n
 	}
 	args := sqldb.Arguments{now.UnixMilli()}
 	statement := `UPDATE dead_letters SET republished_at = $1 WHERE id IN (` + args.BindAll(letterIDs) + `)`
-	_, err := s.db.Writer.ExecContext(ctx, statement, args...)
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, statement, args...)
 }
 
 // Erase removes an erased tenant's dead letters.
 func (s *DeadLetters) Erase(ctx context.Context, e storage.Erasure) error {
-	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM dead_letters WHERE tenant = $1 AND id < $2`, e.Tenant, e.FirstKeptRef())
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, `DELETE FROM dead_letters WHERE tenant = $1 AND id < $2`, e.Tenant, e.FirstKeptRef())
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
 // recoveryMargin extends an automatic recovery past the moment of enabling. Senders go on skipping deliveries until the transaction
@@ -31,7 +32,7 @@ func (s *Endpoints) EnableAndRecover(
 		now := time.Now()
 		enabled.DisabledState = e.DisabledState.Reenable(now)
 		// Cancel any running recovery. With the endpoint disabled, it would have stopped at its next batch anyway.
-		_, err = tx.ExecContext(ctx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
+		err = sqldb.Exec(ctx, tx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
 			WHERE endpoint_id = $2 AND status = 'running'`, now.UnixMilli(), e.ID)
 		if err != nil {
 			return err
@@ -41,7 +42,7 @@ func (s *Endpoints) EnableAndRecover(
 			ID: ids.Recovery.New(until), Tenant: e.Tenant, EndpointID: e.ID, Status: JobRunning, Since: since, Until: until, Rate: rate, Automatic: true,
 		}
 		return cmp.Or(createRecovery(ctx, tx, job, until), saveEndpoint(ctx, tx, enabled, revision),
-			s.db.InsertIn(ctx, tx, insertAudit([]AuditEntry{audit})))
+			s.db.InsertIn(ctx, tx, insertAudit(audit)))
 	})
 	return enabled, err
 }

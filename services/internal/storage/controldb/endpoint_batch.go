@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
 var errNothingToCommit = errors.New("nothing to commit")
@@ -17,23 +18,23 @@ type EndpointBatch struct {
 	revision int64
 	audit    []AuditEntry
 	// counts caches each tenant's number of endpoints.
-	counts map[string]int
+	counts map[string]int64
 }
 
 // Batch runs work in one transaction. In a dry run, or if work changes nothing, it rolls back, so the revision stays the same.
 func (s *Endpoints) Batch(ctx context.Context, dryRun bool, work func(*EndpointBatch) error) error {
 	err := withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) error {
-		b := &EndpointBatch{tx: tx, revision: revision, counts: map[string]int{}}
+		b := &EndpointBatch{tx: tx, revision: revision, counts: map[string]int64{}}
 		if err := work(b); err != nil {
 			return err
 		}
 		if dryRun || b.revision == revision {
 			return errNothingToCommit
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE catalog SET revision = $1`, b.revision-1); err != nil {
+		if err := sqldb.Exec(ctx, tx, `UPDATE catalog SET revision = $1`, b.revision-1); err != nil {
 			return err
 		}
-		return s.db.InsertIn(ctx, tx, insertAudit(b.audit))
+		return s.db.InsertIn(ctx, tx, insertAudit(b.audit...))
 	})
 	if errors.Is(err, errNothingToCommit) {
 		return nil
@@ -47,21 +48,23 @@ func (b *EndpointBatch) Find(ctx context.Context, tenant, externalID string) (*e
 }
 
 // Create stores e unless its tenant already has limit endpoints. The batch can go on after ErrTooManyEndpoints.
-func (b *EndpointBatch) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit AuditEntry) (err error) {
+func (b *EndpointBatch) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) (err error) {
 	if _, counted := b.counts[e.Tenant]; !counted {
-		if b.counts[e.Tenant], err = countEndpoints(ctx, b.tx, e.Tenant); err != nil {
+		b.counts[e.Tenant], err = sqldb.QueryOne(ctx, b.tx, sqldb.ScanValue[int64],
+			`SELECT count(*) FROM endpoints WHERE tenant = $1 AND deleted_at = 0`, e.Tenant)
+		if err != nil {
 			return err
 		}
 	}
-	if b.counts[e.Tenant] >= limit {
+	if b.counts[e.Tenant] >= int64(limit) {
 		return ErrTooManyEndpoints
 	}
 	b.counts[e.Tenant]++
-	return b.Update(ctx, e, audit)
+	return b.Update(ctx, e, audit...)
 }
 
 // Update stores an endpoint that Find returned.
-func (b *EndpointBatch) Update(ctx context.Context, e *endpoint.Endpoint, audit AuditEntry) error {
-	b.revision, b.audit = b.revision+1, append(b.audit, audit)
+func (b *EndpointBatch) Update(ctx context.Context, e *endpoint.Endpoint, audit ...AuditEntry) error {
+	b.revision, b.audit = b.revision+1, append(b.audit, audit...)
 	return saveEndpoint(ctx, b.tx, e, b.revision-1)
 }

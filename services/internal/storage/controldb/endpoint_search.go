@@ -2,7 +2,6 @@ package controldb
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
@@ -26,10 +25,7 @@ var endpointStatuses = map[string]string{
 
 // Tenants lists tenants by name, those after page.Before.
 func (s *Endpoints) Tenants(ctx context.Context, page storage.Page) (storage.List[Tenant], error) {
-	scan := func(rows *sql.Rows) (t Tenant, err error) {
-		err = rows.Scan(&t.Name, &t.Endpoints, &t.Disabled, &t.Paused)
-		return t, err
-	}
+	scan := sqldb.ScanFields(func(t *Tenant) []any { return []any{&t.Name, &t.Endpoints, &t.Disabled, &t.Paused} })
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT tenant, count(*),
 			count(*) FILTER (WHERE `+endpointStatuses["disabled"]+`), count(*) FILTER (WHERE `+endpointStatuses["paused"]+`)
 		FROM endpoints WHERE deleted_at = 0 AND tenant > $1 GROUP BY tenant ORDER BY tenant LIMIT $2`, page.Before, page.FetchLimit())

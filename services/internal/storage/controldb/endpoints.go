@@ -44,7 +44,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 // saveEndpoint stores e at the given revision.
 func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revision int64) error {
 	e.Revision, e.UpdatedAt = revision, time.Now().UTC().Truncate(time.Millisecond)
-	if _, err := tx.ExecContext(ctx, `DELETE FROM endpoints WHERE id = $1`, e.ID); err != nil {
+	if err := sqldb.Exec(ctx, tx, `DELETE FROM endpoints WHERE id = $1`, e.ID); err != nil {
 		return err
 	}
 	if e.ExternalID != "" {
@@ -52,13 +52,12 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 			return cmp.Or(err, ErrExternalIDTaken)
 		}
 	}
-	_, err := tx.ExecContext(ctx,
+	return sqldb.Exec(ctx, tx,
 		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
 		e.ID, e.Tenant, e.Description, strings.Join(e.EventTypes, " "), e.Profile, e.MaxConcurrency,
-		e.Credentials.KeyID, e.Credentials.Box, e.DisabledState.Epoch, string(e.DisabledState.DisabledReason), sqldb.ToMillis(e.DisabledState.DisabledAt),
-		sqldb.ToMillis(e.UpdatedAt), sqldb.ToMillis(e.DeletedAt), e.Revision, e.RateLimit,
-		sqldb.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
-	return err
+		e.Credentials.KeyID, e.Credentials.Box, e.DisabledState.Epoch, string(e.DisabledState.DisabledReason), storage.ToMillis(e.DisabledState.DisabledAt),
+		storage.ToMillis(e.UpdatedAt), storage.ToMillis(e.DeletedAt), e.Revision, e.RateLimit,
+		storage.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 }
 
 // withNextRevision runs work with the next revision number, while no other change to endpoints can run. Endpoint caches poll that number.
@@ -75,21 +74,7 @@ func withNextRevision(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, r
 // Create stores e unless its tenant already has limit endpoints. The
 // audit entries are stored with it or not at all.
 func (s *Endpoints) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) error {
-	return withNextRevision(ctx, s.db, func(tx *sql.Tx, revision int64) error {
-		count, err := countEndpoints(ctx, tx, e.Tenant)
-		if err != nil {
-			return err
-		}
-		if count >= limit {
-			return ErrTooManyEndpoints
-		}
-		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.db.InsertIn(ctx, tx, insertAudit(audit)))
-	})
-}
-
-func countEndpoints(ctx context.Context, tx *sql.Tx, tenant string) (int, error) {
-	count, err := sqldb.QueryOne(ctx, tx, sqldb.ScanValue[int64], `SELECT count(*) FROM endpoints WHERE tenant = $1 AND deleted_at = 0`, tenant)
-	return int(count), err
+	return s.Batch(ctx, false, func(b *EndpointBatch) error { return b.Create(ctx, e, limit, audit...) })
 }
 
 // Update applies change to the endpoint as it is now, and returns the
@@ -105,7 +90,7 @@ func (s *Endpoints) Update(
 		if err := change(e); err != nil {
 			return err
 		}
-		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.db.InsertIn(ctx, tx, insertAudit(audit)))
+		return cmp.Or(saveEndpoint(ctx, tx, e, revision), s.db.InsertIn(ctx, tx, insertAudit(audit...)))
 	})
 	return e, err
 }
@@ -129,7 +114,6 @@ func endpointByExternalID(ctx context.Context, db sqldb.Querier, tenant, externa
 	return sqldb.QueryOne(ctx, db, scanEndpoint, selectEndpoints+`WHERE tenant = $1 AND external_id = $2 AND external_id <> ''`, tenant, externalID)
 }
 
-// List lists a tenant's endpoints.
 func (s *Endpoints) List(ctx context.Context, tenant string, page storage.Page) (storage.List[*endpoint.Endpoint], error) {
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint,
 		selectEndpoints+`WHERE tenant = $1 AND deleted_at = 0 AND id < $2 ORDER BY id DESC LIMIT $3`, tenant, page.UpperBound(), page.FetchLimit())

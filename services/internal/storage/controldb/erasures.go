@@ -35,7 +35,7 @@ func (s *Erasures) Erase(ctx context.Context, tenant string, now time.Time, audi
 			}
 			revision, endpointIDs = revision+1, append(endpointIDs, e.ID)
 		}
-		if _, err := tx.ExecContext(ctx, `UPDATE catalog SET revision = $1`, revision); err != nil {
+		if err := sqldb.Exec(ctx, tx, `UPDATE catalog SET revision = $1`, revision); err != nil {
 			return err
 		}
 		for _, statement := range []string{
@@ -46,34 +46,32 @@ func (s *Erasures) Erase(ctx context.Context, tenant string, now time.Time, audi
 			fmt.Sprintf(`INSERT INTO erasures (tenant, erased_at, purged_at) VALUES ($1, %d, 0)
 				ON CONFLICT (tenant) DO UPDATE SET erased_at = excluded.erased_at, purged_at = 0`, now.UnixMilli()),
 		} {
-			if _, err := tx.ExecContext(ctx, statement, tenant); err != nil {
+			if err := sqldb.Exec(ctx, tx, statement, tenant); err != nil {
 				return err
 			}
 		}
-		return s.db.InsertIn(ctx, tx, insertAudit([]AuditEntry{audit}))
+		return s.db.InsertIn(ctx, tx, insertAudit(audit))
 	})
 	return endpointIDs, err
 }
 
-func scanErasure(rows *sql.Rows) (e storage.Erasure, err error) {
-	err = rows.Scan(&e.Tenant, sqldb.Millis(&e.At))
-	return e, err
-}
+var scanErasure = sqldb.ScanFields(func(e *storage.Erasure) []any { return []any{&e.Tenant, sqldb.Millis(&e.At)} })
 
-// erasedRefs has each erased tenant's FirstKeptRef.
-type erasedRefs map[string]string
+// Erased has each erased tenant's FirstKeptRef. It must not be modified.
+type Erased map[string]string
 
-func (e erasedRefs) covers(tenant, ref string) bool { return ref < e[tenant] }
+// Covers reports whether a tenant's event, given by its ref, is from before the tenant's erasure.
+func (e Erased) Covers(tenant, ref string) bool { return ref < e[tenant] }
 
 // erasureCache is swapped atomically. With a mutex, a job that held it while waiting for a connection would block deliveries.
 type erasureCache struct {
 	// version is a sum that every erasure changes.
 	version int64
-	refs    erasedRefs
+	refs    Erased
 }
 
-// load returns every erasure that was committed before the call.
-func (s *Erasures) load(ctx context.Context) (erasedRefs, error) {
+// Erased returns every erasure that was committed before the call.
+func (s *Erasures) Erased(ctx context.Context) (Erased, error) {
 	version, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT CAST(coalesce(sum(erased_at), 0) AS bigint) FROM erasures`)
 	if err != nil {
 		return nil, fmt.Errorf("look for erased tenants: %w", err)
@@ -85,21 +83,12 @@ func (s *Erasures) load(ctx context.Context) (erasedRefs, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the erased tenants: %w", err)
 	}
-	refs := make(erasedRefs, len(all))
+	refs := make(Erased, len(all))
 	for _, e := range all {
 		refs[e.Tenant] = e.FirstKeptRef()
 	}
 	s.cache.Store(&erasureCache{version, refs})
 	return refs, nil
-}
-
-// Erased says whether a tenant's event, given by its ref, is from before the tenant's erasure.
-type Erased func(tenant, ref string) bool
-
-// Erased returns a check that covers every erasure committed before the call.
-func (s *Erasures) Erased(ctx context.Context) (Erased, error) {
-	refs, err := s.load(ctx)
-	return refs.covers, err
 }
 
 // ToPurge lists the erasures whose rows must be removed. Each is listed at once, and again after settle, to catch the writes that were in
@@ -111,7 +100,6 @@ func (s *Erasures) ToPurge(ctx context.Context, now time.Time, settle time.Durat
 
 // MarkPurged records a finished purge, by the time at which it began.
 func (s *Erasures) MarkPurged(ctx context.Context, e storage.Erasure, began time.Time) error {
-	_, err := s.db.Writer.ExecContext(ctx, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`,
+	return sqldb.Exec(ctx, s.db.Writer, `UPDATE erasures SET purged_at = $1 WHERE tenant = $2 AND erased_at = $3`,
 		began.UnixMilli(), e.Tenant, e.At.UnixMilli())
-	return err
 }

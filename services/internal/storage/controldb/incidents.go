@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -59,7 +60,7 @@ func (s *Incidents) Wake(ctx context.Context, endpointIDs []string) error {
 	// Sorted, so that concurrent writers lock rows in the same order.
 	rows := sqldb.OnePerKey(slices.Clone(endpointIDs), strings.Compare, nil)
 	constant := func(value int64) func(string) int64 { return func(string) int64 { return value } }
-	return s.db.Insert(ctx, sqldb.Insertion{Table: "incidents", Count: len(rows), OnConflict: wakeIncident, Columns: []sqldb.Column{
+	return s.db.Insert(ctx, sqldb.Insertion{Table: "incidents", OnConflict: wakeIncident, Columns: []sqldb.Column{
 		sqldb.ColumnOf("endpoint_id", rows, func(id string) string { return id }),
 		sqldb.ColumnOf("state", rows, func(string) string { return "{}" }),
 		sqldb.ColumnOf("due_at", rows, constant(1)),
@@ -98,7 +99,7 @@ func (s *Incidents) Acquire(ctx context.Context, endpointID string, now time.Tim
 		return incident, json.Unmarshal(state, &incident.IncidentState)
 	}
 	return sqldb.QueryOne(ctx, s.db.Writer, scan, `UPDATE incidents SET worker = $2, leased_until = $3
-		WHERE endpoint_id = $4 AND `+dueIncident+` RETURNING state, wakes`, now.UnixMilli(), lease.Worker, sqldb.ToMillis(lease.Until), endpointID)
+		WHERE endpoint_id = $4 AND `+dueIncident+` RETURNING state, wakes`, now.UnixMilli(), lease.Worker, storage.ToMillis(lease.Until), endpointID)
 }
 
 // Save stores the state. It returns ErrNotFound if another worker has the row.
@@ -110,7 +111,7 @@ func (s *Incidents) Save(ctx context.Context, incident *Incident, worker string)
 // during the lease is due at once.
 func (s *Incidents) Release(ctx context.Context, incident *Incident, worker string, next time.Time) error {
 	return s.update(ctx, incident, worker,
-		fmt.Sprintf(`, leased_until = 0, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, sqldb.ToMillis(next)))
+		fmt.Sprintf(`, leased_until = 0, due_at = CASE WHEN wakes = %d THEN %d ELSE 1 END`, incident.wakes, storage.ToMillis(next)))
 }
 
 func (s *Incidents) update(ctx context.Context, incident *Incident, worker, more string) error {
@@ -125,8 +126,7 @@ func (s *Incidents) update(ctx context.Context, incident *Incident, worker, more
 
 // Delete removes a deleted endpoint's row.
 func (s *Incidents) Delete(ctx context.Context, endpointID string) error {
-	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM incidents WHERE endpoint_id = $1`, endpointID)
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, `DELETE FROM incidents WHERE endpoint_id = $1`, endpointID)
 }
 
 // Renew extends a lease. It returns ErrNotFound if the row was released or another worker has it.

@@ -29,19 +29,15 @@ func scanKey(rows *sql.Rows) (key APIKey, err error) {
 	return key, err
 }
 
-// Create stores a key under its hash.
 func (s *Keys) Create(ctx context.Context, hash []byte, key APIKey) error {
-	_, err := s.db.Writer.ExecContext(ctx, `INSERT INTO api_keys (id, key_hash, name, scopes, tenant) VALUES ($1, $2, $3, $4, $5)`,
+	return sqldb.Exec(ctx, s.db.Writer, `INSERT INTO api_keys (id, key_hash, name, scopes, tenant) VALUES ($1, $2, $3, $4, $5)`,
 		key.ID, hash, key.Name, strings.Join(key.Scopes, " "), key.Tenant)
-	return err
 }
 
-// Get finds a key by its hash.
 func (s *Keys) Get(ctx context.Context, hash []byte) (APIKey, error) {
 	return sqldb.QueryOne(storage.WithWorkload(ctx, storage.Authentication, ""), s.db.Reader, scanKey, selectKeys+`WHERE key_hash = $1`, hash)
 }
 
-// List lists the keys.
 func (s *Keys) List(ctx context.Context, page storage.Page) (storage.List[APIKey], error) {
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanKey, selectKeys+`WHERE id < $1 ORDER BY id DESC LIMIT $2`, page.UpperBound(), page.FetchLimit())
 	return storage.CutPage(fetched, page, func(key APIKey) string { return key.ID }), err

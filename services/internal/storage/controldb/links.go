@@ -2,7 +2,6 @@ package controldb
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -24,18 +23,16 @@ type PortalLink struct {
 
 // Create stores a link under the hash of its token.
 func (s *Links) Create(ctx context.Context, tokenHash []byte, link PortalLink) error {
-	_, err := s.db.Writer.ExecContext(ctx, `INSERT INTO portal_links (token_hash, id, tenant, user_name, read_only, expires_at)
+	return sqldb.Exec(ctx, s.db.Writer, `INSERT INTO portal_links (token_hash, id, tenant, user_name, read_only, expires_at)
 		VALUES ($1, $2, $3, $4, $5, $6)`,
-		tokenHash, link.ID, link.Tenant, link.User, sqldb.ToFlag(link.ReadOnly), sqldb.ToMillis(link.ExpiresAt))
-	return err
+		tokenHash, link.ID, link.Tenant, link.User, sqldb.ToFlag(link.ReadOnly), storage.ToMillis(link.ExpiresAt))
 }
 
 // Get finds a link that has not expired.
 func (s *Links) Get(ctx context.Context, tokenHash []byte, now time.Time) (PortalLink, error) {
-	scan := func(rows *sql.Rows) (link PortalLink, err error) {
-		err = rows.Scan(&link.ID, &link.Tenant, &link.User, &link.ReadOnly, sqldb.Millis(&link.ExpiresAt))
-		return link, err
-	}
+	scan := sqldb.ScanFields(func(link *PortalLink) []any {
+		return []any{&link.ID, &link.Tenant, &link.User, &link.ReadOnly, sqldb.Millis(&link.ExpiresAt)}
+	})
 	return sqldb.QueryOne(storage.WithWorkload(ctx, storage.Authentication, ""), s.db.Reader, scan,
 		`SELECT id, tenant, user_name, read_only, expires_at FROM portal_links WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now.UnixMilli())
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -62,7 +62,7 @@ func (r *Recovery) Missed() deliverylog.Filter {
 		Tenant: r.Tenant, EndpointID: r.EndpointID, Since: r.Since, Until: r.Until, NotReplayed: true, NoFilterErrors: r.Automatic,
 		// An automatic job's Until may be after its start, and it must not replay its own failed replays.
 		ReplaysUntil: r.CreatedAt(),
-		Statuses:     []hookferryv1.DeliveryStatus{hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED, hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED},
+		Statuses:     []delivery.Status{delivery.Failed, delivery.Skipped},
 	}
 }
 
@@ -86,15 +86,14 @@ func (s *Recoveries) Create(ctx context.Context, r *Recovery) error {
 func createRecovery(ctx context.Context, db sqldb.Querier, r *Recovery, notBefore time.Time) error {
 	_, err := sqldb.QueryOne(ctx, db, sqldb.ScanValue[string], `INSERT INTO recoveries (`+recoveryColumns+`, worker, leased_until)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', $9, 0, '', $10, $11, '', $12) ON CONFLICT DO NOTHING RETURNING id`,
-		r.ID, r.Tenant, r.EndpointID, sqldb.ToMillis(r.Since), sqldb.ToMillis(r.Until), r.Rate, sqldb.ToFlag(r.DryRun), string(r.Status), r.Total,
-		sqldb.ToMillis(r.FinishedAt), sqldb.ToFlag(r.Automatic), sqldb.ToMillis(notBefore))
+		r.ID, r.Tenant, r.EndpointID, storage.ToMillis(r.Since), storage.ToMillis(r.Until), r.Rate, sqldb.ToFlag(r.DryRun), string(r.Status), r.Total,
+		storage.ToMillis(r.FinishedAt), sqldb.ToFlag(r.Automatic), storage.ToMillis(notBefore))
 	if errors.Is(err, storage.ErrNotFound) {
 		return ErrRecoveryRunning
 	}
 	return err
 }
 
-// Get finds one of a tenant's jobs.
 func (s *Recoveries) Get(ctx context.Context, tenant, id string) (*Recovery, error) {
 	return sqldb.QueryOne(ctx, s.db.Reader, scanRecovery, `SELECT `+recoveryColumns+` FROM recoveries WHERE id = $1 AND tenant = $2`, id, tenant)
 }
@@ -107,9 +106,8 @@ func (s *Recoveries) Latest(ctx context.Context, endpointID string) (*Recovery, 
 
 // Cancel leaves a job that has ended as it is.
 func (s *Recoveries) Cancel(ctx context.Context, tenant, id string, now time.Time) error {
-	_, err := s.db.Writer.ExecContext(ctx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
+	return sqldb.Exec(ctx, s.db.Writer, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
 		WHERE id = $2 AND tenant = $3 AND status = 'running'`, now.UnixMilli(), id, tenant)
-	return err
 }
 
 // idleRecovery is the condition that no worker holds a job at the time $1. A job also waits while a cancelled job of the same endpoint
@@ -125,7 +123,7 @@ func (s *Recoveries) Idle(ctx context.Context, now time.Time, limit int) ([]stri
 // Acquire leases a job. It returns ErrNotFound unless the job is idle.
 func (s *Recoveries) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Recovery, error) {
 	return sqldb.QueryOne(ctx, s.db.Writer, scanRecovery, `UPDATE recoveries SET worker = $2, leased_until = $3
-		WHERE id = $4 AND `+idleRecovery+` RETURNING `+recoveryColumns, now.UnixMilli(), lease.Worker, sqldb.ToMillis(lease.Until), id)
+		WHERE id = $4 AND `+idleRecovery+` RETURNING `+recoveryColumns, now.UnixMilli(), lease.Worker, storage.ToMillis(lease.Until), id)
 }
 
 // Save stores a job's progress. It returns ErrNotFound if the job was cancelled or another worker has it.
@@ -133,14 +131,14 @@ func (s *Recoveries) Save(ctx context.Context, r *Recovery, worker string) error
 	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE recoveries
 		SET status = $1, reason = $2, total = $3, replayed = $4, batch = $5, finished_at = $6, until_at = $7
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
-		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), sqldb.ToMillis(r.FinishedAt), sqldb.ToMillis(r.Until), r.ID, worker)
+		string(r.Status), r.Reason, r.Total, r.Replayed, strings.Join(r.Batch, " "), storage.ToMillis(r.FinishedAt), storage.ToMillis(r.Until),
+		r.ID, worker)
 	return err
 }
 
 // Release ends a worker's lease early, if it still has it.
 func (s *Recoveries) Release(ctx context.Context, id, worker string) error {
-	_, err := s.db.Writer.ExecContext(ctx, `UPDATE recoveries SET leased_until = 0 WHERE id = $1 AND worker = $2`, id, worker)
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, `UPDATE recoveries SET leased_until = 0 WHERE id = $1 AND worker = $2`, id, worker)
 }
 
 // Renew returns ErrNotFound if the job has ended or another worker has it.

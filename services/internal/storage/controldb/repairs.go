@@ -77,18 +77,16 @@ func scanRepair(rows *sql.Rows) (*Repair, error) {
 func (s *Repairs) Create(ctx context.Context, r *Repair) error {
 	request, err := json.Marshal(r.RepairRequest)
 	if err == nil {
-		_, err = s.db.Writer.ExecContext(ctx, `INSERT INTO repairs (`+repairColumns+`, worker, leased_until)
+		err = sqldb.Exec(ctx, s.db.Writer, `INSERT INTO repairs (`+repairColumns+`, worker, leased_until)
 			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, '', 0)`, r.ID, string(request), string(r.Status), r.Total)
 	}
 	return err
 }
 
-// Get finds a job.
 func (s *Repairs) Get(ctx context.Context, id string) (*Repair, error) {
 	return sqldb.QueryOne(ctx, s.db.Reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE id = $1`, id)
 }
 
-// List lists the jobs.
 func (s *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*Repair], error) {
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanRepair,
 		`SELECT `+repairColumns+` FROM repairs WHERE id < $1 ORDER BY id DESC LIMIT $2`, page.UpperBound(), page.FetchLimit())
@@ -97,9 +95,8 @@ func (s *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*Re
 
 // Cancel leaves a job that has ended as it is.
 func (s *Repairs) Cancel(ctx context.Context, id string, now time.Time) error {
-	_, err := s.db.Writer.ExecContext(ctx, `UPDATE repairs SET status = 'cancelled', note = '', finished_at = $1
+	return sqldb.Exec(ctx, s.db.Writer, `UPDATE repairs SET status = 'cancelled', note = '', finished_at = $1
 		WHERE id = $2 AND status = 'running'`, now.UnixMilli(), id)
-	return err
 }
 
 // Running lists, oldest first, the jobs that have not ended.
@@ -117,7 +114,7 @@ func (s *Repairs) Idle(ctx context.Context, now time.Time) ([]*Repair, error) {
 func (s *Repairs) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Repair, error) {
 	return sqldb.QueryOne(ctx, s.db.Writer, scanRepair, `UPDATE repairs SET worker = $1, leased_until = $2
 		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+repairColumns,
-		lease.Worker, sqldb.ToMillis(lease.Until), id, now.UnixMilli())
+		lease.Worker, storage.ToMillis(lease.Until), id, now.UnixMilli())
 }
 
 // Save stores a job's progress. It returns ErrNotFound if the job has ended or another worker has it.
@@ -125,7 +122,7 @@ func (s *Repairs) Save(ctx context.Context, r *Repair, worker string) error {
 	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE repairs
 		SET status = $1, note = $2, total = $3, done = $4, skipped = $5, bookmark = $6, finished_at = $7
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
-		string(r.Status), sqldb.Storable(r.Note), r.Total, r.Done, r.Skipped, r.Cursor, sqldb.ToMillis(r.FinishedAt), r.ID, worker)
+		string(r.Status), sqldb.Storable(r.Note), r.Total, r.Done, r.Skipped, r.Cursor, storage.ToMillis(r.FinishedAt), r.ID, worker)
 	return err
 }
 

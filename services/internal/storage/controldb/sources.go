@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -47,9 +48,8 @@ func (s *Sources) putPosition(ctx context.Context, topic string, position Source
 	if err != nil {
 		return err
 	}
-	_, err = s.db.Writer.ExecContext(ctx, `INSERT INTO sources (topic, topic_id, offsets) VALUES ($1, $2, $3) ON CONFLICT (topic) `+onConflict,
+	return sqldb.Exec(ctx, s.db.Writer, `INSERT INTO sources (topic, topic_id, offsets) VALUES ($1, $2, $3) ON CONFLICT (topic) `+onConflict,
 		topic, position.TopicID, string(offsets))
-	return err
 }
 
 // FirstRead records when a range of a partition's offsets was read.
@@ -60,15 +60,12 @@ type FirstRead struct {
 
 // AddFirstRead stores a range, and returns all stored ranges that overlap it, the earliest read first.
 func (s *Sources) AddFirstRead(ctx context.Context, topic string, partition int32, read FirstRead) ([]FirstRead, error) {
-	_, err := s.db.Writer.ExecContext(ctx, `INSERT INTO source_readings (topic, source_partition, first_offset, last_offset, read_at)
-		VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, topic, partition, read.First, read.Last, sqldb.ToMillis(read.At))
+	err := sqldb.Exec(ctx, s.db.Writer, `INSERT INTO source_readings (topic, source_partition, first_offset, last_offset, read_at)
+		VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, topic, partition, read.First, read.Last, storage.ToMillis(read.At))
 	if err != nil {
 		return nil, err
 	}
-	scan := func(rows *sql.Rows) (r FirstRead, err error) {
-		err = rows.Scan(&r.First, &r.Last, sqldb.Millis(&r.At))
-		return r, err
-	}
+	scan := sqldb.ScanFields(func(r *FirstRead) []any { return []any{&r.First, &r.Last, sqldb.Millis(&r.At)} })
 	return sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT first_offset, last_offset, read_at FROM source_readings
 		WHERE topic = $1 AND source_partition = $2 AND last_offset >= $3 AND first_offset <= $4 ORDER BY read_at`,
 		topic, partition, read.First, read.Last)
@@ -76,6 +73,5 @@ func (s *Sources) AddFirstRead(ctx context.Context, topic string, partition int3
 
 // ExpireFirstReads removes the ranges that were read before a time.
 func (s *Sources) ExpireFirstReads(ctx context.Context, before time.Time) error {
-	_, err := s.db.Writer.ExecContext(ctx, `DELETE FROM source_readings WHERE read_at < $1`, sqldb.ToMillis(before))
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, `DELETE FROM source_readings WHERE read_at < $1`, storage.ToMillis(before))
 }

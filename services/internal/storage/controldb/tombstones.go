@@ -38,21 +38,18 @@ func (s *Endpoints) RemoveTombstones(ctx context.Context, endpointIDs []string) 
 	if len(endpointIDs) == 0 {
 		return nil
 	}
-	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error { return deleteTombstones(ctx, tx, endpointIDs) })
-}
-
-func deleteTombstones(ctx context.Context, tx *sql.Tx, endpointIDs []string) error {
 	var args sqldb.Arguments
 	list := args.BindAll(endpointIDs)
-	revisions, err := sqldb.QueryAll(ctx, tx, sqldb.ScanValue[int64], `DELETE FROM endpoints WHERE id IN (`+list+`) RETURNING revision`, args...)
-	if err != nil || len(revisions) == 0 {
-		return err
-	}
-	if _, err := tx.ExecContext(ctx, `DELETE FROM incidents WHERE endpoint_id IN (`+list+`)`, args...); err != nil {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `UPDATE tombstone_pruning SET revision = $1 WHERE revision < $1`, slices.Max(revisions))
-	return err
+	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
+		revisions, err := sqldb.QueryAll(ctx, tx, sqldb.ScanValue[int64], `DELETE FROM endpoints WHERE id IN (`+list+`) RETURNING revision`, args...)
+		if err != nil || len(revisions) == 0 {
+			return err
+		}
+		if err := sqldb.Exec(ctx, tx, `DELETE FROM incidents WHERE endpoint_id IN (`+list+`)`, args...); err != nil {
+			return err
+		}
+		return sqldb.Exec(ctx, tx, `UPDATE tombstone_pruning SET revision = $1 WHERE revision < $1`, slices.Max(revisions))
+	})
 }
 
 // PrunedRevision is the highest revision of a removed tombstone. A reader at a lower revision may have missed deletions, and must compare

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
@@ -14,7 +14,7 @@ type Filter struct {
 	EndpointID string
 	EventType  string
 	EventID    string
-	Statuses   []hookferryv1.DeliveryStatus
+	Statuses   []delivery.Status
 	// NotReplayed leaves out the deliveries that have a replay, tests, and cancelled ones.
 	NotReplayed bool
 	// NoFilterErrors leaves out those that were skipped because their filter failed.

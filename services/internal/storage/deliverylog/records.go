@@ -42,7 +42,6 @@ type Totals struct {
 // Attempts is the number of attempts, delivered or failed.
 func (t Totals) Attempts() int64 { return t.Delivered + t.Failed }
 
-// Plus adds two totals.
 func (t Totals) Plus(other Totals) Totals {
 	return Totals{t.Delivered + other.Delivered, t.Failed + other.Failed, t.Duration + other.Duration, max(t.MaxDuration, other.MaxDuration)}
 }

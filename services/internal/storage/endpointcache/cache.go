@@ -147,7 +147,7 @@ func (c *Cache) Subscribers(tenant, eventType string) []*endpoint.Endpoint {
 func (c *Cache) Erased(tenant, eventRef string) bool {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.erased != nil && c.erased(tenant, eventRef)
+	return c.erased.Covers(tenant, eventRef)
 }
 
 // Cancellations returns the cancellations that operators have made.

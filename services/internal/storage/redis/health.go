@@ -13,6 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 // graceSuffix names the field that apply.lua keeps beside an endpoint's entry.
@@ -94,9 +95,9 @@ func DisabledStateChanged(endpointID string, to endpoint.DisabledState) Change {
 
 // appendArguments adds the ten values that apply.lua takes for a change.
 func (c Change) appendArguments(arguments []any) []any {
-	return append(arguments, c.endpointID, string(c.kind), string(c.disable), c.epoch, toMillis(c.failure.At),
-		toMillis(c.failure.HeldUntil), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
-		int(c.failure.Counting), toMillis(c.failure.GraceSince))
+	return append(arguments, c.endpointID, string(c.kind), string(c.disable), c.epoch, storage.ToMillis(c.failure.At),
+		storage.ToMillis(c.failure.HeldUntil), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
+		int(c.failure.Counting), storage.ToMillis(c.failure.GraceSince))
 }
 
 // Read returns the state of each endpoint. It takes one command, and a second for grace periods if any endpoint is failing.
@@ -192,8 +193,8 @@ func parseGrace(state *health.State, field string) {
 		return
 	}
 	var failingSince, graceSince int64
-	if _, err := fmt.Sscan(field, &failingSince, &graceSince); err == nil && state.Failures > 0 && failingSince == toMillis(state.FailingSince) {
-		state.GraceSince = fromMillis(graceSince)
+	if _, err := fmt.Sscan(field, &failingSince, &graceSince); err == nil && state.Failures > 0 && failingSince == storage.ToMillis(state.FailingSince) {
+		state.GraceSince = storage.FromMillis(graceSince)
 	}
 }
 
@@ -213,23 +214,9 @@ func parseState(entry string) (health.State, error) {
 		}
 	}
 	return health.State{
-		DisabledState: endpoint.DisabledState{Epoch: numbers[0], DisabledAt: fromMillis(numbers[4]), DisabledReason: endpoint.DisabledReason(rest)},
+		DisabledState: endpoint.DisabledState{Epoch: numbers[0], DisabledAt: storage.FromMillis(numbers[4]), DisabledReason: endpoint.DisabledReason(rest)},
 		Failures:      int(numbers[1]),
-		FailingSince:  fromMillis(numbers[2]),
-		HeldUntil:     fromMillis(numbers[3]),
+		FailingSince:  storage.FromMillis(numbers[2]),
+		HeldUntil:     storage.FromMillis(numbers[3]),
 	}, nil
-}
-
-func fromMillis(millis int64) time.Time {
-	if millis == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis).UTC()
-}
-
-func toMillis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMilli()
 }

@@ -42,7 +42,6 @@ func OpenWithCertificates(redisURL, prefix string, files tlsdial.Files) (*Store,
 	return &Store{client: client, healthKey: prefix + ":{health}"}, nil
 }
 
-// Close closes the connections.
 func (s *Store) Close() error { return s.client.Close() }
 
 // Ping checks that Redis responds within the usual timeout.

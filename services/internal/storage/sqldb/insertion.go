@@ -12,7 +12,6 @@ import (
 // may appear twice.
 type Insertion struct {
 	Table      string
-	Count      int
 	Columns    []Column
 	OnConflict string
 	// OnNew, if set, is told which rows were inserted.
@@ -30,6 +29,7 @@ type NewRows struct {
 // Column is one column of an Insertion.
 type Column struct {
 	name string
+	rows int
 	// array returns all values as a typed slice, and at returns one.
 	array func() any
 	at    func(row int) any
@@ -39,6 +39,7 @@ type Column struct {
 func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value func(R) V) Column {
 	return Column{
 		name: name,
+		rows: len(rows),
 		at:   func(row int) any { return value(rows[row]) },
 		array: func() any {
 			values := make([]V, len(rows))
@@ -50,6 +51,8 @@ func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value fun
 	}
 }
 
+func (in Insertion) count() int { return in.Columns[0].rows }
+
 // statement builds the INSERT around source, which is a VALUES list or a SELECT.
 func (in Insertion) statement(source string) string {
 	names := make([]string, len(in.Columns))
@@ -60,14 +63,14 @@ func (in Insertion) statement(source string) string {
 }
 
 // Insert writes the rows in a transaction of its own.
-func (db *DB) Insert(ctx context.Context, insertions ...Insertion) error {
-	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error { return db.InsertIn(ctx, tx, insertions...) })
+func (db *DB) Insert(ctx context.Context, rows Insertion) error {
+	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error { return db.InsertIn(ctx, tx, rows) })
 }
 
 // InsertIn writes the rows as part of tx.
 func (db *DB) InsertIn(ctx context.Context, tx *sql.Tx, insertions ...Insertion) error {
 	for _, rows := range insertions {
-		if rows.Count == 0 {
+		if rows.count() == 0 {
 			continue
 		}
 		if err := db.dialect.insertAll(ctx, tx, rows); err != nil {

@@ -12,7 +12,7 @@ import (
 // Handle runs queries and transactions. It is a *sql.DB, a *sql.Conn, or a set of pools by workload.
 type Handle interface {
 	Querier
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	Executor
 	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
 	Close() error
 }

@@ -69,15 +69,14 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error
 	}
 	statement := rows.statement("SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")")
 	if rows.OnNew == nil {
-		_, err := tx.ExecContext(ctx, statement, args...)
-		return err
+		return Exec(ctx, tx, statement, args...)
 	}
 	added, err := QueryAll(ctx, tx, ScanValue[string], statement+" RETURNING "+rows.OnNew.KeySQL, args...)
 	if err != nil {
 		return err
 	}
 	slices.Sort(added)
-	for row := range rows.Count {
+	for row := range rows.count() {
 		if _, isNew := slices.BinarySearch(added, rows.OnNew.Key(row)); isNew {
 			rows.OnNew.Inserted(row)
 		}
@@ -102,4 +101,27 @@ func arrayCast(array any) string {
 	default:
 		return "::bytea[]"
 	}
+}
+
+// Privileges is what the connection's role can do in a PostgreSQL database.
+type Privileges struct {
+	Version  string
+	ReadOnly bool
+	// MayCreate is needed for migrations, and for each day's partitions.
+	MayCreate bool
+	// UnownedTables are the partitioned tables whose partitions the role cannot change, since it does not own them.
+	UnownedTables []string
+}
+
+// Privileges reads the role's privileges, given the names of the partitioned tables. It is for PostgreSQL only.
+func (db *DB) Privileges(ctx context.Context, partitioned []string) (privileges Privileges, err error) {
+	scan := ScanFields(func(found *Privileges) []any { return []any{&found.Version, &found.ReadOnly, &found.MayCreate} })
+	privileges, err = QueryOne(ctx, db.Reader, scan, `SELECT current_setting('server_version'), current_setting('transaction_read_only') = 'on',
+		COALESCE(has_schema_privilege(current_schema(), 'CREATE'), false)`)
+	if err != nil {
+		return privileges, err
+	}
+	privileges.UnownedTables, err = QueryAll(ctx, db.Reader, ScanValue[string], `SELECT relname::text FROM pg_class
+		WHERE relname = ANY($1::text[]) AND pg_table_is_visible(oid) AND NOT pg_has_role(relowner, 'USAGE') ORDER BY 1`, partitioned)
+	return privileges, err
 }

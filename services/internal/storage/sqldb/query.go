@@ -76,6 +76,25 @@ func ScanValue[T string | int64 | bool | []byte](rows *sql.Rows) (value T, err e
 	return value, err
 }
 
+// ScanFields scans a row into a struct. fields returns a pointer for each column.
+func ScanFields[T any](fields func(*T) []any) func(*sql.Rows) (T, error) {
+	return func(rows *sql.Rows) (value T, err error) {
+		err = rows.Scan(fields(&value)...)
+		return value, err
+	}
+}
+
+// Executor is a database, a connection or a transaction.
+type Executor interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
+// Exec runs a statement whose result is not needed.
+func Exec(ctx context.Context, db Executor, statement string, args ...any) error {
+	_, err := db.ExecContext(ctx, statement, args...)
+	return err
+}
+
 // InTransaction commits if work succeeds.
 func InTransaction(ctx context.Context, db Handle, work func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
@@ -89,14 +108,6 @@ func InTransaction(ctx context.Context, db Handle, work func(*sql.Tx) error) err
 	return tx.Commit()
 }
 
-// ToMillis converts a time to Unix milliseconds for storage. The zero time becomes 0.
-func ToMillis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMilli()
-}
-
 // Millis scans a column of Unix milliseconds into a time. It reads 0 as the zero time.
 func Millis(into *time.Time) sql.Scanner { return millis{into} }
 
@@ -104,13 +115,9 @@ type millis struct{ into *time.Time }
 
 func (m millis) Scan(column any) error {
 	var value sql.NullInt64
-	if err := value.Scan(column); err != nil {
-		return err
-	}
-	if value.Int64 != 0 {
-		*m.into = time.UnixMilli(value.Int64).UTC()
-	}
-	return nil
+	err := value.Scan(column)
+	*m.into = storage.FromMillis(value.Int64)
+	return err
 }
 
 // ToFlag converts a bool to 0 or 1 for storage.

@@ -34,12 +34,3 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	}
 	return Schema{}, fmt.Errorf("read the schema's version: %w", err)
 }
-
-// RequireSchema returns an error if the database still needs a migration.
-func (db *DB) RequireSchema(ctx context.Context) error {
-	schema, err := db.Schema(ctx)
-	if err == nil && !schema.Usable() {
-		return fmt.Errorf("the schema is at version %d, and this binary needs %d: run hookferry migrate", schema.Applied, schema.Wanted)
-	}
-	return err
-}

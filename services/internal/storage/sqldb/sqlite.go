@@ -85,7 +85,7 @@ func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error {
 	}
 	defer statement.Close()
 	values := make([]any, len(rows.Columns))
-	for row := range rows.Count {
+	for row := range rows.count() {
 		for i, c := range rows.Columns {
 			values[i] = c.at(row)
 		}

@@ -25,7 +25,7 @@ func (l withoutErased) Project(ctx context.Context, entries []*hookferryv1.LogEn
 		return err
 	}
 	return l.Log.Project(ctx, slices.DeleteFunc(slices.Clone(entries), func(entry *hookferryv1.LogEntry) bool {
-		return erased(entry.GetEvent().GetTenant(), entry.GetEventRef())
+		return erased.Covers(entry.GetEvent().GetTenant(), entry.GetEventRef())
 	}))
 }
 

@@ -23,7 +23,7 @@ func TestDeliveriesLearnOfAnErasureWhileAJobIsStuckReadingIt(t *testing.T) {
 	result := make(chan bool, 1)
 	inBackground(t, func() {
 		erased, err := s.Erasures.Erased(t.Context())
-		result <- err == nil && erased("acme", ids.Ref.New(Noon.Add(-time.Second)))
+		result <- err == nil && erased.Covers("acme", ids.Ref.New(Noon.Add(-time.Second)))
 	})
 	select {
 	case isErased := <-result:

@@ -4,6 +4,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
@@ -69,7 +70,13 @@ func (s *Store) Migrate(ctx context.Context) error {
 func (s *Store) Schema(ctx context.Context) (sqldb.Schema, error) { return s.databases[0].Schema(ctx) }
 
 // RequireSchema returns an error if the database still needs a migration.
-func (s *Store) RequireSchema(ctx context.Context) error { return s.databases[0].RequireSchema(ctx) }
+func (s *Store) RequireSchema(ctx context.Context) error {
+	schema, err := s.Schema(ctx)
+	if err == nil && !schema.Usable() {
+		return fmt.Errorf("the schema is at version %d, and this binary needs %d: run hookferry migrate", schema.Applied, schema.Wanted)
+	}
+	return err
+}
 
 // Privileges reads what the database role may do. It is for PostgreSQL only.
 func (s *Store) Privileges(ctx context.Context) (sqldb.Privileges, error) {

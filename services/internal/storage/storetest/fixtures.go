@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -20,10 +21,10 @@ import (
 
 // Short names for tests.
 const (
-	Pending   = hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING
-	Skipped   = hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED
-	Failed    = hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED
-	Delivered = hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED
+	Pending   = delivery.Pending
+	Skipped   = delivery.Skipped
+	Failed    = delivery.Failed
+	Delivered = delivery.Delivered
 
 	Day = 24 * time.Hour
 	// Retention is the default retention.
@@ -70,12 +71,12 @@ func (e Event) Update(states ...*hookferryv1.DeliveryState) *hookferryv1.LogEntr
 }
 
 // NewState is the state of a new delivery to SomeEndpoint.
-func NewState(at time.Time, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
+func NewState(at time.Time, status delivery.Status) *hookferryv1.DeliveryState {
 	return &hookferryv1.DeliveryState{Id: ids.Delivery.New(at), EndpointId: SomeEndpoint, Status: status}
 }
 
 // Attempted is the state of the same delivery after an attempt.
-func Attempted(of *hookferryv1.DeliveryState, number int32, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
+func Attempted(of *hookferryv1.DeliveryState, number int32, status delivery.Status) *hookferryv1.DeliveryState {
 	httpStatus := int32(500)
 	if status == Delivered {
 		httpStatus = 200
@@ -131,7 +132,7 @@ func RequireSame(t require.TestingT, want, got proto.Message) {
 }
 
 // OfType is the entry of an event with one delivery.
-func OfType(eventType, endpointID string, at time.Time, status hookferryv1.DeliveryStatus) *hookferryv1.LogEntry {
+func OfType(eventType, endpointID string, at time.Time, status delivery.Status) *hookferryv1.LogEntry {
 	e, state := NewEvent("acme", at), NewState(at, status)
 	e.Type, state.EndpointId = eventType, endpointID
 	return e.First(state)

@@ -16,8 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
-// Dialects opens a store on each database that this build of the tests has.
-var Dialects = map[string]func(testing.TB) *store.Store{"sqlite": SQLite, "postgres": Postgres}
+func init() { Dialects["postgres"] = Postgres }
 
 // Postgres returns a store in a database of its own.
 func Postgres(tb testing.TB) *store.Store {

@@ -10,6 +10,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
+// Dialects opens a store on each database that this build of the tests has. The integration tag adds PostgreSQL.
+var Dialects = map[string]func(testing.TB) *store.Store{"sqlite": SQLite}
+
 // SQLite returns a store in a temporary folder.
 func SQLite(tb testing.TB) *store.Store {
 	tb.Helper()

@@ -41,14 +41,10 @@ func scanDelivery(rows *sql.Rows) (*deliverylog.Delivery, error) {
 	}
 	event.OccurredAt = timestamppb.New(occurred)
 	if lastAttempt != nil {
-		state.Attempt, err = decodeAttempt(lastAttempt)
+		state.Attempt = &hookferryv1.Attempt{}
+		err = proto.Unmarshal(lastAttempt, state.Attempt)
 	}
 	return d, err
-}
-
-func decodeAttempt(encoded []byte) (*hookferryv1.Attempt, error) {
-	attempt := &hookferryv1.Attempt{}
-	return attempt, proto.Unmarshal(encoded, attempt)
 }
 
 func scanAttempt(rows *sql.Rows) (*hookferryv1.Attempt, error) {
@@ -56,7 +52,8 @@ func scanAttempt(rows *sql.Rows) (*hookferryv1.Attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeAttempt(encoded)
+	attempt := &hookferryv1.Attempt{}
+	return attempt, proto.Unmarshal(encoded, attempt)
 }
 
 func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {

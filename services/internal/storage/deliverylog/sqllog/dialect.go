@@ -41,8 +41,7 @@ func (postgres) matching(condition string) string {
 
 func (postgres) excludeWriters(ctx context.Context, tx *sql.Tx, table string) error {
 	// New writers queue behind the wait for the lock.
-	_, err := tx.ExecContext(ctx, `SET LOCAL lock_timeout = '5s'; LOCK TABLE `+table+` IN SHARE ROW EXCLUSIVE MODE`)
-	return err
+	return sqldb.Exec(ctx, tx, `SET LOCAL lock_timeout = '5s'; LOCK TABLE `+table+` IN SHARE ROW EXCLUSIVE MODE`)
 }
 
 type sqlite struct{ db *sqldb.DB }
@@ -59,8 +58,7 @@ func (sqlite) excludeWriters(context.Context, *sql.Tx, string) error { return ni
 
 // addIndex blocks the projector and changes to endpoints while it runs. Sending goes on, because it only reads this file.
 func (s sqlite) addIndex(ctx context.Context, wanted index) error {
-	_, err := s.db.Writer.ExecContext(ctx, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON deliveries (%s)`, wanted.name, wanted.columns))
-	return err
+	return sqldb.Exec(ctx, s.db.Writer, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON deliveries (%s)`, wanted.name, wanted.columns))
 }
 
 func (sqlite) hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool, error) {

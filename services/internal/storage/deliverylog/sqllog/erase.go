@@ -36,14 +36,13 @@ func (l *Log) eraseStreamsAndRollups(ctx context.Context, e storage.Erasure, del
 		if each.DeletedAt.After(e.At) {
 			continue
 		}
-		if _, err := l.db.Writer.ExecContext(ctx, `DELETE FROM streams WHERE tenant = $1 AND endpoint_id = $2`, e.Tenant, each.ID); err != nil {
+		if err := sqldb.Exec(ctx, l.db.Writer, `DELETE FROM streams WHERE tenant = $1 AND endpoint_id = $2`, e.Tenant, each.ID); err != nil {
 			return err
 		}
 	}
 	var args sqldb.Arguments
 	statement := `DELETE FROM rollups WHERE endpoint_id IN (` + args.BindAll(endpointIDs) + `)`
-	_, err := l.db.Writer.ExecContext(ctx, statement, args...)
-	return err
+	return sqldb.Exec(ctx, l.db.Writer, statement, args...)
 }
 
 func (l *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
@@ -56,8 +55,8 @@ func (l *Log) eraseDeliveries(ctx context.Context, e storage.Erasure) error {
 		var args sqldb.Arguments
 		list := args.BindAll(found)
 		err = sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
-			_, first := tx.ExecContext(ctx, `DELETE FROM deliveries WHERE id IN (`+list+`)`, args...)
-			_, second := tx.ExecContext(ctx, `DELETE FROM attempts WHERE delivery_id IN (`+list+`)`, args...)
+			first := sqldb.Exec(ctx, tx, `DELETE FROM deliveries WHERE id IN (`+list+`)`, args...)
+			second := sqldb.Exec(ctx, tx, `DELETE FROM attempts WHERE delivery_id IN (`+list+`)`, args...)
 			return cmp.Or(first, second)
 		})
 		if err != nil {
@@ -77,7 +76,7 @@ func (l *Log) eraseEvents(ctx context.Context, e storage.Erasure) error {
 			return err
 		}
 		to = min(to, e.FirstKeptRef())
-		if _, err := l.db.Writer.ExecContext(ctx, `DELETE FROM events WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
+		if err := sqldb.Exec(ctx, l.db.Writer, `DELETE FROM events WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
 			return err
 		}
 		from = to

@@ -87,7 +87,7 @@ func changePartitions(ctx context.Context, db sqldb.Handle, change string) error
 			"SET LOCAL lock_timeout = '500ms'",
 			change,
 		} {
-			if _, err := tx.ExecContext(ctx, statement); err != nil {
+			if err := sqldb.Exec(ctx, tx, statement); err != nil {
 				return fmt.Errorf("change the log's partitions: %w", err)
 			}
 		}

@@ -58,10 +58,10 @@ func (p postgres) indexPartition(ctx context.Context, conn *sql.Conn, parent ind
 	}
 	if !built {
 		// A build that was cut off leaves an invalid index.
-		if _, err := conn.ExecContext(ctx, `DROP INDEX CONCURRENTLY IF EXISTS `+name); err != nil {
+		if err := sqldb.Exec(ctx, conn, `DROP INDEX CONCURRENTLY IF EXISTS `+name); err != nil {
 			return err
 		}
-		if _, err := conn.ExecContext(ctx, fmt.Sprintf(`CREATE INDEX CONCURRENTLY %s ON %s (%s)`, name, partition, parent.columns)); err != nil {
+		if err := sqldb.Exec(ctx, conn, fmt.Sprintf(`CREATE INDEX CONCURRENTLY %s ON %s (%s)`, name, partition, parent.columns)); err != nil {
 			return err
 		}
 	}

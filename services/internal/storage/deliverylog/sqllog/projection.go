@@ -55,7 +55,7 @@ func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 func insertEvents(rows []*hookferryv1.LogEntry) sqldb.Insertion {
 	type row = *hookferryv1.LogEntry
 	rows = sqldb.OnePerKey(rows, func(a, b row) int { return cmp.Compare(a.GetEventRef(), b.GetEventRef()) }, nil)
-	return sqldb.Insertion{Table: "events", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "events", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("ref", rows, row.GetEventRef),
 		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.GetEvent().GetTenant() }),
 		sqldb.ColumnOf("event_id", rows, func(r row) string { return r.GetEvent().GetId() }),
@@ -91,7 +91,7 @@ func insertStreams(states []stateRow) sqldb.Insertion {
 	rows := sqldb.OnePerKey(slices.Collect(maps.Values(distinct)), func(a, b stateRow) int {
 		return cmp.Or(cmp.Compare(a.GetEndpointId(), b.GetEndpointId()), cmp.Compare(a.eventType(), b.eventType()))
 	}, nil)
-	return sqldb.Insertion{Table: "streams", Count: len(rows), OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "streams", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("tenant", rows, stateRow.tenant),
 		sqldb.ColumnOf("endpoint_id", rows, stateRow.GetEndpointId),
 		sqldb.ColumnOf("event_type", rows, stateRow.eventType),
@@ -119,7 +119,7 @@ func markReplayed(rows []stateRow) sqldb.Insertion {
 }
 
 func insertDeliveries(rows []stateRow, update string) sqldb.Insertion {
-	return sqldb.Insertion{Table: "deliveries", Count: len(rows), OnConflict: "(id) DO UPDATE SET " + update, Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "deliveries", OnConflict: "(id) DO UPDATE SET " + update, Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, stateRow.GetId),
 		sqldb.ColumnOf("tenant", rows, stateRow.tenant),
 		sqldb.ColumnOf("endpoint_id", rows, stateRow.GetEndpointId),
@@ -143,9 +143,7 @@ type attemptRow struct {
 
 func (r attemptRow) number() int64 { return int64(r.GetAttempt().GetNumber()) }
 
-func (r attemptRow) delivered() int64 {
-	return sqldb.ToFlag(r.GetStatus() == hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED)
-}
+func (r attemptRow) delivered() int64 { return sqldb.ToFlag(r.GetStatus() == delivery.Delivered) }
 
 func insertAttempts(rows []attemptRow, count func(attemptRow)) sqldb.Insertion {
 	rows = sqldb.OnePerKey(rows, func(a, b attemptRow) int {
@@ -158,7 +156,7 @@ func insertAttempts(rows []attemptRow, count func(attemptRow)) sqldb.Insertion {
 		},
 		Inserted: func(i int) { count(rows[i]) },
 	}
-	return sqldb.Insertion{Table: "attempts", Count: len(rows), OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "attempts", OnConflict: "DO NOTHING", OnNew: onNew, Columns: []sqldb.Column{
 		sqldb.ColumnOf("delivery_id", rows, attemptRow.GetId),
 		sqldb.ColumnOf("number", rows, attemptRow.number),
 		sqldb.ColumnOf("delivered", rows, attemptRow.delivered),

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
@@ -25,7 +24,7 @@ type expiringTable struct {
 
 // expiringTables is in the order of deletion: each table's stillNeeded depends on the deliveries that remain.
 var expiringTables = []expiringTable{
-	{"deliveries", "id", ids.Delivery, fmt.Sprintf("aged.status = %d", hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING)},
+	{"deliveries", "id", ids.Delivery, fmt.Sprintf("aged.status = %d", delivery.Pending)},
 	{"attempts", "delivery_id", ids.Delivery, "EXISTS (SELECT 1 FROM deliveries d WHERE d.id = aged.delivery_id)"},
 	{"events", "ref", ids.Ref, "EXISTS (SELECT 1 FROM deliveries d WHERE d.event_ref = aged.ref)"},
 }
@@ -65,7 +64,7 @@ func (l *Log) FailPending(ctx context.Context, deleted *endpoint.Endpoint) error
 		statement := fmt.Sprintf(`UPDATE deliveries SET status = %d, reason = %d, next_attempt_at = 0 WHERE id IN (%[3]s) AND id IN (
 			SELECT id FROM deliveries d WHERE id IN (%[3]s) AND status = %d%s)`,
 			delivery.Failed, delivery.EndpointDeleted, args.BindAll(found), delivery.Pending, l.db.SkipLocked("d"))
-		if _, err := l.db.Writer.ExecContext(ctx, statement, args...); err != nil {
+		if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
 			return err
 		}
 		after = found[len(found)-1]

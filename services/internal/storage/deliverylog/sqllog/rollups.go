@@ -42,7 +42,7 @@ func (t totalsByRollup) insertion() sqldb.Insertion {
 	keys := slices.SortedFunc(maps.Keys(t), func(a, b rollupKey) int {
 		return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.start, b.start), cmp.Compare(a.endpointID, b.endpointID))
 	})
-	return sqldb.Insertion{Table: "rollups", Count: len(keys), Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "rollups", Columns: []sqldb.Column{
 		sqldb.ColumnOf("span_ms", keys, func(k rollupKey) int64 { return k.span }),
 		sqldb.ColumnOf("start_at", keys, func(k rollupKey) int64 { return k.start }),
 		sqldb.ColumnOf("endpoint_id", keys, func(k rollupKey) string { return k.endpointID }),

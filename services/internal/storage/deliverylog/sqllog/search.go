@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -13,12 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-var allStatuses = []hookferryv1.DeliveryStatus{
-	hookferryv1.DeliveryStatus_DELIVERY_STATUS_PENDING,
-	hookferryv1.DeliveryStatus_DELIVERY_STATUS_SKIPPED,
-	hookferryv1.DeliveryStatus_DELIVERY_STATUS_FAILED,
-	hookferryv1.DeliveryStatus_DELIVERY_STATUS_DELIVERED,
-}
+var allStatuses = []delivery.Status{delivery.Pending, delivery.Skipped, delivery.Failed, delivery.Delivered}
 
 func (l *Log) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	var fetched []*deliverylog.Delivery
@@ -91,6 +85,7 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 	}
 	r := indexRanges{
 		from:   statePairs(f) + " AS state",
+		where:  "TRUE",
 		inside: "d.status = state.column1 AND d.replayed = state.column2 AND d.id < " + args.Bind(before),
 	}
 	if since := ids.Delivery.Floor(f.Since); !f.Since.IsZero() && since > after {
@@ -116,14 +111,12 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 		// Appending '' to endpoint_id makes the planner use the index on event_ref, which is far more selective.
 		r.inside += " AND d.event_ref = e.ref" + sqldb.EqualIfSet(args, "d.endpoint_id || ''", f.EndpointID)
 	case plan != mergeStreams:
-		r.where = "TRUE"
 		r.inside += " AND d.tenant = " + args.Bind(f.Tenant) + " AND " + wideCondition(f, args, plan)
 	case f.EndpointID != "" || f.EventType != "":
 		r.from = "streams s CROSS JOIN " + r.from
 		r.where = streamCondition(f, args)
 		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
 	default:
-		r.where = "TRUE"
 		r.inside += " AND d.tenant = " + args.Bind(f.Tenant)
 	}
 	return r

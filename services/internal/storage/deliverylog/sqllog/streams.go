@@ -34,10 +34,9 @@ const streamIsUsed = `(SELECT d.status FROM deliveries d WHERE d.endpoint_id = s
 
 // Prune removes the streams whose deliveries have all expired.
 func (l *Log) Prune(ctx context.Context) error {
-	scan := func(rows *sql.Rows) (found stream, err error) {
-		err = rows.Scan(&found.tenant, &found.endpointID, &found.eventType, &found.used)
-		return found, err
-	}
+	scan := sqldb.ScanFields(func(found *stream) []any {
+		return []any{&found.tenant, &found.endpointID, &found.eventType, &found.used}
+	})
 	for last := (stream{}); ; {
 		page, err := sqldb.QueryAll(ctx, l.db.Reader, scan, `SELECT tenant, endpoint_id, event_type, `+streamIsUsed+` FROM streams
 			WHERE (tenant, endpoint_id, event_type) > ($1, $2, $3) ORDER BY tenant, endpoint_id, event_type LIMIT $4`,
@@ -62,9 +61,8 @@ func (l *Log) deleteUnusedStreams(ctx context.Context, first, last stream) error
 		if err := l.dialect.excludeWriters(ctx, tx, "streams"); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `DELETE FROM streams WHERE (tenant, endpoint_id, event_type) >= ($1, $2, $3)
+		return sqldb.Exec(ctx, tx, `DELETE FROM streams WHERE (tenant, endpoint_id, event_type) >= ($1, $2, $3)
 			AND (tenant, endpoint_id, event_type) <= ($4, $5, $6) AND NOT (`+streamIsUsed+`)`,
 			first.tenant, first.endpointID, first.eventType, last.tenant, last.endpointID, last.eventType)
-		return err
 	})
 }
