@@ -31,16 +31,13 @@ type Config struct {
 	Log   *slog.Logger
 }
 
-type projector struct{ Config }
-
 // Run projects until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	p := projector{config}
 	var maintenance sync.WaitGroup
 	defer maintenance.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	maintenance.Go(func() { p.runMaintenance(ctx) })
+	maintenance.Go(func() { config.runMaintenance(ctx) })
 
 	return consumer.Run(ctx, consumer.Config{
 		Cluster: config.Kafka.Cluster,
@@ -59,16 +56,16 @@ func Run(ctx context.Context, config Config) error {
 		// Never reached: each poll is finished before the next.
 		Window: consumer.Window{Records: 100_000, Bytes: 256 << 20},
 		Drain:  config.Drain,
-	}, p.handle)
+	}, config.handle)
 }
 
-func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
+func (c Config) handle(ctx context.Context, tasks []*consumer.Task) {
 	tasks = consumer.BeginAll(tasks)
 	var entries []*hookferryv1.LogEntry
 	var letters []topics.DeadLetter
-	unusable := p.Kafka.NewBatch(ctx)
+	unusable := c.Kafka.NewBatch(ctx)
 	for _, task := range tasks {
-		if task.Topic == p.Kafka.Prefix.Dead() {
+		if task.Topic == c.Kafka.Prefix.Dead() {
 			letters = append(letters, topics.DecodeDeadLetter(task.Record))
 		} else if entry, err := topics.DecodeLogEntry(task.Value); err != nil {
 			unusable.AddDeadLetter(task.Record, err)
@@ -76,19 +73,19 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 			entries = append(entries, entry)
 		}
 	}
-	write := func(ctx context.Context) error { return p.write(ctx, entries, letters) }
-	if backoff.Retry(ctx, p.Log, "write the log", write) == nil && unusable.Wait() == nil {
+	write := func(ctx context.Context) error { return c.write(ctx, entries, letters) }
+	if backoff.Retry(ctx, c.Log, "write the log", write) == nil && unusable.Wait() == nil {
 		consumer.DoneAll(tasks)
 	}
 }
 
-func (p projector) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {
+func (c Config) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	if len(letters) > 0 {
-		if err := p.Store.DeadLetters.Add(ctx, letters); err != nil {
+		if err := c.Store.DeadLetters.Add(ctx, letters); err != nil {
 			return err
 		}
 	}
-	return p.Store.Log.Project(ctx, entries)
+	return c.Store.Log.Project(ctx, entries)
 }

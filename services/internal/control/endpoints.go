@@ -114,7 +114,6 @@ func (es *Endpoints) forgetHealth(ctx context.Context, endpointIDs ...string) {
 	}
 }
 
-// Get finds one of a tenant's endpoints.
 func (es *Endpoints) Get(ctx context.Context, tenant, id string) (*Endpoint, error) {
 	e, err := es.load(ctx, tenant, id)
 	if err != nil {
@@ -123,18 +122,11 @@ func (es *Endpoints) Get(ctx context.Context, tenant, id string) (*Endpoint, err
 	return es.withStatus(ctx, e)
 }
 
-// List lists a tenant's endpoints.
 func (es *Endpoints) List(ctx context.Context, tenant string, page storage.Page) (list storage.List[*Endpoint], err error) {
-	if err := cmp.Or(event.CheckTenant(tenant), checkCursor(page, ids.Endpoint)); err != nil {
+	if err := event.CheckTenant(tenant); err != nil {
 		return list, err
 	}
-	stored, err := es.store.List(ctx, tenant, page)
-	if err != nil {
-		return list, err
-	}
-	list.Next = stored.Next
-	list.Items, err = es.viewAll(ctx, stored.Items...)
-	return list, err
+	return es.Search(ctx, controldb.EndpointFilter{Tenant: tenant}, page)
 }
 
 // Choices lists all of a tenant's endpoints for a person to choose from, without their failure counts and backlogs.

@@ -38,7 +38,6 @@ func (k *Keys) Create(ctx context.Context, key controldb.APIKey) (controldb.APIK
 	return key, text, nil
 }
 
-// Find finds a key by its text.
 func (k *Keys) Find(ctx context.Context, text string) (controldb.APIKey, error) {
 	key, err := k.store.Get(ctx, hashToken(text))
 	return key, orNotFound(err, ErrNoKey)

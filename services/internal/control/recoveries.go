@@ -115,7 +115,6 @@ func (r *Recoveries) waitForLog(ctx context.Context) error {
 	return nil
 }
 
-// Get finds one of a tenant's jobs.
 func (r *Recoveries) Get(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
 	if err := checkID(tenant, ids.Recovery, id, noRecovery); err != nil {
 		return nil, err

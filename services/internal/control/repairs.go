@@ -84,7 +84,6 @@ func checkRepair(r controldb.RepairRequest) error {
 	return cmp.Or(checkOptionalTenant(r.Tenant), checkText("reason", r.Reason, maxReason))
 }
 
-// Get finds a job.
 func (r *Repairs) Get(ctx context.Context, id string) (*controldb.Repair, error) {
 	if !ids.Repair.Valid(id) {
 		return nil, noRepair

@@ -21,11 +21,11 @@ func (c *check) sendMail(ctx context.Context) error {
 	if c.MailPending = c.MailPending && c.wantsMail(); !c.MailPending {
 		return nil
 	}
-	if !c.mailLimiter.tryAcquire() {
+	if !c.mailLimiter.TryAcquire(1) {
 		c.checkAgainAt(time.Now().Add(limiterRetryDelay))
 		return nil
 	}
-	defer c.mailLimiter.release()
+	defer c.mailLimiter.Release(1)
 	opened, err := c.Vault.Open(c.EndpointID, c.endpoint.Credentials)
 	if err != nil {
 		return err

@@ -29,11 +29,11 @@ func (c *check) probeIfDue(ctx context.Context) (err error) {
 	}
 	// Finding the outage's start in a large log can take as long as a probe, so it counts against the same limit. That leaves workers and
 	// connections for notices.
-	if !c.probeLimiter.tryAcquire() {
+	if !c.probeLimiter.TryAcquire(1) {
 		c.checkAgainAt(time.Now().Add(limiterRetryDelay))
 		return nil
 	}
-	defer c.probeLimiter.release()
+	defer c.probeLimiter.Release(1)
 	ctx = storage.WithWorkload(ctx, storage.Jobs, c.endpoint.Tenant)
 	if c.NextProbeAt.IsZero() {
 		if c.MissedSince, err = c.Recoveries.OutageStart(ctx, c.endpoint); err != nil {

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/jobs/lease"
@@ -55,27 +57,14 @@ type Config struct {
 
 type watcher struct {
 	Config
-	probeLimiter, mailLimiter limiter
+	probeLimiter, mailLimiter *semaphore.Weighted
 	// revision is the endpoints' revision up to which changed endpoints have been woken.
 	revision int64
 }
 
-type limiter chan struct{}
-
-func (l limiter) tryAcquire() bool {
-	select {
-	case l <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (l limiter) release() { <-l }
-
 // Run watches until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	w := &watcher{Config: config, probeLimiter: make(limiter, maxProbes), mailLimiter: make(limiter, maxMails)}
+	w := &watcher{Config: config, probeLimiter: semaphore.NewWeighted(maxProbes), mailLimiter: semaphore.NewWeighted(maxMails)}
 	runner := &lease.Runner[*controldb.Incident]{
 		Duration: leaseDuration, PollInterval: pollInterval, MaxRunning: maxWorkers, StopGrace: stopGrace,
 		Idle: w.due, Acquire: w.Incidents.Acquire, Renew: w.Incidents.Renew, Work: w.checkEndpoint,

@@ -56,7 +56,9 @@ func (r *Runner[Job]) Run(ctx context.Context) {
 			return
 		case <-time.After(r.pollDelay()):
 		}
-		for _, id := range r.poll(ctx) {
+		// The error is dropped: other components report a database that is down, and the next poll tries again.
+		idle, _ := r.Idle(ctx, time.Now(), r.MaxRunning)
+		for _, id := range idle {
 			if r.markRunning(id) {
 				workers.Go(func() {
 					defer r.markFinished(id)
@@ -74,12 +76,6 @@ func (r *Runner[Job]) pollDelay() time.Duration {
 		return busyPollInterval
 	}
 	return r.PollInterval
-}
-
-func (r *Runner[Job]) poll(ctx context.Context) []string {
-	// The error is dropped: other components report a database that is down, and the next poll tries again.
-	idle, _ := r.Idle(ctx, time.Now(), r.MaxRunning)
-	return idle
 }
 
 // markRunning returns false at the limit, or if the job already runs in this process. On SQLite a job's own long write can delay its
