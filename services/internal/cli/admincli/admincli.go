@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 	"net/url"
 	"os"
 	"strconv"
@@ -67,6 +69,21 @@ func decode[T any](c *Client, raw json.RawMessage) (value T, err error) {
 	}
 	err = json.Unmarshal(raw, &value)
 	return value, err
+}
+
+// get reads one object. In JSON mode it also prints it.
+func get[T any](ctx context.Context, c *Client, path string) (value T, err error) {
+	raw, err := apiclient.Get[json.RawMessage](ctx, c.API, path)
+	if err != nil {
+		return value, err
+	}
+	return decode[T](c, raw)
+}
+
+// isRejected reports whether the API refused the request itself, so that repeating it cannot help.
+func isRejected(err error) bool {
+	refusal, ok := errors.AsType[*apiclient.Refusal](err)
+	return ok && refusal.Status < http.StatusInternalServerError
 }
 
 // list reads up to limit items, page by page, or all if limit is 0. Empty values are left out of the query.

@@ -2,15 +2,12 @@ package admincli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 )
 
 const deadLettersPath = "/v1/dead-letters"
@@ -53,11 +50,7 @@ func (c *Client) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) 
 
 // DeadLetter shows one dead letter and its record. With raw, it prints only the exact bytes of the value.
 func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
-	response, err := apiclient.Get[json.RawMessage](ctx, c.API, deadLettersPath+"/"+url.PathEscape(id))
-	if err != nil {
-		return err
-	}
-	d, err := decode[deadLetter](c, response)
+	d, err := get[deadLetter](ctx, c, deadLettersPath+"/"+url.PathEscape(id))
 	if err != nil || c.JSON {
 		return err
 	}

@@ -1,11 +1,13 @@
 package admincli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
@@ -34,44 +36,23 @@ type EndpointQuery struct {
 
 // Endpoints lists endpoints across tenants.
 func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
-	type endpoint struct {
-		ID         string    `json:"id"`
-		Tenant     string    `json:"tenant"`
-		URL        string    `json:"url"`
-		Status     string    `json:"status"`
-		Failures   int       `json:"consecutive_failures"`
-		Reason     string    `json:"disabled_reason"`
-		DisabledAt time.Time `json:"disabled_at"`
-	}
 	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}}
-	endpoints, err := list[endpoint](ctx, c, "/v1/endpoints", query, limit)
+	endpoints, err := list[client.Endpoint](ctx, c, "/v1/endpoints", query, limit)
 	if err == nil {
-		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e endpoint) []string {
+		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e client.Endpoint) []string {
 			// Mask the URL, to keep its tokens out of the terminal's scrollback.
-			return []string{e.ID, e.Tenant, e.Status, formatCount(e.Failures), formatTime(e.DisabledAt), e.Reason, credentials.MaskURL(e.URL)}
+			return []string{e.ID, e.Tenant, e.Status, formatCount(e.ConsecutiveFailures), formatTime(e.DisabledAt), e.DisabledReason, credentials.MaskURL(e.URL)}
 		})
 	}
 	return err
 }
 
 type foundEvent struct {
-	Tenant        string          `json:"tenant"`
-	Type          string          `json:"type"`
-	ReceivedAt    time.Time       `json:"received_at"`
-	DeliveryCount int             `json:"delivery_count"`
-	Deliveries    []foundDelivery `json:"deliveries"`
-}
-
-type foundDelivery struct {
-	ID            string    `json:"id"`
-	EndpointID    string    `json:"endpoint_id"`
-	Status        string    `json:"status"`
-	Reason        string    `json:"reason"`
-	AttemptCount  int       `json:"attempt_count"`
-	NextAttemptAt time.Time `json:"next_attempt_at"`
-	LastAttempt   struct {
-		Error string `json:"error"`
-	} `json:"last_attempt"`
+	Tenant        string            `json:"tenant"`
+	Type          string            `json:"type"`
+	ReceivedAt    time.Time         `json:"received_at"`
+	DeliveryCount int               `json:"delivery_count"`
+	Deliveries    []client.Delivery `json:"deliveries"`
 }
 
 // FindEvent shows where the events with an id went. It fails if there is none.
@@ -93,8 +74,9 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 			fmt.Fprintln(c.Out, "No endpoint matched.")
 			continue
 		}
-		printItems(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d foundDelivery) []string {
-			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), d.LastAttempt.Error}
+		printItems(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d client.Delivery) []string {
+			last := cmp.Or(d.LastAttempt, &client.Attempt{})
+			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), last.Error}
 		})
 		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
 			fmt.Fprintf(c.Out, "and %s more\n", formatCount(more))

@@ -3,9 +3,7 @@ package admincli
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"time"
 
@@ -65,9 +63,8 @@ func (c *Client) Follow(ctx context.Context, id string) error {
 		if err == nil {
 			lastResponse, err = time.Now(), json.Unmarshal(raw, &job)
 		}
-		refusal, refused := errors.AsType[*apiclient.Refusal](err)
 		switch {
-		case refused && refusal.Status < http.StatusInternalServerError:
+		case isRejected(err):
 			return err
 		case ctx.Err() != nil, time.Since(lastResponse) > followTimeout:
 			return fmt.Errorf("the repair goes on: follow it with hookferry repair follow %s, or end it with hookferry repair stop %[1]s", id)

@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
@@ -29,11 +26,7 @@ var outageCauses = map[redis.OutageCause]string{
 
 // Status prints the status once. It fails if a back end is down.
 func (c *Client) Status(ctx context.Context) error {
-	raw, err := apiclient.Get[json.RawMessage](ctx, c.API, "/v1/status")
-	if err != nil {
-		return err
-	}
-	snapshot, err := decode[status.Status](c, raw)
+	snapshot, err := get[status.Status](ctx, c, "/v1/status")
 	if err != nil {
 		return err
 	}
@@ -59,7 +52,7 @@ func (c *Client) Watch(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return nil
 		}
-		if refusal, ok := errors.AsType[*apiclient.Refusal](err); ok && refusal.Status < http.StatusInternalServerError {
+		if isRejected(err) {
 			return err
 		}
 		if isTerminal(c.Out) && !c.JSON {

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +23,6 @@ var (
 
 // table is the layout of a CSV file.
 type table struct {
-	lines     []string
 	delimiter rune
 	// columns has an empty name where a column is ignored, and unnamed where it has no heading.
 	columns []string
@@ -33,8 +31,8 @@ type table struct {
 const unnamed = "?"
 
 func (n columnResolver) readCSV(text string) ([]row, error) {
-	t := table{lines: strings.SplitAfter(text, "\n")}
-	headerAt, headings := t.findHeader()
+	var t table
+	headerLine, headings := t.findHeader(text)
 	if headings == nil {
 		return nil, errors.New("the file is neither JSON nor CSV with a header row that names tenant and external_id")
 	}
@@ -47,23 +45,22 @@ func (n columnResolver) readCSV(text string) ([]row, error) {
 			err = fmt.Errorf("two columns are named %s", column)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", headerAt+1, err)
+			return nil, fmt.Errorf("line %d: %w", headerLine, err)
 		}
 		t.columns = append(t.columns, column)
 	}
-	var rows []row
-	for next := headerAt + 1; next < len(t.lines); {
-		rows, next = t.appendRows(rows, next)
-	}
-	return rows, nil
+	return t.readRows(dropLines(text, headerLine), headerLine), nil
 }
 
 // findHeader finds the header row, and sets t.delimiter to the character that separates its headings.
-func (t *table) findHeader() (index int, headings []string) {
-	for index := range min(len(t.lines), maxHeaderLine) {
+func (t *table) findHeader(text string) (lineNumber int, headings []string) {
+	for line := range strings.Lines(text) {
+		if lineNumber++; lineNumber > maxHeaderLine {
+			break
+		}
 		for _, t.delimiter = range ",;\t|" {
-			if headings, err := t.reader(t.lines[index : index+1]).Read(); err == nil && isHeader(headings) {
-				return index, headings
+			if headings, err := t.reader(line).Read(); err == nil && isHeader(headings) {
+				return lineNumber, headings
 			}
 		}
 	}
@@ -77,30 +74,39 @@ func isHeader(cells []string) bool {
 	return has("tenant") && has("external_id")
 }
 
-func (t *table) reader(lines []string) *csv.Reader {
-	reader := csv.NewReader(&lineReader{lines: lines})
+func (t *table) reader(text string) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = t.delimiter, -1, t.delimiter != '\t'
 	return reader
 }
 
-// appendRows reads from the line with index from, up to the end or to a misplaced quote. next is the
-// index of the line after that quote's row began, so that an unclosed quote does not swallow good rows.
-func (t *table) appendRows(rows []row, from int) (_ []row, next int) {
-	for reader := t.reader(t.lines[from:]); ; {
+// readRows reads text, which is the file without its first linesBefore lines.
+func (t *table) readRows(text string, linesBefore int) (rows []row) {
+	for reader := t.reader(text); ; {
 		cells, err := reader.Read()
-		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
+		switch broken, isBroken := errors.AsType[*csv.ParseError](err); {
+		case isBroken:
 			err := errors.New(`a quote is out of place; put the cell in quotes, and write each quote inside it as ""`)
-			return append(rows, row{position: fmt.Sprint("line ", from+broken.StartLine), err: err}), from + broken.StartLine
-		} else if err != nil {
-			return rows, len(t.lines)
-		}
+			rows = append(rows, row{position: fmt.Sprint("line ", linesBefore+broken.StartLine), err: err})
+			// Start again after the row's first line, so that an unclosed quote does not swallow good rows.
+			text, linesBefore = dropLines(text, broken.StartLine), linesBefore+broken.StartLine
+			reader = t.reader(text)
+		case err != nil:
+			return rows
 		// Skip empty rows, and the repeated header of concatenated files.
-		if strings.TrimSpace(strings.Join(cells, "")) != "" && !t.isSameHeader(cells) {
+		case strings.TrimSpace(strings.Join(cells, "")) != "" && !t.isSameHeader(cells):
 			line, _ := reader.FieldPos(0)
 			it, err := t.item(cells)
-			rows = append(rows, row{position: fmt.Sprint("line ", from+line), item: it, err: err})
+			rows = append(rows, row{position: fmt.Sprint("line ", linesBefore+line), item: it, err: err})
 		}
 	}
+}
+
+func dropLines(text string, count int) string {
+	for range count {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text
 }
 
 func (t *table) isSameHeader(cells []string) bool {
@@ -158,22 +164,4 @@ func undoSpreadsheet(column, text string) (string, error) {
 		return strings.Replace(text, ",", ".", 1), nil
 	}
 	return text, nil
-}
-
-// lineReader reads lines without joining them, which would copy the rest of the file after each broken row.
-type lineReader struct {
-	lines []string
-	rest  string
-}
-
-func (r *lineReader) Read(into []byte) (int, error) {
-	for r.rest == "" {
-		if len(r.lines) == 0 {
-			return 0, io.EOF
-		}
-		r.rest, r.lines = r.lines[0], r.lines[1:]
-	}
-	n := copy(into, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
 }

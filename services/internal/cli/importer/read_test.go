@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/hookferry/hookferry/pkg/client"
 )
 
 const clean = `tenant,external_id,url,secret,event_types,description,headers,rate_limit
@@ -18,14 +20,14 @@ acme,007,https://acme.example/in,"s3cr3t,""x""",order.paid order.*,Zürich,X-Key
 `
 
 var cleanItems = []item{
-	{
-		Tenant: "acme", ExternalID: "007", URL: new("https://acme.example/in"), Secret: new(`s3cr3t,"x"`), EventTypes: &[]string{"order.paid", "order.*"},
-		Description: new("Zürich"), Headers: &map[string]string{"X-Key": "1"}, RateLimit: new(0.5),
-	},
-	{
-		Tenant: "42", ExternalID: "12345678901234567890", URL: new("https://globex.example/in"), EventTypes: &[]string{},
-		Description: new(""), Headers: &map[string]string{}, RateLimit: new(0.0),
-	},
+	{Tenant: "acme", ExternalID: "007", EndpointSettings: client.EndpointSettings{
+		URL: new("https://acme.example/in"), Secret: new(`s3cr3t,"x"`), EventTypes: []string{"order.paid", "order.*"},
+		Description: new("Zürich"), Headers: map[string]string{"X-Key": "1"}, RateLimit: new(0.5),
+	}},
+	{Tenant: "42", ExternalID: "12345678901234567890", EndpointSettings: client.EndpointSettings{
+		URL: new("https://globex.example/in"), EventTypes: []string{},
+		Description: new(""), Headers: map[string]string{}, RateLimit: new(0.0),
+	}},
 }
 
 func items(t require.TestingT, text string, ignored ...string) (all []item) {
@@ -66,7 +68,7 @@ func TestAnyTextSurvivesBothFormats(t *testing.T) {
 		writer := csv.NewWriter(&table)
 		writer.Comma, writer.UseCRLF = rapid.SampledFrom([]rune(",;\t|")).Draw(t, "delimiter"), rapid.Bool().Draw(t, "crlf")
 		require.NoError(t, writer.WriteAll([][]string{{"secret", "tenant", "external_id"}, {text, "acme", "1"}}))
-		want := []item{{Tenant: "acme", ExternalID: "1", Secret: &text}}
+		want := []item{{Tenant: "acme", ExternalID: "1", EndpointSettings: client.EndpointSettings{Secret: &text}}}
 		array, err := json.Marshal(want)
 		require.NoError(t, err)
 		require.Equal(t, want, items(t, table.String()))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/hookferry/hookferry/services/internal/platform/terminal"
@@ -58,12 +59,8 @@ func (r *report) finish() error {
 	if r.newSecrets > 0 {
 		fmt.Fprintf(r.Stdout, "Without a secret in the file, %d of the new endpoints get a new one, which their partners do not have yet.\n", r.newSecrets)
 	}
-	switch bad := r.outcomes[refused]; bad {
-	case 0:
-		return nil
-	case 1:
-		return fmt.Errorf("%d row was refused", bad)
-	default:
-		return fmt.Errorf("%d rows were refused", bad)
+	if bad := r.outcomes[refused]; bad > 0 {
+		return fmt.Errorf("%d %s refused", bad, english.PluralWord(bad, "row was", "rows were"))
 	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
@@ -29,19 +30,11 @@ type row struct {
 
 // item is a row as the API takes it. A nil field is not given.
 type item struct {
-	Tenant         string             `json:"tenant"`
-	ExternalID     string             `json:"external_id"`
-	Status         string             `json:"status,omitempty"`
-	URL            *string            `json:"url,omitempty"`
-	Secret         *string            `json:"secret,omitempty"`
-	Profile        *string            `json:"profile,omitempty"`
-	Description    *string            `json:"description,omitempty"`
-	Filter         *string            `json:"filter,omitempty"`
-	ContactEmail   *string            `json:"contact_email,omitempty"`
-	EventTypes     *[]string          `json:"event_types,omitempty"`
-	Headers        *map[string]string `json:"headers,omitempty"`
-	MaxConcurrency *int               `json:"max_concurrency,omitempty"`
-	RateLimit      *float64           `json:"rate_limit,omitempty"`
+	client.EndpointSettings
+	Tenant string `json:"tenant"`
+	// ExternalID hides the optional one of the settings, because a row must have it.
+	ExternalID string `json:"external_id"`
+	Status     string `json:"status,omitempty"`
 }
 
 // set parses one field. Its errors never quote the text, which may be a secret in the wrong column.
@@ -69,7 +62,7 @@ func (it *item) set(column, text string) (err error) {
 	case "contact_email":
 		it.ContactEmail = &text
 	case "event_types":
-		it.EventTypes = new(parseTypes(text))
+		it.EventTypes = parseTypes(text)
 	case "headers":
 		it.Headers, err = parseHeaders(text)
 	case "max_concurrency":
@@ -95,16 +88,15 @@ func parseTypes(text string) []string {
 	return append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]{}"'`, r) })...)
 }
 
-func parseHeaders(text string) (*map[string]string, error) {
+func parseHeaders(text string) (map[string]string, error) {
 	if !strings.HasPrefix(text, "{") {
-		headers, err := credentials.ParseHeaders(text)
-		return &headers, err
+		return credentials.ParseHeaders(text)
 	}
 	var headers map[string]string
 	if json.Unmarshal([]byte(text), &headers) != nil {
 		return nil, errors.New(`must be a JSON object of texts, such as {"X-Api-Key": "value"}`)
 	}
-	return &headers, nil
+	return headers, nil
 }
 
 func parseNumber(text string) (*float64, error) {

@@ -114,9 +114,6 @@ func publishBatch(ctx context.Context, sender *sender, batch []entry, report *re
 	for _, e := range batch {
 		report.at = e.position
 		if e.err != nil && !isRefusal(e.err) {
-			if transient, ok := errors.AsType[*transientError](e.err); ok {
-				report.unconfirmed = transient.events
-			}
 			return e.err
 		}
 		report.add(e)

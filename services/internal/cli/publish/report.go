@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -20,8 +21,6 @@ type report struct {
 	// at is the current entry. All entries before it have been counted.
 	at                 position
 	published, refused int
-	// unconfirmed counts the events that Kafka may or may not have.
-	unconfirmed int
 }
 
 func newReport(config Config) *report {
@@ -51,9 +50,9 @@ func (r *report) add(e entry) {
 // finish prints the summary and returns the run's error. stop is the error that ended the run early, or nil.
 func (r *report) finish(stop error) error {
 	_ = r.bar.Clear()
-	switch {
-	case stop != nil && r.unconfirmed > 0:
-		return fmt.Errorf("stopped at %s with %s published (%d more got no answer and may be too): %w", r.at, events(r.published), r.unconfirmed, stop)
+	switch unconfirmed, ok := errors.AsType[*transientError](stop); {
+	case ok:
+		return fmt.Errorf("stopped at %s with %s published (%d more got no answer and may be too): %w", r.at, events(r.published), unconfirmed.events, stop)
 	case stop != nil:
 		return fmt.Errorf("stopped at %s with %s published: %w", r.at, events(r.published), stop)
 	}
