@@ -60,7 +60,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer broker.Close()
-	n.brokers = []string{broker.Address}
+	n.brokers = []string{listener.Addr().String()}
 
 	redis, err := folder.StartRedis(ctx, c.TopicPrefix)
 	if err != nil {

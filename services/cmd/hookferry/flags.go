@@ -2,12 +2,17 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/outbound/mail"
+	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 // sharedFlags are those of both dev and serve.
@@ -75,4 +80,58 @@ func (f *sharedFlags) logger() *slog.Logger {
 		return slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
 	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}
+
+type mailFlags struct {
+	SMTPURL     string `name:"smtp-url" placeholder:"URL" help:"The SMTP server for mail to endpoints' contacts, such as smtp://user:password@host:587."`
+	SMTPURLFile string `name:"smtp-url-file" placeholder:"FILE" help:"Read --smtp-url from a file."`
+	MailFrom    string `placeholder:"ADDRESS" help:"The sender of the mails, such as 'Acme <webhooks@example.com>'."`
+
+	// sender is nil if no mail is to be sent.
+	sender *mail.Sender
+}
+
+func (f *mailFlags) check() (err error) {
+	if err := readSecret("smtp-url", &f.SMTPURL, f.SMTPURLFile); err != nil || f.SMTPURL == "" {
+		return err
+	}
+	f.sender, err = mail.Open(f.SMTPURL, f.MailFrom)
+	return err
+}
+
+type tracingFlags struct {
+	OTLPEndpoint string `name:"otlp-endpoint" placeholder:"URL" help:"Send traces to this OTLP/HTTP collector, such as http://collector:4318. The standard OTEL_ variables apply."`
+}
+
+// tracer is nil while tracing is off.
+func (f *tracingFlags) tracer(log *slog.Logger) (*tracing.Tracer, error) {
+	if f.OTLPEndpoint == "" {
+		return nil, nil
+	}
+	collector, err := url.Parse(f.OTLPEndpoint)
+	if err != nil || collector.Host == "" || collector.Scheme != "http" && collector.Scheme != "https" {
+		return nil, errors.New("--otlp-endpoint must be like http://collector:4318")
+	}
+	return tracing.Start(collector, version, log)
+}
+
+// apiFlags are shared by the commands that call the API.
+type apiFlags struct {
+	URL        string `default:"http://127.0.0.1:8080" help:"Address of the API."`
+	APIKey     string `placeholder:"KEY" help:"An API key. Required."`
+	APIKeyFile string `placeholder:"FILE" help:"Read --api-key from a file."`
+}
+
+func (f *apiFlags) readKey() error {
+	if err := readSecret("api-key", &f.APIKey, f.APIKeyFile); err != nil || f.APIKey != "" {
+		return err
+	}
+	return errors.New("--api-key is required; hookferry dev prints its key when it starts")
+}
+
+func (f *apiFlags) connect() (*apiclient.API, error) {
+	if err := f.readKey(); err != nil {
+		return nil, err
+	}
+	return apiclient.New(f.URL, f.APIKey)
 }

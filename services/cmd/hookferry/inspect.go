@@ -14,12 +14,13 @@ type adminFlags struct {
 	JSON     bool `help:"Print the API's JSON, one object on each line."`
 }
 
-func (f *adminFlags) withClient(use func(*admincli.Client) error) error {
+// ProvideClient gives each Run method its client. Kong calls it because its name starts with Provide.
+func (f *adminFlags) ProvideClient() (*admincli.Client, error) {
 	api, err := f.connect()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return use(&admincli.Client{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON})
+	return &admincli.Client{API: api, Out: os.Stdout, Err: os.Stderr, JSON: f.JSON}, nil
 }
 
 type listFlags struct {
@@ -37,21 +38,19 @@ func (*statusCommand) Help() string {
 		"A retry that is not yet due is not lag. The exit status is 1 if a back end is down."
 }
 
-func (c *statusCommand) Run(ctx context.Context) error {
-	return c.withClient(func(client *admincli.Client) error {
-		if c.Watch {
-			return client.Watch(ctx)
-		}
-		return client.Status(ctx)
-	})
+func (c *statusCommand) Run(ctx context.Context, client *admincli.Client) error {
+	if c.Watch {
+		return client.Watch(ctx)
+	}
+	return client.Status(ctx)
 }
 
 type tenantsCommand struct {
 	listFlags `embed:""`
 }
 
-func (c *tenantsCommand) Run(ctx context.Context) error {
-	return c.withClient(func(client *admincli.Client) error { return client.Tenants(ctx, int(c.Limit)) })
+func (c *tenantsCommand) Run(ctx context.Context, client *admincli.Client) error {
+	return client.Tenants(ctx, int(c.Limit))
 }
 
 type endpointsCommand struct {
@@ -61,9 +60,9 @@ type endpointsCommand struct {
 	listFlags     `embed:""`
 }
 
-func (c *endpointsCommand) Run(ctx context.Context) error {
+func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) error {
 	query := admincli.EndpointQuery{Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time}
-	return c.withClient(func(client *admincli.Client) error { return client.Endpoints(ctx, query, int(c.Limit)) })
+	return client.Endpoints(ctx, query, int(c.Limit))
 }
 
 type findEventCommand struct {
@@ -72,8 +71,8 @@ type findEventCommand struct {
 	listFlags `embed:""`
 }
 
-func (c *findEventCommand) Run(ctx context.Context) error {
-	return c.withClient(func(client *admincli.Client) error { return client.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit)) })
+func (c *findEventCommand) Run(ctx context.Context, client *admincli.Client) error {
+	return client.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit))
 }
 
 type deadLetterFlags struct {
@@ -94,11 +93,13 @@ func (c *deadLettersCommand) Run(ctx context.Context) error {
 	if c.Raw && (c.ID == "" || c.JSON) {
 		return errors.New("--raw needs a dead letter's id, and does not go with --json")
 	}
-	return c.withClient(func(client *admincli.Client) error {
-		if c.ID != "" {
-			return client.DeadLetter(ctx, c.ID, c.Raw)
-		}
-		query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
-		return client.DeadLetters(ctx, query, int(c.Limit))
-	})
+	client, err := c.ProvideClient()
+	if err != nil {
+		return err
+	}
+	if c.ID != "" {
+		return client.DeadLetter(ctx, c.ID, c.Raw)
+	}
+	query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
+	return client.DeadLetters(ctx, query, int(c.Limit))
 }

@@ -34,8 +34,7 @@ func (*partnerGuideCommand) Help() string {
 }
 
 func (c *partnerGuideCommand) Run(ctx context.Context) error {
-	// The guide has no colour, but the portal's check needs a valid one.
-	_, err := (&portalFlags{PortalLoginURL: c.PortalLoginURL, PortalColor: "#000000"}).config()
+	_, err := parseLoginURL(c.PortalLoginURL)
 	err = cmp.Or(err, within("max-parked-age", c.MaxParkedAge, time.Second, century), within("log-retention", c.LogRetention, time.Second, century))
 	if err != nil {
 		return err

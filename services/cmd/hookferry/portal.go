@@ -33,13 +33,21 @@ func (f *portalFlags) config() (config portal.Config, err error) {
 		}
 		config.FrameAncestors = append(config.FrameAncestors, origin)
 	}
-	if f.PortalLoginURL != "" {
-		login, err := url.Parse(f.PortalLoginURL)
-		if err != nil || !validOrigin.MatchString(login.Scheme+"://"+login.Host) {
-			return config, fmt.Errorf("--portal-login-url must be like https://app.example.com/login, not %q", f.PortalLoginURL)
-		}
-		config.LoginURL = login
+	if config.LoginURL, err = parseLoginURL(f.PortalLoginURL); err != nil {
+		return config, err
 	}
 	config.Brand, err = portal.NewBrand(f.PortalName, f.PortalColor, f.PortalLogo)
 	return config, err
+}
+
+// parseLoginURL returns nil if the flag is not set.
+func parseLoginURL(text string) (*url.URL, error) {
+	if text == "" {
+		return nil, nil
+	}
+	login, err := url.Parse(text)
+	if err != nil || !validOrigin.MatchString(login.Scheme+"://"+login.Host) {
+		return nil, fmt.Errorf("--portal-login-url must be like https://app.example.com/login, not %q", text)
+	}
+	return login, nil
 }

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"io"
 	"log/slog"
@@ -13,6 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -57,7 +60,7 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return fmt.Errorf("make the demo's portal link: %w", err)
 	}
-	reporter := newReporter(d)
+	reporter := &reporter{demo: d, startedAt: time.Now()}
 	reporter.printIntro(portalURL)
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -113,4 +116,16 @@ func (d *demo) publishEvents(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+//go:embed event_types.yaml
+var eventTypes []byte
+
+// Catalog describes the demo's events, for when the config file has no catalogue.
+func Catalog() (*eventtype.Catalog, error) {
+	section, err := setting.Parse("event_types.yaml", eventTypes)
+	if err != nil {
+		return nil, err
+	}
+	return eventtype.Read(section)
 }

@@ -24,8 +24,6 @@ type reporter struct {
 	printedRecovery bool
 }
 
-func newReporter(d *demo) *reporter { return &reporter{demo: d, startedAt: time.Now()} }
-
 func (r *reporter) printf(format string, args ...any) { _, _ = fmt.Fprintf(r.Out, format, args...) }
 
 func (r *reporter) printIntro(portalURL string) {

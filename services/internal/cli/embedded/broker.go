@@ -23,11 +23,7 @@ const (
 )
 
 // Broker is one Kafka broker.
-type Broker struct {
-	cluster *kfake.Cluster
-	// Address is where clients reach it.
-	Address string
-}
+type Broker struct{ cluster *kfake.Cluster }
 
 // StartBroker serves the folder's topics on listener. Closing the broker closes the listener.
 func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
@@ -43,7 +39,7 @@ func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the embedded broker: %w", err)
 	}
-	return &Broker{cluster: cluster, Address: listener.Addr().String()}, nil
+	return &Broker{cluster: cluster}, nil
 }
 
 // Close saves the broker's state and stops it.

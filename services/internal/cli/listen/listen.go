@@ -9,11 +9,15 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/signature"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 )
 
@@ -96,4 +100,22 @@ func (r *receiver) decide(header http.Header, body []byte, readErr error) outcom
 	default:
 		return outcome{http.StatusOK, note}
 	}
+}
+
+// verify detects the scheme from the headers, because the profile's header prefix is not known here.
+// It tries every candidate, because a request may also carry a custom signature.
+func verify(header http.Header, body []byte, secret string) (scheme string, err error) {
+	err = errors.New("there is no timestamped or standard signature")
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		switch {
+		case strings.HasSuffix(name, "-Signature") && strings.HasPrefix(header.Get(name), "t="):
+			scheme, err = "timestamped", signature.VerifyTimestamped(header, name, body, secret)
+		case name == signature.HeaderSignature:
+			scheme, err = "standard", signature.VerifyStandard(header, body, secret)
+		}
+		if err == nil {
+			break
+		}
+	}
+	return scheme, err
 }
