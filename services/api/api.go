@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -118,8 +119,46 @@ func routeEmpty[I any](s *server, op huma.Operation, handle func(context.Context
 	})
 }
 
+// byID makes a handler from an operation on one of a tenant's resources, and the function that converts its result.
+func byID[From, To any](operate func(ctx context.Context, tenant, id string) (From, error), convert func(From) To) func(context.Context, *ByID) (To, error) {
+	return func(ctx context.Context, in *ByID) (body To, err error) {
+		result, err := operate(ctx, in.Tenant, in.ID)
+		if err != nil {
+			return body, err
+		}
+		return convert(result), nil
+	}
+}
+
 // operation describes a route such as "POST /v1/events".
 func operation(tag, id, pattern string, status int, summary string) huma.Operation {
 	method, path, _ := strings.Cut(pattern, " ")
 	return huma.Operation{Tags: []string{tag}, OperationID: id, Method: method, Path: path, DefaultStatus: status, Summary: summary}
+}
+
+// describeNulls marks optional request fields as nullable in the document, because huma treats null as absent.
+func describeNulls(document *huma.OpenAPI) {
+	for _, path := range document.Paths {
+		for _, op := range []*huma.Operation{path.Post, path.Patch} {
+			if op == nil || op.RequestBody == nil {
+				continue
+			}
+			// The batch route's body is an inline array, which has no $ref.
+			if ref := op.RequestBody.Content["application/json"].Schema.Ref; ref != "" {
+				allowNulls(document.Components.Schemas.SchemaFromRef(ref))
+			}
+		}
+	}
+}
+
+func allowNulls(body *huma.Schema) {
+	for name, field := range body.Properties {
+		switch {
+		case field.ReadOnly || slices.Contains(body.Required, name):
+		case len(field.OneOf) > 0:
+			field.OneOf[0].Nullable = true
+		default:
+			field.Nullable = true
+		}
+	}
 }

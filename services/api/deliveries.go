@@ -23,8 +23,10 @@ type listDeliveriesInput struct {
 func (s *server) routeDeliveries() {
 	const tag, path = "Deliveries", tenantPath + "/deliveries"
 	route(s, operation(tag, "listDeliveries", "GET "+path, http.StatusOK, "List a tenant's deliveries"), s.listDeliveries)
-	route(s, operation(tag, "getDelivery", "GET "+path+"/{id}", http.StatusOK, "Read a delivery, its payload and its attempts"), s.getDelivery)
-	route(s, operation(tag, "replayDelivery", "POST "+path+"/{id}/replay", http.StatusAccepted, "Deliver the same event again"), s.replayDelivery)
+	route(s, operation(tag, "getDelivery", "GET "+path+"/{id}", http.StatusOK, "Read a delivery, its payload and its attempts"),
+		byID(s.Control.Deliveries.Get, detailOf))
+	route(s, operation(tag, "replayDelivery", "POST "+path+"/{id}/replay", http.StatusAccepted, "Deliver the same event again"),
+		byID(s.Control.Deliveries.Replay, deliveryOf))
 }
 
 func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (List[Delivery], error) {
@@ -37,20 +39,4 @@ func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (L
 	}
 	page, err := s.Control.Deliveries.List(ctx, filter, in.page())
 	return listOf(page, deliveryOf), err
-}
-
-func (s *server) getDelivery(ctx context.Context, in *ByID) (DeliveryDetail, error) {
-	d, err := s.Control.Deliveries.Get(ctx, in.Tenant, in.ID)
-	if err != nil {
-		return DeliveryDetail{}, err
-	}
-	return detailOf(d), nil
-}
-
-func (s *server) replayDelivery(ctx context.Context, in *ByID) (Delivery, error) {
-	d, err := s.Control.Deliveries.Replay(ctx, in.Tenant, in.ID)
-	if err != nil {
-		return Delivery{}, err
-	}
-	return deliveryOf(d), nil
 }

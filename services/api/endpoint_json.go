@@ -1,13 +1,13 @@
 package api
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 // Endpoint is a tenant's URL and what it subscribes to.
@@ -91,16 +91,12 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 	}
 }
 
-// endpointFor masks the tokens in the URL unless the key may read secrets.
-func endpointFor(key controldb.APIKey, e *control.Endpoint) Endpoint {
-	out := endpointOf(e)
-	if !slices.Contains(key.Scopes, scopeAdmin) {
-		out.URL = credentials.MaskURL(out.URL)
+// endpointOf masks the tokens in the URL unless the request's key may read secrets.
+func endpointOf(ctx context.Context, e *control.Endpoint) Endpoint {
+	url := e.URL
+	if !slices.Contains(requestKey(ctx).Scopes, scopeAdmin) {
+		url = credentials.MaskURL(url)
 	}
-	return out
-}
-
-func endpointOf(e *control.Endpoint) Endpoint {
 	headers := map[string]string{}
 	maps.Copy(headers, e.Headers)
 	status := "enabled"
@@ -129,7 +125,7 @@ func endpointOf(e *control.Endpoint) Endpoint {
 			CreatedAt:           e.CreatedAt,
 			UpdatedAt:           e.UpdatedAt,
 		},
-		URL:            e.URL,
+		URL:            url,
 		EventTypes:     append([]string{}, e.EventTypes...),
 		Profile:        e.Profile,
 		Description:    e.Description,

@@ -64,7 +64,7 @@ func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.E
 		if err != nil {
 			return Endpoint{}, err
 		}
-		return endpointFor(requestKey(ctx), e), nil
+		return endpointOf(ctx, e), nil
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (C
 	if err != nil {
 		return CreatedEndpoint{}, err
 	}
-	return CreatedEndpoint{Endpoint: endpointOf(e), Secret: secret}, nil
+	return CreatedEndpoint{Endpoint: endpointOf(ctx, e), Secret: secret}, nil
 }
 
 func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ List[Endpoint], err error) {
@@ -83,7 +83,7 @@ func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ L
 	} else {
 		page, err = s.Control.Endpoints.List(ctx, in.Tenant, in.page())
 	}
-	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(requestKey(ctx), e) }), err
+	return listOf(page, func(e *control.Endpoint) Endpoint { return endpointOf(ctx, e) }), err
 }
 
 func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (Endpoint, error) {
@@ -91,7 +91,7 @@ func (s *server) updateEndpoint(ctx context.Context, in *updateEndpointInput) (E
 	if err != nil {
 		return Endpoint{}, err
 	}
-	return endpointOf(e), nil
+	return endpointOf(ctx, e), nil
 }
 
 func (s *server) testEndpoint(ctx context.Context, in *testEndpointInput) (DeliveryDetail, error) {
@@ -100,4 +100,49 @@ func (s *server) testEndpoint(ctx context.Context, in *testEndpointInput) (Deliv
 		return DeliveryDetail{}, err
 	}
 	return detailOf(d), nil
+}
+
+// EndpointImport is a batch of endpoints, each identified by its tenant and its external_id.
+type EndpointImport struct {
+	Items   []ImportedEndpoint `json:"items" maxItems:"500" nullable:"false"`
+	DryRun  bool               `json:"dry_run,omitempty" doc:"Only say what would happen."`
+	Planned map[string]int     `json:"planned,omitempty" doc:"In a dry run: by tenant, how many endpoints earlier batches would have created. They count towards its limit."`
+}
+
+// ImportedEndpoint needs a tenant and an external_id, and a url if it is new.
+type ImportedEndpoint struct {
+	Tenant string  `json:"tenant,omitempty"`
+	URL    *string `json:"url,omitempty"`
+	Status string  `json:"status,omitempty" doc:"enabled, disabled or paused. It counts only if the endpoint is new."`
+	EndpointOptions
+}
+
+// ImportResults has a result for each item, in the same order.
+type ImportResults struct {
+	Items []ImportResult `json:"items" nullable:"false"`
+}
+
+// ImportResult is the outcome of one item.
+type ImportResult struct {
+	Outcome string  `json:"outcome" enum:"created,updated,unchanged,refused"`
+	ID      *string `json:"id" doc:"The endpoint. Null if it was refused, or only a dry run created it."`
+	Error   *string `json:"error" doc:"Why it was refused, beginning with the field."`
+}
+
+type importInput struct{ Body EndpointImport }
+
+func (s *server) importEndpoints(ctx context.Context, in *importInput) (ImportResults, error) {
+	rows := convertAll(in.Body.Items, func(e ImportedEndpoint) control.ImportRow {
+		return control.ImportRow{Tenant: e.Tenant, Status: e.Status, Settings: e.settings(e.URL)}
+	})
+	results, err := s.Control.Endpoints.Import(ctx, control.Import{Rows: rows, DryRun: in.Body.DryRun, Planned: in.Body.Planned})
+	return ImportResults{Items: convertAll(results, importResultOf)}, err
+}
+
+func importResultOf(r control.ImportResult) ImportResult {
+	result := ImportResult{Outcome: string(r.Outcome), ID: orNull(r.EndpointID)}
+	if r.Problem != nil {
+		result.Error = new(r.Problem.Error())
+	}
+	return result
 }

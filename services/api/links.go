@@ -41,9 +41,9 @@ func (s *server) routePortalLinks() {
 
 func (s *server) createLink(ctx context.Context, in *createLinkInput) (PortalLink, error) {
 	request := cmp.Or(in.Body, &PortalLinkRequest{})
-	ttl, err := request.TTL.or(defaultLinkTTL)
+	ttl, err := request.TTL.parse("ttl", defaultLinkTTL)
 	if err != nil {
-		return PortalLink{}, &control.FieldError{Field: "ttl", Cause: err.Error()}
+		return PortalLink{}, err
 	}
 	link, url, err := s.Control.Links.Create(ctx, in.Tenant, control.LinkRequest{TTL: ttl, ReadOnly: request.ReadOnly, User: request.User})
 	return PortalLink{ID: link.ID, URL: url, ReadOnly: link.ReadOnly, ExpiresAt: link.ExpiresAt}, err

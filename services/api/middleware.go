@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,9 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
@@ -123,4 +127,19 @@ func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
 		return 0, newProblem(http.StatusServiceUnavailable, "too many large requests are under way; try again")
 	}
 	return size, nil
+}
+
+// rejectEmptyParams rejects an empty time, number or enum in the query, which huma would treat as absent.
+func rejectEmptyParams(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	query := r.URL.Query()
+	for _, param := range ctx.Operation().Parameters {
+		value := cmp.Or(param.Schema.Items, param.Schema)
+		needsValue := value.Format != "" || len(value.Enum) > 0
+		if needsValue && query.Has(param.Name) && query.Get(param.Name) == "" {
+			newFieldProblem(param.Name, "is empty; give a value, or leave it out").write(w)
+			return
+		}
+	}
+	next(ctx)
 }

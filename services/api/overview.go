@@ -57,7 +57,7 @@ func (s *server) routeOverview() {
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
 			page, err := s.Control.Endpoints.Search(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
-			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointFor(requestKey(ctx), e) }), err
+			return listOf(page, func(e *control.Endpoint) Endpoint { return endpointOf(ctx, e) }), err
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
 		func(ctx context.Context, in *findEventInput) (List[FoundEvent], error) {

@@ -42,25 +42,20 @@ func (s *server) routeRecoveries() {
 	const tag, path = "Recoveries", tenantPath + "/recoveries/{id}"
 	route(s, operation(tag, "recoverEndpoint", "POST "+endpointPath+"/recover", http.StatusAccepted, "Replay what an endpoint missed"),
 		func(ctx context.Context, in *recoverInput) (Recovery, error) {
-			return recoveryOf(s.Control.Recoveries.Start(ctx, in.Tenant, in.ID, control.RecoveryRequest(in.Body)))
+			job, err := s.Control.Recoveries.Start(ctx, in.Tenant, in.ID, control.RecoveryRequest(in.Body))
+			if err != nil {
+				return Recovery{}, err
+			}
+			return recoveryOf(job), nil
 		})
-	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"),
-		func(ctx context.Context, in *ByID) (Recovery, error) {
-			return recoveryOf(s.Control.Recoveries.Get(ctx, in.Tenant, in.ID))
-		})
-	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"),
-		func(ctx context.Context, in *ByID) (Recovery, error) {
-			return recoveryOf(s.Control.Recoveries.Cancel(ctx, in.Tenant, in.ID))
-		})
+	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"), byID(s.Control.Recoveries.Get, recoveryOf))
+	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"), byID(s.Control.Recoveries.Cancel, recoveryOf))
 }
 
-func recoveryOf(job *controldb.Recovery, err error) (Recovery, error) {
-	if err != nil {
-		return Recovery{}, err
-	}
+func recoveryOf(job *controldb.Recovery) Recovery {
 	return Recovery{
 		ID: job.ID, EndpointID: job.EndpointID, Status: string(job.Status), Reason: orNull(job.Reason),
 		Since: job.Since, Until: job.Until, Rate: job.Rate, DryRun: job.DryRun, Total: job.Total, Replayed: job.Replayed,
 		CreatedAt: job.CreatedAt(), FinishedAt: orNull(job.FinishedAt),
-	}, nil
+	}
 }

@@ -45,9 +45,9 @@ func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
 
 func (s *server) rotateSecret(ctx context.Context, in *rotateSecretInput) (RotatedSecret, error) {
 	request := cmp.Or(in.Body, &RotationRequest{})
-	overlap, err := request.Overlap.or(control.DefaultOverlap)
+	overlap, err := request.Overlap.parse("overlap", control.DefaultOverlap)
 	if err != nil {
-		return RotatedSecret{}, &control.FieldError{Field: "overlap", Cause: err.Error()}
+		return RotatedSecret{}, err
 	}
 	e, secret, err := s.Control.Endpoints.RotateSecret(ctx, in.Tenant, in.ID, control.Rotation{Secret: request.Secret, Overlap: overlap})
 	if err != nil {
