@@ -50,9 +50,6 @@ func NewBrand(name, color, logoPath string) (Brand, error) {
 	return brand, nil
 }
 
-// HasLogo reports whether the operator gave one.
-func (b Brand) HasLogo() bool { return b.logoType != "" }
-
 // textColor is black or white, whichever contrasts more with the brand's colour, by WCAG's formula.
 func (b Brand) textColor() string {
 	var luminance float64
@@ -74,7 +71,7 @@ func (p *portal) assets() http.Handler {
 		style = append(style, mustRead("assets/"+name)...)
 	}
 	logo := p.Brand.logo
-	if !p.Brand.HasLogo() {
+	if p.Brand.logoType == "" {
 		logo = bytes.ReplaceAll(mustRead("assets/mark.svg"), []byte("BRAND"), []byte(p.Brand.color))
 	}
 	mux := http.NewServeMux()

@@ -38,15 +38,6 @@ func (req *request) endpoint(id string) (*control.Endpoint, error) {
 	return e, err
 }
 
-// endpoints lists the tenant's endpoints, as the visitor may see them.
-func (req *request) endpoints(page storage.Page) (storage.List[*control.Endpoint], error) {
-	list, err := req.Control.Endpoints.List(req.ctx, req.link.Tenant, page)
-	for _, e := range list.Items {
-		req.maskIfReadOnly(e)
-	}
-	return list, err
-}
-
 // maskIfReadOnly masks the URL for a read-only session, as the log does, because the URL may contain a token.
 func (req *request) maskIfReadOnly(e *control.Endpoint) {
 	if req.link.ReadOnly {

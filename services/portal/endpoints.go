@@ -38,9 +38,12 @@ func (req *request) pager(next string) (p pager) {
 }
 
 func listEndpoints(req *request) error {
-	list, err := req.endpoints(storage.Page{Before: req.query("cursor"), Limit: pageRows})
+	list, err := req.Control.Endpoints.List(req.ctx, req.link.Tenant, storage.Page{Before: req.query("cursor"), Limit: pageRows})
 	if err != nil {
 		return err
+	}
+	for _, e := range list.Items {
+		req.maskIfReadOnly(e)
 	}
 	views, err := req.viewEndpoints(list.Items...)
 	if err != nil {
@@ -109,12 +112,13 @@ func testEndpoint(req *request) error {
 	return req.redirect("/endpoints/" + req.id() + "?" + query.Encode())
 }
 
-func endpointAction(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error), done string) func(*request) error {
+// endpointAction runs an operation on the endpoint, and redirects to its path followed by suffix.
+func endpointAction(operate func(ctx context.Context, tenant, id string) (*control.Endpoint, error), suffix string) func(*request) error {
 	return func(req *request) error {
 		if _, err := operate(req.ctx, req.link.Tenant, req.id()); err != nil {
 			return err
 		}
-		return req.redirect("/endpoints/" + req.id() + "?done=" + done)
+		return req.redirect("/endpoints/" + req.id() + suffix)
 	}
 }
 

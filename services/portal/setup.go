@@ -39,13 +39,6 @@ func rotateSecret(req *request) error {
 	return req.redirect("/endpoints/" + req.id() + "/setup?done=rotated")
 }
 
-func endOverlap(req *request) error {
-	if _, err := req.Control.Endpoints.EndOverlap(req.ctx, req.link.Tenant, req.id()); err != nil {
-		return err
-	}
-	return req.redirect("/endpoints/" + req.id() + "/setup?done=overlap-ended")
-}
-
 // revealSecret handles a POST, not a GET, so that read-only sessions are rejected and no URL shows a secret.
 func revealSecret(req *request) error {
 	secret, err := req.Control.Endpoints.Secret(req.ctx, req.link.Tenant, req.id())
