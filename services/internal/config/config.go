@@ -21,13 +21,9 @@ func Load(path string) (file File, err error) {
 	if err != nil {
 		return File{}, err
 	}
-	sections, err := root.Members()
-	if err != nil {
-		return File{}, err
-	}
 	var profiles []setting.Value
 	var defaultProfile *setting.Value
-	for _, section := range sections {
+	err = root.EachMember(func(section setting.Value) (err error) {
 		switch section.Name {
 		case "default_profile":
 			defaultProfile = &section
@@ -40,9 +36,10 @@ func Load(path string) (file File, err error) {
 		default:
 			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types")
 		}
-		if err != nil {
-			return File{}, err
-		}
+		return err
+	})
+	if err != nil {
+		return File{}, err
 	}
 	file.Profiles, err = profile.Read(profiles, defaultProfile)
 	return file, err

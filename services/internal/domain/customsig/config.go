@@ -35,22 +35,16 @@ func Read(definition setting.Value) (*Scheme, error) {
 		}
 		return nil, nil
 	}
-	keys, err := definition.Members()
-	if err != nil {
-		return nil, err
-	}
 	s := &Scheme{signed: template{{field: bodyField}}, format: template{{field: signatureField}}, hash: sha256.New, encode: hex.EncodeToString, key: keyText}
-	for _, key := range keys {
-		if err := s.set(key); err != nil {
-			return nil, err
-		}
+	if err := definition.EachMember(s.set); err != nil {
+		return nil, err
 	}
 	if s.Header == "" {
 		return nil, definition.Errorf("needs header, the name of the header that carries the signature")
 	}
 	// timestamp_header is read last, because it sends the time in the form that the signed text uses.
-	if i := slices.IndexFunc(keys, func(key setting.Value) bool { return key.Name == "timestamp_header" }); i >= 0 {
-		name, err := s.readHeaderName(keys[i])
+	if key, ok := definition.Lookup("timestamp_header"); ok {
+		name, err := s.readHeaderName(key)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +80,7 @@ func (s *Scheme) set(key setting.Value) (err error) {
 			err = key.MustBe(`the text between two signatures, such as ","`)
 		}
 	case "headers":
-		err = s.readOthers(key)
+		err = key.EachMember(s.addHeader)
 	case "timestamp_header":
 	default:
 		err = key.Errorf("unknown key; the keys are header, signed, hash, encoding, key, format, separator, timestamp_header, headers")
@@ -94,21 +88,15 @@ func (s *Scheme) set(key setting.Value) (err error) {
 	return err
 }
 
-func (s *Scheme) readOthers(key setting.Value) error {
-	headers, err := key.Members()
+func (s *Scheme) addHeader(header setting.Value) error {
+	if err := s.checkHeaderName(header, header.Name); err != nil {
+		return err
+	}
+	value, err := readHeaderValue(header)
 	if err != nil {
 		return err
 	}
-	for _, header := range headers {
-		if err := s.checkHeaderName(header, header.Name); err != nil {
-			return err
-		}
-		value, err := readHeaderValue(header)
-		if err != nil {
-			return err
-		}
-		s.others = append(s.others, otherHeader{header.Name, value})
-	}
+	s.others = append(s.others, otherHeader{header.Name, value})
 	return nil
 }
 

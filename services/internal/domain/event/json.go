@@ -63,10 +63,8 @@ func readText(field string, value jsontext.Value) (string, error) {
 // readIdentifier accepts a string or an integer. An integer is kept as its digits, so it cannot overflow.
 func readIdentifier(field string, value jsontext.Value) (string, error) {
 	switch {
-	case isAbsent(value):
-		return "", nil
-	case value.Kind() == '"':
-		return string(unquote(value)), nil
+	case isAbsent(value), value.Kind() == '"':
+		return readText(field, value)
 	case value.Kind() != '0':
 		return "", wrongKind(field, "a string or an integer", value)
 	case bytes.ContainsAny(value, ".eE"):

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,21 +29,15 @@ var layouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05
 
 // readOccurredAt lets both spellings of the field be given if they agree.
 func (f *rawFields) readOccurredAt() (*timestamppb.Timestamp, error) {
-	var found *timestamppb.Timestamp
-	for _, value := range []jsontext.Value{f.occurredAt, f.occurredAtCamel} {
-		if isAbsent(value) {
-			continue
-		}
-		at, err := readTime(value)
-		if err != nil {
-			return nil, err
-		}
-		if found != nil && !found.AsTime().Equal(at.AsTime()) {
-			return nil, timeError("is also given as occurredAt, with a different time")
-		}
-		found = at
+	at, atErr := ParseTime("occurred_at", f.occurredAt)
+	camel, camelErr := ParseTime("occurred_at", f.occurredAtCamel)
+	if err := cmp.Or(atErr, camelErr); err != nil {
+		return nil, err
 	}
-	return found, nil
+	if at != nil && camel != nil && !at.AsTime().Equal(camel.AsTime()) {
+		return nil, timeError("is also given as occurredAt, with a different time")
+	}
+	return cmp.Or(camel, at), nil
 }
 
 // ParseTime reads a JSON string or number by the rules of occurred_at, and names field in its error.

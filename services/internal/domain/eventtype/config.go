@@ -53,15 +53,9 @@ func readType(definition setting.Value) (*Type, error) {
 	if err := (endpoint.Subscription{definition.Name}).Check(); err != nil {
 		return nil, definition.Errorf("%v", err)
 	}
-	keys, err := definition.Members()
-	if err != nil {
-		return nil, err
-	}
 	d := draft{Type: Type{Name: definition.Name}}
-	for _, key := range keys {
-		if err := d.set(key); err != nil {
-			return nil, err
-		}
+	if err := definition.EachMember(d.set); err != nil {
+		return nil, err
 	}
 	switch {
 	case d.hidden && d.audience.Limited:

@@ -2,7 +2,6 @@ package eventtype
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -127,7 +126,7 @@ func appendProblems(problems []string, root string, e *jsonschema.ValidationErro
 		return problems
 	}
 	if extra, ok := e.ErrorKind.(*kind.AdditionalProperties); ok {
-		slices.SortFunc(extra.Properties, cmp.Compare)
+		slices.Sort(extra.Properties)
 	}
 	place := root
 	for _, step := range e.InstanceLocation {

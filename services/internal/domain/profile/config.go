@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,20 +59,17 @@ func (b builder) define(definition setting.Value, chain []string) (*Profile, err
 	if built, ok := b.set.Lookup(definition.Name); ok {
 		return built, nil
 	}
-	keys, err := definition.Members()
-	if err != nil {
-		return nil, err
-	}
-	base, err := b.base(keys, append(chain, definition.Name))
-	if err != nil {
-		return nil, err
-	}
-	p := *base
-	p.Name = definition.Name
-	for _, key := range keys {
-		if err := p.override(key); err != nil {
+	p := *localoy()
+	if extends, ok := definition.Lookup("extends"); ok {
+		base, err := b.follow(extends, append(chain, definition.Name))
+		if err != nil {
 			return nil, err
 		}
+		p = *base
+	}
+	p.Name = definition.Name
+	if err := definition.EachMember(p.override); err != nil {
+		return nil, err
 	}
 	if name := p.conflictingHeader(); name != "" {
 		return nil, definition.Errorf("legacy_signature sets %s, which is reserved for Hookferry's own signature and ids; "+
@@ -96,15 +94,6 @@ func (p *Profile) conflictingHeader() string {
 	return ""
 }
 
-func (b builder) base(keys []setting.Value, chain []string) (*Profile, error) {
-	for _, key := range keys {
-		if key.Name == "extends" {
-			return b.follow(key, chain)
-		}
-	}
-	return localoy(), nil
-}
-
 // follow returns the profile that reference names.
 func (b builder) follow(reference setting.Value, chain []string) (*Profile, error) {
 	name, err := reference.Text("the name of a profile")
@@ -124,10 +113,7 @@ func (b builder) follow(reference setting.Value, chain []string) (*Profile, erro
 }
 
 func (b builder) names() []string {
-	names := Builtin().Names()
-	for name := range b.definitions {
-		names = append(names, name)
-	}
+	names := slices.AppendSeq(Builtin().Names(), maps.Keys(b.definitions))
 	slices.Sort(names)
 	return names
 }

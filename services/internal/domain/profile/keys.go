@@ -33,8 +33,7 @@ var validUserAgent = regexp.MustCompile(`^[ -~]+$`)
 
 // override applies one key of a profile's definition. Lists are replaced and
 // never changed in place, because p shares them with the profile it extends.
-func (p *Profile) override(s setting.Value) error {
-	var err error
+func (p *Profile) override(s setting.Value) (err error) {
 	switch s.Name {
 	case "extends": // It chose the profile that p is a copy of.
 	case "timeout":
@@ -70,17 +69,12 @@ func (p *Profile) override(s setting.Value) error {
 	return err
 }
 
-func (t *Threshold) override(s setting.Value) error {
-	var err error
+func (t *Threshold) override(s setting.Value) (err error) {
 	if !s.IsMapping() {
 		t.Failures, err = readFailures(s)
 		return err
 	}
-	keys, err := s.Members()
-	if err != nil {
-		return err
-	}
-	for _, key := range keys {
+	return s.EachMember(func(key setting.Value) (err error) {
 		switch key.Name {
 		case "failures":
 			t.Failures, err = readFailures(key)
@@ -89,11 +83,8 @@ func (t *Threshold) override(s setting.Value) error {
 		default:
 			err = key.Errorf("unknown key; the keys are failures, duration")
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return err
+	})
 }
 
 func readFailures(s setting.Value) (int, error) {

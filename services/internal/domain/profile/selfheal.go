@@ -39,14 +39,8 @@ func readSelfHeal(s setting.Value, inherited *SelfHeal) (*SelfHeal, error) {
 		}
 		return &heal, nil
 	}
-	keys, err := s.Members()
-	if err != nil {
+	if err := s.EachMember(heal.override); err != nil {
 		return nil, err
-	}
-	for _, key := range keys {
-		if err := heal.override(key); err != nil {
-			return nil, err
-		}
 	}
 	if heal.GiveUpAfter < heal.ProbeAfter {
 		return nil, s.Errorf("give_up_after (%s) is less than probe_after (%s), so nothing would be probed",

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,12 +22,7 @@ func (s *Set) Lookup(name string) (*Profile, bool) {
 
 // Resolve is Lookup for a name that an endpoint already has. If that profile
 // has left the configuration, deliveries go on under the default.
-func (s *Set) Resolve(name string) *Profile {
-	if p, ok := s.byName[name]; ok {
-		return p
-	}
-	return s.fallback
-}
+func (s *Set) Resolve(name string) *Profile { return cmp.Or(s.byName[name], s.fallback) }
 
 // Only returns a set with just the named profiles, or the whole set if there are no names.
 func (s *Set) Only(names ...string) (*Set, error) {

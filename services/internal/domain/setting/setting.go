@@ -157,6 +157,29 @@ func (v Value) Members() ([]Value, error) {
 	}), nil
 }
 
+// EachMember calls read for each of Members, and stops at the first error.
+func (v Value) EachMember(read func(Value) error) error {
+	members, err := v.Members()
+	if err != nil {
+		return err
+	}
+	for _, member := range members {
+		if err := read(member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Lookup finds a member by its name. It finds none in an invalid mapping, whose error EachMember reports.
+func (v Value) Lookup(name string) (Value, bool) {
+	members, _ := v.Members()
+	if i := slices.IndexFunc(members, func(member Value) bool { return member.Name == name }); i >= 0 {
+		return members[i], true
+	}
+	return Value{}, false
+}
+
 // expandMerge replaces a "<<: *anchor" entry with the entries that it brings in.
 func (v Value) expandMerge(byName map[string]Value) error {
 	merge, ok := byName["<<"]

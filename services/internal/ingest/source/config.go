@@ -54,27 +54,22 @@ func Read(section setting.Value) (sources []*Source, err error) {
 }
 
 func readSource(item setting.Value) (*Source, error) {
-	keys, err := item.Members()
-	if err != nil {
+	s := &Source{format: formats[0]}
+	if err := item.EachMember(s.set); err != nil {
 		return nil, err
 	}
-	s, given := &Source{format: formats[0]}, map[string]bool{}
-	for _, key := range keys {
-		if err := s.set(key); err != nil {
-			return nil, err
-		}
-		given[key.Name] = true
-	}
+	_, hasStart := item.Lookup("start")
+	_, hasData := item.Lookup("data")
 	switch {
-	case !given["topic"]:
+	case s.Topic == "":
 		return nil, item.Errorf("needs a topic")
-	case !given["start"]:
+	case !hasStart:
 		return nil, item.Errorf("needs a start, so that history is never sent by accident: %s", wantedStart)
-	case !s.format.hasEnvelope && !given["tenant"]:
+	case !s.format.hasEnvelope && s.tenant == nil:
 		return nil, item.Errorf("needs a tenant, such as value.customer_id, or a format that has one")
-	case !s.format.hasEnvelope && !given["type"]:
+	case !s.format.hasEnvelope && s.eventType == nil:
 		return nil, item.Errorf("needs a type, such as value.event, or a format that has one")
-	case s.format.hasEnvelope && given["data"]:
+	case s.format.hasEnvelope && hasData:
 		return nil, item.Errorf("cannot have a data path, because the format %s says where the data is", s.format.name)
 	}
 	return s, nil
