@@ -48,8 +48,10 @@ func (s *server) routeRecoveries() {
 			}
 			return recoveryOf(job), nil
 		})
-	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"), byID(s.Control.Recoveries.Get, recoveryOf))
-	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"), byID(s.Control.Recoveries.Cancel, recoveryOf))
+	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"),
+		byID(s.Control.Recoveries.Get, recoveryOf))
+	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"),
+		byID(s.Control.Recoveries.Cancel, recoveryOf))
 }
 
 func recoveryOf(job *controldb.Recovery) Recovery {
