@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -45,7 +46,8 @@ type Config struct {
 type Client struct {
 	config   Config
 	unpooled http.RoundTripper
-	names    headerNameCache
+	// namesByPrefix caches the headerNames of each prefix in the operator's profiles.
+	namesByPrefix sync.Map
 }
 
 // NewClient returns a client that sends through config.Transport.

@@ -47,7 +47,11 @@ func (d *destination) explainFailure(r outbound.Request, kind hookferryv1.Attemp
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:
 		return fmt.Sprintf("The endpoint did not answer within the timeout of %s.", r.Profile.Timeout)
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_DNS:
-		return explainLookup(host, err)
+		// err is not quoted, because it names our DNS server.
+		if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+			return "DNS has no address for " + host + ": check the URL and the name's records."
+		}
+		return "The DNS lookup of " + host + " failed: its name servers gave an error or no answer."
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION_REFUSED:
 		return "Connection refused by " + hostPort + ": check that the server is running and listens on that port."
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_EXPIRED:
@@ -58,32 +62,16 @@ func (d *destination) explainFailure(r outbound.Request, kind hookferryv1.Attemp
 		return "The TLS certificate of " + host + " is not trusted: " +
 			"use one from a public authority, and serve its intermediate certificates with it."
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TLS:
-		return d.explainHandshake(err)
+		if wraps[tls.RecordHeaderError](err) {
+			return hostPort + " does not speak TLS: check the URL's scheme and port."
+		}
+		return "No TLS connection to " + hostPort + " could be made (" + d.quoteError(err) + ")."
 	default:
-		return d.explainConnection(err)
+		if isHangUp(err) {
+			return hostPort + " closed the connection before it had answered."
+		}
+		return "The connection to " + hostPort + " gave no usable HTTP answer (" + d.quoteError(err) + ")."
 	}
-}
-
-// explainLookup does not quote err, which names our DNS server.
-func explainLookup(host string, err error) string {
-	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
-		return "DNS has no address for " + host + ": check the URL and the name's records."
-	}
-	return "The DNS lookup of " + host + " failed: its name servers gave an error or no answer."
-}
-
-func (d *destination) explainHandshake(err error) string {
-	if wraps[tls.RecordHeaderError](err) {
-		return d.url.Host + " does not speak TLS: check the URL's scheme and port."
-	}
-	return "No TLS connection to " + d.url.Host + " could be made (" + d.quoteError(err) + ")."
-}
-
-func (d *destination) explainConnection(err error) string {
-	if isHangUp(err) {
-		return d.url.Host + " closed the connection before it had answered."
-	}
-	return "The connection to " + d.url.Host + " gave no usable HTTP answer (" + d.quoteError(err) + ")."
 }
 
 // quoteError omits the socket's addresses, because one of them is ours.

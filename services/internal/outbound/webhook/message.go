@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
@@ -33,7 +32,7 @@ type header struct {
 
 func (d *destination) newMessage(r outbound.Request, now time.Time) (message, error) {
 	m := message{headers: make([]header, 0, maxOwnHeaders+len(d.headers)), body: newBody(r)}
-	names := d.client.names.forPrefix(r.Profile.HeaderPrefix)
+	names := d.client.headerNames(r.Profile.HeaderPrefix)
 	m.add("Content-Type", "application/json")
 	m.add(names.eventID, r.Delivery.GetEvent().GetId())
 	m.add(names.eventType, r.Delivery.GetEvent().GetType())
@@ -92,11 +91,8 @@ type headerNames struct {
 	eventID, eventType, deliveryID, deliveryAttempt, signature string
 }
 
-// headerNameCache has an entry for each prefix in the operator's profiles.
-type headerNameCache struct{ byPrefix sync.Map }
-
-func (c *headerNameCache) forPrefix(prefix string) *headerNames {
-	cached, _ := c.byPrefix.Load(prefix)
+func (c *Client) headerNames(prefix string) *headerNames {
+	cached, _ := c.namesByPrefix.Load(prefix)
 	if names, ok := cached.(*headerNames); ok {
 		return names
 	}
@@ -108,6 +104,6 @@ func (c *headerNameCache) forPrefix(prefix string) *headerNames {
 		deliveryAttempt: canonical + "-Delivery-Attempt",
 		signature:       canonical + "-Signature",
 	}
-	c.byPrefix.Store(prefix, names)
+	c.namesByPrefix.Store(prefix, names)
 	return names
 }
