@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
@@ -12,6 +14,11 @@ import (
 
 // retryDelay is the wait before a record that Kafka rejected is produced again.
 const retryDelay = time.Second
+
+var deadLetters = promauto.NewCounter(prometheus.CounterOpts{
+	Name: "hookferry_dead_letters_total",
+	Help: "Records that could not be used and were copied to the dead topic.",
+})
 
 // Batch is a set of records whose acknowledgements are awaited together. A record that Kafka rejects is retried until the
 // context ends. Giving up would lose the record, and an operator can fix the cause, such as a missing permission.
@@ -38,6 +45,13 @@ func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
 	b.produce(record, written)
+}
+
+// AddDeadLetter copies a record that cannot be used to the dead topic.
+func (b *Batch) AddDeadLetter(source *kgo.Record, reason error) {
+	deadLetters.Inc()
+	b.writer.Log.Warn("dead letter", "topic", source.Topic, "partition", source.Partition, "offset", source.Offset, "reason", reason)
+	b.Add(b.writer.DeadRecord(source, reason))
 }
 
 // Then calls acknowledged, which must not block, once Kafka has every record. If

@@ -4,6 +4,7 @@ package kafkatest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"log/slog"
 	"net"
 	"testing"
@@ -11,8 +12,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka"
@@ -105,17 +109,28 @@ func Poll(t *testing.T, client *kgo.Client, count int, timeout time.Duration) []
 // Start runs a service until the test ends or stop is called, which waits for it.
 func Start(t *testing.T, run func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
-	ended := make(chan struct{})
-	var err error
-	go func() {
-		defer close(ended)
-		err = run(ctx)
-	}()
+	var service errgroup.Group
+	service.Go(func() error { return run(ctx) })
 	stop = func() {
 		cancel()
-		<-ended
-		require.NoError(t, err)
+		require.NoError(t, service.Wait())
 	}
 	t.Cleanup(stop)
 	return stop
+}
+
+// EnsureTopic creates a topic with unlimited retention, unless it exists, and waits until it can be used. The controller
+// responds before a busy broker knows of a new topic, and a producer gives up within a second.
+func EnsureTopic(t *testing.T, admin *kadm.Client, name string, partitions int32) {
+	t.Helper()
+	created, err := admin.CreateTopic(t.Context(), partitions, 1, map[string]*string{"retention.ms": new("-1")}, name)
+	existed := errors.Is(err, kerr.TopicAlreadyExists)
+	if !existed {
+		require.NoError(t, err)
+	}
+	require.Eventually(t, func() bool {
+		listed, err := admin.ListTopics(t.Context(), name)
+		// A different id belongs to a deleted topic of the same name.
+		return err == nil && listed.Has(name) && (existed || listed[name].ID == created.ID)
+	}, Timeout, 50*time.Millisecond, "the broker does not list %s", name)
 }

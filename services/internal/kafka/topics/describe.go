@@ -87,8 +87,9 @@ func settingsByTopic(described *kmsg.DescribeConfigsResponse) map[string]map[str
 	return all
 }
 
-// absent lists the layout's own topics that do not exist, and those that the client may not describe.
-func (l Layout) absent(infos TopicInfos) (missing, forbidden []string) {
+// Require returns an error that names the layout's own topics that are missing or denied, if there are any.
+func (l Layout) Require(infos TopicInfos) error {
+	var missing, forbidden []string
 	for _, topic := range l.Topics() {
 		switch err := infos[topic.Name].Err; {
 		case errors.Is(err, kerr.TopicAuthorizationFailed):
@@ -97,12 +98,6 @@ func (l Layout) absent(infos TopicInfos) (missing, forbidden []string) {
 			missing = append(missing, topic.Name)
 		}
 	}
-	return missing, forbidden
-}
-
-// Require returns an error that names the layout's own topics that are missing or denied, if there are any.
-func (l Layout) Require(infos TopicInfos) error {
-	missing, forbidden := l.absent(infos)
 	var causes []string
 	if len(missing) > 0 {
 		causes = append(causes, "missing: "+strings.Join(missing, ", "))

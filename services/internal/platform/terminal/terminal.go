@@ -3,9 +3,15 @@ package terminal
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
 // Harmless escapes everything that a terminal would act on instead of showing: control characters,
@@ -25,4 +31,16 @@ func Harmless(text string) string {
 		text = text[size:]
 	}
 	return shown.String()
+}
+
+// ProgressBar returns a bar that is drawn only if out is a terminal. A total of -1 means unknown.
+func ProgressBar(out io.Writer, title string, total int64, unit progressbar.Option) *progressbar.ProgressBar {
+	file, isFile := out.(*os.File)
+	return progressbar.NewOptions64(total, unit,
+		progressbar.OptionSetVisibility(isFile && term.IsTerminal(int(file.Fd())) && total != 0),
+		progressbar.OptionSetWriter(out),
+		progressbar.OptionSetDescription(title),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0), // No timer redraws the bar, so it cannot overwrite a message.
+		progressbar.OptionClearOnFinish())
 }
