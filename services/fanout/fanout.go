@@ -141,9 +141,5 @@ func isBacklog(tasks []*consumer.Task) bool {
 
 // retryUntilDone tries until it succeeds or ctx ends.
 func (f *fanout) retryUntilDone(ctx context.Context, what string, try func(context.Context) error) error {
-	return backoff.Retry(ctx, f.Log, what, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-		defer cancel()
-		return try(ctx)
-	})
+	return backoff.RetryWithTimeout(ctx, f.Log, what, queryTimeout, try)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -72,7 +73,7 @@ func (f *fanout) startOverflow(ctx context.Context, tenant string) *overflowingT
 	o.last.Store(-1)
 	f.overflowing.byTenant[tenant] = o
 	tenantsOverflowing.Inc()
-	signal(f.overflowing.begun)
+	background.Signal(f.overflowing.begun)
 	return o
 }
 
@@ -97,7 +98,7 @@ func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *outp
 // watchOverflow returns each tenant to the direct path once its overflow is expanded, by any replica. It sleeps while no tenant
 // overflows.
 func (f *fanout) watchOverflow(ctx context.Context) {
-	for awaitSignal(ctx, f.overflowing.begun) && sleep(ctx, reviewInterval) {
+	for background.Await(ctx, f.overflowing.begun) && background.Sleep(ctx, reviewInterval) {
 		// If Kafka does not respond, nothing counts as finished, and the held events go to overflow.
 		progress := readProgress(ctx, f.Kafka, topics.Fanout, f.Kafka.Prefix.Overflow())
 		f.reviewOverflow(ctx, progress)
@@ -120,7 +121,7 @@ func (f *fanout) reviewOverflow(ctx context.Context, progress map[int32]consumer
 		}
 	}
 	if len(f.overflowing.byTenant) > 0 {
-		signal(f.overflowing.begun)
+		background.Signal(f.overflowing.begun)
 	}
 	out := f.newOutput(ctx)
 	for _, held := range released {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -84,7 +85,7 @@ func (w *overflowWorker) awaitWork(ctx context.Context) bool {
 		}
 	}
 	for w.current != nil && !w.share.hasRoom(w.current.subscribers[0].ID) {
-		if !awaitSignal(ctx, w.share.freed) {
+		if !background.Await(ctx, w.share.freed) {
 			return false
 		}
 	}
@@ -93,7 +94,7 @@ func (w *overflowWorker) awaitWork(ctx context.Context) bool {
 
 // awaitTurn pauses if new events are behind, and refreshes the endpoint cache.
 func (w *overflowWorker) awaitTurn(ctx context.Context) bool {
-	if busyAt := w.busyAt.Load(); busyAt != nil && time.Since(*busyAt) < yieldTime && !sleep(ctx, yieldTime) {
+	if busyAt := w.busyAt.Load(); busyAt != nil && time.Since(*busyAt) < yieldTime && !background.Sleep(ctx, yieldTime) {
 		return false
 	}
 	if time.Since(w.refreshedAt) < cacheMaxAge {

@@ -3,6 +3,8 @@ package fanout
 import (
 	"sync"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -56,7 +58,7 @@ func (p *pacerShare) take(endpointID string, bytes int) (free func()) {
 	p.add(endpointID, 1, bytes)
 	return func() {
 		p.add(endpointID, -1, -bytes)
-		signal(p.freed)
+		background.Signal(p.freed)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const (
@@ -53,13 +54,13 @@ func (s *senderProgress) watch(batch *kafka.Batch, record *kgo.Record, wait time
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.watched = append(s.watched, watchedDelivery{written.Partition, written.Offset, time.Now(), wait, taken})
-		signal(s.added)
+		background.Signal(s.added)
 	})
 }
 
 // run polls the commits until ctx ends. It sleeps while nothing is watched.
 func (s *senderProgress) run(ctx context.Context) {
-	for pause := minPollInterval; awaitSignal(ctx, s.added) && sleep(ctx, pause); {
+	for pause := minPollInterval; background.Await(ctx, s.added) && background.Sleep(ctx, pause); {
 		if s.releaseTaken(readProgress(ctx, s.writer, topics.Sender, s.writer.Prefix.Deliveries())) {
 			pause = minPollInterval
 		} else {
@@ -82,7 +83,7 @@ func (s *senderProgress) releaseTaken(progress map[int32]consumer.Progress) bool
 		return taken
 	})
 	if len(s.watched) > 0 {
-		signal(s.added)
+		background.Signal(s.added)
 	}
 	return len(s.watched) < before
 }

@@ -85,10 +85,7 @@ func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
 			f.Log.Warn("a source is not read yet; waiting", "topic", s.Topic, "cause", err)
 			warnedAt = time.Now()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(startInterval):
-		}
+		background.Sleep(ctx, startInterval)
 	}
 }
 

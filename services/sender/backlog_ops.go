@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
@@ -22,7 +23,7 @@ type backlogOps struct {
 
 func (s *scheduler) signalBacklog() {
 	if len(s.backlog.toPark)+len(s.backlog.toDelete)+len(s.backlog.toRead) > 0 {
-		signal(s.backlogWork)
+		background.Signal(s.backlogWork)
 	}
 }
 
@@ -50,7 +51,7 @@ func (s *scheduler) finishParked(j job) {
 	defer s.mu.Unlock()
 	j.dropPayload()
 	s.backlog.toDelete = append(s.backlog.toDelete, j)
-	signal(s.backlogWork)
+	background.Signal(s.backlogWork)
 }
 
 // withQueues calls apply for each job whose lane is still open, and reschedules the lane.

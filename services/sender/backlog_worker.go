@@ -80,11 +80,7 @@ func (b *backlogWorker) round(ctx context.Context, ops backlogOps) {
 
 // retryUntilDone returns false if ctx ends first.
 func (b *backlogWorker) retryUntilDone(ctx context.Context, what string, try func(context.Context) error) bool {
-	return backoff.Retry(ctx, b.Log, what, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
-		defer cancel()
-		return try(ctx)
-	}) == nil
+	return backoff.RetryWithTimeout(ctx, b.Log, what, backlogTimeout, try) == nil
 }
 
 // park writes the jobs to the backlog table, and then lets their offsets be committed.

@@ -112,7 +112,7 @@ func (s *scheduler) reschedule(l *lane, now time.Time) {
 	}
 	if s.asleep {
 		s.asleep = false
-		signal(s.wake)
+		background.Signal(s.wake)
 	}
 }
 
@@ -246,11 +246,4 @@ func (s *scheduler) forget(idleSince time.Time) (inUse map[string]bool) {
 		}
 	}
 	return inUse
-}
-
-func signal(to chan<- struct{}) {
-	select {
-	case to <- struct{}{}:
-	default:
-	}
 }

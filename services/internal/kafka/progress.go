@@ -9,6 +9,9 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const logPollInterval = 500 * time.Millisecond
@@ -16,18 +19,16 @@ const logPollInterval = 500 * time.Millisecond
 // AwaitLog waits until the projector has written to SQL all that the log topic held at the call. It calls waiting, if not
 // nil, between polls.
 func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
-	mark, err := w.markLog(ctx)
+	ends, err := w.logEnds(ctx)
 	if err != nil {
 		return err
 	}
 	for {
-		if projected, err := mark.projected(ctx); err != nil || projected {
+		if projected, err := w.isProjected(ctx, ends); err != nil || projected {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !background.Sleep(ctx, logPollInterval) {
 			return ctx.Err()
-		case <-time.After(logPollInterval):
 		}
 		if waiting == nil {
 			continue
@@ -38,18 +39,12 @@ func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
 	}
 }
 
-// logMark is where the log topic ended at one moment.
-type logMark struct {
-	writer *Writer
-	ends   kadm.ListedOffsets
-}
-
-// markLog notes the end of the log topic.
-func (w *Writer) markLog(ctx context.Context) (logMark, error) {
+// logEnds returns the end offsets of the log topic's partitions that have records.
+func (w *Writer) logEnds(ctx context.Context) (kadm.ListedOffsets, error) {
 	starts, startsErr := w.Admin().ListStartOffsets(ctx, w.Prefix.Log())
 	ends, endsErr := w.Admin().ListEndOffsets(ctx, w.Prefix.Log())
 	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {
-		return logMark{}, fmt.Errorf("list the log topic's offsets: %w", err)
+		return nil, fmt.Errorf("list the log topic's offsets: %w", err)
 	}
 	// No commit will ever come for an empty partition.
 	for partition, end := range ends[w.Prefix.Log()] {
@@ -57,18 +52,17 @@ func (w *Writer) markLog(ctx context.Context) (logMark, error) {
 			delete(ends[end.Topic], partition)
 		}
 	}
-	return logMark{w, ends}, nil
+	return ends, nil
 }
 
-// projected reports whether all that came before the mark is in SQL.
-func (m logMark) projected(ctx context.Context) (bool, error) {
-	group, _ := m.writer.Prefix.Reader(m.writer.Prefix.Log())
-	commits, err := m.writer.Admin().FetchOffsets(ctx, group)
+// isProjected reports whether all that came before ends is in SQL.
+func (w *Writer) isProjected(ctx context.Context, ends kadm.ListedOffsets) (bool, error) {
+	commits, err := w.Admin().FetchOffsets(ctx, w.Prefix.Group(topics.Projector))
 	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
 		return false, fmt.Errorf("read the projector's offsets: %w", err)
 	}
 	done := true
-	m.ends.Each(func(end kadm.ListedOffset) {
+	ends.Each(func(end kadm.ListedOffset) {
 		commit, _ := commits.Lookup(end.Topic, end.Partition)
 		done = done && commit.At >= end.Offset
 	})

@@ -8,6 +8,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 // earlyCommitDelay lets watched records that arrive or finish together share one commit.
@@ -41,21 +43,14 @@ func (l *loop) commitLoop(ctx context.Context) {
 	}
 }
 
-func (l *loop) commitSoon() {
-	select {
-	case l.commitNow <- struct{}{}:
-	default:
-	}
-}
+func (l *loop) commitSoon() { background.Signal(l.commitNow) }
 
 // commitFinal commits partitions that are being given up, so no later commit can make up for a failure. A rebalance blocks
 // commits while another member drains, so it retries until grace ends, unless the brokers are unreachable.
 func (l *loop) commitFinal(ctx, grace context.Context, revoked []*partition) {
 	for isRetryable(l.commit(ctx, revoked)) && l.reachable(grace) {
-		select {
-		case <-grace.Done():
+		if !background.Sleep(grace, commitInterval) {
 			return
-		case <-time.After(commitInterval):
 		}
 	}
 }

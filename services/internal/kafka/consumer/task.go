@@ -2,6 +2,7 @@ package consumer
 
 import (
 	"context"
+	"slices"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 )
@@ -112,13 +113,7 @@ func (t *Task) Done() {
 
 // BeginAll begins the tasks, and returns those that may go ahead.
 func BeginAll(tasks []*Task) []*Task {
-	begun := tasks[:0]
-	for _, task := range tasks {
-		if task.Begin() {
-			begun = append(begun, task)
-		}
-	}
-	return begun
+	return slices.DeleteFunc(tasks, func(task *Task) bool { return !task.Begin() })
 }
 
 // DoneAll finishes the tasks.

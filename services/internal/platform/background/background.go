@@ -21,12 +21,28 @@ func WithGrace(ctx context.Context, grace time.Duration) (context.Context, conte
 func Every(ctx context.Context, interval time.Duration, work func(context.Context)) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			work(ctx)
-		}
+	for Await(ctx, ticker.C) {
+		work(ctx)
+	}
+}
+
+// Sleep waits for d. It returns false if ctx ends first.
+func Sleep(ctx context.Context, d time.Duration) bool { return Await(ctx, time.After(d)) }
+
+// Await waits to receive from wake. It returns false if ctx ends first.
+func Await[T any](ctx context.Context, wake <-chan T) bool {
+	select {
+	case <-wake:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Signal wakes the receiver of a channel of capacity one, without blocking.
+func Signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
 	}
 }

@@ -21,3 +21,12 @@ func Retry(ctx context.Context, log *slog.Logger, what string, try func(context.
 	}
 	return nil
 }
+
+// RetryWithTimeout is Retry with a timeout for each try, so that a dead connection is given up.
+func RetryWithTimeout(ctx context.Context, log *slog.Logger, what string, timeout time.Duration, try func(context.Context) error) error {
+	return Retry(ctx, log, what, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		return try(ctx)
+	})
+}
