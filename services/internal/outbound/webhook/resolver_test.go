@@ -49,8 +49,10 @@ func withDNS(t *testing.T, test func(*testing.T, *dnsFixture)) {
 				return receiver(ctx, protocol, address)
 			case errno != 0:
 				return nil, &net.OpError{Op: "dial", Err: errno}
+			case ctx.Err() != nil:
+				return nil, ctx.Err()
 			}
-			return w.Pipe(), ctx.Err()
+			return w.Pipe(), nil
 		}
 		w.network, w.client = network, network.client(t)
 		test(t, w)
