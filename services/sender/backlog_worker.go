@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
@@ -140,7 +141,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	whole, err := decodeDelivery(record)
+	whole, err := topics.DecodeDelivery(record)
 	j.delivery.Event.Data = whole.GetEvent().GetData()
 	return err
 }
@@ -149,7 +150,7 @@ func (b *backlogWorker) loadPayload(ctx context.Context, j job) error {
 func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, rows []backlog.Row) ([]job, error) {
 	jobs := make([]job, 0, len(rows))
 	for _, row := range rows {
-		d, err := decodeDelivery(row.Record)
+		d, err := topics.DecodeDelivery(row.Record)
 		if err == nil {
 			jobs = append(jobs, job{delivery: d, owner: owner, offset: row.Offset, since: row.Since, size: len(d.GetEvent().GetData())})
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -21,7 +22,7 @@ func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 func (s *sender) decode(tasks []*consumer.Task) []job {
 	jobs, now := make([]job, 0, len(tasks)), time.Now()
 	for _, task := range tasks {
-		if d, err := decodeDelivery(task.Value); err == nil {
+		if d, err := topics.DecodeDelivery(task.Value); err == nil {
 			jobs = append(jobs, job{delivery: d, owner: task.Assignment(), task: task, offset: task.Offset, since: now, size: len(d.GetEvent().GetData())})
 		} else if task.Begin() {
 			batch := s.Kafka.NewBatch(task.Context())

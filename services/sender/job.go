@@ -1,12 +1,10 @@
 package sender
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
@@ -29,20 +27,6 @@ type job struct {
 	since  time.Time
 	// size is the payload's length, even while the payload is not in memory.
 	size int
-}
-
-// decodeDelivery decodes a record so that the payload shares the record's memory. The task keeps the record anyway, so a copy
-// would double the queue's memory.
-func decodeDelivery(record []byte) (*hookferryv1.Delivery, error) {
-	d, err := topics.DecodeDelivery(record)
-	if err != nil {
-		return nil, err
-	}
-	if start := bytes.Index(record, d.GetEvent().GetData()); start >= 0 {
-		end := start + len(d.GetEvent().GetData())
-		d.Event.Data = record[start:end:end]
-	}
-	return d, nil
 }
 
 func (j job) parked() bool { return j.task == nil }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
@@ -52,10 +53,19 @@ func encode(message proto.Message) []byte {
 	return value
 }
 
-// DecodeDelivery reads a record of the deliveries topic or of a delay topic.
+// DecodeDelivery reads a record of the deliveries topic or of a delay topic. The payload is a slice of value, not a copy:
+// a copy would double the memory of a sender's queue, and the retrier does not look at it.
 func DecodeDelivery(value []byte) (*hookferryv1.Delivery, error) {
+	const eventField, dataField = 4, 5
 	d := &hookferryv1.Delivery{}
-	if err := proto.Unmarshal(value, d); err != nil {
+	err := unmarshalExcept(value, d, eventField, func(encoded []byte) error {
+		d.Event = &hookferryv1.Event{}
+		return unmarshalExcept(encoded, d.Event, dataField, func(data []byte) error {
+			d.Event.Data = slices.Clip(data)
+			return nil
+		})
+	})
+	if err != nil {
 		return nil, fmt.Errorf("not a hookferry.v1.Delivery: %w", err)
 	}
 	if d.GetAttempt() < 1 {
@@ -67,6 +77,23 @@ func DecodeDelivery(value []byte) (*hookferryv1.Delivery, error) {
 		checkID("endpoint_id", ids.Endpoint, d.GetEndpointId()),
 		checkLink("replay_of", d.GetReplayOf()),
 	)
+}
+
+// unmarshalExcept is proto.Unmarshal, except that it passes the bytes of one field to take. The library always copies them.
+func unmarshalExcept(encoded []byte, into proto.Message, field protowire.Number, take func([]byte) error) error {
+	merge := proto.UnmarshalOptions{Merge: true}
+	for rest := encoded; ; {
+		number, kind, size := protowire.ConsumeField(rest)
+		if size < 0 {
+			return merge.Unmarshal(encoded, into) // The field is absent, or the library will name the error.
+		}
+		if number == field && kind == protowire.BytesType {
+			_, _, tagSize := protowire.ConsumeTag(rest)
+			value, _ := protowire.ConsumeBytes(rest[tagSize:])
+			return cmp.Or(merge.Unmarshal(encoded[:len(encoded)-len(rest)], into), take(value), merge.Unmarshal(rest[size:], into))
+		}
+		rest = rest[size:]
+	}
 }
 
 // DecodeLogEntry reads a record of the log topic.
