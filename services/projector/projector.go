@@ -74,14 +74,12 @@ func (c Config) handle(ctx context.Context, tasks []*consumer.Task) {
 		}
 	}
 	write := func(ctx context.Context) error { return c.write(ctx, entries, letters) }
-	if backoff.Retry(ctx, c.Log, "write the log", write) == nil && unusable.Wait() == nil {
+	if backoff.RetryWithTimeout(ctx, c.Log, "write the log", writeTimeout, write) == nil && unusable.Wait() == nil {
 		consumer.DoneAll(tasks)
 	}
 }
 
 func (c Config) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
 	if len(letters) > 0 {
 		if err := c.Store.DeadLetters.Add(ctx, letters); err != nil {
 			return err

@@ -29,9 +29,7 @@ func (n *node) prepareTopics(ctx context.Context) error {
 	if n.awaitsTopics {
 		what, prepare = "find the topics", n.kafka.RequireTopics
 	}
-	return backoff.Retry(ctx, n.log, what, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, topicsTimeout)
-		defer cancel()
+	return backoff.RetryWithTimeout(ctx, n.log, what, topicsTimeout, func(ctx context.Context) error {
 		return n.auth.Explain(prepare(ctx))
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
@@ -59,12 +58,12 @@ func checkFilter(filter deliverylog.Filter) error {
 	switch {
 	case filter.EndpointID != "" && !ids.Endpoint.Valid(filter.EndpointID):
 		return invalidf("endpoint_id", "is not an endpoint's id")
-	case filter.EventType != "" && event.CheckType(filter.EventType) != nil:
+	case filter.EventType != "" && eventrule.CheckType(filter.EventType) != nil:
 		return invalidf("event_type", "must be 1-256 letters, digits and _ - . : /")
 	case filter.EventID != "" && eventrule.CheckID(filter.EventID) != nil:
 		return invalidf("event_id", "must be 1-128 letters, digits and _ - :")
 	}
-	return event.CheckTenant(filter.Tenant)
+	return eventrule.CheckTenant(filter.Tenant)
 }
 
 // Get finds one of a tenant's deliveries, with its payload and attempts.

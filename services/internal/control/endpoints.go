@@ -8,9 +8,9 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
@@ -60,7 +60,7 @@ func (es *Endpoints) Create(ctx context.Context, tenant string, settings Setting
 func (es *Endpoints) newEndpoint(
 	ctx context.Context, tenant string, settings Settings,
 ) (e *endpoint.Endpoint, creds credentials.Credentials, err error) {
-	if err := event.CheckTenant(tenant); err != nil {
+	if err := eventrule.CheckTenant(tenant); err != nil {
 		return nil, creds, err
 	}
 	if settings.URL == nil {
@@ -123,7 +123,7 @@ func (es *Endpoints) Get(ctx context.Context, tenant, id string) (*Endpoint, err
 }
 
 func (es *Endpoints) List(ctx context.Context, tenant string, page storage.Page) (list storage.List[*Endpoint], err error) {
-	if err := event.CheckTenant(tenant); err != nil {
+	if err := eventrule.CheckTenant(tenant); err != nil {
 		return list, err
 	}
 	return es.Search(ctx, controldb.EndpointFilter{Tenant: tenant}, page)
@@ -148,7 +148,7 @@ func (es *Endpoints) Choices(ctx context.Context, tenant string) ([]*Endpoint, e
 
 // ListByExternalID lists the one endpoint that has this external id, or none.
 func (es *Endpoints) ListByExternalID(ctx context.Context, tenant, externalID string) (list storage.List[*Endpoint], err error) {
-	if err := cmp.Or(event.CheckTenant(tenant), invalid("external_id", endpoint.CheckExternalID(externalID))); err != nil {
+	if err := cmp.Or(eventrule.CheckTenant(tenant), invalid("external_id", endpoint.CheckExternalID(externalID))); err != nil {
 		return list, err
 	}
 	e, err := es.store.GetByExternalID(ctx, tenant, externalID)

@@ -7,7 +7,7 @@ import (
 	"crypto/sha256"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
@@ -37,7 +37,7 @@ type LinkRequest struct {
 
 // Create returns a link and its URL, which cannot be retrieved later.
 func (l *Links) Create(ctx context.Context, tenant string, request LinkRequest) (controldb.PortalLink, string, error) {
-	if err := cmp.Or(event.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
+	if err := cmp.Or(eventrule.CheckTenant(tenant), checkText("user", request.User, maxName)); err != nil {
 		return controldb.PortalLink{}, "", err
 	}
 	if request.TTL < time.Second || request.TTL > maxLinkTTL {
@@ -67,7 +67,7 @@ func (l *Links) Revoke(ctx context.Context, tenant, id string) error {
 
 // RevokeAll ends all of a tenant's links.
 func (l *Links) RevokeAll(ctx context.Context, tenant string) error {
-	if err := event.CheckTenant(tenant); err != nil {
+	if err := eventrule.CheckTenant(tenant); err != nil {
 		return err
 	}
 	if _, err := l.store.Revoke(ctx, tenant, ""); err != nil {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
@@ -25,7 +25,7 @@ func (ts *Tenants) List(ctx context.Context, page storage.Page) (storage.List[co
 
 // Erase deletes the tenant's endpoints, keys and portal links at once. The projector then removes its log.
 func (ts *Tenants) Erase(ctx context.Context, tenant string) error {
-	if err := event.CheckTenant(tenant); err != nil {
+	if err := eventrule.CheckTenant(tenant); err != nil {
 		return err
 	}
 	endpointIDs, err := ts.erasures.Erase(ctx, tenant, time.Now(), auditEntry(ctx, "tenant.erase", tenant, tenant))

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
@@ -20,12 +20,12 @@ func checkOptionalTenant(tenant string) error {
 	if tenant == "" {
 		return nil
 	}
-	return event.CheckTenant(tenant)
+	return eventrule.CheckTenant(tenant)
 }
 
 // checkID returns missing for a malformed id, so that text such as NUL never reaches the database.
 func checkID(tenant string, kind ids.Kind, id string, missing NotFoundError) error {
-	if err := event.CheckTenant(tenant); err != nil || kind.Valid(id) {
+	if err := eventrule.CheckTenant(tenant); err != nil || kind.Valid(id) {
 		return err
 	}
 	return missing

@@ -11,14 +11,12 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/term"
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/platform/terminal"
@@ -47,11 +45,6 @@ func printTable(out io.Writer, rows [][]string) {
 
 // printable escapes control characters, and replaces tabs, which would start a new table cell.
 func printable(text string) string { return terminal.Harmless(strings.ReplaceAll(text, "\t", "  ")) }
-
-func isTerminal(out io.Writer) bool {
-	file, ok := out.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 func formatCount[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // lineInterval is how often progress is printed when the output is not a terminal, such as a CI log.
@@ -23,7 +25,7 @@ func (p *progress) show(job repair) {
 		p.print(job.ID + ": " + cmp.Or(job.Note, "counting"))
 		return
 	}
-	if !isTerminal(p.out) && time.Since(p.countedAt) < lineInterval {
+	if !terminal.Is(p.out) && time.Since(p.countedAt) < lineInterval {
 		return
 	}
 	const width = 20
@@ -36,7 +38,7 @@ func (p *progress) show(job repair) {
 func (p *progress) print(line string) {
 	switch line = printable(line); {
 	case line == p.last:
-	case isTerminal(p.out):
+	case terminal.Is(p.out):
 		fmt.Fprint(p.out, "\r\x1b[K", line)
 	default:
 		fmt.Fprintln(p.out, line)
@@ -45,7 +47,7 @@ func (p *progress) print(line string) {
 }
 
 func (p *progress) clear() {
-	if isTerminal(p.out) && p.last != "" {
+	if terminal.Is(p.out) && p.last != "" {
 		p.print("")
 	}
 }

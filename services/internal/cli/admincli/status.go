@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -55,7 +56,7 @@ func (c *Client) Watch(ctx context.Context) error {
 		if isRejected(err) {
 			return err
 		}
-		if isTerminal(c.Out) && !c.JSON {
+		if terminal.Is(c.Out) && !c.JSON {
 			fmt.Fprint(c.Out, clearScreen)
 		} else if !c.JSON {
 			screen.WriteByte('\n')

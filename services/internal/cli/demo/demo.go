@@ -109,10 +109,8 @@ func (d *demo) publishEvents(ctx context.Context) error {
 		if n < quickEvents {
 			pause = quickPause
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pause):
+		if !background.Sleep(ctx, pause) {
+			break
 		}
 	}
 	return nil

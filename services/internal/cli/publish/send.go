@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 const firstRetryDelay, maxRetryDelay = 50 * time.Millisecond, 2 * time.Second
@@ -67,10 +68,8 @@ func (s *sender) postWithRetries(ctx context.Context, batch []*entry) error {
 	// The time counts from the first failure, because a request that hangs can take longer than retryFor.
 	deadline := time.Now().Add(s.retryFor)
 	for delay := firstRetryDelay; isTransient(err) && time.Now().Before(deadline); delay = min(2*delay, maxRetryDelay) {
-		select {
-		case <-ctx.Done():
+		if !background.Sleep(ctx, delay) {
 			return &transientError{errInterrupted, len(batch)}
-		case <-time.After(delay):
 		}
 		if err = s.post(ctx, body, idempotencyKey, batch); err != nil && !isTransient(err) {
 			// Kafka may have the batch from an earlier try.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 // An accepted pattern matches as a regular expression does, and survives being stored between spaces.
@@ -24,7 +24,7 @@ func FuzzPattern(f *testing.F) {
 		}
 		require.Equal(t, []string{pattern}, strings.Fields(pattern))
 		require.True(t, subscription.Matches(strings.ReplaceAll(pattern, "*", eventType)))
-		if event.CheckType(eventType) == nil {
+		if eventrule.CheckType(eventType) == nil {
 			reference := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
 			require.Equal(t, reference.MatchString(eventType), subscription.Matches(eventType))
 		}

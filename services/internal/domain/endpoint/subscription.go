@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
 // maxPatterns bounds the work of matching one event.
@@ -26,7 +26,7 @@ func (s Subscription) Check() error {
 		return fmt.Errorf("has %d entries; the limit is %d", len(s), maxPatterns)
 	}
 	for _, pattern := range s {
-		if event.CheckType(strings.ReplaceAll(pattern, "*", "x")) != nil {
+		if eventrule.CheckType(strings.ReplaceAll(pattern, "*", "x")) != nil {
 			return fmt.Errorf("%.64q must be 1-256 letters, digits and _ - . : /, with * for any run of characters", pattern)
 		}
 	}

@@ -18,12 +18,6 @@ import (
 // FieldError names the field that makes an event unusable, and the cause.
 type FieldError = eventrule.FieldError
 
-// CheckTenant returns a *FieldError unless tenant can name a tenant.
-func CheckTenant(tenant string) error { return eventrule.CheckTenant(tenant) }
-
-// CheckType returns a *FieldError unless eventType can name a type of event.
-func CheckType(eventType string) error { return eventrule.CheckType(eventType) }
-
 // ParseProto reads a hookferry.v1.Event.
 func ParseProto(value []byte) (*hookferryv1.Event, error) {
 	if len(value) == 0 {

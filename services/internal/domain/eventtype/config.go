@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
@@ -113,7 +113,7 @@ func readAudience(key setting.Value) (Audience, error) {
 	items, err := key.Items("[acme, globex]")
 	audience := Audience{Limited: true}
 	for _, item := range items {
-		if item.IsNull() || event.CheckTenant(item.Scalar()) != nil {
+		if item.IsNull() || eventrule.CheckTenant(item.Scalar()) != nil {
 			return audience, item.MustBe("a tenant's name")
 		}
 		audience.Tenants = append(audience.Tenants, item.Scalar())

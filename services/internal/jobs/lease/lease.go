@@ -50,12 +50,7 @@ func (r *Runner[Job]) Run(ctx context.Context) {
 	defer stop()
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(r.pollDelay()):
-		}
+	for background.Sleep(ctx, r.pollDelay()) {
 		// The error is dropped: other components report a database that is down, and the next poll tries again.
 		idle, _ := r.Idle(ctx, time.Now(), r.MaxRunning)
 		for _, id := range idle {

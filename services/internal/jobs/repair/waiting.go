@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
@@ -19,10 +20,8 @@ func (j *job) waitWhileBlocked(ctx context.Context, blockedBy func() (string, er
 		if err := j.saveWithNote(ctx, "waiting for "+what); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !background.Sleep(ctx, pollInterval) {
 			return ctx.Err()
-		case <-time.After(pollInterval):
 		}
 	}
 }
