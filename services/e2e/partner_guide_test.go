@@ -28,6 +28,7 @@ profiles:
   one-retry: {extends: acme, retry_delays: [1500ms], retry_on: [], timeout: 1s}
   never-disables: {extends: acme, disable_after: 0, self_heal: true}
   only-gone: {extends: never-disables, disable_on: [404, 410]}
+  no-4xx: {extends: acme, disable_on: [4xx]}
   strict: {extends: acme, disable_after: 2}
   no-grace: {extends: acme, grace_period: 0s}
   short-grace: {extends: acme, grace_period: 6s}
@@ -80,6 +81,7 @@ func TestThePartnerGuideStatesOnlyItsProfilesRules(t *testing.T) {
 		"one-retry":      {[]string{"once, after a wait of 1.5 seconds.", "within 1 second."}, []string{"| The status"}},
 		"never-disables": {[]string{"Failures never disable", "grace period"}, []string{"is disabled", "cannot disable", "steps 3 and 4"}},
 		"only-gone":      {[]string{"at once if it responds 404 or 410"}, []string{"failed attempts in a row", "steps 3 and 4"}},
+		"no-4xx":         {[]string{"Otherwise, the status 5xx | Retried"}, []string{"408"}},
 		"strict":         {[]string{"after 2 failed attempts"}, []string{"grace"}},
 		"no-grace":       {[]string{"every failed attempt counts"}, []string{"grace"}},
 		"short-grace":    {[]string{"are 0.25 seconds and 1.5 seconds into"}, []string{"55 seconds"}},

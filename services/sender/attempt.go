@@ -143,8 +143,8 @@ func failureOf(t turn, result delivery.Result) redis.Failure {
 		Threshold: t.policy.rules.DisableAfter,
 		Disables:  t.policy.rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
 	}
-	if result.Hold > 0 {
-		f.HeldUntil = result.EndedAt.Add(result.Hold)
+	if result.RetryAfter > 0 {
+		f.RetryAfterEnd = result.EndedAt.Add(result.RetryAfter)
 	}
 	return f
 }

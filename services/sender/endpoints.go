@@ -129,13 +129,13 @@ func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 }
 
 func (v *endpointView) rulesOf(e *endpoint.Endpoint) *profile.Profile {
-	return notice.ProfileFor(e.Tenant, v.Profiles.Resolve(e.Profile))
+	return notice.ProfileFor(e.Tenant, e.ProfileIn(v.Profiles))
 }
 
 // delayBefore is the delay that the endpoint's profile puts before this retry.
 func (v *endpointView) delayBefore(d *hookferryv1.Delivery) (delay time.Duration) {
 	if e := v.EndpointCache.Endpoint(d.GetEndpointId()); e != nil {
-		delay, _ = v.Profiles.Resolve(e.Profile).DelayAfter(int(d.GetAttempt()) - 1)
+		delay, _ = e.ProfileIn(v.Profiles).DelayAfter(int(d.GetAttempt()) - 1)
 	}
 	return delay
 }

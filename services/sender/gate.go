@@ -102,8 +102,8 @@ func (g *gate) check(now time.Time, inFlight int) wait {
 	switch {
 	case g.endpoint == nil || g.endpoint.Paused():
 		return wait{state: paused, expected: forever}
-	case now.Before(g.health.HeldUntil):
-		return wait{retryAfter, g.health.HeldUntil, g.health.HeldUntil.Sub(now)}
+	case now.Before(g.health.RetryAfterEnd):
+		return wait{retryAfter, g.health.RetryAfterEnd, g.health.RetryAfterEnd.Sub(now)}
 	case g.backoff.active() && (g.inTrial || now.Before(g.backoff.until)):
 		return g.holdUntil(ourFault, g.backoff.since, g.backoff.until, now)
 	case g.grace.holds() && (g.inTrial || now.Before(g.grace.nextTrial)),

@@ -36,7 +36,7 @@ func TestTheGateGivesTheFirstOfItsReasons(t *testing.T) {
 		{func() { g.nextStart = later }, rateLimited, true},
 		{func() { g.grace = heldGrace(); g.grace.nextTrial = later }, failing, true},
 		{func() { g.backOff(noon, false, 0) }, ourFault, true},
-		{func() { g.health.HeldUntil = later }, retryAfter, true},
+		{func() { g.health.RetryAfterEnd = later }, retryAfter, true},
 		{func() { g.endpoint.PausedAt = noon }, paused, false},
 		{func() { g.endpoint = nil }, paused, false},
 	} {

@@ -9,22 +9,22 @@ import (
 // maxMemoryWait is the longest that a job should wait in memory, where it takes up its partition's window.
 const maxMemoryWait = 2 * time.Second
 
-// parkIfSlow parks a lane's jobs if mustPark says so. It parks nothing while SQL is down: that would free no memory, and the
+// parkIfNeeded parks a lane's jobs if mustPark says so. It parks nothing while SQL is down: that would free no memory, and the
 // jobs could not be sent until SQL is back.
-func (s *scheduler) parkIfSlow(l *lane, now time.Time) {
+func (s *scheduler) parkIfNeeded(l *lane, now time.Time) {
 	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && !s.storeDown.Load() && l.mustPark(now, !s.slots.hasRoom(s.rank(l, now))) {
 		l.queue.spill()
 	}
 }
 
-// parkStarved runs parkIfSlow on the lanes that are ready but have no slot. They have no timer to do it.
+// parkStarved runs parkIfNeeded on the lanes that are ready but have no slot. They have no timer to do it.
 func (s *scheduler) parkStarved(now time.Time) {
 	for r := rankFirst; r < ranks; r++ {
 		if s.slots.hasRoom(r) {
 			continue
 		}
 		for l := range s.ready.all(r) {
-			s.parkIfSlow(l, now)
+			s.parkIfNeeded(l, now)
 		}
 	}
 	s.signalBacklog()
@@ -48,7 +48,8 @@ func (l *lane) mustPark(now time.Time, starved bool) bool {
 		return true
 	}
 	// Large records can fill the window with less than maxMemoryWait of work. Then park any lane that will not empty at once.
-	throttled := requestTime >= fastResponse || l.gate.interval > 0
+	needsSeveralRounds := len(l.queue.jobs) > requests && (requestTime >= fastResponse || l.gate.interval > 0)
 	untried := starved && l.stats.inFlight == 0 && l.stats.responseTime == 0
-	return (throttled && len(l.queue.jobs) > requests || requestTime >= slowResponse || untried || w.state.isHold()) && l.owner.Full()
+	lingers := needsSeveralRounds || requestTime >= slowResponse || untried || w.state.isHold()
+	return lingers && l.owner.Full()
 }

@@ -193,7 +193,7 @@ func (s *scheduler) advance() (sleep time.Duration) {
 	s.slots.tick()
 	s.retryUnreachable(now)
 	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
-		s.parkIfSlow(l, now)
+		s.parkIfNeeded(l, now)
 		s.reschedule(l, now)
 	}
 	s.dispatch(now)

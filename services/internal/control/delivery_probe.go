@@ -39,7 +39,7 @@ func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since tim
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: ds.profiles.Resolve(e.Profile)})
+	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: e.ProfileIn(ds.profiles)})
 	if err != nil {
 		return false, err
 	}

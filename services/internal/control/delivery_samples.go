@@ -33,7 +33,7 @@ func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType st
 	if err := checkNotSuspended(ctx, e.DisabledState); err != nil {
 		return nil, err
 	}
-	rules := ds.profiles.Resolve(e.Profile)
+	rules := e.ProfileIn(ds.profiles)
 	eventType, data, err := ds.sample(tenant, eventType, rules.Envelope)
 	if err != nil {
 		return nil, err

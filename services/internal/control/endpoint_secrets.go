@@ -23,7 +23,7 @@ func (es *Endpoints) Secret(ctx context.Context, tenant, id string) (string, err
 	if err != nil {
 		return "", err
 	}
-	if isPartner(ctx) && !es.profiles.Resolve(e.Profile).SharesSecret() {
+	if isPartner(ctx) && !e.ProfileIn(es.profiles).SharesSecret() {
 		return "", errPrivateKey
 	}
 	// Written first, so that no secret is read without a trace.
@@ -48,7 +48,7 @@ func (es *Endpoints) RotateSecret(ctx context.Context, tenant, id string, rotati
 	}
 	entry := auditEntry(ctx, "endpoint.rotate_secret", tenant, id)
 	e, err = es.changeCredentials(ctx, entry, func(e *endpoint.Endpoint, creds *credentials.Credentials) error {
-		rules := es.profiles.Resolve(e.Profile)
+		rules := e.ProfileIn(es.profiles)
 		if secret = credentials.NewSecretFor(rules); rotation.Secret != nil {
 			secret = *rotation.Secret
 		}

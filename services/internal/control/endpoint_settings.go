@@ -61,7 +61,7 @@ func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint
 	if err != nil {
 		return err
 	}
-	rules := es.profiles.Resolve(e.Profile)
+	rules := e.ProfileIn(es.profiles)
 	switch {
 	case s.Secret != nil && *s.Secret != creds.Secret:
 		creds.Secret, creds.Former = *s.Secret, nil
@@ -101,7 +101,7 @@ func (es *Endpoints) setHeaders(e *endpoint.Endpoint, creds *credentials.Credent
 	if err == nil {
 		creds.Headers, err = credentials.CleanHeaders(restored, prefixes)
 	}
-	if scheme := es.profiles.Resolve(e.Profile).CustomSignature; err == nil && scheme != nil {
+	if scheme := e.ProfileIn(es.profiles).CustomSignature; err == nil && scheme != nil {
 		for name := range creds.Headers {
 			if scheme.Sets(name) {
 				return invalidf("headers", "header %q cannot be set: the endpoint's profile sets it", name)

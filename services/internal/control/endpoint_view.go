@@ -100,7 +100,7 @@ func (es *Endpoints) newView(e *endpoint.Endpoint, creds credentials.Credentials
 		Endpoint:    e,
 		URL:         masked.URL,
 		Headers:     masked.Headers,
-		Rules:       notice.ProfileFor(e.Tenant, es.profiles.Resolve(e.Profile)),
+		Rules:       notice.ProfileFor(e.Tenant, e.ProfileIn(es.profiles)),
 		Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
 		Health:      state.With(e.DisabledState),
 		OverlapEnd:  creds.OverlapEnd(time.Now()),

@@ -46,7 +46,7 @@ func (r *Recoveries) OutageStart(ctx context.Context, e *endpoint.Endpoint) (tim
 	if err := cmp.Or(deliveredErr, skippedErr); err != nil {
 		return time.Time{}, err
 	}
-	rules := r.profiles.Resolve(e.Profile)
+	rules := e.ProfileIn(r.profiles)
 	// An older delivery may still have been between retries.
 	start := earliest(delivered, cmp.Or(skipped, delivered)).Add(-rules.Timeout)
 	for _, delay := range rules.RetryDelays {

@@ -19,7 +19,7 @@ type Connector interface {
 
 // Destination is where one endpoint's deliveries go. It is safe for concurrent use.
 type Destination interface {
-	// Send makes one attempt, and does not decide whether another follows. The result holds whatever the receiver or
+	// Send makes one attempt, which it ends at the profile's timeout. The result holds whatever the receiver or
 	// the network did. An error means that the failure was on our side, so it must not count as an attempt.
 	Send(context.Context, Request) (delivery.Result, error)
 	// Host is the same for destinations that one server's outage would take down together.

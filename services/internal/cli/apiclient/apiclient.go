@@ -36,7 +36,7 @@ func New(address, key string) (*API, error) {
 	return &API{base: base, key: key}, nil
 }
 
-// Refusal is a response with a status other than 2xx.
+// Refusal is a response whose status does not mean success.
 type Refusal struct {
 	Status int
 	// Detail is the message for the user.
@@ -54,7 +54,7 @@ func (e *NetworkError) Unwrap() error { return e.error }
 
 // Get reads a path, which may have a query.
 func Get[Out any](ctx context.Context, api *API, path string) (Out, error) {
-	return call[Out](ctx, api, http.MethodGet, path, nil, "")
+	return call[Out](ctx, api, http.MethodGet, path, nil, "", 0)
 }
 
 // Post sends body as JSON.
@@ -63,15 +63,16 @@ func Post[Out, In any](ctx context.Context, api *API, path string, body In) (out
 	if err != nil {
 		return out, err
 	}
-	return call[Out](ctx, api, http.MethodPost, path, encoded, "")
+	return call[Out](ctx, api, http.MethodPost, path, encoded, "", 0)
 }
 
-// PostRaw sends body byte for byte, with an Idempotency-Key.
+// PostRaw sends body byte for byte, with an Idempotency-Key. Only 202 Accepted counts as success.
 func PostRaw[Out any](ctx context.Context, api *API, path string, body []byte, idempotencyKey string) (Out, error) {
-	return call[Out](ctx, api, http.MethodPost, path, body, idempotencyKey)
+	return call[Out](ctx, api, http.MethodPost, path, body, idempotencyKey, http.StatusAccepted)
 }
 
-func call[Out any](ctx context.Context, api *API, method, path string, body []byte, idempotencyKey string) (out Out, err error) {
+// call takes the status that means success, or 0 for any 2xx.
+func call[Out any](ctx context.Context, api *API, method, path string, body []byte, idempotencyKey string, success int) (out Out, err error) {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(limited, method, strings.TrimSuffix(api.base.String(), "/")+path, bytes.NewReader(body))
@@ -89,7 +90,7 @@ func call[Out any](ctx context.Context, api *API, method, path string, body []by
 		return out, &NetworkError{cmp.Or(ctx.Err(), fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", api.base.Redacted(), err))}
 	}
 	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
+	if response.StatusCode/100 != 2 || success != 0 && response.StatusCode != success {
 		return out, api.refusal(response)
 	}
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))

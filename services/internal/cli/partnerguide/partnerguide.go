@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -106,6 +107,14 @@ func formatDurations(all []time.Duration) string {
 		words[i] = formatDuration(d)
 	}
 	return joinWords(words, "and")
+}
+
+// RetriedStatuses leaves out those that disable the endpoint, because no retry is sent after them.
+func (p page) RetriedStatuses() string {
+	return joinWords(slices.DeleteFunc(strings.Fields(p.Profile.RetryOn.String()), func(word string) bool {
+		code, _ := strconv.Atoi(word)
+		return p.Profile.DisableOn.Contains(code) || strings.Contains(p.Profile.DisableOn.String(), word)
+	}), "or")
 }
 
 func formatStatuses(set profile.StatusSet) string {

@@ -194,6 +194,19 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	}
 }
 
+func TestAResponseThatIsNotTheAPIsBlamesTheURL(t *testing.T) {
+	for _, status := range []int{http.StatusOK, http.StatusFound, http.StatusBadRequest} {
+		api := startAPI(t, func(w http.ResponseWriter, _ []string) bool {
+			w.WriteHeader(status)
+			_, _ = io.WriteString(w, `{"items": [{}]}`)
+			return true
+		})
+		err := api.run(t.Context(), api.config(order(1))).err
+		require.ErrorContains(t, err, http.StatusText(status)+"; check that --url")
+		require.NotContains(t, err.Error(), "the API refused")
+	}
+}
+
 func TestLostResponseIsRetriedWithTheSameKey(t *testing.T) {
 	var tries atomic.Int32
 	api := startAPI(t, problem(http.StatusBadGateway, func([]string) bool {

@@ -115,6 +115,8 @@ func (s *sender) classify(ctx context.Context, err error, batchSize int) error {
 		return &transientError{fmt.Errorf("the API cannot take events now: %s", refusal.Cause), batchSize}
 	case refusal.Status == http.StatusNotFound:
 		return s.api.WrongURL("404 Not Found")
+	case refusal.Detail != refusal.Cause:
+		return err // The response had no explanation, so it came from something other than the API.
 	}
 	return fmt.Errorf("the API refused the batch: %w", err)
 }

@@ -138,7 +138,7 @@ func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint
 	}
 	reasons := make([]health.WaitReason, len(endpoints))
 	for i, e := range endpoints {
-		reasons[i] = states[i].With(e.DisabledState).WaitReason(e, r.Kafka.Profiles.Resolve(e.Profile), unreachable[e.ID])
+		reasons[i] = states[i].With(e.DisabledState).WaitReason(e, e.ProfileIn(r.Kafka.Profiles), unreachable[e.ID])
 	}
 	return reasons
 }

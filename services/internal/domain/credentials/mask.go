@@ -12,10 +12,10 @@ import (
 // Mask is shown in place of a credential.
 const Mask = "********"
 
-// Masked returns d as the API shows it: without secrets, and with the password and header values masked.
-func (d Credentials) Masked() Credentials {
-	masked := Credentials{URL: d.URL, Headers: maps.Clone(d.Headers)}
-	if login := findLogin(d.URL); login.password != "" {
+// Masked returns c as the API shows it: without secrets, and with the password and header values masked.
+func (c Credentials) Masked() Credentials {
+	masked := Credentials{URL: c.URL, Headers: maps.Clone(c.Headers)}
+	if login := findLogin(c.URL); login.password != "" {
 		masked.URL = login.withPassword(Mask)
 	}
 	for name := range masked.Headers {
@@ -26,11 +26,11 @@ func (d Credentials) Masked() Credentials {
 
 // RestoreURL puts the stored password into a URL that has the mask in its place.
 // Given exactly MaskURL's form of the stored URL, it returns the stored URL.
-func (d Credentials) RestoreURL(patched string) string {
-	if strings.Contains(patched, Mask) && patched == MaskURL(d.URL) {
-		return d.URL
+func (c Credentials) RestoreURL(patched string) string {
+	if strings.Contains(patched, Mask) && patched == MaskURL(c.URL) {
+		return c.URL
 	}
-	if stored := findLogin(d.URL); stored.password != "" && HasMaskedPassword(patched) {
+	if stored := findLogin(c.URL); stored.password != "" && HasMaskedPassword(patched) {
 		return findLogin(patched).withPassword(stored.password)
 	}
 	return patched
@@ -43,9 +43,9 @@ func HasMaskedPassword(raw string) bool {
 }
 
 // RestoreHeaders puts the stored values into the headers that have the mask in their place.
-func (d Credentials) RestoreHeaders(patched map[string]string) (map[string]string, error) {
-	stored := make(map[string]string, len(d.Headers))
-	for name, value := range d.Headers {
+func (c Credentials) RestoreHeaders(patched map[string]string) (map[string]string, error) {
+	stored := make(map[string]string, len(c.Headers))
+	for name, value := range c.Headers {
 		stored[strings.ToLower(name)] = value
 	}
 	restored := maps.Clone(patched)

@@ -35,12 +35,12 @@ func TestMaskURL(t *testing.T) {
 }
 
 func TestReadingMasksPasswordHeadersAndSecret(t *testing.T) {
-	d := shop()
+	c := shop()
 	require.Equal(t, credentials.Credentials{
 		URL:     "http://shop:********@shop.test/in?key=a%2Bb",
 		Headers: map[string]string{"AUTHORIZATION": "********", "Cookie": "********"},
-	}, d.Masked())
-	require.Equal(t, shop(), d, "the original is untouched")
+	}, c.Masked())
+	require.Equal(t, shop(), c, "the original is untouched")
 }
 
 func TestMaskSentBackKeepsThePassword(t *testing.T) {
@@ -74,10 +74,10 @@ func TestAnyCredentialIsHiddenAndRestored(t *testing.T) {
 		u := url.URL{Scheme: "https", User: url.UserPassword("shop", credential), Host: "shop.test", RawQuery: "key=" + url.QueryEscape(credential)}
 		clean, err := credentials.CleanURL(u.String())
 		require.NoError(t, err)
-		d := credentials.Credentials{URL: clean}
+		c := credentials.Credentials{URL: clean}
 
 		require.Equal(t, "https://shop:********@shop.test?key=********", credentials.MaskURL(clean))
-		require.Equal(t, clean, d.RestoreURL(d.Masked().URL))
-		require.Contains(t, d.SensitiveTexts(), credential)
+		require.Equal(t, clean, c.RestoreURL(c.Masked().URL))
+		require.Contains(t, c.SensitiveTexts(), credential)
 	})
 }

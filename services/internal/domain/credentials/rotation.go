@@ -18,9 +18,9 @@ type FormerSecret struct {
 // Rotate makes secret the current one. The replaced secret also signs until the overlap ends.
 // Earlier secrets keep signing until then or until they expire, so that rotating
 // twice by accident does not remove the only secret that the partner has.
-func (d *Credentials) Rotate(secret string, now time.Time, overlap time.Duration) error {
+func (c *Credentials) Rotate(secret string, now time.Time, overlap time.Duration) error {
 	until := now.Add(overlap)
-	former := append([]FormerSecret{{Secret: d.Secret, Until: until}}, d.Former...)
+	former := append([]FormerSecret{{Secret: c.Secret, Until: until}}, c.Former...)
 	for i := range former {
 		if former[i].Until.After(until) {
 			former[i].Until = until
@@ -30,22 +30,22 @@ func (d *Credentials) Rotate(secret string, now time.Time, overlap time.Duration
 	if len(former) > maxFormerSecrets {
 		return fmt.Errorf("%d earlier secrets are still in use, which is the limit; end the overlap first", maxFormerSecrets)
 	}
-	d.Secret, d.Former = secret, former
+	c.Secret, c.Former = secret, former
 	return nil
 }
 
 // OverlapEnd returns when the last former secret expires, or zero if none is in use.
-func (d Credentials) OverlapEnd(now time.Time) time.Time {
-	if len(d.Former) == 0 || !d.Former[0].Until.After(now) {
+func (c Credentials) OverlapEnd(now time.Time) time.Time {
+	if len(c.Former) == 0 || !c.Former[0].Until.After(now) {
 		return time.Time{}
 	}
-	return d.Former[0].Until
+	return c.Former[0].Until
 }
 
 // Secrets lists the current secret and then the former ones.
-func (d Credentials) Secrets() []string {
-	secrets := []string{d.Secret}
-	for _, former := range d.Former {
+func (c Credentials) Secrets() []string {
+	secrets := []string{c.Secret}
+	for _, former := range c.Former {
 		secrets = append(secrets, former.Secret)
 	}
 	return secrets

@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// SensitiveTexts lists every text in d that the log must not show, both as it is
+// SensitiveTexts lists every text in c that the log must not show, both as it is
 // written and as a receiver would decode it. Some may be empty or repeated.
-func (d Credentials) SensitiveTexts() []string {
-	credentials := urlCredentials(d.URL)
-	for _, secret := range d.Secrets() {
+func (c Credentials) SensitiveTexts() []string {
+	credentials := urlCredentials(c.URL)
+	for _, secret := range c.Secrets() {
 		credentials = append(credentials, secret, strings.TrimPrefix(secret, secretPrefix))
 	}
-	for name, value := range d.Headers {
+	for name, value := range c.Headers {
 		credentials = append(credentials, headerCredentials(strings.ToLower(name), value)...)
 	}
 	return credentials

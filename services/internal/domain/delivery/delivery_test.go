@@ -73,7 +73,7 @@ func TestARetryIsTheSameDeliveryDueAfterTheAttemptEnded(t *testing.T) {
 
 func TestAHoldShowsInTheLogButKeepsTheDelayTopicInOrder(t *testing.T) {
 	for hold, shown := range map[time.Duration]time.Duration{time.Second: 10 * time.Second, time.Hour: time.Hour} {
-		step := delivery.DecideRetry(atAttempt(1), localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended, Hold: hold})
+		step := delivery.DecideRetry(atAttempt(1), localoy, delivery.Result{Verdict: profile.Retry, EndedAt: ended, RetryAfter: hold})
 		assert.Equal(t, ended.Add(shown), step.State.GetNextAttemptAt().AsTime())
 		assert.Equal(t, ended.Add(10*time.Second), step.Retry.GetDueAt().AsTime())
 	}

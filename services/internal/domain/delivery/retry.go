@@ -11,15 +11,18 @@ import (
 
 // Result is the outcome of one attempt.
 type Result struct {
+	// Attempt is for the log. Its Response is nil only if the receiver did not respond, which counts towards a network outage.
 	Attempt *hookferryv1.Attempt
 	Verdict profile.Verdict
-	// Hold is the wait that the receiver asked for with Retry-After, if the profile honours that header.
-	Hold    time.Duration
+	// RetryAfter is the wait that the receiver asked for with Retry-After, if the profile honours that header.
+	RetryAfter time.Duration
+	// EndedAt is required: the wait before a retry counts from it.
 	EndedAt time.Time
 }
 
-// DecideRetry decides whether a delivery is retried after an attempt, and when. It is retried if the
-// verdict is Retry (see Profile.Judge) and the profile's schedule has a delay left. Otherwise it ends.
+// DecideRetry decides whether a delivery is retried after an attempt, and when. It is retried if the verdict is Retry and the
+// profile's schedule has a delay left. The destination gives the verdict: by Profile.Judge for an HTTP status, and by
+// webhook's resultOfError for a network error.
 func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
 	state := FinalState(d, result)
 	delay, mayRetry := p.DelayAfter(int(d.GetAttempt()))
@@ -29,7 +32,7 @@ func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Ste
 	state.Status, state.Reason = Pending, NoReason
 	// The log shows the Retry-After wait, but the retry's DueAt leaves it out. The sender enforces
 	// that wait, because in a delay topic it would block the records behind this one.
-	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.Hold)))
+	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.RetryAfter)))
 	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{
 		Id: d.GetId(), EndpointId: d.GetEndpointId(), EventRef: d.GetEventRef(), Event: d.GetEvent(), ReplayOf: d.GetReplayOf(),
 		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(),

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
 // Endpoint is an endpoint as it is stored.
@@ -39,6 +40,11 @@ type Endpoint struct {
 // Delete makes e a tombstone, which keeps nothing that its partner wrote.
 func (e *Endpoint) Delete(now time.Time) {
 	*e = Endpoint{ID: e.ID, Tenant: e.Tenant, DisabledState: e.DisabledState, DeletedAt: now}
+}
+
+// ProfileIn returns the delivery rules that apply to e. If its profile has been removed, that is the default one.
+func (e *Endpoint) ProfileIn(profiles *profile.Set) *profile.Profile {
+	return profiles.Resolve(e.Profile)
 }
 
 // Deleted reports whether e is a tombstone.

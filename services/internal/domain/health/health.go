@@ -22,8 +22,8 @@ type State struct {
 	// Failures counts consecutive failed attempts, the first of them at FailingSince.
 	Failures     int
 	FailingSince time.Time
-	// HeldUntil is the end of the wait that the endpoint asked for with Retry-After.
-	HeldUntil time.Time
+	// RetryAfterEnd is the end of the wait that the endpoint asked for with Retry-After.
+	RetryAfterEnd time.Time
 	// GraceSince is when these failures began a grace period, or zero. It stays once the period is over.
 	GraceSince time.Time
 }
@@ -71,7 +71,7 @@ func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, unreacha
 	switch now := time.Now(); {
 	case e.Paused():
 		return WaitPaused
-	case now.Before(s.HeldUntil):
+	case now.Before(s.RetryAfterEnd):
 		return WaitRetryAfter
 	case unreachable:
 		return WaitOutage

@@ -13,8 +13,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
 )
 
-// maxHold caps Retry-After, so that a receiver cannot stall its deliveries forever.
-const maxHold = time.Hour
+// maxRetryAfter caps Retry-After, so that a receiver cannot stall its deliveries forever.
+const maxRetryAfter = time.Hour
 
 // Profile is a named set of delivery rules. Profiles are shared, so do not modify one.
 type Profile struct {
@@ -117,13 +117,13 @@ func (p *Profile) DelayAfter(attempt int) (time.Duration, bool) {
 	return p.RetryDelays[attempt-1], true
 }
 
-// HoldFor returns how long a response's Retry-After header holds back the whole
+// RetryAfterWait returns how long a response's Retry-After header holds back the whole
 // endpoint. It is zero if the header does not count or cannot be read.
-func (p *Profile) HoldFor(status int, retryAfter string, now time.Time) time.Duration {
+func (p *Profile) RetryAfterWait(status int, retryAfter string, now time.Time) time.Duration {
 	if !p.HonorRetryAfter || (status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable) {
 		return 0
 	}
-	return min(requestedWait(strings.TrimSpace(retryAfter), now), maxHold)
+	return min(requestedWait(strings.TrimSpace(retryAfter), now), maxRetryAfter)
 }
 
 func requestedWait(retryAfter string, now time.Time) time.Duration {

@@ -88,10 +88,10 @@ func TestRetryAfter(t *testing.T) {
 		"-5":   0,
 		"soon": 0,
 	} {
-		require.Equal(t, want, builtin("standard").HoldFor(429, header, now), header)
-		require.Equal(t, want, builtin("standard").HoldFor(503, header, now), header)
-		require.Zero(t, builtin("standard").HoldFor(500, header, now))
-		require.Zero(t, builtin("localoy").HoldFor(429, header, now))
+		require.Equal(t, want, builtin("standard").RetryAfterWait(429, header, now), header)
+		require.Equal(t, want, builtin("standard").RetryAfterWait(503, header, now), header)
+		require.Zero(t, builtin("standard").RetryAfterWait(500, header, now))
+		require.Zero(t, builtin("localoy").RetryAfterWait(429, header, now))
 	}
 }
 

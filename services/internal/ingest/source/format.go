@@ -1,6 +1,8 @@
 package source
 
 import (
+	"bytes"
+
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
@@ -14,19 +16,26 @@ type format struct {
 	// hasEnvelope is true if a record itself says what its tenant, type and data are. Otherwise
 	// the source must map the tenant and the type, and may give a data path.
 	hasEnvelope bool
+	// toJSON converts a record's value, for expressions and the data path.
+	toJSON func(value []byte) ([]byte, error)
 	// decode returns the event as the record has it. The source's expressions then override its fields.
 	decode func(s *Source, in *input, maxBytes int) (*hookferryv1.Event, error)
 }
 
 // formats lists every source format. The first is the default.
-// To add one, write its decode function, add a row here, and describe it in the docs.
+// A new one usually needs only a toJSON function and a row here, with decodeDocument.
 var formats = []format{
-	{name: "json", decode: decodeJSON},
-	{name: "cloudevents", hasEnvelope: true, decode: decodeCloudEvent},
-	{name: "hookferry", hasEnvelope: true, decode: decodeNative},
+	{name: "json", toJSON: unframeJSON, decode: decodeDocument},
+	{name: "cloudevents", hasEnvelope: true, toJSON: unframeJSON, decode: decodeCloudEvent},
+	{name: "hookferry", hasEnvelope: true, toJSON: unframeJSON, decode: decodeNative},
 }
 
-func decodeJSON(s *Source, in *input, _ int) (*hookferryv1.Event, error) {
+func unframeJSON(value []byte) ([]byte, error) {
+	return event.Unframe(bytes.TrimPrefix(value, []byte("\uFEFF")))
+}
+
+// decodeDocument takes the event's data from the value's JSON, at the source's data path.
+func decodeDocument(s *Source, in *input, _ int) (*hookferryv1.Event, error) {
 	root, err := in.document()
 	if err != nil {
 		return nil, err

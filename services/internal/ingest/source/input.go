@@ -1,14 +1,11 @@
 package source
 
 import (
-	"bytes"
-
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
 
 var jsonOptions = &celjson.Options{
@@ -25,6 +22,7 @@ var jsonOptions = &celjson.Options{
 // needed, so a filter on the headers can pass over records that are not JSON.
 type input struct {
 	record *kgo.Record
+	format *format
 	root   *celjson.Node
 	err    error
 }
@@ -55,13 +53,13 @@ func (*input) Parent() cel.Activation { return nil }
 
 func (in *input) document() (*celjson.Node, error) {
 	if in.root == nil && in.err == nil {
-		in.root, in.err = parse(in.record.Value)
+		in.root, in.err = in.parse()
 	}
 	return in.root, in.err
 }
 
-func parse(value []byte) (*celjson.Node, error) {
-	value, err := event.Unframe(bytes.TrimPrefix(value, []byte("\uFEFF")))
+func (in *input) parse() (*celjson.Node, error) {
+	value, err := in.format.toJSON(in.record.Value)
 	if err != nil {
 		return nil, err
 	}

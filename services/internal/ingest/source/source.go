@@ -40,7 +40,7 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 	if record.Value == nil && (!s.format.hasEnvelope || !messageOf(record).IsBinary()) {
 		return nil, Tombstone
 	}
-	in := &input{record: record}
+	in := &input{record: record, format: &s.format}
 	if wanted, err := s.filter.matches(in); err != nil || !wanted {
 		return nil, cmp.Or(err, error(Filtered))
 	}
@@ -66,7 +66,7 @@ func (s *Source) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, err
 
 // tenantOf is empty if the mapping finds no valid tenant.
 func (s *Source) tenantOf(record *kgo.Record) (tenant string) {
-	if errors.Join(s.tenant.setName(&tenant, &input{record: record}), eventrule.CheckTenant(tenant)) != nil {
+	if errors.Join(s.tenant.setName(&tenant, &input{record: record, format: &s.format}), eventrule.CheckTenant(tenant)) != nil {
 		return ""
 	}
 	return tenant

@@ -57,7 +57,7 @@ func (c *check) load(ctx context.Context) error {
 	if err != nil || e.Deleted() {
 		return cmp.Or(err, storage.ErrNotFound)
 	}
-	c.endpoint, c.rules = e, c.Profiles.Resolve(e.Profile)
+	c.endpoint, c.rules = e, e.ProfileIn(c.Profiles)
 	states, err := c.Redis.Read(ctx, e.ID)
 	if err == nil {
 		c.health = states[0].With(e.DisabledState)

@@ -41,7 +41,7 @@ func (c *check) probeIfDue(ctx context.Context) (err error) {
 		}
 		c.NextProbeAt = c.health.DisabledAt.Add(probeDelay(c.rules.SelfHeal, c.Probes))
 	}
-	if due := slices.MaxFunc([]time.Time{c.NextProbeAt, c.health.HeldUntil}, time.Time.Compare); time.Now().Before(due) {
+	if due := slices.MaxFunc([]time.Time{c.NextProbeAt, c.health.RetryAfterEnd}, time.Time.Compare); time.Now().Before(due) {
 		c.checkAgainAt(due)
 		return nil
 	}

@@ -1,5 +1,6 @@
 // Package webhook sends deliveries over HTTP. For each attempt it builds, signs and sends the request, and records the
-// result with credentials masked. The caller decides whether and when to retry.
+// result with credentials masked. Its verdict says whether a failure may be retried. delivery.DecideRetry then applies
+// the schedule.
 package webhook
 
 import (
@@ -101,7 +102,7 @@ func (d *destination) resultOfResponse(r outbound.Request, response *http.Respon
 	}
 	if result.Verdict != profile.Delivered {
 		result.Attempt.ErrorKind, result.Attempt.Error = d.explainStatus(response)
-		result.Hold = r.Profile.HoldFor(response.StatusCode, response.Header.Get("Retry-After"), time.Now())
+		result.RetryAfter = r.Profile.RetryAfterWait(response.StatusCode, response.Header.Get("Retry-After"), time.Now())
 	}
 	return result
 }

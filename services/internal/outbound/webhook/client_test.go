@@ -65,8 +65,8 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 
 func TestRetryAfterHoldsOnlyIfHonoured(t *testing.T) {
 	network := responding(status(429, "Retry-After: 90\r\n"))
-	require.Equal(t, 90*time.Second, network.send(t, request(t, "standard", shopURL)).Hold)
-	require.Zero(t, network.send(t, request(t, "localoy", shopURL)).Hold)
+	require.Equal(t, 90*time.Second, network.send(t, request(t, "standard", shopURL)).RetryAfter)
+	require.Zero(t, network.send(t, request(t, "localoy", shopURL)).RetryAfter)
 }
 
 func TestTimeoutCountsFromBeforeTheLookup(t *testing.T) {

@@ -2,6 +2,7 @@
 package backoff
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -17,7 +18,7 @@ func Retry(ctx context.Context, log *slog.Logger, what string, try func(context.
 		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0),
 		backoff.WithNotify(func(err error, _ time.Duration) { log.Warn("cannot "+what+"; trying again", "error", err) }))
 	if err != nil {
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }

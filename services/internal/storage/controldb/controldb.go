@@ -3,8 +3,8 @@
 package controldb
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -69,13 +69,20 @@ const (
 func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
 	deadLetters := fmt.Sprintf(`DELETE FROM dead_letters WHERE id < $1 AND id IN (
 		SELECT id FROM dead_letters aged WHERE id < $1 ORDER BY id LIMIT %d%s)`, sqldb.ChunkRows, t.db.SkipLocked("aged"))
-	return errors.Join(
-		t.db.ChangeInChunks(ctx, deadLetters, ids.Ref.Floor(cutoff)),
-		t.db.ChangeInChunks(ctx, `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
-		t.db.ChangeInChunks(ctx, `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
-		t.db.ChangeInChunks(ctx, `DELETE FROM repairs WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
-		t.db.ChangeInChunks(ctx, `DELETE FROM audit WHERE id < $1`, ids.Audit.Floor(now.Add(-auditRetention))),
+	return cmp.Or(
+		removeOld(ctx, t.db, "dead letters", deadLetters, ids.Ref.Floor(cutoff)),
+		removeOld(ctx, t.db, "portal links", `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
+		removeOld(ctx, t.db, "recoveries", `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
+		removeOld(ctx, t.db, "repairs", `DELETE FROM repairs WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
+		removeOld(ctx, t.db, "audit entries", `DELETE FROM audit WHERE id < $1`, ids.Audit.Floor(now.Add(-auditRetention))),
 	)
+}
+
+func removeOld[T string | int64](ctx context.Context, db *sqldb.DB, what, statement string, before T) error {
+	if err := db.ChangeInChunks(ctx, statement, before); err != nil {
+		return fmt.Errorf("remove old %s: %w", what, err)
+	}
+	return nil
 }
 
 // Lease is one worker's hold on a job.

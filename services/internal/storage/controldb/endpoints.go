@@ -25,6 +25,7 @@ var (
 )
 
 const (
+	// The column "destination" holds the encrypted credentials.
 	endpointColumns = `id, tenant, description, event_types, profile, max_concurrency, key_id, destination,
 		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at, external_id, filter, contact_email`
 	selectEndpoints = `SELECT ` + endpointColumns + ` FROM endpoints `

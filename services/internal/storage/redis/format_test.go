@@ -23,7 +23,7 @@ func TestFormat1IsUnderstood(t *testing.T) {
 
 		stored := health.State{
 			DisabledState: endpoint.DisabledState{Epoch: 3, DisabledReason: endpoint.TooManyFailures, DisabledAt: noon.Add(time.Minute)},
-			Failures:      10, FailingSince: noon, HeldUntil: noon.Add(2 * time.Minute),
+			Failures:      10, FailingSince: noon, RetryAfterEnd: noon.Add(2 * time.Minute),
 		}
 		assert.Equal(t, stored, read(t, store))
 

@@ -31,9 +31,9 @@ type Failure struct {
 	At        time.Time
 	Threshold profile.Threshold
 	// Disables is set for a status in the profile's disable_on.
-	Disables  bool
-	HeldUntil time.Time
-	Counting  Counting
+	Disables      bool
+	RetryAfterEnd time.Time
+	Counting      Counting
 	// GraceSince is set if the endpoint's failures have begun a grace period.
 	GraceSince time.Time
 }
@@ -96,7 +96,7 @@ func DisabledStateChanged(endpointID string, to endpoint.DisabledState) Change {
 // appendArguments adds the ten values that apply.lua takes for a change.
 func (c Change) appendArguments(arguments []any) []any {
 	return append(arguments, c.endpointID, string(c.kind), string(c.disable), c.epoch, storage.ToMillis(c.failure.At),
-		storage.ToMillis(c.failure.HeldUntil), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
+		storage.ToMillis(c.failure.RetryAfterEnd), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
 		int(c.failure.Counting), storage.ToMillis(c.failure.GraceSince))
 }
 
@@ -217,6 +217,6 @@ func parseState(entry string) (health.State, error) {
 		DisabledState: endpoint.DisabledState{Epoch: numbers[0], DisabledAt: storage.FromMillis(numbers[4]), DisabledReason: endpoint.DisabledReason(rest)},
 		Failures:      int(numbers[1]),
 		FailingSince:  storage.FromMillis(numbers[2]),
-		HeldUntil:     storage.FromMillis(numbers[3]),
+		RetryAfterEnd: storage.FromMillis(numbers[3]),
 	}, nil
 }

@@ -129,9 +129,9 @@ func TestConcurrentFailuresAreAllCounted(t *testing.T) {
 func TestTheLongestHoldStaysUntilEnable(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		long, short := failure(), failure()
-		long.HeldUntil, short.HeldUntil = noon.Add(time.Hour), noon.Add(time.Minute)
-		assert.Equal(t, long.HeldUntil, apply(t, store, Failed(shop, 0, long), Failed(shop, 0, short), Delivered(shop, 0)).HeldUntil)
-		assert.Zero(t, apply(t, store, DisabledStateChanged(shop, firstEpoch)).HeldUntil)
+		long.RetryAfterEnd, short.RetryAfterEnd = noon.Add(time.Hour), noon.Add(time.Minute)
+		assert.Equal(t, long.RetryAfterEnd, apply(t, store, Failed(shop, 0, long), Failed(shop, 0, short), Delivered(shop, 0)).RetryAfterEnd)
+		assert.Zero(t, apply(t, store, DisabledStateChanged(shop, firstEpoch)).RetryAfterEnd)
 	})
 }
 

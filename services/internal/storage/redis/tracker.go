@@ -102,8 +102,8 @@ func (t *Tracker) Queue(change Change) Ticket {
 	if change.kind == delivered && known.clean {
 		return 0
 	}
-	if change.epoch == known.Epoch && change.failure.HeldUntil.After(known.HeldUntil) {
-		known.HeldUntil = change.failure.HeldUntil
+	if change.epoch == known.Epoch && change.failure.RetryAfterEnd.After(known.RetryAfterEnd) {
+		known.RetryAfterEnd = change.failure.RetryAfterEnd
 	}
 	if t.down {
 		known.drop(change)
@@ -171,7 +171,7 @@ func (t *Tracker) Prune(inUse map[string]bool) {
 	defer t.mu.Unlock()
 	now := time.Now()
 	maps.DeleteFunc(t.known, func(endpointID string, known *tracked) bool {
-		needed := known.used || inUse[endpointID] || known.pending > 0 || known.resetPending || known.HeldUntil.After(now)
+		needed := known.used || inUse[endpointID] || known.pending > 0 || known.resetPending || known.RetryAfterEnd.After(now)
 		known.used = false
 		return !needed
 	})
@@ -259,8 +259,8 @@ func (t *Tracker) markDown(ctx context.Context, err error) {
 // merge takes Redis's state, but keeps a disabled state or a Retry-After hold that Redis has lost.
 func (k *tracked) merge(fromRedis health.State) {
 	merged := fromRedis.With(k.DisabledState)
-	if merged.Epoch == k.Epoch && k.HeldUntil.After(merged.HeldUntil) {
-		merged.HeldUntil = k.HeldUntil
+	if merged.Epoch == k.Epoch && k.RetryAfterEnd.After(merged.RetryAfterEnd) {
+		merged.RetryAfterEnd = k.RetryAfterEnd
 	}
 	k.State = merged
 	k.clean = fromRedis.Failures == 0 && k.pending == 0

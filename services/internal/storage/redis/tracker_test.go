@@ -200,7 +200,7 @@ func TestAnOutageOfRedis(t *testing.T) {
 
 	server.SetError("ERR out of order")
 	held := failure()
-	held.HeldUntil = noon.Add(time.Hour)
+	held.RetryAfterEnd = noon.Add(time.Hour)
 	record(t, tracker, Failed(shop, 0, held), Delivered(shop, 0))
 	tracker.Reconnect(t.Context())
 	tracker.Refresh(t.Context(), []*endpoint.Endpoint{flaky, dead})
@@ -211,7 +211,7 @@ func TestAnOutageOfRedis(t *testing.T) {
 	server.SetError("")
 	tracker.Reconnect(t.Context())
 	record(t, tracker, failures(1, 0)...)
-	assert.Equal(t, health.State{Failures: 1, FailingSince: noon, HeldUntil: held.HeldUntil}, tracker.State(flaky),
+	assert.Equal(t, health.State{Failures: 1, FailingSince: noon, RetryAfterEnd: held.RetryAfterEnd}, tracker.State(flaky),
 		"the success and the hold that came meanwhile are not forgotten")
 }
 
@@ -220,7 +220,7 @@ func TestTheTrackerForgetsWhatItNoLongerNeeds(t *testing.T) {
 		tracker := NewTracker(store, slog.New(slog.DiscardHandler))
 		tracker.Refresh(t.Context(), []*endpoint.Endpoint{{ID: "ep_idle"}, {ID: "ep_waiting"}, {ID: "ep_busy"}})
 		held := failure()
-		held.HeldUntil = time.Now().Add(time.Hour)
+		held.RetryAfterEnd = time.Now().Add(time.Hour)
 		tracker.Record(t.Context(), Failed("ep_held", 0, held))
 		for range 2 {
 			tracker.State(&endpoint.Endpoint{ID: "ep_busy"})

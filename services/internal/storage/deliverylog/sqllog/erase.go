@@ -29,19 +29,25 @@ func (l *Log) Erase(ctx context.Context, e storage.Erasure, deleted []*endpoint.
 }
 
 func (l *Log) eraseStreamsAndRollups(ctx context.Context, e storage.Erasure, deleted []*endpoint.Endpoint) error {
-	var endpointIDs []string
+	var all, erased []string
 	for _, each := range deleted {
-		endpointIDs = append(endpointIDs, each.ID)
+		all = append(all, each.ID)
 		// An endpoint that was deleted later may have deliveries that are not erased.
-		if each.DeletedAt.After(e.At) {
-			continue
-		}
-		if err := sqldb.Exec(ctx, l.db.Writer, `DELETE FROM streams WHERE tenant = $1 AND endpoint_id = $2`, e.Tenant, each.ID); err != nil {
-			return err
+		if !each.DeletedAt.After(e.At) {
+			erased = append(erased, each.ID)
 		}
 	}
-	var args sqldb.Arguments
-	statement := `DELETE FROM rollups WHERE endpoint_id IN (` + args.BindAll(endpointIDs) + `)`
+	return cmp.Or(
+		l.deleteOfEndpoints(ctx, `DELETE FROM streams WHERE tenant = $1 AND`, sqldb.Arguments{e.Tenant}, erased),
+		l.deleteOfEndpoints(ctx, `DELETE FROM rollups WHERE`, nil, all),
+	)
+}
+
+func (l *Log) deleteOfEndpoints(ctx context.Context, statement string, args sqldb.Arguments, endpointIDs []string) error {
+	if len(endpointIDs) == 0 {
+		return nil
+	}
+	statement += ` endpoint_id IN (` + args.BindAll(endpointIDs) + `)`
 	return sqldb.Exec(ctx, l.db.Writer, statement, args...)
 }
 
