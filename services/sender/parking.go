@@ -44,6 +44,7 @@ func (l *lane) mustPark(now time.Time, starved bool) bool {
 	}
 	perJob := max(requestTime/time.Duration(max(requests, 1)), l.gate.interval)
 	// Park if the last job would wait too long: for the gate to open, and then for the jobs ahead of it.
+	// The gate's wait is subtracted, because it can be "forever", and a sum would overflow.
 	if time.Duration(len(l.queue.jobs))*perJob > maxMemoryWait-w.expected {
 		return true
 	}

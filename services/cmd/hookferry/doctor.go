@@ -30,7 +30,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	if err := c.open(n); err != nil {
 		return err
 	}
-	// The back ends are not closed, because that would wait for a query that hangs.
+	// The backends are not closed, because that would wait for a query that hangs.
 	report := doctor.Run(ctx, doctor.Config{
 		Kafka: n.cluster(n.layout, slog.New(slog.DiscardHandler)), Auth: n.auth, Redis: n.redis, Store: n.store, Vault: n.vault,
 		APIKey: n.APIKey, EncryptionKey: n.EncryptionKey, CreatesTopics: c.CreateTopics, Migrates: c.Migrate,

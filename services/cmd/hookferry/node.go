@@ -33,7 +33,7 @@ type node struct {
 	sharedFlags
 	services []string
 
-	// The command sets the back ends that its services need.
+	// The command sets the backends that its services need.
 	kafkaAccess
 	embedded bool
 	store    *store.Store

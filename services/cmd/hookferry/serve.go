@@ -92,7 +92,7 @@ func (f *serveFlags) missingFlags(n *node) (missing []error) {
 	return missing
 }
 
-// open configures the node, and opens each back end that it needs and has a URL for. It does not wait for a connection.
+// open configures the node, and opens each backend that it needs and has a URL for. It does not wait for a connection.
 func (f *serveFlags) open(n *node) (err error) {
 	if err := n.configure(); err != nil {
 		return err

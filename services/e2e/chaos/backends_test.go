@@ -135,7 +135,7 @@ func (b *backEnds) kafkaAddresses() (addresses []string) {
 	return addresses
 }
 
-// links groups the proxies by back end.
+// links groups the proxies by backend.
 func (b *backEnds) links() [][]*toxiproxy.Proxy {
 	return [][]*toxiproxy.Proxy{{b.toRedis}, {b.toPostgres}, b.toKafka}
 }

@@ -188,7 +188,7 @@ func outage(s *server.Process) {
 	s.Await()
 }
 
-// cutLinks cuts one back end at a time. Losing Kafka can leave a duplicate retry record, and only Redis stops it from being sent.
+// cutLinks cuts one backend at a time. Losing Kafka can leave a duplicate retry record, and only Redis stops it from being sent.
 func (r *run) cutLinks() {
 	for _, link := range r.back.links() {
 		for _, proxy := range link {

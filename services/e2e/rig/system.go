@@ -20,7 +20,7 @@ const (
 	EncryptionKey = "e2e-encryption-key-of-at-least-32-characters"
 )
 
-// System is one installation of Hookferry, with back ends of its own.
+// System is one installation of Hookferry, with backends of its own.
 type System struct {
 	Addresses
 	Prefix    string

@@ -1,3 +1,3 @@
-// Package secured drives the built binary against back ends that are set up as in
+// Package secured drives the built binary against backends that are set up as in
 // production: with TLS, credentials, ACLs and failover. It needs the build tag integration.
 package secured

@@ -149,10 +149,10 @@ func TestTheRedisACLThatDoctorAdvisesIsEnough(t *testing.T) {
 const sentinelSettings = `bind 127.0.0.1
 port %s
 requirepass sentinels-own
-sentinel monitor board 127.0.0.1 %s 1
-sentinel auth-pass board %s
-sentinel down-after-milliseconds board 3000
-sentinel failover-timeout board 10000
+sentinel monitor primary 127.0.0.1 %s 1
+sentinel auth-pass primary %s
+sentinel down-after-milliseconds primary 3000
+sentinel failover-timeout primary 10000
 `
 
 func TestSentinelFailover(t *testing.T) {
@@ -166,7 +166,7 @@ func TestSentinelFailover(t *testing.T) {
 	findings, _ := s.doctor(t)
 	assert.Contains(t, findings, "fault: the server is a replica")
 
-	s.redis = "redis+sentinel://:" + password + "@" + address + "/board/1?sentinel_password=sentinels-own"
+	s.redis = "redis+sentinel://:" + password + "@" + address + "/primary/1?sentinel_password=sentinels-own"
 	countsAndDisables(t, s.serve(t), func() {
 		master.killOnceReplicated(t)
 		replica.awaitInfo(t, "role:master", "INFO")

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package server runs a back end for a test that needs one of its own.
+// Package server runs a backend for a test that needs one of its own.
 package server
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// Process is a back end, which can be crashed and started again.
+// Process is a backend, which can be crashed and started again.
 type Process struct {
 	Folder string
 	Args   []string

@@ -25,7 +25,7 @@ var outageCauses = map[redis.OutageCause]string{
 	redis.ProxyDown:    "the egress proxy does not work",
 }
 
-// Status prints the status once. It fails if a back end is down.
+// Status prints the status once. It fails if a backend is down.
 func (c *Client) Status(ctx context.Context) error {
 	snapshot, err := get[status.Status](ctx, c, "/v1/status")
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// requestTimeout is long enough for the API to report that one of its back ends is down.
+	// requestTimeout is long enough for the API to report that one of its backends is down.
 	requestTimeout   = time.Minute
 	maxResponseBytes = 256 << 20
 )

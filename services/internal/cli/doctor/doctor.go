@@ -1,4 +1,4 @@
-// Package doctor checks an installation's back ends and keys, and says how to fix each problem. It changes nothing.
+// Package doctor checks an installation's backends and keys, and says how to fix each problem. It changes nothing.
 package doctor
 
 import (
@@ -32,10 +32,10 @@ type Config struct {
 	Timeout time.Duration
 }
 
-// maxSteps is the most steps that the check of one back end takes.
+// maxSteps is the most steps that the check of one backend takes.
 const maxSteps = 5
 
-// Run checks the back ends concurrently.
+// Run checks the backends concurrently.
 func Run(ctx context.Context, c Config) Report {
 	checks := []struct {
 		subject string
@@ -66,7 +66,7 @@ func Run(ctx context.Context, c Config) Report {
 	return slices.Concat(reports...)
 }
 
-// step runs one call to a back end, with the timeout.
+// step runs one call to a backend, with the timeout.
 func (c Config) step(ctx context.Context, call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()

@@ -1,4 +1,4 @@
-// Package embedded runs the back ends of the dev command inside the process, and
+// Package embedded runs the backends of the dev command inside the process, and
 // keeps their state in one folder.
 package embedded
 

@@ -1,4 +1,4 @@
-// Package status finds out how an installation is doing. It asks the back ends and
+// Package status finds out how an installation is doing. It asks the backends and
 // not the services, so it also knows of a service that is not running.
 package status
 
@@ -25,7 +25,7 @@ const (
 	listedBacklogs = 10
 )
 
-// Status is a snapshot of the installation. The part that a back end supplies is absent while that is down.
+// Status is a snapshot of the installation. The part that a backend supplies is absent while that is down.
 type Status struct {
 	At       time.Time     `json:"at"`
 	Backends []Backend     `json:"backends" nullable:"false"`

@@ -41,7 +41,7 @@ func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Ste
 	}}
 }
 
-// FinalState returns the state of a delivery after its last attempt: delivered, or failed with a reason.
+// FinalState returns the state that a delivery has if no retry follows this attempt: delivered, or failed with a reason.
 func FinalState(d *hookferryv1.Delivery, result Result) *hookferryv1.DeliveryState {
 	state := stateBeforeAttempt(d, Failed)
 	state.AttemptCount, state.Attempt = d.GetAttempt(), result.Attempt

@@ -1,4 +1,4 @@
-// Package backoff retries calls to a back end that is down. Retries of deliveries are decided in package delivery.
+// Package backoff retries calls to a backend that is down. Retries of deliveries are decided in package delivery.
 package backoff
 
 import (

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// Advice says how to fix a failed handshake with a back end. It is empty for any other error.
+// Advice says how to fix a failed handshake with a backend. It is empty for any other error.
 func Advice(backEnd string, err error) string {
 	var alert *net.OpError
 	switch {

@@ -1,4 +1,4 @@
-// Package tlsdial opens TLS connections to back ends, with certificates from files that may be renewed.
+// Package tlsdial opens TLS connections to backends, with certificates from files that may be renewed.
 package tlsdial
 
 import (
