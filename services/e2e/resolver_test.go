@@ -25,7 +25,7 @@ func TestOurResolversOutageCostsNoAttempt(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			dns := new(dnstest.Resolver)
-			address, stop := dns.Listen(t, "127.0.0.1:0")
+			address, stop := dns.Listen(t, rig.FreeAddress(t))
 			s := start(t, "--dns-server="+address.String())
 			tenant := s.NewTenant(t)
 			receiver, url := namedReceiver(t, "shop.test")
@@ -70,7 +70,7 @@ func TestAPartnersNameServersAreNotOurOutage(t *testing.T) {
 func TestProbesWaitOutOurResolversOutage(t *testing.T) {
 	t.Parallel()
 	dns := new(dnstest.Resolver)
-	address, stop := dns.Listen(t, "127.0.0.1:0")
+	address, stop := dns.Listen(t, rig.FreeAddress(t))
 	s := startHealing(t, "--dns-server="+address.String())
 	tenant := s.NewTenant(t)
 	receiver, url := namedReceiver(t, "shop.test")

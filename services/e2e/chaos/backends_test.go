@@ -17,6 +17,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/e2e/server"
 )
 
@@ -43,7 +44,7 @@ func startBackEnds(t *testing.T, brokers int) *backEnds {
 }
 
 func startProxy(t *testing.T, upstream string) *toxiproxy.Proxy {
-	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, server.FreeAddress(t), upstream)
+	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), upstream, rig.FreeAddress(t), upstream)
 	require.NoError(t, proxy.Start())
 	t.Cleanup(proxy.Stop)
 	return proxy
@@ -74,13 +75,13 @@ func (b *backEnds) startKafka(t *testing.T, count int) {
 
 	controllers, voters := make([]string, count), make([]string, count)
 	for id := range count {
-		controllers[id] = server.FreeAddress(t)
+		controllers[id] = rig.FreeAddress(t)
 		voters[id] = fmt.Sprintf("%d@%s", id, controllers[id])
 	}
 	for id := range count {
-		s, address := server.New(t, "Kafka Server started", syscall.SIGKILL), server.FreeAddress(t)
+		s, address := server.New(t, "Kafka Server started", syscall.SIGKILL), rig.FreeAddress(t)
 		proxy := startProxy(t, address)
-		own := fmt.Appendf(nil, brokerSettings, id, address, server.FreeAddress(t), controllers[id], proxy.Listen, strings.Join(voters, ","), count)
+		own := fmt.Appendf(nil, brokerSettings, id, address, rig.FreeAddress(t), controllers[id], proxy.Listen, strings.Join(voters, ","), count)
 		require.NoError(t, os.WriteFile(filepath.Join(s.Folder, "settings"), slices.Concat(shared, own), 0o600))
 		s.Prepare(slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", "aG9va2ZlcnJ5LXRlc3RzIQ", "--config", "settings"})...)
 		s.Args = slices.Concat(java, []string{"kafka.Kafka", "settings"})
@@ -92,7 +93,7 @@ func (b *backEnds) startKafka(t *testing.T, count int) {
 }
 
 func (b *backEnds) startRedis(t *testing.T) {
-	address := server.FreeAddress(t)
+	address := rig.FreeAddress(t)
 	host, port, _ := strings.Cut(address, ":")
 	b.redis = server.New(t, "Ready to accept connections", syscall.SIGKILL)
 	b.redis.Args = []string{"redis-server", "--bind", host, "--port", port, "--save", ""}
@@ -101,7 +102,7 @@ func (b *backEnds) startRedis(t *testing.T) {
 }
 
 func (b *backEnds) startPostgres(t *testing.T) {
-	b.postgresAddress = server.FreeAddress(t)
+	b.postgresAddress = rig.FreeAddress(t)
 	host, port, _ := strings.Cut(b.postgresAddress, ":")
 	// SIGQUIT needs crash recovery as SIGKILL does, and leaves no child behind.
 	s := server.New(t, "ready to accept connections", syscall.SIGQUIT)

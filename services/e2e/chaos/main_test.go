@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/e2e/server"
 )
 
 var (
@@ -46,7 +45,7 @@ func TestChaos(t *testing.T) {
 
 func TestChaosOfDev(t *testing.T) {
 	t.Parallel()
-	folder, broker := t.TempDir(), server.FreeAddress(t)
+	folder, broker := t.TempDir(), rig.FreeAddress(t)
 	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
 	database := filepath.Join(folder, "hookferry.db")
 	_, err := os.Stat(database)

@@ -5,7 +5,6 @@ package deploy
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"os/exec"
@@ -30,13 +29,11 @@ scrape_configs:
   - job_name: hookferry
     static_configs: [{targets: [%q], labels: {namespace: hooks, container: dev}}]
 `, strings.TrimPrefix(ops, "http://"))
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
+	address := rig.FreeAddress(t)
 
 	var log strings.Builder
 	server := exec.CommandContext(t.Context(), "prometheus", "--config.file="+rig.File(t, config),
-		"--storage.tsdb.path="+t.TempDir(), "--web.listen-address="+free.Addr().String())
+		"--storage.tsdb.path="+t.TempDir(), "--web.listen-address="+address)
 	server.Stderr = &log
 	require.NoError(t, server.Start())
 	t.Cleanup(func() {
@@ -45,7 +42,7 @@ scrape_configs:
 			t.Log(log.String())
 		}
 	})
-	base := "http://" + free.Addr().String()
+	base := "http://" + address
 	rig.Until(t, "Prometheus to be ready", func() (string, bool) {
 		response, err := http.Get(base + "/-/ready")
 		if err != nil {

@@ -4,7 +4,6 @@ package examples
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"regexp"
 	"slices"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
 var codeBlocks = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
@@ -39,8 +40,8 @@ func followPage(t *testing.T, path string) string {
 	t.Helper()
 	page, err := os.ReadFile(root + path)
 	require.NoError(t, err)
-	ports := freePorts(t, 4)
-	api, ops, kafka, receiver := ports[0], ports[1], ports[2], ports[3]
+	port := func() string { return strings.TrimPrefix(rig.FreeAddress(t), "127.0.0.1") }
+	api, ops, kafka, receiver := port(), port(), port(), port()
 	folder := t.TempDir()
 	// The page's own build command runs too, but leaves its binary outside the repository.
 	text := strings.NewReplacer(":8080", api, ":9090", ops, ":3000", receiver, "-o bin/", "-o "+folder+"/", "$PWD/bin", folder).Replace(string(page))
@@ -87,16 +88,4 @@ func runShell(t *testing.T, script string, env ...string) string {
 	t.Log(string(output))
 	require.NoError(t, err)
 	return string(output)
-}
-
-// freePorts returns different loopback ports, each written like ":8080".
-func freePorts(t *testing.T, count int) (ports []string) {
-	t.Helper()
-	for range count {
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		require.NoError(t, err)
-		defer listener.Close()
-		ports = append(ports, strings.TrimPrefix(listener.Addr().String(), "127.0.0.1"))
-	}
-	return ports
 }

@@ -57,10 +57,10 @@ type broker struct {
 }
 
 func startBroker(t *testing.T) *broker {
-	b := &broker{plain: server.FreeAddress(t), sasl: server.FreeAddress(t), mutual: server.FreeAddress(t), authority: tlstest.NewAuthority(t)}
+	b := &broker{plain: rig.FreeAddress(t), sasl: rig.FreeAddress(t), mutual: rig.FreeAddress(t), authority: tlstest.NewAuthority(t)}
 	own := b.authority.Issue(t, "broker")
 	settings := rig.File(t, read(t, "../../../.ci/kafka/server.properties")+fmt.Sprintf(brokerSettings,
-		b.plain, b.sasl, b.mutual, server.FreeAddress(t), rig.File(t, read(t, own.Key)+read(t, own.Cert)), own.CA, password))
+		b.plain, b.sasl, b.mutual, rig.FreeAddress(t), rig.File(t, read(t, own.Key)+read(t, own.Cert)), own.CA, password))
 	java := []string{"java", "-Xmx384m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.",
 		"-cp", setting(t, "HOOKFERRY_TEST_KAFKA_JARS") + "/*"}
 

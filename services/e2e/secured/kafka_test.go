@@ -18,7 +18,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial/tlstest"
 )
 
@@ -34,7 +33,7 @@ func TestSecuredKafka(t *testing.T) {
 }
 
 func printedACLsAreEnough(t *testing.T, b *broker) {
-	s, ops := newInstallation(t), server.FreeAddress(t)
+	s, ops := newInstallation(t), rig.FreeAddress(t)
 	s.kafka = b.saslFlags("scram-sha-512", "--kafka-username=hookferry", "--kafka-password-file="+rig.File(t, password+"\n"))
 	waiting := rig.LaunchAsync(t, s.args("serve", creationOff, "--ops-listen="+ops)...)
 	waiting.AwaitLog("not allowed to see: " + s.prefix + ".events, ")

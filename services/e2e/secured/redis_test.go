@@ -27,7 +27,7 @@ type redisServer struct {
 
 // startRedis asks for the password and, if files are given, for TLS with a client certificate.
 func startRedis(t *testing.T, files *tlsdial.Files, more ...string) redisServer {
-	address := server.FreeAddress(t)
+	address := rig.FreeAddress(t)
 	options := &redis.Options{Addr: address, Password: password}
 	args := []string{"redis-server", "--bind", "127.0.0.1", "--port", portOf(address), "--save", "",
 		"--requirepass", password, "--masterauth", password, "--repl-diskless-sync-delay", "0"}
@@ -124,7 +124,7 @@ func TestRedisWithTLS(t *testing.T) {
 
 func TestTheRedisACLThatDoctorAdvisesIsEnough(t *testing.T) {
 	t.Parallel()
-	for scheme, options := range map[string][]string{"redis": nil, "redis+cluster": {"--cluster-enabled", "yes", "--cluster-port", portOf(server.FreeAddress(t))}} {
+	for scheme, options := range map[string][]string{"redis": nil, "redis+cluster": {"--cluster-enabled", "yes", "--cluster-port", portOf(rig.FreeAddress(t))}} {
 		s, guarded := newInstallation(t), startRedis(t, nil, options...)
 		if options != nil {
 			require.NoError(t, guarded.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
@@ -157,7 +157,7 @@ sentinel failover-timeout primary 10000
 
 func TestSentinelFailover(t *testing.T) {
 	t.Parallel()
-	s, master, address := newInstallation(t), startRedis(t, nil), server.FreeAddress(t)
+	s, master, address := newInstallation(t), startRedis(t, nil), rig.FreeAddress(t)
 	replica := startRedis(t, nil, "--replicaof", "127.0.0.1", portOf(master.address))
 	replica.awaitInfo(t, "master_link_status:up", "INFO")
 	server.Run(t, "+slave", "redis-server", rig.File(t, fmt.Sprintf(sentinelSettings, portOf(address), portOf(master.address), password)), "--sentinel")
@@ -179,7 +179,7 @@ func TestClusterFailover(t *testing.T) {
 	s, files := newInstallation(t), tlstest.NewAuthority(t).Issue(t, "redis")
 	var nodes []redisServer
 	for range 4 {
-		bus := portOf(server.FreeAddress(t))
+		bus := portOf(rig.FreeAddress(t))
 		node := startRedis(t, &files, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-node-timeout", "3000")
 		for _, other := range nodes {
 			require.NoError(t, other.Do(t.Context(), "CLUSTER", "MEET", "127.0.0.1", portOf(node.address), bus).Err())

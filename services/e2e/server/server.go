@@ -7,13 +7,10 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 
@@ -118,21 +115,4 @@ func Run(t *testing.T, ready string, args ...string) *Process {
 	s.Start()
 	s.Await()
 	return s
-}
-
-var portsGiven sync.Map
-
-// FreeAddress returns a port below the ephemeral range, so that no outgoing connection takes it while its server is down.
-func FreeAddress(t *testing.T) string {
-	return rig.Until(t, "a free port", func() (string, bool) {
-		address := fmt.Sprintf("127.0.0.1:%d", 20000+rand.IntN(12000))
-		if _, given := portsGiven.LoadOrStore(address, true); given {
-			return address, false
-		}
-		// A child that another test forks just now would inherit the listener, and hold the port until its exec.
-		syscall.ForkLock.RLock()
-		defer syscall.ForkLock.RUnlock()
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
-		return address, err == nil && listener.Close() == nil
-	})
 }

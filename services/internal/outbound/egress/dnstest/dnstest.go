@@ -24,7 +24,8 @@ type Resolver struct {
 	Probes        atomic.Int64
 }
 
-// Listen serves UDP at a loopback address, whose port may be 0. After stop, queries are refused.
+// Listen serves UDP at a loopback address. After stop, queries are refused.
+// A test that stops it must not use port 0, since another socket may then be given that port.
 func (r *Resolver) Listen(tb testing.TB, address string) (bound netip.AddrPort, stop func()) {
 	tb.Helper()
 	conn, err := net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.MustParseAddrPort(address)))
