@@ -7,15 +7,24 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 func onApacheKafka(t *testing.T, test func(*testing.T, *Broker)) {
 	t.Run("apache", func(t *testing.T) {
 		brokers := os.Getenv("HOOKFERRY_TEST_KAFKA_BROKERS")
 		require.NotEmpty(t, brokers, "HOOKFERRY_TEST_KAFKA_BROKERS is not set; run make test-integration")
-		test(t, connect(t, strings.Split(brokers, ","), new(net.Dialer).DialContext))
+		broker := connect(t, strings.Split(brokers, ","), new(net.Dialer).DialContext)
+		// A new cluster has no group coordinator until a moment after it is first asked for one.
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			assert.NoError(c, broker.Admin().FindGroupCoordinators(t.Context(), broker.Prefix.Group(topics.Sender)).Error())
+		}, Timeout, 50*time.Millisecond)
+		test(t, broker)
 	})
 }
 
