@@ -46,6 +46,10 @@ func (l *lookup) run(ctx context.Context) {
 
 	resolver := net.Resolver{PreferGo: true, Dial: l.open}
 	l.addresses, l.err = resolver.LookupNetIP(ctx, l.network, l.host)
+	// If the resolver came back midway, only the query for IPv6 may have got through. Go reports that as "no such host".
+	if l.err != nil && l.refused.Load() > 0 && l.answered.Load() > 0 {
+		l.addresses, l.err = resolver.LookupNetIP(ctx, l.network, l.host)
+	}
 	if exhaustion := l.exhaustion.Load(); l.err != nil && exhaustion != nil {
 		l.err = fmt.Errorf("look up %s: %w", l.host, *exhaustion)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
@@ -192,6 +193,74 @@ func TestRefusedLookupIsOursThoughTheResolverIsBackAtOnce(t *testing.T) {
 			require.ErrorIs(t, err, egress.ErrResolver)
 			time.Sleep(10 * time.Millisecond)
 		}
+	})
+}
+
+// interceptedConn fails a write if before returns an error.
+type interceptedConn struct {
+	net.Conn
+	before func([]byte) error
+}
+
+func (c interceptedConn) Write(data []byte) (int, error) {
+	if err := c.before(data); err != nil {
+		return 0, err
+	}
+	return c.Conn.Write(data)
+}
+
+// refuseQueries refuses each query for which refused returns true.
+func (w *dnsFixture) refuseQueries(refused func(dnsmessage.Type) bool) {
+	dial := w.network.config.Dial
+	w.network.config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil || address != "127.0.0.1:53" {
+			return conn, err
+		}
+		return interceptedConn{conn, func(data []byte) error {
+			var query dnsmessage.Message
+			if query.Unpack(data[2:]) == nil && refused(query.Questions[0].Type) {
+				return &net.OpError{Op: "write", Err: syscall.ECONNREFUSED}
+			}
+			return nil
+		}}, nil
+	}
+}
+
+func TestResolverThatReturnsInTheMiddleOfALookupFindsTheName(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
+		back := time.Now().Add(10 * time.Millisecond)
+		// Only the query for IPv6 addresses, of which the name has none, is late enough to get a response.
+		w.refuseQueries(func(kind dnsmessage.Type) bool {
+			if kind == dnsmessage.TypeAAAA {
+				time.Sleep(time.Until(back))
+			}
+			return time.Now().Before(back)
+		})
+		require.Equal(t, profile.Delivered, w.network.send(t, request(t, "localoy", shopURL)).Verdict)
+	})
+}
+
+func TestResolverThatStopsInTheMiddleOfALookupIsNoAttempt(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
+		down := time.Now().Add(10 * time.Millisecond)
+		w.refuseQueries(func(kind dnsmessage.Type) bool {
+			if kind == dnsmessage.TypeA {
+				time.Sleep(time.Until(down))
+			}
+			return !time.Now().Before(down)
+		})
+		_, err := trySend(t.Context(), w.network.client(t), request(t, "localoy", shopURL))
+		require.ErrorIs(t, err, egress.ErrResolver)
+	})
+}
+
+func TestUnknownNameIsThePartnersFaultThoughTheFirstServerIsDown(t *testing.T) {
+	withDNS(t, func(t *testing.T, w *dnsFixture) {
+		var a, aaaa atomic.Int32
+		tries := map[dnsmessage.Type]*atomic.Int32{dnsmessage.TypeA: &a, dnsmessage.TypeAAAA: &aaaa}
+		w.refuseQueries(func(kind dnsmessage.Type) bool { return tries[kind] != nil && tries[kind].Add(1)%2 == 1 })
+		requireRetried(t, w.network.send(t, request(t, "localoy", "http://nxdomain.test")), hookferryv1.AttemptError_ATTEMPT_ERROR_DNS, "DNS has no address")
 	})
 }
 
