@@ -107,9 +107,17 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 		tenant.Publish("before")
 	}
 	var events []string
+	// The receivers fail together, however long a busy machine takes to reach them all.
+	reached := make(chan struct{})
 	for i, tenant := range tenants {
 		tenant.AwaitOne("status=delivered")
-		receivers[i].Handle(hangUp)
+		receivers[i].Handle(func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-reached:
+			case <-r.Context().Done():
+			}
+			hangUp(w, r)
+		})
 	}
 	for _, id := range eventIDs(20) {
 		for _, tenant := range tenants {
@@ -117,6 +125,10 @@ func TestOurOwnOutageIsWaitedOutAndReported(t *testing.T) {
 		}
 	}
 	s.Produce(t, events...)
+	for _, receiver := range receivers {
+		receiver.Await(2)
+	}
+	close(reached)
 
 	assert.Zero(t, awaitReason(t, tenants[0], endpoints[0].ID, "network_outage").ConsecutiveFailures)
 	snapshot := awaitStatus(t, s, "the outage", func(r status.Status) bool { return r.Held.NetworkOutage == len(tenants) })

@@ -29,7 +29,7 @@ func awaitStatus(t *testing.T, s *rig.System, what string, holds func(status.Sta
 	t.Helper()
 	return rig.Until(t, what, func() (status.Status, bool) {
 		snapshot := rig.Decode[status.Status](t, s.Call(t, "GET /v1/status", ""), http.StatusOK)
-		return snapshot, snapshot.Kafka != nil && snapshot.Database != nil && holds(snapshot)
+		return snapshot, snapshot.Kafka != nil && snapshot.Database != nil && snapshot.Held != nil && holds(snapshot)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"runtime"
 	"sync"
 	"syscall"
 	"testing"
@@ -22,8 +23,11 @@ func FreeAddress(t *testing.T) string {
 			return address, false
 		}
 		// A child that another test forks just now would inherit the socket, and hold the port until its exec.
-		syscall.ForkLock.RLock()
-		defer syscall.ForkLock.RUnlock()
+		// On macOS, Listen takes this lock itself, and taking it twice can deadlock.
+		if runtime.GOOS == "linux" {
+			syscall.ForkLock.RLock()
+			defer syscall.ForkLock.RUnlock()
+		}
 		tcp, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
 		if err != nil || tcp.Close() != nil {
 			return address, false
