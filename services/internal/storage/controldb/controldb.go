@@ -3,8 +3,8 @@
 package controldb
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -69,7 +69,7 @@ const (
 func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
 	deadLetters := fmt.Sprintf(`DELETE FROM dead_letters WHERE id < $1 AND id IN (
 		SELECT id FROM dead_letters aged WHERE id < $1 ORDER BY id LIMIT %d%s)`, sqldb.ChunkRows, t.db.SkipLocked("aged"))
-	return cmp.Or(
+	return errors.Join(
 		removeOld(ctx, t.db, "dead letters", deadLetters, ids.Ref.Floor(cutoff)),
 		removeOld(ctx, t.db, "portal links", `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
 		removeOld(ctx, t.db, "recoveries", `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
