@@ -99,7 +99,7 @@ func (s *server) problemFor(ctx context.Context, operationID string, err error) 
 	if unavailable, ok := errors.AsType[control.UnavailableError](err); ok {
 		return newProblem(http.StatusServiceUnavailable, unavailable.Error())
 	}
-	return newProblem(http.StatusServiceUnavailable, "a back end failed; try again, and see Hookferry's log for the cause")
+	return newProblem(http.StatusServiceUnavailable, "a backend failed; try again, and see Hookferry's log for the cause")
 }
 
 func (p *Problem) write(w http.ResponseWriter) {

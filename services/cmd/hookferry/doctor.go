@@ -13,7 +13,7 @@ import (
 )
 
 type doctorCommand struct {
-	Timeout    time.Duration `default:"10s" help:"How long to wait for each response from a back end."`
+	Timeout    time.Duration `default:"10s" help:"How long to wait for each response from a backend."`
 	JSON       bool          `name:"json" help:"Print the findings as JSON."`
 	serveFlags `embed:""`
 }

@@ -35,7 +35,7 @@ type statusCommand struct {
 
 func (*statusCommand) Help() string {
 	return "LAG counts the records that are due and not finished, and BEHIND is how long the oldest has been due. " +
-		"A retry that is not yet due is not lag. The exit status is 1 if a back end is down."
+		"A retry that is not yet due is not lag. The exit status is 1 if a backend is down."
 }
 
 func (c *statusCommand) Run(ctx context.Context, client *admincli.Client) error {

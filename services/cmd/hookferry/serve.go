@@ -40,7 +40,7 @@ type databaseFlags struct {
 }
 
 func (*serveCommand) Help() string {
-	return `Run as many replicas of each service as you need. They create their topics and tables, and wait for a back end that is down.
+	return `Run as many replicas of each service as you need. They create their topics and tables, and wait for a backend that is down.
 
   fanout     makes one delivery for each endpoint that subscribes to an event
   sender     makes the HTTP requests

@@ -84,7 +84,7 @@ func BenchmarkIdle(b *testing.B) {
 	percent := func(cpu time.Duration) float64 { return 100 * cpu.Seconds() / span.Seconds() }
 	figure := fmt.Sprintf("%.1f%% of a core", percent(used.hookferry))
 	if !embedded {
-		figure += fmt.Sprintf(" (%.1f%% with the back ends)", percent(used.total()))
+		figure += fmt.Sprintf(" (%.1f%% with the backends)", percent(used.total()))
 	}
 	results.add(row{what: "Idle", figure: figure, target: "under 2%", met: percent(used.hookferry) < 2})
 }

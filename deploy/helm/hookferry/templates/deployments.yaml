@@ -59,7 +59,7 @@ spec:
             preStop:
               exec: {command: [sleep, "5"]}
             {{- end }}
-          # It answers while a back end is down, so an outage restarts nothing.
+          # It answers while a backend is down, so an outage restarts nothing.
           livenessProbe:
             httpGet: {path: /healthz, port: ops}
             timeoutSeconds: 5

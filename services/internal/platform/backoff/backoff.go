@@ -10,7 +10,7 @@ import (
 	"github.com/cenkalti/backoff/v7"
 )
 
-// Retry calls try until it succeeds or ctx ends, and logs each failure as "cannot <what>". It fails only with the context's error.
+// Retry calls try until it succeeds or ctx ends, and logs each failure as "cannot <what>". Once ctx ends, it returns ctx's error.
 func Retry(ctx context.Context, log *slog.Logger, what string, try func(context.Context) error) error {
 	// The low ceiling keeps recovery prompt. The jitter keeps replicas from calling at the same moment.
 	pauses := &backoff.ExponentialBackOff{InitialInterval: 50 * time.Millisecond, Multiplier: 2, MaxInterval: 2 * time.Second, RandomizationFactor: 0.2}
