@@ -132,11 +132,11 @@ func TestATenantsLoadDoesNotStandBeforeAnother(t *testing.T) {
 	for name, load := range map[string]struct {
 		endpoints, events int
 		filter, data      string
-		// mostAhead is what the budget and the pacer let through while no sender runs.
-		mostAhead int
+		// While no sender runs, the budget and the pacer let atOnce deliveries through, and then perSecond.
+		atOnce, perSecond int
 	}{
-		"many endpoints": {endpoints: 200, events: 1, data: text(100_000), mostAhead: pacedBytes/100_000 + 1},
-		"a dump":         {endpoints: 1, events: 5000, data: "1", mostAhead: 2000},
+		"many endpoints": {endpoints: 200, events: 1, data: text(100_000), atOnce: pacedBytes/100_000 + 1},
+		"a dump":         {endpoints: 1, events: 5000, data: "1", atOnce: sendingBurst + pacedPerEndpoint + 1, perSecond: sendingPerSecond},
 	} {
 		t.Run(name, func(t *testing.T) {
 			kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
@@ -145,9 +145,12 @@ func TestATenantsLoadDoesNotStandBeforeAnother(t *testing.T) {
 				h.subscribe("quiet", 1, "")
 				h.publish("noisy", load.events, load.data)
 				h.publish("quiet", 1, "1")
+				started := time.Now()
 				startOn(t, b, h.store)
-				assert.LessOrEqual(t, h.ahead("quiet"), load.mostAhead)
-				assert.LessOrEqual(t, h.records(b.Prefix.Deliveries()), load.mostAhead+1)
+				ahead, written := h.ahead("quiet"), h.records(b.Prefix.Deliveries())
+				allowed := load.atOnce + int(time.Since(started).Seconds()*float64(load.perSecond))
+				assert.LessOrEqual(t, ahead, allowed)
+				assert.LessOrEqual(t, written, allowed+1)
 
 				h.send(false)
 				assert.Equal(t, total, distinct(h.awaitSent(total)))
