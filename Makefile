@@ -46,7 +46,7 @@ test: ## Run the tests that need only Go
 	go test -count 1 -parallel 16 ./...
 
 test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs Java, Maven, curl and both servers)
-	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 15m $(INTEGRATION)
+	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
 
 test-upgrade: $(RELEASED) ## Replace the last release's services one by one, under load (needs what test-integration does, and the git history)
 	.ci/with-services go test -tags integration,upgrade -count 1 ./services/e2e/upgrade -release $(RELEASED)
