@@ -45,6 +45,8 @@ func TestShortQueuesOfLargeEventsDoNotFillTheWindow(t *testing.T) {
 			h.queue(newDeliveries(id, 1, h.config.MaxConcurrency)...)
 			h.queue(withPayloads(500_000, newDeliveries(id, 1, 1))...)
 		}
+		// They fill the window twice over. Each time, the lanes are parked only once their requests prove slow.
+		time.Sleep(slowResponse)
 		assertNeighbourIsServed(t, h)
 	})
 }

@@ -29,6 +29,8 @@ func (c Cluster) NewClient(options ...kgo.Opt) (*kgo.Client, error) {
 		kgo.DisableClientMetrics(),
 		// The default of 5 s is how long a new topic or a new leader would go unnoticed.
 		kgo.MetadataMinAge(250 * time.Millisecond),
+		// How long a new delay topic or an added partition goes unnoticed.
+		kgo.MetadataMaxAge(5 * time.Second),
 		// The default ceiling of 5 s would prolong every outage.
 		kgo.RetryBackoffFn(func(failures int) time.Duration {
 			return min(time.Duration(failures)*100*time.Millisecond, time.Second)

@@ -141,8 +141,6 @@ func (l *loop) connect(ctx context.Context) error {
 		kgo.FetchMaxBytes(4 << 20),
 		// FetchMaxBytes counts compressed bytes, so decompression needs its own limit.
 		kgo.WithDecompressor(l.decompressor),
-		// How long a new delay topic or an added partition goes unnoticed.
-		kgo.MetadataMaxAge(5 * time.Second),
 	}
 	if l.Starts != nil {
 		options = append(options, kgo.AdjustFetchOffsetsFn(l.applyStarts))
