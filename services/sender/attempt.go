@@ -129,7 +129,7 @@ func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Resul
 		f := failureOf(t, result)
 		g.delivering = g.delivering || delivering
 		f.Counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, time.Now())
-		f.GraceSince = g.since
+		f.GraceSince, f.GracePeriod = g.since, g.period
 		queued = s.endpoints.health.Queue(redis.Failed(e.ID, epoch, f))
 	})
 	s.endpoints.health.Await(ctx, queued)

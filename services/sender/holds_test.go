@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -118,6 +119,33 @@ func TestBurstsAmongSuccessesNeverReachALowThreshold(t *testing.T) {
 		time.Sleep(time.Minute)
 		assert.Greater(t, len(h.requests()), 100)
 		assert.False(t, h.health(id).Disabled())
+	})
+}
+
+func TestAGracePeriodCoversAnEndpointsOtherLane(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		h.Profiles.Default().DisableAfter.Failures = burst
+		id, producer := h.endpoint(promptly), h.Client(t, kgo.RecordPartitioner(kgo.ManualPartitioner()))
+		queueOn := func(partition int32, count int) {
+			for _, d := range newDeliveries(id, 1, count) {
+				record := h.Prefix.DeliveryRecord(d)
+				record.Partition = partition
+				require.NoError(t, producer.ProduceSync(t.Context(), record).FirstErr())
+			}
+			time.Sleep(shortWait)
+		}
+		h.start()
+		queueOn(0, 1)
+		queueOn(1, 1)
+		h.setResponder(id, badGateway)
+		queueOn(0, burst)
+		queueOn(1, 1)
+		require.Len(t, h.requests(), 2+burst+1)
+		assert.False(t, h.health(id).Disabled())
+
+		time.Sleep(h.Profiles.Default().GracePeriod)
+		queueOn(1, 1)
+		assert.True(t, h.health(id).Disabled(), "the grace period is over")
 	})
 }
 

@@ -4,7 +4,7 @@
 -- "epoch failures failing_since held_until disabled_at disabled_reason".
 -- If those failures began a grace period, the field "<id>:grace" is "failing_since grace_since".
 -- KEYS[1 + n] is the key of the nth change's attempt, which claim.lua also uses.
--- ARGV[1] is the TTL of those keys, in seconds; then come ten values for each change.
+-- ARGV[1] is the TTL of those keys, in seconds; then come eleven values for each change.
 
 local COUNTS, COUNTS_BELOW_THRESHOLD = 0, 1
 
@@ -23,11 +23,11 @@ end
 
 local replies = {}
 for n = 1, #KEYS - 1 do
-  local at = 1 + (n - 1) * 10
+  local at = 1 + (n - 1) * 11
   local endpoint, kind, disable = ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
   local change_epoch, now, hold = tonumber(ARGV[at + 4]), tonumber(ARGV[at + 5]), tonumber(ARGV[at + 6])
   local max_failures, min_duration = tonumber(ARGV[at + 7]), tonumber(ARGV[at + 8])
-  local counting, grace_since = tonumber(ARGV[at + 9]), tonumber(ARGV[at + 10])
+  local counting, grace_since, grace_period = tonumber(ARGV[at + 9]), tonumber(ARGV[at + 10]), tonumber(ARGV[at + 11])
 
   local stored = redis.call('HMGET', KEYS[1], endpoint, endpoint .. ':grace')
   local entry, grace = stored[1] or '', stored[2] or ''
@@ -40,6 +40,16 @@ for n = 1, #KEYS - 1 do
   local function meets_threshold(count)
     local failing_for = since == 0 and 0 or math.max(now - since, 0)
     return max_failures > 0 and count >= max_failures and failing_for >= min_duration
+  end
+
+  -- After partitions are added, an endpoint can have two lanes. The latest grace period that either began covers both.
+  local grace_failing_since, stored_grace_since = string.match(grace, '^(%d+) (%d+)$')
+  local latest_grace_since = grace_since
+  if failures > 0 and tonumber(grace_failing_since) == since then
+    latest_grace_since = math.max(grace_since, tonumber(stored_grace_since))
+  end
+  if counting == COUNTS and latest_grace_since > grace_since and now < latest_grace_since + grace_period then
+    counting = COUNTS_BELOW_THRESHOLD
   end
 
   -- Ignore a change from before the endpoint was last enabled.
@@ -65,7 +75,7 @@ for n = 1, #KEYS - 1 do
     redis.call('HSET', KEYS[1], endpoint, entry)
 
     if failures > 0 and grace_since > 0 then
-      grace = string.format('%d %d', since, grace_since)
+      grace = string.format('%d %d', since, latest_grace_since)
       redis.call('HSET', KEYS[1], endpoint .. ':grace', grace)
     elseif failures == 0 and grace ~= '' then
       grace = ''

@@ -34,8 +34,9 @@ type Failure struct {
 	Disables      bool
 	RetryAfterEnd time.Time
 	Counting      Counting
-	// GraceSince is set if the endpoint's failures have begun a grace period.
-	GraceSince time.Time
+	// GraceSince is set if the lane's failures have begun a grace period.
+	GraceSince  time.Time
+	GracePeriod time.Duration
 }
 
 // Counting says what a failure does to its endpoint's count.
@@ -93,11 +94,11 @@ func DisabledStateChanged(endpointID string, to endpoint.DisabledState) Change {
 	return Change{kind: switched, endpointID: endpointID, epoch: to.Epoch, disable: to.DisabledReason, failure: Failure{At: to.DisabledAt}}
 }
 
-// appendArguments adds the ten values that apply.lua takes for a change.
+// appendArguments adds the eleven values that apply.lua takes for a change.
 func (c Change) appendArguments(arguments []any) []any {
 	return append(arguments, c.endpointID, string(c.kind), string(c.disable), c.epoch, storage.ToMillis(c.failure.At),
 		storage.ToMillis(c.failure.RetryAfterEnd), c.failure.Threshold.Failures, c.failure.Threshold.Duration.Milliseconds(),
-		int(c.failure.Counting), storage.ToMillis(c.failure.GraceSince))
+		int(c.failure.Counting), storage.ToMillis(c.failure.GraceSince), c.failure.GracePeriod.Milliseconds())
 }
 
 // Read returns the state of each endpoint. It takes one command, and a second for grace periods if any endpoint is failing.

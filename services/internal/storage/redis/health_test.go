@@ -191,6 +191,26 @@ func TestFailuresInAGracePeriodStopShortOfTheThreshold(t *testing.T) {
 	})
 }
 
+func TestTheLatestGracePeriodCoversEveryLane(t *testing.T) {
+	for name, ownGraceSince := range map[string]time.Time{"without a period": {}, "with an earlier period": noon.Add(-time.Hour)} {
+		t.Run(name, func(t *testing.T) {
+			onEveryRedis(t, func(t *testing.T, store *Store) {
+				began := apply(t, store, failureInGrace(CountsBelowThreshold)).GraceSince
+				failInOtherLane := func(elapsed time.Duration) health.State {
+					f := failure()
+					f.At, f.GraceSince, f.GracePeriod = began.Add(elapsed), ownGraceSince, time.Minute
+					return apply(t, store, Failed(shop, 0, f))
+				}
+				for range 20 {
+					require.False(t, failInOtherLane(time.Minute-time.Millisecond).Disabled())
+				}
+				assert.Equal(t, began, read(t, store).GraceSince)
+				assert.True(t, failInOtherLane(time.Minute).Disabled())
+			})
+		})
+	}
+}
+
 func TestAGracePeriodEndsWithItsFailures(t *testing.T) {
 	onEveryRedis(t, func(t *testing.T, store *Store) {
 		apply(t, store, failureInGrace(Counts), Delivered(shop, 0))
