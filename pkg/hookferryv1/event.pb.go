@@ -35,7 +35,10 @@ type Event struct {
 	// Defaults to the timestamp of the Kafka record.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// Required. One JSON value, which reaches the receiver byte for byte.
-	Data          []byte `protobuf:"bytes,5,opt,name=data,proto3" json:"data,omitempty"`
+	Data []byte `protobuf:"bytes,5,opt,name=data,proto3" json:"data,omitempty"`
+	// Up to 10 texts of 1-128 characters, such as an order number, by which the
+	// delivery log finds the event. They are not sent to the receiver.
+	SearchKeys    []string `protobuf:"bytes,6,rep,name=search_keys,json=searchKeys,proto3" json:"search_keys,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -105,18 +108,27 @@ func (x *Event) GetData() []byte {
 	return nil
 }
 
+func (x *Event) GetSearchKeys() []string {
+	if x != nil {
+		return x.SearchKeys
+	}
+	return nil
+}
+
 var File_hookferry_v1_event_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x01\n" +
+	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb5\x01\n" +
 	"\x05Event\x12\x16\n" +
 	"\x06tenant\x18\x01 \x01(\tR\x06tenant\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\tR\x02id\x12;\n" +
 	"\voccurred_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12\x12\n" +
-	"\x04data\x18\x05 \x01(\fR\x04dataB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x04data\x18\x05 \x01(\fR\x04data\x12\x1f\n" +
+	"\vsearch_keys\x18\x06 \x03(\tR\n" +
+	"searchKeysB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_event_proto_rawDescOnce sync.Once

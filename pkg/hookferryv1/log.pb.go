@@ -158,7 +158,7 @@ type LogEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Hookferry's own key for the event: a KSUID that begins with its time of arrival.
 	EventRef string `protobuf:"bytes,1,opt,name=event_ref,json=eventRef,proto3" json:"event_ref,omitempty"`
-	// Only the entry that first logs the event carries its data and occurred_at.
+	// Only the entry that first logs the event carries its data, occurred_at and search_keys.
 	Event         *Event           `protobuf:"bytes,2,opt,name=event,proto3" json:"event,omitempty"`
 	Deliveries    []*DeliveryState `protobuf:"bytes,3,rep,name=deliveries,proto3" json:"deliveries,omitempty"`
 	unknownFields protoimpl.UnknownFields

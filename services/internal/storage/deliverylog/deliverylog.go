@@ -1,5 +1,5 @@
 // Package deliverylog defines the delivery log: every event, delivery and attempt, as projected from the log topic.
-// Package sqllog implements it. An engine must pass the tests in this package, and nothing outside it may query its tables.
+// Packages sqllog and chlog implement it. An engine must pass the tests in this package, and nothing outside it may query its tables.
 package deliverylog
 
 import (
@@ -17,10 +17,17 @@ type Log interface {
 	Writer
 }
 
+// Exporter is a log that can be copied to another engine.
+type Exporter interface {
+	// Export returns entries that, projected into an empty log, give the next events after a ref, with their deliveries and attempts.
+	// last is the ref to go on after, or empty at the end. A call returns about maxBytes at most, and always at least one event.
+	Export(ctx context.Context, afterRef string, maxBytes int) (entries []*hookferryv1.LogEntry, last string, err error)
+}
+
 // Reader queries the log. A lookup of one thing returns storage.ErrNotFound if it is not there.
-// Entries arrive in any order, so Get, GetMany and List hide a delivery until its event's payload has arrived.
+// Entries arrive in any order, so Get, GetMany and List hide a delivery until its event has arrived.
 type Reader interface {
-	// Get returns one of a tenant's deliveries, with its payload and all its attempts.
+	// Get returns one of a tenant's deliveries, with all its attempts and, unless it was removed, its payload.
 	Get(ctx context.Context, tenant, id string) (*Delivery, error)
 	// GetMany returns deliveries without their payloads, newest first.
 	GetMany(ctx context.Context, ids []string) ([]*Delivery, error)
@@ -29,10 +36,16 @@ type Reader interface {
 	// Latest returns, without its payload, the newest delivery of d's event to d's endpoint that has no replay, or a pending one if there is
 	// any. It ignores other publications of the event.
 	Latest(ctx context.Context, d *Delivery) (*Delivery, error)
-	// Payload returns an event's data.
+	// Payload returns an event's data, or ErrPayloadRemoved.
 	Payload(ctx context.Context, eventRef string) ([]byte, error)
 	// List returns the matches without their payloads, newest first.
 	List(ctx context.Context, filter Filter, page storage.Page) (storage.List[*Delivery], error)
+	// Find lists, as List does, the matches that term names: by their own id or their endpoint's, by one of EventIDs(term), or by a search
+	// key with the same FoldKey. It uses indexes. A filter without a tenant covers all tenants.
+	Find(ctx context.Context, term string, filter Filter, page storage.Page) (storage.List[*Delivery], error)
+	// Grep reads payloads, and lists as List does the matches whose payload has the text. It takes one step, and further ones until the page
+	// is full or stop has passed. A filter without a tenant covers all tenants.
+	Grep(ctx context.Context, text Text, filter Filter, page storage.Page, stop time.Time) (Grepped, error)
 	// IDs returns the ids of the matches, oldest first unless scan says otherwise.
 	IDs(ctx context.Context, filter Filter, scan Scan) ([]string, error)
 	// Count counts the matches, and stops at atMost.
@@ -59,6 +72,12 @@ type Writer interface {
 	// as long as a later replay of its event has not been delivered, or that event would count as missed.
 	// An engine may keep more, such as the rest of a day, so it returns the cutoff that it used.
 	Expire(ctx context.Context, now time.Time, keep time.Duration) (cutoff time.Time, err error)
+	// RemovePayloads removes the payloads of a tenant's events, and the bodies of their attempts, as StripBodies does. Projecting the
+	// same entries again does not bring them back. The caller strips the entries that it has not projected yet.
+	RemovePayloads(ctx context.Context, tenant string, eventRefs []string) error
+	// ExpirePayloads does the same for the events that are older than their type is kept, and have no pending delivery. It also finds
+	// those that were projected late, or were pending at an earlier call.
+	ExpirePayloads(ctx context.Context, now time.Time, keep PayloadRetention) error
 	// Prune makes EventTypes and NextTenant forget what has expired. It may be slow.
 	Prune(ctx context.Context) error
 	// Optimize builds the indexes that the data has come to need. It may be slow.

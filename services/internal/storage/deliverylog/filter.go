@@ -21,7 +21,7 @@ type Filter struct {
 	WithCancelled bool
 	// Missed keeps one delivery for each event that an endpoint has missed: the latest. An event is missed if none of its deliveries to the
 	// endpoint was delivered or is pending, and the latest is neither a test nor cancelled. Publications with the same id, type and data
-	// are one event, but each is cancelled by itself.
+	// are one event, but each is cancelled by itself. An event whose payload was removed cannot be sent again, and is left out.
 	Missed bool
 	// RetryAfter keeps only those that have had an attempt, and whose next is due after this time.
 	RetryAfter time.Time

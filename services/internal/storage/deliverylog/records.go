@@ -13,9 +13,11 @@ type Delivery struct {
 	// State holds the last attempt, if one was made.
 	State    *hookferryv1.DeliveryState
 	EventRef string
-	// Event has its data, and Attempts is filled, only in the result of Get.
+	// Event has its data, and Attempts is filled, only in the result of Get. It always has its search keys.
 	Event    *hookferryv1.Event
 	Attempts []*hookferryv1.Attempt
+	// PayloadRemoved is true if the payload was removed or has expired, so the delivery cannot be replayed.
+	PayloadRemoved bool
 }
 
 // CreatedAt is when the event, the replay or the test came in.
@@ -33,6 +35,8 @@ func (d *Delivery) NextAttempt() *hookferryv1.Delivery {
 type Event struct {
 	Ref, ID, Tenant, Type string
 	OccurredAt            time.Time
+	SearchKeys            []string
+	PayloadRemoved        bool
 	DeliveryCount         int64
 	// Deliveries is newest first, and may be fewer than DeliveryCount.
 	Deliveries []*Delivery
