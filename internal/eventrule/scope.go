@@ -24,7 +24,7 @@ func ScopeID(id, scope string) string {
 		return FitID(id)
 	}
 	sum := sha256.Sum256([]byte(scope + "\x00" + id))
-	return scopedPrefix(id) + hex.EncodeToString(sum[:scopeDigits/2])
+	return ConvertedPrefix(id) + hex.EncodeToString(sum[:scopeDigits/2])
 }
 
 // CheckOriginalID returns a *FieldError for field unless id is text that can be looked up as an id, or as the original of one.
@@ -38,13 +38,23 @@ func CheckOriginalID(field, id string) error {
 
 // ConvertedIDs returns the inclusive range in which FitID and ScopeID put an id that they change.
 func ConvertedIDs(original string) (first, last string) {
-	prefix := scopedPrefix(original)
+	prefix := ConvertedPrefix(original)
 	return prefix + strings.Repeat("0", scopeDigits), prefix + strings.Repeat("f", scopeDigits)
 }
 
-func scopedPrefix(id string) string {
+// ConvertedPrefix is how all of ConvertedIDs begin.
+func ConvertedPrefix(id string) string {
 	converted := idRule.convert(id)
 	return converted[:len(converted)-scopeDigits]
+}
+
+// PrefixesOfOriginals lists the ConvertedPrefix of each id that a valid id may have been published as: itself, or one that was converted.
+func PrefixesOfOriginals(id string) []string {
+	prefixes := []string{ConvertedPrefix(id)}
+	if dash := len(id) - 2*fitHashBytes - 1; dash >= 0 && id[dash] == '-' {
+		prefixes = append(prefixes, id[:len(id)-scopeDigits])
+	}
+	return prefixes
 }
 
 const (

@@ -42,8 +42,8 @@ func Header(headers []kgo.RecordHeader, name string) string {
 func (d DeadLetter) Tenant() string {
 	tenant, _ := event.PlainText("", cmp.Or(Header(d.Headers, tenantHeader), Header(d.Headers, "ce_tenant")))
 	value, _ := event.Unframe(d.Value)
-	if tenant = cmp.Or(tenant, tenantInJSON(value)); tenant == "" {
-		tenant = tenantInJSON(event.AsMeant(value))
+	if tenant = cmp.Or(tenant, memberInJSON(value, "tenant")); tenant == "" {
+		tenant = memberInJSON(event.AsMeant(value), "tenant")
 	}
 	if tenant == "" {
 		var e hookferryv1.Event
@@ -60,8 +60,8 @@ func (d DeadLetter) Tenant() string {
 	return tenant
 }
 
-// tenantInJSON reads no further than the tenant, because what follows is often malformed.
-func tenantInJSON(value []byte) string {
+// memberInJSON returns a string or a number of an object. It reads no further than that member, because what follows is often malformed.
+func memberInJSON(value []byte, wanted string) string {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimPrefix(value, []byte("\uFEFF"))), eventrule.JSONOptions...)
 	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
 		return ""
@@ -71,15 +71,15 @@ func tenantInJSON(value []byte) string {
 		if err != nil || name.Kind() != '"' {
 			return ""
 		}
-		if strings.EqualFold(name.String(), "tenant") {
+		if strings.EqualFold(name.String(), wanted) {
 			break
 		}
 		if decoder.SkipValue() != nil {
 			return ""
 		}
 	}
-	if tenant, err := decoder.ReadToken(); err == nil && (tenant.Kind() == '"' || tenant.Kind() == '0') {
-		return tenant.String()
+	if member, err := decoder.ReadToken(); err == nil && (member.Kind() == '"' || member.Kind() == '0') {
+		return member.String()
 	}
 	return ""
 }

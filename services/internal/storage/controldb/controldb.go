@@ -25,6 +25,7 @@ type Tables struct {
 	Links         *Links
 	Mails         *MailAllowances
 	Recoveries    *Recoveries
+	Removals      *Removals
 	Repairs       *Repairs
 	Sources       *Sources
 
@@ -34,10 +35,11 @@ type Tables struct {
 // New returns the stores in db. It runs no query.
 func New(db *sqldb.DB) *Tables {
 	erasures := &Erasures{db: db}
+	removals := &Removals{db, erasures}
 	return &Tables{
-		Audit: &Audit{db}, Cancellations: &Cancellations{db}, DeadLetters: &DeadLetters{db, erasures}, Endpoints: &Endpoints{db},
+		Audit: &Audit{db}, Cancellations: &Cancellations{db}, DeadLetters: &DeadLetters{db, removals}, Endpoints: &Endpoints{db},
 		Erasures: erasures, Incidents: &Incidents{db}, Keys: &Keys{db}, Links: &Links{db}, Recoveries: &Recoveries{db},
-		Repairs: &Repairs{db}, Sources: &Sources{db}, Mails: &MailAllowances{db}, db: db,
+		Removals: removals, Repairs: &Repairs{db}, Sources: &Sources{db}, Mails: &MailAllowances{db}, db: db,
 	}
 }
 

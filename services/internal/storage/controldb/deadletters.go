@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"strconv"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
@@ -19,7 +18,7 @@ import (
 // DeadLetters stores a copy of the dead topic.
 type DeadLetters struct {
 	db       *sqldb.DB
-	erasures *Erasures
+	removals *Removals
 }
 
 // listedRecordBytes is how much of each record List returns, so that a page fits in memory.
@@ -30,40 +29,64 @@ type DeadLetter struct {
 	ID string
 	topics.DeadLetter
 	RepublishedAt time.Time
+	// PayloadRemoved is true if the record was removed or has expired, so that it cannot be republished.
+	PayloadRemoved bool
 }
 
 type deadLetterRow struct {
 	DeadLetter
-	headers, tenant string
+	headers string
+	held    topics.DeadEvent
+}
+
+// rowsOf leaves out the letters of erased tenants, and empties those whose payload was removed.
+func (s *DeadLetters) rowsOf(ctx context.Context, letters []topics.DeadLetter) (rows []deadLetterRow, _ error) {
+	held, publications := make([]topics.DeadEvent, len(letters)), make([]Publication, len(letters))
+	for i, letter := range letters {
+		held[i] = letter.Event()
+		publications[i] = Publication{Tenant: held[i].Tenant, EventID: held[i].ID, Ref: held[i].Ref}
+	}
+	gone, err := s.removals.Check(ctx, publications)
+	if err != nil {
+		return nil, err
+	}
+	for i, letter := range letters {
+		stored := DeadLetter{ID: letter.ID(), DeadLetter: letter, PayloadRemoved: gone.PayloadOf(publications[i])}
+		if gone.Erased.Covers(held[i].Tenant, stored.ID) {
+			continue
+		}
+		if stored.PayloadRemoved {
+			stored.DeadLetter = letter.WithoutPayload()
+		}
+		headers, err := json.Marshal(stored.Headers)
+		if err != nil {
+			return nil, fmt.Errorf("encode a dead letter's headers: %w", err)
+		}
+		rows = append(rows, deadLetterRow{stored, string(headers), held[i]})
+	}
+	return rows, nil
 }
 
 // Add stores each letter once, however often it is given.
 func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) error {
-	erased, err := s.erasures.Erased(ctx)
+	rows, err := s.rowsOf(ctx, letters)
 	if err != nil {
 		return err
-	}
-	var rows []deadLetterRow
-	for _, letter := range letters {
-		headers, err := json.Marshal(letter.Headers)
-		if err != nil {
-			return fmt.Errorf("encode a dead letter's headers: %w", err)
-		}
-		id := ids.Ref.Derive(letter.Timestamp, letter.Offset, letter.Topic, strconv.Itoa(int(letter.Partition)))
-		if tenant := letter.Tenant(); !erased.Covers(tenant, id) {
-			rows = append(rows, deadLetterRow{DeadLetter{ID: id, DeadLetter: letter}, string(headers), tenant})
-		}
 	}
 	type row = deadLetterRow
 	rows = sqldb.OnePerKey(rows, func(a, b row) int { return cmp.Compare(a.ID, b.ID) }, nil)
 	return s.db.Insert(ctx, sqldb.Insertion{Table: "dead_letters", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, func(r row) string { return r.ID }),
-		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.tenant }),
+		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.held.Tenant }),
+		sqldb.ColumnOf("event_ref", rows, func(r row) string { return r.held.Ref }),
+		sqldb.ColumnOf("event_id", rows, func(r row) string { return r.held.ID }),
+		sqldb.ColumnOf("event_type", rows, func(r row) string { return r.held.Type }),
+		sqldb.ColumnOf("payload_removed", rows, func(r row) int64 { return sqldb.ToFlag(r.PayloadRemoved) }),
 		sqldb.ColumnOf("reason", rows, func(r row) string { return sqldb.Storable(r.Reason) }),
 		sqldb.ColumnOf("source_topic", rows, func(r row) string { return sqldb.Storable(r.Topic) }),
 		sqldb.ColumnOf("source_partition", rows, func(r row) int64 { return int64(r.Partition) }),
 		sqldb.ColumnOf("source_offset", rows, func(r row) int64 { return r.Offset }),
-		sqldb.ColumnOf("truncated", rows, func(r row) int64 { return sqldb.ToFlag(r.Truncated) }),
+		sqldb.ColumnOf("truncated", rows, func(r row) int64 { return sqldb.ToFlag(r.Truncated || r.PayloadRemoved) }),
 		sqldb.ColumnOf("record_headers", rows, func(r row) string { return r.headers }),
 		sqldb.ColumnOf("record_key", rows, func(r row) []byte { return r.Key }),
 		sqldb.ColumnOf("record_value", rows, func(r row) []byte { return r.Value }),
@@ -72,12 +95,13 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 
 // $1 is how much of the record to read.
 const selectDeadLetters = `SELECT id, reason, source_topic, source_partition, source_offset, record_headers, record_key,
-	substr(record_value, 1, $1), truncated = 1 OR coalesce(length(record_value), 0) > $1, republished_at FROM dead_letters `
+	substr(record_value, 1, $1), truncated > payload_removed OR coalesce(length(record_value), 0) > $1, republished_at, payload_removed
+	FROM dead_letters `
 
 func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	var headers []byte
 	err = rows.Scan(&letter.ID, &letter.Reason, &letter.Topic, &letter.Partition, &letter.Offset, &headers, &letter.Key,
-		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt))
+		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt), &letter.PayloadRemoved)
 	if err != nil {
 		return letter, err
 	}

@@ -70,12 +70,18 @@ type erasureCache struct {
 	refs    Erased
 }
 
+const selectErasuresVersion = `SELECT CAST(coalesce(sum(erased_at), 0) AS bigint) FROM erasures`
+
 // Erased returns every erasure that was committed before the call.
 func (s *Erasures) Erased(ctx context.Context) (Erased, error) {
-	version, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT CAST(coalesce(sum(erased_at), 0) AS bigint) FROM erasures`)
+	version, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], selectErasuresVersion)
 	if err != nil {
 		return nil, fmt.Errorf("look for erased tenants: %w", err)
 	}
+	return s.atVersion(ctx, version)
+}
+
+func (s *Erasures) atVersion(ctx context.Context, version int64) (Erased, error) {
 	if cached := s.cache.Load(); cached != nil && cached.version == version {
 		return cached.refs, nil
 	}

@@ -4,30 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/storage"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
-
-// withoutErased drops the entries of erased tenants before any engine sees them, so that a rebuild brings nothing back.
-type withoutErased struct {
-	deliverylog.Log
-	erasures *controldb.Erasures
-}
-
-func (l withoutErased) Project(ctx context.Context, entries []*hookferryv1.LogEntry) error {
-	erased, err := l.erasures.Erased(ctx)
-	if err != nil {
-		return err
-	}
-	return l.Log.Project(ctx, slices.DeleteFunc(slices.Clone(entries), func(entry *hookferryv1.LogEntry) bool {
-		return erased.Covers(entry.GetEvent().GetTenant(), entry.GetEventRef())
-	}))
-}
 
 // PurgeErased removes the rows of erased tenants from every store. writeTimeout is the longest that a write can take.
 func (s *Store) PurgeErased(ctx context.Context, now time.Time, writeTimeout time.Duration) error {
@@ -46,7 +26,8 @@ func (s *Store) purge(ctx context.Context, erasure storage.Erasure, now time.Tim
 		return err
 	}
 	// The log comes last, because it takes the longest. A sender would drop the parked deliveries too, but there may be no sender running.
-	if err := cmp.Or(s.Backlog.Erase(ctx, deleted), s.DeadLetters.Erase(ctx, erasure), s.Log.Erase(ctx, erasure, deleted)); err != nil {
+	err = cmp.Or(s.Backlog.Erase(ctx, deleted), s.DeadLetters.Erase(ctx, erasure), s.Removals.Erase(ctx, erasure), s.Log.Erase(ctx, erasure, deleted))
+	if err != nil {
 		return err
 	}
 	return s.Erasures.MarkPurged(ctx, erasure, now)

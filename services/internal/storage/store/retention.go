@@ -15,6 +15,14 @@ func (s *Store) Expire(ctx context.Context, now time.Time, keep time.Duration) e
 	return errors.Join(err, s.Tables.Expire(ctx, now, cutoff))
 }
 
+// ExpirePayloads removes the payloads that are older than their type is kept, from the log and the dead letters.
+func (s *Store) ExpirePayloads(ctx context.Context, now time.Time, keep deliverylog.PayloadRetention) error {
+	if keep.Default == 0 && len(keep.ByType) == 0 {
+		return nil
+	}
+	return errors.Join(s.Log.ExpirePayloads(ctx, now, keep), s.DeadLetters.ExpirePayloads(ctx, now, keep))
+}
+
 // FailPendingOfDeleted ends the pending deliveries of the endpoints that were deleted since a time.
 // The sender logs the same result, but only when each delivery comes due.
 func (s *Store) FailPendingOfDeleted(ctx context.Context, since time.Time) error {

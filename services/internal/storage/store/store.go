@@ -56,7 +56,7 @@ func newStore(databases ...*sqldb.DB) *Store {
 	return &Store{
 		Tables:    tables,
 		Backlog:   backlog.New(databases[len(databases)-1]),
-		Log:       withoutErased{sqllog.New(databases[0]), tables.Erasures},
+		Log:       withoutRemoved{sqllog.New(databases[0]), tables.Removals},
 		databases: databases,
 	}
 }
