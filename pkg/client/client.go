@@ -95,6 +95,9 @@ func (c *Client) do(ctx context.Context, r request) ([]byte, error) {
 		sent.Header.Set("Idempotency-Key", r.idempotencyKey)
 	}
 	response, err := c.http.Do(sent)
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		failed.URL, _, _ = strings.Cut(failed.URL, "?") // Errors get logged, and a search may be for a person's name.
+	}
 	if err != nil {
 		return nil, fmt.Errorf("hookferry: %w", err)
 	}
@@ -127,7 +130,7 @@ func callWith[Out, In any](ctx context.Context, c *Client, r request, body In) (
 	return call[Out](ctx, c, r)
 }
 
-// list fetches pages on demand. It stops after yielding an error.
+// list fetches pages on demand. Only a missing cursor ends it, because a search may give empty pages. It stops after yielding an error.
 func list[T any](ctx context.Context, c *Client, first request, filters map[string]string) iter.Seq2[T, error] {
 	maps.DeleteFunc(filters, func(_, value string) bool { return value == "" })
 	return func(yield func(T, error) bool) {

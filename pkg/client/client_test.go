@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -51,4 +52,32 @@ func TestASuccessFromAnotherServerIsAnError(t *testing.T) {
 	require.ErrorContains(t, err, "the answer is not the API's")
 	_, err = api.PublishBatch(t.Context(), []client.Event{e}, client.PublishOptions{})
 	require.ErrorContains(t, err, "the answer is not the API's")
+}
+
+func TestASearchGoesOnPastEmptyPages(t *testing.T) {
+	pages := map[string]string{
+		"":  `{"items": [], "next_cursor": "a", "stopped_early": true}`,
+		"a": `{"items": [], "next_cursor": "b", "stopped_early": true}`,
+		"b": `{"items": [{"id": "found"}], "next_cursor": null}`,
+	}
+	api := connect(t, func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "#1042 & more", r.URL.Query().Get("q"))
+		_, _ = io.WriteString(w, pages[r.URL.Query().Get("cursor")])
+	})
+	var found []string
+	for d, err := range api.SearchDeliveries(t.Context(), client.DeliveryFilter{Query: "#1042 & more"}) {
+		require.NoError(t, err)
+		found = append(found, d.ID)
+	}
+	assert.Equal(t, []string{"found"}, found)
+}
+
+func TestAnErrorDoesNotRepeatASearch(t *testing.T) {
+	api := connect(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	var failure error
+	for _, err := range api.Deliveries(t.Context(), "acme", client.DeliveryFilter{Query: "kimberley"}) {
+		failure = err
+	}
+	require.ErrorContains(t, failure, "/v1/tenants/acme/deliveries")
+	assert.NotContains(t, failure.Error(), "kimberley")
 }

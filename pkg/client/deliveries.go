@@ -28,6 +28,12 @@ type Delivery struct {
 	// Payload is the event's data, byte for byte. It and Attempts come only from Delivery and TestEndpoint.
 	Payload  string    `json:"payload"`
 	Attempts []Attempt `json:"attempts"`
+	// PayloadRemoved means that the payload and the attempts' bodies are gone, so the delivery cannot be replayed.
+	PayloadRemoved bool     `json:"payload_removed"`
+	Tenant         string   `json:"tenant"`
+	SearchKeys     []string `json:"search_keys"`
+	// MatchedBy says what a DeliveryFilter's Query matched: id, event_id, search_key, endpoint or payload.
+	MatchedBy string `json:"matched_by"`
 }
 
 // Attempt is one HTTP request of a delivery, with credentials masked.
@@ -68,14 +74,26 @@ type DeliveryFilter struct {
 	Statuses  []string
 	// Since and Until bound the time of creation. Until is exclusive.
 	Since, Until time.Time
+	// Query is an id, a search key, or text in the payload, in any case. Matches by id or key come first. The list then reads every
+	// payload that the other fields allow, which in a large log takes long: leave the loop once you have enough, or set Since.
+	Query string
+}
+
+func (f DeliveryFilter) parameters() map[string]string {
+	return map[string]string{
+		"q": f.Query, "endpoint_id": f.EndpointID, "event_id": f.EventID, "event_type": f.EventType,
+		"status": strings.Join(f.Statuses, ","), "since": formatTime(f.Since), "until": formatTime(f.Until),
+	}
 }
 
 // Deliveries lists a tenant's deliveries, newest first. The delivery log lags slightly behind the deliveries.
 func (c *Client) Deliveries(ctx context.Context, tenant string, filter DeliveryFilter) iter.Seq2[Delivery, error] {
-	return list[Delivery](ctx, c, c.inTenant(http.MethodGet, tenant, "deliveries"), map[string]string{
-		"endpoint_id": filter.EndpointID, "event_id": filter.EventID, "event_type": filter.EventType,
-		"status": strings.Join(filter.Statuses, ","), "since": formatTime(filter.Since), "until": formatTime(filter.Until),
-	})
+	return list[Delivery](ctx, c, c.inTenant(http.MethodGet, tenant, "deliveries"), filter.parameters())
+}
+
+// SearchDeliveries is Deliveries over all tenants. It needs a Query, and a key without a tenant.
+func (c *Client) SearchDeliveries(ctx context.Context, filter DeliveryFilter) iter.Seq2[Delivery, error] {
+	return list[Delivery](ctx, c, request{method: http.MethodGet, path: []string{"deliveries"}}, filter.parameters())
 }
 
 // Delivery reads a delivery with its payload and its attempts.

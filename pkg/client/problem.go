@@ -14,7 +14,9 @@ type Problem struct {
 	Status int    `json:"status"`
 	Title  string `json:"title"`
 	// Detail describes the cause; its wording may change. It is empty if the response came from a proxy.
-	Detail string         `json:"detail"`
+	Detail string `json:"detail"`
+	// Code names the cause where Status is not enough. It is empty or payload_removed.
+	Code   string         `json:"code"`
 	Errors []FieldProblem `json:"errors"`
 }
 

@@ -45,6 +45,7 @@ func Handler(config Config) http.Handler {
 	s := &server{Config: config, api: humago.New(mux, humaConfig(config.Version)), keys: newKeyCache(config), bodies: semaphore.NewWeighted(bodyBudget)}
 	s.api.UseMiddleware(authorize, openNotices, checkParams, s.beginRequest)
 	s.routeEvents()
+	s.routePayloads()
 	s.routeEndpoints()
 	s.routeDeliveries()
 	s.routeRecoveries()

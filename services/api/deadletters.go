@@ -11,14 +11,15 @@ import (
 
 // DeadLetter is a Kafka record that could not be processed.
 type DeadLetter struct {
-	ID            string     `json:"id"`
-	Reason        string     `json:"reason"`
-	Topic         string     `json:"topic"`
-	Partition     int32      `json:"partition"`
-	Offset        int64      `json:"offset"`
-	Timestamp     time.Time  `json:"timestamp"`
-	Record        DeadRecord `json:"record"`
-	RepublishedAt *time.Time `json:"republished_at"`
+	ID             string     `json:"id"`
+	Reason         string     `json:"reason"`
+	Topic          string     `json:"topic"`
+	Partition      int32      `json:"partition"`
+	Offset         int64      `json:"offset"`
+	Timestamp      time.Time  `json:"timestamp"`
+	Record         DeadRecord `json:"record"`
+	RepublishedAt  *time.Time `json:"republished_at"`
+	PayloadRemoved bool       `json:"payload_removed" doc:"The record was removed or has expired, so it is empty and cannot be republished."`
 }
 
 // DeadRecord is the record as it was produced.
@@ -64,7 +65,7 @@ func deadLetterOf(letter control.DeadLetter) DeadLetter {
 	}
 	return DeadLetter{
 		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp, RepublishedAt: orNull(letter.RepublishedAt),
-		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset,
+		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset, PayloadRemoved: letter.PayloadRemoved,
 		Record: DeadRecord{
 			Key: string(letter.Key), Headers: headers,
 			Value: string(letter.Value), ValueBase64: append([]byte{}, letter.Value...), Truncated: letter.Truncated, Withheld: letter.Withheld,

@@ -4,31 +4,36 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Delivery is one event on its way to one endpoint.
 type Delivery struct {
-	ID            string     `json:"id"`
-	EventID       string     `json:"event_id"`
-	EventType     string     `json:"event_type"`
-	EndpointID    string     `json:"endpoint_id"`
-	Status        string     `json:"status" enum:"pending,delivered,failed,skipped"`
-	Reason        *string    `json:"reason" doc:"Why it failed or was skipped."`
-	Test          bool       `json:"test"`
-	ReplayOf      *string    `json:"replay_of"`
-	ReplayedBy    *string    `json:"replayed_by" doc:"The latest replay."`
-	AttemptCount  int32      `json:"attempt_count"`
-	NextAttemptAt *time.Time `json:"next_attempt_at"`
-	CreatedAt     time.Time  `json:"created_at"`
-	LastAttempt   *Attempt   `json:"last_attempt" doc:"In a list, without headers and request body."`
+	ID             string        `json:"id"`
+	EventID        string        `json:"event_id"`
+	EventType      string        `json:"event_type"`
+	EndpointID     string        `json:"endpoint_id"`
+	Status         string        `json:"status" enum:"pending,delivered,failed,skipped"`
+	Reason         *string       `json:"reason" doc:"Why it failed or was skipped."`
+	Test           bool          `json:"test"`
+	ReplayOf       *string       `json:"replay_of"`
+	ReplayedBy     *string       `json:"replayed_by" doc:"The latest replay."`
+	AttemptCount   int32         `json:"attempt_count"`
+	NextAttemptAt  *time.Time    `json:"next_attempt_at"`
+	CreatedAt      time.Time     `json:"created_at"`
+	LastAttempt    *Attempt      `json:"last_attempt" doc:"In a list, without headers and request body."`
+	Tenant         string        `json:"tenant"`
+	SearchKeys     []string      `json:"search_keys" nullable:"false"`
+	PayloadRemoved bool          `json:"payload_removed" doc:"The payload and the attempts' bodies were removed or have expired, so it cannot be replayed."`
+	MatchedBy      control.Match `json:"matched_by,omitempty" enum:"id,event_id,search_key,endpoint,payload" doc:"Only in the results of q: what it matched."`
 }
 
 // DeliveryDetail is a delivery with its payload and all of its attempts.
 type DeliveryDetail struct {
 	Delivery
-	Payload  string    `json:"payload" doc:"The event's data, as a string so that no reader rounds a number."`
+	Payload  string    `json:"payload" doc:"The event's data, as a string so that no reader rounds a number. Empty if it was removed."`
 	Attempts []Attempt `json:"attempts" nullable:"false"`
 }
 
@@ -63,17 +68,20 @@ type Response struct {
 func deliveryOf(d *deliverylog.Delivery) Delivery {
 	state := d.State
 	out := Delivery{
-		ID:           state.GetId(),
-		EventID:      d.Event.GetId(),
-		EventType:    d.Event.GetType(),
-		EndpointID:   state.GetEndpointId(),
-		Status:       delivery.StatusName(state.GetStatus()),
-		Reason:       orNull(delivery.ReasonName(state.GetReason())),
-		Test:         state.GetTest(),
-		ReplayOf:     orNull(state.GetReplayOf()),
-		ReplayedBy:   orNull(state.GetReplayedBy()),
-		AttemptCount: state.GetAttemptCount(),
-		CreatedAt:    d.CreatedAt(),
+		ID:             state.GetId(),
+		EventID:        d.Event.GetId(),
+		EventType:      d.Event.GetType(),
+		EndpointID:     state.GetEndpointId(),
+		Status:         delivery.StatusName(state.GetStatus()),
+		Reason:         orNull(delivery.ReasonName(state.GetReason())),
+		Test:           state.GetTest(),
+		ReplayOf:       orNull(state.GetReplayOf()),
+		ReplayedBy:     orNull(state.GetReplayedBy()),
+		AttemptCount:   state.GetAttemptCount(),
+		CreatedAt:      d.CreatedAt(),
+		Tenant:         d.Event.GetTenant(),
+		SearchKeys:     append([]string{}, d.Event.GetSearchKeys()...),
+		PayloadRemoved: d.PayloadRemoved,
 	}
 	if state.GetNextAttemptAt() != nil {
 		out.NextAttemptAt = new(state.GetNextAttemptAt().AsTime())

@@ -21,14 +21,16 @@ type Tenant struct {
 
 // FoundEvent is an event with its deliveries. An id that was published twice gives two of them.
 type FoundEvent struct {
-	ID            string     `json:"id"`
-	Tenant        string     `json:"tenant"`
-	Type          string     `json:"type"`
-	OccurredAt    time.Time  `json:"occurred_at"`
-	ReceivedAt    time.Time  `json:"received_at"`
-	Matched       bool       `json:"matched" doc:"False if no endpoint wanted it."`
-	DeliveryCount int64      `json:"delivery_count" doc:"Replays included."`
-	Deliveries    []Delivery `json:"deliveries" nullable:"false" doc:"The newest 250."`
+	ID             string     `json:"id"`
+	Tenant         string     `json:"tenant"`
+	Type           string     `json:"type"`
+	OccurredAt     time.Time  `json:"occurred_at"`
+	ReceivedAt     time.Time  `json:"received_at"`
+	SearchKeys     []string   `json:"search_keys" nullable:"false"`
+	PayloadRemoved bool       `json:"payload_removed"`
+	Matched        bool       `json:"matched" doc:"False if no endpoint wanted it."`
+	DeliveryCount  int64      `json:"delivery_count" doc:"Replays included."`
+	Deliveries     []Delivery `json:"deliveries" nullable:"false" doc:"The newest 250."`
 }
 
 type allEndpointsInput struct {
@@ -41,6 +43,13 @@ type allEndpointsInput struct {
 type findEventInput struct {
 	Paging
 	ID     string `query:"id" required:"true" doc:"The event's id, or the original id that it was converted from."`
+	Tenant string `query:"tenant"`
+}
+
+type searchDeliveriesInput struct {
+	Paging
+	DeliveryFilters
+	Q      string `query:"q" required:"true" doc:"An id, a search key, or text in the payload, in any case."`
 	Tenant string `query:"tenant"`
 }
 
@@ -63,12 +72,17 @@ func (s *server) routeOverview() {
 			page, err := s.Control.Deliveries.FindEvent(ctx, in.ID, in.Tenant, in.page())
 			return listOf(page, foundEventOf), err
 		})
+	route(s, operation(tag, "searchDeliveries", "GET /v1/deliveries", http.StatusOK, "Search the deliveries of all tenants"),
+		func(ctx context.Context, in *searchDeliveriesInput) (ListDelivery, error) {
+			return s.search(ctx, in.Q, in.filter(in.Tenant), in.page())
+		})
 }
 
 func foundEventOf(e *deliverylog.Event) FoundEvent {
 	receivedAt, _ := ids.Ref.Time(e.Ref)
 	return FoundEvent{
 		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
+		SearchKeys: append([]string{}, e.SearchKeys...), PayloadRemoved: e.PayloadRemoved,
 		Matched: e.DeliveryCount > 0, DeliveryCount: e.DeliveryCount, Deliveries: convertAll(e.Deliveries, deliveryOf),
 	}
 }

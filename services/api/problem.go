@@ -23,6 +23,7 @@ type Problem struct {
 	Title  string         `json:"title"`
 	Status int            `json:"status"`
 	Detail string         `json:"detail" doc:"The cause, beginning with the field if one is at fault."`
+	Code   string         `json:"code,omitempty" doc:"Names the cause for programs, where the status is not enough: payload_removed."`
 	Errors []FieldProblem `json:"errors,omitempty"`
 }
 
@@ -87,7 +88,11 @@ func (s *server) problemFor(ctx context.Context, operationID string, err error) 
 		return newProblem(http.StatusForbidden, forbidden.Error())
 	}
 	if conflict, ok := errors.AsType[control.ConflictError](err); ok {
-		return newProblem(http.StatusConflict, conflict.Error())
+		problem := newProblem(http.StatusConflict, conflict.Error())
+		if conflict == control.ErrPayloadRemoved {
+			problem.Code = "payload_removed"
+		}
+		return problem
 	}
 	if timeout, ok := control.ReadTimeout(ctx); ok {
 		s.Log.Warn("a read reached its time limit", "operation", operationID, "error", err)

@@ -134,7 +134,7 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"TestRequest": client.TestOptions{}, "RotationRequest": client.RotationOptions{}, "RotatedSecret": client.Rotation{},
 		"DeliveryDetail": client.Delivery{}, "Attempt": client.Attempt{}, "Request": client.Request{}, "Response": client.Response{},
 		"RecoveryRequest": client.RecoveryOptions{}, "Recovery": client.Recovery{}, "EventType": client.EventType{},
-		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{},
+		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},
 	} {
 		var fields []string
 		for field := range reflect.TypeOf(mirror).Fields() {

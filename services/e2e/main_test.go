@@ -42,6 +42,9 @@ profiles:
   polite:
     extends: standard
     retry_delays: [100ms]
+  hourly:
+    extends: localoy
+    retry_delays: [1h]
   bare:
     extends: localoy
     header_prefix: X-Acme

@@ -114,7 +114,7 @@ func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Ten
 	}
 	for _, path := range []string{
 		"/deliveries?endpoint_id=" + other.endpoint.ID, "/deliveries?event_id=one", "/deliveries?event_id=one&endpoint_id=" + other.endpoint.ID,
-		"/endpoints/" + own.ID + "?test=" + other.failed.ID,
+		"/deliveries?q=one", "/deliveries?q=total", "/deliveries?q=" + other.endpoint.ID, "/endpoints/" + own.ID + "?test=" + other.failed.ID,
 	} {
 		assert.NotContains(t, visitor.Page(path), other.failed.ID, path)
 	}

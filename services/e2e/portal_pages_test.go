@@ -72,7 +72,7 @@ func mistakesInAFormAreShownAtTheirField(t *testing.T, _ *rig.System, tenant *ri
 
 func badFiltersAreExplained(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 	visitor := tenant.OpenPortal("")
-	for _, name := range []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "cursor"} {
+	for _, name := range []string{"status", "event_type", "endpoint_id", "event_id", "q", "since", "until", "cursor"} {
 		response := visitor.Do("GET /deliveries?"+name+"=a%00%ff", "")
 		assert.Equal(t, http.StatusUnprocessableEntity, response.Status, name)
 		assert.Regexp(t, `id="`+name+`-problem"|The list has no such page`, response.Body)

@@ -21,9 +21,10 @@ type deliveriesPage struct {
 	EndpointLayout
 	Path   string
 	Filter deliverylog.Filter
+	Search search
 	// Mistakes are shown in place of the rows.
 	Mistakes mistakes
-	// Filtered reports whether the visitor has narrowed the list.
+	// Filtered reports whether the visitor has narrowed the list, other than by a search.
 	Filtered                   bool
 	Statuses, Types, Endpoints []choice
 	Table                      deliveryTable
@@ -42,7 +43,8 @@ func listDeliveries(req *request) (err error) {
 		return err
 	}
 	page.Filter, page.Mistakes = req.filter()
-	list, err := req.Control.Deliveries.List(req.ctx, page.Filter, storage.Page{Before: req.query("cursor"), Limit: pageRows})
+	page.Search = search{Query: strings.TrimSpace(req.query("q"))}
+	list, err := req.findDeliveries(&page.Search, page.Filter, storage.Page{Before: req.query("cursor"), Limit: pageRows})
 	if !page.Mistakes.add(err) {
 		return err
 	}
@@ -59,13 +61,14 @@ func listDeliveries(req *request) (err error) {
 	}
 	page.Table, page.Pager = req.deliveryTable(list.Items, names), req.pager(list.Next)
 	page.Table.List = req.thisList()
+	page.Search.explain(page.Table.Rows)
 	return req.show("deliveries", page)
 }
 
 // thisList is the list's address below the tenant's, or empty for the plain list.
 func (req *request) thisList() string {
 	query := url.Values{}
-	for _, name := range append([]string{"cursor"}, filterNames...) {
+	for _, name := range append([]string{"q", "cursor"}, filterNames...) {
 		if value := req.query(name); value != "" {
 			query.Set(name, value)
 		}

@@ -35,9 +35,9 @@ type timelineEntry struct {
 	RequestBody string
 }
 
-// filterProblem evaluates the filter again, because the log keeps only that there was an error.
+// filterProblem evaluates the filter again, because the log keeps only that there was an error. That needs the payload.
 func filterProblem(expression string, e *hookferryv1.Event) string {
-	if expression == "" {
+	if expression == "" || len(e.GetData()) == 0 {
 		return ""
 	}
 	if _, err := new(filter.Cache).Matches(expression, &filter.Event{Type: e.GetType(), Data: e.GetData()}); err != nil {
@@ -79,7 +79,9 @@ func showDelivery(req *request) error {
 	if reason := d.State.GetReason(); (reason == delivery.FilterError || reason == delivery.Cancelled) && page.Endpoint != nil {
 		page.FilterProblem = filterProblem(page.Endpoint.Filter, d.Event)
 	}
-	if len(payload) > repeatedPayloadBytes {
+	if d.PayloadRemoved {
+		payload = "…the body was removed…"
+	} else if len(payload) > repeatedPayloadBytes {
 		payload = "…the payload…"
 	}
 	for _, attempt := range slices.Backward(d.Attempts) {

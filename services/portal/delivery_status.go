@@ -30,7 +30,7 @@ func waitOf(d *deliverylog.Delivery, endpoint *control.Endpoint, broughtForward 
 	if endpoint == nil {
 		return wait{Short: "Endpoint deleted", Long: "Its endpoint was deleted, so it gets no further attempt"}
 	}
-	canTryNow := scheduled && e.TakesEarlyAttempts() && delivery.MayTryEarly(d.State, now)
+	canTryNow := scheduled && !d.PayloadRemoved && e.TakesEarlyAttempts() && delivery.MayTryEarly(d.State, now)
 	switch {
 	case e.Health.Disabled() && scheduled:
 		return wait{Short: "Fails unless the endpoint is enabled by", Long: "Its endpoint is disabled. It fails unless that is enabled by", At: due}
@@ -159,7 +159,7 @@ func (d deliveryView) Standing() string {
 // CanReplay is false while any delivery of the event is pending, because the event could then arrive twice.
 func (p deliveryPage) CanReplay() bool {
 	return p.Endpoint != nil && !p.Endpoint.Health.Disabled() && !p.ReadOnly && !p.Delivery.State.GetTest() &&
-		!p.Delivery.Pending() && !p.Latest.Pending()
+		!p.Delivery.PayloadRemoved && !p.Delivery.Pending() && !p.Latest.Pending()
 }
 
 // Remedy says what the visitor can do about a delivery that did not arrive, if anything.
@@ -168,6 +168,8 @@ func (p deliveryPage) Remedy() string {
 	switch e := (endpointView{Endpoint: p.Endpoint}); {
 	case remedy == "" || p.Other != nil:
 		return ""
+	case p.Delivery.PayloadRemoved:
+		return "Its payload has been removed, so it cannot be replayed."
 	case p.Endpoint == nil:
 		return "Its endpoint has been deleted, so it cannot be replayed."
 	case e.Suspended():

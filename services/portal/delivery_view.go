@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -30,6 +31,8 @@ type deliveryView struct {
 	Last *attemptView
 	// Wait is set for a pending delivery.
 	Wait wait
+	// Hit is set in the results of a search.
+	Hit control.Hit
 }
 
 func (req *request) viewDelivery(d *deliverylog.Delivery, endpointName string) deliveryView {

@@ -23,6 +23,9 @@ type endpointsPage struct {
 // pager has the links to the first and the next page. Each is empty if it does not apply.
 type pager struct{ Newest, Older string }
 
+// WithoutOlder is for a page that has its own link to the next one.
+func (p pager) WithoutOlder() pager { return pager{Newest: p.Newest} }
+
 func (req *request) pager(next string) (p pager) {
 	query := req.r.URL.Query()
 	query.Del("done")

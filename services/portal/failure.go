@@ -47,6 +47,8 @@ func (req *request) explain(err error) (f failure, visitorWaits bool) {
 		f = newFailure(http.StatusForbidden, "This session is read-only", "Nothing was changed. Ask for a link that allows changes.")
 	} else if missing, ok := errors.AsType[control.NotFoundError](err); ok {
 		f = newFailure(http.StatusNotFound, "There is no such "+string(missing), whyMissing[missing])
+	} else if errors.Is(err, control.ErrPayloadRemoved) {
+		f = newFailure(http.StatusConflict, "The payload has been removed", "So this event cannot be sent again, or copied as a command.")
 	} else if conflict, ok := errors.AsType[control.ConflictError](err); ok {
 		f = newFailure(http.StatusConflict, "That cannot be done now", sentence(conflict.Error()))
 	} else if _, ok := errors.AsType[*control.StaleError](err); ok {

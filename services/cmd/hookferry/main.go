@@ -41,9 +41,12 @@ type commands struct {
 	Status      statusCommand      `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
 	Tenants     tenantsCommand     `cmd:"" group:"Operate" help:"List the tenants."`
 	Endpoints   endpointsCommand   `cmd:"" group:"Operate" help:"List endpoints across tenants."`
+	Search      searchCommand      `cmd:"" group:"Operate" help:"Find deliveries by an id, a search key, or text in the payload."`
 	FindEvent   findEventCommand   `cmd:"" group:"Operate" help:"Show where an event went."`
 	DeadLetters deadLettersCommand `cmd:"" group:"Operate" help:"List the records that could not be used, or show one."`
 	Repair      repairCommand      `cmd:"" group:"Operate" help:"Enable, cancel, republish, rebuild or requeue in bulk."`
+
+	RemovePayload removePayloadCommand `cmd:"" group:"Operate" help:"Remove an event's payload from the delivery log, for good."`
 
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }

@@ -65,7 +65,7 @@ func TestFilterMistakesAreShownAtTheirFields(t *testing.T) {
 	assert.NotEmpty(t, b.text("#event_id-problem"))
 	assert.Equal(t, "failed", b.value("[name=status]"))
 
-	b.fill("[name=event_id]", "")
+	b.fill("#q", "")
 	b.fill("[name=status]", "")
 	b.fill("[name=since]", day+"T12:00:10")
 	b.fill("[name=until]", day+"T11:00")

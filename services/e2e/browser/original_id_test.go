@@ -28,8 +28,8 @@ func TestACloudEventIsFoundByItsOriginalID(t *testing.T) {
 	b.open(tenant.Link("").URL)
 	b.open(tenant.PortalURL() + "/deliveries")
 	for id, rows := range map[string]int{"orders/1042": 2, shop: 1} {
-		b.fill("[name=event_id]", id)
-		b.follow("#filter")
+		b.fill("#q", id)
+		b.follow("#search")
 		assert.Equal(t, rows, evaluate[int](b, `document.querySelectorAll(".row-link").length`), id)
 	}
 }

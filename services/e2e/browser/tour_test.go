@@ -19,10 +19,8 @@ import (
 
 func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 	t.Parallel()
-	axe, err := os.ReadFile(os.Getenv("HOOKFERRY_TEST_AXE"))
-	require.NoError(t, err, "HOOKFERRY_TEST_AXE must name axe.min.js; run make test-browser")
 	// Chromium starts first, since the showcase's failure count holds only until its first retry.
-	s, b := start(t), tour{newTab(t), string(axe)}
+	s, b := start(t), newTour(t)
 	c := newShowcase(t, s)
 	endpoint := func(e rig.Endpoint) string { return c.PortalURL() + "/endpoints/" + e.ID }
 
@@ -108,6 +106,13 @@ func TestEveryPageIsAccessibleAndFitsItsWindow(t *testing.T) {
 type tour struct {
 	tab
 	axe string
+}
+
+func newTour(t *testing.T) tour {
+	t.Helper()
+	axe, err := os.ReadFile(os.Getenv("HOOKFERRY_TEST_AXE"))
+	require.NoError(t, err, "HOOKFERRY_TEST_AXE must name axe.min.js; run make test-browser")
+	return tour{newTab(t), string(axe)}
 }
 
 func (b tour) visit(name, url, text string) {

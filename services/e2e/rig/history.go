@@ -36,6 +36,7 @@ type PastDelivery struct {
 	Endpoint      Endpoint
 	Type, EventID string
 	Data          string
+	SearchKeys    []string
 	At            time.Time
 	Status        delivery.Status
 	// Reason applies to a failed delivery. The default is not_retryable.
@@ -53,7 +54,7 @@ func (t *Tenant) Record(database *store.Store, history ...PastDelivery) []string
 			EventRef: ids.Ref.New(p.At), Deliveries: []*hookferryv1.DeliveryState{state},
 			Event: &hookferryv1.Event{
 				Tenant: t.Name, Type: cmp.Or(p.Type, "order.paid"), Id: cmp.Or(p.EventID, ids.Event.New(p.At)),
-				OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)),
+				OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)), SearchKeys: p.SearchKeys,
 			},
 		}
 	}

@@ -10,6 +10,13 @@ type List[T any] struct {
 	NextCursor string `json:"next_cursor"`
 }
 
+// Found is a page of a search.
+type Found struct {
+	List[Delivery]
+	StoppedEarly   bool      `json:"stopped_early"`
+	SearchedBackTo time.Time `json:"searched_back_to"`
+}
+
 // Endpoint is an endpoint.
 type Endpoint struct {
 	ID                  string            `json:"id"`
@@ -58,6 +65,11 @@ type Delivery struct {
 	LastAttempt   *Attempt   `json:"last_attempt"`
 	Payload       string     `json:"payload"`
 	Attempts      []Attempt  `json:"attempts"`
+
+	Tenant         string   `json:"tenant"`
+	SearchKeys     []string `json:"search_keys"`
+	PayloadRemoved bool     `json:"payload_removed"`
+	MatchedBy      string   `json:"matched_by"`
 }
 
 // Attempt is one request of a delivery.

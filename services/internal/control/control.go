@@ -27,6 +27,7 @@ type Operations struct {
 	EventTypes  *EventTypes
 	Keys        *Keys
 	Links       *Links
+	Payloads    *Payloads
 	Recoveries  *Recoveries
 	Repairs     *Repairs
 	Tenants     *Tenants
@@ -76,6 +77,7 @@ func New(c Config) *Operations {
 		EventTypes: &EventTypes{Catalog: c.Catalog, deliveryLog: c.Store.Log},
 		Keys:       &Keys{store: c.Store.Keys, audit: audit},
 		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, audit: audit, maxReadTime: c.MaxReadTime},
+		Payloads:   &Payloads{store: c.Store},
 		Recoveries: &Recoveries{
 			store: c.Store.Recoveries, deliveryLog: c.Store.Log, kafka: c.Kafka, endpoints: endpoints, profiles: c.Profiles,
 			audit: audit, maxReadTime: c.MaxReadTime,

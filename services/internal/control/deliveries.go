@@ -41,7 +41,7 @@ const (
 
 // List lists the deliveries that match, without payloads.
 func (ds *Deliveries) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
-	if err := cmp.Or(checkFilter(ctx, filter), checkCursor(page, ids.Delivery)); err != nil {
+	if err := cmp.Or(checkFilter(filter), checkOwner(ctx, filter.Tenant), checkCursor(page, ids.Delivery)); err != nil {
 		return storage.List[*deliverylog.Delivery]{}, err
 	}
 	return ds.deliveryLog.List(ctx, filter, page)
@@ -56,7 +56,7 @@ func (ds *Deliveries) Oldest(ctx context.Context, filter deliverylog.Filter, lim
 	return ds.deliveryLog.GetMany(ctx, matches)
 }
 
-func checkFilter(ctx context.Context, filter deliverylog.Filter) error {
+func checkFilter(filter deliverylog.Filter) error {
 	switch {
 	case filter.EndpointID != "" && !ids.Endpoint.Valid(filter.EndpointID):
 		return invalidf("endpoint_id", "is not an endpoint's id")
@@ -65,7 +65,7 @@ func checkFilter(ctx context.Context, filter deliverylog.Filter) error {
 	case filter.EventID != "" && eventrule.CheckOriginalID("event_id", filter.EventID) != nil:
 		return eventrule.CheckOriginalID("event_id", filter.EventID)
 	}
-	return checkOwner(ctx, filter.Tenant)
+	return nil
 }
 
 // Get finds one of a tenant's deliveries, with its payload and attempts.

@@ -71,6 +71,9 @@ func (ds *Deliveries) getToSend(ctx context.Context, tenant, id string) (*delive
 	if d.State.GetTest() {
 		return nil, nil, ConflictError("a test is not replayed; send a new test")
 	}
+	if d.PayloadRemoved {
+		return nil, nil, ErrPayloadRemoved
+	}
 	e, err := ds.endpoints.Get(ctx, tenant, d.State.GetEndpointId())
 	switch {
 	case errors.Is(err, noEndpoint):

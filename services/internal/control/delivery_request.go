@@ -24,6 +24,9 @@ func (ds *Deliveries) RepeatRequest(ctx context.Context, tenant, id string) (Rep
 	if err != nil {
 		return RepeatedRequest{}, err
 	}
+	if d.PayloadRemoved {
+		return RepeatedRequest{}, ErrPayloadRemoved
+	}
 	last := d.State.GetAttempt()
 	if last == nil {
 		return RepeatedRequest{}, NotFoundError("attempt")

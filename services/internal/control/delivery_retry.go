@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -121,20 +122,22 @@ func (ds *Deliveries) bringForward(ctx context.Context, e *Endpoint, deliveries 
 	})
 	var records []*kgo.Record
 	var attempts []redis.Attempt
-	size := 0
+	count, size := 0, 0
 	for i, d := range deliveries {
-		if d.Event.Data, err = ds.deliveryLog.Payload(ctx, d.EventRef); err != nil {
+		// Without its payload, a delivery keeps to its schedule: only the retry in Kafka still has the data.
+		if d.Event.Data, err = ds.deliveryLog.Payload(ctx, d.EventRef); err == nil {
+			records = append(records, ds.kafka.Prefix.DeliveryRecord(delivery.EarlyAttempt(d.State, d.EventRef, d.Event)))
+			attempts, size, d.Event.Data = append(attempts, nextAttemptOf(d)), size+len(d.Event.Data), nil
+		} else if !errors.Is(err, deliverylog.ErrPayloadRemoved) {
 			return 0, err
 		}
-		records = append(records, ds.kafka.Prefix.DeliveryRecord(delivery.EarlyAttempt(d.State, d.EventRef, d.Event)))
-		attempts, size, d.Event.Data = append(attempts, nextAttemptOf(d)), size+len(d.Event.Data), nil
-		if size >= retryFlushBytes || i == len(deliveries)-1 {
+		if len(records) > 0 && (size >= retryFlushBytes || i == len(deliveries)-1) {
 			if err := produce(ctx, ds.kafka, records...); err != nil {
 				return 0, err
 			}
 			_ = ds.endpoints.redis.Announce(ctx, attempts...) // It only lets pages show the attempts before a sender has them.
-			records, attempts, size = nil, nil, 0
+			count, records, attempts, size = count+len(records), nil, nil, 0
 		}
 	}
-	return len(deliveries), nil
+	return count, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
@@ -48,6 +49,22 @@ func (l shownLog) List(ctx context.Context, filter deliverylog.Filter, page stor
 		return storage.List[*deliverylog.Delivery]{}, err
 	}
 	return list, l.endpoints.showURLs(ctx, list.Items...)
+}
+
+func (l shownLog) Find(ctx context.Context, term string, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+	list, err := l.Log.Find(ctx, term, filter, page)
+	if err != nil {
+		return storage.List[*deliverylog.Delivery]{}, err
+	}
+	return list, l.endpoints.showURLs(ctx, list.Items...)
+}
+
+func (l shownLog) Grep(ctx context.Context, text deliverylog.Text, filter deliverylog.Filter, page storage.Page, stop time.Time) (deliverylog.Grepped, error) {
+	grepped, err := l.Log.Grep(ctx, text, filter, page, stop)
+	if err != nil {
+		return deliverylog.Grepped{}, err
+	}
+	return grepped, l.endpoints.showURLs(ctx, grepped.Items...)
 }
 
 func (l shownLog) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {

@@ -49,8 +49,10 @@ func (r *Repairs) Start(ctx context.Context, request controldb.RepairRequest) (*
 		return nil, invalidf("since", "must be in the past, and before until")
 	}
 	if request.DeadLetterID != "" {
-		if _, err := r.deadLetters.Get(ctx, request.DeadLetterID); err != nil {
+		if letter, err := r.deadLetters.Get(ctx, request.DeadLetterID); err != nil {
 			return nil, err
+		} else if letter.PayloadRemoved {
+			return nil, ErrPayloadRemoved
 		}
 	}
 	job := &controldb.Repair{ID: ids.Repair.New(now), RepairRequest: request, Status: controldb.JobRunning, Total: controldb.Uncounted}

@@ -23,6 +23,13 @@ func checkOptionalTenant(tenant string) error {
 	return checkTenant(tenant)
 }
 
+func checkOptionalOwner(ctx context.Context, tenant string) error {
+	if tenant == "" {
+		return nil
+	}
+	return checkOwner(ctx, tenant)
+}
+
 // checkID returns missing for a malformed id, so that text such as NUL never reaches the database.
 func checkID(ctx context.Context, tenant string, kind ids.Kind, id string, missing NotFoundError) error {
 	if err := checkOwner(ctx, tenant); err != nil || kind.Valid(id) {

@@ -17,7 +17,7 @@ const (
 	Jobs
 	// Status is the queries behind /v1/status and the metrics.
 	Status
-	// Searches is the delivery log searches and counts made for Jobs and Changes. One of them can take minutes.
+	// Searches is the delivery log searches and counts made for Jobs and Changes, which can take minutes, and people's searches of payloads.
 	Searches
 	// Authentication is the lookup of keys and portal links, which publishing depends on.
 	Authentication

@@ -80,32 +80,48 @@ func isRejected(err error) bool {
 }
 
 // list reads up to limit items, page by page, or all if limit is 0. Empty values are left out of the query.
-func list[T any](ctx context.Context, c *Client, path string, query url.Values, limit int) (items []T, err error) {
+func list[T any](ctx context.Context, c *Client, path string, query url.Values, limit int) ([]T, error) {
+	return listWhile(ctx, c, path, query, limit, &progress{}, func([]T, time.Time) bool { return true })
+}
+
+var errStopped = errors.New("the list was not read to its end")
+
+// listWhile is list for a search. After each page that stopped early, it asks goOn, and returns errStopped if that says no. It clears line
+// before it prints anything. With an error, it also returns the items so far.
+func listWhile[T any](ctx context.Context, c *Client, path string, query url.Values, limit int, line *progress,
+	goOn func(items []T, searchedBackTo time.Time) bool,
+) (items []T, err error) {
 	const pageSize = 250
 	type page struct {
-		Items      []json.RawMessage `json:"items"`
-		NextCursor string            `json:"next_cursor"`
+		Items          []json.RawMessage `json:"items"`
+		NextCursor     string            `json:"next_cursor"`
+		StoppedEarly   bool              `json:"stopped_early"`
+		SearchedBackTo time.Time         `json:"searched_back_to"`
 	}
+	defer line.clear()
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	for {
 		query.Set("limit", strconv.Itoa(min(pageSize, cmp.Or(max(limit-len(items), 0), pageSize))))
 		got, err := apiclient.Get[page](ctx, c.API, path+"?"+query.Encode())
 		if err != nil {
-			return nil, err
+			return items, err
 		}
+		line.clear()
 		for _, raw := range got.Items {
 			item, err := decode[T](c, raw)
 			if err != nil {
-				return nil, err
+				return items, err
 			}
 			items = append(items, item)
 		}
-		if got.NextCursor == "" {
+		switch {
+		case got.NextCursor == "":
 			return items, nil
-		}
-		if len(items) == limit {
+		case limit > 0 && len(items) == limit:
 			fmt.Fprintf(c.Err, "Only the first %d are shown; --limit 0 shows all.\n", limit)
 			return items, nil
+		case got.StoppedEarly && !goOn(items, got.SearchedBackTo):
+			return items, errStopped
 		}
 		query.Set("cursor", got.NextCursor)
 	}

@@ -14,14 +14,15 @@ import (
 const deadLettersPath = "/v1/dead-letters"
 
 type deadLetter struct {
-	ID            string    `json:"id"`
-	Reason        string    `json:"reason"`
-	Topic         string    `json:"topic"`
-	Partition     int32     `json:"partition"`
-	Offset        int64     `json:"offset"`
-	Timestamp     time.Time `json:"timestamp"`
-	RepublishedAt time.Time `json:"republished_at"`
-	Record        struct {
+	ID             string    `json:"id"`
+	Reason         string    `json:"reason"`
+	Topic          string    `json:"topic"`
+	Partition      int32     `json:"partition"`
+	Offset         int64     `json:"offset"`
+	Timestamp      time.Time `json:"timestamp"`
+	RepublishedAt  time.Time `json:"republished_at"`
+	PayloadRemoved bool      `json:"payload_removed"`
+	Record         struct {
 		Key       string            `json:"key"`
 		Headers   map[string]string `json:"headers"`
 		Value     []byte            `json:"value_base64"`
@@ -31,6 +32,16 @@ type deadLetter struct {
 }
 
 func (d deadLetter) source() string { return fmt.Sprintf("%s/%d@%d", d.Topic, d.Partition, d.Offset) }
+
+func (d deadLetter) whyEmpty() string {
+	switch {
+	case d.PayloadRemoved:
+		return "the record has been removed or has expired"
+	case d.Record.Withheld:
+		return "the key and value of a record that is not from the events topic are shown only to an admin key"
+	}
+	return ""
+}
 
 // DeadLetterQuery filters dead letters. A zero field matches all.
 type DeadLetterQuery struct {
@@ -56,12 +67,11 @@ func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
 	if err != nil || c.JSON {
 		return err
 	}
-	if d.Record.Withheld {
-		const withheld = "the key and value of a record that is not from the events topic are shown only to an admin key"
+	if why := d.whyEmpty(); why != "" {
 		if raw {
-			return errors.New(withheld)
+			return errors.New(why)
 		}
-		fmt.Fprintln(c.Err, "Note: "+withheld+".")
+		fmt.Fprintln(c.Err, "Note: "+why+".")
 	} else if d.Record.Truncated {
 		fmt.Fprintf(c.Err, "Only the start of the record was kept. All of it is at %s.\n", printable(d.source()))
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/client"
@@ -58,11 +59,13 @@ func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) erro
 }
 
 type foundEvent struct {
-	Tenant        string            `json:"tenant"`
-	Type          string            `json:"type"`
-	ReceivedAt    time.Time         `json:"received_at"`
-	DeliveryCount int               `json:"delivery_count"`
-	Deliveries    []client.Delivery `json:"deliveries"`
+	Tenant         string            `json:"tenant"`
+	Type           string            `json:"type"`
+	ReceivedAt     time.Time         `json:"received_at"`
+	SearchKeys     []string          `json:"search_keys"`
+	PayloadRemoved bool              `json:"payload_removed"`
+	DeliveryCount  int               `json:"delivery_count"`
+	Deliveries     []client.Delivery `json:"deliveries"`
 }
 
 // FindEvent shows where the events with an id went. It fails if there is none.
@@ -80,6 +83,12 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 			fmt.Fprintln(c.Out)
 		}
 		fmt.Fprintf(c.Out, "%s for %s, received at %s\n", e.Type, e.Tenant, formatTime(e.ReceivedAt))
+		if len(e.SearchKeys) > 0 {
+			fmt.Fprintln(c.Out, "Search keys:", printable(strings.Join(e.SearchKeys, ", ")))
+		}
+		if e.PayloadRemoved {
+			fmt.Fprintln(c.Out, "Its payload has been removed.")
+		}
 		if e.DeliveryCount == 0 {
 			fmt.Fprintln(c.Out, "No endpoint matched.")
 			continue

@@ -13,7 +13,7 @@ import (
 // lineInterval is how often progress is printed when the output is not a terminal, such as a CI log.
 const lineInterval = 5 * time.Second
 
-// progress is the line that says how a repair is doing.
+// progress is the line that says how a repair or a search is doing.
 type progress struct {
 	out       io.Writer
 	last      string

@@ -66,6 +66,11 @@ func Post[Out, In any](ctx context.Context, api *API, path string, body In) (out
 	return call[Out](ctx, api, http.MethodPost, path, encoded, "", 0)
 }
 
+// Delete removes what a path names, and returns the response's body.
+func Delete[Out any](ctx context.Context, api *API, path string) (Out, error) {
+	return call[Out](ctx, api, http.MethodDelete, path, nil, "", 0)
+}
+
 // PostRaw sends body byte for byte, with an Idempotency-Key. Only 202 Accepted counts as success.
 func PostRaw[Out any](ctx context.Context, api *API, path string, body []byte, idempotencyKey string) (Out, error) {
 	return call[Out](ctx, api, http.MethodPost, path, body, idempotencyKey, http.StatusAccepted)

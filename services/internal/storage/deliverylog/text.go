@@ -37,13 +37,22 @@ func NewText(text string) Text {
 	if len(t.Anchor) == len(text) {
 		return t
 	}
+	return t.matching(expression(text))
+}
+
+func (t Text) matching(pattern string) Text {
+	t.Pattern = "(?i)" + pattern
+	t.pattern = regexp.MustCompile(t.Pattern)
+	return t
+}
+
+// expression matches text in any of its spellings.
+func expression(text string) string {
 	var pattern strings.Builder
 	for _, r := range text {
 		pattern.WriteString("(?:" + strings.Join(spellings(r), "|") + ")")
 	}
-	t.Pattern = "(?i)" + pattern.String()
-	t.pattern = regexp.MustCompile(t.Pattern)
-	return t
+	return pattern.String()
 }
 
 // spellings has an expression for each way to write r in JSON.

@@ -1,0 +1,20 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+)
+
+// PayloadRemoval is the result of removing an event's payload.
+type PayloadRemoval struct {
+	Events            int   `json:"events" doc:"How often the id was published. Each of those events has lost its payload."`
+	DeadLetters       int   `json:"dead_letters" doc:"The dead letters with that tenant and id, which have lost their record."`
+	PendingDeliveries int64 `json:"pending_deliveries" doc:"These will still be sent, with the payload that they carry."`
+}
+
+func (s *server) routePayloads() {
+	op := operation("Events", "removePayload", "DELETE "+tenantPath+"/events/{id}/payload", http.StatusOK, "Remove an event's payload for good")
+	op.Description = "The bodies of its attempts go too. The deliveries stay, and can no longer be replayed. It is safe to repeat."
+	route(s, op, byID(s.Control.Payloads.Remove, func(removal control.PayloadRemoval) PayloadRemoval { return PayloadRemoval(removal) }))
+}

@@ -1,0 +1,52 @@
+package portal
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+// search is what the search box holds, and how far it got. Its page has no live updates, which would read the payloads over and over.
+type search struct {
+	Query string
+	// BackTo is set if it stopped early. Older payloads have not been read.
+	BackTo time.Time
+	hits   []control.Hit
+}
+
+// findDeliveries is a plain list if the search box is empty.
+func (req *request) findDeliveries(s *search, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+	if s.Query == "" {
+		return req.Control.Deliveries.List(req.ctx, filter, page)
+	}
+	found, err := req.Control.Deliveries.Search(req.ctx, s.Query, filter, page)
+	s.BackTo, s.hits = found.BackTo, found.Items
+	list := storage.List[*deliverylog.Delivery]{Next: found.Next}
+	for _, hit := range found.Items {
+		list.Items = append(list.Items, hit.Delivery)
+	}
+	return list, err
+}
+
+// explain tells the rows of findDeliveries' list why they matched.
+func (s search) explain(rows []deliveryView) {
+	for i, hit := range s.hits {
+		rows[i].Hit = hit
+	}
+}
+
+// FoundByIndex reports whether any row matched by an id or a search key.
+func (s search) FoundByIndex() bool { return len(s.hits) > 0 && s.hits[0].By != control.MatchPayload }
+
+var matchTexts = map[control.Match]string{
+	control.MatchID:        "Matches the delivery id",
+	control.MatchEventID:   "Matches the event id",
+	control.MatchSearchKey: "Matches the search key",
+	control.MatchEndpoint:  "Matches the endpoint's id",
+	control.MatchPayload:   "Matches text in the payload",
+}
+
+// Why says what a search matched.
+func (d deliveryView) Why() string { return matchTexts[d.Hit.By] }
