@@ -31,7 +31,7 @@ func TestTheReadmeDeliversAWebhook(t *testing.T) {
 func TestTheTutorialPrintsWhatItShows(t *testing.T) {
 	t.Parallel()
 	output := followPage(t, "docs/tutorial.md")
-	assert.Equal(t, 4, strings.Count(output, "POST /webhooks -> 200, timestamped signature verified"), "three orders and one test")
+	assert.Equal(t, 5, strings.Count(output, "POST /webhooks -> 200, timestamped signature verified"), "four orders and one test")
 }
 
 // followPage runs a page's sh blocks in order in one shell, on free ports, and returns the output.
