@@ -30,5 +30,8 @@ func Check(e *hookferryv1.Event) error {
 	if at := e.GetOccurredAt(); at != nil && !at.IsValid() {
 		return &FieldError{Field: "occurred_at", Cause: "must be a valid time in the years 0001 to 9999"}
 	}
+	if err := CheckSearchKeys(e.GetSearchKeys()); err != nil {
+		return err
+	}
 	return CheckData(e.GetData())
 }

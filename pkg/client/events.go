@@ -19,6 +19,8 @@ type Event struct {
 	ID string `json:"id,omitempty"`
 	// OccurredAt is the time of publishing if it is zero.
 	OccurredAt time.Time `json:"occurred_at,omitzero"`
+	// SearchKeys are up to 10 texts of up to 128 characters by which the delivery log finds the event.
+	SearchKeys []string `json:"search_keys,omitempty"`
 }
 
 // PublishOptions may be left empty.

@@ -30,11 +30,14 @@ type Event struct {
 	ID string
 	// OccurredAt defaults to the timestamp of the Kafka record.
 	OccurredAt time.Time
+	// SearchKeys are up to 10 texts of up to 128 characters, such as an order number, by which
+	// the delivery log finds the event. Blank ones are dropped. Receivers do not get them.
+	SearchKeys []string
 }
 
 // encode returns the event's id and the value of its record.
 func (e Event) encode(maxBytes int) (id string, value []byte, err error) {
-	message := &hookferryv1.Event{Tenant: e.Tenant, Type: e.Type, Id: e.ID, Data: e.Data}
+	message := &hookferryv1.Event{Tenant: e.Tenant, Type: e.Type, Id: e.ID, Data: e.Data, SearchKeys: eventrule.WithoutBlankKeys(e.SearchKeys)}
 	if !e.OccurredAt.IsZero() {
 		message.OccurredAt = timestamppb.New(e.OccurredAt)
 	}

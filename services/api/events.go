@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 )
@@ -29,6 +30,7 @@ type Event struct {
 	Data       json.RawMessage `json:"data" doc:"Any JSON value. It reaches receivers byte for byte."`
 	ID         string          `json:"id,omitempty" doc:"1-128 of letters, digits and _ - :, or an integer. Made if absent."`
 	OccurredAt string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a Unix time in seconds, milliseconds, microseconds or nanoseconds. Other unambiguous forms are read too. Now if absent."`
+	SearchKeys []string        `json:"search_keys,omitempty" nullable:"false" maxItems:"10" doc:"Texts of up to 128 characters, such as an order number, by which the delivery log finds the event. A number is taken as it is written. Receivers do not get them."`
 }
 
 // TransformSchema documents the string fields that also accept a number.
@@ -37,6 +39,7 @@ func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema 
 		field := schema.Properties[name]
 		field.Type, field.OneOf = "", []*huma.Schema{{Type: huma.TypeString}, {Type: number}}
 	}
+	schema.Properties["search_keys"].Items.MaxLength = new(eventrule.MaxSearchKeyLength)
 	return schema
 }
 
@@ -66,7 +69,7 @@ func isPublishing(method, path string) bool {
 
 func (s *server) routeEvents() {
 	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
-	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant."
+	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, and any search keys in searchkeys."
 	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Events.MaxEventBytes()), true
 	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {

@@ -78,7 +78,8 @@ func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
 	return kind.Derive(e.arrivedAt, e.source.Offset, e.source.Topic, strconv.Itoa(int(e.source.Partition)), subject)
 }
 
-// asDeadLetter gives the record its arrival time, so that the log keeps it, and its mapped tenant, so that an erasure finds it.
+// asDeadLetter gives the record its arrival time, so that the log keeps it, and its mapped names, so that an erasure or a removal
+// finds it.
 func (f *fanout) asDeadLetter(rejected acceptedEvent) *kgo.Record {
 	record := *rejected.source
 	record.Timestamp = rejected.arrivedAt
@@ -86,8 +87,10 @@ func (f *fanout) asDeadLetter(rejected acceptedEvent) *kgo.Record {
 	if at := defaultTime(rejected.source, rejected.arrivedAt); !at.Equal(rejected.arrivedAt) {
 		record.Headers = topics.WithFirstArrival(slices.Clip(record.Headers), at)
 	}
-	if tenant := f.reader.MappedTenant(&record); tenant != "" {
-		record.Headers = topics.WithTenant(record.Headers, tenant)
+	names := f.reader.MappedNames(&record)
+	if names.Tenant != "" {
+		record.Headers = topics.WithTenant(record.Headers, names.Tenant)
 	}
+	record.Headers = topics.WithEvent(record.Headers, names.ID, names.Type)
 	return &record
 }

@@ -65,7 +65,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		return e, err
 	}
 	e.Event = &hookferryv1.Event{}
-	if err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event)); err != nil {
+	if err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys())); err != nil {
 		return unusable, err
 	}
 	return e, nil

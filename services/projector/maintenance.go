@@ -16,6 +16,8 @@ const (
 	// deletionWindow is how long after an endpoint's deletion the projector goes on failing its pending deliveries. The sender ends any that
 	// are logged later, when they come due.
 	deletionWindow = time.Minute
+	// settleTime is after the end of any write that began before an erasure.
+	settleTime = 2 * writeTimeout
 )
 
 // runMaintenance runs the maintenance tasks until ctx ends. Each has its own loop, because any of them may take long.
@@ -23,13 +25,19 @@ func (c Config) runMaintenance(ctx context.Context) {
 	ctx = storage.WithWorkload(ctx, storage.Jobs, "")
 	// A short retention is applied as promptly.
 	often, rarely := min(c.Retention, time.Minute), min(c.Retention, pruneInterval)
+	c.warnOfLongTypes()
+	deletions, erasures, removals := newTrigger(), newTrigger(), newTrigger()
 	var loops sync.WaitGroup
+	loops.Go(func() { c.watchForWork(ctx, deletions, erasures, removals) })
 	for _, task := range []maintenance.Task{
 		{Name: "retention", What: "remove old log rows", Interval: often, Run: c.expire},
+		{Name: "payload_retention", What: "remove old payloads", Interval: c.payloadInterval(), Run: c.expirePayloads},
+		{Name: "topic_retention", What: "check how long the topics keep payloads", Interval: time.Hour, Run: c.limitTopics},
 		{Name: "indexing", What: "index the log", Interval: often, Run: c.Store.Log.Optimize},
 		{Name: "pruning", What: "remove what the log no longer refers to", Interval: rarely, Run: c.prune},
-		{Name: "deletion", What: "end the deliveries of deleted endpoints", Interval: time.Second, Run: c.failPendingOfDeleted},
-		{Name: "erasure", What: "remove an erased tenant's rows", Interval: time.Second, Run: c.purgeErased},
+		{Name: "deletion", What: "end the deliveries of deleted endpoints", Interval: time.Second, Run: deletions.before(c.failPendingOfDeleted)},
+		{Name: "erasure", What: "remove an erased tenant's rows", Interval: time.Second, Run: erasures.before(c.purgeErased)},
+		{Name: "payload_removal", What: "finish the removal of payloads", Interval: time.Second, Run: removals.before(c.sweepRemovals)},
 	} {
 		loops.Go(func() { task.Repeat(ctx, c.Log) })
 	}
@@ -41,7 +49,7 @@ func (c Config) expire(ctx context.Context) error {
 }
 
 func (c Config) prune(ctx context.Context) error {
-	return errors.Join(c.Store.Log.Prune(ctx), c.Store.PruneTombstones(ctx, time.Now()))
+	return errors.Join(c.Store.Log.Prune(ctx), c.Store.PruneTombstones(ctx, time.Now()), c.expireRemovals(ctx))
 }
 
 func (c Config) failPendingOfDeleted(ctx context.Context) error {
@@ -51,6 +59,5 @@ func (c Config) failPendingOfDeleted(ctx context.Context) error {
 }
 
 func (c Config) purgeErased(ctx context.Context) error {
-	// A write that began before an erasure ends within writeTimeout.
-	return c.Store.PurgeErased(ctx, time.Now(), 2*writeTimeout)
+	return c.Store.PurgeErased(ctx, time.Now(), settleTime)
 }

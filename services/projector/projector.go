@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -26,6 +27,10 @@ type Config struct {
 	Store *store.Store
 	// Retention is how long the log is kept.
 	Retention time.Duration
+	// Payloads is how long payloads are kept, where that is less.
+	Payloads deliverylog.PayloadRetention
+	// AltersTopics is false if the operator manages the topics' settings.
+	AltersTopics bool
 	// Drain is how long work under way may go on after a stop or a rebalance.
 	Drain time.Duration
 	Log   *slog.Logger
@@ -65,6 +70,9 @@ func (c Config) handle(ctx context.Context, tasks []*consumer.Task) {
 	var letters []topics.DeadLetter
 	unusable := c.Kafka.NewBatch(ctx)
 	for _, task := range tasks {
+		if topics.IsFiller(task.Record) {
+			continue
+		}
 		if task.Topic == c.Kafka.Prefix.Dead() {
 			letters = append(letters, topics.DecodeDeadLetter(task.Record))
 		} else if entry, err := topics.DecodeLogEntry(task.Value); err != nil {

@@ -80,6 +80,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 			broker.TrimRegularly(ctx, n.kafka.Admin(), n.kafka.Prefix, n.log)
 			return nil
 		},
+		func(ctx context.Context) error { return broker.ExpirePayloadsRegularly(ctx, n.kafka.Cluster) },
 		func(ctx context.Context) error { return c.printBanner(ctx, n) },
 	)
 }

@@ -43,7 +43,8 @@ type limitFlags struct {
 	MaxInFlight            int           `default:"4096" help:"Requests in flight for one sender. Slow endpoints share half of them."`
 	MaxParkedAge           time.Duration `default:"72h" help:"How long a delivery may wait for a paused or slow endpoint before it fails."`
 	MaxReadTime            time.Duration `default:"5s" help:"How long a GET of the API or the portal may read from the database."`
-	LogRetention           time.Duration `default:"720h" help:"How long the delivery log is kept."`
+
+	retentionFlags `embed:""`
 }
 
 type eventLimit struct {
@@ -61,7 +62,6 @@ func (f *sharedFlags) check() error {
 		within("max-in-flight", f.Limits.MaxInFlight, 4, 1_000_000),
 		within("max-parked-age", f.Limits.MaxParkedAge, time.Second, century),
 		within("max-read-time", f.Limits.MaxReadTime, 100*time.Millisecond, 10*time.Minute),
-		within("log-retention", f.Limits.LogRetention, time.Second, century),
 	)
 }
 

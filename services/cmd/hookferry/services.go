@@ -52,7 +52,8 @@ func (n *node) serviceTasks() []task {
 		},
 		topics.Projector: func(ctx context.Context) error {
 			return projector.Run(ctx, projector.Config{
-				Kafka: n.kafka, Store: n.store, Retention: n.Limits.LogRetention, Drain: n.DrainTimeout, Log: n.log,
+				Kafka: n.kafka, Store: n.store, Retention: n.Limits.LogRetention, Payloads: n.Limits.payloads(n.file.EventTypes),
+				AltersTopics: !n.awaitsTopics, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
 		apiService: n.runAPI,

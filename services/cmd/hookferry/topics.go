@@ -17,18 +17,19 @@ type topicsCommand struct {
 	Format    string `default:"table" enum:"table,json,shell" help:"For --print: table, json, or shell for kafka-topics.sh and kafka-acls.sh."`
 	Principal string `placeholder:"User:NAME" help:"For --print: the principal that the ACLs are for. By default --kafka-username, or else hookferry."`
 
-	layoutFlags `embed:""`
-	eventLimit  `embed:""`
-	kafkaFlags  `embed:"" group:"Kafka"`
+	layoutFlags    `embed:""`
+	eventLimit     `embed:""`
+	retentionFlags `embed:""`
+	kafkaFlags     `embed:"" group:"Kafka"`
 }
 
 func (*topicsCommand) Help() string {
-	return "Give it the same --config, --profiles, --topic-prefix and --max-event-bytes as serve. It covers every profile that endpoints may choose. It never deletes a topic, and grants no ACL."
+	return "Give it the same --config, --profiles, --topic-prefix, --max-event-bytes and retention flags as serve. It covers every profile that endpoints may choose. It never deletes a topic, and grants no ACL."
 }
 
 func (c *topicsCommand) Run(ctx context.Context) error {
 	_, layout, err := c.load(c.eventLimit)
-	if err := cmp.Or(err, c.limits().applyTo(&layout)); err != nil {
+	if err := cmp.Or(err, c.limits().applyTo(&layout), c.retentionFlags.applyTo(&layout)); err != nil {
 		return err
 	}
 	principal := cmp.Or(c.Principal, "User:"+cmp.Or(c.KafkaUsername, "hookferry"))

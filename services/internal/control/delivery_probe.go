@@ -39,11 +39,12 @@ func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since tim
 	}
 	missed.Items = slices.DeleteFunc(missed.Items, func(d *deliverylog.Delivery) bool { return cancellations.Cover(d.NextAttempt()) })
 	if len(missed.Items) == 0 {
-		test, err := ds.sendTest(ctx, e, "")
-		return err == nil && test.State.GetStatus() == delivery.Delivered, err
+		return ds.probeWithTest(ctx, e)
 	}
 	original := missed.Items[turn%len(missed.Items)]
-	if original.Event.Data, err = ds.deliveryLog.Payload(ctx, original.EventRef); err != nil {
+	if original.Event.Data, err = ds.deliveryLog.Payload(ctx, original.EventRef); errors.Is(err, deliverylog.ErrPayloadRemoved) {
+		return ds.probeWithTest(ctx, e)
+	} else if err != nil {
 		return false, err
 	}
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
@@ -54,6 +55,11 @@ func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since tim
 	// Log the final state instead of the pending one, because no record waits in Kafka.
 	replay.Entry.Deliveries[1] = delivery.FinalState(replay.Delivery, result)
 	return result.Verdict == profile.Delivered, ds.appendToLog(ctx, replay.Entry)
+}
+
+func (ds *Deliveries) probeWithTest(ctx context.Context, e *endpoint.Endpoint) (bool, error) {
+	test, err := ds.sendTest(ctx, e, "")
+	return err == nil && test.State.GetStatus() == delivery.Delivered, err
 }
 
 // sendNow makes an attempt from this process, bypassing Kafka and the senders.

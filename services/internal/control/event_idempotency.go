@@ -43,6 +43,10 @@ func receiptFor(p Publication, events []*hookferryv1.Event) (*receipt, error) {
 			at := e.GetOccurredAt()
 			fmt.Fprintf(content, "%d %q %q %q %d %d %d:", i, e.GetTenant(), e.GetType(), e.GetId(), at.GetSeconds(), at.GetNanos(), len(e.GetData()))
 			content.Write(e.GetData())
+			// Without keys, the hash must stay what an older release makes.
+			if keys := e.GetSearchKeys(); len(keys) > 0 {
+				fmt.Fprintf(content, "%q", keys)
+			}
 		}
 	}
 	name := sha256.New()

@@ -23,9 +23,16 @@ func (c Config) settingProblems(topic topics.Topic, found topics.TopicInfo) (pro
 		}
 		problems = append(problems, p)
 	}
+	if changes := c.Kafka.PayloadRetentionChanges(topic.Name, found.Settings); len(changes) > 0 {
+		fix := changes.AlterCommand(topic.Name)
+		if c.CreatesTopics && !found.Forbids(kmsg.ACLOperationAlterConfigs) {
+			fix = "start the projector with these flags, or run " + fix
+		}
+		problems = append(problems, problem{Warning, "payloads are kept for longer than --payload-retention", fix})
+	}
 	return problems
 }
 
 func alterCommand[T string | int](setting string, value T) string {
-	return fmt.Sprintf("kafka-configs.sh --bootstrap-server HOST:PORT --alter --topic TOPIC --add-config %s=%v", setting, value)
+	return topics.Settings{setting: fmt.Sprint(value)}.AlterCommand("TOPIC")
 }

@@ -13,6 +13,8 @@ var (
 		"How long a service's oldest unfinished record has been due.", []string{"service"}, nil)
 	behindRetention = prometheus.NewDesc("hookferry_consumer_offsets_behind_retention",
 		"Offsets that Kafka's retention has removed ahead of a service's position.", []string{"service"}, nil)
+	logTopicRetention = prometheus.NewDesc("hookferry_log_topic_retention_seconds",
+		"How far the projector may fall behind without losing records, by the retention flags.", nil, nil)
 	waitingRetries = prometheus.NewDesc("hookferry_waiting_retries",
 		"Retries that are not yet due.", nil, nil)
 	overflowEvents = prometheus.NewDesc("hookferry_overflow_events",
@@ -26,7 +28,7 @@ var (
 // Describe makes a Reader a prometheus.Collector.
 func (r *Reader) Describe(to chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
-		backendUp, members, lag, lagSeconds, behindRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints,
+		backendUp, members, lag, lagSeconds, behindRetention, logTopicRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints,
 	} {
 		to <- desc
 	}
@@ -37,6 +39,7 @@ func (r *Reader) Collect(to chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		to <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
+	gauge(logTopicRetention, r.Kafka.LogTopicRetention().Seconds())
 	status := r.Read()
 	for _, b := range status.Backends {
 		gauge(backendUp, map[bool]float64{true: 1}[b.Up], b.Name)

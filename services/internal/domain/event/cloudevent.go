@@ -24,6 +24,8 @@ func (f *rawFields) cloudSlot(name []byte) *jsontext.Value {
 		return &f.source
 	case "datacontentencoding":
 		return &f.dataContentEncoding
+	case searchKeysAttribute:
+		return &f.searchKeys
 	case "time":
 		return &f.time
 	case "datacontenttype":
@@ -49,7 +51,7 @@ func readStructured(value []byte) (*hookferryv1.Event, error) {
 	}
 	// Only the id depends on the source, so one of the wrong kind is no reason to refuse the event.
 	source, _ := readIdentifier("source", fields.source)
-	return attributes{tenant: tenant, eventType: eventType, id: id, source: source, time: fields.time}.event(data)
+	return attributes{tenant: tenant, eventType: eventType, id: id, source: source, time: fields.time, searchKeys: fields.searchKeys}.event(data)
 }
 
 func (m Message) readBinary() (*hookferryv1.Event, error) {
@@ -61,6 +63,9 @@ func (m Message) readBinary() (*hookferryv1.Event, error) {
 	}
 	version := header("specversion")
 	given := attributes{tenant: header("tenant"), eventType: header("type"), id: header("id"), source: header("source"), time: Quote(header("time"))}
+	if keys := cmp.Or(header(searchKeysAttribute), header(searchKeysField)); keys != "" {
+		given.searchKeys = Quote(keys)
+	}
 	data, dataErr := asJSON(m.dataMediaType(), m.value)
 	if err := cmp.Or(headerErr, checkVersion(version), dataErr); err != nil {
 		return nil, err
@@ -81,20 +86,23 @@ func (m Message) dataMediaType() string {
 	return mediaTypeOf(stated)
 }
 
-// attributes are what an event is made of, in either mode. The time is JSON.
+// attributes are what an event is made of, in either mode. The time and the search keys are JSON.
 type attributes struct {
 	tenant, eventType, id, source string
-	time                          []byte
+	time, searchKeys              []byte
 }
 
 func (a attributes) event(data []byte) (*hookferryv1.Event, error) {
 	eventType, typeErr := FitType(a.eventType)
 	at, timeErr := ParseTime("time", a.time)
-	if err := cmp.Or(typeErr, timeErr); err != nil {
+	keys, keysErr := readCloudSearchKeys(a.searchKeys)
+	if err := cmp.Or(typeErr, timeErr, keysErr); err != nil {
 		return nil, err
 	}
 	// A CloudEvent's id is unique only within its source, but receivers de-duplicate by the id alone.
-	return &hookferryv1.Event{Tenant: a.tenant, Type: eventType, Id: eventrule.ScopeID(a.id, a.source), OccurredAt: at, Data: data}, nil
+	return &hookferryv1.Event{
+		Tenant: a.tenant, Type: eventType, Id: eventrule.ScopeID(a.id, a.source), OccurredAt: at, Data: data, SearchKeys: keys,
+	}, nil
 }
 
 func checkVersion(version string) error {

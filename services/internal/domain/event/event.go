@@ -28,6 +28,7 @@ func ParseProto(value []byte) (*hookferryv1.Event, error) {
 		}
 		return nil, &FieldError{Cause: "not a protobuf hookferry.v1.Event: " + err.Error()}
 	}
+	e.SearchKeys = eventrule.WithoutBlankKeys(e.GetSearchKeys())
 	if err := eventrule.Check(e); err != nil {
 		return nil, err
 	}

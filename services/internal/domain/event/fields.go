@@ -18,7 +18,7 @@ const (
 type rawFields struct {
 	tenant, eventType, id, data jsontext.Value
 	occurredAt, occurredAtCamel jsontext.Value
-	specVersion                 jsontext.Value
+	specVersion, searchKeys     jsontext.Value
 	// cloud is true for a CloudEvent. Only a CloudEvent has the fields below.
 	cloud                                            bool
 	source, time                                     jsontext.Value
@@ -40,6 +40,8 @@ func (f *rawFields) slot(name []byte) *jsontext.Value {
 		return &f.occurredAt
 	case "occurredAt":
 		return &f.occurredAtCamel
+	case searchKeysField, "searchKeys":
+		return &f.searchKeys
 	case "specversion":
 		return &f.specVersion
 	}

@@ -29,6 +29,9 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if e.OccurredAt, err = fields.readOccurredAt(); err != nil {
 		return nil, err
 	}
+	if e.SearchKeys, err = readSearchKeys(fields.searchKeys); err != nil {
+		return nil, err
+	}
 	// splitFields has checked the data's syntax.
 	if err := eventrule.CheckEncoding(e.GetData()); err != nil {
 		return nil, err

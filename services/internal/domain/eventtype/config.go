@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -84,12 +85,14 @@ func (d *draft) set(key setting.Value) (err error) {
 		err = d.example.read(key)
 	case "validate":
 		d.Validated, err = key.Bool()
+	case "retention":
+		d.Retention, err = readRetention(key)
 	case "hidden":
 		d.hidden, err = key.Bool()
 	case "tenants":
 		d.audience, err = readAudience(key)
 	default:
-		err = key.Errorf("unknown key; the keys are description, schema, schema_file, example, example_file, validate, hidden, tenants")
+		err = key.Errorf("unknown key; the keys are description, schema, schema_file, example, example_file, validate, retention, hidden, tenants")
 	}
 	return err
 }
@@ -107,6 +110,14 @@ func (d *draft) compile() (err error) {
 		}
 	}
 	return nil
+}
+
+func readRetention(key setting.Value) (time.Duration, error) {
+	keep, err := time.ParseDuration(key.Scalar())
+	if err != nil || keep < time.Second {
+		return 0, key.MustBe("a duration of 1s or more with a unit (s, m or h), such as 30m, or 168h for 7 days")
+	}
+	return keep, nil
 }
 
 func readAudience(key setting.Value) (Audience, error) {

@@ -4,6 +4,7 @@ package eventtype
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -26,6 +27,8 @@ type Type struct {
 	Schema, Example   []byte
 	// Validated is true if an event that does not match the schema becomes a dead letter.
 	Validated bool
+	// Retention is how long its payloads are kept, or 0 for the default.
+	Retention time.Duration
 
 	audience Audience
 	compiled *jsonschema.Schema
@@ -49,6 +52,17 @@ func (c *Catalog) All() []*Type {
 		return nil
 	}
 	return c.types
+}
+
+// Retentions has each type that says how long its payloads are kept, by name.
+func (c *Catalog) Retentions() map[string]time.Duration {
+	byName := map[string]time.Duration{}
+	for _, t := range c.All() {
+		if t.Retention > 0 {
+			byName[t.Name] = t.Retention
+		}
+	}
+	return byName
 }
 
 // For lists the types that a tenant may see, by name.

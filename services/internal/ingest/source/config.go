@@ -95,10 +95,12 @@ func (s *Source) set(key setting.Value) (err error) {
 		s.id, err = compile(key, nameTypes...)
 	case "time":
 		s.time, err = compile(key, timeTypes...)
+	case "search_keys":
+		s.searchKeys, err = compile(key, searchKeyTypes...)
 	case "data":
 		s.data, err = readPath(key)
 	default:
-		err = key.Errorf("unknown key; the keys are topic, start, format, filter, tenant, type, id, time, data")
+		err = key.Errorf("unknown key; the keys are topic, start, format, filter, tenant, type, id, time, search_keys, data")
 	}
 	return err
 }

@@ -87,13 +87,19 @@ func (e *expression) evaluate(in *input) (ref.Val, error) {
 		quoted := strconv.Quote(fmt.Sprintf("%.200s", cause))
 		return nil, e.errorf("%s", strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
 	}
-	if optional, ok := result.(*types.Optional); ok {
-		if !optional.HasValue() {
-			return types.NullValue, nil
-		}
-		return optional.GetValue(), nil
+	return orNull(result), nil
+}
+
+// orNull unwraps an optional.
+func orNull(value ref.Val) ref.Val {
+	optional, ok := value.(*types.Optional)
+	switch {
+	case !ok:
+		return value
+	case optional.HasValue():
+		return optional.GetValue()
 	}
-	return result, nil
+	return types.NullValue
 }
 
 func (e *expression) matches(in *input) (bool, error) {

@@ -94,6 +94,9 @@ func describe(out io.Writer, topic string, e *hookferryv1.Event) {
 		fmt.Fprintln(&data, terminal.Harmless(strings.TrimRight(line, "\r\n")))
 	}
 	fmt.Fprintf(out, "\nOn %s, the record is this event:\n\n", topic)
-	fmt.Fprintf(out, "  tenant       %s\n  type         %s\n  id           %s\n  occurred_at  %s\n  data         %s",
-		e.GetTenant(), e.GetType(), id, at, &data)
+	fmt.Fprintf(out, "  tenant       %s\n  type         %s\n  id           %s\n  occurred_at  %s\n", e.GetTenant(), e.GetType(), id, at)
+	if keys := e.GetSearchKeys(); len(keys) > 0 {
+		fmt.Fprintf(out, "  search_keys  %q\n", keys)
+	}
+	fmt.Fprintf(out, "  data         %s", &data)
 }

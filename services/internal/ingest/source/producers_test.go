@@ -18,7 +18,7 @@ func TestHeadersAndKeysAreReadAsText(t *testing.T) {
 		require.NoError(t, err, key)
 		assert.Equal(t, []string{"acme", "order.paid", "1042"}, []string{e.GetTenant(), e.GetType(), e.GetId()})
 		assert.EqualValues(t, 1772366400, e.GetOccurredAt().GetSeconds())
-		assert.Equal(t, "acme", r.MappedTenant(written))
+		assert.Equal(t, "acme", r.MappedNames(written).Tenant)
 	}
 }
 

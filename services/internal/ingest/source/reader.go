@@ -3,9 +3,11 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
@@ -13,8 +15,8 @@ import (
 )
 
 // protobufAllowance is extra room for the fields that the API adds after its own size check:
-// an id and a time, and the tenant and the type from a CloudEvent's headers.
-const protobufAllowance = 1 << 10
+// an id and a time, and the tenant, the type and the search keys from a CloudEvent's headers.
+const protobufAllowance = 1<<10 + eventrule.MaxSearchKeys*(eventrule.MaxSearchKeyLength+1)*utf8.UTFMax
 
 // Reader reads the records of the events topic and of the sources.
 type Reader struct {
@@ -53,12 +55,15 @@ func (r *Reader) TopicOf(record *kgo.Record) string {
 	return cmp.Or(topics.Header(record.Headers, topics.SourceTopicHeader), r.Events)
 }
 
-// MappedTenant returns the tenant that a source's mapping finds in a record, even an invalid record, or else "".
-func (r *Reader) MappedTenant(record *kgo.Record) string {
+// Names are an event's tenant, id and type. Each is valid or empty.
+type Names struct{ Tenant, ID, Type string }
+
+// MappedNames returns what a source's mapping finds in a record, even an invalid record.
+func (r *Reader) MappedNames(record *kgo.Record) Names {
 	if s := r.find(r.TopicOf(record)); s != nil {
-		return s.tenantOf(record)
+		return s.namesOf(record)
 	}
-	return ""
+	return Names{}
 }
 
 func (r *Reader) find(topic string) *Source {

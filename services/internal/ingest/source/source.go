@@ -20,8 +20,8 @@ type Source struct {
 
 	format format
 	// An expression that the config does not give is nil.
-	filter, tenant, eventType, id, time *expression
-	data                                path
+	filter, tenant, eventType, id, time, searchKeys *expression
+	data                                            path
 }
 
 // Skipped is the error for a record that is ignored on purpose. It does not become a dead letter.
@@ -60,7 +60,7 @@ func (s *Source) mapInput(in *input, maxBytes int) (*hookferryv1.Event, error) {
 	}
 	err = cmp.Or(
 		s.setTenant(&e.Tenant, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in),
-		s.time.setTime(&e.OccurredAt, in),
+		s.time.setTime(&e.OccurredAt, in), s.searchKeys.setSearchKeys(&e.SearchKeys, in),
 	)
 	if err != nil {
 		return nil, err
@@ -83,10 +83,15 @@ func (s *Source) setTenant(tenant *string, in *input) (err error) {
 	return err
 }
 
-// tenantOf is empty if the mapping finds no valid tenant.
-func (s *Source) tenantOf(record *kgo.Record) (tenant string) {
-	if errors.Join(s.setTenant(&tenant, &input{record: record, format: &s.format}), eventrule.CheckTenant(tenant)) != nil {
-		return ""
+// namesOf maps each of a record's names by itself, so that one fault does not hide the others.
+func (s *Source) namesOf(record *kgo.Record) (names Names) {
+	in := &input{record: record, format: &s.format}
+	if errors.Join(s.setTenant(&names.Tenant, in), eventrule.CheckTenant(names.Tenant)) != nil {
+		names.Tenant = ""
 	}
-	return tenant
+	id, _, _ := s.id.name(in)
+	names.ID = eventrule.FitID(id)
+	eventType, _, _ := s.eventType.name(in)
+	names.Type, _ = event.FitType(eventType)
+	return names
 }

@@ -109,7 +109,7 @@ func TestUnusableRecordsNameTheCause(t *testing.T) {
 		r, unusable := reader(t, byKey, paid, test.line), record(test.value)
 		_, err := r.Read(unusable)
 		require.ErrorContains(t, err, want)
-		assert.Equal(t, "acme", r.MappedTenant(unusable))
+		assert.Equal(t, "acme", r.MappedNames(unusable).Tenant)
 	}
 }
 

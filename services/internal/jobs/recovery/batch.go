@@ -2,8 +2,11 @@ package recovery
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -27,8 +30,8 @@ func (j *job) replayBatch(ctx context.Context, deliveryIDs []string) error {
 	if err != nil {
 		return err
 	}
-	// Someone may have replayed one since the search, so long ago that their claim has expired.
-	complete = slices.DeleteFunc(complete, func(d *deliverylog.Delivery) bool { return d.State.GetReplayedBy() != "" })
+	// Someone may have replayed one since the search, so long ago that their claim has expired, or have removed its payload.
+	complete = slices.DeleteFunc(complete, func(d *deliverylog.Delivery) bool { return d.State.GetReplayedBy() != "" || d.PayloadRemoved })
 	if complete, err = j.dropCancelled(ctx, complete); err != nil {
 		return err
 	}
@@ -128,14 +131,19 @@ func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery, 
 	var replays []delivery.Replay
 	size := 0
 	for i, original := range slices.Backward(originals) {
+		id := original.State.GetId()
 		payload, err := j.DeliveryLog.Payload(ctx, original.EventRef)
-		if err != nil {
+		switch removed := errors.Is(err, deliverylog.ErrPayloadRemoved); {
+		case removed && !queued[j.ReplayID(id)]:
+			// It leaves the batch too, or a worker that resumes the batch would subtract it again.
+			j.Replayed, j.Batch = j.Replayed-1, slices.DeleteFunc(j.Batch, func(other string) bool { return other == id })
+		case err != nil && !removed:
 			return err
+		default:
+			event := proto.CloneOf(original.Event)
+			event.Data = payload
+			replays = append(replays, delivery.NewReplay(j.ReplayID(id), original.State, original.EventRef, event))
 		}
-		event := &hookferryv1.Event{
-			Tenant: j.Tenant, Type: original.Event.GetType(), Id: original.Event.GetId(), OccurredAt: original.Event.GetOccurredAt(), Data: payload,
-		}
-		replays = append(replays, delivery.NewReplay(j.ReplayID(original.State.GetId()), original.State, original.EventRef, event))
 		if size += len(payload); size >= flushBytes || i == 0 {
 			if err := j.flush(ctx, replays, queued); err != nil {
 				return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -15,7 +16,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-const rebuildBatch = 5000
+const (
+	rebuildBatch = 5000
+	// rebuildPollTimeout is how long a rebuild waits for records before it asks whether Kafka still has them.
+	rebuildPollTimeout = 5 * time.Second
+)
 
 // rebuildRepair projects the log and dead topics once more, beside the projector. It joins no
 // group and deletes nothing, so the portal stays whole and up to date meanwhile.
@@ -54,7 +59,7 @@ func (r *rebuildRepair) prepare(ctx context.Context) (err error) {
 }
 
 func (r *rebuildRepair) listOffsets(ctx context.Context) error {
-	names := []string{r.Kafka.Prefix.Log(), r.Kafka.Prefix.Dead()}
+	names := r.Kafka.Prefix.PayloadTopics()
 	starts, startsErr := r.Kafka.Admin().ListOffsetsAfterMilli(ctx, max(r.state.Since.UnixMilli(), 0), names...)
 	ends, endsErr := r.Kafka.Admin().ListEndOffsets(ctx, names...)
 	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {
@@ -85,15 +90,19 @@ func (r *rebuildRepair) runBatch(ctx context.Context) (bool, error) {
 	if before == 0 {
 		return false, nil
 	}
-	fetches := r.client.PollRecords(ctx, rebuildBatch)
-	if err := fetches.Err(); err != nil {
+	polling, cancel := context.WithTimeout(ctx, rebuildPollTimeout)
+	defer cancel()
+	fetches := r.client.PollRecords(polling, rebuildBatch)
+	if err := fetches.Err(); errors.Is(err, context.DeadlineExceeded) {
+		return true, r.skipDeleted(ctx)
+	} else if err != nil {
 		return false, fmt.Errorf("read the log: %w", err)
 	}
 	var entries []*hookferryv1.LogEntry
 	var letters []topics.DeadLetter
 	expired := ids.Delivery.Floor(time.Now().Add(-r.Retention))
 	for record := range fetches.RecordsAll() {
-		if !r.markRead(record) || record.Attrs.IsControl() {
+		if !r.markRead(record) || record.Attrs.IsControl() || topics.IsFiller(record) {
 			continue
 		}
 		if record.Topic == r.Kafka.Prefix.Dead() {
@@ -109,6 +118,23 @@ func (r *rebuildRepair) runBatch(ctx context.Context) (bool, error) {
 	cursor, err := json.Marshal(r.left)
 	r.state.Done, r.state.Cursor = r.state.Done+before-r.remaining(), string(cursor)
 	return r.remaining() > 0, err
+}
+
+// skipDeleted gives up the partitions whose remaining records have expired since the job began. A quiet one would never end.
+func (r *rebuildRepair) skipDeleted(ctx context.Context) error {
+	starts, err := r.Kafka.Admin().ListStartOffsets(ctx, r.Kafka.Prefix.PayloadTopics()...)
+	if err := cmp.Or(err, starts.Error()); err != nil {
+		return fmt.Errorf("list the log's offsets: %w", err)
+	}
+	starts.Each(func(start kadm.ListedOffset) {
+		if left := r.left[start.Topic][start.Partition]; left != nil && start.Offset >= left.End {
+			r.state.Skipped += left.End - left.Next
+			delete(r.left[start.Topic], start.Partition)
+		}
+	})
+	cursor, err := json.Marshal(r.left)
+	r.state.Cursor = string(cursor)
+	return err
 }
 
 // markRead advances the offsets past a record, and reports whether the record is in the job's range.

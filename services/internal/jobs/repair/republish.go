@@ -61,7 +61,7 @@ func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
 	return next != "", nil
 }
 
-// recordOf returns nil for a letter that is truncated, too large for its topic, or has no topic to go back to.
+// recordOf returns nil for a letter that has lost its payload, is truncated or too large for its topic, or has no topic to go back to.
 func (r republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
 	const batchFraming = 1 << 10
 	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
@@ -73,7 +73,8 @@ func (r republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
 	if record.Topic == r.Kafka.Prefix.Events() {
 		record.Headers = topics.WithFirstArrival(record.Headers, letter.Timestamp)
 	}
-	if letter.Truncated || letter.Topic == r.Kafka.Prefix.Dead() || topics.RecordBytes(record) > r.Kafka.MaxBatchBytes(record.Topic)-batchFraming {
+	if letter.PayloadRemoved || letter.Truncated || letter.Topic == r.Kafka.Prefix.Dead() ||
+		topics.RecordBytes(record) > r.Kafka.MaxBatchBytes(record.Topic)-batchFraming {
 		return nil
 	}
 	return record

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -67,32 +68,39 @@ func (r *requeueRepair) read(ctx context.Context, cursor string) ([]*deliverylog
 
 func (r *requeueRepair) runBatch(ctx context.Context) (bool, error) {
 	batch, next, err := r.read(ctx, r.state.Cursor)
+	var ended int64
 	if err == nil && len(batch) > 0 {
-		err = r.requeue(ctx, batch)
+		ended, err = r.requeue(ctx, batch)
 	}
 	if err != nil {
 		return false, err
 	}
-	r.state.Done, r.state.Cursor = r.state.Done+int64(len(batch)), next
+	r.state.Done, r.state.Skipped, r.state.Cursor = r.state.Done+int64(len(batch))-ended, r.state.Skipped+ended, next
 	return next != "", nil
 }
 
-func (r *requeueRepair) requeue(ctx context.Context, lost []*deliverylog.Delivery) (err error) {
+// requeue ends the deliveries whose payload was removed, and returns their number. They would otherwise be pending for ever.
+func (r *requeueRepair) requeue(ctx context.Context, lost []*deliverylog.Delivery) (ended int64, err error) {
 	// The lost records may still hold their claims in Redis, and the new ones would be dropped as duplicates.
 	attempts := make([]redis.Attempt, len(lost))
 	for i, d := range lost {
 		attempts[i] = redis.Attempt{DeliveryID: d.State.GetId(), Number: d.NextAttempt().GetAttempt()}
 	}
 	if err := r.Redis.Release(ctx, attempts...); err != nil {
-		return err
+		return 0, err
 	}
 	records := r.Kafka.NewBatch(ctx)
 	for _, d := range lost {
-		if d.Event.Data, err = r.DeliveryLog.Payload(ctx, d.EventRef); err != nil {
-			return err
+		switch d.Event.Data, err = r.DeliveryLog.Payload(ctx, d.EventRef); {
+		case errors.Is(err, deliverylog.ErrPayloadRemoved):
+			records.Add(r.Kafka.Prefix.LogRecord(delivery.CancelledEntry(d.NextAttempt())))
+			ended++
+		case err != nil:
+			return 0, err
+		default:
+			records.Add(r.Kafka.Prefix.DeliveryRecord(d.NextAttempt()))
 		}
-		records.Add(r.Kafka.Prefix.DeliveryRecord(d.NextAttempt()))
 		d.Event.Data = nil
 	}
-	return records.Wait()
+	return ended, records.Wait()
 }

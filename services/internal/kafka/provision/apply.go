@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -48,7 +49,11 @@ func Apply(ctx context.Context, cluster kafka.Cluster, out io.Writer) error {
 	for _, risk := range cluster.Risks(ctx, client, after) {
 		fmt.Fprintf(out, "warning %s: %s\n", risk.Text, strings.Join(risk.Topics, ", "))
 	}
-	if err != nil {
+	left, limitErr := cluster.LimitPayloadRetention(ctx, client, true)
+	for _, topic := range left {
+		fmt.Fprintf(out, "warning %s keeps payloads for longer than --payload-retention (%v): %s\n", topic.Topic, topic.Cause, topic.Fix)
+	}
+	if err := cmp.Or(err, limitErr); err != nil {
 		return fmt.Errorf("correct the topics' settings: %w", err)
 	}
 	return nil

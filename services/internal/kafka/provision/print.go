@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -44,7 +43,7 @@ func (p Plan) tabulate(out io.Writer) {
 		}
 		inSync, millis, size := take(topics.InSyncSetting), take(topics.RetentionSetting), take(topics.SizeSetting)
 		fmt.Fprintf(out, "%s\t%d\t%d\t%d\t%d (%s)\t%d (%s)\t%s\n", topic.Name, topic.Partitions, topic.ReplicationFactor, inSync,
-			millis, topics.FormatRetention(time.Duration(millis)*time.Millisecond), size, humanize.IBytes(uint64(size)), strings.Join(pairs(others), " "))
+			millis, topics.FormatRetention(time.Duration(millis)*time.Millisecond), size, humanize.IBytes(uint64(size)), strings.Join(topics.Settings(others).Pairs(), " "))
 	}
 	if len(p.Sources) > 0 {
 		fmt.Fprintf(out, "\nSOURCE TOPIC (only read)\n%s\n", strings.Join(p.Sources, "\n"))
@@ -67,20 +66,13 @@ func (p Plan) script() string {
 	script.WriteString(scriptHead)
 	for _, topic := range p.Topics {
 		fmt.Fprintf(&script, "kafka-topics.sh \"$@\" --create --if-not-exists --topic %s --partitions %d --replication-factor %d --config %s\n",
-			quote(topic.Name), topic.Partitions, topic.ReplicationFactor, strings.Join(pairs(topic.Config), " --config "))
+			quote(topic.Name), topic.Partitions, topic.ReplicationFactor, strings.Join(topics.Settings(topic.Config).Pairs(), " --config "))
 	}
 	for _, acl := range p.ACLs {
 		fmt.Fprintf(&script, "kafka-acls.sh \"$@\" --add --allow-principal %s --%s %s --resource-pattern-type %s --operation %s\n",
 			quote(acl.Principal), acl.ResourceType, quote(acl.Name), acl.PatternType, strings.Join(acl.Operations, " --operation "))
 	}
 	return script.String()
-}
-
-func pairs(settings map[string]string) (all []string) {
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		all = append(all, name+"="+settings[name])
-	}
-	return all
 }
 
 var bareWords = regexp.MustCompile(`^[A-Za-z0-9._:=-]+$`)

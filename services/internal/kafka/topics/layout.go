@@ -16,8 +16,6 @@ const (
 	overflowPartitions = 12
 	// retention is how far a consumer may fall behind without losing records.
 	retention = 7 * 24 * time.Hour
-	// logRetention is how far back the projection can be rebuilt.
-	logRetention = 30 * 24 * time.Hour
 	// recordOverhead is room beside an event for ids, an attempt, or a list of deliveries.
 	recordOverhead = 1 << 20
 	// MinRecordOverhead is the least such room that a limit on requests must leave.
@@ -42,6 +40,8 @@ type Layout struct {
 	MaxEventBytes int
 	// MaxRequestBytes, if not 0, is the cluster's limit on one request, and so on every batch.
 	MaxRequestBytes int
+	// PayloadRetention, if not 0, is the longest that the log and dead topics may keep a record.
+	PayloadRetention time.Duration
 	// Embedded turns retention off, because the embedded broker's loses records.
 	Embedded bool
 
@@ -90,8 +90,8 @@ func (l Layout) Topics() []Topic {
 		events,
 		l.overflowTopic(),
 		l.topic(l.Prefix.Deliveries(), retention),
-		l.topic(l.Prefix.Log(), logRetention),
-		l.quietTopic(l.Prefix.Dead(), logRetention),
+		l.withSegmentLimit(l.topic(l.Prefix.Log(), l.LogTopicRetention())),
+		l.withSegmentLimit(l.quietTopic(l.Prefix.Dead(), l.LogTopicRetention())),
 	}
 	for _, p := range l.Profiles.All() {
 		onDemand := slices.Contains(l.OnDemand, p.Name)
@@ -137,7 +137,7 @@ func (l Layout) topic(name string, keep time.Duration) Topic {
 	settings := Settings{
 		CleanupSetting:   "delete",
 		SizeSetting:      strconv.Itoa(l.MaxBatchBytes(name)),
-		RetentionSetting: strconv.FormatInt(keep.Milliseconds(), 10),
+		RetentionSetting: millis(keep),
 		// A broker-wide size limit would drop records that are still waiting.
 		RetentionBytesSetting: "-1",
 		// Some providers turn it on, and a replica that lacks acknowledged records could then become the leader.

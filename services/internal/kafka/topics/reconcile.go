@@ -64,17 +64,21 @@ func (l Layout) correct(ctx context.Context, admin *kadm.Client, topic Topic, se
 		if offered, _ := strconv.ParseInt(value, 10, 64); isNumber && offered <= current {
 			break
 		}
-		var responses kadm.AlterConfigsResponses
-		responses, err = admin.AlterTopicConfigs(ctx, []kadm.AlterConfig{{Name: setting, Value: &value}}, topic.Name)
-		for _, response := range responses {
-			err = cmp.Or(err, withMessage(response.Err, response.ErrMessage))
-		}
-		if err == nil {
+		if err = Alter(ctx, admin, topic.Name, setting, value); err == nil {
 			actual[setting] = value
 		}
 		if !isRefusal(err) {
 			break
 		}
+	}
+	return err
+}
+
+// Alter changes one setting of a topic.
+func Alter(ctx context.Context, admin *kadm.Client, topic, setting, value string) error {
+	responses, err := admin.AlterTopicConfigs(ctx, []kadm.AlterConfig{{Name: setting, Value: &value}}, topic)
+	for _, response := range responses {
+		err = cmp.Or(err, withMessage(response.Err, response.ErrMessage))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
@@ -31,7 +32,27 @@ func (p Prefix) EventRecord(e *hookferryv1.Event) *kgo.Record {
 
 // DeliveryRecord is keyed by endpoint, which gives each endpoint one sender.
 func (p Prefix) DeliveryRecord(d *hookferryv1.Delivery) *kgo.Record {
-	return &kgo.Record{Topic: p.Deliveries(), Key: []byte(d.GetEndpointId()), Value: encode(d)}
+	return &kgo.Record{Topic: p.Deliveries(), Key: []byte(d.GetEndpointId()), Value: encode(withoutSearchKeys(d))}
+}
+
+// withoutSearchKeys leaves out what only the log needs. It does not change d, whose event is shared.
+func withoutSearchKeys(d *hookferryv1.Delivery) *hookferryv1.Delivery {
+	if len(d.GetEvent().GetSearchKeys()) == 0 {
+		return d
+	}
+	d = shallowCopy(d, &hookferryv1.Delivery{})
+	d.Event = shallowCopy(d.GetEvent(), &hookferryv1.Event{})
+	d.Event.SearchKeys = nil
+	return d
+}
+
+// shallowCopy shares the payload, which proto.Clone would copy.
+func shallowCopy[M proto.Message](from, to M) M {
+	from.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		to.ProtoReflect().Set(field, value)
+		return true
+	})
+	return to
 }
 
 // RetryRecord puts d on the delay topic of its attempt.
@@ -134,7 +155,7 @@ func checkEvent(ref string, e *hookferryv1.Event) error {
 	if e.GetOccurredAt() != nil && !e.GetOccurredAt().IsValid() {
 		return errors.New("occurred_at: is out of range")
 	}
-	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e))
+	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e), eventrule.CheckSearchKeys(e.GetSearchKeys()))
 }
 
 func checkLink(field, id string) error {

@@ -47,7 +47,7 @@ type Shortfall struct {
 	Severe bool
 }
 
-// Correctable reports whether Reconcile changes this setting. Retention and compaction are left as an operator has set them.
+// Correctable reports whether Reconcile changes this setting. A short retention and compaction are left as an operator has set them.
 func (s Shortfall) Correctable() bool {
 	return s.Setting == SizeSetting || s.Setting == TimestampSetting || s.Setting == UncleanSetting
 }

@@ -97,11 +97,13 @@ func (s *Erasures) atVersion(ctx context.Context, version int64) (Erased, error)
 	return refs, nil
 }
 
+// $1 is how long writes take to settle, and $2 the time.
+const wherePurgeIsDue = `WHERE purged_at = 0 OR purged_at < erased_at + $1 AND erased_at + $1 <= $2`
+
 // ToPurge lists the erasures whose rows must be removed. Each is listed at once, and again after settle, to catch the writes that were in
 // flight during the erasure.
 func (s *Erasures) ToPurge(ctx context.Context, now time.Time, settle time.Duration) ([]storage.Erasure, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, scanErasure, `SELECT tenant, erased_at FROM erasures
-		WHERE purged_at = 0 OR purged_at < erased_at + $1 AND erased_at + $1 <= $2`, settle.Milliseconds(), now.UnixMilli())
+	return sqldb.QueryAll(ctx, s.db.Reader, scanErasure, `SELECT tenant, erased_at FROM erasures `+wherePurgeIsDue, settle.Milliseconds(), now.UnixMilli())
 }
 
 // MarkPurged records a finished purge, by the time at which it began.

@@ -24,11 +24,10 @@ func (r Removal) nextSweep(now time.Time) time.Time {
 	return now.Add(lateSweepInterval)
 }
 
-const whereSweepIsDue = `WHERE sweep_at BETWEEN 1 AND `
-
 // ToSweep lists some of the removals that must be repeated now.
 func (s *Removals) ToSweep(ctx context.Context, now time.Time) ([]Removal, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, scanRemoval, selectRemovals+whereSweepIsDue+`$1 ORDER BY sweep_at LIMIT $2`, now.UnixMilli(), sqldb.MaxInList)
+	return sqldb.QueryAll(ctx, s.db.Reader, scanRemoval, selectRemovals+`WHERE sweep_at BETWEEN 1 AND $1 ORDER BY sweep_at LIMIT $2`,
+		now.UnixMilli(), sqldb.MaxInList)
 }
 
 // MarkSwept records a finished sweep, by the time at which it began. inLog says whether the log still has the event.
@@ -39,11 +38,6 @@ func (s *Removals) MarkSwept(ctx context.Context, r Removal, began time.Time, in
 	}
 	return sqldb.Exec(ctx, s.db.Writer, `UPDATE payload_removals SET sweep_at = $1, swept_at = $2 WHERE tenant = $3 AND event_id = $4 AND removed_at = $5`,
 		next, began.UnixMilli(), r.Tenant, r.EventID, r.At.UnixMilli())
-}
-
-// SweepAgain makes the projector repeat the removals that were made since a time.
-func (s *Removals) SweepAgain(ctx context.Context, since time.Time) error {
-	return sqldb.Exec(ctx, s.db.Writer, `UPDATE payload_removals SET sweep_at = 1 WHERE removed_at >= $1`, since.UnixMilli())
 }
 
 // Expire deletes the removals whose event had left the log before the oldest record that a rebuild can read. Such an event had no
