@@ -112,9 +112,9 @@ bench: ## Measure cost, latency and isolation of hookferry dev; BENCH=FLAGS
 bench-integration: ## The same on Apache Kafka, Redis and PostgreSQL
 	PRODUCTION=1 .ci/with-services go test -tags integration ./services/e2e/bench $(MEASURE) $(BENCH)
 
-bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL
-	go test ./services/e2e $(MEASURE)
-	.ci/with-services go test -tags integration ./services/e2e $(MEASURE)
+bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL; BENCH=FLAGS
+	go test ./services/e2e $(MEASURE) $(BENCH)
+	.ci/with-services go test -tags integration ./services/e2e $(MEASURE) $(BENCH)
 
 # Go fuzzes one target at a time, and by default would spend a short run on shrinking one input.
 fuzz: ## Fuzz each parser for FUZZTIME

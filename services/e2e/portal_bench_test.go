@@ -1,8 +1,6 @@
 package e2e_test
 
 import (
-	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"slices"
 	"testing"
@@ -11,83 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
-	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
-const (
-	largeLogRows = 1_000_000
-	largeLogDays = 29
-	fillBatch    = 5000
-	pageSamples  = 21
-)
+const pageSamples = 21
 
-// largeLog is one tenant with five endpoints and twelve types. One delivery in
-// 10,000 has the type rare, and as many are pending. The disabled endpoint has skipped
-// the later half of its deliveries, about 100,000.
-type largeLog struct {
-	*rig.Tenant
-	busy, disabled rig.Endpoint
-	start          time.Time
-	// deep is a delivery with 95% of the log above it.
-	deep string
-}
-
-func fillLargeLog(b *testing.B, s *rig.System) largeLog {
-	b.Helper()
-	l := largeLog{Tenant: s.NewTenant(b), start: time.Now().Add(-largeLogDays * 24 * time.Hour)}
-	url := rig.NewReceiver(b, http.StatusOK).URL
-	endpoints := make([]rig.Endpoint, 5)
-	for i := range endpoints {
-		endpoints[i] = l.CreateEndpoint(fmt.Sprint(url, "/", i))
-	}
-	l.busy, l.disabled = endpoints[0], l.Switch(endpoints[1].ID, "disable")
-
-	database := s.Store(b)
-	addDays(b, database, l.start)
-	random := rand.New(rand.NewPCG(1, 2))
-	for first := 0; first < largeLogRows; first += fillBatch {
-		batch := make([]rig.PastDelivery, fillBatch)
-		for i := range batch {
-			batch[i] = l.row(first+i, endpoints[random.IntN(len(endpoints))], random)
-		}
-		if recorded := l.Record(database, batch...); first == largeLogRows/20 {
-			l.deep = recorded[0]
-		}
-	}
-	return l
-}
-
-// addDays gives PostgreSQL the daily partitions that a month of running would have.
-func addDays(b *testing.B, database *store.Store, start time.Time) {
-	b.Helper()
-	for day := range largeLogDays {
-		require.NoError(b, database.Expire(b.Context(), start.AddDate(0, 0, day), 30*24*time.Hour))
-	}
-}
-
-func (l largeLog) row(number int, e rig.Endpoint, random *rand.Rand) rig.PastDelivery {
-	p := rig.PastDelivery{
-		Endpoint: e, EventID: fmt.Sprint("n-", number), Type: fmt.Sprint("type.", random.IntN(11)), Status: delivery.Delivered,
-		At: l.start.Add(largeLogDays * 24 * time.Hour / largeLogRows * time.Duration(number)), Took: 80 * time.Millisecond,
-	}
-	if random.IntN(10_000) == 0 {
-		p.Type = "rare"
-	}
-	switch chance := random.IntN(10_000); {
-	case e.ID == l.disabled.ID && number > largeLogRows/2:
-		p.Status = delivery.Skipped
-	case chance == 0:
-		p.Status = delivery.Pending
-	case chance <= 500:
-		p.Status = delivery.Failed
-	}
-	return p
-}
-
-// BenchmarkPortal times whole requests over loopback. The target is under 100 ms for each page.
+// BenchmarkPortal times whole requests over loopback. The target is under 100 ms for each page, and for a search by id or key.
 func BenchmarkPortal(b *testing.B) {
-	l := fillLargeLog(b, rig.Start(b))
+	s := rig.Start(b)
+	l := fillLargeLog(b, s)
 	visitor := l.OpenPortal("")
 	busy, disabled := "/endpoints/"+l.busy.ID, "/endpoints/"+l.disabled.ID
 	for _, page := range [][2]string{
@@ -118,6 +47,42 @@ func BenchmarkPortal(b *testing.B) {
 		timePage(b, visitor, list[0]+"/top", list[1])
 		timePage(b, visitor, list[0]+"/deep", list[1]+"&cursor="+l.deep)
 	}
+	timeSearches(b, s, l, visitor)
+}
+
+func timeSearches(b *testing.B, s *rig.System, l largeLog, visitor rig.Visitor) {
+	b.Helper()
+	for _, search := range [][2]string{
+		{"delivery id", l.deep}, {"event id", "n-1000"}, {"endpoint id", l.busy.ID}, {"key", "KEY-1000"}, {"label and key", "order+key-1000"},
+	} {
+		require.Contains(b, visitor.Page("/deliveries?q="+search[1]), "Matches the", search[0])
+		timePage(b, visitor, "search/"+search[0], "/deliveries?q="+search[1])
+		timeRequests(b, "search all tenants/"+search[0], func(b *testing.B) {
+			require.NotEmpty(b, rig.Decode[rig.Found](b, s.Call(b, "GET /v1/deliveries?q="+search[1], ""), http.StatusOK).Items)
+		})
+	}
+	// No payload has these. The second is not plain ASCII, so an engine needs its regular expression too.
+	for _, text := range [][2]string{{"text", "Kimberley+Johnson"}, {"text with escapes", "Zoë+Müller"}} {
+		b.Run("search/"+text[0], func(b *testing.B) { timeScan(b, s.Tenant(b, l.Name), l, text[1]) })
+	}
+}
+
+// timeScan reads a few pages of a search. The log's rows are evenly spaced, so the time that it reached gives their number.
+func timeScan(b *testing.B, tenant *rig.Tenant, l largeLog, q string) {
+	b.Helper()
+	const pages = 2
+	var page rig.Found
+	began := time.Now()
+	for read := 0; read == 0 || read < pages && page.StoppedEarly; read++ {
+		page = rig.Decode[rig.Found](b, tenant.Call("GET /deliveries?q="+q+"&cursor="+page.NextCursor, ""), http.StatusOK)
+		require.Empty(b, page.Items)
+	}
+	payloads := float64(*largeLogRows)
+	if page.StoppedEarly {
+		payloads -= float64(page.SearchedBackTo.Sub(l.start) / l.spacing)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(payloads/time.Since(began).Seconds(), "payloads/s")
 }
 
 func timePage(b *testing.B, visitor rig.Visitor, name, path string) {

@@ -50,6 +50,7 @@ func fillWideLog(b *testing.B, s *rig.System, tenant *rig.Tenant) (wide rig.Endp
 	if !*unindexed {
 		require.NoError(b, database.Log.Optimize(b.Context()))
 	}
+	s.Analyze(b)
 	return wide
 }
 

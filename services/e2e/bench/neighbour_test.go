@@ -89,7 +89,7 @@ func (n neighbourResult) report(what string) {
 func document(size int) []payload {
 	random, data := rand.New(rand.NewPCG(1, 1)), []byte(`{"orders":[`)
 	for len(data) < size-payloadBytes {
-		data = append(append(data, order(random)...), ',')
+		data = append(append(data, rig.Order(random)...), ',')
 	}
 	return []payload{{Type: "order.exported", Data: append(data[:len(data)-1], "]}"...)}}
 }

@@ -14,10 +14,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
 const (
-	payloadBytes = 1024
+	payloadBytes = rig.OrderBytes
 	// poolBytes is more than a Kafka batch holds, so no compressor sees a payload twice.
 	poolBytes = 8 << 20
 )
@@ -27,38 +29,15 @@ type payload struct {
 	Data json.RawMessage `json:"data"`
 }
 
-// orders are 1 KiB each. As in real JSON, the keys repeat and the values do not.
+// orders are 1 KiB each.
 var orders = sync.OnceValue(func() []payload {
 	random := rand.New(rand.NewPCG(1, 1))
 	pool := make([]payload, poolBytes/payloadBytes)
 	for i := range pool {
-		pool[i] = payload{Type: "order.paid", Data: order(random)}
+		pool[i] = payload{Type: "order.paid", Data: rig.Order(random)}
 	}
 	return pool
 })
-
-func order(r *rand.Rand) []byte {
-	data := fmt.Appendf(nil, `{"id":"%016x%016x","created_at":"2026-03-%02dT%02d:%02d:%02dZ","currency":"EUR","total":%d,`+
-		`"customer":{"id":"cus_%016x","name":"%s","phone":"+%d","address":{"street":"%s","city":"%s","postal_code":"%05d"}},"items":[`,
-		r.Uint64(), r.Uint64(), 1+r.IntN(28), r.IntN(24), r.IntN(60), r.IntN(60), r.IntN(1e6),
-		r.Uint64(), words(r, 16), r.Int64N(1e11), words(r, 24), words(r, 9), r.IntN(1e5))
-	for len(data) < payloadBytes-220 {
-		data = fmt.Appendf(data, `{"id":"li_%016x","sku":"%08X","title":"%s","quantity":%d,"unit_price":%d,"taxable":%t},`,
-			r.Uint64(), r.Uint32(), words(r, 28), 1+r.IntN(9), r.IntN(1e5), r.IntN(2) == 0)
-	}
-	data = append(data[:len(data)-1], `],"note":"`...)
-	return append(append(data, words(r, payloadBytes-len(data)-2)...), `"}`...)
-}
-
-// words has roughly the letter frequencies of English.
-func words(r *rand.Rand, length int) []byte {
-	const letters = "      eeeetttaaaoooiiinnsshhrrddllcumwfgypbvk"
-	text := make([]byte, length)
-	for i := range text {
-		text[i] = letters[r.IntN(len(letters))]
-	}
-	return text
-}
 
 var longNumber = regexp.MustCompile(`[0-9]{5,}`)
 

@@ -37,6 +37,12 @@ func (s *System) alter(tb testing.TB, onPostgres, onSQLite string) {
 	require.NoError(tb, err)
 }
 
+// Analyze gives PostgreSQL the statistics that it would soon gather by itself.
+func (s *System) Analyze(tb testing.TB) {
+	tb.Helper()
+	s.alter(tb, "ANALYZE", "SELECT 1")
+}
+
 // slowDown returns SQL that replaces a table with a view that evaluates a slow condition.
 func slowDown(table, condition string) string {
 	return fmt.Sprintf(`ALTER TABLE %[1]s RENAME TO quick_%[1]s; CREATE VIEW %[1]s AS SELECT * FROM quick_%[1]s WHERE %[2]s`, table, condition)

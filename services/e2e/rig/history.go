@@ -49,17 +49,22 @@ func (t *Tenant) Record(database *store.Store, history ...PastDelivery) []string
 	t.tb.Helper()
 	entries, deliveryIDs := make([]*hookferryv1.LogEntry, len(history)), make([]string, len(history))
 	for i, p := range history {
-		state := p.state()
-		deliveryIDs[i], entries[i] = state.GetId(), &hookferryv1.LogEntry{
-			EventRef: ids.Ref.New(p.At), Deliveries: []*hookferryv1.DeliveryState{state},
-			Event: &hookferryv1.Event{
-				Tenant: t.Name, Type: cmp.Or(p.Type, "order.paid"), Id: cmp.Or(p.EventID, ids.Event.New(p.At)),
-				OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)), SearchKeys: p.SearchKeys,
-			},
-		}
+		entries[i] = p.Entry(t.Name)
+		deliveryIDs[i] = entries[i].GetDeliveries()[0].GetId()
 	}
 	require.NoError(t.tb, database.Log.Project(t.tb.Context(), entries))
 	return deliveryIDs
+}
+
+// Entry is the delivery and its event, as the log topic would have them.
+func (p PastDelivery) Entry(tenant string) *hookferryv1.LogEntry {
+	return &hookferryv1.LogEntry{
+		EventRef: ids.Ref.New(p.At), Deliveries: []*hookferryv1.DeliveryState{p.state()},
+		Event: &hookferryv1.Event{
+			Tenant: tenant, Type: cmp.Or(p.Type, "order.paid"), Id: cmp.Or(p.EventID, ids.Event.New(p.At)),
+			OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)), SearchKeys: p.SearchKeys,
+		},
+	}
 }
 
 func (p PastDelivery) state() *hookferryv1.DeliveryState {

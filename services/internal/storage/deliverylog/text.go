@@ -22,7 +22,9 @@ type Text struct {
 }
 
 // neverEscaped leaves out what JSON must escape, and what encoders escape to be safe in HTML: PHP the slash, Gson = and ', .NET + and `.
-func neverEscaped(r rune) bool { return r >= ' ' && r <= '~' && !strings.ContainsRune("\"\\/<>&='+`", r) }
+func neverEscaped(r rune) bool {
+	return r >= ' ' && r <= '~' && !strings.ContainsRune("\"\\/<>&='+`", r)
+}
 
 var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\b': `\b`, '\f': `\f`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
 
