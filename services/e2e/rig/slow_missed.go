@@ -10,6 +10,6 @@ import (
 func (s *System) SlowDownMissedCounts(tb testing.TB) (restore func()) {
 	tb.Helper()
 	require.NotEmpty(tb, s.Flag("--database-url"))
-	s.alter(tb, slowDown("streams", `(SELECT pg_sleep(CASE WHEN current_query() LIKE '%namesake%AS counted%' THEN 600 ELSE 0 END)) IS NOT NULL`), "")
+	s.alter(tb, slowDown("streams", `(SELECT pg_sleep(CASE WHEN current_query() LIKE '%AS missed_candidate%' THEN 600 ELSE 0 END)) IS NOT NULL`), "")
 	return func() { s.alter(tb, `DROP VIEW streams; ALTER TABLE quick_streams RENAME TO streams`, "") }
 }

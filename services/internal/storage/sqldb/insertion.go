@@ -11,14 +11,17 @@ import (
 // Insertion is a bulk insert into one table. It holds the rows by column, so that each dialect can write them in its fastest way. No key
 // may appear twice.
 type Insertion struct {
-	Table      string
-	Columns    []Column
+	Table   string
+	Columns []Column
+	// OnConflict, if set, is what follows ON CONFLICT.
 	OnConflict string
+	// Where, if set, is a condition on the columns. The other rows are left out.
+	Where string
 	// OnNew, if set, is told which rows were inserted.
 	OnNew *NewRows
 }
 
-// NewRows reports the rows of an Insertion that did not conflict with an existing row.
+// NewRows reports the rows of an Insertion that were inserted or updated.
 type NewRows struct {
 	// KeySQL and Key must compute the same text for a row, in SQL and in Go.
 	KeySQL   string
@@ -53,18 +56,36 @@ func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value fun
 
 func (in Insertion) count() int { return in.Columns[0].rows }
 
-// statement builds the INSERT around source, which is a VALUES list or a SELECT.
+// statement builds the INSERT. source is a query that returns the rows.
 func (in Insertion) statement(source string) string {
 	names := make([]string, len(in.Columns))
 	for i, c := range in.Columns {
 		names[i] = c.name
 	}
-	return "INSERT INTO " + in.Table + " (" + strings.Join(names, ", ") + ") " + source + " ON CONFLICT " + in.OnConflict
+	columns := strings.Join(names, ", ")
+	if in.Where != "" {
+		source = "WITH given (" + columns + ") AS (" + source + ") SELECT * FROM given WHERE " + in.Where
+	}
+	statement := "INSERT INTO " + in.Table + " (" + columns + ") " + source
+	if in.OnConflict != "" {
+		statement += " ON CONFLICT " + in.OnConflict
+	}
+	return statement
 }
 
 // Insert writes the rows in a transaction of its own.
 func (db *DB) Insert(ctx context.Context, rows Insertion) error {
 	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error { return db.InsertIn(ctx, tx, rows) })
+}
+
+// InsertAll writes the insertions in order, in one transaction. last is called once their OnNew have been, and its rows are written too.
+func (db *DB) InsertAll(ctx context.Context, insertions []Insertion, last func() Insertion) error {
+	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error {
+		if err := db.InsertIn(ctx, tx, insertions...); err != nil {
+			return err
+		}
+		return db.InsertIn(ctx, tx, last())
+	})
 }
 
 // InsertIn writes the rows as part of tx.

@@ -13,7 +13,7 @@ import (
 )
 
 // logTable matches the tables that repair rebuild fills from Kafka, and their partitions. A backup may leave them out.
-var logTable = regexp.MustCompile(`^((events|deliveries|attempts)(_default|_[0-9]{8})?|rollups|streams|dead_letters)$`)
+var logTable = regexp.MustCompile(`^((events|events_keys|deliveries|attempts)(_default|_[0-9]{8}(_copy)?)?|events_(sweeps|late|unused)|rollups|streams|dead_letters)$`)
 
 // MissingTablesError means that tables are missing, and that an operator has to act.
 type MissingTablesError struct {

@@ -17,6 +17,8 @@ const (
 	IndexLock
 	// webRolesLock is needed because PostgreSQL fails one of two simultaneous changes to a table's privileges.
 	webRolesLock
+	// PayloadsLock is held while a process expires payloads.
+	PayloadsLock
 )
 
 const (

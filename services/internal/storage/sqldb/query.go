@@ -40,22 +40,33 @@ func (a *Arguments) BindAll(values []string) string {
 	return strings.Join(placeholders, ", ")
 }
 
+// QueryEach calls visit for each row as it arrives, and stops at the first error. visit must not run a query.
+func QueryEach(ctx context.Context, db Querier, visit func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
 // QueryAll scans every row.
 func QueryAll[T any](ctx context.Context, db Querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
+	var all []T
+	err := QueryEach(ctx, db, func(rows *sql.Rows) error {
+		one, err := scan(rows)
+		all = append(all, one)
+		return err
+	}, query, args...)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var all []T
-	for rows.Next() {
-		one, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, one)
-	}
-	return all, rows.Err()
+	return all, nil
 }
 
 // QueryOne scans the first row, or returns storage.ErrNotFound.

@@ -105,7 +105,7 @@ func TestReplicasRotatePartitionsAtOnce(t *testing.T) {
 }
 
 func TestAMigrationWaitsForABackupWithoutBlockingOthers(t *testing.T) {
-	for version, table := range map[int64]string{2: "incidents", 4: "rollups", 5: "tombstone_pruning"} {
+	for version, table := range map[int64]string{2: "incidents", 4: "rollups", 5: "tombstone_pruning", 7: "attempts"} {
 		t.Run(table, func(t *testing.T) { migrateDuringABackup(t, version, table) })
 	}
 }

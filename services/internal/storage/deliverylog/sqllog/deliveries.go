@@ -3,58 +3,56 @@ package sqllog
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// The join with events hides a delivery until its payload is there.
-const selectDeliveries = `SELECT d.id, d.endpoint_id, d.status, d.reason, d.attempt_count, d.next_attempt_at,
-		d.test, d.replay_of, d.replayed_by, d.event_ref, e.tenant, e.event_id, e.event_type, e.occurred_at,
-		(SELECT attempt FROM attempts WHERE delivery_id = d.id AND number = d.attempt_count ORDER BY delivered DESC LIMIT 1)
-	FROM deliveries d CROSS JOIN events e WHERE e.ref = d.event_ref `
+const (
+	stateColumns = `d.id, d.endpoint_id, d.status, d.reason, d.attempt_count, d.next_attempt_at, d.test, d.replay_of, d.replayed_by`
+	lastAttempt  = `FROM attempts WHERE delivery_id = d.id AND number = d.attempt_count ORDER BY delivered DESC LIMIT 1`
+	isInline     = `d.first_attempt IS NOT NULL AND d.attempt_count = 1`
 
-func scanDelivery(rows *sql.Rows) (*deliverylog.Delivery, error) {
-	state, event := &hookferryv1.DeliveryState{}, &hookferryv1.Event{}
-	d := &deliverylog.Delivery{State: state, Event: event}
+	// selectDeliveries has a join with events, which hides a delivery until its event is there.
+	selectDeliveries = `SELECT ` + stateColumns + `, ` + eventColumns + `,
+		CASE WHEN ` + isInline + ` THEN d.first_attempt ELSE (SELECT attempt ` + lastAttempt + `) END,
+		CASE WHEN ` + isInline + ` THEN d.first_response ELSE (SELECT response ` + lastAttempt + `) END
+		FROM deliveries d CROSS JOIN events e WHERE e.ref = d.event_ref `
+)
+
+// scanState scans stateColumns, and then the rest of the row into more.
+func scanState(rows *sql.Rows, more ...any) (*hookferryv1.DeliveryState, error) {
+	state := &hookferryv1.DeliveryState{}
 	var nextAttemptAt time.Time
-	var occurredAt string
-	var lastAttempt []byte
-	err := rows.Scan(&state.Id, &state.EndpointId, &state.Status, &state.Reason, &state.AttemptCount, sqldb.Millis(&nextAttemptAt),
-		&state.Test, &state.ReplayOf, &state.ReplayedBy, &d.EventRef, &event.Tenant, &event.Id, &event.Type, &occurredAt, &lastAttempt)
-	if err != nil {
-		return nil, err
-	}
+	err := rows.Scan(append([]any{
+		&state.Id, &state.EndpointId, &state.Status, &state.Reason, &state.AttemptCount, sqldb.Millis(&nextAttemptAt),
+		&state.Test, &state.ReplayOf, &state.ReplayedBy,
+	}, more...)...)
 	if !nextAttemptAt.IsZero() {
 		state.NextAttemptAt = timestamppb.New(nextAttemptAt)
 	}
-	occurred, err := time.Parse(time.RFC3339Nano, occurredAt)
-	if err != nil {
-		return nil, err
-	}
-	event.OccurredAt = timestamppb.New(occurred)
-	if lastAttempt != nil {
-		state.Attempt = &hookferryv1.Attempt{}
-		err = proto.Unmarshal(lastAttempt, state.Attempt)
-	}
-	return d, err
+	return state, err
 }
 
-func scanAttempt(rows *sql.Rows) (*hookferryv1.Attempt, error) {
-	encoded, err := sqldb.ScanValue[[]byte](rows)
+func scanDelivery(rows *sql.Rows) (*deliverylog.Delivery, error) {
+	var event eventRow
+	var last storedAttempt
+	state, err := scanState(rows, append(event.fields(), &last.attempt, &last.response)...)
 	if err != nil {
 		return nil, err
 	}
-	attempt := &hookferryv1.Attempt{}
-	return attempt, proto.Unmarshal(encoded, attempt)
+	d := &deliverylog.Delivery{State: state, EventRef: event.ref}
+	if d.Event, d.PayloadRemoved, err = event.decode(); err == nil && last.attempt != nil {
+		state.Attempt, err = last.decode(d)
+	}
+	return d, err
 }
 
 func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery, error) {
@@ -62,19 +60,16 @@ func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery
 	if err != nil {
 		return nil, err
 	}
-	if d.Event.Data, err = l.Payload(ctx, d.EventRef); err != nil {
+	if d.Event.Data, err = l.Payload(ctx, d.EventRef); errors.Is(err, deliverylog.ErrPayloadRemoved) {
+		d.PayloadRemoved = true
+		deliverylog.StripBodies(d.State.GetAttempt())
+	} else if err != nil {
 		return nil, err
 	}
-	d.Attempts, err = sqldb.QueryAll(ctx, l.db.Reader, scanAttempt, `SELECT attempt FROM attempts a WHERE delivery_id = $1
-		AND delivered = (SELECT max(delivered) FROM attempts WHERE delivery_id = $1 AND number = a.number) ORDER BY number`, id)
-	if err != nil {
+	if d.Attempts, err = l.attemptsOf(ctx, d); err != nil {
 		return nil, fmt.Errorf("read the attempts of %s: %w", id, err)
 	}
 	return d, nil
-}
-
-func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
-	return sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[[]byte], `SELECT data FROM events WHERE ref = $1`, eventRef)
 }
 
 func (l *Log) GetMany(ctx context.Context, deliveryIDs []string) ([]*deliverylog.Delivery, error) {
@@ -102,31 +97,3 @@ func (l *Log) States(ctx context.Context, deliveryIDs []string) (states []*hookf
 	}
 	return states, nil
 }
-
-func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
-	scan := func(rows *sql.Rows) (*deliverylog.Event, error) {
-		e, occurredAt := &deliverylog.Event{}, ""
-		err := rows.Scan(&e.Ref, &e.ID, &e.Tenant, &e.Type, &occurredAt, &e.DeliveryCount)
-		if err == nil {
-			e.OccurredAt, err = time.Parse(time.RFC3339Nano, occurredAt)
-		}
-		return e, err
-	}
-	var args sqldb.Arguments
-	// Appending '' to ref stops the planner from using its index instead of the one on event_id.
-	query := `SELECT ref, event_id, tenant, event_type, occurred_at, (SELECT count(*) FROM deliveries WHERE event_ref = ref) FROM events
-		WHERE ` + hasEventID(&args, "event_id", id) + sqldb.EqualIfSet(&args, "tenant", tenant) +
-		` AND ref || '' < ` + args.Bind(page.UpperBound()) + ` ORDER BY ref || '' DESC LIMIT ` + args.Bind(page.FetchLimit())
-	fetched, err := sqldb.QueryAll(ctx, l.db.Reader, scan, query, args...)
-	list := storage.CutPage(fetched, page, func(e *deliverylog.Event) string { return e.Ref })
-	for _, e := range list.Items {
-		if err == nil {
-			e.Deliveries, err = sqldb.QueryAll(ctx, l.db.Reader, scanDelivery,
-				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
-		}
-	}
-	return list, err
-}
-
-// deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
-const deliveriesPerEvent = 250

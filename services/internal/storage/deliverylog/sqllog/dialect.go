@@ -3,7 +3,6 @@ package sqllog
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -14,9 +13,25 @@ type dialect interface {
 	// lateral turns a subquery that selects an id into a FROM item named page, with one column named value. The subquery may refer to earlier
 	// FROM items.
 	lateral(subquery string) string
-	// matching returns a FROM item, named d, of the deliveries that meet a condition on earlier FROM items. It forces the planner to look the
-	// deliveries up once for each row of those items.
-	matching(condition string) string
+	// lookUp returns a FROM item, named alias, of the table's rows that meet a condition on earlier FROM items. It forces the planner to look
+	// them up once for each row of those items.
+	lookUp(table, alias, columns, condition string) string
+	// lookUpOrNull is lookUp for a LEFT JOIN.
+	lookUpOrNull(table, alias, condition string) string
+	// list returns a FROM item named listed, with the values in order, in a column named value.
+	list(args *sqldb.Arguments, values []string) string
+	// among is the condition that a column has one of many values. Unlike an IN list, it is for a lookup in every partition.
+	among(args *sqldb.Arguments, column string, values []string) string
+	// skipDaysBefore returns a condition to add, which spares the partitions before an id. The caller knows that its rows all meet it.
+	skipDaysBefore(args *sqldb.Arguments, column, id string) string
+	// alone runs work, unless another process holds the lock.
+	alone(ctx context.Context, lock int64, work func(context.Context) error) error
+	// awaitWriters waits for the transactions that have written to the tables, and holds nobody up.
+	awaitWriters(ctx context.Context, tables ...string) error
+	// noteUnused records the room that expired payloads have left.
+	noteUnused(ctx context.Context, removed []agedEvent) error
+	// shrinkEvents gives that room back to the system, or does a part of the work.
+	shrinkEvents(ctx context.Context, now time.Time, all sweeps) error
 	// excludeWriters waits for the transactions that write to the table, and keeps others out until tx ends.
 	excludeWriters(ctx context.Context, tx *sql.Tx, table string) error
 	// addIndex builds an index on the deliveries, unless it is there.
@@ -28,45 +43,4 @@ type dialect interface {
 	// dropPartitions drops the partitions that end before cutoff. It returns the cutoff that it used, up to which the caller deletes any
 	// remaining rows.
 	dropPartitions(ctx context.Context, db sqldb.Handle, table expiringTable, cutoff time.Time) (time.Time, error)
-}
-
-type postgres struct{ db *sqldb.DB }
-
-func (postgres) lateral(subquery string) string { return "LATERAL (" + subquery + ") AS page (value)" }
-
-// matching has an OFFSET, which keeps the planner from merging the subquery into a join of its choice.
-func (postgres) matching(condition string) string {
-	return "LATERAL (SELECT 1 FROM deliveries d WHERE " + condition + " OFFSET 0) AS d"
-}
-
-func (postgres) excludeWriters(ctx context.Context, tx *sql.Tx, table string) error {
-	// New writers queue behind the wait for the lock.
-	return sqldb.Exec(ctx, tx, `SET LOCAL lock_timeout = '5s'; LOCK TABLE `+table+` IN SHARE ROW EXCLUSIVE MODE`)
-}
-
-type sqlite struct{ db *sqldb.DB }
-
-// lateral uses a table-valued function, the only FROM item that SQLite lets refer to others.
-func (sqlite) lateral(subquery string) string {
-	return "json_each((SELECT json_group_array(id) FROM (" + subquery + "))) AS page"
-}
-
-func (sqlite) matching(condition string) string { return "deliveries d ON " + condition }
-
-// excludeWriters has nothing to do, because there is one writer.
-func (sqlite) excludeWriters(context.Context, *sql.Tx, string) error { return nil }
-
-// addIndex blocks the projector and changes to endpoints while it runs. Sending goes on, because it only reads this file.
-func (s sqlite) addIndex(ctx context.Context, wanted index) error {
-	return sqldb.Exec(ctx, s.db.Writer, fmt.Sprintf(`CREATE INDEX IF NOT EXISTS %s ON deliveries (%s)`, wanted.name, wanted.columns))
-}
-
-func (sqlite) hasIndex(ctx context.Context, db sqldb.Querier, name string) (bool, error) {
-	return sqldb.QueryOne(ctx, db, sqldb.ScanValue[bool], `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = $1)`, name)
-}
-
-func (sqlite) createPartitions(context.Context, sqldb.Handle, time.Time) error { return nil }
-
-func (sqlite) dropPartitions(_ context.Context, _ sqldb.Handle, _ expiringTable, cutoff time.Time) (time.Time, error) {
-	return cutoff, nil
 }

@@ -82,8 +82,10 @@ func (l *Log) eraseEvents(ctx context.Context, e storage.Erasure) error {
 			return err
 		}
 		to = min(to, e.FirstKeptRef())
-		if err := sqldb.Exec(ctx, l.db.Writer, `DELETE FROM events WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
-			return err
+		for _, table := range []string{"events_keys", "events"} {
+			if err := sqldb.Exec(ctx, l.db.Writer, `DELETE FROM `+table+` WHERE ref >= $1 AND ref < $2 AND tenant = $3`, from, to, e.Tenant); err != nil {
+				return err
+			}
 		}
 		from = to
 	}

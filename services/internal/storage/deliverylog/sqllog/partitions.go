@@ -42,6 +42,9 @@ func (postgres) dropPartitions(ctx context.Context, db sqldb.Handle, table expir
 			failures = append(failures, table.dropPartition(ctx, db, name))
 		}
 	}
+	if table == eventsTable {
+		failures = append(failures, dropAbandonedCopies(ctx, db))
+	}
 	return cutoff, errors.Join(failures...)
 }
 

@@ -2,6 +2,7 @@ package sqllog
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -26,8 +27,11 @@ type expiringTable struct {
 var expiringTables = []expiringTable{
 	{"deliveries", "id", ids.Delivery, fmt.Sprintf("aged.status = %d OR %s", delivery.Pending, provesArrival)},
 	{"attempts", "delivery_id", ids.Delivery, "EXISTS (SELECT 1 FROM deliveries d WHERE d.id = aged.delivery_id)"},
-	{"events", "ref", ids.Ref, "EXISTS (SELECT 1 FROM deliveries d WHERE d.event_ref = aged.ref)"},
+	eventsTable,
+	{"events_keys", "ref", ids.Ref, "EXISTS (SELECT 1 FROM events e WHERE e.ref = aged.ref)"},
 }
+
+var eventsTable = expiringTable{"events", "ref", ids.Ref, "EXISTS (SELECT 1 FROM deliveries d WHERE d.event_ref = aged.ref)"}
 
 // Expire also creates the coming days' partitions. PostgreSQL drops whole days, so it keeps rows up to a day longer.
 func (l *Log) Expire(ctx context.Context, now time.Time, keep time.Duration) (time.Time, error) {
@@ -49,7 +53,7 @@ func (l *Log) deleteExpired(ctx context.Context, cutoff time.Time) (_ time.Time,
 			return cutoff, fmt.Errorf("remove old %s: %w", table.name, err)
 		}
 	}
-	return cutoff, nil
+	return cutoff, l.forgetLate(ctx, cutoff)
 }
 
 // FailPending skips the rows that the projector is writing.
@@ -61,10 +65,17 @@ func (l *Log) FailPending(ctx context.Context, deleted *endpoint.Endpoint) error
 			return err
 		}
 		var args sqldb.Arguments
+		list := args.BindAll(found)
 		statement := fmt.Sprintf(`UPDATE deliveries SET status = %d, reason = %d, next_attempt_at = 0 WHERE id IN (%[3]s) AND id IN (
 			SELECT id FROM deliveries d WHERE id IN (%[3]s) AND status = %d%s)`,
-			delivery.Failed, delivery.EndpointDeleted, args.BindAll(found), delivery.Pending, l.db.SkipLocked("d"))
-		if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
+			delivery.Failed, delivery.EndpointDeleted, list, delivery.Pending, l.db.SkipLocked("d"))
+		err = sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
+			if err := sqldb.Exec(ctx, tx, statement, args...); err != nil {
+				return err
+			}
+			return sqldb.Exec(ctx, tx, `INSERT INTO events_late (ref) SELECT event_ref FROM deliveries WHERE id IN (`+list+`) AND `+mayBeSwept("event_ref || ''"), args...)
+		})
+		if err != nil {
 			return err
 		}
 		after = found[len(found)-1]

@@ -36,7 +36,7 @@ func (t totalsByRollup) add(endpointID string, at time.Time, one deliverylog.Act
 	}
 }
 
-func (t totalsByRollup) addAttempt(row attemptRow) {
+func (t totalsByRollup) addAttempt(row stateRow) {
 	if row.GetTest() {
 		return
 	}

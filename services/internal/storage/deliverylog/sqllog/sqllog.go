@@ -5,6 +5,8 @@
 package sqllog
 
 import (
+	"sync/atomic"
+
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -12,14 +14,15 @@ import (
 type Log struct {
 	db      *sqldb.DB
 	dialect dialect
+	format  atomic.Pointer[format]
 }
 
 // New returns the log in db. It runs no query.
 func New(db *sqldb.DB) *Log {
 	if db.IsPostgres() {
-		return &Log{db, postgres{db}}
+		return &Log{db: db, dialect: postgres{db}}
 	}
-	return &Log{db, sqlite{db}}
+	return &Log{db: db, dialect: sqlite{db}}
 }
 
 // PartitionedTables names the tables that PostgreSQL partitions by day.

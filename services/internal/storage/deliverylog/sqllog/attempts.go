@@ -1,0 +1,111 @@
+package sqllog
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog/abbrev"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// packedAttempt is the first byte of a packed attempt. No Protobuf message begins with it, so an earlier release fails to read one.
+const packedAttempt = 1
+
+// storedAttempt is an attempt's columns. A plain attempt is a Protobuf message, with its response's body in it. A packed one is that
+// message abbreviated, and the body is apart.
+type storedAttempt struct{ attempt, response []byte }
+
+func (s storedAttempt) isPacked() bool { return len(s.attempt) > 0 && s.attempt[0] == packedAttempt }
+
+// knownWords are the texts that an attempt repeats from its delivery. Their order is part of the stored form.
+func knownWords(state *hookferryv1.DeliveryState, event *hookferryv1.Event) abbrev.Known {
+	return abbrev.Known{state.GetId(), state.GetEndpointId(), event.GetId(), event.GetType(), event.GetTenant()}
+}
+
+// attemptEncoder reuses its buffers from one attempt to the next.
+type attemptEncoder struct{ message, short []byte }
+
+func (e *attemptEncoder) encode(row stateRow, packed bool) (stored storedAttempt, err error) {
+	attempt := row.GetAttempt()
+	if !packed {
+		stored.attempt, err = proto.Marshal(attempt)
+		return stored, err
+	}
+	if body := attempt.GetResponse().GetBody(); body != "" {
+		attempt = proto.CloneOf(attempt)
+		attempt.Response.Body, stored.response = "", compress([]byte(body))
+	}
+	if e.message, err = (proto.MarshalOptions{}).MarshalAppend(e.message[:0], attempt); err != nil {
+		return stored, err
+	}
+	e.short = abbrev.Shorten(append(e.short[:0], packedAttempt), e.message, knownWords(row.DeliveryState, row.entry.GetEvent()))
+	stored.attempt = slices.Clone(e.short)
+	return stored, nil
+}
+
+// decode returns the attempt of d. It has no bodies if the payload was removed: the envelope around a payload stays in a packed attempt,
+// since it has only ids, the type and a time.
+func (s storedAttempt) decode(d *deliverylog.Delivery) (_ *hookferryv1.Attempt, err error) {
+	message, attempt := s.attempt, &hookferryv1.Attempt{}
+	if s.isPacked() {
+		message, err = abbrev.Expand(message[1:], knownWords(d.State, d.Event))
+	}
+	if err == nil {
+		err = proto.Unmarshal(message, attempt)
+	}
+	if err == nil && len(s.response) > 0 && attempt.GetResponse() != nil {
+		var body []byte
+		body, err = decompress(s.response, nil)
+		attempt.Response.Body = string(body)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("decode an attempt of %s: %w", d.State.GetId(), err)
+	}
+	if d.PayloadRemoved {
+		deliverylog.StripBodies(attempt)
+	}
+	return attempt, nil
+}
+
+// loggedAttempt is a stored attempt with its key.
+type loggedAttempt struct {
+	storedAttempt
+	deliveryID string
+	number     int32
+	delivered  bool
+}
+
+// eachAttempt visits the attempts of up to MaxInList deliveries, in order of their numbers. Of two with one number, the one that delivered
+// comes last.
+func (l *Log) eachAttempt(ctx context.Context, deliveryIDs []string, visit func(loggedAttempt) error) error {
+	var args sqldb.Arguments
+	query := fmt.Sprintf(`SELECT delivery_id, number, delivered, attempt, response FROM attempts WHERE delivery_id IN (%[1]s)
+		UNION ALL SELECT id, 1, 1, first_attempt, first_response FROM deliveries WHERE id IN (%[1]s) AND first_attempt IS NOT NULL
+		ORDER BY 1, 2, 3`, args.BindAll(deliveryIDs))
+	return sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
+		var a loggedAttempt
+		if err := rows.Scan(&a.deliveryID, &a.number, &a.delivered, &a.attempt, &a.response); err != nil {
+			return err
+		}
+		return visit(a)
+	}, query, args...)
+}
+
+// attemptsOf returns one attempt for each number.
+func (l *Log) attemptsOf(ctx context.Context, d *deliverylog.Delivery) (attempts []*hookferryv1.Attempt, err error) {
+	err = l.eachAttempt(ctx, []string{d.State.GetId()}, func(logged loggedAttempt) error {
+		attempt, err := logged.decode(d)
+		if last := len(attempts) - 1; last >= 0 && attempts[last].GetNumber() == logged.number {
+			attempts = attempts[:last]
+		}
+		attempts = append(attempts, attempt)
+		return err
+	})
+	return attempts, err
+}

@@ -1,0 +1,77 @@
+package sqllog
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// newEvent is an event to be written, with its columns in their stored form.
+type newEvent struct {
+	*hookferryv1.Event
+	ref, occurredAt  string
+	data, searchKeys []byte
+}
+
+// newEvents returns one event for each ref. It prefers one with search keys, since an earlier release's replay repeats an event without.
+func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
+	type entry = *hookferryv1.LogEntry
+	entries = sqldb.OnePerKey(entries, func(a, b entry) int { return cmp.Compare(a.GetEventRef(), b.GetEventRef()) },
+		func(a, b entry) int {
+			return -cmp.Compare(len(a.GetEvent().GetSearchKeys()), len(b.GetEvent().GetSearchKeys()))
+		})
+	events := make([]newEvent, len(entries))
+	for i, each := range entries {
+		e := newEvent{Event: each.GetEvent(), ref: each.GetEventRef(), data: each.GetEvent().GetData()}
+		packed := e.ref >= format.firstRef
+		e.occurredAt = formatOccurredAt(e.GetOccurredAt().AsTime(), e.ref, packed)
+		if len(e.data) == 0 {
+			e.data, e.occurredAt = []byte{}, removedMark+e.occurredAt
+		} else if packed {
+			e.data = compress(e.data)
+		}
+		if keys := e.GetSearchKeys(); len(keys) > 0 {
+			e.searchKeys, _ = json.Marshal(keys) // Strings always encode.
+		}
+		events[i] = e
+	}
+	return events
+}
+
+func insertEvents(rows []newEvent) sqldb.Insertion {
+	in := sqldb.Insertion{Table: "events", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+		sqldb.ColumnOf("ref", rows, func(e newEvent) string { return e.ref }),
+		sqldb.ColumnOf("tenant", rows, newEvent.GetTenant),
+		sqldb.ColumnOf("event_id", rows, newEvent.GetId),
+		sqldb.ColumnOf("event_type", rows, newEvent.GetType),
+		sqldb.ColumnOf("occurred_at", rows, func(e newEvent) string { return e.occurredAt }),
+		sqldb.ColumnOf("data", rows, func(e newEvent) []byte { return e.data }),
+	}}
+	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.searchKeys != nil }) {
+		in.Columns = append(in.Columns, sqldb.ColumnOf("search_keys", rows, func(e newEvent) []byte { return e.searchKeys }))
+		in.OnConflict = "(ref) DO UPDATE SET search_keys = excluded.search_keys WHERE events.search_keys IS NULL AND excluded.search_keys IS NOT NULL"
+	}
+	return in
+}
+
+func insertKeys(events []newEvent) sqldb.Insertion {
+	type keyRow struct{ folded, tenant, ref string }
+	var rows []keyRow
+	for _, e := range events {
+		for _, key := range e.GetSearchKeys() {
+			if folded := sqldb.Storable(deliverylog.FoldKey(key)); folded != "" {
+				rows = append(rows, keyRow{folded, e.GetTenant(), e.ref})
+			}
+		}
+	}
+	rows = sqldb.OnePerKey(rows, func(a, b keyRow) int { return cmp.Or(cmp.Compare(a.ref, b.ref), cmp.Compare(a.folded, b.folded)) }, nil)
+	return sqldb.Insertion{Table: "events_keys", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+		sqldb.ColumnOf("folded_key", rows, func(r keyRow) string { return r.folded }),
+		sqldb.ColumnOf("tenant", rows, func(r keyRow) string { return r.tenant }),
+		sqldb.ColumnOf("ref", rows, func(r keyRow) string { return r.ref }),
+	}}
+}

@@ -1,0 +1,73 @@
+package sqllog
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
+const deliveriesPerEvent = 250
+
+const eventColumns = `e.ref, e.tenant, e.event_id, e.event_type, e.occurred_at, e.search_keys`
+
+// eventRow holds eventColumns.
+type eventRow struct {
+	ref, tenant, id, eventType, occurredAt string
+	searchKeys                             []byte
+}
+
+func (r *eventRow) fields() []any {
+	return []any{&r.ref, &r.tenant, &r.id, &r.eventType, &r.occurredAt, &r.searchKeys}
+}
+
+// decode returns the event without its data.
+func (r *eventRow) decode() (_ *hookferryv1.Event, payloadRemoved bool, _ error) {
+	occurredAt, removed, err := parseOccurredAt(r.occurredAt, r.ref)
+	event := &hookferryv1.Event{Tenant: r.tenant, Id: r.id, Type: r.eventType, OccurredAt: timestamppb.New(occurredAt)}
+	if err == nil && len(r.searchKeys) > 0 {
+		err = json.Unmarshal(r.searchKeys, &event.SearchKeys)
+	}
+	if err != nil {
+		return nil, false, fmt.Errorf("decode the event %s: %w", r.ref, err)
+	}
+	return event, removed, nil
+}
+
+func scanEvent(rows *sql.Rows) (*deliverylog.Event, error) {
+	var row eventRow
+	var deliveryCount int64
+	if err := rows.Scan(append(row.fields(), &deliveryCount)...); err != nil {
+		return nil, err
+	}
+	event, removed, err := row.decode()
+	return &deliverylog.Event{
+		Ref: row.ref, ID: row.id, Tenant: row.tenant, Type: row.eventType, OccurredAt: event.GetOccurredAt().AsTime(),
+		SearchKeys: event.GetSearchKeys(), PayloadRemoved: removed, DeliveryCount: deliveryCount,
+	}, err
+}
+
+func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
+	var args sqldb.Arguments
+	// Appending '' to ref stops the planner from using its index instead of the one on event_id.
+	query := `SELECT ` + eventColumns + `, (SELECT count(*) FROM deliveries WHERE event_ref = ref) FROM events e
+		WHERE ` + hasEventID(&args, "event_id", id) + sqldb.EqualIfSet(&args, "tenant", tenant) +
+		` AND ref || '' < ` + args.Bind(page.UpperBound()) + ` ORDER BY ref || '' DESC LIMIT ` + args.Bind(page.FetchLimit())
+	fetched, err := sqldb.QueryAll(ctx, l.db.Reader, scanEvent, query, args...)
+	list := storage.CutPage(fetched, page, func(e *deliverylog.Event) string { return e.Ref })
+	for _, e := range list.Items {
+		if err == nil {
+			e.Deliveries, err = sqldb.QueryAll(ctx, l.db.Reader, scanDelivery,
+				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
+		}
+	}
+	return list, err
+}

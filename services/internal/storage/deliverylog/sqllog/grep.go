@@ -1,0 +1,156 @@
+package sqllog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// A step of Grep lists some deliveries, and then reads their payloads one at a time. Steps start small, since a common text soon fills a
+// page, and grow while their payloads stay below stepBytes.
+const (
+	firstStep = 128
+	maxStep   = 8192
+	stepBytes = 16 << 20
+	// maxVerdicts is how many events are remembered from one step to the next, so that one with many deliveries is read once.
+	maxVerdicts = 4 * maxStep
+)
+
+var errStepTooLarge = errors.New("the step's payloads are far larger than those before")
+
+// grep is one call of Grep.
+type grep struct {
+	*Log
+	text   deliverylog.Text
+	filter deliverylog.Filter
+	// verdicts says, by ref, whether a payload has the text.
+	verdicts map[string]bool
+}
+
+// candidate is a delivery whose payload is to be read. Its ref is empty if the filter rejects it.
+type candidate struct{ id, ref string }
+
+func (l *Log) Grep(
+	ctx context.Context, text deliverylog.Text, filter deliverylog.Filter, page storage.Page, stop time.Time,
+) (result deliverylog.Grepped, _ error) {
+	ctx = storage.WithWorkload(ctx, storage.Searches, filter.Tenant)
+	g := grep{Log: l, text: text, filter: filter, verdicts: map[string]bool{}}
+	for before, size := page.UpperBound(), firstStep; ; {
+		step, more, err := g.candidates(ctx, before, size)
+		if err != nil {
+			return result, fmt.Errorf("search deliveries: %w", err)
+		}
+		judged, bytes, err := g.readPayloads(ctx, step)
+		if err != nil {
+			return result, fmt.Errorf("read payloads: %w", err)
+		}
+		if result.Items, err = g.addMatches(ctx, result.Items, step[:judged], page.Limit); err != nil {
+			return result, err
+		}
+		if judged > 0 {
+			before = step[judged-1].id
+		}
+		switch {
+		case len(result.Items) > 0 && len(result.Items) == page.Limit:
+			result.Next = result.Items[page.Limit-1].State.GetId()
+			return result, nil
+		case !more && judged == len(step):
+			return result, nil
+		case !time.Now().Before(stop):
+			result.Next, result.StoppedEarly = before, true
+			return result, nil
+		}
+		size = max(1, min(4*size, maxStep, int(int64(judged)*stepBytes/int64(bytes+1))))
+	}
+}
+
+// candidates returns the next deliveries, newest first, and whether older ones may follow.
+func (g *grep) candidates(ctx context.Context, before string, size int) (step []candidate, more bool, err error) {
+	scan := sqldb.ScanFields(func(c *candidate) []any { return []any{&c.id, &c.ref} })
+	var args sqldb.Arguments
+	if g.filter.Tenant == "" {
+		// The filter is not in the WHERE clause, where it could make one step read the whole log.
+		query := fmt.Sprintf(`SELECT d.id, CASE WHEN %s THEN d.event_ref ELSE '' END FROM deliveries d WHERE %s ORDER BY d.id DESC LIMIT %d`,
+			passes(g.filter, &args), inPeriod(g.filter, &args, "d.id", "", before), size)
+		step, err = sqldb.QueryAll(ctx, g.db.Reader, scan, query, args...)
+		return step, len(step) == size, err
+	}
+	plan, err := g.planSearch(ctx, g.filter)
+	if err != nil {
+		return nil, false, err
+	}
+	// The indexes alone say where the step ends. Only then are rows read, because a merge reads more than it returns.
+	query := g.mergeQuery(g.filter, &args, "", before, plan, newestFirst, size+1) + fmt.Sprintf(" LIMIT 1 OFFSET %d", size)
+	after, err := sqldb.QueryOne(ctx, g.db.Reader, sqldb.ScanValue[string], query, args...)
+	if err != nil && !errors.Is(err, storage.ErrNotFound) {
+		return nil, false, err
+	}
+	args = nil
+	query = `SELECT d.id, d.event_ref ` + g.fromRanges(rangesOf(g.filter, &args, after, before, plan), "d.id, d.event_ref")
+	step, err = sqldb.QueryAll(ctx, g.db.Reader, scan, query, args...)
+	slices.SortFunc(step, func(a, b candidate) int { return strings.Compare(b.id, a.id) })
+	return step, after != "", err
+}
+
+// readPayloads returns how many of the first candidates have a verdict, and how many bytes it read. It judges at least one.
+func (g *grep) readPayloads(ctx context.Context, step []candidate) (judged, bytes int, err error) {
+	if len(g.verdicts) > maxVerdicts {
+		clear(g.verdicts)
+	}
+	unread := make([]string, 0, len(step))
+	for _, c := range step {
+		if _, known := g.verdicts[c.ref]; !known && c.ref != "" {
+			g.verdicts[c.ref], unread = false, append(unread, c.ref)
+		}
+	}
+	read := 0
+	// Closing the rows would wait for the rest of them.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	err = g.eachPayload(ctx, unread, func(payload []byte) error {
+		g.verdicts[unread[read]] = len(payload) > 0 && g.text.In(payload)
+		if read, bytes = read+1, bytes+len(payload); bytes > 4*stepBytes && read < len(unread) {
+			cancel()
+			return errStepTooLarge
+		}
+		return nil
+	})
+	if !errors.Is(err, errStepTooLarge) {
+		return len(step), bytes, err
+	}
+	for _, ref := range unread[read:] {
+		delete(g.verdicts, ref)
+	}
+	return slices.IndexFunc(step, func(c candidate) bool { return c.ref == unread[read] }), bytes, nil
+}
+
+// addMatches appends the candidates that have the text, until there are limit items.
+func (g *grep) addMatches(ctx context.Context, items []*deliverylog.Delivery, judged []candidate, limit int) (_ []*deliverylog.Delivery, err error) {
+	var matches []string
+	for _, c := range judged {
+		if g.verdicts[c.ref] {
+			matches = append(matches, c.id)
+		}
+	}
+	if g.filter.Missed {
+		if matches, err = g.keepMissed(ctx, matches); err != nil {
+			return nil, err
+		}
+	}
+	for len(matches) > 0 && len(items) < limit {
+		count := min(len(matches), limit-len(items), sqldb.MaxInList)
+		complete, err := g.GetMany(ctx, matches[:count])
+		if err != nil {
+			return nil, fmt.Errorf("read deliveries: %w", err)
+		}
+		items, matches = append(items, complete...), matches[count:]
+	}
+	return items, nil
+}

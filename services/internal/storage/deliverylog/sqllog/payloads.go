@@ -1,0 +1,142 @@
+package sqllog
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
+	stored, err := sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[[]byte], `SELECT data FROM events WHERE ref = $1`, eventRef)
+	if err != nil {
+		return nil, err
+	}
+	if len(stored) == 0 {
+		return nil, deliverylog.ErrPayloadRemoved
+	}
+	return decompress(stored, nil)
+}
+
+// eachPayload visits one payload for each ref, in order. It is empty if the log has none, and is valid only during the visit.
+func (l *Log) eachPayload(ctx context.Context, refs []string, visit func([]byte) error) error {
+	if len(refs) == 0 {
+		return nil
+	}
+	var args sqldb.Arguments
+	var stored sql.RawBytes
+	var buffer []byte
+	query := `SELECT (SELECT data FROM events WHERE ref = listed.value) FROM ` + l.dialect.list(&args, refs)
+	return sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
+		if err := rows.Scan(&stored); err != nil {
+			return err
+		}
+		payload, err := decompress(stored, buffer)
+		if err != nil {
+			return err
+		}
+		if len(payload) > cap(buffer) {
+			buffer = make([]byte, 0, 2*len(payload))
+		}
+		return visit(payload)
+	}, query, args...)
+}
+
+// RemovePayloads writes nothing where nothing is left to remove.
+func (l *Log) RemovePayloads(ctx context.Context, tenant string, eventRefs []string) error {
+	for refs := range slices.Chunk(eventRefs, sqldb.MaxInList) {
+		var args sqldb.Arguments
+		query := `SELECT ref FROM events WHERE ref IN (` + args.BindAll(refs) + `) AND tenant = ` + args.Bind(tenant)
+		owned, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
+		if err == nil {
+			err = l.removePayloads(ctx, owned)
+		}
+		if err != nil {
+			return fmt.Errorf("remove payloads: %w", err)
+		}
+	}
+	return nil
+}
+
+// removePayloads empties the events last. If it is cut off, they still look as if they need it.
+func (l *Log) removePayloads(ctx context.Context, eventRefs []string) error {
+	for refs := range slices.Chunk(eventRefs, sqldb.MaxInList) {
+		if err := l.removeBodies(ctx, refs); err != nil {
+			return err
+		}
+		var args sqldb.Arguments
+		statement := fmt.Sprintf(`UPDATE events SET data = %s, occurred_at = '%s' || occurred_at WHERE ref IN (%s) AND length(data) > 0`,
+			args.Bind([]byte{}), removedMark, args.BindAll(refs))
+		if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeBodies removes the bodies of the events' attempts.
+func (l *Log) removeBodies(ctx context.Context, refs []string) error {
+	var args sqldb.Arguments
+	query := `SELECT d.id FROM deliveries d WHERE ` + l.ofEvents(&args, refs) +
+		` AND (d.first_response IS NOT NULL OR (SELECT 1 FROM attempts WHERE delivery_id = d.id LIMIT 1) IS NOT NULL)`
+	deliveryIDs, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
+	if err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(deliveryIDs, sqldb.MaxInList) {
+		args = nil
+		list := args.BindAll(chunk)
+		for _, statement := range []string{
+			`UPDATE deliveries SET first_response = NULL WHERE id IN (` + list + `) AND first_response IS NOT NULL`,
+			`UPDATE attempts SET response = NULL WHERE delivery_id IN (` + list + `) AND response IS NOT NULL`,
+		} {
+			if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
+				return err
+			}
+		}
+		if err := l.stripPlainAttempts(ctx, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stripPlainAttempts rewrites the attempts that hold their bodies themselves.
+func (l *Log) stripPlainAttempts(ctx context.Context, deliveryIDs []string) error {
+	var changed []loggedAttempt
+	err := l.eachAttempt(ctx, deliveryIDs, func(a loggedAttempt) error {
+		if a.isPacked() {
+			return nil
+		}
+		attempt := &hookferryv1.Attempt{}
+		if err := proto.Unmarshal(a.attempt, attempt); err != nil {
+			return fmt.Errorf("decode an attempt of %s: %w", a.deliveryID, err)
+		}
+		deliverylog.StripBodies(attempt)
+		stripped, err := proto.Marshal(attempt)
+		if len(stripped) < len(a.attempt) {
+			a.attempt = stripped
+			changed = append(changed, a)
+		}
+		return err
+	})
+	if err != nil || len(changed) == 0 {
+		return err
+	}
+	// An upsert would bring back a row that an erasure has just deleted.
+	return sqldb.InTransaction(ctx, l.db.Writer, func(tx *sql.Tx) error {
+		for _, a := range changed {
+			if err := sqldb.Exec(ctx, tx, `UPDATE attempts SET attempt = $1 WHERE delivery_id = $2 AND number = $3 AND delivered = $4`,
+				a.attempt, a.deliveryID, a.number, sqldb.ToFlag(a.delivered)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
