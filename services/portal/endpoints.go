@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/url"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -112,17 +114,23 @@ func showEndpoint(req *request) (err error) {
 		return err
 	}
 	e := page.Endpoint.Endpoint
-	if page.Troubleshooting, err = req.troubleshooting(page.Endpoint); err != nil {
+	// Counting what it has missed takes the longest. A tenant may have two queries under way.
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		page.Troubleshooting, err = req.troubleshooting(page.Endpoint)
+		return err
+	})
+	reads.Go(func() (err error) {
+		if page.Charts, err = req.charts(e); err != nil {
+			return err
+		}
+		recent, err := req.Control.Deliveries.List(req.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
+		page.Recent = req.deliveryTable(recent.Items, nil)
+		return err
+	})
+	if err := reads.Wait(); err != nil {
 		return err
 	}
-	if page.Charts, err = req.charts(e); err != nil {
-		return err
-	}
-	recent, err := req.Control.Deliveries.List(req.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
-	if err != nil {
-		return err
-	}
-	page.Recent = req.deliveryTable(recent.Items, nil)
 	return req.show("endpoint", page)
 }
 

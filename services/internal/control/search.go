@@ -17,8 +17,6 @@ import (
 const (
 	// scanBudget is how long one page reads payloads.
 	scanBudget = 2 * time.Second
-	// glanceTimeout bounds the one step that is read after matches by id or key. Those must not be lost to a wait behind other scans.
-	glanceTimeout = time.Second
 	// scanCursor begins a cursor once the matches by id or key are all listed. The scan's position, if it has one, follows.
 	scanCursor = "text_"
 )
@@ -88,9 +86,10 @@ func (ds *Deliveries) find(ctx context.Context, q searchQuery, filter deliverylo
 	return storage.CutPage(slices.CompactFunc(hits, func(a, b Hit) bool { return id(a) == id(b) }), page, id), nil
 }
 
-// glance adds what one step of the scan finds. That keeps a search by id or key quick, and completes it in a small log.
+// glance adds what one step of the scan finds. That keeps a search by id or key quick, and completes it in a small log. If the step
+// has to wait behind other scans, glance gives it up, so as not to lose what the indexes found.
 func (ds *Deliveries) glance(ctx context.Context, q searchQuery, filter deliverylog.Filter, page storage.Page, found Found) (Found, error) {
-	brief, cancel := context.WithDeadline(ctx, earliest(time.Now().Add(glanceTimeout), scanEnd(ctx)))
+	brief, cancel := context.WithDeadline(ctx, scanEnd(ctx))
 	defer cancel()
 	more, err := ds.scan(brief, q, filter, page, found, time.Now())
 	if err != nil && brief.Err() != nil {
