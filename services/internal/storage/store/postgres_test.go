@@ -73,7 +73,7 @@ func TestADayIsNotCopiedWhileItsDeliveriesCannotBeDropped(t *testing.T) {
 	s, query := postgresWithConn(t)
 	const partitions = `SELECT tableoid::regclass::text FROM attempts UNION ALL SELECT tableoid::regclass::text FROM events`
 	require.NoError(t, s.Expire(t.Context(), Noon, Retention))
-	Project(t, s.Log, NewEvent("acme", Noon).First(Attempted(NewState(Noon, Pending), 1, Delivered)))
+	Project(t, s.Log, NewEvent("acme", Noon).First(Attempted(NewState(Noon, Pending), 1, Failed)))
 
 	query(`BEGIN`)
 	query(`SELECT id FROM deliveries`)

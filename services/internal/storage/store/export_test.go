@@ -1,0 +1,140 @@
+package store_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
+
+// variedHistory has every kind of event, delivery and attempt, one event a minute from Noon.
+func variedHistory(events int) (entries []*hookferryv1.LogEntry) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range events {
+		at := Noon.Add(time.Duration(i) * time.Minute)
+		e, queued := NewEvent("acme", at), NewState(at, Pending)
+		e.Data, e.OccurredAt = Order(random), timestamppb.New(at.AddDate(-400*(i%2), 0, 0).Add(-123456789))
+		attempt := func(number int32, status delivery.Status) *hookferryv1.DeliveryState {
+			state := WithBodies(Attempted(queued, number, status), strings.Repeat("secret ", i%3*20))
+			state.Attempt.StartedAt, state.Attempt.DurationMs, state.Test = timestamppb.New(at), int64(i), i%13 == 12
+			if status == Pending {
+				state.NextAttemptAt = timestamppb.New(at.Add(time.Hour))
+			}
+			return state
+		}
+		queued.Test = i%13 == 12
+		ended := func(status delivery.Status, reason delivery.Reason) *hookferryv1.DeliveryState {
+			state := proto.CloneOf(queued)
+			state.Status, state.Reason = status, reason
+			return state
+		}
+		replay, replayed := NewState(at.Add(2*Day), Pending), attempt(1, Failed)
+		replay.ReplayOf, replayed.ReplayedBy = queued.GetId(), replay.GetId()
+		states := [][]*hookferryv1.DeliveryState{
+			{attempt(1, Delivered)},
+			{attempt(1, Pending), attempt(2, Pending)},
+			{attempt(1, Pending), attempt(1, Delivered), attempt(2, Failed)},
+			{attempt(1, Delivered), attempt(2, Delivered)},
+			{attempt(1, Pending), ended(Failed, delivery.EndpointDeleted)},
+			{ended(Failed, delivery.Cancelled), attempt(1, Failed)},
+			{ended(Skipped, delivery.FilterError)},
+			{replayed, replay},
+		}[i%8]
+		if i%5 == 0 {
+			e.SearchKeys = []string{fmt.Sprint("Key-", i), "shared"}
+		}
+		if i%7 == 6 {
+			e.Data = nil
+		}
+		entries = append(entries, e.First(queued), e.Update(states...))
+	}
+	alone := NewEvent("acme", Noon)
+	alone.Id = "without-deliveries"
+	return append(entries, alone.First())
+}
+
+// requireSameLog compares what readers see of variedHistory.
+func requireSameLog(t *testing.T, want, got deliverylog.Log) {
+	t.Helper()
+	for _, filter := range []deliverylog.Filter{{}, {NotReplayed: true}, {Missed: true, EndpointID: SomeEndpoint}} {
+		filter.Tenant = "acme"
+		require.Equal(t, ListAll(t, want, filter, 100), ListAll(t, got, filter, 100))
+	}
+	for _, id := range ListAll(t, want, deliverylog.Filter{Tenant: "acme"}, 100) {
+		a, b := ReadDelivery(t, want, "acme", id), ReadDelivery(t, got, "acme", id)
+		RequireSame(t, a.State, b.State)
+		RequireSame(t, a.Event, b.Event)
+		require.Equal(t, a.PayloadRemoved, b.PayloadRemoved)
+		require.Len(t, b.Attempts, len(a.Attempts))
+		for i := range a.Attempts {
+			RequireSame(t, a.Attempts[i], b.Attempts[i])
+		}
+	}
+	var rollups [][]deliverylog.Rollup
+	for _, log := range []deliverylog.Log{want, got} {
+		found, err := log.Rollups(t.Context(), []string{SomeEndpoint}, time.Hour, Noon, Noon.Add(Day))
+		require.NoError(t, err)
+		require.NotEmpty(t, found)
+		rollups = append(rollups, found)
+		keyed, err := log.Find(t.Context(), "key-5", deliverylog.Filter{}, storage.Page{Limit: 9})
+		require.NoError(t, err)
+		require.Len(t, keyed.Items, 1)
+		events, err := log.Events(t.Context(), "without-deliveries", "acme", storage.Page{Limit: 9})
+		require.NoError(t, err)
+		require.Len(t, events.Items, 1)
+	}
+	require.ElementsMatch(t, rollups[0], rollups[1])
+}
+
+func TestExportGivesAnotherEngineTheSameLog(t *testing.T) {
+	onEveryDatabase(t, func(t *testing.T, db *sqldb.DB) {
+		const events, maxBytes = 24, 10_000
+		packFrom(t, db, Noon.Add(events/2*time.Minute))
+		source := sqllog.New(db)
+		entries, last, err := source.Export(t.Context(), "", maxBytes)
+		require.NoError(t, err)
+		require.Empty(t, entries)
+		require.Empty(t, last)
+		Project(t, source, variedHistory(events)...)
+
+		var parts [][]*hookferryv1.LogEntry
+		for more := true; more; more = last != "" {
+			entries, last, err = source.Export(t.Context(), last, maxBytes)
+			require.NoError(t, err)
+			size := 0
+			for _, entry := range entries {
+				size += proto.Size(entry)
+			}
+			require.LessOrEqual(t, size, maxBytes)
+			parts = append(parts, entries)
+		}
+		require.Greater(t, len(parts), 2)
+		OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
+			// A copy that was cut off repeats a part.
+			for _, part := range append(parts, parts[1]) {
+				Project(t, log, part...)
+			}
+			requireSameLog(t, source, log)
+		})
+
+		entries, last, err = source.Export(t.Context(), ids.Ref.Floor(Noon.Add(time.Minute)), 1)
+		require.NoError(t, err)
+		require.Len(t, entries, 1, "there is always an event")
+		assert.Equal(t, entries[0].GetEventRef(), last)
+	})
+}
