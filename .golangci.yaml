@@ -108,7 +108,8 @@ linters:
         delivery-log:
           files: ["${base-path}/services/**", "!${base-path}/services/internal/storage/store/**"]
           deny:
-            - {pkg: github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog, desc: "use deliverylog.Log, so that the engine can be replaced"}
+            - {pkg: github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog, desc: &engine "use deliverylog.Log, so that the engine can be replaced"}
+            - {pkg: github.com/hookferry/hookferry/services/internal/storage/deliverylog/chlog, desc: *engine}
         destinations:
           files: ["${base-path}/services/sender/**", "${base-path}/services/internal/control/**", "${base-path}/services/internal/jobs/**", "!$test"]
           deny:

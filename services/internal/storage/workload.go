@@ -27,6 +27,27 @@ const (
 	WorkloadCount
 )
 
+// PoolLimits bounds a workload in one process, for each database. docs/operate/connecting.md lists these.
+type PoolLimits struct {
+	Connections int
+	// PerTenant is how many queries one tenant may have under way, or 0 for no limit.
+	PerTenant int
+}
+
+var workloadLimits = [WorkloadCount]PoolLimits{
+	Deliveries:     {Connections: 5},
+	Reads:          {Connections: 4, PerTenant: 2},
+	Changes:        {Connections: 3},
+	Jobs:           {Connections: 3, PerTenant: 2},
+	Status:         {Connections: 1},
+	Searches:       {Connections: 4, PerTenant: 2},
+	Authentication: {Connections: 2},
+	Leases:         {Connections: 1},
+}
+
+// Limits returns the bounds of the workload's pool.
+func (w Workload) Limits() PoolLimits { return workloadLimits[w] }
+
 // Caller says on whose behalf a query runs.
 type Caller struct {
 	Workload Workload

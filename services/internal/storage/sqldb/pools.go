@@ -17,28 +17,10 @@ type Handle interface {
 	Close() error
 }
 
-// poolLimits bounds a workload in one process. docs/operate/connecting.md lists these.
-type poolLimits struct {
-	connections int
-	// perTenant is how many queries one tenant may have under way, or 0 for no limit.
-	perTenant int
-}
-
-var workloadLimits = [storage.WorkloadCount]poolLimits{
-	storage.Deliveries:     {connections: 5},
-	storage.Reads:          {connections: 4, perTenant: 2},
-	storage.Changes:        {connections: 3},
-	storage.Jobs:           {connections: 3, perTenant: 2},
-	storage.Status:         {connections: 1},
-	storage.Searches:       {connections: 4, perTenant: 2},
-	storage.Authentication: {connections: 2},
-	storage.Leases:         {connections: 1},
-}
-
 // pools sends each query to the connections of its context's workload. A pool connects only when it is used.
 type pools struct {
 	byWorkload [storage.WorkloadCount]*sql.DB
-	tenants    tenantLimiter
+	tenants    storage.TenantLimiter
 	// runShared runs the queries of workloads that have a per-tenant limit. Only those queries may be slow.
 	runShared queryFunc
 }
@@ -49,8 +31,8 @@ func openPools(runShared queryFunc, open func(storage.Workload) *sql.DB) *pools 
 	p := &pools{runShared: runShared}
 	for workload := range storage.WorkloadCount {
 		db := open(workload)
-		db.SetMaxOpenConns(workloadLimits[workload].connections)
-		db.SetMaxIdleConns(workloadLimits[workload].connections)
+		db.SetMaxOpenConns(workload.Limits().Connections)
+		db.SetMaxIdleConns(workload.Limits().Connections)
 		db.SetConnMaxIdleTime(time.Minute)
 		p.byWorkload[workload] = db
 	}
@@ -62,11 +44,11 @@ func (p *pools) of(ctx context.Context) *sql.DB { return p.byWorkload[storage.Ca
 // QueryContext applies the per-tenant limit. A query counts against it until its rows are closed.
 func (p *pools) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	caller := storage.CallerOf(ctx)
-	share := workloadLimits[caller.Workload].perTenant
+	share := caller.Workload.Limits().PerTenant
 	if share == 0 {
 		return p.of(ctx).QueryContext(ctx, query, args...)
 	}
-	release, err := p.tenants.acquire(ctx, caller, share)
+	release, err := p.tenants.Acquire(ctx, caller, share)
 	if err != nil {
 		return nil, err
 	}

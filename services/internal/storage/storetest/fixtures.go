@@ -166,8 +166,14 @@ func DeleteEndpoint(t *testing.T, s *store.Store, e *endpoint.Endpoint, at time.
 	require.NoError(t, err)
 }
 
-// OnEveryEngine runs test on an empty delivery log of each kind. A new engine is added here.
+// otherEngines opens each delivery log that is not in SQL. The integration tag adds ClickHouse.
+var otherEngines = map[string]func(testing.TB) deliverylog.Log{}
+
+// OnEveryEngine runs test on an empty delivery log of each kind.
 func OnEveryEngine(t *testing.T, test func(*testing.T, deliverylog.Log)) {
 	t.Helper()
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) { test(t, s.Log) })
+	for name, open := range otherEngines {
+		t.Run(name, func(t *testing.T) { test(t, open(t)) })
+	}
 }

@@ -1,18 +1,16 @@
-package sqldb
+package storage
 
 import (
 	"context"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
-
-	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// tenantLimiter limits each caller's concurrent queries. It tracks only the callers that have one running or waiting.
-type tenantLimiter struct {
+// TenantLimiter limits each caller's concurrent queries. It tracks only the callers that have one running or waiting.
+type TenantLimiter struct {
 	mu     sync.Mutex
-	active map[storage.Caller]*tenantSlots
+	active map[Caller]*tenantSlots
 }
 
 type tenantSlots struct {
@@ -20,7 +18,8 @@ type tenantSlots struct {
 	users int
 }
 
-func (l *tenantLimiter) acquire(ctx context.Context, caller storage.Caller, limit int) (release func(), err error) {
+// Acquire waits until the caller has fewer than limit queries under way.
+func (l *TenantLimiter) Acquire(ctx context.Context, caller Caller, limit int) (release func(), err error) {
 	slots := l.join(caller, limit)
 	if err := slots.Acquire(ctx, 1); err != nil {
 		l.leave(caller, slots)
@@ -32,11 +31,11 @@ func (l *tenantLimiter) acquire(ctx context.Context, caller storage.Caller, limi
 	}, nil
 }
 
-func (l *tenantLimiter) join(caller storage.Caller, limit int) *tenantSlots {
+func (l *TenantLimiter) join(caller Caller, limit int) *tenantSlots {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.active == nil {
-		l.active = map[storage.Caller]*tenantSlots{}
+		l.active = map[Caller]*tenantSlots{}
 	}
 	if l.active[caller] == nil {
 		l.active[caller] = &tenantSlots{Weighted: semaphore.NewWeighted(int64(limit))}
@@ -45,7 +44,7 @@ func (l *tenantLimiter) join(caller storage.Caller, limit int) *tenantSlots {
 	return l.active[caller]
 }
 
-func (l *tenantLimiter) leave(caller storage.Caller, slots *tenantSlots) {
+func (l *TenantLimiter) leave(caller Caller, slots *tenantSlots) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if slots.users--; slots.users == 0 {

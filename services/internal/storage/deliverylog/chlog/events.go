@@ -1,0 +1,129 @@
+package chlog
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+// deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
+const deliveriesPerEvent = 250
+
+// storedEvent is an event without its data.
+type storedEvent struct {
+	*hookferryv1.Event
+	removed bool
+}
+
+// These are for a query that groups rows by event. A removal may be marked before its event arrives.
+const (
+	hasArrived = "min(slot) = 0"
+	isRemoved  = "max(slot) = 1"
+)
+
+func (l *Log) readEvents(ctx context.Context, addresses []address) (map[address]storedEvent, error) {
+	found := map[address]storedEvent{}
+	for chunk := range chunksOf(addresses) {
+		var args clickhouse.Arguments
+		query := `SELECT scope, id, max(type), argMaxIf(meta, version, slot = 0), ` + isRemoved + ` FROM log
+			WHERE kind = 'event' AND ` + at(chunk, refStamp)(&args) + ` GROUP BY scope, id HAVING ` + hasArrived
+		err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
+			key := scanAddress(row)
+			e := &hookferryv1.Event{Tenant: key.tenant, Type: row.Text()}
+			row.Fail(proto.UnmarshalOptions{Merge: true}.Unmarshal(row.Bytes(), e))
+			found[key] = storedEvent{e, row.Bool()}
+		})
+		if err != nil {
+			return nil, fmt.Errorf("read events: %w", err)
+		}
+	}
+	return found, nil
+}
+
+func (l *Log) readPayload(ctx context.Context, where condition) (data []byte, removed bool, _ error) {
+	var args clickhouse.Arguments
+	query := `SELECT max(body), ` + isRemoved + ` FROM log WHERE kind = 'event' AND ` + where(&args) + ` GROUP BY scope, id HAVING ` + hasArrived
+	removed, err := clickhouse.QueryOne(ctx, l.db, func(row *clickhouse.Row) bool {
+		data = row.Bytes()
+		return row.Bool()
+	}, query, args)
+	if err != nil || removed {
+		return nil, removed, err
+	}
+	return data, false, nil
+}
+
+func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
+	data, removed, err := l.readPayload(ctx, withIDs([]string{eventRef}, refStamp))
+	if removed {
+		return nil, deliverylog.ErrPayloadRemoved
+	}
+	return data, err
+}
+
+func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (list storage.List[*deliverylog.Event], _ error) {
+	var args clickhouse.Arguments
+	query := fmt.Sprintf(`SELECT DISTINCT bucket, id FROM log WHERE %s AND id < %s ORDER BY id DESC LIMIT %d`,
+		terms{tenant: tenant, eventIDs: []string{id}}.rows(&args), args.String(page.UpperBound()), page.FetchLimit())
+	fetched, err := clickhouse.QueryAll(ctx, l.db, scanAddress, query, args)
+	if err != nil {
+		return list, fmt.Errorf("look up an event id: %w", err)
+	}
+	found := storage.CutPage(fetched, page, func(a address) string { return a.id })
+	stored, err := l.readEvents(ctx, found.Items)
+	if err != nil {
+		return list, err
+	}
+	byRef := map[string]*deliverylog.Event{}
+	for _, a := range found.Items {
+		if e, ok := stored[a]; ok {
+			byRef[a.id] = &deliverylog.Event{
+				Ref: a.id, ID: e.GetId(), Tenant: a.tenant, Type: e.GetType(), OccurredAt: e.GetOccurredAt().AsTime(),
+				SearchKeys: e.GetSearchKeys(), PayloadRemoved: e.removed,
+			}
+			list.Items = append(list.Items, byRef[a.id])
+		}
+	}
+	list.Next = found.Next
+	return list, l.addDeliveries(ctx, found.Items, byRef)
+}
+
+func (l *Log) addDeliveries(ctx context.Context, events []address, byRef map[string]*deliverylog.Event) error {
+	var newest []address
+	for chunk := range chunksOf(events) {
+		var args clickhouse.Arguments
+		query := fmt.Sprintf(`SELECT scope, arrayJoin(arraySlice(arrayReverseSort(groupUniqArray(id)), 1, %d)), ref, uniqExact(id)
+			FROM log WHERE %s GROUP BY scope, ref`, deliveriesPerEvent, deliveriesOf(listed(&args, chunk)))
+		err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
+			if d, e, count := scanAddress(row), byRef[row.Text()], row.Int(); e != nil {
+				newest, e.DeliveryCount = append(newest, d), count
+			}
+		})
+		if err != nil {
+			return fmt.Errorf("list the deliveries of events: %w", err)
+		}
+	}
+	loaded, err := loadAll(ctx, l, newest, at)
+	for _, d := range loaded {
+		byRef[d.EventRef].Deliveries = append(byRef[d.EventRef].Deliveries, d)
+	}
+	return err
+}
+
+func (l *Log) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
+	var args clickhouse.Arguments
+	query := fmt.Sprintf(`SELECT DISTINCT bucket FROM log WHERE kind = 'type' AND scope = %s ORDER BY bucket LIMIT %d`, args.String(tenant), limit)
+	return clickhouse.QueryAll(ctx, l.db, (*clickhouse.Row).Text, query, args)
+}
+
+func (l *Log) NextTenant(ctx context.Context, after string) (string, error) {
+	var args clickhouse.Arguments
+	query := `SELECT scope FROM log WHERE kind = 'type' AND scope > ` + args.String(after) + ` ORDER BY kind, scope LIMIT 1`
+	return clickhouse.QueryOne(ctx, l.db, (*clickhouse.Row).Text, query, args)
+}

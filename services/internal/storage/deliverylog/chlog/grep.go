@@ -1,0 +1,63 @@
+package chlog
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+// A text that is common fills a page from the first small step. Larger steps then spread the fixed cost of a query.
+const firstGrepStep, maxGrepStep = 4_000, 256_000
+
+func (l *Log) Grep(ctx context.Context, text deliverylog.Text, filter deliverylog.Filter, page storage.Page, stop time.Time) (deliverylog.Grepped, error) {
+	s := l.newSearch(filter, spanOfPage(page)).narrowedTo(&byText{log: l, text: text, tenant: filter.Tenant})
+	fetched, err := s.fetch(ctx, page.FetchLimit(), func() bool { return time.Now().Before(stop) })
+	found := deliverylog.Grepped{List: storage.CutPage(fetched, page, idOf)}
+	if err == nil && found.Next == "" && !s.done() {
+		found.Next, found.StoppedEarly = s.rest.before, len(fetched) < page.Limit
+	}
+	return found, err
+}
+
+// byText narrows a search to the events whose payloads have a text. An empty tenant means all tenants.
+type byText struct {
+	log     *Log
+	text    deliverylog.Text
+	tenant  string
+	perStep int
+}
+
+func (n *byText) window(ctx context.Context, s span) (span, error) {
+	n.perStep = min(max(firstGrepStep, 8*n.perStep), maxGrepStep)
+	if n.tenant == "" {
+		return n.log.first(ctx, s, n.perStep, anyRows)
+	}
+	// Events are the work, and counting deliveries would make for small steps after a wide fan-out.
+	ofTenant := func(args *clickhouse.Arguments) string { return "kind = 'event' AND scope = " + args.String(n.tenant) }
+	return n.log.first(ctx, s, n.perStep, ruler{ofTenant, "bucket"})
+}
+
+func (n *byText) where(args *clickhouse.Arguments, window span) string {
+	tenants := "scope = " + args.String(n.tenant)
+	if n.tenant == "" {
+		tenants = byOwners{}.where(args, window)
+	}
+	// A removed payload stays on disk until the next purge.
+	having := fmt.Sprintf("(slot = %d OR %s) GROUP BY id HAVING NOT %s", removalSlot, n.hasText(args), isRemoved)
+	return fmt.Sprintf(`%[1]s AND ref IN (SELECT id FROM log WHERE kind = 'event' AND %[1]s AND %[2]s AND %[4]s
+		UNION ALL SELECT id FROM log WHERE %[3]s AND %[4]s)`,
+		tenants, window.hasStamp(args, "bucket"), eventsIn(linkedFrom(args, n.tenant, window)), having)
+}
+
+// hasText agrees with deliverylog.Text.In.
+func (n *byText) hasText(args *clickhouse.Arguments) string {
+	anchor := "positionCaseInsensitive(body, " + args.String(n.text.Anchor) + ") > 0"
+	if n.text.Pattern == "" {
+		return anchor
+	}
+	return anchor + " AND match(body, " + args.String(n.text.Pattern) + ")"
+}

@@ -1,0 +1,116 @@
+package chlog
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
+)
+
+// kind says what a row of the table "log" is, and so what its key means.
+type kind uint8
+
+// The comments give scope, bucket and id.
+const (
+	eventRow     kind = iota + 1 // tenant, stamp, ref
+	deliveryRow                  // tenant, stamp, delivery id
+	linkRow                      // tenant, ref, the id of a delivery whose stamp is not its event's
+	typeRow                      // tenant, event type
+	ownerRow                     // stamp, a tenant that has something with this stamp
+	endpointRow                  // endpoint id, tenant
+	eventIDRow                   // event id, tenant, ref
+	searchKeyRow                 // folded key, tenant, ref
+	tallyRow                     // endpoint id, minute, a hash of the row's attempts
+)
+
+// removalSlot is the slot of the event row that marks the payload as removed. Slot 0 has the event itself.
+const removalSlot = 1
+
+// rowKey is the table's sorting key. Of the rows with one key, a merge keeps that with the highest version.
+type rowKey struct {
+	kind              kind
+	scope, bucket, id string
+	slot              uint32
+}
+
+type row struct {
+	rowKey
+	day                 day
+	version             uint64
+	endpoint, eventType string
+	// status and flags let a search skip rows. Only a delivery's state row has a status.
+	status, flags uint8
+	ref           string
+	// meta is a Protobuf message. body is what removing a payload takes out: an event's data, or an attempt's bodies.
+	meta, body []byte
+	attempts   []uint64
+}
+
+const logColumns = "log (day, kind, scope, bucket, id, slot, version, endpoint, type, status, flags, ref, meta, body, attempts)"
+
+func (r *row) appendTo(b *clickhouse.Batch, firstOpen day) {
+	b.UInt16(uint16(max(r.day, firstOpen)))
+	b.UInt8(uint8(r.kind))
+	b.Text(r.scope)
+	b.Text(r.bucket)
+	b.Text(r.id)
+	b.UInt32(r.slot)
+	b.UInt64(r.version)
+	b.Text(r.endpoint)
+	b.Text(r.eventType)
+	b.UInt8(r.status)
+	b.UInt8(r.flags)
+	b.Text(r.ref)
+	b.Bytes(r.meta)
+	b.Bytes(r.body)
+	b.Length(len(r.attempts))
+	for _, attempt := range r.attempts {
+		b.UInt64(attempt)
+	}
+}
+
+// day counts days since 1970 in UTC, as ClickHouse's Date does.
+type day uint16
+
+const oneDay = 24 * time.Hour
+
+func dayOf(at time.Time) day {
+	return day(min(max(at.Unix()/int64(oneDay/time.Second), 0), math.MaxUint16))
+}
+
+func (d day) start() time.Time { return time.Unix(0, 0).UTC().AddDate(0, 0, int(d)) }
+
+// String is the day as a literal.
+func (d day) String() string { return d.start().Format("'2006-01-02'") }
+
+// A stamp is the first ten characters of a ref, or of a delivery id after its prefix: the millisecond, and the top bits of the sequence.
+// Fan-out derives an event's ref and its deliveries' ids from one record, so they nearly always share a stamp, and need no link rows.
+const stampLength = 10
+
+// These are the stamp of a link row's delivery, and of a ref in a column named event_ref.
+const (
+	stampOfLinked = "substring(id, 5, 10)"
+	stampOfEvent  = "substring(event_ref, 1, 10)"
+)
+
+func refStamp(ref string) string { return ref[:min(len(ref), stampLength)] }
+
+// deliveryStamp keeps the order of any two texts, so it also turns a bound on ids into a bound on stamps.
+func deliveryStamp(id string) string {
+	if rest, ok := strings.CutPrefix(id, string(ids.Delivery)); ok {
+		return refStamp(rest)
+	}
+	if id < string(ids.Delivery) {
+		return ""
+	}
+	return storage.AfterAllIDs
+}
+
+// firstIDWith is the lowest delivery id that has a stamp.
+func firstIDWith(stamp string) string {
+	const ksuidLength = 27
+	return string(ids.Delivery) + stamp + strings.Repeat("0", ksuidLength-len(stamp))
+}

@@ -1,0 +1,22 @@
+package store
+
+import (
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/chlog"
+)
+
+// ClickHouse is a delivery log in ClickHouse. It has its own schema, which Store.Migrate leaves alone.
+type ClickHouse = chlog.Log
+
+var _ deliverylog.Log = (*ClickHouse)(nil)
+
+// OpenClickHouse validates the URL, whose password may change, and the files. It does not connect until the first query.
+func OpenClickHouse(currentURL func() string, files tlsdial.Files) (*ClickHouse, error) {
+	client, err := clickhouse.Open(currentURL, files)
+	if err != nil {
+		return nil, err
+	}
+	return chlog.New(client), nil
+}
