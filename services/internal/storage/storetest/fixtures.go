@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"context"
+	"flag"
 	"testing"
 	"time"
 
@@ -174,6 +175,17 @@ func OnEveryEngine(t *testing.T, test func(*testing.T, deliverylog.Log)) {
 	t.Helper()
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) { test(t, s.Log) })
 	for name, open := range otherEngines {
-		t.Run(name, func(t *testing.T) { test(t, open(t)) })
+		t.Run(name, func(t *testing.T) {
+			fewerChecks(t)
+			test(t, open(t))
+		})
+	}
+}
+
+// fewerChecks shortens a property test, since a write to ClickHouse costs far more than one to SQL. Another -rapid.checks is left alone.
+func fewerChecks(t *testing.T) {
+	if checks := flag.Lookup("rapid.checks"); checks != nil && checks.Value.String() == checks.DefValue {
+		require.NoError(t, checks.Value.Set("15"))
+		t.Cleanup(func() { require.NoError(t, checks.Value.Set(checks.DefValue)) })
 	}
 }
