@@ -46,9 +46,9 @@ func checkExpiry(t *testing.T, log deliverylog.Log) {
 	require.ErrorIs(t, err, storage.ErrNotFound)
 
 	Project(t, log, waiting.Update(Attempted(retrying, 2, Delivered)))
-	expire(t, log, later, Retention)
+	expire(t, log, later.Add(Day), Retention)
 	_, err = log.Payload(t.Context(), waiting.Ref)
-	assert.ErrorIs(t, err, storage.ErrNotFound, "a delivery expires once it has ended")
+	assert.ErrorIs(t, err, storage.ErrNotFound, "a delivery expires within a day once it has ended")
 }
 
 func expire(t *testing.T, log deliverylog.Log, now time.Time, keep time.Duration) {
