@@ -38,6 +38,8 @@ type bareRound struct{ CPU, Elapsed time.Duration }
 
 // baseline configures the bare client, which only signs and sends. Its cost is the least that a delivery can cost.
 type baseline struct {
+	// binary, if set, is run in place of this build.
+	binary string
 	secure bool
 	// file holds the payloads. If it is empty, the generated orders are used.
 	file string

@@ -22,21 +22,35 @@ const lowRate = 100
 
 func eventsIn(span time.Duration, rate int) int { return int(span.Seconds() * float64(rate)) }
 
+// steady is the cost and the latency of events that come at lowRate.
+type steady struct {
+	cost
+	p50, p99 time.Duration
+}
+
+func (s *testbed) steady(to group, via publisher) steady {
+	s.b.Helper()
+	// What an earlier flood left to do, such as collecting garbage, is no part of it.
+	s.deliver(s.flow(to, eventsIn(scaledTime(5*time.Second), lowRate)), via, lowRate)
+	f := s.flow(to, eventsIn(scaledTime(15*time.Second), lowRate))
+	spent := s.measure(f, func() { s.deliver(f, via, lowRate) })
+	return steady{spent, percentile(f.latencies(), 50), percentile(f.latencies(), 99)}
+}
+
+func (s steady) latency() string { return fmt.Sprintf("p50 %s, p99 %s", millis(s.p50), millis(s.p99)) }
+
 func BenchmarkLatency(b *testing.B) {
 	run := func(name, what string, via publisher) {
 		b.Run(name, func(b *testing.B) {
 			s := newTestbed(b, baseline{})
 			to := s.create(healthy(endpoints))
 			s.warmUp(to, via)
-			defer s.profile()()
-			f := s.flow(to, eventsIn(scaledTime(15*time.Second), lowRate))
-			s.deliver(f, via, lowRate)
-			p50, p99 := percentile(f.latencies(), 50), percentile(f.latencies(), 99)
+			run := s.steady(to, via)
 			results.add(row{
-				what:   fmt.Sprintf("Publish to arrival at %d events/s, %s", lowRate, what),
-				figure: fmt.Sprintf("p50 %s, p99 %s", millis(p50), millis(p99)),
-				target: "p50 at most 8 ms, p99 at most 25 ms", met: p50 <= 8*time.Millisecond && p99 <= 25*time.Millisecond,
+				what: fmt.Sprintf("Publish to arrival at %d events/s, %s", lowRate, what), figure: run.latency(),
+				target: "p50 at most 8 ms, p99 at most 25 ms", met: run.p50 <= 8*time.Millisecond && run.p99 <= 25*time.Millisecond,
 			})
+			results.add(row{what: fmt.Sprintf("CPU per delivery at %d events/s, %s", lowRate, what), figure: run.cpu()})
 		})
 	}
 	run("Kafka", "from Kafka", viaKafka)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -24,13 +25,16 @@ var backEnds = [...]struct{ name, variable string }{
 // usage is CPU time, in user and kernel mode.
 type usage struct {
 	hookferry time.Duration
-	backEnds  [len(backEnds)]time.Duration
+	// services divides hookferry, if each has a process.
+	services [len(rig.Services)]time.Duration
+	backEnds [len(backEnds)]time.Duration
 }
 
 func (s *testbed) usage() (u usage) {
 	s.b.Helper()
-	for _, p := range s.Processes {
-		u.hookferry += processCPU(s.b, p.PID())
+	for i, p := range s.Processes {
+		u.services[i] = processCPU(s.b, p.PID())
+		u.hookferry += u.services[i]
 	}
 	if embedded {
 		return u
@@ -45,6 +49,9 @@ func (s *testbed) usage() (u usage) {
 
 func (u usage) since(earlier usage) usage {
 	u.hookferry -= earlier.hookferry
+	for i := range u.services {
+		u.services[i] -= earlier.services[i]
+	}
 	for i := range u.backEnds {
 		u.backEnds[i] -= earlier.backEnds[i]
 	}
@@ -66,18 +73,21 @@ type cost struct {
 	// arriving is the time until the last arrival, and logging the time from then until the log caught up.
 	arriving, logging time.Duration
 	rss               int
+	// stored is the bytes that the database grew by.
+	stored int64
 }
 
 // measure runs deliver, which must return once all of the flow has arrived.
 func (s *testbed) measure(f *flow, deliver func()) cost {
 	s.b.Helper()
+	stored := s.storedBytes()
 	defer s.profile()()
 	before, began := s.usage(), time.Now()
 	deliver()
 	c := cost{deliveries: len(f.arrived), arriving: time.Since(began)}
 	s.awaitLog()
 	c.logging, c.usage = time.Since(began)-c.arriving, s.usage().since(before)
-	c.rss = s.totalRSS()
+	c.rss, c.stored = s.totalRSS(), s.storedBytes()-stored
 	s.b.ReportMetric(0, "ns/op")
 	s.b.ReportMetric(c.each().Seconds()*1e6, "CPU-µs/delivery")
 	return c
@@ -95,18 +105,27 @@ func (c cost) each() time.Duration { return c.total() / time.Duration(c.deliveri
 // sustained is the rate that the log keeps up with too.
 func (c cost) sustained() float64 { return float64(c.deliveries) / (c.arriving + c.logging).Seconds() }
 
+func (c cost) bytesEach() float64 { return float64(c.stored) / float64(c.deliveries) }
+
 func (c cost) String() string {
+	return fmt.Sprintf("%s, %.0f/s, log %.1f s behind, peak %s", c.cpu(), float64(c.deliveries)/c.arriving.Seconds(), c.logging.Seconds(), mebibytes(c.rss))
+}
+
+// cpu is the time per delivery, and who took it.
+func (c cost) cpu() string {
 	micros := func(cpu time.Duration) int64 { return cpu.Microseconds() / int64(c.deliveries) }
 	shares := ""
 	if !embedded {
-		parts := []string{fmt.Sprint("Hookferry ", micros(c.hookferry))}
+		var parts []string
+		for i, name := range rig.Services {
+			parts = append(parts, fmt.Sprint(name, " ", micros(c.services[i])))
+		}
 		for i, backEnd := range backEnds {
 			parts = append(parts, fmt.Sprint(backEnd.name, " ", micros(c.backEnds[i])))
 		}
 		shares = " (" + strings.Join(parts, ", ") + ")"
 	}
-	return fmt.Sprintf("%d CPU-µs%s, %.0f/s, log %.1f s behind, peak %s", micros(c.total()), shares,
-		float64(c.deliveries)/c.arriving.Seconds(), c.logging.Seconds(), mebibytes(c.rss))
+	return fmt.Sprintf("%d CPU-µs%s", micros(c.total()), shares)
 }
 
 // senderRSS is the peak of the process that runs the sender.

@@ -26,7 +26,7 @@ func (s *testbed) profile() (save func()) {
 		return func() {}
 	}
 	require.NoError(s.b, os.MkdirAll(*profileDir, 0o755))
-	scenario := strings.ReplaceAll(strings.TrimPrefix(s.b.Name(), "Benchmark"), "/", "-")
+	scenario := strings.ReplaceAll(strings.TrimPrefix(s.b.Name(), "Benchmark"), "/", "-") + s.scenario
 	var running []*net.TCPConn
 	for _, p := range s.Processes {
 		running = append(running, s.requestProfile(p, "profile?seconds=3600"))

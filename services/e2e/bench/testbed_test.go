@@ -55,6 +55,8 @@ type testbed struct {
 	payloads []payload
 	prefix   topics.Prefix
 	admin    *kadm.Client
+	// scenario tells apart the profiles of a benchmark that has several.
+	scenario string
 }
 
 func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
@@ -71,7 +73,12 @@ func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
 	if *profileDir != "" {
 		flags = append(flags, "--pprof")
 	}
-	s.System = rig.Start(b, slices.Concat(flags, moreFlags, strings.Fields(*extraFlags))...)
+	flags = slices.Concat(flags, moreFlags, strings.Fields(*extraFlags))
+	if base.binary == "" {
+		s.System = rig.Start(b, flags...)
+	} else {
+		s.System = rig.StartRelease(b, base.binary, flags...)
+	}
 	s.prefix, s.admin = topics.Prefix(s.Prefix), kadm.NewClient(s.Client(b))
 	if !embedded {
 		b.Cleanup(s.deleteTopics)

@@ -23,7 +23,7 @@ func commands(tb testing.TB) [][]string {
 		"--allow-networks=127.0.0.0/8",
 	}
 	var all [][]string
-	for _, service := range []string{"api", "fanout", "sender", "retrier", "projector"} {
+	for _, service := range Services {
 		all = append(all, append([]string{"serve", service}, backEnds...))
 	}
 	return all

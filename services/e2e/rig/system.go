@@ -20,6 +20,9 @@ const (
 	EncryptionKey = "e2e-encryption-key-of-at-least-32-characters"
 )
 
+// Services is in the order of a system's processes, where each has one.
+var Services = [...]string{"api", "fanout", "sender", "retrier", "projector"}
+
 // System is one installation of Hookferry, with backends of its own.
 type System struct {
 	Addresses
