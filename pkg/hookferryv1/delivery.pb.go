@@ -44,8 +44,11 @@ type Delivery struct {
 	Tracestate  string `protobuf:"bytes,9,opt,name=tracestate,proto3" json:"tracestate,omitempty"`
 	// How many of the attempts, this one included, were asked for ahead of the schedule. They use up none of it.
 	ExtraAttempts int32 `protobuf:"varint,10,opt,name=extra_attempts,json=extraAttempts,proto3" json:"extra_attempts,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Set by fan-out: a revision of the endpoints that has every change made before
+	// the event was published. A sender that has it need not ask the database first.
+	EndpointsRevision int64 `protobuf:"varint,11,opt,name=endpoints_revision,json=endpointsRevision,proto3" json:"endpoints_revision,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Delivery) Reset() {
@@ -148,11 +151,18 @@ func (x *Delivery) GetExtraAttempts() int32 {
 	return 0
 }
 
+func (x *Delivery) GetEndpointsRevision() int64 {
+	if x != nil {
+		return x.EndpointsRevision
+	}
+	return 0
+}
+
 var File_hookferry_v1_delivery_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\n" +
-	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\xd6\x02\n" +
+	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\x85\x03\n" +
 	"\bDelivery\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vendpoint_id\x18\x02 \x01(\tR\n" +
@@ -167,7 +177,8 @@ const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"tracestate\x18\t \x01(\tR\n" +
 	"tracestate\x12%\n" +
 	"\x0eextra_attempts\x18\n" +
-	" \x01(\x05R\rextraAttemptsB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	" \x01(\x05R\rextraAttempts\x12-\n" +
+	"\x12endpoints_revision\x18\v \x01(\x03R\x11endpointsRevisionB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_delivery_proto_rawDescOnce sync.Once

@@ -84,7 +84,7 @@ func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 		x.states = append(x.states, &hookferryv1.DeliveryState{Id: id, EndpointId: to.endpointID, Status: delivery.Skipped, Reason: delivery.FilterError})
 		return nil
 	}
-	d := &hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, EventRef: x.ref, Event: x.Event, Attempt: 1}
+	d := &hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, EventRef: x.ref, Event: x.Event, Attempt: 1, EndpointsRevision: f.EndpointCache.Revision()}
 	x.span.Propagate(d)
 	x.states = append(x.states, delivery.Queued(d))
 	return f.Kafka.Prefix.DeliveryRecord(d)

@@ -3,7 +3,6 @@ package fanout
 import (
 	"context"
 	"log/slog"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -19,6 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/platform/tuning"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 )
@@ -97,7 +97,7 @@ func newFanout(config Config) *fanout {
 		senderProgress:  newSenderProgress(config.Kafka),
 		sendingBudget:   newBudgets(sendingBurst, sendingPerSecond),
 		filteringBudget: newBudgets(filteringBurst, filteringPerSecond),
-		cpuSlots:        semaphore.NewWeighted(int64(max(runtime.GOMAXPROCS(0)/2, 1))),
+		cpuSlots:        semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
 		workers:         map[*consumer.Assignment]*overflowWorker{},
 	}
@@ -131,7 +131,7 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 			out.addTask(task)
 		}
 	}
-	f.running.Go(func() { out.flush() })
+	out.flushLater(&f.running)
 }
 
 // isBacklog reports whether fan-out is behind. It checks age as well as count, because a producer's large batch fills a poll

@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"context"
+	"sync"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -31,9 +32,24 @@ func (o *output) addEntry(entry *hookferryv1.LogEntry) {
 // addTask makes flush finish the task.
 func (o *output) addTask(task *consumer.Task) { o.tasks = append(o.tasks, task) }
 
-// flush waits until Kafka has everything, and then finishes the tasks. It returns false if the context ends first.
-func (o *output) flush() bool {
+// flushLater finishes the tasks once Kafka has everything. It does not block.
+func (o *output) flushLater(running *sync.WaitGroup) {
 	// In this order, the log never shows as pending a delivery that Kafka does not have.
+	running.Go(func() {
+		if o.records.Wait() != nil {
+			return
+		}
+		log := o.writer.NewBatch(o.ctx)
+		for _, entry := range o.entries {
+			// The source record is about as large as its entry.
+			log.AddUnhurried(entry, len(entry.Value))
+		}
+		log.Then(func() { consumer.DoneAll(o.tasks) })
+	})
+}
+
+// flush is flushLater for a caller that waits. It returns false if the context ends first.
+func (o *output) flush() bool {
 	if o.records.Wait() != nil || o.writer.Write(o.ctx, o.entries...) != nil {
 		return false
 	}

@@ -127,7 +127,7 @@ func (f *fanout) reviewOverflow(ctx context.Context, progress map[int32]consumer
 	for _, held := range released {
 		f.route(held.task, held.event, out)
 	}
-	f.running.Go(func() { out.flush() })
+	out.flushLater(&f.running)
 }
 
 // review starts and ends holds, and reports whether all of the tenant's events are expanded.

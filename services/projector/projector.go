@@ -52,6 +52,8 @@ func Run(ctx context.Context, config Config) error {
 			// Waiting for a full fetch makes fewer transactions, and lets a delivery's
 			// pending and delivered states meet in one, where they cost one row.
 			kgo.FetchMinBytes(4 << 20),
+			// With the time for which entries are held, this leaves a third of a second to write them, and still show them within one.
+			kgo.FetchMaxWait(400 * time.Millisecond),
 			// Each commit writes a page of each index for every endpoint, so large transactions catch up more cheaply.
 			kgo.FetchMaxBytes(12 << 20),
 			kgo.FetchMaxPartitionBytes(3 << 20),

@@ -166,7 +166,11 @@ func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	if step.Retry != nil {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
 	}
-	batch.Add(s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)))
+	if entry := s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)); j.isAwaited() {
+		batch.Add(entry)
+	} else {
+		batch.AddUnhurried(entry, j.size)
+	}
 	if notice.ReportsFailure(j.delivery, step.State) && len(s.EndpointCache.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
 		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(j.delivery, step.State)))
 	}

@@ -87,7 +87,7 @@ func (s *scheduler) start(l *lane, now time.Time) turn {
 		t.trial, t.delivering, t.flaky = l.gate.pass(now), l.gate.grace.delivering, l.gate.grace.flaky()
 		l.stats.started(now)
 	}
-	t.slots = s.slots.acquire(weight, l.skipping || l.stats.responseTime < fastResponse)
+	t.slots = s.slots.acquire(weight, l.skipping || l.stats.isFast(now))
 	l.ready.tenant.slots += weight
 	s.reschedule(l, now)
 	return t

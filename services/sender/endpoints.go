@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,6 +39,9 @@ type endpointView struct {
 	anyUnknown atomic.Bool
 	incidents  incidentReporter
 	lookups    *semaphore.Weighted
+	// unchecked has the endpoints that had a job since checkedAt, when refreshFor last read everything.
+	unchecked map[string]bool
+	checkedAt time.Time
 
 	mu           sync.Mutex
 	destinations map[string]openedDestination
@@ -57,10 +61,34 @@ func newEndpointView(config Config) *endpointView {
 		health:       redis.NewTracker(config.Redis, config.Log),
 		incidents:    incidentReporter{failing: map[string]bool{}},
 		lookups:      semaphore.NewWeighted(historyLookups),
+		unchecked:    map[string]bool{},
 		destinations: map[string]openedDestination{},
 		histories:    map[string]history{},
 		unsaved:      map[string]*endpoint.Endpoint{},
 	}
+}
+
+// refreshFor loads every change to the jobs' endpoints that was made before their events were published. New events for healthy
+// endpoints share one refresh in each refreshInterval. Only the consumer's handler may call it.
+func (v *endpointView) refreshFor(ctx context.Context, jobs []job) {
+	for _, j := range jobs {
+		v.unchecked[j.delivery.GetEndpointId()] = true
+	}
+	if !v.isCurrentFor(jobs) {
+		v.refresh(ctx, slices.Collect(maps.Keys(v.unchecked)))
+		v.checkedAt = time.Now()
+		clear(v.unchecked)
+	} else if doubtful := v.health.Doubtful(endpointsOf(jobs)); len(doubtful) > 0 {
+		v.refreshHealth(ctx, doubtful)
+	}
+}
+
+func (v *endpointView) isCurrentFor(jobs []job) bool {
+	known := v.EndpointCache.Revision()
+	return time.Since(v.checkedAt) < refreshInterval && !slices.ContainsFunc(jobs, func(j job) bool {
+		needed := j.delivery.GetEndpointsRevision()
+		return needed == 0 || needed > known
+	})
 }
 
 // refresh loads every change to these endpoints that was made before the call.
@@ -70,6 +98,10 @@ func (v *endpointView) refresh(ctx context.Context, endpointIDs []string) {
 			v.Log.Warn("the database is down; delivering to endpoints as they were last known", "error", err)
 		}
 	}
+	v.refreshHealth(ctx, endpointIDs)
+}
+
+func (v *endpointView) refreshHealth(ctx context.Context, endpointIDs []string) {
 	live := make([]*endpoint.Endpoint, 0, len(endpointIDs))
 	for _, id := range endpointIDs {
 		if e := v.EndpointCache.Endpoint(id); e != nil && !e.Deleted() {

@@ -15,7 +15,7 @@ func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	// The log comes first, so that a retry which it drops takes no claim.
 	jobs := s.dropDuplicates(ctx, s.dropOvertaken(ctx, s.decode(tasks)))
 	// Refresh after the poll, so that a replay finds its endpoint enabled if the Enable came first.
-	s.endpoints.refresh(ctx, endpointsOf(jobs))
+	s.endpoints.refreshFor(ctx, jobs)
 	s.backlog.sweepNew(ctx)
 	s.lanes.add(jobs)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
@@ -30,6 +31,9 @@ type job struct {
 }
 
 func (j job) parked() bool { return j.task == nil }
+
+// isAwaited reports whether other work waits for the job to finish: the lane's next parked rows, or a busy tenant's fan-out.
+func (j job) isAwaited() bool { return j.parked() || topics.IsWatched(j.task.Record) }
 
 func (j job) isRetry() bool { return j.delivery.GetAttempt() > 1 }
 

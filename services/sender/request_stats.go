@@ -5,6 +5,7 @@ import "time"
 const (
 	// An endpoint that responds within fastResponse is limited by our CPU, not by its own speed.
 	fastResponse = 10 * time.Millisecond
+	fastMemory   = 10 * time.Second
 	// An endpoint that takes slowResponse or more ties up slots and sockets.
 	slowResponse = time.Second
 	// A delay shorter than overdueMargin may be on our side, such as a garbage collection.
@@ -17,6 +18,8 @@ type requestStats struct {
 	// responseTime follows the quickest recent attempts, so that a wait for our own CPU does not make the endpoint look slow.
 	// It is 0 before the first attempt.
 	responseTime time.Duration
+	// fastAt is when an attempt last took less than fastResponse. The first counts too, since it had to connect.
+	fastAt time.Time
 	// activeAt is when a request last ended, or when the first of those in flight began.
 	activeAt time.Time
 }
@@ -33,11 +36,20 @@ func (s *requestStats) ended(now time.Time, took time.Duration) {
 	if s.activeAt = now; took <= 0 {
 		return
 	}
+	if took < fastResponse || s.responseTime == 0 {
+		s.fastAt = now
+	}
 	if s.responseTime == 0 || took < s.responseTime {
 		s.responseTime = took
 	} else {
 		s.responseTime += (took - s.responseTime) / 8
 	}
+}
+
+// isFast reports whether the endpoint's requests mostly wait for CPU. A busy CPU slows every response, and to answer that with
+// more requests would only add connections. So a fast response counts for a while, unless the endpoint is now clearly slower.
+func (s *requestStats) isFast(now time.Time) bool {
+	return s.responseTime < fastResponse || s.responseTime < overdueMargin && now.Sub(s.fastAt) < fastMemory
 }
 
 // overdue is how long the endpoint has gone without responding, or 0 if that is not unusually long.

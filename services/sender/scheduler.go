@@ -57,6 +57,11 @@ func (s *scheduler) update(step func(now time.Time)) {
 	now := time.Now()
 	step(now)
 	s.dispatch(now)
+	// A job that has started at once needs no timer.
+	if s.asleep && (len(s.waiting) > 0 || s.holds.recovered) {
+		s.asleep = false
+		background.Signal(s.wake)
+	}
 }
 
 // add queues or parks the jobs. It does not block.
@@ -109,10 +114,6 @@ func (s *scheduler) reschedule(l *lane, now time.Time) {
 		s.ready.push(l, r)
 	} else {
 		s.timers.wakeBy(l, s.nextWakeup(l, w, now))
-	}
-	if s.asleep {
-		s.asleep = false
-		background.Signal(s.wake)
 	}
 }
 
@@ -198,8 +199,7 @@ func (s *scheduler) advance() (sleep time.Duration) {
 	}
 	s.dispatch(now)
 	s.parkStarved(now)
-	slotUsage.WithLabelValues().Set(float64(s.slots.used) / float64(s.slots.size))
-	if sleep = s.timers.untilNext(now); s.slots.used > 0 || s.holds.recovered || sleep <= tick {
+	if sleep = s.timers.untilNext(now); s.slots.used > 0 && len(s.waiting) > 0 || s.holds.recovered || sleep <= tick {
 		sleep = 0
 	}
 	s.asleep = sleep > 0
@@ -215,6 +215,13 @@ func (s *scheduler) waitingEndpoints() []string {
 		endpointIDs = append(endpointIDs, l.endpointID)
 	}
 	return endpointIDs
+}
+
+// usage is the fraction of the slots that requests have taken.
+func (s *scheduler) usage() float64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return float64(s.slots.used) / float64(s.slots.size)
 }
 
 func (s *scheduler) hasJobs() bool {

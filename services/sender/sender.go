@@ -103,6 +103,7 @@ func (s *sender) run(ctx context.Context) error {
 	every(heartbeatInterval, s.stalls.heartbeat)
 	every(refreshInterval, s.refreshLanes)
 	every(refreshInterval, s.reportHolds)
+	every(refreshInterval, func(context.Context) { slotUsage.WithLabelValues().Set(s.lanes.usage()) })
 	every(refreshInterval, func(ctx context.Context) {
 		s.endpoints.saveDisabled(ctx)
 		s.endpoints.incidents.flush(ctx, s.Incidents)
@@ -122,7 +123,7 @@ func (s *sender) run(ctx context.Context) error {
 		PollRecords: 1000,
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       s.Drain,
-		Assigned:    s.backlog.addPartition,
+		Assigned:    s.assigned,
 		Behind:      s.lanes.parkingBehind.Load,
 	}, s.handle)
 
@@ -132,6 +133,12 @@ func (s *sender) run(ctx context.Context) error {
 	s.endpoints.saveDisabled(context.WithoutCancel(ctx))
 	s.holds.report(context.WithoutCancel(ctx), 0, nil, nil)
 	return err
+}
+
+func (s *sender) assigned(partition *consumer.Assignment) {
+	// Its previous owner may have counted failures.
+	s.endpoints.health.DoubtAll()
+	s.backlog.addPartition(partition)
 }
 
 // refreshLanes applies endpoint changes to the lanes that have jobs, which would otherwise wait for their next record.

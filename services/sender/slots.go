@@ -1,6 +1,6 @@
 package sender
 
-import "runtime"
+import "github.com/hookferry/hookferry/services/internal/platform/tuning"
 
 // quickPerCore is how many requests to fast endpoints keep one core busy. More would only wait for the CPU, each on a
 // connection of its own.
@@ -37,7 +37,7 @@ type slots struct {
 }
 
 func newSlotLimiter(size int) slotLimiter {
-	return slotLimiter{size: size, quickLimit: quickPerCore * runtime.GOMAXPROCS(0), ticks: 1}
+	return slotLimiter{size: size, quickLimit: quickPerCore * tuning.Cores, ticks: 1}
 }
 
 func (s *slotLimiter) hasRoom(r rank) bool { return s.used*4 < s.size*(4-int(r)) }

@@ -22,6 +22,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/platform/ops"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/platform/tuning"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
@@ -166,6 +167,7 @@ func (n *node) runTasks(ctx context.Context, status *ops.Status, tasks []task) e
 	for _, run := range tasks {
 		group.Go(func() error { return run(ctx) })
 	}
+	tuning.Run(ctx)
 	<-ctx.Done()
 	status.SetReady(false)
 	n.log.Info("stopping; work under way may finish", "within", n.DrainTimeout.String())

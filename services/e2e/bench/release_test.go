@@ -19,14 +19,15 @@ type scorecard struct {
 func score(b *testing.B, base baseline) (card scorecard) {
 	s := newTestbed(b, base)
 	to := s.create(healthy(endpoints))
-	s.fill(to, viaKafka, scaled(30_000))
 	s.warmUp(to, viaHTTP)
+	// First, because the database tidies up for minutes after a flood.
+	s.scenario = "Steady"
+	card.steady = s.steady(to, viaHTTP)
+	s.fill(to, viaKafka, scaled(30_000))
 	s.scenario = "FromKafka"
 	card.fromKafka = s.flood(to, viaKafka, scaled(100_000))
 	s.scenario = "OverHTTP"
 	card.overHTTP = s.flood(to, viaHTTP, scaled(50_000))
-	s.scenario = "Steady"
-	card.steady = s.steady(to, viaHTTP)
 	return card
 }
 

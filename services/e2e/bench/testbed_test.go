@@ -66,7 +66,7 @@ func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
 	s := &testbed{b: b, receiver: newReceiver(b, base.secure), payloads: payloads}
 
 	// The rig's own count of partitions suits tests; these are the defaults of the Helm chart and of dev.
-	flags := []string{"--partitions=12", "--config=" + rig.File(b, fmt.Sprintf(profiles, retryDelay()))}
+	flags := []string{"--partitions=12"}
 	if embedded {
 		flags[0] = "--partitions=4"
 	}
@@ -75,7 +75,7 @@ func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
 	}
 	flags = slices.Concat(flags, moreFlags, strings.Fields(*extraFlags))
 	if base.binary == "" {
-		s.System = rig.Start(b, flags...)
+		s.System = rig.Start(b, append([]string{"--config=" + rig.File(b, fmt.Sprintf(profiles, retryDelay()))}, flags...)...)
 	} else {
 		s.System = rig.StartRelease(b, base.binary, flags...)
 	}

@@ -30,6 +30,8 @@ type Batch struct {
 	// outstanding counts the unacknowledged records, and one more until Then is called.
 	outstanding atomic.Int64
 	then        func()
+	// prompt is true once the batch has a record that is not held.
+	prompt atomic.Bool
 }
 
 // NewBatch starts a batch, to be ended with Then or Wait.
@@ -46,7 +48,17 @@ func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 // block.
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
+	b.prompt.Store(true)
 	b.produce(record, written)
+}
+
+// AddUnhurried is Add for a record that nobody waits for, such as a log entry. It is held for a moment, to share a request
+// with others. pinnedBytes is what else stays in memory until Kafka has it.
+func (b *Batch) AddUnhurried(record *kgo.Record, pinnedBytes int) {
+	b.outstanding.Add(1)
+	if weight, ok := b.reserve(record); ok {
+		b.writer.held.add(func() { b.send(record, weight, nil) }, int(weight)+pinnedBytes)
+	}
 }
 
 // AddDeadLetter copies a record that cannot be used to the dead topic.
@@ -60,6 +72,9 @@ func (b *Batch) AddDeadLetter(source *kgo.Record, reason error) {
 // Then calls acknowledged, which must not block, once Kafka has every record. If
 // the context ends first, it may never be called.
 func (b *Batch) Then(acknowledged func()) {
+	if b.prompt.Load() {
+		b.writer.skipLingerIfQuiet()
+	}
 	b.then = acknowledged
 	b.doneOne()
 }
@@ -77,10 +92,18 @@ func (b *Batch) Wait() error {
 }
 
 func (b *Batch) produce(record *kgo.Record, written func(*kgo.Record)) {
-	weight := int64(min(topics.RecordBytes(record)+recordOverhead, bufferBytes))
-	if b.writer.buffer.Acquire(b.ctx, weight) != nil {
-		return
+	if weight, ok := b.reserve(record); ok {
+		b.send(record, weight, written)
 	}
+}
+
+// reserve waits for room in the writer's buffer. It returns false if the context ends first.
+func (b *Batch) reserve(record *kgo.Record) (weight int64, ok bool) {
+	weight = int64(min(topics.RecordBytes(record)+recordOverhead, bufferBytes))
+	return weight, b.writer.buffer.Acquire(b.ctx, weight) == nil
+}
+
+func (b *Batch) send(record *kgo.Record, weight int64, written func(*kgo.Record)) {
 	client := b.writer.producer.current.Load()
 	// Not b.ctx: cancelling one record fails all that is buffered for its partition.
 	client.Produce(context.Background(), record, func(_ *kgo.Record, err error) {

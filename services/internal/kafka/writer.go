@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// linger trades latency, at each hop, for fewer and larger requests.
-	linger = 2 * time.Millisecond
 	// bufferBytes bounds the records that are not yet acknowledged.
 	bufferBytes = 32 << 20
 	// recordOverhead is what a buffered record takes in memory beside its content.
@@ -29,6 +27,9 @@ type Writer struct {
 	// buffer replaces the client's own buffer limit. A wait for that limit can be cancelled only through the record's
 	// context, which would fail other callers' records too.
 	buffer *semaphore.Weighted
+	held   heldRecords
+	// lastBatch is when the latest batch ended that had a record which was not held.
+	lastBatch atomic.Pointer[time.Time]
 	// sizeLimits is the layout that batch sizes come from. It allows for the largest event that may still be in the topics.
 	sizeLimits atomic.Pointer[topics.Layout]
 	// onDemand has an entry for each profile in Layout.OnDemand that lacked a topic at the start.

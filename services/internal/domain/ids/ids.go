@@ -38,6 +38,14 @@ var (
 	highest  = ksuid.Max.String()
 )
 
+// isBase62 is a table, because the processor cannot predict comparisons with random characters.
+var isBase62 = func() (table [256]bool) {
+	for c := range table {
+		table[c] = '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' || 'a' <= c && c <= 'z'
+	}
+	return table
+}()
+
 // tail is the part of a KSUID's payload that follows the millisecond.
 type tail [14]byte
 
@@ -89,7 +97,7 @@ func (k Kind) Valid(id string) bool {
 	// ksuid.Parse accepts characters outside base 62, and a round trip is too slow for every record.
 	text, hasPrefix := strings.CutPrefix(id, string(k))
 	for _, c := range []byte(text) {
-		if (c < '0' || c > '9') && (c < 'A' || c > 'Z') && (c < 'a' || c > 'z') {
+		if !isBase62[c] {
 			return false
 		}
 	}

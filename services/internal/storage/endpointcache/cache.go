@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -38,6 +39,8 @@ type Cache struct {
 	erased        controldb.Erased
 	cancellations delivery.Cancellations
 	changes       int
+	// complete is the revision that the latest successful Refresh reached.
+	complete atomic.Int64
 }
 
 // New returns a cache that is empty until it is refreshed.
@@ -62,10 +65,18 @@ func (c *Cache) Refresh(ctx context.Context) error {
 		return fmt.Errorf("read the endpoints' revision: %w", err)
 	}
 	if c.next == nil && c.leadsTo(latest) {
-		return c.catchUp(ctx, latest.Revision)
+		err = c.catchUp(ctx, latest.Revision)
+	} else {
+		err = c.reload(ctx, latest)
 	}
-	return c.reload(ctx, latest)
+	if err == nil {
+		c.complete.Store(c.revision)
+	}
+	return err
 }
+
+// Revision is one up to which the cache has every change.
+func (c *Cache) Revision() int64 { return c.complete.Load() }
 
 // leadsTo reports whether latest has every change that the cache has.
 func (c *Cache) leadsTo(latest controldb.Version) bool {

@@ -31,12 +31,16 @@ type Tracker struct {
 	// queued and settled count the changes that ever entered and left the queue.
 	queued, settled int
 	down            bool
+	// doubts counts the calls of DoubtAll.
+	doubts int
 }
 
 type tracked struct {
 	health.State
 	// clean is true if Redis has a count of 0 and nothing has failed since, so a success needs no write.
 	clean bool
+	// readAfter is the tracker's doubts when the endpoint was last read.
+	readAfter int
 	// pending counts the endpoint's changes that Redis has not confirmed.
 	pending int
 	// resetPending is true if a success could not be written. It is written on reconnecting,
@@ -71,6 +75,9 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	}
 	t.callMu.Lock()
 	defer t.callMu.Unlock()
+	t.mu.Lock()
+	doubts := t.doubts
+	t.mu.Unlock()
 	states, err := t.store.Read(ctx, endpointIDs...)
 	if err != nil {
 		t.markDown(ctx, err)
@@ -81,7 +88,7 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	for i, e := range endpoints {
 		known := t.entry(e.ID)
 		known.merge(states[i])
-		known.State = known.With(e.DisabledState)
+		known.State, known.readAfter = known.With(e.DisabledState), doubts
 		if known.Disabled() && known.Supersedes(states[i].DisabledState) {
 			t.enqueue(DisabledStateChanged(e.ID, known.DisabledState))
 		}
@@ -89,6 +96,24 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	through := t.queued
 	t.mu.Unlock()
 	t.flush(ctx, through)
+}
+
+// Doubtful returns those of the endpoints that are not known to be healthy. Only its own sender makes an endpoint fail, so the others
+// can do without a Refresh for a moment.
+func (t *Tracker) Doubtful(endpointIDs []string) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.DeleteFunc(endpointIDs, func(id string) bool {
+		known := t.known[id]
+		return known != nil && known.clean && !known.Disabled() && known.readAfter == t.doubts
+	})
+}
+
+// DoubtAll makes every endpoint doubtful until it is refreshed.
+func (t *Tracker) DoubtAll() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.doubts++
 }
 
 // Ticket is a change's position in the write queue. It is 0 if the change needs no write, or Redis is down.

@@ -3,14 +3,14 @@ package sqldb
 import (
 	"context"
 	"database/sql"
-	"runtime"
-	"sync"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/platform/tuning"
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// longQuery is how long a query runs before the process gets an extra thread for it.
+// longQuery is how long a query runs before the process gets an extra thread for it, as Go does by itself for a long call into C. The
+// driver is pure Go, so slow queries would keep all threads busy, and each step of a delivery would wait 10 ms to be scheduled.
 const longQuery = 20 * time.Millisecond
 
 // querySQLite runs a query that may be slow. SQLite runs inside this process, so the query must not starve other goroutines.
@@ -21,24 +21,14 @@ func querySQLite(conn Querier, ctx context.Context, query string, args ...any) (
 	}
 	added := make(chan struct{})
 	long := time.AfterFunc(longQuery, func() {
-		addThreads(1)
+		tuning.AddThreads(1)
 		close(added)
 	})
 	defer func() {
 		if !long.Stop() {
 			<-added
-			addThreads(-1)
+			tuning.AddThreads(-1)
 		}
 	}()
 	return conn.QueryContext(ctx, query, args...)
-}
-
-var threadsMu sync.Mutex
-
-// addThreads changes GOMAXPROCS, to do what Go does by itself during a long call into C. The driver is pure Go, so on two cores two slow
-// queries would keep both threads busy, and each step of a delivery would wait 10 ms to be scheduled.
-func addThreads(count int) {
-	threadsMu.Lock()
-	defer threadsMu.Unlock()
-	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + count)
 }

@@ -1,0 +1,68 @@
+package kafka
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// A request costs both ends far more than a record does. So records wait for each other, unless that would gain nothing.
+const (
+	// linger is how long a record waits while other batches keep coming.
+	linger = 2 * time.Millisecond
+	// holdTime is how long a record waits that is not on the way to a receiver.
+	holdTime = 200 * time.Millisecond
+	// maxHeldBytes is far less than a consumer's window, so that held records do not slow a flood down.
+	maxHeldBytes = 1 << 20
+)
+
+// noWait makes the client's Flush start the requests, and return at once.
+var noWait = func() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}()
+
+// skipLingerIfQuiet sends what is buffered now, unless another batch ended just before.
+func (w *Writer) skipLingerIfQuiet() {
+	now := time.Now()
+	if last := w.lastBatch.Swap(&now); last == nil || now.Sub(*last) > linger {
+		_ = w.producer.current.Load().Flush(noWait)
+	}
+}
+
+// heldRecords runs sends together, once in each holdTime or for each maxHeldBytes.
+type heldRecords struct {
+	mu         sync.Mutex
+	sends      []func()
+	bytes      int
+	releasedAt time.Time
+	timer      *time.Timer
+}
+
+func (h *heldRecords) add(send func(), bytes int) {
+	h.mu.Lock()
+	h.sends, h.bytes = append(h.sends, send), h.bytes+bytes
+	wait := holdTime - time.Since(h.releasedAt)
+	due := wait <= 0 || h.bytes >= maxHeldBytes
+	if !due && h.timer == nil {
+		h.timer = time.AfterFunc(wait, h.release)
+	}
+	h.mu.Unlock()
+	if due {
+		h.release()
+	}
+}
+
+func (h *heldRecords) release() {
+	h.mu.Lock()
+	sends := h.sends
+	if h.timer != nil {
+		h.timer.Stop()
+	}
+	h.sends, h.bytes, h.releasedAt, h.timer = nil, 0, time.Now(), nil
+	h.mu.Unlock()
+	for _, send := range sends {
+		send()
+	}
+}
