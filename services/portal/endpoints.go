@@ -116,11 +116,15 @@ func showEndpoint(req *request) (err error) {
 	e := page.Endpoint.Endpoint
 	// Counting what it has missed takes the longest. A tenant may have two queries under way.
 	var reads errgroup.Group
+	var steps recoverySteps
 	reads.Go(func() (err error) {
-		page.Troubleshooting, err = req.troubleshooting(page.Endpoint)
+		steps, err = req.recoverySteps(e)
 		return err
 	})
 	reads.Go(func() (err error) {
+		if page.Troubleshooting, err = req.troubleshooting(page.Endpoint); err != nil {
+			return err
+		}
 		if page.Charts, err = req.charts(e); err != nil {
 			return err
 		}
@@ -131,6 +135,7 @@ func showEndpoint(req *request) (err error) {
 	if err := reads.Wait(); err != nil {
 		return err
 	}
+	page.Troubleshooting.recoverySteps = steps
 	return req.show("endpoint", page)
 }
 

@@ -18,11 +18,9 @@ type troubleshooting struct {
 	Test *attemptView
 }
 
+// troubleshooting reads all but the recovery steps.
 func (req *request) troubleshooting(view endpointView) (t troubleshooting, err error) {
 	e := view.Endpoint
-	if t.recoverySteps, err = req.recoverySteps(e); err != nil {
-		return t, err
-	}
 	if e.Health.Disabled() || view.Failing() {
 		if t.Cause, err = req.latestFailure(e); err != nil {
 			return t, err

@@ -11,8 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// MissedLimit is where Missed stops counting. On PostgreSQL, each event costs two index lookups for every day of the log.
-const MissedLimit = 1000
+// MissedLimit is where Missed stops counting. Each event costs several index lookups, and an open page counts every two seconds.
+const MissedLimit = 500
 
 // Missed is what a recovery of an endpoint would replay.
 type Missed struct {
