@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -63,16 +64,18 @@ func (c *Client) missingGrants(ctx context.Context) (missing []string, _ error) 
 	if c.address.cluster != "" {
 		needed = append(needed, "CLUSTER ON *.*")
 	}
+	// A read-only query has no right to write, whatever the user's grants.
+	settings := readSettings(ctx)
+	settings.Del("readonly")
 	for _, grant := range needed {
-		err := c.query(ctx, systemDatabase, "CHECK GRANT "+grant, nil, func(row *Row) {
-			if !row.Bool() {
-				missing = append(missing, grant)
-			}
-		})
+		granted, err := c.send(ctx, asForm(systemDatabase, settings, "CHECK GRANT "+grant, nil))
 		if HasCode(err, syntaxError) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
+		}
+		if !bytes.Equal(granted, []byte{1}) {
+			missing = append(missing, grant)
 		}
 	}
 	return missing, nil
