@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -103,6 +104,10 @@ func (s *server) problemFor(ctx context.Context, operationID string, err error) 
 	}
 	if unavailable, ok := errors.AsType[control.UnavailableError](err); ok {
 		return newProblem(http.StatusServiceUnavailable, unavailable.Error())
+	}
+	if errors.Is(err, deliverylog.ErrUnavailable) {
+		return newProblem(http.StatusServiceUnavailable,
+			"the delivery log is unavailable; events are still accepted and delivered, and the log catches up afterwards")
 	}
 	return newProblem(http.StatusServiceUnavailable, "a backend failed; try again, and see Hookferry's log for the cause")
 }

@@ -38,6 +38,8 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" group:"Provision" help:"Bring the database's schema up to date."`
 	Doctor  doctorCommand  `cmd:"" group:"Provision" help:"Check connections, topics, schema and keys, and say how to fix them."`
 
+	Log logCommand `cmd:"" group:"Provision" help:"Move the delivery log to ClickHouse, or back."`
+
 	Status      statusCommand      `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
 	Tenants     tenantsCommand     `cmd:"" group:"Operate" help:"List the tenants."`
 	Endpoints   endpointsCommand   `cmd:"" group:"Operate" help:"List endpoints across tenants."`

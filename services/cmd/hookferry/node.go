@@ -66,9 +66,9 @@ func (n *node) runs(service string) bool { return slices.Contains(n.services, se
 
 func (n *node) sends() bool { return n.runs(topics.Sender) || n.runs(apiService) }
 
-func (n *node) needsStore() bool {
-	return n.sends() || n.runs(topics.Fanout) || n.runs(topics.Projector)
-}
+func (n *node) usesLog() bool { return n.sends() || n.runs(topics.Projector) }
+
+func (n *node) needsStore() bool { return n.usesLog() || n.runs(topics.Fanout) }
 
 // configure validates the settings and builds what the services share. It starts no service.
 func (n *node) configure() (err error) {
@@ -150,10 +150,14 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		if err := n.prepare(ctx); err != nil {
 			return err
 		}
+		logTasks, err := n.joinLog(ctx)
+		if err != nil {
+			return err
+		}
 		status.SetReady(true)
 		n.log.Info("started", "version", version, "services", n.services,
 			"api", n.apiURL, "ops", urlOf(opsListener), "kafka", n.brokers)
-		return n.runTasks(ctx, &status, append(n.serviceTasks(), extras...))
+		return n.runTasks(ctx, &status, slices.Concat(n.serviceTasks(), logTasks, extras))
 	})
 	if err := process.Wait(); err != nil && !errors.Is(err, context.Canceled) {
 		return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
-	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 type serveCommand struct {
@@ -18,12 +17,12 @@ type serveCommand struct {
 type serveFlags struct {
 	Services []string `arg:"" optional:"" name:"service" enum:"fanout,sender,retrier,projector,api" help:"Any of ${enum}. All if none is named."`
 
-	kafkaFlags    `embed:"" group:"Kafka"`
-	CreateTopics  bool `default:"true" negatable:"" group:"Kafka" help:"Create and correct the topics. If not, wait until they exist."`
-	redisFlags    `embed:"" group:"Redis"`
-	databaseFlags `embed:"" group:"PostgreSQL"`
-	Migrate       bool `default:"true" negatable:"" group:"PostgreSQL" help:"Bring the schema up to date. If not, wait for hookferry migrate."`
-	sharedFlags   `embed:""`
+	kafkaFlags   `embed:"" group:"Kafka"`
+	CreateTopics bool `default:"true" negatable:"" group:"Kafka" help:"Create and correct the topics. If not, wait until they exist."`
+	redisFlags   `embed:"" group:"Redis"`
+	storageFlags `embed:""`
+	Migrate      bool `default:"true" negatable:"" group:"PostgreSQL" help:"Bring the schemas up to date. If not, wait for hookferry migrate."`
+	sharedFlags  `embed:""`
 }
 
 type redisFlags struct {
@@ -32,11 +31,6 @@ type redisFlags struct {
 	RedisCAFile   string `name:"redis-ca-file" placeholder:"FILE" help:"PEM CA certificates to trust instead of the system's."`
 	RedisCertFile string `placeholder:"FILE" help:"PEM client certificate. A renewed one needs no restart."`
 	RedisKeyFile  string `placeholder:"FILE" help:"PEM key of the client certificate."`
-}
-
-type databaseFlags struct {
-	DatabaseURL     string `placeholder:"URL" help:"Such as postgres://user:password@host:5432/hookferry."`
-	DatabaseURLFile string `placeholder:"FILE" help:"Read --database-url from a file. A new password in it needs no restart."`
 }
 
 func (*serveCommand) Help() string {
@@ -48,7 +42,8 @@ func (*serveCommand) Help() string {
   projector  writes the delivery log to the database
   api        serves the HTTP API and the portal, and runs recoveries
 
-All need --kafka-brokers, and all but retrier --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.`
+All need --kafka-brokers, and all but retrier --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.
+If the delivery log is in ClickHouse, sender, projector and api need --clickhouse-url.`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -71,7 +66,7 @@ func (f *serveFlags) node(ctx context.Context) (*node, error) {
 		f.Services = allServices
 	}
 	access, err := f.access(ctx)
-	err = errors.Join(err, f.readKeys(), readSecret("redis-url", &f.RedisURL, f.RedisURLFile), f.readDatabaseURL())
+	err = errors.Join(err, f.readKeys(), readSecret("redis-url", &f.RedisURL, f.RedisURLFile), f.readURLs())
 	return &node{
 		sharedFlags: f.sharedFlags, services: f.Services, kafkaAccess: access,
 		kafkaLimits: f.limits(), awaitsTopics: !f.CreateTopics, awaitsSchema: !f.Migrate,
@@ -98,6 +93,9 @@ func (f *serveFlags) open(n *node) (err error) {
 		return err
 	}
 	if n.needsStore() && f.DatabaseURL != "" {
+		if !n.usesLog() {
+			f.ClickHouseURL = ""
+		}
 		if n.store, err = f.openStore(); err != nil {
 			return err
 		}
@@ -118,16 +116,4 @@ func (n *node) closeBackEnds() {
 	if n.store != nil {
 		_ = n.store.Close()
 	}
-}
-
-func (f *databaseFlags) readDatabaseURL() error {
-	return readSecret("database-url", &f.DatabaseURL, f.DatabaseURLFile)
-}
-
-func (f *databaseFlags) openStore() (*store.Store, error) {
-	opened, err := store.OpenPostgresAt(currentSecret(f.DatabaseURL, f.DatabaseURLFile))
-	if err != nil {
-		return nil, fmt.Errorf("--database-url: %w", err)
-	}
-	return opened, nil
 }

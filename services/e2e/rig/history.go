@@ -13,6 +13,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
@@ -28,6 +29,11 @@ func (s *System) Store(tb testing.TB) *store.Store {
 	}
 	require.NoError(tb, err)
 	tb.Cleanup(func() { require.NoError(tb, opened.Close()) })
+	if url := s.Flag("--clickhouse-url"); url != "" {
+		clickHouse, err := store.OpenClickHouse(func() string { return url }, tlsdial.Files{})
+		require.NoError(tb, err)
+		opened.UseClickHouse(clickHouse)
+	}
 	return opened
 }
 

@@ -89,6 +89,14 @@ func (p *Process) Stop() {
 	require.Zero(p.tb, p.command.ProcessState.ExitCode())
 }
 
+// AwaitExit waits for a process that ends by itself, and returns its exit status.
+func (p *Process) AwaitExit() int {
+	p.tb.Helper()
+	p.ended = true
+	Until(p.tb, "the process to end", func() (string, bool) { return p.Output(), p.hasExited() })
+	return p.command.ProcessState.ExitCode()
+}
+
 // Kill is kill -9.
 func (p *Process) Kill() {
 	p.ended = true

@@ -102,6 +102,17 @@ func (s *System) AddReplica(service string) *Process {
 	return p
 }
 
+// Roll replaces the processes one by one with ones that have the current Flags, as a rolling restart does. It needs the build tag
+// integration. The API's address changes.
+func (s *System) Roll() {
+	s.tb.Helper()
+	for i, old := range s.Processes {
+		s.Processes[i] = Launch(s.tb, slices.Concat(s.commands[i], s.Flags)...)
+		s.Addresses, s.past = s.Processes[0].Addresses, append(s.past, old)
+		old.Stop()
+	}
+}
+
 // Stop stops every process cleanly.
 func (s *System) Stop() {
 	s.tb.Helper()

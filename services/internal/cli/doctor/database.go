@@ -69,7 +69,7 @@ func (c Config) checkDatabase(ctx context.Context, out *collector) {
 	if !schema.Usable() {
 		return
 	}
-	for _, check := range []func(context.Context, *collector) error{c.checkProfiles, c.checkStoredKeys} {
+	for _, check := range []func(context.Context, *collector) error{c.checkLogLocation, c.checkProfiles, c.checkStoredKeys} {
 		if err := c.step(ctx, func(ctx context.Context) error { return check(ctx, out) }); err != nil {
 			out.databaseFault(err)
 		}

@@ -26,6 +26,8 @@ type Config struct {
 	APIKey, EncryptionKey string
 	// CreatesTopics and Migrates say whether serve would create the topics and migrate the schema when it starts.
 	CreatesTopics, Migrates bool
+	// UsesLog is false if none of the services reads or writes the delivery log.
+	UsesLog bool
 	// MissingFlags has an error for each flag that serve requires and that was not given.
 	MissingFlags []error
 	// Timeout limits each step.
@@ -40,7 +42,10 @@ func Run(ctx context.Context, c Config) Report {
 	checks := []struct {
 		subject string
 		run     func(context.Context, *collector)
-	}{{"kafka", c.checkKafka}, {"redis", c.checkRedis}, {"database", c.checkDatabase}, {"settings", c.checkSettings}}
+	}{
+		{"kafka", c.checkKafka}, {"redis", c.checkRedis}, {"database", c.checkDatabase},
+		{"clickhouse", c.checkClickHouse}, {"settings", c.checkSettings},
+	}
 
 	// An overall deadline, in case a client library ignores its context.
 	deadline, cancel := context.WithTimeout(ctx, (maxSteps+1)*c.Timeout)

@@ -35,9 +35,9 @@ type Status struct {
 	Database *StoredStatus `json:"database,omitempty"`
 }
 
-// Backend says whether Kafka, Redis or the database responded.
+// Backend says whether Kafka, Redis, the database or ClickHouse responded. ClickHouse is listed only while it has the log.
 type Backend struct {
-	Name  string `json:"name" enum:"kafka,redis,database"`
+	Name  string `json:"name" enum:"kafka,redis,database,clickhouse"`
 	Up    bool   `json:"up"`
 	Error string `json:"error,omitempty"`
 }
@@ -101,13 +101,18 @@ func (r *Reader) readNow() Status {
 	ctx, cancel := context.WithTimeout(storage.WithWorkload(context.Background(), storage.Status, ""), readTimeout)
 	defer cancel()
 	status := Status{At: time.Now().UTC().Truncate(time.Millisecond)}
-	var kafkaErr, redisErr, storeErr error
+	var kafkaErr, redisErr, storeErr, clickHouseErr error
+	var usesClickHouse bool
 	var readers sync.WaitGroup
 	readers.Go(func() { status.Kafka, kafkaErr = ReadKafka(ctx, r.Kafka, r.Store.Sources) })
 	readers.Go(func() { status.Held, redisErr = r.readHeld(ctx) })
 	readers.Go(func() { status.Database, storeErr = r.readStore(ctx) })
+	readers.Go(func() { usesClickHouse, clickHouseErr = r.Store.CheckClickHouse(ctx) })
 	readers.Wait()
 	status.Backends = []Backend{backend("kafka", kafkaErr), backend("redis", redisErr), backend("database", storeErr)}
+	if usesClickHouse {
+		status.Backends = append(status.Backends, backend("clickhouse", clickHouseErr))
+	}
 	return status
 }
 

@@ -23,6 +23,7 @@ type Tables struct {
 	Incidents     *Incidents
 	Keys          *Keys
 	Links         *Links
+	LogLocation   *LogLocation
 	Mails         *MailAllowances
 	Recoveries    *Recoveries
 	Removals      *Removals
@@ -39,7 +40,7 @@ func New(db *sqldb.DB) *Tables {
 	return &Tables{
 		Audit: &Audit{db}, Cancellations: &Cancellations{db}, DeadLetters: &DeadLetters{db, removals}, Endpoints: &Endpoints{db},
 		Erasures: erasures, Incidents: &Incidents{db}, Keys: &Keys{db}, Links: &Links{db}, Recoveries: &Recoveries{db},
-		Removals: removals, Repairs: &Repairs{db}, Sources: &Sources{db}, Mails: &MailAllowances{db}, db: db,
+		Removals: removals, Repairs: &Repairs{db}, Sources: &Sources{db}, Mails: &MailAllowances{db}, LogLocation: &LogLocation{db}, db: db,
 	}
 }
 

@@ -2,6 +2,7 @@ package deliverylog
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -67,9 +68,18 @@ func ActivityOf(ctx context.Context, log Reader, endpointIDs []string, span time
 // responseTimeWindow is short, so that the mean soon follows a receiver that has become slower or quicker.
 const responseTimeWindow = 2 * time.Minute
 
-// ResponseTimes returns the mean duration of recent attempts, for each of the endpoints that had one.
+// responseTimeTimeout leaves a request time to answer without the response times.
+const responseTimeTimeout = 3 * time.Second
+
+// ResponseTimes returns the mean duration of recent attempts, for each of the endpoints that had one. It returns none while the log is
+// unavailable or hangs, because they only explain a backlog, and endpoints must stay manageable.
 func ResponseTimes(ctx context.Context, log Reader, endpointIDs []string, now time.Time) (map[string]time.Duration, error) {
-	activity, err := ActivityOf(ctx, log, endpointIDs, time.Minute, now.Add(-responseTimeWindow), now)
+	bounded, cancel := context.WithTimeout(ctx, responseTimeTimeout)
+	defer cancel()
+	activity, err := ActivityOf(bounded, log, endpointIDs, time.Minute, now.Add(-responseTimeWindow), now)
+	if errors.Is(err, ErrUnavailable) || bounded.Err() != nil {
+		err = ctx.Err()
+	}
 	means := map[string]time.Duration{}
 	for id, recent := range activity {
 		if recent.Attempts() > 0 {

@@ -4,12 +4,16 @@ package deliverylog
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
+
+// ErrUnavailable means that the log is on a server of its own, which is down. All else goes on, and the log catches up afterwards.
+var ErrUnavailable = errors.New("the delivery log is unavailable")
 
 // Log is what a storage engine implements. It is safe for concurrent use.
 type Log interface {

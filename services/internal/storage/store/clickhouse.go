@@ -20,3 +20,9 @@ func OpenClickHouse(currentURL func() string, files tlsdial.Files) (*ClickHouse,
 	}
 	return chlog.New(client), nil
 }
+
+// UseClickHouse gives a store on PostgreSQL a second engine, which it closes with itself. Call it before any query.
+func (s *Store) UseClickHouse(log *ClickHouse) { s.ClickHouse, s.router.clickHouse = log, log }
+
+// HasClickHouse reports whether UseClickHouse was called.
+func (s *Store) HasClickHouse() bool { return s.ClickHouse != nil }

@@ -19,7 +19,11 @@ type Store struct {
 	*controldb.Tables
 	Backlog *backlog.Store
 	Log     deliverylog.Log
+	// ClickHouse is nil without UseClickHouse. Read and write through Log, which knows whether the log is there.
+	ClickHouse *ClickHouse
 
+	// router is nil on SQLite.
+	router *logRouter
 	// databases[0] is the main database. On SQLite, the backlog's file is a second one.
 	databases []*sqldb.DB
 }
@@ -53,12 +57,14 @@ func OpenSQLite(path string, fsync bool) (*Store, error) {
 
 func newStore(databases ...*sqldb.DB) *Store {
 	tables := controldb.New(databases[0])
-	return &Store{
-		Tables:    tables,
-		Backlog:   backlog.New(databases[len(databases)-1]),
-		Log:       withoutRemoved{sqllog.New(databases[0]), tables.Removals},
-		databases: databases,
+	s := &Store{Tables: tables, Backlog: backlog.New(databases[len(databases)-1]), databases: databases}
+	inSQL := sqllog.New(databases[0])
+	s.Log = withoutRemoved{inSQL, tables.Removals}
+	if databases[0].IsPostgres() {
+		s.router = &logRouter{location: tables.LogLocation, postgres: inSQL}
+		s.Log = withoutRemoved{s.router, tables.Removals}
 	}
+	return s
 }
 
 // Migrate brings the schema up to date. Many processes may call it at once.
@@ -90,6 +96,9 @@ func (s *Store) Privileges(ctx context.Context) (sqldb.Privileges, error) {
 
 // Close waits for running queries, and closes the connections.
 func (s *Store) Close() (err error) {
+	if s.HasClickHouse() {
+		err = s.ClickHouse.Close()
+	}
 	for _, db := range s.databases {
 		err = errors.Join(err, db.Close())
 	}
