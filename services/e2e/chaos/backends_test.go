@@ -28,13 +28,23 @@ type backEnds struct {
 
 	toKafka             []*toxiproxy.Proxy
 	toRedis, toPostgres *toxiproxy.Proxy
+
+	// These are nil if the log is in PostgreSQL.
+	clickHouse   *server.ClickHouse
+	toClickHouse *toxiproxy.Proxy
 }
 
-func startBackEnds(t *testing.T, brokers int) *backEnds {
+func startBackEnds(t *testing.T, brokers int, withClickHouse bool) *backEnds {
 	b := &backEnds{}
 	b.startKafka(t, brokers)
 	b.startRedis(t)
 	b.startPostgres(t)
+	if withClickHouse {
+		b.clickHouse = server.NewClickHouse(t)
+		b.clickHouse.Start()
+		b.clickHouse.Await()
+		b.toClickHouse = startProxy(t, b.clickHouse.Address)
+	}
 	for _, s := range append([]*server.Process{b.redis, b.postgres}, b.brokers...) {
 		s.Await()
 	}
@@ -117,5 +127,9 @@ func (b *backEnds) kafkaAddresses() (addresses []string) {
 
 // links groups the proxies by backend.
 func (b *backEnds) links() [][]*toxiproxy.Proxy {
-	return [][]*toxiproxy.Proxy{{b.toRedis}, {b.toPostgres}, b.toKafka}
+	links := [][]*toxiproxy.Proxy{{b.toRedis}, {b.toPostgres}, b.toKafka}
+	if b.clickHouse != nil {
+		links = append(links, []*toxiproxy.Proxy{b.toClickHouse})
+	}
+	return links
 }

@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
@@ -69,14 +71,32 @@ var allRounds = []round{
 var (
 	blips         = round{name: "blips: 502, refused", faults: 2, inject: (*run).blip, checksIsolation: true}
 	networkOutage = round{name: "network outage", faults: 1, inject: (*run).cutReceivers}
+
+	clickHouseOutage = round{name: "ClickHouse down", faults: 1, inject: (*run).killClickHouse}
 )
 
-// shuffleRounds returns rounds with at least this many faults. No round repeats before all have run once.
-func shuffleRounds(t *testing.T, random *rand.Rand, faults int, pattern string) (rounds []round) {
+// chooseRounds returns the rounds that fit the engine and whose names match.
+func chooseRounds(t *testing.T, pattern string, onClickHouse bool) []round {
 	wanted, err := regexp.Compile(pattern)
 	require.NoError(t, err, "-only")
-	chosen := slices.DeleteFunc(slices.Clone(allRounds), func(r round) bool { return !wanted.MatchString(r.name) })
+	chosen := slices.Clone(allRounds)
+	if onClickHouse {
+		chosen = append(chosen, clickHouseOutage)
+	}
+	chosen = slices.DeleteFunc(chosen, func(r round) bool { return !wanted.MatchString(r.name) })
 	require.NotEmpty(t, chosen, "-only matches no round")
+	return chosen
+}
+
+func countFaults(rounds []round) (faults int) {
+	for _, r := range rounds {
+		faults += r.faults
+	}
+	return faults
+}
+
+// shuffleRounds returns rounds with at least this many faults. No round repeats before all have run once.
+func shuffleRounds(random *rand.Rand, chosen []round, faults int) (rounds []round) {
 	for faults > 0 {
 		for _, i := range random.Perm(len(chosen)) {
 			if faults > 0 {
@@ -179,6 +199,21 @@ func (r *run) killLeader() {
 func (r *run) emptyRedis() {
 	r.forgetRetryAfter()
 	outage(r.back.redis)
+}
+
+// killClickHouse starts the server again only after new events have been delivered without it.
+func (r *run) killClickHouse() {
+	r.back.clickHouse.Crash()
+	time.Sleep(outageTime)
+	ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
+	defer cancel()
+	from := r.recorder.size()
+	r.burst(healthy, 2*kinds[healthy].endpoints)
+	r.burst(flaky, kinds[flaky].endpoints)
+	assert.True(r.t, r.awaitCompleted(ctx, from, r.recorder.size(), fastKinds...), "deliveries stopped while ClickHouse was down")
+	assert.True(r.t, eventually(ctx, r.apisRespond), "the API stopped while ClickHouse was down")
+	r.back.clickHouse.Start()
+	r.back.clickHouse.Await()
 }
 
 func outage(s *server.Process) {

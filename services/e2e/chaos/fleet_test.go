@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -49,6 +50,9 @@ func serveCommands(b *backEnds) map[service][]string {
 		commands[s] = []string{
 			"serve", string(s), "--kafka-brokers=" + strings.Join(b.kafkaAddresses(), ","), "--allow-networks=127.0.0.0/8",
 			"--redis-url=redis://" + b.toRedis.Listen, "--database-url=" + b.postgresURL(b.toPostgres.Listen),
+		}
+		if b.clickHouse != nil {
+			commands[s] = append(commands[s], "--clickhouse-url="+server.ClickHouseURL(b.toClickHouse.Listen))
 		}
 	}
 	return commands

@@ -3,15 +3,18 @@
 package chaos
 
 import (
-	"database/sql"
 	"slices"
+	"strconv"
 	"testing"
 
-	_ "github.com/jackc/pgx/v5/stdlib"
 	"github.com/stretchr/testify/require"
-	_ "modernc.org/sqlite"
 
+	"github.com/hookferry/hookferry/services/e2e/server"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 // logRow is what the log says of one event.
@@ -22,42 +25,59 @@ type logRow struct {
 	attempts   int32
 }
 
-// openLog reads the database directly, because paging through a million deliveries in the API would take minutes.
-func openLog(t *testing.T, driver, source string) *sql.DB {
-	database, err := sql.Open(driver, source)
+// openLog reads the log directly, because paging through a million deliveries in the API would take minutes. It connects at its first
+// query, which comes after the faults.
+func (b *backEnds) openLog(t *testing.T) deliverylog.Reader {
+	opened, err := store.OpenPostgres(b.postgresURL(b.postgresAddress))
 	require.NoError(t, err)
-	// An idle connection would be broken after PostgreSQL crashes.
-	database.SetMaxIdleConns(0)
-	t.Cleanup(func() { require.NoError(t, database.Close()) })
-	return database
+	t.Cleanup(func() { require.NoError(t, opened.Close()) })
+	if b.clickHouse == nil {
+		return opened.Log
+	}
+	clickHouse, err := store.OpenClickHouse(func() string { return server.ClickHouseURL(b.clickHouse.Address) }, tlsdial.Files{})
+	require.NoError(t, err)
+	opened.UseClickHouse(clickHouse)
+	return clickHouse
 }
 
-func (r *run) countPending() (count int) {
-	require.NoError(r.t, r.database.QueryRowContext(r.t.Context(), `SELECT count(*) FROM deliveries WHERE status = $1`, int(delivery.Pending)).Scan(&count))
-	return count
+// targets maps the endpoints' ids to them, and lists their tenants.
+func (r *run) targets() (byID map[string]*target, tenants []string) {
+	byID = map[string]*target{}
+	for _, to := range slices.Concat(r.receivers.targets[:]...) {
+		byID[to.id], tenants = to, append(tenants, to.tenant)
+	}
+	slices.Sort(tenants)
+	return byID, slices.Compact(tenants)
+}
+
+func (r *run) hasPending() bool {
+	_, tenants := r.targets()
+	return slices.ContainsFunc(tenants, func(tenant string) bool {
+		count, err := r.log.Count(r.t.Context(), deliverylog.Filter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}}, 1)
+		require.NoError(r.t, err)
+		return count > 0
+	})
 }
 
 // readLog returns one row for each of recorder.entries, in the same order.
 func (r *run) readLog(events int) []logRow {
-	rows, err := r.database.QueryContext(r.t.Context(),
-		`SELECT e.event_id, d.endpoint_id, d.id, d.status, d.attempt_count FROM deliveries d JOIN events e ON e.ref = d.event_ref`)
-	require.NoError(r.t, err)
-	defer rows.Close()
 	log := make([]logRow, events)
-	targets := map[string]*target{}
-	for _, to := range slices.Concat(r.receivers.targets[:]...) {
-		targets[to.id] = to
+	targets, tenants := r.targets()
+	for _, tenant := range tenants {
+		for page := (storage.Page{Limit: 1000}); ; {
+			list, err := r.log.List(r.t.Context(), deliverylog.Filter{Tenant: tenant}, page)
+			require.NoError(r.t, err)
+			for _, d := range list.Items {
+				eventID, err := strconv.Atoi(d.Event.GetId())
+				require.NoError(r.t, err)
+				number := targets[d.State.GetEndpointId()].number(eventID)
+				require.Less(r.t, number, events, "the log has an event that was never published")
+				log[number] = logRow{log[number].deliveries + 1, fingerprint(d.State.GetId()), d.State.GetStatus(), d.State.GetAttemptCount()}
+			}
+			if page.Before = list.Next; list.Next == "" {
+				break
+			}
+		}
 	}
-	for rows.Next() {
-		var eventID int
-		var endpointID, id string
-		var row logRow
-		require.NoError(r.t, rows.Scan(&eventID, &endpointID, &id, &row.status, &row.attempts))
-		number := targets[endpointID].number(eventID)
-		require.Less(r.t, number, events, "the log has an event that was never published")
-		row.deliveries, row.delivery = log[number].deliveries+1, fingerprint(id)
-		log[number] = row
-	}
-	require.NoError(r.t, rows.Err())
 	return log
 }

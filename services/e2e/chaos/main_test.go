@@ -3,9 +3,9 @@
 package chaos
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -13,12 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 var (
 	seed       = flag.Uint64("seed", 1, "decides the order of the faults, their victims and the events' receivers")
 	eventCount = flag.Int("events", 40_000, "publish at least this many events")
-	faultCount = flag.Int("faults", 29, "inject at least this many faults; each 29 have every kind once")
+	faultCount = flag.Int("faults", 0, "inject at least this many faults; by default, every kind once")
+	engine     = flag.String("engine", "postgres", "the delivery log's engine: postgres or clickhouse")
 	brokers    = flag.Int("brokers", 1, "Kafka brokers: 1 or 3")
 	only       = flag.String("only", "", "inject only the rounds whose names match this regular expression")
 	logs       = flag.String("logs", "", "keep the output of each process in this folder")
@@ -32,15 +34,19 @@ func TestMain(m *testing.M) { rig.Main(m) }
 func TestChaos(t *testing.T) {
 	t.Parallel()
 	require.Contains(t, []int{1, 3}, *brokers, "-brokers")
-	require.Positive(t, *faultCount, "-faults")
+	require.Contains(t, []string{"postgres", "clickhouse"}, *engine, "-engine")
+	require.GreaterOrEqual(t, *faultCount, 0, "-faults")
 	random := rand.New(rand.NewPCG(*seed, 0))
-	rounds := shuffleRounds(t, random, *faultCount, *only)
+	onClickHouse := *engine == "clickhouse"
+	chosen := chooseRounds(t, *only, onClickHouse)
+	faults := cmp.Or(*faultCount, countFaults(chosen))
+	rounds := shuffleRounds(random, chosen, faults)
 
-	back := startBackEnds(t, *brokers)
+	back := startBackEnds(t, *brokers, onClickHouse)
 	f := startFleet(t, 2, serveCommands(back))
-	r := newRun(t, f, back.kafkaAddresses(), openLog(t, "pgx", back.postgresURL(back.postgresAddress)), random)
+	r := newRun(t, f, back.kafkaAddresses(), back.openLog(t), random)
 	r.back = back
-	r.execute(rounds, *eventCount, float64(*eventCount)/(float64(*faultCount)*timePerFault.Seconds()))
+	r.execute(rounds, *eventCount, float64(*eventCount)/(float64(faults)*timePerFault.Seconds()))
 }
 
 func TestChaosOfDev(t *testing.T) {
@@ -48,8 +54,10 @@ func TestChaosOfDev(t *testing.T) {
 	folder, broker := t.TempDir(), rig.FreeAddress(t)
 	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
 	database := filepath.Join(folder, "hookferry.db")
-	_, err := os.Stat(database)
+	require.FileExists(t, database)
+	opened, err := store.OpenSQLite(database, false)
 	require.NoError(t, err)
-	r := newRun(t, f, []string{broker}, openLog(t, "sqlite", "file:"+database+"?mode=ro&_pragma=busy_timeout(10000)"), rand.New(rand.NewPCG(*seed, 1)))
+	defer opened.Close()
+	r := newRun(t, f, []string{broker}, opened.Log, rand.New(rand.NewPCG(*seed, 1)))
 	r.execute([]round{killing(dev), blips, networkOutage}, 3000, 200)
 }

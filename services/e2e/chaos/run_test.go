@@ -4,7 +4,6 @@ package chaos
 
 import (
 	"context"
-	"database/sql"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // waitTimeout bounds each wait, so that the run goes on and reports what is missing.
@@ -31,7 +31,7 @@ type run struct {
 	back      *backEnds
 	kafka     *kgo.Client
 	admin     *kadm.Client
-	database  *sql.DB
+	log       deliverylog.Reader
 	recorder  *recorder
 	receivers *receivers
 	history   []roundResult
@@ -50,7 +50,7 @@ type roundResult struct {
 	unnoticed bool
 }
 
-func newRun(t *testing.T, f *fleet, brokers []string, database *sql.DB, random *rand.Rand) *run {
+func newRun(t *testing.T, f *fleet, brokers []string, log deliverylog.Reader, random *rand.Rand) *run {
 	client, err := kgo.NewClient(kgo.SeedBrokers(brokers...), kgo.DefaultProduceTopic(prefix.Events()),
 		// An outage must neither hold the publisher up nor be prolonged by it.
 		kgo.MaxBufferedRecords(1<<20), kgo.MetadataMinAge(250*time.Millisecond),
@@ -59,7 +59,7 @@ func newRun(t *testing.T, f *fleet, brokers []string, database *sql.DB, random *
 	t.Cleanup(client.Close)
 	l := &recorder{began: time.Now()}
 	return &run{
-		t: t, random: random, fleet: f, kafka: client, admin: kadm.NewClient(client), database: database,
+		t: t, random: random, fleet: f, kafka: client, admin: kadm.NewClient(client), log: log,
 		recorder: l, receivers: startReceivers(t, f.client(), l),
 	}
 }
@@ -181,7 +181,7 @@ func (r *run) drain() {
 	r.consumed(ctx, topics.Fanout, prefix.Overflow())
 	r.consumed(ctx, topics.Sender, prefix.Deliveries())
 	r.consumed(ctx, topics.Projector, prefix.Log())
-	eventually(ctx, func() bool { return r.countPending() == 0 })
+	eventually(ctx, func() bool { return !r.hasPending() })
 }
 
 func (r *run) endpoint(to *target) rig.Endpoint {
