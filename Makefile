@@ -5,9 +5,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 BUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
 MAIN = ./services/cmd/hookferry
 
-# The packages whose tests use Apache Kafka, Redis or PostgreSQL under the integration tag.
+# The packages whose tests use Apache Kafka, Redis, PostgreSQL or ClickHouse under the integration tag.
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
 	$(addprefix ./services/internal/,control/... jobs/... kafka/... storage/...)
+
+LOG_TESTS = ^Test(Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|AnErasedTenantStaysErased)$$
 
 FUZZTIME ?= 20s
 
@@ -28,10 +30,11 @@ AXE = $(CACHE)/axe-core-$(AXE_VERSION).min.js
 REQUIREMENTS = examples/producers/requirements.txt services/e2e/browser/requirements.txt services/e2e/examples/testdata/requirements.txt
 # Named after the pins and the interpreter, so that a change of either installs anew.
 PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - $(REQUIREMENTS) | cksum | cut -d' ' -f1)
+PYTHON_LINTERS = $(CACHE)/python-linters-$(shell python3 --version 2>&1 | cat - .ci/clickhouse/linters.txt | cksum | cut -d' ' -f1)
 NODE_PINS = $(addprefix services/e2e/examples/testdata/,package.json package-lock.json)
 NODE_PACKAGES = $(CACHE)/node-$(shell cat $(NODE_PINS) | cksum | cut -d' ' -f1)
 
-.PHONY: help build run test test-integration test-upgrade test-browser test-browser-integration test-examples check-deploy check-compat baseline chaos bench bench-integration bench-portal fuzz fuzz-api lint generate dist clean
+.PHONY: help build run test test-integration test-clickhouse test-upgrade test-browser test-browser-integration test-examples check-deploy check-compat baseline chaos chaos-clickhouse bench bench-integration bench-portal fuzz fuzz-api lint lint-python generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -47,8 +50,11 @@ run: build ## Run everything in one process, with sample receivers and traffic
 test: ## Run the tests that need only Go
 	go test -count 1 -parallel 16 ./...
 
-test-integration: ## Test on Apache Kafka, Redis and PostgreSQL (needs a JDK, Maven, curl, both servers and PgBouncer)
+test-integration: ## Test on Apache Kafka, Redis, PostgreSQL and ClickHouse (needs a JDK, Maven, pip, curl, both servers and PgBouncer)
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
+
+test-clickhouse: ## Run the end-to-end tests that use the log most, with the log in ClickHouse (needs what test-integration does)
+	HOOKFERRY_TEST_LOG=clickhouse .ci/with-services go test -tags integration -count 1 -parallel 4 -run '$(LOG_TESTS)' ./services/e2e
 
 test-upgrade: $(RELEASED) ## Replace the last release's services one by one, under load (needs what test-integration does, and the git history)
 	.ci/with-services go test -tags integration,upgrade -count 1 ./services/e2e/upgrade -release $(RELEASED)
@@ -104,6 +110,9 @@ $(OASDIFF):
 chaos: ## Inject faults and prove that nothing is lost (needs what test-integration does); CHAOS=FLAGS
 	.ci/with-services --unstarted go test -tags chaos -count 1 -timeout 2h -v ./services/e2e/chaos $(CHAOS)
 
+chaos-clickhouse: ## The faults that concern the log, with the log in ClickHouse
+	$(MAKE) chaos CHAOS="-skip OfDev -engine clickhouse -events 5000 -only 'ClickHouse|kill -9 sender|cut connections'"
+
 MEASURE = -run '^$$' -bench . -benchtime 1x -timeout 2h
 
 bench: ## Measure cost, latency and isolation of hookferry dev; BENCH=FLAGS
@@ -135,6 +144,15 @@ lint: ## Check the Go code and the records (needs golangci-lint and buf)
 	golangci-lint run
 	golangci-lint run --build-tags $(TAGS)
 	buf lint
+
+lint-python: $(PYTHON_LINTERS) ## Check the HTTP front of the tests' ClickHouse engine (needs pip)
+	$(PYTHON_LINTERS)/bin/ruff check --no-cache --line-length 140 .ci/clickhouse
+	PYTHONPATH=$(PYTHON_LINTERS) python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/clickhouse/server.py
+
+$(PYTHON_LINTERS):
+	rm -rf $@.partial
+	python3 -m pip install --quiet --target $@.partial --requirement .ci/clickhouse/linters.txt
+	mv $@.partial $@
 
 generate: ## Generate pkg/hookferryv1 from proto/ (needs buf)
 	buf generate

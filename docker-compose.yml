@@ -9,6 +9,12 @@
 #
 # For monitoring, add --profile monitoring before "up". Prometheus is then at
 # 127.0.0.1:9090 and Grafana at 127.0.0.1:3001.
+#
+# To keep the delivery log in ClickHouse, add these before the first start.
+# docs/operate/clickhouse.md says how to move a log that exists.
+#
+#   echo "COMPOSE_PROFILES=clickhouse" >>.env
+#   echo "HOOKFERRY_CLICKHOUSE_URL=http://hookferry:hookferry@clickhouse:8123/hookferry" >>.env
 name: hookferry
 
 x-hookferry: &hookferry
@@ -20,6 +26,7 @@ x-hookferry: &hookferry
     HOOKFERRY_KAFKA_BROKERS: kafka:19092
     HOOKFERRY_REDIS_URL: redis://redis:6379
     HOOKFERRY_DATABASE_URL: postgres://hookferry:${POSTGRES_PASSWORD:-hookferry}@postgres:5432/hookferry?sslmode=disable
+    HOOKFERRY_CLICKHOUSE_URL: ${HOOKFERRY_CLICKHOUSE_URL:-}
     HOOKFERRY_ENCRYPTION_KEY: ${HOOKFERRY_ENCRYPTION_KEY:?set it in .env to 32 or more random characters}
     HOOKFERRY_API_KEY: ${HOOKFERRY_API_KEY:?set it in .env to a random key}
     # Matches the longest request timeout of the built-in profiles.
@@ -107,6 +114,22 @@ services:
       interval: 5s
       start_period: 1m
 
+  # No service depends on it: deliveries go on while it is down, and the log catches up.
+  clickhouse:
+    profiles: [clickhouse]
+    image: clickhouse/clickhouse-server:26.11
+    restart: unless-stopped
+    volumes: ["clickhouse:/var/lib/clickhouse"]
+    ulimits: {nofile: 262144}
+    environment:
+      CLICKHOUSE_DB: hookferry
+      CLICKHOUSE_USER: hookferry
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:-hookferry}
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8123/ping"]
+      interval: 5s
+      start_period: 1m
+
   prometheus:
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0
@@ -136,6 +159,7 @@ services:
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/hookferry.json
 
 volumes:
+  clickhouse:
   kafka:
   postgres:
   prometheus:

@@ -9,6 +9,7 @@ imagePullSecrets: []
 #   database-url, redis-url, encryption-key, api-key   required
 #   kafka-password                                     if kafka.sasl is plain or scram
 #   kafka-oauth-client-secret                          if kafka.sasl is oauthbearer, unless the token comes from a file
+#   clickhouse-url                                     if clickhouse.enabled
 #   other-encryption-keys, egress-proxy                optional
 #   smtp-url                                           optional; also set HOOKFERRY_MAIL_FROM in extraEnv
 existingSecret: hookferry
@@ -30,6 +31,23 @@ kafka:
   # The number of partitions in each busy topic. KEDA never scales a service to more replicas than this.
   # It is twice the default of `hookferry serve`, so that senders can scale to their maxReplicas.
   partitions: 12
+
+# ClickHouse as the delivery log's engine. See docs/operate/clickhouse.md.
+clickhouse:
+  # Gives the Secret's clickhouse-url to api, sender and projector. On an installation that has run before, also set copy.job.
+  # For replicated tables, end that URL with ?cluster=NAME.
+  enabled: false
+  copy:
+    # If true, a Job moves the existing log from PostgreSQL. The old pods go on serving until the Job lets the new ones start.
+    job: false
+    # The most events that it copies in a second.
+    rate: 10000
+    resources:
+      requests: {cpu: 500m, memory: 256Mi}
+
+# How long the delivery log is kept, and how long its payloads, such as 720h. By default both are kept for 30 days.
+logRetention: ""
+payloadRetention: ""
 
 # The contents of the config file (--config). Changing them restarts the pods.
 config: {}
@@ -60,6 +78,8 @@ migration:
   # The key in existingSecret that holds the Job's database URL. Change it to give the Job its own database role.
   # The services' role must then be a member of the Job's role, because only the tables' owner can add daily partitions.
   databaseURLKey: database-url
+  # The same for ClickHouse. The copy Job uses this key too, because it creates the tables.
+  clickhouseURLKey: clickhouse-url
   resources:
     requests: {cpu: 50m, memory: 64Mi}
 
@@ -148,7 +168,7 @@ serviceAccount:
   annotations: {}
 
 # Use extraEnv to set any other flag, as a HOOKFERRY_... variable.
-# extraEnv, extraVolumes and extraVolumeMounts also apply to the migration Job.
+# extraEnv, extraVolumes and extraVolumeMounts also apply to the Jobs.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []

@@ -29,6 +29,9 @@ allowNetworks: [10.0.0.0/8]
 publicURL: https://webhooks.example.com
 otlpEndpoint: http://collector:4318
 migration: {job: true}
+clickhouse: {enabled: true, copy: {job: true}}
+logRetention: 2160h
+payloadRetention: 72h
 extraEnv: [{name: TZ, value: UTC}]
 extraVolumes: [{name: certs, secret: {secretName: kafka}}]
 extraVolumeMounts: [{name: certs, mountPath: /certs}]
@@ -93,6 +96,7 @@ func TestOnAManagedKafka(t *testing.T) {
 		"HOOKFERRY_KAFKA_SASL": "scram-sha-512", "HOOKFERRY_KAFKA_PASSWORD": "keys/kafka-password",
 		"HOOKFERRY_CREATE_TOPICS": "false", "HOOKFERRY_MIGRATE": "false", "HOOKFERRY_PROFILES": "localoy,acme",
 		"HOOKFERRY_DRAIN_TIMEOUT": "95s", "TZ": "UTC", "HOOKFERRY_LOG_LEVEL": "debug",
+		"HOOKFERRY_LOG_RETENTION": "2160h", "HOOKFERRY_PAYLOAD_RETENTION": "72h",
 	})
 	assert.Equal(t, 120, sender.Spec.Template.Spec.Grace)
 	assert.Contains(t, sender.container().Mounts, struct{ Name string }{"certs"})
@@ -101,7 +105,7 @@ func TestOnAManagedKafka(t *testing.T) {
 	job := rendered.get(t, "Job/hookferry-migrate")
 	assert.Equal(t, "pre-install,pre-upgrade", job.Metadata.Annotations["helm.sh/hook"])
 	assert.Equal(t, []string{"migrate"}, job.container().Args)
-	assert.Equal(t, []string{"database-url"}, job.container().secretKeys())
+	assert.ElementsMatch(t, []string{"database-url", "clickhouse-url"}, job.container().secretKeys())
 	assert.Empty(t, job.Spec.Template.Spec.ServiceAccount, "it does not exist yet")
 	assert.Equal(t, []struct{ Name string }{{"certs"}}, job.Spec.Template.Spec.Volumes, "the ConfigMap does not exist yet")
 }
@@ -109,8 +113,10 @@ func TestOnAManagedKafka(t *testing.T) {
 // The binary ignores a variable that it does not know, so a misspelt one would go unseen.
 func TestEveryVariableIsAFlag(t *testing.T) {
 	rendered := render(t, managed)
-	for name, command := range map[string]string{"Deployment/hookferry-api": "serve", "Job/hookferry-migrate": "migrate"} {
-		help := rig.Command(t, nil, command, "--help").Stdout
+	for name, command := range map[string]string{
+		"Deployment/hookferry-api": "serve", "Job/hookferry-migrate": "migrate", "Job/hookferry-log-copy-1": "log copy",
+	} {
+		help := rig.Command(t, nil, strings.Fields(command+" --help")...).Stdout
 		for variable := range rendered.get(t, name).container().env(t) {
 			if strings.HasPrefix(variable, "HOOKFERRY_") && !strings.Contains(help, "($"+variable+")") {
 				t.Errorf("hookferry %s has no flag for %s", command, variable)
@@ -185,6 +191,8 @@ func TestBadValuesAreRefused(t *testing.T) {
 		`shutdown: {drainSeconds: 29}`:                "shutdown.drainSeconds is 29",
 		`shutdown: {terminationGraceSeconds: 39}`:     "must be at least 40",
 		`config: {profiles: {a: {timeout: 30500ms}}}`: "the profile a has a timeout of 30.5s",
+		`clickhouse: {copy: {job: true}}`:             "set clickhouse.enabled too",
+		`payloadRetention: 7d`:                        "/payloadRetention",
 		`keda: {enabled: true}`:                       "set keda.prometheusURL",
 		`keda: {slotPercent: 50}`:                     "/keda/slotPercent",
 		`services: {sender: {replicsa: 3}}`:           "replicsa",
@@ -198,7 +206,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 }
 
 func TestTheValuesInTheDocsRender(t *testing.T) {
-	blocks := strings.Split(read(t, root+"docs/operate/deployment.md"), "```yaml\n")[1:]
+	blocks := strings.Split(read(t, root+"docs/operate/deployment.md")+read(t, root+"docs/operate/clickhouse.md"), "```yaml\n")[1:]
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
 		values, _, _ := strings.Cut(block, "```")

@@ -18,6 +18,8 @@
   "allow-networks" (join "," .Values.allowNetworks)
   "public-url" .Values.publicURL
   "otlp-endpoint" .Values.otlpEndpoint
+  "log-retention" .Values.logRetention
+  "payload-retention" .Values.payloadRetention
   "log-level" .Values.logLevel
   "drain-timeout" (printf "%ds" (int .Values.shutdown.drainSeconds))
 }}
@@ -31,6 +33,9 @@
 {{- end }}
 {{- if ne .service "retrier" }}
   {{- $_ := set $secrets "database-url" false }}
+{{- end }}
+{{- if and .Values.clickhouse.enabled (has .service (list "sender" "api" "projector")) }}
+  {{- $_ := set $secrets "clickhouse-url" false }}
 {{- end }}
 {{- if has .service (list "sender" "api") }}
   {{- $secrets = merge $secrets (dict "redis-url" false "encryption-key" false "other-encryption-keys" true "egress-proxy" true) }}

@@ -1,4 +1,4 @@
-{{/* What the services' pods and the migration's have in common. */}}
+{{/* What the services' pods and the Jobs' have in common. */}}
 {{- define "hookferry.pod" -}}
 automountServiceAccountToken: false
 # Service links would add HOOKFERRY_... variables, which are read as flags.

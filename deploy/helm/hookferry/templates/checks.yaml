@@ -35,6 +35,10 @@
   {{- end }}
 {{- end }}
 
+{{- if and .Values.clickhouse.copy.job (not .Values.clickhouse.enabled) }}
+  {{- fail "clickhouse.copy.job waits until the pods have ClickHouse's URL: set clickhouse.enabled too" }}
+{{- end }}
+
 {{- if .Values.keda.enabled }}
   {{- if not .Values.keda.prometheusURL }}
     {{- fail "set keda.prometheusURL to the Prometheus that scrapes Hookferry" }}
