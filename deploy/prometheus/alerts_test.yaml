@@ -109,6 +109,22 @@ tests:
               summary: Kafka may soon delete records that the sender has not read.
               runbook_url: docs/runbooks.md#hookferrylagnearsretention
 
+  - name: the projector nears a short payload retention
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_consumer_lag_seconds{service="projector"}', values: 1500x9 2000x9}
+      - {series: 'hookferry_consumer_lag_seconds{service="sender"}', values: 2000x19}
+      - {series: hookferry_log_topic_retention_seconds, values: 3600x19}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: HookferryLagNearsRetention}
+      - eval_time: 16m
+        alertname: HookferryLagNearsRetention
+        exp_alerts:
+          - exp_labels: {severity: critical, service: projector}
+            exp_annotations:
+              summary: Kafka may soon delete records that the projector has not read.
+              runbook_url: docs/runbooks.md#hookferrylagnearsretention
+
   - name: records are lost while a consumer is down, while it runs, and as it starts
     interval: 1m
     input_series:

@@ -29,7 +29,7 @@ type Repair struct {
 	Note       *string    `json:"note" doc:"What a running job waits for, or why it was interrupted."`
 	Total      *int64     `json:"total" doc:"Endpoints, deliveries, dead letters or log records, by kind. Null until they are counted."`
 	Done       int64      `json:"done"`
-	Skipped    int64      `json:"skipped" doc:"Endpoints that someone switched meanwhile, or dead letters that cannot go back."`
+	Skipped    int64      `json:"skipped" doc:"Endpoints that someone switched meanwhile, dead letters that cannot go back, lost deliveries without a payload, or log records that expired meanwhile."`
 	CreatedAt  time.Time  `json:"created_at"`
 	FinishedAt *time.Time `json:"finished_at"`
 }

@@ -53,11 +53,13 @@ groups:
           summary: "The {{ $labels.service }} is {{ $value | humanizeDuration }} behind."
           runbook_url: docs/runbooks.md#hookferryconsumerlagging
 
-      # Topics keep records for 7 days or more; this leaves four to act in.
+      # Topics keep records for 7 days or more; this leaves four to act in. A payload retention shortens the projector's.
       - alert: HookferryLagNearsRetention
         expr: |
           max by (namespace, service) (hookferry_consumer_lag_seconds) > 3 * 86400
           or label_replace(max by (namespace) (hookferry_overflow_seconds), "service", "fanout", "", "") > 3 * 86400
+          or max by (namespace, service) (hookferry_consumer_lag_seconds{service="projector"})
+            > on (namespace) group_left min by (namespace) (hookferry_log_topic_retention_seconds) / 2
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -35,9 +35,9 @@ type repair struct {
 var wording = map[controldb.RepairKind]struct{ noun, done, skipped string }{
 	controldb.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
 	controldb.RepairCancel:    {"delivery", "cancelled", ""},
-	controldb.RepairRepublish: {"dead letter", "published again", "too large, or without a topic to go back to"},
-	controldb.RepairRebuild:   {"log record", "projected again", ""},
-	controldb.RepairRequeue:   {"overdue delivery", "put back in the queue", ""},
+	controldb.RepairRepublish: {"dead letter", "published again", "their payload was removed, they are too large, or they have no topic to go back to"},
+	controldb.RepairRebuild:   {"log record", "projected again", "Kafka had deleted them meanwhile"},
+	controldb.RepairRequeue:   {"overdue delivery", "put back in the queue", "their payload was removed, so they ended as cancelled"},
 }
 
 func (r repair) count(n int64) string {

@@ -96,7 +96,7 @@ func (s *Source) set(key setting.Value) (err error) {
 	case "time":
 		s.time, err = compile(key, timeTypes...)
 	case "search_keys":
-		s.searchKeys, err = compile(key, searchKeyTypes...)
+		s.searchKeys, err = compileSearchKeys(key)
 	case "data":
 		s.data, err = readPath(key)
 	default:

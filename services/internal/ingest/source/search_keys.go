@@ -11,6 +11,7 @@ import (
 	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 var searchKeyTypes = []*cel.Type{
@@ -19,28 +20,50 @@ var searchKeyTypes = []*cel.Type{
 	cel.ListType(cel.OptionalType(cel.DynType)), cel.ListType(cel.OptionalType(cel.StringType)),
 }
 
-// setSearchKeys takes one key or a list. It leaves the record's own keys if the expression is nil or gives null.
-func (e *expression) setSearchKeys(keys *[]string, in *input) error {
-	if e == nil {
-		return nil
+// keyExpressions together give an event's search keys. Each gives one key or a list.
+type keyExpressions []*expression
+
+// compileSearchKeys also takes a list of expressions, which is how YAML reads an unquoted [value.a, value.b].
+func compileSearchKeys(key setting.Value) (all keyExpressions, _ error) {
+	items, err := key.Items("[value.order_number, value.email]")
+	if err != nil {
+		items = []setting.Value{key}
 	}
-	result, err := e.evaluate(in)
-	if err != nil || result == types.NullValue {
-		return err
+	for _, item := range items {
+		item.Name = key.Name
+		e, err := compile(item, searchKeyTypes...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, e)
 	}
-	list, isList := result.(traits.Lister)
-	if !isList {
-		list = types.NewRefValList(types.DefaultTypeAdapter, []ref.Val{result})
-	}
+	return all, nil
+}
+
+// set leaves the record's own keys if the expressions give none.
+func (all keyExpressions) set(keys *[]string, in *input) error {
 	var written []string
-	for items := list.Iterator(); items.HasNext() == types.True; {
-		key, err := e.searchKey(items.Next())
+	for _, e := range all {
+		result, err := e.evaluate(in)
 		if err != nil {
 			return err
 		}
-		written = append(written, key)
+		list, isList := result.(traits.Lister)
+		if !isList {
+			list = types.NewRefValList(types.DefaultTypeAdapter, []ref.Val{result})
+		}
+		for items := list.Iterator(); items.HasNext() == types.True; {
+			key, err := e.searchKey(items.Next())
+			if err != nil {
+				return err
+			}
+			written = append(written, key)
+		}
 	}
-	*keys, err = event.SearchKeys(written)
+	mapped, err := event.SearchKeys(written)
+	if len(mapped) > 0 {
+		*keys = mapped
+	}
 	return err
 }
 

@@ -20,8 +20,9 @@ type Source struct {
 
 	format format
 	// An expression that the config does not give is nil.
-	filter, tenant, eventType, id, time, searchKeys *expression
-	data                                            path
+	filter, tenant, eventType, id, time *expression
+	searchKeys                          keyExpressions
+	data                                path
 }
 
 // Skipped is the error for a record that is ignored on purpose. It does not become a dead letter.
@@ -60,7 +61,7 @@ func (s *Source) mapInput(in *input, maxBytes int) (*hookferryv1.Event, error) {
 	}
 	err = cmp.Or(
 		s.setTenant(&e.Tenant, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in),
-		s.time.setTime(&e.OccurredAt, in), s.searchKeys.setSearchKeys(&e.SearchKeys, in),
+		s.time.setTime(&e.OccurredAt, in), s.searchKeys.set(&e.SearchKeys, in),
 	)
 	if err != nil {
 		return nil, err
