@@ -48,7 +48,7 @@ func (j *job) run(ctx context.Context) error {
 	}
 	limiter := rate.NewLimiter(rate.Limit(j.Rate), min(max(j.Rate/batchesPerSecond, 1), maxBatch))
 	for j.Status == controldb.JobRunning {
-		settled, before := time.Since(j.CreatedAt()) > settleTime, j.Replayed
+		settled, before := time.Since(j.CreatedAt()) >= settleTime, j.Replayed
 		j.contested = false
 		if err := j.Kafka.AwaitLog(ctx, nil); err != nil {
 			return err
@@ -56,13 +56,19 @@ func (j *job) run(ctx context.Context) error {
 		if err := j.replayMissed(ctx, limiter); err != nil {
 			return err
 		}
-		if j.contested {
+		var pause time.Duration
+		switch {
+		case j.contested:
 			// The next pass sees whether that replay came about.
-			if !background.Sleep(ctx, pollInterval) {
-				return ctx.Err()
-			}
-		} else if settled && j.Replayed == before && j.Status == controldb.JobRunning {
+			pause = pollInterval
+		case j.Replayed != before || j.Status != controldb.JobRunning:
+		case settled:
 			j.Status, j.Total = controldb.JobCompleted, j.Replayed
+		default:
+			pause = min(time.Until(j.CreatedAt().Add(settleTime)), settleTime)
+		}
+		if pause > 0 && !background.Sleep(ctx, pause) {
+			return ctx.Err()
 		}
 	}
 	j.Batch, j.FinishedAt = nil, time.Now()
