@@ -22,10 +22,12 @@ import (
 // echoing is a receiver that quotes each request in its response.
 func echoing(t *testing.T, status int) *rig.Receiver {
 	receiver := rig.NewReceiver(t, status)
-	receiver.Handle(func(w http.ResponseWriter, _ *http.Request) {
+	receiver.Handle(func(w http.ResponseWriter, request *http.Request) {
+		const id = "X-Localoy-Event-Id"
+		received := receiver.Requests()
+		same := slices.IndexFunc(received, func(r rig.ReceivedRequest) bool { return r.Header.Get(id) == request.Header.Get(id) })
 		w.WriteHeader(status)
-		requests := receiver.Requests()
-		_, _ = io.WriteString(w, requests[len(requests)-1].Body)
+		_, _ = io.WriteString(w, received[same].Body)
 	})
 	return receiver
 }
@@ -65,9 +67,9 @@ func awaitPayloadRemoved(t *testing.T, tenant *rig.Tenant, query string) rig.Del
 func TestPayloadsExpireByTheFlagAndByType(t *testing.T) {
 	t.Parallel()
 	retentions := func(short string) string {
-		return "--config=" + rig.File(t, profiles+"event_types: {order.kept: {retention: 48h}, order.short: {retention: "+short+"}}")
+		return "--config=" + rig.File(t, "event_types: {order.kept: {retention: 48h}, order.short: {retention: "+short+"}}")
 	}
-	s := rig.Start(t, retentions("24h"))
+	s := rig.Start(t, retentions("24h"), "--profiles=localoy")
 	tenant, receiver := s.NewTenant(t), echoing(t, http.StatusBadRequest)
 	failing := tenant.CreateEndpoint(receiver.URL, `"event_types": ["order.*"]`)
 	paused := tenant.Switch(tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL, `"event_types": ["invoice.*"]`).ID, "pause")
@@ -95,6 +97,10 @@ func TestPayloadsExpireByTheFlagAndByType(t *testing.T) {
 	// The last payload to expire by the flag is newer than the pending one, so that one has been passed over.
 	tenant.Post(tenant.Event("order.last", "", "1"))
 	tenant.Await(4, "status=failed")
+	if rig.Stack != "dev" {
+		// With so short a retention on the log topic, Kafka could delete what a slow projector has not read.
+		s.Flags = append(s.Flags, "--no-create-topics")
+	}
 	restartWith("--payload-retention=2s")
 	awaitPayloadRemoved(t, tenant, "event_type=order.last")
 	awaitNoRowWith(t, s, "order.paid>")

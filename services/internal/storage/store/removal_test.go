@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,18 +38,17 @@ func (p publication) entry() *hookferryv1.LogEntry { return p.First(p.state) }
 
 func (p publication) attempt(number int32) *hookferryv1.LogEntry {
 	state := Attempted(p.state, number, Failed)
-	state.Attempt.Response.Body = "echo"
+	state.Attempt.Response.Body = p.echo()
 	return p.Update(state)
 }
 
-// bodies counts the payload and the responses' bodies that the log has.
-func (p publication) bodies(t *testing.T, s *store.Store) (count int) {
+func (p publication) echo() string { return "<" + p.Ref + ">" }
+
+// bodies counts the payload and the responses' bodies that are stored. A reader hides the bodies of an event without a payload.
+func (p publication) bodies(t *testing.T, s *store.Store) int {
 	t.Helper()
-	d := ReadDelivery(t, s.Log, p.Tenant, p.state.GetId())
-	for _, attempt := range d.Attempts {
-		count += min(len(attempt.GetResponse().GetBody()), 1)
-	}
-	return count + min(len(d.Event.GetData()), 1)
+	payload := ReadDelivery(t, s.Log, p.Tenant, p.state.GetId()).Event.GetData()
+	return min(len(payload), 1) + strings.Count(store.StoredAttempts(t, s), p.echo())
 }
 
 func remove(t *testing.T, s *store.Store, id string, at time.Time) store.Removed {
