@@ -48,6 +48,14 @@ func liveRows(t *testing.T, s *rig.System) string {
 	return strings.Join(all, "\n")
 }
 
+// requireLoggedInRows shows that a search of the rows can find a payload of the log, unless another engine has the log.
+func requireLoggedInRows(t *testing.T, s *rig.System, payload string) {
+	t.Helper()
+	if s.Flag("--clickhouse-url") == "" {
+		require.Contains(t, liveRows(t, s), payload)
+	}
+}
+
 func awaitNoRowWith(t *testing.T, s *rig.System, text string) {
 	t.Helper()
 	rig.Until(t, "no row to have "+text, func() (int, bool) {
@@ -80,7 +88,7 @@ func TestPayloadsExpireByTheFlagAndByType(t *testing.T) {
 	tenant.Await(3, "status=failed")
 	tenant.AwaitOne("status=pending")
 	s.AwaitDeadLetters(t, 4)
-	require.Contains(t, liveRows(t, s), "<order.short>")
+	requireLoggedInRows(t, s, "<order.short>")
 	restartWith := func(flag string) {
 		s.Stop()
 		s.Flags = append(s.Flags, flag)
@@ -132,7 +140,7 @@ func TestARemovedPayloadStaysRemovedThroughRepairs(t *testing.T) {
 	awaitStatus(t, s, "all to be parked and committed", func(r status.Status) bool {
 		return r.Database.ParkedDeliveries == 2 && !slices.ContainsFunc(r.Kafka.Groups, func(g status.ConsumerGroup) bool { return g.Lag > 0 })
 	})
-	require.Contains(t, liveRows(t, s), "<removed>")
+	requireLoggedInRows(t, s, `"<removed>"`)
 	require.Equal(t, http.StatusOK, tenant.Call("DELETE /events/removed/payload", "").Status)
 
 	// The database loses the parked deliveries, the dead letters, and all of the log that is not pending.
