@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
 )
@@ -18,8 +19,9 @@ func (*removePayloadCommand) Help() string {
 }
 
 func (c *removePayloadCommand) Run(ctx context.Context, client *admincli.Client) error {
-	if c.ID == "" || c.Tenant == "" {
-		return errors.New("neither the event's id nor --tenant may be empty")
+	// Once a proxy has cleaned the path, these would name another route.
+	if strings.Trim(c.ID, ".") == "" || strings.Trim(c.Tenant, ".") == "" {
+		return errors.New("neither the event's id nor --tenant may be empty, or only dots")
 	}
 	return client.RemovePayload(ctx, c.Tenant, c.ID)
 }

@@ -100,7 +100,7 @@ func (d *demo) register(ctx context.Context) error {
 func (d *demo) publishEvents(ctx context.Context) error {
 	types := []string{"order.created", "order.paid", "order.shipped"}
 	for n := range totalEvents {
-		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"data":{"order":%d,"total":%d.50,"currency":"EUR"}}`,
+		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],"data":{"order":%[3]d,"total":%d.50,"currency":"EUR"}}`,
 			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
 		if _, err := d.Control.Events.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("publish a demo event: %w", err)
