@@ -124,6 +124,8 @@ func (c *Client) Insert(ctx context.Context, into string, rows Batch) error {
 	}
 	settings := writeSettings(ctx)
 	settings.Set("database", c.address.database)
+	// More threads would only add wake-ups to a small insert.
+	settings.Set("max_threads", "1")
 	settings.Set("query", "INSERT INTO "+into+" FORMAT RowBinary")
 	return c.write(ctx, request{settings, "application/octet-stream", rows})
 }

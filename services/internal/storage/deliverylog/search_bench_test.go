@@ -56,6 +56,12 @@ func BenchmarkSearch(b *testing.B) {
 			benchmarkSearches(b, log, fillMonth(b, log))
 		})
 	}
+	for name, open := range OtherEngines {
+		b.Run(name, func(b *testing.B) {
+			log := open(b)
+			benchmarkSearches(b, log, fillMonth(b, log))
+		})
+	}
 }
 
 func benchmarkSearches(b *testing.B, log deliverylog.Log, middle *hookferryv1.LogEntry) {

@@ -13,13 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
-	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
 
 func init() {
-	otherEngines["clickhouse"] = func(tb testing.TB) deliverylog.Log { return ClickHouse(tb) }
+	OtherEngines["clickhouse"] = func(tb testing.TB) deliverylog.Log { return ClickHouse(tb) }
 }
 
 // ClickHouse returns a log in a database of its own.
@@ -36,15 +35,6 @@ func ClickHouseAt(tb testing.TB, databaseURL string) *store.ClickHouse {
 	tb.Cleanup(func() { require.NoError(tb, log.Close()) })
 	require.NoError(tb, log.Migrate(tb.Context()))
 	return log
-}
-
-// ClickHouseClient runs a test's own queries in a database.
-func ClickHouseClient(tb testing.TB, databaseURL string) *clickhouse.Client {
-	tb.Helper()
-	client, err := clickhouse.Open(func() string { return databaseURL }, tlsdial.Files{})
-	require.NoError(tb, err)
-	tb.Cleanup(func() { require.NoError(tb, client.Close()) })
-	return client
 }
 
 // ClickHouseURL creates an empty database that is dropped when the test ends.

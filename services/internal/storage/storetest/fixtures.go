@@ -167,14 +167,14 @@ func DeleteEndpoint(t *testing.T, s *store.Store, e *endpoint.Endpoint, at time.
 	require.NoError(t, err)
 }
 
-// otherEngines opens each delivery log that is not in SQL. The integration tag adds ClickHouse.
-var otherEngines = map[string]func(testing.TB) deliverylog.Log{}
+// OtherEngines opens each delivery log that is not in SQL. The integration tag adds ClickHouse.
+var OtherEngines = map[string]func(testing.TB) deliverylog.Log{}
 
 // OnEveryEngine runs test on an empty delivery log of each kind.
 func OnEveryEngine(t *testing.T, test func(*testing.T, deliverylog.Log)) {
 	t.Helper()
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) { test(t, s.Log) })
-	for name, open := range otherEngines {
+	for name, open := range OtherEngines {
 		t.Run(name, func(t *testing.T) {
 			fewerChecks(t)
 			test(t, open(t))

@@ -16,6 +16,7 @@ import (
 type Traffic struct {
 	random      *rand.Rand
 	endpointIDs []string
+	offset      int64
 }
 
 // NewTraffic has the tenants tenant-0, tenant-1 and so on.
@@ -31,6 +32,8 @@ func NewTraffic(tenants int) *Traffic {
 func (t *Traffic) Next(at time.Time) (queued, delivered *hookferryv1.LogEntry) {
 	tenant := t.random.IntN(len(t.endpointIDs))
 	e, state := NewEvent(fmt.Sprint("tenant-", tenant), at.Truncate(time.Millisecond)), NewState(at, Pending)
+	t.offset++
+	e.Ref, e.Id, state.Id = ids.Ref.Derive(at, t.offset), ids.Event.Derive(at, t.offset), ids.Delivery.Derive(at, t.offset)
 	e.Data, state.EndpointId, state.NextAttemptAt = Order(t.random), t.endpointIDs[tenant], e.GetOccurredAt()
 	done := Attempted(state, 1, Delivered)
 	done.Attempt = t.attempt(e, state.GetId(), at)

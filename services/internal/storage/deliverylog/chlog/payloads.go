@@ -18,9 +18,7 @@ func (l *Log) RemovePayloads(ctx context.Context, tenant string, eventRefs []str
 	p := newProjection()
 	defer p.release()
 	for _, ref := range eventRefs {
-		if arrivedAt, ok := ids.Ref.Time(ref); ok {
-			p.addRemoval(tenant, ref, dayOf(arrivedAt))
-		}
+		p.addRemoval(tenant, ref, p.days.of(ref))
 	}
 	return l.insert(ctx, p)
 }

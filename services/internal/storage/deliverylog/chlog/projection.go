@@ -3,9 +3,10 @@ package chlog
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
+	"strings"
 	"sync"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -55,6 +56,7 @@ type projection struct {
 	tallies map[tallyKey]*tally
 	// encoded has the bytes of all messages, to spare an allocation for each.
 	encoded []byte
+	days    dayFinder
 	err     error
 }
 
@@ -102,16 +104,14 @@ func (p *projection) encode(message proto.Message) []byte {
 }
 
 func (p *projection) addEntry(entry *hookferryv1.LogEntry) {
-	arrivedAt, _ := ids.Ref.Time(entry.GetEventRef())
 	if deliverylog.HasEvent(entry) {
-		p.addEvent(entry.GetEventRef(), entry.GetEvent(), dayOf(arrivedAt))
+		p.addEvent(entry.GetEventRef(), entry.GetEvent(), p.days.of(entry.GetEventRef()))
 	}
 	for _, state := range entry.GetDeliveries() {
-		createdAt, _ := ids.Delivery.Time(state.GetId())
-		if p.addDelivery(entry, state, dayOf(createdAt)) {
-			p.indexDelivery(entry, state, dayOf(createdAt), arrivedAt)
+		if on := p.days.of(strings.TrimPrefix(state.GetId(), string(ids.Delivery))); p.addDelivery(entry, state, on) {
+			p.indexDelivery(entry, state, on)
 		}
-		p.count(state, createdAt)
+		p.count(state)
 	}
 }
 
@@ -164,7 +164,7 @@ func (p *projection) addDelivery(entry *hookferryv1.LogEntry, state *hookferryv1
 	return put(stateSlot, uint8(state.GetStatus()), nil)
 }
 
-func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferryv1.DeliveryState, on day, arrivedAt time.Time) {
+func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferryv1.DeliveryState, on day) {
 	tenant, eventType, ref := entry.GetEvent().GetTenant(), entry.GetEvent().GetType(), entry.GetEventRef()
 	stamp := deliveryStamp(state.GetId())
 	p.add(row{rowKey: rowKey{kind: ownerRow, scope: stamp, bucket: tenant}, day: on})
@@ -172,7 +172,9 @@ func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferry
 		p.add(row{rowKey: rowKey{linkRow, tenant, ref, state.GetId(), 0}, day: on, endpoint: state.GetEndpointId(), eventType: eventType})
 	}
 	// These two keep their latest ref, by which an erasure tells whether the tenant has used them since.
-	latest := uint64(max(0, arrivedAt.UnixMilli()))
+	var start [8]byte
+	copy(start[:], ref)
+	latest := binary.BigEndian.Uint64(start[:])
 	p.add(row{rowKey: rowKey{kind: typeRow, scope: tenant, bucket: eventType}, day: on, version: latest, ref: ref})
 	p.add(row{rowKey: rowKey{kind: endpointRow, scope: state.GetEndpointId(), bucket: tenant}, day: on, version: latest, ref: ref})
 }

@@ -86,6 +86,21 @@ func (d day) start() time.Time { return time.Unix(0, 0).UTC().AddDate(0, 0, int(
 // String is the day as a literal.
 func (d day) String() string { return d.start().Format("'2006-01-02'") }
 
+// dayFinder remembers the range of refs of the last day that it found, because decoding an id is slow.
+type dayFinder struct {
+	last         day
+	from, before string
+}
+
+func (f *dayFinder) of(ref string) day {
+	if ref < f.from || ref >= f.before {
+		arrivedAt, _ := ids.Ref.Time(ref)
+		f.last = dayOf(arrivedAt)
+		f.from, f.before = ids.Ref.Floor(f.last.start()), ids.Ref.Floor(f.last.start().Add(oneDay))
+	}
+	return f.last
+}
+
 // A stamp is the first ten characters of a ref, or of a delivery id after its prefix: the millisecond, and the top bits of the sequence.
 // Fan-out derives an event's ref and its deliveries' ids from one record, so they nearly always share a stamp, and need no link rows.
 const stampLength = 10

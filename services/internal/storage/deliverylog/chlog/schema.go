@@ -32,10 +32,11 @@ var logTable = clickhouse.Table{
 		INDEX filters (endpoint, type, status, flags) TYPE set(4096) GRANULARITY 16,
 		INDEX recent written TYPE minmax GRANULARITY 16`,
 	// Small granules make a lookup cheap. Small parts make it cheap to rewrite the one that holds a removed payload.
+	// A flood's inserts stay compact parts, which have few files to sync.
 	// By default the server acknowledges an insert, and deletes what it has merged, before the new part is on disk.
 	Layout: `PARTITION BY day ORDER BY (kind, scope, bucket, id, slot)
 		SETTINGS index_granularity = 2048, index_granularity_bytes = 2097152, max_bytes_to_merge_at_max_space_in_pool = 4294967296,
-			` + durable,
+			min_bytes_for_wide_part = 67108864, ` + durable,
 }
 
 const durable = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 30"

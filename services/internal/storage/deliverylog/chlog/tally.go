@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
 // A sum would count a repeated entry twice. So a tally row lists attempts, each packed into a number, and totals are taken over the
@@ -39,8 +40,9 @@ func (p *projection) tallyAt(endpointID string, at time.Time) *tally {
 	return p.tallies[key]
 }
 
-func (p *projection) count(state *hookferryv1.DeliveryState, createdAt time.Time) {
+func (p *projection) count(state *hookferryv1.DeliveryState) {
 	if state.GetReason() == delivery.FilterError {
+		createdAt, _ := ids.Delivery.Time(state.GetId())
 		t := p.tallyAt(state.GetEndpointId(), createdAt)
 		t.filterErrorID = max(t.filterErrorID, state.GetId())
 	}
