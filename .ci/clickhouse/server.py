@@ -128,7 +128,8 @@ class Handler(BaseHTTPRequestHandler):
                 stream = connection.send_insert(insert[1], insert[2])
                 connection.insert_append(stream, body)
                 return connection.insert_done(stream)
-            return connection.query(query + "\n" + body.decode(), fields.get("default_format", "TabSeparated"), params=parameters)
+            output = fields.get("default_format") or self.headers.get("X-ClickHouse-Format", "TabSeparated")
+            return connection.query(query + "\n" + body.decode(), output, params=parameters)
 
     def authenticate(self, fields: dict[str, str]) -> None:
         user = self.headers.get("X-ClickHouse-User", fields.get("user", "default"))

@@ -56,10 +56,12 @@ func (a *Arguments) bind(kind, value string) string {
 }
 
 // String binds text.
-func (a *Arguments) String(value string) string { return a.bind("String", escape(value)) }
-
-// Int binds a number.
-func (a *Arguments) Int(value int64) string { return a.bind("Int64", strconv.FormatInt(value, 10)) }
+func (a *Arguments) String(value string) string {
+	if value == "" {
+		return "''"
+	}
+	return a.bind("String", escape(value))
+}
 
 // Strings binds an array.
 func (a *Arguments) Strings(values []string) string {

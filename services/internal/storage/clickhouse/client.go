@@ -184,6 +184,7 @@ func (c *Client) roundTrip(ctx context.Context, pool *http.Transport, r request)
 		return nil, errURL
 	}
 	post.Header.Set("Content-Type", r.contentType)
+	post.Header.Set("X-ClickHouse-Format", "RowBinary")
 	// This is not sent. It lets the transport try again if the server has just closed an idle connection.
 	post.Header["Idempotency-Key"] = nil
 	c.authenticate(post)

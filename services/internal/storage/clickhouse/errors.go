@@ -59,7 +59,6 @@ func HasCode(err error, codes ...int) bool {
 	return ok && slices.Contains(codes, exception.Code)
 }
 
-// maxMessageBytes cuts a message short, because it may go on to quote the whole query.
 const maxMessageBytes = 400
 
 var exceptionText = regexp.MustCompile(`Code: (\d+)\. DB::\w*Exception: ([^\n]*)`)
@@ -93,6 +92,10 @@ func failureOf(response *http.Response, body []byte) error {
 	return fmt.Errorf("%w: HTTP status %d", ErrUnavailable, response.StatusCode)
 }
 
+// quoting is where a message goes on to quote the query or its data, which may be a user's text.
+var quoting = regexp.MustCompile(`(?is)(['"]|while executing|in scope).*?(\([A-Z_]+\)( \(version .*)?)?\s*$`)
+
 func shorten(message []byte) string {
+	message = quoting.ReplaceAll(message, []byte("… $2"))
 	return strings.TrimSpace(strings.ToValidUTF8(string(message[:min(len(message), maxMessageBytes)]), ""))
 }

@@ -40,7 +40,6 @@ func commonSettings(ctx context.Context) url.Values {
 
 func readSettings(ctx context.Context) url.Values {
 	settings := commonSettings(ctx)
-	settings.Set("default_format", "RowBinary")
 	// Only a read-only query is cancelled when its client hangs up.
 	settings.Set("readonly", "2")
 	settings.Set("cancel_http_readonly_queries_on_client_close", "1")

@@ -10,8 +10,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// A text that is common fills a page from the first small step. Larger steps then spread the fixed cost of a query.
-const firstGrepStep, maxGrepStep = 4_000, 256_000
+// A text that is common fills a page from the first small step. Larger steps then spread the fixed cost of a query, as long as each takes
+// about grepStepTime: payloads may be a thousand times as large as usual.
+const (
+	firstGrepStep, maxGrepStep = 2_000, 500_000
+	maxGrepGrowth              = 8
+	grepStepTime               = 400 * time.Millisecond
+)
 
 func (l *Log) Grep(ctx context.Context, text deliverylog.Text, filter deliverylog.Filter, page storage.Page, stop time.Time) (deliverylog.Grepped, error) {
 	s := l.newSearch(filter, spanOfPage(page)).narrowedTo(&byText{log: l, text: text, tenant: filter.Tenant})
@@ -25,14 +30,26 @@ func (l *Log) Grep(ctx context.Context, text deliverylog.Text, filter deliverylo
 
 // byText narrows a search to the events whose payloads have a text. An empty tenant means all tenants.
 type byText struct {
-	log     *Log
-	text    deliverylog.Text
-	tenant  string
-	perStep int
+	log    *Log
+	text   deliverylog.Text
+	tenant string
+	// perStep is the size of the last window, which was handed out at steppedAt.
+	perStep   int
+	steppedAt time.Time
+}
+
+func (n *byText) resize() {
+	if n.perStep == 0 {
+		n.perStep = firstGrepStep
+	} else {
+		growth := min(maxGrepGrowth, grepStepTime.Seconds()/time.Since(n.steppedAt).Seconds())
+		n.perStep = min(max(firstGrepStep, int(growth*float64(n.perStep))), maxGrepStep)
+	}
+	n.steppedAt = time.Now()
 }
 
 func (n *byText) window(ctx context.Context, s span) (span, error) {
-	n.perStep = min(max(firstGrepStep, 8*n.perStep), maxGrepStep)
+	n.resize()
 	if n.tenant == "" {
 		return n.log.first(ctx, s, n.perStep, anyRows)
 	}
