@@ -118,8 +118,8 @@ MEASURE = -run '^$$' -bench . -benchtime 1x -timeout 2h
 bench: ## Measure cost, latency and isolation of hookferry dev; BENCH=FLAGS
 	go test ./services/e2e/bench $(MEASURE) $(BENCH)
 
-bench-integration: ## The same on Apache Kafka, Redis and PostgreSQL
-	PRODUCTION=1 .ci/with-services go test -tags integration ./services/e2e/bench $(MEASURE) $(BENCH)
+bench-integration: $(RELEASED) ## The same on Apache Kafka, Redis, PostgreSQL and ClickHouse, and against the last release
+	PRODUCTION=1 .ci/with-services go test -tags integration ./services/e2e/bench $(MEASURE) -release $(RELEASED) $(BENCH)
 
 bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL; BENCH=FLAGS
 	go test ./services/e2e $(MEASURE) $(BENCH)

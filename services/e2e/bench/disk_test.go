@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func (s *testbed) onClickHouse() bool { return s.Flag("--clickhouse-url") != "" }
+
 // storedBytes is the size of all tables and indexes. It leaves out write-ahead logs, which are reused.
 func (s *testbed) storedBytes() (bytes int64) {
 	s.b.Helper()
@@ -22,5 +24,5 @@ func (s *testbed) storedBytes() (bytes int64) {
 	require.NoError(s.b, err)
 	defer db.Close()
 	require.NoError(s.b, db.QueryRowContext(s.b.Context(), query).Scan(&bytes))
-	return bytes
+	return bytes + s.clickHouseBytes()
 }

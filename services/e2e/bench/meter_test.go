@@ -20,7 +20,10 @@ var backEnds = [...]struct{ name, variable string }{
 	{"Kafka", "HOOKFERRY_TEST_KAFKA_PID"},
 	{"Redis", "HOOKFERRY_TEST_REDIS_PID"},
 	{"PostgreSQL", "HOOKFERRY_TEST_POSTGRES_PID"},
+	{clickHouse, "HOOKFERRY_TEST_CLICKHOUSE_PID"},
 }
+
+const clickHouse = "ClickHouse"
 
 // usage is CPU time, in user and kernel mode.
 type usage struct {
@@ -40,6 +43,9 @@ func (s *testbed) usage() (u usage) {
 		return u
 	}
 	for i, backEnd := range backEnds {
+		if backEnd.name == clickHouse && !s.onClickHouse() {
+			continue
+		}
 		pid, err := strconv.Atoi(os.Getenv(backEnd.variable))
 		require.NoError(s.b, err, "%s must hold a process id; run under .ci/with-services", backEnd.variable)
 		u.backEnds[i] = cpuWithChildren(s.b, pid)
@@ -86,8 +92,8 @@ func (s *testbed) measure(f *flow, deliver func()) cost {
 	deliver()
 	c := cost{deliveries: len(f.arrived), arriving: time.Since(began)}
 	s.awaitLog()
-	c.logging, c.usage = time.Since(began)-c.arriving, s.usage().since(before)
-	c.rss, c.stored = s.totalRSS(), s.storedBytes()-stored
+	c.logging, c.stored = time.Since(began)-c.arriving, s.storedBytes()-stored
+	c.usage, c.rss = s.usage().since(before), s.totalRSS()
 	s.b.ReportMetric(0, "ns/op")
 	s.b.ReportMetric(c.each().Seconds()*1e6, "CPU-µs/delivery")
 	return c
@@ -121,7 +127,9 @@ func (c cost) cpu() string {
 			parts = append(parts, fmt.Sprint(name, " ", micros(c.services[i])))
 		}
 		for i, backEnd := range backEnds {
-			parts = append(parts, fmt.Sprint(backEnd.name, " ", micros(c.backEnds[i])))
+			if backEnd.name != clickHouse || c.backEnds[i] > 0 {
+				parts = append(parts, fmt.Sprint(backEnd.name, " ", micros(c.backEnds[i])))
+			}
 		}
 		shares = " (" + strings.Join(parts, ", ") + ")"
 	}

@@ -16,8 +16,8 @@ type scorecard struct {
 	steady              steady
 }
 
-func score(b *testing.B, base baseline) (card scorecard) {
-	s := newTestbed(b, base)
+func score(b *testing.B, base baseline, flags ...string) (card scorecard) {
+	s := newTestbed(b, base, flags...)
 	to := s.create(healthy(endpoints))
 	s.warmUp(to, viaHTTP)
 	// First, because the database tidies up for minutes after a flood.
@@ -44,11 +44,15 @@ func BenchmarkAgainstRelease(b *testing.B) {
 		s.fill(to, viaHTTP, scaled(30_000))
 		s.deliver(s.flow(to, scaled(10_000)), viaHTTP, 10*lowRate)
 	})
-	var then, now scorecard
+	var then, now, onClickHouse scorecard
 	b.Run("Release", func(b *testing.B) { then = score(b, baseline{binary: *release}) })
 	b.Run("Current", func(b *testing.B) { now = score(b, baseline{}) })
+	if !embedded {
+		b.Run("ClickHouse", func(b *testing.B) { onClickHouse = score(b, baseline{}, clickHouseFlags(b)...) })
+	}
 	then.compare("the release", scorecard{}, limits{})
 	now.compare("this build", then, limits{bytes: 0.65, flood: 0.7})
+	onClickHouse.compare("this build on ClickHouse", then, limits{bytes: 0.25, flood: 0.55})
 }
 
 // limits are the highest ratios to the release that meet their targets.
@@ -56,12 +60,15 @@ type limits struct{ bytes, flood float64 }
 
 func (c scorecard) compare(who string, then scorecard, limit limits) {
 	if c.steady.deliveries == 0 {
-		return // -bench left it out.
+		return // It was left out.
 	}
 	add := func(what, figure string, now, before, limit float64) {
 		r := row{what: what + ", " + who, figure: figure}
 		if then.steady.deliveries > 0 {
-			r.ratio, r.target, r.met = times(now/before), fmt.Sprintf("at most %g× the release", limit), now <= limit*before
+			r.ratio = times(now / before)
+			if !embedded {
+				r.target, r.met = fmt.Sprintf("at most %g× the release", limit), now <= limit*before
+			}
 		}
 		results.add(r)
 	}
