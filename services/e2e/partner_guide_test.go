@@ -153,6 +153,7 @@ func TestThePartnerGuideFollowsTheOperatorsSettings(t *testing.T) {
 	}
 	assert.NotRegexp(t, `hidden|mail\.example|10\.1\.0`, guide)
 	assert.Contains(t, partnerGuide(t), "must start with `https://`.")
+	assert.Contains(t, partnerGuide(t, "--payload-retention=72h"), "for 30 days and their payloads for 3 days, so replay")
 	assert.NotContains(t, partnerGuide(t, "--allow-http"), "must start with")
 }
 

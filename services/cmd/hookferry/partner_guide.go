@@ -22,12 +22,13 @@ type partnerGuideCommand struct {
 	PortalName     string         `default:"Webhooks" help:"Your company's name, for the title."`
 	PortalLoginURL string         `placeholder:"URL" help:"Where partners log in to the portal."`
 	MaxParkedAge   time.Duration  `default:"72h" help:"How long a delivery may wait for a paused or slow endpoint before it fails."`
-	LogRetention   time.Duration  `default:"720h" help:"How long the delivery log is kept."`
 	AllowHTTP      bool           `name:"allow-http" help:"Do not say that endpoints must use https://."`
 	HTTPSOnly      bool           `name:"https-only" help:"Say that endpoints must use https://, even in the allowed networks."`
 	AllowNetworks  []netip.Prefix `placeholder:"CIDR" help:"If set, say that some private addresses are allowed. They are not printed."`
 	SMTPURL        string         `name:"smtp-url" placeholder:"URL" help:"If set, say that contacts get emails. It is not printed."`
 	SMTPURLFile    string         `name:"smtp-url-file" placeholder:"FILE" help:"Has the same effect as --smtp-url. The file is not read."`
+
+	retentionFlags `embed:""`
 }
 
 func (*partnerGuideCommand) Help() string {
@@ -36,7 +37,7 @@ func (*partnerGuideCommand) Help() string {
 
 func (c *partnerGuideCommand) Run(ctx context.Context) error {
 	_, err := parseLoginURL(c.PortalLoginURL)
-	err = cmp.Or(err, within("max-parked-age", c.MaxParkedAge, time.Second, century), within("log-retention", c.LogRetention, time.Second, century))
+	err = cmp.Or(err, within("max-parked-age", c.MaxParkedAge, time.Second, century), c.retentionFlags.check())
 	if err != nil {
 		return err
 	}
@@ -55,6 +56,7 @@ func (c *partnerGuideCommand) Run(ctx context.Context) error {
 	return partnerguide.Write(ctx, os.Stdout, partnerguide.Config{
 		Profile: chosen, Company: company, LoginURL: c.PortalLoginURL, DefaultUserAgent: "Hookferry/" + version,
 		MaxParkedAge: c.MaxParkedAge, LogRetention: c.LogRetention, AllowsHTTP: c.AllowHTTP, HTTPSOnly: c.HTTPSOnly,
+		Payloads:              c.payloads(file.EventTypes),
 		AllowsPrivateNetworks: len(c.AllowNetworks) > 0,
 		SendsMail:             c.SMTPURL != "" || c.SMTPURLFile != "", HasEventTypes: file.EventTypes != nil,
 	})

@@ -16,20 +16,26 @@ type retentionFlags struct {
 	PayloadRetention *time.Duration `placeholder:"DURATION" help:"How long payloads and the bodies of attempts are kept, in the log and dead topics too. By default as long as the log."`
 }
 
+func (f retentionFlags) payloadAge() time.Duration {
+	return *cmp.Or(f.PayloadRetention, &f.LogRetention)
+}
+
+func (f retentionFlags) check() error {
+	keep := f.payloadAge()
+	err := cmp.Or(within("log-retention", f.LogRetention, time.Second, century), within("payload-retention", keep, time.Second, century))
+	if err == nil && keep > f.LogRetention {
+		return fmt.Errorf("--payload-retention of %v is longer than --log-retention of %v, which removes payloads too; raise that as well", keep, f.LogRetention)
+	}
+	return err
+}
+
 // applyTo checks the flags, and limits the topics that hold payloads. A log that is kept for at least as long as the topics are by default
 // sets no limit, so that their settings stay the operator's.
 func (f retentionFlags) applyTo(layout *topics.Layout) error {
-	keep := *cmp.Or(f.PayloadRetention, &f.LogRetention)
-	if err := cmp.Or(within("log-retention", f.LogRetention, time.Second, century), within("payload-retention", keep, time.Second, century)); err != nil {
-		return err
+	if f.PayloadRetention != nil || f.LogRetention < topics.LogRetention {
+		layout.PayloadRetention = f.payloadAge()
 	}
-	if keep > f.LogRetention {
-		return fmt.Errorf("--payload-retention of %v is longer than --log-retention of %v, which removes payloads too; raise that as well", keep, f.LogRetention)
-	}
-	if f.PayloadRetention != nil || keep < topics.LogRetention {
-		layout.PayloadRetention = keep
-	}
-	return nil
+	return f.check()
 }
 
 func (f retentionFlags) payloads(catalog *eventtype.Catalog) deliverylog.PayloadRetention {

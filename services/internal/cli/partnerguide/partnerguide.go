@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Config has the settings that change a statement in the guide.
@@ -26,6 +27,7 @@ type Config struct {
 	// DefaultUserAgent is sent if the profile sets none.
 	DefaultUserAgent           string
 	MaxParkedAge, LogRetention time.Duration
+	Payloads                   deliverylog.PayloadRetention
 
 	AllowsHTTP, HTTPSOnly, AllowsPrivateNetworks, SendsMail, HasEventTypes bool
 }
