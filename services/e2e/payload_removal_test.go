@@ -77,7 +77,7 @@ func aPendingDeliveryOutlivesItsPayload(t *testing.T, s *rig.System, tenant *rig
 	requirePayloadRemoved(t, tenant.Call("POST /deliveries/"+id+"/replay", ""))
 	tenant.Switch(e.ID, "resume")
 	assert.True(t, tenant.AwaitOne("status=delivered").PayloadRemoved)
-	assert.Contains(t, string(receiver.Requests()[0].Body), personalData)
+	assert.Contains(t, receiver.Requests()[0].Body, personalData)
 	assert.NotContains(t, tenant.Call("GET /deliveries/"+id, "").Body, personalData)
 }
 

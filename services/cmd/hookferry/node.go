@@ -81,7 +81,7 @@ func (n *node) configure() (err error) {
 	if err := source.CheckNotOurs(n.file.Sources, n.layout.Prefix); err != nil {
 		return err
 	}
-	if err := cmp.Or(n.kafkaLimits.applyTo(&n.layout), n.Limits.applyTo(&n.layout)); err != nil {
+	if err := cmp.Or(n.kafkaLimits.applyTo(&n.layout), n.Limits.limitTopics(&n.layout)); err != nil {
 		return err
 	}
 	if n.layout.Embedded = n.embedded; !n.awaitsTopics {

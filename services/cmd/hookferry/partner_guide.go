@@ -37,7 +37,7 @@ func (*partnerGuideCommand) Help() string {
 
 func (c *partnerGuideCommand) Run(ctx context.Context) error {
 	_, err := parseLoginURL(c.PortalLoginURL)
-	err = cmp.Or(err, within("max-parked-age", c.MaxParkedAge, time.Second, century), c.retentionFlags.check())
+	err = cmp.Or(err, within("max-parked-age", c.MaxParkedAge, time.Second, century), c.checkRetention())
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func (f retentionFlags) payloadAge() time.Duration {
 	return *cmp.Or(f.PayloadRetention, &f.LogRetention)
 }
 
-func (f retentionFlags) check() error {
+func (f retentionFlags) checkRetention() error {
 	keep := f.payloadAge()
 	err := cmp.Or(within("log-retention", f.LogRetention, time.Second, century), within("payload-retention", keep, time.Second, century))
 	if err == nil && keep > f.LogRetention {
@@ -29,13 +29,13 @@ func (f retentionFlags) check() error {
 	return err
 }
 
-// applyTo checks the flags, and limits the topics that hold payloads. A log that is kept for at least as long as the topics are by default
+// limitTopics checks the flags, and limits the topics that hold payloads. A log that is kept for at least as long as the topics are by default
 // sets no limit, so that their settings stay the operator's.
-func (f retentionFlags) applyTo(layout *topics.Layout) error {
+func (f retentionFlags) limitTopics(layout *topics.Layout) error {
 	if f.PayloadRetention != nil || f.LogRetention < topics.LogRetention {
 		layout.PayloadRetention = f.payloadAge()
 	}
-	return f.check()
+	return f.checkRetention()
 }
 
 func (f retentionFlags) payloads(catalog *eventtype.Catalog) deliverylog.PayloadRetention {

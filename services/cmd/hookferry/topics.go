@@ -29,7 +29,7 @@ func (*topicsCommand) Help() string {
 
 func (c *topicsCommand) Run(ctx context.Context) error {
 	_, layout, err := c.load(c.eventLimit)
-	if err := cmp.Or(err, c.limits().applyTo(&layout), c.retentionFlags.applyTo(&layout)); err != nil {
+	if err := cmp.Or(err, c.limits().applyTo(&layout), c.limitTopics(&layout)); err != nil {
 		return err
 	}
 	principal := cmp.Or(c.Principal, "User:"+cmp.Or(c.KafkaUsername, "hookferry"))
