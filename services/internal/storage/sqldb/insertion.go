@@ -17,6 +17,9 @@ type Insertion struct {
 	OnConflict string
 	// Where, if set, is a condition on the columns. The other rows are left out.
 	Where string
+	// MostlyNew lets InsertAll take a faster way for the rows that are not there yet. The first column must be the table's key, and text,
+	// and each column's Go type must have the width that it has in PostgreSQL.
+	MostlyNew bool
 	// OnNew, if set, is told which rows were inserted.
 	OnNew *NewRows
 }
@@ -33,36 +36,56 @@ type NewRows struct {
 type Column struct {
 	name string
 	rows int
-	// array returns all values as a typed slice, and at returns one.
-	array func() any
-	at    func(row int) any
+	// array returns some rows' values as a typed slice, and at returns one.
+	array       func(rows []int) any
+	at          func(row int) any
+	appendField func(dst []byte, row int) []byte
+}
+
+// Value is the types that a Column can have. A nil []byte is NULL.
+type Value interface {
+	string | int16 | int32 | int64 | []byte
 }
 
 // ColumnOf takes a column's values from rows.
-func ColumnOf[R any, V string | int64 | []byte](name string, rows []R, value func(R) V) Column {
+func ColumnOf[R any, V Value](name string, rows []R, value func(R) V) Column {
 	return Column{
 		name: name,
 		rows: len(rows),
 		at:   func(row int) any { return value(rows[row]) },
-		array: func() any {
-			values := make([]V, len(rows))
-			for i, row := range rows {
-				values[i] = value(row)
+		array: func(which []int) any {
+			values := make([]V, len(which))
+			for i, row := range which {
+				values[i] = value(rows[row])
 			}
 			return values
 		},
+		appendField: func(dst []byte, row int) []byte { return appendField(dst, value(rows[row])) },
 	}
 }
 
 func (in Insertion) count() int { return in.Columns[0].rows }
 
-// statement builds the INSERT. source is a query that returns the rows.
-func (in Insertion) statement(source string) string {
+// all numbers the rows.
+func (in Insertion) all() []int {
+	rows := make([]int, in.count())
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
+func (in Insertion) columnNames() string {
 	names := make([]string, len(in.Columns))
 	for i, c := range in.Columns {
 		names[i] = c.name
 	}
-	columns := strings.Join(names, ", ")
+	return strings.Join(names, ", ")
+}
+
+// statement builds the INSERT. source is a query that returns the rows.
+func (in Insertion) statement(source string) string {
+	columns := in.columnNames()
 	if in.Where != "" {
 		source = "WITH given (" + columns + ") AS (" + source + ") SELECT * FROM given WHERE " + in.Where
 	}
@@ -78,23 +101,27 @@ func (db *DB) Insert(ctx context.Context, rows Insertion) error {
 	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error { return db.InsertIn(ctx, tx, rows) })
 }
 
-// InsertAll writes the insertions in order, in one transaction. last is called once their OnNew have been, and its rows are written too.
-func (db *DB) InsertAll(ctx context.Context, insertions []Insertion, last func() Insertion) error {
-	return InTransaction(ctx, db.Writer, func(tx *sql.Tx) error {
-		if err := db.InsertIn(ctx, tx, insertions...); err != nil {
-			return err
-		}
-		return db.InsertIn(ctx, tx, last())
+// Inserter writes insertions, in order, as part of a transaction.
+type Inserter func(...Insertion) error
+
+// InsertAll runs work in a transaction. If that loses a race with another writer, it rolls back, and runs work once more.
+func (db *DB) InsertAll(ctx context.Context, work func(Inserter) error) error {
+	return db.dialect.inBulk(ctx, func(tx *sql.Tx, with inserter) error {
+		return work(func(insertions ...Insertion) error { return insertEach(ctx, tx, with, insertions) })
 	})
 }
 
 // InsertIn writes the rows as part of tx.
 func (db *DB) InsertIn(ctx context.Context, tx *sql.Tx, insertions ...Insertion) error {
+	return insertEach(ctx, tx, db.dialect, insertions)
+}
+
+func insertEach(ctx context.Context, tx *sql.Tx, with inserter, insertions []Insertion) error {
 	for _, rows := range insertions {
 		if rows.count() == 0 {
 			continue
 		}
-		if err := db.dialect.insertAll(ctx, tx, rows); err != nil {
+		if err := with.insertAll(ctx, tx, rows); err != nil {
 			return fmt.Errorf("write %s: %w", rows.Table, err)
 		}
 	}

@@ -85,10 +85,18 @@ func (p postgres) migrator() (*goose.Provider, error) {
 }
 
 func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error {
+	return upsert(ctx, tx, rows, rows.all())
+}
+
+// upsert writes some of the rows in one statement.
+func upsert(ctx context.Context, tx *sql.Tx, rows Insertion, which []int) error {
+	if len(which) == 0 {
+		return nil
+	}
 	var args Arguments
 	arrays := make([]string, len(rows.Columns))
 	for i, c := range rows.Columns {
-		array := c.array()
+		array := c.array(which)
 		arrays[i] = args.Bind(array) + arrayCast(array)
 	}
 	statement := rows.statement("SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")")
@@ -100,7 +108,7 @@ func (postgres) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error
 		return err
 	}
 	slices.Sort(added)
-	for row := range rows.count() {
+	for _, row := range which {
 		if _, isNew := slices.BinarySearch(added, rows.OnNew.Key(row)); isNew {
 			rows.OnNew.Inserted(row)
 		}
@@ -112,6 +120,10 @@ func arrayCast(array any) string {
 	switch array.(type) {
 	case []string:
 		return "::text[]"
+	case []int16:
+		return "::smallint[]"
+	case []int32:
+		return "::integer[]"
 	case []int64:
 		return "::bigint[]"
 	default:

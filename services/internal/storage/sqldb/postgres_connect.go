@@ -124,7 +124,7 @@ func (c connector) open(ctx context.Context, pooled bool) (*stdlib.Conn, error) 
 		return nil, err
 	}
 	conn := opened.(*stdlib.Conn)
-	presizeBlobs(conn.Conn().TypeMap())
+	registerArrays(conn.Conn().TypeMap())
 	return conn, nil
 }
 

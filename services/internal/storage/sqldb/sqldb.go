@@ -24,6 +24,12 @@ type DB struct {
 // dialect holds what differs between SQLite and PostgreSQL. All other queries are written once for both.
 type dialect interface {
 	migrator() (*goose.Provider, error)
+	inserter
+	// inBulk runs work in a transaction, with the fastest inserter. It may run it twice.
+	inBulk(ctx context.Context, work func(*sql.Tx, inserter) error) error
+}
+
+type inserter interface {
 	// insertAll writes many rows at once.
 	insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error
 }

@@ -75,6 +75,10 @@ func (s sqlite) migrator() (*goose.Provider, error) {
 	return newMigrator(goose.DialectSQLite3, s.migrations, s.writer)
 }
 
+func (s sqlite) inBulk(ctx context.Context, work func(*sql.Tx, inserter) error) error {
+	return InTransaction(ctx, s.writer, func(tx *sql.Tx) error { return work(tx, s) })
+}
+
 func (sqlite) insertAll(ctx context.Context, tx *sql.Tx, rows Insertion) error {
 	// The driver starts a goroutine for each statement whose context can end.
 	// The transaction still ends with ctx.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -20,7 +21,7 @@ type newEvent struct {
 // newEvents returns one event for each ref. It prefers one with search keys, since an earlier release's replay repeats an event without.
 func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
 	type entry = *hookferryv1.LogEntry
-	entries = sqldb.OnePerKey(entries, func(a, b entry) int { return cmp.Compare(a.GetEventRef(), b.GetEventRef()) },
+	entries = sqldb.OnePerKey(entries, func(a, b entry) int { return strings.Compare(a.GetEventRef(), b.GetEventRef()) },
 		func(a, b entry) int {
 			return -cmp.Compare(len(a.GetEvent().GetSearchKeys()), len(b.GetEvent().GetSearchKeys()))
 		})
@@ -43,7 +44,7 @@ func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
 }
 
 func insertEvents(rows []newEvent) sqldb.Insertion {
-	in := sqldb.Insertion{Table: "events", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
+	in := sqldb.Insertion{Table: "events", OnConflict: "DO NOTHING", MostlyNew: true, Columns: []sqldb.Column{
 		sqldb.ColumnOf("ref", rows, func(e newEvent) string { return e.ref }),
 		sqldb.ColumnOf("tenant", rows, newEvent.GetTenant),
 		sqldb.ColumnOf("event_id", rows, newEvent.GetId),

@@ -26,7 +26,7 @@ func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 	if err != nil {
 		return err
 	}
-	if err := l.write(ctx, rows); err != nil {
+	if err := l.db.InsertAll(ctx, rows.write); err != nil {
 		return err
 	}
 	// The log may have had these payloads before they were removed.
@@ -48,7 +48,8 @@ type projection struct {
 
 func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err error) {
 	var encoder attemptEncoder
-	var withEvent []*hookferryv1.LogEntry
+	withEvent := make([]*hookferryv1.LogEntry, 0, len(entries))
+	p.refs, p.states, p.firstAttempts = make([]string, 0, len(entries)), make([]stateRow, 0, len(entries)), make([]stateRow, 0, len(entries))
 	for _, entry := range entries {
 		p.refs = append(p.refs, entry.GetEventRef())
 		if deliverylog.HasEvent(entry) {
@@ -58,14 +59,15 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 			}
 		}
 		for _, state := range entry.GetDeliveries() {
-			row := stateRow{DeliveryState: state, entry: entry}
+			row := stateRow{DeliveryState: state, id: state.GetId(), entry: entry}
 			if err := p.addState(row, &encoder, state.GetId() >= format.firstDelivery); err != nil {
 				return p, err
 			}
 		}
 	}
 	p.events = newEvents(withEvent, format)
-	p.refs = sqldb.OnePerKey(p.refs, cmp.Compare, nil)
+	slices.Sort(p.refs)
+	p.refs = slices.Compact(p.refs)
 	p.states = sqldb.OnePerKey(p.states, byDeliveryID, func(a, b stateRow) int { return -byPrecedence(a, b) })
 	p.firstAttempts = sqldb.OnePerKey(p.firstAttempts, byDeliveryID, nil)
 	p.replayed = sqldb.OnePerKey(p.replayed, byDeliveryID, func(a, b stateRow) int { return -cmp.Compare(a.GetReplayedBy(), b.GetReplayedBy()) })
@@ -75,7 +77,7 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 	return p, nil
 }
 
-func (p *projection) addState(row stateRow, encoder *attemptEncoder, packed bool) (err error) {
+func (p *projection) addState(row stateRow, encoder *attemptEncoder, packed bool) error {
 	p.states = append(p.states, row)
 	// Marking a cancelled delivery as replayed keeps recoveries from sending it.
 	if row.GetReplayedBy() != "" || row.GetReason() == delivery.Cancelled {
@@ -87,7 +89,8 @@ func (p *projection) addState(row stateRow, encoder *attemptEncoder, packed bool
 	if row.GetAttempt() == nil {
 		return nil
 	}
-	if row.stored, err = encoder.encode(row, packed); err != nil {
+	stored, err := encoder.encode(row, packed)
+	if row.stored = &stored; err != nil {
 		return fmt.Errorf("encode an attempt of %s: %w", row.GetId(), err)
 	}
 	if packed && row.number() == 1 && row.GetAttemptCount() == 1 && row.GetStatus() == delivery.Delivered {
@@ -106,17 +109,19 @@ func (p *projection) otherStates() []stateRow {
 	})
 }
 
-func (l *Log) write(ctx context.Context, p projection) error {
+func (p *projection) write(insert sqldb.Inserter) error {
 	// Only attempts that are new to their table are counted, so a repeated entry counts once.
 	counts := totalsByRollup{}
 	for _, state := range p.filterErrors {
 		counts.addFilterError(state)
 	}
-	return l.db.InsertAll(ctx, []sqldb.Insertion{
-		insertEvents(p.events), insertKeys(p.events), insertStreams(p.states),
+	err := insert(insertEvents(p.events), insertKeys(p.events), insertStreams(p.states),
 		upsertFirstAttempts(p.firstAttempts, counts.addAttempt), upsertStates(p.otherStates()), markReplayed(p.replayed),
-		insertAttempts(p.attempts, counts.addAttempt), queueLate(p.refs),
-	}, counts.insertion)
+		insertAttempts(p.attempts, counts.addAttempt), queueLate(p.refs))
+	if err != nil {
+		return err
+	}
+	return insert(counts.insertion())
 }
 
 // queueLate must follow the other writes: from then on, a sweep that it does not know of waits for the transaction.

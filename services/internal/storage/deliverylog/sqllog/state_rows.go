@@ -13,9 +13,11 @@ import (
 // stateRow is a delivery's state, to be written.
 type stateRow struct {
 	*hookferryv1.DeliveryState
+	// id is the state's own, where sorting reaches it sooner.
+	id    string
 	entry *hookferryv1.LogEntry
 	// stored is the state's attempt, in the rows that write it.
-	stored storedAttempt
+	stored *storedAttempt
 }
 
 func (r stateRow) tenant() string    { return r.entry.GetEvent().GetTenant() }
@@ -32,7 +34,7 @@ func (r stateRow) nextAttemptAt() int64 {
 	return r.GetNextAttemptAt().AsTime().UnixMilli()
 }
 
-func byDeliveryID(a, b stateRow) int { return strings.Compare(a.GetId(), b.GetId()) }
+func byDeliveryID(a, b stateRow) int { return strings.Compare(a.id, b.id) }
 
 // byPrecedence and isHigher compare states by status, then by attempts. The other two columns only make ties independent of order.
 func byPrecedence(a, b stateRow) int {
@@ -68,20 +70,20 @@ func markReplayed(rows []stateRow) sqldb.Insertion {
 }
 
 func insertDeliveries(rows []stateRow, update string) sqldb.Insertion {
-	return sqldb.Insertion{Table: "deliveries", OnConflict: "(id) DO UPDATE SET " + update, Columns: []sqldb.Column{
+	return sqldb.Insertion{Table: "deliveries", OnConflict: "(id) DO UPDATE SET " + update, MostlyNew: true, Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, stateRow.GetId),
 		sqldb.ColumnOf("tenant", rows, stateRow.tenant),
 		sqldb.ColumnOf("endpoint_id", rows, stateRow.GetEndpointId),
 		sqldb.ColumnOf("event_ref", rows, func(r stateRow) string { return r.entry.GetEventRef() }),
 		sqldb.ColumnOf("event_type", rows, stateRow.eventType),
-		sqldb.ColumnOf("status", rows, func(r stateRow) int64 { return int64(r.GetStatus()) }),
-		sqldb.ColumnOf("reason", rows, func(r stateRow) int64 { return int64(r.GetReason()) }),
-		sqldb.ColumnOf("attempt_count", rows, func(r stateRow) int64 { return int64(r.GetAttemptCount()) }),
+		sqldb.ColumnOf("status", rows, func(r stateRow) int16 { return int16(r.GetStatus()) }),
+		sqldb.ColumnOf("reason", rows, func(r stateRow) int16 { return int16(r.GetReason()) }),
+		sqldb.ColumnOf("attempt_count", rows, stateRow.GetAttemptCount),
 		sqldb.ColumnOf("next_attempt_at", rows, stateRow.nextAttemptAt),
-		sqldb.ColumnOf("test", rows, func(r stateRow) int64 { return sqldb.ToFlag(r.GetTest()) }),
+		sqldb.ColumnOf("test", rows, func(r stateRow) int16 { return int16(sqldb.ToFlag(r.GetTest())) }),
 		sqldb.ColumnOf("replay_of", rows, stateRow.GetReplayOf),
 		sqldb.ColumnOf("replayed_by", rows, stateRow.GetReplayedBy),
-		sqldb.ColumnOf("replayed", rows, func(r stateRow) int64 { return sqldb.ToFlag(r.GetReplayedBy() != "" || r.GetTest()) }),
+		sqldb.ColumnOf("replayed", rows, func(r stateRow) int16 { return int16(sqldb.ToFlag(r.GetReplayedBy() != "" || r.GetTest())) }),
 	}}
 }
 
