@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -18,7 +19,10 @@ type Text struct {
 	Pattern string
 
 	pattern *regexp.Regexp
-	lowered *[]byte
+	// required has, for the first few characters that may be escaped, their forms in a lowered payload. Every match has one form of
+	// each. Looking for them is many times quicker than the pattern.
+	required [][][]byte
+	lowered  *[]byte
 }
 
 // neverEscaped leaves out what JSON must escape, and what encoders escape to be safe in HTML: PHP the slash, Gson = and ', .NET + and `.
@@ -27,6 +31,9 @@ func neverEscaped(r rune) bool {
 }
 
 var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\b': `\b`, '\f': `\f`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+
+// maxRequired bounds the passes over a payload.
+const maxRequired = 4
 
 // NewText prepares text, which must not be empty.
 func NewText(text string) Text {
@@ -38,6 +45,12 @@ func NewText(text string) Text {
 	}
 	if len(t.Anchor) == len(text) {
 		return t
+	}
+	for _, r := range text {
+		// The pattern takes any invalid byte for RuneError.
+		if !neverEscaped(r) && r != utf8.RuneError && len(t.required) < maxRequired {
+			t.required = append(t.required, loweredForms(r))
+		}
 	}
 	return t.matching(expression(text))
 }
@@ -63,32 +76,56 @@ func spellings(r rune) []string {
 	if neverEscaped(r) {
 		return all
 	}
-	if short, ok := shortEscapes[r]; ok {
-		all = append(all, regexp.QuoteMeta(short))
+	for _, escape := range escapes(r) {
+		all = append(all, regexp.QuoteMeta(escape))
 	}
-	for each := unicode.SimpleFold(r); ; each = unicode.SimpleFold(each) {
+	return all
+}
+
+// escapes lists, in lower case, the escape sequences for r in any case.
+func escapes(r rune) (all []string) {
+	if short, ok := shortEscapes[r]; ok {
+		all = append(all, short)
+	}
+	for _, each := range cases(r) {
 		var escaped strings.Builder
 		for _, unit := range utf16.AppendRune(nil, each) {
-			fmt.Fprintf(&escaped, `\\u%04x`, unit)
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
 		}
-		if all = append(all, escaped.String()); each == r {
-			return all
-		}
+		all = append(all, escaped.String())
 	}
+	return all
+}
+
+// cases lists r in every case.
+func cases(r rune) []rune {
+	all := []rune{r}
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		all = append(all, other)
+	}
+	return all
+}
+
+func loweredForms(r rune) (forms [][]byte) {
+	for _, each := range cases(r) {
+		forms = append(forms, utf8.AppendRune(nil, each))
+	}
+	for _, escape := range escapes(r) {
+		forms = append(forms, []byte(escape))
+	}
+	return forms
 }
 
 // In reports whether a payload has the text.
 func (t Text) In(payload []byte) bool {
-	if t.Anchor != "" {
-		lowered := append((*t.lowered)[:0], payload...)
-		for i, c := range lowered {
-			lowered[i] = asciiLower[c]
-		}
-		if *t.lowered = lowered; !bytes.Contains(lowered, []byte(t.Anchor)) {
-			return false
-		}
+	lowered := slices.Grow((*t.lowered)[:0], len(payload))[:len(payload)]
+	for i, c := range payload {
+		lowered[i] = asciiLower[c]
 	}
-	return t.pattern == nil || t.pattern.Match(payload)
+	*t.lowered = lowered
+	has := func(part []byte) bool { return bytes.Contains(lowered, part) }
+	lacks := func(forms [][]byte) bool { return !slices.ContainsFunc(forms, has) }
+	return has([]byte(t.Anchor)) && !slices.ContainsFunc(t.required, lacks) && (t.pattern == nil || t.pattern.Match(payload))
 }
 
 var asciiLower = func() (table [256]byte) {

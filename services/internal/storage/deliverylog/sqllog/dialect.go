@@ -24,6 +24,8 @@ type dialect interface {
 	among(args *sqldb.Arguments, column string, values []string) string
 	// skipDaysBefore returns a condition to add, which spares the partitions before an id. The caller knows that its rows all meet it.
 	skipDaysBefore(args *sqldb.Arguments, column, id string) string
+	// partitionEnd returns the lowest id that is in a later partition than a delivery.
+	partitionEnd(deliveryID string) string
 	// alone runs work, unless another process holds the lock.
 	alone(ctx context.Context, lock int64, work func(context.Context) error) error
 	// awaitWriters waits for the transactions that have written to the tables, and holds nobody up.

@@ -37,8 +37,8 @@ func (l *Log) namedIDs(ctx context.Context, term string, filter deliverylog.Filt
 	if ids.Endpoint.Valid(term) {
 		add(l.idsOfEndpoint(ctx, term, filter, before, limit))
 	}
-	add(l.idsOfEvents(ctx, refsWithID(term, filter.Tenant), filter, before, limit))
-	add(l.idsOfEvents(ctx, refsWithKey(term, filter.Tenant), filter, before, limit))
+	add(l.idsOfEvents(ctx, eventsWithID(term, filter.Tenant), filter, before, limit))
+	add(l.idsOfEvents(ctx, eventsWithKey(term, filter.Tenant), filter, before, limit))
 	return newest(found, limit), errors.Join(failures...)
 }
 
@@ -76,48 +76,81 @@ func (l *Log) idsOfEndpoint(ctx context.Context, endpointID string, filter deliv
 	return l.indexedIDs(ctx, filter, "", before, newestFirst, limit)
 }
 
-// refsWithID selects the refs of the events that have one of the term's spellings as their id.
-func refsWithID(term, tenant string) sqlPart {
-	return func(args *sqldb.Arguments) string {
+// namedEvents selects the refs of the events that a term names.
+type namedEvents struct {
+	query sqlPart
+	// order is ref if an index has them in that order. Otherwise it is worded to keep the planner from reading all refs in order.
+	order string
+}
+
+// eventsPerLookup is how many events' deliveries a search looks up at once.
+const eventsPerLookup = 500
+
+func eventsWithID(term, tenant string) namedEvents {
+	return namedEvents{order: "ref || ''", query: func(args *sqldb.Arguments) string {
 		var spellings []string
 		for _, id := range deliverylog.EventIDs(term) {
 			spellings = append(spellings, hasEventID(args, "event_id", id))
 		}
 		return `SELECT ref FROM events WHERE (` + strings.Join(spellings, " OR ") + `)` + sqldb.EqualIfSet(args, "tenant", tenant)
-	}
+	}}
 }
 
-func refsWithKey(term, tenant string) sqlPart {
-	return func(args *sqldb.Arguments) string {
+func eventsWithKey(term, tenant string) namedEvents {
+	events := namedEvents{order: "ref", query: func(args *sqldb.Arguments) string {
 		return `SELECT ref FROM events_keys WHERE folded_key = ` + args.Bind(deliverylog.FoldKey(term)) + sqldb.EqualIfSet(args, "tenant", tenant)
+	}}
+	if tenant == "" {
+		events.order = "ref || ''"
 	}
+	return events
 }
 
 // idsOfEvents returns the newest matches among the deliveries of some events. A key may name millions, so it reads the newest events
 // only until it has enough.
-func (l *Log) idsOfEvents(ctx context.Context, events sqlPart, filter deliverylog.Filter, before string, limit int) ([]string, error) {
+func (l *Log) idsOfEvents(ctx context.Context, events namedEvents, filter deliverylog.Filter, before string, limit int) ([]string, error) {
 	var found []string
-	beforeRef := refsBelow(min(before, upperBound(filter)))
-	for size := min(2*limit, sqldb.ChunkRows); len(found) < limit; size = min(4*size, sqldb.ChunkRows) {
+	before = min(before, upperBound(filter))
+	beforeRef := refsBelow(before)
+	for len(found) < limit {
 		var args sqldb.Arguments
-		// Appending '' to ref keeps the planner from reading all events in order.
-		query := fmt.Sprintf(`%s AND ref || '' < %s ORDER BY ref || '' DESC LIMIT %d`, events(&args), args.Bind(beforeRef), size)
+		query := fmt.Sprintf(`%s AND %[2]s < %[3]s ORDER BY %[2]s DESC LIMIT (SELECT %[4]d)`, events.query(&args), events.order, args.Bind(beforeRef), eventsPerLookup)
 		refs, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
 		if err != nil || len(refs) == 0 {
 			return found, err
 		}
 		more, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string { return l.ofEvents(args, refs) })
-		if found = newest(append(found, more...), limit); err != nil || len(refs) < size {
+		if found = newest(append(found, more...), limit); err != nil || len(refs) < eventsPerLookup {
 			return found, err
 		}
 		beforeRef = refs[len(refs)-1]
 	}
-	// The events that were not read are older, but their replays can be newer.
-	replays, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string {
-		return fmt.Sprintf(`d.id > %s AND d.id < %s AND d.event_ref < %s%s AND (%s AND ref = d.event_ref LIMIT 1) IS NOT NULL`,
-			args.Bind(found[limit-1]), args.Bind(before), args.Bind(beforeRef), inTenantIndex(args, filter), events(args))
-	})
+	replays, err := l.lateDeliveries(ctx, events, filter, beforeRef, found[limit-1], before, limit)
 	return newest(append(found, replays...), limit), err
+}
+
+// lateDeliveries returns the newest matches between after and before whose events are older than beforeRef, such as replays.
+// In after's own partition it reads that range of ids. In the later ones it reads the deliveries of such old events, which are few.
+func (l *Log) lateDeliveries(
+	ctx context.Context, events namedEvents, filter deliverylog.Filter, beforeRef, after, before string, limit int,
+) ([]string, error) {
+	isNamed := func(args *sqldb.Arguments) string {
+		return ` AND (` + events.query(args) + ` AND ref = d.event_ref LIMIT 1) IS NOT NULL`
+	}
+	end := min(before, l.dialect.partitionEnd(after))
+	near, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string {
+		return fmt.Sprintf(`d.id > %s AND d.id < %s AND d.event_ref || '' < %s`, args.Bind(after), args.Bind(end), args.Bind(beforeRef)) +
+			inTenantIndex(args, filter) + isNamed(args)
+	})
+	if err != nil || end == before {
+		return near, err
+	}
+	far, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string {
+		// PostgreSQL assumes that a range with unknown bounds is selective.
+		return `d.event_ref > (SELECT '') AND d.event_ref < (SELECT ` + args.Bind(beforeRef) + `::text)` +
+			l.dialect.skipDaysBefore(args, "d.id", end) + isNamed(args)
+	})
+	return append(near, far...), err
 }
 
 // inTenantIndex returns conditions that let the planner use the tenant's index for a range of ids.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -14,16 +15,17 @@ import (
 )
 
 // A step of Grep lists some deliveries, and then reads their payloads one at a time. Steps start small, since a common text soon fills a
-// page, and grow while their payloads stay below stepBytes.
+// page.
 const (
 	firstStep = 128
 	maxStep   = 8192
-	stepBytes = 16 << 20
+	// readBytes is about how much is read between two looks at the clock.
+	readBytes = 16 << 20
 	// maxVerdicts is how many events are remembered from one step to the next, so that one with many deliveries is read once.
 	maxVerdicts = 4 * maxStep
 )
 
-var errStepTooLarge = errors.New("the step's payloads are far larger than those before")
+var errTooLarge = errors.New("the payloads are far larger than those before")
 
 // grep is one call of Grep.
 type grep struct {
@@ -32,6 +34,8 @@ type grep struct {
 	filter deliverylog.Filter
 	// verdicts says, by ref, whether a payload has the text.
 	verdicts map[string]bool
+	// meanBytes is the mean size of the payloads that were read last.
+	meanBytes int
 }
 
 // candidate is a delivery whose payload is to be read. Its ref is empty if the filter rejects it.
@@ -42,33 +46,63 @@ func (l *Log) Grep(
 ) (result deliverylog.Grepped, _ error) {
 	ctx = storage.WithWorkload(ctx, storage.Searches, filter.Tenant)
 	g := grep{Log: l, text: text, filter: filter, verdicts: map[string]bool{}}
-	for before, size := page.UpperBound(), firstStep; ; {
-		step, more, err := g.candidates(ctx, before, size)
-		if err != nil {
-			return result, fmt.Errorf("search deliveries: %w", err)
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	before, size := page.UpperBound(), firstStep
+	for next := g.listLater(ctx, before, size); ; {
+		listed := next()
+		if listed.err != nil {
+			return result, fmt.Errorf("search deliveries: %w", listed.err)
 		}
-		judged, bytes, err := g.readPayloads(ctx, step)
-		if err != nil {
-			return result, fmt.Errorf("read payloads: %w", err)
+		step := listed.step
+		if listed.more && len(step) > 0 {
+			if next = g.listLater(ctx, step[len(step)-1].id, min(4*size, maxStep)); size > firstStep {
+				// The database lists the next step while this one's payloads are decompressed.
+				ahead := next
+				reading.Go(func() { ahead() })
+			}
 		}
-		if result.Items, err = g.addMatches(ctx, result.Items, step[:judged], page.Limit); err != nil {
-			return result, err
+		for size = min(4*size, maxStep); len(step) > 0; {
+			judged, err := g.readPayloads(ctx, step)
+			if err != nil {
+				return result, fmt.Errorf("read payloads: %w", err)
+			}
+			if result.Items, err = g.addMatches(ctx, result.Items, step[:judged], page.Limit); err != nil {
+				return result, err
+			}
+			before, step = step[judged-1].id, step[judged:]
+			if len(result.Items) > 0 && len(result.Items) == page.Limit {
+				result.Next = result.Items[page.Limit-1].State.GetId()
+				return result, nil
+			}
+			if (listed.more || len(step) > 0) && !time.Now().Before(stop) {
+				result.Next, result.StoppedEarly = before, true
+				return result, nil
+			}
 		}
-		if judged > 0 {
-			before = step[judged-1].id
-		}
-		switch {
-		case len(result.Items) > 0 && len(result.Items) == page.Limit:
-			result.Next = result.Items[page.Limit-1].State.GetId()
+		if !listed.more {
 			return result, nil
-		case !more && judged == len(step):
-			return result, nil
-		case !time.Now().Before(stop):
-			result.Next, result.StoppedEarly = before, true
-			return result, nil
 		}
-		size = max(1, min(4*size, maxStep, int(int64(judged)*stepBytes/int64(bytes+1))))
+		if len(listed.step) == 0 {
+			// All of the step's deliveries changed while it was listed.
+			next = g.listLater(ctx, before, size)
+		}
 	}
+}
+
+// listing is the result of candidates.
+type listing struct {
+	step []candidate
+	more bool
+	err  error
+}
+
+// listLater returns a function that lists a step when it is first called.
+func (g *grep) listLater(ctx context.Context, before string, size int) func() listing {
+	return sync.OnceValue(func() (l listing) {
+		l.step, l.more, l.err = g.candidates(ctx, before, size)
+		return l
+	})
 }
 
 // candidates returns the next deliveries, newest first, and whether older ones may follow.
@@ -99,36 +133,42 @@ func (g *grep) candidates(ctx context.Context, before string, size int) (step []
 	return step, after != "", err
 }
 
-// readPayloads returns how many of the first candidates have a verdict, and how many bytes it read. It judges at least one.
-func (g *grep) readPayloads(ctx context.Context, step []candidate) (judged, bytes int, err error) {
+// readPayloads returns how many of the first candidates have a verdict. It judges at least one, and reads about readBytes.
+func (g *grep) readPayloads(ctx context.Context, step []candidate) (judged int, _ error) {
 	if len(g.verdicts) > maxVerdicts {
 		clear(g.verdicts)
 	}
-	unread := make([]string, 0, len(step))
-	for _, c := range step {
-		if _, known := g.verdicts[c.ref]; !known && c.ref != "" {
-			g.verdicts[c.ref], unread = false, append(unread, c.ref)
+	// A payload that is not yet read is taken to be as large as the last ones.
+	unread := make([]string, 0, min(len(step), max(1, readBytes/(g.meanBytes+1))))
+	for ; judged < len(step) && len(unread) < cap(unread); judged++ {
+		if ref := step[judged].ref; ref != "" {
+			if _, known := g.verdicts[ref]; !known {
+				g.verdicts[ref], unread = false, append(unread, ref)
+			}
 		}
 	}
-	read := 0
+	read, bytes := 0, 0
 	// Closing the rows would wait for the rest of them.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	err = g.eachPayload(ctx, unread, func(payload []byte) error {
-		g.verdicts[unread[read]] = len(payload) > 0 && g.text.In(payload)
-		if read, bytes = read+1, bytes+len(payload); bytes > 4*stepBytes && read < len(unread) {
+	err := g.eachPayload(ctx, unread, func(payload []byte) error {
+		if len(payload) > 0 && g.text.In(payload) {
+			g.verdicts[unread[read]] = true
+		}
+		read, bytes = read+1, bytes+len(payload)
+		if g.meanBytes = bytes / read; bytes > 4*readBytes && read < len(unread) {
 			cancel()
-			return errStepTooLarge
+			return errTooLarge
 		}
 		return nil
 	})
-	if !errors.Is(err, errStepTooLarge) {
-		return len(step), bytes, err
+	if !errors.Is(err, errTooLarge) {
+		return judged, err
 	}
 	for _, ref := range unread[read:] {
 		delete(g.verdicts, ref)
 	}
-	return slices.IndexFunc(step, func(c candidate) bool { return c.ref == unread[read] }), bytes, nil
+	return slices.IndexFunc(step, func(c candidate) bool { return c.ref == unread[read] }), nil
 }
 
 // addMatches appends the candidates that have the text, until there are limit items.

@@ -55,32 +55,40 @@ func (l *Log) eachMissed(ctx context.Context, candidates idSource, from string, 
 	return nil
 }
 
-// countMissed first tries any candidates, which are cheaper to list than the newest.
+// countMissed first tries the newest few candidates of each range. They are cheaper to list than the newest of all, and as they are
+// recent, their siblings are in few partitions.
 func (l *Log) countMissed(ctx context.Context, filter deliverylog.Filter, plan searchPlan, atMost int64) (count int64, _ error) {
+	var args sqldb.Arguments
+	query := fmt.Sprintf(`SELECT value AS missed_candidate FROM (%s LIMIT %d) AS merged`,
+		l.mergeQuery(filter, &args, "", storage.AfterAllIDs, plan, newestFirst, sampledPerRange), 2*sqldb.ChunkRows)
+	sample, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
+	if err != nil {
+		return 0, err
+	}
 	add := func(found []string) { count += int64(len(found)) }
-	if atMost <= sqldb.ChunkRows {
-		var args sqldb.Arguments
-		query := fmt.Sprintf(`SELECT d.id AS missed_candidate %s LIMIT %d`,
-			l.fromRanges(rangesOf(filter, &args, "", storage.AfterAllIDs, plan), "d.id"), 2*atMost)
-		some, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
-		for rest := some; err == nil && len(rest) > 0 && count < atMost; {
-			var found []string
-			size := min(len(rest), max(int(atMost-count), sqldb.MaxInList))
-			found, err = l.keepMissed(ctx, rest[:size])
+	if isAll := len(sample) < sampledPerRange; isAll || int64(len(sample)) >= atMost {
+		for len(sample) > 0 && count < atMost {
+			size := min(int64(len(sample)), max(atMost-count, sqldb.MaxInList))
+			found, err := l.keepMissed(ctx, sample[:size])
+			if err != nil {
+				return 0, err
+			}
 			add(found)
-			rest = rest[size:]
+			sample = sample[size:]
 		}
-		if err != nil || count >= atMost || int64(len(some)) < 2*atMost {
-			return min(count, atMost), err
+		if isAll || count >= atMost {
+			return min(count, atMost), nil
 		}
 		count = 0
 	}
 	newest := func(before string, limit int) ([]string, error) {
 		return l.indexedIDs(ctx, filter, "", before, newestFirst, limit)
 	}
-	err := l.eachMissed(ctx, newest, storage.AfterAllIDs, atMost, add)
+	err = l.eachMissed(ctx, newest, storage.AfterAllIDs, atMost, add)
 	return min(count, atMost), err
 }
+
+const sampledPerRange = 250
 
 // publication is an event's row, without its data.
 type publication struct {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -36,9 +38,15 @@ func hiddenArray(args *sqldb.Arguments, values []string) string {
 	return "(SELECT " + args.Bind(values) + "::text[])::text[]"
 }
 
+// skipDaysBefore repeats the bound. Without statistics, the planner would take a single one for selective, and read the primary key too.
 func (postgres) skipDaysBefore(args *sqldb.Arguments, column, id string) string {
-	// A bound that is known only when the query runs still skips partitions, but does not lure the planner to the primary key.
-	return " AND " + column + " >= (SELECT " + args.Bind(id) + "::text)"
+	bound := args.Bind(id) + "::text"
+	return " AND " + column + " >= ANY(ARRAY[" + strings.Repeat(bound+", ", 7) + bound + "])"
+}
+
+func (postgres) partitionEnd(deliveryID string) string {
+	createdAt, _ := ids.Delivery.Time(deliveryID)
+	return ids.Delivery.Floor(createdAt.Truncate(day).Add(day))
 }
 
 func (p postgres) alone(ctx context.Context, lock int64, work func(context.Context) error) error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -35,6 +36,8 @@ func (s sqlite) among(args *sqldb.Arguments, column string, values []string) str
 }
 
 func (sqlite) skipDaysBefore(*sqldb.Arguments, string, string) string { return "" }
+
+func (sqlite) partitionEnd(string) string { return storage.AfterAllIDs }
 
 // alone needs no lock, because one process has the file.
 func (sqlite) alone(ctx context.Context, _ int64, work func(context.Context) error) error {
