@@ -38,7 +38,9 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 		r.where = streamCondition(f, args)
 		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
 	default:
-		r.inside += " AND d.tenant = " + args.Bind(f.Tenant)
+		// The BETWEEN is redundant, and makes the range look short. If one tenant has most rows, PostgreSQL would otherwise read a day's
+		// primary key or table once for each state.
+		r.inside += " AND d.tenant = " + args.Bind(f.Tenant) + " AND d.status BETWEEN state.column1 AND state.column1"
 	}
 	return r
 }
