@@ -25,7 +25,7 @@ func answered(tenant string, at time.Time) []*hookferryv1.LogEntry {
 	e.Data, e.SearchKeys = []byte(`{"card":"secret"}`), []string{"key"}
 	return []*hookferryv1.LogEntry{
 		e.First(retried, prompt),
-		e.Update(WithBodies(Attempted(retried, 1, Pending), strings.Repeat("bad card: secret. ", 50))),
+		e.Update(WithBodies(Attempted(retried, 1, Pending), strings.Repeat("bad card: secret. ", 250))),
 		e.Update(WithBodies(Attempted(retried, 2, Delivered), "got secret")),
 		e.Update(WithBodies(Attempted(prompt, 1, Delivered), "got secret")),
 	}

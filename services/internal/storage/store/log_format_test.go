@@ -116,7 +116,7 @@ func TestAnEventThatArrivedInOneFormIsNotMissedInTheOther(t *testing.T) {
 		packFrom(t, db, Noon.Add(time.Hour))
 		log := sqllog.New(db)
 		arrived, again := OfType("a", SomeEndpoint, Noon, Delivered), OfType("a", SomeEndpoint, Noon.Add(time.Hour), Failed)
-		arrived.Event.Data = bytes.Repeat([]byte("7"), 500)
+		arrived.Event.Data = bytes.Repeat([]byte("7"), 5000)
 		again.Event.Id, again.Event.Data = arrived.GetEvent().GetId(), arrived.GetEvent().GetData()
 		Project(t, log, arrived, again)
 		assert.Empty(t, ListAll(t, log, deliverylog.Filter{Tenant: "acme", Missed: true}, 10))

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
@@ -120,21 +119,72 @@ func TestASweepWaitsForAWriteThatDoesNotKnowOfIt(t *testing.T) {
 	url := PostgresURL(t)
 	s, query := openPostgres(t, url), connect(t, url)
 	require.NoError(t, s.Migrate(t.Context()))
-	writer, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	defer writer.Close(t.Context())
-	e := NewEvent("acme", Noon)
-	_, err = writer.Exec(t.Context(), `BEGIN; INSERT INTO events VALUES ('`+e.Ref+`', 'acme', 'e', 't', '2026-03-01T12:00:00Z', '1')`)
-	require.NoError(t, err)
+	writer, e := connect(t, url), NewEvent("acme", Noon)
+	writer(`BEGIN`)
+	writer(`INSERT INTO events VALUES ('` + e.Ref + `', 'acme', 'e', 't', '2026-03-01T12:00:00Z', '1')`)
 
 	var expiring errgroup.Group
 	expiring.Go(func() error { return s.Log.ExpirePayloads(t.Context(), Noon.Add(Day), keepAnHour) })
-	require.Eventually(t, func() bool {
-		return len(query(`SELECT query FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'SELECT DISTINCT virtualtransaction%'`)) > 0
-	}, time.Minute, 10*time.Millisecond)
-	_, err = writer.Exec(t.Context(), `COMMIT`)
-	require.NoError(t, err)
+	awaitQuery(t, query, `query LIKE 'SELECT DISTINCT virtualtransaction%'`)
+	writer(`COMMIT`)
 	require.NoError(t, expiring.Wait())
-	_, err = s.Log.Payload(t.Context(), e.Ref)
+	_, err := s.Log.Payload(t.Context(), e.Ref)
 	assert.ErrorIs(t, err, deliverylog.ErrPayloadRemoved)
+}
+
+func TestALargeBatchSurvivesAKeyThatAnotherWriterAddsMeanwhile(t *testing.T) {
+	url := PostgresURL(t)
+	s, query, writer := openPostgres(t, url), connect(t, url), connect(t, url)
+	require.NoError(t, s.Migrate(t.Context()))
+	traffic := NewTraffic(1)
+	var entries []*hookferryv1.LogEntry
+	for range MoreThanAChunk {
+		queued, delivered := traffic.Next(Noon)
+		entries = append(entries, queued, delivered)
+	}
+	// The others are copied before the clash, and must not be counted twice.
+	clash := NewEvent("tenant-0", Noon).First(NewState(Noon, Pending))
+	for range MoreThanAChunk {
+		clash.Deliveries = append(clash.Deliveries, NewState(Noon, Pending))
+	}
+	writer(`BEGIN`)
+	writer(`INSERT INTO deliveries VALUES ('` + clash.GetDeliveries()[0].GetId() + `', 'tenant-0', 'ep', 'ref', 't', 1, 0, 0, 0, 0, '', '', 0)`)
+
+	var projecting errgroup.Group
+	projecting.Go(func() error { return s.Log.Project(t.Context(), append(entries, clash)) })
+	awaitQuery(t, query, `query LIKE 'COPY deliveries%' AND wait_event = 'transactionid'`)
+	writer(`COMMIT`)
+	require.NoError(t, projecting.Wait())
+	assert.Equal(t, []string{"2201 1100"}, query(`SELECT count(*) || ' ' || count(first_attempt) FROM deliveries`))
+	assert.Equal(t, []string{"1100"}, query(`SELECT sum(delivered)::text FROM rollups WHERE span_ms = 3600000`))
+}
+
+// awaitQuery waits until another connection to the database meets a condition on pg_stat_activity.
+func awaitQuery(t *testing.T, query func(string) []string, condition string) {
+	t.Helper()
+	require.Eventually(t, func() bool {
+		return len(query(`SELECT query FROM pg_stat_activity WHERE datname = current_database() AND `+condition)) > 0
+	}, time.Minute, 10*time.Millisecond)
+}
+
+func TestAMigrationGetsItsTurnBetweenWritersThatLeaveNoGap(t *testing.T) {
+	url := postgresAtVersion(t, 6)
+	s, query := openPostgres(t, url), connect(t, url)
+	writers := []func(string) []string{connect(t, url), connect(t, url)}
+	const write = `LOCK TABLE events, deliveries IN ROW EXCLUSIVE MODE`
+	writers[0](`BEGIN`)
+	writers[0](write)
+	var migrating errgroup.Group
+	migrating.Go(func() error { return s.Migrate(t.Context()) })
+	// Each writer ends only once the other has begun, unless the migration has come between them.
+	for turn, deadline := 0, time.Now().Add(time.Minute); query(`SELECT (to_regclass('log_format') IS NULL)::text`)[0] == "true"; turn = 1 - turn {
+		require.True(t, time.Now().Before(deadline))
+		writers[1-turn](`BEGIN`)
+		writers[1-turn](`DO $$ BEGIN ` + write + ` NOWAIT; EXCEPTION WHEN lock_not_available THEN NULL; END $$`)
+		writers[turn](`COMMIT`)
+		time.Sleep(20 * time.Millisecond)
+	}
+	writers[0](`COMMIT`)
+	writers[1](`COMMIT`)
+	require.NoError(t, migrating.Wait())
 }

@@ -29,17 +29,20 @@ func knownWords(state *hookferryv1.DeliveryState, event *hookferryv1.Event) abbr
 }
 
 // attemptEncoder reuses its buffers from one attempt to the next.
-type attemptEncoder struct{ message, short []byte }
+type attemptEncoder struct {
+	*format
+	message, short []byte
+}
 
-func (e *attemptEncoder) encode(row stateRow, packed bool) (stored storedAttempt, err error) {
+func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) {
 	attempt := row.GetAttempt()
-	if !packed {
+	if row.id < e.firstDelivery {
 		stored.attempt, err = proto.Marshal(attempt)
 		return stored, err
 	}
 	if body := attempt.GetResponse().GetBody(); body != "" {
 		attempt = proto.CloneOf(attempt)
-		attempt.Response.Body, stored.response = "", compress([]byte(body))
+		attempt.Response.Body, stored.response = "", e.compress([]byte(body))
 	}
 	if e.message, err = (proto.MarshalOptions{}).MarshalAppend(e.message[:0], attempt); err != nil {
 		return stored, err

@@ -11,6 +11,8 @@ import (
 const (
 	// minCompressed is the size below which a frame's header costs about what compression saves.
 	minCompressed = 128
+	// minCompressedInSQLite is higher, because there the projector shares a laptop's CPU with everything else, and disk is plentiful.
+	minCompressedInSQLite = 4 << 10
 	// maxDecompressed is more than any Kafka record holds.
 	maxDecompressed = 256 << 20
 )
@@ -33,9 +35,9 @@ var (
 )
 
 // compress returns value itself unless a frame is shorter, or value could be taken for one.
-func compress(value []byte) []byte {
+func (f *format) compress(value []byte) []byte {
 	ambiguous := bytes.HasPrefix(value, zstdMagic)
-	if len(value) < minCompressed && !ambiguous {
+	if len(value) < f.minCompressed && !ambiguous {
 		return value
 	}
 	encoder := encoders.Get().(*zstd.Encoder)

@@ -18,6 +18,10 @@ var allStatuses = []delivery.Status{delivery.Pending, delivery.Skipped, delivery
 // d, is in that range.
 type indexRanges struct{ from, where, inside string }
 
+// looksShort is redundant, and makes PostgreSQL take a range for a short one. If one tenant has most rows, it would otherwise read a
+// period's primary key or table once for each state.
+const looksShort = " AND d.status BETWEEN state.column1 AND state.column1"
+
 func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string, plan searchPlan) indexRanges {
 	r := indexRanges{
 		from:   statePairs(f) + " AS state",
@@ -36,11 +40,9 @@ func rangesOf(f deliverylog.Filter, args *sqldb.Arguments, after, before string,
 	case f.EndpointID != "" || f.EventType != "":
 		r.from = "streams s CROSS JOIN " + r.from
 		r.where = streamCondition(f, args)
-		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type"
+		r.inside += " AND d.endpoint_id = s.endpoint_id AND d.event_type = s.event_type" + looksShort
 	default:
-		// The BETWEEN is redundant, and makes the range look short. If one tenant has most rows, PostgreSQL would otherwise read a day's
-		// primary key or table once for each state.
-		r.inside += " AND d.tenant = " + args.Bind(f.Tenant) + " AND d.status BETWEEN state.column1 AND state.column1"
+		r.inside += " AND d.tenant = " + args.Bind(f.Tenant) + looksShort
 	}
 	return r
 }

@@ -33,7 +33,7 @@ func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
 		if len(e.data) == 0 {
 			e.data, e.occurredAt = []byte{}, removedMark+e.occurredAt
 		} else if packed {
-			e.data = compress(e.data)
+			e.data = format.compress(e.data)
 		}
 		if keys := e.GetSearchKeys(); len(keys) > 0 {
 			e.searchKeys, _ = json.Marshal(keys) // Strings always encode.

@@ -20,9 +20,11 @@ import (
 // formatMaxAge is how soon writers notice that an operator has changed the table log_format.
 const formatMaxAge = time.Minute
 
-// format has the lowest ids that are stored packed.
+// format is how new rows are stored.
 type format struct {
+	// firstRef and firstDelivery are the lowest ids that are packed.
 	firstRef, firstDelivery string
+	minCompressed           int
 	readAt                  time.Time
 }
 
@@ -35,7 +37,10 @@ func (l *Log) currentFormat(ctx context.Context) (*format, error) {
 		return nil, fmt.Errorf("read log_format: %w", err)
 	}
 	from := storage.FromMillis(millis)
-	current := &format{firstRef: ids.Ref.Floor(from), firstDelivery: ids.Delivery.Floor(from), readAt: time.Now()}
+	current := &format{firstRef: ids.Ref.Floor(from), firstDelivery: ids.Delivery.Floor(from), minCompressed: minCompressed, readAt: time.Now()}
+	if !l.db.IsPostgres() {
+		current.minCompressed = minCompressedInSQLite
+	}
 	l.format.Store(current)
 	return current, nil
 }

@@ -47,7 +47,7 @@ type projection struct {
 }
 
 func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err error) {
-	var encoder attemptEncoder
+	encoder := attemptEncoder{format: format}
 	withEvent := make([]*hookferryv1.LogEntry, 0, len(entries))
 	p.refs, p.states, p.firstAttempts = make([]string, 0, len(entries)), make([]stateRow, 0, len(entries)), make([]stateRow, 0, len(entries))
 	for _, entry := range entries {
@@ -60,7 +60,7 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 		}
 		for _, state := range entry.GetDeliveries() {
 			row := stateRow{DeliveryState: state, id: state.GetId(), entry: entry}
-			if err := p.addState(row, &encoder, state.GetId() >= format.firstDelivery); err != nil {
+			if err := p.addState(row, &encoder); err != nil {
 				return p, err
 			}
 		}
@@ -77,7 +77,7 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 	return p, nil
 }
 
-func (p *projection) addState(row stateRow, encoder *attemptEncoder, packed bool) error {
+func (p *projection) addState(row stateRow, encoder *attemptEncoder) error {
 	p.states = append(p.states, row)
 	// Marking a cancelled delivery as replayed keeps recoveries from sending it.
 	if row.GetReplayedBy() != "" || row.GetReason() == delivery.Cancelled {
@@ -89,11 +89,11 @@ func (p *projection) addState(row stateRow, encoder *attemptEncoder, packed bool
 	if row.GetAttempt() == nil {
 		return nil
 	}
-	stored, err := encoder.encode(row, packed)
+	stored, err := encoder.encode(row)
 	if row.stored = &stored; err != nil {
 		return fmt.Errorf("encode an attempt of %s: %w", row.GetId(), err)
 	}
-	if packed && row.number() == 1 && row.GetAttemptCount() == 1 && row.GetStatus() == delivery.Delivered {
+	if stored.isPacked() && row.number() == 1 && row.GetAttemptCount() == 1 && row.GetStatus() == delivery.Delivered {
 		p.firstAttempts = append(p.firstAttempts, row)
 	} else {
 		p.attempts = append(p.attempts, row)

@@ -1,18 +1,33 @@
 -- +goose Up
 
 -- Waits for a backup outside the locks' queues, in which it would hold up the projector and every read of the log.
+-- Busy projectors may never leave a gap, so it does queue, briefly, once it has seen that no transaction is a long one.
 -- No table is rewritten or scanned, so the locks are held only for a moment.
 -- +goose StatementBegin
 DO $$
+DECLARE
+    holders CONSTANT text := 'SELECT COALESCE(array_agg(virtualtransaction), ''{}'') FROM pg_locks
+        WHERE relation IN (''events''::regclass, ''deliveries''::regclass, ''attempts''::regclass)
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())';
+    earlier text[];
+    later text[];
 BEGIN
     LOOP
+        EXECUTE holders INTO later;
         BEGIN
-            LOCK TABLE events, deliveries, attempts NOWAIT;
+            IF earlier IS NULL OR earlier && later THEN
+                LOCK TABLE events, deliveries, attempts NOWAIT;
+            ELSE
+                SET LOCAL lock_timeout = '800ms';
+                LOCK TABLE events, deliveries, attempts;
+            END IF;
             EXIT;
-        EXCEPTION WHEN lock_not_available THEN
-            PERFORM pg_sleep(0.01 + random() / 10);
+        EXCEPTION WHEN lock_not_available OR deadlock_detected THEN
+            earlier := later;
+            PERFORM pg_sleep(2);
         END;
     END LOOP;
+    SET LOCAL lock_timeout TO DEFAULT;
 END $$;
 -- +goose StatementEnd
 
