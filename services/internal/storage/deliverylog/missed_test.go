@@ -265,3 +265,33 @@ func TestStatesHasEachLoggedDeliveryOfMany(t *testing.T) {
 		RequireSame(t, &hookferryv1.DeliveryState{Id: replay.GetId(), Status: Delivered, AttemptCount: 3}, states[1])
 	})
 }
+
+func TestMissedIsCountedRightPastManyThatAreNot(t *testing.T) {
+	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
+		const missed = 300
+		var entries []*hookferryv1.LogEntry
+		for i := range missed + MoreThanAChunk {
+			entry := OfType(fmt.Sprint("type.", i%6), SomeEndpoint, second(i), Failed)
+			if i >= missed {
+				entry.Deliveries = append(entry.Deliveries, NewState(second(i), Delivered))
+			}
+			// Another tenant uses the newest missed event's id for all of its own.
+			theirs := NewEvent("globex", second(i))
+			if theirs.Id = "reused"; i == missed-1 {
+				entry.Event.Id = theirs.Id
+			}
+			entries = append(entries, entry, theirs.First())
+		}
+		again := OfType("type.5", SomeEndpoint, second(-1), Failed)
+		again.Event.Id = entries[2*(missed-7)].GetEvent().GetId()
+		Project(t, log, append(entries, again)...)
+
+		filter := deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint, Missed: true}
+		for atMost, want := range map[int64]int64{1: 1, 100: 100, 1000: missed, math.MaxInt64: missed} {
+			count, err := log.Count(t.Context(), filter, atMost)
+			require.NoError(t, err)
+			assert.Equal(t, want, count)
+		}
+		assert.Len(t, ListAll(t, log, filter, 100), missed)
+	})
+}

@@ -2,6 +2,9 @@
 //
 // A stream is one endpoint's deliveries of one event type. The table "streams" lists them, and each is a range of one index, so a search
 // by endpoint or by type merges the streams that it covers.
+//
+// projection.go writes entries, in the forms that format.go describes. search.go, find.go, grep.go and missed.go read. retention.go removes
+// old rows, and payload_expiry.go old payloads.
 package sqllog
 
 import (
