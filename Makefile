@@ -9,7 +9,7 @@ MAIN = ./services/cmd/hookferry
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
 	$(addprefix ./services/internal/,control/... jobs/... kafka/... storage/...)
 
-LOG_TESTS = ^Test(Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|AnErasedTenantStaysErased)$$
+LOG_TESTS = ^Test(Search|RemovingAPayload|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|AnErasedTenantStaysErased)$$
 
 FUZZTIME ?= 20s
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -112,6 +113,9 @@ func TestTheLogMovesToClickHouseUnderTraffic(t *testing.T) {
 	for _, eventID := range eventIDs(3) {
 		record(large, eventID, `"`+strings.Repeat("x", 4<<20)+`"`, 8*24*time.Hour)
 	}
+	// At one event a second, these make the copy rest after its first page, until it is killed.
+	small := rig.PastDelivery{Endpoint: large.CreateEndpoint(unused), At: time.Now().Add(-9 * 24 * time.Hour), Status: delivery.Delivered}
+	large.Record(s.Store(t), slices.Repeat([]rig.PastDelivery{small}, 200)...)
 	removePayload := func(eventID string) {
 		require.Less(t, private.Call("DELETE /events/"+eventID+"/payload", "").Status, http.StatusMultipleChoices)
 	}
@@ -148,7 +152,7 @@ func TestTheLogMovesToClickHouseUnderTraffic(t *testing.T) {
 	published := stopTraffic()
 	live.Await(published, "status=delivered")
 	assert.Len(t, receiver.Requests(), published)
-	large.Await(3, "")
+	large.Await(203, "")
 	erased.Await(0, "")
 	for eventID, id := range removed {
 		assert.Empty(t, private.Delivery(id).Payload, eventID)

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
@@ -69,6 +70,8 @@ func (m Mover) Revert(ctx context.Context, acceptEmptyLog bool) error {
 	if location.Stage.WritesPostgres() {
 		m.say("The log is in PostgreSQL again, and it is whole.")
 	} else {
+		// Until then a replica may still write to ClickHouse, which a rebuild would do too.
+		background.Sleep(ctx, store.StageLease)
 		m.say("The log is in PostgreSQL again, and it is empty. Run hookferry repair rebuild now: until it ends, Recover misses deliveries.")
 	}
 	m.say("Remove --clickhouse-url from the replicas, and drop the database in ClickHouse: erasure and retention no longer reach it.")
