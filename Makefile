@@ -9,7 +9,7 @@ MAIN = ./services/cmd/hookferry
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
 	$(addprefix ./services/internal/,control/... jobs/... kafka/... storage/...)
 
-LOG_TESTS = ^Test(Search|RemovingAPayload|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|AnErasedTenantStaysErased)$$
+LOG_TESTS = ^Test(Search|Recover|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
 
 FUZZTIME ?= 20s
 
@@ -54,7 +54,7 @@ test-integration: ## Test on Apache Kafka, Redis, PostgreSQL and ClickHouse (nee
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
 
 test-clickhouse: ## Run the end-to-end tests that use the log most, with the log in ClickHouse (needs what test-integration does)
-	HOOKFERRY_TEST_LOG=clickhouse .ci/with-services go test -tags integration -count 1 -parallel 4 -run '$(LOG_TESTS)' ./services/e2e
+	HOOKFERRY_TEST_LOG=clickhouse .ci/with-services go test -tags integration -count 1 -parallel 2 -run '$(LOG_TESTS)' ./services/e2e
 
 test-upgrade: $(RELEASED) ## Replace the last release's services one by one, under load (needs what test-integration does, and the git history)
 	.ci/with-services go test -tags integration,upgrade -count 1 ./services/e2e/upgrade -release $(RELEASED)

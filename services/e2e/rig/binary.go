@@ -91,7 +91,8 @@ func File(tb testing.TB, content string) string {
 func Until[T any](tb testing.TB, what string, check func() (T, bool)) T {
 	tb.Helper()
 	deadline := time.Now().Add(Timeout)
-	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
+	for {
+		began := time.Now()
 		value, ok := check()
 		if ok {
 			return value
@@ -99,5 +100,8 @@ func Until[T any](tb testing.TB, what string, check func() (T, bool)) T {
 		if time.Now().After(deadline) {
 			require.FailNow(tb, "gave up waiting for "+what, "last seen: %.2000s", fmt.Sprintf("%+v", value))
 		}
+		// A slow check rests as long as it took, so that polling leaves a loaded backend time for the work that is awaited.
+		took := time.Since(began)
+		time.Sleep(max(25*time.Millisecond-took, min(took, time.Second)))
 	}
 }

@@ -67,6 +67,10 @@ func newSystem(tb testing.TB, commands [][]string, flags []string) *System {
 		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=2",
 		"--api-key=" + APIKey, "--encryption-key=" + EncryptionKey, "--topic-prefix=" + s.Prefix,
 	}, flags...)
+	if s.Flag("--clickhouse-url") != "" {
+		// All systems share one engine, whose queries cost far more than PostgreSQL's. No test is about speed.
+		s.Flags = slices.Insert(s.Flags, 0, "--max-read-time="+Timeout.String())
+	}
 	return s
 }
 

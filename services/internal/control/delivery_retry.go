@@ -122,10 +122,10 @@ func (ds *Deliveries) bringForward(ctx context.Context, e *Endpoint, deliveries 
 	})
 	var records []*kgo.Record
 	var attempts []redis.Attempt
-	count, size := 0, 0
+	count, size, payloads := 0, 0, deliverylog.NewPayloadReader(ds.deliveryLog, deliveries)
 	for i, d := range deliveries {
 		// Without its payload, a delivery keeps to its schedule: only the retry in Kafka still has the data.
-		if d.Event.Data, err = ds.deliveryLog.Payload(ctx, d.EventRef); err == nil {
+		if d.Event.Data, err = payloads.Next(ctx); err == nil {
 			records = append(records, ds.kafka.Prefix.DeliveryRecord(delivery.EarlyAttempt(d.State, d.EventRef, d.Event)))
 			attempts, size, d.Event.Data = append(attempts, nextAttemptOf(d)), size+len(d.Event.Data), nil
 		} else if !errors.Is(err, deliverylog.ErrPayloadRemoved) {

@@ -130,9 +130,11 @@ func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery, 
 	j.replaying = true
 	var replays []delivery.Replay
 	size := 0
-	for i, original := range slices.Backward(originals) {
+	slices.Reverse(originals)
+	payloads := deliverylog.NewPayloadReader(j.DeliveryLog, originals)
+	for i, original := range originals {
 		id := original.State.GetId()
-		payload, err := j.DeliveryLog.Payload(ctx, original.EventRef)
+		payload, err := payloads.Next(ctx)
 		switch removed := errors.Is(err, deliverylog.ErrPayloadRemoved); {
 		case removed && !queued[j.ReplayID(id)]:
 			// It leaves the batch too, or a worker that resumes the batch would subtract it again.
@@ -144,7 +146,7 @@ func (j *job) replayAll(ctx context.Context, originals []*deliverylog.Delivery, 
 			event.Data = payload
 			replays = append(replays, delivery.NewReplay(j.ReplayID(id), original.State, original.EventRef, event))
 		}
-		if size += len(payload); size >= flushBytes || i == 0 {
+		if size += len(payload); size >= flushBytes || i == len(originals)-1 {
 			if err := j.flush(ctx, replays, queued); err != nil {
 				return err
 			}

@@ -17,11 +17,11 @@ import (
 // removingLog removes a payload at the last moment before it is read.
 type removingLog struct{ deliverylog.Log }
 
-func (l removingLog) Payload(ctx context.Context, eventRef string) ([]byte, error) {
-	if err := l.RemovePayloads(ctx, "acme", []string{eventRef}); err != nil {
+func (l removingLog) Payloads(ctx context.Context, eventRefs []string, maxBytes int) ([][]byte, error) {
+	if err := l.RemovePayloads(ctx, "acme", eventRefs); err != nil {
 		return nil, err
 	}
-	return l.Log.Payload(ctx, eventRef)
+	return l.Log.Payloads(ctx, eventRefs, maxBytes)
 }
 
 func TestARecoveryNeitherSendsNorCountsAnEventThatLosesItsPayloadMeanwhile(t *testing.T) {

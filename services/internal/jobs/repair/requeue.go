@@ -89,9 +89,9 @@ func (r *requeueRepair) requeue(ctx context.Context, lost []*deliverylog.Deliver
 	if err := r.Redis.Release(ctx, attempts...); err != nil {
 		return 0, err
 	}
-	records := r.Kafka.NewBatch(ctx)
+	records, payloads := r.Kafka.NewBatch(ctx), deliverylog.NewPayloadReader(r.DeliveryLog, lost)
 	for _, d := range lost {
-		switch d.Event.Data, err = r.DeliveryLog.Payload(ctx, d.EventRef); {
+		switch d.Event.Data, err = payloads.Next(ctx); {
 		case errors.Is(err, deliverylog.ErrPayloadRemoved):
 			records.Add(r.Kafka.Prefix.LogRecord(delivery.CancelledEntry(d.NextAttempt())))
 			ended++

@@ -42,6 +42,8 @@ type Reader interface {
 	Latest(ctx context.Context, d *Delivery) (*Delivery, error)
 	// Payload returns an event's data, or ErrPayloadRemoved.
 	Payload(ctx context.Context, eventRef string) ([]byte, error)
+	// Payloads returns the data of the first events, in order, until it has maxBytes. That of an event which has none is empty.
+	Payloads(ctx context.Context, eventRefs []string, maxBytes int) ([][]byte, error)
 	// List returns the matches without their payloads, newest first.
 	List(ctx context.Context, filter Filter, page storage.Page) (storage.List[*Delivery], error)
 	// Find lists, as List does, the matches that term names: by their own id or their endpoint's, by one of EventIDs(term), or by a search

@@ -43,6 +43,10 @@ func (r *logRouter) Payload(ctx context.Context, eventRef string) ([]byte, error
 	return route(ctx, r, func(log deliverylog.Reader) ([]byte, error) { return log.Payload(ctx, eventRef) })
 }
 
+func (r *logRouter) Payloads(ctx context.Context, eventRefs []string, maxBytes int) ([][]byte, error) {
+	return route(ctx, r, func(log deliverylog.Reader) ([][]byte, error) { return log.Payloads(ctx, eventRefs, maxBytes) })
+}
+
 func (r *logRouter) List(ctx context.Context, filter deliverylog.Filter, page storage.Page) (deliveryList, error) {
 	return route(ctx, r, func(log deliverylog.Reader) (deliveryList, error) { return log.List(ctx, filter, page) })
 }

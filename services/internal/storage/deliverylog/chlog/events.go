@@ -67,6 +67,29 @@ func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
 	return data, err
 }
 
+func (l *Log) Payloads(ctx context.Context, eventRefs []string, maxBytes int) (payloads [][]byte, _ error) {
+	var args clickhouse.Arguments
+	query := fmt.Sprintf(`SELECT id, payload FROM (
+			SELECT id, payload, sum(length(payload)) OVER (ORDER BY indexOf(%s, id)) - length(payload) AS bytes_before FROM (
+				SELECT id, if(%s, '', max(body)) AS payload FROM log WHERE kind = 'event' AND %s GROUP BY scope, id HAVING %s))
+		WHERE bytes_before < %d`, args.Strings(eventRefs), isRemoved, withIDs(eventRefs, refStamp)(&args), hasArrived, maxBytes)
+	byRef := map[string][]byte{}
+	err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
+		ref := row.Text()
+		byRef[ref] = row.Bytes()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read payloads: %w", err)
+	}
+	for _, ref := range eventRefs {
+		payloads = append(payloads, byRef[ref])
+		if maxBytes -= len(byRef[ref]); maxBytes <= 0 {
+			break
+		}
+	}
+	return payloads, nil
+}
+
 func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (list storage.List[*deliverylog.Event], _ error) {
 	var args clickhouse.Arguments
 	query := fmt.Sprintf(`SELECT DISTINCT bucket, id FROM log WHERE %s AND id < %s ORDER BY id DESC LIMIT %d`,

@@ -1,8 +1,10 @@
 package sqllog
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +24,22 @@ func (l *Log) Payload(ctx context.Context, eventRef string) ([]byte, error) {
 		return nil, deliverylog.ErrPayloadRemoved
 	}
 	return decompress(stored, nil)
+}
+
+var errEnoughPayloads = errors.New("enough payloads")
+
+func (l *Log) Payloads(ctx context.Context, eventRefs []string, maxBytes int) (payloads [][]byte, _ error) {
+	err := l.eachPayload(ctx, eventRefs, func(payload []byte) error {
+		payloads = append(payloads, bytes.Clone(payload))
+		if maxBytes -= len(payload); maxBytes <= 0 {
+			return errEnoughPayloads
+		}
+		return nil
+	})
+	if errors.Is(err, errEnoughPayloads) {
+		err = nil
+	}
+	return payloads, err
 }
 
 // eachPayload visits one payload for each ref, in order. It is empty if the log has none, and is valid only during the visit.
