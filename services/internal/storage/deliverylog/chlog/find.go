@@ -119,15 +119,13 @@ func (n *byTerms) where(args *clickhouse.Arguments, window span) string {
 	case len(n.events) <= fewEvents:
 		return deliveriesOf(listed(args, n.events))
 	}
-	named := "SELECT bucket AS tenant, id AS event_ref FROM log WHERE " + n.terms.rows(args)
-	return deliveriesOf(fmt.Sprintf("%[1]s AND %[2]s UNION ALL %[1]s AND (bucket, id) IN (%[3]s)",
+	named := "SELECT day AS event_day, bucket AS tenant, id AS event_ref FROM log WHERE " + n.terms.rows(args)
+	return deliveriesOf(fmt.Sprintf("%[1]s AND %[2]s UNION ALL %[1]s AND (day, bucket, id) IN (%[3]s)",
 		named, window.hasStamp(args, "id"), linkedFrom(args, n.terms.tenant, window)))
 }
 
 // linkedFrom is the event set of the window's deliveries that do not share their event's stamp, such as replays.
 func linkedFrom(args *clickhouse.Arguments, tenant string, window span) string {
-	// No row is in a partition before its own day.
-	from, _ := ids.Delivery.Time(window.from)
-	return fmt.Sprintf("SELECT scope AS tenant, bucket AS event_ref FROM log WHERE kind = 'link' AND day >= %s AND %s%s",
-		dayOf(from.Add(-oneDay)), window.hasID(args), equalIfSet(args, "scope", tenant))
+	return fmt.Sprintf("SELECT %s AS event_day, scope AS tenant, bucket AS event_ref FROM log WHERE kind = 'link' AND %s AND %s%s",
+		dayOfLinkEvent, window.hasDay(), window.hasID(args), equalIfSet(args, "scope", tenant))
 }

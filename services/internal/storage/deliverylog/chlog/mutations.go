@@ -67,11 +67,11 @@ func (l *Log) purge(ctx context.Context) error {
 
 func (l *Log) purgeStatements(ctx context.Context, r run) ([]string, error) {
 	// The upper bound gives every replica the same events, whenever it gets to the mutation.
-	removed := fmt.Sprintf("SELECT scope AS tenant, id AS event_ref FROM log WHERE kind = 'event' AND slot = %d AND %s AND written <= toDateTime(%d)",
+	removed := fmt.Sprintf(eventRows+"kind = 'event' AND slot = %d AND %s AND written <= toDateTime(%d)",
 		removalSlot, r.writtenSinceLast(), r.began/1000)
 	leftOver := "(" + eventsIn(removed) + " OR " + deliveriesOf(removed) + ") AND body != ''"
 	var days []day
-	found, err := clickhouse.QueryAll(ctx, l.db, scanAddress, removed+" LIMIT 1", nil)
+	found, err := clickhouse.QueryAll(ctx, l.db, (*clickhouse.Row).Bool, "SELECT true FROM ("+removed+") LIMIT 1", nil)
 	if len(found) > 0 {
 		days, err = l.daysWith(ctx, leftOver)
 	}
@@ -95,7 +95,7 @@ func (l *Log) Prune(ctx context.Context) error {
 	days, err := l.daysWith(ctx, unfinished)
 	for _, d := range days {
 		if err == nil {
-			err = l.pruneDay(ctx, d, fmt.Sprintf("day = %s AND %s", d, unfinished))
+			err = l.pruneDay(ctx, d, fmt.Sprintf("%s = %s AND %s", partitionDay, d, unfinished))
 		}
 	}
 	if err != nil {
@@ -107,7 +107,7 @@ func (l *Log) Prune(ctx context.Context) error {
 func (l *Log) pruneDay(ctx context.Context, d day, unfinished string) error {
 	// Both facts stay true whatever is logged later, so it does not matter when the mutation reads them.
 	having := func(fact string) string {
-		return fmt.Sprintf(`(SELECT id FROM log WHERE kind = 'delivery' AND (scope, bucket, id) IN (SELECT scope, bucket, id FROM log WHERE %s)
+		return fmt.Sprintf(`(SELECT id FROM log WHERE kind = 'delivery' AND (day, scope, bucket, id) IN (SELECT day, scope, bucket, id FROM log WHERE %s)
 			GROUP BY id HAVING %s)`, unfinished, fact)
 	}
 	for change, outdated := range map[string]string{

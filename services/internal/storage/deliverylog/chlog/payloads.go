@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -102,10 +103,10 @@ func (l *Log) expireFirst(ctx context.Context, due span, isDue condition) (span,
 // expireWithNews marks an event even if it is marked already, so that the next purge takes what has been written since.
 func (l *Log) expireWithNews(ctx context.Context, r run, due span, isDue condition) error {
 	var args clickhouse.Arguments
-	news := fmt.Sprintf(`SELECT scope AS tenant, if(kind = 'event', id, ref) AS event_ref FROM log
-		WHERE kind IN ('event', 'delivery') AND slot != %d AND %s AND event_ref < %s`,
-		removalSlot, r.writtenSinceLast(), args.String(deliveryStamp(due.from)+"~"))
-	return l.markUnlessPending(ctx, isDue(&args)+" AND "+eventsIn(news), args)
+	news := fmt.Sprintf(`(scope, bucket, id) IN (SELECT scope, %s, if(kind = 'event', id, ref) AS event_ref FROM log
+		WHERE kind IN ('event', 'delivery') AND slot != %d AND %s AND event_ref < %s)`,
+		stampOfEvent, removalSlot, r.writtenSinceLast(), args.String(deliveryStamp(due.from)+storage.AfterAllIDs))
+	return l.markUnlessPending(ctx, isDue(&args)+" AND "+news, args)
 }
 
 // markUnlessPending marks the events whose rows meet a condition as removed, unless they have a pending delivery.
@@ -115,8 +116,8 @@ func (l *Log) markUnlessPending(ctx context.Context, where string, args clickhou
 	if len(found) == 0 {
 		return err
 	}
-	return l.db.Exec(ctx, fmt.Sprintf(`INSERT INTO log (day, kind, scope, bucket, id, slot)
-		SELECT greatest(day, toDate(%s)), kind, scope, bucket, id, %d FROM log
+	return l.db.Exec(ctx, fmt.Sprintf(`INSERT INTO log (day, kept_for, kind, scope, bucket, id, slot)
+		SELECT day, greatest(kept_for, toDate(%s)), kind, scope, bucket, id, %d FROM log
 		WHERE %s AND id NOT IN (SELECT ref FROM log WHERE %s GROUP BY ref, id HAVING %s)`,
-		day(l.firstOpenDay.Load()), removalSlot, where, deliveriesOf("SELECT scope AS tenant, id AS event_ref FROM log WHERE "+where), isPending), args)
+		day(l.firstOpenDay.Load()), removalSlot, where, deliveriesOf(eventRows+where), isPending), args)
 }

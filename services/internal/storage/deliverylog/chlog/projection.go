@@ -5,14 +5,12 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"strings"
 	"sync"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -108,7 +106,7 @@ func (p *projection) addEntry(entry *hookferryv1.LogEntry) {
 		p.addEvent(entry.GetEventRef(), entry.GetEvent(), p.days.of(entry.GetEventRef()))
 	}
 	for _, state := range entry.GetDeliveries() {
-		if on := p.days.of(strings.TrimPrefix(state.GetId(), string(ids.Delivery))); p.addDelivery(entry, state, on) {
+		if on := p.days.of(state.GetId()); p.addDelivery(entry, state, on) {
 			p.indexDelivery(entry, state, on)
 		}
 		p.count(state)
@@ -169,7 +167,13 @@ func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferry
 	stamp := deliveryStamp(state.GetId())
 	p.add(row{rowKey: rowKey{kind: ownerRow, scope: stamp, bucket: tenant}, day: on})
 	if stamp != refStamp(ref) {
-		p.add(row{rowKey: rowKey{linkRow, tenant, ref, state.GetId(), 0}, day: on, endpoint: state.GetEndpointId(), eventType: eventType})
+		days := []day{p.days.of(ref), on}
+		for _, each := range days {
+			p.add(row{
+				rowKey: rowKey{linkRow, tenant, ref, state.GetId(), 0},
+				day:    each, version: linkVersion(days[0], on), endpoint: state.GetEndpointId(), eventType: eventType,
+			})
+		}
 	}
 	// These two keep their latest ref, by which an erasure tells whether the tenant has used them since.
 	var start [8]byte

@@ -28,11 +28,11 @@ func (l *Log) Expire(ctx context.Context, now time.Time, keep time.Duration) (ti
 // daysWith lists, oldest first, the partitions that have a row which meets a condition.
 func (l *Log) daysWith(ctx context.Context, where string) ([]day, error) {
 	scan := func(row *clickhouse.Row) day { return day(row.Int()) }
-	return clickhouse.QueryAll(ctx, l.db, scan, "SELECT toInt64(day) FROM log WHERE "+where+" GROUP BY day ORDER BY day", nil)
+	return clickhouse.QueryAll(ctx, l.db, scan, "SELECT DISTINCT toInt64("+partitionDay+") FROM log WHERE "+where+" ORDER BY 1", nil)
 }
 
 func (l *Log) dropDays(ctx context.Context, e expiry) error {
-	expired, err := l.daysWith(ctx, "day < "+e.first.String())
+	expired, err := l.daysWith(ctx, e.isExpired())
 	if err != nil || len(expired) == 0 {
 		return err
 	}
@@ -41,8 +41,8 @@ func (l *Log) dropDays(ctx context.Context, e expiry) error {
 	}
 	// Each step keeps what the rows of the step before need.
 	for _, needed := range []string{e.pending(), e.relatedDeliveries(), e.eventsAndIndexes()} {
-		statement := fmt.Sprintf(`INSERT INTO log SELECT * REPLACE (toDate(%s) AS day, now() AS written) FROM (SELECT * FROM log WHERE day < %s AND (%s))`,
-			e.firstOpen, e.first, needed)
+		statement := fmt.Sprintf(`INSERT INTO log SELECT * REPLACE (toDate(%s) AS kept_for, now() AS written) FROM (SELECT * FROM log WHERE %s AND (%s))`,
+			e.firstOpen, e.isExpired(), needed)
 		if err := l.db.Exec(ctx, statement, nil); err != nil {
 			return err
 		}
@@ -58,11 +58,13 @@ func (l *Log) dropDays(ctx context.Context, e expiry) error {
 // expiry writes the conditions on which a row of an expired day is kept.
 type expiry struct{ first, firstOpen day }
 
+func (e expiry) isExpired() string { return partitionDay + " < " + e.first.String() }
+
 func (e expiry) pending() string {
 	return fmt.Sprintf(`kind = 'delivery' AND (scope, bucket, id) IN (
 		SELECT scope, bucket, id FROM log WHERE kind = 'delivery' AND (scope, bucket, id) IN (
-			SELECT scope, bucket, id FROM log WHERE day < %s AND kind = 'delivery' AND status = %d)
-		GROUP BY scope, bucket, id HAVING %s)`, e.first, delivery.Pending, isPending)
+			SELECT scope, bucket, id FROM log WHERE %s AND kind = 'delivery' AND status = %d)
+		GROUP BY scope, bucket, id HAVING %s)`, e.isExpired(), delivery.Pending, isPending)
 }
 
 // staying selects the columns from the old events and deliveries that have a row in a day that stays, and from the replays of old events.
@@ -70,16 +72,16 @@ func (e expiry) staying(columns string) string {
 	firstRef := ids.Ref.Floor(e.first.start())
 	return fmt.Sprintf(`(SELECT %s FROM (
 		SELECT scope AS tenant, bucket AS stamp, id AS own_id, if(kind = 'event', id, ref) AS event_ref, endpoint, type FROM log
-			WHERE day >= %[2]s AND kind IN ('event', 'delivery') AND bucket <= '%[3]s'
-		UNION ALL SELECT scope, %[4]s, id, bucket, endpoint, type FROM log WHERE day >= %[2]s AND kind = 'link' AND bucket < '%[5]s'))`,
-		columns, e.first, refStamp(firstRef), stampOfLinked, firstRef)
+			WHERE %[5]s >= %[2]s AND day < %[2]s AND kind IN ('event', 'delivery')
+		UNION ALL SELECT scope, %[3]s, id, bucket, endpoint, type FROM log WHERE %[5]s >= %[2]s AND kind = 'link' AND bucket < '%[4]s'))`,
+		columns, e.first, stampOfLinked, firstRef, partitionDay)
 }
 
 // relatedDeliveries keeps a delivery's rows together. It also keeps the proof that an event arrived, while a replay of it stays.
 func (e expiry) relatedDeliveries() string {
 	return fmt.Sprintf(`kind = 'delivery' AND (id IN %s OR id IN (
-		SELECT id FROM log WHERE day < %s AND kind = 'delivery' AND status = %d AND (ref, endpoint) IN %s))`,
-		e.staying("own_id"), e.first, delivery.Delivered, e.staying("event_ref, endpoint"))
+		SELECT id FROM log WHERE %s AND kind = 'delivery' AND status = %d AND (ref, endpoint) IN %s))`,
+		e.staying("own_id"), e.isExpired(), delivery.Delivered, e.staying("event_ref, endpoint"))
 }
 
 func (e expiry) eventsAndIndexes() string {

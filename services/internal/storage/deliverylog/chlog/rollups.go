@@ -38,8 +38,8 @@ func (l *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Durat
 			return fmt.Sprintf(`SELECT * FROM rollups WHERE span = %d AND endpoint IN %s AND start >= %d AND start < %d UNION ALL `,
 				span/time.Second, endpoints, from.UnixMilli(), to.UnixMilli())
 		}
-		query := greatest(stored(time.Minute) + tallied(fmt.Sprintf(`scope IN %s AND bucket >= %s AND bucket < %s AND %s`,
-			endpoints, args.String(minuteBucket(from)), args.String(minuteBucket(to)), writtenSinceLast(folding))))
+		query := greatest(stored(time.Minute) + tallied(fmt.Sprintf(`day BETWEEN %s AND %s AND scope IN %s AND bucket >= %s AND bucket < %s AND %s`,
+			dayOf(from), dayOf(to), endpoints, args.String(minuteBucket(from)), args.String(minuteBucket(to)), writtenSinceLast(folding))))
 		if span == time.Hour {
 			query = greatest(stored(time.Hour) + byHour(query))
 		}

@@ -49,10 +49,11 @@ type row struct {
 	attempts   []uint64
 }
 
-const logColumns = "log (day, kind, scope, bucket, id, slot, version, endpoint, type, status, flags, ref, meta, body, attempts)"
+const logColumns = "log (day, kept_for, kind, scope, bucket, id, slot, version, endpoint, type, status, flags, ref, meta, body, attempts)"
 
 func (r *row) appendTo(b *clickhouse.Batch, firstOpen day) {
-	b.UInt16(uint16(max(r.day, firstOpen)))
+	b.UInt16(uint16(r.day))
+	b.UInt16(uint16(firstOpen))
 	b.UInt8(uint8(r.kind))
 	b.Text(r.scope)
 	b.Text(r.bucket)
@@ -92,7 +93,9 @@ type dayFinder struct {
 	from, before string
 }
 
-func (f *dayFinder) of(ref string) day {
+// of takes a ref or a delivery id.
+func (f *dayFinder) of(id string) day {
+	ref := strings.TrimPrefix(id, string(ids.Delivery))
 	if ref < f.from || ref >= f.before {
 		arrivedAt, _ := ids.Ref.Time(ref)
 		f.last = dayOf(arrivedAt)
@@ -103,13 +106,19 @@ func (f *dayFinder) of(ref string) day {
 
 // A stamp is the first ten characters of a ref, or of a delivery id after its prefix: the millisecond, and the top bits of the sequence.
 // Fan-out derives an event's ref and its deliveries' ids from one record, so they nearly always share a stamp, and need no link rows.
-const stampLength = 10
+const stampLength, ksuidLength = 10, 27
 
-// These are the stamp of a link row's delivery, and of a ref in a column named event_ref.
+// stampOfEvent is the stamp of a column named event_ref.
+const stampOfEvent = "substring(event_ref, 1, 10)"
+
+// A link row is written to the day of its event, and to that of its delivery. Its version holds both days.
 const (
-	stampOfLinked = "substring(id, 5, 10)"
-	stampOfEvent  = "substring(event_ref, 1, 10)"
+	stampOfLinked  = "substring(id, 5, 10)"
+	dayOfLinked    = "toDate(toUInt16(version))"
+	dayOfLinkEvent = "toDate(toUInt16(bitShiftRight(version, 16)))"
 )
+
+func linkVersion(ofEvent, ofDelivery day) uint64 { return uint64(ofEvent)<<16 | uint64(ofDelivery) }
 
 func refStamp(ref string) string { return ref[:min(len(ref), stampLength)] }
 
@@ -126,6 +135,5 @@ func deliveryStamp(id string) string {
 
 // firstIDWith is the lowest delivery id that has a stamp.
 func firstIDWith(stamp string) string {
-	const ksuidLength = 27
 	return string(ids.Delivery) + stamp + strings.Repeat("0", ksuidLength-len(stamp))
 }

@@ -9,11 +9,16 @@ var migrations = []clickhouse.Migration{
 	},
 }
 
+// partitionDay is the day with which a row expires: its own, unless Expire has kept it for a later one.
+// The server knows each part's range of both columns. So a condition on day spares a query the other parts, each of which would cost a read.
+const partitionDay = "greatest(day, kept_for)"
+
 // logTable has rows of several kinds, which row.go describes.
 var logTable = clickhouse.Table{
 	Name: "log",
 	Columns: `
 		day Date CODEC(LZ4),
+		kept_for Date CODEC(LZ4),
 		kind Enum8('event' = 1, 'delivery' = 2, 'link' = 3, 'type' = 4, 'owner' = 5, 'endpoint' = 6, 'event_id' = 7, 'search_key' = 8, 'tally' = 9) CODEC(LZ4),
 		scope String CODEC(ZSTD(1)),
 		bucket String CODEC(ZSTD(1)),
@@ -34,7 +39,7 @@ var logTable = clickhouse.Table{
 	// Small granules make a lookup cheap. Small parts make it cheap to rewrite the one that holds a removed payload.
 	// A flood's inserts stay compact parts, which have few files to sync.
 	// By default the server acknowledges an insert, and deletes what it has merged, before the new part is on disk.
-	Layout: `PARTITION BY day ORDER BY (kind, scope, bucket, id, slot)
+	Layout: `PARTITION BY ` + partitionDay + ` ORDER BY (kind, scope, bucket, id, slot)
 		SETTINGS index_granularity = 2048, index_granularity_bytes = 2097152, max_bytes_to_merge_at_max_space_in_pool = 4294967296,
 			min_bytes_for_wide_part = 67108864, ` + durable,
 }

@@ -134,7 +134,7 @@ func (s *search) statement(args *clickhouse.Arguments) string {
 		where += " AND " + n.where(args, s.window)
 	}
 	order := s.window.order()
-	candidates := fmt.Sprintf("SELECT DISTINCT scope, bucket, id FROM log WHERE %s ORDER BY bucket%[2]s, id%[2]s LIMIT %d", where, order, s.candidates)
+	candidates := fmt.Sprintf("SELECT DISTINCT day, scope, bucket, id FROM log WHERE %s ORDER BY bucket%[2]s, id%[2]s LIMIT %d", where, order, s.candidates)
 	matches, details := isMatch(args, s.filter), "'', ''"
 	if matches == "" {
 		return "SELECT scope, id, '', '', true FROM (" + candidates + ") ORDER BY id" + order
@@ -142,7 +142,7 @@ func (s *search) statement(args *clickhouse.Arguments) string {
 	if s.filter.Missed {
 		details = "any(ref), any(endpoint)"
 	}
-	return "SELECT scope, id, " + details + ", " + matches + " FROM log WHERE kind = 'delivery' AND (scope, bucket, id) IN (" + candidates +
+	return "SELECT scope, id, " + details + ", " + matches + " FROM log WHERE kind = 'delivery' AND (day, scope, bucket, id) IN (" + candidates +
 		") GROUP BY scope, id ORDER BY id" + order
 }
 

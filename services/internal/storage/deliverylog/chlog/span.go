@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -79,7 +81,20 @@ func (s span) hasID(args *clickhouse.Arguments) string {
 
 // hasStamp is the condition that a column, which is a stamp or begins with one, has the stamp of some id in the span.
 func (s span) hasStamp(args *clickhouse.Arguments, column string) string {
-	return column + " >= " + args.String(deliveryStamp(s.from)) + " AND " + column + " < " + args.String(deliveryStamp(s.before)+storage.AfterAllIDs)
+	return s.hasDay() + " AND " + column + " >= " + args.String(deliveryStamp(s.from)) +
+		" AND " + column + " < " + args.String(deliveryStamp(s.before)+storage.AfterAllIDs)
+}
+
+// hasDay is the condition that a row's day is that of some id in the span.
+func (s span) hasDay() string {
+	dayAt := func(bound, padding string, otherwise day) day {
+		stamp := deliveryStamp(bound)
+		if at, ok := ids.Ref.Time(stamp + strings.Repeat(padding, ksuidLength-len(stamp))); ok {
+			return dayOf(at)
+		}
+		return otherwise
+	}
+	return fmt.Sprintf("day BETWEEN %s AND %s", dayAt(s.from, "0", 0), dayAt(s.before, "z", math.MaxUint16))
 }
 
 // ruler is rows by which a span is measured.

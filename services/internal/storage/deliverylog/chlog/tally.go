@@ -93,6 +93,6 @@ func tallied(condition string) string {
 			if(empty(bad), 0, start + toInt64(bitShiftRight(arrayMax(bad), %[5]d))) AS failed_at,
 			filter_error_id, length(distinct_attempts) + filter_errors AS version
 		FROM (SELECT scope, bucket, groupUniqArrayArray(attempts) AS distinct_attempts, max(ref) AS filter_error_id, uniqExactIf(ref, ref != '') AS filter_errors
-			FROM log WHERE kind = 'tally' AND (scope, bucket) IN (SELECT scope, bucket FROM log WHERE kind = 'tally' AND %[1]s)
+			FROM log WHERE kind = 'tally' AND (day, scope, bucket) IN (SELECT day, scope, bucket FROM log WHERE kind = 'tally' AND %[1]s)
 			GROUP BY scope, bucket)`, condition, deliveredShift, hashBits, maxDuration, offsetShift)
 }
