@@ -40,6 +40,8 @@ func commonSettings(ctx context.Context) url.Values {
 
 func readSettings(ctx context.Context) url.Values {
 	settings := commonSettings(ctx)
+	// A query with a limit would otherwise read ahead in every part.
+	settings.Set("read_in_order_use_buffering", "0")
 	// Only a read-only query is cancelled when its client hangs up.
 	settings.Set("readonly", "2")
 	settings.Set("cancel_http_readonly_queries_on_client_close", "1")

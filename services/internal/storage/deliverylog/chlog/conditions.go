@@ -15,6 +15,12 @@ type address struct{ tenant, id string }
 
 func (a address) ownID() string { return a.id }
 
+func tenantsOf(addresses []address) []string {
+	tenants := mapped(addresses, func(a address) string { return a.tenant })
+	slices.Sort(tenants)
+	return slices.Compact(tenants)
+}
+
 func scanAddress(row *clickhouse.Row) address { return address{row.Text(), row.Text()} }
 
 func chunksOf(addresses []address) iter.Seq[[]address] {
@@ -37,7 +43,7 @@ func at(addresses []address, stamp func(string) string) condition {
 	return func(args *clickhouse.Arguments) string {
 		ids := mapped(addresses, address.ownID)
 		return onDaysOf(ids) + " AND id IN " + args.Strings(ids) +
-			" AND (scope, bucket) IN " + args.Pairs(mapped(addresses, func(a address) [2]string { return [2]string{a.tenant, stamp(a.id)} }))
+			" AND scope IN " + args.Strings(tenantsOf(addresses)) + " AND bucket IN " + args.Strings(mapped(ids, stamp))
 	}
 }
 

@@ -90,8 +90,8 @@ func (l *Log) otherPublications(ctx context.Context, events map[address]storedEv
 	}
 	for chunk := range chunksOf(slices.Collect(maps.Keys(namesakes))) {
 		var args clickhouse.Arguments
-		query := fmt.Sprintf(`SELECT DISTINCT bucket, scope, id FROM log WHERE kind = 'event_id' AND (scope, bucket) IN %s
-			ORDER BY id DESC LIMIT %d BY scope, bucket`, args.Pairs(mapped(chunk, func(a address) [2]string { return [2]string{a.id, a.tenant} })), maxNamesakes)
+		query := fmt.Sprintf(`SELECT DISTINCT bucket, scope, id FROM log WHERE kind = 'event_id' AND scope IN %s AND bucket IN %s
+			ORDER BY id DESC LIMIT %d BY scope, bucket`, args.Strings(mapped(chunk, address.ownID)), args.Strings(tenantsOf(chunk)), maxNamesakes)
 		err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
 			name := scanAddress(row)
 			namesakes[name] = append(namesakes[name], address{name.tenant, row.Text()})

@@ -3,9 +3,7 @@ package chlog
 import (
 	"context"
 	"fmt"
-	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -42,9 +40,8 @@ type search struct {
 	narrowings []narrowing
 	// rest is what has not been searched. It begins with window, unless that is empty.
 	rest, window span
-	// pastFirstDay is true once the search has had a window of one day.
-	pastFirstDay bool
-	candidates   int
+	// days and candidates are the sizes of the last window and query.
+	days, candidates int
 	// unchecked is matches that may yet turn out not to be missed.
 	unchecked []match
 }
@@ -84,15 +81,17 @@ func (s *search) query(ctx context.Context, wanted int) (found []match, err erro
 			return nil, err
 		}
 	}
-	s.candidates = min(max(s.candidates, wanted), maxCandidates)
+	// Some rows are repeats, and some candidates do not match.
+	s.candidates = min(max(s.candidates, wanted+wanted/4+4), maxCandidates)
 	var args clickhouse.Arguments
 	var last string
 	var count int
 	err = s.log.db.Query(ctx, s.statement(&args), args, func(row *clickhouse.Row) {
 		m := match{scanAddress(row), row.Text(), row.Text()}
-		if last, count = m.id, count+1; row.Bool() {
+		if row.Bool() && m.id != last {
 			found = append(found, m)
 		}
+		last, count = m.id, max(count, int(row.Int()))
 	})
 	covered := s.window
 	if count >= s.candidates {
@@ -102,29 +101,21 @@ func (s *search) query(ctx context.Context, wanted int) (found []match, err erro
 	return found, err
 }
 
-// nextWindow tries one day first, if nothing narrows the search. A query reads a little of every part that its window reaches.
 func (s *search) nextWindow(ctx context.Context) (window span, err error) {
+	if len(s.narrowings) == 0 {
+		s.days = max(1, dayGrowth*s.days)
+		return s.log.firstDays(ctx, s.rest, s.days)
+	}
 	window = s.rest
 	for _, n := range s.narrowings {
 		if window, err = n.window(ctx, window); err != nil {
-			return window, err
+			break
 		}
 	}
-	if len(s.narrowings) > 0 || s.pastFirstDay {
-		return window, nil
-	}
-	s.pastFirstDay = true
-	if window.newestFirst {
-		start, _ := ids.Delivery.Time(min(window.before, ids.Delivery.Floor(time.Now())))
-		return window.upTo(ids.Delivery.Floor(start.Add(-oneDay))), nil
-	}
-	if start, ok := ids.Delivery.Time(firstIDWith(deliveryStamp(window.from))); ok && window.from != "" {
-		return window.upTo(ids.Delivery.Floor(start.Add(oneDay))), nil
-	}
-	return window, nil
+	return window, err
 }
 
-// statement selects the window's first candidates, and whether each matches.
+// statement selects the window's first candidates, whether each matches, and how many state rows were read for them.
 func (s *search) statement(args *clickhouse.Arguments) string {
 	where := "kind = 'delivery' AND " + s.window.hasStamp(args, "bucket") + " AND " + s.window.hasID(args) + " AND " + isCandidate(args, s.filter)
 	if !s.allTenants {
@@ -134,16 +125,19 @@ func (s *search) statement(args *clickhouse.Arguments) string {
 		where += " AND " + n.where(args, s.window)
 	}
 	order := s.window.order()
-	candidates := fmt.Sprintf("SELECT DISTINCT day, scope, bucket, id FROM log WHERE %s ORDER BY bucket%[2]s, id%[2]s LIMIT %d", where, order, s.candidates)
+	// DISTINCT would keep the server from reading only as much as the limit needs.
+	candidates := fmt.Sprintf("FROM log WHERE %s ORDER BY bucket%[2]s, id%[2]s LIMIT %d", where, order, s.candidates)
 	matches, details := isMatch(args, s.filter), "'', ''"
 	if matches == "" {
-		return "SELECT scope, id, '', '', true FROM (" + candidates + ") ORDER BY id" + order
+		return "SELECT scope, id, '', '', true, count() OVER () FROM (SELECT scope, id " + candidates + ") ORDER BY id" + order
 	}
 	if s.filter.Missed {
 		details = "any(ref), any(endpoint)"
 	}
-	return "SELECT scope, id, " + details + ", " + matches + " FROM log WHERE kind = 'delivery' AND (day, scope, bucket, id) IN (" + candidates +
-		") GROUP BY scope, id ORDER BY id" + order
+	return fmt.Sprintf(`WITH (SELECT groupArray((day, scope, bucket, id)) FROM (SELECT day, scope, bucket, id %s)) AS candidates
+		SELECT scope, id, %s, %s, length(candidates) FROM log
+		WHERE kind = 'delivery' AND (day, scope, bucket, id) IN (SELECT c.1, c.2, c.3, c.4 FROM (SELECT arrayJoin(candidates) AS c))
+		GROUP BY scope, id ORDER BY id%s`, candidates, details, matches, order)
 }
 
 // fetch returns up to wanted deliveries. It takes one step, and more while it needs them and goOn allows.

@@ -87,6 +87,11 @@ func (s span) hasStamp(args *clickhouse.Arguments, column string) string {
 
 // hasDay is the condition that a row's day is that of some id in the span.
 func (s span) hasDay() string {
+	first, last := s.days()
+	return fmt.Sprintf("day BETWEEN %s AND %s", first, last)
+}
+
+func (s span) days() (first, last day) {
 	dayAt := func(bound, padding string, otherwise day) day {
 		stamp := deliveryStamp(bound)
 		if at, ok := ids.Ref.Time(stamp + strings.Repeat(padding, ksuidLength-len(stamp))); ok {
@@ -94,7 +99,7 @@ func (s span) hasDay() string {
 		}
 		return otherwise
 	}
-	return fmt.Sprintf("day BETWEEN %s AND %s", dayAt(s.from, "0", 0), dayAt(s.before, "z", math.MaxUint16))
+	return dayAt(s.from, "0", 0), dayAt(s.before, "z", math.MaxUint16)
 }
 
 // ruler is rows by which a span is measured.
@@ -109,6 +114,18 @@ var anyRows = ruler{func(*clickhouse.Arguments) string { return "kind = 'owner'"
 
 // first returns the first part of a span, which has about count of the ruler's rows. That part is never empty.
 func (l *Log) first(ctx context.Context, s span, count int, by ruler) (span, error) {
+	for days := 1; ; days *= dayGrowth {
+		near, err := l.firstDays(ctx, s, days)
+		if err != nil {
+			return s, err
+		}
+		if part, err := l.measure(ctx, near, count, by); err != nil || part != near || near == s {
+			return part, err
+		}
+	}
+}
+
+func (l *Log) measure(ctx context.Context, s span, count int, by ruler) (span, error) {
 	var args clickhouse.Arguments
 	beyondFirstStamp := by.column + " > " + args.String(deliveryStamp(s.from)+storage.AfterAllIDs)
 	if s.newestFirst {
