@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/platform/background"
@@ -39,6 +40,8 @@ type Client struct {
 	hasCertificate bool
 	pools          [storage.WorkloadCount]*http.Transport
 	tenants        storage.TenantLimiter
+	// oldServer is true once a server has refused a setting that is newer than 24.8.
+	oldServer atomic.Bool
 }
 
 // Open validates the URL and the files. It does not connect until the first query.
@@ -79,7 +82,11 @@ func (c *Client) Query(ctx context.Context, query string, args Arguments, scan f
 }
 
 func (c *Client) query(ctx context.Context, database, query string, args Arguments, scan func(*Row)) error {
-	body, err := c.send(ctx, asForm(database, readSettings(ctx), query, args))
+	body, err := c.send(ctx, asForm(database, readSettings(ctx, c.oldServer.Load()), query, args))
+	if HasCode(err, unknownSetting) {
+		c.oldServer.Store(true)
+		body, err = c.send(ctx, asForm(database, readSettings(ctx, true), query, args))
+	}
 	if err != nil {
 		return err
 	}

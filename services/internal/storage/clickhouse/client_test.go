@@ -106,6 +106,21 @@ func TestAnInsertWaitsForItsTurnAtTheQuorum(t *testing.T) {
 	assert.EqualValues(t, 3, requests.Load())
 }
 
+func TestAnOldServerIsOfferedANewSettingOnce(t *testing.T) {
+	var refusals atomic.Int32
+	client := mock(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("use_skip_indexes_on_data_read") {
+			refusals.Add(1)
+			w.Header().Set("X-ClickHouse-Exception-Code", "115")
+			w.WriteHeader(http.StatusNotFound)
+		}
+	})
+	for range 2 {
+		require.NoError(t, client.Ping(t.Context()))
+	}
+	assert.EqualValues(t, 1, refusals.Load())
+}
+
 func TestSlowReadsHoldUpNeitherDeliveriesNorOtherTenantsAndEndWithTheirContext(t *testing.T) {
 	var hanging atomic.Int32
 	client := mock(t, func(_ http.ResponseWriter, r *http.Request) {

@@ -19,6 +19,7 @@ var ErrUnavailable = errors.New("ClickHouse is unavailable")
 const (
 	UnknownTable         = 60
 	UnknownDatabase      = 81
+	unknownSetting       = 115
 	ReadOnlyUser         = 164
 	tooManyQueries       = 202
 	NoKeeper             = 225

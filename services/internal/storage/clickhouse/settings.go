@@ -38,8 +38,12 @@ func commonSettings(ctx context.Context) url.Values {
 	return settings
 }
 
-func readSettings(ctx context.Context) url.Values {
+func readSettings(ctx context.Context, oldServer bool) url.Values {
 	settings := commonSettings(ctx)
+	if !oldServer {
+		// Newer releases open each part before they consult its skip index, which makes a search that finds little several times as slow.
+		settings.Set("use_skip_indexes_on_data_read", "0")
+	}
 	// A query with a limit would otherwise read ahead in every part.
 	settings.Set("read_in_order_use_buffering", "0")
 	// Only a read-only query is cancelled when its client hangs up.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
@@ -48,38 +50,52 @@ func (l *Log) readSiblings(ctx context.Context, events []address, endpointID str
 
 // onlyMissed keeps those of some failed and skipped deliveries that stand for a missed event.
 func (l *Log) onlyMissed(ctx context.Context, candidates []match) ([]match, error) {
-	if len(candidates) == 0 {
-		return nil, nil
-	}
 	eventOf := func(m match) address { return address{m.tenant, m.ref} }
-	events, err := l.readEvents(ctx, mapped(candidates, eventOf))
-	if err != nil {
+	endpointID := candidates[0].endpointID
+	if slices.ContainsFunc(candidates, func(m match) bool { return m.endpointID != endpointID }) {
+		endpointID = ""
+	}
+	var events map[address]storedEvent
+	var publications map[address][]address
+	var ofOwn, ofOthers map[siblingKey][]sibling
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.Go(func() (err error) {
+		ofOwn, err = l.readSiblings(ctx, mapped(candidates, eventOf), endpointID)
+		return err
+	})
+	reads.Go(func() (err error) {
+		if events, err = l.readEvents(ctx, mapped(candidates, eventOf)); err != nil {
+			return err
+		}
+		if publications, err = l.otherPublications(ctx, events); err != nil {
+			return fmt.Errorf("compare events with one id: %w", err)
+		}
+		ofOthers, err = l.readSiblings(ctx, distinctValues(publications), endpointID)
+		return err
+	})
+	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	publications, err := l.otherPublications(ctx, events)
-	if err != nil {
-		return nil, fmt.Errorf("compare events with one id: %w", err)
-	}
-	related, endpointID := map[address]bool{}, candidates[0].endpointID
-	for _, m := range candidates {
-		if related[eventOf(m)] = true; m.endpointID != endpointID {
-			endpointID = ""
-		}
-		for _, other := range publications[eventOf(m)] {
-			related[other] = true
-		}
-	}
-	siblings, err := l.readSiblings(ctx, slices.Collect(maps.Keys(related)), endpointID)
 	return slices.DeleteFunc(candidates, func(m match) bool {
 		// A later delivery takes this one's place unless it has one of the flags. Cancelling one publication does not cancel an earlier one.
-		supersededIn := func(event address, flags int64) bool {
+		supersededIn := func(siblings map[siblingKey][]sibling, event address, flags int64) bool {
 			return slices.ContainsFunc(siblings[siblingKey{event, m.endpointID}], func(other sibling) bool {
 				return other.status == delivery.Pending || other.status == delivery.Delivered || other.id > m.id && other.flags&flags == 0
 			})
 		}
-		return events[eventOf(m)].removed || supersededIn(eventOf(m), hasReplay) ||
-			slices.ContainsFunc(publications[eventOf(m)], func(other address) bool { return supersededIn(other, settled) })
-	}), err
+		return events[eventOf(m)].removed || supersededIn(ofOwn, eventOf(m), hasReplay) ||
+			slices.ContainsFunc(publications[eventOf(m)], func(other address) bool { return supersededIn(ofOthers, other, settled) })
+	}), nil
+}
+
+func distinctValues(lists map[address][]address) []address {
+	seen := map[address]bool{}
+	for _, list := range lists {
+		for _, each := range list {
+			seen[each] = true
+		}
+	}
+	return slices.Collect(maps.Keys(seen))
 }
 
 // otherPublications finds, for each event, the others with its id, type and data.

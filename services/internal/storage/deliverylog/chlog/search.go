@@ -62,13 +62,14 @@ func (s *search) done() bool { return s.rest.empty() && len(s.unchecked) == 0 }
 // step returns the next matches in order: any number, and none too. wanted is how many more the caller needs.
 func (s *search) step(ctx context.Context, wanted int) (found []match, err error) {
 	ctx = storage.ForSearch(ctx)
-	if len(s.unchecked) == 0 {
+	// A check costs about the same for few matches as for many, so plain searches gather them first.
+	for len(s.unchecked) == 0 || len(s.narrowings) == 0 && len(s.unchecked) < min(wanted, matchesPerCheck) && !s.rest.empty() {
 		if found, err = s.query(ctx, wanted); err != nil {
 			return nil, fmt.Errorf("search deliveries: %w", err)
-		} else if !s.filter.Missed {
+		} else if !s.filter.Missed || len(found)+len(s.unchecked) == 0 {
 			return found, nil
 		}
-		s.unchecked = found
+		s.unchecked = append(s.unchecked, found...)
 	}
 	count := min(len(s.unchecked), matchesPerCheck)
 	found, s.unchecked = s.unchecked[:count], s.unchecked[count:]
