@@ -65,7 +65,7 @@ func (c *Client) missingGrants(ctx context.Context) (missing []string, _ error) 
 		needed = append(needed, "CLUSTER ON *.*")
 	}
 	// A read-only query has no right to write, whatever the user's grants.
-	settings := readSettings(ctx)
+	settings := readSettings(ctx, true)
 	settings.Del("readonly")
 	for _, grant := range needed {
 		granted, err := c.send(ctx, asForm(systemDatabase, settings, "CHECK GRANT "+grant, nil))

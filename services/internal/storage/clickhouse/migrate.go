@@ -51,7 +51,7 @@ func (t Topology) Create(table Table) string {
 	return fmt.Sprintf("CREATE TABLE IF NOT EXISTS `%s`.%s%s (%s) ENGINE = %s %s", t.Database, table.Name, t.OnCluster(), table.Columns, engine, table.Layout)
 }
 
-var versionTable = Table{Name: "hookferry_schema", Columns: "version UInt64", Layout: "ORDER BY tuple()"}
+var versionTable = Table{Name: "schema_version", Columns: "version UInt64", Layout: "ORDER BY tuple()"}
 
 // Schema compares the database's version with the binary's.
 type Schema struct {

@@ -155,6 +155,53 @@ func TestClickHouseAnswersTheSameBeforeAndAfterMerges(t *testing.T) {
 	assert.Equal(t, before, answers())
 }
 
+func TestClickHouseFindsWhatExpireHasKeptInEveryWay(t *testing.T) {
+	w := watchClickHouse(t)
+	e, waiting := NewEvent("acme", Noon), NewState(Noon.Add(2*Day), Pending)
+	e.Data, e.SearchKeys = []byte(`"needle"`), []string{"key"}
+	Project(t, w, e.First(NewState(Noon, Failed), waiting))
+	for _, days := range []time.Duration{5, 6} {
+		_, err := w.Expire(t.Context(), Noon.Add(days*Day), Day)
+		require.NoError(t, err)
+	}
+	w.exec(t, "OPTIMIZE TABLE log FINAL")
+	require.EqualValues(t, 1, w.count(t, "system.parts WHERE database = currentDatabase() AND table = 'log' AND active"))
+
+	ctx, page := t.Context(), storage.Page{Limit: 10}
+	for _, term := range []string{"key", e.GetId(), waiting.GetId(), SomeEndpoint} {
+		found, err := lengthOf(w.Find(ctx, term, deliverylog.Filter{}, page))
+		require.NoError(t, err)
+		assert.Equal(t, 1, found, term)
+	}
+	grepped, err := w.Grep(ctx, deliverylog.NewText("needle"), deliverylog.Filter{}, page, time.Now().Add(time.Hour))
+	require.NoError(t, err)
+	assert.Len(t, grepped.Items, 1)
+	payload, err := w.Payload(ctx, e.Ref)
+	require.NoError(t, err)
+	assert.Equal(t, e.Data, payload)
+
+	require.NoError(t, w.RemovePayloads(ctx, "acme", []string{e.Ref}))
+	require.NoError(t, w.Optimize(ctx))
+	w.awaitMutations(t)
+	assert.Zero(t, w.stored(t, "needle"))
+}
+
+func TestMultiplyingAClickHouseLogMakesWholeCopies(t *testing.T) {
+	url, traffic := ClickHouseURL(t), NewTraffic(1)
+	log := ClickHouseAt(t, url)
+	// The copies cross midnight.
+	queued, delivered := traffic.Next(Noon.Add(12*time.Hour + 5*time.Minute))
+	Project(t, log, queued, delivered)
+	MultiplyClickHouse(t, url, 4)
+
+	assert.Len(t, ListAll(t, log, deliverylog.Filter{Tenant: "tenant-0"}, 10), 4)
+	found, err := log.Find(t.Context(), queued.GetEvent().GetId()+"-3", deliverylog.Filter{}, storage.Page{Limit: 10})
+	require.NoError(t, err)
+	require.Len(t, found.Items, 1)
+	assert.Equal(t, queued.GetEvent().GetId()+"-3", found.Items[0].Event.GetId())
+	assert.Equal(t, queued.GetEvent().GetData(), ReadDelivery(t, log, "tenant-0", found.Items[0].State.GetId()).Event.GetData())
+}
+
 func TestClickHouseChartsAddLateAttemptsToStoredTotals(t *testing.T) {
 	w, traffic := watchClickHouse(t), NewTraffic(1)
 	_, first := traffic.Next(Noon)

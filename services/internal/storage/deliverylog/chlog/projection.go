@@ -170,7 +170,7 @@ func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferry
 		days := []day{p.days.of(ref), on}
 		for _, each := range days {
 			p.add(row{
-				rowKey: rowKey{linkRow, tenant, ref, state.GetId(), 0},
+				rowKey: rowKey{linkRow, tenant, ref, state.GetId(), uint32(each)},
 				day:    each, version: linkVersion(days[0], on), endpoint: state.GetEndpointId(), eventType: eventType,
 			})
 		}

@@ -112,6 +112,7 @@ const stampLength, ksuidLength = 10, 27
 const stampOfEvent = "substring(event_ref, 1, 10)"
 
 // A link row is written to the day of its event, and to that of its delivery. Its version holds both days.
+// Its slot is its own day, so that neither replaces the other once Expire has put them in one partition.
 const (
 	stampOfLinked  = "substring(id, 5, 10)"
 	dayOfLinked    = "toDate(toUInt16(version))"
