@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -196,24 +195,23 @@ func (l *Log) expireIfDue(ctx context.Context, all sweeps, refs []string) error 
 }
 
 func (l *Log) expireUnlessPending(ctx context.Context, events []agedEvent) error {
-	if len(events) == 0 {
-		return nil
+	var removed []agedEvent
+	for chunk := range slices.Chunk(events, sqldb.MaxInList) {
+		affected, err := l.affectedDeliveries(ctx, refsOf(chunk))
+		if err != nil {
+			return err
+		}
+		pending := map[string]bool{}
+		for _, d := range affected {
+			pending[d.ref] = pending[d.ref] || d.pending
+		}
+		chunk = slices.DeleteFunc(chunk, func(e agedEvent) bool { return pending[e.ref] })
+		if err := l.strip(ctx, refsOf(chunk), slices.DeleteFunc(affected, func(d affectedDelivery) bool { return pending[d.ref] })); err != nil {
+			return err
+		}
+		removed = append(removed, chunk...)
 	}
-	var args sqldb.Arguments
-	query := fmt.Sprintf(`SELECT DISTINCT d.event_ref FROM deliveries d WHERE %s AND d.status + 0 = %d`, l.ofEvents(&args, refsOf(events)), delivery.Pending)
-	pending, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
-	if err != nil {
-		return err
-	}
-	slices.Sort(pending)
-	events = slices.DeleteFunc(events, func(e agedEvent) bool {
-		_, isPending := slices.BinarySearch(pending, e.ref)
-		return isPending
-	})
-	if err := l.removePayloads(ctx, refsOf(events)); err != nil {
-		return err
-	}
-	return l.dialect.noteUnused(ctx, events)
+	return l.dialect.noteUnused(ctx, removed)
 }
 
 func refsOf(events []agedEvent) []string {

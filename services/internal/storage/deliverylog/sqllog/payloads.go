@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -82,33 +83,52 @@ func (l *Log) RemovePayloads(ctx context.Context, tenant string, eventRefs []str
 	return nil
 }
 
-// removePayloads empties the events last. If it is cut off, they still look as if they need it.
 func (l *Log) removePayloads(ctx context.Context, eventRefs []string) error {
 	for refs := range slices.Chunk(eventRefs, sqldb.MaxInList) {
-		if err := l.removeBodies(ctx, refs); err != nil {
-			return err
+		affected, err := l.affectedDeliveries(ctx, refs)
+		if err == nil {
+			err = l.strip(ctx, refs, affected)
 		}
-		var args sqldb.Arguments
-		statement := fmt.Sprintf(`UPDATE events SET data = %s, occurred_at = '%s' || occurred_at WHERE ref IN (%s) AND length(data) > 0`,
-			args.Bind([]byte{}), removedMark, args.BindAll(refs))
-		if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// removeBodies removes the bodies of the events' attempts.
-func (l *Log) removeBodies(ctx context.Context, refs []string) error {
+// affectedDelivery is a delivery that is pending, or may have an attempt with a body.
+type affectedDelivery struct {
+	id, ref string
+	pending bool
+}
+
+func (l *Log) affectedDeliveries(ctx context.Context, refs []string) ([]affectedDelivery, error) {
 	var args sqldb.Arguments
-	query := `SELECT d.id FROM deliveries d WHERE ` + l.ofEvents(&args, refs) +
-		` AND (d.first_response IS NOT NULL OR (SELECT 1 FROM attempts WHERE delivery_id = d.id LIMIT 1) IS NOT NULL)`
-	deliveryIDs, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
-	if err != nil {
+	query := fmt.Sprintf(`SELECT d.id, d.event_ref, d.status = %[1]d FROM deliveries d WHERE %[2]s AND (d.status = %[1]d
+		OR d.first_response IS NOT NULL OR (SELECT 1 FROM attempts WHERE delivery_id = d.id LIMIT 1) IS NOT NULL)`, delivery.Pending, l.ofEvents(&args, refs))
+	scan := sqldb.ScanFields(func(d *affectedDelivery) []any { return []any{&d.id, &d.ref, &d.pending} })
+	return sqldb.QueryAll(ctx, l.db.Reader, scan, query, args...)
+}
+
+// strip empties up to MaxInList events, after their deliveries. If it is cut off, they still look as if they need it.
+func (l *Log) strip(ctx context.Context, refs []string, affected []affectedDelivery) error {
+	deliveryIDs := make([]string, len(affected))
+	for i, d := range affected {
+		deliveryIDs[i] = d.id
+	}
+	if err := l.removeBodies(ctx, deliveryIDs); err != nil || len(refs) == 0 {
 		return err
 	}
+	var args sqldb.Arguments
+	statement := fmt.Sprintf(`UPDATE events SET data = %s, occurred_at = '%s' || occurred_at WHERE ref IN (%s) AND length(data) > 0`,
+		args.Bind([]byte{}), removedMark, args.BindAll(refs))
+	return sqldb.Exec(ctx, l.db.Writer, statement, args...)
+}
+
+// removeBodies removes the bodies of the deliveries' attempts.
+func (l *Log) removeBodies(ctx context.Context, deliveryIDs []string) error {
 	for chunk := range slices.Chunk(deliveryIDs, sqldb.MaxInList) {
-		args = nil
+		var args sqldb.Arguments
 		list := args.BindAll(chunk)
 		for _, statement := range []string{
 			`UPDATE deliveries SET first_response = NULL WHERE id IN (` + list + `) AND first_response IS NOT NULL`,
