@@ -10,7 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog/abbrev"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/abbrev"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
