@@ -97,7 +97,7 @@ func TestMigrateBringsBackTheLogsTables(t *testing.T) {
 	t.Parallel()
 	s := newInstallation(t)
 	require.NoError(t, openStore(t, s.database).Migrate(t.Context()))
-	runSQL(t, s.database, "DROP TABLE events, deliveries, attempts, rollups, streams, dead_letters")
+	runSQL(t, s.database, "DROP TABLE events, events_keys, events_sweeps, events_late, events_unused, deliveries, attempts, rollups, streams, dead_letters")
 	findings, _ := s.doctor(t, "--no-migrate")
 	assert.Contains(t, findings, "fault: without the tables of the delivery log; run hookferry migrate, and then hookferry repair rebuild")
 	assert.Contains(t, rig.Command(t, nil, "migrate", "--database-url="+s.database).Stdout, "fill them with hookferry repair rebuild")
