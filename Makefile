@@ -121,9 +121,10 @@ bench: ## Measure cost, latency and isolation of hookferry dev; BENCH=FLAGS
 bench-integration: $(RELEASED) ## The same on Apache Kafka, Redis, PostgreSQL and ClickHouse, and against the last release
 	PRODUCTION=1 .ci/with-services go test -tags integration ./services/e2e/bench $(MEASURE) -release $(RELEASED) $(BENCH)
 
-bench-portal: ## Time the portal on a million deliveries, and Recover, on SQLite and then PostgreSQL; BENCH=FLAGS
+bench-portal: ## Time the portal and search on SQLite, PostgreSQL and ClickHouse, and Recover; BENCH=FLAGS
 	go test ./services/e2e $(MEASURE) $(BENCH)
 	.ci/with-services go test -tags integration ./services/e2e $(MEASURE) $(BENCH)
+	HOOKFERRY_TEST_LOG=clickhouse .ci/with-services go test -tags integration ./services/e2e $(MEASURE) -bench Portal -deliveries 20000000 $(BENCH)
 
 # Go fuzzes one target at a time, and by default would spend a short run on shrinking one input.
 fuzz: ## Fuzz each parser for FUZZTIME

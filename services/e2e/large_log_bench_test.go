@@ -15,13 +15,17 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 const (
 	largeLogDays = 29
+	largeLogSpan = largeLogDays * 24 * time.Hour
 	fillBatch    = 5000
 	// payloadPool is more than any engine compresses together, so none sees a payload twice.
 	payloadPool = 32_768
+	// clickHouseSeed is about how many deliveries are written to ClickHouse, which then copies them.
+	clickHouseSeed = 200_000
 )
 
 var largeLogRows = flag.Int("deliveries", 1_000_000, "how many deliveries BenchmarkPortal puts in the log")
@@ -35,7 +39,8 @@ type largeLog struct {
 	endpoints      []rig.Endpoint
 	payloads       []string
 	start          time.Time
-	spacing        time.Duration
+	// written is how many deliveries are projected. The log has each of them copies times.
+	written, copies int
 	// deep is a delivery with 95% of the log above it.
 	deep string
 }
@@ -43,8 +48,12 @@ type largeLog struct {
 func fillLargeLog(b *testing.B, s *rig.System) largeLog {
 	b.Helper()
 	require.GreaterOrEqual(b, *largeLogRows, 2*fillBatch, "-deliveries")
-	const span = largeLogDays * 24 * time.Hour
-	l := largeLog{Tenant: s.NewTenant(b), start: time.Now().Add(-span), spacing: span / time.Duration(*largeLogRows)}
+	l := largeLog{Tenant: s.NewTenant(b), start: time.Now().Add(-largeLogSpan), copies: 1}
+	clickHouse := s.Flag("--clickhouse-url")
+	if clickHouse != "" {
+		l.copies = (*largeLogRows + clickHouseSeed - 1) / clickHouseSeed
+	}
+	l.written = *largeLogRows / l.copies
 	url := rig.NewReceiver(b, http.StatusOK).URL
 	for i := range 5 {
 		l.endpoints = append(l.endpoints, l.CreateEndpoint(fmt.Sprint(url, "/", i)))
@@ -52,16 +61,19 @@ func fillLargeLog(b *testing.B, s *rig.System) largeLog {
 	l.busy, l.disabled = l.endpoints[0], l.Switch(l.endpoints[1].ID, "disable")
 	random := rand.New(rand.NewPCG(1, 1))
 	for range payloadPool {
-		l.payloads = append(l.payloads, string(rig.Order(random)))
+		l.payloads = append(l.payloads, string(storetest.Order(random)))
 	}
 
 	began, database := time.Now(), s.Store(b)
 	addDays(b, database, l.start)
 	l.write(b, database)
+	if l.copies > 1 {
+		storetest.MultiplyClickHouse(b, clickHouse, l.copies)
+	}
 	s.Analyze(b)
-	b.Logf("%d deliveries were logged in %v", *largeLogRows, time.Since(began).Round(time.Second))
+	b.Logf("%d deliveries were logged in %v", l.written*l.copies, time.Since(began).Round(time.Second))
 
-	until := l.start.Add(span / 20).UTC().Format(time.RFC3339)
+	until := l.start.Add(largeLogSpan / 20).UTC().Format(time.RFC3339)
 	l.deep = rig.Decode[rig.Found](b, l.Call("GET /deliveries?limit=1&until="+until, ""), http.StatusOK).Items[0].ID
 	return l
 }
@@ -71,10 +83,10 @@ func (l largeLog) write(b *testing.B, database *store.Store) {
 	b.Helper()
 	writers, ctx := errgroup.WithContext(b.Context())
 	writers.SetLimit(2)
-	for first := 0; first < *largeLogRows && ctx.Err() == nil; first += fillBatch {
+	for first := 0; first < l.written && ctx.Err() == nil; first += fillBatch {
 		writers.Go(func() error {
 			random := rand.New(rand.NewPCG(uint64(first), 2))
-			batch := make([]*hookferryv1.LogEntry, min(fillBatch, *largeLogRows-first))
+			batch := make([]*hookferryv1.LogEntry, min(fillBatch, l.written-first))
 			for i := range batch {
 				batch[i] = l.row(first+i, random).Entry(l.Name)
 			}
@@ -97,13 +109,13 @@ func (l largeLog) row(number int, random *rand.Rand) rig.PastDelivery {
 	p := rig.PastDelivery{
 		Endpoint: e, EventID: fmt.Sprint("n-", number), Type: fmt.Sprint("type.", random.IntN(11)), Status: delivery.Delivered,
 		Data: l.payloads[number%payloadPool], SearchKeys: []string{fmt.Sprint("key-", number)},
-		At: l.start.Add(l.spacing * time.Duration(number)), Took: 80 * time.Millisecond,
+		At: l.start.Add(largeLogSpan / time.Duration(l.written) * time.Duration(number)), Took: 80 * time.Millisecond,
 	}
 	if random.IntN(10_000) == 0 {
 		p.Type = "rare"
 	}
 	switch chance := random.IntN(10_000); {
-	case e.ID == l.disabled.ID && number > *largeLogRows/2:
+	case e.ID == l.disabled.ID && number > l.written/2:
 		p.Status = delivery.Skipped
 	case chance == 0:
 		p.Status = delivery.Pending

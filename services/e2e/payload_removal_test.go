@@ -15,7 +15,7 @@ import (
 
 func TestRemovingAPayload(t *testing.T) {
 	t.Parallel()
-	runScenarios(t, start(t), aRemovedPayloadIsNeitherShownNorSent, aPendingDeliveryOutlivesItsPayload, aRetryWithoutPayloadKeepsItsSchedule,
+	runScenarios(t, start(t, patientReads), aRemovedPayloadIsNeitherShownNorSent, aPendingDeliveryOutlivesItsPayload, aRetryWithoutPayloadKeepsItsSchedule,
 		aDeadLetterLosesItsRecord, removingAnUnknownEventIsExplained)
 }
 

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"testing"
@@ -14,6 +15,7 @@ import (
 const pageSamples = 21
 
 // BenchmarkPortal times whole requests over loopback. The target is under 100 ms for each page, and for a search by id or key.
+// On ClickHouse it is 200 ms, with -deliveries 20000000.
 func BenchmarkPortal(b *testing.B) {
 	s := rig.Start(b)
 	l := fillLargeLog(b, s)
@@ -71,16 +73,16 @@ func timeSearches(b *testing.B, s *rig.System, l largeLog, visitor rig.Visitor) 
 func timeScan(b *testing.B, tenant *rig.Tenant, l largeLog, q string) {
 	b.Helper()
 	const pages = 2
+	// Copies are older than their originals, so the last day has fewer rows.
+	until := l.start.Add(largeLogSpan - 24*time.Hour).UTC().Truncate(time.Second)
 	var page rig.Found
 	began := time.Now()
 	for read := 0; read == 0 || read < pages && page.StoppedEarly; read++ {
-		page = rig.Decode[rig.Found](b, tenant.Call("GET /deliveries?q="+q+"&cursor="+page.NextCursor, ""), http.StatusOK)
+		query := "q=" + q + "&until=" + until.Format(time.RFC3339) + "&cursor=" + page.NextCursor
+		page = rig.Decode[rig.Found](b, tenant.Call("GET /deliveries?"+query, ""), http.StatusOK)
 		require.Empty(b, page.Items)
 	}
-	payloads := float64(*largeLogRows)
-	if page.StoppedEarly {
-		payloads -= float64(page.SearchedBackTo.Sub(l.start) / l.spacing)
-	}
+	payloads := float64(l.written*l.copies) * until.Sub(cmp.Or(page.SearchedBackTo, l.start)).Seconds() / largeLogSpan.Seconds()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(payloads/time.Since(began).Seconds(), "payloads/s")
 }

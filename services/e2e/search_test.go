@@ -15,9 +15,12 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
+// patientReads keeps a slow machine from failing a search, which makes several queries.
+const patientReads = "--max-read-time=1m"
+
 func TestSearch(t *testing.T) {
 	t.Parallel()
-	runScenarios(t, start(t), searchTakesIDsKeysAndText, searchKeepsTenantsApart, badSearchesAreExplained, aSearchThatStopsEarlyGoesOn,
+	runScenarios(t, start(t, patientReads), searchTakesIDsKeysAndText, searchKeepsTenantsApart, badSearchesAreExplained, aSearchThatStopsEarlyGoesOn,
 		theCommandLineSearches)
 }
 

@@ -26,7 +26,7 @@ var unindexed = flag.Bool("unindexed", false, "BenchmarkWideLog does not build t
 // fillWideLog gives one endpoint 100,000 types over a month, one in twenty failed. A further 999 endpoints share one type.
 func fillWideLog(b *testing.B, s *rig.System, tenant *rig.Tenant) (wide rig.Endpoint) {
 	b.Helper()
-	const span = largeLogDays * 24 * time.Hour
+	const span = largeLogSpan
 	url, start := rig.NewReceiver(b, http.StatusOK).URL, time.Now().Add(-span)
 	wide = tenant.CreateEndpoint(url)
 	var history []rig.PastDelivery

@@ -3,6 +3,7 @@ package rig
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"testing"
 	"time"
@@ -64,8 +65,10 @@ func (t *Tenant) Record(database *store.Store, history ...PastDelivery) []string
 
 // Entry is the delivery and its event, as the log topic would have them.
 func (p PastDelivery) Entry(tenant string) *hookferryv1.LogEntry {
+	// As in fan-out, both ids come from one sequence number. ClickHouse stores such a delivery in fewer rows.
+	sequence := rand.Int64()
 	return &hookferryv1.LogEntry{
-		EventRef: ids.Ref.New(p.At), Deliveries: []*hookferryv1.DeliveryState{p.state()},
+		EventRef: ids.Ref.Derive(p.At, sequence), Deliveries: []*hookferryv1.DeliveryState{p.state(ids.Delivery.Derive(p.At, sequence))},
 		Event: &hookferryv1.Event{
 			Tenant: tenant, Type: cmp.Or(p.Type, "order.paid"), Id: cmp.Or(p.EventID, ids.Event.New(p.At)),
 			OccurredAt: timestamppb.New(p.At), Data: []byte(cmp.Or(p.Data, `{"total":1999}`)), SearchKeys: p.SearchKeys,
@@ -73,8 +76,8 @@ func (p PastDelivery) Entry(tenant string) *hookferryv1.LogEntry {
 	}
 }
 
-func (p PastDelivery) state() *hookferryv1.DeliveryState {
-	state := &hookferryv1.DeliveryState{Id: ids.Delivery.New(p.At), EndpointId: p.Endpoint.ID, Status: p.Status}
+func (p PastDelivery) state(id string) *hookferryv1.DeliveryState {
+	state := &hookferryv1.DeliveryState{Id: id, EndpointId: p.Endpoint.ID, Status: p.Status}
 	switch p.Status {
 	case delivery.Skipped:
 		state.Reason = delivery.EndpointDisabled

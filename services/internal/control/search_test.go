@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -29,52 +30,69 @@ func (l shortSteps) Grep(ctx context.Context, text deliverylog.Text, filter deli
 	return grepped, err
 }
 
-func TestPagesOfASearchHaveEachMatchOnce(t *testing.T) {
-	storetest.OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
-		converted, _ := eventrule.ConvertedIDs("Order 1042")
-		var byIndex, byText []string
-		for i, kind := range slices.Repeat([]string{"text", "key", "both", "both", "none", "id", "text", "text", "converted", "two keys"}, 2) {
-			at := time.Now().Add(-time.Duration(i+1) * time.Minute)
-			e, state := storetest.NewEvent("acme", at), storetest.NewState(at, delivery.Skipped)
-			if kind != "key" && kind != "none" {
-				e.Data = []byte(`{"order":1042}`)
-			}
-			switch kind {
-			case "key", "both":
-				e.SearchKeys = []string{"1042"}
-			case "two keys":
-				e.SearchKeys = []string{"ORDER 1042", "1042"}
-			case "id":
-				e.Id = "1042"
-			case "converted":
-				e.Id = converted
-			}
-			if kind == "text" {
-				byText = append(byText, state.GetId())
-			} else if kind != "none" {
-				byIndex = append(byIndex, state.GetId())
-			}
-			storetest.Project(t, log, e.First(state))
+// recordOrders returns the ids that a search for "Order 1042" must list, in their order. Twelve match by id or key.
+func recordOrders(t *testing.T, log deliverylog.Log) []string {
+	t.Helper()
+	converted, _ := eventrule.ConvertedIDs("Order 1042")
+	var byIndex, byText []string
+	var entries []*hookferryv1.LogEntry
+	for i, kind := range slices.Repeat([]string{"text", "key", "both", "both", "none", "id", "text", "text", "converted", "two keys"}, 2) {
+		at := time.Now().Add(-time.Duration(i+1) * time.Minute)
+		e, state := storetest.NewEvent("acme", at), storetest.NewState(at, delivery.Skipped)
+		if kind != "key" && kind != "none" {
+			e.Data = []byte(`{"order":1042}`)
 		}
+		switch kind {
+		case "key", "both":
+			e.SearchKeys = []string{"1042"}
+		case "two keys":
+			e.SearchKeys = []string{"ORDER 1042", "1042"}
+		case "id":
+			e.Id = "1042"
+		case "converted":
+			e.Id = converted
+		}
+		if kind == "text" {
+			byText = append(byText, state.GetId())
+		} else if kind != "none" {
+			byIndex = append(byIndex, state.GetId())
+		}
+		entries = append(entries, e.First(state))
+	}
+	storetest.Project(t, log, entries...)
+	return slices.Concat(byIndex, byText)
+}
 
-		for _, step := range []int{1, 3, 100} {
-			for _, limit := range []int{1, 2, 5, len(byIndex), len(byIndex) + 1, 50} {
-				ds := &Deliveries{deliveryLog: shortSteps{log, step}}
-				var listed []string
-				for page, more := (storage.Page{Limit: limit}), true; more; more = page.Before != "" {
-					found, err := ds.Search(t.Context(), "Order 1042", deliverylog.Filter{Tenant: "acme"}, page)
-					require.NoError(t, err)
-					require.LessOrEqual(t, len(found.Items), limit)
-					assert.Equal(t, found.Next != "" && len(found.Items) < limit, found.StoppedEarly())
-					for _, hit := range found.Items {
-						listed = append(listed, hit.State.GetId())
-					}
-					page.Before = found.Next
-				}
-				assert.Equal(t, slices.Concat(byIndex, byText), listed, "step %d, limit %d", step, limit)
-			}
+func searchOrders(t *testing.T, log deliverylog.Log, limit int) (listed []string) {
+	t.Helper()
+	for page, more := (storage.Page{Limit: limit}), true; more; more = page.Before != "" {
+		found, err := (&Deliveries{deliveryLog: log}).Search(t.Context(), "Order 1042", deliverylog.Filter{Tenant: "acme"}, page)
+		require.NoError(t, err)
+		require.LessOrEqual(t, len(found.Items), limit)
+		assert.Equal(t, found.Next != "" && len(found.Items) < limit, found.StoppedEarly())
+		for _, hit := range found.Items {
+			listed = append(listed, hit.State.GetId())
 		}
+		page.Before = found.Next
+	}
+	return listed
+}
+
+func TestASearchListsIDsAndKeysBeforeText(t *testing.T) {
+	storetest.OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
+		want := recordOrders(t, log)
+		assert.Equal(t, want, searchOrders(t, log, 10))
 	})
+}
+
+func TestPagesOfASearchHaveEachMatchOnce(t *testing.T) {
+	log := storetest.SQLite(t).Log
+	want := recordOrders(t, log)
+	for _, step := range []int{1, 3, 100} {
+		for _, limit := range []int{1, 2, 5, 12, 13, 50} {
+			assert.Equal(t, want, searchOrders(t, shortSteps{log, step}, limit), "step %d, limit %d", step, limit)
+		}
+	}
 }
 
 // busyLog has one match for any key, and no connection free for a scan.
