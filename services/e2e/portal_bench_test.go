@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"cmp"
+	"flag"
 	"net/http"
 	"slices"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-const pageSamples = 21
+var pageSamples = flag.Uint("samples", 21, "how often the benchmarks request each page")
 
 // BenchmarkPortal times whole requests over loopback. The target is under 100 ms for each page, and for a search by id or key.
 // On ClickHouse it is 200 ms, with -deliveries 20000000.
@@ -95,7 +96,7 @@ func timePage(b *testing.B, visitor rig.Visitor, name, path string) {
 func timeRequests(b *testing.B, name string, request func(*testing.B)) {
 	b.Helper()
 	b.Run(name, func(b *testing.B) {
-		samples := make([]float64, pageSamples)
+		samples := make([]float64, max(*pageSamples, 1))
 		for i := range samples {
 			began := time.Now()
 			request(b)
@@ -103,7 +104,7 @@ func timeRequests(b *testing.B, name string, request func(*testing.B)) {
 		}
 		slices.Sort(samples)
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(samples[pageSamples/2], "median-ms")
-		b.ReportMetric(samples[pageSamples-1], "max-ms")
+		b.ReportMetric(samples[len(samples)/2], "median-ms")
+		b.ReportMetric(samples[len(samples)-1], "max-ms")
 	})
 }

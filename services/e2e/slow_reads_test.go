@@ -102,7 +102,7 @@ func TestASlowReadEndsWithAClearError(t *testing.T) {
 func BenchmarkSlowReads(b *testing.B) {
 	s := rig.StartInOneProcess(b, "--max-read-time=10m")
 	slow := []slowTenant{newSlowTenant(b, s), newSlowTenant(b, s)}
-	healthy, receiver, arrived := s.NewTenant(b), rig.NewReceiver(b, http.StatusOK), make(chan struct{}, pageSamples)
+	healthy, receiver, arrived := s.NewTenant(b), rig.NewReceiver(b, http.StatusOK), make(chan struct{}, *pageSamples)
 	receiver.Handle(func(http.ResponseWriter, *http.Request) { arrived <- struct{}{} })
 	healthy.CreateEndpoint(receiver.URL)
 	deliver := func(b *testing.B) {
