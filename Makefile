@@ -9,7 +9,7 @@ MAIN = ./services/cmd/hookferry
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
 	$(addprefix ./services/internal/,control/... jobs/... kafka/... storage/...)
 
-LOG_TESTS = ^Test(Search|Recover|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
+LOG_TESTS = ^Test(Search|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
 
 FUZZTIME ?= 20s
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -88,8 +90,12 @@ func bit(set bool) int64 {
 // or is nil. Neither copies more than the top of the state, and the attempt is left out unless it is given.
 func splitState(state *hookferryv1.DeliveryState, attempt *hookferryv1.Attempt) (meta, body proto.Message) {
 	rest := &hookferryv1.DeliveryState{
-		Status: state.GetStatus(), Reason: state.GetReason(), AttemptCount: state.GetAttemptCount(), NextAttemptAt: state.GetNextAttemptAt(),
+		Status: state.GetStatus(), Reason: state.GetReason(), AttemptCount: state.GetAttemptCount(),
 		Test: state.GetTest(), ReplayOf: state.GetReplayOf(), ReplayedBy: state.GetReplayedBy(),
+	}
+	if state.GetNextAttemptAt() != nil {
+		// To the millisecond, like the other engines and like the end of a Retry-After, with which the portal compares it.
+		rest.NextAttemptAt = timestamppb.New(time.UnixMilli(dueAt(state)))
 	}
 	if attempt == nil {
 		return rest, nil
