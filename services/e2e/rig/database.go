@@ -63,7 +63,7 @@ func (s *System) SlowDownCounts(tb testing.TB, by time.Duration) {
 	tb.Helper()
 	require.NotEmpty(tb, s.Flag("--database-url"))
 	s.alter(tb, slowDown("streams", fmt.Sprintf(
-		`(SELECT pg_sleep(CASE WHEN current_query() LIKE '%%AS counted' THEN %g ELSE 0 END)) IS NOT NULL`, by.Seconds())), "")
+		`(SELECT pg_sleep(CASE WHEN current_query() ~ 'AS counted$|AS missed_candidate' THEN %g ELSE 0 END)) IS NOT NULL`, by.Seconds())), "")
 }
 
 // HideTable makes every query of a table fail, as when the database is down, until restore is called.

@@ -85,7 +85,7 @@ func (f fixture) config(b *kafkatest.Broker, claims claimFunc) recovery.Config {
 
 func (f fixture) exec(t *testing.T, statements string) {
 	t.Helper()
-	db, err := sql.Open("sqlite", f.path)
+	db, err := sql.Open("sqlite", f.path+"?_pragma=busy_timeout(10000)")
 	require.NoError(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), statements)
