@@ -94,7 +94,7 @@ func (l oldLog) answers(t *testing.T, s *rig.System) []string {
 
 func TestTheLogMovesToClickHouseUnderTraffic(t *testing.T) {
 	t.Parallel()
-	s := start(t, noClickHouse)
+	s := start(t, noClickHouse, "--max-read-time="+rig.Timeout.String())
 	old, clickHouse := newOldLog(t, s), rig.ClickHouseFlag(t)
 	before := old.answers(t, s)
 
