@@ -23,11 +23,11 @@ func score(b *testing.B, base baseline, flags ...string) (card scorecard) {
 	// First, because the database tidies up for minutes after a flood.
 	s.scenario = "Steady"
 	card.steady = s.steady(to, viaHTTP)
+	s.scenario = "OverHTTP"
+	card.overHTTP = s.flood(to, viaHTTP, scaled(50_000))
 	s.fill(to, viaKafka, scaled(30_000))
 	s.scenario = "FromKafka"
 	card.fromKafka = s.flood(to, viaKafka, scaled(100_000))
-	s.scenario = "OverHTTP"
-	card.overHTTP = s.flood(to, viaHTTP, scaled(50_000))
 	return card
 }
 
@@ -73,7 +73,9 @@ func (c scorecard) compare(who string, then scorecard, limit limits) {
 		results.add(r)
 	}
 	each := func(c cost) float64 { return float64(c.total()) / float64(c.deliveries) }
-	add("Bytes per delivery", fmt.Sprintf("%.0f", c.fromKafka.bytesEach()), c.fromKafka.bytesEach(), then.fromKafka.bytesEach(), limit.bytes)
+	add("Bytes per delivery", fmt.Sprintf("%.0f", c.overHTTP.bytesEach()), c.overHTTP.bytesEach(), then.overHTTP.bytesEach(), limit.bytes)
+	// Fan-out then runs far ahead of the sender, so each delivery is first stored as pending.
+	add("Bytes per delivery after a backlog", fmt.Sprintf("%.0f", c.fromKafka.bytesEach()), c.fromKafka.bytesEach(), then.fromKafka.bytesEach(), limit.bytes)
 	add("CPU per delivery, a flood from Kafka", c.fromKafka.String(), each(c.fromKafka), each(then.fromKafka), limit.flood)
 	add("CPU per delivery, a flood over HTTP", c.overHTTP.String(), each(c.overHTTP), each(then.overHTTP), limit.flood)
 	add(fmt.Sprintf("CPU per delivery at %d events/s", lowRate), c.steady.cpu(), each(c.steady.cost), each(then.steady.cost), 0.5)
