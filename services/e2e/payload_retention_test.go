@@ -189,7 +189,7 @@ func TestRetentionsThatMakeNoSenseAreRefused(t *testing.T) {
 func TestTopicsPrintsTheRetentionThatTheFlagsAskFor(t *testing.T) {
 	t.Parallel()
 	for flag, settings := range map[string]string{
-		"--log-retention=2000h":   `retention.ms=2592000000 --config unclean`,
+		"--log-retention=720h":    `retention.ms=2505600000 --config segment.ms=86400000 `,
 		"--log-retention=10h":     `retention.ms=32400000 --config segment.ms=3600000 `,
 		"--payload-retention=10h": `retention.ms=32400000 --config segment.ms=3600000 `,
 	} {

@@ -30,7 +30,7 @@ func (f retentionFlags) checkRetention() error {
 }
 
 // limitTopics checks the flags, and limits the topics that hold payloads. A log that is kept for at least as long as the topics are by default
-// sets no limit, so that their settings stay the operator's.
+// sets no limit, so that the settings of existing topics stay the operator's.
 func (f retentionFlags) limitTopics(layout *topics.Layout) error {
 	if f.PayloadRetention != nil || f.LogRetention < topics.LogRetention {
 		layout.PayloadRetention = f.payloadAge()

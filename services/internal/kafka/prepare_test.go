@@ -99,7 +99,7 @@ func TestTopicsGetTheNearestSettingsThatAClusterTakes(t *testing.T) {
 			require.Nil(t, b.Fake.TopicInfo("fresh.events"))
 			require.NoError(t, w.PrepareTopics(t.Context()))
 
-			assert.Subset(t, settingsOf(t, b, w, "fresh.dead"), topics.Settings{topics.SizeSetting: "8388608", topics.RetentionSetting: "2592000000"})
+			assert.Subset(t, settingsOf(t, b, w, "fresh.dead"), topics.Settings{topics.SizeSetting: "8388608", topics.RetentionSetting: "2505600000"})
 			assert.Equal(t, "LogAppendTime", settingsOf(t, b, w, "fresh.events")[topics.TimestampSetting])
 			assert.Empty(t, log.String())
 

@@ -40,7 +40,7 @@ type Layout struct {
 	MaxEventBytes int
 	// MaxRequestBytes, if not 0, is the cluster's limit on one request, and so on every batch.
 	MaxRequestBytes int
-	// PayloadRetention, if not 0, is the longest that the log and dead topics may keep a record.
+	// PayloadRetention, if not 0, is the longest that the log and dead topics may keep a record, even if they exist already.
 	PayloadRetention time.Duration
 	// Embedded turns retention off, because the embedded broker's loses records.
 	Embedded bool

@@ -1,6 +1,7 @@
 package topics
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-// LogRetention is how far back the projection can be rebuilt, unless payloads are kept for less.
+// LogRetention is how long new log and dead topics keep a record at most, unless the layout has a PayloadRetention.
 const LogRetention = 30 * 24 * time.Hour
 
 // SegmentSetting is how long Kafka appends to one file. It deletes a file only once the newest record in it has expired.
@@ -20,24 +21,22 @@ const SegmentSetting = "segment.ms"
 // PayloadTopics are the topics that PayloadRetention applies to. The others hold only what is still to be delivered.
 func (p Prefix) PayloadTopics() []string { return []string{p.Log(), p.Dead()} }
 
-// payloadLimits splits PayloadRetention between the two settings, because a record can stay for their sum.
+// payloadLimits splits the limit between the two settings, because a record can stay for their sum.
 func (l Layout) payloadLimits() (retention, segment time.Duration) {
-	share := min(l.PayloadRetention/10, 24*time.Hour)
+	limit := cmp.Or(l.PayloadRetention, LogRetention)
+	share := min(limit/10, 24*time.Hour)
 	// Kafka looks for expired files only every few minutes, so shorter segments would only make more files.
-	return l.PayloadRetention - share, max(share, min(l.PayloadRetention, time.Minute))
+	return limit - share, max(share, min(limit, time.Minute))
 }
 
 // LogTopicRetention is the retention that the log and dead topics are created with.
 func (l Layout) LogTopicRetention() time.Duration {
-	if l.PayloadRetention == 0 {
-		return LogRetention
-	}
 	retention, _ := l.payloadLimits()
 	return min(retention, LogRetention)
 }
 
 func (l Layout) withSegmentLimit(topic Topic) Topic {
-	if _, segment := l.payloadLimits(); l.PayloadRetention > 0 && !l.Embedded {
+	if _, segment := l.payloadLimits(); !l.Embedded {
 		topic.Settings[SegmentSetting] = millis(segment)
 	}
 	return topic

@@ -2,6 +2,7 @@ package topics_test
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -40,4 +41,15 @@ func TestTopicsAreShortenedOnceAndNeverLengthened(t *testing.T) {
 			require.Empty(t, layout.PayloadRetentionChanges(created.Name, created.Settings), created.Name)
 		}
 	})
+}
+
+func TestByDefaultOnlyNewTopicsAreLimited(t *testing.T) {
+	const day = 24 * 3600 * 1000
+	released := topics.Settings{topics.RetentionSetting: strconv.Itoa(30 * day), topics.SegmentSetting: strconv.Itoa(7 * day)}
+	for _, name := range layout.Prefix.PayloadTopics() {
+		require.Empty(t, layout.PayloadRetentionChanges(name, released))
+		created := layout.Topics()[slices.IndexFunc(layout.Topics(), func(topic topics.Topic) bool { return topic.Name == name })]
+		require.Subset(t, created.Settings, topics.Settings{topics.RetentionSetting: strconv.Itoa(29 * day), topics.SegmentSetting: strconv.Itoa(day)})
+		require.Empty(t, layout.Shortfalls(created, released))
+	}
 }
