@@ -1,6 +1,7 @@
 package chlog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -36,13 +37,18 @@ type byText struct {
 	// perStep is the size of the last window, which was handed out at steppedAt.
 	perStep   int
 	steppedAt time.Time
+	// target is how long a step should take.
+	target time.Duration
 }
 
 func (n *byText) resize() {
 	if n.perStep == 0 {
 		n.perStep = firstGrepStep
 	} else {
-		growth := min(maxGrepGrowth, grepStepTime.Seconds()/time.Since(n.steppedAt).Seconds())
+		took := time.Since(n.steppedAt)
+		// On a busy or distant server the first step is mostly fixed cost, and may itself take grepStepTime.
+		n.target = cmp.Or(n.target, max(grepStepTime, 2*took))
+		growth := min(maxGrepGrowth, n.target.Seconds()/took.Seconds())
 		n.perStep = min(max(firstGrepStep, int(growth*float64(n.perStep))), maxGrepStep)
 	}
 	n.steppedAt = time.Now()
