@@ -138,3 +138,43 @@ func TestExportGivesAnotherEngineTheSameLog(t *testing.T) {
 		assert.Equal(t, entries[0].GetEventRef(), last)
 	})
 }
+
+// A rebuild leaves such deliveries, if the log topic has lost their first entries. They are counted, so a move would find them lacking.
+func TestExportHasTheDeliveriesWhoseEventsAreMissing(t *testing.T) {
+	onEveryDatabase(t, func(t *testing.T, db *sqldb.DB) {
+		source := sqllog.New(db)
+		var entries []*hookferryv1.LogEntry
+		for i := range 5 {
+			at := Noon.Add(time.Duration(i) * time.Minute)
+			e, states := NewEvent("acme", at), []*hookferryv1.DeliveryState{Attempted(NewState(at, Pending), 1, Delivered)}
+			for i == 1 && len(states) < MoreThanAChunk {
+				states = append(states, NewState(at, Pending))
+			}
+			if entries = append(entries, e.Update(states...)); i%2 == 1 {
+				entries = append(entries, e.First())
+			}
+		}
+		Project(t, source, entries...)
+
+		for _, maxBytes := range []int{1, 8 << 20} {
+			var delivered, withEvent int
+			for last, more := "", true; more; more = last != "" {
+				var err error
+				entries, last, err = source.Export(t.Context(), last, maxBytes)
+				require.NoError(t, err)
+				for _, entry := range entries {
+					assert.Equal(t, "acme", entry.GetEvent().GetTenant())
+					if deliverylog.HasEvent(entry) {
+						withEvent++
+					}
+					for _, state := range entry.GetDeliveries() {
+						if state.GetStatus() == Delivered {
+							delivered++
+						}
+					}
+				}
+			}
+			assert.Equal(t, []int{5, 2}, []int{delivered, withEvent})
+		}
+	})
+}

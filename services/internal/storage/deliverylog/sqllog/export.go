@@ -5,11 +5,13 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -20,7 +22,7 @@ const (
 	guessedAttemptBytes = 1 << 10
 )
 
-// Export returns one entry for each event.
+// Export returns one entry for each event. If an event is missing, its entry has only the states of its deliveries.
 func (l *Log) Export(ctx context.Context, afterRef string, maxBytes int) (entries []*hookferryv1.LogEntry, last string, _ error) {
 	for size := 0; ; {
 		refs, err := l.refsToExport(ctx, afterRef, maxBytes-size)
@@ -43,8 +45,7 @@ func (l *Log) Export(ctx context.Context, afterRef string, maxBytes int) (entrie
 
 // refsToExport returns the next refs that probably fit, and at least one unless there are none.
 func (l *Log) refsToExport(ctx context.Context, afterRef string, maxBytes int) ([]string, error) {
-	events, err := sqldb.QueryAll(ctx, l.db.Reader, scanAgedEvent,
-		`SELECT ref, event_type, length(data) FROM events WHERE ref > $1 ORDER BY ref LIMIT $2`, afterRef, sqldb.ChunkRows)
+	events, err := l.eventsAfter(ctx, afterRef)
 	if err != nil || len(events) == 0 {
 		return nil, err
 	}
@@ -65,6 +66,26 @@ func (l *Log) refsToExport(ctx context.Context, afterRef string, maxBytes int) (
 	return refsOf(events[:count]), err
 }
 
+// eventsAfter lists the next events, with those that are known only from their deliveries.
+func (l *Log) eventsAfter(ctx context.Context, afterRef string) (events []agedEvent, _ error) {
+	complete := storage.AfterAllIDs
+	for _, query := range []string{
+		`SELECT ref, '', length(data) FROM events WHERE ref > $1 ORDER BY ref LIMIT $2`,
+		`SELECT event_ref, '', 0 FROM deliveries WHERE event_ref > $1 ORDER BY event_ref LIMIT $2`,
+	} {
+		found, err := sqldb.QueryAll(ctx, l.db.Reader, scanAgedEvent, query, afterRef, sqldb.ChunkRows)
+		if err != nil {
+			return nil, err
+		}
+		if events = append(events, found...); len(found) == sqldb.ChunkRows {
+			complete = min(complete, found[len(found)-1].ref)
+		}
+	}
+	events = slices.DeleteFunc(events, func(e agedEvent) bool { return e.ref > complete })
+	slices.SortStableFunc(events, func(a, b agedEvent) int { return strings.Compare(a.ref, b.ref) })
+	return slices.CompactFunc(events, func(a, b agedEvent) bool { return a.ref == b.ref }), nil
+}
+
 func (l *Log) exportEvents(ctx context.Context, refs []string) (entries []*hookferryv1.LogEntry, _ error) {
 	var args sqldb.Arguments
 	byRef := map[string]*hookferryv1.LogEntry{}
@@ -80,13 +101,17 @@ func (l *Log) exportEvents(ctx context.Context, refs []string) (entries []*hookf
 			event.Data, err = decompress(stored, nil)
 		}
 		byRef[row.ref] = &hookferryv1.LogEntry{EventRef: row.ref, Event: event}
-		entries = append(entries, byRef[row.ref])
 		return err
 	}, query, args...)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = l.exportDeliveries(ctx, refs, byRef)
 	}
-	return entries, l.exportDeliveries(ctx, refs, byRef)
+	for _, ref := range refs {
+		if byRef[ref] != nil {
+			entries = append(entries, byRef[ref])
+		}
+	}
+	return entries, err
 }
 
 // exportDeliveries gives the entries each delivery's state, and one for each of its attempts. None of those can beat the delivery's own.
@@ -94,21 +119,28 @@ func (l *Log) exportDeliveries(ctx context.Context, refs []string, byRef map[str
 	var args sqldb.Arguments
 	var deliveryIDs []string
 	byID := map[string]*deliverylog.Delivery{}
-	query := `SELECT ` + stateColumns + `, d.event_ref, d.replayed FROM deliveries d WHERE ` + l.ofEvents(&args, refs) + ` ORDER BY d.id || ''`
+	query := `SELECT ` + stateColumns + `, d.event_ref, d.replayed, d.tenant, d.event_type FROM deliveries d WHERE ` + l.ofEvents(&args, refs) + ` ORDER BY d.id || ''`
 	err := sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
-		var ref string
+		var ref, tenant, eventType string
 		var needsNoReplay bool
-		state, err := scanState(rows, &ref, &needsNoReplay)
-		entry := byRef[ref]
-		if err != nil || entry == nil {
+		state, err := scanState(rows, &ref, &needsNoReplay, &tenant, &eventType)
+		if err != nil {
 			return err
 		}
+		if byRef[ref] == nil {
+			byRef[ref] = &hookferryv1.LogEntry{EventRef: ref, Event: &hookferryv1.Event{Tenant: tenant, Type: eventType}}
+		}
+		entry := byRef[ref]
 		entry.Deliveries = append(entry.Deliveries, state)
 		if needsNoReplay && state.GetReplayedBy() == "" && !state.GetTest() && state.GetReason() != delivery.Cancelled {
 			// It was cancelled, and an attempt that was under way has ended since.
 			cancelled := earlierState(state, delivery.Failed, 0)
 			cancelled.Reason = delivery.Cancelled
 			entry.Deliveries = append(entry.Deliveries, cancelled)
+		}
+		if !deliverylog.HasEvent(entry) {
+			// A packed attempt cannot be read without its event.
+			return nil
 		}
 		deliveryIDs = append(deliveryIDs, state.GetId())
 		byID[state.GetId()] = &deliverylog.Delivery{State: state, EventRef: ref, Event: entry.GetEvent(), PayloadRemoved: len(entry.GetEvent().GetData()) == 0}
