@@ -59,7 +59,7 @@ groups:
           max by (namespace, service) (hookferry_consumer_lag_seconds) > 3 * 86400
           or label_replace(max by (namespace) (hookferry_overflow_seconds), "service", "fanout", "", "") > 3 * 86400
           or max by (namespace, service) (hookferry_consumer_lag_seconds{service="projector"})
-            > on (namespace) group_left min by (namespace) (hookferry_log_topic_retention_seconds) / 2
+            > on (namespace) group_left() min by (namespace) (hookferry_log_topic_retention_seconds) / 2
         for: 5m
         labels: {severity: critical}
         annotations:
