@@ -177,3 +177,30 @@ func TestSearchKeysAreGoneFromTheTablesWithTheirEvents(t *testing.T) {
 		assert.Empty(t, column[string](t, db, `SELECT folded_key FROM events_keys`))
 	})
 }
+
+// A source's record keeps its ref when it is read again, even if the source now gives it other names.
+func TestAnAttemptIsKeptExactlyIfItsEventIsStoredUnderOtherNames(t *testing.T) {
+	onEveryDatabase(t, func(t *testing.T, db *sqldb.DB) {
+		log, traffic := sqllog.New(db), NewTraffic(1)
+		const stored, again, result = 0, 1, 2
+		for _, batches := range [][][]int{{{stored}, {again, result}}, {{stored}, {result}}, {{result}, {stored}}, {{stored, again, result}}} {
+			queued, delivered := traffic.Next(Noon)
+			earlier := proto.CloneOf(queued)
+			earlier.Event.Id, earlier.Event.Type, earlier.Event.SearchKeys = "old-id", "old", nil
+			if len(batches) > 1 {
+				queued.Event.SearchKeys = []string{"1042"}
+			}
+			for _, batch := range batches {
+				var entries []*hookferryv1.LogEntry
+				for _, i := range batch {
+					entries = append(entries, []*hookferryv1.LogEntry{earlier, queued, delivered}[i])
+				}
+				Project(t, log, entries...)
+			}
+			want := delivered.GetDeliveries()[0]
+			got, err := log.Get(t.Context(), "tenant-0", want.GetId())
+			require.NoError(t, err, batches)
+			RequireSame(t, want.GetAttempt(), got.State.GetAttempt())
+		}
+	})
+}

@@ -24,14 +24,35 @@ type storedAttempt struct{ attempt, response []byte }
 func (s storedAttempt) isPacked() bool { return len(s.attempt) > 0 && s.attempt[0] == packedAttempt }
 
 // knownWords are the texts that an attempt repeats from its delivery. Their order is part of the stored form.
-func knownWords(state *hookferryv1.DeliveryState, event *hookferryv1.Event) abbrev.Known {
-	return abbrev.Known{state.GetId(), state.GetEndpointId(), event.GetId(), event.GetType(), event.GetTenant()}
+func knownWords(state *hookferryv1.DeliveryState, event eventName) abbrev.Known {
+	return abbrev.Known{state.GetId(), state.GetEndpointId(), event.id, event.eventType, event.tenant}
+}
+
+func nameOf(event *hookferryv1.Event) eventName {
+	return eventName{tenant: event.GetTenant(), id: event.GetId(), eventType: event.GetType()}
 }
 
 // attemptEncoder reuses its buffers from one attempt to the next.
 type attemptEncoder struct {
 	*format
+	// names has, by ref, what the rows of events are known to hold, which is what readers will expand with. An entry's own names may
+	// differ: a record keeps its ref if it is read again after its source has changed.
+	names          map[string]eventName
 	message, short []byte
+}
+
+// encodeAll fills in the rows' stored attempts.
+func (e *attemptEncoder) encodeAll(lists ...[]stateRow) error {
+	for _, rows := range lists {
+		for i, row := range rows {
+			stored, err := e.encode(row)
+			if err != nil {
+				return fmt.Errorf("encode an attempt of %s: %w", row.id, err)
+			}
+			rows[i].stored = &stored
+		}
+	}
+	return nil
 }
 
 func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) {
@@ -47,7 +68,7 @@ func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) 
 	if e.message, err = (proto.MarshalOptions{}).MarshalAppend(e.message[:0], attempt); err != nil {
 		return stored, err
 	}
-	e.short = abbrev.Shorten(append(e.short[:0], packedAttempt), e.message, knownWords(row.DeliveryState, row.entry.GetEvent()))
+	e.short = abbrev.Shorten(append(e.short[:0], packedAttempt), e.message, knownWords(row.DeliveryState, e.names[row.entry.GetEventRef()]))
 	stored.attempt = slices.Clone(e.short)
 	return stored, nil
 }
@@ -57,7 +78,7 @@ func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) 
 func (s storedAttempt) decode(d *deliverylog.Delivery) (_ *hookferryv1.Attempt, err error) {
 	message, attempt := s.attempt, &hookferryv1.Attempt{}
 	if s.isPacked() {
-		message, err = abbrev.Expand(message[1:], knownWords(d.State, d.Event))
+		message, err = abbrev.Expand(message[1:], knownWords(d.State, nameOf(d.Event)))
 	}
 	if err == nil {
 		err = proto.Unmarshal(message, attempt)

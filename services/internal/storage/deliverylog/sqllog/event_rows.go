@@ -43,7 +43,8 @@ func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
 	return events
 }
 
-func insertEvents(rows []newEvent) sqldb.Insertion {
+// insertEvents adds to names the events that it writes.
+func insertEvents(rows []newEvent, names map[string]eventName) sqldb.Insertion {
 	in := sqldb.Insertion{Table: "events", OnConflict: "DO NOTHING", MostlyNew: true, Columns: []sqldb.Column{
 		sqldb.ColumnOf("ref", rows, func(e newEvent) string { return e.ref }),
 		sqldb.ColumnOf("tenant", rows, newEvent.GetTenant),
@@ -52,9 +53,14 @@ func insertEvents(rows []newEvent) sqldb.Insertion {
 		sqldb.ColumnOf("occurred_at", rows, func(e newEvent) string { return e.occurredAt }),
 		sqldb.ColumnOf("data", rows, func(e newEvent) []byte { return e.data }),
 	}}
+	in.OnNew = &sqldb.NewRows{
+		KeySQL: "ref", Key: func(i int) string { return rows[i].ref },
+		Inserted: func(i int) { names[rows[i].ref] = nameOf(rows[i].Event) },
+	}
 	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.searchKeys != nil }) {
 		in.Columns = append(in.Columns, sqldb.ColumnOf("search_keys", rows, func(e newEvent) []byte { return e.searchKeys }))
-		in.OnConflict = "(ref) DO UPDATE SET search_keys = excluded.search_keys WHERE events.search_keys IS NULL AND excluded.search_keys IS NOT NULL"
+		in.OnConflict = `(ref) DO UPDATE SET search_keys = excluded.search_keys WHERE events.search_keys IS NULL AND excluded.search_keys IS NOT NULL
+			AND (events.tenant, events.event_id, events.event_type) = (excluded.tenant, excluded.event_id, excluded.event_type)`
 	}
 	return in
 }

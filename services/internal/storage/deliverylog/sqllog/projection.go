@@ -3,6 +3,7 @@ package sqllog
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,9 +23,9 @@ func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 	if err != nil {
 		return err
 	}
-	rows, err := rowsOf(entries, format)
-	if err != nil {
-		return err
+	rows := rowsOf(entries, format)
+	if rows.earlierNames, err = l.namesOf(ctx, rows.earlierRefs()); err != nil {
+		return fmt.Errorf("read the events of attempts: %w", err)
 	}
 	if err := l.db.InsertAll(ctx, rows.write); err != nil {
 		return err
@@ -33,10 +34,30 @@ func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) erro
 	return l.removePayloads(ctx, rows.removedRefs)
 }
 
+// namesOf returns, by ref, the names of those events that the log has.
+func (l *Log) namesOf(ctx context.Context, refs []string) (map[string]eventName, error) {
+	names := make(map[string]eventName, len(refs))
+	if len(refs) == 0 {
+		return names, nil
+	}
+	var args sqldb.Arguments
+	const columns = "e.ref, e.tenant, e.event_id, e.event_type"
+	query := `SELECT ` + columns + ` FROM ` + l.dialect.list(&args, refs) + ` CROSS JOIN ` + l.dialect.lookUp("events", "e", columns, "e.ref = listed.value")
+	return names, sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
+		var p publication
+		err := rows.Scan(&p.ref, &p.tenant, &p.id, &p.eventType)
+		names[p.ref] = p.eventName
+		return err
+	}, query, args...)
+}
+
 // projection is the rows of some entries. Each list is sorted by its key, so that concurrent writers lock rows in the same order.
 type projection struct {
+	format            *format
 	refs, removedRefs []string
 	events            []newEvent
+	// earlierNames has the stored names of earlierRefs.
+	earlierNames map[string]eventName
 	// states has each delivery's highest state.
 	states []stateRow
 	// firstAttempts is the deliveries whose first attempt delivered, and goes into their own row.
@@ -46,8 +67,8 @@ type projection struct {
 	filterErrors  []*hookferryv1.DeliveryState
 }
 
-func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err error) {
-	encoder := attemptEncoder{format: format}
+func rowsOf(entries []*hookferryv1.LogEntry, format *format) projection {
+	p := projection{format: format}
 	withEvent := make([]*hookferryv1.LogEntry, 0, len(entries))
 	p.refs, p.states, p.firstAttempts = make([]string, 0, len(entries)), make([]stateRow, 0, len(entries)), make([]stateRow, 0, len(entries))
 	for _, entry := range entries {
@@ -59,10 +80,7 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 			}
 		}
 		for _, state := range entry.GetDeliveries() {
-			row := stateRow{DeliveryState: state, id: state.GetId(), entry: entry}
-			if err := p.addState(row, &encoder); err != nil {
-				return p, err
-			}
+			p.addState(stateRow{DeliveryState: state, id: state.GetId(), entry: entry})
 		}
 	}
 	p.events = newEvents(withEvent, format)
@@ -74,10 +92,10 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) (p projection, err 
 	p.attempts = sqldb.OnePerKey(p.attempts, func(a, b stateRow) int {
 		return cmp.Or(byDeliveryID(a, b), cmp.Compare(a.number(), b.number()), cmp.Compare(a.delivered(), b.delivered()))
 	}, nil)
-	return p, nil
+	return p
 }
 
-func (p *projection) addState(row stateRow, encoder *attemptEncoder) error {
+func (p *projection) addState(row stateRow) {
 	p.states = append(p.states, row)
 	// Marking a cancelled delivery as replayed keeps recoveries from sending it.
 	if row.GetReplayedBy() != "" || row.GetReason() == delivery.Cancelled {
@@ -87,18 +105,26 @@ func (p *projection) addState(row stateRow, encoder *attemptEncoder) error {
 		p.filterErrors = append(p.filterErrors, row.DeliveryState)
 	}
 	if row.GetAttempt() == nil {
-		return nil
+		return
 	}
-	stored, err := encoder.encode(row)
-	if row.stored = &stored; err != nil {
-		return fmt.Errorf("encode an attempt of %s: %w", row.GetId(), err)
-	}
-	if stored.isPacked() && row.number() == 1 && row.GetAttemptCount() == 1 && row.GetStatus() == delivery.Delivered {
+	if row.id >= p.format.firstDelivery && row.number() == 1 && row.GetAttemptCount() == 1 && row.GetStatus() == delivery.Delivered {
 		p.firstAttempts = append(p.firstAttempts, row)
 	} else {
 		p.attempts = append(p.attempts, row)
 	}
-	return nil
+}
+
+// earlierRefs lists the events that have a packed attempt among the entries, but do not come with them.
+func (p *projection) earlierRefs() (refs []string) {
+	for _, row := range slices.Concat(p.firstAttempts, p.attempts) {
+		ref := row.entry.GetEventRef()
+		_, comes := slices.BinarySearchFunc(p.events, ref, func(e newEvent, ref string) int { return cmp.Compare(e.ref, ref) })
+		if !comes && row.id >= p.format.firstDelivery {
+			refs = append(refs, ref)
+		}
+	}
+	slices.Sort(refs)
+	return slices.Compact(refs)
 }
 
 // otherStates leaves out the states that firstAttempts writes too.
@@ -115,7 +141,16 @@ func (p *projection) write(insert sqldb.Inserter) error {
 	for _, state := range p.filterErrors {
 		counts.addFilterError(state)
 	}
-	err := insert(insertEvents(p.events), insertKeys(p.events), insertStreams(p.states),
+	// A transaction that is run again must not count on the events that its first run wrote.
+	encoder := attemptEncoder{format: p.format, names: make(map[string]eventName, len(p.events)+len(p.earlierNames))}
+	maps.Copy(encoder.names, p.earlierNames)
+	if err := insert(insertEvents(p.events, encoder.names)); err != nil {
+		return err
+	}
+	if err := encoder.encodeAll(p.firstAttempts, p.attempts); err != nil {
+		return err
+	}
+	err := insert(insertKeys(p.events), insertStreams(p.states),
 		upsertFirstAttempts(p.firstAttempts, counts.addAttempt), upsertStates(p.otherStates()), markReplayed(p.replayed),
 		insertAttempts(p.attempts, counts.addAttempt), queueLate(p.refs))
 	if err != nil {
