@@ -106,6 +106,16 @@ func TestARewriteKeepsTheChangesMadeMeanwhile(t *testing.T) {
 	assert.Equal(t, want, query(rows))
 }
 
+func TestACopyIsEmptiedWithTheLog(t *testing.T) {
+	s, query, kept := dayOfOrders(t)
+	copyDuringABackup(t, s, query)
+	query(`TRUNCATE events`)
+	Project(t, s.Log, kept)
+	require.NoError(t, s.Log.ExpirePayloads(t.Context(), Noon.Add(Day), keepAnHour))
+	assert.Empty(t, query(leftOfCopies))
+	assert.Equal(t, []string{kept.GetEventRef()}, query(`SELECT ref FROM events`))
+}
+
 func TestACopyGoesWithItsDay(t *testing.T) {
 	s, query, _ := dayOfOrders(t)
 	copyDuringABackup(t, s, query)
@@ -186,5 +196,18 @@ func TestAMigrationGetsItsTurnBetweenWritersThatLeaveNoGap(t *testing.T) {
 	}
 	writers[0](`COMMIT`)
 	writers[1](`COMMIT`)
+	require.NoError(t, migrating.Wait())
+}
+
+func TestAMigrationWaitsForAVacuumWithoutHoldingUpTheLog(t *testing.T) {
+	url := postgresAtVersion(t, 6)
+	s, query, vacuum := openPostgres(t, url), connect(t, url), connect(t, url)
+	vacuum(`BEGIN`)
+	vacuum(`LOCK TABLE attempts_default IN SHARE UPDATE EXCLUSIVE MODE`)
+	var migrating errgroup.Group
+	migrating.Go(func() error { return s.Migrate(t.Context()) })
+	awaitQuery(t, query, `pid IN (SELECT pid FROM pg_locks WHERE relation = 'attempts_default'::regclass AND NOT granted AND mode = 'ShareUpdateExclusiveLock')`)
+	query(`SELECT ref FROM events`)
+	vacuum(`COMMIT`)
 	require.NoError(t, migrating.Wait())
 }

@@ -81,12 +81,14 @@ func (t expiringTable) dropPartition(ctx context.Context, db sqldb.Handle, name 
 		EXCEPTION WHEN undefined_table THEN NULL; END $$`, name, t.name, t.stillNeeded))
 }
 
+const briefLockTimeout = "SET LOCAL lock_timeout = '500ms'"
+
 func changePartitions(ctx context.Context, db sqldb.Handle, changes ...string) error {
 	return sqldb.InTransaction(ctx, db, func(tx *sql.Tx) error {
 		// While a change waits for its lock, all other queries wait behind it.
 		for _, statement := range append([]string{
 			fmt.Sprintf("SELECT pg_advisory_xact_lock(%d)", sqldb.PartitionsLock),
-			"SET LOCAL lock_timeout = '500ms'",
+			briefLockTimeout,
 		}, changes...) {
 			if err := sqldb.Exec(ctx, tx, statement); err != nil {
 				return fmt.Errorf("change the log's partitions: %w", err)

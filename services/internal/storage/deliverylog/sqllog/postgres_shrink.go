@@ -105,7 +105,8 @@ func (p postgres) rewrite(ctx context.Context, d unusedDay, stop time.Time) erro
 	names := strings.NewReplacer("$old", d.partition(), "$new", d.partition()+copySuffix)
 	from, to := d.refs()
 	if d.copied == "" {
-		if err := changePartitions(ctx, p.db.Writer, names.Replace(fmt.Sprintf(startCopy, from, to)), sqldb.RevokeFromWebRoles(d.partition()+copySuffix)); err != nil {
+		if err := changePartitions(ctx, p.db.Writer, names.Replace(stopVacuum("$old")), names.Replace(fmt.Sprintf(startCopy, from, to)),
+			sqldb.RevokeFromWebRoles(d.partition()+copySuffix)); err != nil {
 			return err
 		}
 	}
@@ -117,18 +118,28 @@ func (p postgres) rewrite(ctx context.Context, d unusedDay, stop time.Time) erro
 			return err
 		}
 	}
-	return changePartitions(ctx, p.db.Writer, names.Replace(fmt.Sprintf(replacePartition, from, to, d.start.UnixMilli())))
+	return changePartitions(ctx, p.db.Writer, names.Replace(stopVacuum("$old, $new")),
+		names.Replace(fmt.Sprintf(replacePartition, from, to, d.start.UnixMilli())))
+}
+
+// stopVacuum takes a lock that holds up no reader or writer. Autovacuum, which both tables have just given much to do, gives way only to
+// one that has waited for deadlock_timeout.
+func stopVacuum(tables string) string {
+	return `SET LOCAL lock_timeout = '5s'; LOCK TABLE ` + tables + ` IN SHARE UPDATE EXCLUSIVE MODE; ` + briefLockTimeout
 }
 
 // startCopy gives the copy the partition's bounds as a constraint, so that attaching it needs no scan.
 const startCopy = `DROP TABLE IF EXISTS $new;
 	CREATE TABLE $new (LIKE $old INCLUDING ALL, CONSTRAINT within_day CHECK (ref >= '%s' AND ref < '%s'));
 	CREATE OR REPLACE FUNCTION $new() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$ BEGIN
+		IF TG_OP = 'TRUNCATE' THEN TRUNCATE $new; RETURN NULL; END IF;
 		DELETE FROM $new WHERE ref = OLD.ref;
 		INSERT INTO $new SELECT NEW.* WHERE TG_OP <> 'DELETE';
 		RETURN NULL;
 	END $$;
 	DROP TRIGGER IF EXISTS keep_copy ON $old;
+	DROP TRIGGER IF EXISTS empty_copy ON $old;
+	CREATE TRIGGER empty_copy AFTER TRUNCATE ON $old EXECUTE FUNCTION $new();
 	CREATE TRIGGER keep_copy AFTER INSERT OR UPDATE OR DELETE ON $old FOR EACH ROW EXECUTE FUNCTION $new()`
 
 const replacePartition = `DROP TABLE $old;

@@ -18,6 +18,9 @@ BEGIN
             IF earlier IS NULL OR earlier && later THEN
                 LOCK TABLE events, deliveries, attempts NOWAIT;
             ELSE
+                -- Autovacuum gives way only to a lock that has waited for deadlock_timeout. This one holds up no reader or writer.
+                SET LOCAL lock_timeout = '10s';
+                LOCK TABLE events, deliveries, attempts IN SHARE UPDATE EXCLUSIVE MODE;
                 SET LOCAL lock_timeout = '800ms';
                 LOCK TABLE events, deliveries, attempts;
             END IF;
