@@ -16,7 +16,7 @@ type PayloadRemoval struct {
 }
 
 // RemovePayload removes an event's payload and the bodies of its attempts from the delivery log, for good. The deliveries stay, and
-// can no longer be replayed. It is safe to repeat.
+// can no longer be replayed. It is safe to repeat. For an original id with a slash, pass the EventID that its deliveries show.
 func (c *Client) RemovePayload(ctx context.Context, tenant, eventID string) (PayloadRemoval, error) {
 	return call[PayloadRemoval](ctx, c, c.inTenant(http.MethodDelete, tenant, "events", eventID, "payload"))
 }
