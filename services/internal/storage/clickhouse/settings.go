@@ -59,8 +59,6 @@ func writeSettings(ctx context.Context) url.Values {
 		"async_insert": "0",
 		// A majority of replicas has the rows. Sequential consistency needs such inserts to take turns.
 		"insert_quorum": "auto", "insert_quorum_parallel": "0", "insert_quorum_timeout": "20000",
-		// Rows are safe to repeat. A replicated table would skip a batch that it has seen, even if those rows have been deleted since.
-		"insert_deduplicate": "0",
 		// Callers leave out the rows that a merge would.
 		"optimize_on_insert": "0",
 		// Producers choose their events' times, so one batch may span any number of days.

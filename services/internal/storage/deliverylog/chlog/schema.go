@@ -44,7 +44,10 @@ var logTable = clickhouse.Table{
 			min_bytes_for_wide_part = 67108864, ` + durable,
 }
 
-const durable = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 30"
+// Rows are safe to repeat, and a repeated removal must be dated anew. A replicated table would skip a batch that it has seen. That is turned off
+// here, because the setting that does it for a query differs between releases.
+const durable = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 30,
+	replicated_deduplication_window = 0`
 
 // rollupsTable has the totals of minutes and hours. Times are in Unix milliseconds, and span is in seconds.
 var rollupsTable = clickhouse.Table{
