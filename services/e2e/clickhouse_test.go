@@ -128,7 +128,7 @@ func TestAWrongFlagCannotStartASecondLog(t *testing.T) {
 
 func TestRetentionInClickHouse(t *testing.T) {
 	t.Parallel()
-	s := rig.StartInOneProcess(t, rig.ClickHouseFlag(t), "--log-retention=48h")
+	s := rig.StartInOneProcess(t, rig.ClickHouseFlag(t))
 	tenant := s.NewTenant(t)
 	e, longAgo := tenant.CreateEndpoint(unused), time.Now().Add(-5*24*time.Hour)
 	recorded := tenant.Record(s.Store(t),
@@ -138,6 +138,7 @@ func TestRetentionInClickHouse(t *testing.T) {
 
 	// The projector applies the retention as it starts.
 	s.Stop()
+	s.Flags = append(s.Flags, "--log-retention=48h")
 	s.StartAgain()
 	for i, d := range tenant.Await(2, "") {
 		assert.Equal(t, recorded[i], d.ID)

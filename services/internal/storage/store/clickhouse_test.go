@@ -128,14 +128,15 @@ func TestClickHouseAnswersTheSameBeforeAndAfterMerges(t *testing.T) {
 	retried, cancelled := NewState(Noon, Pending), NewState(Noon, Failed)
 	cancelled.Reason = delivery.Cancelled
 	replay := delivery.NewReplay(ids.Delivery.New(Noon.Add(time.Second)), retried, e.Ref, e.Event)
-	for _, entry := range []*hookferryv1.LogEntry{
+	entries := []*hookferryv1.LogEntry{
 		delivered, e.Update(Attempted(retried, 2, Failed), Attempted(cancelled, 1, Failed)), replay.Entry, e.Update(Attempted(retried, 1, Pending)),
 		queued, e.First(retried, cancelled), delivered,
-	} {
-		before := w.requests.Load()
-		Project(t, w, entry)
-		require.Equal(t, before+1, w.requests.Load(), "a batch is one request")
 	}
+	w.requests.Store(0)
+	for _, entry := range entries {
+		Project(t, w, entry)
+	}
+	require.Less(t, int(w.requests.Load()), 2*len(entries), "a batch is one request, and one more once a minute")
 	answers := func() (all []string) {
 		for _, id := range ListAll(t, w, deliverylog.Filter{Tenant: "tenant-0"}, 10) {
 			d := ReadDelivery(t, w, "tenant-0", id)
@@ -184,6 +185,19 @@ func TestClickHouseFindsWhatExpireHasKeptInEveryWay(t *testing.T) {
 	require.NoError(t, w.Optimize(ctx))
 	w.awaitMutations(t)
 	assert.Zero(t, w.stored(t, "needle"))
+}
+
+func TestNoProcessWritesToADayThatClickHouseIsDropping(t *testing.T) {
+	url := ClickHouseURL(t)
+	projector, copier := ClickHouseAt(t, url), ClickHouseAt(t, url)
+	_, err := projector.Expire(t.Context(), Noon.Add(5*Day), Day)
+	require.NoError(t, err)
+	waiting := NewState(Noon, Pending)
+	Project(t, copier, NewEvent("acme", Noon).First(waiting))
+
+	// This ends an Expire that had kept the day's pending deliveries just before the write.
+	require.NoError(t, ClickHouseClient(t, url).Exec(t.Context(), "ALTER TABLE log DROP PARTITION "+Noon.Format("'2006-01-02'"), nil))
+	assert.Equal(t, []string{waiting.GetId()}, ListAll(t, projector, deliverylog.Filter{Tenant: "acme"}, 10))
 }
 
 func TestMultiplyingAClickHouseLogMakesWholeCopies(t *testing.T) {

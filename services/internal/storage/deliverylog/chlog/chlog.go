@@ -14,10 +14,9 @@ import (
 
 // Log implements deliverylog.Log.
 type Log struct {
-	db *clickhouse.Client
-	// firstOpenDay is the oldest partition that takes rows. Expire moves it on ahead of dropping a day, so that no write races the drop.
-	firstOpenDay atomic.Uint32
-	extent       atomic.Pointer[extent]
+	db      *clickhouse.Client
+	openDay atomic.Pointer[openDay]
+	extent  atomic.Pointer[extent]
 }
 
 // New returns the log in db. It runs no query.

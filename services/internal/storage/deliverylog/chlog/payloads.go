@@ -116,8 +116,12 @@ func (l *Log) markUnlessPending(ctx context.Context, where string, args clickhou
 	if len(found) == 0 {
 		return err
 	}
+	firstOpen, err := l.firstOpenDay(ctx)
+	if err != nil {
+		return err
+	}
 	return l.db.Exec(ctx, fmt.Sprintf(`INSERT INTO log (day, kept_for, kind, scope, bucket, id, slot)
 		SELECT day, greatest(kept_for, toDate(%s)), kind, scope, bucket, id, %d FROM log
 		WHERE %s AND id NOT IN (SELECT ref FROM log WHERE %s GROUP BY ref, id HAVING %s)`,
-		day(l.firstOpenDay.Load()), removalSlot, where, deliveriesOf(eventRows+where), isPending), args)
+		firstOpen, removalSlot, where, deliveriesOf(eventRows+where), isPending), args)
 }

@@ -14,6 +14,7 @@ const (
 	folding          task = "fold tallies"
 	purging          task = "purge removed bytes"
 	expiringPayloads task = "expire payloads"
+	closingDays      task = "close days"
 )
 
 // overlapSeconds is how far a run looks back before the start of the last. A row is dated when its insert begins, and seen once that ends,

@@ -15,7 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Project is one insert. It reads nothing, and the same rows again change nothing.
+// Project is one insert. It reads nothing of the log, and the same rows again change nothing.
 func (l *Log) Project(ctx context.Context, entries []*hookferryv1.LogEntry) error {
 	p := newProjection()
 	defer p.release()
@@ -31,13 +31,20 @@ func (l *Log) insert(ctx context.Context, p *projection) error {
 	if p.err != nil {
 		return fmt.Errorf("encode a log entry: %w", p.err)
 	}
+	if len(p.rows) == 0 {
+		return nil
+	}
+	firstOpen, err := l.firstOpenDay(ctx)
+	if err != nil {
+		return fmt.Errorf("write to the log: %w", err)
+	}
 	const bytesPerRow = 160
 	size := len(p.rows) * bytesPerRow
 	for i := range p.rows {
 		size += len(p.rows[i].meta) + len(p.rows[i].body)
 	}
 	// The transport may go on reading the batch after a failed request, so it is not reused.
-	batch, firstOpen := make(clickhouse.Batch, 0, size), day(l.firstOpenDay.Load())
+	batch := make(clickhouse.Batch, 0, size)
 	for i := range p.rows {
 		p.rows[i].appendTo(&batch, firstOpen)
 	}

@@ -11,14 +11,13 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
 )
 
-// closeAhead is how long before a day is dropped its rows begin to go to the next. Every projector calls Expire well within that.
-const closeAhead = time.Hour
-
 // Expire drops whole days. It first copies the rows that are still needed to the oldest day that stays, where they are looked at again a day later.
 func (l *Log) Expire(ctx context.Context, now time.Time, keep time.Duration) (time.Time, error) {
 	first, firstOpen := dayOf(now.Add(-keep)), dayOf(now.Add(-keep+closeAhead))
-	l.firstOpenDay.Store(uint32(firstOpen))
-	err := l.dropDays(ctx, expiry{first, firstOpen})
+	err := l.closeDaysBefore(ctx, firstOpen)
+	if err == nil {
+		err = l.dropDays(ctx, expiry{first, firstOpen})
+	}
 	if err != nil {
 		err = fmt.Errorf("remove old days of the log: %w", err)
 	}
