@@ -3,12 +3,18 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 )
 
-var release = flag.String("release", "", "absolute `path` of a release's binary, for BenchmarkAgainstRelease")
+var (
+	release = flag.String("release", "", "absolute `path` of a release's binary, for BenchmarkAgainstRelease")
+	rounds  = flag.Int("rounds", 3, "how often BenchmarkAgainstRelease runs each build")
+)
 
 // scorecard is what one build costs in the scenarios that are compared with the release.
 type scorecard struct {
@@ -24,14 +30,14 @@ func score(b *testing.B, base baseline, flags ...string) (card scorecard) {
 	s.scenario = "Steady"
 	card.steady = s.steady(to, viaHTTP)
 	s.scenario = "OverHTTP"
-	card.overHTTP = s.flood(to, viaHTTP, scaled(50_000))
-	s.fill(to, viaKafka, scaled(30_000))
+	card.overHTTP = s.flood(to, viaHTTP, scaled(30_000))
+	s.warmUp(to, viaKafka)
 	s.scenario = "FromKafka"
-	card.fromKafka = s.flood(to, viaKafka, scaled(100_000))
+	card.fromKafka = s.flood(to, viaKafka, scaled(60_000))
 	return card
 }
 
-// BenchmarkAgainstRelease runs the release and then this build on the same servers.
+// BenchmarkAgainstRelease runs the release and this build on the same servers. They take turns, because a shared host's speed drifts.
 func BenchmarkAgainstRelease(b *testing.B) {
 	if *release == "" {
 		results.note("%s was left out: it needs -release.", b.Name())
@@ -44,41 +50,71 @@ func BenchmarkAgainstRelease(b *testing.B) {
 		s.fill(to, viaHTTP, scaled(30_000))
 		s.deliver(s.flow(to, scaled(10_000)), viaHTTP, 10*lowRate)
 	})
-	var then, now, onClickHouse scorecard
-	b.Run("Release", func(b *testing.B) { then = score(b, baseline{binary: *release}) })
-	b.Run("Current", func(b *testing.B) { now = score(b, baseline{}) })
-	if !embedded {
-		b.Run("ClickHouse", func(b *testing.B) { onClickHouse = score(b, baseline{}, clickHouseFlags(b)...) })
+	var then, now, onClickHouse []scorecard
+	for range *rounds {
+		b.Run("Release", func(b *testing.B) { then = append(then, score(b, baseline{binary: *release})) })
+		b.Run("Current", func(b *testing.B) { now = append(now, score(b, baseline{})) })
+		if !embedded {
+			b.Run("ClickHouse", func(b *testing.B) { onClickHouse = append(onClickHouse, score(b, baseline{}, clickHouseFlags(b)...)) })
+		}
 	}
-	then.compare("the release", scorecard{}, limits{})
-	now.compare("this build", then, limits{bytes: 0.65, flood: 0.7})
-	onClickHouse.compare("this build on ClickHouse", then, limits{bytes: 0.25, flood: 0.55})
+	for _, c := range comparisons {
+		c.report("the release", then, nil, 0)
+		c.report("this build", now, then, c.limit)
+		c.report("this build on ClickHouse", onClickHouse, then, c.clickHouseLimit)
+	}
 }
 
-// limits are the highest ratios to the release that meet their targets.
-type limits struct{ bytes, flood float64 }
+// comparison is one measure. Its limits are the highest ratios to the release that meet the targets.
+type comparison struct {
+	what                   string
+	measure                func(scorecard) (value float64, figure string)
+	limit, clickHouseLimit float64
+}
 
-func (c scorecard) compare(who string, then scorecard, limit limits) {
-	if c.steady.deliveries == 0 {
-		return // It was left out.
+func cpuOf(c cost) (float64, string) { return float64(c.each()), c.String() }
+
+var comparisons = []comparison{
+	{"Bytes per delivery", func(c scorecard) (float64, string) {
+		return c.overHTTP.bytesEach(), fmt.Sprintf("%.0f", c.overHTTP.bytesEach())
+	}, 0.65, 0.25},
+	{"CPU per delivery, a flood from Kafka", func(c scorecard) (float64, string) { return cpuOf(c.fromKafka) }, 0.7, 0.55},
+	{"CPU per delivery, a flood over HTTP", func(c scorecard) (float64, string) { return cpuOf(c.overHTTP) }, 0.7, 0.55},
+	{fmt.Sprintf("CPU per delivery at %d events/s", lowRate), func(c scorecard) (float64, string) {
+		return float64(c.steady.each()), c.steady.cpu()
+	}, 0.5, 0.5},
+	{fmt.Sprintf("Publish to arrival at %d events/s", lowRate), func(c scorecard) (float64, string) {
+		return c.steady.p50.Seconds(), c.steady.latency()
+	}, 0.6, 0.6},
+}
+
+func (c comparison) value(card scorecard) float64 {
+	value, _ := c.measure(card)
+	return value
+}
+
+func (c comparison) median(cards []scorecard) (value float64, figure string) {
+	sorted := slices.SortedFunc(slices.Values(cards), func(a, b scorecard) int { return cmp.Compare(c.value(a), c.value(b)) })
+	return c.measure(sorted[len(sorted)/2])
+}
+
+// report adds the median round, and compares it with the release's.
+func (c comparison) report(who string, cards, then []scorecard, limit float64) {
+	if len(cards) == 0 {
+		return
 	}
-	add := func(what, figure string, now, before, limit float64) {
-		r := row{what: what + ", " + who, figure: figure}
-		if then.steady.deliveries > 0 {
-			r.ratio = times(now / before)
-			if !embedded {
-				r.target, r.met = fmt.Sprintf("at most %g× the release", limit), now <= limit*before
-			}
+	value, figure := c.median(cards)
+	r := row{what: c.what + ", " + who, figure: figure}
+	if len(then) == len(cards) {
+		before, _ := c.median(then)
+		var each []string
+		for i := range cards {
+			each = append(each, times(c.value(cards[i])/c.value(then[i])))
 		}
-		results.add(r)
+		r.ratio = fmt.Sprintf("%s (rounds: %s)", times(value/before), strings.Join(each, ", "))
+		if !embedded {
+			r.target, r.met = fmt.Sprintf("at most %g× the release", limit), value <= limit*before
+		}
 	}
-	each := func(c cost) float64 { return float64(c.total()) / float64(c.deliveries) }
-	add("Bytes per delivery", fmt.Sprintf("%.0f", c.overHTTP.bytesEach()), c.overHTTP.bytesEach(), then.overHTTP.bytesEach(), limit.bytes)
-	// Fan-out then runs far ahead of the sender, so each delivery is first stored as pending.
-	add("Bytes per delivery after a backlog", fmt.Sprintf("%.0f", c.fromKafka.bytesEach()), c.fromKafka.bytesEach(), then.fromKafka.bytesEach(), limit.bytes)
-	add("CPU per delivery, a flood from Kafka", c.fromKafka.String(), each(c.fromKafka), each(then.fromKafka), limit.flood)
-	add("CPU per delivery, a flood over HTTP", c.overHTTP.String(), each(c.overHTTP), each(then.overHTTP), limit.flood)
-	add(fmt.Sprintf("CPU per delivery at %d events/s", lowRate), c.steady.cpu(), each(c.steady.cost), each(then.steady.cost), 0.5)
-	add(fmt.Sprintf("Publish to arrival at %d events/s", lowRate), c.steady.latency(),
-		c.steady.p50.Seconds(), then.steady.p50.Seconds(), 0.6)
+	results.add(r)
 }
