@@ -30,8 +30,8 @@ type Batch struct {
 	// outstanding counts the unacknowledged records, and one more until Then is called.
 	outstanding atomic.Int64
 	then        func()
-	// prompt is true once the batch has a record that is not held.
-	prompt atomic.Bool
+	// prompt is the first record that is not held, if there is one.
+	prompt atomic.Pointer[kgo.Record]
 }
 
 // NewBatch starts a batch, to be ended with Then or Wait.
@@ -48,7 +48,7 @@ func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 // block.
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
-	b.prompt.Store(true)
+	b.prompt.CompareAndSwap(nil, record)
 	b.produce(record, written)
 }
 
@@ -72,8 +72,8 @@ func (b *Batch) AddDeadLetter(source *kgo.Record, reason error) {
 // Then calls acknowledged, which must not block, once Kafka has every record. If
 // the context ends first, it may never be called.
 func (b *Batch) Then(acknowledged func()) {
-	if b.prompt.Load() {
-		b.writer.skipLingerIfQuiet()
+	if first := b.prompt.Swap(nil); first != nil {
+		b.writer.skipLingerIfQuiet(first.Topic)
 	}
 	b.then = acknowledged
 	b.doneOne()

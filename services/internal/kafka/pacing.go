@@ -23,10 +23,23 @@ var noWait = func() context.Context {
 	return ctx
 }()
 
-// skipLingerIfQuiet sends what is buffered now, unless another batch ended just before.
-func (w *Writer) skipLingerIfQuiet() {
-	now := time.Now()
-	if last := w.lastBatch.Swap(&now); last == nil || now.Sub(*last) > linger {
+// recentBatches has when the latest batch for each topic ended. Topics are told apart, because one process may run all services.
+type recentBatches struct {
+	mu      sync.Mutex
+	endedAt map[string]time.Time
+}
+
+// endIsLone notes the end of a batch, and reports whether none ended just before.
+func (r *recentBatches) endIsLone(topic string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now, last := time.Now(), r.endedAt[topic]
+	r.endedAt[topic] = now
+	return now.Sub(last) > linger
+}
+
+func (w *Writer) skipLingerIfQuiet(topic string) {
+	if w.recent.endIsLone(topic) {
 		_ = w.producer.current.Load().Flush(noWait)
 	}
 }

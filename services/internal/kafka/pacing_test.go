@@ -42,6 +42,20 @@ func TestARecordLingersOnlyWhileOthersKeepComing(t *testing.T) {
 	})
 }
 
+func TestOneServicesRecordDoesNotMakeTheNextServicesLinger(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		require.NoError(t, b.Write(t.Context(), recordOf(b.Prefix.Events(), "first")))
+		requests := countRequests(t, b)
+		for _, topic := range []string{b.Prefix.Events(), b.Prefix.Log()} {
+			batch := b.NewBatch(t.Context())
+			batch.Add(recordOf(topic, "next"))
+			batch.Then(func() {})
+			synctest.Wait()
+		}
+		assert.EqualValues(t, 2, requests.Load())
+	})
+}
+
 func TestUnhurriedRecordsShareRequests(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		requests := countRequests(t, b)

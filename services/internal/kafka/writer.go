@@ -28,8 +28,7 @@ type Writer struct {
 	// context, which would fail other callers' records too.
 	buffer *semaphore.Weighted
 	held   heldRecords
-	// lastBatch is when the latest batch ended that had a record which was not held.
-	lastBatch atomic.Pointer[time.Time]
+	recent recentBatches
 	// sizeLimits is the layout that batch sizes come from. It allows for the largest event that may still be in the topics.
 	sizeLimits atomic.Pointer[topics.Layout]
 	// onDemand has an entry for each profile in Layout.OnDemand that lacked a topic at the start.
@@ -39,6 +38,7 @@ type Writer struct {
 // NewWriter does not wait for the brokers.
 func NewWriter(cluster Cluster) (*Writer, error) {
 	w := &Writer{Cluster: cluster, buffer: semaphore.NewWeighted(bufferBytes), onDemand: map[string]*delayTopics{}}
+	w.recent.endedAt = map[string]time.Time{}
 	for _, name := range cluster.OnDemand {
 		w.onDemand[name] = new(delayTopics)
 	}
