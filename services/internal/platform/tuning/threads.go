@@ -18,7 +18,7 @@ const (
 )
 
 // followLoad keeps a quiet process on one thread. Otherwise each goroutine that hands work to another wakes a second thread,
-// which finds nothing to do. At a hundred events a second, that is a fifth of the CPU time.
+// which finds nothing to do.
 func followLoad(ctx context.Context) {
 	var current load
 	before, sampledAt := cpuTime(), time.Now()
