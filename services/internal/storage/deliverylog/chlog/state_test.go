@@ -34,6 +34,7 @@ func TestSplitStateLosesNothingAndSetsApartWhatRemovalStrips(t *testing.T) {
 	state := &hookferryv1.DeliveryState{}
 	fill(state.ProtoReflect())
 	state.Id, state.EndpointId = "", ""
+	state.NextAttemptAt.Nanos = 1e6 // It is kept to the millisecond.
 	meta, body := splitState(state, state.GetAttempt())
 
 	stripped := proto.CloneOf(state)
