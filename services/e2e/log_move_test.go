@@ -4,6 +4,7 @@ package e2e_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -68,9 +69,22 @@ func newOldLog(t *testing.T, s *rig.System) oldLog {
 	return oldLog{tenant, e}
 }
 
+// searchToTheEnd returns the JSON of each match. Where a search's pages end depends on how fast the machine is.
+func (l oldLog) searchToTheEnd(t *testing.T, q string) (found []string) {
+	for cursor := ""; ; {
+		page := rig.Decode[rig.List[json.RawMessage]](t, l.Call("GET /deliveries?q="+q+"&cursor="+cursor, ""), http.StatusOK)
+		for _, item := range page.Items {
+			found = append(found, string(item))
+		}
+		if cursor = page.NextCursor; cursor == "" {
+			return found
+		}
+	}
+}
+
 // answers is all that the API and the charts say about the tenant.
 func (l oldLog) answers(t *testing.T, s *rig.System) []string {
-	routes := []string{"/deliveries?status=failed", "/deliveries?q=order-1042", "/deliveries?q=rich", "/deliveries?event_type=order.paid"}
+	routes := []string{"/deliveries?status=failed", "/deliveries?event_type=order.paid"}
 	deliveries := l.Deliveries("")
 	require.Len(t, deliveries, 6)
 	for _, d := range deliveries {
@@ -79,6 +93,11 @@ func (l oldLog) answers(t *testing.T, s *rig.System) []string {
 	answers := []string{
 		s.Call(t, "GET /v1/events?id=made", "").Body,
 		fmt.Sprint("missed: ", l.Recover(l.endpoint.ID, rig.SinceStart, `"dry_run": true`).Total),
+	}
+	for _, q := range []string{"order-1042", "rich"} {
+		found := l.searchToTheEnd(t, q)
+		require.Len(t, found, 2, q)
+		answers = append(answers, found...)
 	}
 	for _, route := range routes {
 		answer := l.Call("GET "+route, "")

@@ -332,17 +332,20 @@ func TestFanOutAsksNothingOnceOverflowIsEmpty(t *testing.T) {
 
 func TestAnAddedOverflowPartitionIsUsedAtOnce(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-		const each = 2 * sendingBurst
+		// Each event costs more than a whole budget, so it overflows however far a slow machine lets that refill.
+		const endpoints = sendingBurst + 1
+		const events = pacedDeliveries/endpoints + 2
+		const each = events * endpoints
 		h := newHarness(t, b)
 		startOn(t, b, h.store)
 		dump := func(tenant string) {
-			h.subscribe(tenant, 1, "")
-			h.publish(tenant, each, "1")
+			h.subscribe(tenant, endpoints, "")
+			h.publish(tenant, events, "1")
 		}
 		// Without a sender these stay in the first two partitions.
 		dump("first")
 		dump("second")
-		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) > sendingBurst }, kafkatest.Timeout, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return h.records(b.Prefix.Overflow()) == 2*events }, kafkatest.Timeout, 20*time.Millisecond)
 		added, err := b.Admin().CreatePartitions(t.Context(), 1, b.Prefix.Overflow())
 		require.NoError(t, errors.Join(err, added.Error()))
 		// Longer than the client caches metadata for admin requests.
