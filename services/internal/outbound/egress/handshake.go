@@ -20,6 +20,12 @@ const slowHandshake = 2 * time.Second
 // smallHelloCurves leaves out the post-quantum key share, with which a ClientHello takes two packets.
 var smallHelloCurves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
 
+// tlsPeer is whom a handshake is with.
+type tlsPeer struct {
+	origin
+	offerHTTP2 bool
+}
+
 type handshakeResult struct {
 	conn   *tls.Conn
 	socket *socket
@@ -29,8 +35,8 @@ type handshakeResult struct {
 
 // secure does the TLS handshake. Some firewalls and load balancers cut or stall a connection whose hello takes two packets, so
 // it then tries a small hello on a second socket. It returns the socket that succeeded.
-func (t *Transport) secure(ctx context.Context, first *socket, to origin) (net.Conn, *socket, error) {
-	if t.quirks.has(to, smallHello) {
+func (t *Transport) secure(ctx context.Context, first *socket, to tlsPeer) (net.Conn, *socket, error) {
+	if t.quirks.has(to.origin, smallHello) {
 		result := t.handshake(ctx, first, to, true)
 		return result.conn, result.socket, result.err
 	}
@@ -55,7 +61,7 @@ func (t *Transport) secure(ctx context.Context, first *socket, to origin) (net.C
 			switch {
 			case result.err == nil:
 				if result.small {
-					t.quirks.add(to, smallHello)
+					t.quirks.add(to.origin, smallHello)
 				}
 				return result.conn, result.socket, nil
 			case errors.Is(result.err, ErrHandshake) && !tlsdial.HungUp(result.err):
@@ -79,7 +85,7 @@ func closeLosers(results <-chan handshakeResult, running int) {
 	}
 }
 
-func (t *Transport) redial(ctx context.Context, first *socket, to origin) handshakeResult {
+func (t *Transport) redial(ctx context.Context, first *socket, to tlsPeer) handshakeResult {
 	dialled := t.guard.dialAddress(ctx, first.address, to.port)
 	if dialled.err != nil {
 		return handshakeResult{small: true, err: dialled.err}
@@ -88,7 +94,7 @@ func (t *Transport) redial(ctx context.Context, first *socket, to origin) handsh
 }
 
 // handshake closes the socket if it fails.
-func (t *Transport) handshake(ctx context.Context, s *socket, to origin, small bool) handshakeResult {
+func (t *Transport) handshake(ctx context.Context, s *socket, to tlsPeer, small bool) handshakeResult {
 	config := &tls.Config{
 		ServerName: to.host,
 		RootCAs:    t.guard.rootCAs,
@@ -97,7 +103,7 @@ func (t *Transport) handshake(ctx context.Context, s *socket, to origin, small b
 		// IIS and Apache renegotiate to ask for an optional client certificate. The socket limits how often.
 		Renegotiation: tls.RenegotiateFreelyAsClient,
 	}
-	if t.quirks.has(to, http1Only) {
+	if !to.offerHTTP2 {
 		config.NextProtos = []string{"http/1.1"}
 	}
 	if small {

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/http"
 	"sync/atomic"
 	"time"
 )
 
 var errEndlessInterims = errors.New("too many 1xx responses")
 
-// http1Conn stands between net/http and an HTTP/1 server. net/http rejects a whole response for one flaw in its head, and the
+// http1Conn stands between http.ReadResponse and a server. net/http rejects a whole response for one flaw in its head, and the
 // receiver would then get again what it has accepted. So this repairs the head, and drops the bytes that follow a body.
 // A response without flaws passes through without a copy.
 type http1Conn struct {
@@ -20,7 +19,7 @@ type http1Conn struct {
 	// awaited is set when a request is about to be written, and taken when its response begins.
 	awaited atomic.Pointer[Request]
 
-	// Only net/http's read loop uses the rest.
+	// One goroutine at a time reads, and uses the rest.
 
 	// answering is the request whose final head has not been passed on yet.
 	answering *Request
@@ -55,11 +54,13 @@ func (c *http1Conn) Read(buffer []byte) (int, error) {
 		}
 		return n, nil
 	case c.bodyLeft == 0:
-		// Nothing was asked. net/http would close the connection too, and print the bytes in our log.
+		// Nothing was asked.
 		return 0, io.EOF
 	}
 	return c.countBody(n), nil
 }
+
+func (c *http1Conn) hasUnread() bool { return len(c.head)+len(c.unread) > 0 || c.err != nil }
 
 // readRaw never returns both bytes and an error.
 func (c *http1Conn) readRaw(buffer []byte) (n int, err error) {
@@ -162,8 +163,5 @@ func (c *http1Conn) junkSize(data []byte) int {
 }
 
 func (c *http1Conn) beginBody(h head) {
-	if h.status >= http.StatusOK && h.status < http.StatusMultipleChoices {
-		c.answering.upload.wait()
-	}
 	c.answering, c.interimBytes, c.reused, c.bodyLeft = nil, 0, true, h.bodyBytes
 }

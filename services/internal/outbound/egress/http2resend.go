@@ -9,17 +9,17 @@ import (
 // ErrStreamReset means that an HTTP/2 server ended a request without a response. It may have processed the request.
 var ErrStreamReset = errors.New("the server reset the HTTP/2 stream with PROTOCOL_ERROR")
 
-// roundTrip takes over net/http's resends under HTTP/2, and makes only those of a request that was not processed. net/http
+// roundTripHTTP2 takes over net/http's resends, and makes only those of a request that was not processed. net/http
 // also resends after a PROTOCOL_ERROR. It names the cause only if the request has no GetBody, and only as text.
-func (p *pool) roundTrip(request *http.Request) (*http.Response, error) {
-	if !p.origin.secure || p.hasHTTP1.Load() || request.GetBody == nil {
-		return p.http.RoundTrip(request)
-	}
+func (p *pool) roundTripHTTP2(request *http.Request, r *Request) (*http.Response, error) {
 	for body := request.Body; ; {
 		once := *request
 		once.Body, once.GetBody = body, nil
-		response, err := p.http.RoundTrip(&once)
-		if err == nil || !wouldResend(err) {
+		response, err := p.http2.RoundTrip(&once)
+		if errors.Is(err, errSpeaksHTTP1) {
+			return p.http1.roundTrip(&once, r)
+		}
+		if err == nil || request.GetBody == nil || !wouldResend(err) {
 			return response, err
 		}
 		if strings.Contains(err.Error(), "PROTOCOL_ERROR") {

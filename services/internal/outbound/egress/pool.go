@@ -2,6 +2,7 @@ package egress
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net"
 	"net/http"
@@ -15,17 +16,24 @@ const (
 	defaultDialTimeout = time.Minute
 	// dialGrace lets a request time out before its dial does.
 	dialGrace = time.Second
+	// idleTimeout is under the minute after which load balancers commonly drop a connection.
+	idleTimeout = 50 * time.Second
 )
+
+// errSpeaksHTTP1 takes a request back from net/http, whose dial found a server without HTTP/2.
+var errSpeaksHTTP1 = errors.New("the server speaks HTTP/1")
 
 // pool holds the connections to one origin. net/http cannot be told to stop using a connection without cutting its requests
 // off, so each pool has an http.Transport of its own, and is retired as a whole.
 type pool struct {
 	transport *Transport
 	origin    origin
-	http      *http.Transport
-	silence   silence
-	check     addressCheck
-	hasHTTP1  atomic.Bool
+	http1     http1Pool
+	// http2 is nil without TLS. It has the requests until a handshake sets hasHTTP1.
+	http2    *http.Transport
+	hasHTTP1 atomic.Bool
+	silence  silence
+	check    addressCheck
 
 	// The transport's lock guards the rest.
 	requests int
@@ -36,21 +44,18 @@ type pool struct {
 // instead.
 func newPool(t *Transport, to origin, now time.Time) *pool {
 	p := &pool{transport: t, origin: to, sockets: map[*socket]bool{}}
-	p.check.startedAt = now
-	p.http = &http.Transport{
-		DialContext: p.dial,
+	p.check.startedAt, p.http1.dial = now, p.dialHTTP1
+	if !to.secure {
+		return p
+	}
+	p.http2 = &http.Transport{
 		// The transport has one handshake timeout for all requests, and each profile has its own.
-		DialTLSContext: p.dial,
-		// Many endpoints can share a host, each with dozens of requests in flight. A smaller pool would close connections only
-		// to open them again. The socket limiter sets the real bound.
-		MaxIdleConnsPerHost: maxIdleBytes / plainBytes,
-		// Under the minute after which load balancers commonly drop a connection.
-		IdleConnTimeout: 50 * time.Second,
-		// An HTTP/1 head is cut at maxHeadBytes, and may grow a little when it is repaired.
+		DialTLSContext:         p.dialHTTP2,
+		IdleConnTimeout:        idleTimeout,
 		MaxResponseHeaderBytes: 2 * maxHeadBytes,
 		// Only the start of a response is read, so compressing it gains nothing.
 		DisableCompression: true,
-		ForceAttemptHTTP2:  to.secure,
+		ForceAttemptHTTP2:  true,
 		HTTP2: &http.HTTP2Config{
 			// Pings find a connection that died while it was idle.
 			SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second,
@@ -61,29 +66,48 @@ func newPool(t *Transport, to origin, now time.Time) *pool {
 	return p
 }
 
-func (p *pool) dial(ctx context.Context, _, _ string) (net.Conn, error) {
-	g := p.transport.guard
-	if g.httpsOnly && !p.origin.secure {
-		return nil, ErrPlainHTTP
+func (p *pool) roundTrip(request *http.Request, r *Request) (*http.Response, error) {
+	if p.http2 != nil && !p.hasHTTP1.Load() {
+		return p.roundTripHTTP2(request, r)
 	}
-	ctx, cancel := withDialDeadline(ctx)
-	defer cancel()
-	s, err := g.connect(ctx, p.origin)
+	return p.http1.roundTrip(request, r)
+}
+
+func (p *pool) dialHTTP2(ctx context.Context, _, _ string) (net.Conn, error) {
+	conn, s, err := p.dial(ctx, !p.transport.quirks.has(p.origin, http1Only))
+	if err != nil || s.http2 {
+		return conn, err
+	}
+	p.hasHTTP1.Store(true)
+	p.http1.put(newHTTP1Client(conn, s, &p.http1, requestOf(ctx)))
+	return nil, errSpeaksHTTP1
+}
+
+func (p *pool) dialHTTP1(ctx context.Context) (*http1Client, error) {
+	conn, s, err := p.dial(ctx, false)
 	if err != nil {
 		return nil, err
 	}
-	var conn net.Conn = s
-	if p.origin.secure {
-		if conn, s, err = p.transport.secure(ctx, s, p.origin); err != nil {
-			return nil, err
+	return newHTTP1Client(conn, s, &p.http1, requestOf(ctx)), nil
+}
+
+func (p *pool) dial(ctx context.Context, offerHTTP2 bool) (conn net.Conn, s *socket, err error) {
+	g := p.transport.guard
+	if g.httpsOnly && !p.origin.secure {
+		return nil, nil, ErrPlainHTTP
+	}
+	ctx, cancel := withDialDeadline(ctx)
+	defer cancel()
+	if s, err = g.connect(ctx, p.origin); err != nil {
+		return nil, nil, err
+	}
+	if conn = s; p.origin.secure {
+		if conn, s, err = p.transport.secure(ctx, s, tlsPeer{p.origin, offerHTTP2}); err != nil {
+			return nil, nil, err
 		}
 	}
 	p.add(s)
-	if s.http2 {
-		return conn, nil
-	}
-	p.hasHTTP1.Store(true)
-	return newHTTP1Conn(conn), nil
+	return conn, s, nil
 }
 
 func withDialDeadline(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -74,7 +74,6 @@ func (r *Request) GotConn(info httptrace.GotConnInfo) {
 	conn := info.Conn
 	http1, isHTTP1 := conn.(*http1Conn)
 	if isHTTP1 {
-		http1.awaited.Store(r)
 		conn = http1.Conn
 	}
 	if secure, ok := conn.(*tls.Conn); ok {

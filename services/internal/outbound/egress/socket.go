@@ -11,7 +11,7 @@ import (
 	"syscall"
 )
 
-// The memory that an idle connection uses, including its goroutines' stacks, as measured with Go 1.26.
+// The most memory that an idle connection uses, including its goroutines' stacks, as measured with Go 1.26.
 const (
 	plainBytes = 22 << 10
 	tlsBytes   = 36 << 10
@@ -116,8 +116,8 @@ func (s *socket) Write(data []byte) (int, error) {
 		return 0, ErrRenegotiating
 	}
 	n, err := s.Conn.Write(data)
-	// A receiver may respond and hang up without reading the whole request. net/http would drop that response for the write's
-	// error. The next read finds the hang-up anyway.
+	// A receiver may respond and hang up without reading the whole request. The write's error would hide that response.
+	// The next read finds the hang-up anyway.
 	if (errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET)) && p != nil {
 		return len(data), nil
 	}

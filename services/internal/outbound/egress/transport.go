@@ -45,9 +45,9 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer r.End()
 	}
 	p := t.poolFor(ctx, r, t.guard.originOf(request.URL, r))
-	response, err := p.roundTrip(request)
+	response, err := p.roundTrip(request, r)
 	switch {
-	case err == nil && response.ProtoMajor == 2 && response.StatusCode/100 == 2:
+	case err == nil && response.StatusCode/100 == 2:
 		r.upload.wait()
 	case err == nil:
 	case requiresHTTP1(err):

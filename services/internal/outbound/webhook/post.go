@@ -15,8 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
-// maxResends limits the transport's own resends. If the request itself makes the receiver hang up, it would otherwise be resent
-// on every idle connection.
+// maxResends limits the transport's own resends, of a request that an HTTP/2 server turned away.
 const maxResends = 1
 
 // maxFarewellDelay is the longest round trip. A 408 that takes longer is a response, such as from a handler that timed out.
@@ -25,7 +24,7 @@ const maxFarewellDelay = time.Second
 var errKeptHangingUp = errors.New("the receiver kept hanging up")
 
 // post sends m, and sends it once more on a new connection if the first one was unfit for it, such as a kept-alive one that
-// the receiver closed just as it was reused. The transport resends too, but not for every such cause.
+// the receiver closed just as it was reused.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
 func (d *destination) post(ctx context.Context, tracked *egress.Request, m message) (*http.Response, error) {
@@ -69,9 +68,7 @@ func (m *message) httpRequest(ctx context.Context, to *destination) *http.Reques
 }
 
 func (m *message) httpHeader() http.Header {
-	fields := make(http.Header, len(m.headers)+1)
-	// This key lets net/http resend a POST. Having no value, it is not sent.
-	fields["Idempotency-Key"] = nil
+	fields := make(http.Header, len(m.headers))
 	values := make([]string, len(m.headers))
 	for i, h := range m.headers {
 		values[i] = h.value
@@ -104,7 +101,7 @@ func (w *connTrace) attach(ctx context.Context) context.Context {
 func (w *connTrace) wasStale(err error) bool {
 	broke := isHangUp(err) || errors.Is(err, egress.ErrStreamReset)
 	// Over HTTP/2, even a new connection can use up the transport's resends, by turning a request away unprocessed.
-	return !w.responded.Load() && (w.reused.Load() && broke || errors.Is(err, errKeptHangingUp) || w.tracked.Evicted())
+	return !w.responded.Load() && (w.reused.Load() && broke || errors.Is(err, egress.ErrStale) || errors.Is(err, errKeptHangingUp) || w.tracked.Evicted())
 }
 
 // wasIdleTimeout detects the 408 with which some servers close an idle connection, and which crossed the request on its way.

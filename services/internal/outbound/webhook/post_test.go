@@ -85,8 +85,7 @@ func TestConnectionsAreReused(t *testing.T) {
 		for range rounds {
 			burst(t, client, request(t, "localoy", shopURL))
 		}
-		// net/http may return a response a moment before it frees the connection.
-		require.InDelta(t, concurrency, network.dials.Load(), concurrency/2)
+		require.EqualValues(t, concurrency, network.dials.Load())
 	}
 }
 
@@ -127,5 +126,5 @@ func TestWholePoolGoneStaleCostsNoAttempt(t *testing.T) {
 func TestRequestThatCrashesTheReceiverIsNotSentOnEveryIdleConnection(t *testing.T) {
 	verdict, copies := withStalePool(t, "")
 	require.Equal(t, profile.Retry, verdict)
-	require.EqualValues(t, 3, copies)
+	require.EqualValues(t, 2, copies)
 }
