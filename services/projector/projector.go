@@ -43,12 +43,16 @@ func Run(ctx context.Context, config Config) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	maintenance.Go(func() { config.runMaintenance(ctx) })
+	return config.project(ctx)
+}
 
+func (c Config) project(ctx context.Context) error {
+	p := projector{c, newWaitingRoom()}
 	return consumer.Run(ctx, consumer.Config{
-		Cluster: config.Kafka.Cluster,
+		Cluster: c.Kafka.Cluster,
 		Service: topics.Projector,
 		Options: []kgo.Opt{
-			kgo.ConsumeTopics(config.Kafka.Prefix.Log(), config.Kafka.Prefix.Dead()),
+			kgo.ConsumeTopics(c.Kafka.Prefix.Log(), c.Kafka.Prefix.Dead()),
 			// Waiting for a full fetch makes fewer transactions, and lets a delivery's
 			// pending and delivered states meet in one, where they cost one row.
 			kgo.FetchMinBytes(4 << 20),
@@ -60,33 +64,55 @@ func Run(ctx context.Context, config Config) error {
 		},
 		PollRecords: 10_000,
 		PollBytes:   16 << 20,
-		// Never reached: each poll is finished before the next.
+		// Never reached: each poll is finished before the next, except for what the waiting room bounds.
 		Window: consumer.Window{Records: 100_000, Bytes: 256 << 20},
-		Drain:  config.Drain,
-	}, config.handle)
+		Drain:  c.Drain,
+		WakeAt: p.waiting.nextDue,
+	}, p.handle)
 }
 
-func (c Config) handle(ctx context.Context, tasks []*consumer.Task) {
-	tasks = consumer.BeginAll(tasks)
-	var entries []*hookferryv1.LogEntry
+type projector struct {
+	Config
+	waiting *waitingRoom
+}
+
+func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
+	var polled []logged
 	var letters []topics.DeadLetter
-	unusable := c.Kafka.NewBatch(ctx)
-	for _, task := range tasks {
+	var begun []*consumer.Task
+	unusable := p.Kafka.NewBatch(ctx)
+	for _, task := range consumer.BeginAll(tasks) {
 		if topics.IsFiller(task.Record) {
-			continue
-		}
-		if task.Topic == c.Kafka.Prefix.Dead() {
-			letters = append(letters, topics.DecodeDeadLetter(task.Record))
+			task.Done()
+		} else if task.Topic == p.Kafka.Prefix.Dead() {
+			letters, begun = append(letters, topics.DecodeDeadLetter(task.Record)), append(begun, task)
 		} else if entry, err := topics.DecodeLogEntry(task.Value); err != nil {
 			unusable.AddDeadLetter(task.Record, err)
+			begun = append(begun, task)
 		} else {
-			entries = append(entries, entry)
+			polled = append(polled, logged{task: task, entry: entry, bytes: decodedBytes(task.Value, entry)})
 		}
 	}
-	write := func(ctx context.Context) error { return c.write(ctx, entries, letters) }
-	if backoff.RetryWithTimeout(ctx, c.Log, "write the log", writeTimeout, write) == nil && unusable.Wait() == nil {
-		consumer.DoneAll(tasks)
+	due, kept := p.waiting.exchange(polled, time.Now())
+	for _, each := range kept {
+		each.task.SetAside()
 	}
+	entries := make([]*hookferryv1.LogEntry, 0, len(due))
+	for _, each := range due {
+		// If its partition has moved while it waited, the next owner reads it again.
+		if !each.waited || each.task.Begin() {
+			entries, begun = append(entries, each.entry), append(begun, each.task)
+		}
+	}
+	write := func(ctx context.Context) error { return p.write(ctx, entries, letters) }
+	if backoff.RetryWithTimeout(ctx, p.Log, "write the log", writeTimeout, write) == nil && unusable.Wait() == nil {
+		consumer.DoneAll(begun)
+	}
+}
+
+func decodedBytes(value []byte, entry *hookferryv1.LogEntry) int {
+	const perEntry, perDelivery = 800, 300
+	return len(value) + perEntry + perDelivery*len(entry.GetDeliveries())
 }
 
 func (c Config) write(ctx context.Context, entries []*hookferryv1.LogEntry, letters []topics.DeadLetter) error {

@@ -49,6 +49,9 @@ type Config struct {
 	// Behind, if set, reports whether the service cannot keep up with its tasks. Commits then tell the producer of watched
 	// records (see topics.Watch) to stop sending. It must return at once, without calling into this package.
 	Behind func() bool
+	// WakeAt, if set, returns when the handler wants its next call even without tasks, or the zero time. It is called between
+	// calls of the handler, on the same goroutine.
+	WakeAt func() time.Time
 	// MoreTopics, if set, supplies further topics to consume.
 	MoreTopics <-chan string
 	// Starts, if set, returns the start offsets for a topic's partitions that have no commit. A partition that it omits is

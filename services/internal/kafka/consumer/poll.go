@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -20,11 +21,23 @@ const maxStubs = 100_000
 
 func (l *loop) poll(ctx context.Context, handle func([]*Task)) {
 	for ctx.Err() == nil {
-		l.fetch(ctx)
-		if tasks := l.takeTasks(); len(tasks) > 0 {
+		woken := l.fetchUntilWoken(ctx)
+		if tasks := l.takeTasks(); len(tasks) > 0 || woken {
 			handle(tasks)
 		}
 	}
+}
+
+func (l *loop) fetchUntilWoken(ctx context.Context) (woken bool) {
+	if l.WakeAt != nil && !l.WakeAt().IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		alarm := time.AfterFunc(time.Until(l.WakeAt()), cancel)
+		defer func() { woken = !alarm.Stop() }()
+	}
+	l.fetch(ctx)
+	return false
 }
 
 // fetch fills the queues, unless they already hold enough. It blocks only if there is nothing else to do.

@@ -67,6 +67,16 @@ func (t *Task) LeaveWindow() {
 	}
 }
 
+// SetAside is for a task whose content the service has copied, and works on later. It is Postpone and LeaveWindow, and it
+// drops the record's content, which would keep its whole batch in memory.
+func (t *Task) SetAside() {
+	t.Postpone()
+	t.LeaveWindow()
+	t.partition.loop.mu.Lock()
+	defer t.partition.loop.mu.Unlock()
+	t.Record = &kgo.Record{Topic: t.Topic, Partition: t.Partition, Offset: t.Offset, LeaderEpoch: t.LeaderEpoch}
+}
+
 // RejoinWindow undoes LeaveWindow, for when the service no longer bounds the task's memory.
 func (t *Task) RejoinWindow() {
 	p := t.partition
