@@ -6,25 +6,28 @@ import (
 	"runtime/metrics"
 )
 
+// A collection's work is in following pointers, and payloads have none. So the room to grow follows the part of the heap that has
+// pointers: many small deliveries are collected less often, and a few large ones take less memory.
 const (
-	// minHeadroom keeps a small heap from being collected many times a second.
-	minHeadroom = 48 << 20
-	// minPercent keeps a large heap from doubling, as it would by default.
-	minPercent = 60
+	headroomFactor           = 6
+	minHeadroom, maxHeadroom = 32 << 20, 64 << 20
+	// minPercent keeps a heap of any size from being collected all the time.
+	minPercent = 40
 	// minHeap is the size below which the runtime does not collect, at 100%. It grows with the percentage.
 	minHeap = 4 << 20
 )
 
 // adjustCollector runs again after each of the collector's cycles.
 func adjustCollector(struct{}) {
-	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/total:bytes"}}
 	metrics.Read(sizes)
-	debug.SetGCPercent(percentFor(sizes[0].Value.Uint64() + sizes[1].Value.Uint64()))
+	debug.SetGCPercent(percentFor(sizes[0].Value.Uint64()+sizes[1].Value.Uint64(), sizes[2].Value.Uint64()))
 	// The next cycle frees it. A pointer is never packed together with other small objects.
 	runtime.AddCleanup(new(*byte), adjustCollector, struct{}{})
 }
 
-// percentFor is how much a heap of this size may grow before it is collected.
-func percentFor(live uint64) int {
-	return int(max(100*minHeadroom/max(live, minHeap), minPercent)) //nolint:gosec // It is 1,200 at most.
+// percentFor is how much a heap may grow before it is collected. scanned is the part of live that may hold pointers.
+func percentFor(live, scanned uint64) int {
+	headroom := min(max(headroomFactor*scanned, minHeadroom), maxHeadroom)
+	return int(max(100*headroom/max(live, minHeap), minPercent)) //nolint:gosec // It is 1,600 at most.
 }

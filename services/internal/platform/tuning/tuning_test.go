@@ -45,7 +45,9 @@ func TestExtraThreadsComeOnTopOfTheLoads(t *testing.T) {
 }
 
 func TestHeadroomFollowsTheHeap(t *testing.T) {
-	assert.Equal(t, []int{1200, 200, 60}, []int{percentFor(0), percentFor(24 << 20), percentFor(1 << 30)})
+	assert.Equal(t, []int{800, 100, 150, 200, 40}, []int{
+		percentFor(0, 0), percentFor(32<<20, 1<<20), percentFor(32<<20, 8<<20), percentFor(32<<20, 32<<20), percentFor(1<<30, 1<<30),
+	})
 
 	defer debug.SetGCPercent(100)
 	awaitPercent := func(wanted func(uint64) bool) {
@@ -57,7 +59,7 @@ func TestHeadroomFollowsTheHeap(t *testing.T) {
 		}, time.Minute, 10*time.Millisecond)
 	}
 	adjustCollector(struct{}{})
-	large := make([]byte, 100<<20)
+	large := make([]byte, 200<<20)
 	awaitPercent(func(percent uint64) bool { return percent == minPercent })
 	runtime.KeepAlive(large)
 	awaitPercent(func(percent uint64) bool { return percent > 200 })
