@@ -37,7 +37,8 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 // dropDuplicates drops each retry that another record has already claimed in Redis. A crash between producing a retry and
 // committing the offset leaves such a duplicate.
 func (s *sender) dropDuplicates(ctx context.Context, jobs []job) []job {
-	var kept, retries []job
+	var retries []job
+	kept := jobs[:0]
 	var claims []redis.Claim
 	for _, j := range jobs {
 		if !j.isRetry() {

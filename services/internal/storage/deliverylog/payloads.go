@@ -53,3 +53,18 @@ func StripBodies(attempt *hookferryv1.Attempt) {
 		response.Body = ""
 	}
 }
+
+// WithoutBodies is StripBodies on a copy, which shares the rest with attempt. proto.Clone would copy every header.
+func WithoutBodies(attempt *hookferryv1.Attempt) *hookferryv1.Attempt {
+	rest := &hookferryv1.Attempt{
+		Number: attempt.GetNumber(), StartedAt: attempt.GetStartedAt(), DurationMs: attempt.GetDurationMs(),
+		ErrorKind: attempt.GetErrorKind(), Error: attempt.GetError(), ExtraAttempts: attempt.GetExtraAttempts(),
+	}
+	if r := attempt.GetRequest(); r != nil {
+		rest.Request = &hookferryv1.AttemptRequest{Url: r.GetUrl(), Headers: r.GetHeaders(), UrlFingerprint: r.GetUrlFingerprint()}
+	}
+	if r := attempt.GetResponse(); r != nil {
+		rest.Response = &hookferryv1.AttemptResponse{Status: r.GetStatus(), Headers: r.GetHeaders(), Truncated: r.GetTruncated()}
+	}
+	return rest
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // A delivery has a row in slot 0 for its state, a row for each attempt, and a row for each replay or cancellation. If the first attempt
@@ -100,22 +101,13 @@ func splitState(state *hookferryv1.DeliveryState, attempt *hookferryv1.Attempt) 
 	if attempt == nil {
 		return rest, nil
 	}
-	rest.Attempt = &hookferryv1.Attempt{
-		Number: attempt.GetNumber(), StartedAt: attempt.GetStartedAt(), DurationMs: attempt.GetDurationMs(),
-		ErrorKind: attempt.GetErrorKind(), Error: attempt.GetError(), ExtraAttempts: attempt.GetExtraAttempts(),
-	}
+	rest.Attempt = deliverylog.WithoutBodies(attempt)
 	var bodies hookferryv1.Attempt
-	if r := attempt.GetRequest(); r != nil {
-		rest.Attempt.Request = &hookferryv1.AttemptRequest{Url: r.GetUrl(), Headers: r.GetHeaders(), UrlFingerprint: r.GetUrlFingerprint()}
-		if len(r.GetBodyPrefix())+len(r.GetBodySuffix()) > 0 {
-			bodies.Request = &hookferryv1.AttemptRequest{BodyPrefix: r.GetBodyPrefix(), BodySuffix: r.GetBodySuffix()}
-		}
+	if r := attempt.GetRequest(); len(r.GetBodyPrefix())+len(r.GetBodySuffix()) > 0 {
+		bodies.Request = &hookferryv1.AttemptRequest{BodyPrefix: r.GetBodyPrefix(), BodySuffix: r.GetBodySuffix()}
 	}
-	if r := attempt.GetResponse(); r != nil {
-		rest.Attempt.Response = &hookferryv1.AttemptResponse{Status: r.GetStatus(), Headers: r.GetHeaders(), Truncated: r.GetTruncated()}
-		if r.GetBody() != "" {
-			bodies.Response = &hookferryv1.AttemptResponse{Body: r.GetBody()}
-		}
+	if text := attempt.GetResponse().GetBody(); text != "" {
+		bodies.Response = &hookferryv1.AttemptResponse{Body: text}
 	}
 	if bodies.Request == nil && bodies.Response == nil {
 		return rest, nil

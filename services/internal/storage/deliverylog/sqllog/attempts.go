@@ -62,8 +62,9 @@ func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) 
 		return stored, err
 	}
 	if body := attempt.GetResponse().GetBody(); body != "" {
-		attempt = proto.CloneOf(attempt)
-		attempt.Response.Body, stored.response = "", e.compress([]byte(body))
+		request := attempt.GetRequest()
+		attempt, stored.response = deliverylog.WithoutBodies(attempt), e.compress([]byte(body))
+		attempt.Request = request
 	}
 	if e.message, err = (proto.MarshalOptions{}).MarshalAppend(e.message[:0], attempt); err != nil {
 		return stored, err
