@@ -48,7 +48,7 @@ func (s *testbed) usage() (u usage) {
 		}
 		pid, err := strconv.Atoi(os.Getenv(backEnd.variable))
 		require.NoError(s.b, err, "%s must hold a process id; run under .ci/with-services", backEnd.variable)
-		u.backEnds[i] = cpuWithChildren(s.b, pid)
+		u.backEnds[i] = cpuWithChildren(s.b, pid) - compilerCPU(s.b, pid)
 	}
 	return u
 }

@@ -66,6 +66,21 @@ func cpuWithChildren(tb testing.TB, pid int) time.Duration {
 	return total
 }
 
+// compilerCPU is the time that a Java process has spent compiling itself. A broker that has run for days no longer does.
+func compilerCPU(tb testing.TB, pid int) (total time.Duration) {
+	tb.Helper()
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid))
+	require.NoError(tb, err)
+	for _, thread := range threads {
+		if name, _ := os.ReadFile(thread + "/comm"); strings.Contains(string(name), " CompilerThre") {
+			_, cpu, err := readStat(thread + "/stat")
+			require.NoError(tb, err)
+			total += cpu
+		}
+	}
+	return total
+}
+
 // peakRSS is the most bytes that the process has had resident.
 func peakRSS(tb testing.TB, pid int) int {
 	tb.Helper()
