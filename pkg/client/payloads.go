@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/http"
+	"net/url"
 )
 
 // PayloadRemoval is the result of RemovePayload.
@@ -16,7 +17,9 @@ type PayloadRemoval struct {
 }
 
 // RemovePayload removes an event's payload and the bodies of its attempts from the delivery log, for good. The deliveries stay, and
-// can no longer be replayed. It is safe to repeat. For an original id with a slash, pass the EventID that its deliveries show.
+// can no longer be replayed. It is safe to repeat. eventID may also be the original id that it was converted from.
 func (c *Client) RemovePayload(ctx context.Context, tenant, eventID string) (PayloadRemoval, error) {
-	return call[PayloadRemoval](ctx, c, c.inTenant(http.MethodDelete, tenant, "events", eventID, "payload"))
+	r := c.inTenant(http.MethodDelete, tenant, "payloads")
+	r.query = url.Values{"id": {eventID}}
+	return call[PayloadRemoval](ctx, c, r)
 }

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"testing"
@@ -16,7 +17,7 @@ import (
 func TestRemovingAPayload(t *testing.T) {
 	t.Parallel()
 	runScenarios(t, start(t, patientReads), aRemovedPayloadIsNeitherShownNorSent, aPendingDeliveryOutlivesItsPayload, aRetryWithoutPayloadKeepsItsSchedule,
-		aDeadLetterLosesItsRecord, removingAnUnknownEventIsExplained)
+		aDeadLetterLosesItsRecord, removingAnUnknownEventIsExplained, anyOriginalIDCanBeRemoved)
 }
 
 const personalData = "kim-lee-of-12-main-street"
@@ -116,4 +117,20 @@ func removingAnUnknownEventIsExplained(t *testing.T, s *rig.System, tenant *rig.
 	assert.Equal(t, http.StatusNotFound, problem.Status)
 	assert.Contains(t, problem.Detail, "no such event in the delivery log")
 	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("DELETE /events/a%00/payload", ""), http.StatusUnprocessableEntity), "id: ")
+}
+
+func anyOriginalIDCanBeRemoved(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
+	originals := []string{"orders/1042", "..", "https://shop.example/a/../b?c=d+e&f=%20#g"}
+	for _, id := range originals {
+		tenant.Post(fmt.Sprintf(`{"specversion": "1.0", "tenant": %q, "type": "order.paid", "source": "/shop", "id": %q, "data": 1}`, tenant.Name, id))
+	}
+	tenant.Await(len(originals), "status=delivered")
+	for _, id := range originals {
+		assert.Equal(t, client.PayloadRemoval{Events: 1}, must(connect(t, s).RemovePayload(t.Context(), tenant.Name, id))(t), id)
+		assert.Contains(t, runAdmin(t, s, "remove-payload", id, "--tenant", tenant.Name), "Removed the payload of "+id)
+	}
+	for _, d := range tenant.Deliveries("") {
+		assert.True(t, d.PayloadRemoved, d.EventID)
+	}
 }

@@ -19,9 +19,9 @@ func (*removePayloadCommand) Help() string {
 }
 
 func (c *removePayloadCommand) Run(ctx context.Context, client *admincli.Client) error {
-	// Once a proxy has cleaned the path, these would name another route.
-	if strings.Trim(c.ID, ".") == "" || strings.Trim(c.Tenant, ".") == "" {
-		return errors.New("neither the event's id nor --tenant may be empty, or only dots")
+	// Once a proxy has cleaned the path, such a tenant would name another route.
+	if c.ID == "" || strings.Trim(c.Tenant, ".") == "" {
+		return errors.New("give the event's id, and a tenant's name as --tenant")
 	}
 	return client.RemovePayload(ctx, c.Tenant, c.ID)
 }

@@ -69,6 +69,7 @@ assert call("publish_events", body=[event, models.Event(tenant="not a name", typ
 assert call("find_event", id=deliveries[0].event_id).items
 assert {d.matched_by for d in call("search_deliveries", q="one", tenant=tenant).items} == {"event_id"}
 assert call("remove_payload", tenant, "one").events == 1
+assert call("remove_payload_by_query", tenant, id="one").events == 1
 assert call("replay_delivery", tenant, deliveries[0].id, refused=True).code == "payload_removed"
 assert call("list_event_types").items and call("list_tenant_event_types", tenant).items
 call("get_dead_letter", call("list_dead_letters").items[0].id)

@@ -12,7 +12,7 @@ import (
 
 // RemovePayload removes an event's payload for good.
 func (c *Client) RemovePayload(ctx context.Context, tenant, eventID string) error {
-	raw, err := apiclient.Delete[json.RawMessage](ctx, c.API, tenantPath(tenant)+"/events/"+url.PathEscape(eventID)+"/payload")
+	raw, err := apiclient.Delete[json.RawMessage](ctx, c.API, tenantPath(tenant)+"/payloads?id="+url.QueryEscape(eventID))
 	if err != nil {
 		return err
 	}
