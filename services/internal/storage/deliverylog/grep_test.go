@@ -120,3 +120,21 @@ func TestGrepReadsLargePayloadsToTheirEnd(t *testing.T) {
 		assert.Equal(t, firstIDs(want...), grepAll(t, log, "1042", ofAcme, 10, plentyOfTime()))
 	})
 }
+
+// The SQL engines expect payloads to be as large as the last ones, and break off a read if they are not.
+func TestGrepMissesNothingWhenPayloadsTurnLarge(t *testing.T) {
+	log, hay := SQLite(t).Log, bytes.Repeat([]byte("7"), 256<<10)
+	var entries, want []*hookferryv1.LogEntry
+	for i := range 430 {
+		entry := withData("acme", second(-i), "7")
+		if i >= 128 {
+			entry.Event.Data = hay
+		}
+		if i%7 == 0 {
+			entry.Event.Data, want = append(slices.Clone(entry.GetEvent().GetData()), "1042"...), append(want, entry)
+		}
+		entries = append(entries, entry)
+	}
+	Project(t, log, entries...)
+	assert.Equal(t, firstIDs(want...), grepAll(t, log, "1042", ofAcme, 250, plentyOfTime()))
+}

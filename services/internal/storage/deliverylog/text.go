@@ -2,6 +2,7 @@ package deliverylog
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"regexp"
 	"slices"
@@ -118,21 +119,29 @@ func loweredForms(r rune) (forms [][]byte) {
 
 // In reports whether a payload has the text.
 func (t Text) In(payload []byte) bool {
-	lowered := slices.Grow((*t.lowered)[:0], len(payload))[:len(payload)]
-	for i, c := range payload {
-		lowered[i] = asciiLower[c]
-	}
+	lowered := lowerASCII(*t.lowered, payload)
 	*t.lowered = lowered
 	has := func(part []byte) bool { return bytes.Contains(lowered, part) }
 	lacks := func(forms [][]byte) bool { return !slices.ContainsFunc(forms, has) }
 	return has([]byte(t.Anchor)) && !slices.ContainsFunc(t.required, lacks) && (t.pattern == nil || t.pattern.Match(payload))
 }
 
-var asciiLower = func() (table [256]byte) {
-	for c := range table {
-		if table[c] = byte(c); c < utf8.RuneSelf {
-			table[c] = byte(unicode.ToLower(rune(c)))
-		}
+// Clone returns a copy for another goroutine.
+func (t Text) Clone() Text {
+	t.lowered = new([]byte)
+	return t
+}
+
+// lowerASCII copies text into buffer with A-Z in lower case, eight bytes at a time.
+func lowerASCII(buffer, text []byte) []byte {
+	const each, wordBytes = 0x0101010101010101, 8
+	buffer = append(append(buffer[:0], text...), make([]byte, wordBytes)...)
+	for rest := buffer; len(rest) >= wordBytes; rest = rest[wordBytes:] {
+		word := binary.LittleEndian.Uint64(rest)
+		// Adding to a byte's low seven bits sets its top bit if they reach a bound, and carries no further.
+		low := word & (0x7f * each)
+		isUpper := (low + (0x80-'A')*each) &^ (low + (0x7f-'Z')*each) &^ word & (0x80 * each)
+		binary.LittleEndian.PutUint64(rest, word|isUpper>>2)
 	}
-	return table
-}()
+	return buffer[:len(text)]
+}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,4 +70,15 @@ func TestPlainTextIsFoundOnlyWhereItIs(t *testing.T) {
 			require.Equal(t, strings.Contains(strings.ToLower(payload), strings.ToLower(wanted)), text.In([]byte(payload)), payload)
 		}
 	})
+}
+
+func TestOnlyASCIILettersAreLowered(t *testing.T) {
+	for anchor := byte(' '); anchor <= '~'; anchor++ {
+		text := deliverylog.NewText(string(anchor))
+		for c := range 256 {
+			want := c < utf8.RuneSelf && strings.EqualFold(string(rune(c)), string(anchor))
+			payload := append(bytes.Repeat([]byte{0xff}, c%17), byte(c))
+			require.Equal(t, want, text.In(payload), "%q in %q", anchor, payload)
+		}
+	}
 }

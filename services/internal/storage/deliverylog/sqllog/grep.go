@@ -9,12 +9,14 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// A step of Grep lists some deliveries, and then reads their payloads one at a time. Steps start small, since a common text soon fills a
+// A step of Grep lists some deliveries, and then reads their payloads. Steps start small, since a common text soon fills a
 // page.
 const (
 	firstStep = 128
@@ -147,28 +149,71 @@ func (g *grep) readPayloads(ctx context.Context, step []candidate) (judged int, 
 			}
 		}
 	}
+	shares, err := g.readShares(ctx, unread)
+	if err != nil {
+		return 0, err
+	}
 	read, bytes := 0, 0
+	for _, s := range shares {
+		for _, ref := range s.matches {
+			g.verdicts[ref] = true
+		}
+		for _, ref := range s.refs[s.read:] {
+			delete(g.verdicts, ref)
+		}
+		read, bytes = read+s.read, bytes+s.bytes
+	}
+	if read > 0 {
+		g.meanBytes = bytes / read
+	}
+	if read == len(unread) {
+		return judged, nil
+	}
+	return slices.IndexFunc(step, func(c candidate) bool {
+		_, known := g.verdicts[c.ref]
+		return c.ref != "" && !known
+	}), nil
+}
+
+// share is the payloads that one query reads.
+type share struct {
+	refs, matches []string
+	// read is less than len(refs) if the payloads were far larger than expected.
+	read, bytes int
+}
+
+// readShares reads many payloads in two halves at once. Within one query, the server and this process often wait for each other.
+func (g *grep) readShares(ctx context.Context, refs []string) ([]*share, error) {
+	shares := []*share{{refs: refs}}
+	if half := len(refs) / 2; half >= firstStep {
+		shares = []*share{{refs: refs[:half]}, {refs: refs[half:]}}
+	}
+	readers, ctx := errgroup.WithContext(ctx)
+	for _, s := range shares {
+		readers.Go(func() error { return g.readShare(ctx, s, 4*readBytes/len(shares)) })
+	}
+	return shares, readers.Wait()
+}
+
+func (g *grep) readShare(ctx context.Context, s *share, maxBytes int) error {
 	// Closing the rows would wait for the rest of them.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	err := g.eachPayload(ctx, unread, func(payload []byte) error {
-		if len(payload) > 0 && g.text.In(payload) {
-			g.verdicts[unread[read]] = true
+	text := g.text.Clone()
+	err := g.eachPayload(ctx, s.refs, func(payload []byte) error {
+		if len(payload) > 0 && text.In(payload) {
+			s.matches = append(s.matches, s.refs[s.read])
 		}
-		read, bytes = read+1, bytes+len(payload)
-		if g.meanBytes = bytes / read; bytes > 4*readBytes && read < len(unread) {
+		if s.read, s.bytes = s.read+1, s.bytes+len(payload); s.bytes > maxBytes && s.read < len(s.refs) {
 			cancel()
 			return errTooLarge
 		}
 		return nil
 	})
-	if !errors.Is(err, errTooLarge) {
-		return judged, err
+	if errors.Is(err, errTooLarge) {
+		return nil
 	}
-	for _, ref := range unread[read:] {
-		delete(g.verdicts, ref)
-	}
-	return slices.IndexFunc(step, func(c candidate) bool { return c.ref == unread[read] }), nil
+	return err
 }
 
 // addMatches appends the candidates that have the text, until there are limit items.
