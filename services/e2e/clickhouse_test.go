@@ -72,6 +72,7 @@ func TestWhileClickHouseIsDownOnlyTheLogWaits(t *testing.T) {
 	tenant.Publish(eventIDs(5)...)
 	awaitBacklog(t, tenant, e.ID, 5)
 	assert.Contains(t, rig.ProblemDetail(t, tenant.Call("GET /deliveries", ""), http.StatusServiceUnavailable), "the delivery log is unavailable")
+	requirePortalWorksWithoutTheLog(t, tenant.OpenPortal(""), e)
 	awaitStatus(t, s, "only ClickHouse to be down", func(r status.Status) bool { return r.Database.ParkedDeliveries == 5 && !r.Backends[3].Up })
 	requireFailure(t, tryAdmin(t, s, "status"), "clickhouse is down")
 	assert.Contains(t, scrape(t, s), `hookferry_backend_up{backend="clickhouse"} 0`)
@@ -87,6 +88,26 @@ func TestWhileClickHouseIsDownOnlyTheLogWaits(t *testing.T) {
 	tenant.Await(6, "status=delivered")
 	assert.Len(t, receiver.Requests(), 6)
 	assert.NotContains(t, s.Output(), server.ClickHousePassword)
+}
+
+func requirePortalWorksWithoutTheLog(t *testing.T, visitor rig.Visitor, e rig.Endpoint) {
+	t.Helper()
+	const notice = "The delivery log is unavailable"
+	path := "/endpoints/" + e.ID
+	for _, page := range []string{"/", path, path + "/troubleshooting"} {
+		html := visitor.Page(page)
+		assert.Contains(t, html, notice, page)
+		assert.NotRegexp(t, `0 attempts|No event was sent|has no deliveries|missed no events`, html, page)
+	}
+	for _, page := range []string{"/endpoints/new", path + "/edit", path + "/setup", path + "/delete", path + "/disable"} {
+		visitor.Page(page)
+	}
+	assert.Contains(t, visitor.Do("POST "+path+"/setup", "").Body, "whsec_")
+	for _, page := range []string{"/deliveries", path + "/deliveries"} {
+		refused := visitor.Do("GET "+page, "")
+		assert.Equal(t, http.StatusServiceUnavailable, refused.Status)
+		assert.Contains(t, refused.Body, notice, page)
+	}
 }
 
 func TestAWrongFlagCannotStartASecondLog(t *testing.T) {

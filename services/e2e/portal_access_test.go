@@ -22,7 +22,8 @@ func TestPortal(t *testing.T) {
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
 		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
 		markupIsEscaped, fragileNumbersSurviveThePrettyView, mistakesInAFormAreShownAtTheirField, badFiltersAreExplained,
-		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry, theDeletePageSaysWhyItCannot)
+		enablingAloneIsNotHealth, aTestFromBeforeAnOutageProvesNoFix, aPausedEndpointsDeliveryPromisesNoTry, theDeletePageSaysWhyItCannot,
+		aSlowCountIsALinkAwayWithoutScript)
 }
 
 // portalFixture is a tenant with one of each resource that a route can name.

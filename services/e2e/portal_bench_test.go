@@ -5,6 +5,7 @@ import (
 	"flag"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,6 +27,8 @@ func BenchmarkPortal(b *testing.B) {
 		{"endpoints", "/"}, {"new", "/endpoints/new"}, {"edit", busy + "/edit"}, {"setup", busy + "/setup"}, {"delete", busy + "/delete"},
 		{"hour", busy}, {"day", busy + "?window=day"}, {"week", busy + "?window=week"}, {"month", busy + "?window=month"},
 		{"disabled", disabled}, {"delivery", "/deliveries/" + l.deep},
+		// With so many missed events, an endpoint's page loads this part after the rest.
+		{"troubleshooting", busy + "/troubleshooting"}, {"troubleshooting of disabled", disabled + "/troubleshooting"},
 	} {
 		timePage(b, visitor, page[0], page[1])
 	}
@@ -57,6 +60,7 @@ func timeSearches(b *testing.B, s *rig.System, l largeLog, visitor rig.Visitor) 
 	b.Helper()
 	for _, search := range [][2]string{
 		{"delivery id", l.deep}, {"event id", "n-1000"}, {"endpoint id", l.busy.ID}, {"key", "KEY-1000"}, {"label and key", "order+key-1000"},
+		{"delivery id in lower case", strings.ToLower(l.deep)},
 	} {
 		require.Contains(b, visitor.Page("/deliveries?q="+search[1]), "Matches the", search[0])
 		timePage(b, visitor, "search/"+search[0], "/deliveries?q="+search[1])

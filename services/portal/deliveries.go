@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -31,25 +33,29 @@ type deliveriesPage struct {
 	Pager                      pager
 }
 
-func listDeliveries(req *request) (err error) {
+func listDeliveries(req *request) error {
 	page := deliveriesPage{EndpointLayout: EndpointLayout{Layout: req.layout("Deliveries", "deliveries")}, Path: req.r.URL.Path}
 	var names map[string]string
-	if req.id() != "" {
-		page.EndpointLayout, err = req.endpointLayout("deliveries")
-	} else {
-		names, page.Endpoints, err = req.endpointChoices()
-	}
-	if err != nil {
+	var types []string
+	var around errgroup.Group
+	around.Go(func() (err error) {
+		if req.id() != "" {
+			page.EndpointLayout, err = req.endpointLayout("deliveries")
+		} else {
+			names, page.Endpoints, err = req.endpointChoices()
+		}
+		if err == nil {
+			types, err = req.Control.EventTypes.Logged(req.ctx, req.link.Tenant)
+		}
 		return err
-	}
+	})
 	page.Filter, page.Mistakes = req.filter()
 	page.Search = search{Query: strings.TrimSpace(req.query("q"))}
 	list, err := req.findDeliveries(&page.Search, page.Filter, storage.Page{Before: req.query("cursor"), Limit: pageRows})
-	if !page.Mistakes.add(err) {
+	if err := around.Wait(); err != nil {
 		return err
 	}
-	types, err := req.Control.EventTypes.Logged(req.ctx, req.link.Tenant)
-	if err != nil {
+	if !page.Mistakes.add(err) {
 		return err
 	}
 	page.Types = choicesOf(types, page.Filter.EventType)

@@ -38,6 +38,8 @@ func (e endpointView) diagnose() diagnosis {
 		return diagnosis{badge{"warn", "Delayed"}, "A problem on our side is holding up its deliveries"}
 	case e.Failing():
 		return diagnosis{badge{"warn", "Failing"}, e.howFailing()}
+	case e.LogDown:
+		return diagnosis{badge{"idle", "Enabled"}, "Its latest attempts cannot be shown at the moment"}
 	case e.FilterError != nil:
 		return diagnosis{badge{"warn", "Skipping"}, "Events were skipped, because its filter has an error"}
 	case latest.FailedAt.After(latest.DeliveredAt):

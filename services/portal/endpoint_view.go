@@ -2,6 +2,7 @@ package portal
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -24,6 +25,8 @@ type endpointView struct {
 	LastDay deliverylog.Activity
 	// FilterError is nil unless its filter makes it skip events.
 	FilterError *skippedEvent
+	// LogDown is set in place of those two if the delivery log is unavailable.
+	LogDown bool
 }
 
 // endpoint finds one of the tenant's endpoints, as the visitor may see it.
@@ -32,10 +35,14 @@ func (req *request) endpoint(id string) (*control.Endpoint, error) {
 }
 
 func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointView, error) {
-	days, err := req.Control.Deliveries.LastDay(req.ctx, endpoints)
+	var days map[string]deliverylog.Activity
+	answered, err := req.Control.ReadOptional(req.ctx, req.link.Tenant, func(ctx context.Context) (err error) {
+		days, err = req.Control.Deliveries.LastDay(ctx, endpoints)
+		return err
+	})
 	views := make([]endpointView, len(endpoints))
 	for i, e := range endpoints {
-		views[i] = endpointView{Endpoint: e, Href: req.path("/endpoints/" + e.ID), LastDay: days[e.ID]}
+		views[i] = endpointView{Endpoint: e, Href: req.path("/endpoints/" + e.ID), LastDay: days[e.ID], LogDown: !answered}
 		if err == nil {
 			views[i].FilterError, err = req.filterError(views[i])
 		}

@@ -4,17 +4,11 @@ import (
 	"context"
 	"net/url"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-const (
-	pageRows   = 50
-	recentRows = 5
-)
+const pageRows = 50
 
 type endpointsPage struct {
 	Layout
@@ -79,6 +73,10 @@ func (req *request) endpointLayout(tab string) (EndpointLayout, error) {
 	if err != nil {
 		return EndpointLayout{}, err
 	}
+	return req.layoutOf(e, tab)
+}
+
+func (req *request) layoutOf(e *control.Endpoint, tab string) (EndpointLayout, error) {
 	views, err := req.viewEndpoints(e)
 	if err != nil {
 		return EndpointLayout{}, err
@@ -87,8 +85,11 @@ func (req *request) endpointLayout(tab string) (EndpointLayout, error) {
 	if isUndone(req.query("done"), e) {
 		layout.Notice = ""
 	}
-	if layout.TypeHints, err = req.typeHints(e.EventTypes); err == nil && !req.link.ReadOnly {
+	if !req.link.ReadOnly {
 		layout.Versions = req.Control.Endpoints.Versions(e)
+	}
+	if !layout.Endpoint.LogDown {
+		layout.TypeHints, err = req.typeHints(e.EventTypes)
 	}
 	return layout, err
 }
@@ -99,44 +100,6 @@ func isUndone(action string, e *control.Endpoint) bool {
 		"enabled": e.Health.Disabled(), "disabled": !e.Health.Disabled(), "paused": !e.Paused(), "resumed": e.Paused(),
 		"overlap-ended": len(e.OverlapEnds) > 0, "repaired": !e.Paused() || e.Damaged(),
 	}[action]
-}
-
-type endpointPage struct {
-	EndpointLayout
-	Troubleshooting troubleshooting
-	Charts          charts
-	Recent          deliveryTable
-}
-
-func showEndpoint(req *request) (err error) {
-	var page endpointPage
-	if page.EndpointLayout, err = req.endpointLayout("overview"); err != nil {
-		return err
-	}
-	e := page.Endpoint.Endpoint
-	// Counting what it has missed takes the longest. A tenant may have two queries under way.
-	var reads errgroup.Group
-	var steps recoverySteps
-	reads.Go(func() (err error) {
-		steps, err = req.recoverySteps(e)
-		return err
-	})
-	reads.Go(func() (err error) {
-		if page.Troubleshooting, err = req.troubleshooting(page.Endpoint); err != nil {
-			return err
-		}
-		if page.Charts, err = req.charts(e); err != nil {
-			return err
-		}
-		recent, err := req.Control.Deliveries.List(req.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
-		page.Recent = req.deliveryTable(recent.Items, nil)
-		return err
-	})
-	if err := reads.Wait(); err != nil {
-		return err
-	}
-	page.Troubleshooting.recoverySteps = steps
-	return req.show("endpoint", page)
 }
 
 func testEndpoint(req *request) error {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // failure is why a request was not carried out. The script shows it on the page that sent the request.
@@ -55,6 +56,10 @@ func (req *request) explain(err error) (f failure, visitorWaits bool) {
 		f = newFailure(http.StatusConflict, "The endpoint has changed since this page showed it", "So nothing was done. Look at it again first.")
 	} else if field, ok := errors.AsType[*control.FieldError](err); ok {
 		f = newFailure(http.StatusUnprocessableEntity, "That request has a mistake", sentence(field.Error()))
+	} else if errors.Is(err, deliverylog.ErrUnavailable) {
+		req.Log.Warn("a portal request needs the delivery log", "route", req.r.Pattern, "error", err)
+		f = newFailure(http.StatusServiceUnavailable, "The delivery log is unavailable",
+			"Webhooks are still being sent, and will be listed once it is back. You can still manage your endpoints.")
 	} else if _, ok := control.ReadTimeout(req.ctx); ok {
 		req.Log.Warn("a read reached its time limit", "route", req.r.Pattern, "tenant", req.link.Tenant, "error", err)
 		f = newFailure(http.StatusServiceUnavailable, "This page took too long", "Your webhooks are not affected. Narrow the filters, or try again in a moment.")

@@ -117,12 +117,12 @@ func (req *request) showForm(status int, f form, found mistakes) error {
 	if req.link.ReadOnly {
 		return errReadOnly
 	}
-	known, err := req.Control.EventTypes.Subscribable(req.ctx, req.link.Tenant)
+	known, complete, err := req.knownTypes()
 	if err != nil {
 		return err
 	}
 	page := req.formPage(f, known)
-	if page.Mistakes = found; page.HasCatalogue {
+	if page.Mistakes = found; page.HasCatalogue && complete {
 		page.TypeHints = hintsFor(splitTypes(f.Values["event_types"]), known)
 	}
 	req.render(status, "form", page)

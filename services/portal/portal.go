@@ -57,6 +57,8 @@ func Handler(config Config) http.Handler {
 		"POST /endpoints/{id}/retry":       retryWaiting,
 		"POST /recoveries/{id}/cancel":     cancelRecovery,
 
+		"GET /endpoints/{id}/troubleshooting": showTroubleshooting,
+
 		"GET /event-types": showEventTypes,
 
 		"GET /endpoints/{id}/deliveries": listDeliveries,

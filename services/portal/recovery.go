@@ -121,7 +121,7 @@ func retryWaiting(req *request) error {
 		return err
 	}
 	if retried.Count == 0 {
-		return req.redirect("/endpoints/" + req.id() + "?done=not-tried")
+		return req.redirect("/endpoints/" + req.id() + "?done=not-retried")
 	}
 	return req.redirect("/endpoints/" + req.id() + "?done=retried")
 }

@@ -62,6 +62,7 @@ var notices = map[string]string{
 	"tried":              "The retry was brought forward.",
 	"retried":            "The retries were brought forward.",
 	"not-tried":          "Nothing more was sent. That had been tried already, or can no longer be tried early.",
+	"not-retried":        "Nothing more was sent. Those retries had been tried already, or keep to their schedule, as one does whose payload was removed.",
 	"already-replayed":   "Nothing more was sent, because this event had just been replayed.",
 	"already-recovering": "A replay was already running, so no second one was started.",
 }

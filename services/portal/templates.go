@@ -17,7 +17,7 @@ var files embed.FS
 
 // templates holds each page with the layout and the shared parts.
 var templates = parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
-	"curl", "disable", "enter")
+	"curl", "disable", "enter", "troubleshooting")
 
 func parsePages(names ...string) map[string]*template.Template {
 	functions := template.FuncMap{

@@ -18,23 +18,17 @@ type troubleshooting struct {
 	Test *attemptView
 }
 
-// troubleshooting reads all but the recovery steps.
-func (req *request) troubleshooting(view endpointView) (t troubleshooting, err error) {
-	e := view.Endpoint
-	if e.Health.Disabled() || view.Failing() {
-		if t.Cause, err = req.latestFailure(e); err != nil {
-			return t, err
-		}
-	}
+// sentTest returns the attempt of the test that the URL names, or nil.
+func (req *request) sentTest(e *control.Endpoint) (*attemptView, error) {
 	test, err := req.Control.Deliveries.Get(req.ctx, e.Tenant, req.query("test"))
 	if _, isMissing := errors.AsType[control.NotFoundError](err); isMissing {
-		return t, nil
+		return nil, nil
 	}
 	// A page that was left open may name a test from before the outage.
-	if err == nil && test.State.GetTest() && test.State.GetEndpointId() == e.ID && !test.CreatedAt().Before(e.Health.DisabledAt) {
-		t.Test = req.lastAttempt(test)
+	if err != nil || !test.State.GetTest() || test.State.GetEndpointId() != e.ID || test.CreatedAt().Before(e.Health.DisabledAt) {
+		return nil, err
 	}
-	return t, err
+	return req.lastAttempt(test), nil
 }
 
 // latestFailure queries each status separately, so that a backlog of new deliveries does not hide the failed attempt.

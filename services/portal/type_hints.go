@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,8 +21,20 @@ func (req *request) typeHints(patterns []string) ([]string, error) {
 	if len(listed) == 0 || len(hintsFor(patterns, listed)) == 0 {
 		return nil, nil
 	}
-	known, err := req.Control.EventTypes.Subscribable(req.ctx, req.link.Tenant)
-	return hintsFor(patterns, known), err
+	known, complete, err := req.knownTypes()
+	if !complete {
+		return nil, err
+	}
+	return hintsFor(patterns, known), nil
+}
+
+// knownTypes lists the types that the tenant can subscribe to. While the log is unavailable, it has only those of the catalogue.
+func (req *request) knownTypes() (known []string, complete bool, err error) {
+	complete, err = req.Control.ReadOptional(req.ctx, req.link.Tenant, func(ctx context.Context) (err error) {
+		known, err = req.Control.EventTypes.Subscribable(ctx, req.link.Tenant)
+		return err
+	})
+	return known, complete, err
 }
 
 func hintsFor(patterns, known []string) (hints []string) {

@@ -4,12 +4,15 @@ package browser
 
 import (
 	"net/http"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 func TestAttemptsGoOnUpdatingWhileTheyAreRead(t *testing.T) {
@@ -77,4 +80,22 @@ func TestAStoppedTestLeavesThePageWorkingAndIsLogged(t *testing.T) {
 	release()
 	b.awaitText("#recent", "Delivered")
 	assert.Len(t, receiver.Requests(), 1, "the second click came while the first was under way")
+}
+
+func TestAPartThatLoadsLaterIsKeptUpToDate(t *testing.T) {
+	t.Parallel()
+	p := newPartner(t, http.StatusOK)
+	p.Switch(p.endpoint.ID, "disable")
+	database, skipped := p.system.Store(t), rig.PastDelivery{Endpoint: p.endpoint, At: time.Now().Add(-time.Minute), Status: delivery.Skipped}
+	p.Record(database, slices.Repeat([]rig.PastDelivery{skipped}, 501)...)
+	p.openEndpoint()
+	p.awaitText("#troubleshooting", "So far, 501 events")
+
+	// The page's own refresh brings the new row, and must not put the outline back.
+	skipped.At = time.Now()
+	p.await(element("#recent #" + p.Record(database, skipped)[0]))
+	assert.Contains(t, p.text("#troubleshooting"), "So far, 50")
+	p.awaitText("#troubleshooting", "So far, 502 events")
+	p.Switch(p.endpoint.ID, "enable")
+	p.awaitText("#offer", "has missed 502 events")
 }

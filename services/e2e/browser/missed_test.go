@@ -225,12 +225,12 @@ func TestALargeOutageIsNotCountedToItsEnd(t *testing.T) {
 	t.Parallel()
 	p := newPartner(t, http.StatusOK)
 	skipped := rig.PastDelivery{Endpoint: p.endpoint, At: time.Now().Add(-time.Minute), Status: delivery.Skipped}
-	p.Record(p.system.Store(t), slices.Repeat([]rig.PastDelivery{skipped}, 501)...)
+	p.Record(p.system.Store(t), slices.Repeat([]rig.PastDelivery{skipped}, 1001)...)
 	p.openEndpoint()
-	p.awaitText("#offer", "has missed at least 500 events")
+	p.awaitText("#offer", "has missed at least 1,000 events")
 	p.awaitText("#recover", "Replay all events missed since")
 	p.follow("#recover")
-	p.awaitText("#recovery", "of 501 replayed")
+	p.awaitText("#recovery", "of 1,001 replayed")
 }
 
 func TestAFailedReplayOfAnEventThatArrivedSaysSo(t *testing.T) {

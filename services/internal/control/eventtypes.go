@@ -29,7 +29,7 @@ func (et *EventTypes) Logged(ctx context.Context, tenant string) ([]string, erro
 }
 
 // Subscribable lists, by name, the tenant's catalogue and the types that it
-// has had. It leaves out the type of tests, which are sent whatever the subscription.
+// has had. It leaves out the type of tests, which are sent whatever the subscription. If the log fails, it still returns the catalogue.
 func (et *EventTypes) Subscribable(ctx context.Context, tenant string) ([]string, error) {
 	names, err := et.Logged(ctx, tenant)
 	for _, t := range et.Catalog.All() {

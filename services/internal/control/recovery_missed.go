@@ -11,8 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// MissedLimit is where Missed stops counting. Each event costs several index lookups, and an open page counts every two seconds.
-const MissedLimit = 500
+// MissedLimit is where Missed stops counting. Each event costs several index lookups, and an open page counts again and again.
+const MissedLimit = 1000
 
 // Missed is what a recovery of an endpoint would replay.
 type Missed struct {
@@ -27,6 +27,11 @@ type Missed struct {
 	Latest *controldb.Recovery
 }
 
+// CountsQuickly reports whether a page can wait for Missed.
+func (r *Recoveries) CountsQuickly(ctx context.Context, e *Endpoint) (bool, error) {
+	return r.deliveryLog.CountsQuickly(ctx, e.Tenant, e.ID)
+}
+
 // Missed summarises what an endpoint has missed, over the whole log.
 func (r *Recoveries) Missed(ctx context.Context, e *Endpoint) (missed Missed, err error) {
 	if missed.Latest, err = r.store.Latest(ctx, e.ID); err != nil && !errors.Is(err, storage.ErrNotFound) {
@@ -35,9 +40,8 @@ func (r *Recoveries) Missed(ctx context.Context, e *Endpoint) (missed Missed, er
 	counting, cancel := beginRead(ctx, e.Tenant, r.maxReadTime/2)
 	defer cancel()
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID}).Missed()
-	if missed.Since, err = deliverylog.OldestTime(counting, r.deliveryLog, filter); !missed.Since.IsZero() {
-		missed.Count, err = r.deliveryLog.Count(counting, filter, MissedLimit)
-	}
+	counted, err := r.deliveryLog.CountFromOldest(counting, filter, MissedLimit)
+	missed.Count, missed.Since = counted.Count, counted.Oldest
 	if _, timedOut := ReadTimeout(counting); err != nil && timedOut {
 		missed.Since, err = deliverylog.OldestTime(ctx, r.deliveryLog, deliverylog.Filter{
 			Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{delivery.Failed, delivery.Skipped}, NotReplayed: true,

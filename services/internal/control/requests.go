@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // ReadTimeoutError says that a read was stopped at this time limit.
@@ -29,6 +30,18 @@ func (o *Operations) BeginRequest(ctx context.Context, method, tenant string) (c
 
 func beginRead(ctx context.Context, tenant string, limit time.Duration) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(storage.WithWorkload(ctx, storage.Reads, tenant), limit, ReadTimeoutError(limit))
+}
+
+// ReadOptional runs a read of the delivery log that a page can do without, and reports whether the log answered. A server that hangs
+// counts as unavailable after half of the time for a read.
+func (o *Operations) ReadOptional(ctx context.Context, tenant string, read func(context.Context) error) (answered bool, _ error) {
+	brief, cancel := beginRead(ctx, tenant, o.maxReadTime/2)
+	defer cancel()
+	err := read(brief)
+	if errors.Is(err, deliverylog.ErrUnavailable) || err != nil && brief.Err() != nil {
+		return false, ctx.Err()
+	}
+	return err == nil, err
 }
 
 // ReadTimeout reports whether ctx ended at the time limit for reads. It checks ctx because each driver returns a different error.

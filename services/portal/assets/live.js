@@ -32,33 +32,49 @@ function prepare(page) {
   for (const link of page.querySelectorAll("a[href*='/deliveries/']")) link.href = keepList(new URL(link.getAttribute("href"), location));
 }
 
+// A region with data-source is slow to make, so the page has only its outline. It is loaded from that address, at its own pace.
+const sourceIn = (page) => page.querySelector("[data-source]")?.dataset.source;
+const deferred = { source: sourceIn(document), dueAt: 0, failed: false };
+// An open page keeps the log busy for at most a fifth of the time.
+const pausePerLoad = 4;
+
 function update(page) {
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    if (!fresh || fresh.outerHTML === serverHTML.get(region)) continue;
+    if (!fresh || fresh.dataset.source || fresh.outerHTML === serverHTML.get(region)) continue;
     serverHTML.set(region, fresh.outerHTML);
     prepare(fresh);
     morph(region, fresh);
   }
   document.title = page.title;
   if (!page.getElementById("notice")) document.getElementById("notice")?.remove();
+  if (deferred.source && deferred.failed) return;
   document.getElementById("stale")?.remove();
   currentAt = new Date();
 }
 
 const isWanted = () => !document.hidden && document.getElementById("live")?.checked !== false;
 
-async function refresh() {
+async function refresh(address) {
   const late = setTimeout(() => isWanted() && showStale("The portal is slow to answer"), lateAfter);
-  const response = await load(liveAddress, { redirect: "manual", signal: AbortSignal.timeout(giveUpAfter) });
+  const response = await load(address, { redirect: "manual", signal: AbortSignal.timeout(giveUpAfter) });
   clearTimeout(late);
   if (!isWanted()) return;
   const failure = failureOf(response);
   failedRefreshes = failure ? failedRefreshes + 1 : 0;
+  if (address !== liveAddress) deferred.failed = Boolean(failure);
+  else if (!failure) deferred.source = sourceIn(response.page);
   if (!failure) update(response.page);
   else if (lacksSession(response) && !hasTyped) location.reload();
   // One request without a response is no news: Stop and a slow navigation cause that too.
   else if (response.status !== 0 || failedRefreshes > 1) showStale(failure.title);
+}
+
+async function refreshDeferred() {
+  if (!deferred.source || Date.now() < deferred.dueAt || !isWanted()) return;
+  const began = Date.now();
+  await refresh(deferred.source);
+  deferred.dueAt = Date.now() + pausePerLoad * Math.min(Date.now() - began, lateAfter);
 }
 
 // A running recovery's progress bar moves more often.
@@ -70,11 +86,12 @@ document.addEventListener("visibilitychange", () => refreshNow());
 async function keepRefreshing() {
   // The server learns the viewer's zone only from a refresh.
   const needsZone = (document.querySelector("[data-zone]")?.dataset.zone ?? zone) !== zone;
-  for (let wait = needsZone ? 0 : interval(); ; wait = interval()) {
-    await new Promise((resolve) => setTimeout((refreshNow = resolve), wait));
+  for (let atOnce = needsZone; ; atOnce = false) {
+    await refreshDeferred();
+    await new Promise((resolve) => setTimeout((refreshNow = resolve), atOnce ? 0 : interval()));
     if (document.hidden) continue;
     // At midnight, today's times become yesterday's.
     localizeTimes(document);
-    if (document.querySelector("[data-live]") && isWanted()) await refresh();
+    if (document.querySelector("[data-live]") && isWanted()) await refresh(liveAddress);
   }
 }

@@ -68,15 +68,6 @@ func (a *Arguments) Strings(values []string) string {
 	return a.bind("Array(String)", "["+quoteAll(values)+"]")
 }
 
-// Pairs binds an array of tuples.
-func (a *Arguments) Pairs(values [][2]string) string {
-	tuples := make([]string, len(values))
-	for i, pair := range values {
-		tuples[i] = "(" + quoteAll(pair[:]) + ")"
-	}
-	return a.bind("Array(Tuple(String, String))", "["+strings.Join(tuples, ",")+"]")
-}
-
 func quoteAll(values []string) string {
 	quoted := make([]string, len(values))
 	for i, value := range values {

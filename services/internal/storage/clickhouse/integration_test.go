@@ -26,14 +26,13 @@ func TestBoundTextStaysText(t *testing.T) {
 	}
 	var args clickhouse.Arguments
 	var singles []string
-	var pairs [][2]string
 	for _, value := range values {
-		singles, pairs = append(singles, args.String(value)), append(pairs, [2]string{"x", value})
+		singles = append(singles, args.String(value))
 	}
-	query := fmt.Sprintf("SELECT arrayJoin(arrayConcat([%s], %s, arrayMap(p -> p.2, %s)))", strings.Join(singles, ", "), args.Strings(values), args.Pairs(pairs))
+	query := fmt.Sprintf("SELECT arrayJoin(arrayConcat([%s], %s))", strings.Join(singles, ", "), args.Strings(values))
 	got, err := clickhouse.QueryAll(t.Context(), client, (*clickhouse.Row).Text, query, args)
 	require.NoError(t, err)
-	assert.Equal(t, slices.Repeat(values, 3), got)
+	assert.Equal(t, slices.Repeat(values, 2), got)
 }
 
 func TestChunksFitInAParameter(t *testing.T) {

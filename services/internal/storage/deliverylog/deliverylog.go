@@ -46,8 +46,8 @@ type Reader interface {
 	Payloads(ctx context.Context, eventRefs []string, maxBytes int) ([][]byte, error)
 	// List returns the matches without their payloads, newest first.
 	List(ctx context.Context, filter Filter, page storage.Page) (storage.List[*Delivery], error)
-	// Find lists, as List does, the matches that term names: by their own id or their endpoint's, by one of EventIDs(term), or by a search
-	// key with the same FoldKey. It uses indexes. A filter without a tenant covers all tenants.
+	// Find lists, as List does, the matches that term names: by their own id or their endpoint's, by one of EventIDs(term), or by one of
+	// their event's IndexedKeys that is FoldKey(term). It uses indexes. A filter without a tenant covers all tenants.
 	Find(ctx context.Context, term string, filter Filter, page storage.Page) (storage.List[*Delivery], error)
 	// Grep reads payloads, and lists as List does the matches whose payload has the text. It takes one step, and further ones until the page
 	// is full or stop has passed. A filter without a tenant covers all tenants.
@@ -56,6 +56,10 @@ type Reader interface {
 	IDs(ctx context.Context, filter Filter, scan Scan) ([]string, error)
 	// Count counts the matches, and stops at atMost.
 	Count(ctx context.Context, filter Filter, atMost int64) (int64, error)
+	// CountFromOldest is Count, and also returns when the oldest match was created.
+	CountFromOldest(ctx context.Context, filter Filter, atMost int64) (Counted, error)
+	// CountsQuickly reports whether a page can wait for an endpoint's missed events to be counted. It is quick itself.
+	CountsQuickly(ctx context.Context, tenant, endpointID string) (bool, error)
 	// Events lists, newest first, the events that were published under an id, even if it was converted. An empty tenant means all tenants.
 	Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*Event], error)
 	// EventTypes lists, by name, the types that a tenant has deliveries of.

@@ -45,6 +45,12 @@ type Scan struct {
 	NewestFirst bool
 }
 
+// Counted is what CountFromOldest found. Oldest is zero if nothing matches.
+type Counted struct {
+	Count  int64
+	Oldest time.Time
+}
+
 // NewestTime is when the newest match was created, or zero if there is none.
 func NewestTime(ctx context.Context, log Reader, filter Filter) (time.Time, error) {
 	return firstTime(log.IDs(ctx, filter, Scan{Limit: 1, NewestFirst: true}))

@@ -69,6 +69,16 @@ func (r *logRouter) Count(ctx context.Context, filter deliverylog.Filter, atMost
 	return route(ctx, r, func(log deliverylog.Reader) (int64, error) { return log.Count(ctx, filter, atMost) })
 }
 
+func (r *logRouter) CountFromOldest(ctx context.Context, filter deliverylog.Filter, atMost int64) (deliverylog.Counted, error) {
+	return route(ctx, r, func(log deliverylog.Reader) (deliverylog.Counted, error) {
+		return log.CountFromOldest(ctx, filter, atMost)
+	})
+}
+
+func (r *logRouter) CountsQuickly(ctx context.Context, tenant, endpointID string) (bool, error) {
+	return route(ctx, r, func(log deliverylog.Reader) (bool, error) { return log.CountsQuickly(ctx, tenant, endpointID) })
+}
+
 func (r *logRouter) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
 	return route(ctx, r, func(log deliverylog.Reader) (storage.List[*deliverylog.Event], error) {
 		return log.Events(ctx, id, tenant, page)

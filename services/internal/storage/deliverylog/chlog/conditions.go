@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/storage/clickhouse"
@@ -67,15 +66,6 @@ func onDaysOf(ids []string) string {
 // eventRows begins the event set of some event rows.
 const eventRows = "SELECT day AS event_day, scope AS tenant, id AS event_ref FROM log WHERE "
 
-// listed is the event set of some events.
-func listed(args *clickhouse.Arguments, events []address) string {
-	pairs := args.Pairs(mapped(events, func(a address) [2]string { return [2]string{a.tenant, a.id} }))
-	var finder dayFinder
-	days := strings.Join(mapped(events, func(a address) string { return strconv.Itoa(int(finder.of(a.id))) }), ",")
-	return "SELECT toDate(e.1) AS event_day, tupleElement(e.2, 1) AS tenant, tupleElement(e.2, 2) AS event_ref FROM (SELECT arrayJoin(arrayZip([" +
-		days + "], " + pairs + ")) AS e)"
-}
-
 // eventsIn selects the rows of the events in a set.
 func eventsIn(set string) string {
 	return fmt.Sprintf("kind = 'event' AND (day, scope, bucket, id) IN (SELECT event_day, tenant, %s, event_ref FROM (%s))", stampOfEvent, set)
@@ -86,6 +76,17 @@ func deliveriesOf(set string) string {
 	return fmt.Sprintf(`kind = 'delivery' AND (day, scope, bucket) IN (SELECT event_day, tenant, %[2]s FROM (%[1]s)
 		UNION ALL SELECT %[4]s, scope, %[3]s FROM log WHERE kind = 'link' AND (day, scope, bucket) IN (%[1]s))
 		AND ref IN (SELECT event_ref FROM (%[1]s))`, set, stampOfEvent, stampOfLinked, dayOfLinked)
+}
+
+// deliveriesOfListed is deliveriesOf for some events. Plain lists cost the server far less to analyse than a set.
+func deliveriesOfListed(args *clickhouse.Arguments, events []address) string {
+	if len(events) == 0 {
+		return noRows
+	}
+	refs := mapped(events, address.ownID)
+	return fmt.Sprintf(`kind = 'delivery' AND scope IN %[1]s AND ref IN %[2]s AND (%[3]s AND bucket IN %[4]s
+		OR (day, bucket) IN (SELECT %[5]s, %[6]s FROM log WHERE kind = 'link' AND %[3]s AND scope IN %[1]s AND bucket IN %[2]s))`,
+		args.Strings(tenantsOf(events)), args.Strings(refs), onDaysOf(refs), args.Strings(mapped(refs, refStamp)), dayOfLinked, stampOfLinked)
 }
 
 // equalIfSet adds a condition, unless the value is empty.

@@ -122,7 +122,7 @@ func (l *Log) addDeliveries(ctx context.Context, events []address, byRef map[str
 	for chunk := range chunksOf(events) {
 		var args clickhouse.Arguments
 		query := fmt.Sprintf(`SELECT scope, arrayJoin(arraySlice(arrayReverseSort(groupUniqArray(id)), 1, %d)), ref, uniqExact(id)
-			FROM log WHERE %s GROUP BY scope, ref`, deliveriesPerEvent, deliveriesOf(listed(&args, chunk)))
+			FROM log WHERE %s GROUP BY scope, ref`, deliveriesPerEvent, deliveriesOfListed(&args, chunk))
 		err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
 			if d, e, count := scanAddress(row), byRef[row.Text()], row.Int(); e != nil {
 				newest, e.DeliveryCount = append(newest, d), count

@@ -113,11 +113,8 @@ func (n *byTerms) window(ctx context.Context, s span) (_ span, err error) {
 }
 
 func (n *byTerms) where(args *clickhouse.Arguments, window span) string {
-	switch {
-	case len(n.events) == 0:
-		return "false"
-	case len(n.events) <= fewEvents:
-		return deliveriesOf(listed(args, n.events))
+	if len(n.events) <= fewEvents {
+		return deliveriesOfListed(args, n.events)
 	}
 	named := "SELECT day AS event_day, bucket AS tenant, id AS event_ref FROM log WHERE " + n.terms.rows(args)
 	return deliveriesOf(fmt.Sprintf("%[1]s AND %[2]s UNION ALL %[1]s AND (day, bucket, id) IN (%[3]s)",

@@ -36,7 +36,7 @@ func (l *Log) readSiblings(ctx context.Context, events []address, endpointID str
 	for chunk := range chunksOf(events) {
 		var args clickhouse.Arguments
 		query := fmt.Sprintf(`SELECT scope, ref, endpoint, id, %s, toInt64(groupBitOr(flags)) FROM log WHERE %s%s GROUP BY scope, ref, endpoint, id`,
-			statusRank, deliveriesOf(listed(&args, chunk)), equalIfSet(&args, "endpoint", endpointID))
+			statusRank, deliveriesOfListed(&args, chunk), equalIfSet(&args, "endpoint", endpointID))
 		err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
 			key := siblingKey{scanAddress(row), row.Text()}
 			found[key] = append(found[key], sibling{row.Text(), delivery.Status(row.Int()), row.Int()})

@@ -27,9 +27,11 @@ type match struct {
 type narrowing interface {
 	// window returns the first part of a span, as much as one query should cover.
 	window(ctx context.Context, s span) (span, error)
-	// where selects the delivery rows within a window. It may select others too.
+	// where selects the delivery rows within a window. It may select others too. It is noRows if there are none.
 	where(args *clickhouse.Arguments, window span) string
 }
+
+const noRows = "false"
 
 // search walks a span of ids, a window at a time.
 type search struct {
@@ -38,6 +40,8 @@ type search struct {
 	// allTenants needs a narrowing that selects by tenant.
 	allTenants bool
 	narrowings []narrowing
+	// allDays makes one window of the whole span.
+	allDays bool
 	// rest is what has not been searched. It begins with window, unless that is empty.
 	rest, window span
 	// days and candidates are the sizes of the last window and query.
@@ -87,13 +91,15 @@ func (s *search) query(ctx context.Context, wanted int) (found []match, err erro
 	var args clickhouse.Arguments
 	var last string
 	var count int
-	err = s.log.db.Query(ctx, s.statement(&args), args, func(row *clickhouse.Row) {
-		m := match{scanAddress(row), row.Text(), row.Text()}
-		if row.Bool() && m.id != last {
-			found = append(found, m)
-		}
-		last, count = m.id, max(count, int(row.Int()))
-	})
+	if statement := s.statement(&args); statement != "" {
+		err = s.log.db.Query(ctx, statement, args, func(row *clickhouse.Row) {
+			m := match{scanAddress(row), row.Text(), row.Text()}
+			if row.Bool() && m.id != last {
+				found = append(found, m)
+			}
+			last, count = m.id, max(count, int(row.Int()))
+		})
+	}
 	covered := s.window
 	if count >= s.candidates {
 		covered, s.candidates = covered.through(last), 8*s.candidates
@@ -103,7 +109,7 @@ func (s *search) query(ctx context.Context, wanted int) (found []match, err erro
 }
 
 func (s *search) nextWindow(ctx context.Context) (window span, err error) {
-	if len(s.narrowings) == 0 {
+	if len(s.narrowings) == 0 && !s.allDays {
 		s.days = max(1, dayGrowth*s.days)
 		return s.log.firstDays(ctx, s.rest, s.days)
 	}
@@ -116,14 +122,19 @@ func (s *search) nextWindow(ctx context.Context) (window span, err error) {
 	return window, err
 }
 
-// statement selects the window's first candidates, whether each matches, and how many state rows were read for them.
+// statement selects the window's first candidates, whether each matches, and how many state rows were read for them. It is empty if
+// the window can have none.
 func (s *search) statement(args *clickhouse.Arguments) string {
 	where := "kind = 'delivery' AND " + s.window.hasStamp(args, "bucket") + " AND " + s.window.hasID(args) + " AND " + isCandidate(args, s.filter)
 	if !s.allTenants {
 		where += " AND scope = " + args.String(s.filter.Tenant)
 	}
 	for _, n := range s.narrowings {
-		where += " AND " + n.where(args, s.window)
+		narrowed := n.where(args, s.window)
+		if narrowed == noRows {
+			return ""
+		}
+		where += " AND " + narrowed
 	}
 	order := s.window.order()
 	// DISTINCT would keep the server from reading only as much as the limit needs.
@@ -179,15 +190,4 @@ func (l *Log) IDs(ctx context.Context, filter deliverylog.Filter, scan deliveryl
 		all = append(all, mapped(found, func(m match) string { return m.id })...)
 	}
 	return all[:min(len(all), scan.Limit)], nil
-}
-
-func (l *Log) Count(ctx context.Context, filter deliverylog.Filter, atMost int64) (count int64, _ error) {
-	for s := l.newSearch(filter, span{before: storage.AfterAllIDs}); count < atMost && !s.done(); {
-		found, err := s.step(ctx, int(min(atMost-count, maxCandidates)))
-		if err != nil {
-			return 0, err
-		}
-		count += int64(len(found))
-	}
-	return min(count, atMost), nil
 }

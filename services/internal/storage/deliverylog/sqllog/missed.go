@@ -91,3 +91,12 @@ func (l *Log) Latest(ctx context.Context, d *deliverylog.Delivery) (*deliverylog
 		ORDER BY d.status = %d DESC, d.replayed_by = '' DESC, d.id DESC LIMIT 1`, delivery.Pending)
 	return sqldb.QueryOne(ctx, l.db.Reader, scanDelivery, query, d.EventRef, d.State.GetEndpointId())
 }
+
+// quickCandidates is how many candidates can be checked within a page's time. Each costs a lookup in every day's partition.
+const quickCandidates = 500
+
+func (l *Log) CountsQuickly(ctx context.Context, tenant, endpointID string) (bool, error) {
+	candidates := deliverylog.Filter{Tenant: tenant, EndpointID: endpointID, Statuses: candidateStatuses(allStatuses), NotReplayed: true}
+	count, err := l.Count(ctx, candidates, quickCandidates+1)
+	return count <= quickCandidates, err
+}

@@ -65,6 +65,14 @@ func (l *Log) Count(ctx context.Context, filter deliverylog.Filter, atMost int64
 	return sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[int64], query, args...)
 }
 
+// CountFromOldest takes two passes, because the newest matches are the cheapest to count.
+func (l *Log) CountFromOldest(ctx context.Context, filter deliverylog.Filter, atMost int64) (c deliverylog.Counted, err error) {
+	if c.Oldest, err = deliverylog.OldestTime(ctx, l, filter); !c.Oldest.IsZero() {
+		c.Count, err = l.Count(ctx, filter, atMost)
+	}
+	return c, err
+}
+
 // fromRanges returns the FROM and WHERE clauses that give some columns of all deliveries in the ranges, in no order.
 func (l *Log) fromRanges(ranges indexRanges, columns string) string {
 	return fmt.Sprintf("FROM %s CROSS JOIN %s WHERE %s", ranges.from, l.dialect.lookUp("deliveries", "d", columns, ranges.inside), ranges.where)
