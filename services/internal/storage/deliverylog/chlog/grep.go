@@ -39,6 +39,9 @@ type byText struct {
 	steppedAt time.Time
 	// target is how long a step should take.
 	target time.Duration
+	pace   pace
+	// events has the last window's matches, if they are few. Once a window has had more, the server keeps them to itself.
+	events []address
 }
 
 func (n *byText) resize() {
@@ -54,31 +57,48 @@ func (n *byText) resize() {
 	n.steppedAt = time.Now()
 }
 
-func (n *byText) window(ctx context.Context, s span) (span, error) {
+func (n *byText) window(ctx context.Context, s span) (window span, err error) {
 	n.resize()
-	if n.tenant == "" {
-		return n.log.first(ctx, s, n.perStep, anyRows)
+	by := anyRows
+	if n.tenant != "" {
+		// Events are the work, and counting deliveries would make for small steps after a wide fan-out.
+		by = ruler{func(args *clickhouse.Arguments) string { return "kind = 'event' AND scope = " + args.String(n.tenant) }, "bucket"}
 	}
-	// Events are the work, and counting deliveries would make for small steps after a wide fan-out.
-	ofTenant := func(args *clickhouse.Arguments) string { return "kind = 'event' AND scope = " + args.String(n.tenant) }
-	return n.log.first(ctx, s, n.perStep, ruler{ofTenant, "bucket"})
+	if window, err = n.pace.next(ctx, n.log, s, n.perStep, by); err != nil || len(n.events) > fewEvents {
+		return window, err
+	}
+	var args clickhouse.Arguments
+	query := fmt.Sprintf("SELECT scope, id FROM (%s) LIMIT %d", n.matches(&args, window), fewEvents+1)
+	n.events, err = clickhouse.QueryAll(ctx, n.log.db, scanAddress, query, args)
+	return window, err
 }
 
 func (n *byText) where(args *clickhouse.Arguments, window span) string {
-	tenants := "scope = " + args.String(n.tenant)
-	if n.tenant == "" {
-		tenants = byOwners{}.where(args, window)
+	if len(n.events) <= fewEvents {
+		return deliveriesOfListed(args, n.events)
 	}
+	return fmt.Sprintf("%s AND ref IN (SELECT id FROM (%s))", n.tenants(args, window), n.matches(args, window))
+}
+
+func (n *byText) tenants(args *clickhouse.Arguments, window span) string {
+	if n.tenant == "" {
+		return byOwners{}.where(args, window)
+	}
+	return "scope = " + args.String(n.tenant)
+}
+
+// matches selects the address of each event that has the text, and may have a delivery in the window.
+func (n *byText) matches(args *clickhouse.Arguments, window span) string {
 	// A removed payload stays on disk until the next purge.
-	having := fmt.Sprintf("(slot = %d OR %s) GROUP BY id HAVING NOT %s", removalSlot, n.hasText(args), isRemoved)
-	return fmt.Sprintf(`%[1]s AND ref IN (SELECT id FROM log WHERE kind = 'event' AND %[1]s AND %[2]s AND %[4]s
-		UNION ALL SELECT id FROM log WHERE %[3]s AND %[4]s)`,
-		tenants, window.hasStamp(args, "bucket"), eventsIn(linkedFrom(args, n.tenant, window)), having)
+	having := fmt.Sprintf("(slot = %d OR %s) GROUP BY scope, id HAVING NOT %s", removalSlot, n.hasText(args), isRemoved)
+	return fmt.Sprintf(`SELECT scope, id FROM log WHERE kind = 'event' AND %[1]s AND %[2]s AND %[4]s
+		UNION ALL SELECT scope, id FROM log WHERE %[3]s AND %[4]s`,
+		n.tenants(args, window), window.hasStamp(args, "bucket"), eventsIn(linkedFrom(args, n.tenant, window)), having)
 }
 
 // hasText agrees with deliverylog.Text.In.
 func (n *byText) hasText(args *clickhouse.Arguments) string {
-	anchor := "positionCaseInsensitive(body, " + args.String(n.text.Anchor) + ") > 0"
+	anchor := "position(lower(body), " + args.String(n.text.Anchor) + ") > 0"
 	if n.text.Pattern == "" {
 		return anchor
 	}
