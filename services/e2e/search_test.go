@@ -20,7 +20,7 @@ const patientReads = "--max-read-time=1m"
 
 func TestSearch(t *testing.T) {
 	t.Parallel()
-	runScenarios(t, start(t, patientReads), searchTakesIDsKeysAndText, searchKeepsTenantsApart, badSearchesAreExplained, aSearchThatStopsEarlyGoesOn,
+	runScenarios(t, start(t, patientReads), searchTakesIDsKeysAndText, searchTakesIDsInAnyCase, searchKeepsTenantsApart, badSearchesAreExplained, aSearchThatStopsEarlyGoesOn,
 		theCommandLineSearches)
 }
 
@@ -59,6 +59,22 @@ func searchTakesIDsKeysAndText(t *testing.T, _ *rig.System, tenant *rig.Tenant) 
 	assert.Equal(t, order[:1], findAll(tenant, "1042", "&event_id=keyed&status=delivered&endpoint_id="+e.ID))
 	assert.Empty(t, findAll(tenant, "1042", "&status=failed"))
 	assert.NotContains(t, tenant.OpenPortal("").Page("/deliveries?q=shop-hook"), keyed.ID, "a partner is not shown external ids")
+}
+
+func searchTakesIDsInAnyCase(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	e, other := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), s.NewTenant(t)
+	generated := tenant.Post(fmt.Sprintf(`{"tenant": %q, "type": "order.paid", "data": {}}`, tenant.Name))
+	d := tenant.AwaitOne("status=delivered")
+	tenant.Publish("Order-aB1")
+	tenant.Await(2, "status=delivered")
+	for id, want := range map[string][]string{
+		d.ID: {generated + " by id"}, generated: {generated + " by event_id"}, "Order-aB1": {"Order-aB1 by event_id"},
+		e.ID: {"Order-aB1 by endpoint", generated + " by endpoint"},
+	} {
+		assert.Equal(t, want, findAll(tenant, strings.ToLower(id), ""), id)
+		assert.Equal(t, want, findAll(tenant, strings.ToUpper(id), ""), id)
+		assert.Empty(t, findAll(other, strings.ToLower(id), ""), id)
+	}
 }
 
 func searchKeepsTenantsApart(t *testing.T, s *rig.System, tenant *rig.Tenant) {

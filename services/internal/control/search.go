@@ -44,7 +44,7 @@ func (ds *Deliveries) Search(ctx context.Context, typed string, filter deliveryl
 		return found, err
 	}
 	if !scanning {
-		if found.List, err = ds.find(ctx, q, filter, page); err != nil || found.Next != "" || len(found.Items) > 0 && q.isOurID() {
+		if found.List, err = ds.findInAnyCase(ctx, &q, filter, page); err != nil || found.Next != "" || len(found.Items) > 0 && q.isOurID() {
 			return found, err
 		}
 		page.Before = ""
@@ -67,6 +67,33 @@ func (ds *Deliveries) withEndpointOf(ctx context.Context, tenant string, terms [
 		return nil, err
 	}
 	return append(terms, e.ID), nil
+}
+
+// findInAnyCase is find. If the query has the form of one of Hookferry's ids and names none, it adds that id's real spelling to the terms.
+func (ds *Deliveries) findInAnyCase(ctx context.Context, q *searchQuery, filter deliverylog.Filter, page storage.Page) (storage.List[Hit], error) {
+	list, err := ds.find(ctx, *q, filter, page)
+	if err != nil || slices.ContainsFunc(list.Items, func(hit Hit) bool { return hit.By != MatchSearchKey }) {
+		return list, err
+	}
+	spellings, err := ds.spellings(ctx, q.terms[0])
+	if err != nil || len(spellings) == 0 || slices.Contains(spellings, q.terms[0]) {
+		return list, err
+	}
+	// Keys match in any case, so the spellings also find all that the first term did.
+	q.terms = append(spellings, q.terms[1:]...)
+	return ds.find(ctx, *q, filter, page)
+}
+
+func (ds *Deliveries) spellings(ctx context.Context, typed string) ([]string, error) {
+	for _, kind := range []ids.Kind{ids.Delivery, ids.Event} {
+		if len(kind.Starts(typed)) > 0 {
+			return ds.deliveryLog.Spellings(ctx, kind, typed)
+		}
+	}
+	if len(ids.Endpoint.Starts(typed)) > 0 {
+		return ds.endpoints.store.Spellings(ctx, typed)
+	}
+	return nil, nil
 }
 
 // find merges what the indexes have for each term.

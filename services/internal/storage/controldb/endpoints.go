@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -108,6 +109,11 @@ func liveEndpoint(ctx context.Context, db sqldb.Querier, tenant, id string) (*en
 // GetByExternalID finds one of a tenant's endpoints by the operator's name for it.
 func (s *Endpoints) GetByExternalID(ctx context.Context, tenant, externalID string) (*endpoint.Endpoint, error) {
 	return endpointByExternalID(ctx, s.db.Reader, tenant, externalID)
+}
+
+// Spellings lists the ids of endpoints, deleted ones too, that equal typed in some case.
+func (s *Endpoints) Spellings(ctx context.Context, typed string) ([]string, error) {
+	return sqldb.Spellings(ctx, s.db.Reader, "endpoints", "id", ids.Endpoint, typed)
 }
 
 func endpointByExternalID(ctx context.Context, db sqldb.Querier, tenant, externalID string) (*endpoint.Endpoint, error) {

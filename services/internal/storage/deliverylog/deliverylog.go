@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
@@ -49,6 +50,8 @@ type Reader interface {
 	// Find lists, as List does, the matches that term names: by their own id or their endpoint's, by one of EventIDs(term), or by one of
 	// their event's IndexedKeys that is FoldKey(term). It uses indexes. A filter without a tenant covers all tenants.
 	Find(ctx context.Context, term string, filter Filter, page storage.Page) (storage.List[*Delivery], error)
+	// Spellings lists the ids of deliveries or of events, as kind says, that have Hookferry's form and equal typed in some case.
+	Spellings(ctx context.Context, kind ids.Kind, typed string) ([]string, error)
 	// Grep reads payloads, and lists as List does the matches whose payload has the text. It takes one step, and further ones until the page
 	// is full or stop has passed. A filter without a tenant covers all tenants.
 	Grep(ctx context.Context, text Text, filter Filter, page storage.Page, stop time.Time) (Grepped, error)

@@ -211,3 +211,30 @@ func TestFindAndGrepPageAndFilterAsListDoes(t *testing.T) {
 		assert.Empty(t, findAll(t, log, other, deliverylog.Filter{Tenant: "acme", EndpointID: SomeEndpoint}, 10))
 	})
 }
+
+func TestIDsAreFoundInAnyCase(t *testing.T) {
+	OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
+		own, neighbour, timeless, mixed := keyed("acme", Noon), keyed("acme", Noon), keyed("acme", second(1)), keyed("acme", second(2))
+		timeless.Event.Id, mixed.Event.Id = ids.Event.Derive(time.Time{}, 0, "idempotency key"), "pi_3NxAbC"
+		Project(t, log, own, neighbour, timeless, mixed)
+
+		for _, recase := range []func(string) string{strings.ToLower, strings.ToUpper, strings.Clone} {
+			for id, kind := range map[string]ids.Kind{firstIDs(own)[0]: ids.Delivery, own.GetEvent().GetId(): ids.Event, timeless.GetEvent().GetId(): ids.Event} {
+				spellings, err := log.Spellings(t.Context(), kind, recase(id))
+				require.NoError(t, err)
+				assert.Equal(t, []string{id}, spellings)
+			}
+			assert.Equal(t, firstIDs(mixed), findAll(t, log, recase("pi_3NxAbC"), ofAcme, 10))
+		}
+		spellings, err := log.Spellings(t.Context(), ids.Delivery, ids.Delivery.New(Noon))
+		require.NoError(t, err)
+		assert.Empty(t, spellings)
+		assert.Empty(t, ReadDelivery(t, log, "acme", firstIDs(mixed)[0]).Event.GetSearchKeys())
+	})
+}
+
+func TestOnlyAProducersIDInMixedCaseCostsAnIndexEntry(t *testing.T) {
+	for id, want := range map[string][]string{"Order-1": {"order-1"}, "order-1": nil, "ORDER-1": nil, "1042": nil, ids.Event.New(Noon): nil} {
+		assert.Equal(t, want, deliverylog.IndexedKeys(&hookferryv1.Event{Id: id}), id)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -53,6 +54,10 @@ func (r *logRouter) List(ctx context.Context, filter deliverylog.Filter, page st
 
 func (r *logRouter) Find(ctx context.Context, term string, filter deliverylog.Filter, page storage.Page) (deliveryList, error) {
 	return route(ctx, r, func(log deliverylog.Reader) (deliveryList, error) { return log.Find(ctx, term, filter, page) })
+}
+
+func (r *logRouter) Spellings(ctx context.Context, kind ids.Kind, typed string) ([]string, error) {
+	return route(ctx, r, func(log deliverylog.Reader) ([]string, error) { return log.Spellings(ctx, kind, typed) })
 }
 
 func (r *logRouter) Grep(ctx context.Context, text deliverylog.Text, filter deliverylog.Filter, page storage.Page, stop time.Time) (deliverylog.Grepped, error) {

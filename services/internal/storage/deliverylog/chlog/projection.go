@@ -134,8 +134,8 @@ func (p *projection) addEvent(ref string, e *hookferryv1.Event, on day) {
 	r.meta = p.encode(&hookferryv1.Event{Id: e.GetId(), OccurredAt: e.GetOccurredAt(), SearchKeys: e.GetSearchKeys()})
 	p.add(row{rowKey: rowKey{kind: ownerRow, scope: stamp, bucket: tenant}, day: on})
 	p.add(row{rowKey: rowKey{eventIDRow, e.GetId(), tenant, ref, 0}, day: on})
-	for _, key := range e.GetSearchKeys() {
-		p.add(row{rowKey: rowKey{searchKeyRow, deliverylog.FoldKey(key), tenant, ref, 0}, day: on})
+	for _, key := range deliverylog.IndexedKeys(e) {
+		p.add(row{rowKey: rowKey{searchKeyRow, key, tenant, ref, 0}, day: on})
 	}
 }
 

@@ -69,8 +69,8 @@ func insertKeys(events []newEvent) sqldb.Insertion {
 	type keyRow struct{ folded, tenant, ref string }
 	var rows []keyRow
 	for _, e := range events {
-		for _, key := range e.GetSearchKeys() {
-			if folded := sqldb.Storable(deliverylog.FoldKey(key)); folded != "" {
+		for _, key := range deliverylog.IndexedKeys(e.Event) {
+			if folded := sqldb.Storable(key); folded != "" {
 				rows = append(rows, keyRow{folded, e.GetTenant(), e.ref})
 			}
 		}

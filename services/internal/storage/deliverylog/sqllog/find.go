@@ -161,3 +161,10 @@ func inTenantIndex(args *sqldb.Arguments, filter deliverylog.Filter) string {
 	return fmt.Sprintf(" AND d.tenant = %s AND d.status IN (%d, %d, %d, %d) AND d.replayed IN (0, 1)",
 		args.Bind(filter.Tenant), delivery.Pending, delivery.Skipped, delivery.Failed, delivery.Delivered)
 }
+
+func (l *Log) Spellings(ctx context.Context, kind ids.Kind, typed string) ([]string, error) {
+	if kind == ids.Event {
+		return sqldb.Spellings(ctx, l.db.Reader, "events", "event_id", kind, typed)
+	}
+	return sqldb.Spellings(ctx, l.db.Reader, "deliveries", "id", kind, typed)
+}

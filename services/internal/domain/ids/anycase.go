@@ -1,0 +1,33 @@
+package ids
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// startLetters is how many letters a start has, each of which doubles their number. Six characters leave an eighth of a second open.
+const startLetters = 6
+
+// Starts lists how an id of this kind begins if it equals typed in some case. It returns none if there can be no such id.
+// Ids are case-sensitive, but each start is a short range of an index on them.
+func (k Kind) Starts(typed string) []string {
+	if len(typed) != len(k)+len(highest) || !strings.EqualFold(typed[:len(k)], string(k)) {
+		return nil
+	}
+	text := []byte(typed[len(k):])
+	if slices.ContainsFunc(text, func(c byte) bool { return !isBase62[c] }) {
+		return nil
+	}
+	starts := []string{string(k)}
+	for i := 0; i < len(text) && len(starts) < 1<<startLetters; i++ {
+		var longer []string
+		for _, start := range starts {
+			for _, c := range slices.Compact([]rune{unicode.ToUpper(rune(text[i])), unicode.ToLower(rune(text[i]))}) {
+				longer = append(longer, start+string(c))
+			}
+		}
+		starts = longer
+	}
+	return starts
+}
