@@ -53,7 +53,10 @@ func writeRequest(to io.Writer, request *http.Request) error {
 
 	line(request.Method, " ", request.URL.RequestURI(), " HTTP/1.1")
 	line("Host: ", hostOf(request))
-	header("User-Agent")
+	// An endpoint's empty User-Agent means none.
+	if request.Header.Get("User-Agent") != "" {
+		header("User-Agent")
+	}
 	line("Content-Length: ", strconv.FormatInt(request.ContentLength, 10))
 	names := make([]string, 0, 16)
 	for name := range request.Header {

@@ -18,7 +18,7 @@ func TestARequestIsWrittenAsNetHTTPWritesItOrRefused(t *testing.T) {
 			"https://shop.test:8443"+rapid.StringMatching(`(/[a-z|é]{0,4}){0,2}(\?[a-z=&|]{0,5})?`).Draw(t, "path"), strings.NewReader(body))
 		require.NoError(t, err)
 		request.Header = rapid.MapOfN(names, rapid.SliceOfN(rapid.StringMatching(`[ a-zé\t]{0,5}[\r\n\x00]{0,1}?`), 0, 2), 0, 3).Draw(t, "headers")
-		request.Header.Set("User-Agent", "Hookferry")
+		request.Header.Set("User-Agent", rapid.SampledFrom([]string{"Hookferry", ""}).Draw(t, "agent"))
 
 		unsafe := false
 		for name, values := range request.Header {
