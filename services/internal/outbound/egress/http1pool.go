@@ -16,11 +16,18 @@ type http1Pool struct {
 	mu sync.Mutex
 	// idle has the most recently used last, so that spare connections expire.
 	idle    []*http1Client
-	waiting []waiter
+	waiting []*waiter
 }
 
-// waiter gets one result, from whoever takes it off the list.
-type waiter chan http1Result
+// waiter is a request that needs a connection.
+type waiter struct {
+	// result comes once, from whoever takes the waiter off the list.
+	result chan http1Result
+	// dialling says that it can count on a dial that is under way. The pool's lock guards it.
+	dialling bool
+}
+
+func newWaiter() *waiter { return &waiter{result: make(chan http1Result, 1), dialling: true} }
 
 type http1Result struct {
 	client *http1Client
@@ -29,7 +36,8 @@ type http1Result struct {
 
 var noTrace = new(httptrace.ClientTrace)
 
-func (p *http1Pool) roundTrip(request *http.Request, r *Request) (*http.Response, error) {
+// roundTrip is given a waiter only if a dial has already begun for the request.
+func (p *http1Pool) roundTrip(request *http.Request, r *Request, w *waiter) (*http.Response, error) {
 	ctx := request.Context()
 	if err := cmp.Or(context.Cause(ctx), checkRequest(request)); err != nil {
 		return nil, err
@@ -38,7 +46,7 @@ func (p *http1Pool) roundTrip(request *http.Request, r *Request) (*http.Response
 	if trace.GetConn != nil {
 		trace.GetConn(request.URL.Host)
 	}
-	c, err := p.take(ctx)
+	c, err := p.take(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +55,7 @@ func (p *http1Pool) roundTrip(request *http.Request, r *Request) (*http.Response
 
 // take returns an idle connection. If there is none it dials, but takes any other that comes free first: a server may
 // keep serving its connections while it accepts no more.
-func (p *http1Pool) take(ctx context.Context) (*http1Client, error) {
+func (p *http1Pool) take(ctx context.Context, w *waiter) (*http1Client, error) {
 	p.mu.Lock()
 	if last := len(p.idle) - 1; last >= 0 {
 		c := p.idle[last]
@@ -55,17 +63,19 @@ func (p *http1Pool) take(ctx context.Context) (*http1Client, error) {
 		p.mu.Unlock()
 		return c, nil
 	}
-	w := make(waiter, 1)
+	if w == nil || !w.dialling {
+		w = newWaiter()
+		go p.dialFor(context.WithoutCancel(ctx), w)
+	}
 	p.waiting = append(p.waiting, w)
 	p.mu.Unlock()
 
-	go p.dialFor(context.WithoutCancel(ctx), w)
 	select {
-	case result := <-w:
+	case result := <-w.result:
 		return result.client, result.err
 	case <-ctx.Done():
 		if !p.stopWaiting(w) {
-			if result := <-w; result.err == nil {
+			if result := <-w.result; result.err == nil {
 				result.client.close()
 			}
 		}
@@ -74,19 +84,24 @@ func (p *http1Pool) take(ctx context.Context) (*http1Client, error) {
 }
 
 // dialFor outlives its request, whose lookup must go on to show whose fault a timeout was.
-func (p *http1Pool) dialFor(ctx context.Context, w waiter) {
+func (p *http1Pool) dialFor(ctx context.Context, w *waiter) {
 	c, err := p.dial(ctx)
+	p.endDial(w, c, err)
+}
+
+func (p *http1Pool) endDial(w *waiter, c *http1Client, err error) {
 	if p.stopWaiting(w) {
-		w <- http1Result{c, err}
+		w.result <- http1Result{c, err}
 	} else if err == nil {
 		p.put(c)
 	}
 }
 
-// stopWaiting returns false if w has been given a result.
-func (p *http1Pool) stopWaiting(w waiter) bool {
+// stopWaiting returns false if w has been given a result, or has not begun to wait.
+func (p *http1Pool) stopWaiting(w *waiter) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	w.dialling = false
 	i := slices.Index(p.waiting, w)
 	if i >= 0 {
 		p.waiting = slices.Delete(p.waiting, i, i+1)
@@ -99,7 +114,7 @@ func (p *http1Pool) put(c *http1Client) {
 	defer p.mu.Unlock()
 	c.startWatching()
 	if len(p.waiting) > 0 {
-		p.waiting[0] <- http1Result{client: c}
+		p.waiting[0].result <- http1Result{client: c}
 		p.waiting = p.waiting[1:]
 	} else {
 		p.idle, c.isIdle = append(p.idle, c), true

@@ -16,8 +16,8 @@ func (p *pool) roundTripHTTP2(request *http.Request, r *Request) (*http.Response
 		once := *request
 		once.Body, once.GetBody = body, nil
 		response, err := p.http2.RoundTrip(&once)
-		if errors.Is(err, errSpeaksHTTP1) {
-			return p.http1.roundTrip(&once, r)
+		if takenBack, ok := errors.AsType[speaksHTTP1Error](err); ok {
+			return p.http1.roundTrip(&once, r, takenBack.waiter)
 		}
 		if err == nil || request.GetBody == nil || !wouldResend(err) {
 			return response, err

@@ -2,7 +2,6 @@ package egress
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net"
 	"net/http"
@@ -20,8 +19,10 @@ const (
 	idleTimeout = 50 * time.Second
 )
 
-// errSpeaksHTTP1 takes a request back from net/http, whose dial found a server without HTTP/2.
-var errSpeaksHTTP1 = errors.New("the server speaks HTTP/1")
+// speaksHTTP1Error takes a request and its dial back from net/http, once a handshake has found a server without HTTP/2.
+type speaksHTTP1Error struct{ waiter *waiter }
+
+func (speaksHTTP1Error) Error() string { return "the server speaks HTTP/1" }
 
 // pool holds the connections to one origin. net/http cannot be told to stop using a connection without cutting its requests
 // off, so each pool has an http.Transport of its own, and is retired as a whole.
@@ -29,11 +30,12 @@ type pool struct {
 	transport *Transport
 	origin    origin
 	http1     http1Pool
-	// http2 is nil without TLS. It has the requests until a handshake sets hasHTTP1.
-	http2    *http.Transport
-	hasHTTP1 atomic.Bool
-	silence  silence
-	check    addressCheck
+	// http2 is nil without TLS. It has the requests until a handshake sets hasHTTP1, and closes foundHTTP1.
+	http2      *http.Transport
+	hasHTTP1   atomic.Bool
+	foundHTTP1 chan struct{}
+	silence    silence
+	check      addressCheck
 
 	// The transport's lock guards the rest.
 	requests int
@@ -48,6 +50,7 @@ func newPool(t *Transport, to origin, now time.Time) *pool {
 	if !to.secure {
 		return p
 	}
+	p.foundHTTP1 = make(chan struct{})
 	p.http2 = &http.Transport{
 		// The transport has one handshake timeout for all requests, and each profile has its own.
 		DialTLSContext:         p.dialHTTP2,
@@ -70,17 +73,48 @@ func (p *pool) roundTrip(request *http.Request, r *Request) (*http.Response, err
 	if p.http2 != nil && !p.hasHTTP1.Load() {
 		return p.roundTripHTTP2(request, r)
 	}
-	return p.http1.roundTrip(request, r)
+	return p.http1.roundTrip(request, r, nil)
 }
 
+type http2Result struct {
+	conn net.Conn
+	err  error
+}
+
+// dialHTTP2 returns as soon as any dial finds HTTP/1. Its request can then take a connection that comes free, of which net/http
+// knows nothing.
 func (p *pool) dialHTTP2(ctx context.Context, _, _ string) (net.Conn, error) {
-	conn, s, err := p.dial(ctx, !p.transport.quirks.has(p.origin, http1Only))
-	if err != nil || s.http2 {
-		return conn, err
+	w, results := newWaiter(), make(chan http2Result)
+	go p.dialEither(context.WithoutCancel(ctx), w, results)
+	select {
+	case result := <-results:
+		return result.conn, result.err
+	case <-p.foundHTTP1:
+		return nil, speaksHTTP1Error{w}
 	}
-	p.hasHTTP1.Store(true)
-	p.http1.put(newHTTP1Client(conn, s, &p.http1, requestOf(ctx)))
-	return nil, errSpeaksHTTP1
+}
+
+// dialEither gives its result to net/http, or to the HTTP/1 pool once that has the requests.
+func (p *pool) dialEither(ctx context.Context, w *waiter, forHTTP2 chan<- http2Result) {
+	conn, s, err := p.dial(ctx, !p.transport.quirks.has(p.origin, http1Only))
+	if err == nil && !s.http2 {
+		p.http1.endDial(w, newHTTP1Client(conn, s, &p.http1, requestOf(ctx)), nil)
+		if !p.hasHTTP1.Swap(true) {
+			close(p.foundHTTP1)
+		}
+		return
+	}
+	select {
+	case forHTTP2 <- http2Result{conn, err}:
+	case <-p.foundHTTP1:
+		if err != nil {
+			p.http1.endDial(w, nil, err)
+			return
+		}
+		// The host's servers differ.
+		_ = s.Close()
+		p.http1.dialFor(ctx, w)
+	}
 }
 
 func (p *pool) dialHTTP1(ctx context.Context) (*http1Client, error) {

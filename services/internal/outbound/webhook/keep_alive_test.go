@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"crypto/tls"
 	"io"
 	"net"
 	"sync/atomic"
@@ -66,23 +67,60 @@ func TestIdleConnectionIsClosedWhenEitherSideIsDone(t *testing.T) {
 }
 
 func TestServerThatAcceptsOneConnectionGetsEveryRequestOnIt(t *testing.T) {
+	serve := func(conn net.Conn) {
+		for readRequest(conn) {
+			time.Sleep(100 * time.Millisecond)
+			_, _ = io.WriteString(conn, status(200, ""))
+		}
+	}
+	for _, url := range []string{shopURL, secureURL} {
+		synctest.Test(t, func(t *testing.T) {
+			network := scripted(serve)
+			if url == secureURL {
+				network = inMemoryTLS(t, &tls.Config{}, func(conn *tls.Conn) { serve(conn) })
+			}
+			var accepted atomic.Bool
+			defer time.Sleep(2 * time.Minute)
+			network.wrapConns(func(conn net.Conn) net.Conn {
+				if accepted.Swap(true) {
+					time.Sleep(time.Minute)
+				} else {
+					time.Sleep(100 * time.Millisecond)
+				}
+				return conn
+			})
+			began := time.Now()
+			burst(t, network.client(t), request(t, "localoy", url))
+			assert.Equal(t, (1+concurrency)*100*time.Millisecond, time.Since(began), url)
+			// A request can lose its own connection to another, and dial again.
+			assert.LessOrEqual(t, network.dials.Load(), int32(concurrency+1), url)
+		})
+	}
+}
+
+func TestHostWhoseServersDifferInProtocolGetsEveryRequest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		network := scripted(func(conn net.Conn) {
-			for readRequest(conn) {
+		var handshakes atomic.Int32
+		config := &tls.Config{}
+		config.GetConfigForClient = func(*tls.ClientHelloInfo) (*tls.Config, error) {
+			if handshakes.Add(1) == 1 {
 				time.Sleep(100 * time.Millisecond)
-				_, _ = io.WriteString(conn, status(200, ""))
+				return nil, nil
 			}
-		})
-		var accepted atomic.Bool
-		defer time.Sleep(2 * time.Minute)
-		network.wrapConns(func(conn net.Conn) net.Conn {
-			if accepted.Swap(true) {
-				time.Sleep(time.Minute)
+			time.Sleep(200 * time.Millisecond)
+			return &tls.Config{Certificates: config.Certificates, NextProtos: []string{"h2", "http/1.1"}}, nil
+		}
+		network := inMemoryTLS(t, config, func(conn *tls.Conn) {
+			if conn.ConnectionState().NegotiatedProtocol != "h2" {
+				time.Sleep(time.Second)
+				exchange(conn, status(200, "Connection: close\r\n"))
 			}
-			return conn
+			hang(conn)
 		})
-		began := time.Now()
-		burst(t, network.client(t), request(t, "localoy", shopURL))
-		assert.Equal(t, concurrency*100*time.Millisecond, time.Since(began))
+		sockets := network.countSockets()
+		burst(t, network.client(t), request(t, "localoy", secureURL))
+		// A spare connection expires.
+		time.Sleep(time.Minute)
+		assert.Zero(t, sockets.open.Load())
 	})
 }
