@@ -15,6 +15,8 @@ const (
 	// busyEntries is the size of a poll from which entries wait. Below it, the rows that would be saved do not matter.
 	busyEntries     = 200
 	maxWaitingBytes = 64 << 20
+	// maxOverdueBytes is how much leaves at once for having waited long enough. A slow database might never write a whole room in time.
+	maxOverdueBytes = 16 << 20
 )
 
 // logged is an entry, and the record that it came in.
@@ -61,7 +63,7 @@ func (w *waitingRoom) exchange(polled []logged, now time.Time) (due, kept []logg
 			due = append(due, w.release(w.byRef[ref]))
 		}
 	}
-	for len(w.queue) > 0 && (w.queue[0].entry == nil || !now.Before(w.queue[0].until)) {
+	for floor := w.bytes - maxOverdueBytes; len(w.queue) > 0 && (w.queue[0].entry == nil || w.bytes > floor && !now.Before(w.queue[0].until)); {
 		if w.queue[0].entry != nil {
 			due = append(due, w.release(w.queue[0]))
 		}

@@ -103,6 +103,23 @@ func TestWhatWaitsAtAStopIsReadAgain(t *testing.T) {
 	})
 }
 
+func TestAFullRoomEmptiesInSeveralWrites(t *testing.T) {
+	const count = 256
+	queued, _ := pairs(count)
+	var polled []logged
+	for _, entry := range queued {
+		polled = append(polled, logged{entry: entry, bytes: maxWaitingBytes / count})
+	}
+	room, now := newWaitingRoom(), time.Now()
+	room.exchange(polled, now)
+	var sizes []int
+	for !room.nextDue().IsZero() {
+		due, _ := room.exchange(nil, now.Add(maxWait))
+		sizes = append(sizes, len(due))
+	}
+	assert.Equal(t, []int{64, 64, 64, 64}, sizes)
+}
+
 func TestEveryEntryLeavesTheRoomOnceAndInTime(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	queued, delivered := pairs(3000)
@@ -121,12 +138,16 @@ func TestEveryEntryLeavesTheRoomOnceAndInTime(t *testing.T) {
 		now = now.Add(time.Duration(random.IntN(1000)) * time.Millisecond)
 		due, kept := room.exchange(polled, now)
 		waited += len(kept)
+		left := 0
 		for _, each := range due {
+			if each.waited {
+				left += each.bytes
+			}
 			inside[each.entry]--
 			require.False(t, !isOnlyQueued(each.entry) && room.byRef[each.entry.GetEventRef()] != nil, "a result left without its event")
 		}
 		require.LessOrEqual(t, room.bytes, maxWaitingBytes)
-		require.True(t, room.nextDue().IsZero() || room.nextDue().After(now))
+		require.True(t, room.nextDue().IsZero() || room.nextDue().After(now) || left >= maxOverdueBytes)
 	}
 	assert.Greater(t, waited, busyEntries)
 	assert.Zero(t, room.bytes)
