@@ -20,7 +20,8 @@ const (
 	arrivalTimeout = 2 * time.Second
 	arrivalPoll    = 100 * time.Millisecond
 
-	noEventYet = NotFoundError("event in the delivery log; if it was published and is still on its way there, its payload will not be kept")
+	noEventYet = NotFoundError("event in the delivery log; check the id, whose case matters here. " +
+		"If it was published and is still on its way there, its payload will not be kept")
 )
 
 // Payloads removes events' payloads.

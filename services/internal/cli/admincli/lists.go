@@ -73,7 +73,7 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 	events, err := list[foundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
 	if err == nil && len(events) == 0 {
 		err = fmt.Errorf("the log has no event %s: it was never published, is still behind lag (see hookferry status), "+
-			"is a dead letter (see hookferry dead-letters), or is older than the log", id)
+			"is a dead letter (see hookferry dead-letters), or is older than the log. Only hookferry search ignores the case of an id", id)
 	}
 	if err != nil || c.JSON {
 		return err

@@ -52,9 +52,9 @@ func (r Report) Print(out io.Writer) {
 		if finding.Level == Fault {
 			level = strings.ToUpper(level)
 		}
-		fmt.Fprintf(out, "%-8s %-9s %s\n", level, finding.Subject, finding.Message)
+		fmt.Fprintf(out, "%-8s %-10s %s\n", level, finding.Subject, finding.Message)
 		if finding.Fix != "" {
-			fmt.Fprintf(out, "%18s mend: %s\n", "", finding.Fix)
+			fmt.Fprintf(out, "%19s mend: %s\n", "", finding.Fix)
 		}
 	}
 }
