@@ -58,7 +58,7 @@ func (req *request) charts(e *control.Endpoint) (charts, error) {
 	}
 	periods, err := req.Control.Deliveries.History(req.ctx, e, chosen.span(), chosen.starts(time.Now().In(zone)))
 	if err != nil {
-		return charts{}, err
+		return charts{Window: chosen, Windows: windows}, err
 	}
 	c := charts{Window: chosen, Windows: windows, Attempts: attemptsChart(periods), Speed: speedChart(periods)}
 	if chosen.followsDays() {
