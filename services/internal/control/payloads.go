@@ -16,8 +16,8 @@ import (
 const ErrPayloadRemoved = ConflictError("the event's payload has been removed or has expired, so it cannot be sent again")
 
 const (
-	// arrivalTimeout is how long a removal waits for an event that was published just before it.
-	arrivalTimeout = 2 * time.Second
+	// arrivalTimeout is how long a removal waits for an event that was published just before it. A busy projector holds one back for up to 3 s.
+	arrivalTimeout = 5 * time.Second
 	arrivalPoll    = 100 * time.Millisecond
 
 	noEventYet = NotFoundError("event in the delivery log; check the id, whose case matters here. " +
