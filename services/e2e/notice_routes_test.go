@@ -40,8 +40,9 @@ func noRouteTakesTheReservedTenant(t *testing.T, s *rig.System, _ *rig.Tenant) {
 			bodies[route] = "{}"
 		}
 	}
+	fill := strings.NewReplacer("{tenant}", "hookferry", "{id}", e.ID, "/payloads", "/payloads?id=a")
 	for route, body := range bodies {
-		response := s.Call(t, strings.NewReplacer("{tenant}", "hookferry", "{id}", e.ID).Replace(route), body)
+		response := s.Call(t, fill.Replace(route), body)
 		assert.Equal(t, http.StatusUnprocessableEntity, response.Status, route)
 		assert.Contains(t, response.Body, "/v1/notices/endpoints", route)
 	}
