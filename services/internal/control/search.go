@@ -135,12 +135,11 @@ func (ds *Deliveries) scan(ctx context.Context, q searchQuery, filter deliverylo
 		if err != nil {
 			return Found{}, err
 		}
-		for _, d := range grepped.Items {
-			if hit := q.explain(d); hit.By == MatchPayload {
-				found.Items = append(found.Items, hit)
-			}
+		hits, err := ds.onlyByText(ctx, q, filter, grepped.Items)
+		if err != nil {
+			return Found{}, err
 		}
-		if len(found.Items) > page.Limit {
+		if found.Items = append(found.Items, hits...); len(found.Items) > page.Limit {
 			found.List = storage.CutPage(found.Items, page, func(hit Hit) string { return scanCursor + hit.State.GetId() })
 			return found, nil
 		}
@@ -154,6 +153,30 @@ func (ds *Deliveries) scan(ctx context.Context, q searchQuery, filter deliverylo
 	}
 	found.Next = scanCursor + page.Before
 	return found, nil
+}
+
+// onlyByText leaves out the matches that find lists. Only find can tell whether it knows an event's id in another case, because an
+// earlier release did not index that.
+func (ds *Deliveries) onlyByText(ctx context.Context, q searchQuery, filter deliverylog.Filter, matches []*deliverylog.Delivery) (hits []Hit, _ error) {
+	var indexed storage.List[Hit]
+	for _, d := range matches {
+		id, by := d.State.GetId(), q.explain(d).By
+		isIndexed := func() bool {
+			return slices.ContainsFunc(indexed.Items, func(hit Hit) bool { return hit.State.GetId() == id })
+		}
+		inOtherCase := by == MatchEventID && !slices.ContainsFunc(q.terms, func(term string) bool { return spellsEvent(term, d.Event.GetId()) })
+		if inOtherCase && !isIndexed() {
+			var err error
+			// The page begins with id, and likely has the next matches too.
+			if indexed, err = ds.find(ctx, q, filter, storage.Page{Before: id + "0", Limit: len(matches)}); err != nil {
+				return nil, err
+			}
+		}
+		if by == MatchPayload || inOtherCase && !isIndexed() {
+			hits = append(hits, Hit{Delivery: d, By: MatchPayload})
+		}
+	}
+	return hits, nil
 }
 
 // scanEnd leaves half of a short --max-read-time for the last step and the response.

@@ -110,7 +110,12 @@ func (q searchQuery) explain(d *deliverylog.Delivery) Hit {
 }
 
 func namesEvent(term, eventID string) bool {
-	return deliverylog.FoldKey(term) == deliverylog.FoldKey(eventID) || slices.ContainsFunc(deliverylog.EventIDs(term), func(id string) bool {
+	return deliverylog.FoldKey(term) == deliverylog.FoldKey(eventID) || spellsEvent(term, eventID)
+}
+
+// spellsEvent reports whether the index of event ids has the event under the term.
+func spellsEvent(term, eventID string) bool {
+	return slices.ContainsFunc(deliverylog.EventIDs(term), func(id string) bool {
 		first, last := eventrule.ConvertedIDs(id)
 		return eventID == id || first <= eventID && eventID <= last
 	})

@@ -126,3 +126,26 @@ func TestAMatchByKeyIsNotLostBehindOtherScans(t *testing.T) {
 		assert.Equal(t, storage.Caller{Workload: storage.Searches, Tenant: "acme"}, log.scanner)
 	})
 }
+
+// unindexed is a log that an earlier release wrote, whose ids in mixed case are not among the search keys.
+type unindexed struct{ deliverylog.Log }
+
+func (unindexed) Find(context.Context, string, deliverylog.Filter, storage.Page) (list storage.List[*deliverylog.Delivery], _ error) {
+	return list, nil
+}
+
+func TestAPayloadWithItsOwnIDInAnotherCaseIsListedOnce(t *testing.T) {
+	storetest.OnEveryEngine(t, func(t *testing.T, log deliverylog.Log) {
+		var want []string
+		for i := range 3 {
+			at := time.Now().Add(-time.Duration(i+1) * time.Minute)
+			e, state := storetest.NewEvent("acme", at), storetest.NewState(at, delivery.Skipped)
+			e.Id, e.Data, want = "oRDER 1042", []byte(`{"id":"Order 1042"}`), append(want, state.GetId())
+			storetest.Project(t, log, e.First(state))
+		}
+		for _, limit := range []int{1, 2, 10} {
+			assert.Equal(t, want, searchOrders(t, log, limit), "by id, %d a page", limit)
+			assert.Equal(t, want, searchOrders(t, unindexed{log}, limit), "by text, %d a page", limit)
+		}
+	})
+}

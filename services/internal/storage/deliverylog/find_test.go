@@ -226,9 +226,11 @@ func TestIDsAreFoundInAnyCase(t *testing.T) {
 			}
 			assert.Equal(t, firstIDs(mixed), findAll(t, log, recase("pi_3NxAbC"), ofAcme, 10))
 		}
-		spellings, err := log.Spellings(t.Context(), ids.Delivery, ids.Delivery.New(Noon))
-		require.NoError(t, err)
-		assert.Empty(t, spellings)
+		for _, unknown := range []string{ids.Delivery.New(Noon), "dlv_" + strings.Repeat("z", 27), "dlv_" + strings.Repeat("0", 27), "dlv_" + strings.Repeat("a", 27)} {
+			spellings, err := log.Spellings(t.Context(), ids.Delivery, unknown)
+			require.NoError(t, err, unknown)
+			assert.Empty(t, spellings, unknown)
+		}
 		assert.Empty(t, ReadDelivery(t, log, "acme", firstIDs(mixed)[0]).Event.GetSearchKeys())
 	})
 }
