@@ -34,6 +34,8 @@ type watchedLog struct {
 	*store.ClickHouse
 	db                 *clickhouse.Client
 	requests, rowsRead atomic.Int64
+	// after, if set, is called with each response's count, before the log gets it.
+	after atomic.Pointer[func(request int64)]
 }
 
 func watchClickHouse(t *testing.T) *watchedLog {
@@ -47,8 +49,10 @@ func watchClickHouse(t *testing.T) *watchedLog {
 		var summary map[string]string
 		_ = json.Unmarshal([]byte(response.Header.Get("X-ClickHouse-Summary")), &summary) // An error has none.
 		rows, _ := strconv.ParseInt(summary["read_rows"], 10, 64)
-		w.requests.Add(1)
 		w.rowsRead.Add(rows)
+		if request, after := w.requests.Add(1), w.after.Load(); after != nil {
+			(*after)(request)
+		}
 		return nil
 	}
 	front := httptest.NewServer(proxy)
@@ -89,6 +93,24 @@ func withSecret(tenant, secret string, at time.Time) *hookferryv1.LogEntry {
 	e := NewEvent(tenant, at)
 	e.Data, e.SearchKeys = []byte(strconv.Quote(secret)), []string{"key"}
 	return e.First(WithBodies(Attempted(NewState(at, Pending), 1, Delivered), secret), WithBodies(Attempted(NewState(at.Add(Day), Pending), 1, Failed), secret))
+}
+
+func TestClickHouseShowsNoBodiesOfAPayloadThatIsRemovedAmidTheRead(t *testing.T) {
+	w := watchClickHouse(t)
+	for query := int64(1); query <= 2; query++ {
+		entry := withSecret("acme", "quoted", Noon)
+		Project(t, w, entry)
+		at := w.requests.Load() + query
+		w.after.Store(new(func(request int64) {
+			if request == at {
+				assert.NoError(t, w.RemovePayloads(t.Context(), "acme", []string{entry.GetEventRef()}))
+			}
+		}))
+		d, err := w.Get(t.Context(), "acme", entry.GetDeliveries()[0].GetId())
+		require.NoError(t, err)
+		require.True(t, d.PayloadRemoved)
+		require.NotContains(t, fmt.Sprint(d.Event, d.State, d.Attempts), "quoted")
+	}
 }
 
 func TestClickHouseTakesRemovedBytesOffTheDiskAtMostHourly(t *testing.T) {

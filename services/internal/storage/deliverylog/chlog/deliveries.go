@@ -78,14 +78,21 @@ func (l *Log) load(ctx context.Context, where condition) (loaded []*deliverylog.
 		}
 		complete := &deliverylog.Delivery{State: d.state, EventRef: d.event.id, Event: proto.CloneOf(e.Event), PayloadRemoved: e.removed}
 		for _, number := range slices.Sorted(maps.Keys(d.attempts)) {
-			if complete.Attempts = append(complete.Attempts, d.attempts[number]); e.removed {
-				// The bytes stay on disk until the next purge.
-				deliverylog.StripBodies(d.attempts[number])
-			}
+			complete.Attempts = append(complete.Attempts, d.attempts[number])
 		}
+		hideRemovedBodies(complete)
 		loaded = append(loaded, complete)
 	}
 	return loaded, err
+}
+
+// hideRemovedBodies is needed because their bytes stay on disk until the next purge.
+func hideRemovedBodies(d *deliverylog.Delivery) {
+	if d.PayloadRemoved {
+		for _, attempt := range d.Attempts {
+			deliverylog.StripBodies(attempt)
+		}
+	}
 }
 
 // loadAll returns deliveries as lists show them, newest first. Each item is one delivery, and where selects some of them.
@@ -119,6 +126,7 @@ func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery
 	d := loaded[0]
 	if !d.PayloadRemoved {
 		d.Event.Data, d.PayloadRemoved, err = l.readPayload(ctx, at([]address{{tenant, d.EventRef}}, refStamp))
+		hideRemovedBodies(d)
 	}
 	return d, err
 }
