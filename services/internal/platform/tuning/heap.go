@@ -28,6 +28,7 @@ func adjustCollector(struct{}) {
 
 // percentFor is how much a heap may grow before it is collected. scanned is the part of live that may hold pointers.
 func percentFor(live, scanned uint64) int {
-	headroom := min(max(headroomFactor*scanned, minHeadroom), maxHeadroom)
-	return int(max(100*headroom/max(live, minHeap), minPercent)) //nolint:gosec // It is 1,600 at most.
+	// Never less than scanned itself, or the cost of each delivery would grow with the number of endpoints.
+	headroom := max(min(headroomFactor*scanned, maxHeadroom), minHeadroom, scanned)
+	return int(max(100*headroom/max(live, minHeap), minPercent)) //nolint:gosec // Sizes of memory fit.
 }
