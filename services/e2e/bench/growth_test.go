@@ -27,7 +27,7 @@ func compareTenfold(b *testing.B, what string, size int, scenario func(b *testin
 	ratio := float64(large.each()) / float64(small.each())
 	results.add(row{
 		what:   fmt.Sprintf("CPU per delivery, from %d to %d %s", size, 10*size, what),
-		figure: fmt.Sprintf("%d, then %d CPU-µs", small.each().Microseconds(), large.each().Microseconds()),
+		figure: fmt.Sprintf("%s, then %s", small.cpu(), large.cpu()),
 		ratio:  times(ratio), target: fmt.Sprintf("at most %g×", growthLimit), met: ratio <= growthLimit,
 	})
 }
@@ -96,6 +96,7 @@ func BenchmarkManyEndpoints(b *testing.B) {
 		to := s.create(healthy(size))
 		// Both sizes get the same warm-up, which reaches every endpoint of the larger.
 		s.fill(to, viaKafka, scaled(100_000))
+		defer s.reportMemory(fmt.Sprint(size, " endpoints"))
 		return s.flood(to, viaKafka, scaled(100_000))
 	})
 }
