@@ -14,9 +14,9 @@ const (
 	maxWait = 3 * time.Second
 	// busyEntries is the size of a poll from which entries wait. Below it, the rows that would be saved do not matter.
 	busyEntries     = 200
-	maxWaitingBytes = 48 << 20
+	maxWaitingBytes = 40 << 20
 	// maxOverdueBytes is how much leaves at once for having waited long enough. A slow database might never write a whole room in time.
-	maxOverdueBytes = 16 << 20
+	maxOverdueBytes = maxWaitingBytes / 4
 )
 
 // logged is an entry, and the record that it came in.

@@ -37,7 +37,7 @@ func (c costCase) run(b *testing.B) {
 		r.target = fmt.Sprintf("at most %g× the bare client", c.limit)
 	}
 	results.add(r)
-	s.reportMemory(c.what)
+	results.add(row{what: "Memory, " + c.what, figure: s.peaks(), target: "within the sizing rules", met: s.withinAllowedMemory()})
 	results.add(row{what: "Bytes per delivery, " + c.what, figure: fmt.Sprintf("%.0f", spent.bytesEach())})
 }
 

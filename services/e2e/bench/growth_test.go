@@ -96,8 +96,9 @@ func BenchmarkManyEndpoints(b *testing.B) {
 		to := s.create(healthy(size))
 		// Both sizes get the same warm-up, which reaches every endpoint of the larger.
 		s.fill(to, viaKafka, scaled(100_000))
-		defer s.reportMemory(fmt.Sprint(size, " endpoints"))
-		return s.flood(to, viaKafka, scaled(100_000))
+		spent := s.flood(to, viaKafka, scaled(100_000))
+		results.add(row{what: fmt.Sprintf("Memory, %d busy endpoints", size), figure: s.peaks()})
+		return spent
 	})
 }
 

@@ -36,10 +36,6 @@ func (s *testbed) peaks() string {
 	return strings.Join(parts, ", ")
 }
 
-func (s *testbed) reportMemory(what string) {
-	results.add(row{what: "Memory, " + what, figure: s.peaks(), target: "within the sizing rules", met: s.withinAllowedMemory()})
-}
-
 func (s *testbed) withinAllowedMemory() bool {
 	for _, p := range s.Processes {
 		if peakRSS(s.b, p.PID()) > allowedMemory[service(p)] {

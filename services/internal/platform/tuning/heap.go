@@ -10,7 +10,7 @@ import (
 // pointers: many small deliveries are collected less often, and a few large ones take less memory.
 const (
 	headroomFactor           = 6
-	minHeadroom, maxHeadroom = 32 << 20, 64 << 20
+	minHeadroom, maxHeadroom = 32 << 20, 48 << 20
 	// minPercent keeps a heap of any size from being collected all the time.
 	minPercent = 40
 	// minHeap is the size below which the runtime does not collect, at 100%. It grows with the percentage.
@@ -28,7 +28,7 @@ func adjustCollector(struct{}) {
 
 // percentFor is how much a heap may grow before it is collected. scanned is the part of live that may hold pointers.
 func percentFor(live, scanned uint64) int {
-	// Never less than scanned itself, or the cost of each delivery would grow with the number of endpoints.
+	// It keeps up with scanned, or the cost of each delivery would grow with the number of endpoints.
 	headroom := max(min(headroomFactor*scanned, maxHeadroom), minHeadroom, scanned)
 	return int(max(100*headroom/max(live, minHeap), minPercent)) //nolint:gosec // Sizes of memory fit.
 }

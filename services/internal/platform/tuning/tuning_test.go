@@ -45,8 +45,8 @@ func TestExtraThreadsComeOnTopOfTheLoads(t *testing.T) {
 }
 
 func TestHeadroomFollowsTheHeap(t *testing.T) {
-	assert.Equal(t, []int{800, 100, 150, 200, 40, 75}, []int{
-		percentFor(0, 0), percentFor(32<<20, 1<<20), percentFor(32<<20, 8<<20), percentFor(32<<20, 32<<20),
+	assert.Equal(t, []int{800, 100, 112, 150, 40, 75}, []int{
+		percentFor(0, 0), percentFor(32<<20, 1<<20), percentFor(32<<20, 6<<20), percentFor(32<<20, 32<<20),
 		percentFor(1<<30, 1<<20), percentFor(1<<30, 768<<20),
 	})
 
