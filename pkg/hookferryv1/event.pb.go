@@ -22,11 +22,12 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Event is something that happened, for one tenant. Produce it to the events
+// Event is something that happened. Produce it to the events
 // topic with the header "content-type: application/x-protobuf".
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required. 1-128 of letters, digits and _ - . : @, starting with a letter or digit.
+	// Or "*", for every tenant that has a subscribed endpoint.
 	Tenant string `protobuf:"bytes,1,opt,name=tenant,proto3" json:"tenant,omitempty"`
 	// Required. 1-256 of letters, digits and _ - . : /.
 	Type string `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
@@ -38,9 +39,15 @@ type Event struct {
 	Data []byte `protobuf:"bytes,5,opt,name=data,proto3" json:"data,omitempty"`
 	// Up to 10 texts of 1-128 characters, such as an order number, by which the
 	// delivery log finds the event. They are not sent to the receiver.
-	SearchKeys    []string `protobuf:"bytes,6,rep,name=search_keys,json=searchKeys,proto3" json:"search_keys,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	SearchKeys []string `protobuf:"bytes,6,rep,name=search_keys,json=searchKeys,proto3" json:"search_keys,omitempty"`
+	// In place of tenant: up to 1,000 tenants, each of which gets the event as its own.
+	Tenants []string `protobuf:"bytes,7,rep,name=tenants,proto3" json:"tenants,omitempty"`
+	// The payload version that data is in. Defaults to the oldest in the config file.
+	PayloadVersion string `protobuf:"bytes,8,opt,name=payload_version,json=payloadVersion,proto3" json:"payload_version,omitempty"`
+	// The HTTP headers that a source's forward_headers gives. Ignored on the events topic.
+	ForwardedHeaders map[string]string `protobuf:"bytes,9,rep,name=forwarded_headers,json=forwardedHeaders,proto3" json:"forwarded_headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Event) Reset() {
@@ -115,11 +122,32 @@ func (x *Event) GetSearchKeys() []string {
 	return nil
 }
 
+func (x *Event) GetTenants() []string {
+	if x != nil {
+		return x.Tenants
+	}
+	return nil
+}
+
+func (x *Event) GetPayloadVersion() string {
+	if x != nil {
+		return x.PayloadVersion
+	}
+	return ""
+}
+
+func (x *Event) GetForwardedHeaders() map[string]string {
+	if x != nil {
+		return x.ForwardedHeaders
+	}
+	return nil
+}
+
 var File_hookferry_v1_event_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb5\x01\n" +
+	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x95\x03\n" +
 	"\x05Event\x12\x16\n" +
 	"\x06tenant\x18\x01 \x01(\tR\x06tenant\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x0e\n" +
@@ -128,7 +156,13 @@ const file_hookferry_v1_event_proto_rawDesc = "" +
 	"occurredAt\x12\x12\n" +
 	"\x04data\x18\x05 \x01(\fR\x04data\x12\x1f\n" +
 	"\vsearch_keys\x18\x06 \x03(\tR\n" +
-	"searchKeysB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"searchKeys\x12\x18\n" +
+	"\atenants\x18\a \x03(\tR\atenants\x12'\n" +
+	"\x0fpayload_version\x18\b \x01(\tR\x0epayloadVersion\x12V\n" +
+	"\x11forwarded_headers\x18\t \x03(\v2).hookferry.v1.Event.ForwardedHeadersEntryR\x10forwardedHeaders\x1aC\n" +
+	"\x15ForwardedHeadersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_event_proto_rawDescOnce sync.Once
@@ -142,18 +176,20 @@ func file_hookferry_v1_event_proto_rawDescGZIP() []byte {
 	return file_hookferry_v1_event_proto_rawDescData
 }
 
-var file_hookferry_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_hookferry_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_hookferry_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: hookferry.v1.Event
-	(*timestamppb.Timestamp)(nil), // 1: google.protobuf.Timestamp
+	nil,                           // 1: hookferry.v1.Event.ForwardedHeadersEntry
+	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
 }
 var file_hookferry_v1_event_proto_depIdxs = []int32{
-	1, // 0: hookferry.v1.Event.occurred_at:type_name -> google.protobuf.Timestamp
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 0: hookferry.v1.Event.occurred_at:type_name -> google.protobuf.Timestamp
+	1, // 1: hookferry.v1.Event.forwarded_headers:type_name -> hookferry.v1.Event.ForwardedHeadersEntry
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_hookferry_v1_event_proto_init() }
@@ -167,7 +203,7 @@ func file_hookferry_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hookferry_v1_event_proto_rawDesc), len(file_hookferry_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

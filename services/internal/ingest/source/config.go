@@ -5,13 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"cel.dev/cel-go/cel"
-
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
 const wantedStart = "latest, earliest or a time such as 2026-03-01T12:00:00Z"
+
+// ownKeys are a source's keys beside those of its mapping.
+const ownKeys = "topic, start"
 
 var topicNames = regexp.MustCompile(`^[A-Za-z0-9._-]{1,249}$`)
 
@@ -54,25 +55,18 @@ func Read(section setting.Value) (sources []*Source, err error) {
 }
 
 func readSource(item setting.Value) (*Source, error) {
-	s := &Source{format: formats[0]}
+	s := &Source{mapping: mapping{format: formats[0]}}
 	if err := item.EachMember(s.set); err != nil {
 		return nil, err
 	}
 	_, hasStart := item.Lookup("start")
-	_, hasData := item.Lookup("data")
 	switch {
 	case s.Topic == "":
 		return nil, item.Errorf("needs a topic")
 	case !hasStart:
 		return nil, item.Errorf("needs a start, so that history is never sent by accident: %s", wantedStart)
-	case !s.format.hasEnvelope && s.tenant == nil:
-		return nil, item.Errorf("needs a tenant, such as value.customer_id, or a format that has one")
-	case !s.format.hasEnvelope && s.eventType == nil:
-		return nil, item.Errorf("needs a type, such as value.event, or a format that has one")
-	case s.format.hasEnvelope && hasData:
-		return nil, item.Errorf("cannot have a data path, because the format %s says where the data is", s.format.name)
 	}
-	return s, nil
+	return s, s.check(item)
 }
 
 func (s *Source) set(key setting.Value) (err error) {
@@ -83,24 +77,8 @@ func (s *Source) set(key setting.Value) (err error) {
 		}
 	case "start":
 		s.Start, err = readStart(key)
-	case "format":
-		s.format, err = readFormat(key)
-	case "filter":
-		s.filter, err = compile(key, cel.BoolType)
-	case "tenant":
-		s.tenant, err = compile(key, nameTypes...)
-	case "type":
-		s.eventType, err = compile(key, nameTypes...)
-	case "id":
-		s.id, err = compile(key, nameTypes...)
-	case "time":
-		s.time, err = compile(key, timeTypes...)
-	case "search_keys":
-		s.searchKeys, err = compileSearchKeys(key)
-	case "data":
-		s.data, err = readPath(key)
 	default:
-		err = key.Errorf("unknown key; the keys are topic, start, format, filter, tenant, type, id, time, search_keys, data")
+		err = s.mapping.set(key)
 	}
 	return err
 }

@@ -19,7 +19,7 @@ type format struct {
 	// toJSON converts a record's value, for expressions and the data path.
 	toJSON func(value []byte) ([]byte, error)
 	// decode returns the event as the record has it. The source's expressions then override its fields.
-	decode func(s *Source, in *input, maxBytes int) (*hookferryv1.Event, error)
+	decode func(s *mapping, in *input, maxBytes int) (*hookferryv1.Event, error)
 }
 
 // formats lists every source format. The first is the default.
@@ -35,7 +35,7 @@ func unframeJSON(value []byte) ([]byte, error) {
 }
 
 // decodeDocument takes the event's data from the value's JSON, at the source's data path.
-func decodeDocument(s *Source, in *input, _ int) (*hookferryv1.Event, error) {
+func decodeDocument(s *mapping, in *input, _ int) (*hookferryv1.Event, error) {
 	root, err := in.document()
 	if err != nil {
 		return nil, err
@@ -47,11 +47,11 @@ func decodeDocument(s *Source, in *input, _ int) (*hookferryv1.Event, error) {
 	return &hookferryv1.Event{Data: data}, eventrule.CheckEncoding(data)
 }
 
-func decodeCloudEvent(_ *Source, in *input, _ int) (*hookferryv1.Event, error) {
+func decodeCloudEvent(_ *mapping, in *input, _ int) (*hookferryv1.Event, error) {
 	return messageOf(in.record).CloudEvent()
 }
 
-func decodeNative(_ *Source, in *input, maxBytes int) (*hookferryv1.Event, error) {
+func decodeNative(_ *mapping, in *input, maxBytes int) (*hookferryv1.Event, error) {
 	return readNative(in.record, maxBytes)
 }
 
