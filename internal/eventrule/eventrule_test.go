@@ -56,7 +56,7 @@ func TestLongestNamesPass(t *testing.T) {
 
 func TestNamesFollowTheirPatterns(t *testing.T) {
 	for pattern, check := range map[string]func(string) error{
-		`^[A-Za-z0-9][\w.:@-]*$`: tenant,
+		`^[A-Za-z0-9][\w.:@-]*$`: eventrule.CheckTenant,
 		`^[\w.:/-]+$`:            eventType,
 		`^[\w:-]*$`:              id,
 	} {

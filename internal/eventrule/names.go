@@ -14,16 +14,18 @@ type nameRule struct {
 	punctuation string
 }
 
+const maxTenantLength = 128
+
 var (
-	tenantRule = nameRule{field: "tenant", maxLength: 128, punctuation: "_-.:@"}
+	tenantRule = nameRule{field: "tenant", maxLength: maxTenantLength, punctuation: "_-.:@"}
 	typeRule   = nameRule{field: "type", maxLength: 256, punctuation: "_-.:/"}
 	// An id has no dot, because that separates the parts of a Standard Webhooks signature.
 	idRule = nameRule{field: "id", maxLength: 128, punctuation: "_-:"}
 )
 
-// CheckNames checks the tenant, the type, and the id if there is one.
+// CheckNames checks the tenant or the tenants, the type, and the id if there is one.
 func CheckNames(e *hookferryv1.Event) error {
-	if err := CheckTenant(e.GetTenant()); err != nil {
+	if err := checkAudience(e); err != nil {
 		return err
 	}
 	if err := CheckType(e.GetType()); err != nil {

@@ -155,6 +155,9 @@ func checkEvent(ref string, e *hookferryv1.Event) error {
 	if e.GetOccurredAt() != nil && !e.GetOccurredAt().IsValid() {
 		return errors.New("occurred_at: is out of range")
 	}
+	if eventrule.IsShared(e) {
+		return errors.New("tenant: must be one tenant, because fan-out gives each its own copy of an event")
+	}
 	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e), eventrule.CheckSearchKeys(e.GetSearchKeys()))
 }
 
