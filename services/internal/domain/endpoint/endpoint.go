@@ -18,6 +18,10 @@ type Endpoint struct {
 	EventTypes  Subscription
 	// Filter is a CEL expression that an event must satisfy too, or empty.
 	Filter string
+	// PayloadVersion is the version that events are converted down to. Empty means the oldest.
+	PayloadVersion string
+	// Transform is a CEL expression whose result is the whole body, or empty.
+	Transform string
 	// ContactEmail is notified when the endpoint fails. It may be empty.
 	ContactEmail string
 	Profile      string

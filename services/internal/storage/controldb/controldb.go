@@ -75,6 +75,7 @@ func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
 		SELECT id FROM dead_letters aged WHERE id < $1 ORDER BY id LIMIT %d%s)`, sqldb.ChunkRows, t.db.SkipLocked("aged"))
 	return errors.Join(
 		removeOld(ctx, t.db, "dead letters", deadLetters, ids.Ref.Floor(cutoff)),
+		t.Endpoints.removeStrayShapes(ctx),
 		removeOld(ctx, t.db, "portal links", `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
 		removeOld(ctx, t.db, "mail allowances", `DELETE FROM mail_allowances WHERE expires_at < $1`, now.UnixMilli()),
 		removeOld(ctx, t.db, "recoveries", `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),

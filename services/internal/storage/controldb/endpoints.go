@@ -29,7 +29,7 @@ const (
 	// The column "destination" holds the encrypted credentials.
 	endpointColumns = `id, tenant, description, event_types, profile, max_concurrency, key_id, destination,
 		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at, external_id, filter, contact_email`
-	selectEndpoints = `SELECT ` + endpointColumns + ` FROM endpoints `
+	selectEndpoints = `SELECT ` + endpointColumns + `, ` + versionColumn + `, coalesce(transform, '') FROM ` + endpointsWithShapes
 )
 
 func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
@@ -38,7 +38,7 @@ func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
 		&e.Credentials.KeyID, &e.Credentials.Box, &e.DisabledState.Epoch, &e.DisabledState.DisabledReason, sqldb.Millis(&e.DisabledState.DisabledAt),
 		sqldb.Millis(&e.UpdatedAt), sqldb.Millis(&e.DeletedAt), &e.Revision, &e.RateLimit,
-		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail)
+		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail, &e.PayloadVersion, &e.Transform)
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
 }
@@ -53,6 +53,9 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 		if _, err := endpointByExternalID(ctx, tx, e.Tenant, e.ExternalID); !errors.Is(err, storage.ErrNotFound) {
 			return cmp.Or(err, ErrExternalIDTaken)
 		}
+	}
+	if err := saveShape(ctx, tx, e); err != nil {
+		return err
 	}
 	return sqldb.Exec(ctx, tx,
 		`INSERT INTO endpoints (`+endpointColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
