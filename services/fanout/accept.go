@@ -26,21 +26,23 @@ var recordsSkipped = promauto.NewCounterVec(prometheus.CounterOpts{
 type acceptedEvent struct {
 	*hookferryv1.Event
 	source *kgo.Record
+	// origin says which of the topic's sources made the event.
+	origin source.Origin
 	// arrivedAt is the time in the ids of the event's log entry and deliveries.
 	arrivedAt time.Time
 	// validated says that it has passed its type's schema.
 	validated bool
 }
 
-// accept parses a record, and gives the same event each time the record is read. On an error, only the Event field is unset.
-func (f *fanout) accept(record *kgo.Record, arrivedAt time.Time) (acceptedEvent, error) {
-	parsed, err := f.reader.Read(record)
-	accepted := acceptedEvent{Event: parsed, source: record, arrivedAt: arrivedAt}
+// accept parses a record as one of its origins, and gives the same event each time. On an error, only the Event field is unset.
+func (f *fanout) accept(record *kgo.Record, origin source.Origin, arrivedAt time.Time) (acceptedEvent, error) {
+	parsed, err := f.reader.Read(record, origin)
+	accepted := acceptedEvent{Event: parsed, source: record, origin: origin, arrivedAt: arrivedAt}
 	if err != nil {
 		return accepted, err
 	}
 	if parsed.GetId() == "" {
-		parsed.Id = ids.Event.Derive(record.Timestamp, record.Offset, record.Topic, strconv.Itoa(int(record.Partition)))
+		parsed.Id = ids.Event.Derive(record.Timestamp, record.Offset, record.Topic, accepted.place())
 	}
 	if parsed.GetOccurredAt() == nil {
 		parsed.OccurredAt = timestamppb.New(defaultTime(record, arrivedAt))
@@ -62,10 +64,10 @@ func (f *fanout) validate(e *acceptedEvent) error {
 // reject handles an error from accept or validate. The record becomes a dead letter, unless its source skips it on purpose.
 func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
 	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
-		recordsSkipped.WithLabelValues(f.reader.TopicOf(e.source), string(skipped)).Inc()
+		recordsSkipped.WithLabelValues(e.origin.Topic, string(skipped)).Inc()
 		return
 	}
-	out.records.AddDeadLetter(f.asDeadLetter(e), cause)
+	out.records.AddDeadLetter(e.asDeadLetter(), cause)
 }
 
 // deriveID makes an id that depends only on the source record and on subject.
@@ -75,19 +77,29 @@ func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
 		// apart.
 		subject += strconv.FormatInt(e.source.Timestamp.UnixMilli(), 10)
 	}
-	return kind.Derive(e.arrivedAt, e.source.Offset, e.source.Topic, strconv.Itoa(int(e.source.Partition)), subject)
+	return kind.Derive(e.arrivedAt, e.source.Offset, e.source.Topic, e.place(), subject)
+}
+
+// place is the record's partition, and which of the topic's sources read it.
+func (e acceptedEvent) place() string {
+	place := strconv.Itoa(int(e.source.Partition))
+	if salt := e.origin.Salt(); salt != "" {
+		place += " " + salt
+	}
+	return place
 }
 
 // asDeadLetter gives the record its arrival time, so that the log keeps it, and its mapped names, so that an erasure or a removal
 // finds it.
-func (f *fanout) asDeadLetter(rejected acceptedEvent) *kgo.Record {
-	record := *rejected.source
-	record.Timestamp = rejected.arrivedAt
+func (e acceptedEvent) asDeadLetter() *kgo.Record {
+	record := *e.source
+	record.Timestamp = e.arrivedAt
 	// An old record's own timestamp is still its event's time when it is republished.
-	if at := defaultTime(rejected.source, rejected.arrivedAt); !at.Equal(rejected.arrivedAt) {
+	if at := defaultTime(e.source, e.arrivedAt); !at.Equal(e.arrivedAt) {
 		record.Headers = topics.WithFirstArrival(slices.Clip(record.Headers), at)
 	}
-	names := f.reader.MappedNames(&record)
+	names := e.origin.MappedNames(&record)
+	record.Headers = topics.WithSourceLabel(record.Headers, e.origin.Label)
 	if names.Tenant != "" {
 		record.Headers = topics.WithTenant(record.Headers, names.Tenant)
 	}

@@ -37,7 +37,7 @@ func TestAWrongTimestampGivesTheTimeOfTheFirstRead(t *testing.T) {
 		read := func(task *consumer.Task) acceptedEvent {
 			reads, err := f.recordFirstReads(t.Context(), []*consumer.Task{task})
 			require.NoError(t, err)
-			e, err := f.accept(task.Record, reads.arrival(task.Record))
+			e, err := f.acceptFirst(task.Record, reads.arrival(task.Record))
 			require.NoError(t, err)
 			return e
 		}
@@ -46,7 +46,7 @@ func TestAWrongTimestampGivesTheTimeOfTheFirstRead(t *testing.T) {
 			first[task] = read(task)
 			assert.Equal(t, want, first[task].GetOccurredAt().AsTime(), "%s on %s", task.Timestamp, task.Topic)
 
-			letter, later := f.asDeadLetter(first[task]), now.Add(time.Hour)
+			letter, later := first[task].asDeadLetter(), now.Add(time.Hour)
 			republished := &kgo.Record{Timestamp: later, Headers: topics.WithFirstArrival(letter.Headers, letter.Timestamp)}
 			assert.Equal(t, want, defaultTime(republished, later).UTC(), "%s, republished", task.Timestamp)
 		}

@@ -124,11 +124,15 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 		if !task.Begin() {
 			continue
 		}
-		if accepted, err := f.accept(task.Record, reads.arrival(task.Record)); err == nil {
-			f.route(task, accepted, out)
-		} else {
-			f.reject(accepted, err, out)
-			out.addTask(task)
+		origins := f.reader.Origins(task.Record)
+		task.Split(len(origins))
+		for _, origin := range origins {
+			if accepted, err := f.accept(task.Record, origin, reads.arrival(task.Record)); err == nil {
+				f.route(task, accepted, out)
+			} else {
+				f.reject(accepted, err, out)
+				out.addTask(task)
+			}
 		}
 	}
 	out.flushLater(&f.running)

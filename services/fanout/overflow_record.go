@@ -18,7 +18,7 @@ import (
 )
 
 // originHeader is added after an overflow record's own headers. It has the values that the event's ids derive from: "<form>
-// <topic> <partition> <offset> <timestamp> <arrival>", with the times in milliseconds.
+// <topic> <partition> <offset> <timestamp> <arrival>", with the times in milliseconds. The source's label follows, if its ids have it.
 const originHeader = "hookferry-origin"
 
 // The forms of an overflow record.
@@ -37,7 +37,7 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	topic, from := f.Kafka.Prefix.Overflow(), e.source
 	form, record := copied, &kgo.Record{Key: from.Key, Value: from.Value, Headers: slices.Clip(from.Headers)}
 	// The origin header rounds the timestamp, after which a wrong one could pass for a right one.
-	if f.reader.TopicOf(from) != f.reader.Events || topics.RecordBytes(from) > f.Kafka.MinBatchBytes()-headroom ||
+	if e.origin.Topic != f.reader.Events || topics.RecordBytes(from) > f.Kafka.MinBatchBytes()-headroom ||
 		!e.arrivedAt.Equal(from.Timestamp) && hasWrongTimestamp(from, e.arrivedAt) {
 		if err := f.validate(&e); err != nil {
 			return nil, err
@@ -46,6 +46,9 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 		record.Headers = append(record.Headers, tracing.Headers(from)...)
 	}
 	origin := fmt.Appendf(nil, "%s %s %d %d %d %d", form, from.Topic, from.Partition, from.Offset, from.Timestamp.UnixMilli(), e.arrivedAt.UnixMilli())
+	if salt := e.origin.Salt(); salt != "" {
+		origin = append(origin, " "+salt...)
+	}
 	record.Topic, record.Headers = topic, append(record.Headers, kgo.RecordHeader{Key: originHeader, Value: origin})
 	return topics.Watch(record), nil
 }
@@ -58,7 +61,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		return unusable, errNoOrigin
 	}
 	if form == copied {
-		e, err := f.accept(e.source, e.arrivedAt)
+		e, err := f.accept(e.source, f.reader.Origins(e.source)[0], e.arrivedAt)
 		if err == nil {
 			err = f.validate(&e)
 		}
@@ -83,6 +86,9 @@ func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
 	}
 	var numbers [4]int64
 	fields := strings.Fields(string(record.Headers[at].Value))
+	if last := 2 + len(numbers); len(fields) == last+1 {
+		e.origin.Label, fields = fields[last], fields[:last]
+	}
 	if len(fields) != 2+len(numbers) || fields[0] != copied && fields[0] != mapped {
 		return "", e, false
 	}

@@ -28,6 +28,11 @@ func fanoutWithASource(t *testing.T) *fanout {
 	return newFanout(Config{Kafka: &kafka.Writer{Cluster: cluster}, Sources: file.Sources})
 }
 
+// acceptFirst accepts the record as the first source of its topic does.
+func (f *fanout) acceptFirst(record *kgo.Record, arrivedAt time.Time) (acceptedEvent, error) {
+	return f.accept(record, f.reader.Origins(record)[0], arrivedAt)
+}
+
 // A crash can have one event expanded both ways.
 func TestOverflowGivesTheSameEventIDsAndTrace(t *testing.T) {
 	f := fanoutWithASource(t)
@@ -46,7 +51,7 @@ func TestOverflowGivesTheSameEventIDsAndTrace(t *testing.T) {
 		for _, i := range rapid.SliceOfDistinct(rapid.IntRange(0, len(headers)-1), rapid.ID).Draw(t, "headers") {
 			record.Headers = append(record.Headers, headers[i])
 		}
-		direct, err := f.accept(record, rapid.OneOf(rapid.Just(record.Timestamp), moment).Draw(t, "arrival"))
+		direct, err := f.acceptFirst(record, rapid.OneOf(rapid.Just(record.Timestamp), moment).Draw(t, "arrival"))
 		require.NoError(t, err)
 		moved, err := f.overflowRecord(direct)
 		require.NoError(t, err)
@@ -62,7 +67,7 @@ func TestOverflowGivesTheSameEventIDsAndTrace(t *testing.T) {
 
 func TestWhatASourcesMappingLeavesOutStaysOutOfOverflow(t *testing.T) {
 	f := fanoutWithASource(t)
-	e, err := f.accept(&kgo.Record{Topic: "orders", Value: []byte(`{"data": 1, "margin": "private"}`), Timestamp: time.Now()}, time.Now())
+	e, err := f.acceptFirst(&kgo.Record{Topic: "orders", Value: []byte(`{"data": 1, "margin": "private"}`), Timestamp: time.Now()}, time.Now())
 	require.NoError(t, err)
 	moved, err := f.overflowRecord(e)
 	require.NoError(t, err)

@@ -2,6 +2,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
@@ -48,7 +50,9 @@ func Load(path string) (file File, err error) {
 // SourceTopics lists the topics of the sources.
 func (f File) SourceTopics() (names []string) {
 	for _, s := range f.Sources {
-		names = append(names, s.Topic)
+		if s.Topic != "" && !slices.Contains(names, s.Topic) {
+			names = append(names, s.Topic)
+		}
 	}
 	return names
 }

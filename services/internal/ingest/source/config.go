@@ -7,14 +7,18 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 const wantedStart = "latest, earliest or a time such as 2026-03-01T12:00:00Z"
 
 // ownKeys are a source's keys beside those of its mapping.
-const ownKeys = "topic, start"
+const ownKeys = "name, topic, topic_pattern, start"
 
-var topicNames = regexp.MustCompile(`^[A-Za-z0-9._-]{1,249}$`)
+var (
+	topicNames  = regexp.MustCompile(`^[A-Za-z0-9._-]{1,249}$`)
+	sourceNames = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
+)
 
 // Start is where to begin reading a new source: at the end, at a time, or for the zero value at the beginning.
 type Start struct {
@@ -46,8 +50,8 @@ func Read(section setting.Value) (sources []*Source, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(sources, func(other *Source) bool { return other.Topic == s.Topic }) {
-			return nil, item.Errorf("%s is a source already; a topic has one mapping", s.Topic)
+		if s.Name != "" && slices.ContainsFunc(sources, func(other *Source) bool { return other.Name == s.Name }) {
+			return nil, item.Errorf("another source has the name %s", s.Name)
 		}
 		sources = append(sources, s)
 	}
@@ -61,8 +65,10 @@ func readSource(item setting.Value) (*Source, error) {
 	}
 	_, hasStart := item.Lookup("start")
 	switch {
-	case s.Topic == "":
-		return nil, item.Errorf("needs a topic")
+	case s.Topic == "" && s.Pattern == nil:
+		return nil, item.Errorf("needs a topic or a topic_pattern")
+	case s.Topic != "" && s.Pattern != nil:
+		return nil, item.Errorf("has a topic and a topic_pattern; keep one of them")
 	case !hasStart:
 		return nil, item.Errorf("needs a start, so that history is never sent by accident: %s", wantedStart)
 	}
@@ -71,9 +77,15 @@ func readSource(item setting.Value) (*Source, error) {
 
 func (s *Source) set(key setting.Value) (err error) {
 	switch key.Name {
+	case "name":
+		if s.Name = key.Scalar(); key.IsNull() || !sourceNames.MatchString(s.Name) {
+			err = key.MustBe("1-64 letters, digits and . _ -")
+		}
+	case "topic_pattern":
+		s.Pattern, err = readPattern(key)
 	case "topic":
 		if s.Topic = key.Scalar(); key.IsNull() || !topicNames.MatchString(s.Topic) {
-			err = key.MustBe("a topic's name: 1-249 letters, digits and . _ -")
+			err = key.MustBe("a topic's name: 1-249 letters, digits and . _ - (for several topics, use topic_pattern)")
 		}
 	case "start":
 		s.Start, err = readStart(key)
@@ -81,6 +93,17 @@ func (s *Source) set(key setting.Value) (err error) {
 		err = s.mapping.set(key)
 	}
 	return err
+}
+
+func readPattern(key setting.Value) (*topics.Pattern, error) {
+	if key.IsNull() || key.Scalar() == "" {
+		return nil, key.MustBe(`a regular expression, such as 'shop\..*'`)
+	}
+	pattern, err := topics.ParsePattern(key.Scalar())
+	if err != nil {
+		return nil, key.Errorf("%v", err)
+	}
+	return pattern, nil
 }
 
 func readStart(key setting.Value) (Start, error) {

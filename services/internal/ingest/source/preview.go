@@ -31,7 +31,7 @@ func (r *Reader) Preview(out io.Writer, sample Sample, types *eventtype.Catalog)
 	if err != nil {
 		return err
 	}
-	e, err := r.Read(record)
+	e, err := r.Read(record, r.Origins(record)[0])
 	if skipped, ok := errors.AsType[Skipped](err); ok {
 		fmt.Fprintf(out, "\nOn %s, the record is skipped (%s): it is counted, and nothing is sent.\n", record.Topic, string(skipped))
 		return nil
@@ -55,12 +55,12 @@ func (r *Reader) recordOf(sample Sample) (*kgo.Record, error) {
 	record := &kgo.Record{Topic: sample.Topic, Key: []byte(sample.Key)}
 	known := []string{r.Events}
 	for _, s := range r.Sources {
-		known = append(known, s.Topic)
+		known = append(known, s.Selector())
 	}
 	if record.Topic == "" && len(r.Sources) <= 1 {
 		record.Topic = known[len(known)-1]
 	}
-	if record.Topic != r.Events && r.find(record.Topic) == nil {
+	if len(r.OriginsOf(record.Topic)) == 0 {
 		return nil, fmt.Errorf("--topic must be one of %s", strings.Join(known, ", "))
 	}
 	for _, header := range sample.Headers {

@@ -18,7 +18,7 @@ func TestHeadersAndKeysAreReadAsText(t *testing.T) {
 		require.NoError(t, err, key)
 		assert.Equal(t, []string{"acme", "order.paid", "1042"}, []string{e.GetTenant(), e.GetType(), e.GetId()})
 		assert.EqualValues(t, 1772366400, e.GetOccurredAt().GetSeconds())
-		assert.Equal(t, "acme", r.MappedNames(written).Tenant)
+		assert.Equal(t, "acme", r.Origins(written)[0].MappedNames(written).Tenant)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestAnIDExpressionKeepsACloudEventsOwnID(t *testing.T) {
 
 func TestAValueInsideAStringIsNamedAsTheCause(t *testing.T) {
 	const note, text = "The value is JSON inside a string", `"{\"shop\": \"acme\"}"`
-	for _, r := range []*source.Reader{reader(t, "tenant: value.shop", paid), reader(t, byKey, paid, "data: value.shop")} {
+	for _, r := range []onlySource{reader(t, "tenant: value.shop", paid), reader(t, byKey, paid, "data: value.shop")} {
 		for _, value := range []string{text, `{"schema": {"type": "string"}, "payload": ` + text + `}`} {
 			_, err := r.Read(record(value))
 			require.ErrorContains(t, err, note, value)

@@ -65,5 +65,5 @@ func TestAMappingReplacesARecordsOwnSearchKeys(t *testing.T) {
 
 func TestAnUnusableRecordStillHasItsMappedNames(t *testing.T) {
 	r := reader(t, byKey, paid, "id: value.mail", "time: value.gone")
-	assert.Equal(t, source.Names{Tenant: "acme", ID: eventrule.FitID("kim@example.com"), Type: "paid"}, r.MappedNames(record(order)))
+	assert.Equal(t, source.Names{Tenant: "acme", ID: eventrule.FitID("kim@example.com"), Type: "paid"}, r.Origins(record(order))[0].MappedNames(record(order)))
 }

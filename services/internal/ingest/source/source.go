@@ -2,10 +2,77 @@
 // the config file maps to events with CEL expressions. format.go lists the formats that a source can have.
 package source
 
-// Source is an existing topic, and the mapping from its records to events. It is safe for concurrent use.
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// Source is existing topics, and the mapping from their records to events. It is safe for concurrent use.
 type Source struct {
-	Topic string
-	Start Start
+	// Name is optional. It tells the source from others that read the same topic.
+	Name string
+	// A source has either a Topic or a Pattern.
+	Topic   string
+	Pattern *topics.Pattern
+	Start   Start
 
 	mapping
+}
+
+// Selector is the source's topic or pattern, as the config file has it.
+func (s *Source) Selector() string {
+	if s.Pattern != nil {
+		return s.Pattern.String()
+	}
+	return s.Topic
+}
+
+// String names the source for people.
+func (s *Source) String() string { return cmp.Or(s.Name, s.Selector()) }
+
+// firstLabel is the label of a topic's first source without a name.
+const firstLabel = "#1"
+
+// Origin is one way to read a record: as a source of its topic does, or as a record of the events topic.
+type Origin struct {
+	// Topic is where the record was first produced, even if it has been republished since.
+	Topic string
+	// Source is nil for the events topic, and for a source that the config file does not have.
+	Source *Source
+	// Label tells the sources of one topic apart. It is the source's name, or #1, #2 and so on for those without one. It is
+	// empty for a topic's only source, if that has no name.
+	Label string
+}
+
+// Salt goes into the ids of the source's events. It is empty for the first source without a name, so that adding a second
+// source does not change the ids of the first.
+func (o Origin) Salt() string {
+	if o.Label == firstLabel {
+		return ""
+	}
+	return o.Label
+}
+
+// originsOf returns the sources of a topic. Those that name it come before patterns, so that a new pattern renumbers none.
+func originsOf(topic string, sources []*Source, own topics.Prefix) []Origin {
+	var named, matched []Origin
+	for _, s := range sources {
+		switch origin := (Origin{Topic: topic, Source: s, Label: s.Name}); {
+		case s.Pattern == nil && s.Topic == topic:
+			named = append(named, origin)
+		case s.Pattern != nil && s.Pattern.Matches(topic, own):
+			matched = append(matched, origin)
+		}
+	}
+	origins, number := slices.Concat(named, matched), 0
+	for i := range origins {
+		if origins[i].Label == "" && len(origins) > 1 {
+			number++
+			origins[i].Label = fmt.Sprintf("#%d", number)
+		}
+	}
+	return origins
 }

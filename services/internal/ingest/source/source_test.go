@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"pgregory.net/rapid"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/config"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
@@ -25,12 +26,19 @@ func load(t *testing.T, text string) (config.File, error) {
 	return config.Load(path)
 }
 
+// onlySource reads each record in the one way that there is.
+type onlySource struct{ *source.Reader }
+
+func (r onlySource) Read(record *kgo.Record) (*hookferryv1.Event, error) {
+	return r.Reader.Read(record, r.Origins(record)[0])
+}
+
 // reader has one source, orders, with the given lines.
-func reader(t *testing.T, lines ...string) *source.Reader {
+func reader(t *testing.T, lines ...string) onlySource {
 	t.Helper()
 	file, err := load(t, "sources:\n- topic: orders\n  start: latest\n  "+strings.Join(lines, "\n  "))
 	require.NoError(t, err)
-	return &source.Reader{Events: "events", Sources: file.Sources, MaxEventBytes: 1000}
+	return onlySource{&source.Reader{Events: "events", Sources: file.Sources, MaxEventBytes: 1000}}
 }
 
 func record(value string, headers ...string) *kgo.Record {
@@ -109,7 +117,7 @@ func TestUnusableRecordsNameTheCause(t *testing.T) {
 		r, unusable := reader(t, byKey, paid, test.line), record(test.value)
 		_, err := r.Read(unusable)
 		require.ErrorContains(t, err, want)
-		assert.Equal(t, "acme", r.MappedNames(unusable).Tenant)
+		assert.Equal(t, "acme", r.Origins(unusable)[0].MappedNames(unusable).Tenant)
 	}
 }
 
@@ -144,20 +152,19 @@ func TestARepublishedRecordIsReadAsItsSources(t *testing.T) {
 func TestConfigErrorsNameLineAndKey(t *testing.T) {
 	const good = "{topic: a, start: latest, format: hookferry}"
 	for item, want := range map[string]string{
-		"{start: latest}":                        "sources[1]: needs a topic",
-		"{topic: b}":                             "sources[1]: needs a start",
-		"{topic: b, start: earliest}":            "sources[1]: needs a tenant",
-		"{topic: b, start: latest, tenant: key}": "sources[1]: needs a type",
-		"{topic: a b}":                           "sources[1].topic: must be a topic's name",
-		"{start: now}":                           "sources[1].start: must be latest, earliest or a time",
-		"{type: order.paid}":                     "sources[1].type: undeclared reference to 'order', at column 1",
-		"{filter: key}":                          "sources[1].filter: must give a bool, but gives string",
-		"{id: 1.5}":                              "sources[1].id: must give a string",
-		"{data: payload}":                        "sources[1].data: must be a path",
-		"{data: 'value[key]'}":                   "sources[1].data: must be a path",
-		"{format: avro}":                         "sources[1].format: must be one of json, cloudevents, hookferry",
-		"{tennant: key}":                         "sources[1].tennant: unknown key",
-		good:                                     "sources[1]: a is a source already",
+		"{start: latest}":                         "sources[1]: needs a topic",
+		"{topic: b}":                              "sources[1]: needs a start",
+		"{topic: b, start: earliest}":             "sources[1]: needs a tenant",
+		"{topic: b, start: latest, tenant: key}":  "sources[1]: needs a type",
+		"{topic: a b}":                            "sources[1].topic: must be a topic's name",
+		"{start: now}":                            "sources[1].start: must be latest, earliest or a time",
+		"{type: order.paid}":                      "sources[1].type: undeclared reference to 'order', at column 1",
+		"{filter: key}":                           "sources[1].filter: must give a bool, but gives string",
+		"{id: 1.5}":                               "sources[1].id: must give a string",
+		"{data: payload}":                         "sources[1].data: must be a path",
+		"{data: 'value[key]'}":                    "sources[1].data: must be a path",
+		"{format: avro}":                          "sources[1].format: must be one of json, cloudevents, hookferry",
+		"{tennant: key}":                          "sources[1].tennant: unknown key",
 		good[:len(good)-1] + ", data: value.one}": "sources[1]: cannot have a data path",
 	} {
 		_, err := load(t, "sources:\n- "+good+"\n- "+item)
@@ -170,7 +177,7 @@ func BenchmarkRead(b *testing.B) {
 	require.NoError(b, err)
 	sources, err := source.Read(section)
 	require.NoError(b, err)
-	r := &source.Reader{Events: "events", Sources: sources, MaxEventBytes: 1 << 20}
+	r := onlySource{&source.Reader{Events: "events", Sources: sources, MaxEventBytes: 1 << 20}}
 	for name, lines := range map[string]int{"1 KiB": 30, "100 KiB": 3000} {
 		order := record(`{"shop": {"id": 7}, "action": "paid", "order": {"total": 10, "lines": [` + strings.Repeat(`{"sku": "MUG-BLUE", "count": 2}, `, lines) + `{}]}}`)
 		b.Run(name, func(b *testing.B) {

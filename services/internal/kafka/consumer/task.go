@@ -14,10 +14,12 @@ type Task struct {
 
 	partition *partition
 	// size is 0 once the task has left the window.
-	size     int
-	begun    bool
-	finished bool
-	watched  bool
+	size int
+	// otherParts is how many calls of Done must come before the one that finishes the task.
+	otherParts int
+	begun      bool
+	finished   bool
+	watched    bool
 	// The partition's unfinished tasks form a list in offset order.
 	previous, next *Task
 }
@@ -108,12 +110,19 @@ func (t *Task) Checkpointed() string {
 	return p.note.text
 }
 
+// Split makes the task need that many calls of Done, one for each part of its work. Call it before the work is handed on.
+func (t *Task) Split(parts int) { t.otherParts = parts - 1 }
+
 // Done lets the task's offset be committed. It does not block.
 func (t *Task) Done() {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
 	if t.finished || p.ctx.Err() != nil {
+		return
+	}
+	if t.otherParts > 0 {
+		t.otherParts--
 		return
 	}
 	t.finished = true

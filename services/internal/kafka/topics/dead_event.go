@@ -40,9 +40,13 @@ func WithEvent(headers []kgo.RecordHeader, id, eventType string) []kgo.RecordHea
 	return headers
 }
 
-// ID is the same each time that the same record fails.
+// ID is the same each time that the same record fails for the same source.
 func (d DeadLetter) ID() string {
-	return ids.Ref.Derive(d.Timestamp, d.Offset, d.Topic, strconv.Itoa(int(d.Partition)))
+	parts := []string{d.Topic, strconv.Itoa(int(d.Partition))}
+	if label := SourceLabel(d.Headers); label != "" {
+		parts = append(parts, label)
+	}
+	return ids.Ref.Derive(d.Timestamp, d.Offset, parts...)
 }
 
 // Event reads as much as it can of a record that is faulty in some way.

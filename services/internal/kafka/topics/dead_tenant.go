@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// SourceTopicHeader, on a record of the events topic, names the source whose mapping is used to parse the record.
-	SourceTopicHeader = "hookferry-source-topic"
 	// tenantHeader names the tenant of a source's dead letter, which cannot be found without the source's mapping.
 	tenantHeader = "hookferry-dead-tenant"
 )

@@ -25,6 +25,11 @@ const (
 // Events is where upstream services produce.
 func (p Prefix) Events() string { return string(p) + ".events" }
 
+// PrefixOfEvents undoes Events.
+func PrefixOfEvents(topic string) Prefix {
+	return Prefix(strings.TrimSuffix(topic, Prefix("").Events()))
+}
+
 // Overflow holds the events of tenants that are over their budget, until the senders have room for them.
 func (p Prefix) Overflow() string { return string(p) + ".overflow" }
 

@@ -1,0 +1,79 @@
+package topics
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+)
+
+// notInNames matches a character that no topic's name has.
+var notInNames = regexp.MustCompile(`[^A-Za-z0-9._-]`)
+
+const globAdvice = `it is a regular expression, not a glob: write .* for any text, \. for a dot and (a|b) for a choice, as in 'shop\..*'`
+
+// Pattern selects the topics of a source by their whole name.
+type Pattern struct {
+	text  string
+	whole *regexp.Regexp
+	stem  string
+}
+
+// ParsePattern refuses a glob that would be valid as a regular expression, but would match other topics than it seems to.
+func ParsePattern(text string) (*Pattern, error) {
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err == nil {
+		err = checkNotGlob(tree)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, globAdvice)
+	}
+	// The tree's text is used, because an open \Q would quote the closing parenthesis.
+	whole, err := regexp.Compile(`^(?:` + tree.String() + `)$`)
+	if err != nil {
+		return nil, err
+	}
+	return &Pattern{text: text, whole: whole, stem: stemOf(tree)}, nil
+}
+
+func checkNotGlob(tree *syntax.Regexp) error {
+	if tree.Op == syntax.OpStar && tree.Sub[0].Op == syntax.OpLiteral {
+		return fmt.Errorf("its * only repeats the %q before it", string(tree.Sub[0].Rune))
+	}
+	if foreign := notInNames.FindString(string(tree.Rune)); tree.Op == syntax.OpLiteral && foreign != "" {
+		return fmt.Errorf("no topic has %q in its name", foreign)
+	}
+	for _, part := range tree.Sub {
+		if err := checkNotGlob(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func stemOf(tree *syntax.Regexp) string {
+	switch {
+	case tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0:
+		return string(tree.Rune)
+	case tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText:
+		return stemOf(tree.Sub[1])
+	case tree.Op == syntax.OpConcat, tree.Op == syntax.OpCapture:
+		return stemOf(tree.Sub[0])
+	}
+	return ""
+}
+
+func (p *Pattern) String() string { return p.text }
+
+// Stem is a text that every matching name begins with. It may be empty.
+func (p *Pattern) Stem() string { return p.stem }
+
+// Matches is false for the topics of the installation with that prefix, and for Kafka's, which begin with two underscores.
+// Tools such as a schema registry begin theirs with one, so those match only if the pattern spells it out.
+func (p *Pattern) Matches(topic string, own Prefix) bool {
+	if strings.HasPrefix(topic, "__") || strings.HasPrefix(topic, "_") && p.stem == "" || !p.whole.MatchString(topic) {
+		return false
+	}
+	_, ours := own.Reader(topic)
+	return !ours
+}
