@@ -8,6 +8,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/filter"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
@@ -28,16 +29,13 @@ var (
 	})
 )
 
-// filters caches compiled filters for the whole process, since an expression compiles the same for any endpoint.
-var filters filter.Cache
-
 // expansion turns one event into its deliveries, at once or a few at a time.
 type expansion struct {
 	acceptedEvent
 	ref string
 	// subscribers are the endpoints that are not yet processed.
 	subscribers []*endpoint.Endpoint
-	filtered    filter.Event
+	filtered    *expr.Event
 	span        *tracing.FanOutSpan
 	// states has the deliveries that are created but not yet logged.
 	states []*hookferryv1.DeliveryState
@@ -53,7 +51,7 @@ type match struct {
 
 // newExpansion returns nil if the event was erased.
 func (f *fanout) newExpansion(e acceptedEvent) *expansion {
-	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: filter.Event{Type: e.GetType(), Data: e.GetData()}}
+	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: expr.NewEvent(e.Event)}
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
 		x.subscribers = f.EndpointCache.Subscribers(e.GetTenant(), e.GetType())
 	}
@@ -71,7 +69,7 @@ func (x *expansion) filterNext() (match, bool) {
 	if subscriber.Filter == "" {
 		return match{endpointID: subscriber.ID}, true
 	}
-	wanted, err := filters.Matches(subscriber.Filter, &x.filtered)
+	wanted, err := filter.Matches(subscriber.Filter, x.filtered)
 	return match{subscriber.ID, err}, wanted || err != nil
 }
 

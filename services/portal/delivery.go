@@ -8,6 +8,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/filter"
 )
 
@@ -40,7 +41,7 @@ func filterProblem(expression string, e *hookferryv1.Event) string {
 	if expression == "" || len(e.GetData()) == 0 {
 		return ""
 	}
-	if _, err := new(filter.Cache).Matches(expression, &filter.Event{Type: e.GetType(), Data: e.GetData()}); err != nil {
+	if _, err := filter.Matches(expression, expr.NewEvent(e)); err != nil {
 		return err.Error()
 	}
 	return ""

@@ -138,7 +138,7 @@ func setFilter(e *endpoint.Endpoint, expression string) error {
 	if e.Filter == "" {
 		return nil
 	}
-	_, err := filter.Compile(e.Filter)
+	err := filter.Check(e.Filter)
 	return invalid("filter", err)
 }
 

@@ -1,5 +1,5 @@
-// Package celjson presents a JSON document to CEL expressions, for endpoints' filters and
-// sources' mappings. Every value keeps its original bytes, and no integer is ever rounded.
+// Package celjson presents a JSON document to CEL expressions. Every value keeps its original bytes, every object
+// its order, and no integer is ever rounded.
 package celjson
 
 import (
@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"unicode/utf8"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -18,7 +16,7 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
-// Options are the ways in which filters and sources read JSON differently.
+// Options are the ways in which events' data and sources' records are read differently.
 type Options struct {
 	// Name is what errors call the document, such as "data".
 	Name string
@@ -98,7 +96,7 @@ func (n *Node) convert() ref.Val {
 	case '{', '[':
 		_ = n.parse() // Parse has checked the syntax.
 	case '"':
-		n.value = types.String(unquote(bytes.TrimSpace(n.raw)))
+		n.value = text(bytes.TrimSpace(n.raw))
 	case '0':
 		n.value = n.options.number(bytes.TrimSpace(n.raw))
 	case 'n':
@@ -144,7 +142,7 @@ func (p *parser) read(n *Node) error {
 }
 
 func (p *parser) readMembers(object *Node) error {
-	members := map[string]element{}
+	members, names := map[string]element{}, make([]string, 0, 8)
 	for p.more() {
 		quoted, err := p.ReadValue()
 		if err != nil {
@@ -155,14 +153,14 @@ func (p *parser) readMembers(object *Node) error {
 		if err != nil {
 			return err
 		}
-		if object.options.RejectDuplicates {
-			if earlier, found := members[name].(*Node); found && !bytes.Equal(earlier.raw, member.raw) {
-				member.raw, member.value = nil, types.NewErr("the member %.60q is given twice, with different values", name)
-			}
+		if earlier, found := members[name].(*Node); !found {
+			names = append(names, name)
+		} else if object.options.RejectDuplicates && !bytes.Equal(earlier.raw, member.raw) {
+			member.raw, member.value = nil, types.NewErr("the member %.60q is given twice, with different values", name)
 		}
 		members[name] = member
 	}
-	object.value = types.NewMap(adapter{}, members)
+	object.value = &parsedObject{types.NewMap(adapter{}, members), names, object}
 	_, err := p.ReadToken()
 	return err
 }
@@ -176,7 +174,7 @@ func (p *parser) readItems(array *Node) error {
 		}
 		items = append(items, item)
 	}
-	array.value = types.NewList(adapter{}, items)
+	array.value = &parsedArray{types.NewList(adapter{}, items), array}
 	_, err := p.ReadToken()
 	return err
 }
@@ -202,31 +200,6 @@ func (p *parser) readChild(parent *Node) (child *Node, err error) {
 func (p *parser) more() bool {
 	kind := p.PeekKind()
 	return kind != '}' && kind != ']'
-}
-
-func (o *Options) number(raw []byte) ref.Val {
-	if bytes.ContainsAny(raw, ".eE") {
-		float, _ := strconv.ParseFloat(string(raw), 64) // Out of range, it is an infinity.
-		return types.Double(float)
-	}
-	if signed, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
-		return types.Int(signed)
-	}
-	if unsigned, err := strconv.ParseUint(string(raw), 10, 64); err == nil {
-		return types.Uint(unsigned)
-	}
-	if o.BigIntegersAsStrings {
-		return types.String(raw)
-	}
-	return types.NewErr("the integer %.40s has more than 64 bits", raw)
-}
-
-func unquote(quoted []byte) string {
-	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
-		return string(quoted[1 : len(quoted)-1])
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // Invalid Unicode becomes U+FFFD.
-	return string(text)
 }
 
 // adapter lets CEL's maps and lists hold nodes.

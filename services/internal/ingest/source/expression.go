@@ -8,42 +8,40 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
-	"cel.dev/cel-go/ext"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
-
-// costLimit is in steps rather than time, so a record gets the same result whenever it is read.
-const costLimit = 100_000
 
 var (
 	nameTypes = []*cel.Type{cel.StringType, cel.IntType, cel.UintType}
 	timeTypes = []*cel.Type{cel.TimestampType, cel.StringType, cel.IntType, cel.DoubleType}
 )
 
-var environment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(
-		cel.Variable("key", cel.StringType),
-		cel.Variable("headers", cel.MapType(cel.StringType, cel.StringType)),
-		cel.Variable("value", cel.DynType),
-		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(), cel.Macros(hasHeader),
-	)
-})
+var language = &expr.Language{
+	Noun: "mapping", Trusted: true, Macros: []cel.Macro{hasHeader},
+	Variables: []expr.Variable{
+		{Name: "key", Type: cel.StringType},
+		{Name: "headers", Type: cel.MapType(cel.StringType, cel.StringType)},
+		{Name: "value", Type: cel.DynType},
+	},
+	Unknown: func(string) string {
+		return `an expression has key, headers and value, and a fixed text needs both quotes: '"text"'`
+	},
+}
 
 // expression computes one field of an event, or the filter. A nil expression changes nothing.
 type expression struct {
 	field   string
-	program cel.Program
+	program *expr.Program
 }
 
 func compile(key setting.Value, wanted ...*cel.Type) (*expression, error) {
@@ -51,43 +49,30 @@ func compile(key setting.Value, wanted ...*cel.Type) (*expression, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err := environment()
+	program, err := language.Compile(text)
 	if err != nil {
-		return nil, err
+		return nil, key.Errorf("%v", err)
 	}
-	checked, issues := env.Compile(text)
-	if issues.Err() != nil {
-		first := issues.Errors()[0]
-		return nil, key.Errorf(`%s, at column %d; an expression has key, headers and value, and a fixed text needs both quotes: '"text"'`,
-			strings.TrimSuffix(first.Message, " (in container '')"), first.Location.Column()+1)
-	}
-	output := checked.OutputType()
+	output := program.Type()
 	if output.TypeName() == types.OptionalType.TypeName() && key.Name != "filter" {
 		output = output.Parameters()[0]
 	}
 	if !output.IsExactType(cel.DynType) && !slices.ContainsFunc(wanted, output.IsExactType) {
 		return nil, key.Errorf("must give a %s, but gives %s", wanted[0], output)
 	}
-	program, err := env.Program(checked, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptOptimize))
-	if err != nil {
-		return nil, key.Errorf("%v", err)
-	}
 	return &expression{field: key.Name, program: program}, nil
 }
 
 // evaluate gives null for an optional that has no value.
 func (e *expression) evaluate(in *input) (ref.Val, error) {
-	result, _, err := e.program.Eval(in)
+	result, err := e.program.Eval(in)
 	if invalid, ok := errors.AsType[*event.FieldError](err); ok {
 		return nil, invalid
 	}
 	if err != nil {
-		cause := strings.Replace(err.Error(), "no such overload", "an operand is null or has the wrong type", 1)
-		// The message may quote the record.
-		quoted := strconv.Quote(fmt.Sprintf("%.200s", cause))
-		return nil, e.errorf("%s", strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`))
+		return nil, e.errorf("%v", err)
 	}
-	return orNull(result), nil
+	return result, nil
 }
 
 // orNull unwraps an optional.

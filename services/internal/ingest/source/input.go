@@ -3,12 +3,13 @@ package source
 import (
 	"bytes"
 
-	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/domain/expr"
 )
 
 var jsonOptions = &celjson.Options{
@@ -24,14 +25,18 @@ var jsonOptions = &celjson.Options{
 // input is a record as expressions see it. Its value is not read until it is
 // needed, so a filter on the headers can pass over records that are not JSON.
 type input struct {
+	expr.Usage
 	record *kgo.Record
 	format *format
 	root   *celjson.Node
 	err    error
 }
 
-// ResolveName makes an input a cel.Activation.
-func (in *input) ResolveName(name string) (any, bool) {
+// Size makes an input an expr.Input.
+func (in *input) Size() int { return len(in.record.Value) }
+
+// Variable makes an input an expr.Input.
+func (in *input) Variable(name string) (ref.Val, bool) {
 	switch name {
 	case "key":
 		return types.String(keyText(in.record.Key)), true
@@ -56,9 +61,6 @@ func keyText(key []byte) string {
 	}
 	return string(key)
 }
-
-// Parent makes an input a cel.Activation.
-func (*input) Parent() cel.Activation { return nil }
 
 func (in *input) document() (*celjson.Node, error) {
 	if in.root == nil && in.err == nil {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
@@ -22,7 +23,7 @@ type step struct {
 }
 
 func readPath(key setting.Value) (path, error) {
-	env, err := environment()
+	env, err := cel.NewEnv()
 	if err != nil {
 		return nil, err
 	}

@@ -1,30 +1,33 @@
-package filter
+package expr
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
 )
 
 // CEL's errors have no types or codes, so this file reads their text.
 
 // firstIssue words the first of CEL's complaints for a person who does not know its grammar.
-func firstIssue(expression string, issues *cel.Issues) error {
+func (l *Language) firstIssue(expression string, issues *cel.Issues) error {
 	issue := issues.Errors()[0]
 	line, column := issue.Location.Line(), issue.Location.Column()
 	if line < 1 {
-		return errors.New(explain(issue.Message, ""))
+		return errors.New(l.explain(issue.Message, ""))
 	}
 	before, rest := cutAt(expression, line, column)
 	if strings.HasPrefix(issue.Message, "Syntax error") {
-		return fmt.Errorf("line %d, column %d: %s", line, column+1, explainSyntax(before, rest))
+		return fmt.Errorf("line %d, column %d: %s", line, column+1, l.explainSyntax(before, rest))
 	}
-	return fmt.Errorf("line %d, column %d: %s", line, column+1, explain(issue.Message, rest))
+	return fmt.Errorf("line %d, column %d: %s", line, column+1, l.explain(issue.Message, rest))
 }
 
 // cutAt splits a text at a line, counted from 1, and a column, counted in characters from 0.
@@ -55,7 +58,7 @@ var (
 )
 
 // explainSyntax says what is wrong at the start of rest.
-func explainSyntax(before, rest string) string {
+func (l *Language) explainSyntax(before, rest string) string {
 	token := firstToken.FindString(strings.TrimSpace(rest))
 	if strings.IndexAny(rest, "=<>") == 0 {
 		token = lastSigns.FindString(before) + token
@@ -68,9 +71,9 @@ func explainSyntax(before, rest string) string {
 	}
 	switch missing := missingBracket(before); {
 	case token == "" && missing != "":
-		return fmt.Sprintf("the filter ends too early: a closing %s is missing", missing)
+		return fmt.Sprintf("the %s ends too early: a closing %s is missing", l.Noun, missing)
 	case token == "":
-		return "the filter ends too early: a value or a field's name must follow"
+		return "the " + l.Noun + " ends too early: a value or a field's name must follow"
 	case token == `"` || token == "'":
 		return "this text has no closing quote on its line"
 	case strings.ContainsAny(token[:1], `"'`) && strings.Contains(token, `\`):
@@ -102,35 +105,37 @@ var (
 	typeNames  = map[string]string{
 		"string": "a text", "int": "a whole number", "uint": "a whole number", "double": "a fraction", "bool": "true or false",
 		"list": "a list", "map": "an object", "null": "null", "null_type": "null", "bytes": "bytes", "dyn": "a field's value",
-		"timestamp": "a time", "duration": "a duration", "google.protobuf.Timestamp": "a time", "google.protobuf.Duration": "a duration",
+		"optional_type": "a value that may be missing", "timestamp": "a time", "duration": "a duration", "google.protobuf.Timestamp": "a time", "google.protobuf.Duration": "a duration",
 	}
 )
 
 // explain words a complaint about names and types. rest is the expression from the complaint's position.
-func explain(message, rest string) string {
+func (l *Language) explain(message, rest string) string {
 	var parts [2]string
 	for i, found := range quotedPart.FindAllStringSubmatch(message, len(parts)) {
 		parts[i] = found[1]
 	}
 	switch has := func(text string) bool { return strings.Contains(message, text) }; {
 	case has("undeclared reference") && strings.HasPrefix(rest, "("):
-		return fmt.Sprintf("there is no function %s; a filter has CEL's standard ones, such as has, size, contains and startsWith", parts[0])
+		return fmt.Sprintf("there is no function %s; a %s has CEL's standard ones, such as has, size, contains and startsWith", parts[0], l.Noun)
+	case has("undeclared reference") && l.Unknown != nil:
+		return parts[0] + " is unknown: " + l.Unknown(parts[0])
 	case has("undeclared reference"):
 		return fmt.Sprintf("%[1]s is unknown: write data.%[1]s for a field of the event, or %[1]q for a text", parts[0])
 	case has("no matching overload"):
-		return fmt.Sprintf("%s cannot be used with %s", operatorName(parts[0]), plainTypes(parts[1]))
+		return fmt.Sprintf("%s cannot be used with %s", operatorName(parts[0]), PlainType(parts[1]))
 	case has("does not support field selection"):
-		return plainTypes(parts[0]) + " has no fields"
+		return PlainType(parts[0]) + " has no fields"
 	case has("range of a comprehension"):
-		return "only a list or an object can be looped over, not " + plainTypes(parts[0])
+		return "only a list or an object can be looped over, not " + PlainType(parts[0])
 	case has("expected type"):
-		return fmt.Sprintf("this must be %s, but is %s", plainTypes(parts[0]), plainTypes(parts[1]))
+		return fmt.Sprintf("this must be %s, but is %s", PlainType(parts[0]), PlainType(parts[1]))
 	case has("has() macro"):
 		return "has takes a field, as in has(data.total)"
 	case has("must be a simple name"), has("is not an identifier"):
 		return "a name for each item must come first, as in data.lines.exists(line, line.count > 1)"
 	case has("recursion"):
-		return "the filter is nested too deeply"
+		return "the " + l.Noun + " is nested too deeply"
 	case has("invalid int literal"), has("invalid uint literal"), has("invalid double literal"):
 		return "this number is too large"
 	case has("invalid timestamp"):
@@ -147,8 +152,8 @@ func operatorName(function string) string {
 	return cmp.Or(symbol, strings.ReplaceAll(function, "_", ""))
 }
 
-// plainTypes words a type such as "list(int)", or a signature such as "string.(int)".
-func plainTypes(signature string) string {
+// PlainType words a type such as "list(int)", or a signature such as "string.(int)".
+func PlainType(signature string) string {
 	var names []string
 	for _, found := range typeName.FindAllString(signature, -1) {
 		name, _, _ := strings.Cut(found, "(")
@@ -157,14 +162,37 @@ func plainTypes(signature string) string {
 	return cmp.Or(strings.Join(names, " and "), "no value")
 }
 
-// explainFailure words an error in evaluating a filter for an event.
-func explainFailure(err error) error {
-	switch message := err.Error(); {
+// failure is an error of a run, in plain words. Its cause stays in the chain.
+type failure struct {
+	message string
+	cause   error
+}
+
+func (f *failure) Error() string { return f.message }
+func (f *failure) Unwrap() error { return f.cause }
+
+// explainFailure words an error in running an expression, and says where it arose.
+func (p *Program) explainFailure(err error) error {
+	// The message may quote the input.
+	message := strings.Map(printable, fmt.Sprintf("%.200s", err))
+	switch {
 	case strings.HasPrefix(message, "no such key"):
-		return fmt.Errorf("%.200s; test a field that may be missing with has()", message)
+		message += "; test a field that may be missing with has()"
 	case strings.HasPrefix(message, "no such overload"):
-		return errors.New("a field is null or of another type than the filter needs, such as a text that is compared with a number")
-	default:
-		return fmt.Errorf("%.200s", message)
+		message = fmt.Sprintf("a field is null or of another type than the %s needs, such as a text in place of a number, "+
+			"or a whole number in place of a fraction", p.language.Noun)
 	}
+	if labelled, ok := errors.AsType[*types.Err](err); ok {
+		if at := p.places.GetStartLocation(labelled.NodeID()); at.Line() > 0 {
+			message += fmt.Sprintf(" (line %d, column %d)", at.Line(), at.Column()+1)
+		}
+	}
+	return &failure{message, err}
+}
+
+func printable(c rune) rune {
+	if strconv.IsPrint(c) {
+		return c
+	}
+	return utf8.RuneError
 }

@@ -1,4 +1,4 @@
-package filter
+package expr
 
 import (
 	"sync"
@@ -6,16 +6,18 @@ import (
 )
 
 const (
-	// idleTTL is how long a compiled filter is kept after its last use, while there is room.
+	// idleTTL is how long a compiled expression is kept after its last use, while there is room.
 	idleTTL = time.Hour
 	// generationBytes bounds each of the cache's two generations.
 	generationBytes = 24 << 20
-	// compiledBytesPerStep converts a compiled filter's size into the steps charged for compiling it.
+	// compiledBytesPerStep converts a compiled expression's size into the steps charged for compiling it.
 	compiledBytesPerStep = 2
 )
 
-// Cache holds compiled filters, and evicts those that are not used. The zero value is ready, and it is safe for concurrent use.
+// Cache holds one language's compiled expressions, and evicts those that are not used. It is safe for concurrent use.
 type Cache struct {
+	Language *Language
+
 	mu sync.Mutex
 	// There are two generations. rotate drops older, and recent takes its place. A hit in older is copied to recent.
 	recent, older map[string]compiled
@@ -24,33 +26,30 @@ type Cache struct {
 }
 
 type compiled struct {
-	filter *Filter
-	err    error
-	bytes  int
+	program *Program
+	err     error
+	bytes   int
 }
 
-// Matches compiles the expression unless it is cached, and reports whether the event passes.
-func (c *Cache) Matches(expression string, e *Event) (bool, error) {
+// Program compiles the expression unless it is cached, and adds that work to the input's steps.
+func (c *Cache) Program(expression string, in Input) (*Program, error) {
 	found, isCached := c.find(expression)
 	if !isCached {
-		found = compile(expression)
-		e.steps += found.bytes / compiledBytesPerStep
+		found = c.compile(expression)
+		in.usage().steps += found.bytes / compiledBytesPerStep
 		c.mu.Lock()
 		c.keep(expression, found)
 		c.mu.Unlock()
 	}
-	if found.err != nil {
-		return false, found.err
-	}
-	return found.filter.Matches(e)
+	return found.program, found.err
 }
 
-func compile(expression string) compiled {
-	f, err := Compile(expression)
+func (c *Cache) compile(expression string) compiled {
+	p, err := c.Language.Compile(expression)
 	if err != nil {
 		return compiled{err: err, bytes: programBytes + len(expression)}
 	}
-	return compiled{filter: f, bytes: f.bytes + len(expression)}
+	return compiled{program: p, bytes: p.bytes + len(expression)}
 }
 
 func (c *Cache) find(expression string) (compiled, bool) {

@@ -1,4 +1,4 @@
-package filter
+package expr
 
 import (
 	"strings"
@@ -35,7 +35,7 @@ func TestMistakesAreExplainedInPlainWords(t *testing.T) {
 		`data.n == 99999999999999999999`: "this number is too large",
 		`timestamp("today") == data.at`:  "write a time like",
 	} {
-		_, err := Compile(expression)
+		_, err := filters.Compile(expression)
 		assert.ErrorContains(t, err, want, expression)
 	}
 }
@@ -43,8 +43,8 @@ func TestMistakesAreExplainedInPlainWords(t *testing.T) {
 func TestNoMistakeIsExplainedInTheParsersWords(t *testing.T) {
 	tokens := append(strings.Fields(`type data total .a . = == > & && ! ( ) [ ] { } , ? : 1 1.5 "a" " ' \ é “ has( size( .all(x, and in + -`), "\n", " ")
 	rapid.Check(t, func(t *rapid.T) {
-		if _, err := Compile(strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 1, 8).Draw(t, "tokens"), "")); err != nil {
-			require.Regexp(t, `^(line \d+, column \d+: |the result must be)`, err.Error())
+		if _, err := filters.Compile(strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 1, 8).Draw(t, "tokens"), "")); err != nil {
+			require.Regexp(t, `^line \d+, column \d+: `, err.Error())
 			require.NotRegexp(t, `Syntax error|<EOF>|expecting|token|overload|undeclared|macro|dyn|@`, err.Error())
 		}
 	})
