@@ -38,7 +38,7 @@ func (s *server) routeEventTypes() {
 		})
 	route(s, operation(tag, "listTenantEventTypes", "GET "+tenantPath+"/event-types", http.StatusOK, "List the types that a tenant may see, by name"),
 		func(_ context.Context, in *tenantTypesInput) (List[EventType], error) {
-			types, err := s.Control.EventTypes.Visible(in.Tenant)
+			types, err := s.Control.EventTypes.In(in.Tenant, "")
 			return pageOfTypes(types, in.Paging, eventTypeOf), err
 		})
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
 func TestOnlyTheFieldThatWasTypedInIsSaved(t *testing.T) {
@@ -39,7 +41,7 @@ func TestOnlyTheFieldThatWasTypedInIsSaved(t *testing.T) {
 func TestAMistypedTypeIsMatchedToTheCatalogue(t *testing.T) {
 	known := []string{"order.created", "order.paid"}
 	for typed, want := range map[string]string{"order.payed": "order.paid", "Order_Paid": "order.paid", "oder.created": "order.created", "refund.issued": ""} {
-		assert.Equal(t, want, closest(typed, known), typed)
+		assert.Equal(t, want, eventtype.Closest(typed, known, 3), typed)
 	}
 	assert.Empty(t, hintsFor([]string{"order.*", "order.paid"}, known))
 	assert.Len(t, hintsFor([]string{"a", "b", "c", "d.*"}, known), maxTypeHints)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
 // maxTypeHints keeps a long subscription from filling the page.
@@ -43,28 +43,10 @@ func hintsFor(patterns, known []string) (hints []string) {
 			continue
 		}
 		hint := fmt.Sprintf("%.64q matches no event type in the catalogue, so it may bring no events.", pattern)
-		if meant := closest(pattern, known); meant != "" {
+		if meant := eventtype.Closest(pattern, known, 3); meant != "" {
 			hint += fmt.Sprintf(" Did you mean %q?", meant)
 		}
 		hints = append(hints, hint)
 	}
 	return hints
-}
-
-// closest returns the name that differs from typed in the fewest adjacent characters, if those are few.
-func closest(typed string, names []string) (best string) {
-	fewest := min(len(typed)/3, 3) + 1
-	for _, name := range names {
-		a, b := strings.ToLower(typed), strings.ToLower(name)
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
-		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		if differing := max(len(a), len(b)); differing < fewest {
-			best, fewest = name, differing
-		}
-	}
-	return best
 }

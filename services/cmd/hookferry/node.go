@@ -102,6 +102,9 @@ func (n *node) configure() (err error) {
 		return err
 	}
 	n.log = n.logger()
+	for _, warning := range n.file.Warnings {
+		n.log.Warn("check the config file", "problem", warning)
+	}
 	if n.tracer, err = n.Tracing.tracer(n.log); err != nil {
 		return err
 	}

@@ -18,6 +18,9 @@ func (n *node) prepare(ctx context.Context) error {
 		return err
 	}
 	err := n.prepareStore(ctx)
+	if err == nil {
+		err = n.checkSettingsInUse(ctx)
+	}
 	if err == nil && n.runs(topics.Fanout) {
 		fanout.ResolveStarts(ctx, n.fanout(nil))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 )
 
@@ -15,6 +16,10 @@ type File struct {
 	Profiles   *profile.Set
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
+	// Versions is nil if the file lists no payload versions.
+	Versions *version.List
+	// Warnings are about what is allowed, but may not be what the operator means.
+	Warnings []string
 }
 
 // Load reads the file at path, or returns the defaults if path is empty. An error names the file, the line and the key.
@@ -22,6 +27,12 @@ func Load(path string) (file File, err error) {
 	root, err := setting.ReadFile(path)
 	if err != nil {
 		return File{}, err
+	}
+	// The catalogue refers to the versions, wherever in the file they stand.
+	if section, ok := root.Lookup("payload_versions"); ok {
+		if file.Versions, err = version.Read(section); err != nil {
+			return File{}, err
+		}
 	}
 	var profiles []setting.Value
 	var defaultProfile *setting.Value
@@ -34,13 +45,17 @@ func Load(path string) (file File, err error) {
 		case "sources":
 			file.Sources, err = source.Read(section)
 		case "event_types":
-			file.EventTypes, err = eventtype.Read(section)
+			file.EventTypes, err = eventtype.Read(section, file.Versions)
+		case "payload_versions": // Read above.
 		default:
-			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types")
+			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types, payload_versions")
 		}
 		return err
 	})
 	if err != nil {
+		return File{}, err
+	}
+	if file.Warnings, err = file.EventTypes.CheckCoverage(file.Versions); err != nil {
 		return File{}, err
 	}
 	file.Profiles, err = profile.Read(profiles, defaultProfile)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
@@ -45,6 +46,7 @@ type Config struct {
 	Guard    *egress.Guard
 	Outbound outbound.Connector
 	Catalog  *eventtype.Catalog
+	Versions *version.List
 	Tracer   *tracing.Tracer
 	// MaxEndpoints is the limit for one tenant.
 	MaxEndpoints int
@@ -64,17 +66,19 @@ func New(c Config) *Operations {
 	endpoints := &Endpoints{
 		DefaultConcurrency: c.DefaultConcurrency, store: c.Store.Endpoints, auditStore: c.Store.Audit, backlog: c.Store.Backlog,
 		deliveryLog: c.Store.Log, redis: c.Redis, vault: c.Vault, profiles: c.Profiles, guard: c.Guard, maxPerTenant: c.MaxEndpoints, log: c.Log,
+		payloadVersions: c.Versions,
 	}
+	eventTypes := &EventTypes{Catalog: c.Catalog, Versions: c.Versions, deliveryLog: c.Store.Log}
 	return &Operations{
 		Audit:       audit,
 		DeadLetters: deadLetters,
 		Deliveries: &Deliveries{
 			deliveryLog: shownLog{c.Store.Log, endpoints}, kafka: c.Kafka, endpoints: endpoints, vault: c.Vault, profiles: c.Profiles,
-			cancellations: c.Store.Cancellations, catalog: c.Catalog, outbound: c.Outbound, log: c.Log,
+			cancellations: c.Store.Cancellations, eventTypes: eventTypes, outbound: c.Outbound, log: c.Log,
 		},
 		Endpoints:  endpoints,
 		Events:     &Events{kafka: c.Kafka, redis: c.Redis, tracer: c.Tracer, log: c.Log},
-		EventTypes: &EventTypes{Catalog: c.Catalog, deliveryLog: c.Store.Log},
+		EventTypes: eventTypes,
 		Keys:       &Keys{store: c.Store.Keys, audit: audit},
 		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, audit: audit, maxReadTime: c.MaxReadTime},
 		Payloads:   &Payloads{store: c.Store},

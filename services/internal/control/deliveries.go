@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
-	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/kafka"
@@ -27,7 +26,8 @@ type Deliveries struct {
 	endpoints     *Endpoints
 	vault         *vault.Vault
 	profiles      *profile.Set
-	catalog       *eventtype.Catalog
+	eventTypes    *EventTypes
+	previews      storage.TenantLimiter
 	outbound      outbound.Connector
 	log           *slog.Logger
 }

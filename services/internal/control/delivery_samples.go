@@ -40,18 +40,17 @@ func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType st
 }
 
 func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventType string) (*deliverylog.Delivery, error) {
-	tenant, rules := e.Tenant, e.ProfileIn(ds.profiles)
-	eventType, data, err := ds.sample(tenant, eventType, rules.Envelope)
+	rules := e.ProfileIn(ds.profiles)
+	event, err := ds.sample(e.Tenant, eventType, ds.endpoints.payloadVersionOf(e))
 	if err != nil {
 		return nil, err
 	}
-	now := time.Now().Truncate(time.Millisecond)
-	d := &hookferryv1.Delivery{
-		Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1,
-		Event: &hookferryv1.Event{
-			Tenant: tenant, Type: eventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: data,
-		},
+	// Neither the raw envelope nor a transform has another place for the mark.
+	if rules.Envelope == profile.EnvelopeRaw || e.Transform != "" {
+		event.Data = markAsTest(event.GetData())
 	}
+	now := event.GetOccurredAt().AsTime()
+	d := &hookferryv1.Delivery{Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1, Event: event}
 	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: d, Profile: rules, Test: true})
 	if err != nil {
 		return nil, err
@@ -67,19 +66,22 @@ func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventT
 	return test, ds.endpoints.showURLs(ctx, test)
 }
 
-// sample is the type and the data of a test.
-func (ds *Deliveries) sample(tenant, eventType string, envelope profile.Envelope) (string, []byte, error) {
+// sample is the event of a test: the catalogue's example in a payload version, or the plain test event if eventType is empty.
+func (ds *Deliveries) sample(tenant, eventType, versionName string) (*hookferryv1.Event, error) {
+	now := time.Now().Truncate(time.Millisecond)
+	event := &hookferryv1.Event{
+		Tenant: tenant, Type: testEventType, Id: ids.Event.New(now), OccurredAt: timestamppb.New(now), Data: []byte(sampleData),
+		PayloadVersion: versionName,
+	}
 	if eventType == "" || eventType == testEventType {
-		return testEventType, []byte(sampleData), nil
+		return event, nil
 	}
-	switch t := ds.catalog.Find(tenant, eventType); {
-	case t == nil:
-		return "", nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
-	case t.Example == nil:
-		return "", nil, invalidf("event_type", "%s has no example to send", eventType)
-	case envelope == profile.EnvelopeRaw:
-		return eventType, markAsTest(t.Example), nil
-	default:
-		return eventType, t.Example, nil
+	t := ds.eventTypes.Catalog.Find(tenant, eventType)
+	if t == nil {
+		return nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
 	}
+	if event.Type, event.Data = eventType, t.In(versionName).Example; event.Data == nil {
+		return nil, invalidf("event_type", "%s has no example to send", eventType)
+	}
+	return event, nil
 }

@@ -98,7 +98,8 @@ func (es *Endpoints) importRow(ctx context.Context, b *controldb.EndpointBatch, 
 }
 
 func (es *Endpoints) importNew(ctx context.Context, b *controldb.EndpointBatch, row ImportRow, limit int) (result ImportResult, err error) {
-	e, creds, err := es.newEndpoint(ctx, row.Tenant, row.Settings)
+	// The partner's receiver exists already, so it was not written for the newest version.
+	e, creds, err := es.newEndpoint(ctx, row.Tenant, row.Settings, es.payloadVersions.Oldest())
 	if err != nil {
 		return result, err
 	}

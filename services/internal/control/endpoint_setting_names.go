@@ -28,6 +28,8 @@ func (s *Settings) given() map[string]givenSetting {
 	addGiven(all, "external_id", &s.ExternalID)
 	addGiven(all, "filter", &s.Filter)
 	addGiven(all, "contact_email", &s.ContactEmail)
+	addGiven(all, "payload_version", &s.PayloadVersion)
+	addGiven(all, "transform", &s.Transform)
 	return all
 }
 

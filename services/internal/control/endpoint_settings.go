@@ -9,6 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/filter"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/transform"
 )
 
 const (
@@ -30,8 +32,10 @@ type Settings struct {
 	MaxConcurrency *int
 	// RateLimit of 0 means none.
 	RateLimit *float64
-	// An empty ExternalID, Filter or ContactEmail removes it.
-	ExternalID, Filter, ContactEmail *string
+	// An empty ExternalID, Filter, Transform or ContactEmail removes it.
+	ExternalID, Filter, Transform, ContactEmail *string
+	// An empty PayloadVersion keeps the one that the endpoint has.
+	PayloadVersion *string
 
 	// plainHTTPRefusal is set by checkPlainHosts.
 	plainHTTPRefusal error
@@ -52,6 +56,8 @@ func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint
 			return invalid("external_id", endpoint.CheckExternalID(id))
 		}),
 		ifGiven(s.Filter, func(expression string) error { return setFilter(e, expression) }),
+		ifGiven(s.Transform, func(expression string) error { return setTransform(e, expression) }),
+		ifGiven(s.PayloadVersion, func(name string) error { return es.setPayloadVersion(e, name) }),
 		ifGiven(s.ContactEmail, func(address string) error {
 			e.ContactEmail = strings.TrimSpace(address)
 			return invalid("contact_email", endpoint.CheckContactEmail(e.ContactEmail))
@@ -132,14 +138,36 @@ func setDescription(e *endpoint.Endpoint, text string) error {
 	return checkText("description", text, maxDescription)
 }
 
+// cleanExpression undoes the CRLF with which a browser ends a form's lines. Leading space is kept, because error positions count it.
+func cleanExpression(expression string) string {
+	return strings.TrimRightFunc(strings.ReplaceAll(expression, "\r\n", "\n"), unicode.IsSpace)
+}
+
 func setFilter(e *endpoint.Endpoint, expression string) error {
-	// A browser ends a form's lines with CRLF. Leading space is kept, because error positions count it.
-	e.Filter = strings.TrimRightFunc(strings.ReplaceAll(expression, "\r\n", "\n"), unicode.IsSpace)
-	if e.Filter == "" {
+	if e.Filter = cleanExpression(expression); e.Filter == "" {
 		return nil
 	}
 	err := filter.Check(e.Filter)
 	return invalid("filter", err)
+}
+
+func setTransform(e *endpoint.Endpoint, expression string) error {
+	if e.Transform = cleanExpression(expression); e.Transform == "" {
+		return nil
+	}
+	return invalid("transform", transform.Check(e.Transform))
+}
+
+func (es *Endpoints) setPayloadVersion(e *endpoint.Endpoint, name string) error {
+	if name == "" || name == e.PayloadVersion {
+		return nil
+	}
+	if e.Tenant == notice.Tenant {
+		return invalidf("payload_version", "notices have no versions")
+	}
+	_, err := es.payloadVersions.Resolve(name)
+	e.PayloadVersion = name
+	return invalid("payload_version", err)
 }
 
 func setConcurrency(e *endpoint.Endpoint, limit int) error {

@@ -36,6 +36,7 @@ func (es *Endpoints) versionsOf(e *endpoint.Endpoint) Versions {
 	versions := Settings{
 		URL: &creds.URL, EventTypes: &types, Description: &e.Description, Headers: &headers, Secret: &creds.Secret,
 		MaxConcurrency: &e.MaxConcurrency, RateLimit: &e.RateLimit, Filter: &e.Filter, ContactEmail: &e.ContactEmail,
+		PayloadVersion: new(es.payloadVersionOf(e)), Transform: &e.Transform,
 	}.digests()
 	for name, digest := range versions {
 		versions[name] = es.vault.Fingerprint(e.ID + name + digest)
@@ -113,6 +114,6 @@ func (es *Endpoints) unlessStale(ctx context.Context, edit func(*endpoint.Endpoi
 // CheckNew returns the mistakes that Create would find.
 func (es *Endpoints) CheckNew(ctx context.Context, tenant string, settings Settings) error {
 	es.checkPlainHosts(ctx, &settings)
-	_, _, err := es.newEndpoint(ctx, tenant, settings)
+	_, _, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
 	return err
 }

@@ -20,8 +20,10 @@ import (
 // Endpoint is an endpoint as it may be shown to the principal who asked: its credentials are masked.
 type Endpoint struct {
 	*endpoint.Endpoint
-	URL     string
-	Headers map[string]string
+	// PayloadVersion is the one in force. It is empty if there are no versions, and for an endpoint that receives notices.
+	PayloadVersion string
+	URL            string
+	Headers        map[string]string
 	// If there is a CredentialsError, then URL, Headers, PublicKey and OverlapEnds are empty.
 	CredentialsError CredentialsError
 	// Rules and Concurrency are the ones in force, defaults included.
@@ -117,14 +119,15 @@ func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state he
 	}
 	createdAt, _ := ids.Endpoint.Time(e.ID)
 	view := &Endpoint{
-		Endpoint:    e,
-		URL:         masked.URL,
-		Headers:     masked.Headers,
-		Rules:       notice.ProfileFor(e.Tenant, e.ProfileIn(es.profiles)),
-		Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
-		Health:      state.With(e.DisabledState),
-		OverlapEnds: creds.OverlapEnds(time.Now()),
-		CreatedAt:   createdAt,
+		Endpoint:       e,
+		PayloadVersion: es.payloadVersionOf(e),
+		URL:            masked.URL,
+		Headers:        masked.Headers,
+		Rules:          notice.ProfileFor(e.Tenant, e.ProfileIn(es.profiles)),
+		Concurrency:    cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
+		Health:         state.With(e.DisabledState),
+		OverlapEnds:    creds.OverlapEnds(time.Now()),
+		CreatedAt:      createdAt,
 	}
 	if err != nil {
 		view.CredentialsError = credentialsErrorIn(err)
@@ -132,4 +135,11 @@ func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state he
 		view.PublicKey = credentials.PublicKey(creds.Secret)
 	}
 	return view
+}
+
+func (es *Endpoints) payloadVersionOf(e *endpoint.Endpoint) string {
+	if e.Tenant == notice.Tenant {
+		return ""
+	}
+	return cmp.Or(e.PayloadVersion, es.payloadVersions.Oldest())
 }

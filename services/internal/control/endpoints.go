@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
@@ -28,16 +29,17 @@ type Endpoints struct {
 	// DefaultConcurrency applies to the endpoints that set no max_concurrency.
 	DefaultConcurrency int
 
-	store        *controldb.Endpoints
-	auditStore   *controldb.Audit
-	backlog      *backlog.Store
-	deliveryLog  deliverylog.Reader
-	redis        *redis.Store
-	vault        *vault.Vault
-	profiles     *profile.Set
-	guard        *egress.Guard
-	maxPerTenant int
-	log          *slog.Logger
+	store           *controldb.Endpoints
+	auditStore      *controldb.Audit
+	backlog         *backlog.Store
+	deliveryLog     deliverylog.Reader
+	redis           *redis.Store
+	vault           *vault.Vault
+	profiles        *profile.Set
+	payloadVersions *version.List
+	guard           *egress.Guard
+	maxPerTenant    int
+	log             *slog.Logger
 }
 
 const noEndpoint = NotFoundError("endpoint")
@@ -69,7 +71,7 @@ func (es *Endpoints) create(
 	ctx context.Context, tenant string, settings Settings, check func(*controldb.EndpointBatch, credentials.Credentials) error,
 ) (*Endpoint, string, error) {
 	es.checkPlainHosts(ctx, &settings)
-	e, creds, err := es.newEndpoint(ctx, tenant, settings)
+	e, creds, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
 	if err != nil {
 		return nil, "", err
 	}
@@ -90,7 +92,7 @@ func (es *Endpoints) create(
 
 // newEndpoint builds and validates an endpoint. The caller must seal the credentials into it.
 func (es *Endpoints) newEndpoint(
-	ctx context.Context, tenant string, settings Settings,
+	ctx context.Context, tenant string, settings Settings, defaultVersion string,
 ) (e *endpoint.Endpoint, creds credentials.Credentials, err error) {
 	if err := checkOwner(ctx, tenant); err != nil {
 		return nil, creds, err
@@ -100,6 +102,9 @@ func (es *Endpoints) newEndpoint(
 	}
 	// The default profile's name is stored, so that a later change of default does not change the signatures that a partner verifies.
 	e = &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: es.profiles.Default().Name}
+	if tenant != notice.Tenant {
+		e.PayloadVersion = defaultVersion
+	}
 	err = es.apply(ctx, settings, e, &creds)
 	return e, creds, err
 }
@@ -226,7 +231,10 @@ func (es *Endpoints) Search(ctx context.Context, filter controldb.EndpointFilter
 	if err := checkOptionalTenant(filter.Tenant); err != nil {
 		return list, err
 	}
-	filter.ExceptTenant = notice.Tenant
+	if _, err := es.payloadVersions.Resolve(filter.PayloadVersion); err != nil {
+		return list, invalid("payload_version", err)
+	}
+	filter.ExceptTenant, filter.OldestVersion = notice.Tenant, es.payloadVersions.Oldest()
 	return es.search(ctx, filter, page)
 }
 

@@ -1,16 +1,19 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // EventTypes lists the types in the operator's catalogue and in the delivery log.
 type EventTypes struct {
-	Catalog *eventtype.Catalog
+	Catalog  *eventtype.Catalog
+	Versions *version.List
 
 	deliveryLog deliverylog.Reader
 }
@@ -18,9 +21,39 @@ type EventTypes struct {
 // listedEventTypes bounds what a person is asked to choose from.
 const listedEventTypes = 500
 
-// Visible lists the types of the operator's catalogue that the tenant may see.
-func (et *EventTypes) Visible(tenant string) ([]*eventtype.Type, error) {
-	return et.Catalog.For(tenant), checkTenant(tenant)
+// In lists the types of the operator's catalogue that the tenant may see, as they are in a payload version. Empty means the newest.
+func (et *EventTypes) In(tenant, versionName string) ([]*eventtype.Type, error) {
+	if err := checkTenant(tenant); err != nil {
+		return nil, err
+	}
+	return et.inVersion(et.Catalog.For(tenant), versionName)
+}
+
+// AllIn is In for the whole catalogue.
+func (et *EventTypes) AllIn(versionName string) ([]*eventtype.Type, error) {
+	return et.inVersion(et.Catalog.All(), versionName)
+}
+
+func (et *EventTypes) inVersion(types []*eventtype.Type, versionName string) ([]*eventtype.Type, error) {
+	versionName, err := et.versionOrNewest("payload_version", versionName)
+	if err != nil {
+		return nil, err
+	}
+	converted := make([]*eventtype.Type, len(types))
+	for i, t := range types {
+		converted[i] = t.In(versionName)
+	}
+	return converted, nil
+}
+
+func (et *EventTypes) versionOrNewest(field, name string) (string, error) {
+	name, err := et.Versions.Resolve(cmp.Or(name, et.Versions.Newest()))
+	return name, invalid(field, err)
+}
+
+// VersionsFor lists the payload versions, oldest first. They are the same for every tenant.
+func (et *EventTypes) VersionsFor(tenant string) ([]*version.Version, error) {
+	return et.Versions.All(), checkTenant(tenant)
 }
 
 // Logged lists the types that the tenant has had deliveries of.

@@ -125,5 +125,5 @@ func Catalog() (*eventtype.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return eventtype.Read(section)
+	return eventtype.Read(section, nil)
 }

@@ -8,26 +8,28 @@ import (
 	"strings"
 	"time"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
 
 // maxExampleBytes keeps a test event within the default size limit, and the portal's page small.
 const maxExampleBytes = 256 << 10
 
-// Read parses the config file's event_types section.
-func Read(section setting.Value) (*Catalog, error) {
+// Read parses the config file's event_types section, and checks the versions' conversions on its examples. versions may be nil.
+func Read(section setting.Value, versions *version.List) (*Catalog, error) {
 	definitions, err := section.Members()
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{byName: map[string]*Type{}}
+	c := &Catalog{byName: map[string]*Type{}, oldest: versions.Oldest()}
 	for _, definition := range definitions {
-		t, err := readType(definition)
+		t, err := readType(definition, versions)
 		switch {
 		case err != nil:
 			return nil, err
@@ -46,29 +48,32 @@ func isPattern(name string) bool { return strings.Contains(name, "*") }
 // draft is a Type that is still being parsed.
 type draft struct {
 	Type
-	hidden          bool
-	schema, example document
+	hidden   bool
+	newest   documents
+	given    map[string]*documents
+	versions *version.List
 }
 
-func readType(definition setting.Value) (*Type, error) {
+func readType(definition setting.Value, versions *version.List) (*Type, error) {
 	if err := (endpoint.Subscription{definition.Name}).Check(); err != nil {
 		return nil, definition.Errorf("%v", err)
 	}
-	d := draft{Type: Type{Name: definition.Name}}
+	d := draft{Type: Type{Name: definition.Name}, versions: versions}
 	if err := definition.EachMember(d.set); err != nil {
 		return nil, err
 	}
 	switch {
 	case d.hidden && d.audience.Limited:
 		return nil, definition.Errorf("has both hidden and tenants; keep hidden for no tenant, or tenants for only those")
-	case d.Validated && d.schema.json == nil:
+	case d.Validated && d.newest.schema.json == nil:
 		return nil, definition.Errorf("has validate, but no schema or schema_file")
-	case len(d.example.json) > maxExampleBytes:
-		return nil, d.example.key.Errorf("has %d bytes; the limit is %d", len(d.example.json), maxExampleBytes)
 	}
-	d.Schema, d.Example = d.schema.json, d.example.json
+	if err := d.newest.compile(); err != nil {
+		return nil, err
+	}
+	d.Schema, d.Example, d.compiled = d.newest.schema.json, d.newest.example.json, d.newest.compiled
 	d.audience.Limited = d.audience.Limited || d.hidden
-	return &d.Type, d.compile()
+	return &d.Type, d.describeOlder(d.given, versions)
 }
 
 func (d *draft) set(key setting.Value) (err error) {
@@ -79,10 +84,8 @@ func (d *draft) set(key setting.Value) (err error) {
 	case "description":
 		d.Description, err = key.Text("a text")
 		d.Description = strings.TrimSpace(d.Description)
-	case "schema", "schema_file":
-		err = d.schema.read(key)
-	case "example", "example_file":
-		err = d.example.read(key)
+	case "versions":
+		d.given, err = readOlder(key, d.versions)
 	case "validate":
 		d.Validated, err = key.Bool()
 	case "retention":
@@ -92,20 +95,39 @@ func (d *draft) set(key setting.Value) (err error) {
 	case "tenants":
 		d.audience, err = readAudience(key)
 	default:
-		err = key.Errorf("unknown key; the keys are description, schema, schema_file, example, example_file, validate, retention, hidden, tenants")
+		err = d.newest.set(key, "description, schema, schema_file, example, example_file, validate, retention, hidden, tenants, versions")
 	}
 	return err
 }
 
-func (d *draft) compile() (err error) {
-	if d.Schema == nil {
+// documents are the schema and the example of one version. Either may be missing.
+type documents struct {
+	schema, example document
+	compiled        *jsonschema.Schema
+}
+
+func (d *documents) set(key setting.Value, knownKeys string) error {
+	switch key.Name {
+	case "schema", "schema_file":
+		return d.schema.read(key)
+	case "example", "example_file":
+		return d.example.read(key)
+	}
+	return key.Errorf("unknown key; the keys are %s", knownKeys)
+}
+
+func (d *documents) compile() (err error) {
+	if len(d.example.json) > maxExampleBytes {
+		return d.example.key.Errorf("has %d bytes; the limit is %d", len(d.example.json), maxExampleBytes)
+	}
+	if d.schema.json == nil {
 		return nil
 	}
-	if d.compiled, err = compileSchema(d.schema.path, d.Schema); err != nil {
+	if d.compiled, err = compileSchema(d.schema.path, d.schema.json); err != nil {
 		return d.schema.key.Errorf("%v", err)
 	}
-	if d.Example != nil {
-		if err := validate(d.compiled, d.Example); err != nil {
+	if d.example.json != nil {
+		if err := validate(d.compiled, d.example.json); err != nil {
 			return d.example.key.Errorf("does not match the schema: %v", err)
 		}
 	}

@@ -2,6 +2,7 @@
 package eventtype
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -19,9 +20,11 @@ type Catalog struct {
 	byName map[string]*Type
 	// patterns are the entries with a * in their names. They only restrict which tenants get the matching types.
 	patterns []*Type
+	// oldest is the payload version of an event that names none.
+	oldest string
 }
 
-// Type is one entry. Schema and Example are JSON as the operator wrote it, or nil.
+// Type is one entry, in the newest payload version unless In returned it. Schema and Example are JSON, or nil.
 type Type struct {
 	Name, Description string
 	Schema, Example   []byte
@@ -32,6 +35,9 @@ type Type struct {
 
 	audience Audience
 	compiled *jsonschema.Schema
+	version  string
+	// older has the entry in each earlier version, by that version's name.
+	older map[string]*Type
 }
 
 // Audience is who may see and receive a type.
@@ -78,6 +84,11 @@ func (c *Catalog) Find(tenant, name string) *Type {
 	return c.byName[name]
 }
 
+// Lists reports whether the catalogue has a type of that name, or one that a pattern matches.
+func (c *Catalog) Lists(pattern string) bool {
+	return slices.ContainsFunc(c.All(), func(t *Type) bool { return endpoint.Subscription{pattern}.Matches(t.Name) })
+}
+
 // Allows reports whether the tenant may get events of a type. Every entry that matches must agree.
 func (c *Catalog) Allows(tenant, name string) bool {
 	if c == nil {
@@ -102,15 +113,26 @@ func (c *Catalog) AudienceOf(t *Type) (audience Audience) {
 
 func (t *Type) covers(name string) bool { return endpoint.Subscription{t.Name}.Matches(name) }
 
-// Validate checks an event's data against its type's schema, if the type has validation turned on.
+// Validate checks an event's data against its type's schema in the event's payload version, if the type has validation turned on.
 func (c *Catalog) Validate(e *hookferryv1.Event) error {
 	if c == nil {
 		return nil
 	}
-	if t := c.byName[e.GetType()]; t != nil && t.Validated {
-		if err := validate(t.compiled, e.GetData()); err != nil {
-			return fmt.Errorf("%w (by the schema of %s)", err, t.Name)
-		}
+	t := c.byName[e.GetType()]
+	if t == nil || !t.Validated {
+		return nil
 	}
-	return nil
+	if t = t.In(cmp.Or(e.GetPayloadVersion(), c.oldest)); t.compiled == nil {
+		return nil
+	}
+	switch err := validate(t.compiled, e.GetData()); {
+	case err == nil:
+		return nil
+	case t.version == "":
+		return fmt.Errorf("%w (by the schema of %s)", err, t.Name)
+	case t.version == c.oldest:
+		return fmt.Errorf("%w (by the schema of %s in %s, which is the version of an event that names no payload_version)", err, t.Name, t.version)
+	default:
+		return fmt.Errorf("%w (by the schema of %s in %s)", err, t.Name, t.version)
+	}
 }

@@ -29,7 +29,7 @@ func read(t *testing.T, yaml string, files ...string) (*eventtype.Catalog, error
 	}
 	section, err := setting.Parse(filepath.Join(folder, "config.yaml"), []byte(yaml))
 	require.NoError(t, err)
-	return eventtype.Read(section)
+	return eventtype.Read(section, nil)
 }
 
 func TestExamplesKeepTheirBytes(t *testing.T) {

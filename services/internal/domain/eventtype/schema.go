@@ -109,11 +109,15 @@ func explain(root string, err error) error {
 		return err
 	}
 	problems := slices.Compact(slices.Sorted(slices.Values(appendProblems(nil, root, mismatch))))
+	return errors.New(summarize(problems))
+}
+
+func summarize(problems []string) string {
 	text := strings.Join(problems[:min(len(problems), maxProblems)], "; ")
 	if len(problems) > maxProblems {
 		text += fmt.Sprintf("; and %d more", len(problems)-maxProblems)
 	}
-	return errors.New(text)
+	return text
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")

@@ -43,6 +43,8 @@ type EndpointFilter struct {
 	DisabledSince, DisabledUntil time.Time
 	// OnlyAutomatic selects the endpoints that were disabled automatically, by their profile's rules.
 	OnlyAutomatic bool
+	// OldestVersion is the PayloadVersion of the endpoints that name none.
+	PayloadVersion, OldestVersion string
 }
 
 // Search lists endpoints across tenants.
@@ -61,6 +63,9 @@ func (s *Endpoints) Search(ctx context.Context, filter EndpointFilter, page stor
 	}
 	if filter.OnlyAutomatic {
 		query += ` AND disabled_reason IN (` + args.BindAll([]string{string(endpoint.TooManyFailures), string(endpoint.DisablingStatus)}) + `)`
+	}
+	if filter.PayloadVersion != "" {
+		query += ` AND coalesce(nullif(payload_version, ''), ` + args.Bind(filter.OldestVersion) + `) = ` + args.Bind(filter.PayloadVersion)
 	}
 	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)

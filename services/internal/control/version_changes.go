@@ -1,0 +1,104 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
+)
+
+// TypeChange is how one event type differs between two payload versions.
+type TypeChange struct {
+	// Type is a name, or a pattern such as order.* for converted types that the catalogue does not list.
+	Type string
+	// Before and After are the examples. Without both, the type is converted but Fields is empty.
+	Before, After []byte
+	Fields        []version.Change
+	// FilterProblem and TransformProblem say what goes wrong with an endpoint's own on After.
+	FilterProblem, TransformProblem string
+}
+
+// VersionChange is what an endpoint would get if it moved to another payload version.
+type VersionChange struct {
+	From, To string
+	// Types has the subscribed types that differ, by name.
+	Types []TypeChange
+}
+
+// Changes lists, by name, the tenant's types that differ between two versions. Either may be the older.
+func (et *EventTypes) Changes(tenant, from, to string) (changes []TypeChange, err error) {
+	if from, err = et.versionOrNewest("from", from); err != nil {
+		return nil, err
+	}
+	if to, err = et.versionOrNewest("to", to); err != nil {
+		return nil, err
+	}
+	steps := et.Versions.Between(from, to)
+	for _, t := range et.Catalog.For(tenant) {
+		change := TypeChange{Type: t.Name, Before: t.In(from).Example, After: t.In(to).Example}
+		if change.Before != nil && change.After != nil {
+			change.Fields = version.Compare(change.Before, change.After)
+		}
+		if slices.ContainsFunc(steps, func(v *version.Version) bool { return v.Converts(t.Name) }) {
+			changes = append(changes, change)
+		}
+	}
+	for _, v := range steps {
+		for _, c := range v.Conversions {
+			if !c.KeepsData() && !et.Catalog.Lists(c.Type) && et.Catalog.Allows(tenant, c.Type) {
+				changes = append(changes, TypeChange{Type: c.Type})
+			}
+		}
+	}
+	slices.SortFunc(changes, func(a, b TypeChange) int { return cmp.Compare(a.Type, b.Type) })
+	return slices.CompactFunc(changes, func(a, b TypeChange) bool { return a.Type == b.Type }), checkTenant(tenant)
+}
+
+// VersionChange says what would change for an endpoint in another payload version, and changes nothing. An empty to means the newest.
+func (ds *Deliveries) VersionChange(ctx context.Context, tenant, endpointID, to string) (change VersionChange, err error) {
+	e, err := ds.endpoints.load(ctx, tenant, endpointID)
+	if err != nil {
+		return change, err
+	}
+	change.From, change.To = ds.endpoints.payloadVersionOf(e), cmp.Or(to, ds.eventTypes.Versions.Newest())
+	if change.Types, err = ds.eventTypes.Changes(tenant, change.From, change.To); err != nil {
+		return change, err
+	}
+	change.Types = slices.DeleteFunc(change.Types, func(t TypeChange) bool { return !mayReceive(e.EventTypes, t.Type) })
+	if e.Filter == "" && e.Transform == "" {
+		return change, nil
+	}
+	return change, ds.pace(ctx, tenant, func() {
+		for i := range change.Types {
+			if t := &change.Types[i]; t.Before != nil && t.After != nil {
+				listed := ds.eventTypes.Catalog.Find(tenant, t.Type)
+				before := tryExpressions(e.Filter, "", listed.In(change.From).ExampleEvent())
+				t.findProblems(before.Matches, tryExpressions(e.Filter, e.Transform, listed.In(change.To).ExampleEvent()))
+			}
+		}
+	})
+}
+
+// mayReceive reports whether a subscription covers a type, or may cover some type of a pattern that ends in *.
+func mayReceive(subscription endpoint.Subscription, name string) bool {
+	prefix, isPattern := strings.CutSuffix(name, "*")
+	return subscription.Matches(name) || isPattern && slices.ContainsFunc(subscription, func(pattern string) bool {
+		start, _, hasStar := strings.Cut(pattern, "*")
+		return strings.HasPrefix(start, prefix) || hasStar && strings.HasPrefix(prefix, start)
+	})
+}
+
+func (t *TypeChange) findProblems(matchedBefore bool, after Preview) {
+	switch {
+	case after.FilterError != "":
+		t.FilterProblem = after.FilterError
+	case matchedBefore && !after.Matches:
+		t.FilterProblem = "it lets the example through now, and would not any more"
+	case !matchedBefore && !after.Matches:
+		return // The transform would never see it.
+	}
+	t.TransformProblem = after.Error
+}
