@@ -11,38 +11,49 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
-// JSON starts with none of these prefixes.
+// Framing is a prefix in which a serializer names the schema, as errors call it. JSON starts with none of them.
+type Framing string
+
+// The framings that are recognised.
 const (
-	// confluentPrefix is the length of Confluent's framing: a zero byte and a schema id. Apicurio's may have an id of 8 bytes.
-	confluentPrefix, apicurioPrefix = 5, 9
-	// gluePrefix is the length of AWS Glue's framing: a version, a codec and a schema's UUID.
-	gluePrefix                = 18
-	gluePlain, glueCompressed = "\x03\x00", "\x03\x05"
-	avroFileMagic             = "Obj\x01"
+	// ConfluentFraming is a zero byte and an id of 4 bytes.
+	ConfluentFraming Framing = "Confluent's framing"
+	// apicurioFraming is a zero byte and an id of 8 bytes, of which the first 4 are zero.
+	apicurioFraming Framing = "Apicurio's framing with an id of 8 bytes"
+	// glueFraming is a version, a codec and a schema's UUID.
+	glueFraming Framing = "AWS Glue's framing"
+	// singleObjectFraming is a marker and a schema's fingerprint.
+	singleObjectFraming Framing = "Avro's single-object encoding"
+)
+
+const (
+	confluentPrefix, apicurioPrefix, gluePrefix, singleObjectPrefix = 5, 9, 18, 10
+
+	gluePlain, glueCompressed        = "\x03\x00", "\x03\x05"
+	avroFileMagic, singleObjectMagic = "Obj\x01", "\xc3\x01"
 	// springMagic is followed by the number of headers, and the length and name of the first.
 	springMagic = 0xff
+
+	useRegistry = "Avro and Protobuf are read in Confluent's framing, by a source with format: schema_registry"
 )
 
 var springHeaders = regexp.MustCompile(`^[\x01-\x7f]{2}\w{2}`)
 
-// Unframe removes the prefix that a schema registry's serializer writes, if there is one.
+// Unframe removes the prefix that a schema registry's serializer writes before JSON, if there is one.
 func Unframe(value []byte) ([]byte, error) {
+	framing, body := FramingOf(value)
 	switch {
-	case bytes.HasPrefix(value, []byte(avroFileMagic)):
-		return nil, &FieldError{Cause: "the value is an Avro container; only JSON is read"}
-	case len(value) < confluentPrefix:
-	case value[0] == 0:
-		if body := framedBody(value); isDocument(body) {
-			return body, nil
-		}
+	case framing != "" && isDocument(body):
+		return body, nil
+	case framing == ConfluentFraming:
 		return nil, &FieldError{Cause: fmt.Sprintf(
-			"the value has Confluent's framing (schema id %d) around what is not JSON; Avro and Protobuf are not read",
-			binary.BigEndian.Uint32(value[1:]))}
-	case bytes.HasPrefix(value, []byte(gluePlain)):
-		if body := framedBody(value); isDocument(body) {
-			return body, nil
-		}
-		return nil, &FieldError{Cause: "the value has AWS Glue's framing around what is not JSON; Avro and Protobuf are not read"}
+			"the value has %s (schema id %d) around what is not JSON; Avro and Protobuf need a source with format: schema_registry",
+			framing, binary.BigEndian.Uint32(value[1:]))}
+	case framing != "":
+		return nil, &FieldError{Cause: fmt.Sprintf("the value has %s around what is not JSON; %s", framing, useRegistry)}
+	case bytes.HasPrefix(value, []byte(avroFileMagic)):
+		return nil, &FieldError{Cause: "the value is an Avro container; " + useRegistry}
+	case len(value) < confluentPrefix:
 	case bytes.HasPrefix(value, []byte(glueCompressed)):
 		return nil, &FieldError{Cause: "the value was compressed by AWS Glue's serializer; turn that off, and use Kafka's compression"}
 	case value[0] == springMagic && springHeaders.Match(value[1:]):
@@ -55,23 +66,27 @@ func Unframe(value []byte) ([]byte, error) {
 // So does a string of one character, which is as long as an int64.
 func UnframeKey(key []byte) []byte {
 	const int64Bytes = 8
-	if body := jsontext.Value(framedBody(key)); len(key) != int64Bytes && body.Kind() == '"' && body.IsValid() {
+	if _, body := FramingOf(key); len(key) != int64Bytes && body.Kind() == '"' && body.IsValid() {
 		return body
 	}
 	return key
 }
 
-// framedBody returns what follows a registry's prefix, or nil if there is no prefix.
-func framedBody(value []byte) []byte {
+// FramingOf returns the framing and what follows it, or nothing if there is none.
+func FramingOf(value []byte) (Framing, jsontext.Value) {
 	switch {
-	case len(value) >= gluePrefix && bytes.HasPrefix(value, []byte(gluePlain)):
-		return value[gluePrefix:]
-	case len(value) < confluentPrefix || value[0] != 0:
-		return nil
+	case len(value) < confluentPrefix:
+		return "", nil
+	case bytes.HasPrefix(value, []byte(gluePlain)):
+		return glueFraming, value[min(gluePrefix, len(value)):]
+	case len(value) >= singleObjectPrefix && bytes.HasPrefix(value, []byte(singleObjectMagic)):
+		return singleObjectFraming, nil
+	case value[0] != 0:
+		return "", nil
 	case len(value) >= apicurioPrefix && binary.BigEndian.Uint32(value[1:]) == 0 && value[confluentPrefix] == 0:
-		return value[apicurioPrefix:]
+		return apicurioFraming, value[apicurioPrefix:]
 	}
-	return value[confluentPrefix:]
+	return ConfluentFraming, value[confluentPrefix:]
 }
 
 // isDocument takes no JSON number, because a short Avro record can pass for one.

@@ -9,16 +9,13 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/sasl"
 	"github.com/twmb/franz-go/pkg/sasl/oauth"
 	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
-)
 
-// tokenMargin is how long before its expiry a token is replaced, because the broker ends the session when it expires.
-const tokenMargin = time.Minute
+	"github.com/hookferry/hookferry/services/internal/platform/oauthtoken"
+)
 
 // extensionNames are those that RFC 7628 allows.
 var extensionNames = regexp.MustCompile(`^[A-Za-z]+$`)
@@ -70,11 +67,9 @@ func (o OAuth) source() (oauth2.TokenSource, error) {
 	if address, err := url.Parse(o.TokenURL); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 		return nil, errors.New("--kafka-oauth-token-url must be like https://login.example.com/oauth2/token")
 	}
-	config := &clientcredentials.Config{TokenURL: o.TokenURL, ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes}
-	if o.Audience != "" {
-		config.EndpointParams = url.Values{"audience": {o.Audience}}
-	}
-	return oauth2.ReuseTokenSourceWithExpiry(nil, issuer{config}, tokenMargin), nil
+	from := issuer{TokenURL: o.TokenURL, ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes, Audience: o.Audience}
+	// The broker ends the session when its token expires.
+	return oauth2.ReuseTokenSourceWithExpiry(nil, from, oauthtoken.Margin), nil
 }
 
 type tokenFile string
@@ -91,17 +86,8 @@ func (path tokenFile) Token() (*oauth2.Token, error) {
 	return &oauth2.Token{AccessToken: token}, nil
 }
 
-type issuer struct{ config *clientcredentials.Config }
+type issuer oauthtoken.Issuer
 
 func (i issuer) Token() (*oauth2.Token, error) {
-	token, err := i.config.Token(context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: credentialsTimeout}))
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		// The library's message quotes the body, which may echo the secret.
-		return nil, errors.New(strings.TrimSpace(fmt.Sprintf("the token URL answered %d %.40s", refusal.Response.StatusCode, refusal.ErrorCode)))
-	}
-	if err == nil && token.Expiry.IsZero() {
-		// The library would keep it for ever.
-		token.Expiry = time.Now().Add(2 * tokenMargin)
-	}
-	return token, err
+	return oauthtoken.Issuer(i).Token(context.Background(), &http.Client{Timeout: credentialsTimeout})
 }

@@ -63,6 +63,12 @@ func (d *Dialer) DialContext(ctx context.Context, network, address string) (net.
 	return dialer.DialContext(ctx, network, address)
 }
 
+// Read returns the configuration that the files hold now, for a client that makes its own connections.
+func (f Files) Read() (*tls.Config, error) {
+	config := new(tls.Config)
+	return config, errors.Join(f.readCA(config), f.readPair(config))
+}
+
 func (f Files) readCA(config *tls.Config) error {
 	if f.CA == "" {
 		return nil

@@ -1,0 +1,62 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry/avrojson"
+)
+
+// decoder converts what was written with one schema to JSON.
+type decoder func(frame) ([]byte, error)
+
+// compile fails only with an unusable.
+func compile(s schema, references []imported) (e *entry, err error) {
+	defer func() {
+		// One odd schema must not stop every source, at every start.
+		if cause := recover(); cause != nil {
+			err = unusable{fmt.Errorf("the parser failed on it: %v", cause)}
+		}
+	}()
+	switch s.Type {
+	case "", typeAvro:
+		e, err = compileAvro(s.Text, references)
+	case typeJSON:
+		e = &entry{decode: checkJSON}
+	default:
+		err = fmt.Errorf("its type is %q; the types that are read are %s, %s and %s", s.Type, typeAvro, typeProtobuf, typeJSON)
+	}
+	// A record's key and value must both fit in the cache.
+	if err == nil && e.bytes > cacheBytes/3 {
+		err = errors.New("it is too large for the cache")
+	}
+	if err != nil {
+		return nil, unusable{err}
+	}
+	return e, nil
+}
+
+func compileAvro(text string, references []imported) (*entry, error) {
+	var texts []string
+	for _, r := range references {
+		if !slices.Contains(texts, r.text) {
+			texts = append(texts, r.text)
+		}
+	}
+	s, err := avrojson.Compile(text, texts...)
+	if err != nil {
+		return nil, err
+	}
+	return &entry{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return s.JSON(f.body) }}, nil
+}
+
+func checkJSON(f frame) ([]byte, error) {
+	if !jsontext.Value(f.body).IsValid(eventrule.JSONOptions...) {
+		return nil, errors.New("it is not valid JSON")
+	}
+	return f.body, nil
+}
