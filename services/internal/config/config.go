@@ -8,6 +8,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 )
 
@@ -16,6 +17,8 @@ type File struct {
 	Profiles   *profile.Set
 	Sources    []*source.Source
 	EventTypes *eventtype.Catalog
+	// Registry is nil if the file has no schema_registry.
+	Registry *registry.Client
 	// Versions is nil if the file lists no payload versions.
 	Versions *version.List
 	// Warnings are about what is allowed, but may not be what the operator means.
@@ -34,6 +37,11 @@ func Load(path string) (file File, err error) {
 			return File{}, err
 		}
 	}
+	if section, ok := root.Lookup("schema_registry"); ok {
+		if file.Registry, err = registry.Read(section); err != nil {
+			return File{}, err
+		}
+	}
 	var profiles []setting.Value
 	var defaultProfile *setting.Value
 	err = root.EachMember(func(section setting.Value) (err error) {
@@ -46,9 +54,9 @@ func Load(path string) (file File, err error) {
 			file.Sources, err = source.Read(section)
 		case "event_types":
 			file.EventTypes, err = eventtype.Read(section, file.Versions)
-		case "payload_versions": // Read above.
+		case "payload_versions", "schema_registry": // Read above.
 		default:
-			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types, payload_versions")
+			err = section.Errorf("unknown key; the keys are default_profile, profiles, sources, event_types, payload_versions, schema_registry")
 		}
 		return err
 	})
