@@ -22,6 +22,9 @@ type Endpoint struct {
 	ContactEmail   string            `json:"contact_email"`
 	MaxConcurrency int               `json:"max_concurrency"`
 	RateLimit      float64           `json:"rate_limit"`
+	// PayloadVersion is empty if there are no versions.
+	PayloadVersion string `json:"payload_version"`
+	Transform      string `json:"transform"`
 	// Secret is only set by CreateEndpoint.
 	Secret string `json:"secret"`
 	// PublicKey verifies its requests if the signature is ed25519.
@@ -70,6 +73,10 @@ type EndpointSettings struct {
 	MaxConcurrency *int    `json:"max_concurrency,omitzero"`
 	// RateLimit is in requests a second.
 	RateLimit *float64 `json:"rate_limit,omitzero"`
+	// PayloadVersion is the newest if a new endpoint has none. It cannot be cleared.
+	PayloadVersion *string `json:"payload_version,omitzero"`
+	// Transform is a CEL expression over id, type, occurred_at and data, whose result is the whole body.
+	Transform *string `json:"transform,omitzero"`
 }
 
 // EndpointFilter narrows a list. An empty field matches all.

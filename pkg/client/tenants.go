@@ -55,7 +55,12 @@ type EventType struct {
 
 // EventTypes lists, by name, the types that a tenant may subscribe to.
 func (c *Client) EventTypes(ctx context.Context, tenant string) iter.Seq2[EventType, error] {
-	return list[EventType](ctx, c, c.inTenant(http.MethodGet, tenant, "event-types"), nil)
+	return c.EventTypesIn(ctx, tenant, "")
+}
+
+// EventTypesIn is EventTypes with the schemas and examples of a payload version. Empty means the newest.
+func (c *Client) EventTypesIn(ctx context.Context, tenant, version string) iter.Seq2[EventType, error] {
+	return list[EventType](ctx, c, c.inTenant(http.MethodGet, tenant, "event-types"), map[string]string{"payload_version": version})
 }
 
 // EraseTenant removes a tenant's endpoints, keys, links and log. It cannot be undone.

@@ -56,6 +56,8 @@ func Handler(config Config) http.Handler {
 	s.routeOverview()
 	s.routeRepairs()
 	s.routeEventTypes()
+	s.routePayloadVersions()
+	s.routePreview()
 	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))
 	return s.checkRequest(mux)
 }

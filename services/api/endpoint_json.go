@@ -18,6 +18,8 @@ type Endpoint struct {
 	MaxConcurrency int               `json:"max_concurrency"`
 	RateLimit      *float64          `json:"rate_limit"`
 	Filter         *string           `json:"filter"`
+	PayloadVersion *string           `json:"payload_version" doc:"Null if there are no versions, and for notices."`
+	Transform      *string           `json:"transform"`
 	ExternalID     *string           `json:"external_id"`
 	ContactEmail   *string           `json:"contact_email"`
 }
@@ -64,6 +66,8 @@ type EndpointOptions struct {
 	MaxConcurrency *int               `json:"max_concurrency,omitempty" doc:"Requests in flight, at most 1000. 0 is the operator's default."`
 	RateLimit      *float64           `json:"rate_limit,omitempty" doc:"Requests a second, from 0.1. 0 is no limit."`
 	Filter         *string            `json:"filter,omitempty" doc:"A CEL expression over type and data that an event must satisfy. Empty is none."`
+	PayloadVersion *string            `json:"payload_version,omitempty" doc:"The version that events are converted down to. If absent, a new endpoint gets the newest, and an imported one the oldest."`
+	Transform      *string            `json:"transform,omitempty" doc:"A CEL expression over id, type, occurred_at and data, whose result is the whole body. Empty is none."`
 	ExternalID     *string            `json:"external_id,omitempty" doc:"Your own name for the endpoint, unique within its tenant. Empty is none."`
 	ContactEmail   *string            `json:"contact_email,omitempty" doc:"One address that is told when the endpoint fails. Empty is none."`
 }
@@ -85,7 +89,7 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 	return control.Settings{
 		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
 		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency, RateLimit: o.RateLimit,
-		Filter: o.Filter, ExternalID: o.ExternalID, ContactEmail: o.ContactEmail,
+		Filter: o.Filter, PayloadVersion: o.PayloadVersion, Transform: o.Transform, ExternalID: o.ExternalID, ContactEmail: o.ContactEmail,
 	}
 }
 
@@ -127,6 +131,8 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		MaxConcurrency: e.Concurrency,
 		RateLimit:      orNull(e.RateLimit),
 		Filter:         orNull(e.Filter),
+		PayloadVersion: orNull(e.PayloadVersion),
+		Transform:      orNull(e.Transform),
 		ExternalID:     orNull(e.ExternalID),
 		ContactEmail:   orNull(e.ContactEmail),
 	}

@@ -25,20 +25,27 @@ type EventTypeRules struct {
 	Tenants  []string `json:"tenants" doc:"The only tenants that see and receive it. Null if all do."`
 }
 
+// TypesQuery asks for one page of the catalogue.
+type TypesQuery struct {
+	Paging
+	PayloadVersion string `query:"payload_version" doc:"The version of the schemas and examples. The newest if absent."`
+}
+
 type tenantTypesInput struct {
 	InTenant
-	Paging
+	TypesQuery
 }
 
 func (s *server) routeEventTypes() {
 	const tag = "Event types"
 	route(s, operation(tag, "listEventTypes", "GET /v1/event-types", http.StatusOK, "List the whole catalogue, by name"),
-		func(_ context.Context, in *Paging) (List[EventTypeRules], error) {
-			return pageOfTypes(s.Control.EventTypes.Catalog.All(), *in, s.rulesOf), nil
+		func(_ context.Context, in *TypesQuery) (List[EventTypeRules], error) {
+			types, err := s.Control.EventTypes.AllIn(in.PayloadVersion)
+			return pageOfTypes(types, in.Paging, s.rulesOf), err
 		})
 	route(s, operation(tag, "listTenantEventTypes", "GET "+tenantPath+"/event-types", http.StatusOK, "List the types that a tenant may see, by name"),
 		func(_ context.Context, in *tenantTypesInput) (List[EventType], error) {
-			types, err := s.Control.EventTypes.In(in.Tenant, "")
+			types, err := s.Control.EventTypes.In(in.Tenant, in.PayloadVersion)
 			return pageOfTypes(types, in.Paging, eventTypeOf), err
 		})
 }

@@ -21,8 +21,8 @@ var noticeResources = []string{"endpoints", "deliveries", "recoveries"}
 func withNoticeRoute(op huma.Operation) []huma.Operation {
 	rest, inTenant := strings.CutPrefix(op.Path, tenantPath+"/")
 	resource, _, _ := strings.Cut(rest, "/")
-	// A suspension only restrains a partner, and notices have none.
-	if !inTenant || !slices.Contains(noticeResources, resource) || strings.HasSuffix(rest, "/suspend") {
+	// Notices have no partner for a suspension to restrain, and no payload versions.
+	if !inTenant || !slices.Contains(noticeResources, resource) || strings.HasSuffix(rest, "/suspend") || strings.HasSuffix(rest, versionChangesPath) {
 		return []huma.Operation{op}
 	}
 	forNotices, noun := op, strings.IndexFunc(op.OperationID, unicode.IsUpper)

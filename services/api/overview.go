@@ -38,6 +38,8 @@ type allEndpointsInput struct {
 	Status        string    `query:"status" enum:"enabled,disabled,paused"`
 	Tenant        string    `query:"tenant"`
 	DisabledSince time.Time `query:"disabled_since"`
+	// The format tag makes checkParams reject an empty value, which would otherwise list every endpoint.
+	PayloadVersion string `query:"payload_version" format:"text" minLength:"1"`
 }
 
 type findEventInput struct {
@@ -64,7 +66,8 @@ func (s *server) routeOverview() {
 		})
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants, but not those for notices"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
-			page, err := s.Control.Endpoints.Search(ctx, controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince}, in.page())
+			filter := controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince, PayloadVersion: in.PayloadVersion}
+			page, err := s.Control.Endpoints.Search(ctx, filter, in.page())
 			return listOf(page, endpointOf), err
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),

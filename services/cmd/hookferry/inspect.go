@@ -54,18 +54,21 @@ func (c *tenantsCommand) Run(ctx context.Context, client *admincli.Client) error
 }
 
 type endpointsCommand struct {
-	Tenant        string            `help:"Only this tenant's."`
-	Status        string            `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
-	DisabledSince admincli.TimeFlag `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
-	Notices       bool              `help:"List the endpoints that receive notices instead."`
-	listFlags     `embed:""`
+	Tenant         string            `help:"Only this tenant's."`
+	Status         string            `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
+	DisabledSince  admincli.TimeFlag `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
+	PayloadVersion string            `placeholder:"NAME" help:"Only those on this payload version."`
+	Notices        bool              `help:"List the endpoints that receive notices instead."`
+	listFlags      `embed:""`
 }
 
 func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) error {
-	if c.Notices && (c.Tenant != "" || c.Status != "" || !c.DisabledSince.IsZero()) {
-		return errors.New("--notices does not go with --tenant, --status or --disabled-since")
+	if c.Notices && (c.Tenant != "" || c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "") {
+		return errors.New("--notices does not go with --tenant, --status, --disabled-since or --payload-version")
 	}
-	query := admincli.EndpointQuery{Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time, Notices: c.Notices}
+	query := admincli.EndpointQuery{
+		Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time, PayloadVersion: c.PayloadVersion, Notices: c.Notices,
+	}
 	return client.Endpoints(ctx, query, int(c.Limit))
 }
 

@@ -57,6 +57,7 @@ func (c *partnerGuideCommand) Run(ctx context.Context) error {
 		Profile: chosen, Company: company, LoginURL: c.PortalLoginURL, DefaultUserAgent: "Hookferry/" + version,
 		MaxParkedAge: c.MaxParkedAge, LogRetention: c.LogRetention, AllowsHTTP: c.AllowHTTP, HTTPSOnly: c.HTTPSOnly,
 		Payloads:              c.payloads(file.EventTypes),
+		Versions:              file.Versions,
 		AllowsPrivateNetworks: len(c.AllowNetworks) > 0,
 		SendsMail:             c.SMTPURL != "" || c.SMTPURLFile != "", HasEventTypes: file.EventTypes != nil,
 	})

@@ -59,6 +59,9 @@ paused = next(e for e in call("list_all_endpoints", tenant=tenant).items if e.st
 assert paused.backlog.reason == "paused"
 call("update_endpoint", tenant, paused.id, body=models.EndpointPatch.from_dict(paused.to_dict()))
 assert call("update_endpoint", tenant, paused.id, body=models.EndpointPatch(url="nonsense"), refused=True).errors[0].field == "url"
+assert call("get_version_changes", tenant, paused.id).types == []
+assert call("list_payload_versions").items == call("list_tenant_payload_versions", tenant).items
+assert call("preview_payload", tenant, body=models.PreviewRequest(endpoint_id=paused.id, transform="[type]")).body == '["hookferry.test"]'
 call("suspend_endpoint", tenant, paused.id)
 rows = [models.ImportedEndpoint(tenant=tenant, external_id="new", url=url), models.ImportedEndpoint()]
 assert [row.outcome for row in call("import_endpoints", body=models.EndpointImport(items=rows)).items] == ["created", "refused"]

@@ -31,28 +31,28 @@ func (c *Client) Tenants(ctx context.Context, limit int) error {
 
 // EndpointQuery filters endpoints. A zero field matches all.
 type EndpointQuery struct {
-	Tenant, Status string
-	DisabledSince  time.Time
+	Tenant, Status, PayloadVersion string
+	DisabledSince                  time.Time
 	// Notices asks for the endpoints that receive notices instead, which have no filters.
 	Notices bool
 }
 
 // Endpoints lists endpoints across tenants.
 func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
-	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}}
+	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}, "payload_version": {q.PayloadVersion}}
 	path := "/v1/endpoints"
 	if q.Notices {
 		path = "/v1/notices/endpoints"
 	}
 	endpoints, err := list[client.Endpoint](ctx, c, path, query, limit)
 	if err == nil {
-		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "URL"}, func(e client.Endpoint) []string {
+		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "VERSION", "URL"}, func(e client.Endpoint) []string {
 			// Shorten the URL, to keep its tokens out of the terminal's scrollback.
 			shown := credentials.ShortenURL(e.URL)
 			if e.CredentialsError != "" {
 				shown = "(cannot be decrypted: " + e.CredentialsError + ")"
 			}
-			return []string{e.ID, e.Tenant, e.Status, formatCount(e.ConsecutiveFailures), formatTime(e.DisabledAt), e.DisabledReason, shown}
+			return []string{e.ID, e.Tenant, e.Status, formatCount(e.ConsecutiveFailures), formatTime(e.DisabledAt), e.DisabledReason, e.PayloadVersion, shown}
 		})
 	}
 	return err

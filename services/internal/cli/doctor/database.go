@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -69,7 +70,7 @@ func (c Config) checkDatabase(ctx context.Context, out *collector) {
 	if !schema.Usable() {
 		return
 	}
-	for _, check := range []func(context.Context, *collector) error{c.checkLogLocation, c.checkProfiles, c.checkStoredKeys} {
+	for _, check := range []func(context.Context, *collector) error{c.checkLogLocation, c.checkProfiles, c.checkVersions, c.checkStoredKeys} {
 		if err := c.step(ctx, func(ctx context.Context) error { return check(ctx, out) }); err != nil {
 			out.databaseFault(err)
 		}
@@ -115,6 +116,16 @@ func (c Config) checkProfiles(ctx context.Context, out *collector) error {
 	if gone := slices.DeleteFunc(named, func(name string) bool { return slices.Contains(known, name) }); len(gone) > 0 {
 		out.add(Warning, fmt.Sprintf("endpoints are sent under %s, because their own profiles are left out: %s", c.Kafka.Profiles.Default().Name, list(gone)),
 			"add them to --profiles or the config file, or move the endpoints to another")
+	}
+	return err
+}
+
+func (c Config) checkVersions(ctx context.Context, out *collector) error {
+	out.subject = "versions"
+	err := c.Store.Endpoints.CheckVersions(ctx, c.PayloadVersions)
+	if unlisted, ok := errors.AsType[controldb.VersionsInUseError](err); ok {
+		out.add(Fault, unlisted.Error(), controldb.VersionsRemedy)
+		return nil
 	}
 	return err
 }

@@ -24,6 +24,8 @@ type Config struct {
 	Vault *vault.Vault
 
 	APIKey, EncryptionKey string
+	// PayloadVersions has the names in the config file, oldest first.
+	PayloadVersions []string
 	// CreatesTopics and Migrates say whether serve would create the topics and migrate the schema when it starts.
 	CreatesTopics, Migrates bool
 	// UsesLog is false if none of the services reads or writes the delivery log.

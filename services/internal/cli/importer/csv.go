@@ -163,8 +163,8 @@ func (t *table) item(texts []string) (_ item, err error) {
 
 // undoSpreadsheet reverses what spreadsheets and exports do to a cell, and refuses a value that they may have changed.
 func undoSpreadsheet(column, text string) (string, error) {
-	// In these columns NULL would be a valid name, and the endpoint would never get an event.
-	if nullWord.MatchString(text) && (column == "tenant" || column == "external_id" || column == "event_types") {
+	// In these columns NULL would be valid, and the endpoint would never get an event, or only empty ones.
+	if nullWord.MatchString(text) && slices.Contains([]string{"tenant", "external_id", "event_types", "transform"}, column) {
 		return "", errors.New("looks like an export's word for no value, such as NULL; leave the cell empty, or import JSON if it is a name")
 	}
 	switch column {

@@ -11,7 +11,7 @@ import (
 // columns are the fields that a row may have, as the API names them.
 var columns = []string{
 	"tenant", "external_id", "url", "secret", "event_types", "profile", "description", "headers",
-	"filter", "contact_email", "max_concurrency", "rate_limit", "status",
+	"filter", "payload_version", "transform", "contact_email", "max_concurrency", "rate_limit", "status",
 }
 
 // limitingColumns narrow, slow or stop deliveries. Without one, a partner would get what they had not asked for.

@@ -25,6 +25,8 @@ var foreignFields = map[string]field{
 	"name":               {column: "description", fallback: 1},
 	"title":              {column: "description", fallback: 2},
 
+	"api_version": {column: "payload_version", fallback: 1},
+
 	"config.custom_headers": {column: "headers"},
 	"filterTypes":           {column: "event_types", ifEmpty: allTypes},
 	"topics":                {column: "event_types", ifEmpty: requireTypes},
@@ -52,6 +54,8 @@ var foreignFields = map[string]field{
 
 	"channels":          refuseWith("Hookferry has no channels; put the channel in your events' data, select it with filter, and remove channels from the row"),
 	"delivery_metadata": refuseWith("Outpost sends these as headers; add them to headers with its prefix, and remove the field from the row"),
+	"transformation":    refuseScript,
+	"function":          refuseScript,
 	"deleted_at":        refuseWith("the endpoint was deleted; remove the row"),
 
 	// These have no effect on what is sent, or the profile decides it.
@@ -60,6 +64,9 @@ var foreignFields = map[string]field{
 	"project_id": {}, "advanced_signatures": {}, "http_timeout": {}, "slack_webhook_url": {}, "teams_webhook_url": {},
 	"cb_state": {}, "failure_rate": {}, "period_failure_rate": {}, "success_count": {}, "failure_count": {}, "retry_count": {},
 }
+
+// refuseScript is for Svix's and Convoy's transformations. Without one, the partner would get another body than before.
+var refuseScript = refuseWith("Hookferry runs no JavaScript; rewrite it as a CEL expression in transform, and remove the field from the row")
 
 // nestedObjects are the objects in which Outpost keeps an endpoint's fields.
 var nestedObjects = []string{"config", "credentials"}

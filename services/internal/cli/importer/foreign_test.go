@@ -46,6 +46,8 @@ func TestALimitThatCannotBeCarriedOverRefusesItsRow(t *testing.T) {
 	for members, want := range map[string]string{
 		`"channels": ["eu"]`:                         "channels: Hookferry has no channels",
 		`"filter": {"data": {"plan": "pro"}}`:        "filter: must be a CEL expression",
+		`"transformation": "function handler(w) {}"`: "transformation: Hookferry runs no JavaScript",
+		`"transform": {"text": "data.note"}`:         "transform: must be a CEL expression",
 		`"topics": []`:                               "topics: is empty, which may mean no events",
 		`"enabled_events": null`:                     "enabled_events: is empty",
 		`"events": ""`:                               "events: is empty",
@@ -128,5 +130,15 @@ func TestAnotherFormatIsNamed(t *testing.T) {
 	} {
 		_, err := read(strings.NewReader(text), nil)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAVersionAndATransformAreReadAsTyped(t *testing.T) {
+	want := item{Tenant: "acme", ExternalID: "1", EndpointSettings: client.EndpointSettings{PayloadVersion: new("1.10"), Transform: new(`{"a": id}`)}}
+	for _, text := range []string{
+		`{"tenant": "acme", "external_id": 1, "payload_version": 1.10, "transform": "{\"a\": id}", "version": 1}`,
+		"tenant,external_id,API Version,transform\nacme,1,1.10,\"{\"\"a\"\": id}\"",
+	} {
+		assert.Equal(t, []item{want}, items(t, text), text)
 	}
 }

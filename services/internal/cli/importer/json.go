@@ -153,7 +153,9 @@ func (it *item) setJSON(c cell) error {
 		return it.set(column, "")
 	case column == "filter" && kind == '{':
 		return errors.New(`filter: must be a CEL expression; rewrite {"data": {"plan": "pro"}}, for example, as data.plan == "pro"`)
-	case kind == '0' && column != "rate_limit" && column != "max_concurrency" && strings.ContainsAny(c.text, ".eE"):
+	case column == "transform" && (kind == '{' || kind == '['):
+		return errors.New(`transform: must be a CEL expression in a text, such as "{'text': data.note}"`)
+	case kind == '0' && !slices.Contains([]string{"rate_limit", "max_concurrency", "payload_version"}, column) && strings.ContainsAny(c.text, ".eE"):
 		return fmt.Errorf("%s: must be a text, or a whole number without a point", column)
 	// A number keeps its digits, however many.
 	case kind == '"', kind == '0', column == "headers" && kind == '{':

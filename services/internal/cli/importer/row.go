@@ -53,6 +53,10 @@ func (it *item) set(column, text string) (err error) {
 		it.Description = &text
 	case "filter":
 		it.Filter = &text
+	case "payload_version":
+		it.PayloadVersion = nilIfEmpty(text)
+	case "transform":
+		it.Transform = &text
 	case "contact_email":
 		it.ContactEmail = &text
 	case "event_types":

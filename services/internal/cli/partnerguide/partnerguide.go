@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	DefaultUserAgent           string
 	MaxParkedAge, LogRetention time.Duration
 	Payloads                   deliverylog.PayloadRetention
+	// Versions may be nil.
+	Versions *version.List
 
 	AllowsHTTP, HTTPSOnly, AllowsPrivateNetworks, SendsMail, HasEventTypes bool
 }
