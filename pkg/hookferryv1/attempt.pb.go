@@ -211,8 +211,8 @@ func (x *Attempt) GetExtraAttempts() int32 {
 	return 0
 }
 
-// AttemptRequest is what was sent. The body was body_prefix, the event's data
-// and body_suffix, in that order, so the data is stored only once.
+// AttemptRequest is what was sent. Unless body is set, the body was body_prefix,
+// the event's data and body_suffix, in that order, so the data is stored only once.
 type AttemptRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The origin, and then "/********" if the URL had a login, a path or a query.
@@ -223,8 +223,10 @@ type AttemptRequest struct {
 	// Says which of the endpoint's URLs was used. It means nothing without the
 	// endpoint's encrypted credentials. Empty if url is whole.
 	UrlFingerprint []byte `protobuf:"bytes,5,opt,name=url_fingerprint,json=urlFingerprint,proto3" json:"url_fingerprint,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The whole body, if the data was converted to another payload version or transformed.
+	Body          []byte `protobuf:"bytes,6,opt,name=body,proto3" json:"body,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AttemptRequest) Reset() {
@@ -288,6 +290,13 @@ func (x *AttemptRequest) GetBodySuffix() []byte {
 func (x *AttemptRequest) GetUrlFingerprint() []byte {
 	if x != nil {
 		return x.UrlFingerprint
+	}
+	return nil
+}
+
+func (x *AttemptRequest) GetBody() []byte {
+	if x != nil {
+		return x.Body
 	}
 	return nil
 }
@@ -431,7 +440,7 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\x05error\x18\x05 \x01(\tR\x05error\x126\n" +
 	"\arequest\x18\x06 \x01(\v2\x1c.hookferry.v1.AttemptRequestR\arequest\x129\n" +
 	"\bresponse\x18\a \x01(\v2\x1d.hookferry.v1.AttemptResponseR\bresponse\x12%\n" +
-	"\x0eextra_attempts\x18\b \x01(\x05R\rextraAttempts\"\xbd\x01\n" +
+	"\x0eextra_attempts\x18\b \x01(\x05R\rextraAttempts\"\xd1\x01\n" +
 	"\x0eAttemptRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12.\n" +
 	"\aheaders\x18\x02 \x03(\v2\x14.hookferry.v1.HeaderR\aheaders\x12\x1f\n" +
@@ -439,7 +448,8 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"bodyPrefix\x12\x1f\n" +
 	"\vbody_suffix\x18\x04 \x01(\fR\n" +
 	"bodySuffix\x12'\n" +
-	"\x0furl_fingerprint\x18\x05 \x01(\fR\x0eurlFingerprint\"\x8b\x01\n" +
+	"\x0furl_fingerprint\x18\x05 \x01(\fR\x0eurlFingerprint\x12\x12\n" +
+	"\x04body\x18\x06 \x01(\fR\x04body\"\x8b\x01\n" +
 	"\x0fAttemptResponse\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\x05R\x06status\x12.\n" +
 	"\aheaders\x18\x02 \x03(\v2\x14.hookferry.v1.HeaderR\aheaders\x12\x12\n" +

@@ -97,20 +97,26 @@ const (
 	DeliveryReason_DELIVERY_REASON_CANCELLED DeliveryReason = 7
 	// The endpoint's filter could not be evaluated for the event.
 	DeliveryReason_DELIVERY_REASON_FILTER_ERROR DeliveryReason = 8
+	// The endpoint's transform could not be evaluated for the event.
+	DeliveryReason_DELIVERY_REASON_TRANSFORM_ERROR DeliveryReason = 9
+	// The event could not be converted to the endpoint's payload version. The API calls this transform_error too.
+	DeliveryReason_DELIVERY_REASON_CONVERSION_ERROR DeliveryReason = 10
 )
 
 // Enum value maps for DeliveryReason.
 var (
 	DeliveryReason_name = map[int32]string{
-		0: "DELIVERY_REASON_UNSPECIFIED",
-		1: "DELIVERY_REASON_ATTEMPTS_EXHAUSTED",
-		2: "DELIVERY_REASON_NOT_RETRYABLE",
-		3: "DELIVERY_REASON_ADDRESS_REFUSED",
-		4: "DELIVERY_REASON_ENDPOINT_DISABLED",
-		5: "DELIVERY_REASON_ENDPOINT_DELETED",
-		6: "DELIVERY_REASON_WAITED_TOO_LONG",
-		7: "DELIVERY_REASON_CANCELLED",
-		8: "DELIVERY_REASON_FILTER_ERROR",
+		0:  "DELIVERY_REASON_UNSPECIFIED",
+		1:  "DELIVERY_REASON_ATTEMPTS_EXHAUSTED",
+		2:  "DELIVERY_REASON_NOT_RETRYABLE",
+		3:  "DELIVERY_REASON_ADDRESS_REFUSED",
+		4:  "DELIVERY_REASON_ENDPOINT_DISABLED",
+		5:  "DELIVERY_REASON_ENDPOINT_DELETED",
+		6:  "DELIVERY_REASON_WAITED_TOO_LONG",
+		7:  "DELIVERY_REASON_CANCELLED",
+		8:  "DELIVERY_REASON_FILTER_ERROR",
+		9:  "DELIVERY_REASON_TRANSFORM_ERROR",
+		10: "DELIVERY_REASON_CONVERSION_ERROR",
 	}
 	DeliveryReason_value = map[string]int32{
 		"DELIVERY_REASON_UNSPECIFIED":        0,
@@ -122,6 +128,8 @@ var (
 		"DELIVERY_REASON_WAITED_TOO_LONG":    6,
 		"DELIVERY_REASON_CANCELLED":          7,
 		"DELIVERY_REASON_FILTER_ERROR":       8,
+		"DELIVERY_REASON_TRANSFORM_ERROR":    9,
+		"DELIVERY_REASON_CONVERSION_ERROR":   10,
 	}
 )
 
@@ -158,7 +166,7 @@ type LogEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Hookferry's own key for the event: a KSUID that begins with its time of arrival.
 	EventRef string `protobuf:"bytes,1,opt,name=event_ref,json=eventRef,proto3" json:"event_ref,omitempty"`
-	// Only the entry that first logs the event carries its data, occurred_at and search_keys.
+	// Only the entry that first logs the event carries more than its tenant, type and id.
 	Event         *Event           `protobuf:"bytes,2,opt,name=event,proto3" json:"event,omitempty"`
 	Deliveries    []*DeliveryState `protobuf:"bytes,3,rep,name=deliveries,proto3" json:"deliveries,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -233,7 +241,9 @@ type DeliveryState struct {
 	// The id of a replay of this delivery. The greatest, which is the latest, holds.
 	ReplayedBy string `protobuf:"bytes,9,opt,name=replayed_by,json=replayedBy,proto3" json:"replayed_by,omitempty"`
 	// The attempt that led to this state, if one did.
-	Attempt       *Attempt `protobuf:"bytes,10,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	Attempt *Attempt `protobuf:"bytes,10,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	// Why the transform or the conversion failed. It may quote the payload, and is removed with it.
+	Error         string `protobuf:"bytes,11,opt,name=error,proto3" json:"error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -338,6 +348,13 @@ func (x *DeliveryState) GetAttempt() *Attempt {
 	return nil
 }
 
+func (x *DeliveryState) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
 var File_hookferry_v1_log_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_log_proto_rawDesc = "" +
@@ -348,7 +365,7 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x05event\x18\x02 \x01(\v2\x13.hookferry.v1.EventR\x05event\x12;\n" +
 	"\n" +
 	"deliveries\x18\x03 \x03(\v2\x1b.hookferry.v1.DeliveryStateR\n" +
-	"deliveries\"\x98\x03\n" +
+	"deliveries\"\xae\x03\n" +
 	"\rDeliveryState\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vendpoint_id\x18\x02 \x01(\tR\n" +
@@ -362,13 +379,14 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\vreplayed_by\x18\t \x01(\tR\n" +
 	"replayedBy\x12/\n" +
 	"\aattempt\x18\n" +
-	" \x01(\v2\x15.hookferry.v1.AttemptR\aattempt*\xa6\x01\n" +
+	" \x01(\v2\x15.hookferry.v1.AttemptR\aattempt\x12\x14\n" +
+	"\x05error\x18\v \x01(\tR\x05error*\xa6\x01\n" +
 	"\x0eDeliveryStatus\x12\x1f\n" +
 	"\x1bDELIVERY_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17DELIVERY_STATUS_PENDING\x10\x01\x12\x1b\n" +
 	"\x17DELIVERY_STATUS_SKIPPED\x10\x02\x12\x1a\n" +
 	"\x16DELIVERY_STATUS_FAILED\x10\x03\x12\x1d\n" +
-	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\xd4\x02\n" +
+	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\x9f\x03\n" +
 	"\x0eDeliveryReason\x12\x1f\n" +
 	"\x1bDELIVERY_REASON_UNSPECIFIED\x10\x00\x12&\n" +
 	"\"DELIVERY_REASON_ATTEMPTS_EXHAUSTED\x10\x01\x12!\n" +
@@ -378,7 +396,10 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	" DELIVERY_REASON_ENDPOINT_DELETED\x10\x05\x12#\n" +
 	"\x1fDELIVERY_REASON_WAITED_TOO_LONG\x10\x06\x12\x1d\n" +
 	"\x19DELIVERY_REASON_CANCELLED\x10\a\x12 \n" +
-	"\x1cDELIVERY_REASON_FILTER_ERROR\x10\bB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x1cDELIVERY_REASON_FILTER_ERROR\x10\b\x12#\n" +
+	"\x1fDELIVERY_REASON_TRANSFORM_ERROR\x10\t\x12$\n" +
+	" DELIVERY_REASON_CONVERSION_ERROR\x10\n" +
+	"B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_log_proto_rawDescOnce sync.Once

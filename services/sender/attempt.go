@@ -9,6 +9,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -39,7 +40,15 @@ func (s *sender) deliver(t turn) outcome {
 			return outcome{kind: postponed}
 		}
 	}
-	step, result, err := s.attempt(ctx, t)
+	shaped, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
+	if ctx.Err() != nil {
+		return s.handleOwnFault(ctx, t, ctx.Err())
+	} else if err != nil {
+		withheldFor[payload.Reason(err)].Inc()
+		s.writeOutcome(ctx, t.job, delivery.Step{State: payload.Failed(t.delivery, err)})
+		return outcome{}
+	}
+	step, result, err := s.attempt(ctx, t, shaped)
 	if err != nil {
 		return s.handleOwnFault(ctx, t, err)
 	}
@@ -67,7 +76,7 @@ func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcom
 
 // attempt sends the request, and asks package delivery whether a retry follows. It uses the endpoint's current settings, so a
 // partner's fix also applies to waiting retries. An error means a failure on our side.
-func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, error) {
+func (s *sender) attempt(ctx context.Context, t turn, shaped payload.Payload) (delivery.Step, outcome, error) {
 	e, rules := t.policy.endpoint, t.policy.rules
 	// Before the request, because a retry with no topic to go to would hold up its whole partition.
 	if err := s.Kafka.EnsureDelayTopics(ctx, rules.Name); err != nil {
@@ -77,7 +86,7 @@ func (s *sender) attempt(ctx context.Context, t turn) (delivery.Step, outcome, e
 	if err != nil {
 		return delivery.Step{}, outcome{}, err
 	}
-	result, err := destination.Send(ctx, outbound.Request{Delivery: t.delivery, Profile: rules})
+	result, err := destination.Send(ctx, outbound.Request{Delivery: t.delivery, Payload: shaped, Profile: rules})
 	if err != nil {
 		return delivery.Step{}, outcome{}, err
 	}
@@ -169,7 +178,7 @@ func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	if entry := s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)); j.isAwaited() {
 		batch.Add(entry)
 	} else {
-		batch.AddUnhurried(entry, j.size)
+		batch.AddUnhurried(entry, j.size+len(step.State.GetAttempt().GetRequest().GetBody()))
 	}
 	if notice.ReportsFailure(j.delivery, step.State) && len(s.EndpointCache.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
 		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(j.delivery, step.State)))

@@ -45,7 +45,8 @@ var (
 		Name: "hookferry_withheld_deliveries_total",
 		Help: "Deliveries that ended without a further request, by reason.",
 	}, []string{"reason"})
-	withheldFor = withheldCounters(delivery.EndpointDisabled, delivery.EndpointDeleted, delivery.WaitedTooLong, delivery.Cancelled)
+	withheldFor = withheldCounters(delivery.EndpointDisabled, delivery.EndpointDeleted, delivery.WaitedTooLong, delivery.Cancelled,
+		delivery.TransformError, delivery.ConversionError)
 
 	disablings = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "hookferry_endpoint_disablings_total",

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
@@ -44,6 +45,7 @@ type Config struct {
 	Redis         *redis.Store
 	Vault         *vault.Vault
 	Profiles      *profile.Set
+	Versions      *version.List
 	Outbound      outbound.Connector
 	Tracer        *tracing.Tracer
 	// MaxConcurrency applies to the endpoints that set none.
@@ -62,6 +64,7 @@ type sender struct {
 	endpoints *endpointView
 	lanes     *scheduler
 	backlog   *backlogWorker
+	shaper    *shaper
 	outage    *outageDetector
 	holds     *holdReporter
 	stalls    stallDetector

@@ -42,7 +42,7 @@ func (n *node) serviceTasks() []task {
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Redis: n.redis, Backlog: n.store.Backlog, Endpoints: n.store.Endpoints, Incidents: n.store.Incidents,
-				DeliveryLog: n.store.Log, EndpointCache: endpoints, Vault: n.vault, Profiles: n.file.Profiles,
+				DeliveryLog: n.store.Log, EndpointCache: endpoints, Vault: n.vault, Profiles: n.file.Profiles, Versions: n.file.Versions,
 				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})

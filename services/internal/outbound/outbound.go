@@ -3,11 +3,13 @@
 package outbound
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
@@ -32,7 +34,12 @@ type Destination interface {
 // Request is an attempt to make.
 type Request struct {
 	Delivery *hookferryv1.Delivery
-	Profile  *profile.Profile
+	// Payload is the delivery's event as its endpoint gets it.
+	Payload payload.Payload
+	Profile *profile.Profile
 	// Test marks the request as a test, and sends it on a new connection.
 	Test bool
 }
+
+// Event is the delivery's event, in the version in which it is sent.
+func (r Request) Event() *hookferryv1.Event { return cmp.Or(r.Payload.Event, r.Delivery.GetEvent()) }

@@ -21,6 +21,9 @@ func ParseStatus(name string) (hookferryv1.DeliveryStatus, bool) {
 
 // ReasonName is the reason as users see it, or empty if there is none.
 func ReasonName(reason hookferryv1.DeliveryReason) string {
+	if reason == ConversionError {
+		reason = TransformError
+	}
 	return plainName(reason.String(), "DELIVERY_REASON_")
 }
 

@@ -33,6 +33,8 @@ const (
 	WaitedTooLong     = hookferryv1.DeliveryReason_DELIVERY_REASON_WAITED_TOO_LONG
 	Cancelled         = hookferryv1.DeliveryReason_DELIVERY_REASON_CANCELLED
 	FilterError       = hookferryv1.DeliveryReason_DELIVERY_REASON_FILTER_ERROR
+	TransformError    = hookferryv1.DeliveryReason_DELIVERY_REASON_TRANSFORM_ERROR
+	ConversionError   = hookferryv1.DeliveryReason_DELIVERY_REASON_CONVERSION_ERROR
 	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
 

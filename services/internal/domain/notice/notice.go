@@ -85,7 +85,7 @@ func AboutEndpoint(e Endpoint, noticeType string, epoch, sequence int64) *hookfe
 // cancelled, or whose endpoint is disabled or deleted, get none: that would be a flood with no new information.
 func ReportsFailure(d *hookferryv1.Delivery, state *hookferryv1.DeliveryState) bool {
 	switch state.GetReason() {
-	case delivery.AttemptsExhausted, delivery.NotRetryable, delivery.AddressRefused, delivery.WaitedTooLong:
+	case delivery.AttemptsExhausted, delivery.NotRetryable, delivery.AddressRefused, delivery.WaitedTooLong, delivery.TransformError, delivery.ConversionError:
 		return d.GetEvent().GetTenant() != Tenant
 	default:
 		return false

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"strconv"
 	"time"
 
@@ -14,10 +15,23 @@ type body struct {
 	whole []byte
 	// prefix and suffix are the parts of whole before and after the data.
 	prefix, suffix []byte
+	// shaped says that whole does not have the data as the log stores it.
+	shaped bool
 }
 
 func newBody(r outbound.Request) body {
-	data := r.Delivery.GetEvent().GetData()
+	if r.Payload.Body != nil {
+		return body{whole: r.Payload.Body, shaped: true}
+	}
+	data := r.Event().GetData()
+	b := enclose(data, r)
+	if !bytes.Equal(data, r.Delivery.GetEvent().GetData()) {
+		return body{whole: b.whole, shaped: true}
+	}
+	return b
+}
+
+func enclose(data []byte, r outbound.Request) body {
 	if r.Profile.Envelope == profile.EnvelopeRaw {
 		return body{whole: data}
 	}

@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,11 +12,13 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/headerrule"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 )
 
 // maxOwnHeaders is how many headers newMessage sets besides the endpoint's.
-const maxOwnHeaders = 11
+const maxOwnHeaders = 12
 
 const (
 	accept    = "Accept"
@@ -39,6 +42,9 @@ func (d *destination) newMessage(r outbound.Request, now time.Time) (message, er
 	m.add("Content-Type", "application/json")
 	m.add(names.eventID, r.Delivery.GetEvent().GetId())
 	m.add(names.eventType, r.Delivery.GetEvent().GetType())
+	if version := r.Event().GetPayloadVersion(); version != "" {
+		m.add(names.eventVersion, version)
+	}
 	m.add(names.deliveryID, r.Delivery.GetId())
 	m.add(names.deliveryAttempt, strconv.Itoa(int(r.Delivery.GetAttempt())))
 	if r.Test {
@@ -54,6 +60,7 @@ func (d *destination) newMessage(r outbound.Request, now time.Time) (message, er
 			m.headers = append(m.headers, custom)
 		}
 	}
+	m.forward(r.Delivery.GetEvent().GetForwardedHeaders(), r.Profile.HeaderPrefix)
 	if !hasHeader(m.headers, userAgent) {
 		m.add(userAgent, cmp.Or(r.Profile.UserAgent, d.client.config.UserAgent))
 	}
@@ -64,19 +71,35 @@ func (d *destination) newMessage(r outbound.Request, now time.Time) (message, er
 	return m, nil
 }
 
+// forward adds a source's headers. They give way to ours and to the endpoint's, so an event cannot replace a partner's credentials.
+func (m *message) forward(headers map[string]string, prefix string) {
+	if len(headers) == 0 {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		if !hasHeader(m.headers, name) && !headerrule.Reserved(name, prefix) {
+			m.add(wireName(name), headers[name])
+		}
+	}
+}
+
 func (m *message) add(name, value string) {
 	m.headers = append(m.headers, header{name: name, value: value})
 }
 
 // record returns the message as the log keeps it.
 func (m *message) record(url string, fingerprint []byte) *hookferryv1.AttemptRequest {
-	return &hookferryv1.AttemptRequest{
+	request := &hookferryv1.AttemptRequest{
 		Url:            url,
 		UrlFingerprint: fingerprint,
 		Headers:        recordHeaders(m.headers),
 		BodyPrefix:     m.body.prefix,
 		BodySuffix:     m.body.suffix,
 	}
+	if m.body.shaped {
+		request.Body = m.body.whole
+	}
+	return request
 }
 
 func recordHeaders(headers []header) []*hookferryv1.Header {
@@ -99,7 +122,7 @@ func hasHeader(headers []header, name string) bool {
 
 // headerNames are the names that start with a profile's header prefix.
 type headerNames struct {
-	eventID, eventType, deliveryID, deliveryAttempt, deliveryTest, signature string
+	eventID, eventType, eventVersion, deliveryID, deliveryAttempt, deliveryTest, signature string
 }
 
 func (c *Client) headerNames(prefix string) *headerNames {
@@ -111,6 +134,7 @@ func (c *Client) headerNames(prefix string) *headerNames {
 	names := &headerNames{
 		eventID:         canonical + "-Event-Id",
 		eventType:       canonical + "-Event-Type",
+		eventVersion:    canonical + payload.VersionHeader,
 		deliveryID:      canonical + "-Delivery-Id",
 		deliveryAttempt: canonical + "-Delivery-Attempt",
 		deliveryTest:    canonical + "-Delivery-Test",

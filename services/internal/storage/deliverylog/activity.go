@@ -24,7 +24,7 @@ func (t Totals) Plus(other Totals) Totals {
 type Latest struct {
 	// DeliveredAt and FailedAt are when those attempts began.
 	DeliveredAt, FailedAt time.Time
-	// FilterErrorID is a delivery that was skipped because its filter failed.
+	// FilterErrorID is a delivery whose filter, conversion or transform failed.
 	FilterErrorID string
 }
 

@@ -39,15 +39,21 @@ func WithoutPayload(entry *hookferryv1.LogEntry) *hookferryv1.LogEntry {
 		stripped.Event.Data = nil
 	}
 	for _, state := range stripped.GetDeliveries() {
-		StripBodies(state.GetAttempt())
+		StripState(state)
 	}
 	return stripped
+}
+
+// StripState empties what a state may hold of the payload.
+func StripState(state *hookferryv1.DeliveryState) {
+	state.Error = ""
+	StripBodies(state.GetAttempt())
 }
 
 // StripBodies empties an attempt's request and response bodies. A receiver often quotes the payload in its response.
 func StripBodies(attempt *hookferryv1.Attempt) {
 	if request := attempt.GetRequest(); request != nil {
-		request.BodyPrefix, request.BodySuffix = nil, nil
+		request.BodyPrefix, request.BodySuffix, request.Body = nil, nil, nil
 	}
 	if response := attempt.GetResponse(); response != nil {
 		response.Body = ""

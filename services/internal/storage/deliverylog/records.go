@@ -10,7 +10,7 @@ import (
 
 // Delivery is a delivery as the log knows it.
 type Delivery struct {
-	// State holds the last attempt, if one was made.
+	// State holds the last attempt, if one was made. A request's whole body is set only in the result of Get.
 	State    *hookferryv1.DeliveryState
 	EventRef string
 	// Event has its data, and Attempts is filled, only in the result of Get. It always has its search keys.
@@ -36,6 +36,7 @@ type Event struct {
 	Ref, ID, Tenant, Type string
 	OccurredAt            time.Time
 	SearchKeys            []string
+	PayloadVersion        string
 	PayloadRemoved        bool
 	DeliveryCount         int64
 	// Deliveries is newest first, and may be fewer than DeliveryCount.

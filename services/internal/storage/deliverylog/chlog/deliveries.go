@@ -25,11 +25,15 @@ type storedDelivery struct {
 	eventType string
 	state     *hookferryv1.DeliveryState
 	attempts  map[int32]*hookferryv1.Attempt
+	// ranks says how good the row of each attempt was: one that delivered beats one that did not, and then one with the request's body.
+	ranks map[int32]int64
 }
 
 func (d *storedDelivery) combine(row *hookferryv1.DeliveryState) {
-	if attempt := row.GetAttempt(); attempt != nil && (d.attempts[attempt.GetNumber()] == nil || row.GetStatus() == delivery.Delivered) {
-		d.attempts[attempt.GetNumber()] = attempt
+	attempt := row.GetAttempt()
+	rank := 1 + 2*bit(row.GetStatus() == delivery.Delivered) + bit(len(attempt.GetRequest().GetBody()) > 0)
+	if attempt != nil && rank > d.ranks[attempt.GetNumber()] {
+		d.attempts[attempt.GetNumber()], d.ranks[attempt.GetNumber()] = attempt, rank
 	}
 	other := row
 	if d.state == nil || compareStates(row, d.state) > 0 {
@@ -53,7 +57,7 @@ func (l *Log) readDeliveries(ctx context.Context, message string, where conditio
 	err := l.db.Query(ctx, query, args, func(row *clickhouse.Row) {
 		key := scanAddress(row)
 		state := &hookferryv1.DeliveryState{Id: key.id, EndpointId: row.Text()}
-		d := &storedDelivery{event: address{key.tenant, row.Text()}, eventType: row.Text(), attempts: map[int32]*hookferryv1.Attempt{}}
+		d := &storedDelivery{event: address{key.tenant, row.Text()}, eventType: row.Text(), attempts: map[int32]*hookferryv1.Attempt{}, ranks: map[int32]int64{}}
 		row.Fail(proto.UnmarshalOptions{Merge: true}.Unmarshal(row.Bytes(), state))
 		found[key] = cmp.Or(found[key], d)
 		found[key].combine(state)
@@ -89,6 +93,7 @@ func (l *Log) load(ctx context.Context, where condition) (loaded []*deliverylog.
 // hideRemovedBodies is needed because their bytes stay on disk until the next purge.
 func hideRemovedBodies(d *deliverylog.Delivery) {
 	if d.PayloadRemoved {
+		deliverylog.StripState(d.State)
 		for _, attempt := range d.Attempts {
 			deliverylog.StripBodies(attempt)
 		}
@@ -98,7 +103,9 @@ func hideRemovedBodies(d *deliverylog.Delivery) {
 // loadAll returns deliveries as lists show them, newest first. Each item is one delivery, and where selects some of them.
 func loadAll[T any](ctx context.Context, l *Log, items []T, where func([]T, func(string) string) condition) (all []*deliverylog.Delivery, _ error) {
 	for chunk := range slices.Chunk(items, deliveriesPerRead) {
-		loaded, err := l.load(ctx, where(chunk, deliveryStamp))
+		loaded, err := l.load(ctx, func(args *clickhouse.Arguments) string {
+			return fmt.Sprintf("(slot = %d OR slot >= %d) AND %s", stateSlot, firstAttemptSlot, where(chunk, deliveryStamp)(args))
+		})
 		if err != nil {
 			return nil, err
 		}

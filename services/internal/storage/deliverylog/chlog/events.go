@@ -108,7 +108,7 @@ func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) 
 		if e, ok := stored[a]; ok {
 			byRef[a.id] = &deliverylog.Event{
 				Ref: a.id, ID: e.GetId(), Tenant: a.tenant, Type: e.GetType(), OccurredAt: e.GetOccurredAt().AsTime(),
-				SearchKeys: e.GetSearchKeys(), PayloadRemoved: e.removed,
+				SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), PayloadRemoved: e.removed,
 			}
 			list.Items = append(list.Items, byRef[a.id])
 		}

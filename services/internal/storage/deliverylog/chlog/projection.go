@@ -131,7 +131,10 @@ func (p *projection) addEvent(ref string, e *hookferryv1.Event, on day) {
 	if r == nil {
 		return
 	}
-	r.meta = p.encode(&hookferryv1.Event{Id: e.GetId(), OccurredAt: e.GetOccurredAt(), SearchKeys: e.GetSearchKeys()})
+	r.meta = p.encode(&hookferryv1.Event{
+		Id: e.GetId(), OccurredAt: e.GetOccurredAt(), SearchKeys: e.GetSearchKeys(),
+		PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(),
+	})
 	p.add(row{rowKey: rowKey{kind: ownerRow, scope: stamp, bucket: tenant}, day: on})
 	p.add(row{rowKey: rowKey{eventIDRow, e.GetId(), tenant, ref, 0}, day: on})
 	for _, key := range deliverylog.IndexedKeys(e) {
@@ -145,28 +148,31 @@ func (p *projection) addRemoval(tenant, ref string, on day) {
 
 // addDelivery reports whether the state is the delivery's highest so far.
 func (p *projection) addDelivery(entry *hookferryv1.LogEntry, state *hookferryv1.DeliveryState, on day) bool {
-	put := func(slot uint32, status uint8, attempt *hookferryv1.Attempt) bool {
+	put := func(slot uint32, status uint8, attempt *hookferryv1.Attempt, requestBody []byte) bool {
 		r := p.add(row{
 			rowKey: rowKey{deliveryRow, entry.GetEvent().GetTenant(), deliveryStamp(state.GetId()), state.GetId(), slot},
 			day:    on, version: rankOf(state), status: status, flags: flagsOf(state),
 			endpoint: state.GetEndpointId(), eventType: entry.GetEvent().GetType(), ref: entry.GetEventRef(),
 		})
 		if r != nil {
-			meta, body := splitState(state, attempt)
+			meta, body := splitState(state, attempt, requestBody)
 			r.meta, r.body = p.encode(meta), p.encode(body)
 		}
 		return r != nil
 	}
 	if state.GetReplayedBy() != "" || state.GetReason() == delivery.Cancelled {
-		put(markSlot(state.GetReplayedBy()), 0, nil)
+		put(markSlot(state.GetReplayedBy()), 0, nil, nil)
+	}
+	if body := state.GetAttempt().GetRequest().GetBody(); len(body) > 0 {
+		put(requestSlot(state), 0, state.GetAttempt(), body)
 	}
 	if deliveredAtOnce(state) {
-		return put(stateSlot, uint8(state.GetStatus()), state.GetAttempt())
+		return put(stateSlot, uint8(state.GetStatus()), state.GetAttempt(), nil)
 	}
 	if state.GetAttempt() != nil {
-		put(attemptSlot(state), 0, state.GetAttempt())
+		put(attemptSlot(state), 0, state.GetAttempt(), nil)
 	}
-	return put(stateSlot, uint8(state.GetStatus()), nil)
+	return put(stateSlot, uint8(state.GetStatus()), nil, nil)
 }
 
 func (p *projection) indexDelivery(entry *hookferryv1.LogEntry, state *hookferryv1.DeliveryState, on day) {

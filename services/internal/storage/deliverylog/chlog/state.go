@@ -16,10 +16,15 @@ import (
 
 // A delivery has a row in slot 0 for its state, a row for each attempt, and a row for each replay or cancellation. If the first attempt
 // delivers, as most do, it is kept in the state row, which nothing can outrank.
-const stateSlot = 0
+const stateSlot, firstAttemptSlot = 0, 1 << 30
 
 func attemptSlot(state *hookferryv1.DeliveryState) uint32 {
-	return 1<<30 | uint32(state.GetAttempt().GetNumber())<<3>>2 | uint32(bit(state.GetStatus() == delivery.Delivered))
+	return firstAttemptSlot | uint32(state.GetAttempt().GetNumber())<<3>>2 | uint32(bit(state.GetStatus() == delivery.Delivered))
+}
+
+// requestSlot is for a second row of an attempt, which has the request's whole body too. Lists do not read it.
+func requestSlot(state *hookferryv1.DeliveryState) uint32 {
+	return attemptSlot(state) - firstAttemptSlot
 }
 
 func markSlot(replayedBy string) uint32 { return 1<<31 | crc32.ChecksumIEEE([]byte(replayedBy)) }
@@ -87,9 +92,9 @@ func bit(set bool) int64 {
 	return 0
 }
 
-// splitState returns two messages that merge into the state, less the ids that its row has in columns. The second has the attempt's bodies,
-// or is nil. Neither copies more than the top of the state, and the attempt is left out unless it is given.
-func splitState(state *hookferryv1.DeliveryState, attempt *hookferryv1.Attempt) (meta, body proto.Message) {
+// splitState returns two messages that merge into the state, less the ids that its row has in columns. The second has what is removed
+// with the payload, or is nil. Neither copies more than the top of the state. The attempt and its request's body are left out unless given.
+func splitState(state *hookferryv1.DeliveryState, attempt *hookferryv1.Attempt, requestBody []byte) (meta, body proto.Message) {
 	rest := &hookferryv1.DeliveryState{
 		Status: state.GetStatus(), Reason: state.GetReason(), AttemptCount: state.GetAttemptCount(),
 		Test: state.GetTest(), ReplayOf: state.GetReplayOf(), ReplayedBy: state.GetReplayedBy(),
@@ -98,19 +103,27 @@ func splitState(state *hookferryv1.DeliveryState, attempt *hookferryv1.Attempt) 
 		// To the millisecond, like the other engines and like the end of a Retry-After, with which the portal compares it.
 		rest.NextAttemptAt = timestamppb.New(time.UnixMilli(dueAt(state)))
 	}
-	if attempt == nil {
+	var bodies *hookferryv1.Attempt
+	if attempt != nil {
+		rest.Attempt, bodies = deliverylog.WithoutBodies(attempt), bodiesOf(attempt, requestBody)
+	}
+	if bodies == nil && state.GetError() == "" {
 		return rest, nil
 	}
-	rest.Attempt = deliverylog.WithoutBodies(attempt)
+	return rest, &hookferryv1.DeliveryState{Attempt: bodies, Error: state.GetError()}
+}
+
+// bodiesOf returns nil if there are none.
+func bodiesOf(attempt *hookferryv1.Attempt, requestBody []byte) *hookferryv1.Attempt {
 	var bodies hookferryv1.Attempt
-	if r := attempt.GetRequest(); len(r.GetBodyPrefix())+len(r.GetBodySuffix()) > 0 {
-		bodies.Request = &hookferryv1.AttemptRequest{BodyPrefix: r.GetBodyPrefix(), BodySuffix: r.GetBodySuffix()}
+	if r := attempt.GetRequest(); len(r.GetBodyPrefix())+len(r.GetBodySuffix())+len(requestBody) > 0 {
+		bodies.Request = &hookferryv1.AttemptRequest{BodyPrefix: r.GetBodyPrefix(), BodySuffix: r.GetBodySuffix(), Body: requestBody}
 	}
 	if text := attempt.GetResponse().GetBody(); text != "" {
 		bodies.Response = &hookferryv1.AttemptResponse{Body: text}
 	}
 	if bodies.Request == nil && bodies.Response == nil {
-		return rest, nil
+		return nil
 	}
-	return rest, &hookferryv1.DeliveryState{Attempt: &bodies}
+	return &bodies
 }

@@ -35,10 +35,10 @@ func TestSplitStateLosesNothingAndSetsApartWhatRemovalStrips(t *testing.T) {
 	fill(state.ProtoReflect())
 	state.Id, state.EndpointId = "", ""
 	state.NextAttemptAt.Nanos = 1e6 // It is kept to the millisecond.
-	meta, body := splitState(state, state.GetAttempt())
+	meta, body := splitState(state, state.GetAttempt(), state.GetAttempt().GetRequest().GetBody())
 
 	stripped := proto.CloneOf(state)
-	deliverylog.StripBodies(stripped.GetAttempt())
+	deliverylog.StripState(stripped)
 	require.True(t, proto.Equal(stripped, meta), meta)
 	proto.Merge(meta, body)
 	require.True(t, proto.Equal(state, meta), meta)

@@ -41,7 +41,7 @@ func (p *projection) tallyAt(endpointID string, at time.Time) *tally {
 }
 
 func (p *projection) count(state *hookferryv1.DeliveryState) {
-	if state.GetReason() == delivery.FilterError {
+	if delivery.IsExpressionError(state.GetReason()) && !state.GetTest() {
 		createdAt, _ := ids.Delivery.Time(state.GetId())
 		t := p.tallyAt(state.GetEndpointId(), createdAt)
 		t.filterErrorID = max(t.filterErrorID, state.GetId())

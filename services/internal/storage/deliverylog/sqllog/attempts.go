@@ -18,8 +18,8 @@ import (
 const packedAttempt = 1
 
 // storedAttempt is an attempt's columns. A plain attempt is a Protobuf message, with its response's body in it. A packed one is that
-// message abbreviated, and the body is apart.
-type storedAttempt struct{ attempt, response []byte }
+// message abbreviated, and that body is apart. A request's whole body is always apart, so that lists need not read it.
+type storedAttempt struct{ attempt, request, response []byte }
 
 func (s storedAttempt) isPacked() bool { return len(s.attempt) > 0 && s.attempt[0] == packedAttempt }
 
@@ -56,12 +56,16 @@ func (e *attemptEncoder) encodeAll(lists ...[]stateRow) error {
 }
 
 func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) {
-	attempt := row.GetAttempt()
+	attempt, response := row.GetAttempt(), row.GetAttempt().GetResponse()
+	if body := attempt.GetRequest().GetBody(); len(body) > 0 {
+		attempt, stored.request = deliverylog.WithoutBodies(attempt), e.compress(body)
+		attempt.Response = response
+	}
 	if row.id < e.firstDelivery {
 		stored.attempt, err = proto.Marshal(attempt)
 		return stored, err
 	}
-	if body := attempt.GetResponse().GetBody(); body != "" {
+	if body := response.GetBody(); body != "" {
 		request := attempt.GetRequest()
 		attempt, stored.response = deliverylog.WithoutBodies(attempt), e.compress([]byte(body))
 		attempt.Request = request
@@ -89,6 +93,9 @@ func (s storedAttempt) decode(d *deliverylog.Delivery) (_ *hookferryv1.Attempt, 
 		body, err = decompress(s.response, nil)
 		attempt.Response.Body = string(body)
 	}
+	if err == nil && len(s.request) > 0 && attempt.GetRequest() != nil {
+		attempt.Request.Body, err = decompress(s.request, nil)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("decode an attempt of %s: %w", d.State.GetId(), err)
 	}
@@ -110,12 +117,12 @@ type loggedAttempt struct {
 // comes last.
 func (l *Log) eachAttempt(ctx context.Context, deliveryIDs []string, visit func(loggedAttempt) error) error {
 	var args sqldb.Arguments
-	query := fmt.Sprintf(`SELECT delivery_id, number, delivered, attempt, response FROM attempts WHERE delivery_id IN (%[1]s)
-		UNION ALL SELECT id, 1, 1, first_attempt, first_response FROM deliveries WHERE id IN (%[1]s) AND first_attempt IS NOT NULL
+	query := fmt.Sprintf(`SELECT delivery_id, number, delivered, attempt, request, response FROM attempts WHERE delivery_id IN (%[1]s)
+		UNION ALL SELECT id, 1, 1, first_attempt, first_request, first_response FROM deliveries WHERE id IN (%[1]s) AND first_attempt IS NOT NULL
 		ORDER BY 1, 2, 3`, args.BindAll(deliveryIDs))
 	return sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
 		var a loggedAttempt
-		if err := rows.Scan(&a.deliveryID, &a.number, &a.delivered, &a.attempt, &a.response); err != nil {
+		if err := rows.Scan(&a.deliveryID, &a.number, &a.delivered, &a.attempt, &a.request, &a.response); err != nil {
 			return err
 		}
 		return visit(a)

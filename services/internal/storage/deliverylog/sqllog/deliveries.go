@@ -11,12 +11,13 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
 const (
-	stateColumns = `d.id, d.endpoint_id, d.status, d.reason, d.attempt_count, d.next_attempt_at, d.test, d.replay_of, d.replayed_by`
+	stateColumns = `d.id, d.endpoint_id, d.status, d.reason, d.attempt_count, d.next_attempt_at, d.test, d.replay_of, d.replayed_by, d.error`
 	lastAttempt  = `FROM attempts WHERE delivery_id = d.id AND number = d.attempt_count ORDER BY delivered DESC LIMIT 1`
 	isInline     = `d.first_attempt IS NOT NULL AND d.attempt_count = 1`
 
@@ -31,10 +32,14 @@ const (
 func scanState(rows *sql.Rows, more ...any) (*hookferryv1.DeliveryState, error) {
 	state := &hookferryv1.DeliveryState{}
 	var nextAttemptAt time.Time
+	var message []byte
 	err := rows.Scan(append([]any{
 		&state.Id, &state.EndpointId, &state.Status, &state.Reason, &state.AttemptCount, sqldb.Millis(&nextAttemptAt),
-		&state.Test, &state.ReplayOf, &state.ReplayedBy,
+		&state.Test, &state.ReplayOf, &state.ReplayedBy, &message,
 	}, more...)...)
+	if delivery.IsShapeError(state.GetReason()) {
+		state.Error = string(message)
+	}
 	if !nextAttemptAt.IsZero() {
 		state.NextAttemptAt = timestamppb.New(nextAttemptAt)
 	}
@@ -52,6 +57,9 @@ func scanDelivery(rows *sql.Rows) (*deliverylog.Delivery, error) {
 	if d.Event, d.PayloadRemoved, err = event.decode(); err == nil && last.attempt != nil {
 		state.Attempt, err = last.decode(d)
 	}
+	if d.PayloadRemoved {
+		deliverylog.StripState(state)
+	}
 	return d, err
 }
 
@@ -62,12 +70,17 @@ func (l *Log) Get(ctx context.Context, tenant, id string) (*deliverylog.Delivery
 	}
 	if d.Event.Data, err = l.Payload(ctx, d.EventRef); errors.Is(err, deliverylog.ErrPayloadRemoved) {
 		d.PayloadRemoved = true
-		deliverylog.StripBodies(d.State.GetAttempt())
+		deliverylog.StripState(d.State)
 	} else if err != nil {
 		return nil, err
 	}
 	if d.Attempts, err = l.attemptsOf(ctx, d); err != nil {
 		return nil, fmt.Errorf("read the attempts of %s: %w", id, err)
+	}
+	for _, attempt := range d.Attempts {
+		if last := d.State.GetAttempt(); last.GetRequest() != nil && attempt.GetNumber() == last.GetNumber() {
+			last.Request.Body = attempt.GetRequest().GetBody()
+		}
 	}
 	return d, nil
 }

@@ -14,8 +14,8 @@ import (
 // newEvent is an event to be written, with its columns in their stored form.
 type newEvent struct {
 	*hookferryv1.Event
-	ref, occurredAt  string
-	data, searchKeys []byte
+	ref, occurredAt                    string
+	data, searchKeys, forwardedHeaders []byte
 }
 
 // newEvents returns one event for each ref. It prefers one with search keys, since an earlier release's replay repeats an event without.
@@ -38,6 +38,9 @@ func newEvents(entries []*hookferryv1.LogEntry, format *format) []newEvent {
 		if keys := e.GetSearchKeys(); len(keys) > 0 {
 			e.searchKeys, _ = json.Marshal(keys) // Strings always encode.
 		}
+		if headers := e.GetForwardedHeaders(); len(headers) > 0 {
+			e.forwardedHeaders, _ = json.Marshal(headers)
+		}
 		events[i] = e
 	}
 	return events
@@ -56,6 +59,10 @@ func insertEvents(rows []newEvent, names map[string]eventName) sqldb.Insertion {
 	in.OnNew = &sqldb.NewRows{
 		KeySQL: "ref", Key: func(i int) string { return rows[i].ref },
 		Inserted: func(i int) { names[rows[i].ref] = nameOf(rows[i].Event) },
+	}
+	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.GetPayloadVersion() != "" || e.forwardedHeaders != nil }) {
+		in.Columns = append(in.Columns, sqldb.ColumnOf("payload_version", rows, newEvent.GetPayloadVersion),
+			sqldb.ColumnOf("forwarded_headers", rows, func(e newEvent) []byte { return e.forwardedHeaders }))
 	}
 	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.searchKeys != nil }) {
 		in.Columns = append(in.Columns, sqldb.ColumnOf("search_keys", rows, func(e newEvent) []byte { return e.searchKeys }))

@@ -17,24 +17,27 @@ import (
 // deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
 const deliveriesPerEvent = 250
 
-const eventColumns = `e.ref, e.tenant, e.event_id, e.event_type, e.occurred_at, e.search_keys`
+const eventColumns = `e.ref, e.tenant, e.event_id, e.event_type, e.occurred_at, e.search_keys, e.payload_version, e.forwarded_headers`
 
 // eventRow holds eventColumns.
 type eventRow struct {
-	ref, tenant, id, eventType, occurredAt string
-	searchKeys                             []byte
+	ref, tenant, id, eventType, occurredAt, payloadVersion string
+	searchKeys, forwardedHeaders                           []byte
 }
 
 func (r *eventRow) fields() []any {
-	return []any{&r.ref, &r.tenant, &r.id, &r.eventType, &r.occurredAt, &r.searchKeys}
+	return []any{&r.ref, &r.tenant, &r.id, &r.eventType, &r.occurredAt, &r.searchKeys, &r.payloadVersion, &r.forwardedHeaders}
 }
 
 // decode returns the event without its data.
 func (r *eventRow) decode() (_ *hookferryv1.Event, payloadRemoved bool, _ error) {
 	occurredAt, removed, err := parseOccurredAt(r.occurredAt, r.ref)
-	event := &hookferryv1.Event{Tenant: r.tenant, Id: r.id, Type: r.eventType, OccurredAt: timestamppb.New(occurredAt)}
+	event := &hookferryv1.Event{Tenant: r.tenant, Id: r.id, Type: r.eventType, OccurredAt: timestamppb.New(occurredAt), PayloadVersion: r.payloadVersion}
 	if err == nil && len(r.searchKeys) > 0 {
 		err = json.Unmarshal(r.searchKeys, &event.SearchKeys)
+	}
+	if err == nil && len(r.forwardedHeaders) > 0 {
+		err = json.Unmarshal(r.forwardedHeaders, &event.ForwardedHeaders)
 	}
 	if err != nil {
 		return nil, false, fmt.Errorf("decode the event %s: %w", r.ref, err)
@@ -51,7 +54,7 @@ func scanEvent(rows *sql.Rows) (*deliverylog.Event, error) {
 	event, removed, err := row.decode()
 	return &deliverylog.Event{
 		Ref: row.ref, ID: row.id, Tenant: row.tenant, Type: row.eventType, OccurredAt: event.GetOccurredAt().AsTime(),
-		SearchKeys: event.GetSearchKeys(), PayloadRemoved: removed, DeliveryCount: deliveryCount,
+		SearchKeys: event.GetSearchKeys(), PayloadVersion: row.payloadVersion, PayloadRemoved: removed, DeliveryCount: deliveryCount,
 	}, err
 }
 

@@ -50,18 +50,20 @@ func (l *Log) refsToExport(ctx context.Context, afterRef string, maxBytes int) (
 		return nil, err
 	}
 	var args sqldb.Arguments
-	states := map[string]int64{}
-	query := `SELECT d.event_ref, sum(d.attempt_count + 1) FROM deliveries d WHERE ` + l.ofEvents(&args, refsOf(events)) + ` GROUP BY d.event_ref`
+	deliveryBytes := map[string]int64{}
+	query := `SELECT d.event_ref, sum(d.attempt_count + 1), CAST(COALESCE(sum(CASE WHEN ` + isInline + ` THEN length(d.first_request)
+			ELSE (SELECT sum(length(request)) FROM attempts WHERE delivery_id = d.id) END), 0) AS bigint)
+		FROM deliveries d WHERE ` + l.ofEvents(&args, refsOf(events)) + ` GROUP BY d.event_ref`
 	err = sqldb.QueryEach(ctx, l.db.Reader, func(rows *sql.Rows) error {
 		var ref string
-		var count int64
-		err := rows.Scan(&ref, &count)
-		states[ref] = count
+		var states, requestBytes int64
+		err := rows.Scan(&ref, &states, &requestBytes)
+		deliveryBytes[ref] = states*guessedAttemptBytes + requestBytes*guessedCompression
 		return err
 	}, query, args...)
 	count := 0
 	for size := int64(0); count < len(events) && (count == 0 || size < int64(maxBytes)); count++ {
-		size += events[count].storedBytes*guessedCompression + states[events[count].ref]*guessedAttemptBytes
+		size += events[count].storedBytes*guessedCompression + deliveryBytes[events[count].ref]
 	}
 	return refsOf(events[:count]), err
 }

@@ -96,7 +96,7 @@ func (l *Log) removePayloads(ctx context.Context, eventRefs []string) error {
 	return nil
 }
 
-// affectedDelivery is a delivery that is pending, or may have an attempt with a body.
+// affectedDelivery is a delivery that is pending, or may have an error or an attempt with a body.
 type affectedDelivery struct {
 	id, ref string
 	pending bool
@@ -105,7 +105,8 @@ type affectedDelivery struct {
 func (l *Log) affectedDeliveries(ctx context.Context, refs []string) ([]affectedDelivery, error) {
 	var args sqldb.Arguments
 	query := fmt.Sprintf(`SELECT d.id, d.event_ref, d.status = %[1]d FROM deliveries d WHERE %[2]s AND (d.status = %[1]d
-		OR d.first_response IS NOT NULL OR (SELECT 1 FROM attempts WHERE delivery_id = d.id LIMIT 1) IS NOT NULL)`, delivery.Pending, l.ofEvents(&args, refs))
+		OR d.first_request IS NOT NULL OR d.first_response IS NOT NULL OR d.error IS NOT NULL
+		OR (SELECT 1 FROM attempts WHERE delivery_id = d.id LIMIT 1) IS NOT NULL)`, delivery.Pending, l.ofEvents(&args, refs))
 	scan := sqldb.ScanFields(func(d *affectedDelivery) []any { return []any{&d.id, &d.ref, &d.pending} })
 	return sqldb.QueryAll(ctx, l.db.Reader, scan, query, args...)
 }
@@ -125,14 +126,15 @@ func (l *Log) strip(ctx context.Context, refs []string, affected []affectedDeliv
 	return sqldb.Exec(ctx, l.db.Writer, statement, args...)
 }
 
-// removeBodies removes the bodies of the deliveries' attempts.
+// removeBodies removes the deliveries' errors, and the bodies of their attempts.
 func (l *Log) removeBodies(ctx context.Context, deliveryIDs []string) error {
 	for chunk := range slices.Chunk(deliveryIDs, sqldb.MaxInList) {
 		var args sqldb.Arguments
 		list := args.BindAll(chunk)
 		for _, statement := range []string{
-			`UPDATE deliveries SET first_response = NULL WHERE id IN (` + list + `) AND first_response IS NOT NULL`,
-			`UPDATE attempts SET response = NULL WHERE delivery_id IN (` + list + `) AND response IS NOT NULL`,
+			`UPDATE deliveries SET first_request = NULL, first_response = NULL, error = NULL
+				WHERE id IN (` + list + `) AND (first_request IS NOT NULL OR first_response IS NOT NULL OR error IS NOT NULL)`,
+			`UPDATE attempts SET request = NULL, response = NULL WHERE delivery_id IN (` + list + `) AND (request IS NOT NULL OR response IS NOT NULL)`,
 		} {
 			if err := sqldb.Exec(ctx, l.db.Writer, statement, args...); err != nil {
 				return err

@@ -63,6 +63,7 @@ type projection struct {
 	// firstAttempts is the deliveries whose first attempt delivered, and goes into their own row.
 	firstAttempts []stateRow
 	replayed      []stateRow
+	withErrors    []stateRow
 	attempts      []stateRow
 	filterErrors  []*hookferryv1.DeliveryState
 }
@@ -89,6 +90,7 @@ func rowsOf(entries []*hookferryv1.LogEntry, format *format) projection {
 	p.states = sqldb.OnePerKey(p.states, byDeliveryID, func(a, b stateRow) int { return -byPrecedence(a, b) })
 	p.firstAttempts = sqldb.OnePerKey(p.firstAttempts, byDeliveryID, nil)
 	p.replayed = sqldb.OnePerKey(p.replayed, byDeliveryID, func(a, b stateRow) int { return -cmp.Compare(a.GetReplayedBy(), b.GetReplayedBy()) })
+	p.withErrors = sqldb.OnePerKey(p.withErrors, byDeliveryID, func(a, b stateRow) int { return -cmp.Compare(a.GetError(), b.GetError()) })
 	p.attempts = sqldb.OnePerKey(p.attempts, func(a, b stateRow) int {
 		return cmp.Or(byDeliveryID(a, b), cmp.Compare(a.number(), b.number()), cmp.Compare(a.delivered(), b.delivered()))
 	}, nil)
@@ -101,7 +103,10 @@ func (p *projection) addState(row stateRow) {
 	if row.GetReplayedBy() != "" || row.GetReason() == delivery.Cancelled {
 		p.replayed = append(p.replayed, row)
 	}
-	if row.GetReason() == delivery.FilterError {
+	if row.GetError() != "" {
+		p.withErrors = append(p.withErrors, row)
+	}
+	if delivery.IsExpressionError(row.GetReason()) && !row.GetTest() {
 		p.filterErrors = append(p.filterErrors, row.DeliveryState)
 	}
 	if row.GetAttempt() == nil {
@@ -151,7 +156,7 @@ func (p *projection) write(insert sqldb.Inserter) error {
 		return err
 	}
 	err := insert(insertKeys(p.events), insertStreams(p.states),
-		upsertFirstAttempts(p.firstAttempts, counts.addAttempt), upsertStates(p.otherStates()), markReplayed(p.replayed),
+		upsertFirstAttempts(p.firstAttempts, counts.addAttempt), upsertStates(p.otherStates()), markReplayed(p.replayed), addErrors(p.withErrors),
 		insertAttempts(p.attempts, counts.addAttempt), queueLate(p.refs))
 	if err != nil {
 		return err

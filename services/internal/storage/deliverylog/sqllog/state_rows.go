@@ -3,6 +3,7 @@ package sqllog
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
@@ -25,6 +26,7 @@ func (r stateRow) eventType() string { return r.entry.GetEvent().GetType() }
 func (r stateRow) number() int64     { return int64(r.GetAttempt().GetNumber()) }
 func (r stateRow) delivered() int64  { return sqldb.ToFlag(r.GetStatus() == delivery.Delivered) }
 func (r stateRow) attempt() []byte   { return r.stored.attempt }
+func (r stateRow) request() []byte   { return r.stored.request }
 func (r stateRow) response() []byte  { return r.stored.response }
 
 func (r stateRow) nextAttemptAt() int64 {
@@ -53,12 +55,15 @@ func upsertStates(rows []stateRow) sqldb.Insertion {
 
 // upsertFirstAttempts changes only the rows that lack their first attempt. A row that has it has that state too, or a higher one.
 func upsertFirstAttempts(rows []stateRow, count func(stateRow)) sqldb.Insertion {
-	update := "first_attempt = excluded.first_attempt, first_response = excluded.first_response"
+	update := "first_attempt = excluded.first_attempt, first_request = excluded.first_request, first_response = excluded.first_response"
 	for _, column := range []string{"status", "attempt_count", "reason", "next_attempt_at"} {
 		update += fmt.Sprintf(", %[1]s = CASE WHEN %[2]s THEN excluded.%[1]s ELSE deliveries.%[1]s END", column, isHigher)
 	}
 	in := insertDeliveries(rows, update+" WHERE deliveries.first_attempt IS NULL")
 	in.Columns = append(in.Columns, sqldb.ColumnOf("first_attempt", rows, stateRow.attempt), sqldb.ColumnOf("first_response", rows, stateRow.response))
+	if slices.ContainsFunc(rows, func(r stateRow) bool { return r.request() != nil }) {
+		in.Columns = append(in.Columns, sqldb.ColumnOf("first_request", rows, stateRow.request))
+	}
 	in.OnNew = &sqldb.NewRows{KeySQL: "id", Key: func(i int) string { return rows[i].GetId() }, Inserted: func(i int) { count(rows[i]) }}
 	return in
 }
@@ -67,6 +72,14 @@ func upsertFirstAttempts(rows []stateRow, count func(stateRow)) sqldb.Insertion 
 func markReplayed(rows []stateRow) sqldb.Insertion {
 	return insertDeliveries(rows, `replayed_by = excluded.replayed_by, replayed = 1
 		WHERE excluded.replayed_by > deliveries.replayed_by OR deliveries.replayed = 0`)
+}
+
+// addErrors records why a body could not be made. Keeping the greater of two messages makes the result independent of order.
+func addErrors(rows []stateRow) sqldb.Insertion {
+	in := insertDeliveries(rows, `error = excluded.error WHERE deliveries.error IS NULL OR excluded.error > deliveries.error`)
+	in.Columns = append(in.Columns, sqldb.ColumnOf("error", rows, func(r stateRow) []byte { return []byte(r.GetError()) }))
+	in.MostlyNew = false
+	return in
 }
 
 func insertDeliveries(rows []stateRow, update string) sqldb.Insertion {
@@ -100,6 +113,7 @@ func insertAttempts(rows []stateRow, count func(stateRow)) sqldb.Insertion {
 		sqldb.ColumnOf("number", rows, stateRow.number),
 		sqldb.ColumnOf("delivered", rows, stateRow.delivered),
 		sqldb.ColumnOf("attempt", rows, stateRow.attempt),
+		sqldb.ColumnOf("request", rows, stateRow.request),
 		sqldb.ColumnOf("response", rows, stateRow.response),
 	}}
 }

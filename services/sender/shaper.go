@@ -1,0 +1,81 @@
+package sender
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/platform/tuning"
+)
+
+// costlySteps is the work of a payload that takes longer to make than several deliveries take to send.
+const costlySteps = 3000
+
+// shaper converts and transforms payloads, and keeps that work from taking the CPU that other tenants need. A tenant's payloads
+// are made one at a time. After a costly one, the tenant's next also waits for one of half of the cores.
+type shaper struct {
+	versions *version.List
+	cpuSlots *semaphore.Weighted
+
+	mu sync.Mutex
+	// byTenant has only the tenants with a payload that is being made, or waits.
+	byTenant map[string]*tenantShaping
+}
+
+type tenantShaping struct {
+	turn *semaphore.Weighted
+	// users is guarded by shaper.mu, and wasCostly by turn.
+	users     int
+	wasCostly bool
+}
+
+func newShaper(versions *version.List) *shaper {
+	return &shaper{versions: versions, cpuSlots: semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))), byTenant: map[string]*tenantShaping{}}
+}
+
+// shape returns ctx's error, or one from payload.Shape.
+func (s *shaper) shape(ctx context.Context, e *endpoint.Endpoint, event *hookferryv1.Event) (payload.Payload, error) {
+	if !payload.MayChange(e, event) {
+		return payload.Payload{}, nil
+	}
+	tenant := s.join(e.Tenant)
+	defer s.leave(e.Tenant, tenant)
+	if err := tenant.turn.Acquire(ctx, 1); err != nil {
+		return payload.Payload{}, err
+	}
+	defer tenant.turn.Release(1)
+	if tenant.wasCostly {
+		if err := s.cpuSlots.Acquire(ctx, 1); err != nil {
+			return payload.Payload{}, err
+		}
+		defer s.cpuSlots.Release(1)
+	}
+	shaped, err := payload.Shape(s.versions, e, event)
+	tenant.wasCostly = shaped.Steps > costlySteps
+	return shaped, err
+}
+
+func (s *shaper) join(name string) *tenantShaping {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	tenant := s.byTenant[name]
+	if tenant == nil {
+		tenant = &tenantShaping{turn: semaphore.NewWeighted(1)}
+		s.byTenant[name] = tenant
+	}
+	tenant.users++
+	return tenant
+}
+
+func (s *shaper) leave(name string, tenant *tenantShaping) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if tenant.users--; tenant.users == 0 {
+		delete(s.byTenant, name)
+	}
+}
