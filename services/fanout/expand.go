@@ -8,9 +8,8 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/expr"
-	"github.com/hookferry/hookferry/services/internal/domain/filter"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
@@ -35,7 +34,7 @@ type expansion struct {
 	ref string
 	// subscribers are the endpoints that are not yet processed.
 	subscribers []*endpoint.Endpoint
-	filtered    *expr.Event
+	filtered    filtering
 	span        *tracing.FanOutSpan
 	// states has the deliveries that are created but not yet logged.
 	states []*hookferryv1.DeliveryState
@@ -51,7 +50,7 @@ type match struct {
 
 // newExpansion returns nil if the event was erased.
 func (f *fanout) newExpansion(e acceptedEvent) *expansion {
-	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: expr.NewEvent(e.Event)}
+	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: filtering{event: e.Event, versions: f.Versions}}
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
 		x.subscribers = f.EndpointCache.Subscribers(e.GetTenant(), e.GetType())
 	}
@@ -69,7 +68,7 @@ func (x *expansion) filterNext() (match, bool) {
 	if subscriber.Filter == "" {
 		return match{endpointID: subscriber.ID}, true
 	}
-	wanted, err := filter.Matches(subscriber.Filter, x.filtered)
+	wanted, err := x.filtered.matches(subscriber)
 	return match{subscriber.ID, err}, wanted || err != nil
 }
 
@@ -77,6 +76,10 @@ func (x *expansion) filterNext() (match, bool) {
 func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 	x.matched = true
 	id := x.deriveID(ids.Delivery, to.endpointID)
+	if to.filterErr != nil && payload.Reason(to.filterErr) == delivery.ConversionError {
+		x.states = append(x.states, payload.Failed(&hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, Attempt: 1}, to.filterErr))
+		return nil
+	}
 	if to.filterErr != nil {
 		filterErrors.Inc()
 		x.states = append(x.states, &hookferryv1.DeliveryState{Id: id, EndpointId: to.endpointID, Status: delivery.Skipped, Reason: delivery.FilterError})

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
@@ -38,6 +39,7 @@ type Config struct {
 	EndpointCache *endpointcache.Cache
 	Sources       []*source.Source
 	EventTypes    *eventtype.Catalog
+	Versions      *version.List
 	Tracer        *tracing.Tracer
 	// Drain is how long work in progress may continue after a stop or a rebalance.
 	Drain time.Duration

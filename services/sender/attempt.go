@@ -41,8 +41,8 @@ func (s *sender) deliver(t turn) outcome {
 		}
 	}
 	shaped, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
-	if ctx.Err() != nil {
-		return s.handleOwnFault(ctx, t, ctx.Err())
+	if err != nil && (ctx.Err() != nil || awaitsConfig(t.delivery, err)) {
+		return s.handleOwnFault(ctx, t, err)
 	} else if err != nil {
 		withheldFor[payload.Reason(err)].Inc()
 		s.writeOutcome(ctx, t.job, delivery.Step{State: payload.Failed(t.delivery, err)})

@@ -79,7 +79,7 @@ type sender struct {
 func newSender(config Config) *sender {
 	s := &sender{
 		Config: config, endpoints: newEndpointView(config), outage: newOutageDetector(config.Log),
-		holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
+		shaper: newShaper(config.Versions), holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
 	}
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
 	s.lanes.storeDown = &s.endpoints.storeDown

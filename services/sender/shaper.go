@@ -2,12 +2,15 @@ package sender
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/platform/tuning"
@@ -15,6 +18,16 @@ import (
 
 // costlySteps is the work of a payload that takes longer to make than several deliveries take to send.
 const costlySteps = 3000
+
+// rolloutTime is how long the replicas may take to get a config file with a new payload version.
+const rolloutTime = 30 * time.Minute
+
+// awaitsConfig reports whether a delivery may have failed only because this replica does not know a new version yet. An older
+// event's version is more likely one that has been removed.
+func awaitsConfig(d *hookferryv1.Delivery, err error) bool {
+	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
+	return errors.Is(err, version.ErrUnknown) && time.Since(arrivedAt) < rolloutTime
+}
 
 // shaper converts and transforms payloads, and keeps that work from taking the CPU that other tenants need. A tenant's payloads
 // are made one at a time. After a costly one, the tenant's next also waits for one of half of the cores.

@@ -69,7 +69,7 @@ func (n *node) serviceTasks() []task {
 
 func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 	return fanout.Config{
-		Kafka: n.kafka, Positions: n.store.Sources, EndpointCache: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes,
+		Kafka: n.kafka, Positions: n.store.Sources, EndpointCache: endpoints, Sources: n.file.Sources, EventTypes: n.file.EventTypes, Versions: n.file.Versions,
 		Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 	}
 }
