@@ -41,7 +41,7 @@ func (s *sender) deliver(t turn) outcome {
 		}
 	}
 	shaped, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
-	if err != nil && (ctx.Err() != nil || awaitsConfig(t.delivery, err)) {
+	if err != nil && (ctx.Err() != nil || s.shaper.awaitsConfig(t.policy.endpoint, t.delivery, err)) {
 		return s.handleOwnFault(ctx, t, err)
 	} else if err != nil {
 		withheldFor[payload.Reason(err)].Inc()

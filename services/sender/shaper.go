@@ -22,13 +22,6 @@ const costlySteps = 3000
 // rolloutTime is how long the replicas may take to get a config file with a new payload version.
 const rolloutTime = 30 * time.Minute
 
-// awaitsConfig reports whether a delivery may have failed only because this replica does not know a new version yet. An older
-// event's version is more likely one that has been removed.
-func awaitsConfig(d *hookferryv1.Delivery, err error) bool {
-	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
-	return errors.Is(err, version.ErrUnknown) && time.Since(arrivedAt) < rolloutTime
-}
-
 // shaper converts and transforms payloads, and keeps that work from taking the CPU that other tenants need. A tenant's payloads
 // are made one at a time. After a costly one, the tenant's next also waits for one of half of the cores.
 type shaper struct {
@@ -53,8 +46,8 @@ func newShaper(versions *version.List) *shaper {
 
 // shape returns ctx's error, or one from payload.Shape.
 func (s *shaper) shape(ctx context.Context, e *endpoint.Endpoint, event *hookferryv1.Event) (payload.Payload, error) {
-	if !payload.MayChange(e, event) {
-		return payload.Payload{}, nil
+	if !payload.MayRunExpressions(e, event) {
+		return payload.Shape(s.versions, e, event)
 	}
 	tenant := s.join(e.Tenant)
 	defer s.leave(e.Tenant, tenant)
@@ -91,4 +84,12 @@ func (s *shaper) leave(name string, tenant *tenantShaping) {
 	if tenant.users--; tenant.users == 0 {
 		delete(s.byTenant, name)
 	}
+}
+
+// awaitsConfig reports whether an error may be only because this replica does not know a new version yet. No replica starts
+// without an endpoint's version, but an old event's may have been removed.
+func (s *shaper) awaitsConfig(e *endpoint.Endpoint, d *hookferryv1.Delivery, err error) bool {
+	_, unlisted := s.versions.Resolve(e.PayloadVersion)
+	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
+	return errors.Is(err, version.ErrUnknown) && (unlisted != nil || time.Since(arrivedAt) < rolloutTime)
 }

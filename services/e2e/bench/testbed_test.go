@@ -112,6 +112,8 @@ type group struct {
 	paused    bool
 	// filter, if set, gives each of a tenant's endpoints its filter.
 	filter func(endpoint int) string
+	// transform is every endpoint's, or empty.
+	transform string
 }
 
 func healthy(endpoints int) group {
@@ -135,6 +137,9 @@ func (s *testbed) createEndpoint(g group, tenant string, endpoint int) error {
 	route, members := "/v1/tenants/"+tenant+"/endpoints", fmt.Sprintf(`"url": "%s/%s/%d", "profile": %q`, s.receiver.url, tenant, endpoint, g.profile)
 	if g.filter != nil {
 		members += fmt.Sprintf(`, "filter": %q`, g.filter(endpoint))
+	}
+	if g.transform != "" {
+		members += fmt.Sprintf(`, "transform": %q`, g.transform)
 	}
 	response, err := s.call(http.MethodPost, route, "{"+members+"}")
 	if err == nil && response.Status == http.StatusCreated && g.paused {

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/expr"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
@@ -31,15 +34,21 @@ type ConversionError struct{ error }
 
 func (e ConversionError) Unwrap() error { return e.error }
 
-// MayChange reports whether Shape may have any work to do.
-func MayChange(e *endpoint.Endpoint, event *hookferryv1.Event) bool {
+// MayRunExpressions reports whether Shape may have more than trivial work to do.
+func MayRunExpressions(e *endpoint.Endpoint, event *hookferryv1.Event) bool {
 	return e.Transform != "" || event.GetPayloadVersion() != "" && event.GetPayloadVersion() != e.PayloadVersion
 }
 
 // Convert is the first half of Shape. Its result is what the endpoint's filter and transform see.
 func Convert(versions *version.List, e *endpoint.Endpoint, event *hookferryv1.Event) (Payload, error) {
-	if event.GetPayloadVersion() == "" {
-		return Payload{Event: event}, nil // It is in the oldest version, or has none.
+	switch name := event.GetPayloadVersion(); {
+	case name == "" && versions != nil && event.GetTenant() != notice.Tenant:
+		// It is from before there were versions.
+		event = proto.CloneOf(event)
+		event.PayloadVersion = versions.Oldest()
+		return Payload{Event: event}, nil
+	case name == "", name == e.PayloadVersion:
+		return Payload{Event: event}, nil
 	}
 	converted, steps, err := versions.Convert(event, e.PayloadVersion)
 	if err != nil {

@@ -25,7 +25,7 @@ type Filter struct {
 	Missed bool
 	// RetryAfter keeps only those that have had an attempt, and whose next is due after this time.
 	RetryAfter time.Time
-	// NoFilterErrors leaves out those whose filter, conversion or transform failed.
+	// NoFilterErrors leaves out those whose filter failed, or may not have run because their conversion failed.
 	NoFilterErrors bool
 	// OnlyEndpointDisabled keeps only those that ended because the endpoint was disabled.
 	OnlyEndpointDisabled bool

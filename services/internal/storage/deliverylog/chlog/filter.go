@@ -59,7 +59,7 @@ func isMatch(args *clickhouse.Arguments, f deliverylog.Filter) string {
 	add(excludedFlags(f) != 0, "bitAnd(groupBitOr(flags), %d) = 0", excludedFlags(f))
 	add(f.NotReplayed && f.WithCancelled, "(bitAnd(groupBitOr(flags), %d) = 0 OR %s = %d)", wasCancelled, statusRank, delivery.Failed)
 	add(!f.RetryAfter.IsZero(), "%s > 0 AND %s > %d", attemptsRank, dueRank, f.RetryAfter.UnixMilli())
-	add(f.NoFilterErrors, "%s NOT IN (%d, %d, %d)", reasonRank, delivery.FilterError, delivery.TransformError, delivery.ConversionError)
+	add(f.NoFilterErrors, "%s NOT IN (%d, %d)", reasonRank, delivery.FilterError, delivery.ConversionError)
 	add(f.OnlyEndpointDisabled, "%s = %d", reasonRank, delivery.EndpointDisabled)
 	if !f.ReplaysUntil.IsZero() {
 		add(true, "(bitAnd(groupBitOr(flags), %d) = 0 OR id < %s)", isReplay, args.String(ids.Delivery.Floor(f.ReplaysUntil)))

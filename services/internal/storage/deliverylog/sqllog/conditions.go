@@ -89,7 +89,7 @@ func details(f deliverylog.Filter, args *sqldb.Arguments) (conditions string) {
 		conditions += " AND d.attempt_count > 0 AND d.next_attempt_at > " + args.Bind(f.RetryAfter.UnixMilli())
 	}
 	if f.NoFilterErrors {
-		conditions += fmt.Sprintf(" AND d.reason NOT IN (%d, %d, %d)", delivery.FilterError, delivery.TransformError, delivery.ConversionError)
+		conditions += fmt.Sprintf(" AND d.reason NOT IN (%d, %d)", delivery.FilterError, delivery.ConversionError)
 	}
 	if f.OnlyEndpointDisabled {
 		conditions += fmt.Sprintf(" AND d.reason = %d", delivery.EndpointDisabled)

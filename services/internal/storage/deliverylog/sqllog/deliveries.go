@@ -37,7 +37,7 @@ func scanState(rows *sql.Rows, more ...any) (*hookferryv1.DeliveryState, error) 
 		&state.Id, &state.EndpointId, &state.Status, &state.Reason, &state.AttemptCount, sqldb.Millis(&nextAttemptAt),
 		&state.Test, &state.ReplayOf, &state.ReplayedBy, &message,
 	}, more...)...)
-	if delivery.IsShapeError(state.GetReason()) {
+	if delivery.IsShapeError(state.GetReason()) || state.GetTest() {
 		state.Error = string(message)
 	}
 	if !nextAttemptAt.IsZero() {
