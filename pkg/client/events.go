@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// Event is something that happened, for one tenant.
+// AllTenants, as an event's Tenant, sends it to every tenant that has a subscribed endpoint.
+const AllTenants = "*"
+
+// Event is something that happened.
 type Event struct {
+	// Tenant is one tenant, or AllTenants.
 	Tenant string `json:"tenant"`
 	Type   string `json:"type"`
 	// Data is any JSON value. Receivers get these bytes, less the white space around the value.
@@ -21,6 +25,10 @@ type Event struct {
 	OccurredAt time.Time `json:"occurred_at,omitzero"`
 	// SearchKeys are up to 10 texts of up to 128 characters by which the delivery log finds the event.
 	SearchKeys []string `json:"search_keys,omitempty"`
+	// Tenants, in place of Tenant, are up to 1,000 tenants, each of which gets the event as its own.
+	Tenants []string `json:"tenants,omitempty"`
+	// PayloadVersion is the version that Data is in. The default is the oldest in Hookferry's config file.
+	PayloadVersion string `json:"payload_version,omitempty"`
 }
 
 // PublishOptions may be left empty.
@@ -81,10 +89,26 @@ func (e Event) appendTo(body []byte) ([]byte, error) {
 		return nil, errors.New("data: must be one JSON value; use null if there is nothing to send")
 	}
 	e.Data = nil
-	head, err := json.Marshal(e)
+	head, err := e.marshalHead()
 	if err != nil {
 		return nil, err
 	}
 	body = append(append(body, head[:len(head)-1]...), `,"data":`...)
 	return append(append(body, data...), '}'), nil
+}
+
+// marshalHead writes Tenants as the API takes them: as a list in "tenant".
+func (e Event) marshalHead() ([]byte, error) {
+	switch {
+	case e.Tenant != "" && len(e.Tenants) > 0:
+		return nil, errors.New("tenants: is given together with tenant; use one or the other")
+	case e.Tenant != "" || e.Tenants == nil:
+		return json.Marshal(e)
+	}
+	list := e.Tenants
+	e.Tenants = nil
+	return json.Marshal(struct {
+		List []string `json:"tenant"`
+		Event
+	}{list, e})
 }

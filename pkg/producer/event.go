@@ -17,9 +17,12 @@ import (
 // refuse, which names the field and the cause. Trying again cannot help.
 var ErrInvalidEvent = errors.New("invalid event")
 
-// Event is something that happened, for one tenant.
+// AllTenants, as an event's Tenant, sends it to every tenant that has a subscribed endpoint.
+const AllTenants = eventrule.AllTenants
+
+// Event is something that happened.
 type Event struct {
-	// Tenant is 1-128 of letters, digits and _ - . : @, starting with a letter or digit.
+	// Tenant is 1-128 of letters, digits and _ - . : @, starting with a letter or digit, or AllTenants.
 	Tenant string
 	// Type is 1-256 of letters, digits and _ - . : /.
 	Type string
@@ -33,11 +36,24 @@ type Event struct {
 	// SearchKeys are up to 10 texts of up to 128 characters, such as an order number, by which
 	// the delivery log finds the event. Blank ones are dropped. Receivers do not get them.
 	SearchKeys []string
+	// Tenants, in place of Tenant, are up to 1,000 tenants, each of which gets the event as its own.
+	Tenants []string
+	// PayloadVersion is the version that Data is in. The default is the oldest in Hookferry's config file.
+	// Only Hookferry knows the versions, so an unknown one becomes a dead letter.
+	PayloadVersion string
 }
 
 // encode returns the event's id and the value of its record.
 func (e Event) encode(maxBytes int) (id string, value []byte, err error) {
-	message := &hookferryv1.Event{Tenant: e.Tenant, Type: e.Type, Id: e.ID, Data: e.Data, SearchKeys: eventrule.WithoutBlankKeys(e.SearchKeys)}
+	message := &hookferryv1.Event{
+		Tenant: e.Tenant, Tenants: e.Tenants, Type: e.Type, Id: e.ID, Data: e.Data,
+		SearchKeys: eventrule.WithoutBlankKeys(e.SearchKeys), PayloadVersion: e.PayloadVersion,
+	}
+	if e.Tenant == "" && e.Tenants != nil {
+		if err := eventrule.SetTenants(message, e.Tenants); err != nil {
+			return "", nil, fmt.Errorf("%w: %w", ErrInvalidEvent, err)
+		}
+	}
 	if !e.OccurredAt.IsZero() {
 		message.OccurredAt = timestamppb.New(e.OccurredAt)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -24,21 +25,25 @@ const (
 
 // Event exists only for the OpenAPI document. The body is not decoded into it, because data must be kept byte for byte.
 type Event struct {
-	_          struct{}        `additionalProperties:"true"`
-	Tenant     string          `json:"tenant" example:"acme" doc:"1-128 of letters, digits and _ - . : @. An integer is taken as its digits."`
-	Type       string          `json:"type" example:"order.paid" doc:"1-256 of letters, digits and _ - . : /."`
-	Data       json.RawMessage `json:"data" doc:"Any JSON value. It reaches receivers byte for byte."`
-	ID         string          `json:"id,omitempty" doc:"1-128 of letters, digits and _ - :, or an integer. Made if absent."`
-	OccurredAt string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a Unix time in seconds, milliseconds, microseconds or nanoseconds. Other unambiguous forms are read too. Now if absent."`
-	SearchKeys []string        `json:"search_keys,omitempty" nullable:"false" maxItems:"10" doc:"Texts of up to 128 characters, such as an order number, by which the delivery log finds the event. A number is taken as it is written. Receivers do not get them."`
+	_              struct{}        `additionalProperties:"true"`
+	Tenant         string          `json:"tenant" example:"acme" doc:"1-128 of letters, digits and _ - . : @. An integer is taken as its digits. Or a list of up to 1,000 tenants, or * for every tenant that has a subscribed endpoint; a key that is bound to a tenant can use neither."`
+	Type           string          `json:"type" example:"order.paid" doc:"1-256 of letters, digits and _ - . : /."`
+	Data           json.RawMessage `json:"data" doc:"Any JSON value. It reaches receivers byte for byte."`
+	ID             string          `json:"id,omitempty" doc:"1-128 of letters, digits and _ - :, or an integer. Made if absent."`
+	OccurredAt     string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a Unix time in seconds, milliseconds, microseconds or nanoseconds. Other unambiguous forms are read too. Now if absent."`
+	SearchKeys     []string        `json:"search_keys,omitempty" nullable:"false" maxItems:"10" doc:"Texts of up to 128 characters, such as an order number, by which the delivery log finds the event. A number is taken as it is written. Receivers do not get them."`
+	PayloadVersion string          `json:"payload_version,omitempty" doc:"The version that data is in. The oldest in the config file if absent, and ignored if that lists none."`
 }
 
-// TransformSchema documents the string fields that also accept a number.
+// TransformSchema documents the string fields that also accept a number or a list.
 func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
 	for name, number := range map[string]string{"tenant": huma.TypeInteger, "id": huma.TypeInteger, "occurred_at": huma.TypeNumber} {
 		field := schema.Properties[name]
 		field.Type, field.OneOf = "", []*huma.Schema{{Type: huma.TypeString}, {Type: number}}
 	}
+	tenant := schema.Properties["tenant"]
+	list := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{OneOf: slices.Clone(tenant.OneOf)}, MinItems: new(1), MaxItems: new(eventrule.MaxTenants)}
+	tenant.OneOf = append(tenant.OneOf, list)
 	schema.Properties["search_keys"].Items.MaxLength = new(eventrule.MaxSearchKeyLength)
 	return schema
 }
@@ -69,7 +74,7 @@ func isPublishing(method, path string) bool {
 
 func (s *server) routeEvents() {
 	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
-	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, and any search keys in searchkeys."
+	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, any search keys in searchkeys, and any version in payloadversion."
 	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Events.MaxEventBytes()), true
 	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {

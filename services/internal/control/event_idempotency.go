@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -8,6 +9,7 @@ import (
 	"hash"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -39,13 +41,18 @@ func receiptFor(p Publication, events []*hookferryv1.Event) (*receipt, error) {
 	content, tenants := sha256.New(), map[string]bool{}
 	for i, e := range events {
 		if e != nil {
-			tenants[e.GetTenant()] = true
+			// A list is a set, whose order a producer may not keep from one try to the next.
+			list := strings.Join(slices.Sorted(slices.Values(e.GetTenants())), ",")
+			tenants[cmp.Or(e.GetTenant(), list)] = true
 			at := e.GetOccurredAt()
 			fmt.Fprintf(content, "%d %q %q %q %d %d %d:", i, e.GetTenant(), e.GetType(), e.GetId(), at.GetSeconds(), at.GetNanos(), len(e.GetData()))
 			content.Write(e.GetData())
-			// Without keys, the hash must stay what an older release makes.
+			// Without the fields below, the hash must stay what an older release makes.
 			if keys := e.GetSearchKeys(); len(keys) > 0 {
 				fmt.Fprintf(content, "%q", keys)
+			}
+			if list != "" || e.GetPayloadVersion() != "" {
+				fmt.Fprintf(content, " %q %q;", list, e.GetPayloadVersion())
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
@@ -96,6 +97,9 @@ func (ev *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Eve
 	}
 	if e.GetTenant() == notice.Tenant {
 		return nil, notice.ErrReserved
+	}
+	if onlyFor != "" && eventrule.IsShared(e) {
+		return nil, ForbiddenError("this key is only for the tenant " + onlyFor + `, so it cannot publish to a list of tenants or to "*"`)
 	}
 	if onlyFor != "" && e.GetTenant() != onlyFor {
 		return nil, ForbiddenError("this key is only for the tenant " + onlyFor)

@@ -26,6 +26,8 @@ func (f *rawFields) cloudSlot(name []byte) *jsontext.Value {
 		return &f.dataContentEncoding
 	case searchKeysAttribute:
 		return &f.searchKeys
+	case payloadVersionAttribute:
+		return &f.payloadVersion
 	case "time":
 		return &f.time
 	case "datacontenttype":
@@ -42,7 +44,7 @@ func readStructured(value []byte) (*hookferryv1.Event, error) {
 		return nil, err
 	}
 	version, versionErr := readText("specversion", fields.specVersion)
-	tenant, tenantErr := readIdentifier("tenant", fields.tenant)
+	tenant, tenantErr := readCloudTenant(fields.tenant)
 	eventType, typeErr := readText("type", fields.eventType)
 	id, idErr := readIdentifier("id", fields.id)
 	data, dataErr := fields.readCloudData()
@@ -51,7 +53,10 @@ func readStructured(value []byte) (*hookferryv1.Event, error) {
 	}
 	// Only the id depends on the source, so one of the wrong kind is no reason to refuse the event.
 	source, _ := readIdentifier("source", fields.source)
-	return attributes{tenant: tenant, eventType: eventType, id: id, source: source, time: fields.time, searchKeys: fields.searchKeys}.event(data)
+	return attributes{
+		tenant: tenant, eventType: eventType, id: id, source: source,
+		time: fields.time, searchKeys: fields.searchKeys, payloadVersion: fields.payloadVersion,
+	}.event(data)
 }
 
 func (m Message) readBinary() (*hookferryv1.Event, error) {
@@ -65,6 +70,11 @@ func (m Message) readBinary() (*hookferryv1.Event, error) {
 	given := attributes{tenant: header("tenant"), eventType: header("type"), id: header("id"), source: header("source"), time: Quote(header("time"))}
 	if keys := cmp.Or(header(searchKeysAttribute), header(searchKeysField)); keys != "" {
 		given.searchKeys = Quote(keys)
+	}
+	if written := cmp.Or(m.attributes[payloadVersionAttribute], m.attributes[payloadVersionField]); written != "" {
+		// What is not text names no version.
+		text, _ := PlainText(payloadVersionAttribute, written)
+		given.payloadVersion = Quote(cmp.Or(text, written))
 	}
 	data, dataErr := asJSON(m.dataMediaType(), m.value)
 	if err := cmp.Or(headerErr, checkVersion(version), dataErr); err != nil {
@@ -86,10 +96,10 @@ func (m Message) dataMediaType() string {
 	return mediaTypeOf(stated)
 }
 
-// attributes are what an event is made of, in either mode. The time and the search keys are JSON.
+// attributes are what an event is made of, in either mode. The fields that are bytes are JSON.
 type attributes struct {
-	tenant, eventType, id, source string
-	time, searchKeys              []byte
+	tenant, eventType, id, source    string
+	time, searchKeys, payloadVersion []byte
 }
 
 func (a attributes) event(data []byte) (*hookferryv1.Event, error) {
@@ -100,9 +110,13 @@ func (a attributes) event(data []byte) (*hookferryv1.Event, error) {
 		return nil, err
 	}
 	// A CloudEvent's id is unique only within its source, but receivers de-duplicate by the id alone.
-	return &hookferryv1.Event{
+	e := &hookferryv1.Event{
 		Tenant: a.tenant, Type: eventType, Id: eventrule.ScopeID(a.id, a.source), OccurredAt: at, Data: data, SearchKeys: keys,
-	}, nil
+		PayloadVersion: readPayloadVersion(a.payloadVersion),
+	}
+	// A source may override the tenant, so an invalid list stays as its text, for validateCloudEvent to refuse.
+	_ = splitCloudTenant(e)
+	return e, nil
 }
 
 func checkVersion(version string) error {

@@ -29,8 +29,13 @@ func ParseProto(value []byte) (*hookferryv1.Event, error) {
 		return nil, &FieldError{Cause: "not a protobuf hookferry.v1.Event: " + err.Error()}
 	}
 	e.SearchKeys = eventrule.WithoutBlankKeys(e.GetSearchKeys())
+	// Only a source's config may add headers to a webhook.
+	e.ForwardedHeaders = nil
 	if err := eventrule.Check(e); err != nil {
 		return nil, err
+	}
+	if len(e.GetTenants()) > 0 {
+		return e, eventrule.SetTenants(e, e.GetTenants())
 	}
 	return e, nil
 }

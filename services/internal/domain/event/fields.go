@@ -19,6 +19,9 @@ type rawFields struct {
 	tenant, eventType, id, data jsontext.Value
 	occurredAt, occurredAtCamel jsontext.Value
 	specVersion, searchKeys     jsontext.Value
+	payloadVersion              jsontext.Value
+	// hasTenants says that there is a member by the name that Protobuf has for a list. In JSON it is ignored.
+	hasTenants bool
 	// cloud is true for a CloudEvent. Only a CloudEvent has the fields below.
 	cloud                                            bool
 	source, time                                     jsontext.Value
@@ -42,6 +45,10 @@ func (f *rawFields) slot(name []byte) *jsontext.Value {
 		return &f.occurredAtCamel
 	case searchKeysField, "searchKeys":
 		return &f.searchKeys
+	case payloadVersionField, "payloadVersion":
+		return &f.payloadVersion
+	case "tenants":
+		f.hasTenants = true
 	case "specversion":
 		return &f.specVersion
 	}

@@ -22,7 +22,7 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if fields.specVersion.Kind() == '"' && isKnownVersion(string(unquote(fields.specVersion))) {
 		return validateCloudEvent(readStructured(value))
 	}
-	e := &hookferryv1.Event{Data: slices.Clip(fields.data)}
+	e := &hookferryv1.Event{Data: slices.Clip(fields.data), PayloadVersion: readPayloadVersion(fields.payloadVersion)}
 	if err := fields.readNames(e); err != nil {
 		return nil, err
 	}
@@ -40,8 +40,11 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 }
 
 func (f *rawFields) readNames(e *hookferryv1.Event) error {
-	var err error
-	if e.Tenant, err = readIdentifier("tenant", f.tenant); err != nil {
+	if f.hasTenants && isAbsent(f.tenant) {
+		return &FieldError{Field: "tenant", Cause: `is required; in JSON, a list of tenants goes in "tenant" too, not in "tenants"`}
+	}
+	err := readTenant(e, f.tenant)
+	if err != nil {
 		return err
 	}
 	if e.Type, err = readText("type", f.eventType); err != nil {

@@ -147,8 +147,11 @@ func validateCloudEvent(e *hookferryv1.Event, err error) (*hookferryv1.Event, er
 	if err != nil {
 		return nil, err
 	}
-	if e.GetTenant() == "" {
+	if e.GetTenant() == "" && !eventrule.IsShared(e) {
 		return nil, &FieldError{Field: "tenant", Cause: "is required; a CloudEvent names it in the extension attribute tenant"}
+	}
+	if err := splitCloudTenant(e); err != nil {
+		return nil, err
 	}
 	if err := eventrule.CheckNames(e); err != nil {
 		return nil, err

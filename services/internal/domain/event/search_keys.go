@@ -2,7 +2,6 @@ package event
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -29,15 +28,8 @@ func readSearchKeys(value jsontext.Value) ([]string, error) {
 		return nil, wrongKind(searchKeysField, "a list of strings", value)
 	}
 	var keys []string
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), eventrule.JSONOptions...)
-	if value.Kind() == '[' {
-		_, _ = decoder.ReadToken() // The syntax has been checked.
-	}
-	for {
-		item, err := decoder.ReadValue()
+	for item := range itemsOf(value) {
 		switch {
-		case err != nil: // The list has ended.
-			return SearchKeys(keys)
 		case isAbsent(item):
 		case item.Kind() == '"':
 			keys = append(keys, string(unquote(item)))
@@ -47,6 +39,7 @@ func readSearchKeys(value jsontext.Value) ([]string, error) {
 			return nil, &FieldError{Field: searchKeysField, Cause: "each key must be a string or a number, not " + describe(item.Kind())}
 		}
 	}
+	return SearchKeys(keys)
 }
 
 // readCloudSearchKeys also takes a string that holds a list, as JSON or with commas, because a CloudEvent's attribute cannot be a list.
@@ -58,9 +51,5 @@ func readCloudSearchKeys(value jsontext.Value) ([]string, error) {
 	if list := jsontext.Value(text); list.Kind() == '[' && list.IsValid() {
 		return readSearchKeys(list)
 	}
-	keys := strings.Split(string(text), ",")
-	for i, key := range keys {
-		keys[i] = strings.TrimSpace(key)
-	}
-	return SearchKeys(keys)
+	return SearchKeys(splitAtCommas(string(text)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
@@ -19,7 +20,7 @@ import (
 )
 
 // Tenant is reserved for notices.
-const Tenant = "hookferry"
+const Tenant = eventrule.ReservedTenant
 
 // The types of notice.
 const (
