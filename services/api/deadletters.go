@@ -34,7 +34,7 @@ type DeadRecord struct {
 
 type listDeadLettersInput struct {
 	Paging
-	Tenant string    `query:"tenant" doc:"Only records in which this tenant can be read."`
+	Tenant string    `query:"tenant" doc:"Only records in which this tenant can be read, alone or in a list."`
 	Reason string    `query:"reason" doc:"Text that the reason contains."`
 	Since  time.Time `query:"since"`
 	Until  time.Time `query:"until"`

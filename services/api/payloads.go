@@ -10,7 +10,7 @@ import (
 // PayloadRemoval is the result of removing an event's payload.
 type PayloadRemoval struct {
 	Events            int   `json:"events" doc:"How often the id was published. Each of those events has lost its payload."`
-	DeadLetters       int   `json:"dead_letters" doc:"The dead letters with that tenant and id, which have lost their record."`
+	DeadLetters       int   `json:"dead_letters" doc:"The dead letters with that tenant and id, which have lost their record. One for a list of tenants keeps it until it is removed for the last of them."`
 	PendingDeliveries int64 `json:"pending_deliveries" doc:"These will still be sent, with the payload that they carry."`
 }
 

@@ -32,6 +32,8 @@ type acceptedEvent struct {
 	arrivedAt time.Time
 	// validated says that it has passed its type's schema.
 	validated bool
+	// isCopy says that it is one tenant's copy of an event for a list or for all.
+	isCopy bool
 }
 
 // accept parses a record as one of its origins, and gives the same event each time. On an error, only the Event field is unset.
@@ -50,11 +52,14 @@ func (f *fanout) accept(record *kgo.Record, origin source.Origin, arrivedAt time
 	return accepted, nil
 }
 
-// validate checks the event against its type's schema. It is separate from accept because it is costly, and can wait if the
-// event overflows.
+// validate checks the event's version, and its data against its type's schema. It is separate from accept because it is costly,
+// and can wait if the event overflows.
 func (f *fanout) validate(e *acceptedEvent) error {
 	if e.validated {
 		return nil
+	}
+	if err := f.Versions.Accept(e.Event); err != nil {
+		return err
 	}
 	err := f.EventTypes.Validate(e.Event)
 	e.validated = err == nil

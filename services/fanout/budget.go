@@ -50,6 +50,13 @@ func (b *budgets) balance(tenant string) float64 {
 	return b.balanceAt(tenant, time.Now())
 }
 
+// total is what all tenants have ever spent.
+func (b *budgets) total() float64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.spent
+}
+
 func (b *budgets) balanceAt(tenant string, now time.Time) float64 {
 	last, has := b.byTenant[tenant]
 	if !has {

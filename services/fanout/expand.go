@@ -16,7 +16,7 @@ import (
 var (
 	eventsRead = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "hookferry_events_total",
-		Help: "Usable events that were fanned out.",
+		Help: "Usable events that were fanned out. An event for several tenants counts once for each.",
 	})
 	eventsUnmatched = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "hookferry_unmatched_events_total",
@@ -40,6 +40,8 @@ type expansion struct {
 	states []*hookferryv1.DeliveryState
 	// logged says that the log has the payload, and matched that the event has a delivery.
 	logged, matched bool
+	// onlyIfMatched is set for a broadcast, which leaves no trace with a tenant that gets no delivery.
+	onlyIfMatched bool
 }
 
 // match is an endpoint that gets a delivery. If its filter failed, the delivery is skipped.
@@ -50,7 +52,7 @@ type match struct {
 
 // newExpansion returns nil if the event was erased.
 func (f *fanout) newExpansion(e acceptedEvent) *expansion {
-	x := &expansion{acceptedEvent: e, ref: e.deriveID(ids.Ref, ""), filtered: filtering{event: e.Event, versions: f.Versions}}
+	x := &expansion{acceptedEvent: e, ref: e.deriveRef(), filtered: filtering{event: e.Event, versions: f.Versions}}
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
 		x.subscribers = f.EndpointCache.Subscribers(e.GetTenant(), e.GetType())
 	}
@@ -93,6 +95,9 @@ func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 
 // log adds an entry for the deliveries that were made since the last one. Only the first entry has the payload.
 func (x *expansion) log(out *output) {
+	if x.onlyIfMatched && !x.matched {
+		return
+	}
 	entry := &hookferryv1.LogEntry{EventRef: x.ref, Event: x.Event, Deliveries: x.states}
 	if x.logged {
 		if len(x.states) == 0 {
@@ -108,8 +113,10 @@ func (x *expansion) log(out *output) {
 func (x *expansion) end(out *output) {
 	x.log(out)
 	x.span.End()
-	eventsRead.Inc()
-	if !x.matched {
+	if x.matched {
+		eventsRead.Inc()
+	} else if !x.onlyIfMatched {
+		eventsRead.Inc()
 		eventsUnmatched.Inc()
 	}
 }

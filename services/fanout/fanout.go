@@ -53,6 +53,8 @@ type fanout struct {
 	pacer          pacer
 	// sendingBudget is in the units of sendingCost, and filteringBudget in filter evaluation steps.
 	sendingBudget, filteringBudget *budgets
+	// listSending and listFiltering are the same for all long lists together.
+	listSending, listFiltering *budgets
 	// cpuSlots limits the overflow workers to half of the cores.
 	cpuSlots *semaphore.Weighted
 	// busyAt is when new events last came faster than they were handled.
@@ -64,7 +66,7 @@ type fanout struct {
 	routeMu     sync.Mutex
 	overflowing overflowingTenants
 	// workers is used only by handle, so it needs no lock.
-	workers map[*consumer.Assignment]*overflowWorker
+	workers map[workerKey]*overflowWorker
 	running sync.WaitGroup
 }
 
@@ -99,9 +101,11 @@ func newFanout(config Config) *fanout {
 		senderProgress:  newSenderProgress(config.Kafka),
 		sendingBudget:   newBudgets(sendingBurst, sendingPerSecond),
 		filteringBudget: newBudgets(filteringBurst, filteringPerSecond),
+		listSending:     newBudgets(listBurst, listPerSecond),
+		listFiltering:   newBudgets(filteringBurst, filteringPerSecond),
 		cpuSlots:        semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
-		workers:         map[*consumer.Assignment]*overflowWorker{},
+		workers:         map[workerKey]*overflowWorker{},
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/twmb/franz-go/pkg/kgo"
-
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
@@ -17,7 +15,8 @@ type output struct {
 	writer *kafka.Writer
 	// records are deliveries, dead letters and overflow records. Each is produced as soon as it is added.
 	records *kafka.Batch
-	entries []*kgo.Record
+	// entries are encoded only as they are written, because the copies of a shared event have one payload until then.
+	entries []*hookferryv1.LogEntry
 	tasks   []*consumer.Task
 }
 
@@ -25,9 +24,7 @@ func (f *fanout) newOutput(ctx context.Context) *output {
 	return &output{ctx: ctx, writer: f.Kafka, records: f.Kafka.NewBatch(ctx)}
 }
 
-func (o *output) addEntry(entry *hookferryv1.LogEntry) {
-	o.entries = append(o.entries, o.writer.Prefix.LogRecord(entry))
-}
+func (o *output) addEntry(entry *hookferryv1.LogEntry) { o.entries = append(o.entries, entry) }
 
 // addTask makes flush finish the task.
 func (o *output) addTask(task *consumer.Task) { o.tasks = append(o.tasks, task) }
@@ -41,8 +38,9 @@ func (o *output) flushLater(running *sync.WaitGroup) {
 		}
 		log := o.writer.NewBatch(o.ctx)
 		for _, entry := range o.entries {
+			record := o.writer.Prefix.LogRecord(entry)
 			// The source record is about as large as its entry.
-			log.AddUnhurried(entry, len(entry.Value))
+			log.AddUnhurried(record, len(record.Value))
 		}
 		log.Then(func() { consumer.DoneAll(o.tasks) })
 	})
@@ -50,7 +48,14 @@ func (o *output) flushLater(running *sync.WaitGroup) {
 
 // flush is flushLater for a caller that waits. It returns false if the context ends first.
 func (o *output) flush() bool {
-	if o.records.Wait() != nil || o.writer.Write(o.ctx, o.entries...) != nil {
+	if o.records.Wait() != nil {
+		return false
+	}
+	log := o.writer.NewBatch(o.ctx)
+	for _, entry := range o.entries {
+		log.Add(o.writer.Prefix.LogRecord(entry))
+	}
+	if log.Wait() != nil {
 		return false
 	}
 	consumer.DoneAll(o.tasks)

@@ -9,7 +9,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
@@ -27,7 +26,7 @@ const (
 var (
 	eventsOverflowed = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "hookferry_overflowed_events_total",
-		Help: "Events that were moved to the overflow topic, because their tenant was over its budget.",
+		Help: "Events that were moved to the overflow topic, because they were over a budget or were broadcasts.",
 	})
 	tenantsOverflowing = promauto.NewGauge(prometheus.GaugeOpts{
 		Name: "hookferry_overflowing_tenants",
@@ -35,7 +34,7 @@ var (
 	})
 )
 
-// overflowingTenants are the tenants that have events in the overflow topic.
+// overflowingTenants are the tenants that have events in the overflow topic. Long lists count as one tenant, and so do broadcasts.
 type overflowingTenants struct {
 	byTenant map[string]*overflowingTenant
 	loads    partitionLoads
@@ -72,13 +71,15 @@ func (f *fanout) startOverflow(ctx context.Context, tenant string) *overflowingT
 	o := &overflowingTenant{partition: f.choosePartition(ctx, tenant), lastReviewed: -1, begunAt: time.Now()}
 	o.last.Store(-1)
 	f.overflowing.byTenant[tenant] = o
-	tenantsOverflowing.Inc()
+	if isTenant(tenant) {
+		tenantsOverflowing.Inc()
+	}
 	background.Signal(f.overflowing.begun)
 	return o
 }
 
 func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *output) {
-	if f.EndpointCache.Erased(e.GetTenant(), e.deriveID(ids.Ref, "")) {
+	if f.EndpointCache.Erased(e.GetTenant(), e.deriveRef()) {
 		return
 	}
 	record, err := f.overflowRecord(e)
@@ -114,8 +115,10 @@ func (f *fanout) reviewOverflow(ctx context.Context, progress map[int32]consumer
 		released, o.held = append(released, o.held...), nil
 		if ended := o.review(progress[o.partition]); ended {
 			delete(f.overflowing.byTenant, tenant)
-			tenantsOverflowing.Dec()
-		} else if !o.reported && time.Since(o.begunAt) > reportAfter {
+			if isTenant(tenant) {
+				tenantsOverflowing.Dec()
+			}
+		} else if isTenant(tenant) && !o.reported && time.Since(o.begunAt) > reportAfter {
 			o.reported = true
 			f.Log.Info("a tenant publishes faster than its deliveries are sent; its events wait in the overflow topic", "tenant", tenant, "partition", o.partition)
 		}

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,23 +28,43 @@ const (
 	copied = "copied"
 	// mapped is a validated Event. A source's record is not copied, because it may hold what its mapping leaves out.
 	mapped = "mapped"
+	// The other forms are validated Events too: one tenant's copy of a shared event, a long list, and a broadcast.
+	shareForm, listForm, broadcastForm = "share", "list", "broadcast"
 )
+
+var forms = []string{copied, mapped, shareForm, listForm, broadcastForm}
+
+// eventForm is the form of a record that holds e's Event.
+func (e acceptedEvent) eventForm() string {
+	switch {
+	case e.isCopy:
+		return shareForm
+	case eventrule.IsBroadcast(e.Event):
+		return broadcastForm
+	case eventrule.IsShared(e.Event):
+		return listForm
+	}
+	return mapped
+}
 
 var errNoOrigin = errors.New("the header " + originHeader + " is missing or malformed; only Hookferry may write to this topic")
 
-// overflowRecord builds the event's record for the overflow topic. The mapped form is validated first, which can fail.
+// overflowRecord builds the event's record for the overflow topic. Every form but copied is validated first, which can fail.
 func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	const headroom = 4 << 10
 	topic, from := f.Kafka.Prefix.Overflow(), e.source
 	form, record := copied, &kgo.Record{Key: from.Key, Value: from.Value, Headers: slices.Clip(from.Headers)}
 	// The origin header rounds the timestamp, after which a wrong one could pass for a right one.
-	if e.origin.Topic != f.reader.Events || topics.RecordBytes(from) > f.Kafka.MinBatchBytes()-headroom ||
+	if e.eventForm() != mapped || e.origin.Topic != f.reader.Events || topics.RecordBytes(from) > f.Kafka.MinBatchBytes()-headroom ||
 		!e.arrivedAt.Equal(from.Timestamp) && hasWrongTimestamp(from, e.arrivedAt) {
 		if err := f.validate(&e); err != nil {
 			return nil, err
 		}
-		form, record = mapped, f.Kafka.Prefix.EventRecord(e.Event)
+		form, record = e.eventForm(), f.Kafka.Prefix.EventRecord(e.Event)
 		record.Headers = append(record.Headers, tracing.Headers(from)...)
+		if eventrule.IsShared(e.Event) {
+			record.Headers = append(record.Headers, topics.RepublishHeaders(from.Headers)...)
+		}
 	}
 	origin := fmt.Appendf(nil, "%s %s %d %d %d %d", form, from.Topic, from.Partition, from.Offset, from.Timestamp.UnixMilli(), e.arrivedAt.UnixMilli())
 	if salt := e.origin.Salt(); salt != "" {
@@ -67,7 +88,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		}
 		return e, err
 	}
-	e.Event = &hookferryv1.Event{}
+	e.Event, e.isCopy = &hookferryv1.Event{}, form == shareForm
 	if err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys())); err != nil {
 		return unusable, err
 	}
@@ -76,11 +97,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 
 // readOrigin parses the origin header. It sets the source and arrival time of e, but not its Event.
 func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
-	// Take the last such header, because the producer's own headers come first and could have the same name.
-	at := len(record.Headers) - 1
-	for at >= 0 && record.Headers[at].Key != originHeader {
-		at--
-	}
+	at := originIndex(record)
 	if at < 0 {
 		return "", e, false
 	}
@@ -89,7 +106,7 @@ func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
 	if last := 2 + len(numbers); len(fields) == last+1 {
 		e.origin.Label, fields = fields[last], fields[:last]
 	}
-	if len(fields) != 2+len(numbers) || fields[0] != copied && fields[0] != mapped {
+	if len(fields) != 2+len(numbers) || !slices.Contains(forms, fields[0]) {
 		return "", e, false
 	}
 	for i, text := range fields[2:] {
@@ -103,4 +120,26 @@ func readOrigin(record *kgo.Record) (form string, e acceptedEvent, ok bool) {
 		Key: record.Key, Value: record.Value, Headers: record.Headers[:at:at],
 	}
 	return fields[0], e, true
+}
+
+// originIndex finds the last origin header, because the producer's own headers come first and could have the same name. It is
+// -1 if there is none.
+func originIndex(record *kgo.Record) int {
+	at := len(record.Headers) - 1
+	for at >= 0 && record.Headers[at].Key != originHeader {
+		at--
+	}
+	return at
+}
+
+// sharedForm is listForm or broadcastForm, or empty for a record that is for one tenant.
+func sharedForm(record *kgo.Record) string {
+	if at := originIndex(record); at >= 0 {
+		for _, form := range []string{listForm, broadcastForm} {
+			if bytes.HasPrefix(record.Headers[at].Value, []byte(form)) {
+				return form
+			}
+		}
+	}
+	return ""
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
@@ -15,26 +13,39 @@ import (
 const (
 	// A stop or a rebalance waits for one step. A step ends after stepEvents events, or stepFiltering filter evaluation steps.
 	stepEvents, stepFiltering = 500, 300_000
+	// passingCost is the part of an event that a step spends on a tenant that a broadcast is not for.
+	passingCost = 0.05
 	// yieldTime is the pause before each step while new events wait.
 	yieldTime = 100 * time.Millisecond
 	// cacheMaxAge is how stale the endpoint cache may be, and so how long a waiting event can miss an erasure.
 	cacheMaxAge = time.Second
 )
 
-// overflowWorker expands the events of one overflow partition in order, in steps. A step may end within
-// an event, and the commit then names the last endpoint that is done.
+// workerKey gives a partition's long lists and its broadcasts a worker each, so that one tenant's events do not wait for them.
+type workerKey struct {
+	owner *consumer.Assignment
+	// shared is the records' sharedForm.
+	shared string
+}
+
+// overflowWorker expands events of one overflow partition in order, in steps. A step may end within
+// an event, and the commit then says how far it has come.
 type overflowWorker struct {
 	*fanout
-	owner *consumer.Assignment
+	workerKey
 	tasks chan *consumer.Task
 	share *pacerShare
 
-	// task is the record being expanded, if any. current is nil until open has decoded it.
-	task    *consumer.Task
-	current *expansion
-	// lastDone is the id of the last endpoint that current has processed.
-	lastDone    string
+	// task is the record being expanded, if any. event is nil until open has decoded it.
+	task        *consumer.Task
+	event       *openEvent
 	refreshedAt time.Time
+}
+
+// allowance is what is left of a step.
+type allowance struct {
+	events    float64
+	filtering int
 }
 
 // passToWorkers hands the overflow topic's tasks to their workers, and returns the other tasks.
@@ -42,20 +53,21 @@ func (f *fanout) passToWorkers(ctx context.Context, tasks []*consumer.Task) []*c
 	overflow := f.Kafka.Prefix.Overflow()
 	return slices.DeleteFunc(tasks, func(task *consumer.Task) bool {
 		if task.Topic == overflow {
-			f.workerFor(ctx, task.Assignment()).tasks <- task
+			f.workerFor(ctx, workerKey{task.Assignment(), sharedForm(task.Record)}).tasks <- task
 		}
 		return task.Topic == overflow
 	})
 }
 
-func (f *fanout) workerFor(ctx context.Context, owner *consumer.Assignment) *overflowWorker {
-	if w := f.workers[owner]; w != nil {
+func (f *fanout) workerFor(ctx context.Context, key workerKey) *overflowWorker {
+	if w := f.workers[key]; w != nil {
 		return w
 	}
-	maps.DeleteFunc(f.workers, func(gone *consumer.Assignment, _ *overflowWorker) bool { return gone.Context().Err() != nil })
+	maps.DeleteFunc(f.workers, func(gone workerKey, _ *overflowWorker) bool { return gone.owner.Context().Err() != nil })
+	w := &overflowWorker{fanout: f, workerKey: key, share: f.pacer.newShare(key.shared != ""), refreshedAt: time.Now()}
 	// The window keeps the channel from filling.
-	w := &overflowWorker{fanout: f, owner: owner, tasks: make(chan *consumer.Task, windowRecords), share: f.pacer.newShare(), refreshedAt: time.Now()}
-	f.workers[owner] = w
+	w.tasks = make(chan *consumer.Task, windowRecords)
+	f.workers[key] = w
 	f.running.Go(func() { w.run(ctx) })
 	return w
 }
@@ -65,8 +77,8 @@ func (w *overflowWorker) run(working context.Context) {
 	owned := w.owner.Context()
 	for w.awaitWork(owned) && w.awaitTurn(owned) && w.step(working) {
 	}
-	if w.current != nil {
-		w.current.span.End()
+	if w.event != nil && w.event.current != nil {
+		w.event.current.span.End()
 	}
 	// Discard the remaining tasks. The partition's next owner reads them again.
 	<-owned.Done()
@@ -84,7 +96,7 @@ func (w *overflowWorker) awaitWork(ctx context.Context) bool {
 			return false
 		}
 	}
-	for w.current != nil && !w.share.hasRoom(w.current.subscribers[0].ID) {
+	for w.event != nil && !w.share.hasRoom(w.event.nextEndpoint()) {
 		if !background.Await(ctx, w.share.freed) {
 			return false
 		}
@@ -120,58 +132,76 @@ func (w *overflowWorker) step(ctx context.Context) bool {
 	if !out.flush() {
 		return false
 	}
-	if w.current != nil && w.lastDone != "" {
-		w.task.Checkpoint(w.lastDone)
+	if w.event != nil {
+		w.task.Checkpoint(w.event.checkpoint())
 	}
 	return true
 }
 
 // fill expands events until the step's limits are reached, the pacer has no room, or no event is left.
 func (w *overflowWorker) fill(out *output) {
-	for filtering := stepFiltering; w.task != nil; {
-		if w.current == nil {
+	for left := (allowance{stepEvents, stepFiltering}); w.task != nil; {
+		if w.event == nil {
 			w.open(out)
 		}
-		if x := w.current; x != nil && !w.EndpointCache.Erased(x.GetTenant(), x.ref) {
-			if filtering -= w.advance(out, filtering); len(x.subscribers) > 0 {
-				return
-			}
-			x.end(out)
+		if w.event != nil && !w.expand(out, &left) {
+			return
 		}
 		out.addTask(w.task)
-		w.task, w.current = nil, nil
+		w.task, w.event = nil, nil
 		if len(w.tasks) > 0 && len(out.tasks) < stepEvents {
 			w.task = <-w.tasks
 		}
 	}
 }
 
-// open decodes the task into current. It leaves current nil if the event is invalid or erased.
+// open decodes the task into event. It leaves that nil if the record is invalid.
 func (w *overflowWorker) open(out *output) {
-	e, err := w.restore(w.task.Record)
-	if err != nil {
+	if e, err := w.restore(w.task.Record); err == nil {
+		w.event = w.openAt(e, w.task.Checkpointed())
+	} else {
 		w.reject(e, err, out)
-		return
 	}
-	x := w.newExpansion(e)
-	if x == nil {
-		return
+}
+
+// expand works on the open event, tenant by tenant, and reports whether it has finished.
+func (w *overflowWorker) expand(out *output, left *allowance) bool {
+	for e := w.event; len(e.tenants) > 0; e.nextTenant() {
+		if e.current == nil {
+			if left.events <= 0 {
+				return false
+			}
+			if e.begin(w.expansionFor(e.tenants[0], e.acceptedEvent)); e.current == nil {
+				left.events -= passingCost
+				continue
+			}
+			// The log gets the payload even if there is no delivery for the pacer to count.
+			left.events -= sendingCost(len(e.GetData()))
+			e.current.span = w.Tracer.FanOut(e.source, e.current.Event)
+		}
+		x := e.current
+		if w.EndpointCache.Erased(x.GetTenant(), x.ref) {
+			x.span.End()
+			continue
+		}
+		if left.filtering -= w.advance(out, left.filtering); len(x.subscribers) > 0 {
+			return false
+		}
+		x.end(out)
 	}
-	// Endpoints are processed in id order, so a previous owner's checkpoint stays valid even if endpoints were added or
-	// deleted.
-	w.current, w.lastDone = x, w.task.Checkpointed()
-	x.subscribers = slices.DeleteFunc(x.subscribers, func(e *endpoint.Endpoint) bool { return e.ID <= w.lastDone })
-	slices.SortFunc(x.subscribers, func(a, b *endpoint.Endpoint) int { return strings.Compare(a.ID, b.ID) })
-	x.logged, x.matched = w.lastDone != "", w.lastDone != ""
-	x.span = w.Tracer.FanOut(x.source, x.Event)
+	if w.shared != "" {
+		sharedEvents.WithLabelValues(w.shared).Inc()
+	}
+	return true
 }
 
 // advance creates deliveries while the pacer has room, and returns how much of the filtering allowance it used.
-func (w *overflowWorker) advance(out *output, allowance int) (used int) {
-	x, before, doneBefore := w.current, w.current.filtered.Steps(), w.lastDone
-	for len(x.subscribers) > 0 && x.filtered.Steps()-before < allowance && w.share.hasRoom(x.subscribers[0].ID) {
+func (w *overflowWorker) advance(out *output, allowed int) (used int) {
+	e, x := w.event, w.event.current
+	before, doneBefore := x.filtered.Steps(), e.lastDone
+	for len(x.subscribers) > 0 && x.filtered.Steps()-before < allowed && w.share.hasRoom(x.subscribers[0].ID) {
 		to, wanted := x.filterNext()
-		if w.lastDone = to.endpointID; !wanted {
+		if e.lastDone = to.endpointID; !wanted {
 			continue
 		}
 		if record := w.newDelivery(x, to); record != nil {
@@ -179,7 +209,7 @@ func (w *overflowWorker) advance(out *output, allowance int) (used int) {
 			w.senderProgress.watch(out.records, record, wait, w.share.take(to.endpointID, len(record.Value)))
 		}
 	}
-	if w.lastDone != doneBefore {
+	if e.lastDone != doneBefore {
 		x.log(out)
 	}
 	return x.filtered.Steps() - before

@@ -12,6 +12,8 @@ const (
 	pacedDeliveries, pacedBytes = 2000, 4 << 20
 	// pacedPerEndpoint is small enough that a fast endpoint clears it long before the sender would park it.
 	pacedPerEndpoint = 256
+	// pacedShared is the limit for the copies of shared events. Each goes to another endpoint, and so needs a new connection.
+	pacedShared = 500
 )
 
 // pacer limits the deliveries from overflow that the senders have not yet taken. The workers that have such deliveries share
@@ -26,19 +28,24 @@ type pacerShare struct {
 	pacer *pacer
 	// freed is signalled when there may be room again.
 	freed chan struct{}
+	// shared is true if the worker expands events for several tenants.
+	shared bool
 
 	deliveries, bytes int
 	byEndpoint        map[string]int
 }
 
-func (p *pacer) newShare() *pacerShare {
-	return &pacerShare{pacer: p, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
+func (p *pacer) newShare(shared bool) *pacerShare {
+	return &pacerShare{pacer: p, shared: shared, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
 }
 
 // hasRoom reports whether the worker may produce a delivery for the endpoint. Its first is always allowed, however large.
 func (p *pacerShare) hasRoom(endpointID string) bool {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
+	if p.shared && p.deliveries >= pacedShared {
+		return false
+	}
 	shares := p.pacer.active
 	return p.deliveries*shares < pacedDeliveries && p.bytes*shares < pacedBytes && p.byEndpoint[endpointID] < pacedPerEndpoint
 }
@@ -47,7 +54,8 @@ func (p *pacerShare) hasRoom(endpointID string) bool {
 func (p *pacerShare) wait(endpointID string) time.Duration {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
-	if p.byEndpoint[endpointID] > 0 {
+	// A shared event's deliveries are all the first to their endpoints, so requestWait would hardly slow them.
+	if p.shared || p.byEndpoint[endpointID] > 0 {
 		return queueWait
 	}
 	return requestWait

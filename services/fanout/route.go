@@ -3,12 +3,13 @@ package fanout
 import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 )
 
 // route expands a new event, holds it, or moves it to overflow. The task has begun, and the caller holds f.routeMu.
 func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
-	overflowing := f.overflowing.byTenant[e.GetTenant()]
+	overflowing := f.overflowing.byTenant[e.payer()]
 	if overflowing != nil && overflowing.holding {
 		overflowing.held = append(overflowing.held, heldEvent{task, e})
 		return
@@ -22,9 +23,17 @@ func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
 		f.reject(e, err, out)
 		return
 	}
-	if x := f.newExpansion(e); x != nil && !f.expandWithinBudget(x, out) {
+	if len(e.GetTenants()) > 0 {
+		f.routeList(task, e, out)
+	} else if eventrule.IsBroadcast(e.Event) || !f.expandNow(e, out) {
 		f.moveToOverflow(e, f.startOverflow(out.ctx, e.GetTenant()), out)
 	}
+}
+
+// expandNow returns false if the event has to wait in overflow.
+func (f *fanout) expandNow(e acceptedEvent, out *output) bool {
+	x := f.newExpansion(e)
+	return x == nil || f.expandWithinBudget(x, out)
 }
 
 // expandWithinBudget writes all of the event's deliveries. If that would exceed a budget, it writes none and returns false.

@@ -77,7 +77,7 @@ func New(c Config) *Operations {
 			cancellations: c.Store.Cancellations, eventTypes: eventTypes, outbound: c.Outbound, log: c.Log,
 		},
 		Endpoints:  endpoints,
-		Events:     &Events{kafka: c.Kafka, redis: c.Redis, tracer: c.Tracer, log: c.Log},
+		Events:     &Events{kafka: c.Kafka, redis: c.Redis, versions: c.Versions, tracer: c.Tracer, log: c.Log},
 		EventTypes: eventTypes,
 		Keys:       &Keys{store: c.Store.Keys, audit: audit},
 		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, audit: audit, maxReadTime: c.MaxReadTime},

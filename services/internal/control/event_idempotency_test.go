@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -49,6 +50,24 @@ func TestAKeyNeverDropsAnEventThatKafkaDidNotGet(t *testing.T) {
 	assert.Equal(t, id, publish(2))
 	server.SetError("down")
 	assert.Equal(t, id, publish(3))
+}
+
+func TestAReceiptTakesAListAsASet(t *testing.T) {
+	receiptOf := func(members string) receipt {
+		e, err := event.ParseJSON([]byte(`{"type": "b", "data": 1, ` + members + `}`))
+		require.NoError(t, err)
+		r, err := receiptFor(Publication{IdempotencyKey: "k"}, []*hookferryv1.Event{e})
+		require.NoError(t, err)
+		return *r
+	}
+	list := receiptOf(`"tenant": ["a", "b"]`)
+	assert.Equal(t, list, receiptOf(`"tenant": ["b", "a", "b"]`))
+	for _, other := range []string{`["a", "c"]`, `"a"`, `"*"`} {
+		assert.NotEqual(t, list.name, receiptOf(`"tenant": `+other).name, other)
+	}
+	versioned := receiptOf(`"tenant": ["a", "b"], "payload_version": "v2"`)
+	assert.Equal(t, list.name, versioned.name)
+	assert.NotEqual(t, list.fingerprint, versioned.fingerprint)
 }
 
 func refuseAll(request *kmsg.ProduceRequest) kmsg.Response {

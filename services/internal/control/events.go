@@ -12,6 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -19,10 +20,11 @@ import (
 
 // Events publishes events that come in over HTTP.
 type Events struct {
-	kafka  *kafka.Writer
-	redis  *redis.Store
-	tracer *tracing.Tracer
-	log    *slog.Logger
+	kafka    *kafka.Writer
+	redis    *redis.Store
+	versions *version.List
+	tracer   *tracing.Tracer
+	log      *slog.Logger
 }
 
 // Publication is a request to publish one event or many.
@@ -103,6 +105,9 @@ func (ev *Events) parse(message event.Message, onlyFor string) (*hookferryv1.Eve
 	}
 	if onlyFor != "" && e.GetTenant() != onlyFor {
 		return nil, ForbiddenError("this key is only for the tenant " + onlyFor)
+	}
+	if err := ev.versions.Accept(e); err != nil {
+		return nil, err
 	}
 	// A CloudEvent's text grows as it is quoted.
 	if err := event.CheckSize(len(e.GetData()), ev.kafka.MaxEventBytes); err != nil {

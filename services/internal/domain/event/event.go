@@ -29,8 +29,6 @@ func ParseProto(value []byte) (*hookferryv1.Event, error) {
 		return nil, &FieldError{Cause: "not a protobuf hookferry.v1.Event: " + err.Error()}
 	}
 	e.SearchKeys = eventrule.WithoutBlankKeys(e.GetSearchKeys())
-	// Only a source's config may add headers to a webhook.
-	e.ForwardedHeaders = nil
 	if err := eventrule.Check(e); err != nil {
 		return nil, err
 	}

@@ -44,6 +44,11 @@ func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
 				return false, err
 			}
 		}
+		gone, err := r.DeadLetters.GoneTenants(ctx, letter)
+		if err != nil {
+			return false, err
+		}
+		letter.Headers = topics.WithSkippedTenants(letter.Headers, gone)
 		if record := r.recordOf(letter); record != nil {
 			records.Add(record)
 			published = append(published, letter.ID)

@@ -102,19 +102,21 @@ func TestNoRecordIsLostWhenAFetchHasTooManyToTakeAtOnce(t *testing.T) {
 
 func TestACheckpointReachesTheNextOwnerOfItsRecordAlone(t *testing.T) {
 	kafkatest.Each(t, func(t *testing.T, b *kafkatest.Broker) {
-		produce(t, b, 0, 3)
+		produce(t, b, 0, 4)
 		first := join(t, b.Cluster)
-		tasks := first.take(t, 3)
+		tasks := first.take(t, 4)
 		tasks[0].Checkpoint("half: way")
 		tasks[1].Done()
+		tasks[3].Checkpoint("begun")
 		first.stop()
 
-		tasks = join(t, b.Cluster).take(t, 2)
-		assert.Equal(t, []int64{0, 2}, offsetsOf(tasks))
+		tasks = join(t, b.Cluster).take(t, 3)
+		assert.Equal(t, []int64{0, 2, 3}, offsetsOf(tasks))
 		assert.Equal(t, "half: way", tasks[0].Checkpointed())
 		assert.Empty(t, tasks[1].Checkpointed())
+		assert.Equal(t, "begun", tasks[2].Checkpointed())
 		consumer.DoneAll(tasks)
-		awaitCommit(t, b, 0, 3, false)
+		awaitCommit(t, b, 0, 4, false)
 	})
 }
 

@@ -18,8 +18,8 @@ const (
 	hintPrefix = "finished1:"
 	// behindMark may follow the hint. See Config.Behind.
 	behindMark = " behind"
-	// maxHintBytes, in base64, stays below Kafka's limit of 4,096 bytes.
-	maxHintBytes = 3000
+	// maxHintBytes, in base64, leaves room in maxMetadataBytes for a few notes.
+	maxHintBytes = 2700
 	// maxSpans is the most spans that could fit in a hint.
 	maxSpans = maxHintBytes / 2
 )

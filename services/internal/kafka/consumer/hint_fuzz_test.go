@@ -46,7 +46,7 @@ func FuzzEncodeHint(f *testing.F) {
 
 func requireRoundTrip(t *testing.T, committed int64, finished []span) {
 	t.Helper()
-	const kafkaLimit, nearlyFull = 4096, 3900
+	const kafkaLimit, nearlyFull = 4096, 3500
 	hint := encodeHint(committed, finished)
 	require.Less(t, len(hint), kafkaLimit)
 	again := decodeHint(committed, hint)

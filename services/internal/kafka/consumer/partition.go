@@ -42,8 +42,7 @@ type partition struct {
 	next kgo.EpochOffset
 	// finishedAhead is what an earlier owner finished at or beyond next.
 	finishedAhead []span
-	// note is the progress within one unfinished record.
-	note note
+	notes         notes
 	// watched is true once a record has come whose producer tracks the commits. See topics.Watch.
 	watched bool
 	// reportedBehind is true if the last commit had behindMark. It forces another commit even if nothing has moved, to clear
@@ -58,7 +57,7 @@ type partition struct {
 }
 
 func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, finishedAhead []span) *partition {
-	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead}
+	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead, notes: notes{}}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	l.partitions[key] = p
 	if l.Assigned != nil {
@@ -110,6 +109,7 @@ func (p *partition) remove(task *Task) {
 		task.next.previous = task.previous
 	}
 	task.previous, task.next = nil, nil
+	delete(p.notes, task.Offset)
 
 	p.changes++
 	p.leaveWindow(task)
@@ -179,7 +179,7 @@ func (p *partition) metadata(offset int64, finished []span) string {
 	if p.reportedBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.reportedBehind {
 		hint += behindMark
 	}
-	return p.note.appendTo(hint, offset)
+	return p.notes.appendTo(hint, offset)
 }
 
 // startDraining stops tasks from beginning.

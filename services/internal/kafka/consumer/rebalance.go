@@ -43,7 +43,7 @@ func (l *loop) onOffsetsFetched(_ context.Context, _ *kgo.Client, response *kmsg
 					metadata = *fetched.Metadata
 				}
 				p := l.newPartition(key, kgo.EpochOffset{Epoch: fetched.LeaderEpoch, Offset: fetched.Offset}, decodeHint(fetched.Offset, metadata))
-				p.note = decodeNote(metadata)
+				p.notes = decodeNotes(metadata)
 			}
 		}
 	}

@@ -89,13 +89,13 @@ func (t *Task) RejoinWindow() {
 	}
 }
 
-// Checkpoint records the progress of a long task as a short text. The text is committed while the task is its partition's
-// first unfinished one, and the next owner gets it from Checkpointed.
+// Checkpoint records the progress of a long task as a short text. The text is committed until the task is done, and the
+// next owner gets it from Checkpointed. A commit has room for only a few.
 func (t *Task) Checkpoint(text string) {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
-	p.note = note{t.Offset, text}
+	p.notes[t.Offset] = text
 	p.changes++
 }
 
@@ -104,14 +104,17 @@ func (t *Task) Checkpointed() string {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
-	if p.note.offset != t.Offset {
-		return ""
-	}
-	return p.note.text
+	return p.notes[t.Offset]
 }
 
-// Split makes the task need that many calls of Done, one for each part of its work. Call it before the work is handed on.
-func (t *Task) Split(parts int) { t.otherParts = parts - 1 }
+// Split divides one part of the task's work into several, each of which needs a call of Done. A task begins as one part.
+func (t *Task) Split(parts int) {
+	if parts != 1 {
+		t.partition.loop.mu.Lock()
+		defer t.partition.loop.mu.Unlock()
+		t.otherParts += parts - 1
+	}
+}
 
 // Done lets the task's offset be committed. It does not block.
 func (t *Task) Done() {

@@ -106,6 +106,14 @@ func FirstArrival(headers []kgo.RecordHeader) (at time.Time, known bool) {
 	return time.UnixMilli(millis), err == nil && millis > 0
 }
 
+// RepublishHeaders returns those of a record's headers that say whom a republished event for several tenants may reach.
+func RepublishHeaders(headers []kgo.RecordHeader) (kept []kgo.RecordHeader) {
+	if at, known := FirstArrival(headers); known {
+		kept = WithFirstArrival(kept, at)
+	}
+	return WithSkippedTenants(kept, skippedTenants(headers))
+}
+
 // RecordBytes is an upper bound on what a record takes up in a batch.
 func RecordBytes(record *kgo.Record) int {
 	const recordFraming, headerFraming = 32, 10

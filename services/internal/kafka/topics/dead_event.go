@@ -23,7 +23,8 @@ const (
 
 // DeadEvent is the event that a dead letter holds, with the names that the log would give it. One that cannot be read is empty.
 type DeadEvent struct {
-	Tenant, ID, Type string
+	Tenants  []string
+	ID, Type string
 	// Ref is the event's ref if it had one. If not, it is a ref from the time at which the record first arrived.
 	Ref string
 }
@@ -52,9 +53,9 @@ func (d DeadLetter) ID() string {
 // Event reads as much as it can of a record that is faulty in some way.
 func (d DeadLetter) Event() DeadEvent {
 	if ref, e := d.internalEvent(); e != nil {
-		return DeadEvent{Tenant: e.GetTenant(), ID: eventrule.FitID(e.GetId()), Type: eventrule.FitType(e.GetType()), Ref: ref}
+		return DeadEvent{Tenants: []string{e.GetTenant()}, ID: eventrule.FitID(e.GetId()), Type: eventrule.FitType(e.GetType()), Ref: ref}
 	}
-	held := DeadEvent{Tenant: d.Tenant(), Ref: d.ID()}
+	held := DeadEvent{Tenants: d.Tenants(), Ref: d.ID()}
 	if first, known := FirstArrival(d.Headers); known {
 		held.Ref = min(held.Ref, ids.Ref.Floor(first))
 	}
@@ -80,7 +81,7 @@ func (d DeadLetter) internalEvent() (ref string, e *hookferryv1.Event) {
 	return "", nil
 }
 
-// writtenNames looks for the id and the type where Tenant looks for the tenant.
+// writtenNames looks for the id and the type where Tenants looks for the tenant.
 func (d DeadLetter) writtenNames() (id, eventType string) {
 	binaryMode := func(prefix string) (id, eventType string) {
 		attribute := func(name string) string {
@@ -96,7 +97,7 @@ func (d DeadLetter) writtenNames() (id, eventType string) {
 	if meant := event.AsMeant(value); meant != nil {
 		value = meant
 	}
-	if memberInJSON(value, "tenant") == "" && Header(d.Headers, "ce-specversion") != "" {
+	if tenantInJSON(value) == "" && Header(d.Headers, "ce-specversion") != "" {
 		return binaryMode("ce-")
 	}
 	if id, eventType = memberInJSON(value, "id"), memberInJSON(value, "type"); id != "" || eventType != "" {
@@ -106,7 +107,7 @@ func (d DeadLetter) writtenNames() (id, eventType string) {
 		return id, eventType
 	}
 	var e hookferryv1.Event
-	if _ = proto.Unmarshal(d.Value, &e); eventrule.CheckTenant(e.GetTenant()) != nil {
+	if _ = proto.Unmarshal(d.Value, &e); eventrule.CheckTenant(e.GetTenant()) != nil && !eventrule.IsShared(&e) {
 		return "", ""
 	}
 	return e.GetId(), e.GetType()

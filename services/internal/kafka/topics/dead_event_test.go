@@ -37,7 +37,7 @@ func TestADeadLetterNamesItsEvent(t *testing.T) {
 		{value: `{"id": "other", "type": "other"}`, id: "1042", headers: topics.WithEvent(topics.WithTenant(nil, "acme"), "1042", "paid")},
 	} {
 		letter := topics.DeadLetter{Value: []byte(each.value), Headers: each.headers, Timestamp: now}
-		assert.Equal(t, topics.DeadEvent{Tenant: "acme", ID: each.id, Type: "paid", Ref: letter.ID()}, letter.Event(), each.value)
+		assert.Equal(t, topics.DeadEvent{Tenants: []string{"acme"}, ID: each.id, Type: "paid", Ref: letter.ID()}, letter.Event(), each.value)
 	}
 
 	ref := ids.Ref.New(now.Add(-time.Hour))
@@ -46,7 +46,7 @@ func TestADeadLetterNamesItsEvent(t *testing.T) {
 		prefix.DeliveryRecord(&hookferryv1.Delivery{Id: ids.Delivery.New(now), EndpointId: ids.Endpoint.New(now), EventRef: ref, Event: e}),
 	} {
 		letter := topics.DeadLetter{Value: append(record.Value, 0xff), Timestamp: now}
-		assert.Equal(t, topics.DeadEvent{Tenant: "acme", ID: "1042", Type: "paid", Ref: ref}, letter.Event(), record.Topic)
+		assert.Equal(t, topics.DeadEvent{Tenants: []string{"acme"}, ID: "1042", Type: "paid", Ref: ref}, letter.Event(), record.Topic)
 	}
 }
 

@@ -19,6 +19,6 @@ func TestADeadLettersTenantIsFoundInEverySpelling(t *testing.T) {
 		{Value: []byte(`{"schema": null, "payload": {"tenant": "acme"}}`)},
 		{Value: []byte("\x00\x00\x00\x00\x07" + `{"tenant": "acme"}`)},
 	} {
-		assert.Equal(t, "acme", letter.Tenant(), "%s %s", letter.Headers, letter.Value)
+		assert.Equal(t, []string{"acme"}, letter.Tenants(), "%s %s", letter.Headers, letter.Value)
 	}
 }

@@ -1,6 +1,7 @@
 package topics_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +26,6 @@ func TestADeadLetterNamesItsTenantThoughItIsMalformed(t *testing.T) {
 		`{"tenant": "a b"}`:                                  "",
 		`["tenant", "acme"]`:                                 "",
 	} {
-		assert.Equal(t, tenant, topics.DeadLetter{Value: []byte(value)}.Tenant(), value)
+		assert.Equal(t, tenant, strings.Join(topics.DeadLetter{Value: []byte(value)}.Tenants(), " "), value)
 	}
 }

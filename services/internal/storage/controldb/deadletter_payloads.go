@@ -1,6 +1,7 @@
 package controldb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -16,7 +17,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// RemovePayloads empties the dead letters that a removal covers. It returns their number, with those that were empty already.
+// RemovePayloads empties the dead letters that a removal covers. It returns their number, with those that were empty already, and those
+// that are still kept for another tenant of their list.
 func (s *DeadLetters) RemovePayloads(ctx context.Context, r Removal) (int64, error) {
 	if err := s.identifyAll(ctx); err != nil {
 		return 0, err
@@ -24,13 +26,15 @@ func (s *DeadLetters) RemovePayloads(ctx context.Context, r Removal) (int64, err
 	first, last := eventrule.ConvertedIDs(r.EventID)
 	args := sqldb.Arguments{r.Tenant, r.EventID, first, last, r.FirstKeptRef}
 	// Each half is one range of the index, which an OR would not be.
-	const covered = `id IN (SELECT id FROM dead_letters WHERE tenant = $1 AND event_id = $2 AND event_ref < $5
-		UNION SELECT id FROM dead_letters WHERE tenant = $1 AND event_id BETWEEN $3 AND $4 AND event_ref < $5)`
-	count, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT count(*) FROM dead_letters WHERE `+covered, args...)
+	const covered = `id IN (SELECT id FROM dead_letters WHERE %[1]s AND event_id = $2 AND event_ref < $5
+		UNION SELECT id FROM dead_letters WHERE %[1]s AND event_id BETWEEN $3 AND $4 AND event_ref < $5)`
+	own, listed := fmt.Sprintf(covered, `tenant = $1`), fmt.Sprintf(covered, listHas(`$1`))
+	count, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64],
+		`SELECT (SELECT count(*) FROM dead_letters WHERE `+own+`) + (SELECT count(*) FROM dead_letters WHERE `+listed+`)`, args...)
 	if err != nil || count == 0 {
 		return 0, err
 	}
-	return count, s.removePayloadsWhere(ctx, covered, args)
+	return count, cmp.Or(s.removePayloadsWhere(ctx, own, args), s.emptyUnkeptLists(ctx, listed, args))
 }
 
 // ExpirePayloads empties the dead letters that are older than their type is kept.
@@ -109,6 +113,6 @@ func (s *DeadLetters) identify(ctx context.Context, id string) error {
 		return err
 	}
 	held := letter.Event()
-	return sqldb.Exec(ctx, s.db.Writer, `UPDATE dead_letters SET tenant = $1, event_ref = $2, event_id = $3, event_type = $4
-		WHERE id = $5 AND event_ref = ''`, held.Tenant, held.Ref, held.ID, held.Type, id)
+	return sqldb.Exec(ctx, s.db.Writer, `UPDATE dead_letters SET tenant = $1, tenants = $2, event_ref = $3, event_id = $4, event_type = $5
+		WHERE id = $6 AND event_ref = ''`, tenantColumn(held.Tenants), tenantsColumn(held.Tenants), held.Ref, held.ID, held.Type, id)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
@@ -39,30 +40,30 @@ type deadLetterRow struct {
 	held    topics.DeadEvent
 }
 
-// rowsOf leaves out the letters of erased tenants, and empties those whose payload was removed.
+// rowsOf leaves out the letters whose tenants are all erased, and empties those whose payload is kept for none of the others.
 func (s *DeadLetters) rowsOf(ctx context.Context, letters []topics.DeadLetter) (rows []deadLetterRow, _ error) {
-	held, publications := make([]topics.DeadEvent, len(letters)), make([]Publication, len(letters))
+	held := make([]topics.DeadEvent, len(letters))
 	for i, letter := range letters {
 		held[i] = letter.Event()
-		publications[i] = Publication{Tenant: held[i].Tenant, EventID: held[i].ID, Ref: held[i].Ref}
 	}
-	gone, err := s.removals.Check(ctx, publications)
+	gone, err := s.checkRemovals(ctx, held...)
 	if err != nil {
 		return nil, err
 	}
 	for i, letter := range letters {
-		stored := DeadLetter{ID: letter.ID(), DeadLetter: letter, PayloadRemoved: gone.PayloadOf(publications[i])}
-		if gone.Erased.Covers(held[i].Tenant, stored.ID) {
+		stored, event := DeadLetter{ID: letter.ID(), DeadLetter: letter}, held[i]
+		event.Tenants = slices.DeleteFunc(event.Tenants, func(tenant string) bool { return gone.Erased.Covers(tenant, stored.ID) })
+		if len(event.Tenants) == 0 && len(held[i].Tenants) > 0 {
 			continue
 		}
-		if stored.PayloadRemoved {
+		if stored.PayloadRemoved = gone.forAll(event, stored.ID); stored.PayloadRemoved {
 			stored.DeadLetter = letter.WithoutPayload()
 		}
 		headers, err := json.Marshal(stored.Headers)
 		if err != nil {
 			return nil, fmt.Errorf("encode a dead letter's headers: %w", err)
 		}
-		rows = append(rows, deadLetterRow{stored, string(headers), held[i]})
+		rows = append(rows, deadLetterRow{stored, string(headers), event})
 	}
 	return rows, nil
 }
@@ -77,7 +78,8 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 	rows = sqldb.OnePerKey(rows, func(a, b row) int { return cmp.Compare(a.ID, b.ID) }, nil)
 	return s.db.Insert(ctx, sqldb.Insertion{Table: "dead_letters", OnConflict: "DO NOTHING", Columns: []sqldb.Column{
 		sqldb.ColumnOf("id", rows, func(r row) string { return r.ID }),
-		sqldb.ColumnOf("tenant", rows, func(r row) string { return r.held.Tenant }),
+		sqldb.ColumnOf("tenant", rows, func(r row) string { return tenantColumn(r.held.Tenants) }),
+		sqldb.ColumnOf("tenants", rows, func(r row) string { return tenantsColumn(r.held.Tenants) }),
 		sqldb.ColumnOf("event_ref", rows, func(r row) string { return r.held.Ref }),
 		sqldb.ColumnOf("event_id", rows, func(r row) string { return r.held.ID }),
 		sqldb.ColumnOf("event_type", rows, func(r row) string { return r.held.Type }),
@@ -127,7 +129,11 @@ func (s *DeadLetters) List(ctx context.Context, filter DeadLetterFilter, page st
 		before = min(before, ids.Ref.Floor(filter.Until))
 	}
 	query := selectDeadLetters + `WHERE id >= ` + args.Bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.Bind(before) +
-		sqldb.EqualIfSet(&args, "id", filter.ID) + sqldb.EqualIfSet(&args, "tenant", filter.Tenant)
+		sqldb.EqualIfSet(&args, "id", filter.ID)
+	if filter.Tenant != "" {
+		tenant := args.Bind(filter.Tenant)
+		query += ` AND (tenant = ` + tenant + ` OR ` + listHas(tenant) + `)`
+	}
 	if filter.Reason != "" {
 		// Unlike LIKE, this needs no escaping and is case-sensitive in both dialects.
 		query += ` AND replace(reason, ` + args.Bind(filter.Reason) + `, '') <> reason`
@@ -155,7 +161,10 @@ func (s *DeadLetters) MarkRepublished(ctx context.Context, letterIDs []string, n
 	return sqldb.Exec(ctx, s.db.Writer, statement, args...)
 }
 
-// Erase removes an erased tenant's dead letters.
+// Erase removes an erased tenant's dead letters. One that is also for other tenants stays, for them.
 func (s *DeadLetters) Erase(ctx context.Context, e storage.Erasure) error {
+	if err := s.eraseFromLists(ctx, e); err != nil {
+		return err
+	}
 	return sqldb.Exec(ctx, s.db.Writer, `DELETE FROM dead_letters WHERE tenant = $1 AND id < $2`, e.Tenant, e.FirstKeptRef())
 }

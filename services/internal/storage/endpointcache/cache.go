@@ -41,6 +41,7 @@ type Cache struct {
 	changes       int
 	// complete is the revision that the latest successful Refresh reached.
 	complete atomic.Int64
+	tenants  atomic.Pointer[tenantList]
 }
 
 // New returns a cache that is empty until it is refreshed.
