@@ -51,7 +51,7 @@ func Load(path string) (file File, err error) {
 		case "profiles":
 			profiles, err = section.Members()
 		case "sources":
-			file.Sources, err = source.Read(section)
+			file.Sources, err = source.Read(section, file.Registry)
 		case "event_types":
 			file.EventTypes, err = eventtype.Read(section, file.Versions)
 		case "payload_versions", "schema_registry": // Read above.
@@ -66,8 +66,10 @@ func Load(path string) (file File, err error) {
 	if file.Warnings, err = file.EventTypes.CheckCoverage(file.Versions); err != nil {
 		return File{}, err
 	}
-	file.Profiles, err = profile.Read(profiles, defaultProfile)
-	return file, err
+	if file.Profiles, err = profile.Read(profiles, defaultProfile); err != nil {
+		return File{}, err
+	}
+	return file, source.CheckHeaders(file.Sources, file.Profiles)
 }
 
 // SourceTopics lists the topics of the sources.

@@ -162,6 +162,9 @@ func PlainType(signature string) string {
 	return cmp.Or(strings.Join(names, " and "), "no value")
 }
 
+// ErrNoSuchKey is in the error of a run that read a member which the object does not have.
+var ErrNoSuchKey = errors.New("no such key")
+
 // failure is an error of a run, in plain words. Its cause stays in the chain.
 type failure struct {
 	message string
@@ -178,6 +181,7 @@ func (p *Program) explainFailure(err error) error {
 	switch {
 	case strings.HasPrefix(message, "no such key"):
 		message += "; test a field that may be missing with has()"
+		err = errors.Join(err, ErrNoSuchKey)
 	case strings.HasPrefix(message, "no such overload"):
 		message = fmt.Sprintf("a field is null or of another type than the %s needs, such as a text in place of a number, "+
 			"or a whole number in place of a fraction", p.language.Noun)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -36,8 +37,8 @@ func (s Start) String() string {
 	return s.Time.Format(time.RFC3339Nano)
 }
 
-// Read parses the config file's sources section.
-func Read(section setting.Value) (sources []*Source, err error) {
+// Read parses the config file's sources section. The registry is nil if the file has none.
+func Read(section setting.Value, schemas *registry.Client) (sources []*Source, err error) {
 	if section.IsNull() {
 		return nil, nil
 	}
@@ -46,7 +47,7 @@ func Read(section setting.Value) (sources []*Source, err error) {
 		return nil, err
 	}
 	for _, item := range items {
-		s, err := readSource(item)
+		s, err := readSource(item, schemas)
 		if err != nil {
 			return nil, err
 		}
@@ -58,8 +59,12 @@ func Read(section setting.Value) (sources []*Source, err error) {
 	return sources, nil
 }
 
-func readSource(item setting.Value) (*Source, error) {
-	s := &Source{mapping: mapping{format: formats[0]}}
+func readSource(item setting.Value, schemas *registry.Client) (*Source, error) {
+	m, err := newMapping(item, schemas)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{mapping: m}
 	if err := item.EachMember(s.set); err != nil {
 		return nil, err
 	}

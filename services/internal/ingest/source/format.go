@@ -3,56 +3,60 @@ package source
 import (
 	"bytes"
 
-	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/twmb/franz-go/pkg/kgo"
+
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 )
+
+const debeziumFormat, registryFormat = "debezium", "schema_registry"
 
 // format says how a source's records are encoded.
 type format struct {
 	// name is the value of the format key in the config file.
 	name string
-	// hasEnvelope is true if a record itself says what its tenant, type and data are. Otherwise
-	// the source must map the tenant and the type, and may give a data path.
-	hasEnvelope bool
-	// toJSON converts a record's value, for expressions and the data path.
-	toJSON func(value []byte) ([]byte, error)
-	// decode returns the event as the record has it. The source's expressions then override its fields.
-	decode func(s *mapping, in *input, maxBytes int) (*hookferryv1.Event, error)
+	// keys is the default key_format.
+	keys keyFormat
+	// toJSON converts a record's value, for expressions and for the default data.
+	toJSON func(s *mapping, record *kgo.Record) ([]byte, error)
+	// toEvent is set if a record itself says what its tenant, type and data are. The source's expressions then override
+	// those. Without it, the source must map the tenant and the type.
+	toEvent func(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error)
 }
 
 // formats lists every source format. The first is the default.
-// A new one usually needs only a toJSON function and a row here, with decodeDocument.
+// A new one usually needs only a toJSON function and a row here.
 var formats = []format{
-	{name: "json", toJSON: unframeJSON, decode: decodeDocument},
-	{name: "cloudevents", hasEnvelope: true, toJSON: unframeJSON, decode: decodeCloudEvent},
-	{name: "hookferry", hasEnvelope: true, toJSON: unframeJSON, decode: decodeNative},
+	{name: "json", keys: textKeys, toJSON: unframeJSON},
+	{name: "cloudevents", keys: textKeys, toJSON: unframeJSON, toEvent: readCloudEvent},
+	{name: "hookferry", keys: textKeys, toJSON: unframeJSON, toEvent: readNative},
+	{name: registryFormat, keys: registryKeys, toJSON: decodeWithRegistry},
+	{name: debeziumFormat, keys: jsonKeys, toJSON: decodeDebezium},
 }
 
-func unframeJSON(value []byte) ([]byte, error) {
-	return event.Unframe(bytes.TrimPrefix(value, []byte("\uFEFF")))
+func unframeJSON(_ *mapping, record *kgo.Record) ([]byte, error) {
+	return event.Unframe(bytes.TrimPrefix(record.Value, []byte("\uFEFF")))
 }
 
-// decodeDocument takes the event's data from the value's JSON, at the source's data path.
-func decodeDocument(s *mapping, in *input, _ int) (*hookferryv1.Event, error) {
-	root, err := in.document()
+func decodeWithRegistry(s *mapping, record *kgo.Record) ([]byte, error) {
+	return s.registry.Value(record)
+}
+
+func decodeDebezium(s *mapping, record *kgo.Record) ([]byte, error) {
+	value, err := unframeJSON(s, record)
 	if err != nil {
 		return nil, err
 	}
-	data, err := s.data.find(root)
-	if err != nil {
-		return nil, &event.FieldError{Field: "data", Cause: err.Error()}
+	if value, err = debezium.ToJSON(value); err != nil {
+		return nil, &event.FieldError{Field: "value", Cause: err.Error()}
 	}
-	return &hookferryv1.Event{Data: data}, eventrule.CheckEncoding(data)
+	return value, nil
 }
 
-func decodeCloudEvent(_ *mapping, in *input, _ int) (*hookferryv1.Event, error) {
-	return messageOf(in.record).CloudEvent()
-}
-
-func decodeNative(_ *mapping, in *input, maxBytes int) (*hookferryv1.Event, error) {
-	return readNative(in.record, maxBytes)
+func readCloudEvent(record *kgo.Record, _ int) (*hookferryv1.Event, error) {
+	return messageOf(record).CloudEvent()
 }
 
 func readFormat(key setting.Value) (format, error) {

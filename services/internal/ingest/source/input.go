@@ -1,7 +1,7 @@
 package source
 
 import (
-	"bytes"
+	"errors"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/expr"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 )
 
 var jsonOptions = &celjson.Options{
@@ -22,14 +23,18 @@ var jsonOptions = &celjson.Options{
 	BigIntegersAsStrings: true,
 }
 
-// input is a record as expressions see it. Its value is not read until it is
+// input is a record as expressions see it. Its key and its value are not read until they are
 // needed, so a filter on the headers can pass over records that are not JSON.
 type input struct {
 	expr.Usage
-	record *kgo.Record
-	format *format
-	root   *celjson.Node
-	err    error
+	record  *kgo.Record
+	mapping *mapping
+
+	key  ref.Val
+	root *celjson.Node
+	err  error
+	// missing is a schema that the key or the value needed. It voids every result, because || and && can ignore an error.
+	missing *registry.Missing
 }
 
 // Size makes an input an expr.Input.
@@ -38,8 +43,10 @@ func (in *input) Size() int { return len(in.record.Value) }
 // Variable makes an input an expr.Input.
 func (in *input) Variable(name string) (ref.Val, bool) {
 	switch name {
+	case "topic":
+		return types.String(in.record.Topic), true
 	case "key":
-		return types.String(keyText(in.record.Key)), true
+		return in.decodedKey(), true
 	case "headers":
 		return headersOf(in.record), true
 	case "value":
@@ -52,14 +59,14 @@ func (in *input) Variable(name string) (ref.Val, bool) {
 	return nil, false
 }
 
-// keyText undoes a JSON serializer. Any other key keeps all its bytes, because a binary one can serve as an id.
-func keyText(key []byte) string {
-	if body := event.UnframeKey(key); bytes.HasPrefix(body, []byte(`"`)) || bytes.HasPrefix(body, []byte(`{"schema"`)) {
-		if text, err := event.PlainText("key", string(body)); err == nil {
-			return text
+func (in *input) decodedKey() ref.Val {
+	if in.key == nil {
+		var err error
+		if in.key, err = in.mapping.decodeKey(in.record); err != nil {
+			in.key = types.WrapErr(in.unreadable(err))
 		}
 	}
-	return string(key)
+	return in.key
 }
 
 func (in *input) document() (*celjson.Node, error) {
@@ -70,9 +77,20 @@ func (in *input) document() (*celjson.Node, error) {
 }
 
 func (in *input) parse() (*celjson.Node, error) {
-	value, err := in.format.toJSON(in.record.Value)
+	value, err := in.mapping.format.toJSON(in.mapping, in.record)
 	if err != nil {
-		return nil, err
+		return nil, in.unreadable(err)
 	}
 	return celjson.Parse(value, jsonOptions)
+}
+
+// unreadable makes err the record's fault, so that the reason does not blame the expression that happened to read it.
+func (in *input) unreadable(err error) error {
+	if missing, ok := errors.AsType[*registry.Missing](err); ok {
+		in.missing = missing
+	}
+	if invalid, ok := errors.AsType[*event.FieldError](err); ok {
+		return invalid
+	}
+	return &event.FieldError{Cause: err.Error()}
 }

@@ -9,15 +9,26 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/ingest/omit"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 )
 
 // mapping turns a source's records into events.
 type mapping struct {
 	format format
+	keys   keyFormat
+	// registry is nil if the config file names none.
+	registry *registry.Client
+
 	// An expression that the config does not give is nil.
-	filter, tenant, eventType, id, time *expression
-	searchKeys                          keyExpressions
-	data                                path
+	filter, eventType, id, time, payloadVersion *expression
+	tenant                                      tenantExpressions
+	searchKeys                                  keyExpressions
+	data                                        *dataExpression
+	omit                                        []omit.Path
+	forwardHeaders                              forwardedHeaders
+	// texts has every expression as it was written.
+	texts []string
 }
 
 // Skipped is the error for a record that is ignored on purpose. It does not become a dead letter.
@@ -31,60 +42,68 @@ const (
 
 func (s Skipped) Error() string { return "the record is skipped: " + string(s) }
 
+func (s *mapping) usesRegistry() bool {
+	return s.format.name == registryFormat || s.keys == registryKeys
+}
+
+// HasBinaryValues reports whether the format is other than text.
+func (s *mapping) HasBinaryValues() bool { return s.format.name == registryFormat }
+
+func (s *mapping) omits() bool { return len(s.omit) > 0 }
+
 func (s *mapping) read(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
 	// A CloudEvent in binary mode may have no data.
-	if record.Value == nil && (!s.format.hasEnvelope || !messageOf(record).IsBinary()) {
+	if record.Value == nil && (s.format.toEvent == nil || !messageOf(record).IsBinary()) {
 		return nil, Tombstone
 	}
-	in := &input{record: record, format: &s.format}
-	e, err := s.mapInput(in, maxBytes)
-	// Unwrapping the value instead would change the data of a source that passes it on whole.
-	if invalid, ok := errors.AsType[*event.FieldError](err); ok && in.root != nil && event.IsEncodedTwice(in.root.Raw()) {
-		err = &event.FieldError{Field: invalid.Field, Cause: invalid.Cause +
-			". The value is JSON inside a string, which a mapping cannot look into; have the producer encode it only once"}
+	in := &input{record: record, mapping: s}
+	e, _, err := s.mapInput(in, maxBytes)
+	if in.missing != nil {
+		return nil, in.missing
+	}
+	if invalid, ok := errors.AsType[*event.FieldError](err); ok {
+		if advice := s.adviceFor(invalid, in); advice != "" {
+			err = &event.FieldError{Field: invalid.Field, Cause: invalid.Cause + ". " + advice}
+		}
 	}
 	return e, err
 }
 
-func (s *mapping) mapInput(in *input, maxBytes int) (*hookferryv1.Event, error) {
+// mapInput also returns what omit has removed.
+func (s *mapping) mapInput(in *input, maxBytes int) (e *hookferryv1.Event, removed []omit.Removal, err error) {
 	if wanted, err := s.filter.matches(in); err != nil || !wanted {
-		return nil, cmp.Or(err, error(Filtered))
+		return nil, nil, cmp.Or(err, error(Filtered))
 	}
-	e, err := s.format.decode(s, in, maxBytes)
-	if err != nil {
-		return nil, err
+	e = &hookferryv1.Event{}
+	if s.format.toEvent != nil {
+		if e, err = s.format.toEvent(in.record, s.roomBeforeOmit(maxBytes)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if removed, err = s.setData(e, in, maxBytes); err != nil {
+		return nil, nil, err
 	}
 	err = cmp.Or(
-		s.setTenant(&e.Tenant, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in),
-		s.time.setTime(&e.OccurredAt, in), s.searchKeys.set(&e.SearchKeys, in),
+		s.tenant.set(e, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in), s.time.setTime(&e.OccurredAt, in),
+		s.payloadVersion.setName(&e.PayloadVersion, in), s.searchKeys.set(&e.SearchKeys, in), s.forwardHeaders.set(&e.ForwardedHeaders, in),
 	)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// A source's producer cannot be asked to change its types and ids, so invalid ones are rewritten.
 	// An invalid tenant is rejected instead, because rewriting it would name a different tenant.
 	e.Id = eventrule.FitID(e.GetId())
 	e.Type, err = event.FitType(e.GetType())
 	if err := cmp.Or(err, eventrule.CheckNames(e), event.CheckSize(len(e.GetData()), maxBytes)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return e, nil
-}
-
-// setTenant removes padding, such as a CHAR column's.
-func (s *mapping) setTenant(tenant *string, in *input) (err error) {
-	if err = s.tenant.setName(tenant, in); err == nil {
-		*tenant, err = event.PlainText("tenant", *tenant)
-	}
-	return err
+	return e, removed, nil
 }
 
 // namesOf maps each of a record's names by itself, so that one fault does not hide the others.
 func (s *mapping) namesOf(record *kgo.Record) (names Names) {
-	in := &input{record: record, format: &s.format}
-	if errors.Join(s.setTenant(&names.Tenant, in), eventrule.CheckTenant(names.Tenant)) != nil {
-		names.Tenant = ""
-	}
+	in := &input{record: record, mapping: s}
+	names.Tenant = s.tenant.validOnes(in)
 	id, _, _ := s.id.name(in)
 	names.ID = eventrule.FitID(id)
 	eventType, _, _ := s.eventType.name(in)

@@ -7,13 +7,10 @@ import (
 	"cel.dev/cel-go/common/types"
 
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
-	"github.com/hookferry/hookferry/services/internal/domain/setting"
 )
 
-const wantedPath = `a path such as value, value.order, value.items[0] or value["the-order"]`
-
 // path selects a part of a record's value. It is written as CEL, but is followed rather than
-// evaluated, so that the result keeps the producer's exact bytes.
+// evaluated, which costs less, copies nothing and reaches any depth.
 type path []step
 
 // step selects the array item at index, or the object member if index is negative.
@@ -22,20 +19,26 @@ type step struct {
 	index  int
 }
 
-func readPath(key setting.Value) (path, error) {
-	env, err := cel.NewEnv()
-	if err != nil {
-		return nil, err
-	}
-	parsed, issues := env.Parse(key.Scalar())
-	if issues.Err() != nil {
-		return nil, key.MustBe(wantedPath)
-	}
-	p, ok := pathOf(parsed.NativeRep().Expr())
+// parsePath reports false for any other expression.
+func parsePath(text string) (path, bool) {
+	tree, ok := parseSyntax(text)
 	if !ok {
-		return nil, key.MustBe(wantedPath)
+		return nil, false
 	}
-	return p, nil
+	return pathOf(tree.Expr())
+}
+
+// parseSyntax parses an expression without checking its names and types.
+func parseSyntax(text string) (*ast.AST, bool) {
+	env, err := cel.NewEnv(cel.OptionalTypes())
+	if err != nil {
+		return nil, false
+	}
+	parsed, issues := env.Parse(text)
+	if issues.Err() != nil {
+		return nil, false
+	}
+	return parsed.NativeRep(), true
 }
 
 func pathOf(e ast.Expr) (path, bool) {

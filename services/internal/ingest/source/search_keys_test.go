@@ -1,7 +1,6 @@
 package source_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,11 +45,11 @@ func TestAMappingGivesSearchKeys(t *testing.T) {
 
 func TestSearchKeysMayBeAListInTheConfigFile(t *testing.T) {
 	r := reader(t, byKey, paid, `search_keys: [value.no, 'value.?gone', 'value.items.map(item, item.sku)']`)
-	var out strings.Builder
-	require.NoError(t, r.Preview(&out, source.Sample{Key: "acme", Value: strings.NewReader(order)}, nil))
-	assert.Contains(t, out.String(), `search_keys  ["1042" "A-1" "7"]`)
+	e, err := r.Read(record(order))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1042", "A-1", "7"}, e.GetSearchKeys())
 
-	_, err := load(t, "sources: [{topic: a, start: latest, format: hookferry, search_keys: value.no > 1}]")
+	_, err = load(t, "sources: [{topic: a, start: latest, format: hookferry, search_keys: value.no > 1}]")
 	assert.ErrorContains(t, err, "search_keys: must give a string, but gives bool")
 }
 

@@ -151,21 +151,32 @@ func TestARepublishedRecordIsReadAsItsSources(t *testing.T) {
 
 func TestConfigErrorsNameLineAndKey(t *testing.T) {
 	const good = "{topic: a, start: latest, format: hookferry}"
+	with := func(key string) string { return good[:len(good)-1] + ", " + key + "}" }
 	for item, want := range map[string]string{
-		"{start: latest}":                         "sources[1]: needs a topic",
-		"{topic: b}":                              "sources[1]: needs a start",
-		"{topic: b, start: earliest}":             "sources[1]: needs a tenant",
-		"{topic: b, start: latest, tenant: key}":  "sources[1]: needs a type",
-		"{topic: a b}":                            "sources[1].topic: must be a topic's name",
-		"{start: now}":                            "sources[1].start: must be latest, earliest or a time",
-		"{type: order.paid}":                      "sources[1].type: line 1, column 1: order is unknown",
-		"{filter: key}":                           "sources[1].filter: must give a bool, but gives string",
-		"{id: 1.5}":                               "sources[1].id: must give a string",
-		"{data: payload}":                         "sources[1].data: must be a path",
-		"{data: 'value[key]'}":                    "sources[1].data: must be a path",
-		"{format: avro}":                          "sources[1].format: must be one of json, cloudevents, hookferry",
-		"{tennant: key}":                          "sources[1].tennant: unknown key",
-		good[:len(good)-1] + ", data: value.one}": "sources[1]: cannot have a data path",
+		"{start: latest}":                        "sources[1]: needs a topic",
+		"{topic: b}":                             "sources[1]: needs a start",
+		"{topic: b, start: earliest}":            "sources[1]: needs a tenant",
+		"{topic: b, start: latest, tenant: key}": "sources[1]: needs a type",
+		"{topic: a b}":                           "sources[1].topic: must be a topic's name",
+		"{start: now}":                           "sources[1].start: must be latest, earliest or a time",
+		"{type: order.paid}":                     "sources[1].type: line 1, column 1: order is unknown",
+		"{filter: key}":                          "sources[1].filter: must give a bool, but gives string",
+		"{id: 1.5}":                              "sources[1].id: must give a string",
+		"{data: payload}":                        "sources[1].data: line 1, column 1: payload is unknown",
+		"{format: avro}":                         "sources[1].format: must be one of json, cloudevents, hookferry",
+		"{tennant: key}":                         "sources[1].tennant: unknown key",
+		"{data: {id: value.id}}":                 "sources[1].data: an expression that builds an object needs quotes",
+		"{tenant: key.id}":                       "sources[1].tenant: line 1, column 4: a text has no fields; key is a string unless key_format",
+		"{tenant: [key, true]}":                  "sources[1].tenant[1]: must give a string",
+		"{tenant: []}":                           "sources[1].tenant: must be an expression",
+		"{key_format: avro}":                     "sources[1].key_format: must be one of text, long, int, json, schema_registry",
+		"{payload_version: v2}":                  "sources[1].payload_version: line 1, column 1: v2 is unknown",
+		with("key_format: schema_registry"):      "sources[1]: needs a registry",
+		with("omit: [value.risk]"):               "sources[1].omit[0]: a path starts inside the event's data, so leave out value",
+		with("omit: data.risk"):                  "sources[1].omit: a path starts inside",
+		with("omit: 'a, b'"):                     `sources[1].omit: "a, b" is not a path`,
+		with("omit: "):                           "sources[1].omit: must be a path",
+		with("forward_headers: [traceparent]"):   "sources[1].forward_headers: must be header names, each with an expression",
 	} {
 		_, err := load(t, "sources:\n- "+good+"\n- "+item)
 		assert.ErrorContains(t, err, "c.yaml:3: "+want)
@@ -175,7 +186,7 @@ func TestConfigErrorsNameLineAndKey(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	section, err := setting.Parse("c.yaml", []byte(`[{topic: orders, start: latest, filter: value.order.total > 9, tenant: value.shop.id, type: value.action, data: value.order}]`))
 	require.NoError(b, err)
-	sources, err := source.Read(section)
+	sources, err := source.Read(section, nil)
 	require.NoError(b, err)
 	r := onlySource{&source.Reader{Events: "events", Sources: sources, MaxEventBytes: 1 << 20}}
 	for name, lines := range map[string]int{"1 KiB": 30, "100 KiB": 3000} {
