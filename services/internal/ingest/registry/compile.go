@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/avrojson"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry/pbjson"
 )
 
 // decoder converts what was written with one schema to JSON.
@@ -25,6 +26,8 @@ func compile(s schema, references []imported) (e *entry, err error) {
 	switch s.Type {
 	case "", typeAvro:
 		e, err = compileAvro(s.Text, references)
+	case typeProtobuf:
+		e, err = compileProtobuf(s.Text, references)
 	case typeJSON:
 		e = &entry{decode: checkJSON}
 	default:
@@ -52,6 +55,33 @@ func compileAvro(text string, references []imported) (*entry, error) {
 		return nil, err
 	}
 	return &entry{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return s.JSON(f.body) }}, nil
+}
+
+func compileProtobuf(text string, references []imported) (*entry, error) {
+	files := make([]pbjson.File, len(references))
+	for i, r := range references {
+		files[i] = pbjson.File{Name: r.name, Text: r.text}
+	}
+	s, err := pbjson.Compile(text, files...)
+	if err != nil {
+		return nil, err
+	}
+	return &entry{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return decodeProtobuf(s, f) }}, nil
+}
+
+func decodeProtobuf(s *pbjson.Schema, f frame) ([]byte, error) {
+	indexes := f.body
+	if f.inHeader {
+		indexes = f.afterID
+	}
+	message, body, err := s.CutMessage(indexes)
+	if err != nil {
+		return nil, err
+	}
+	if f.inHeader {
+		body = f.body
+	}
+	return message.JSON(body)
 }
 
 func checkJSON(f frame) ([]byte, error) {

@@ -74,7 +74,7 @@ func (a *api) schema(ctx context.Context, l lookup) (s schema, err error) {
 	} else {
 		s, err = a.schemaByNumber(ctx, l)
 	}
-	if isNotFound(err) {
+	if _, fromServers := errors.AsType[serverErrors](err); fromServers && isNotFound(err) {
 		return s, notFoundError("the registry does not have that schema")
 	}
 	return s, err

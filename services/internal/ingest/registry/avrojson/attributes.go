@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,28 +11,36 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
-// readerAttributes play no part in decoding with the writer's schema.
-var readerAttributes = []string{"default", "aliases", "order", "doc"}
+// logicalTypeAttribute is a name for logicalType that the parser does not know.
+const logicalTypeAttribute = "hookferry.logicalType"
 
-// withoutReaderAttributes removes them, because the parser would refuse a schema for a default of the wrong type, which
-// registries accept and producers write.
-func withoutReaderAttributes(schema string) (string, error) {
-	var bare strings.Builder
-	in, out := jsontext.NewDecoder(strings.NewReader(schema), eventrule.JSONOptions...), jsontext.NewEncoder(&bare, eventrule.JSONOptions...)
+// relax hides from the parser what it checks more strictly than registries do, such as a default of the wrong type, or a
+// decimal whose scale is above its precision. Neither keeps a record from being read.
+func relax(schema string) (string, error) {
+	var relaxed strings.Builder
+	in := jsontext.NewDecoder(strings.NewReader(schema), eventrule.JSONOptions...)
+	out := jsontext.NewEncoder(&relaxed, eventrule.JSONOptions...)
 	for {
-		token, err := in.ReadToken()
-		if errors.Is(err, io.EOF) {
-			return bare.String(), nil
-		}
-		if err == nil {
-			if within, count := in.StackIndex(in.StackDepth()); within == '{' && count%2 == 1 && slices.Contains(readerAttributes, token.String()) {
-				err = in.SkipValue()
-			} else {
-				err = out.WriteToken(token)
-			}
-		}
-		if err != nil {
+		if err := copyToken(in, out); errors.Is(err, io.EOF) {
+			return relaxed.String(), nil
+		} else if err != nil {
 			return "", fmt.Errorf("it is not JSON: %w", err)
 		}
 	}
+}
+
+func copyToken(in *jsontext.Decoder, out *jsontext.Encoder) error {
+	token, err := in.ReadToken()
+	if err != nil {
+		return err
+	}
+	if within, count := in.StackIndex(in.StackDepth()); within == '{' && count%2 == 1 {
+		switch token.String() {
+		case "default", "aliases", "order", "doc":
+			return in.SkipValue()
+		case "logicalType":
+			token = jsontext.String(logicalTypeAttribute)
+		}
+	}
+	return out.WriteToken(token)
 }

@@ -1,6 +1,7 @@
 package avrojson
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -17,9 +18,9 @@ const maxLabelRoom = 2 << 10
 func (s *Schema) JSON(body []byte) ([]byte, error) {
 	d := decoder{reader: reader{rest: body}, limit: decoding.LimitFor(body)}
 	d.out = make([]byte, 0, 2*len(body)+min(s.labels, maxLabelRoom))
-	if s.root.kind == kindBytes && !s.root.fixed {
-		// Confluent's serializers write a value that is only bytes without its length.
-		return scalar.Bytes(d.out, body), nil
+	if s.onlyBytes {
+		// Confluent's serializers write such a value without its length.
+		d.rest = append(binary.AppendVarint(nil, int64(len(body))), body...)
 	}
 	d.value(s.root, 0)
 	if err := d.end(); err != nil {

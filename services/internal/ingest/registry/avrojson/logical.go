@@ -1,6 +1,7 @@
 package avrojson
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -47,22 +48,23 @@ var annotations = map[annotation]struct {
 
 // setLogicalType leaves a type as it is if its annotation is unknown or misplaced, as the specification asks.
 func (n *node) setLogicalType(from *avro.SchemaNode) {
+	logicalType, _ := from.Props[logicalTypeAttribute].(string)
 	connectName, _ := from.Props["connect.name"].(string)
-	for _, name := range []string{from.LogicalType, connectName} {
+	for _, name := range []string{logicalType, connectName} {
 		if meaning, ok := annotations[annotation{name, from.Type}]; ok {
 			n.kind, n.unit = meaning.kind, meaning.unit
 			return
 		}
 	}
 	switch {
-	case n.kind == kindBytes && from.LogicalType == "decimal":
-		n.kind, n.scale = kindDecimal, integer(from.Props["scale"], int64(from.Scale))
+	case n.kind == kindBytes && logicalType == "decimal":
+		n.setDecimal(from.Props)
 	case n.kind == kindBytes && connectName == connectDecimal:
 		parameters, _ := from.Props["connect.parameters"].(map[string]any)
-		n.kind, n.scale = kindDecimal, integer(parameters["scale"], 0)
-	case n.fixed && n.size == uuidBytes && from.LogicalType == "uuid":
+		n.setDecimal(parameters)
+	case n.fixed && n.size == uuidBytes && logicalType == "uuid":
 		n.kind = kindUUID
-	case n.fixed && n.size == durationBytes && from.LogicalType == "duration":
+	case n.fixed && n.size == durationBytes && logicalType == "duration":
 		n.kind = kindDuration
 	case n.isScaleAndValue() && (connectName == variableScaleDecimal || fullName(from.Name, from.Namespace) == variableScaleDecimal):
 		n.kind = kindVariableScaleDecimal
@@ -73,15 +75,9 @@ func (n *node) isScaleAndValue() bool {
 	return len(n.fields) == 2 && n.fields[0].node.kind == kindInt && n.fields[1].node.kind == kindBytes && !n.fields[1].node.fixed
 }
 
-// integer reads an attribute that is a number, or a number in quotes.
-func integer(attribute any, otherwise int64) int64 {
-	switch value := attribute.(type) {
-	case int64:
-		return value
-	case string:
-		if n, err := strconv.ParseInt(value, 10, 64); err == nil {
-			return n
-		}
+// setDecimal takes a scale that is a number, a number in quotes, or left out for 0. With any other, the value stays bytes.
+func (n *node) setDecimal(attributes map[string]any) {
+	if scale, err := strconv.ParseInt(fmt.Sprint(attributes["scale"]), 10, 64); err == nil || attributes["scale"] == nil {
+		n.kind, n.scale = kindDecimal, scale
 	}
-	return otherwise
 }

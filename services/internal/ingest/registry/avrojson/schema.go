@@ -71,6 +71,8 @@ type field struct {
 // Schema is a compiled writer schema. It is safe for concurrent use.
 type Schema struct {
 	root *node
+	// onlyBytes is true if the whole value is of the type bytes.
+	onlyBytes bool
 	// labels is the length of all fields' labels, and memory what the nodes take.
 	labels, memory int
 }
@@ -83,17 +85,18 @@ func Compile(text string, references ...string) (*Schema, error) {
 	var cache avro.SchemaCache
 	var parsed *avro.Schema
 	for _, each := range append(slices.Clone(references), text) {
-		bare, err := withoutReaderAttributes(each)
+		relaxed, err := relax(each)
 		if err != nil {
 			return nil, err
 		}
 		// Registries accept names that the specification does not, such as those with a hyphen.
-		if parsed, err = cache.Parse(bare, avro.WithLaxNames(nil)); err != nil {
+		if parsed, err = cache.Parse(relaxed, avro.WithLaxNames(nil)); err != nil {
 			return nil, err
 		}
 	}
-	c := compiler{named: map[string]*node{}, schema: new(Schema)}
-	root, err := c.compile(parsed.Root(), "")
+	tree := parsed.Root()
+	c := compiler{named: map[string]*node{}, schema: &Schema{onlyBytes: tree.Type == "bytes"}}
+	root, err := c.compile(tree, "")
 	c.schema.root = root
 	return c.schema, err
 }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// maxDepth bounds the stack that a recursive type can take.
-	maxDepth = 500
+	// MaxDepth bounds the stack that a recursive type can take.
+	MaxDepth = 500
 	// A few bytes can stand for a billion nulls, so the JSON is bounded by the size of the record.
 	baseBytes, maxGrowth, maxBytes = 1 << 20, 100, 64 << 20
 	// maxPath bounds the path in an error.
@@ -26,15 +26,15 @@ func LimitFor(body []byte) Limit { return Limit(min(baseBytes+maxGrowth*len(body
 
 // Check fails if the JSON so far is too long or too deep. Every value adds to the JSON, so this bounds the time too.
 func (l Limit) Check(json []byte, depth int) error {
-	if len(json) <= int(l) && depth <= maxDepth {
+	if len(json) <= int(l) && depth <= MaxDepth {
 		return nil
 	}
 	return l.exceeded(depth)
 }
 
 func (l Limit) exceeded(depth int) error {
-	if depth > maxDepth {
-		return fmt.Errorf("it is nested more than %d deep", maxDepth)
+	if depth > MaxDepth {
+		return fmt.Errorf("it is nested more than %d deep", MaxDepth)
 	}
 	return fmt.Errorf("its JSON would be longer than %d bytes", l)
 }
