@@ -67,11 +67,11 @@ func assetURL(name string) string { return assetsPrefix + name }
 
 func (p *portal) assets() http.Handler {
 	style := fmt.Appendf(nil, ":root{--brand:#%s;--on-brand:#%s}\n", p.Brand.color, p.Brand.textColor())
-	for _, name := range []string{"base.css", "parts.css", "pages.css"} {
+	for _, name := range []string{"base.css", "parts.css", "pages.css", "editor.css"} {
 		style = append(style, mustRead("assets/"+name)...)
 	}
 	var script []byte
-	for _, name := range []string{"portal.js", "times.js", "morph.js", "live.js", "submit.js", "drafts.js", "dialog.js", "enter.js", "curl.js", "start.js"} {
+	for _, name := range []string{"portal.js", "times.js", "morph.js", "live.js", "submit.js", "drafts.js", "preview.js", "dialog.js", "enter.js", "curl.js", "start.js"} {
 		script = append(script, mustRead("assets/"+name)...)
 	}
 	logo := p.Brand.logo

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
 // maxInlineBytes keeps a line below the 4 KiB that a terminal takes from a paste.
@@ -42,7 +43,7 @@ func showCurl(req *request) error {
 	if !page.Fresh {
 		page.SignedAt = repeated.Delivery.State.GetAttempt().GetStartedAt().AsTime()
 	}
-	page.Command, page.Variables = curlCommand(repeated.AttemptRequest, string(repeated.Delivery.Event.GetData()))
+	page.Command, page.Variables = curlCommand(repeated.AttemptRequest, string(delivery.BodyOf(repeated.AttemptRequest, repeated.Delivery.Event)))
 	return req.show("curl", page)
 }
 
@@ -54,7 +55,7 @@ var (
 
 // curlCommand returns a POSIX shell command that sends a request, and the variables that it reads. curl omits a header
 // whose variable is not set. Without its first two options, curl would rewrite brackets and dots in the URL.
-func curlCommand(request *hookferryv1.AttemptRequest, payload string) (command string, variables []string) {
+func curlCommand(request *hookferryv1.AttemptRequest, body string) (command string, variables []string) {
 	lines := []string{"curl --globoff --path-as-is --url " + shellQuote(request.GetUrl())}
 	for _, header := range request.GetHeaders() {
 		argument := shellQuote(header.GetName() + ": " + header.GetValue())
@@ -67,7 +68,6 @@ func curlCommand(request *hookferryv1.AttemptRequest, payload string) (command s
 	const nextLine = " \\\n  "
 	command = strings.Join(lines, nextLine) + nextLine
 
-	body := bodyOf(request, payload)
 	if quoted := shellQuote(body); len(quoted) <= maxInlineBytes && pastesIntact.MatchString(body) {
 		return command + "--data-raw " + quoted, variables
 	}

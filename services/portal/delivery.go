@@ -2,18 +2,10 @@ package portal
 
 import (
 	"errors"
-	"html/template"
-	"slices"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/domain/expr"
-	"github.com/hookferry/hookferry/services/internal/domain/filter"
 )
-
-// repeatedPayloadBytes is the largest payload that is repeated in each attempt's request body.
-const repeatedPayloadBytes = 4 << 10
 
 type deliveryPage struct {
 	Layout
@@ -24,27 +16,14 @@ type deliveryPage struct {
 	Other *deliveryView
 	// Endpoint is nil if it was deleted.
 	Endpoint *control.Endpoint
-	Payload  template.HTML
+	Payload  payloadView
 	// Attempts is newest first.
 	Attempts []timelineEntry
 	// FilterProblem is the error that the endpoint's current filter gives, for a delivery that a filter error skipped.
 	FilterProblem string
-}
-
-type timelineEntry struct {
-	attemptView
-	RequestBody string
-}
-
-// filterProblem evaluates the filter again, because the log keeps only that there was an error. That needs the payload.
-func filterProblem(expression string, e *hookferryv1.Event) string {
-	if expression == "" || len(e.GetData()) == 0 {
-		return ""
-	}
-	if _, err := filter.Matches(expression, expr.NewEvent(e)); err != nil {
-		return err.Error()
-	}
-	return ""
+	// For a delivery that an expression ended, TransformFails is set if the current transform fails for its event, and
+	// Corrected if a body can be made of it now.
+	TransformFails, Corrected bool
 }
 
 func showDelivery(req *request) error {
@@ -52,8 +31,7 @@ func showDelivery(req *request) error {
 	if err != nil {
 		return err
 	}
-	payload := string(d.Event.GetData())
-	page := deliveryPage{Layout: req.layout(d.Event.GetType(), "deliveries"), Payload: prettyJSON(payload)}
+	page := deliveryPage{Layout: req.layout(d.Event.GetType(), "deliveries")}
 
 	var endpointName string
 	page.Endpoint, err = req.endpoint(d.State.GetEndpointId())
@@ -76,21 +54,16 @@ func showDelivery(req *request) error {
 		return err
 	}
 
-	// A cancellation replaces the reason, and the endpoint's page may still link here for the error.
-	if reason := d.State.GetReason(); (reason == delivery.FilterError || reason == delivery.Cancelled) && page.Endpoint != nil {
-		page.FilterProblem = filterProblem(page.Endpoint.Filter, d.Event)
-	}
-	if d.PayloadRemoved {
-		payload = "…the body was removed…"
-	} else if len(payload) > repeatedPayloadBytes {
-		payload = "…the payload…"
-	}
-	for _, attempt := range slices.Backward(d.Attempts) {
-		page.Attempts = append(page.Attempts, timelineEntry{attemptView{Attempt: attempt}, bodyOf(attempt.GetRequest(), payload)})
+	page.Payload, page.Attempts = req.viewPayload(d, page.Endpoint), timelineOf(d)
+
+	// The log keeps only that a filter had an error. A cancellation replaces the reason, and the endpoint's page may still link here for it.
+	if ended := d.State.GetReason(); (delivery.IsExpressionError(ended) || ended == delivery.Cancelled) && page.Endpoint != nil {
+		reason, err := req.tryAgain(page.Endpoint, d.Event, ended)
+		if reason == delivery.FilterError {
+			page.FilterProblem = err.Error()
+		}
+		page.TransformFails = reason == delivery.TransformError
+		page.Corrected = err == nil && delivery.IsShapeError(ended)
 	}
 	return req.show("delivery", page)
-}
-
-func bodyOf(request *hookferryv1.AttemptRequest, payload string) string {
-	return string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
 }

@@ -105,11 +105,21 @@ var reasons = map[delivery.Reason]reasonTexts{
 		short: "Filter error", cause: "The endpoint's filter could not be evaluated for this event, so it was not sent.",
 		remedy: "A replay sends it whatever the filter says.",
 	},
+	delivery.TransformError: {
+		short: "Transform error", cause: "The endpoint's transform failed for this event, so it was not sent.",
+		afterAttempts: "The endpoint's transform failed for this event when a retry was due, so it got no further attempt.",
+		remedy:        "Correct the transform, then replay it.",
+	},
+	delivery.ConversionError: {
+		short: "Conversion error", cause: "We could not convert this event to the endpoint's payload version, so it was not sent. That is a fault on our side.",
+		afterAttempts: "We could not convert this event to the endpoint's payload version when a retry was due. That is a fault on our side.",
+		remedy:        "Please tell the sender of these webhooks, and replay it once they have corrected that.",
+	},
 }
 
-// Reason is the short explanation. It is empty for a test, because a test is never retried.
+// Reason is the short explanation. It is empty for a test that was sent, because a test is never retried.
 func (d deliveryView) Reason() string {
-	if d.State.GetTest() {
+	if d.State.GetTest() && d.Last != nil {
 		return ""
 	}
 	return reasons[d.State.GetReason()].short
@@ -165,6 +175,9 @@ func (p deliveryPage) CanReplay() bool {
 // Remedy says what the visitor can do about a delivery that did not arrive, if anything.
 func (p deliveryPage) Remedy() string {
 	remedy := reasons[p.Delivery.State.GetReason()].remedy
+	if p.Corrected {
+		remedy = "It would work now, so replay it."
+	}
 	switch e := (endpointView{Endpoint: p.Endpoint}); {
 	case remedy == "" || p.Other != nil:
 		return ""

@@ -57,8 +57,9 @@ var statusBadges = map[delivery.Status]badge{
 	delivery.Skipped:   {"idle", "Skipped"},
 }
 
-func (d deliveryView) Badge() badge  { return statusBadges[d.State.GetStatus()] }
-func (d deliveryView) Pending() bool { return d.State.GetStatus() == delivery.Pending }
+func (d deliveryView) Badge() badge    { return statusBadges[d.State.GetStatus()] }
+func (d deliveryView) Pending() bool   { return d.State.GetStatus() == delivery.Pending }
+func (d deliveryView) Succeeded() bool { return d.State.GetStatus() == delivery.Delivered }
 
 // attemptView is an attempt as the templates show it.
 type attemptView struct {

@@ -1,16 +1,12 @@
 package portal
 
 import (
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 )
 
 // diagnosis is an endpoint's health: a badge, and a sentence that explains it.
@@ -40,7 +36,11 @@ func (e endpointView) diagnose() diagnosis {
 		return diagnosis{badge{"warn", "Failing"}, e.howFailing()}
 	case e.LogDown:
 		return diagnosis{badge{"idle", "Enabled"}, "Its latest attempts cannot be shown at the moment"}
-	case e.FilterError != nil:
+	case e.Unsent.InTransform():
+		return diagnosis{badge{"warn", "Transform error"}, "Events were not sent, because its transform failed for them"}
+	case e.Unsent.InConversion():
+		return diagnosis{badge{"warn", "Conversion error"}, "Events were not sent, because we could not convert them to its payload version"}
+	case e.Unsent.InFilter():
 		return diagnosis{badge{"warn", "Skipping"}, "Events were skipped, because its filter has an error"}
 	case latest.FailedAt.After(latest.DeliveredAt):
 		return diagnosis{badge{"idle", "Ready"}, "No event has been sent to it since it was enabled"}
@@ -109,29 +109,4 @@ func (e endpointView) WaitExplanation() string {
 	}
 	return fmt.Sprintf("Its responses take %s, and we send %d at a time, so about %s a second go out. Respond sooner, or allow more requests at a time.",
 		formatMillis(e.Pace.ResponseTime), e.Concurrency, humanize.FtoaWithDigits(e.Pace.PerSecond(), 2))
-}
-
-// skippedEvent is a delivery that was skipped because of a filter error.
-type skippedEvent struct {
-	Href string
-	At   time.Time
-}
-
-// filterError returns the endpoint's latest filter error of the last day, or nil if its filter has been corrected since.
-func (req *request) filterError(e endpointView) (*skippedEvent, error) {
-	id := e.LastDay.FilterErrorID
-	if id == "" || e.Filter == "" {
-		return nil, nil
-	}
-	at, _ := ids.Delivery.Time(id)
-	if e.UpdatedAt.After(at) {
-		d, err := req.Control.Deliveries.Get(req.ctx, e.Tenant, id)
-		if _, expired := errors.AsType[control.NotFoundError](err); expired {
-			return nil, nil
-		}
-		if err != nil || filterProblem(e.Filter, d.Event) == "" {
-			return nil, err
-		}
-	}
-	return &skippedEvent{Href: req.path("/deliveries/" + id), At: at}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
+	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
@@ -23,10 +24,13 @@ type endpointView struct {
 	Href string
 	// LastDay is what happened to it in the last 24 hours.
 	LastDay deliverylog.Activity
-	// FilterError is nil unless its filter makes it skip events.
-	FilterError *skippedEvent
+	// Unsent is nil unless a failing expression keeps events from it.
+	Unsent *expressionError
 	// LogDown is set in place of those two if the delivery log is unavailable.
 	LogDown bool
+	// OtherVersion is the newest payload version but its own, or empty. CanUpgrade is set if that is newer than its own.
+	OtherVersion string
+	CanUpgrade   bool
 }
 
 // endpoint finds one of the tenant's endpoints, as the visitor may see it.
@@ -43,8 +47,9 @@ func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointVie
 	views := make([]endpointView, len(endpoints))
 	for i, e := range endpoints {
 		views[i] = endpointView{Endpoint: e, Href: req.path("/endpoints/" + e.ID), LastDay: days[e.ID], LogDown: !answered}
+		views[i].OtherVersion, views[i].CanUpgrade = req.otherVersion(e), e.PayloadVersion != req.versions().Newest()
 		if err == nil {
-			views[i].FilterError, err = req.filterError(views[i])
+			views[i].Unsent, err = req.latestExpressionError(views[i])
 		}
 	}
 	return views, err
@@ -59,6 +64,14 @@ func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 
 // Address is its URL, or why there is none to show.
 func (e endpointView) Address() string { return cmp.Or(e.URL, "Its URL cannot be read") }
+
+// MissingPreset is nil unless it has a chat service's URL and no transform.
+func (e endpointView) MissingPreset() *transform.Preset {
+	if e.Transform != "" {
+		return nil
+	}
+	return presetFor(e.URL)
+}
 
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
 

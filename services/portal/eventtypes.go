@@ -2,22 +2,32 @@ package portal
 
 import (
 	"html/template"
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 
-type eventTypesPage struct {
+// CatalogueLayout is the data that the catalogue's pages share.
+type CatalogueLayout struct {
 	Layout
+	// Version is the payload version that is shown. Versions is empty unless there is a choice.
+	Version  string
+	Versions []choice
+	// Name is the type that is shown, if it is only one.
+	Name string
+}
+
+type eventTypesPage struct {
+	CatalogueLayout
 	Types []eventTypeRow
 }
 
-type eventTypeRow struct{ Name, Summary, Href string }
+type eventTypeRow struct{ Name, Summary string }
 
 type eventTypePage struct {
-	Layout
+	CatalogueLayout
 	Description     string
 	Example, Schema template.HTML
 }
@@ -44,22 +54,47 @@ func (req *request) examples() (choices []choice) {
 
 // showEventTypes shows the list, or one type. The type's name is in the query, because a path would not keep its slashes and dots.
 func showEventTypes(req *request) error {
-	if name := req.query("name"); name != "" {
-		return req.showEventType(name)
+	layout := CatalogueLayout{Layout: req.layout("Event types", "event-types"), Version: req.catalogueVersion()}
+	types, err := req.Control.EventTypes.In(req.link.Tenant, layout.Version)
+	if err != nil {
+		return err
 	}
-	page := eventTypesPage{Layout: req.layout("Event types", "event-types")}
-	for _, t := range req.catalogue() {
-		page.Types = append(page.Types, eventTypeRow{Name: t.Name, Summary: summaryOf(t), Href: req.path("/event-types?name=" + url.QueryEscape(t.Name))})
+	name := req.query("name")
+	if layout.Versions = req.versionChoices(layout.Version); name != "" {
+		return req.showEventType(layout, types, name)
+	}
+	page := eventTypesPage{CatalogueLayout: layout}
+	for _, t := range types {
+		page.Types = append(page.Types, eventTypeRow{Name: t.Name, Summary: summaryOf(t)})
 	}
 	return req.show("event_types", page)
 }
 
-func (req *request) showEventType(name string) error {
-	t := req.Control.EventTypes.Catalog.Find(req.link.Tenant, name)
-	if t == nil {
+// catalogueVersion is the version that the URL names. Otherwise it is the one that all of the tenant's endpoints are on, or else the newest.
+func (req *request) catalogueVersion() string {
+	names := req.versions().Names()
+	if asked := req.query("version"); slices.Contains(names, asked) {
+		return asked
+	}
+	if len(names) > 1 {
+		// The page names its version, so it stays true if the endpoints cannot be read.
+		all, _ := req.Control.Endpoints.Choices(req.ctx, req.link.Tenant)
+		all = slices.CompactFunc(all, func(a, b *control.Endpoint) bool { return a.PayloadVersion == b.PayloadVersion })
+		if len(all) == 1 && slices.Contains(names, all[0].PayloadVersion) {
+			return all[0].PayloadVersion
+		}
+	}
+	return req.versions().Newest()
+}
+
+func (req *request) showEventType(layout CatalogueLayout, types []*eventtype.Type, name string) error {
+	i := slices.IndexFunc(types, func(t *eventtype.Type) bool { return t.Name == name })
+	if i < 0 {
 		return control.NotFoundError("event type")
 	}
+	t := types[i]
+	layout.Title, layout.Name = name, name
 	return req.show("event_type", eventTypePage{
-		Layout: req.layout(t.Name, "event-types"), Description: t.Description, Example: prettyJSON(string(t.Example)), Schema: prettyJSON(string(t.Schema)),
+		CatalogueLayout: layout, Description: t.Description, Example: prettyJSON(string(t.Example)), Schema: prettyJSON(string(t.Schema)),
 	})
 }

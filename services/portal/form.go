@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	sendingApplies = "The URL, headers and limits apply from the next attempt on."
+	sendingApplies = "The URL, headers, transform and limits apply from the next attempt on."
 	choiceApplies  = "The event types and the filter apply to new events, not to deliveries that already exist."
 )
 
@@ -20,6 +20,11 @@ type formPage struct {
 	Layout
 	Form           form
 	Submit, Cancel string
+	// Root is the way from the form's address to the tenant's first page.
+	Root   string
+	Editor editor
+	// Versions are those that a new endpoint can choose from.
+	Versions []choice
 	// Repairs leaves only the URL and the headers in the form.
 	Repairs bool
 	// Known are the types shown as checkboxes. Others are the endpoint's remaining types, shown as text.
@@ -38,12 +43,17 @@ type choice struct {
 }
 
 func newEndpoint(req *request) error {
-	return req.showForm(http.StatusOK, form{Seen: map[string]seenValue{"url": seenNow()}}, nil)
+	return req.showForm(http.StatusOK, form{
+		Values: map[string]string{"payload_version": req.versions().Newest()}, Seen: map[string]seenValue{"url": seenNow()},
+	}, nil)
 }
 
 func createEndpoint(req *request) error {
 	f := postedForm(req.r.PostForm)
-	edit, found := f.edit()
+	if req.intent() != "" {
+		return req.showUnsaved(f)
+	}
+	edit, found := f.editOrWarn()
 	if edit.DryRun {
 		return req.showMistakes(f, found, req.Control.Endpoints.CheckNew(req.ctx, req.link.Tenant, edit.Settings))
 	}
@@ -68,8 +78,11 @@ func editEndpoint(req *request) error {
 
 func updateEndpoint(req *request) error {
 	f := postedForm(req.r.PostForm)
+	if req.intent() != "" {
+		return req.showUnsaved(f)
+	}
 	if f.changed(formFields...) {
-		edit, found := f.edit()
+		edit, found := f.editOrWarn()
 		if err := req.Control.Endpoints.Edit(req.ctx, req.link.Tenant, req.id(), edit); err != nil || edit.DryRun {
 			return req.showMistakes(f, found, err)
 		}
@@ -77,8 +90,16 @@ func updateEndpoint(req *request) error {
 	return req.redirect("/endpoints/" + req.id() + "?done=" + savedNotice(f))
 }
 
+// showUnsaved serves the buttons that preview.js takes over if there is script.
+func (req *request) showUnsaved(f form) error {
+	if preset := presetFor(f.Values["url"]); preset != nil && req.intent() == intentPreset {
+		f.Values["transform"] = preset.Expression
+	}
+	return req.showForm(http.StatusOK, f, nil)
+}
+
 func savedNotice(f form) string {
-	switch sending, choosing := f.changed("url", "headers", "max_concurrency", "rate_limit"), f.changed("event_types", "filter"); {
+	switch sending, choosing := f.changed("url", "headers", "transform", "max_concurrency", "rate_limit"), f.changed("event_types", "filter"); {
 	case sending && choosing:
 		return "saved-both"
 	case sending:
@@ -117,6 +138,9 @@ func (req *request) showForm(status int, f form, found mistakes) error {
 	if req.link.ReadOnly {
 		return errReadOnly
 	}
+	if req.movesVersion() {
+		return req.showVersionForm(status, f, found)
+	}
 	known, complete, err := req.knownTypes()
 	if err != nil {
 		return err
@@ -124,6 +148,11 @@ func (req *request) showForm(status int, f form, found mistakes) error {
 	page := req.formPage(f, known)
 	if page.Mistakes = found; page.HasCatalogue && complete {
 		page.TypeHints = hintsFor(splitTypes(f.Values["event_types"]), known)
+	}
+	if !page.Repairs {
+		if err := req.completeEditor(&page.Editor, f); err != nil {
+			return err
+		}
 	}
 	req.render(status, "form", page)
 	return nil
@@ -154,12 +183,15 @@ func (req *request) giveFormBack(why failure) {
 
 func (req *request) formPage(f form, knownTypes []string) formPage {
 	page := formPage{
-		Layout: req.layout("Add an endpoint", "endpoints"), Form: f, Submit: "Add endpoint", Cancel: "../",
+		Layout: req.layout("Add an endpoint", "endpoints"), Form: f, Submit: "Add endpoint", Cancel: "../", Root: "../",
+		Editor:             editorOf(f, f.Values["url"]),
 		DefaultConcurrency: req.Control.Endpoints.DefaultConcurrency,
 	}
 	// The links are relative, because the tenant is unknown without a session.
 	if req.id() != "" {
-		page.Title, page.Submit, page.Cancel = "Edit endpoint", "Save changes", "../"+url.PathEscape(req.id())
+		page.Title, page.Submit, page.Cancel, page.Root = "Edit endpoint", "Save changes", "../"+url.PathEscape(req.id()), "../../"
+	} else if req.link.Tenant != "" {
+		page.Versions = req.versionChoices(f.Values["payload_version"])
 	}
 	if page.Repairs = req.repairs(); page.Repairs {
 		page.Title, page.Submit = "Repair endpoint", "Repair and pause"

@@ -20,6 +20,8 @@ type form struct {
 	Values map[string]string
 	// Seen is what each field had when the form was opened. For a new endpoint, it has only the URL's.
 	Seen map[string]seenValue
+	// Warned is the chat service for which the visitor has been told to add a transform.
+	Warned string
 }
 
 // seenValue tells by its digest whether the visitor has changed a field, and by its version whether anyone else has.
@@ -27,11 +29,14 @@ type seenValue struct{ digest, version string }
 
 func (s seenValue) String() string { return s.digest + "." + s.version }
 
-var formFields = []string{"url", "description", "event_types", "filter", "contact_email", "headers", "max_concurrency", "rate_limit"}
+var formFields = []string{
+	"url", "description", "event_types", "payload_version", "filter", "transform", "contact_email", "headers", "max_concurrency", "rate_limit",
+}
 
 func formOf(e *control.Endpoint, versions control.Versions) form {
 	f := form{Seen: map[string]seenValue{}, Values: map[string]string{
 		"url": e.URL, "event_types": joinTypes(e.EventTypes), "filter": e.Filter, "contact_email": e.ContactEmail,
+		"payload_version": e.PayloadVersion, "transform": e.Transform,
 		// A browser drops the line breaks in a field of one line, which would look like a change.
 		"description": strings.NewReplacer("\r", "", "\n", " ").Replace(e.Description),
 	}}
@@ -50,15 +55,20 @@ func formOf(e *control.Endpoint, versions control.Versions) form {
 	return f
 }
 
+// postedForm has no value for a field that was not posted, so that a form with fewer fields leaves the others as they are.
 func postedForm(posted url.Values) form {
-	f := form{Values: map[string]string{}, Seen: map[string]seenValue{}}
+	f := form{Values: map[string]string{}, Seen: map[string]seenValue{}, Warned: posted.Get("warned_of")}
 	for _, name := range formFields {
-		f.Values[name] = posted.Get(name)
+		if posted.Has(name) {
+			f.Values[name] = posted.Get(name)
+		}
 		if digest, version, found := strings.Cut(posted.Get("seen_"+name), "."); found {
 			f.Seen[name] = seenValue{digest, version}
 		}
 	}
-	f.Values["event_types"] = joinTypes(append(splitTypes(posted.Get("other_types")), posted["event_types"]...))
+	if posted.Has("other_types") || posted.Has("event_types") {
+		f.Values["event_types"] = joinTypes(append(splitTypes(posted.Get("other_types")), posted["event_types"]...))
+	}
 	return f
 }
 
@@ -83,8 +93,13 @@ func (f form) LacksCredentials() bool { return f.Seen["url"].version == control.
 
 // changed reports whether the visitor has changed any of the fields.
 func (f form) changed(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return digestOf(f.Values[name]) != f.Seen[name].digest })
+	return slices.ContainsFunc(names, func(name string) bool {
+		value, isInForm := f.Values[name]
+		return isInForm && digestOf(value) != f.Seen[name].digest
+	})
 }
+
+func (f form) hasTransform() bool { return strings.TrimSpace(f.Values["transform"]) != "" }
 
 // edit returns the changed fields that can be read, and the mistakes in the other changed ones.
 func (f form) edit() (control.Edit, mistakes) {
@@ -103,6 +118,16 @@ func (f form) edit() (control.Edit, mistakes) {
 	return edit, found
 }
 
+// editOrWarn is edit, but holds back the first save that leaves a chat service's URL without a transform.
+func (f *form) editOrWarn() (control.Edit, mistakes) {
+	edit, found := f.edit()
+	if preset := presetFor(f.Values["url"]); preset != nil && !f.hasTransform() && f.changed("url", "transform") && f.Warned != preset.Service {
+		f.Warned, edit.DryRun = preset.Service, true
+		found["transform"] = fmt.Sprintf("Without a transform, %[1]s cannot show any event. Press “Use the %[1]s transform” above, or save again to go without.", f.Warned)
+	}
+	return edit, found
+}
+
 func readField(into *control.Settings, name, text string) (mistake string) {
 	switch number := cmp.Or(strings.TrimSpace(text), "0"); name {
 	case "url":
@@ -113,6 +138,12 @@ func readField(into *control.Settings, name, text string) (mistake string) {
 		into.EventTypes = new(splitTypes(text))
 	case "filter":
 		into.Filter = &text
+	case "payload_version":
+		if text != "" {
+			into.PayloadVersion = &text
+		}
+	case "transform":
+		into.Transform = &text
 	case "contact_email":
 		into.ContactEmail = &text
 	case "headers":

@@ -59,6 +59,10 @@ func Handler(config Config) http.Handler {
 
 		"GET /endpoints/{id}/troubleshooting": showTroubleshooting,
 
+		"POST /preview":                           showPreview,
+		"GET /endpoints/{id}/versions/{version}":  showVersion,
+		"POST /endpoints/{id}/versions/{version}": moveToVersion,
+
 		"GET /event-types": showEventTypes,
 
 		"GET /endpoints/{id}/deliveries": listDeliveries,

@@ -48,6 +48,7 @@ var notices = map[string]string{
 	"saved-sending": "Changes saved. " + sendingApplies,
 	"saved-choice":  "Changes saved. " + choiceApplies,
 	"saved-both":    "Changes saved. " + sendingApplies + " " + choiceApplies,
+	"moved":         "Payload version changed. It applies from the next attempt on.",
 	"unchanged":     "There were no changes to save.",
 	"repaired":      "Repaired, and paused. Give your receiver the new secret or key below before you resume the endpoint.",
 	"deleted":       "Endpoint deleted.",

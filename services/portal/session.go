@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/transform"
 )
 
 const (
-	cookieName   = "hookferry_portal"
-	maxFormBytes = 64 << 10
+	cookieName = "hookferry_portal"
+	// maxFormBytes has room for the longest transform, at up to 12 bytes for a percent-encoded character.
+	maxFormBytes = 64<<10 + 12*transform.MaxLength
 )
 
 var errReadOnly = errors.New("the session is read-only")
@@ -29,8 +31,12 @@ func (p *portal) withSession(handle func(*request) error) http.Handler {
 			err = req.prepareWrite()
 		}
 		if err == nil {
+			method := r.Method
+			if req.intent() != "" {
+				method = http.MethodGet // A preview only reads.
+			}
 			var cancel context.CancelFunc
-			req.ctx, cancel = p.Control.BeginRequest(req.ctx, r.Method, req.link.Tenant)
+			req.ctx, cancel = p.Control.BeginRequest(req.ctx, method, req.link.Tenant)
 			defer cancel()
 			err = handle(req)
 		}

@@ -17,20 +17,21 @@ var files embed.FS
 
 // templates holds each page with the layout and the shared parts.
 var templates = parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
-	"curl", "disable", "enter", "troubleshooting")
+	"curl", "disable", "enter", "troubleshooting", "preview", "version")
 
 func parsePages(names ...string) map[string]*template.Template {
 	functions := template.FuncMap{
-		"asset":   assetURL,
-		"comma":   humanize.Comma,
-		"span":    formatDuration,
-		"millis":  formatMillis,
-		"time":    timeTag("time"),
-		"instant": timeTag("instant"),
-		"clock":   timeTag("clock"),
-		"date":    timeTag("date"),
-		"ahead":   timeTag("ahead"),
-		"iso":     formatISO,
+		"asset":    assetURL,
+		"comma":    humanize.Comma,
+		"span":     formatDuration,
+		"millis":   formatMillis,
+		"time":     timeTag("time"),
+		"instant":  timeTag("instant"),
+		"clock":    timeTag("clock"),
+		"date":     timeTag("date"),
+		"ahead":    timeTag("ahead"),
+		"sentence": sentence,
+		"iso":      formatISO,
 	}
 	pages := map[string]*template.Template{}
 	for _, name := range names {

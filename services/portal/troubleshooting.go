@@ -15,11 +15,11 @@ type troubleshooting struct {
 	// Cause is the latest failed attempt, if the endpoint is failing or disabled.
 	Cause *attemptView
 	// Test is the test that was just sent.
-	Test *attemptView
+	Test *deliveryView
 }
 
-// sentTest returns the attempt of the test that the URL names, or nil.
-func (req *request) sentTest(e *control.Endpoint) (*attemptView, error) {
+// sentTest returns the test that the URL names, or nil.
+func (req *request) sentTest(e *control.Endpoint) (*deliveryView, error) {
 	test, err := req.Control.Deliveries.Get(req.ctx, e.Tenant, req.query("test"))
 	if _, isMissing := errors.AsType[control.NotFoundError](err); isMissing {
 		return nil, nil
@@ -28,7 +28,7 @@ func (req *request) sentTest(e *control.Endpoint) (*attemptView, error) {
 	if err != nil || !test.State.GetTest() || test.State.GetEndpointId() != e.ID || test.CreatedAt().Before(e.Health.DisabledAt) {
 		return nil, err
 	}
-	return req.lastAttempt(test), nil
+	return new(req.viewDelivery(test, "")), nil
 }
 
 // latestFailure queries each status separately, so that a backlog of new deliveries does not hide the failed attempt.

@@ -12,7 +12,7 @@ const drafts = (() => {
 })();
 
 const draftForm = () => document.querySelector("form[data-draft]");
-const controlsOf = (form) => [...form.querySelectorAll("[name]")];
+const controlsOf = (form) => [...form.querySelectorAll("[name]:not(button, [data-undrafted])")];
 const fieldOf = (control) => control.dataset.field ?? control.name;
 let keepsDraft = true;
 let asOpened;
@@ -70,6 +70,7 @@ function takeUpDrafts() {
     } else if (form && path === location.pathname) {
       discard();
       restoreDraft(form, draft);
+      previewDraft();
     } else {
       if (writable && path.startsWith(writable) && !form) offer = offerDraft(path, discard);
       setTimeout(discard, draft.until - Date.now());

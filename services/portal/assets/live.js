@@ -29,6 +29,7 @@ function keepList(address) {
 // prepare adapts a page from the server to this browser.
 function prepare(page) {
   localize(page);
+  preparePreview(page);
   for (const link of page.querySelectorAll("a[href*='/deliveries/']")) link.href = keepList(new URL(link.getAttribute("href"), location));
 }
 

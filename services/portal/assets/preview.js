@@ -1,0 +1,92 @@
+
+// A form with data-preview shows what its unsaved fields would do. That address renders the regions with data-previewed.
+// Without script, the form's Preview button gets the same from the server.
+const previewForm = () => document.querySelector("form[data-preview]");
+const previewPause = 250;
+let previewTimer;
+let previewRequest;
+
+// preparePreview takes over the buttons that post the form when there is no script.
+function preparePreview(page) {
+  for (const button of page.querySelectorAll("button[name=intent]")) button.type = "button";
+  page.querySelector("#default-button")?.remove();
+}
+
+function cancelPreview() {
+  clearTimeout(previewTimer);
+  previewRequest?.abort();
+}
+
+async function refreshPreview() {
+  cancelPreview();
+  const form = previewForm();
+  if (!form) return;
+  const { signal } = (previewRequest = new AbortController());
+  const body = new URLSearchParams(new FormData(form));
+  body.set("intent", "preview");
+  if (!form.querySelector("#transform-editor").open) body.set("editor", "closed");
+  const response = await load(form.dataset.preview, { method: "POST", body, redirect: "manual", signal: AbortSignal.any([signal, AbortSignal.timeout(giveUpAfter)]) });
+  // The visitor has typed since, so this is the preview of something else.
+  if (signal.aborted) return;
+  const failure = failureOf(response);
+  form.toggleAttribute("data-outdated", Boolean(failure));
+  if (failure) return document.getElementById("preview-status")?.replaceChildren(element("span", { className: "problem" }, `${failure.title}, so the preview is out of date.`));
+  prepare(response.page);
+  for (const region of form.querySelectorAll("[data-previewed]")) {
+    const fresh = response.page.getElementById(region.id);
+    if (fresh) morph(region, fresh);
+  }
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.form?.dataset.preview || !target.matches("[data-previews]")) return;
+  // What a save found wrong with this field was about its earlier text.
+  if (target.id === "transform" && target.ariaInvalid) {
+    for (const id of ["transform-problem", "not-saved"]) document.getElementById(id)?.remove();
+    target.ariaInvalid = null;
+    target.setAttribute("aria-describedby", "preview-status");
+  }
+  cancelPreview();
+  previewTimer = setTimeout(refreshPreview, previewPause);
+});
+
+// selectPosition puts the cursor at a line and a column, which count characters from 1.
+function selectPosition(field, line, column) {
+  const lines = field.value.split("\n").slice(0, line);
+  const before = [...lines.slice(0, -1), [...lines.at(-1)].slice(0, column - 1).join("")].join("\n");
+  field.focus();
+  field.setSelectionRange(before.length, before.length + 1);
+}
+
+function usePreset(editor, expression) {
+  editor.closest("details").open = true;
+  editor.focus();
+  editor.select();
+  // Unlike setting the value, this leaves the earlier text to Undo.
+  if (!document.execCommand("insertText", false, expression)) editor.value = expression;
+  editor.setSelectionRange(0, 0);
+  editor.scrollTop = 0;
+  editor.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+document.addEventListener("click", (event) => {
+  const { dataset, name } = event.target.closest("form[data-preview] :is(button, a)") ?? {};
+  const editor = document.getElementById("transform");
+  if (dataset?.line) {
+    event.preventDefault();
+    selectPosition(editor, Number(dataset.line), Number(dataset.column));
+  } else if (name === "intent") {
+    if (dataset.expression) usePreset(editor, dataset.expression);
+    refreshPreview();
+  }
+});
+
+// The server makes no preview for an editor that is closed.
+document.addEventListener("toggle", ({ target }) => target.id === "transform-editor" && target.open && refreshPreview(), true);
+
+// previewDraft follows a restored draft, which the server has not seen.
+function previewDraft() {
+  const editor = document.getElementById("transform");
+  if (editor && editor.value !== editor.defaultValue) editor.closest("details").open = true;
+  refreshPreview();
+}

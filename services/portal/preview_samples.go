@@ -1,0 +1,82 @@
+package portal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+const (
+	recentSamples = 10
+	// A sample is a delivery's id, or this followed by an event type. Without a type, it is the plain test.
+	examplePrefix = "example:"
+)
+
+// samples are the events on which a transform can be previewed.
+type samples struct {
+	Recent, Examples []choice
+	Chosen           string
+}
+
+func readSample(sample string) (deliveryID, eventType string) {
+	if eventType, isExample := strings.CutPrefix(sample, examplePrefix); isExample {
+		return "", eventType
+	}
+	return sample, ""
+}
+
+// samples chooses the one that the visitor asked for, or else the first of a subscribed type.
+func (req *request) samples(subscribed endpoint.Subscription) (samples, error) {
+	s := samples{Chosen: req.r.FormValue("sample")}
+	offer := func(into *[]choice, value, label, eventType string) {
+		if s.Chosen == "" && subscribed.Matches(eventType) {
+			s.Chosen = value
+		}
+		*into = append(*into, choice{Value: value, Label: label, Chosen: value == s.Chosen})
+	}
+	recent, err := req.recentEvents()
+	for _, d := range recent {
+		offer(&s.Recent, d.State.GetId(), d.Event.GetType()+" · "+d.Event.GetId(), d.Event.GetType())
+	}
+	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c choice) bool { return c.Chosen }) {
+		offer(&s.Recent, id, "The event of delivery "+id, "")
+	}
+	for _, example := range req.examples() {
+		offer(&s.Examples, examplePrefix+example.Value, example.Label, example.Value)
+	}
+	s.Chosen = cmp.Or(s.Chosen, examplePrefix)
+	offer(&s.Examples, examplePrefix, "Plain test", "")
+	return s, err
+}
+
+// recentEvents has one delivery for each of the tenant's latest events. It has none while the log is unavailable.
+func (req *request) recentEvents() (recent []*deliverylog.Delivery, err error) {
+	_, err = req.Control.ReadOptional(req.ctx, req.link.Tenant, func(ctx context.Context) error {
+		list, err := req.Control.Deliveries.List(ctx, deliverylog.Filter{Tenant: req.link.Tenant}, storage.Page{Limit: pageRows})
+		listed := map[string]bool{}
+		for _, d := range list.Items {
+			if len(recent) < recentSamples && !listed[d.EventRef] && !d.State.GetTest() && !d.PayloadRemoved {
+				recent, listed[d.EventRef] = append(recent, d), true
+			}
+		}
+		return err
+	})
+	return recent, err
+}
+
+// inputOf is a transform's variables as one JSON object. Ids and types are printable ASCII, which Go and JSON quote alike.
+func inputOf(e *hookferryv1.Event) []byte {
+	if len(e.GetData()) == 0 {
+		return nil
+	}
+	return fmt.Appendf(nil, `{"id":%q,"type":%q,"occurred_at":%q,"data":%s}`,
+		e.GetId(), e.GetType(), e.GetOccurredAt().AsTime().Format(time.RFC3339Nano), e.GetData())
+}

@@ -1,0 +1,128 @@
+package portal
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
+)
+
+// versionPage shows what moving an endpoint to a payload version changes, and has the form that moves it.
+type versionPage struct {
+	EndpointLayout
+	To      string
+	Choices []choice
+	// Back is set if To is older than the endpoint's version.
+	Back bool
+	// Between are the versions whose news the endpoint would get, or lose.
+	Between []*version.Version
+	Types   []typeChange
+	// Breaks is set if the form's filter or transform has a problem with any of Types.
+	Breaks   bool
+	Form     form
+	Editor   editor
+	Mistakes mistakes
+}
+
+type typeChange struct {
+	control.TypeChange
+	Examples [2]shownJSON
+}
+
+func (req *request) versions() *version.List { return req.Control.EventTypes.Versions }
+
+// versionChoices is empty unless there is more than one version.
+func (req *request) versionChoices(chosen string) (choices []choice) {
+	if names := req.versions().Names(); len(names) > 1 {
+		for _, name := range names {
+			choices = append(choices, choice{Value: name, Label: name, Chosen: name == chosen})
+		}
+		choices[len(names)-1].Label += " (newest)"
+	}
+	return choices
+}
+
+// otherVersion is the newest version but the endpoint's own, or empty.
+func (req *request) otherVersion(e *control.Endpoint) string {
+	for _, name := range slices.Backward(req.versions().Names()) {
+		if name != e.PayloadVersion {
+			return name
+		}
+	}
+	return ""
+}
+
+func (req *request) movesVersion() bool { return strings.HasSuffix(req.r.Pattern, "/{version}") }
+
+func showVersion(req *request) error { return req.showVersionForm(http.StatusOK, form{}, nil) }
+
+func moveToVersion(req *request) error {
+	f := postedForm(req.r.PostForm)
+	if req.intent() != "" {
+		return req.showVersionForm(http.StatusOK, f, nil)
+	}
+	_, change, err := req.tryVersion(&f)
+	if err != nil {
+		return err
+	}
+	edit, found := f.edit()
+	if breaks(change) && req.r.PostForm.Get("anyway") == "" {
+		found["anyway"], edit.DryRun = "Correct the filter or the transform, or tick this to move all the same.", true
+	}
+	if err := req.Control.Endpoints.Edit(req.ctx, req.link.Tenant, req.id(), edit); err != nil || edit.DryRun {
+		return req.showMistakes(f, found, err)
+	}
+	return req.redirect("/endpoints/" + req.id() + "?done=moved")
+}
+
+// tryVersion completes the form from the stored endpoint, so that it checks what a save would leave, whoever has edited that meanwhile.
+func (req *request) tryVersion(f *form) (e *control.Endpoint, change control.VersionChange, err error) {
+	to := req.r.PathValue("version")
+	if !slices.Contains(req.versions().Names(), to) {
+		return nil, change, control.NotFoundError("payload version")
+	}
+	if e, err = req.endpoint(req.id()); err != nil {
+		return nil, change, err
+	}
+	stored := formOf(e, req.Control.Endpoints.Versions(e))
+	if f.Values == nil {
+		*f = stored
+	}
+	f.Values["payload_version"] = to
+	f.catchUp(stored, nil)
+	change, err = req.Control.Deliveries.VersionChange(req.ctx, e.Tenant, e.ID, control.VersionTrial{
+		To: to, Filter: new(f.Values["filter"]), Transform: new(f.Values["transform"]),
+	})
+	return e, change, err
+}
+
+func breaks(change control.VersionChange) bool {
+	return slices.ContainsFunc(change.Types, func(t control.TypeChange) bool { return t.FilterProblem != "" || t.TransformProblem != "" })
+}
+
+func (req *request) showVersionForm(status int, f form, found mistakes) error {
+	e, change, err := req.tryVersion(&f)
+	if err != nil {
+		return err
+	}
+	page := versionPage{To: change.To, Choices: req.versionChoices(change.To), Breaks: breaks(change), Form: f, Mistakes: found, Editor: editorOf(f, "")}
+	if page.EndpointLayout, err = req.layoutOf(e, ""); err != nil {
+		return err
+	}
+	page.Title = "Payload version " + page.To
+	names := req.versions().Names()
+	from, to := slices.Index(names, e.PayloadVersion), slices.Index(names, page.To)
+	page.Back, page.Between = to < from, req.versions().All()[min(from, to)+1:max(from, to)+1]
+	for _, t := range change.Types {
+		page.Types = append(page.Types, typeChange{t, [2]shownJSON{showJSON(t.Before), showJSON(t.After)}})
+	}
+	if !req.link.ReadOnly && from != to {
+		if err := req.completeEditor(&page.Editor, f); err != nil {
+			return err
+		}
+	}
+	req.render(status, "version", page)
+	return nil
+}
