@@ -43,7 +43,7 @@ build: ## Build bin/hookferry
 	$(BUILD) -o bin/hookferry $(MAIN)
 
 run: build ## Run everything in one process, with sample receivers and traffic
-	bin/hookferry dev --demo
+	bin/hookferry dev --demo --config services/internal/cli/demo/versions.yaml --data-dir hookferry-data/demo
 
 # The end-to-end tests mostly wait, so more of them run at once than there are cores.
 # They build the binary themselves, so Go would repeat a cached pass after it had changed.

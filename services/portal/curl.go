@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"bytes"
 	"encoding/base64"
 	"regexp"
 	"slices"
@@ -23,6 +24,8 @@ type curlPage struct {
 	// Fresh is set if the request was signed just now. Otherwise it is the one in the log.
 	Fresh    bool
 	SignedAt time.Time
+	// Reshaped is set if the body is not the logged one, because the transform or the payload version has changed since.
+	Reshaped bool
 	// Masked is set if the command lacks a part of the URL.
 	Masked bool
 	// Variables are the shell variables from which the command takes hidden header values.
@@ -40,6 +43,7 @@ func showCurl(req *request) error {
 		Layout: req.layout("Copy as curl", "deliveries"), Href: req.path("/deliveries/" + req.id()),
 		Fresh: repeated.Fresh, SignedAt: time.Now(), Masked: strings.Contains(repeated.GetUrl(), credentials.Mask),
 	}
+	page.Reshaped = !bytes.Equal(repeated.GetBody(), repeated.Delivery.State.GetAttempt().GetRequest().GetBody())
 	if !page.Fresh {
 		page.SignedAt = repeated.Delivery.State.GetAttempt().GetStartedAt().AsTime()
 	}

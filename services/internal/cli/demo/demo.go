@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,10 @@ const (
 	// The first events come quickly, so that the dead receiver is disabled within half a minute.
 	quickEvents, quickPause = 6, 2 * time.Second
 	totalEvents, slowPause  = 180, 20 * time.Second
+
+	// These are the payload versions of versions.yaml. The transform works only in the older, so an upgrade has something to warn of.
+	oldVersion, newVersion = "2025-06-01", "2026-03-01"
+	oldTransform           = `{"event": type, "at": occurred_at, "paid": data.total}`
 )
 
 // Config is what the demo needs.
@@ -83,6 +88,9 @@ func (d *demo) register(ctx context.Context) error {
 	}
 	for _, name := range []string{dead, flaky, healthy} {
 		settings := control.Settings{URL: new(d.receiversURL + "/" + name), Description: &name}
+		if name == healthy && d.hasVersions() {
+			settings.PayloadVersion, settings.Transform = new(oldVersion), new(oldTransform)
+		}
 		var e *control.Endpoint
 		if id, exists := d.endpointIDs[name]; exists {
 			e, err = d.Control.Endpoints.Update(ctx, tenant, id, settings)
@@ -97,12 +105,23 @@ func (d *demo) register(ctx context.Context) error {
 	return nil
 }
 
-func (d *demo) publishEvents(ctx context.Context) error {
+func (d *demo) hasVersions() bool {
+	return slices.Equal(d.Control.EventTypes.Versions.Names(), []string{oldVersion, newVersion})
+}
+
+// nthEvent is in the newer payload version if there are the demo's two.
+func nthEvent(n int, hasVersions bool) []byte {
 	types := []string{"order.created", "order.paid", "order.shipped"}
+	data := `"data":{"order":%[3]d,"total":%d.50,"currency":"EUR"}`
+	if hasVersions {
+		data = `"payload_version":"` + newVersion + `","data":{"order":"%[3]d","amount":{"value":%d.50,"currency":"EUR"}}`
+	}
+	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],`+data+"}", tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
+}
+
+func (d *demo) publishEvents(ctx context.Context) error {
 	for n := range totalEvents {
-		event := fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],"data":{"order":%[3]d,"total":%d.50,"currency":"EUR"}}`,
-			tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
-		if _, err := d.Control.Events.Publish(ctx, event, tenant); err != nil && ctx.Err() == nil {
+		if _, err := d.Control.Events.Publish(ctx, nthEvent(n, d.hasVersions()), tenant); err != nil && ctx.Err() == nil {
 			return fmt.Errorf("publish a demo event: %w", err)
 		}
 		pause := slowPause

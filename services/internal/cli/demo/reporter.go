@@ -42,6 +42,9 @@ Meanwhile, in another terminal:
   %[2]s/v1/tenants/%[1]s/endpoints
 
 `, tenant, r.curl(), portalURL)
+	if r.hasVersions() {
+		r.printf("The healthy endpoint has a transform, and is on an old payload version. Its page shows what an upgrade would change.\n\n")
+	}
 }
 
 func (r *reporter) curl() string {
