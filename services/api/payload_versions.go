@@ -64,7 +64,7 @@ func (s *server) routePayloadVersions() {
 		})
 	route(s, operation(tag, "getVersionChanges", "GET "+endpointPath+versionChangesPath, http.StatusOK, "See what another version would change for an endpoint"),
 		func(ctx context.Context, in *versionChangesInput) (VersionChanges, error) {
-			change, err := s.Control.Deliveries.VersionChange(ctx, in.Tenant, in.ID, in.To)
+			change, err := s.Control.Deliveries.VersionChange(ctx, in.Tenant, in.ID, control.VersionTrial{To: in.To})
 			return VersionChanges{FromVersion: orNull(change.From), ToVersion: orNull(change.To), Types: convertAll(change.Types, typeChangeOf)}, err
 		})
 }

@@ -56,6 +56,8 @@ func (req *request) explain(err error) (f failure, visitorWaits bool) {
 		f = newFailure(http.StatusConflict, "The endpoint has changed since this page showed it", "So nothing was done. Look at it again first.")
 	} else if field, ok := errors.AsType[*control.FieldError](err); ok {
 		f = newFailure(http.StatusUnprocessableEntity, "That request has a mistake", sentence(field.Error()))
+	} else if errors.Is(err, control.ErrTooManyPreviews) {
+		f = newFailure(http.StatusTooManyRequests, "There were too many previews at once", "Try again in a moment.")
 	} else if errors.Is(err, deliverylog.ErrUnavailable) {
 		req.Log.Warn("a portal request needs the delivery log", "route", req.r.Pattern, "error", err)
 		f = newFailure(http.StatusServiceUnavailable, "The delivery log is unavailable",

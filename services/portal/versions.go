@@ -93,7 +93,7 @@ func (req *request) tryVersion(f *form) (e *control.Endpoint, change control.Ver
 	f.Values["payload_version"] = to
 	f.catchUp(stored, nil)
 	change, err = req.Control.Deliveries.VersionChange(req.ctx, e.Tenant, e.ID, control.VersionTrial{
-		To: to, Filter: new(f.Values["filter"]), Transform: new(f.Values["transform"]),
+		To: to, Filter: new(f.Values["filter"]), Transform: new(f.Values["transform"]), UseLog: true,
 	})
 	return e, change, err
 }

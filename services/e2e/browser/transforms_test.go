@@ -139,6 +139,7 @@ payload_versions:
   - name: v1
     from_next:
       order.paid: '{"order": int(data.order), "total": data.amount.value}'
+      refund.*: 'data.with({"total": data.amount.value})'
   - name: v2
     description: An order's number is a text, and its amount has a currency.
 event_types:
@@ -153,12 +154,13 @@ func TestAPartnerSeesWhatAVersionChangesAndMovesToIt(t *testing.T) {
 	tenant, b, receiver := rig.Start(t, "--config="+rig.File(t, twoVersions)).NewTenant(t), newTour(t), rig.NewReceiver(t, http.StatusOK)
 	e := tenant.CreateEndpoint(receiver.URL, `"description": "Ledger", "payload_version": "v1", "filter": "has(data.total)"`)
 	page := tenant.PortalURL() + "/endpoints/" + e.ID
-	publish := func(id, data string) string {
-		tenant.Post(fmt.Sprintf(`{"tenant": %q, "type": "order.paid", "id": %q, "payload_version": "v2", "data": %s}`, tenant.Name, id, data))
+	publish := func(eventType, id, data string) string {
+		tenant.Post(fmt.Sprintf(`{"tenant": %q, "type": %q, "id": %q, "payload_version": "v2", "data": %s}`, tenant.Name, eventType, id, data))
 		return tenant.PortalURL() + "/deliveries/" + tenant.AwaitOne("status=delivered,failed,skipped&event_id="+id).ID
 	}
-	sent := publish("old", `{"order": "7", "amount": {"value": 5.10, "currency": "EUR"}}`)
-	unconverted := publish("bad", `{"order": "8"}`)
+	sent := publish("order.paid", "old", `{"order": "7", "amount": {"value": 5.10, "currency": "EUR"}}`)
+	unconverted := publish("order.paid", "bad", `{"order": "8"}`)
+	publish("refund.made", "unlisted", `{"amount": {"value": 1}}`)
 
 	b.open(tenant.Link(`{"read_only": true}`).URL)
 	b.awaitText(".types", "v2 is newer")
@@ -183,6 +185,7 @@ func TestAPartnerSeesWhatAVersionChangesAndMovesToIt(t *testing.T) {
 	b.follow("#other-version")
 	assert.Regexp(t, `(?s)has a currency.*data.amount\s+Added.*data.order\s+New type.*data.total\s+Removed`, b.text("#changes"))
 	assert.NotContains(t, b.text(".change"), "order.cancelled")
+	assert.Contains(t, b.text("#breakage"), "refund.made", "a logged event stands in for an example")
 	b.follow("#save")
 	assert.Regexp(t, `(?s)The filter.*The transform`, b.text("#breakage"))
 	b.inspect("version-breaks", "move all the same")
@@ -191,8 +194,8 @@ func TestAPartnerSeesWhatAVersionChangesAndMovesToIt(t *testing.T) {
 	b.await(`!document.querySelector("#breakage li, #anyway")`)
 	b.follow("#save")
 	assert.Contains(t, b.text("#version"), "v2")
-	publish("new", `{"order": "9", "amount": {"value": 6.20}}`)
-	assert.Equal(t, `{"sum":6.20}`, receiver.Await(2)[1].Body)
+	publish("order.paid", "new", `{"order": "9", "amount": {"value": 6.20}}`)
+	assert.Equal(t, `{"sum":6.20}`, receiver.Await(3)[2].Body)
 
 	b.open(sent)
 	assert.Contains(t, b.text("#payload"), `"total": 5.10`, "it was sent in v1")

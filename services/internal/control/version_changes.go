@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
 
@@ -19,6 +21,24 @@ type TypeChange struct {
 	Fields        []version.Change
 	// FilterProblem and TransformProblem say what goes wrong with an endpoint's own on After.
 	FilterProblem, TransformProblem string
+}
+
+func (t TypeChange) hasExamples() bool { return len(t.Before) > 0 && len(t.After) > 0 }
+
+func (t TypeChange) eventWith(data []byte) *hookferryv1.Event {
+	return (&eventtype.Type{Name: t.Type, Example: data}).ExampleEvent()
+}
+
+func byType(a, b TypeChange) int { return cmp.Compare(a.Type, b.Type) }
+
+// VersionTrial is a move to another payload version that need not be saved.
+type VersionTrial struct {
+	// An empty To means the newest.
+	To string
+	// Filter and Transform, unless they are nil, would be saved with the move.
+	Filter, Transform *string
+	// UseLog lets the endpoint's latest events stand in for examples that the catalogue lacks.
+	UseLog bool
 }
 
 // VersionChange is what an endpoint would get if it moved to another payload version.
@@ -39,7 +59,7 @@ func (et *EventTypes) Changes(tenant, from, to string) (changes []TypeChange, er
 	steps := et.Versions.Between(from, to)
 	for _, t := range et.Catalog.For(tenant) {
 		change := TypeChange{Type: t.Name, Before: t.In(from).Example, After: t.In(to).Example}
-		if change.Before != nil && change.After != nil {
+		if change.hasExamples() {
 			change.Fields = version.Compare(change.Before, change.After)
 		}
 		if slices.ContainsFunc(steps, func(v *version.Version) bool { return v.Converts(t.Name) }) {
@@ -53,33 +73,43 @@ func (et *EventTypes) Changes(tenant, from, to string) (changes []TypeChange, er
 			}
 		}
 	}
-	slices.SortFunc(changes, func(a, b TypeChange) int { return cmp.Compare(a.Type, b.Type) })
+	slices.SortFunc(changes, byType)
 	return slices.CompactFunc(changes, func(a, b TypeChange) bool { return a.Type == b.Type }), checkTenant(tenant)
 }
 
-// VersionChange says what would change for an endpoint in another payload version, and changes nothing. An empty to means the newest.
-func (ds *Deliveries) VersionChange(ctx context.Context, tenant, endpointID, to string) (change VersionChange, err error) {
+// VersionChange says what would change for an endpoint in another payload version, and changes nothing.
+func (ds *Deliveries) VersionChange(ctx context.Context, tenant, endpointID string, trial VersionTrial) (change VersionChange, err error) {
 	e, err := ds.endpoints.load(ctx, tenant, endpointID)
 	if err != nil {
 		return change, err
 	}
-	change.From, change.To = ds.endpoints.payloadVersionOf(e), cmp.Or(to, ds.eventTypes.Versions.Newest())
+	change.From, change.To = ds.endpoints.payloadVersionOf(e), cmp.Or(trial.To, ds.eventTypes.Versions.Newest())
 	if change.Types, err = ds.eventTypes.Changes(tenant, change.From, change.To); err != nil {
 		return change, err
 	}
 	change.Types = slices.DeleteFunc(change.Types, func(t TypeChange) bool { return !mayReceive(e.EventTypes, t.Type) })
-	if e.Filter == "" && e.Transform == "" {
+	var logged []*hookferryv1.Event
+	if trial.UseLog {
+		if logged, err = ds.loggedExamples(ctx, e, change.Types); err != nil {
+			return change, err
+		}
+	}
+	filter, transform := cleanExpression(*cmp.Or(trial.Filter, &e.Filter)), cleanExpression(*cmp.Or(trial.Transform, &e.Transform))
+	if filter == "" && transform == "" && logged == nil {
 		return change, nil
 	}
-	return change, ds.pace(ctx, tenant, func() {
+	err = ds.pace(ctx, tenant, func() {
+		for _, event := range logged {
+			change.addExample(ds.eventTypes.Versions, event)
+		}
 		for i := range change.Types {
-			if t := &change.Types[i]; t.Before != nil && t.After != nil {
-				listed := ds.eventTypes.Catalog.Find(tenant, t.Type)
-				before := tryExpressions(e.Filter, "", listed.In(change.From).ExampleEvent())
-				t.findProblems(before.Matches, tryExpressions(e.Filter, e.Transform, listed.In(change.To).ExampleEvent()))
+			if t := &change.Types[i]; t.hasExamples() {
+				before := tryExpressions(e.Filter, "", t.eventWith(t.Before))
+				t.findProblems(before.Matches, tryExpressions(filter, transform, t.eventWith(t.After)))
 			}
 		}
 	})
+	return change, err
 }
 
 // mayReceive reports whether a subscription covers a type, or may cover some type of a pattern that ends in *.
