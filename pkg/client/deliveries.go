@@ -32,6 +32,10 @@ type Delivery struct {
 	PayloadRemoved bool     `json:"payload_removed"`
 	Tenant         string   `json:"tenant"`
 	SearchKeys     []string `json:"search_keys"`
+	// PayloadVersion is the version that Payload is in. An attempt's request has the body that was really sent.
+	PayloadVersion string `json:"payload_version"`
+	// Error says why the conversion or the transform failed.
+	Error string `json:"error"`
 	// MatchedBy says what a DeliveryFilter's Query matched: id, event_id, search_key, endpoint or payload.
 	MatchedBy string `json:"matched_by"`
 }

@@ -17,6 +17,7 @@ type Delivery struct {
 	EndpointID     string        `json:"endpoint_id"`
 	Status         string        `json:"status" enum:"pending,delivered,failed,skipped"`
 	Reason         *string       `json:"reason" doc:"Why it failed or was skipped."`
+	Error          *string       `json:"error" doc:"Why the conversion or the transform failed, in words that may change."`
 	Test           bool          `json:"test"`
 	ReplayOf       *string       `json:"replay_of"`
 	ReplayedBy     *string       `json:"replayed_by" doc:"The latest replay."`
@@ -26,6 +27,7 @@ type Delivery struct {
 	LastAttempt    *Attempt      `json:"last_attempt" doc:"In a list, without headers and request body."`
 	Tenant         string        `json:"tenant"`
 	SearchKeys     []string      `json:"search_keys" nullable:"false"`
+	PayloadVersion *string       `json:"payload_version" doc:"The version that the event was published in. Null if there were no versions."`
 	PayloadRemoved bool          `json:"payload_removed" doc:"The payload and the attempts' bodies were removed or have expired, so it cannot be replayed."`
 	MatchedBy      control.Match `json:"matched_by,omitempty" enum:"id,event_id,search_key,endpoint,payload" doc:"Only in the results of q: what it matched."`
 }
@@ -33,7 +35,7 @@ type Delivery struct {
 // DeliveryDetail is a delivery with its payload and all of its attempts.
 type DeliveryDetail struct {
 	Delivery
-	Payload  string    `json:"payload" doc:"The event's data, as a string so that no reader rounds a number. Empty if it was removed."`
+	Payload  string    `json:"payload" doc:"The event's data as it was published, as a string so that no reader rounds a number. Empty if it was removed."`
 	Attempts []Attempt `json:"attempts" nullable:"false"`
 }
 
@@ -74,6 +76,7 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 		EndpointID:     state.GetEndpointId(),
 		Status:         delivery.StatusName(state.GetStatus()),
 		Reason:         orNull(delivery.ReasonName(state.GetReason())),
+		Error:          orNull(state.GetError()),
 		Test:           state.GetTest(),
 		ReplayOf:       orNull(state.GetReplayOf()),
 		ReplayedBy:     orNull(state.GetReplayedBy()),
@@ -81,6 +84,7 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 		CreatedAt:      d.CreatedAt(),
 		Tenant:         d.Event.GetTenant(),
 		SearchKeys:     append([]string{}, d.Event.GetSearchKeys()...),
+		PayloadVersion: orNull(d.Event.GetPayloadVersion()),
 		PayloadRemoved: d.PayloadRemoved,
 	}
 	if state.GetNextAttemptAt() != nil {
@@ -94,7 +98,7 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 
 func detailOf(d *deliverylog.Delivery) DeliveryDetail {
 	detail := DeliveryDetail{Delivery: deliveryOf(d), Payload: string(d.Event.GetData())}
-	full := func(a *hookferryv1.Attempt) Attempt { return fullAttempt(a, detail.Payload) }
+	full := func(a *hookferryv1.Attempt) Attempt { return fullAttempt(a, d.Event) }
 	detail.Attempts = convertAll(d.Attempts, full)
 	if last := d.State.GetAttempt(); last != nil {
 		detail.LastAttempt = new(full(last))
@@ -117,10 +121,10 @@ func briefAttempt(a *hookferryv1.Attempt) Attempt {
 	return out
 }
 
-func fullAttempt(a *hookferryv1.Attempt, payload string) Attempt {
+func fullAttempt(a *hookferryv1.Attempt, event *hookferryv1.Event) Attempt {
 	out, request := briefAttempt(a), a.GetRequest()
 	out.Request.Headers = headersOf(request.GetHeaders())
-	out.Request.Body = string(request.GetBodyPrefix()) + payload + string(request.GetBodySuffix())
+	out.Request.Body = string(delivery.BodyOf(request, event))
 	if out.Response != nil {
 		out.Response.Headers = headersOf(a.GetResponse().GetHeaders())
 	}

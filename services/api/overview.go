@@ -27,6 +27,7 @@ type FoundEvent struct {
 	OccurredAt     time.Time  `json:"occurred_at"`
 	ReceivedAt     time.Time  `json:"received_at"`
 	SearchKeys     []string   `json:"search_keys" nullable:"false"`
+	PayloadVersion *string    `json:"payload_version" doc:"The version that it was published in. Null if there were no versions."`
 	PayloadRemoved bool       `json:"payload_removed"`
 	Matched        bool       `json:"matched" doc:"False if no endpoint wanted it."`
 	DeliveryCount  int64      `json:"delivery_count" doc:"Replays included."`
@@ -85,7 +86,7 @@ func foundEventOf(e *deliverylog.Event) FoundEvent {
 	receivedAt, _ := ids.Ref.Time(e.Ref)
 	return FoundEvent{
 		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
-		SearchKeys: append([]string{}, e.SearchKeys...), PayloadRemoved: e.PayloadRemoved,
+		SearchKeys: append([]string{}, e.SearchKeys...), PayloadVersion: orNull(e.PayloadVersion), PayloadRemoved: e.PayloadRemoved,
 		Matched: e.DeliveryCount > 0, DeliveryCount: e.DeliveryCount, Deliveries: convertAll(e.Deliveries, deliveryOf),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
@@ -38,17 +39,25 @@ func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since tim
 		return false, err
 	}
 	missed.Items = slices.DeleteFunc(missed.Items, func(d *deliverylog.Delivery) bool { return cancellations.Cover(d.NextAttempt()) })
-	if len(missed.Items) == 0 {
-		return ds.probeWithTest(ctx, e)
+	for i := range missed.Items {
+		original := missed.Items[(turn+i)%len(missed.Items)]
+		if original.Event.Data, err = ds.deliveryLog.Payload(ctx, original.EventRef); errors.Is(err, deliverylog.ErrPayloadRemoved) {
+			continue
+		} else if err != nil {
+			return false, err
+		}
+		// An event that the transform fails on would say nothing about the receiver.
+		if shaped, err := payload.Shape(ds.eventTypes.Versions, e, original.Event); err == nil {
+			return ds.probeWithReplay(ctx, e, original, shaped)
+		}
+		original.Event.Data = nil
 	}
-	original := missed.Items[turn%len(missed.Items)]
-	if original.Event.Data, err = ds.deliveryLog.Payload(ctx, original.EventRef); errors.Is(err, deliverylog.ErrPayloadRemoved) {
-		return ds.probeWithTest(ctx, e)
-	} else if err != nil {
-		return false, err
-	}
+	return ds.probeWithTest(ctx, e)
+}
+
+func (ds *Deliveries) probeWithReplay(ctx context.Context, e *endpoint.Endpoint, original *deliverylog.Delivery, shaped payload.Payload) (bool, error) {
 	replay := delivery.NewReplay(ids.Delivery.New(time.Now()), original.State, original.EventRef, original.Event)
-	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Profile: e.ProfileIn(ds.profiles)})
+	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: replay.Delivery, Payload: shaped, Profile: e.ProfileIn(ds.profiles)})
 	if err != nil {
 		return false, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -50,9 +51,13 @@ func (ds *Deliveries) RepeatRequest(ctx context.Context, tenant, id string) (Rep
 	} else if err != nil {
 		return RepeatedRequest{}, err
 	}
+	shaped, err := payload.Shape(ds.eventTypes.Versions, e, d.Event)
+	if err != nil && d.Event.GetType() != testEventType {
+		return logged, nil
+	}
 	fresh, err := destination.Preview(outbound.Request{
 		Delivery: &hookferryv1.Delivery{Id: id, EndpointId: e.ID, Event: d.Event, Attempt: last.GetNumber()},
-		Profile:  e.ProfileIn(ds.profiles), Test: d.State.GetTest(),
+		Payload:  shaped, Profile: e.ProfileIn(ds.profiles), Test: d.State.GetTest(),
 	})
 	return RepeatedRequest{AttemptRequest: fresh, Delivery: d, Fresh: true}, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -51,19 +52,39 @@ func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventT
 	}
 	now := event.GetOccurredAt().AsTime()
 	d := &hookferryv1.Delivery{Id: ids.Delivery.New(now), EndpointId: e.ID, EventRef: ids.Ref.New(now), Attempt: 1, Event: event}
-	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: d, Profile: rules, Test: true})
+	state, err := ds.attemptTest(ctx, e, d)
 	if err != nil {
 		return nil, err
 	}
-	state := delivery.FinalState(d, result)
 	state.Test = true
-	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: d.GetEvent(), Deliveries: []*hookferryv1.DeliveryState{state}}
-	test := &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: d.GetEvent(), Attempts: []*hookferryv1.Attempt{result.Attempt}}
+	entry := &hookferryv1.LogEntry{EventRef: d.GetEventRef(), Event: event, Deliveries: []*hookferryv1.DeliveryState{state}}
+	test := &deliverylog.Delivery{State: state, EventRef: d.GetEventRef(), Event: event}
+	if state.GetAttempt() != nil {
+		test.Attempts = []*hookferryv1.Attempt{state.GetAttempt()}
+	}
 	if err := ds.appendToLog(ctx, entry); err != nil {
 		return nil, err
 	}
 	// Only once it is logged, because this puts the whole URL in.
 	return test, ds.endpoints.showURLs(ctx, test)
+}
+
+// attemptTest returns the final state of a test. The plain test event has none of the fields that a transform reads, so it is sent as it
+// is if that fails. An example in its place might be taken for a real event, since a transform can drop the mark.
+func (ds *Deliveries) attemptTest(ctx context.Context, e *endpoint.Endpoint, d *hookferryv1.Delivery) (*hookferryv1.DeliveryState, error) {
+	shaped, shapeErr := payload.Shape(ds.eventTypes.Versions, e, d.GetEvent())
+	if shapeErr != nil && d.GetEvent().GetType() != testEventType {
+		return payload.Failed(d, shapeErr), nil
+	}
+	result, err := ds.sendNow(ctx, e, outbound.Request{Delivery: d, Payload: shaped, Profile: e.ProfileIn(ds.profiles), Test: true})
+	if err != nil {
+		return nil, err
+	}
+	state := delivery.FinalState(d, result)
+	if shapeErr != nil && payload.Reason(shapeErr) == delivery.TransformError {
+		state.Error = "the test was sent without the transform, which fails on the plain test event: " + shapeErr.Error()
+	}
+	return state, nil
 }
 
 // sample is the event of a test: the catalogue's example in a payload version, or the plain test event if eventType is empty.

@@ -63,6 +63,7 @@ type foundEvent struct {
 	Type           string            `json:"type"`
 	ReceivedAt     time.Time         `json:"received_at"`
 	SearchKeys     []string          `json:"search_keys"`
+	PayloadVersion string            `json:"payload_version"`
 	PayloadRemoved bool              `json:"payload_removed"`
 	DeliveryCount  int               `json:"delivery_count"`
 	Deliveries     []client.Delivery `json:"deliveries"`
@@ -86,6 +87,9 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 		if len(e.SearchKeys) > 0 {
 			fmt.Fprintln(c.Out, "Search keys:", printable(strings.Join(e.SearchKeys, ", ")))
 		}
+		if e.PayloadVersion != "" {
+			fmt.Fprintln(c.Out, "Payload version:", printable(e.PayloadVersion))
+		}
 		if e.PayloadRemoved {
 			fmt.Fprintln(c.Out, "Its payload has been removed.")
 		}
@@ -95,7 +99,7 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 		}
 		printItems(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d client.Delivery) []string {
 			last := cmp.Or(d.LastAttempt, &client.Attempt{})
-			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), last.Error}
+			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), cmp.Or(d.Error, last.Error)}
 		})
 		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
 			fmt.Fprintf(c.Out, "and %s more\n", formatCount(more))

@@ -15,6 +15,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -60,6 +61,9 @@ type page struct {
 
 // Prefix is the header prefix, spelled as it is sent.
 func (p page) Prefix() string { return http.CanonicalHeaderKey(p.Profile.HeaderPrefix) }
+
+// VersionHeader is the name of the header that has the payload version.
+func (p page) VersionHeader() string { return p.Prefix() + payload.VersionHeader }
 
 // SendsDefaultUserAgent reports whether neither the profile nor its legacy signature sets User-Agent.
 func (p page) SendsDefaultUserAgent() bool {

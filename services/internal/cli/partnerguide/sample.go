@@ -31,7 +31,7 @@ func sampleRequest(ctx context.Context, config Config) (string, error) {
 		Id: "dlv_3NyuzZSv9khf1GO1nBuwG2lAyMY", EndpointId: "ep_3NyuzXk2Qm7Tb4Hc8RwLp0VdJsE", Attempt: 1,
 		Event: &hookferryv1.Event{
 			Tenant: "your-account", Type: "order.paid", Id: "ord-1042-paid",
-			OccurredAt: timestamppb.New(sampleTime), Data: []byte(`{"total":1999}`),
+			OccurredAt: timestamppb.New(sampleTime), Data: []byte(`{"total":1999}`), PayloadVersion: config.Versions.Newest(),
 		},
 	}}
 	transport := &recorder{sample: sample}
