@@ -135,6 +135,8 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"DeliveryDetail": client.Delivery{}, "Attempt": client.Attempt{}, "Request": client.Request{}, "Response": client.Response{},
 		"RecoveryRequest": client.RecoveryOptions{}, "Recovery": client.Recovery{}, "EventType": client.EventType{},
 		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},
+		"PayloadVersion": client.PayloadVersion{}, "VersionChanges": client.VersionChanges{}, "TypeChange": client.TypeChange{},
+		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewRequest{}, "Preview": client.Preview{},
 	} {
 		var fields []string
 		for field := range reflect.TypeOf(mirror).Fields() {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	versionHeader = "X-Localoy-Payload-Version"
+	versionHeader = "X-Localoy-Event-Version"
 	newOrder      = `{"id": 731958204417265093, "total": 19.90}`
 	oldOrder      = `{"number":731958204417265093,"total":19.90}`
 	versioned     = `
