@@ -33,10 +33,16 @@ func (s *Endpoints) CheckVersions(ctx context.Context, names []string) error {
 	return err
 }
 
-// checkVersions also returns the version that the endpoints which name none have been on.
-func checkVersions(ctx context.Context, db sqldb.Querier, names []string) (oldest string, err error) {
-	if oldest, err = sqldb.QueryOne(ctx, db, sqldb.ScanValue[string], `SELECT name FROM oldest_payload_version`); err != nil {
-		return "", err
+// checkVersions also returns the names that were adopted last.
+func checkVersions(ctx context.Context, db sqldb.Querier, names []string) (adopted []string, _ error) {
+	stored, err := sqldb.QueryOne(ctx, db, sqldb.ScanValue[string], `SELECT names FROM payload_versions`)
+	if err != nil {
+		return nil, err
+	}
+	adopted = strings.Fields(stored)
+	// With one version, events are sent as they are published, just as with none.
+	if len(names) == 0 && len(adopted) == 1 {
+		names = adopted
 	}
 	type use struct {
 		name      string
@@ -44,41 +50,43 @@ func checkVersions(ctx context.Context, db sqldb.Querier, names []string) (oldes
 	}
 	uses, err := sqldb.QueryAll(ctx, db, sqldb.ScanFields(func(u *use) []any { return []any{&u.name, &u.endpoints} }),
 		`SELECT coalesce(nullif(payload_version, ''), $1), count(*) FROM `+endpointsWithShapes+`WHERE deleted_at = 0 AND tenant <> $2 GROUP BY 1`,
-		oldest, notice.Tenant)
+		oldestOf(adopted), notice.Tenant)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	unlisted := VersionsInUseError{}
 	for _, u := range uses {
-		// Without versions, events are sent as they are published, and that is what the oldest version gets.
-		if u.name != "" && !slices.Contains(names, u.name) && (len(names) > 0 || u.name != oldest) {
+		if u.name != "" && !slices.Contains(names, u.name) {
 			unlisted[u.name] = u.endpoints
 		}
 	}
 	if len(unlisted) > 0 {
-		return oldest, unlisted
+		return nil, unlisted
 	}
-	return oldest, nil
+	return adopted, nil
 }
 
-// AdoptVersions is CheckVersions for a process that goes on to use the names. It records which is the oldest, and keeps each endpoint on
-// its version if that changes.
-func (s *Endpoints) AdoptVersions(ctx context.Context, names []string) error {
-	newOldest := ""
-	if len(names) > 0 {
-		newOldest = names[0]
+func oldestOf(names []string) string {
+	if len(names) == 0 {
+		return ""
 	}
-	if oldest, err := checkVersions(ctx, s.db.Reader, names); err != nil || oldest == newOldest {
+	return names[0]
+}
+
+// AdoptVersions is CheckVersions for a process that goes on to use the names. It records them, and keeps each endpoint on its version if
+// another becomes the oldest.
+func (s *Endpoints) AdoptVersions(ctx context.Context, names []string) error {
+	if adopted, err := checkVersions(ctx, s.db.Reader, names); err != nil || slices.Equal(adopted, names) {
 		return err
 	}
 	return withNextRevision(ctx, s.db, func(tx *sql.Tx, _ int64) error {
-		oldest, err := checkVersions(ctx, tx, names)
-		switch {
-		case err != nil || oldest == newOldest:
+		adopted, err := checkVersions(ctx, tx, names)
+		switch oldest := oldestOf(adopted); {
+		case err != nil:
 			return err
-		case newOldest == "":
+		case len(names) == 0:
 			err = sqldb.Exec(ctx, tx, `UPDATE endpoint_shapes SET payload_version = ''`)
-		case oldest != "":
+		case oldest != "" && oldest != names[0]:
 			err = sqldb.Exec(ctx, tx, `INSERT INTO endpoint_shapes (endpoint_id, payload_version, transform)
 				SELECT id, $1, '' FROM endpoints WHERE deleted_at = 0 AND tenant <> $2
 				ON CONFLICT (endpoint_id) DO UPDATE SET payload_version = excluded.payload_version WHERE endpoint_shapes.payload_version = ''`,
@@ -87,6 +95,6 @@ func (s *Endpoints) AdoptVersions(ctx context.Context, names []string) error {
 		if err != nil {
 			return err
 		}
-		return sqldb.Exec(ctx, tx, `UPDATE oldest_payload_version SET name = $1`, newOldest)
+		return sqldb.Exec(ctx, tx, `UPDATE payload_versions SET names = $1`, strings.Join(names, " "))
 	})
 }

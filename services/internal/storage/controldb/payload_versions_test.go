@@ -37,12 +37,13 @@ func TestNoConfigFileMovesAnEndpointToAnotherVersion(t *testing.T) {
 		CreateEndpoint(t, s, notice.Tenant, Noon)
 		require.NoError(t, adopt())
 		require.NoError(t, adopt("v1", "v2"))
+		assert.Equal(t, controldb.VersionsInUseError{"v1": 2}, adopt(), "they would get what is published in v2")
 		move(late, "v2")
 		assert.Equal(t, []string{early.ID}, on("v1", "v1"))
 
 		assert.Equal(t, controldb.VersionsInUseError{"v1": 1}, adopt("v2"), "the oldest is removed")
 		assert.Equal(t, controldb.VersionsInUseError{"v1": 1, "v2": 1}, adopt("one", "two"), "both are renamed")
-		assert.Equal(t, controldb.VersionsInUseError{"v2": 1}, s.Endpoints.CheckVersions(t.Context(), nil))
+		assert.Equal(t, controldb.VersionsInUseError{"v1": 1, "v2": 1}, s.Endpoints.CheckVersions(t.Context(), nil))
 
 		require.NoError(t, adopt("v0", "v1", "v2"))
 		assert.Equal(t, []string{early.ID}, on("v1", "v0"), "an older version is put first")
@@ -50,7 +51,7 @@ func TestNoConfigFileMovesAnEndpointToAnotherVersion(t *testing.T) {
 
 		move(early, "v2")
 		require.NoError(t, adopt("v2"))
-		require.NoError(t, adopt(), "all are on the oldest")
+		require.NoError(t, adopt(), "a single version converts nothing")
 		got, err := s.Endpoints.Get(t.Context(), "acme", late.ID)
 		require.NoError(t, err)
 		assert.Equal(t, []string{"", "data"}, []string{got.PayloadVersion, got.Transform})

@@ -8,9 +8,9 @@ CREATE TABLE endpoint_shapes (
     transform       text NOT NULL
 );
 
--- One row with the version of the endpoints that name none. It shows when a new config file would change what they get.
-CREATE TABLE oldest_payload_version (
-    id   smallint PRIMARY KEY CHECK (id = 1),
-    name text NOT NULL
+-- One row with the versions of the latest start. It shows when a new config file would change what an endpoint on "the oldest" gets.
+CREATE TABLE payload_versions (
+    id    smallint PRIMARY KEY CHECK (id = 1),
+    names text NOT NULL -- oldest first, separated by spaces
 );
-INSERT INTO oldest_payload_version VALUES (1, '');
+INSERT INTO payload_versions VALUES (1, '');

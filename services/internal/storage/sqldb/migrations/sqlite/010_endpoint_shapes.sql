@@ -7,8 +7,8 @@ CREATE TABLE endpoint_shapes (
     transform       TEXT NOT NULL
 );
 
-CREATE TABLE oldest_payload_version (
-    id   INTEGER PRIMARY KEY CHECK (id = 1),
-    name TEXT NOT NULL
+CREATE TABLE payload_versions (
+    id    INTEGER PRIMARY KEY CHECK (id = 1),
+    names TEXT NOT NULL -- oldest first, separated by spaces
 );
-INSERT INTO oldest_payload_version VALUES (1, '');
+INSERT INTO payload_versions VALUES (1, '');
