@@ -71,7 +71,7 @@ func fromInteger(format func(n int64, unit time.Duration) []byte, unit time.Dura
 	return func(s *schema, value jsontext.Value) (jsontext.Value, error) {
 		n, err := strconv.ParseInt(string(value), 10, 64)
 		if err != nil {
-			return nil, fmt.Errorf("a %s must be an integer", s.Name)
+			return nil, fmt.Errorf("a value of the type %s must be an integer", s.Name)
 		}
 		return format(n, unit), nil
 	}
