@@ -82,7 +82,7 @@ func TestBothPartnersOfAnOutboxRowGetItFromRealDebezium(t *testing.T) {
 	var partners [3]partner
 	for i := range partners {
 		tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
-		partners[i] = partner{tenant.Name, tenant.CreateEndpoint(receiver.URL).Secret, receiver, map[string]string{}}
+		partners[i] = partner{tenant.Name, tenant.CreateEndpoint(receiver.URL, `"profile": "standard"`).Secret, receiver, map[string]string{}}
 	}
 	aggregate := "order" + rand.Text()
 	insert := func(id string, buyer, seller partner) {
