@@ -2,6 +2,7 @@
 package validate
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -79,10 +80,14 @@ func (p *Preview) fetch(ctx context.Context, missing *registry.Missing) error {
 }
 
 // showEvent returns the reason if the event would still become a dead letter.
-func (p *Preview) showEvent(where string, e *hookferryv1.Event) (err error) {
-	if e.PayloadVersion, err = p.File.Versions.Resolve(e.GetPayloadVersion()); err != nil {
+func (p *Preview) showEvent(where string, e *hookferryv1.Event) error {
+	if e.GetPayloadVersion() != "" && p.File.Versions == nil {
+		p.warn("the event's payload_version is ignored, because the config file has no payload_versions.")
+	}
+	if err := p.File.Versions.Accept(e); err != nil {
 		return err
 	}
+	e.PayloadVersion, _ = p.File.Versions.Resolve(e.GetPayloadVersion()) // Accept has checked it.
 	fmt.Fprintf(p.Out, "\nOn %s, the record is this event:\n\n", where)
 	describe(p.Out, e)
 	if err := p.File.EventTypes.Validate(e); err != nil {
@@ -90,7 +95,11 @@ func (p *Preview) showEvent(where string, e *hookferryv1.Event) (err error) {
 	}
 	older, err := p.File.Versions.Older(e)
 	for _, converted := range older {
-		fmt.Fprintf(p.Out, "\nIn version %s, its data is %s\n", converted.GetPayloadVersion(), harmlessLines(converted.GetData()))
+		data := "the same"
+		if !bytes.Equal(converted.GetData(), e.GetData()) {
+			data = harmlessLines(converted.GetData())
+		}
+		fmt.Fprintf(p.Out, "\nIn version %s, its data is %s\n", converted.GetPayloadVersion(), data)
 	}
 	if err != nil {
 		p.warn("deliveries in an older version would fail: " + err.Error())

@@ -175,7 +175,7 @@ func (w *walker) text(cursors []cursor) error {
 	}
 	held := HeldJSON(quoted)
 	if held == nil || w.nesting == maxNesting {
-		return nil
+		return checkNearlyJSON(quoted, cursors)
 	}
 	inside := newWalker(held, w.nesting+1)
 	if err := inside.value(cursors); err != nil || inside.removed == nil {
@@ -183,6 +183,20 @@ func (w *walker) text(cursors []cursor) error {
 	}
 	return fmt.Errorf("%s is inside a string that holds JSON, so it cannot be removed; read that string with json() in the expression for data",
 		inside.removed[0].Path)
+}
+
+// checkNearlyJSON looks for the field's name in a string that no parser takes, such as JSON with a NaN or a cut-off end.
+func checkNearlyJSON(quoted []byte, cursors []cursor) error {
+	if bytes.IndexByte(quoted, '{') < 0 {
+		return nil
+	}
+	for _, c := range cursors {
+		name := c.path.steps[len(c.path.steps)-1].name
+		if bytes.Contains(quoted, []byte(`"`+name+`\`)) || bytes.Contains(quoted, []byte(`'`+name+`'`)) {
+			return fmt.Errorf("%s is inside a string that is nearly JSON, so it cannot be removed; omit that whole string", c.path)
+		}
+	}
+	return nil
 }
 
 // HeldJSON returns the object, array or string that a JSON string holds, as text or in base64. Otherwise it returns nil.

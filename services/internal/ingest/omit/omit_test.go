@@ -61,6 +61,8 @@ func TestAStringThatHoldsTheFieldIsRefused(t *testing.T) {
 		`{"risk": " {\"score\": 1}"}`,
 		`{"risk": "[{\"score\": 1}]"}`,
 		`{"risk": "\"{\\\"score\\\": 1}\""}`,
+		`{"risk": "{\"score\": 1, \"ratio\": NaN}"}`,
+		`{"risk": "{'score': 1}"}`,
 		`{"risk": "eyJzY29yZSI6IDF9"}`,
 	} {
 		_, err := apply(t, document, "risk.score")

@@ -1,18 +1,15 @@
 package source
 
 import (
+	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/common/types"
+	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/headerrule"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
@@ -21,6 +18,9 @@ import (
 
 // Many servers refuse a request whose headers have more than 8 KiB, and an endpoint may add its own.
 const maxForwardedHeaders, maxForwardedBytes = 20, 4 << 10
+
+// maxEncodedHeaderBytes has room for a value whose every byte is escaped.
+const maxEncodedHeaderBytes = maxForwardedBytes * len(`\u0000`)
 
 var (
 	headerTypes = []*cel.Type{cel.StringType, cel.IntType, cel.UintType, cel.DoubleType, cel.BoolType, cel.TimestampType}
@@ -102,22 +102,27 @@ func (all forwardedHeaders) set(headers *map[string]string, in *input) error {
 }
 
 // headerValue is empty for null, and for a field or a header that the record does not have.
+// It goes through JSON so that a number keeps the digits that the record has.
 func (e *expression) headerValue(in *input) (string, error) {
-	result, err := e.program.Eval(in)
-	if _, isUnreadable := errors.AsType[*event.FieldError](err); !isUnreadable && errors.Is(err, expr.ErrNoSuchKey) {
+	result, err := e.program.JSON(in, maxEncodedHeaderBytes)
+	switch {
+	case errors.Is(err, expr.ErrNoSuchKey):
 		return "", nil
-	}
-	switch result := result.(type) {
-	case nil, types.Null:
+	case errors.Is(err, expr.ErrTooLarge):
+		return "", e.errorf("the value is too long; all the headers together may have %d bytes", maxForwardedBytes)
+	case err != nil:
 		return "", e.explain(err)
-	case types.Bool:
-		return fmt.Sprint(result), nil
-	case types.Timestamp:
-		return result.UTC().Format(time.RFC3339Nano), nil
 	}
-	text, err := e.textOf(result, "must be a string, a number, a boolean or a timestamp")
-	if text = strings.TrimSpace(text); !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+	switch jsontext.Value(result).Kind() {
+	case 'n':
+		return "", nil
+	case '{', '[':
+		return "", e.errorf("must be a string, a number, a boolean or a timestamp, not an object or a list")
+	case '"':
+		result, err = jsontext.AppendUnquote(nil, bytes.TrimSpace(result))
+	}
+	if result = bytes.TrimSpace(result); err != nil || bytes.ContainsFunc(result, unicode.IsControl) {
 		return "", e.errorf("the value has a line break, a control character or invalid UTF-8, which a header cannot hold")
 	}
-	return text, err
+	return string(result), nil
 }

@@ -170,7 +170,7 @@ func TestKeyFormats(t *testing.T) {
 
 func TestForwardedHeaders(t *testing.T) {
 	r := reader(t, byKey, paid, "forward_headers:", "  X-Request-Id: headers.request", "  X-Note: value.note.text", "  X-Gone: value.?gone", "  X-At: timestamp(0)")
-	for value, want := range map[string]string{`" né "`: "né", "9007199254740993": "9007199254740993", "0.5": "0.5", "true": "true", "null": "", `""`: ""} {
+	for value, want := range map[string]string{`" né "`: "né", "9007199254740993": "9007199254740993", "19.90": "19.90", "true": "true", "null": "", `""`: ""} {
 		e, err := r.Read(record(`{"note": {"text": `+value+`}}`, `request="r-1"`))
 		require.NoError(t, err)
 		headers := map[string]string{"X-Request-Id": "r-1", "X-At": "1970-01-01T00:00:00Z"}
