@@ -56,6 +56,23 @@ tests:
               summary: The source invoices cannot be read.
               runbook_url: docs/runbooks.md#hookferrysourceunreadable
 
+  - name: one source waits a moment for a new schema, and another for a registry that is down
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_source_waiting_for_registry{source="orders", instance="1"}', values: 0 1 0x10}
+      - {series: 'hookferry_source_waiting_for_registry{source="invoices", instance="1"}', values: 0x11}
+      - {series: 'hookferry_source_waiting_for_registry{source="invoices", instance="2"}', values: 0 1x5 0x4}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: HookferrySourceWaitingForRegistry}
+      - eval_time: 4m
+        alertname: HookferrySourceWaitingForRegistry
+        exp_alerts:
+          - exp_labels: {severity: critical, source: invoices}
+            exp_annotations:
+              summary: The source invoices waits for the schema registry.
+              runbook_url: docs/runbooks.md#hookferrysourcewaitingforregistry
+      - {eval_time: 8m, alertname: HookferrySourceWaitingForRegistry}
+
   - name: one replica loses Redis, and later the other
     interval: 1m
     input_series:

@@ -24,12 +24,14 @@ type DeadLetter struct {
 
 // DeadRecord is the record as it was produced.
 type DeadRecord struct {
-	Key         string            `json:"key"`
-	Headers     map[string]string `json:"headers" doc:"With the values masked unless the key is admin."`
-	Value       string            `json:"value" doc:"As text; bytes that are not UTF-8 show as U+FFFD."`
-	ValueBase64 []byte            `json:"value_base64" doc:"The exact bytes."`
-	Truncated   bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
-	Withheld    bool              `json:"withheld" doc:"Whether key and value are left empty, because the record is not from the events topic and the API key is not admin."`
+	Key          string            `json:"key"`
+	KeyBase64    []byte            `json:"key_base64" doc:"The exact bytes."`
+	Headers      map[string]string `json:"headers" doc:"With the values masked unless the key is admin."`
+	Value        string            `json:"value" doc:"As text; bytes that are not UTF-8 show as U+FFFD."`
+	ValueBase64  []byte            `json:"value_base64" doc:"The exact bytes."`
+	Truncated    bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
+	ValueOmitted bool              `json:"value_omitted" doc:"Whether the value was not stored, because the source has omit. Republishing reads it from the source's topic."`
+	Withheld     bool              `json:"withheld" doc:"Whether key and value are left empty, because the record is not from the events topic and the API key is not admin."`
 }
 
 type listDeadLettersInput struct {
@@ -67,7 +69,7 @@ func deadLetterOf(letter control.DeadLetter) DeadLetter {
 		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp, RepublishedAt: orNull(letter.RepublishedAt),
 		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset, PayloadRemoved: letter.PayloadRemoved,
 		Record: DeadRecord{
-			Key: string(letter.Key), Headers: headers,
+			Key: string(letter.Key), KeyBase64: append([]byte{}, letter.Key...), Headers: headers, ValueOmitted: letter.ValueOmitted(),
 			Value: string(letter.Value), ValueBase64: append([]byte{}, letter.Value...), Truncated: letter.Truncated, Withheld: letter.Withheld,
 		},
 	}

@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -14,18 +15,21 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 var recordsSkipped = promauto.NewCounterVec(prometheus.CounterOpts{
 	Name: "hookferry_source_records_skipped_total",
-	Help: "Records of a source that were no events, by reason: filtered or tombstone.",
+	Help: "Records of a source that were no events, by reason: filtered, tombstone or before_start. The topic may be a pattern.",
 }, []string{"topic", "reason"})
 
 // acceptedEvent is an event with its defaults filled in, and the record it came from.
 type acceptedEvent struct {
 	*hookferryv1.Event
 	source *kgo.Record
+	// original, if set, is read in place of source, which is a republished dead letter that has no value.
+	original *kgo.Record
 	// origin says which of the topic's sources made the event.
 	origin source.Origin
 	// arrivedAt is the time in the ids of the event's log entry and deliveries.
@@ -36,20 +40,31 @@ type acceptedEvent struct {
 	isCopy bool
 }
 
+// outcome is an event, or why there is none.
+type outcome struct {
+	acceptedEvent
+	err error
+}
+
 // accept parses a record as one of its origins, and gives the same event each time. On an error, only the Event field is unset.
 func (f *fanout) accept(record *kgo.Record, origin source.Origin, arrivedAt time.Time) (acceptedEvent, error) {
-	parsed, err := f.reader.Read(record, origin)
-	accepted := acceptedEvent{Event: parsed, source: record, origin: origin, arrivedAt: arrivedAt}
-	if err != nil {
-		return accepted, err
+	e := acceptedEvent{source: record, origin: origin, arrivedAt: arrivedAt}
+	err := f.parse(&e)
+	return e, err
+}
+
+// parse sets e.Event.
+func (f *fanout) parse(e *acceptedEvent) (err error) {
+	if e.Event, err = f.reader.Read(cmp.Or(e.original, e.source), e.origin); err != nil {
+		return err
 	}
-	if parsed.GetId() == "" {
-		parsed.Id = ids.Event.Derive(record.Timestamp, record.Offset, record.Topic, accepted.place())
+	if e.GetId() == "" {
+		e.Id = ids.Event.Derive(e.source.Timestamp, e.source.Offset, e.source.Topic, e.place())
 	}
-	if parsed.GetOccurredAt() == nil {
-		parsed.OccurredAt = timestamppb.New(defaultTime(record, arrivedAt))
+	if e.GetOccurredAt() == nil {
+		e.OccurredAt = timestamppb.New(defaultTime(e.source, e.arrivedAt))
 	}
-	return accepted, nil
+	return nil
 }
 
 // validate checks the event's version, and its data against its type's schema. It is separate from accept because it is costly,
@@ -66,10 +81,20 @@ func (f *fanout) validate(e *acceptedEvent) error {
 	return err
 }
 
+// routeOrReject leads to one call of the task's Done. The task has begun, and the caller holds f.routeMu.
+func (f *fanout) routeOrReject(task *consumer.Task, o outcome, out *output) {
+	if o.err == nil {
+		f.route(task, o.acceptedEvent, out)
+		return
+	}
+	f.reject(o.acceptedEvent, o.err, out)
+	out.addTask(task)
+}
+
 // reject handles an error from accept or validate. The record becomes a dead letter, unless its source skips it on purpose.
 func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
 	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
-		recordsSkipped.WithLabelValues(e.origin.Topic, string(skipped)).Inc()
+		recordsSkipped.WithLabelValues(e.origin.Source.Selector(), string(skipped)).Inc()
 		return
 	}
 	out.records.AddDeadLetter(e.asDeadLetter(), cause)
@@ -103,11 +128,18 @@ func (e acceptedEvent) asDeadLetter() *kgo.Record {
 	if at := defaultTime(e.source, e.arrivedAt); !at.Equal(e.arrivedAt) {
 		record.Headers = topics.WithFirstArrival(slices.Clip(record.Headers), at)
 	}
-	names := e.origin.MappedNames(&record)
+	names := e.origin.MappedNames(cmp.Or(e.original, e.source))
 	record.Headers = topics.WithSourceLabel(record.Headers, e.origin.Label)
 	if names.Tenant != "" {
 		record.Headers = topics.WithTenant(record.Headers, names.Tenant)
 	}
 	record.Headers = topics.WithEvent(record.Headers, names.ID, names.Type)
+	if e.origin.Source != nil && e.origin.Topic == record.Topic {
+		record.Headers = topics.WithOriginalPlace(record.Headers, nil)
+		// What a source omits may not be stored, and cannot be cut out of a record that is unusable.
+		if e.origin.Source.Omits() {
+			record.Value, record.Headers = nil, topics.WithOriginalPlace(record.Headers, e.source)
+		}
+	}
 	return &record
 }

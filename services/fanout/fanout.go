@@ -62,6 +62,15 @@ type fanout struct {
 	// hasFirstReads says that there are first reads to expire, even without a source.
 	hasFirstReads atomic.Bool
 
+	problems      *sourceProblems
+	sharedStarts  sharedStarts
+	sourceWorkers sourceWorkers
+	// mappingSlots limits the source workers to half of the cores. They take turns at it.
+	mappingSlots *semaphore.Weighted
+	// registryTurns has a lock for each source's name.
+	registryTurns map[string]*semaphore.Weighted
+	setAsideBytes atomic.Int64
+
 	// routeMu keeps the events in order, and guards overflowing.
 	routeMu     sync.Mutex
 	overflowing overflowingTenants
@@ -104,6 +113,11 @@ func newFanout(config Config) *fanout {
 		listSending:     newBudgets(listBurst, listPerSecond),
 		listFiltering:   newBudgets(filteringBurst, filteringPerSecond),
 		cpuSlots:        semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
+		problems:        newSourceProblems(config.Log),
+		sharedStarts:    sharedStarts{byTopic: map[string]map[string]controldb.SourcePosition{}},
+		sourceWorkers:   sourceWorkers{byKey: map[sourceWorkerKey]*sourceWorker{}},
+		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
+		registryTurns:   newRegistryTurns(config.Sources),
 		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
 		workers:         map[workerKey]*overflowWorker{},
 	}
@@ -127,18 +141,12 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	defer f.routeMu.Unlock()
 	out := f.newOutput(ctx)
 	for _, task := range tasks {
-		if !task.Begin() {
-			continue
-		}
-		origins := f.reader.Origins(task.Record)
-		task.Split(len(origins))
-		for _, origin := range origins {
-			if accepted, err := f.accept(task.Record, origin, reads.arrival(task.Record)); err == nil {
-				f.route(task, accepted, out)
-			} else {
-				f.reject(accepted, err, out)
-				out.addTask(task)
-			}
+		origins, arrivedAt := f.reader.Origins(task.Record), reads.arrival(task.Record)
+		if origins[0].Source != nil {
+			f.passToSourceWorker(ctx, &sourceRecord{task: task, record: task.Record, origins: origins, arrivedAt: arrivedAt})
+		} else if task.Begin() {
+			e, err := f.accept(task.Record, origins[0], arrivedAt)
+			f.routeOrReject(task, outcome{e, err}, out)
 		}
 	}
 	out.flushLater(&f.running)
@@ -149,6 +157,15 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 func isBacklog(tasks []*consumer.Task) bool {
 	late := time.Now().Add(-yieldTime)
 	return len(tasks) >= pollRecords/2 && slices.ContainsFunc(tasks, func(task *consumer.Task) bool { return task.Timestamp.Before(late) })
+}
+
+// refreshIfStale refreshes the endpoint cache for a worker whose events have waited. It returns false if ctx ends first.
+func (f *fanout) refreshIfStale(ctx context.Context, refreshedAt *time.Time) bool {
+	if time.Since(*refreshedAt) < cacheMaxAge {
+		return true
+	}
+	*refreshedAt = time.Now()
+	return f.retryUntilDone(ctx, "read the endpoints", f.EndpointCache.Refresh) == nil
 }
 
 // retryUntilDone tries until it succeeds or ctx ends.

@@ -109,11 +109,7 @@ func (w *overflowWorker) awaitTurn(ctx context.Context) bool {
 	if busyAt := w.busyAt.Load(); busyAt != nil && time.Since(*busyAt) < yieldTime && !background.Sleep(ctx, yieldTime) {
 		return false
 	}
-	if time.Since(w.refreshedAt) < cacheMaxAge {
-		return true
-	}
-	w.refreshedAt = time.Now()
-	return w.retryUntilDone(ctx, "read the endpoints", w.EndpointCache.Refresh) == nil
+	return w.refreshIfStale(ctx, &w.refreshedAt)
 }
 
 // step expands and writes one batch, and sets the checkpoint. It returns false if the partition is being revoked.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
@@ -16,30 +17,74 @@ import (
 // positionSaveInterval bounds how much is read again if Kafka expires the commits after a crash.
 const positionSaveInterval = 10 * time.Second
 
-// startOffsets returns where to read a source's partitions from if they have no commit.
-func (f *fanout) startOffsets(ctx context.Context, topic string) (offsets map[int32]int64, err error) {
-	if topic == f.reader.Events || topic == f.Kafka.Prefix.Overflow() {
-		return nil, nil
+// startOffsets returns where to read the partitions of sources' topics from if they have no commit.
+func (f *fanout) startOffsets(ctx context.Context, names []string) (map[string]offsets, error) {
+	starts := map[string]offsets{}
+	if names = slices.DeleteFunc(names, f.isOurs); len(names) == 0 {
+		return starts, nil
 	}
-	err = f.retryUntilDone(ctx, "read a source's position", func(ctx context.Context) error {
-		position, err := f.position(ctx, topic)
-		offsets = position.Offsets
+	err := f.retryUntilDone(ctx, "read the sources' positions", func(ctx context.Context) error {
+		positions, err := f.Positions.Positions(ctx)
+		if err != nil {
+			return err
+		}
+		topicIDs, err := f.topicIDs(ctx, names)
+		for _, name := range names {
+			starts[name] = offsetsIn(positions[name], topicIDs[name])
+		}
 		return err
 	})
-	return offsets, err
+	return starts, err
 }
 
-// position returns a source's stored position. If the topic was recreated, it drops the offsets, which would skip new records.
-func (f *fanout) position(ctx context.Context, topic string) (controldb.SourcePosition, error) {
-	position, err := f.Positions.Position(ctx, topic)
-	if err != nil {
-		return position, err
-	}
-	topicID, err := f.topicID(ctx, topic)
+func (f *fanout) isOurs(topic string) bool {
+	_, ours := f.Kafka.Prefix.Reader(topic)
+	return ours
+}
+
+// offsetsIn returns a position's offsets, or none if the topic was recreated since, because they would skip new records.
+func offsetsIn(position controldb.SourcePosition, topicID string) offsets {
 	if topicID != "" && topicID != position.TopicID {
-		position = controldb.SourcePosition{TopicID: topicID}
+		return nil
 	}
-	return position, err
+	return position.Offsets
+}
+
+// topicIDs leaves out the topics that do not exist, or may not be seen.
+func (f *fanout) topicIDs(ctx context.Context, names []string) (map[string]string, error) {
+	listed, err := f.Kafka.Admin().ListTopics(ctx, names...)
+	if errors.Is(err, kerr.TopicAuthorizationFailed) {
+		// One such topic fails the whole request, but the list of all topics just leaves it out.
+		listed, err = f.Kafka.Admin().ListTopics(ctx)
+	}
+	topicIDs := map[string]string{}
+	for name, detail := range listed {
+		if topicIDs[name] = idOf(detail); !errors.Is(detail.Err, kerr.UnknownTopicOrPartition) {
+			err = errors.Join(err, detail.Err)
+		}
+	}
+	return topicIDs, err
+}
+
+// commits returns fan-out's committed offsets.
+func (f *fanout) commits(ctx context.Context) (kadm.OffsetResponses, error) {
+	commits, err := f.Kafka.Admin().FetchOffsets(ctx, f.Kafka.Prefix.Group(topics.Fanout))
+	if errors.Is(err, kerr.GroupIDNotFound) {
+		return nil, nil
+	}
+	return commits, err
+}
+
+// withCommits returns a copy of stored in which the partitions that have a commit are at that.
+func withCommits(stored offsets, commits map[int32]kadm.OffsetResponse) offsets {
+	merged := offsets{}
+	maps.Copy(merged, stored)
+	for index, commit := range commits {
+		if commit.Err == nil && commit.At >= 0 {
+			merged[index] = commit.At
+		}
+	}
+	return merged
 }
 
 // savePositions copies the sources' commits to SQL, because Kafka expires the commits of an inactive group.
@@ -49,35 +94,35 @@ func (f *fanout) savePositions(ctx context.Context) {
 	}
 	limited, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	commits, err := f.Kafka.Admin().FetchOffsets(limited, f.Kafka.Prefix.Group(topics.Fanout))
-	if errors.Is(err, kerr.GroupIDNotFound) {
-		return
-	}
-	for _, s := range f.Sources {
-		err = errors.Join(err, f.savePosition(limited, s.Topic, commits[s.Topic]))
-	}
-	if err = errors.Join(err, f.Positions.ExpireFirstReads(limited, time.Now().Add(-firstReadRetention))); err != nil && ctx.Err() == nil {
+	err := errors.Join(f.saveCommits(limited), f.Positions.ExpireFirstReads(limited, time.Now().Add(-firstReadRetention)))
+	if err != nil && ctx.Err() == nil {
 		f.Log.Warn("cannot save how far the sources are read", "error", err)
 	}
 }
 
-func (f *fanout) savePosition(ctx context.Context, topic string, commits map[int32]kadm.OffsetResponse) error {
-	if len(commits) == 0 {
-		return nil
+// saveCommits takes the same few requests for any number of topics, and writes only the positions that have moved.
+func (f *fanout) saveCommits(ctx context.Context) error {
+	commits, err := f.commits(ctx)
+	maps.DeleteFunc(commits, func(topic string, _ map[int32]kadm.OffsetResponse) bool {
+		return f.isOurs(topic) || len(f.reader.OriginsOf(topic)) == 0
+	})
+	if err != nil || len(commits) == 0 {
+		return err
 	}
-	position, err := f.position(ctx, topic)
+	stored, err := f.Positions.Positions(ctx)
 	if err != nil {
 		return err
 	}
-	offsets := map[int32]int64{}
-	maps.Copy(offsets, position.Offsets)
-	for index, commit := range commits {
-		if commit.Err == nil && commit.At >= 0 {
-			offsets[index] = commit.At
+	topicIDs, err := f.topicIDs(ctx, slices.Collect(maps.Keys(commits)))
+	if err != nil {
+		return err
+	}
+	moved := map[string]controldb.SourcePosition{}
+	for topic, committed := range commits {
+		before := offsetsIn(stored[topic], topicIDs[topic])
+		if now := withCommits(before, committed); topicIDs[topic] != "" && !maps.Equal(now, before) {
+			moved[topic] = controldb.SourcePosition{TopicID: topicIDs[topic], Offsets: now}
 		}
 	}
-	if maps.Equal(offsets, position.Offsets) {
-		return nil
-	}
-	return f.Positions.SetPosition(ctx, topic, controldb.SourcePosition{TopicID: position.TopicID, Offsets: offsets})
+	return f.Positions.SetPositions(ctx, moved)
 }

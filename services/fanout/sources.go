@@ -5,161 +5,196 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-	"github.com/twmb/franz-go/pkg/kadm"
-	"github.com/twmb/franz-go/pkg/kerr"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
-	// startInterval is how long a source's new topic goes unnoticed.
-	startInterval = time.Second
-	// reminderInterval is the time between warnings about a source that cannot start.
-	reminderInterval = 5 * time.Minute
+	// searchInterval is how long a source's new topic goes unnoticed. A pattern needs the list of all topics, so each topic of the
+	// cluster adds searchIntervalPerTopic.
+	searchInterval, searchIntervalPerTopic, maxSearchInterval = time.Second, 2 * time.Millisecond, 30 * time.Second
+	// concurrentStarts keeps a topic whose broker hangs from holding up the others.
+	concurrentStarts = 8
 )
 
 var (
-	errNoTopic = errors.New("its topic does not exist")
+	errNoTopic = errors.New("the topic does not exist")
+	errNoMatch = errors.New("no topic that Hookferry may see matches the pattern")
 	errNotYet  = errors.New("its start is still to come")
 )
 
-var sourceUnreadable = promauto.NewGaugeVec(prometheus.GaugeOpts{
-	Name: "hookferry_source_unreadable",
-	Help: "1 while a source should have started and cannot, as when its topic is missing. It shows no lag meanwhile.",
-}, []string{"topic"})
-
-// ResolveStarts tries once to resolve each source's start to offsets. Call it before the process reports ready, so that "latest"
-// includes every record produced after that.
-func ResolveStarts(ctx context.Context, config Config) {
-	f := &fanout{Config: config}
-	for _, s := range f.Sources {
-		_ = f.start(ctx, s) // Run tries again, and says why it waits.
-	}
+// sourceStarter finds the sources' topics, and decides where each is read from. Only one goroutine calls it.
+type sourceStarter struct {
+	*fanout
+	firstRuns map[*source.Source]controldb.SourceRun
+	// topics has each topic of a source that the last search found.
+	topics map[string]*sourceTopic
+	// clusterTopics counts all topics, if there is a pattern.
+	clusterTopics int
 }
 
-// startSources sends each source's topic on started once it can be read, so that no source waits for another. Call stop after
-// the consumer's last commit.
-func (f *fanout) startSources(ctx context.Context) (started <-chan string, stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	ready := make(chan string, len(f.Sources))
-	var running sync.WaitGroup
-	for _, s := range f.Sources {
-		running.Go(func() {
-			if f.awaitStart(ctx, s) {
-				f.Log.Info("reading a source", "topic", s.Topic)
-				ready <- s.Topic
-			}
-		})
+// sourceTopic is a topic that at least one source reads.
+type sourceTopic struct {
+	name string
+	// id is empty if the topic does not exist, or cannot be looked at.
+	id string
+	// readable says that the topic has a stored position, and started that so has each of its sources.
+	readable, started bool
+	// err is why it has not started.
+	err error
+}
+
+func (f *fanout) newSourceStarter() *sourceStarter {
+	return &sourceStarter{fanout: f, firstRuns: map[*source.Source]controldb.SourceRun{}, topics: map[string]*sourceTopic{}}
+}
+
+// ResolveStarts tries once to resolve each source's start. Call it before the process reports ready, so that "latest" includes
+// every record produced after that. It fails only for a start that can never be honoured; Run retries the rest.
+func ResolveStarts(ctx context.Context, config Config) error {
+	s := newFanout(config).newSourceStarter()
+	_ = s.search(ctx, func(origins []source.Origin) bool {
+		// A pattern's first run has fixed its start, and it may have thousands of topics.
+		return len(origins) > 1 || origins[0].Source.Pattern == nil
+	})
+	for _, topic := range s.topics {
+		if errors.Is(topic.err, errStartPassed) {
+			return fmt.Errorf("sources: %w", topic.err)
+		}
 	}
+	return nil
+}
+
+// startSources sends the readable topics whenever they change, so that no source waits for another. Call stop after the
+// consumer's last commit.
+func (f *fanout) startSources(ctx context.Context) (readable <-chan []string, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	changes := make(chan []string)
+	var running sync.WaitGroup
+	running.Go(func() { f.newSourceStarter().run(ctx, changes) })
+	running.Go(func() { f.problems.report(ctx, f.Positions) })
 	running.Go(func() { background.Every(ctx, positionSaveInterval, f.savePositions) })
-	return ready, func() {
+	return changes, func() {
 		cancel()
 		running.Wait()
 		f.savePositions(context.WithoutCancel(ctx))
 	}
 }
 
-func (f *fanout) awaitStart(ctx context.Context, s *source.Source) bool {
-	unreadable := sourceUnreadable.WithLabelValues(s.Topic)
-	defer unreadable.Set(0)
-	var warnedAt time.Time
-	for {
-		err := f.start(ctx, s)
-		if err == nil || ctx.Err() != nil {
-			return err == nil
+// run returns early once every source has started, unless one has a pattern.
+func (s *sourceStarter) run(ctx context.Context, changes chan<- []string) {
+	for _, each := range s.Sources {
+		if time.Now().Before(each.Start.Time) {
+			s.Log.Info("a source waits for its start", "source", each.String(), "start", each.Start.String())
 		}
-		if errors.Is(err, errNotYet) {
-			unreadable.Set(0)
-		} else {
-			unreadable.Set(1)
+	}
+	for sent := []string(nil); ctx.Err() == nil; {
+		err := s.search(ctx, func([]source.Origin) bool { return true })
+		if ctx.Err() != nil {
+			return
 		}
-		if time.Since(warnedAt) > reminderInterval {
-			f.Log.Warn("a source is not read yet; waiting", "topic", s.Topic, "cause", err)
-			warnedAt = time.Now()
+		s.noteProblems(err)
+		readable, unfinished := s.readable()
+		if !slices.Equal(readable, sent) {
+			s.logChanges(sent, readable)
+			select {
+			case changes <- readable:
+				sent = readable
+			case <-ctx.Done():
+			}
 		}
-		background.Sleep(ctx, startInterval)
+		if err == nil && !unfinished && !s.hasPattern() {
+			return
+		}
+		background.Sleep(ctx, min(searchInterval+time.Duration(s.clusterTopics)*searchIntervalPerTopic, maxSearchInterval))
 	}
 }
 
-// start makes sure that the source's topic exists and has a stored position.
-func (f *fanout) start(ctx context.Context, s *source.Source) error {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
-	topicID, err := f.topicID(ctx, s.Topic)
-	if err != nil {
+func (s *sourceStarter) hasPattern() bool {
+	return slices.ContainsFunc(s.Sources, func(each *source.Source) bool { return each.Pattern != nil })
+}
+
+// search updates the topics, and starts the wanted ones that have not started. It returns an error that concerns all of them.
+func (s *sourceStarter) search(ctx context.Context, wanted func([]source.Origin) bool) error {
+	if err := s.findTopics(ctx); err != nil {
 		return err
 	}
-	if _, err = f.Positions.Position(ctx, s.Topic); errors.Is(err, storage.ErrNotFound) {
-		err = f.resolveStart(ctx, s, topicID)
-	}
-	if topicID != "" {
+	if err := s.recordFirstRuns(ctx); err != nil {
 		return err
 	}
-	if f.Kafka.Embedded {
-		// Nobody else can create a topic in the embedded broker. Retention is off, because there it loses records.
-		_, createErr := f.Kafka.Admin().CreateTopic(ctx, f.Kafka.Partitions, 1, map[string]*string{"retention.ms": new("-1")}, s.Topic)
-		return errors.Join(err, createErr)
+	positions := sync.OnceValues(func() (map[string]controldb.SourcePosition, error) {
+		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+		defer cancel()
+		return s.Positions.Positions(ctx)
+	})
+	var starting errgroup.Group
+	starting.SetLimit(concurrentStarts)
+	for _, topic := range s.topics {
+		if topic.started || topic.err != nil || !wanted(s.reader.OriginsOf(topic.name)) {
+			continue
+		}
+		starting.Go(func() error {
+			stored, err := positions()
+			if err == nil {
+				topic.err = s.start(ctx, topic, stored)
+				topic.started = topic.err == nil
+			}
+			return err
+		})
 	}
-	return cmp.Or(err, errNoTopic)
+	return starting.Wait()
 }
 
-// topicID is empty if there is no such topic.
-func (f *fanout) topicID(ctx context.Context, topic string) (string, error) {
-	found, err := f.Kafka.Admin().ListTopics(ctx, topic)
-	detail, listed := found[topic]
-	switch {
-	case err != nil:
-		return "", err
-	case !listed || errors.Is(detail.Err, kerr.UnknownTopicOrPartition):
-		return "", nil
-	}
-	return detail.ID.String(), detail.Err
-}
-
-// resolveStart turns the source's start setting into offsets and stores them, once for all replicas.
-func (f *fanout) resolveStart(ctx context.Context, s *source.Source, topicID string) (err error) {
-	var listed kadm.ListedOffsets
-	switch at := s.Start.Time; {
-	case time.Now().Before(at):
-		return fmt.Errorf("%w: %s", errNotYet, s.Start)
-	case !at.IsZero() && topicID == "":
-		// The topic may come with history, so its offsets must wait for it.
-		return errNoTopic
-	case !at.IsZero():
-		listed, err = f.offsetsFrom(ctx, s.Topic, at)
-	case s.Start.Latest && topicID != "":
-		// Use the last stable offsets, so that the records of an open transaction are not skipped.
-		listed, err = f.Kafka.Admin().ListCommittedOffsets(ctx, s.Topic)
-	}
-	if err := errors.Join(err, listed.Error()); err != nil {
-		return fmt.Errorf("list its offsets: %w", err)
-	}
-	start := controldb.SourcePosition{TopicID: topicID, Offsets: map[int32]int64{}}
-	listed.Each(func(offset kadm.ListedOffset) { start.Offsets[offset.Partition] = offset.Offset })
-	return f.Positions.InitPosition(ctx, s.Topic, start)
-}
-
-// offsetsFrom returns each partition's first offset at or after the time, or its end if it has none. It reads the ends first:
-// the client would read them afterwards, and so skip records that arrive in between.
-func (f *fanout) offsetsFrom(ctx context.Context, topic string, at time.Time) (kadm.ListedOffsets, error) {
-	ends, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
-	if err := errors.Join(err, ends.Error()); err != nil {
-		return nil, err
-	}
-	listed, err := f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), topic)
-	for index, found := range listed[topic] {
-		if found.Timestamp < 0 {
-			found.Offset = ends[topic][index].Offset
-			listed[topic][index] = found
+// readable lists the topics that can be read, in order, and reports whether any topic has yet to start.
+func (s *sourceStarter) readable() (names []string, unfinished bool) {
+	for _, topic := range s.topics {
+		if unfinished = unfinished || !topic.started; topic.readable {
+			names = append(names, topic.name)
 		}
 	}
-	return listed, err
+	slices.Sort(names)
+	return names, unfinished
+}
+
+func (s *sourceStarter) logChanges(before, now []string) {
+	for _, name := range now {
+		if _, known := slices.BinarySearch(before, name); !known {
+			s.Log.Info("reading a source", "topic", name)
+		}
+	}
+	for _, name := range before {
+		if _, stays := slices.BinarySearch(now, name); !stays {
+			s.Log.Info("a topic of a pattern was deleted, or may no longer be seen", "topic", name)
+		}
+	}
+}
+
+// noteProblems says of each topic or pattern in the config file why it is not read, or not all of it.
+func (s *sourceStarter) noteProblems(searchErr error) {
+	causes, found := map[string]error{}, map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(s.topics)) {
+		topic := s.topics[name]
+		for _, origin := range s.reader.OriginsOf(name) {
+			selector := origin.Source.Selector()
+			found[selector] = found[selector] || topic.readable || topic.err != nil
+			if causes[selector] == nil && topic.err != nil && !errors.Is(topic.err, errNotYet) {
+				causes[selector] = fmt.Errorf("%s: %w", name, topic.err)
+			}
+		}
+	}
+	for _, each := range s.Sources {
+		if !found[each.Selector()] && !time.Now().Before(each.Start.Time) {
+			causes[each.Selector()] = cmp.Or(searchErr, errNoMatch)
+		}
+	}
+	for _, each := range s.Sources {
+		s.problems.set(controldb.SourceUnreadable, each.Selector(), causes[each.Selector()])
+	}
 }

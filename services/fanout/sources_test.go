@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,6 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -55,14 +59,34 @@ func (o *orders) unreadable() bool {
 	return testutil.ToFloat64(sourceUnreadable.WithLabelValues(o.topic)) == 1
 }
 
+// byKey is the mapping of most sources here.
+const byKey = `tenant: '"acme"', type: '"paid"', id: key`
+
 func (o *orders) run(start string) (stop func()) {
+	return o.runWith(`sources: [{topic: ` + o.topic + `, start: "` + start + `", ` + byKey + `}]`)
+}
+
+func (o *orders) config(text string) Config {
 	path := filepath.Join(o.t.TempDir(), "config.yaml")
-	require.NoError(o.t, os.WriteFile(path, []byte(`sources: [{topic: `+o.topic+`, start: "`+start+`", tenant: '"acme"', type: '"paid"', id: key}]`), 0o600))
+	require.NoError(o.t, os.WriteFile(path, []byte(text), 0o600))
 	file, err := config.Load(path)
 	require.NoError(o.t, err)
-	return kafkatest.Start(o.t, func(ctx context.Context) error {
-		return Run(ctx, Config{Kafka: o.Writer, Positions: o.store.Sources, EndpointCache: endpointcache.New(o.store), Sources: file.Sources, Drain: 10 * time.Second, Log: o.Log})
-	})
+	return Config{
+		Kafka: o.Writer, Positions: o.store.Sources, EndpointCache: endpointcache.New(o.store), Sources: file.Sources, Versions: file.Versions,
+		Drain: 10 * time.Second, Log: o.Log,
+	}
+}
+
+func (o *orders) runWith(text string) (stop func()) {
+	config := o.config(text)
+	return kafkatest.Start(o.t, func(ctx context.Context) error { return Run(ctx, config) })
+}
+
+// another returns a further topic of the same installation.
+func (o *orders) another(suffix string) *orders {
+	other := *o
+	other.topic += suffix
+	return &other
 }
 
 func (o *orders) await(condition func() bool) {
@@ -71,8 +95,17 @@ func (o *orders) await(condition func() bool) {
 
 func (o *orders) awaitStart() {
 	o.await(func() bool {
-		_, err := o.store.Sources.Position(o.t.Context(), o.topic)
-		return err == nil
+		positions, _ := o.store.Sources.Positions(o.t.Context())
+		_, started := positions[o.topic]
+		return started
+	})
+}
+
+// awaitProblem waits until the status would show a cause with that text.
+func (o *orders) awaitProblem(text string) {
+	o.await(func() bool {
+		problems, _ := o.store.Sources.Problems(o.t.Context(), time.Now())
+		return slices.ContainsFunc(problems, func(p controldb.SourceProblem) bool { return strings.Contains(p.Cause, text) })
 	})
 }
 
@@ -86,6 +119,17 @@ func (o *orders) next() *hookferryv1.LogEntry {
 	entry, err := topics.DecodeLogEntry(kafkatest.Poll(o.t, o.log, 1, kafkatest.Timeout)[0].Value)
 	require.NoError(o.t, err)
 	return entry
+}
+
+// expectAll checks the next events, in any order, by their type and id.
+func (o *orders) expectAll(typesAndIDs ...string) {
+	o.t.Helper()
+	var got []string
+	for range typesAndIDs {
+		e := o.next().GetEvent()
+		got = append(got, e.GetType()+" "+e.GetId())
+	}
+	require.ElementsMatch(o.t, typesAndIDs, got)
 }
 
 func (o *orders) expect(id string) {
@@ -141,6 +185,27 @@ func TestAMissingTopicHoldsUpNothingAndIsReadWhole(t *testing.T) {
 		o.expect("first")
 		assert.False(t, o.unreadable())
 		o.finish(stop, 2)
+	})
+}
+
+func TestLatestKeepsWhatWasProducedWhileTheTopicWasDenied(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		o.produce(0, "history", time.Now().Add(-time.Second))
+		time.Sleep(time.Second) // The client's metadata expires.
+		denied := b.Fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Metadata}, Topic: o.topic, Err: kerr.TopicAuthorizationFailed, Count: -1})
+		stop := o.run("latest")
+		o.await(o.unreadable)
+		o.awaitProblem("TOPIC_AUTHORIZATION_FAILED")
+		stop()
+		denied.Remove()
+		o.produce(0, "meanwhile", time.Now())
+		time.Sleep(time.Minute)
+
+		stop = o.run("latest")
+		o.expect("meanwhile")
+		o.finish(stop, 1)
 	})
 }
 
@@ -231,7 +296,7 @@ func TestOldRecordsAreDatedNowAndKeepTheirIDsWhenReadAgain(t *testing.T) {
 
 				time.Sleep(3 * time.Minute)
 				o.expireCommits()
-				require.NoError(t, o.store.Sources.SetPosition(t.Context(), o.topic, controldb.SourcePosition{}))
+				require.NoError(t, o.store.Sources.SetPositions(t.Context(), map[string]controldb.SourcePosition{o.topic: {}}))
 				o.run("earliest")
 				again := o.next()
 				assert.Equal(t, first.GetEventRef(), again.GetEventRef())

@@ -28,9 +28,16 @@ kafka:
   topicPrefix: hookferry
   # Set to false if you create the topics yourself. `hookferry topics --print` lists them.
   createTopics: true
-  # The number of partitions in each busy topic. KEDA never scales a service to more replicas than this.
+  # The number of partitions in each busy topic. KEDA never scales a service to more replicas than this,
+  # except fanout if a source has a topic_pattern.
   # It is twice the default of `hookferry serve`, so that senders can scale to their maxReplicas.
   partitions: 12
+
+# For sources that use a schema registry. Its URL goes in config.schema_registry.
+schemaRegistry:
+  # The name of a Secret with the registry's credentials and certificates. Only fanout gets it, with each key as a file in
+  # /etc/hookferry/schema-registry. Name those files in the config, as in password: {file: /etc/hookferry/schema-registry/password}.
+  existingSecret: ""
 
 # ClickHouse as the delivery log's engine. See docs/operate/clickhouse.md.
 clickhouse:

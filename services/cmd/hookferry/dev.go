@@ -56,7 +56,8 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	broker, err := folder.StartBroker(listener)
+	// Fan-out creates a topic that a source names, but cannot know those of a pattern.
+	broker, err := folder.StartBroker(listener, len(n.layout.SourcePatterns) > 0)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 	report := doctor.Run(ctx, doctor.Config{
 		Kafka: n.cluster(n.layout, slog.New(slog.DiscardHandler)), Auth: n.auth, Redis: n.redis, Store: n.store, Vault: n.vault,
 		APIKey: n.APIKey, EncryptionKey: n.EncryptionKey, CreatesTopics: c.CreateTopics, Migrates: c.Migrate,
-		UsesLog: n.usesLog(), MissingFlags: c.missingFlags(n), Timeout: c.Timeout, PayloadVersions: n.file.Versions.Names(),
+		Registry: n.registry(), UsesLog: n.usesLog(), MissingFlags: c.missingFlags(n), Timeout: c.Timeout, PayloadVersions: n.file.Versions.Names(),
 	})
 	if c.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string]doctor.Report{"findings": report})

@@ -47,6 +47,6 @@ func (f *layoutFlags) load(limit eventLimit) (file config.File, layout topics.La
 	}
 	return file, topics.Layout{
 		Prefix: topics.Prefix(f.TopicPrefix), Partitions: f.Partitions, Profiles: file.Profiles, Sources: file.SourceTopics(),
-		MaxEventBytes: limit.MaxEventBytes,
+		SourcePatterns: file.SourcePatterns(), MaxEventBytes: limit.MaxEventBytes,
 	}, nil
 }

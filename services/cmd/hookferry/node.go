@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
@@ -70,6 +71,14 @@ func (n *node) usesLog() bool { return n.sends() || n.runs(topics.Projector) }
 
 func (n *node) needsStore() bool { return n.usesLog() || n.runs(topics.Fanout) }
 
+// registry returns the schema registry if the process asks it for schemas. No other process needs its secrets.
+func (n *node) registry() *registry.Client {
+	if !n.runs(topics.Fanout) || !slices.ContainsFunc(n.file.Sources, (*source.Source).UsesRegistry) {
+		return nil
+	}
+	return n.file.Registry
+}
+
 // configure validates the settings and builds what the services share. It starts no service.
 func (n *node) configure() (err error) {
 	if err := n.check(); err != nil {
@@ -116,6 +125,11 @@ func (n *node) configure() (err error) {
 
 // run runs the services and the extra tasks until ctx ends or one of them fails.
 func (n *node) run(ctx context.Context, extras ...task) error {
+	if schemas := n.registry(); schemas != nil {
+		if err := schemas.Open(); err != nil {
+			return err
+		}
+	}
 	opsListener, err := listen(ctx, "ops-listen", n.OpsListen)
 	if err != nil {
 		return err

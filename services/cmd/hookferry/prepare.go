@@ -22,7 +22,7 @@ func (n *node) prepare(ctx context.Context) error {
 		err = n.checkSettingsInUse(ctx)
 	}
 	if err == nil && n.runs(topics.Fanout) {
-		fanout.ResolveStarts(ctx, n.fanout(nil))
+		err = fanout.ResolveStarts(ctx, n.fanout(nil))
 	}
 	return err
 }

@@ -50,7 +50,8 @@ func TestEachCheckCanFail(t *testing.T) {
 	a.checkEndpoint(healthy, "disabled", 0)
 	a.checkEndpoint(disabled, "enabled", 0)
 	a.checkEndpoint(slow, "enabled", 1)
-	assert.Equal(t, map[violation]int{wronglyDisabled: 1, reenabled: 1, leftParked: 1}, a.counts)
+	a.checkDeadLetters(2)
+	assert.Equal(t, map[violation]int{wronglyDisabled: 1, reenabled: 1, leftParked: 1, deadLettered: 2}, a.counts)
 
 	l := &recorder{}
 	number, _ := l.addEvent(healthy)
@@ -62,7 +63,10 @@ func TestEachCheckCanFail(t *testing.T) {
 
 func ownFaultCases() map[string]checkCase {
 	once, done := []request{at(9, 1)}, row(delivery.Delivered, 1)
+	stalled := during(noDuplicates, 12)
+	stalled[0].stalled = true
 	return map[string]checkCase{
+		"all wait for Avro": {requests: once, log: done, history: stalled, want: []violation{heldByRegistry}},
 		"all is well":       {requests: once, log: done},
 		"a crash repeats":   {requests: []request{at(9, 1), at(20, 1)}, log: done, history: during(crashDuplicates, 21)},
 		"never sent":        {log: row(delivery.Pending, 0), want: []violation{lost, leftPending}},

@@ -66,6 +66,7 @@ var allRounds = []round{
 	noisy(noFault),
 	blips,
 	networkOutage,
+	registryOutage,
 }
 
 var (

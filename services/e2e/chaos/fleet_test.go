@@ -58,10 +58,10 @@ func serveCommands(b *backEnds) map[service][]string {
 	return commands
 }
 
-func startFleet(t *testing.T, replicas int, commands map[service][]string) *fleet {
+func startFleet(t *testing.T, replicas int, commands map[service][]string, moreConfig string) *fleet {
 	f := &fleet{t: t, commands: commands, replicas: map[service][]*rig.Process{}, flags: []string{
 		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=4", "--topic-prefix=" + string(prefix),
-		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--config=" + rig.File(t, profiles),
+		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--config=" + rig.File(t, moreConfig+profiles),
 	}}
 	for s := range commands {
 		f.scale(s, replicas)

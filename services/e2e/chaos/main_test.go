@@ -43,16 +43,18 @@ func TestChaos(t *testing.T) {
 	rounds := shuffleRounds(random, chosen, faults)
 
 	back := startBackEnds(t, *brokers, onClickHouse)
-	f := startFleet(t, 2, serveCommands(back))
+	source := newAvroSource(t)
+	f := startFleet(t, 2, serveCommands(back), source.config())
 	r := newRun(t, f, back.kafkaAddresses(), back.openLog(t), random)
 	r.back = back
+	r.useSource(source)
 	r.execute(rounds, *eventCount, float64(*eventCount)/(float64(faults)*timePerFault.Seconds()))
 }
 
 func TestChaosOfDev(t *testing.T) {
 	t.Parallel()
 	folder, broker := t.TempDir(), rig.FreeAddress(t)
-	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}})
+	f := startFleet(t, 1, map[service][]string{dev: {"dev", "--data-dir=" + folder, "--kafka-listen=" + broker}}, "")
 	database := filepath.Join(folder, "hookferry.db")
 	require.FileExists(t, database)
 	opened, err := store.OpenSQLite(database, false)

@@ -24,7 +24,7 @@ const publishInterval = 250 * time.Millisecond
 
 var apiClient = &http.Client{Timeout: 2 * time.Second}
 
-// publish publishes rate events a second until stop is called. Most events go straight to Kafka, and some through each API.
+// publish publishes rate events a second until stop is called. Most events go straight to Kafka, and some through each API or the Avro source.
 func (r *run) publish(rate float64) (stop func()) {
 	ctx, cancel := context.WithCancel(r.t.Context())
 	var publishing sync.WaitGroup
@@ -32,7 +32,12 @@ func (r *run) publish(rate float64) (stop func()) {
 	publishing.Go(func() {
 		background.Every(ctx, publishInterval, func(context.Context) {
 			for ; float64(sent) < rate*time.Since(began).Seconds(); sent++ {
-				r.produce(drawKind(random))
+				k := drawKind(random)
+				if schema := r.steadySchema(sent, k); schema != nil {
+					r.produceAvro(schema)
+				} else {
+					r.produce(k)
+				}
 			}
 		})
 	})
@@ -75,8 +80,12 @@ func (r *run) newEvent(k kind) (number int, event string) {
 
 func (r *run) produce(k kind) {
 	number, event := r.newEvent(k)
+	r.send(number, kgo.KeyStringRecord(strconv.Itoa(number), event))
+}
+
+func (r *run) send(number int, record *kgo.Record) {
 	r.produced.Add(1)
-	r.kafka.Produce(r.t.Context(), kgo.KeyStringRecord(strconv.Itoa(number), event), func(_ *kgo.Record, err error) {
+	r.kafka.Produce(r.t.Context(), record, func(_ *kgo.Record, err error) {
 		defer r.produceDone.Add(1)
 		if err == nil {
 			r.recorder.acknowledge(number)

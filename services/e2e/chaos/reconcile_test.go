@@ -39,14 +39,16 @@ const (
 	slowRecovery       violation = "recoveries over 15 s"
 	duringPause        violation = "requests to a paused endpoint"
 	beforeRetryAfter   violation = "requests before the time that Retry-After asked for"
-	unnoticed          violation = "network outages that a sender did not report"
+	unnoticed          violation = "outages of the network or the registry that were not reported"
 	delayedByNeighbour violation = "healthy events that another tenant delayed by over 5 s"
+	heldByRegistry     violation = "registry outages that held up other events"
+	deadLettered       violation = "valid events that became dead letters"
 )
 
 var violations = []violation{
 	lost, unlogged, leftPending, leftParked, disagreeing, stray, overAllowance, unexplained,
 	forked, overSchedule, early, wasted, wronglyDisabled, reenabled, slowRecovery,
-	duringPause, beforeRetryAfter, unnoticed, delayedByNeighbour,
+	duringPause, beforeRetryAfter, unnoticed, delayedByNeighbour, heldByRegistry, deadLettered,
 }
 
 // audit checks one run, and counts its violations.
@@ -75,6 +77,7 @@ func (r *run) reconcile(disabledAt moment) *audit {
 	entries, holds, strays := r.recorder.snapshot()
 	a := newAudit(r.history, holds, disabledAt)
 	a.counts[stray] = strays
+	a.checkDeadLetters(r.countDeadLetters())
 	a.check(entries, r.readLog(len(entries)))
 	for k, targets := range r.receivers.targets {
 		for _, to := range targets {
@@ -88,6 +91,12 @@ func (r *run) reconcile(disabledAt moment) *audit {
 func (a *audit) addViolation(b violation, example string) {
 	if a.counts[b]++; len(a.examples[b]) < 5 {
 		a.examples[b] = append(a.examples[b], example)
+	}
+}
+
+func (a *audit) checkDeadLetters(count int) {
+	for range count {
+		a.addViolation(deadLettered, "the log of a fanout has the reason")
 	}
 }
 
@@ -127,6 +136,9 @@ func (a *audit) check(entries []entry, log []logRow) {
 		}
 		if e.unnoticed {
 			a.addViolation(unnoticed, e.name)
+		}
+		if e.stalled {
+			a.addViolation(heldByRegistry, e.name)
 		}
 	}
 }

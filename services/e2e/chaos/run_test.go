@@ -25,10 +25,12 @@ const waitTimeout = 40 * time.Second
 
 // run is one system under load.
 type run struct {
-	t         *testing.T
-	random    *rand.Rand
-	fleet     *fleet
-	back      *backEnds
+	t      *testing.T
+	random *rand.Rand
+	fleet  *fleet
+	back   *backEnds
+	// source is nil in a run of dev.
+	source    *avroSource
 	kafka     *kgo.Client
 	admin     *kadm.Client
 	log       deliverylog.Reader
@@ -46,8 +48,10 @@ type roundResult struct {
 	inFlight                  int
 	// parked is the backlog in SQL just before it.
 	parked int
-	// unnoticed says that a sender did not report a network outage.
+	// unnoticed says that an outage of the network or the registry was not reported.
 	unnoticed bool
+	// stalled says that the events topic was not delivered while the registry was down.
+	stalled bool
 }
 
 func newRun(t *testing.T, f *fleet, brokers []string, log deliverylog.Reader, random *rand.Rand) *run {

@@ -88,6 +88,15 @@ func TestEachServiceGetsOnlyItsSecrets(t *testing.T) {
 	}
 }
 
+func TestOnlyFanoutGetsTheRegistrysSecret(t *testing.T) {
+	rendered := render(t, `{schemaRegistry: {existingSecret: registry}}`)
+	for _, service := range services {
+		deployment, volume := rendered.get(t, "Deployment/hookferry-"+service), struct{ Name string }{"schema-registry"}
+		assert.Equal(t, service == "fanout", slices.Contains(deployment.container().Mounts, volume), service)
+		assert.Equal(t, service == "fanout", slices.Contains(deployment.Spec.Template.Spec.Volumes, volume), service)
+	}
+}
+
 func TestOnAManagedKafka(t *testing.T) {
 	rendered := render(t, managed)
 	sender := rendered.get(t, "Deployment/hookferry-sender")
@@ -161,6 +170,13 @@ func TestKEDAScalesConsumersUpToThePartitions(t *testing.T) {
 	assert.Equal(t, new(2), rendered.get(t, "Deployment/hookferry-api").Spec.Replicas)
 }
 
+func TestKEDAScalesFanoutFurtherForAPattern(t *testing.T) {
+	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090"}, kafka: {partitions: 3},
+  config: {sources: [{topic: orders}, {topic_pattern: shop.+}]}}`)
+	assert.Equal(t, 6, rendered.get(t, "ScaledObject/hookferry-fanout").Spec.MaxReplicas)
+	assert.Equal(t, 3, rendered.get(t, "ScaledObject/hookferry-sender").Spec.MaxReplicas)
+}
+
 func TestKEDAScalesSendersOnTheirSlotsToo(t *testing.T) {
 	rendered := render(t, `{keda: {enabled: true, prometheusURL: "http://prometheus:9090", slotPercent: 20}}`)
 	triggers := rendered.get(t, "ScaledObject/hookferry-sender").Spec.Triggers
@@ -197,6 +213,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		`keda: {slotPercent: 50}`:                     "/keda/slotPercent",
 		`services: {sender: {replicsa: 3}}`:           "replicsa",
 
+		`config: {schema_registry: {ca_file: /etc/hookferry/schema-registry/ca.crt}}`:              "set schemaRegistry.existingSecret",
 		`{keda: {enabled: true, prometheusURL: "http://p"}, services: {sender: {maxReplicas: 1}}}`: "services.sender.minReplicas",
 	} {
 		output, err := exec.CommandContext(t.Context(), "helm", append([]string{"template", chart}, valueFlags(t, values)...)...).CombinedOutput()

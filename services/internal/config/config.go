@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // File is the parsed config file, with defaults for what it leaves out.
@@ -72,7 +73,17 @@ func Load(path string) (file File, err error) {
 	return file, source.CheckHeaders(file.Sources, file.Profiles)
 }
 
-// SourceTopics lists the topics of the sources.
+// SourcePatterns lists the sources' topic patterns, each once.
+func (f File) SourcePatterns() (patterns []*topics.Pattern) {
+	for _, s := range f.Sources {
+		if s.Pattern != nil && !slices.ContainsFunc(patterns, func(other *topics.Pattern) bool { return other.String() == s.Selector() }) {
+			patterns = append(patterns, s.Pattern)
+		}
+	}
+	return patterns
+}
+
+// SourceTopics lists the topics that sources name, each once.
 func (f File) SourceTopics() (names []string) {
 	for _, s := range f.Sources {
 		if s.Topic != "" && !slices.Contains(names, s.Topic) {

@@ -10,7 +10,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
@@ -19,12 +18,18 @@ const logPollInterval = 500 * time.Millisecond
 // AwaitLog waits until the projector has written to SQL all that the log topic held at the call. It calls waiting, if not
 // nil, between polls.
 func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
-	ends, err := w.logEnds(ctx)
+	return w.AwaitRead(ctx, w.Prefix.Log(), waiting)
+}
+
+// AwaitRead is AwaitLog for any of Hookferry's own topics, and the service that reads it.
+func (w *Writer) AwaitRead(ctx context.Context, topic string, waiting func() error) error {
+	group, _ := w.Prefix.Reader(topic)
+	ends, err := w.occupiedEnds(ctx, topic)
 	if err != nil {
 		return err
 	}
 	for {
-		if projected, err := w.isProjected(ctx, ends); err != nil || projected {
+		if committed, err := w.isCommitted(ctx, group, ends); err != nil || committed {
 			return err
 		}
 		if !background.Sleep(ctx, logPollInterval) {
@@ -39,15 +44,15 @@ func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
 	}
 }
 
-// logEnds returns the end offsets of the log topic's partitions that have records.
-func (w *Writer) logEnds(ctx context.Context) (kadm.ListedOffsets, error) {
-	starts, startsErr := w.Admin().ListStartOffsets(ctx, w.Prefix.Log())
-	ends, endsErr := w.Admin().ListEndOffsets(ctx, w.Prefix.Log())
+// occupiedEnds returns the end offsets of the topic's partitions that have records.
+func (w *Writer) occupiedEnds(ctx context.Context, topic string) (kadm.ListedOffsets, error) {
+	starts, startsErr := w.Admin().ListStartOffsets(ctx, topic)
+	ends, endsErr := w.Admin().ListEndOffsets(ctx, topic)
 	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {
-		return nil, fmt.Errorf("list the log topic's offsets: %w", err)
+		return nil, fmt.Errorf("list the offsets of %s: %w", topic, err)
 	}
 	// No commit will ever come for an empty partition.
-	for partition, end := range ends[w.Prefix.Log()] {
+	for partition, end := range ends[topic] {
 		if start, _ := starts.Lookup(end.Topic, partition); start.Offset >= end.Offset {
 			delete(ends[end.Topic], partition)
 		}
@@ -55,11 +60,11 @@ func (w *Writer) logEnds(ctx context.Context) (kadm.ListedOffsets, error) {
 	return ends, nil
 }
 
-// isProjected reports whether all that came before ends is in SQL.
-func (w *Writer) isProjected(ctx context.Context, ends kadm.ListedOffsets) (bool, error) {
-	commits, err := w.Admin().FetchOffsets(ctx, w.Prefix.Group(topics.Projector))
+// isCommitted reports whether the group has finished all that came before ends.
+func (w *Writer) isCommitted(ctx context.Context, group string, ends kadm.ListedOffsets) (bool, error) {
+	commits, err := w.Admin().FetchOffsets(ctx, group)
 	if err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
-		return false, fmt.Errorf("read the projector's offsets: %w", err)
+		return false, fmt.Errorf("read the offsets of %s: %w", group, err)
 	}
 	done := true
 	ends.Each(func(end kadm.ListedOffset) {

@@ -45,6 +45,14 @@ groups:
           summary: "The source {{ $labels.topic }} cannot be read."
           runbook_url: docs/runbooks.md#hookferrysourceunreadable
 
+      - alert: HookferrySourceWaitingForRegistry
+        expr: max by (namespace, source) (hookferry_source_waiting_for_registry) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The source {{ $labels.source }} waits for the schema registry."
+          runbook_url: docs/runbooks.md#hookferrysourcewaitingforregistry
+
       - alert: HookferryConsumerLagging
         expr: max by (namespace, service) (hookferry_consumer_lag_seconds) > 120
         for: 5m

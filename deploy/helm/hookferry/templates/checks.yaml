@@ -35,6 +35,11 @@
   {{- end }}
 {{- end }}
 
+{{- $registryFiles := contains "/etc/hookferry/schema-registry/" (toJson .Values.config.schema_registry) }}
+{{- if and $registryFiles (not .Values.schemaRegistry.existingSecret) }}
+  {{- fail "config.schema_registry names files in /etc/hookferry/schema-registry: set schemaRegistry.existingSecret to the Secret that has them" }}
+{{- end }}
+
 {{- if and .Values.clickhouse.copy.job (not .Values.clickhouse.enabled) }}
   {{- fail "clickhouse.copy.job waits until the pods have ClickHouse's URL: set clickhouse.enabled too" }}
 {{- end }}

@@ -1,4 +1,5 @@
 {{- range $name, $service := .Values.services }}
+{{- $registrySecret := and (eq $name "fanout") $.Values.schemaRegistry.existingSecret }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -71,6 +72,9 @@ spec:
           resources: {{- toYaml $service.resources | nindent 12 }}
           volumeMounts:
             - {name: config, mountPath: /etc/hookferry/config, readOnly: true}
+            {{- if $registrySecret }}
+            - {name: schema-registry, mountPath: /etc/hookferry/schema-registry, readOnly: true}
+            {{- end }}
             {{- with $.Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -78,6 +82,11 @@ spec:
         - name: config
           configMap:
             name: {{ include "hookferry.name" $ }}
+        {{- with $registrySecret }}
+        - name: schema-registry
+          secret:
+            secretName: {{ . | quote }}
+        {{- end }}
         {{- with $.Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

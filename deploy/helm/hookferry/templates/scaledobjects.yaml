@@ -9,6 +9,13 @@
 {{- $slots := printf "100 * avg_over_time(sum(hookferry_slot_usage_ratio{%s})[2m:15s])" $matchers }}
 {{- $triggers = append $triggers (dict "query" $slots "threshold" $.Values.keda.slotPercent) }}
 {{- end }}
+{{- $maxReplicas := min $service.maxReplicas $.Values.kafka.partitions }}
+{{- range $.Values.config.sources }}
+{{- /* A pattern can bring any number of partitions. */}}
+{{- if and (eq $name "fanout") .topic_pattern }}
+{{- $maxReplicas = int $service.maxReplicas }}
+{{- end }}
+{{- end }}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -21,7 +28,7 @@ spec:
     name: {{ include "hookferry.name" $ }}-{{ $name }}
   # A copy without a partition would do nothing.
   minReplicaCount: {{ min $service.minReplicas $.Values.kafka.partitions }}
-  maxReplicaCount: {{ min $service.maxReplicas $.Values.kafka.partitions }}
+  maxReplicaCount: {{ $maxReplicas }}
   advanced:
     horizontalPodAutoscalerConfig:
       behavior:

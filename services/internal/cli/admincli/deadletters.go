@@ -1,7 +1,9 @@
 package admincli
 
 import (
+	"bytes"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,11 +25,13 @@ type deadLetter struct {
 	RepublishedAt  time.Time `json:"republished_at"`
 	PayloadRemoved bool      `json:"payload_removed"`
 	Record         struct {
-		Key       string            `json:"key"`
-		Headers   map[string]string `json:"headers"`
-		Value     []byte            `json:"value_base64"`
-		Truncated bool              `json:"truncated"`
-		Withheld  bool              `json:"withheld"`
+		Key          string            `json:"key"`
+		KeyBytes     []byte            `json:"key_base64"`
+		ValueOmitted bool              `json:"value_omitted"`
+		Headers      map[string]string `json:"headers"`
+		Value        []byte            `json:"value_base64"`
+		Truncated    bool              `json:"truncated"`
+		Withheld     bool              `json:"withheld"`
 	} `json:"record"`
 }
 
@@ -37,6 +41,8 @@ func (d deadLetter) whyEmpty() string {
 	switch {
 	case d.PayloadRemoved:
 		return "the record has been removed or has expired"
+	case d.Record.ValueOmitted:
+		return "the value was not stored, because the source has omit; it is in the source's topic"
 	case d.Record.Withheld:
 		return "the key and value of a record that is not from the events topic are shown only to an admin key"
 	}
@@ -79,6 +85,9 @@ func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
 		_, err := c.Out.Write(d.Record.Value)
 		return err
 	}
+	if isBinary(d.Record.KeyBytes) {
+		d.Record.Key = fmt.Sprintf("% x", d.Record.KeyBytes)
+	}
 	rows := [][]string{
 		{"Reason", d.Reason}, {"Source", d.source()}, {"Produced at", formatTime(d.Timestamp)},
 		{"Republished", formatTime(d.RepublishedAt)}, {"Key", d.Record.Key},
@@ -88,8 +97,15 @@ func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
 	}
 	printTable(c.Out, rows)
 	fmt.Fprintln(c.Out)
+	if isBinary(d.Record.Value) {
+		fmt.Fprint(c.Out, hex.Dump(d.Record.Value))
+		return nil
+	}
 	for line := range strings.Lines(string(d.Record.Value)) {
 		fmt.Fprintln(c.Out, printable(strings.TrimRight(line, "\r\n")))
 	}
 	return nil
 }
+
+// isBinary goes by a zero byte, which every schema registry's framing has. Text in a wrong encoding is still best read as text.
+func isBinary(value []byte) bool { return bytes.IndexByte(value, 0) >= 0 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/platform/terminal"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -83,6 +84,9 @@ func printStatus(out io.Writer, snapshot status.Status) {
 			fmt.Fprintf(out, "INTERNAL ERROR: see the senders' logs. Deliveries wait, and use no attempt. Endpoints held: %s.\n\n", formatCount(held))
 		}
 	}
+	if snapshot.Database != nil {
+		printWaitingSources(out, snapshot.Database.WaitingSources)
+	}
 	var totals [][]string
 	if snapshot.Kafka != nil {
 		printGroups(out, snapshot.Kafka.Groups)
@@ -116,6 +120,16 @@ func printStatus(out io.Writer, snapshot status.Status) {
 	}
 	fmt.Fprintln(out)
 	printTable(out, rows)
+}
+
+func printWaitingSources(out io.Writer, sources []status.WaitingSource) {
+	for _, s := range sources {
+		headline := "SOURCE NOT READ"
+		if s.Reason == controldb.SourceWaitingForRegistry {
+			headline = "SOURCE WAITS FOR THE SCHEMA REGISTRY"
+		}
+		fmt.Fprintf(out, "%s: %s, since %s: %s\n\n", headline, printable(s.Source), formatTime(s.Since), printable(s.Cause))
+	}
 }
 
 func printGroups(out io.Writer, groups []status.ConsumerGroup) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkaauth"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -22,6 +23,8 @@ type Config struct {
 	Redis *redis.Store
 	Store *store.Store
 	Vault *vault.Vault
+	// Registry is nil if none of the services uses a schema registry.
+	Registry *registry.Client
 
 	APIKey, EncryptionKey string
 	// PayloadVersions has the names in the config file, oldest first.
@@ -37,7 +40,7 @@ type Config struct {
 }
 
 // maxSteps is the most steps that the check of one backend takes.
-const maxSteps = 6
+const maxSteps = 7
 
 // Run checks the backends concurrently.
 func Run(ctx context.Context, c Config) Report {
@@ -46,7 +49,7 @@ func Run(ctx context.Context, c Config) Report {
 		run     func(context.Context, *collector)
 	}{
 		{"kafka", c.checkKafka}, {"redis", c.checkRedis}, {"database", c.checkDatabase},
-		{"clickhouse", c.checkClickHouse}, {"settings", c.checkSettings},
+		{"clickhouse", c.checkClickHouse}, {"registry", c.checkRegistry}, {"settings", c.checkSettings},
 	}
 
 	// An overall deadline, in case a client library ignores its context.

@@ -3,6 +3,7 @@ package doctor
 import (
 	"log/slog"
 	"net"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry/registrytest"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -69,6 +71,26 @@ func TestEachMisconfiguredTopicIsReportedWithItsFix(t *testing.T) {
 	}
 	c.Kafka.Sources = []string{"orders"}
 	assert.Contains(t, printed(Run(t.Context(), c)), "FAULT topics a source's topic is missing: orders")
+
+	require.NoError(t, fake.CreateTopic("hf.orders", 1, nil))
+	for _, text := range []string{`hf\..+`, "refunds.+"} {
+		pattern, err := topics.ParsePattern(text)
+		require.NoError(t, err)
+		c.Kafka.SourcePatterns = append(c.Kafka.SourcePatterns, pattern)
+	}
+	assert.Contains(t, printed(Run(t.Context(), c)), `the pattern hf\..+ matches 1 topic: hf.orders warning topics the pattern refunds.+ matches no topic`)
+}
+
+func TestTheRegistryIsChecked(t *testing.T) {
+	schemas := registrytest.New(t)
+	check := func() string {
+		var out collector
+		Config{Registry: schemas.Client(), Timeout: time.Minute}.checkRegistry(t.Context(), &out)
+		return printed(out.findings)
+	}
+	assert.Equal(t, "ok the schema registry at "+schemas.URL+" answers", check())
+	schemas.Refuse(http.StatusUnauthorized)
+	assert.Regexp(t, "^FAULT .*401 Unauthorized", check())
 }
 
 func TestTheModestLayoutAndTheFullOneAreBothHealthy(t *testing.T) {

@@ -39,6 +39,7 @@ func (c Config) checkKafka(ctx context.Context, out *collector) {
 	}
 	defer client.Close()
 	out.subject = "topics"
+	c.Kafka.Sources = c.checkPatterns(ctx, out, client)
 	var survey topics.TopicInfos
 	if err := c.step(ctx, func(ctx context.Context) (err error) { survey, err = c.Kafka.Describe(ctx, client); return err }); err != nil {
 		out.add(Fault, err.Error(), cmp.Or(c.Auth.Advice(err), "fix the connections to the brokers first"))

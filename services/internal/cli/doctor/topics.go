@@ -40,7 +40,7 @@ func (c Config) checkTopics(out *collector, survey topics.TopicInfos) {
 		out.ok("all %d topics exist", len(own))
 	}
 	for _, f := range problems {
-		names := list(topicsWith[f])
+		names := shortList(topicsWith[f])
 		if slices.EqualFunc(topicsWith[f], own, func(name string, topic topics.Topic) bool { return name == topic.Name }) {
 			names = fmt.Sprintf("all %d topics", len(own))
 		}

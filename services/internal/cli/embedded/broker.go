@@ -28,12 +28,16 @@ const (
 // Broker is one Kafka broker.
 type Broker struct{ cluster *kfake.Cluster }
 
-// StartBroker serves the folder's topics on listener. Closing the broker closes the listener.
-func (f *Folder) StartBroker(listener net.Listener) (*Broker, error) {
+// StartBroker serves the folder's topics on listener. Closing the broker closes the listener. With autoCreate, a producer may create
+// a topic by using it.
+func (f *Folder) StartBroker(listener net.Listener, autoCreate bool) (*Broker, error) {
 	options := []kfake.Opt{
 		kfake.NumBrokers(1),
 		kfake.DataDir(filepath.Join(f.path, "kafka")),
 		kfake.ListenFn(func(_, _ string) (net.Listener, error) { return retryingListener{listener}, nil }),
+	}
+	if autoCreate {
+		options = append(options, kfake.AllowAutoTopicCreation(), kfake.DefaultNumPartitions(1))
 	}
 	if f.fsync {
 		options = append(options, kfake.SyncWrites())

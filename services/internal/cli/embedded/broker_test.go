@@ -41,7 +41,7 @@ func startBroker(t *testing.T, path string, failures int32) (ctx context.Context
 	listener.failures.Store(failures)
 	listener.Listener, err = net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	broker, err := folder.StartBroker(listener)
+	broker, err := folder.StartBroker(listener, false)
 	require.NoError(t, err)
 	t.Cleanup(broker.Close)
 	require.NoError(t, broker.cluster.CreateTopic(topic, 1, nil))

@@ -63,7 +63,7 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer, sources *controldb.Sou
 	if err != nil {
 		return nil, fmt.Errorf("describe the consumer groups: %w", err)
 	}
-	positions, err := readPositions(ctx, writer, groups, readSourceOffsets(ctx, writer.Sources, sources))
+	positions, err := readPositions(ctx, writer, groups, readSourcePositions(ctx, writer, sources))
 	if err != nil {
 		return nil, err
 	}

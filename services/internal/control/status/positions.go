@@ -37,12 +37,14 @@ type position struct {
 	overdue time.Duration
 	// overflow says that the records wait by design. More replicas of fan-out would not shorten that.
 	overflow bool
+	// held says that the records wait for the schema registry. More replicas would not help, and would have empty caches.
+	held bool
 }
 
 func (p *position) unfinished() int64 { return max(p.due-p.next-p.finished, 0) }
 
 func (p *position) lag() int64 {
-	if p.overflow {
+	if p.overflow || p.held {
 		return 0
 	}
 	return p.unfinished()
@@ -51,7 +53,7 @@ func (p *position) lag() int64 {
 func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
 
 func readPositions(
-	ctx context.Context, writer *kafka.Writer, groups []string, sourceOffsets map[string]map[int32]int64,
+	ctx context.Context, writer *kafka.Writer, groups []string, stored map[string]controldb.SourcePosition,
 ) (map[partition]*position, error) {
 	readers, err := groupsByTopic(ctx, writer)
 	if err != nil {
@@ -62,6 +64,7 @@ func readPositions(
 	starts, startsErr := admin.ListStartOffsets(ctx, names...)
 	commits := admin.FetchManyOffsets(ctx, groups...)
 	ends, endsErr := admin.ListCommittedOffsets(ctx, names...)
+	dropDeletedSources(writer, starts, ends)
 	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {
 		return nil, fmt.Errorf("list the topics' offsets: %w", err)
 	}
@@ -76,17 +79,18 @@ func readPositions(
 		start, _ := starts.Lookup(end.Topic, end.Partition)
 		p := &position{group: readers[end.Topic], next: start.Offset, due: end.Offset, end: end.Offset, overflow: end.Topic == writer.Prefix.Overflow()}
 		switch commit, ok := commits[p.group].Fetched.Lookup(end.Topic, end.Partition); {
-		case (!ok || commit.At < 0) && slices.Contains(writer.Sources, end.Topic):
+		case (!ok || commit.At < 0) && writer.IsSource(end.Topic):
 			// The history before a source's start is not lag.
 			p.next = end.Offset
-			if offsets, started := sourceOffsets[end.Topic]; started {
-				p.next = min(max(offsets[end.Partition], start.Offset), end.Offset)
+			if source, started := stored[end.Topic]; started {
+				p.next = min(max(source.Offsets[end.Partition], start.Offset), end.Offset)
 			}
 		case !ok || commit.At < 0:
 		case commit.At < start.Offset:
 			p.removed = start.Offset - commit.At
 		default:
 			p.next, p.finished = min(commit.At, end.Offset), consumer.CountFinished(commit.At, commit.Metadata)
+			p.held = consumer.IsHeld(commit.Metadata)
 		}
 		positions[partition{end.Topic, end.Partition}] = p
 	})
@@ -96,18 +100,32 @@ func readPositions(
 	return positions, findOverdue(ctx, writer, positions)
 }
 
-// readSourceOffsets returns the sources' stored positions. It leaves out sources that have not started, and all of them if the database
-// does not respond.
-func readSourceOffsets(ctx context.Context, topics []string, sources *controldb.Sources) map[string]map[int32]int64 {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	sourceOffsets := map[string]map[int32]int64{}
-	for _, topic := range topics {
-		if stored, err := sources.Position(ctx, topic); err == nil {
-			sourceOffsets[topic] = stored.Offsets
+// dropDeletedSources leaves out the sources' topics that were deleted since they were listed. A pattern's topics come and go.
+func dropDeletedSources(writer *kafka.Writer, listings ...kadm.ListedOffsets) {
+	var deleted []string
+	for _, listed := range listings {
+		listed.Each(func(offset kadm.ListedOffset) {
+			if errors.Is(offset.Err, kerr.UnknownTopicOrPartition) && writer.IsSource(offset.Topic) {
+				deleted = append(deleted, offset.Topic)
+			}
+		})
+	}
+	for _, listed := range listings {
+		for _, topic := range deleted {
+			delete(listed, topic)
 		}
 	}
-	return sourceOffsets
+}
+
+// readSourcePositions returns the stored positions of the topics that have started, or none if the database does not respond.
+func readSourcePositions(ctx context.Context, writer *kafka.Writer, sources *controldb.Sources) map[string]controldb.SourcePosition {
+	if len(writer.Sources)+len(writer.SourcePatterns) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	stored, _ := sources.Positions(ctx) // Status.Backends reports the database.
+	return stored
 }
 
 // groupsByTopic returns the consumer group of each existing topic, including the delay topics of removed profiles.
@@ -120,7 +138,7 @@ func groupsByTopic(ctx context.Context, writer *kafka.Writer) (map[string]string
 	for name := range existing {
 		if group, isOurs := writer.Prefix.Reader(name); isOurs {
 			readers[name] = group
-		} else if slices.Contains(writer.Sources, name) {
+		} else if writer.IsSource(name) {
 			readers[name] = writer.Prefix.Group(topics.Fanout)
 		}
 	}
@@ -177,14 +195,16 @@ func findOverdue(ctx context.Context, writer *kafka.Writer, positions map[partit
 		if failures := fetches.Errors(); len(failures) > 0 {
 			return fmt.Errorf("read the oldest unfinished record of %s: %w", cmp.Or(failures[0].Topic, "each topic"), failures[0].Err)
 		}
+		read := map[string][]int32{}
 		for record := range fetches.RecordsAll() {
 			key := partition{record.Topic, record.Partition}
 			if p := unread[key]; p != nil {
 				p.overdue = max(time.Since(record.Timestamp)-writer.Prefix.DelayOf(key.topic), 0)
 				delete(unread, key)
-				client.RemoveConsumePartitions(map[string][]int32{key.topic: {key.index}})
+				read[key.topic] = append(read[key.topic], key.index)
 			}
 		}
+		client.RemoveConsumePartitions(read)
 	}
 	return nil
 }

@@ -60,6 +60,15 @@ type StoredStatus struct {
 	DeadLettersLastHour int64             `json:"dead_letters_last_hour"`
 	RunningRecoveries   int64             `json:"running_recoveries"`
 	RunningRepairs      int64             `json:"running_repairs"`
+	WaitingSources      []WaitingSource   `json:"waiting_sources" nullable:"false"`
+}
+
+// WaitingSource is a source of which fan-out cannot read all, or any.
+type WaitingSource struct {
+	Source string    `json:"source" doc:"Its name, topic or pattern."`
+	Reason string    `json:"reason" enum:"unreadable,registry" doc:"A topic cannot be read, or the schema registry is down or refuses us."`
+	Cause  string    `json:"cause"`
+	Since  time.Time `json:"since"`
 }
 
 // EndpointBacklog is the deliveries that are parked for one endpoint.
@@ -166,11 +175,18 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 	if err != nil {
 		return nil, err
 	}
+	problems, err := r.Store.Sources.Problems(ctx, time.Now())
+	if err != nil {
+		return nil, err
+	}
 	stored := &StoredStatus{
-		ParkedDeliveries: parked, LargestBacklogs: []EndpointBacklog{},
+		ParkedDeliveries: parked, LargestBacklogs: []EndpointBacklog{}, WaitingSources: []WaitingSource{},
 		Endpoints: counts.Endpoints, DisabledEndpoints: counts.DisabledEndpoints,
 		DeadLetters: counts.DeadLetters, DeadLettersLastHour: counts.RecentDeadLetters,
 		RunningRecoveries: counts.RunningRecoveries, RunningRepairs: counts.RunningRepairs,
+	}
+	for _, problem := range problems {
+		stored.WaitingSources = append(stored.WaitingSources, WaitingSource(problem))
 	}
 	endpoints := make([]*endpoint.Endpoint, len(largest))
 	for i, b := range largest {

@@ -94,6 +94,17 @@ func TestHistoryBeforeASourcesStartIsNotLag(t *testing.T) {
 		assert.Zero(t, lag())
 		require.NoError(t, database.Sources.InitPosition(t.Context(), topic, controldb.SourcePosition{Offsets: map[int32]int64{0: 2}}))
 		assert.EqualValues(t, 1, lag())
+
+		pattern, err := topics.ParsePattern(string(b.Prefix) + ".+")
+		require.NoError(t, err)
+		b.Sources, b.SourcePatterns = nil, []*topics.Pattern{pattern}
+		assert.EqualValues(t, 1, lag())
+
+		// More replicas would not help a partition that waits for the schema registry.
+		var held kadm.Offsets
+		held.Add(kadm.Offset{Topic: topic, At: 2, LeaderEpoch: -1, Metadata: " held"})
+		require.NoError(t, b.Admin().CommitAllOffsets(t.Context(), b.Prefix.Group(topics.Fanout), held))
+		assert.Zero(t, lag())
 	})
 }
 

@@ -83,10 +83,13 @@ func (r *Reader) OriginsOf(topic string) []Origin {
 // Skipped, a *registry.Missing, or the reason for a dead letter.
 func (r *Reader) Read(record *kgo.Record, origin Origin) (*hookferryv1.Event, error) {
 	e, err := r.parse(record, origin)
-	if err == nil && e.GetTenant() == notice.Tenant && (origin.Topic != r.Events || !notice.Is(e)) {
+	if err != nil {
+		return nil, err
+	}
+	if e.GetTenant() == notice.Tenant && (origin.Topic != r.Events || !notice.Is(e)) {
 		return nil, notice.ErrReserved
 	}
-	return e, err
+	return e, nil
 }
 
 func (r *Reader) parse(record *kgo.Record, origin Origin) (*hookferryv1.Event, error) {

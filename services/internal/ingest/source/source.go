@@ -33,6 +33,20 @@ func (s *Source) Selector() string {
 // String names the source for people.
 func (s *Source) String() string { return cmp.Or(s.Name, s.Selector()) }
 
+// Reads reports whether the topic is one of the source's, in the installation with that prefix.
+func (s *Source) Reads(topic string, own topics.Prefix) bool {
+	if s.Pattern != nil {
+		return s.Pattern.Matches(topic, own)
+	}
+	return topic == s.Topic
+}
+
+// UsesRegistry reports whether the source's records may need a schema from the registry.
+func (s *Source) UsesRegistry() bool { return s.usesRegistry() }
+
+// Omits reports whether the source removes parts of its records, which then must not be stored anywhere.
+func (s *Source) Omits() bool { return s.omits() }
+
 // firstLabel is the label of a topic's first source without a name.
 const firstLabel = "#1"
 
@@ -61,9 +75,10 @@ func originsOf(topic string, sources []*Source, own topics.Prefix) []Origin {
 	var named, matched []Origin
 	for _, s := range sources {
 		switch origin := (Origin{Topic: topic, Source: s, Label: s.Name}); {
-		case s.Pattern == nil && s.Topic == topic:
+		case !s.Reads(topic, own):
+		case s.Pattern == nil:
 			named = append(named, origin)
-		case s.Pattern != nil && s.Pattern.Matches(topic, own):
+		default:
 			matched = append(matched, origin)
 		}
 	}

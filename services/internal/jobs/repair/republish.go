@@ -13,13 +13,17 @@ import (
 )
 
 // republishRepair publishes dead letters again, unchanged. One that is still unusable becomes a new dead letter.
-type republishRepair struct{ *job }
+type republishRepair struct {
+	*job
+	// aheadBytes counts the letters of sources that fan-out may not have finished.
+	aheadBytes int64
+}
 
-func (r republishRepair) prepare(context.Context) error { return nil }
+func (r *republishRepair) prepare(context.Context) error { return nil }
 
-func (r republishRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+func (r *republishRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
-func (r republishRepair) read(ctx context.Context, cursor string) ([]controldb.DeadLetter, string, error) {
+func (r *republishRepair) read(ctx context.Context, cursor string) ([]controldb.DeadLetter, string, error) {
 	filter := controldb.DeadLetterFilter{
 		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
 	}
@@ -27,7 +31,15 @@ func (r republishRepair) read(ctx context.Context, cursor string) ([]controldb.D
 	return page.Items, page.Next, err
 }
 
-func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
+func (r *republishRepair) runBatch(ctx context.Context) (bool, error) {
+	// A source's letters wait in fan-out's memory while the schema registry is down. Too many would hold up the events topic.
+	if r.aheadBytes > topics.RepublishAheadBytes {
+		waiting := func() error { return r.saveWithNote(ctx, "waiting for the fanout to read what has been republished") }
+		if err := r.Kafka.AwaitRead(ctx, r.Kafka.Prefix.Events(), waiting); err != nil {
+			return false, err
+		}
+		r.aheadBytes = 0
+	}
 	batch, next, err := r.read(ctx, r.state.Cursor)
 	if err != nil {
 		return false, err
@@ -52,6 +64,9 @@ func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
 		if record := r.recordOf(letter); record != nil {
 			records.Add(record)
 			published = append(published, letter.ID)
+			if topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
+				r.aheadBytes += topics.RepublishedBytes(record)
+			}
 		}
 	}
 	if err := records.Wait(); err != nil {
@@ -67,13 +82,17 @@ func (r republishRepair) runBatch(ctx context.Context) (bool, error) {
 }
 
 // recordOf returns nil for a letter that has lost its payload, is truncated or too large for its topic, or has no topic to go back to.
-func (r republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
+func (r *republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
 	const batchFraming = 1 << 10
 	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
 	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {
 		// We may not write to others' topics.
 		record.Topic = r.Kafka.Prefix.Events()
 		record.Headers = append(record.Headers, kgo.RecordHeader{Key: topics.SourceTopicHeader, Value: []byte(letter.Topic)})
+	}
+	if record.Value == nil && topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
+		// The database does not tell an empty value from a tombstone, which a source would have skipped.
+		record.Value = []byte{}
 	}
 	if record.Topic == r.Kafka.Prefix.Events() {
 		record.Headers = topics.WithFirstArrival(record.Headers, letter.Timestamp)

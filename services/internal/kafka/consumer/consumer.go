@@ -52,11 +52,11 @@ type Config struct {
 	// WakeAt, if set, returns when the handler wants its next call even without tasks, or the zero time. It is called between
 	// calls of the handler, on the same goroutine.
 	WakeAt func() time.Time
-	// MoreTopics, if set, supplies further topics to consume.
-	MoreTopics <-chan string
-	// Starts, if set, returns the start offsets for a topic's partitions that have no commit. A partition that it omits is
+	// MoreTopics, if set, supplies the further topics to consume: all of them, whenever they change.
+	MoreTopics <-chan []string
+	// Starts, if set, returns the start offsets for the topics' partitions that have no commit. A partition that it omits is
 	// read from the beginning. It may fail only when ctx ends.
-	Starts func(ctx context.Context, topic string) (map[int32]int64, error)
+	Starts func(ctx context.Context, topics []string) (map[string]map[int32]int64, error)
 }
 
 // Handler takes the tasks of one poll. The next poll waits for it to return,
@@ -69,6 +69,8 @@ type loop struct {
 	client       *kgo.Client
 	decompressor *kafka.Decompressor
 	session      *session
+	// addedTopics are all that MoreTopics has given this client. Only followMoreTopics uses it.
+	addedTopics []string
 	// commitNow requests a commit before the next interval.
 	commitNow chan struct{}
 
@@ -83,6 +85,10 @@ type loop struct {
 	busy int
 	// queued has the partitions whose queue is not empty, in the order of their turns.
 	queued []*partition
+	// released has the held partitions that are to be read again.
+	released []*partition
+	// crowded is true while MoreTopics are paused.
+	crowded bool
 	// interruptPoll, if set, ends a wait for a fetch.
 	interruptPoll context.CancelFunc
 	stopping      bool
@@ -123,7 +129,7 @@ func run(ctx context.Context, config Config, s *session, handle Handler) error {
 	var running sync.WaitGroup
 	running.Go(func() { l.poll(ctx, func(tasks []*Task) { handle(working, tasks) }) })
 	running.Go(func() { l.commitLoop(working) })
-	running.Go(func() { l.addTopics(ctx) })
+	running.Go(func() { l.followMoreTopics(ctx) })
 
 	<-ctx.Done()
 	l.stop(working)

@@ -18,6 +18,8 @@ const (
 	hintPrefix = "finished1:"
 	// behindMark may follow the hint. See Config.Behind.
 	behindMark = " behind"
+	// heldMark may follow the hint too. See Task.Hold.
+	heldMark = " held"
 	// maxHintBytes, in base64, leaves room in maxMetadataBytes for a few notes.
 	maxHintBytes = 2700
 	// maxSpans is the most spans that could fit in a hint.
@@ -79,6 +81,12 @@ func CountFinished(committed int64, metadata string) (count int64) {
 		count += s.end - s.start
 	}
 	return count
+}
+
+// IsHeld reports whether a commit's metadata says that its consumer holds the partition, so that more consumers would not help.
+func IsHeld(metadata string) bool {
+	marks, _, _ := strings.Cut(metadata, notePrefix)
+	return strings.Contains(marks, heldMark)
 }
 
 // Progress is a consumer's progress on a partition, according to one commit.

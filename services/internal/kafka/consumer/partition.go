@@ -31,6 +31,8 @@ type partition struct {
 	begun          int
 	// full is true while further records wait for room in the window. paused is true while fetching is paused.
 	full, paused bool
+	// held is true from Task.Hold until the client is back at next.
+	held bool
 
 	// queue holds the fetched records that are not yet tasks. queueBytes is their decompressed size.
 	queue      []*kgo.Record
@@ -175,6 +177,9 @@ func (p *partition) metadata(offset int64, finished []span) string {
 		finished = append(finished, span{p.next.Offset, p.next.Offset})
 	}
 	hint := encodeHint(offset, finished)
+	if p.held && p.drained == nil {
+		hint += heldMark
+	}
 	// A partition's final commit never has the mark, because an older release must be able to read its hint.
 	if p.reportedBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.reportedBehind {
 		hint += behindMark
@@ -187,6 +192,9 @@ func (p *partition) startDraining() {
 	if p.drained == nil {
 		p.drained = make(chan struct{})
 		p.leaving.Store(true)
+		if p.held {
+			p.changes++ // The final commit clears the mark.
+		}
 		if p.begun == 0 {
 			close(p.drained)
 		}

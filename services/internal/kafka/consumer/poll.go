@@ -54,6 +54,7 @@ func (l *loop) fetch(ctx context.Context) {
 		fetches = l.client.PollFetches(waiting)
 	}
 	l.enqueue(fetches)
+	l.rewindReleased()
 	l.client.AllowRebalance()
 	l.decompressor.SetStubBudget(maxStubs)
 
@@ -83,6 +84,9 @@ func (l *loop) planFetch(interrupt context.CancelFunc) fetchPlan {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.pauseFull()
+	if len(l.released) > 0 {
+		return takeFetched
+	}
 	plan := awaitFetch
 	for _, p := range l.queued {
 		switch {
@@ -109,7 +113,7 @@ func (l *loop) enqueue(fetches kgo.Fetches) {
 	for _, fetch := range fetches {
 		for _, topic := range fetch.Topics {
 			for _, fetched := range topic.Partitions {
-				if len(fetched.Records) > 0 {
+				if p := l.partitions[partitionKey{topic.Topic, fetched.Partition}]; len(fetched.Records) > 0 && (p == nil || !p.held) {
 					l.partitionOf(kgo.FetchTopicPartition{Topic: topic.Topic, FetchPartition: fetched}).push(topic.TopicID, fetched.Records)
 				}
 			}

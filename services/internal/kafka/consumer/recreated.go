@@ -26,11 +26,16 @@ func (l *loop) dropDeleted(ctx context.Context, moved snapshots) {
 	if err != nil {
 		return
 	}
-	var unknown [16]byte
+	current := map[string]kmsg.MetadataResponseTopic{}
 	for _, now := range response.Topics {
-		maps.DeleteFunc(moved, func(key partitionKey, saved snapshot) bool {
-			replaced := saved.topicID != unknown && now.TopicID != unknown && saved.topicID != now.TopicID
-			return now.Topic != nil && *now.Topic == key.topic && (replaced || now.ErrorCode == kerr.UnknownTopicOrPartition.Code)
-		})
+		if now.Topic != nil {
+			current[*now.Topic] = now
+		}
 	}
+	var unknown [16]byte
+	maps.DeleteFunc(moved, func(key partitionKey, saved snapshot) bool {
+		now := current[key.topic]
+		replaced := saved.topicID != unknown && now.TopicID != unknown && saved.topicID != now.TopicID
+		return replaced || now.ErrorCode == kerr.UnknownTopicOrPartition.Code
+	})
 }

@@ -18,8 +18,8 @@ const (
 // longer session timeout, and a topic that is deleted and recreated.
 type session struct {
 	timeout time.Duration
-	// addedTopics came from Config.MoreTopics.
-	addedTopics []string
+	// moreTopics came last from Config.MoreTopics.
+	moreTopics []string
 	// end stops the current loop.
 	end context.CancelFunc
 }

@@ -2,38 +2,30 @@ package consumer
 
 import (
 	"context"
-	"sync"
+	"maps"
+	"slices"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 )
 
-func (l *loop) addTopics(ctx context.Context) {
-	l.client.AddConsumeTopics(l.session.addedTopics...)
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case topic := <-l.MoreTopics:
-			l.session.addedTopics = append(l.session.addedTopics, topic)
-			l.client.AddConsumeTopics(topic)
-		}
-	}
-}
-
 // applyStarts moves the newly assigned partitions that have no commit to their start.
 func (l *loop) applyStarts(ctx context.Context, assigned map[string]map[int32]kgo.Offset) (map[string]map[int32]kgo.Offset, error) {
+	uncommitted := map[string][]int32{}
 	for topic, offsets := range assigned {
-		lookUp := sync.OnceValues(func() (map[int32]int64, error) { return l.Starts(ctx, topic) })
 		for index, offset := range offsets {
-			if offset.EpochOffset().Offset >= 0 {
-				continue
+			if offset.EpochOffset().Offset < 0 {
+				uncommitted[topic] = append(uncommitted[topic], index)
 			}
-			starts, err := lookUp()
-			if err != nil {
-				return nil, err
-			}
-			if start, has := starts[index]; has {
-				offsets[index] = kgo.NewOffset().At(start).WithEpoch(-1)
+		}
+	}
+	starts, err := l.Starts(ctx, slices.Collect(maps.Keys(uncommitted)))
+	if err != nil {
+		return nil, err
+	}
+	for topic, indexes := range uncommitted {
+		for _, index := range indexes {
+			if start, has := starts[topic][index]; has {
+				assigned[topic][index] = kgo.NewOffset().At(start).WithEpoch(-1)
 				l.startAt(partitionKey{topic, index}, start)
 			}
 		}

@@ -27,13 +27,13 @@ type Task struct {
 // Context ends when the partition is no longer ours.
 func (t *Task) Context() context.Context { return t.partition.ctx }
 
-// Begin makes a rebalance or a stop wait for this task. It returns false if either has already started, and the task must
-// then be dropped.
+// Begin makes a rebalance or a stop wait for this task. It returns false if either has already started, or Hold has given
+// the task back. The task must then be dropped.
 func (t *Task) Begin() bool {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
-	if p.drained != nil {
+	if p.drained != nil || t.finished {
 		return false
 	}
 	if !t.begun {
@@ -56,6 +56,13 @@ func (t *Task) Postpone() {
 
 // Assignment is the task's partition, for as long as it is ours.
 func (t *Task) Assignment() *Assignment { return (*Assignment)(t.partition) }
+
+// TopicID tells the task's topic from an earlier one with the same name. It is zero on brokers that have no such ids.
+func (t *Task) TopicID() [16]byte {
+	t.partition.loop.mu.Lock()
+	defer t.partition.loop.mu.Unlock()
+	return t.partition.topicID
+}
 
 // LeaveWindow makes room for further records. It is for a task that may take
 // long, and whose memory the service bounds by itself.

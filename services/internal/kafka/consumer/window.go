@@ -27,6 +27,7 @@ func (l *loop) pauseFull() {
 		p.full = p.full || l.isOver(p, 100)
 		l.updatePause(p)
 	}
+	l.pauseIfCrowded()
 }
 
 // resumeIfRoom resumes a full partition once it is below half of its share, so that a fetch arrives before the work runs
@@ -46,7 +47,7 @@ func (l *loop) resumeIfRoom(p *partition) {
 func (l *loop) updatePause(p *partition) {
 	// A paused partition stays paused until its queue is empty. An earlier fetch would be dropped if the partition filled up
 	// again.
-	pause := p.full || p.queueBytes > longQueuePolls*l.PollBytes || len(p.queue) > 0 && (p.paused || p.drained != nil)
+	pause := p.full || p.held || p.queueBytes > longQueuePolls*l.PollBytes || len(p.queue) > 0 && (p.paused || p.drained != nil)
 	switch {
 	case pause && !p.paused:
 		l.client.PauseFetchPartitions(p.asSet())

@@ -3,6 +3,7 @@ package provision
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
@@ -12,8 +13,10 @@ type Plan struct {
 	Topics []Topic `json:"topics"`
 	// Sources are other systems' topics, which must exist.
 	Sources []string `json:"sources"`
-	Groups  []string `json:"groups"`
-	ACLs    []ACL    `json:"acls"`
+	// SourcePatterns select further such topics, which may come later.
+	SourcePatterns []SourcePattern `json:"source_patterns,omitempty"`
+	Groups         []string        `json:"groups"`
+	ACLs           []ACL           `json:"acls"`
 }
 
 // Topic is one topic to create.
@@ -23,6 +26,16 @@ type Topic struct {
 	ReplicationFactor int               `json:"replication_factor"`
 	Config            map[string]string `json:"config"`
 }
+
+// SourcePattern is a source's regular expression.
+type SourcePattern struct {
+	Pattern string `json:"pattern"`
+	// Note is set if the plan has no ACL for the pattern.
+	Note string `json:"note,omitempty"`
+}
+
+// noACL is for a pattern that only an ACL on all topics would cover, which is not for Hookferry to ask for.
+const noACL = "it does not begin with fixed text, so no ACL is listed; allow Read and Describe on its topics"
 
 // ACL allows a principal some operations on a resource.
 type ACL struct {
@@ -56,6 +69,18 @@ func NewPlan(layout topics.Layout, principal string) Plan {
 	allow("topic", layout.Prefix.RetryStem(), "prefixed", own...)
 	for _, source := range layout.Sources {
 		allow("topic", source, "literal", "Read", "Describe")
+	}
+	var stems []string
+	for _, pattern := range layout.SourcePatterns {
+		listed := SourcePattern{Pattern: pattern.String()}
+		if stems = append(stems, pattern.Stems()...); len(pattern.Stems()) == 0 {
+			listed.Note = noACL
+		}
+		plan.SourcePatterns = append(plan.SourcePatterns, listed)
+	}
+	slices.Sort(stems)
+	for _, stem := range slices.Compact(stems) {
+		allow("topic", stem, "prefixed", "Read", "Describe")
 	}
 	for _, group := range plan.Groups {
 		allow("group", group, "literal", "Read", "Describe")

@@ -19,6 +19,11 @@ func printed(t *testing.T, format, principal string) string {
 	profiles, err := profile.Builtin().Only("localoy")
 	require.NoError(t, err)
 	layout := topics.Layout{Prefix: "hf", Partitions: 12, Profiles: profiles, Sources: []string{"orders"}, MaxEventBytes: 1 << 20}
+	for _, text := range []string{`shop\..+`, "(billing|refunds)-.+", ".+-outbox"} {
+		pattern, err := topics.ParsePattern(text)
+		require.NoError(t, err)
+		layout.SourcePatterns = append(layout.SourcePatterns, pattern)
+	}
 	var out strings.Builder
 	require.NoError(t, provision.NewPlan(layout, principal).Print(&out, format))
 	return out.String()
@@ -29,6 +34,8 @@ func TestTheTableHasTopicsGroupsAndACLs(t *testing.T) {
 	assert.Regexp(t, `hf.retry.2.10s +4 +3 +2 +604810000 \(7d\+10s\) +2097152 \(2.0 MiB\) +cleanup.policy=delete retention.bytes=-1 unclean.leader.election.enable=false\n`, table)
 	assert.Regexp(t, `hf.deliveries +12 +3 +2 `, table)
 	assert.Regexp(t, `User:me +topic +orders +literal +Read, Describe\n`, table)
+	assert.Regexp(t, `topic +billing +prefixed +Read, Describe\nUser:me +topic +refunds +prefixed .*\nUser:me +topic +shop\. +prefixed .*\nUser:me +group`, table)
+	assert.Contains(t, table, ".+-outbox  it does not begin with fixed text")
 	assert.Regexp(t, `User:me +group +hf.retrier +literal +Read, Describe\n`, table)
 	assert.NotContains(t, table, "hf.retry.2.1m", "nexor is not in use")
 }

@@ -48,6 +48,12 @@ func (p Plan) tabulate(out io.Writer) {
 	if len(p.Sources) > 0 {
 		fmt.Fprintf(out, "\nSOURCE TOPIC (only read)\n%s\n", strings.Join(p.Sources, "\n"))
 	}
+	if len(p.SourcePatterns) > 0 {
+		fmt.Fprintln(out, "\nSOURCE PATTERN (only read)")
+	}
+	for _, listed := range p.SourcePatterns {
+		fmt.Fprintln(out, strings.TrimSpace(listed.Pattern+"  "+listed.Note))
+	}
 	fmt.Fprintf(out, "\nCONSUMER GROUP\n%s\n", strings.Join(p.Groups, "\n"))
 	fmt.Fprintln(out, "\nACL FOR\tRESOURCE\tNAME\tPATTERN\tOPERATIONS")
 	for _, acl := range p.ACLs {
@@ -71,6 +77,11 @@ func (p Plan) script() string {
 	for _, acl := range p.ACLs {
 		fmt.Fprintf(&script, "kafka-acls.sh \"$@\" --add --allow-principal %s --%s %s --resource-pattern-type %s --operation %s\n",
 			quote(acl.Principal), acl.ResourceType, quote(acl.Name), acl.PatternType, strings.Join(acl.Operations, " --operation "))
+	}
+	for _, listed := range p.SourcePatterns {
+		if listed.Note != "" {
+			fmt.Fprintf(&script, "# The source pattern %q: %s.\n", listed.Pattern, listed.Note)
+		}
 	}
 	return script.String()
 }

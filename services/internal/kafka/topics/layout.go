@@ -36,6 +36,8 @@ type Layout struct {
 	OnDemand []string
 	// Sources are other systems' topics that fan-out also reads. Hookferry never creates or changes them.
 	Sources []string
+	// SourcePatterns select further such topics.
+	SourcePatterns []*Pattern
 	// MaxEventBytes is the limit on one event.
 	MaxEventBytes int
 	// MaxRequestBytes, if not 0, is the cluster's limit on one request, and so on every batch.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,7 @@ const globAdvice = `it is a regular expression, not a glob: write .* for any tex
 type Pattern struct {
 	text  string
 	whole *regexp.Regexp
-	stem  string
+	stems []string
 }
 
 // ParsePattern refuses a glob that would be valid as a regular expression, but would match other topics than it seems to.
@@ -33,7 +34,7 @@ func ParsePattern(text string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{text: text, whole: whole, stem: stemOf(tree)}, nil
+	return &Pattern{text: text, whole: whole, stems: stemsOf(tree)}, nil
 }
 
 func checkNotGlob(tree *syntax.Regexp) error {
@@ -51,29 +52,42 @@ func checkNotGlob(tree *syntax.Regexp) error {
 	return nil
 }
 
-func stemOf(tree *syntax.Regexp) string {
+func stemsOf(tree *syntax.Regexp) (stems []string) {
 	switch {
 	case tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0:
-		return string(tree.Rune)
+		return []string{string(tree.Rune)}
 	case tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText:
-		return stemOf(tree.Sub[1])
+		return stemsOf(tree.Sub[1])
 	case tree.Op == syntax.OpConcat, tree.Op == syntax.OpCapture:
-		return stemOf(tree.Sub[0])
+		return stemsOf(tree.Sub[0])
+	case tree.Op == syntax.OpAlternate:
+		for _, choice := range tree.Sub {
+			more := stemsOf(choice)
+			if more == nil {
+				return nil
+			}
+			stems = append(stems, more...)
+		}
 	}
-	return ""
+	return stems
 }
 
 func (p *Pattern) String() string { return p.text }
 
-// Stem is a text that every matching name begins with. It may be empty.
-func (p *Pattern) Stem() string { return p.stem }
+// Stems are texts of which every matching name begins with one. There are none if the pattern does not begin with fixed text.
+func (p *Pattern) Stems() []string { return p.stems }
 
 // Matches is false for the topics of the installation with that prefix, and for Kafka's, which begin with two underscores.
 // Tools such as a schema registry begin theirs with one, so those match only if the pattern spells it out.
 func (p *Pattern) Matches(topic string, own Prefix) bool {
-	if strings.HasPrefix(topic, "__") || strings.HasPrefix(topic, "_") && p.stem == "" || !p.whole.MatchString(topic) {
+	if strings.HasPrefix(topic, "__") || strings.HasPrefix(topic, "_") && p.stems == nil || !p.whole.MatchString(topic) {
 		return false
 	}
 	_, ours := own.Reader(topic)
 	return !ours
+}
+
+// IsSource reports whether a source names the topic, or has a pattern that matches it.
+func (l Layout) IsSource(topic string) bool {
+	return slices.Contains(l.Sources, topic) || slices.ContainsFunc(l.SourcePatterns, func(p *Pattern) bool { return p.Matches(topic, l.Prefix) })
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -21,35 +23,51 @@ type SourcePosition struct {
 	Offsets map[int32]int64
 }
 
-// Position returns a source's stored position, or ErrNotFound if the source has never been started.
-func (s *Sources) Position(ctx context.Context, topic string) (SourcePosition, error) {
-	scan := func(rows *sql.Rows) (position SourcePosition, err error) {
+// Positions returns the stored position of each topic that has been started.
+func (s *Sources) Positions(ctx context.Context) (map[string]SourcePosition, error) {
+	return s.positionsBy(ctx, `SELECT topic, topic_id, offsets FROM sources`)
+}
+
+// positionsBy runs a query whose columns are a key, a topic's id and offsets.
+func (s *Sources) positionsBy(ctx context.Context, query string, args ...any) (map[string]SourcePosition, error) {
+	positions := map[string]SourcePosition{}
+	return positions, sqldb.QueryEach(ctx, s.db.Reader, func(rows *sql.Rows) error {
+		var key string
+		var position SourcePosition
 		var offsets []byte
-		if err := rows.Scan(&position.TopicID, &offsets); err != nil {
-			return position, err
+		if err := rows.Scan(&key, &position.TopicID, &offsets); err != nil {
+			return err
 		}
-		return position, json.Unmarshal(offsets, &position.Offsets)
-	}
-	return sqldb.QueryOne(ctx, s.db.Reader, scan, `SELECT topic_id, offsets FROM sources WHERE topic = $1`, topic)
-}
-
-// InitPosition stores a source's position unless it already has one.
-func (s *Sources) InitPosition(ctx context.Context, topic string, start SourcePosition) error {
-	return s.putPosition(ctx, topic, start, `DO NOTHING`)
-}
-
-// SetPosition replaces a source's position.
-func (s *Sources) SetPosition(ctx context.Context, topic string, position SourcePosition) error {
-	return s.putPosition(ctx, topic, position, `DO UPDATE SET topic_id = excluded.topic_id, offsets = excluded.offsets`)
-}
-
-func (s *Sources) putPosition(ctx context.Context, topic string, position SourcePosition, onConflict string) error {
-	offsets, err := json.Marshal(position.Offsets)
-	if err != nil {
+		err := json.Unmarshal(offsets, &position.Offsets)
+		positions[key] = position
 		return err
-	}
-	return sqldb.Exec(ctx, s.db.Writer, `INSERT INTO sources (topic, topic_id, offsets) VALUES ($1, $2, $3) ON CONFLICT (topic) `+onConflict,
-		topic, position.TopicID, string(offsets))
+	}, query, args...)
+}
+
+// InitPosition stores a topic's position unless it already has one.
+func (s *Sources) InitPosition(ctx context.Context, topic string, start SourcePosition) error {
+	return s.putPositions(ctx, sqldb.Insertion{Table: "sources", OnConflict: "DO NOTHING"}, "topic", map[string]SourcePosition{topic: start})
+}
+
+// SetPositions replaces the positions of topics.
+func (s *Sources) SetPositions(ctx context.Context, byTopic map[string]SourcePosition) error {
+	const replace = "(topic) DO UPDATE SET topic_id = excluded.topic_id, offsets = excluded.offsets"
+	return s.putPositions(ctx, sqldb.Insertion{Table: "sources", OnConflict: replace}, "topic", byTopic)
+}
+
+// putPositions adds the positions' columns to an insertion, and runs it.
+func (s *Sources) putPositions(ctx context.Context, into sqldb.Insertion, keyColumn string, byKey map[string]SourcePosition) error {
+	// In order, so that two replicas cannot deadlock.
+	keys := slices.Sorted(maps.Keys(byKey))
+	into.Columns = append(into.Columns,
+		sqldb.ColumnOf(keyColumn, keys, func(key string) string { return key }),
+		sqldb.ColumnOf("topic_id", keys, func(key string) string { return byKey[key].TopicID }),
+		sqldb.ColumnOf("offsets", keys, func(key string) string {
+			offsets, _ := json.Marshal(byKey[key].Offsets) // Numbers cannot fail.
+			return string(offsets)
+		}),
+	)
+	return s.db.Insert(ctx, into)
 }
 
 // FirstRead records when a range of a partition's offsets was read.

@@ -1,0 +1,154 @@
+package fanout
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+)
+
+// offsets are a place in each partition of a topic. A partition that is left out is at its beginning.
+type offsets = map[int32]int64
+
+// recordFirstRuns stores what each new source finds, once for all replicas.
+func (s *sourceStarter) recordFirstRuns(ctx context.Context) error {
+	now, alike := time.Now(), map[string]int{}
+	for _, each := range s.Sources {
+		// An edited pattern is a new source, or the old topics that it gains would count as new, and be read whole.
+		identity := fmt.Sprintf("%q %q %v %s", each.Name, each.Topic, each.Pattern, each.Start)
+		alike[identity]++
+		if _, known := s.firstRuns[each]; known {
+			continue
+		}
+		run, err := s.firstRun(ctx, fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity, alike[identity]))), each, now)
+		if err != nil {
+			return fmt.Errorf("note when the source %s first ran: %w", each, err)
+		}
+		s.firstRuns[each] = run
+	}
+	return nil
+}
+
+func (s *sourceStarter) firstRun(ctx context.Context, key string, of *source.Source, now time.Time) (controldb.SourceRun, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*queryTimeout)
+	defer cancel()
+	run, err := s.Positions.FirstRun(ctx, key)
+	if !errors.Is(err, storage.ErrNotFound) {
+		return run, err
+	}
+	run = controldb.SourceRun{At: now, Topics: map[string]controldb.SourcePosition{}}
+	var existing []string
+	for name, topic := range s.topics {
+		if !of.Reads(name, s.Kafka.Prefix) || topic.id == "" && topic.err == nil {
+			continue
+		}
+		if run.Topics[name] = (controldb.SourcePosition{TopicID: topic.id}); topic.id != "" {
+			existing = append(existing, name)
+		}
+	}
+	if of.Start.Latest && len(existing) > 0 {
+		listing, cancel := context.WithTimeout(ctx, queryTimeout)
+		defer cancel()
+		// The last stable offsets, so that the records of an open transaction are not skipped. Without them, run.At serves.
+		ends, err := s.Kafka.Admin().ListCommittedOffsets(listing, existing...)
+		for _, name := range existing {
+			if found, err := offsetsOf(name, ends, err); err == nil {
+				run.Topics[name] = controldb.SourcePosition{TopicID: s.topics[name].id, Offsets: found}
+			}
+		}
+	}
+	return s.Positions.InitFirstRun(ctx, key, run)
+}
+
+// start gives the topic a stored position, unless it has one, and marks it as readable if it exists.
+func (s *sourceStarter) start(ctx context.Context, topic *sourceTopic, positions map[string]controldb.SourcePosition) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	origins := s.reader.OriginsOf(topic.name)
+	if topic.id == "" && s.Kafka.Embedded && origins[0].Source.Pattern == nil {
+		// The embedded broker starts empty. Retention is off, because there it loses records.
+		created, err := s.Kafka.Admin().CreateTopic(ctx, s.Kafka.Partitions, 1, map[string]*string{"retention.ms": new("-1")}, topic.name)
+		if err != nil {
+			return err
+		}
+		topic.id = created.ID.String()
+	}
+	position, stored := positions[topic.name]
+	switch {
+	case len(origins) > 1 && topic.id != "":
+		return s.startShared(ctx, topic, position, stored)
+	case len(origins) == 1 && !stored:
+		if position.Offsets, err = s.resolveStart(ctx, origins[0].Source, topic); err == nil {
+			err = s.Positions.InitPosition(ctx, topic.name, controldb.SourcePosition{TopicID: topic.id, Offsets: position.Offsets})
+		}
+	}
+	if err == nil && topic.id == "" {
+		return errNoTopic
+	}
+	topic.readable = err == nil
+	return err
+}
+
+// resolveStart turns the source's start setting into offsets of one of its topics.
+func (s *sourceStarter) resolveStart(ctx context.Context, of *source.Source, topic *sourceTopic) (offsets, error) {
+	run := s.firstRuns[of]
+	then, existed := run.Topics[topic.name]
+	existed = existed && (then.TopicID == "" || then.TopicID == topic.id)
+	switch at := of.Start.Time; {
+	case time.Now().Before(at):
+		return nil, fmt.Errorf("%w: %s", errNotYet, of.Start)
+	case !at.IsZero() && topic.id == "":
+		// The topic may come with history, so its offsets must wait for it.
+		return nil, errNoTopic
+	case !at.IsZero() && (existed || of.Pattern == nil || run.At.Before(at)):
+		return s.offsetsFrom(ctx, topic.name, at)
+	case !of.Start.Latest || !existed || topic.id == "":
+		return nil, nil
+	case then.Offsets == nil:
+		// The topic could not be looked at then. Its ends by now would skip what was produced meanwhile.
+		return s.offsetsFrom(ctx, topic.name, run.At)
+	}
+	return then.Offsets, nil
+}
+
+// offsetsFrom returns each partition's first offset at or after the time, or its end if it has none. It reads the ends first:
+// the client would read them afterwards, and so skip records that arrive in between.
+func (f *fanout) offsetsFrom(ctx context.Context, topic string, at time.Time) (offsets, error) {
+	listed, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
+	found, err := offsetsOf(topic, listed, err)
+	if err != nil {
+		return nil, err
+	}
+	listed, err = f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), topic)
+	if _, err := offsetsOf(topic, listed, err); err != nil {
+		return nil, err
+	}
+	for index, first := range listed[topic] {
+		if first.Timestamp >= 0 {
+			found[index] = first.Offset
+		}
+	}
+	return found, nil
+}
+
+// offsetsOf takes one topic's offsets from the result of a listing. It fails unless it has them all.
+func offsetsOf(topic string, listed kadm.ListedOffsets, err error) (offsets, error) {
+	found := offsets{}
+	for index, offset := range listed[topic] {
+		found[index], err = offset.Offset, errors.Join(err, offset.Err)
+	}
+	if err == nil && len(found) == 0 {
+		err = errNoTopic
+	}
+	if err != nil {
+		return nil, fmt.Errorf("list its offsets: %w", err)
+	}
+	return found, nil
+}
