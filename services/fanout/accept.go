@@ -12,6 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
@@ -75,6 +76,10 @@ func (f *fanout) validate(e *acceptedEvent) error {
 	}
 	if err := f.Versions.Accept(e.Event); err != nil {
 		return err
+	}
+	if e.GetPayloadVersion() == "" && e.GetTenant() != eventrule.ReservedTenant {
+		// The log must still say which version the data is in after the oldest one has been retired.
+		e.PayloadVersion = f.Versions.Oldest()
 	}
 	err := f.EventTypes.Validate(e.Event)
 	e.validated = err == nil
