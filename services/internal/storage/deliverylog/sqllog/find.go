@@ -79,31 +79,41 @@ func (l *Log) idsOfEndpoint(ctx context.Context, endpointID string, filter deliv
 // namedEvents selects the refs of the events that a term names.
 type namedEvents struct {
 	query sqlPart
+	// byRef is query for a caller that adds a condition on ref, whose index it must use.
+	byRef sqlPart
 	// order is ref if an index has them in that order. Otherwise it is worded to keep the planner from reading all refs in order.
 	order string
 }
 
-// eventsPerLookup is how many events' deliveries a search looks up at once.
-const eventsPerLookup = 500
+const (
+	// eventsPerLookup is how many events' deliveries a search looks up at once.
+	eventsPerLookup = 500
+	// maxRefsPerRead bounds the refs in memory. Each read sorts all events of a name, such as a broadcast's copies, so reads grow.
+	maxRefsPerRead = 64 * eventsPerLookup
+)
 
 func eventsWithID(term, tenant string) namedEvents {
-	return namedEvents{order: "ref || ''", query: func(args *sqldb.Arguments) string {
+	query := func(args *sqldb.Arguments) string {
 		var spellings []string
 		for _, id := range deliverylog.EventIDs(term) {
 			spellings = append(spellings, hasEventID(args, "event_id", id))
 		}
 		return `SELECT ref FROM events WHERE (` + strings.Join(spellings, " OR ") + `)` + sqldb.EqualIfSet(args, "tenant", tenant)
-	}}
+	}
+	return namedEvents{query: query, byRef: query, order: "ref || ''"}
 }
 
 func eventsWithKey(term, tenant string) namedEvents {
-	events := namedEvents{order: "ref", query: func(args *sqldb.Arguments) string {
-		return `SELECT ref FROM events_keys WHERE folded_key = ` + args.Bind(deliverylog.FoldKey(term)) + sqldb.EqualIfSet(args, "tenant", tenant)
-	}}
-	if tenant == "" {
-		events.order = "ref || ''"
+	withKeyIn := func(column string) sqlPart {
+		return func(args *sqldb.Arguments) string {
+			return `SELECT ref FROM events_keys WHERE ` + column + ` = ` + args.Bind(deliverylog.FoldKey(term)) + sqldb.EqualIfSet(args, "tenant", tenant)
+		}
 	}
-	return events
+	if tenant == "" {
+		// Without a tenant, the primary key would be read for all events of the key.
+		return namedEvents{query: withKeyIn("folded_key"), byRef: withKeyIn("folded_key || ''"), order: "ref || ''"}
+	}
+	return namedEvents{query: withKeyIn("folded_key"), byRef: withKeyIn("folded_key"), order: "ref"}
 }
 
 // idsOfEvents returns the newest matches among the deliveries of some events. A key may name millions, so it reads the newest events
@@ -112,18 +122,25 @@ func (l *Log) idsOfEvents(ctx context.Context, events namedEvents, filter delive
 	var found []string
 	before = min(before, upperBound(filter))
 	beforeRef := refsBelow(before)
-	for len(found) < limit {
+	for perRead := eventsPerLookup; len(found) < limit; perRead = min(8*perRead, maxRefsPerRead) {
 		var args sqldb.Arguments
-		query := fmt.Sprintf(`%s AND %[2]s < %[3]s ORDER BY %[2]s DESC LIMIT (SELECT %[4]d)`, events.query(&args), events.order, args.Bind(beforeRef), eventsPerLookup)
-		refs, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
-		if err != nil || len(refs) == 0 {
-			return found, err
+		query := fmt.Sprintf(`%s AND %[2]s < %[3]s ORDER BY %[2]s DESC LIMIT (SELECT %[4]d)`, events.query(&args), events.order, args.Bind(beforeRef), perRead)
+		read, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string], query, args...)
+		if err != nil {
+			return nil, err
 		}
-		more, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string { return l.ofEvents(args, refs) })
-		if found = newest(append(found, more...), limit); err != nil || len(refs) < eventsPerLookup {
-			return found, err
+		isLast := len(read) < perRead
+		for len(read) > 0 && len(found) < limit {
+			refs := read[:min(len(read), eventsPerLookup)]
+			more, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string { return l.ofEvents(args, refs) })
+			if err != nil {
+				return nil, err
+			}
+			found, beforeRef, read = newest(append(found, more...), limit), refs[len(refs)-1], read[len(refs):]
 		}
-		beforeRef = refs[len(refs)-1]
+		if isLast && len(read) == 0 {
+			return found, nil
+		}
 	}
 	replays, err := l.lateDeliveries(ctx, events, filter, beforeRef, found[limit-1], before, limit)
 	return newest(append(found, replays...), limit), err
@@ -135,7 +152,7 @@ func (l *Log) lateDeliveries(
 	ctx context.Context, events namedEvents, filter deliverylog.Filter, beforeRef, after, before string, limit int,
 ) ([]string, error) {
 	isNamed := func(args *sqldb.Arguments) string {
-		return ` AND (` + events.query(args) + ` AND ref = d.event_ref LIMIT 1) IS NOT NULL`
+		return ` AND (` + events.byRef(args) + ` AND ref = d.event_ref LIMIT 1) IS NOT NULL`
 	}
 	end := min(before, l.dialect.partitionEnd(after))
 	near, err := l.newestWhere(ctx, filter, before, limit, func(args *sqldb.Arguments) string {
