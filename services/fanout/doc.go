@@ -18,5 +18,10 @@
 //  2. overflow_worker.go reads it back, and runs steps 4 and 5 above for a few endpoints at a time.
 //  3. pacer.go stops the worker from getting far ahead of the senders, whose commits sender_progress.go polls.
 //
+// # Events for several tenants
+//
+// shared.go makes a copy for each tenant, which takes the paths above. A broadcast, and a long list that is over its budget, go to
+// overflow whole, and the worker makes the copies. open_event.go is its position among them.
+//
 // docs/develop/fan-out.md has the design and limits.
 package fanout
