@@ -17,7 +17,7 @@ import (
 
 func TestPortal(t *testing.T) {
 	t.Parallel()
-	runScenarios(t, start(t),
+	runScenarios(t, rig.Start(t, "--config="+rig.File(t, "payload_versions: [{name: v1}, {name: v2}]"+profiles)),
 		aLinkBecomesACookie, aLinkLastsAsLongAsAsked, aTokenOpensThePortalOnlyFromItsOwnPage, aStoredLinkWithItsTokenInTheQueryStillOpens,
 		theOwnerReachesEveryRoute, aTenantReachesNothingOfAnother, aReadOnlyLinkChangesNothing, aReadOnlyLinkShowsNoTokenOfAURL,
 		crossSitePostsAreRefused, aPartnerCannotChooseAProfile, aPartnerCannotUndoASuspension,
@@ -60,7 +60,7 @@ func (h portalFixture) routes(t *testing.T, method string) (routes []string) {
 	t.Helper()
 	source, err := os.ReadFile("../portal/portal.go")
 	require.NoError(t, err)
-	fill := strings.NewReplacer("{$}", "", "endpoints/{id}", "endpoints/"+h.endpoint.ID,
+	fill := strings.NewReplacer("{$}", "", "{version}", "v1", "endpoints/{id}", "endpoints/"+h.endpoint.ID,
 		"deliveries/{id}", "deliveries/"+h.failed.ID, "recoveries/{id}", "recoveries/"+h.job.ID)
 	for _, found := range regexp.MustCompile(`"((?:`+method+`) /[^"]*)":`).FindAllStringSubmatch(string(source), -1) {
 		routes = append(routes, fill.Replace(found[1]))
@@ -119,6 +119,9 @@ func aTenantReachesNothingOfAnother(t *testing.T, s *rig.System, tenant *rig.Ten
 	} {
 		assert.NotContains(t, visitor.Page(path), other.failed.ID, path)
 	}
+	preview := "transform=data&sample=" + other.failed.ID
+	assert.Contains(t, other.OpenPortal("").Do("POST /preview", preview).Body, privateText)
+	assert.Contains(t, visitor.Do("POST /preview", preview).Body, "no longer kept")
 	assert.Equal(t, http.StatusUnauthorized, visiting.Do("POST /enter", "token="+visitor.Cookie.Value).Status)
 	assert.Equal(t, before, other.state())
 	assert.Len(t, other.receiver.Requests(), 1)

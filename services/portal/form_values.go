@@ -123,7 +123,7 @@ func (f *form) editOrWarn() (control.Edit, mistakes) {
 	edit, found := f.edit()
 	if preset := presetFor(f.Values["url"]); preset != nil && !f.hasTransform() && f.changed("url", "transform") && f.Warned != preset.Service {
 		f.Warned, edit.DryRun = preset.Service, true
-		found["transform"] = fmt.Sprintf("Without a transform, %[1]s cannot show any event. Press “Use the %[1]s transform” above, or save again to go without.", f.Warned)
+		found["transform"] = fmt.Sprintf("Without a transform, %[1]s cannot show any event. Use the %[1]s transform, or save again to go without.", f.Warned)
 	}
 	return edit, found
 }

@@ -46,3 +46,9 @@ func TestAMistypedTypeIsMatchedToTheCatalogue(t *testing.T) {
 	assert.Empty(t, hintsFor([]string{"order.*", "order.paid"}, known))
 	assert.Len(t, hintsFor([]string{"a", "b", "c", "d.*"}, known), maxTypeHints)
 }
+
+func TestAFormLeavesAloneTheFieldsThatItDoesNotHave(t *testing.T) {
+	edit, found := postedForm(url.Values{"filter": {"true"}, "seen_transform": {digestOf("data") + ".first"}}).edit()
+	require.Empty(t, found)
+	assert.Equal(t, control.Settings{Filter: new("true")}, edit.Settings)
+}

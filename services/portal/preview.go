@@ -102,8 +102,8 @@ func (req *request) completeEditor(e *editor, f form) (err error) {
 	return err
 }
 
-// position matches the place in an expression that an error begins with.
-var position = regexp.MustCompile(`^line (\d+), column (\d+): `)
+// position matches the place in an expression, with which a mistake in its text begins, and the error of a run ends.
+var position = regexp.MustCompile(`^line (\d+), column (\d+): | \(line (\d+), column (\d+)\)$`)
 
 func (req *request) preview(f form, sample string) (preview, error) {
 	asked := control.PreviewRequest{Transform: f.Values["transform"], Filter: f.Values["filter"], PayloadVersion: f.Values["payload_version"]}
@@ -121,8 +121,9 @@ func (req *request) preview(f form, sample string) (preview, error) {
 	if made.Error != "" {
 		p.Problem = sentence(made.Error)
 	}
-	if at := position.FindStringSubmatch(made.Error); at != nil {
-		p.Line, p.Column, p.Problem = at[1], at[2], strings.TrimSuffix(made.Error[len(at[0]):], ".")+"."
+	// A conversion's place is in the operator's expression.
+	if at := position.FindStringSubmatch(made.Error); at != nil && !made.ConversionFailed {
+		p.Line, p.Column, p.Problem = at[1]+at[3], at[2]+at[4], position.ReplaceAllString(made.Error, "")+"."
 	}
 	if made.FilterError != "" {
 		p.Remark = "The filter has an error, so this event would be skipped: " + made.FilterError + "."

@@ -17,13 +17,18 @@ type versionPage struct {
 	// Back is set if To is older than the endpoint's version.
 	Back bool
 	// Between are the versions whose news the endpoint would get, or lose.
-	Between []*version.Version
-	Types   []typeChange
-	// Breaks is set if the form's filter or transform has a problem with any of Types.
-	Breaks   bool
+	Between  []*version.Version
+	Types    []typeChange
+	Breaks   []breakage
 	Form     form
 	Editor   editor
 	Mistakes mistakes
+}
+
+// breakage is a problem that the form's filter or transform would have with some event types.
+type breakage struct {
+	Setting, Problem string
+	Types            []string
 }
 
 type typeChange struct {
@@ -68,7 +73,7 @@ func moveToVersion(req *request) error {
 		return err
 	}
 	edit, found := f.edit()
-	if breaks(change) && req.r.PostForm.Get("anyway") == "" {
+	if len(breakagesOf(change)) > 0 && req.r.PostForm.Get("anyway") == "" {
 		found["anyway"], edit.DryRun = "Correct the filter or the transform, or tick this to move all the same.", true
 	}
 	if err := req.Control.Endpoints.Edit(req.ctx, req.link.Tenant, req.id(), edit); err != nil || edit.DryRun {
@@ -98,8 +103,20 @@ func (req *request) tryVersion(f *form) (e *control.Endpoint, change control.Ver
 	return e, change, err
 }
 
-func breaks(change control.VersionChange) bool {
-	return slices.ContainsFunc(change.Types, func(t control.TypeChange) bool { return t.FilterProblem != "" || t.TransformProblem != "" })
+// breakagesOf lists each problem once, because one field that is gone may break the same expression for every type.
+func breakagesOf(change control.VersionChange) (all []breakage) {
+	add := func(setting, problem, eventType string) {
+		if i := slices.IndexFunc(all, func(b breakage) bool { return b.Setting == setting && b.Problem == problem }); i >= 0 {
+			all[i].Types = append(all[i].Types, eventType)
+		} else if problem != "" {
+			all = append(all, breakage{setting, problem, []string{eventType}})
+		}
+	}
+	for _, t := range change.Types {
+		add("filter", t.FilterProblem, t.Type)
+		add("transform", t.TransformProblem, t.Type)
+	}
+	return all
 }
 
 func (req *request) showVersionForm(status int, f form, found mistakes) error {
@@ -107,7 +124,7 @@ func (req *request) showVersionForm(status int, f form, found mistakes) error {
 	if err != nil {
 		return err
 	}
-	page := versionPage{To: change.To, Choices: req.versionChoices(change.To), Breaks: breaks(change), Form: f, Mistakes: found, Editor: editorOf(f, "")}
+	page := versionPage{To: change.To, Choices: req.versionChoices(change.To), Breaks: breakagesOf(change), Form: f, Mistakes: found, Editor: editorOf(f, "")}
 	if page.EndpointLayout, err = req.layoutOf(e, ""); err != nil {
 		return err
 	}

@@ -156,9 +156,10 @@ func (b tab) count(selector string) int {
 }
 
 // click goes by position, as a person does. Live updates wait for the click, because they could move the element away from under it.
+// For the same reason, the click waits for a preview.
 func (b tab) click(selector string) {
 	b.t.Helper()
-	b.await(element(selector))
+	b.await(element(selector) + " && !" + element("#preview[aria-busy]"))
 	at := evaluate[[2]float64](b, `(e => {
 		const before = Object.getOwnPropertyDescriptor(document, "hidden");
 		Object.defineProperty(document, "hidden", {value: true, configurable: true});

@@ -38,6 +38,8 @@ type Preview struct {
 	Body []byte
 	// Error is why the conversion or the transform failed.
 	Error string
+	// ConversionFailed says which of the two it was.
+	ConversionFailed bool
 	// Matches is true if the filter lets the event through, or there is none.
 	Matches     bool
 	FilterError string
@@ -57,7 +59,7 @@ func (ds *Deliveries) Preview(ctx context.Context, tenant string, r PreviewReque
 	}
 	err = ds.pace(ctx, tenant, func() {
 		if converted, _, err := ds.eventTypes.Versions.Convert(event, r.PayloadVersion); err != nil {
-			preview = Preview{Event: event, Error: err.Error()}
+			preview = Preview{Event: event, Error: err.Error(), ConversionFailed: true}
 		} else {
 			preview = tryExpressions(cleanExpression(r.Filter), cleanExpression(r.Transform), converted)
 		}

@@ -12,13 +12,16 @@ function preparePreview(page) {
   page.querySelector("#default-button")?.remove();
 }
 
-function cancelPreview() {
+// endPreview drops the preview that is under way. isReplaced says that another is on its way.
+function endPreview(isReplaced) {
   clearTimeout(previewTimer);
   previewRequest?.abort();
+  const preview = document.getElementById("preview");
+  if (preview) preview.ariaBusy = isReplaced || null;
 }
 
 async function refreshPreview() {
-  cancelPreview();
+  endPreview(true);
   const form = previewForm();
   if (!form) return;
   const { signal } = (previewRequest = new AbortController());
@@ -28,6 +31,7 @@ async function refreshPreview() {
   const response = await load(form.dataset.preview, { method: "POST", body, redirect: "manual", signal: AbortSignal.any([signal, AbortSignal.timeout(giveUpAfter)]) });
   // The visitor has typed since, so this is the preview of something else.
   if (signal.aborted) return;
+  endPreview(false);
   const failure = failureOf(response);
   form.toggleAttribute("data-outdated", Boolean(failure));
   if (failure) return document.getElementById("preview-status")?.replaceChildren(element("span", { className: "problem" }, `${failure.title}, so the preview is out of date.`));
@@ -36,17 +40,18 @@ async function refreshPreview() {
     const fresh = response.page.getElementById(region.id);
     if (fresh) morph(region, fresh);
   }
+  if (!form.querySelector("[aria-invalid]")) document.getElementById("not-saved")?.remove();
 }
 
 document.addEventListener("input", ({ target }) => {
   if (!target.form?.dataset.preview || !target.matches("[data-previews]")) return;
-  // What a save found wrong with this field was about its earlier text.
-  if (target.id === "transform" && target.ariaInvalid) {
+  // What a save found wrong was about the earlier text. Another tab's text stays, because the visitor may be copying from it.
+  if (target.id === "transform" && document.querySelector("#transform-problem:not(:has(code))")) {
     for (const id of ["transform-problem", "not-saved"]) document.getElementById(id)?.remove();
     target.ariaInvalid = null;
     target.setAttribute("aria-describedby", "preview-status");
   }
-  cancelPreview();
+  endPreview(true);
   previewTimer = setTimeout(refreshPreview, previewPause);
 });
 
@@ -82,7 +87,7 @@ document.addEventListener("click", (event) => {
 });
 
 // The server makes no preview for an editor that is closed.
-document.addEventListener("toggle", ({ target }) => target.id === "transform-editor" && target.open && refreshPreview(), true);
+document.addEventListener("toggle", ({ target }) => target.matches("#transform-editor[open]:not(:has(#preview > *))") && refreshPreview(), true);
 
 // previewDraft follows a restored draft, which the server has not seen.
 function previewDraft() {

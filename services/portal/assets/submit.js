@@ -16,7 +16,7 @@ document.addEventListener("submit", async (event) => {
   if (results.has(action + body)) return location.assign(results.get(action + body));
 
   underWay.add(action);
-  cancelPreview();
+  endPreview(false);
   const release = submitter && markBusy(submitter);
   const response = await load(action, { method: "POST", body });
   underWay.delete(action);
