@@ -34,8 +34,11 @@ type flow struct {
 	onArrival func(event int, deliveryID []byte)
 }
 
+// payloadOf returns the index of an event's payload.
+func (f *flow) payloadOf(number int) int { return (f.id*1009 + number) % len(f.payloads) }
+
 func (f *flow) appendEvent(event []byte, number int) []byte {
-	p := f.payloads[(f.id*1009+number)%len(f.payloads)]
+	p := f.payloads[f.payloadOf(number)]
 	event = append(append(event, `{"tenant":"`...), f.to.tenant(number)...)
 	event = append(append(event, `","type":"`...), p.Type...)
 	event = strconv.AppendInt(append(event, `","id":"`...), int64(f.id), 10)

@@ -42,13 +42,24 @@ func pace(ctx context.Context, f *flow, rate int, send func(event int)) {
 	}
 }
 
+// eventEncoder appends the value of a flow's record.
+type eventEncoder func(f *flow, event []byte, number int) []byte
+
 func viaKafka(s *testbed, f *flow, rate int) error {
+	return s.produce(s.prefix.Events(), (*flow).appendEvent, f, rate)
+}
+
+func viaTopic(topic string, encode eventEncoder) publisher {
+	return func(s *testbed, f *flow, rate int) error { return s.produce(topic, encode, f, rate) }
+}
+
+func (s *testbed) produce(topic string, encode eventEncoder, f *flow, rate int) error {
 	// At a low rate each event is sent at once, because its latency is measured. Higher rates are batched, as producers do.
 	linger := 10 * time.Millisecond
 	if rate != unlimitedRate && rate <= lowRate {
 		linger = 0
 	}
-	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(s.prefix.Events()),
+	client, err := kgo.NewClient(kgo.SeedBrokers(s.Kafka...), kgo.DefaultProduceTopic(topic),
 		kgo.ProducerLinger(linger), kgo.ProducerBatchMaxBytes(2<<20), kgo.MaxBufferedRecords(2000), kgo.RecordDeliveryTimeout(rig.Timeout))
 	if err != nil {
 		return err
@@ -62,7 +73,7 @@ func viaKafka(s *testbed, f *flow, rate int) error {
 	}
 	var event []byte
 	pace(ctx, f, rate, func(number int) {
-		event = f.appendEvent(event[:0], number)
+		event = encode(f, event[:0], number)
 		client.Produce(ctx, kgo.StringRecord(string(event)), func(_ *kgo.Record, err error) {
 			if err != nil {
 				fail(err)
