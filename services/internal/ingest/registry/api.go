@@ -26,6 +26,8 @@ const (
 	// connectionAge is how long certificates and connections are used before the files are read again.
 	connectionAge  = 10 * time.Second
 	maxConnections = 8
+	// suspectFor is how long a server that failed is not asked for a second opinion.
+	suspectFor = time.Minute
 )
 
 var errTooLarge = unusable{fmt.Errorf("it is larger than %d MiB, with its references", maxSchemaBytes>>20)}
@@ -34,6 +36,8 @@ var errTooLarge = unusable{fmt.Errorf("it is larger than %d MiB, with its refere
 type api struct {
 	config *config
 	auth   authorizer
+	// timeout is requestTimeout, except in tests.
+	timeout time.Duration
 	// preferred is the index of the server that responded last.
 	preferred atomic.Int64
 
@@ -42,6 +46,12 @@ type api struct {
 	connected time.Time
 	// pauses has the refusal of each server that sent a Retry-After.
 	pauses map[string]*refusal
+	// failures has when each server last failed.
+	failures map[string]time.Time
+}
+
+func newAPI(c *config) *api {
+	return &api{config: c, auth: authorizer{config: c}, timeout: requestTimeout, pauses: map[string]*refusal{}, failures: map[string]time.Time{}}
 }
 
 // get decodes the response into result. A server that does not have the thing may be behind, so the others are asked too.
@@ -53,12 +63,18 @@ func get[T any](ctx context.Context, a *api, path string) (result T, err error) 
 	var failures []error
 	for i, first := 0, int(a.preferred.Load()); i < len(servers); i++ {
 		index := (first + i) % len(servers)
+		// A replica that hangs would otherwise add its timeout to every unknown id.
+		if isNotFound(serverErrors(failures)) && a.isSuspect(servers[index]) {
+			continue
+		}
 		body, err := a.getFrom(ctx, servers[index], path)
 		if err == nil && json.Unmarshal(body, &result, eventrule.JSONOptions...) != nil {
 			err = errNotARegistry
 		}
 		if err == nil || isNotFound(err) {
 			a.preferred.Store(int64(index))
+		} else {
+			a.suspect(servers[index])
 		}
 		if err == nil || errors.Is(err, errTooLarge) {
 			return result, err
@@ -72,10 +88,12 @@ func (a *api) getFrom(ctx context.Context, server *url.URL, path string) ([]byte
 	if refused := a.pauseOf(server); refused != nil {
 		return nil, refused
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	response, err := a.send(ctx, server, path)
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("no response in time: %w", err)
+	} else if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
@@ -148,6 +166,18 @@ func (a *api) pauseOf(server *url.URL) *refusal {
 	}
 	delete(a.pauses, server.Host)
 	return nil
+}
+
+func (a *api) suspect(server *url.URL) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.failures[server.Host] = time.Now()
+}
+
+func (a *api) isSuspect(server *url.URL) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return time.Since(a.failures[server.Host]) < suspectFor
 }
 
 // withinServer follows no redirect that would take credentials to another host or port, or off TLS.

@@ -178,6 +178,9 @@ func TestFailover(t *testing.T) {
 	assert.Equal(t, "1", value(t, c, record(frame(2, "\x02"))))
 	assert.Equal(t, []int{1, 1, 2}, []int{down.Requests(), behind.Requests(), working.Requests()})
 
+	require.ErrorContains(t, fetch(t, c, record(frame(3, ""))), "does not have that schema")
+	assert.Equal(t, 1, down.Requests())
+
 	behind.Down()
 	working.Down()
 	err := fetch(t, c, record(frame(3, "")))

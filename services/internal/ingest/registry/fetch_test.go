@@ -59,6 +59,31 @@ func TestARegistryThatFailsMakesNoDeadLetter(t *testing.T) {
 	require.NoError(t, c.Check(t.Context()))
 }
 
+func TestARegistryThatHangsIsGivenUpOn(t *testing.T) {
+	r := registrytest.New(t)
+	r.Fail(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	c := r.Client()
+	c.SetTimeout(10 * time.Millisecond)
+	require.ErrorContains(t, fetch(t, c, record(frame(1, ""))), "no response in time")
+}
+
+func TestAForbiddenSubjectIsNotTakenForAnUnknownSchema(t *testing.T) {
+	r := registrytest.New(t)
+	c, _ := pastDoubt(t, r)
+	r.Fail(func(w http.ResponseWriter, request *http.Request) {
+		switch {
+		case request.FormValue("subject") != "":
+			w.WriteHeader(http.StatusForbidden)
+		case request.URL.Path == "/schemas/ids/1":
+			fmt.Fprint(w, `{"schema": "\"int\""}`)
+		default:
+			answer(http.StatusNotFound, `{"error_code": 40403}`)(w, request)
+		}
+	})
+	assert.Equal(t, "1", value(t, c, record(frame(1, "\x02"))))
+	require.ErrorContains(t, fetch(t, c, record(frame(2, "\x02"))), "403")
+}
+
 func TestRetryAfterIsObeyed(t *testing.T) {
 	r := registrytest.New(t)
 	r.Fail(answer(http.StatusTooManyRequests, "", "Retry-After", "60"))

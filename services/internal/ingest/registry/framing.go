@@ -2,7 +2,6 @@ package registry
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // Confluent's framing is one of these bytes, and then an id of 4 bytes or a GUID of 16.
@@ -67,8 +65,7 @@ type frame struct {
 
 // frameOf finds Confluent's framing, in a header first, as Confluent's deserializers do.
 func (p *part) frameOf(record *kgo.Record, data []byte) (f frame, framed bool, err error) {
-	// A replayed dead letter is on another topic than the one that it was written to.
-	f.topic, f.part = cmp.Or(topics.Header(record.Headers, topics.SourceTopicHeader), record.Topic), p
+	f.topic, f.part = record.Topic, p
 	var header []byte
 	var foreign string
 	for _, h := range record.Headers {

@@ -39,13 +39,11 @@ type Client struct {
 }
 
 func newClient(c *config) *Client {
-	return &Client{
-		api:     &api{config: c, auth: authorizer{config: c}, pauses: map[string]*refusal{}},
-		schemas: newCache(cacheBytes), unknown: newUnknownIDs(), now: time.Now,
-	}
+	return &Client{api: newAPI(c), schemas: newCache(cacheBytes), unknown: newUnknownIDs(), now: time.Now}
 }
 
 // Value returns the record's value as JSON. An error other than a *Missing is the reason for a dead letter.
+// The record must have the topic that it was first written to.
 func (c *Client) Value(record *kgo.Record) ([]byte, error) {
 	if record.Value == nil {
 		return nil, errNoValue

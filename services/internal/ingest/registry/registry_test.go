@@ -195,7 +195,7 @@ func TestTheSubjectChoosesTheContext(t *testing.T) {
 	})
 	c := r.Client()
 	assert.Equal(t, "0", value(t, c, record(frame(1, "\x00"))))
-	assert.Equal(t, `"A"`, value(t, c, record(frame(1, "\x00"), "hookferry-source-topic", "linked")))
+	assert.Equal(t, `"A"`, value(t, c, &kgo.Record{Topic: "linked", Value: registrytest.Frame(1, []byte{0})}))
 }
 
 func FuzzRecord(f *testing.F) {

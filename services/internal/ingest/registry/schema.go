@@ -82,14 +82,20 @@ func (a *api) schema(ctx context.Context, l lookup) (s schema, err error) {
 
 func (a *api) schemaByNumber(ctx context.Context, l lookup) (schema, error) {
 	path := "/schemas/ids/" + l.id.text()
-	if l.topic != "" {
-		s, err := get[schema](ctx, a, path+"?subject="+url.QueryEscape(l.subject()))
-		// A producer may name its subjects after the record, and not after the topic.
-		if !isNotFound(err) && !hasStatus(err, http.StatusForbidden) {
-			return s, err
-		}
+	if l.topic == "" {
+		return get[schema](ctx, a, path)
 	}
-	return get[schema](ctx, a, path)
+	s, subjectErr := get[schema](ctx, a, path+"?subject="+url.QueryEscape(l.subject()))
+	if !isNotFound(subjectErr) && !hasStatus(subjectErr, http.StatusForbidden) {
+		return s, subjectErr
+	}
+	// A producer may name its subjects after the record, and not after the topic.
+	s, err := get[schema](ctx, a, path)
+	if isNotFound(err) {
+		// If the subject was forbidden, the schema may be in its context, and the source has to wait.
+		return s, subjectErr
+	}
+	return s, err
 }
 
 func (a *api) schemaByGUID(ctx context.Context, id schemaID) (schema, error) {

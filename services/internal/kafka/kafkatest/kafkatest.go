@@ -135,7 +135,7 @@ func Start(t *testing.T, run func(context.Context) error) (stop func()) {
 
 // EnsureTopic creates a topic with unlimited retention, unless it exists, and waits until it can be used. The controller
 // responds before a busy broker knows of a new topic, and a producer gives up within a second.
-func EnsureTopic(t *testing.T, admin *kadm.Client, name string, partitions int32) {
+func EnsureTopic(t testing.TB, admin *kadm.Client, name string, partitions int32) {
 	t.Helper()
 	created, err := admin.CreateTopic(t.Context(), partitions, 1, map[string]*string{"retention.ms": new("-1")}, name)
 	existed := errors.Is(err, kerr.TopicAlreadyExists)

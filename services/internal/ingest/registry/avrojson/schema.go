@@ -77,8 +77,8 @@ type Schema struct {
 	labels, memory int
 }
 
-// Memory estimates the bytes that the schema takes.
-func (s *Schema) Memory() int { return s.memory + 2*s.labels }
+// Memory estimates the bytes that the schema takes, with what the allocator rounds up.
+func (s *Schema) Memory() int { return s.memory*5/4 + 2*s.labels }
 
 // Compile prepares a schema. references are the schemas whose types it names, each after those that it needs itself.
 func Compile(text string, references ...string) (*Schema, error) {
