@@ -33,7 +33,7 @@ Writer = Callable[[SerializationContext], bytes]
 registry = SchemaRegistryClient({"url": REGISTRY_URL})
 
 
-def record(name: str, **fields: object) -> str:
+def record(name: str, /, **fields: object) -> str:
     return json.dumps({"type": "record", "name": name, "fields": [{"name": n, "type": t} for n, t in fields.items()]})
 
 
