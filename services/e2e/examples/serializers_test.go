@@ -36,7 +36,7 @@ sources:
 			`"ref":"00000000-0000-0000-0000-000000000001","weight":0.1,"note":null,"customer":{"name":"Zoë"}}`,
 		"protobuf": `{"id":"9223372036854775807",` + exact + `"fee":{"currency_code":"EUR","units":"2","nanos":0},` +
 			`"refunded":false,"customer":{"name":"Zoë"}}`,
-		"json_schema": `{"id": 9223372036854775807, "total": 19.9}`,
+		"json_schema": `{"id":9223372036854775807,"total":19.9}`,
 	} {
 		want[format+".prefix"], want[format+".header"] = data, data
 	}
