@@ -26,7 +26,7 @@ type Event struct {
 	// SearchKeys are up to 10 texts of up to 128 characters by which the delivery log finds the event.
 	SearchKeys []string `json:"search_keys,omitempty"`
 	// Tenants, in place of Tenant, are up to 1,000 tenants, each of which gets the event as its own.
-	Tenants []string `json:"tenants,omitempty"`
+	Tenants []string `json:"-"`
 	// PayloadVersion is the version that Data is in. The default is the oldest in Hookferry's config file.
 	PayloadVersion string `json:"payload_version,omitempty"`
 }
@@ -105,10 +105,8 @@ func (e Event) marshalHead() ([]byte, error) {
 	case e.Tenant != "" || e.Tenants == nil:
 		return json.Marshal(e)
 	}
-	list := e.Tenants
-	e.Tenants = nil
 	return json.Marshal(struct {
 		List []string `json:"tenant"`
 		Event
-	}{list, e})
+	}{e.Tenants, e})
 }

@@ -185,8 +185,11 @@ func (w *overflowWorker) expand(out *output, left *allowance) bool {
 		}
 		x.end(out)
 	}
-	if w.shared != "" {
-		sharedEvents.WithLabelValues(w.shared).Inc()
+	switch w.shared {
+	case listForm:
+		listsHanded.Inc()
+	case broadcastForm:
+		broadcastsHanded.Inc()
 	}
 	return true
 }

@@ -35,6 +35,9 @@ var sharedEvents = promauto.NewCounterVec(prometheus.CounterOpts{
 	Help: "Events for several tenants that were handed to all of them, by kind: list or broadcast.",
 }, []string{"kind"})
 
+// Both kinds are exported from the start, so that a rate shows the first event.
+var listsHanded, broadcastsHanded = sharedEvents.WithLabelValues(listForm), sharedEvents.WithLabelValues(broadcastForm)
+
 // copyCost is the least that one tenant of a long list costs. Bytes weigh more than in sendingCost, because the log gets them too.
 func copyCost(dataBytes int) float64 { return 1 + float64(dataBytes)/(4<<10) }
 
@@ -72,7 +75,7 @@ func (f *fanout) routeList(task *consumer.Task, e acceptedEvent, out *output) {
 		}
 	}
 	if len(tenants) == 0 {
-		sharedEvents.WithLabelValues(listForm).Inc()
+		listsHanded.Inc()
 		return
 	}
 	e.Tenants = tenants
