@@ -140,6 +140,9 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 	} {
 		var fields []string
 		for field := range reflect.TypeOf(mirror).Fields() {
+			if name == "Event" && field.Name == "Tenants" {
+				continue // It is sent as a list in tenant.
+			}
 			tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			// The client encodes some requests by hand.
 			fields = append(fields, cmp.Or(strings.Trim(tag, "-"), strings.ToLower(field.Name)))

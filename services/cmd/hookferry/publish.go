@@ -16,7 +16,7 @@ type publishCommand struct {
 }
 
 func (*publishCommand) Help() string {
-	return `An event looks like {"tenant": "acme", "type": "order.paid", "data": {"total": 1999}}.
+	return `An event looks like {"tenant": "acme", "type": "order.paid", "data": {"total": 1999}}. Its tenant may also be a list, or "*" for all.
 
 Every good event is published. Each bad one is reported with its line, and the exit status is then 1.`
 }
