@@ -35,7 +35,7 @@ func (m *meter) encode(value ref.Val, maxBytes int) ([]byte, error) {
 }
 
 func (e *encoder) write(value ref.Val) error {
-	if err := e.append(orNull(value)); err != nil {
+	if err := e.append(OrNull(value)); err != nil {
 		return err
 	}
 	steps := (len(e.out) - e.charged) / bytesPerStep

@@ -52,7 +52,7 @@ func (p *Program) Type() *cel.Type { return p.result }
 // Eval returns the result as CEL's plain values, at every depth. An optional becomes its value, or null.
 func (p *Program) Eval(in Input) (result ref.Val, err error) {
 	err = p.run(in, func(m *meter, value ref.Val) error {
-		result = m.plain(orNull(value), 1)
+		result = m.plain(OrNull(value), 1)
 		failure, _ := result.(error)
 		return failure
 	})
@@ -110,14 +110,14 @@ func (r *evaluation) ResolveName(name string) (any, bool) {
 	return r.input.Variable(name)
 }
 
-// orNull unwraps an optional.
-func orNull(value ref.Val) ref.Val {
+// OrNull unwraps an optional.
+func OrNull(value ref.Val) ref.Val {
 	optional, ok := value.(*types.Optional)
 	switch {
 	case !ok:
 		return value
 	case optional.HasValue():
-		return orNull(optional.GetValue())
+		return OrNull(optional.GetValue())
 	}
 	return types.NullValue
 }

@@ -123,25 +123,13 @@ func (e *expression) items(in *input) (items []ref.Val, isList bool, err error) 
 		return nil, false, err
 	case traits.Lister:
 		for each := result.Iterator(); each.HasNext() == types.True; {
-			if item := orNull(each.Next()); item.Type() != types.NullType {
+			if item := expr.OrNull(each.Next()); item.Type() != types.NullType {
 				items = append(items, item)
 			}
 		}
 		return items, true, nil
 	}
 	return []ref.Val{result}, false, nil
-}
-
-// orNull unwraps an optional.
-func orNull(value ref.Val) ref.Val {
-	optional, ok := value.(*types.Optional)
-	switch {
-	case !ok:
-		return value
-	case optional.HasValue():
-		return optional.GetValue()
-	}
-	return types.NullValue
 }
 
 func (e *expression) matches(in *input) (bool, error) {
