@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/avro"
@@ -37,9 +36,8 @@ const (
 	benchSource = "  - {topic: %s, format: %s, start: earliest, tenant: value.tenant, type: value.type, id: value.id, data: value.data}\n"
 )
 
-// BenchmarkAvroSource has one system read the same events from two sources, in turns, so that both meet the same conditions.
+// BenchmarkAvroSource has one system read the same events from two sources.
 func BenchmarkAvroSource(b *testing.B) {
-	const deliveries, turns, limit = 60_000, 3, 1.3
 	registry, jsonTopic, avroTopic := registrytest.New(b), "json-"+rand.Text(), "avro-"+rand.Text()
 	id := registry.Avro(avroTopic+"-value", eventSchema).ID
 	s := newTestbed(b, baseline{}, "--config="+rig.File(b, registry.Config()+"sources:\n"+
@@ -49,22 +47,8 @@ func BenchmarkAvroSource(b *testing.B) {
 		kafkatest.EnsureTopic(b, s.admin, avroTopic, 12)
 	}
 	to := s.create(healthy(endpoints))
-	publishers := []publisher{viaTopic(jsonTopic, (*flow).appendEvent), viaTopic(avroTopic, avroEvents(b, id, s.payloads))}
-	for _, via := range publishers {
-		s.warmUp(to, via)
-	}
-	var spent [2]time.Duration
-	for turn := range 2 * turns {
-		// The order is JSON, Avro, Avro, JSON and so on, because the log grows meanwhile.
-		which := (turn + 1) / 2 % 2
-		spent[which] += s.flood(to, publishers[which], scaled(deliveries/turns)).each() / turns
-	}
-	ratio := float64(spent[1]) / float64(spent[0])
-	results.add(row{
-		what:   "CPU per delivery, from an Avro source",
-		figure: fmt.Sprintf("%d CPU-µs, against %d from a JSON source", spent[1].Microseconds(), spent[0].Microseconds()),
-		ratio:  times(ratio), target: fmt.Sprintf("at most %g× plain JSON", limit), met: ratio <= limit,
-	})
+	s.compareWithPlain("from an Avro source", "from a JSON source",
+		load{to, viaTopic(avroTopic, avroEvents(b, id, s.payloads))}, load{to, viaTopic(jsonTopic, (*flow).appendEvent)})
 }
 
 // avroEvents encodes the orders beforehand, so that publishing takes little CPU from the system.

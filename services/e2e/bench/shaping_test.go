@@ -1,0 +1,51 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+// orderTransform looks at every item, and its result is nearly as large as the order.
+const orderTransform = `{"event": type, "at": occurred_at, "order": data.id, "total": data.total, "buyer": data.customer.without("phone"),
+	"lines": data.items.map(item, {"sku": item.sku, "name": item.title, "amount": item.quantity * item.unit_price}), "note": data.note}`
+
+func BenchmarkTransform(b *testing.B) {
+	s, transformed := newTestbed(b, baseline{}), healthy(endpoints)
+	transformed.name, transformed.transform = "transformed", orderTransform
+	s.compareWithPlain("with a transform", "without", load{s.create(transformed), viaKafka}, load{s.create(healthy(endpoints)), viaKafka})
+}
+
+// load is a way to publish, and the endpoints that get the events.
+type load struct {
+	to  group
+	via publisher
+}
+
+// compareWithPlain floods with two loads in turns, so that both meet the same conditions, and reports the ratio of their CPU times.
+func (s *testbed) compareWithPlain(what, plainWhat string, measured, plain load) {
+	const deliveries, turns, limit = 80_000, 4, 1.3
+	loads := [2]load{plain, measured}
+	for _, l := range loads {
+		s.warmUp(l.to, l.via)
+	}
+	if !embedded {
+		// Kafka's JVM needs a longer warm-up than Go does.
+		s.fill(plain.to, plain.via, scaled(deliveries/2))
+	}
+	var spent [2]time.Duration
+	for turn := range 2 * turns {
+		// The order is 0, 1, 1, 0 and so on, because the log grows meanwhile.
+		which := (turn + 1) / 2 % 2
+		s.scenario = []string{"Plain", "Measured"}[which]
+		spent[which] += s.flood(loads[which].to, loads[which].via, scaled(deliveries/turns)).each() / turns
+	}
+	ratio := float64(spent[1]) / float64(spent[0])
+	results.add(row{
+		what:   "CPU per delivery, " + what,
+		figure: fmt.Sprintf("%d CPU-µs, against %d %s", spent[1].Microseconds(), spent[0].Microseconds(), plainWhat),
+		ratio:  times(ratio), target: fmt.Sprintf("at most %g× plain JSON", limit), met: ratio <= limit,
+	})
+}
