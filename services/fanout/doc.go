@@ -5,11 +5,19 @@
 //
 // # The path of a record
 //
-//  1. fanout.go polls the events topic and the sources' topics. sources.go and positions.go say where a source is read from.
+//  1. fanout.go polls the events topic and the sources' topics.
 //  2. accept.go parses the record into an event, or rejects it as a dead letter. arrival.go chooses the time in its ids.
 //  3. route.go checks the tenant's budgets (budget.go), and chooses between the direct path and overflow.
 //  4. expand.go runs the endpoints' filters and creates the deliveries.
 //  5. output.go writes the deliveries, then the log entry, and then lets the record's offset be committed.
+//
+// # Sources
+//
+//  1. sources.go finds each source's topics (source_topics.go), and fixes where they are read from (source_start.go,
+//     shared_topics.go). positions.go keeps that up to date.
+//  2. source_worker.go runs steps 2 and 3 above for one partition, apart from the polling goroutine. republished.go prepares a
+//     source's dead letters for it.
+//  3. registry_wait.go makes a partition wait for a schema, and source_problems.go shows why a source waits.
 //
 // # The path through overflow
 //

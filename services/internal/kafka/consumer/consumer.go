@@ -52,7 +52,8 @@ type Config struct {
 	// WakeAt, if set, returns when the handler wants its next call even without tasks, or the zero time. It is called between
 	// calls of the handler, on the same goroutine.
 	WakeAt func() time.Time
-	// MoreTopics, if set, supplies the further topics to consume: all of them, whenever they change.
+	// MoreTopics, if set, supplies the further topics to consume: all of them, whenever they change. They have a
+	// Window of their own, so that thousands of them leave the others their share.
 	MoreTopics <-chan []string
 	// Starts, if set, returns the start offsets for the topics' partitions that have no commit. A partition that it omits is
 	// read from the beginning. It may fail only when ctx ends.
@@ -69,8 +70,6 @@ type loop struct {
 	client       *kgo.Client
 	decompressor *kafka.Decompressor
 	session      *session
-	// addedTopics are all that MoreTopics has given this client. Only followMoreTopics uses it.
-	addedTopics []string
 	// commitNow requests a commit before the next interval.
 	commitNow chan struct{}
 
@@ -81,8 +80,10 @@ type loop struct {
 	// mu guards what follows, and every partition and task.
 	mu         sync.Mutex
 	partitions map[partitionKey]*partition
-	// busy counts the partitions that have unfinished tasks.
-	busy int
+	// busy counts the partitions that have unfinished tasks. Those of MoreTopics are in moreBusy.
+	busy, moreBusy int
+	// addedTopics are all that MoreTopics has given this client.
+	addedTopics map[string]bool
 	// queued has the partitions whose queue is not empty, in the order of their turns.
 	queued []*partition
 	// released has the held partitions that are to be read again.
@@ -117,6 +118,7 @@ func run(ctx context.Context, config Config, s *session, handle Handler) error {
 		Config:       config,
 		log:          config.Cluster.Log.With("service", config.Service),
 		partitions:   map[partitionKey]*partition{},
+		addedTopics:  map[string]bool{},
 	}
 	l.decompressor.SetStubBudget(maxStubs)
 	// Work outlives ctx, so that it can drain.

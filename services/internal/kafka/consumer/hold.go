@@ -25,7 +25,7 @@ func (t *Task) Hold() (release func()) {
 	p.next = kgo.EpochOffset{Epoch: t.LeaderEpoch, Offset: t.Offset}
 	p.queue, p.queueBytes, p.full, p.held = nil, 0, false, true
 	p.loop.queued = slices.DeleteFunc(p.loop.queued, func(other *partition) bool { return other == p })
-	p.loop.updatePause(p)
+	// The next poll pauses it. What is fetched until then is dropped.
 	return p.release
 }
 
@@ -43,17 +43,15 @@ func (p *partition) release() {
 func (l *loop) rewindReleased() {
 	offsets := map[string]map[int32]kgo.EpochOffset{}
 	l.mu.Lock()
-	for _, p := range l.released {
-		if p.drained != nil {
-			continue
-		}
+	released := slices.DeleteFunc(l.released, func(p *partition) bool { return p.drained != nil })
+	for _, p := range released {
 		if offsets[p.topic] == nil {
 			offsets[p.topic] = map[int32]kgo.EpochOffset{}
 		}
 		offsets[p.topic][p.index], p.held = kgo.EpochOffset{Epoch: -1, Offset: p.next.Offset}, false
 		p.changes++ // The next commit clears the mark.
-		l.updatePause(p)
 	}
+	l.updatePauses(slices.Values(released))
 	l.released = nil
 	l.mu.Unlock()
 	l.client.SetOffsets(offsets)

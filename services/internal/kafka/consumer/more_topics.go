@@ -1,27 +1,19 @@
 package consumer
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 const (
 	// maxDroppedTopics is how many topics the client goes on asking for after MoreTopics has left them out. Dropping one takes a
 	// rebalance, so they are dropped together.
 	maxDroppedTopics = 100
-	// crowdedWindows is how much all queues together may hold, in windows, before MoreTopics are paused.
+	// crowdedWindows is how much the queues of MoreTopics may hold together, in windows, before those topics are paused.
 	crowdedWindows = 2
 )
 
 func (l *loop) followMoreTopics(ctx context.Context) {
 	for wanted := l.session.moreTopics; ; {
+		l.want(wanted)
 		l.client.AddConsumeTopics(wanted...)
-		l.mu.Lock()
-		if l.session.moreTopics = wanted; l.crowded {
-			l.client.PauseFetchTopics(wanted...)
-		}
-		l.mu.Unlock()
-		l.dropUnwanted(wanted)
 		select {
 		case <-ctx.Done():
 			return
@@ -30,19 +22,29 @@ func (l *loop) followMoreTopics(ctx context.Context) {
 	}
 }
 
-// dropUnwanted starts the loop again once too many of its topics are no longer wanted.
-func (l *loop) dropUnwanted(wanted []string) {
-	l.addedTopics = slices.Compact(slices.Sorted(slices.Values(append(l.addedTopics, wanted...))))
-	if len(l.addedTopics) > len(wanted)+maxDroppedTopics {
+// want notes the topics. It starts the loop again once too many of the earlier ones are no longer among them.
+func (l *loop) want(topics []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.session.moreTopics = topics; l.crowded {
+		l.client.PauseFetchTopics(topics...)
+	}
+	for _, topic := range topics {
+		l.addedTopics[topic] = true
+	}
+	if len(l.addedTopics) > len(topics)+maxDroppedTopics {
 		l.session.end()
 	}
 }
 
-// pauseIfCrowded bounds the queues' memory. Each partition may have one fetch in its queue, and MoreTopics can have thousands.
+// pauseIfCrowded bounds the queues' memory. Each partition may have one fetch in its queue, and MoreTopics can have thousands of them.
 func (l *loop) pauseIfCrowded() {
 	queued := 0
 	for _, p := range l.queued {
-		queued += p.queueBytes
+		if l.addedTopics[p.topic] {
+			// What expands beyond this is still compressed.
+			queued += min(p.queueBytes, defaultPollBytes)
+		}
 	}
 	crowded := queued > crowdedWindows*l.Window.Bytes
 	switch {

@@ -26,6 +26,8 @@ type partition struct {
 	// topicID is zero until a record is fetched, and on brokers that have no such ids.
 	topicID [16]byte
 
+	// busy is the loop's count of the busy partitions that share a window with this one.
+	busy           *int
 	first, last    *Task
 	records, bytes int
 	begun          int
@@ -60,6 +62,9 @@ type partition struct {
 
 func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, finishedAhead []span) *partition {
 	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead, notes: notes{}}
+	if p.busy = &l.busy; l.addedTopics[key.topic] {
+		p.busy = &l.moreBusy
+	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	l.partitions[key] = p
 	if l.Assigned != nil {
@@ -82,7 +87,7 @@ func (p *partition) add(record *kgo.Record) *Task {
 	task := &Task{Record: record, partition: p, previous: p.last}
 	if p.last == nil {
 		p.first = task
-		p.loop.busy++
+		*p.busy++
 	} else {
 		p.last.next = task
 	}
@@ -119,7 +124,7 @@ func (p *partition) remove(task *Task) {
 		p.loop.commitSoon()
 	}
 	if p.first == nil {
-		p.loop.busy--
+		*p.busy--
 	}
 	if task.begun {
 		p.endWork()
@@ -210,7 +215,7 @@ func (p *partition) fence() {
 	p.cancel()
 	p.queue, p.queueBytes = nil, 0
 	if p.first != nil {
-		p.loop.busy--
+		*p.busy--
 	}
 	if p.paused {
 		// A pause would outlive the assignment, and stall the next one.

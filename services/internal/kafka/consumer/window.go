@@ -1,5 +1,11 @@
 package consumer
 
+import (
+	"iter"
+	"maps"
+	"slices"
+)
+
 // Window bounds the unfinished tasks. Finished ones do not count, so one task
 // that hangs does not stop its partition. A partition may overshoot by one record.
 type Window struct {
@@ -16,7 +22,7 @@ const (
 
 // isOver reports whether p holds at least the given percentage of its share of the window.
 func (l *loop) isOver(p *partition, percent int) bool {
-	shares := max(l.busy, minShares)
+	shares := max(*p.busy, minShares)
 	return p.records*shares*100 >= l.Window.Records*percent || p.bytes*shares*100 >= l.Window.Bytes*percent
 }
 
@@ -25,8 +31,8 @@ func (l *loop) isOver(p *partition, percent int) bool {
 func (l *loop) pauseFull() {
 	for _, p := range l.partitions {
 		p.full = p.full || l.isOver(p, 100)
-		l.updatePause(p)
 	}
+	l.updatePauses(maps.Values(l.partitions))
 	l.pauseIfCrowded()
 }
 
@@ -38,21 +44,31 @@ func (l *loop) resumeIfRoom(p *partition) {
 	}
 	p.full = false
 	if len(p.queue) == 0 {
-		l.updatePause(p)
+		l.updatePauses(slices.Values([]*partition{p}))
 	} else if l.interruptPoll != nil {
 		l.interruptPoll()
 	}
 }
 
-func (l *loop) updatePause(p *partition) {
-	// A paused partition stays paused until its queue is empty. An earlier fetch would be dropped if the partition filled up
-	// again.
-	pause := p.full || p.held || p.queueBytes > longQueuePolls*l.PollBytes || len(p.queue) > 0 && (p.paused || p.drained != nil)
-	switch {
-	case pause && !p.paused:
-		l.client.PauseFetchPartitions(p.asSet())
-	case !pause && p.paused:
-		l.client.ResumeFetchPartitions(p.asSet())
+// updatePauses tells the client of all changes at once, because each call copies its whole list of paused partitions.
+func (l *loop) updatePauses(partitions iter.Seq[*partition]) {
+	toPause, toResume := map[string][]int32{}, map[string][]int32{}
+	for p := range partitions {
+		// A paused partition stays paused until its queue is empty. An earlier fetch would be dropped if the partition filled up
+		// again.
+		pause := p.full || p.held || p.queueBytes > longQueuePolls*l.PollBytes || len(p.queue) > 0 && (p.paused || p.drained != nil)
+		switch {
+		case pause && !p.paused:
+			toPause[p.topic] = append(toPause[p.topic], p.index)
+		case !pause && p.paused:
+			toResume[p.topic] = append(toResume[p.topic], p.index)
+		}
+		p.paused = pause
 	}
-	p.paused = pause
+	if len(toPause) > 0 {
+		l.client.PauseFetchPartitions(toPause)
+	}
+	if len(toResume) > 0 {
+		l.client.ResumeFetchPartitions(toResume)
+	}
 }
