@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -91,6 +92,8 @@ func (r *run) cutRegistry() {
 	})
 	r.fleet.scale(fanout, 1)
 	r.fleet.scale(fanout, 2)
+	// Long enough for the new owners to hold their partitions.
+	time.Sleep(outageTime)
 
 	from := r.recorder.size()
 	r.burst(healthy, 2*kinds[healthy].endpoints)
