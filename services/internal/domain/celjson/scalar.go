@@ -48,10 +48,10 @@ func Raw(value ref.Val) []byte {
 	switch v := value.(type) {
 	case *verbatim:
 		return v.raw
-	case *parsedObject:
-		return bytes.TrimSpace(v.node.raw)
-	case *parsedArray:
-		return bytes.TrimSpace(v.node.raw)
+	case *object:
+		return v.raw
+	case *array:
+		return v.raw
 	}
 	return nil
 }

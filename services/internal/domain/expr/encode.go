@@ -19,6 +19,9 @@ import (
 // ErrTooLarge is in the error for a result that is over its limit.
 var ErrTooLarge = errors.New("its result is too large")
 
+// firstOutputBytes holds most results.
+const firstOutputBytes = 1 << 10
+
 // encoder writes a value as JSON. It checks its limits after each part, because a small value can hold one part many times.
 type encoder struct {
 	meter    *meter
@@ -29,7 +32,7 @@ type encoder struct {
 }
 
 func (m *meter) encode(value ref.Val, maxBytes int) ([]byte, error) {
-	e := &encoder{meter: m, maxBytes: maxBytes, out: make([]byte, 0, 256)}
+	e := &encoder{meter: m, maxBytes: maxBytes, out: make([]byte, 0, min(maxBytes, firstOutputBytes))}
 	err := e.write(value)
 	return e.out, err
 }
@@ -98,15 +101,15 @@ func (e *encoder) appendText(text string) (err error) {
 func (e *encoder) appendObject(object traits.Mapper) error {
 	e.out = append(e.out, '{')
 	start := len(e.out)
-	for key := range each(object) {
+	for name, value := range celjson.Members(object) {
 		if len(e.out) > start {
 			e.out = append(e.out, ',')
 		}
-		if err := e.append(key.ConvertToType(types.StringType)); err != nil {
+		if err := e.appendText(name); err != nil {
 			return err
 		}
 		e.out = append(e.out, ':')
-		if err := e.write(object.Get(key)); err != nil {
+		if err := e.write(value); err != nil {
 			return err
 		}
 	}

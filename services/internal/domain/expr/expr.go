@@ -97,7 +97,7 @@ func (l *Language) Compile(expression string) (*Program, error) {
 	if issues.Err() != nil {
 		return nil, l.firstIssue(expression, issues)
 	}
-	program, err := env.Program(checked, cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+	program, err := env.Program(checked, cel.CustomDecoratorV2(plan), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"pgregory.net/rapid"
@@ -194,6 +195,18 @@ func TestDataIsDecodedOnceAndOnlyIfNeeded(t *testing.T) {
 	run(`data.total == 1999`)
 	e.event.Data = nil
 	run(`data.total == 1999`)
+}
+
+// A list that is a chain of concatenations takes as long to read one item of as it has items, which the meter does not see.
+func TestALoopBuildsAFlatList(t *testing.T) {
+	for _, expression := range []string{`data.lines.map(l, l.sku)`, `data.lines.filter(l, l.count > 0)`, `data.lines.map(l, true, [l])`} {
+		p, err := filters.Compile(expression)
+		require.NoError(t, err)
+		require.NoError(t, p.run(eventWith(order), func(_ *meter, list ref.Val) error {
+			require.IsType(t, types.NewRefValList(types.DefaultTypeAdapter, nil), list, expression)
+			return nil
+		}))
+	}
 }
 
 func TestTheOperatorMayDoMore(t *testing.T) {

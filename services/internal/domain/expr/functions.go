@@ -33,7 +33,7 @@ func functions() []cel.EnvOption {
 	return []cel.EnvOption{
 		cel.Function("@"+jsonFunction, cel.Overload("json", []*cel.Type{cel.DynType, cel.DynType}, cel.DynType, cel.BinaryBinding(fromJSON))),
 		cel.Function("@"+toJSONFunction, cel.Overload("to_json", []*cel.Type{cel.DynType, cel.DynType}, cel.StringType, cel.BinaryBinding(toJSON))),
-		cel.Function(objectFunction, cel.Overload("object", []*cel.Type{list, cel.StringType}, object, cel.BinaryBinding(newObject))),
+		cel.Function(objectFunction, cel.Overload("object", []*cel.Type{list, cel.StringType}, object)),
 		cel.Function(withFunction, cel.MemberOverload("with", []*cel.Type{object, object}, object, cel.BinaryBinding(with))),
 		cel.Function(withoutFunction,
 			cel.MemberOverload("without_list", []*cel.Type{object, list}, object, cel.BinaryBinding(without)),
@@ -77,31 +77,6 @@ func toJSON(meterValue, value ref.Val) ref.Val {
 	return types.String(encoded)
 }
 
-func newObject(entries, marks ref.Val) ref.Val {
-	var object celjson.Builder
-	list := entries.(traits.Lister)
-	for i, mark := range []byte(marks.(types.String)) {
-		key, value := list.Get(types.Int(2*i)), list.Get(types.Int(2*i+1))
-		switch key.(type) {
-		case types.String, types.Int, types.Uint, types.Bool, types.Double:
-		default:
-			return types.NewErr("a member's name must be a text or a number, but is %s", PlainType(key.Type().TypeName()))
-		}
-		if mark == optionalMark {
-			optional, isOptional := value.(*types.Optional)
-			if !isOptional {
-				return types.NewErr(`a member that is marked with ? needs a value that may be missing, as in {?"note": data.?note}`)
-			}
-			if !optional.HasValue() {
-				continue
-			}
-			value = optional.GetValue()
-		}
-		object.Set(key, value)
-	}
-	return object.Object()
-}
-
 // with leaves a replaced member in its place, and puts new ones last.
 func with(original, changes ref.Val) ref.Val {
 	var object celjson.Builder
@@ -123,6 +98,7 @@ func without(original, names ref.Val) ref.Val {
 	}
 	var object celjson.Builder
 	from := original.(traits.Mapper)
+	object.Grow(int(sizeOf(from)))
 	for key := range each(from) {
 		if !dropped[key] {
 			object.Set(key, from.Get(key))

@@ -87,6 +87,9 @@ func (m *instrumenter) call(e ast.Expr) {
 			return
 		}
 		rule = perPart
+	case name == operators.Add && operands[0].AsIdent() == parser.HiddenAccumulatorName:
+		// CEL appends in place only if a macro's step keeps its shape. Otherwise each read of the list would walk all of it.
+		return
 	case name == operators.Add, name == "optional.unwrap", name == "unwrapOpt":
 		rule = perItem
 	case name == overloads.TypeConvertString:
@@ -176,11 +179,9 @@ func (m *instrumenter) object(e ast.Expr) {
 
 func isLiteral(e ast.Expr) bool { return e.Kind() == ast.LiteralKind }
 
-// operand adds a charge for e. It skips literals, which the expression's length already
-// limits, and the list that a macro appends to in place.
+// operand adds a charge for e. It skips literals, which the expression's length already limits.
 func (m *instrumenter) operand(e ast.Expr, rule costRule, factor int64) {
-	isAccumulator := e.Kind() == ast.IdentKind && e.AsIdent() == parser.HiddenAccumulatorName
-	if !isAccumulator && (!isLiteral(e) || factor > 1) {
+	if !isLiteral(e) || factor > 1 {
 		m.wrap(e, rule, factor)
 	}
 }
@@ -188,7 +189,7 @@ func (m *instrumenter) operand(e ast.Expr, rule costRule, factor int64) {
 // wrap replaces e with a call of chargeFunction on e.
 func (m *instrumenter) wrap(e ast.Expr, rule costRule, factor int64) {
 	e.SetKindCase(nodes.NewCall(e.ID(), chargeFunction,
-		nodes.NewIdent(m.nextID(), meterVariable), m.copyOf(e), nodes.NewLiteral(m.nextID(), types.Int(rule)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
+		m.copyOf(e), nodes.NewLiteral(m.nextID(), types.Int(rule)), nodes.NewLiteral(m.nextID(), types.Int(factor))))
 }
 
 // eraseTypes wraps the elements of a list or map in dyn(). Otherwise each .map(x, {x: x})

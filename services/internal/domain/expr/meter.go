@@ -27,7 +27,7 @@ const (
 	stepsPerRun = 10
 
 	meterVariable = "@meter"
-	// chargeFunction(meter, value, costRule, factor) returns value.
+	// chargeFunction(value, costRule, factor) returns value.
 	chargeFunction = "@charge"
 )
 
@@ -59,7 +59,7 @@ const (
 	perSeparator
 )
 
-// meter counts one run's steps. It is a CEL value, so that it can be passed to chargeFunction.
+// meter counts one run's steps. It is a CEL value, so that it can be passed to a function.
 type meter struct {
 	types.Null
 	left  int64
@@ -80,10 +80,7 @@ func meterDeclarations() []cel.EnvOption {
 	value := cel.TypeParamType("T")
 	return []cel.EnvOption{
 		cel.Variable(meterVariable, cel.DynType),
-		cel.Function(chargeFunction, cel.Overload("charge", []*cel.Type{cel.DynType, value, cel.IntType, cel.IntType}, value,
-			cel.FunctionBinding(func(args ...ref.Val) ref.Val {
-				return args[0].(*meter).charge(args[1], costRule(args[2].(types.Int)), int64(args[3].(types.Int)))
-			}))),
+		cel.Function(chargeFunction, cel.Overload("charge", []*cel.Type{value, cel.IntType, cel.IntType}, value)),
 	}
 }
 
