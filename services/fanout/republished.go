@@ -53,10 +53,11 @@ func (f *fanout) setAside(r *sourceRecord) {
 
 // readOriginal returns false if ctx ends first.
 func (f *fanout) readOriginal(ctx context.Context, r *sourceRecord) bool {
-	return nil == f.retryUntilDone(ctx, "read a dead letter's record from its source", func(ctx context.Context) (err error) {
+	err := f.retryUntilDone(ctx, "read a dead letter's record from its source", func(ctx context.Context) (err error) {
 		if r.original, err = f.Kafka.ReadRecord(ctx, *r.place); errors.Is(err, kafka.ErrRecordGone) {
 			r.originalErr, err = err, nil
 		}
 		return err
 	})
+	return err == nil
 }

@@ -87,7 +87,7 @@ func (s *sourceStarter) startShared(ctx context.Context, topic *sourceTopic, pos
 }
 
 // addStarts stores the starts that are missing. If one lies before records that the topic's other sources have read, it stores none.
-func (s *sourceStarter) addStarts(ctx context.Context, topic *sourceTopic, position controldb.SourcePosition, stored bool) (waiting error) {
+func (s *sourceStarter) addStarts(ctx context.Context, topic *sourceTopic, position controldb.SourcePosition, stored bool) error {
 	// In this order, because a replica stores the starts before it reads on.
 	commits, err := s.commits(ctx)
 	if err != nil {
@@ -102,6 +102,7 @@ func (s *sourceStarter) addStarts(ctx context.Context, topic *sourceTopic, posit
 		// The topic has had one source until now, and that goes on from the topic's position.
 		starts[s.longestRunning(origins).Label] = controldb.SourcePosition{TopicID: topic.id}
 	}
+	var waiting error
 	for _, origin := range origins {
 		if _, has := starts[origin.Label]; has {
 			continue

@@ -18,7 +18,7 @@ var ErrRecordGone = errors.New("cannot be read from Kafka any more")
 // ReadRecord fetches one record on the writer's connections, because a consumer would connect anew for each.
 func (w *Writer) ReadRecord(ctx context.Context, at topics.RecordPlace) (*kgo.Record, error) {
 	record, err := w.fetchRecord(ctx, at)
-	if refusal, ok := errors.AsType[*kerr.Error](err); ok && (!refusal.Retriable || refusal == kerr.UnknownTopicOrPartition) {
+	if refusal, ok := errors.AsType[*kerr.Error](err); ok && (!refusal.Retriable || errors.Is(refusal, kerr.UnknownTopicOrPartition)) {
 		return nil, fmt.Errorf("the record at %s %w: %s", at, ErrRecordGone, refusal.Message)
 	}
 	// Another timestamp means that the topic was recreated.
