@@ -40,19 +40,20 @@ func (s *sender) deliver(t turn) outcome {
 			return outcome{kind: postponed}
 		}
 	}
-	shaped, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
+	shaped, shapingTook, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
 	if err != nil && (ctx.Err() != nil || s.shaper.awaitsConfig(t.policy.endpoint, t.delivery, err)) {
 		return s.handleOwnFault(ctx, t, err)
 	} else if err != nil {
 		withheldFor[payload.Reason(err)].Inc()
 		s.writeOutcome(ctx, t.job, delivery.Step{State: payload.Failed(t.delivery, err)})
-		return outcome{}
+		return outcome{took: shapingTook}
 	}
 	step, result, err := s.attempt(ctx, t, shaped)
 	if err != nil {
 		return s.handleOwnFault(ctx, t, err)
 	}
 	s.writeOutcome(ctx, t.job, step)
+	result.took += shapingTook
 	return result
 }
 

@@ -26,7 +26,7 @@ type turn struct {
 // outcome is how a turn ended.
 type outcome struct {
 	kind outcomeKind
-	// took is how long the attempt took, if there was one.
+	// took is how long it took to make the body and the attempt. So a lane with costly bodies is parked like a slow one.
 	took time.Duration
 	// fault is the kind of fault, if the turn faulted.
 	fault health.WaitReason

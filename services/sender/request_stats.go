@@ -30,7 +30,7 @@ func (s *requestStats) started(now time.Time) {
 	}
 }
 
-// ended records the end of a request. took is 0 if it was not an attempt.
+// ended records the end of a request. took is 0 if there was nothing to measure.
 func (s *requestStats) ended(now time.Time, took time.Duration) {
 	s.inFlight--
 	if s.activeAt = now; took <= 0 {

@@ -1,8 +1,13 @@
 package sender
 
 import (
+	"context"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -49,7 +54,6 @@ func TestABodyThatCannotBeMadeFailsOnlyItsDelivery(t *testing.T) {
 		require.Equal(t, queued[2:], h.requests())
 		assert.Zero(t, h.failures(id))
 		assert.Zero(t, h.uncommitted())
-		assert.Empty(t, h.sender.shaper.byTenant)
 		byID := map[string]*hookferryv1.DeliveryState{}
 		for _, state := range h.outcomes() {
 			byID[state.GetId()] = state
@@ -103,12 +107,58 @@ func TestAVersionThatThisReplicaLacksMakesDeliveriesWait(t *testing.T) {
 	})
 }
 
+func TestALaneThatWaitsForItsBodiesIsParkedLikeASlowOne(t *testing.T) {
+	for _, transform := range []string{"id", "data.missing"} {
+		withHarness(t, func(t *testing.T, h *harness) {
+			id := h.endpoint(promptly)
+			h.setShape(id, "", transform)
+			h.start()
+			time.Sleep(shortWait)
+			// Virtual time stands still while an expression runs, so the test takes the tenant's turn in its place.
+			tenant := h.sender.shaper.join("acme")
+			h.queue(newDeliveries(id, 1, 300)...)
+			for range 20 {
+				require.NoError(t, tenant.turn.Acquire(t.Context(), 1))
+				time.Sleep(80 * time.Millisecond)
+				tenant.turn.Release(1)
+			}
+			time.Sleep(shortWait)
+			assert.NotZero(t, h.rows("parkings"), transform)
+			assert.Len(t, h.outcomes(), 300)
+		})
+	}
+}
+
+func TestATenantStaysCostlyBetweenItsPayloads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newShaper(nil)
+		shape := func(tenant string, dataBytes int) error {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			defer cancel()
+			event := &hookferryv1.Event{Data: []byte(`"` + strings.Repeat("a", dataBytes) + `"`)}
+			_, _, err := s.shape(ctx, &endpoint.Endpoint{Tenant: tenant, Transform: "[data]"}, event)
+			return err
+		}
+		require.NoError(t, shape("costly", 100_000))
+		require.NoError(t, shape("costly", 1))
+		require.NoError(t, shape("gone", 100_000))
+		for s.cpuSlots.TryAcquire(1) {
+		}
+		require.ErrorIs(t, shape("costly", 1), context.DeadlineExceeded)
+		require.NoError(t, shape("modest", 1))
+
+		time.Sleep(costlyMemory)
+		require.NoError(t, shape("costly", 100_000))
+		assert.Equal(t, []string{"costly"}, slices.Collect(maps.Keys(s.byTenant)))
+	})
+}
+
 func TestOnlyARecentEventWaitsForItsVersion(t *testing.T) {
 	s, e := newShaper(nil), &endpoint.Endpoint{}
 	for age, waits := range map[time.Duration]bool{0: true, 2 * rolloutTime: false} {
 		d := inVersion("", "v0", `{}`)
 		d.EventRef = ids.Ref.New(time.Now().Add(-age))
-		_, err := s.shape(t.Context(), e, d.GetEvent())
+		_, _, err := s.shape(t.Context(), e, d.GetEvent())
 		require.ErrorIs(t, err, version.ErrUnknown)
 		assert.Equal(t, waits, s.awaitsConfig(e, d, err))
 	}
