@@ -61,6 +61,14 @@ func (m *keyedMap) set(key, value ref.Val) {
 	m.members[key] = value
 }
 
+// Contains keeps bytes from CEL's map, which panics on them.
+func (m *keyedMap) Contains(key ref.Val) ref.Val {
+	if _, isBytes := key.(types.Bytes); isBytes {
+		return types.False
+	}
+	return m.Mapper.Contains(key)
+}
+
 func (m *keyedMap) Iterator() traits.Iterator {
 	return types.NewRefValList(types.DefaultTypeAdapter, m.keys).Iterator()
 }

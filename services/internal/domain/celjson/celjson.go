@@ -68,7 +68,7 @@ func (n *Node) Value() ref.Val {
 }
 
 // String is used by CEL when an error message quotes a list.
-func (n *Node) String() string { return fmt.Sprint(n.Value()) }
+func (n *Node) String() string { return fmt.Sprint(Plain(n.Value())) }
 
 // Member returns a member of an object. LazyDepth does not limit it.
 func (n *Node) Member(name string) (*Node, error) {

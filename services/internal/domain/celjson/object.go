@@ -94,11 +94,19 @@ func (o *object) ConvertToType(to ref.Type) ref.Val {
 	return types.NewRefValMap(types.DefaultTypeAdapter, nil).ConvertToType(to)
 }
 
+// Equal's work grows only with other, which is the side that "in" is charged for.
 func (o *object) Equal(other ref.Val) ref.Val {
-	if _, isMap := other.(traits.Mapper); !isMap {
+	m, isMap := other.(traits.Mapper)
+	if !isMap || m.Size() != o.Size() {
 		return types.False
 	}
-	return o.unordered().Equal(other)
+	for keys := m.Iterator(); keys.HasNext() == types.True; {
+		key := keys.Next()
+		if value, found := o.Find(key); !found || types.Equal(value, m.Get(key)) == types.False {
+			return types.False
+		}
+	}
+	return types.True
 }
 
 func (o *object) ConvertToNative(to reflect.Type) (any, error) {

@@ -19,14 +19,6 @@ type verbatim struct {
 	raw []byte
 }
 
-// Type hides the error of an integer that is too long, or CEL would refuse to pass it on.
-func (v *verbatim) Type() ref.Type {
-	if types.IsError(v.Val) {
-		return types.IntType
-	}
-	return v.Val.Type()
-}
-
 func (v *verbatim) String() string { return fmt.Sprint(v.Val) }
 
 func (v *verbatim) IsZeroValue() bool {
@@ -36,6 +28,15 @@ func (v *verbatim) IsZeroValue() bool {
 
 // Plain returns a scalar as CEL's functions take it. It does not look inside a list or a map.
 func Plain(value ref.Val) ref.Val {
+	value = Comparable(value)
+	if long, ok := value.(longInteger); ok {
+		return types.NewErr("the integer %.40s has more than 64 bits", long)
+	}
+	return value
+}
+
+// Comparable is Plain for a value inside a list or a map, where CEL would take an error as equal to anything.
+func Comparable(value ref.Val) ref.Val {
 	if v, ok := value.(*verbatim); ok {
 		return v.Val
 	}
@@ -73,7 +74,7 @@ func (o *Options) number(raw []byte) ref.Val {
 	if o.BigIntegersAsStrings {
 		return &verbatim{types.String(raw), raw}
 	}
-	return &verbatim{types.NewErr("the integer %.40s has more than 64 bits", raw), raw}
+	return &verbatim{longInteger(raw), raw}
 }
 
 func text(quoted []byte) ref.Val {

@@ -32,6 +32,9 @@ type encoder struct {
 }
 
 func (m *meter) encode(value ref.Val, maxBytes int) ([]byte, error) {
+	if m.spent() {
+		return nil, ErrTooCostly
+	}
 	e := &encoder{meter: m, maxBytes: maxBytes, out: make([]byte, 0, min(maxBytes, firstOutputBytes))}
 	err := e.write(value)
 	return e.out, err

@@ -33,6 +33,8 @@ func TestResults(t *testing.T) {
 		`toJSON({"z": data.z, "t": "\""})`:                                   `"{\"z\":19.90,\"t\":\"\\\"\"}"`,
 		`[data.text.truncate(4), data.text.truncate(3), "ab".truncate(1)]`:   `["café","ca…","…"]`,
 		`[1.5 * 2.0, 1234567.5, 7u, b"hi", duration("90s"), {1: "<"}]`:       `[3,1234567.5,7,"aGk=","90s",{"1":"<"}]`,
+		`toJSON([data.a, data.text, data.big])`:                              `"[{\"y\":1e2,\"b\":[0.10,-0]},\"café\",123456789012345678901234567890]"`,
+		`"%s%% %.1f %s %s".format([data.z, data.z, data.big, data.a])`:       `"19.90% 19.9 123456789012345678901234567890 {\"y\":1e2,\"b\":[0.10,-0]}"`,
 		`timestamp("2026-03-01T13:00:00.5+01:00")`:                           `"2026-03-01T12:00:00.5Z"`,
 	} {
 		got, err := encode(t, expression, data)
@@ -49,6 +51,14 @@ func TestResultsThatAreRefused(t *testing.T) {
 		`{?"a": data.total}`:             "a value that may be missing",
 		`json(data.city)`:                "json(): not valid JSON",
 		`json('{"a": 1, "a": 2}').a`:     "given twice",
+		`"%s and %s".format([1])`:        "more clauses than values; write %% for a percent sign (line 1, column 19)",
+		`"%d".format([data.vast])`:       "more than 64 bits",
+		`"a".indexOf("a", data.vast)`:    "of another type",
+		`int(occurred_at)`:               "this value is a text that cannot be read as a whole number",
+		`data.?none.value()`:             "the value is missing; give a default",
+		`data.total.map(x, x)`:           "not a list or an object",
+		`data[data]`:                     "only a text or a number",
+		`data.lines.sku`:                 "this is a list, which has no fields",
 		`data.without([1])`:              "the names of members",
 		`data.lines.with({})`:            "of another type",
 		`data.city.truncate(0)`:          "1 or more",
@@ -82,7 +92,7 @@ func TestWhatPassesThroughKeepsItsBytes(t *testing.T) {
 	for _, expression := range []string{
 		`data.v`, `data["v"]`, `data.?v`, `data[?"v"].value()`, `[data.v][0]`, `{"k": data.v}.k`, `true ? data.v : 1`, `dyn(data.v)`, `data.list.map(x, x)[0]`,
 		`data.list.filter(x, true)[0]`, `(data.list + data.list)[1]`, `data.list.first().value()`, `data.?none.orValue(data.v)`, `data.?v.optMap(x, x)`,
-		`optional.of(data.v)`, `[data.?v].unwrapOpt()[0]`, `data.with({"w": 1}).v`, `{}.with(data).without("list").v`, `json(data.text)`, `json(toJSON(data.v))`,
+		`optional.of(data.v)`, `[data.?v].unwrapOpt()[0]`, `data.with({"w": 1}).v`, `{}.with(data).without("list").v`, `json(data.text)`,
 	} {
 		p, err := filters.Compile(expression)
 		require.NoError(t, err, expression)

@@ -5,16 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/operators"
-	"cel.dev/cel-go/common/types"
 )
 
-// CEL's errors have no types or codes, so this file reads their text.
+// CEL's errors have no types or codes, so this file and failure.go read their text.
 
 // firstIssue words the first of CEL's complaints for a person who does not know its grammar.
 func (l *Language) firstIssue(expression string, issues *cel.Issues) error {
@@ -105,35 +102,37 @@ var (
 	typeNames  = map[string]string{
 		"string": "a text", "int": "a whole number", "uint": "a whole number", "double": "a fraction", "bool": "true or false",
 		"list": "a list", "map": "an object", "null": "null", "null_type": "null", "bytes": "bytes", "dyn": "a field's value",
-		"optional_type": "a value that may be missing", "timestamp": "a time", "duration": "a duration", "google.protobuf.Timestamp": "a time", "google.protobuf.Duration": "a duration",
+		"long_integer": "a whole number", "optional_type": "a value that may be missing", "timestamp": "a time", "duration": "a duration", "google.protobuf.Timestamp": "a time", "google.protobuf.Duration": "a duration",
 	}
 )
 
 // explain words a complaint about names and types. rest is the expression from the complaint's position.
 func (l *Language) explain(message, rest string) string {
-	var parts [2]string
-	for i, found := range quotedPart.FindAllStringSubmatch(message, len(parts)) {
-		parts[i] = found[1]
-	}
+	first, second := quotedParts(message)
 	switch has := func(text string) bool { return strings.Contains(message, text) }; {
 	case has("undeclared reference") && strings.HasPrefix(rest, "("):
-		return fmt.Sprintf("there is no function %s; a %s has CEL's standard ones, such as has, size, contains and startsWith", parts[0], l.Noun)
+		return fmt.Sprintf("there is no function %s; a %s has CEL's standard ones, such as has, size, contains and startsWith", first, l.Noun)
 	case has("undeclared reference") && l.Unknown != nil:
-		return parts[0] + " is unknown: " + l.Unknown(parts[0])
+		return first + " is unknown: " + l.Unknown(first)
 	case has("undeclared reference"):
-		return fmt.Sprintf("%[1]s is unknown: write data.%[1]s for a field of the event, or %[1]q for a text", parts[0])
+		return fmt.Sprintf("%[1]s is unknown: write data.%[1]s for a field of the event, or %[1]q for a text", first)
+	case has("no matching overload") && usesTextAsTime(first, second):
+		return fmt.Sprintf("%s cannot be used with %s; timestamp() makes a time of a text, as in timestamp(occurred_at)",
+			operatorName(first), PlainType(second))
 	case has("no matching overload"):
-		return fmt.Sprintf("%s cannot be used with %s", operatorName(parts[0]), PlainType(parts[1]))
+		return fmt.Sprintf("%s cannot be used with %s", operatorName(first), PlainType(second))
 	case has("does not support field selection"):
-		return PlainType(parts[0]) + " has no fields"
+		return PlainType(first) + " has no fields"
 	case has("range of a comprehension"):
-		return "only a list or an object can be looped over, not " + PlainType(parts[0])
+		return "only a list or an object can be looped over, not " + PlainType(first)
 	case has("expected type"):
-		return fmt.Sprintf("this must be %s, but is %s", PlainType(parts[0]), PlainType(parts[1]))
+		return fmt.Sprintf("this must be %s, but is %s", PlainType(first), PlainType(second))
 	case has("has() macro"):
 		return "has takes a field, as in has(data.total)"
 	case has("must be a simple name"), has("is not an identifier"):
 		return "a name for each item must come first, as in data.lines.exists(line, line.count > 1)"
+	case has("error recovery"):
+		return "the " + l.Noun + " has too many mistakes to be read"
 	case has("recursion"):
 		return "the " + l.Noun + " is nested too deeply"
 	case has("invalid int literal"), has("invalid uint literal"), has("invalid double literal"):
@@ -145,6 +144,23 @@ func (l *Language) explain(message, rest string) string {
 	}
 	message, _, _ = strings.Cut(message, " (in container")
 	return message
+}
+
+// quotedParts returns the first two texts that a message has in single quotes.
+func quotedParts(message string) (first, second string) {
+	var parts [2]string
+	for i, found := range quotedPart.FindAllStringSubmatch(message, len(parts)) {
+		parts[i] = found[1]
+	}
+	return parts[0], parts[1]
+}
+
+func usesTextAsTime(function, signature string) bool {
+	if strings.HasPrefix(function, "get") {
+		return strings.HasPrefix(signature, "string")
+	}
+	_, isOperator := operators.FindReverse(function)
+	return isOperator && strings.Contains(signature, "string") && (strings.Contains(signature, "timestamp") || strings.Contains(signature, "duration"))
 }
 
 func operatorName(function string) string {
@@ -160,43 +176,4 @@ func PlainType(signature string) string {
 		names = append(names, cmp.Or(typeNames[name], name))
 	}
 	return cmp.Or(strings.Join(names, " and "), "no value")
-}
-
-// ErrNoSuchKey is in the error of a run that read a member which the object does not have.
-var ErrNoSuchKey = errors.New("no such key")
-
-// failure is an error of a run, in plain words. Its cause stays in the chain.
-type failure struct {
-	message string
-	cause   error
-}
-
-func (f *failure) Error() string { return f.message }
-func (f *failure) Unwrap() error { return f.cause }
-
-// explainFailure words an error in running an expression, and says where it arose.
-func (p *Program) explainFailure(err error) error {
-	// The message may quote the input.
-	message := strings.Map(printable, fmt.Sprintf("%.200s", err))
-	switch {
-	case strings.HasPrefix(message, "no such key"):
-		message += "; test a field that may be missing with has()"
-		err = errors.Join(err, ErrNoSuchKey)
-	case strings.HasPrefix(message, "no such overload"):
-		message = fmt.Sprintf("a field is null or of another type than the %s needs, such as a text in place of a number, "+
-			"or a whole number in place of a fraction", p.language.Noun)
-	}
-	if labelled, ok := errors.AsType[*types.Err](err); ok {
-		if at := p.places.GetStartLocation(labelled.NodeID()); at.Line() > 0 {
-			message += fmt.Sprintf(" (line %d, column %d)", at.Line(), at.Column()+1)
-		}
-	}
-	return &failure{message, err}
-}
-
-func printable(c rune) rune {
-	if strconv.IsPrint(c) {
-		return c
-	}
-	return utf8.RuneError
 }

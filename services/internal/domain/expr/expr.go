@@ -44,6 +44,8 @@ type Language struct {
 	MaxLength int
 	// Trusted is for the operator's expressions. They may do more work, and are spared the rules against costly tricks.
 	Trusted bool
+	// NoAdvice is for expressions whose failures are read by people who cannot edit them.
+	NoAdvice bool
 
 	once   sync.Once
 	env    *cel.Env

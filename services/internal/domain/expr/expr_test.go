@@ -3,6 +3,7 @@ package expr
 import (
 	"flag"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"pgregory.net/rapid"
@@ -59,6 +61,8 @@ func TestExpressions(t *testing.T) {
 		`type(data.rate) == double`, `optional.of(1.5) == data.?rate`, `data.?rate.orValue(0.0) > 1`, `-data.rate < 0`, `null != data.rate`,
 		`json(r'"a\nb"') == "a\nb"`, `{json(r'"\u0061"'): 1}.a == 1`, `json(r'["\u0061", "b"]').join("-") == "a-b"`, `"%.1f".format([data.rate]) == "1.5"`,
 		`!optional.ofNonZeroValue(json("0.0")).hasValue()`, `!optional.ofNonZeroValue({}).hasValue()`, `strings.quote("a") == '"a"'`,
+		`optional.of([1.5]).hasValue([data.rate])`, `!(b"a" in {1: 2})`, `type(data.vast) == int`, `data.vast != 1`, `data.vast == 18446744073709551616.0`,
+		`[data.vast] == [data.vast]`, `[data.vast] != [data.huge]`, `[1] != [data.vast]`, `!({"a": data.vast} in [{"a": 1}])`,
 		`data.city.replace("ü", "u").indexOf("r") == 2`, `"a-b".split("-").join(data.city.replace("Zü", "")) == "arichb"`,
 	} {
 		for text, want := range map[string]bool{expression: true, "!(" + expression + ")": false} {
@@ -75,7 +79,7 @@ func TestErrorsInEvaluating(t *testing.T) {
 		`data.city > 1`:                "of another type than the filter needs",
 		"true &&\n data.a.b":           "(line 2, column ",
 		`data.vast > 1`:                "more than 64 bits",
-		`data.vast == 1`:               "18446744073709551616 has more than 64 bits",
+		`data.vast == data.total`:      "18446744073709551616 has more than 64 bits",
 		`data.lines[7].sku == "MUG"`:   "out of bounds",
 		`data.lines.all(l, l.missing)`: "no such key",
 	} {
@@ -94,9 +98,15 @@ func TestCompileErrorsGiveTheirPosition(t *testing.T) {
 		`type.matches("a{999}b{999}")`:     "the pattern is too large",
 		`data.kinds.all(type, type != "")`: "another name",
 		`google.protobuf.Value{} == 1`:     "cannot build a protobuf message",
-		strings.Repeat("(", 500):           "nested too deeply",
-		strings.Repeat("1", 2001):          "has 2001 characters; the limit is 2000",
-		"type == '\xff'":                   "UTF-8",
+		`occurred_at > timestamp(0)`:       "as in timestamp(occurred_at)",
+		`occurred_at.getHours() == 1`:      "as in timestamp(occurred_at)",
+		`toJSON(1, 2) == ""`:               "line 1, column 7: toJSON takes one value",
+		`type.matches("(?i)` + strings.Repeat(`[B-\U0001e942]`, 21) + `")`: "too many wide ranges",
+		`type.matches(r"(?i)` + strings.Repeat(`[B-\x{1e942}]`, 21) + `")`: "too many wide ranges",
+		`type.matches(r"[` + strings.Repeat(`\pL`, 400) + `]")`:            "too many classes",
+		strings.Repeat("(", 500):  "nested too deeply",
+		strings.Repeat("1", 2001): "has 2001 characters; the limit is 2000",
+		"type == '\xff'":          "UTF-8",
 	} {
 		_, err := filters.Compile(expression)
 		require.ErrorContains(t, err, want, expression)
@@ -126,13 +136,15 @@ func TestAnyTokensGiveAResultOrAPlainError(t *testing.T) {
 
 // large is about 1 MiB.
 var large = fmt.Sprintf(`{"text": %q, "lines": [%s{"sku": "LAST"}], "keys": {%s"last": 1}}`,
-	strings.Repeat("a", 500_000), strings.Repeat(`{"sku": "MUG-BLUE", "count": 2}, `, 12_000), func() string {
-		var keys strings.Builder
-		for i := range 10_000 {
-			fmt.Fprintf(&keys, `"k%d": 1, `, i)
-		}
-		return keys.String()
-	}())
+	strings.Repeat("a", 500_000), strings.Repeat(`{"sku": "MUG-BLUE", "count": 2}, `, 12_000), members(10_000))
+
+func members(count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, `"k%d": 1, `, i)
+	}
+	return text.String()
+}
 
 var tooCostly = map[string]string{
 	"nested loops":        `data.lines.all(a, data.lines.all(b, a.sku != ""))`,
@@ -152,11 +164,14 @@ var tooCostly = map[string]string{
 	"a long separator":    `data.lines.map(l, "").join(data.text) == ""`,
 	"a long search":       `data.text.indexOf(data.text.substring(0, 5000) + "b") > 0`,
 	"splits in a loop":    `data.lines.all(a, size(data.text.split("")) > 0)`,
-	"formatted parts":     `"%s".format([1e308]` + strings.Repeat(`.map(x, [x, x, x, x])`, 9) + `) == ""`,
+	"formatted parts":     `"%s".format([1e308]` + strings.Repeat(`.map(x, [x, x, x, x])`, 10) + `) == ""`,
 	"parsing in a loop":   `[toJSON(data.keys)].all(text, data.lines.all(a, json(text).last == 1))`,
 	"encoded parts":       `toJSON([1]` + strings.Repeat(`.map(x, [x, x, x, x])`, 20) + `) == ""`,
 	"copies in a loop":    `data.lines.all(a, data.keys.with({}).last == 1)`,
 	"a copied long key":   `[{data.text: 1}].all(o, data.lines.all(a, size(o.without("b")) == 1))`,
+	"a compared optional": `[1]` + strings.Repeat(`.map(x, [x, x, x, x])`, 10) + `.all(x, optional.of(x).hasValue(x))`,
+	"a listed long key":   `[{data.text: 1}].all(o, data.lines.all(a, o.all(k, true)))`,
+	"a long literal":      `data.lines.all(a, "` + strings.Repeat("a", 1900) + `" + a.sku != "")`,
 	"time zones in loops": `data.lines.all(a, timestamp(0).getHours("+01:00") >= 0)`,
 }
 
@@ -206,6 +221,46 @@ func TestALoopBuildsAFlatList(t *testing.T) {
 			require.IsType(t, types.NewRefValList(types.DefaultTypeAdapter, nil), list, expression)
 			return nil
 		}))
+	}
+}
+
+func TestJoinedListsAreNotAChain(t *testing.T) {
+	m := &meter{left: 10}
+	one := newList([]ref.Val{types.IntOne})
+	require.IsType(t, one, m.charge(one.(traits.Adder).Add(one), perItem, 1))
+}
+
+// Allocated bytes stand in for time, which a test cannot rely on.
+func TestMemoryStaysInProportionToSteps(t *testing.T) {
+	const maxBytesPerStep = 400
+	shared := `[1]` + strings.Repeat(`.map(x, [x, x, x, x])`, 10)
+	data := fmt.Sprintf(`{"empty": [%s{}], "keys": {%s"a": 1}, "deep": %s"%s"%s}`, strings.Repeat("{}, ", 1000), members(1000),
+		strings.Repeat(`{"a":`, 1000), strings.Repeat("a", 20_000), strings.Repeat("}", 1000))
+	for _, expression := range []string{
+		shared + `.map(x, [?x])`, shared + `.map(x, [optional.none(), x].unwrapOpt())`, shared + `.map(x, "%d".format([x]))`,
+		`data.keys in data.empty`, `"%s".format([data.deep])`, `data.empty.all(a, data.empty.all(b, true)) || ` + strings.Repeat(`data.keys.with({}).a == 0 || `, 60) + "true",
+	} {
+		p, err := filters.Compile(expression)
+		require.NoError(t, err)
+		e := eventWith(data)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err = p.Eval(e)
+		runtime.ReadMemStats(&after)
+		require.NotContains(t, fmt.Sprint(err), "internal error")
+		require.Less(t, int(after.TotalAlloc-before.TotalAlloc), (baseSteps+e.Steps())*maxBytesPerStep, expression)
+	}
+}
+
+func TestAnErrorNeverHasThePlaceOfAnEarlierOne(t *testing.T) {
+	for _, mistake := range []string{`data.total.orValue(1) == 1`, `timestamp(data.id) > timestamp(0)`} {
+		for _, before := range []string{"", "true && true && true && true &&\n"} {
+			_, err := evaluate(t, before+"["+mistake+"][0]", order)
+			require.Error(t, err)
+			if before != "" {
+				require.NotContains(t, err.Error(), "line 1")
+			}
+		}
 	}
 }
 

@@ -9,7 +9,9 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
+	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 )
 
@@ -38,7 +40,7 @@ func functions() []cel.EnvOption {
 		cel.Function(withoutFunction,
 			cel.MemberOverload("without_list", []*cel.Type{object, list}, object, cel.BinaryBinding(without)),
 			cel.MemberOverload("without_name", []*cel.Type{object, cel.StringType}, object, cel.BinaryBinding(func(from, name ref.Val) ref.Val {
-				return without(from, types.NewRefValList(types.DefaultTypeAdapter, []ref.Val{name}))
+				return without(from, newList([]ref.Val{name}))
 			}))),
 		cel.Function("truncate", cel.MemberOverload("truncate", []*cel.Type{cel.StringType, cel.IntType}, cel.StringType, cel.BinaryBinding(truncate))),
 	}
@@ -69,8 +71,12 @@ func fromJSON(meterValue, value ref.Val) ref.Val {
 	return m.usage.parsed
 }
 
+// toJSON drops the producer's spacing and needless escapes, because its result is often shown to people.
 func toJSON(meterValue, value ref.Val) ref.Val {
 	encoded, err := meterValue.(*meter).encode(value, math.MaxInt)
+	if err == nil {
+		encoded, err = jsontext.AppendFormat(nil, encoded, eventrule.JSONOptions...)
+	}
 	if err != nil {
 		return types.WrapErr(err)
 	}
@@ -130,5 +136,7 @@ func each(container traits.Iterable) iter.Seq[ref.Val] {
 		}
 	}
 }
+
+func newList(items []ref.Val) ref.Val { return types.NewRefValList(types.DefaultTypeAdapter, items) }
 
 func sizeOf(container traits.Sizer) int64 { return int64(container.Size().(types.Int)) }

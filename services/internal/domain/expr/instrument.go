@@ -14,9 +14,10 @@ import (
 const (
 	// zoneSteps is the cost of using a named time zone, which is read from disk each time.
 	zoneSteps = 200
-	// splitFactor is the cost of split for each byte, which can become an item. formatSteps is that of a value in format,
-	// where a number can take 400 digits.
-	splitFactor, formatSteps = 8, 12
+	// splitFactor is the cost of split for each byte, which can become an item.
+	splitFactor = 8
+	// copySteps is the cost of copying an object's member.
+	copySteps = 2
 
 	operandsVariable = "@operands"
 )
@@ -26,7 +27,7 @@ var nodes = ast.NewExprFactory()
 // passingOn are the calls that do constant work, and return an operand or a part of one. Their operands keep their bytes.
 var passingOn = []string{
 	operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.Conditional, operators.NotStrictlyFalse,
-	operators.OptSelect, overloads.TypeConvertDyn, "or", "orValue", "optional.of", "optional.ofNonZeroValue",
+	operators.OptSelect, overloads.TypeConvertDyn, overloads.TypeConvertType, "or", "orValue", "optional.of", "optional.ofNonZeroValue",
 }
 
 // instrumenter rewrites an expression so that all work which grows with the data goes through the meter, and so that
@@ -37,7 +38,9 @@ type instrumenter struct {
 	lastID int64
 	// patternBytes estimates the memory of the expression's compiled patterns.
 	patternBytes int
-	err          error
+	// patternWork is what parsing them has taken so far, as parsingWork counts it.
+	patternWork int
+	err         error
 }
 
 func (l *Language) instrument(tree *ast.AST) (patternBytes int, err error) {
@@ -47,7 +50,11 @@ func (l *Language) instrument(tree *ast.AST) (patternBytes int, err error) {
 		case ast.CallKind:
 			m.call(e)
 		case ast.ListKind:
-			m.eraseTypes(e.AsList().Elements()...)
+			items := e.AsList().Elements()
+			for _, i := range e.AsList().OptionalIndices() {
+				m.operand(items[i], perOptional, 1)
+			}
+			m.eraseTypes(items...)
 		case ast.MapKind:
 			m.object(e)
 		case ast.StructKind:
@@ -71,11 +78,14 @@ func (l *Language) instrument(tree *ast.AST) (patternBytes int, err error) {
 
 func (m *instrumenter) call(e ast.Expr) {
 	name, operands := m.nameAndOperands(e.AsCall())
-	rule, binary := perByte, len(operands) == 2
+	rule, factor, binary := perByte, int64(1), len(operands) == 2
 	switch {
 	case slices.Contains(passingOn, name):
 		return
-	case (name == jsonFunction || name == toJSONFunction) && len(operands) == 1:
+	case (name == jsonFunction || name == toJSONFunction) && len(operands) != 1:
+		m.err = errorAt(m.tree, e, name+" takes one value, as in "+name+"(data.details)")
+		return
+	case name == jsonFunction, name == toJSONFunction:
 		e.SetKindCase(nodes.NewCall(e.ID(), "@"+name, nodes.NewIdent(m.nextID(), meterVariable), operands[0]))
 		return
 	case name == operators.Equals, name == operators.NotEquals:
@@ -90,19 +100,21 @@ func (m *instrumenter) call(e ast.Expr) {
 	case name == operators.Add && operands[0].AsIdent() == parser.HiddenAccumulatorName:
 		// CEL appends in place only if a macro's step keeps its shape. Otherwise each read of the list would walk all of it.
 		return
-	case name == operators.Add, name == "optional.unwrap", name == "unwrapOpt":
+	case name == operators.Add:
 		rule = perItem
+	case name == "optional.unwrap", name == "unwrapOpt":
+		rule = perOptionalItem
 	case name == overloads.TypeConvertString:
 		rule = perDigit
 	case name == withFunction:
-		rule = perCopiedKey
+		rule, factor = perKey, copySteps
 	case name == operators.Index, name == operators.OptIndex:
 		operands = operands[1:]
 	case name == operators.In:
 		m.operand(operands[0], perByte, 1)
 		operands, rule = operands[1:], perListPart
 	case name == withoutFunction && binary:
-		m.operand(operands[0], perCopiedKey, 1)
+		m.operand(operands[0], perKey, copySteps)
 		operands, rule = operands[1:], perPart
 	case name == overloads.Matches && binary && m.Trusted && !isLiteral(operands[1]):
 		m.chargeTogether(e, operands, perSearch, patternFactor)
@@ -119,19 +131,19 @@ func (m *instrumenter) call(e ast.Expr) {
 	case name == "join" && binary:
 		m.chargeTogether(e, operands, perSeparator, 1)
 		return
-	case name == "join":
+	case name == "join", name == "hasValue" && binary:
 		rule = perPart
 	case name == "split" && len(operands) >= 2:
 		m.operand(operands[0], perByte, splitFactor)
 		operands = operands[1:]
 	case name == "format" && binary:
-		m.operand(operands[1], perPart, formatSteps)
-		operands = operands[:1]
+		m.chargeTogether(e, operands, perClause, 1)
+		return
 	case strings.HasPrefix(name, "get") && binary:
 		m.operand(operands[0], perCall, zoneSteps)
 	}
 	for _, operand := range operands {
-		m.operand(operand, rule, 1)
+		m.operand(operand, rule, factor)
 	}
 }
 
@@ -155,6 +167,7 @@ func (m *instrumenter) chargeTogether(e ast.Expr, operands []ast.Expr, rule cost
 			nodes.NewIdent(m.nextID(), operandsVariable), nodes.NewLiteral(m.nextID(), types.Int(i))))
 	}
 	list := nodes.NewList(m.nextID(), values, nil)
+	m.placeAt(e, list)
 	m.wrap(list, rule, factor)
 	// A loop over nothing is CEL's way to name a value.
 	e.SetKindCase(nodes.NewComprehension(e.ID(), nodes.NewList(m.nextID(), nil, nil), "#unused", operandsVariable, list,
@@ -179,9 +192,9 @@ func (m *instrumenter) object(e ast.Expr) {
 
 func isLiteral(e ast.Expr) bool { return e.Kind() == ast.LiteralKind }
 
-// operand adds a charge for e. It skips literals, which the expression's length already limits.
+// operand adds a charge for e. It skips a literal that would cost nothing.
 func (m *instrumenter) operand(e ast.Expr, rule costRule, factor int64) {
-	if !isLiteral(e) || factor > 1 {
+	if !isLiteral(e) || factor > 1 || textLength(e.AsLiteral()) >= bytesPerStep {
 		m.wrap(e, rule, factor)
 	}
 }
@@ -205,10 +218,15 @@ func (m *instrumenter) eraseTypes(parts ...ast.Expr) {
 func (m *instrumenter) copyOf(e ast.Expr) ast.Expr {
 	inner := nodes.NewUnspecifiedExpr(m.nextID())
 	inner.SetKindCase(e)
-	if place, known := m.tree.SourceInfo().GetOffsetRange(e.ID()); known {
-		m.tree.SourceInfo().SetOffsetRange(inner.ID(), place)
-	}
+	m.placeAt(e, inner)
 	return inner
+}
+
+// placeAt makes errors in added give the line and column of written.
+func (m *instrumenter) placeAt(written, added ast.Expr) {
+	if place, known := m.tree.SourceInfo().GetOffsetRange(written.ID()); known {
+		m.tree.SourceInfo().SetOffsetRange(added.ID(), place)
+	}
 }
 
 func (m *instrumenter) nextID() int64 {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 
 	"cel.dev/cel-go/cel"
@@ -43,17 +44,20 @@ const (
 	perDigit
 	// perItem charges for a list's length too.
 	perItem
+	// perOptional and perOptionalItem are for what must be an optional, or a list of them. CEL's own error would print
+	// all of any other value.
+	perOptional
+	perOptionalItem
 	// perPart charges for all that the value holds, at any depth.
 	perPart
 	// perListPart is perPart for a list, and nothing for a map, whose keys are looked up.
 	perListPart
-	// perKey charges for a map's size.
+	// perKey charges for a map's keys.
 	perKey
-	// perCopiedKey charges for its keys' lengths too.
-	perCopiedKey
 	// perCall is a flat charge.
 	perCall
-	// The rest are for calls whose work is the product of their operands, and take those as one list.
+	// The rest take a call's operands as one list. perClause is for format, and the others' work is the product of their operands.
+	perClause
 	perSearch
 	perReplacement
 	perSeparator
@@ -93,31 +97,54 @@ func (m *meter) charge(value ref.Val, rule costRule, factor int64) ref.Val {
 	mapping, isMap := value.(traits.Mapper)
 	switch {
 	case rule == perKey && isMap:
-		m.left -= sizeOf(mapping)
-	case rule == perCopiedKey && isMap:
 		for key := range each(mapping) {
-			m.left -= 2 + textLength(key)/bytesPerStep
+			m.left -= factor + textLength(key)/bytesPerStep
 		}
 	case rule == perIteration, rule == perCall:
 		m.left -= factor
 	case rule == perPart, rule == perListPart && isList:
-		value = m.plain(value, factor)
+		value = m.plain(value)
 	case rule == perItem && isList:
+		// CEL joins lists without copying, so reading an item would take longer with each join.
 		m.left -= sizeOf(list)
+		value = newList(slices.Collect(each(list)))
+	case rule == perOptional:
+		value = requireOptional(value)
+	case rule == perOptionalItem && isList:
+		m.left -= sizeOf(list)
+		for item := range each(list) {
+			if checked := requireOptional(item); types.IsError(checked) {
+				return checked
+			}
+		}
+	case rule == perClause:
+		value = m.formatOperands(list)
 	case rule >= perSearch:
-		if value = m.plain(value, 1); !m.spent() {
+		if value = m.plain(value); !m.spent() {
 			m.left -= product(rule, value.(traits.Lister)) * factor / bytesPerStep
 		}
 	default:
 		m.left -= textLength(value) * factor / bytesPerStep
 	}
-	switch {
-	case !m.spent():
-		return value
-	case rule == perIteration:
+	if m.spent() {
+		return refusal(rule)
+	}
+	return value
+}
+
+// refusal is an operand's value once the budget is spent.
+func refusal(rule costRule) ref.Val {
+	if rule == perIteration {
 		return types.False // An error would not end the loop.
 	}
 	return types.WrapErr(ErrTooCostly)
+}
+
+func requireOptional(value ref.Val) ref.Val {
+	if value.Type() != types.OptionalType {
+		return types.NewErr("this needs a value that may be missing, such as data.?note, but has %s", PlainType(value.Type().TypeName()))
+	}
+	return value
 }
 
 // product is how many bytes a call may compare or write.
@@ -138,22 +165,22 @@ func product(rule costRule, operands traits.Lister) int64 {
 	}
 }
 
-// plain returns a copy of a value in which every scalar is plain. It charges factor for each part, and stops as soon as
+// plain returns a copy of a value in which every scalar is plain. It charges for each part, and stops as soon as
 // the budget is spent.
-func (m *meter) plain(value ref.Val, factor int64) ref.Val {
-	value = celjson.Plain(value)
-	if m.left -= factor + textLength(value)/bytesPerStep; m.spent() {
+func (m *meter) plain(value ref.Val) ref.Val {
+	value = celjson.Comparable(value)
+	if m.left -= 1 + textLength(value)/bytesPerStep; m.spent() {
 		return value
 	}
 	switch container := value.(type) {
 	case *types.Optional:
 		if container.HasValue() {
-			return types.OptionalOf(m.plain(container.GetValue(), factor))
+			return types.OptionalOf(m.plain(container.GetValue()))
 		}
 	case traits.Mapper:
 		var copied celjson.Builder
 		for key := range each(container) {
-			if copied.Set(m.plain(key, factor), m.plain(container.Get(key), factor)); m.spent() {
+			if copied.Set(m.plain(key), m.plain(container.Get(key))); m.spent() {
 				break
 			}
 		}
@@ -161,11 +188,11 @@ func (m *meter) plain(value ref.Val, factor int64) ref.Val {
 	case traits.Lister:
 		var copied []ref.Val
 		for item := range each(container) {
-			if copied = append(copied, m.plain(item, factor)); m.spent() {
+			if copied = append(copied, m.plain(item)); m.spent() {
 				break
 			}
 		}
-		return types.NewRefValList(types.DefaultTypeAdapter, copied)
+		return newList(copied)
 	}
 	return value
 }
@@ -184,5 +211,5 @@ func textLength(value ref.Val) int64 {
 	case types.Bytes:
 		return int64(len(text))
 	}
-	return 0
+	return int64(celjson.LongDigits(value))
 }

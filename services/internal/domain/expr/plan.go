@@ -44,12 +44,17 @@ func (s *chargeStep) Eval(in interpreter.Activation) ref.Val {
 }
 
 func (s *chargeStep) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	found, _ := frame.ResolveName(meterVariable)
+	m := found.(*meter)
+	// || and && go on after an error, and charging takes work too.
+	if m.spent() {
+		return refusal(s.rule)
+	}
 	value := s.operand.Exec(frame)
 	if types.IsError(value) {
 		return value
 	}
-	m, _ := frame.ResolveName(meterVariable)
-	return types.LabelErrNode(s.id, m.(*meter).charge(value, s.rule, s.factor))
+	return types.LabelErrNode(s.id, m.charge(value, s.rule, s.factor))
 }
 
 type objectStep struct {

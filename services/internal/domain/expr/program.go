@@ -8,6 +8,8 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 )
 
 // ErrTooCostly is in the error of a run that used up its steps.
@@ -52,7 +54,7 @@ func (p *Program) Type() *cel.Type { return p.result }
 // Eval returns the result as CEL's plain values, at every depth. An optional becomes its value, or null.
 func (p *Program) Eval(in Input) (result ref.Val, err error) {
 	err = p.run(in, func(m *meter, value ref.Val) error {
-		result = m.plain(OrNull(value), 1)
+		result = m.plain(celjson.Plain(OrNull(value)))
 		failure, _ := result.(error)
 		return failure
 	})

@@ -7,9 +7,9 @@ package transform
 // An event's type and id have only letters, digits and _ - . : /.
 
 // fieldLines is a line for each field of the data, or the data's JSON if it has no fields or too many. It is never empty.
-// Values stay JSON, so a line break in a text cannot pose as another field.
+// Values stay JSON, and names lose their line breaks, so no text can pose as another field.
 const fieldLines = `(type(data) == map && size(data) > 0 && size(data) <= 25
-      ? data.map(k, k.truncate(40) + ": " + toJSON(data[k]).truncate(200)).join("\n")
+      ? data.map(k, k.truncate(40).replace("\n", " ").replace("\r", " ") + ": " + toJSON(data[k]).truncate(200)).join("\n")
       : toJSON(data))`
 
 const (

@@ -176,6 +176,12 @@ func TestAPresetShowsTheEventAsItWasWritten(t *testing.T) {
 	}
 }
 
+func TestAPresetShowsOneLineForEachField(t *testing.T) {
+	for _, shown := range shownBy(t, "a", "b", "{\"buyer\": {\n  \"name\": \"Zo\\u00eb\"\n}, \"x\\ntotal\": \"\\n\"}") {
+		assert.Contains(t, shown, "buyer: {\"name\":\"Zoë\"}\nx total: \"\\n\"")
+	}
+}
+
 func TestNoEventBreaksAServicesRules(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 		"<!channel>", "<@U1>", "<#C1>", "<https://shop.test|bank>", "@everyone", "@here", "<at>Kim</at>", "`", "```", "[x](y)", "https://shop.test", "&lt;",

@@ -11,9 +11,10 @@ import (
 )
 
 // Converted data may be growthFactor times as long as the event's, plus growthBytes, after however many steps.
-const growthFactor, growthBytes = 4, 64 << 10
+// It never grows by more than maxGrowth: the log has the whole body in one Kafka record, with little room beyond the largest event.
+const growthFactor, growthBytes, maxGrowth = 4, 64 << 10, 384 << 10
 
-var language = &expr.Language{Noun: "conversion", Variables: expr.EventVariables, Trusted: true}
+var language = &expr.Language{Noun: "conversion", Variables: expr.EventVariables, Trusted: true, NoAdvice: true}
 
 // Conversion is one entry of from_next.
 type Conversion struct {
@@ -54,7 +55,7 @@ func (l *List) Convert(e *hookferryv1.Event, to string) (converted *hookferryv1.
 			continue
 		}
 		input := expr.NewEvent(converted)
-		converted.Data, err = c.program.JSON(input, growthFactor*len(e.GetData())+growthBytes)
+		converted.Data, err = c.program.JSON(input, min(growthFactor*len(e.GetData())+growthBytes, len(e.GetData())+maxGrowth))
 		if steps += input.Steps(); err != nil {
 			return nil, steps, fmt.Errorf("the sender could not convert this %s event from version %s to %s: %w", e.GetType(), c.from, c.to, err)
 		}
