@@ -30,7 +30,7 @@ type DeadRecord struct {
 	Value        string            `json:"value" doc:"As text; bytes that are not UTF-8 show as U+FFFD."`
 	ValueBase64  []byte            `json:"value_base64" doc:"The exact bytes."`
 	Truncated    bool              `json:"truncated" doc:"Whether the value goes on. A list holds the first 64 KiB of each."`
-	ValueOmitted bool              `json:"value_omitted" doc:"Whether the value was not stored, because the source has omit. Republishing reads it from the source's topic."`
+	ValueOmitted bool              `json:"value_omitted" doc:"Whether the key, the value and the producer's headers were not stored, because a source of the topic has omit. Republishing reads them from the topic."`
 	Withheld     bool              `json:"withheld" doc:"Whether key and value are left empty, because the record is not from the events topic and the API key is not admin."`
 }
 

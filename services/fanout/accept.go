@@ -2,13 +2,9 @@ package fanout
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 	"strconv"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -17,13 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
-
-var recordsSkipped = promauto.NewCounterVec(prometheus.CounterOpts{
-	Name: "hookferry_source_records_skipped_total",
-	Help: "Records of a source that were no events, by reason: filtered, tombstone or before_start. The topic may be a pattern.",
-}, []string{"topic", "reason"})
 
 // acceptedEvent is an event with its defaults filled in, and the record it came from.
 type acceptedEvent struct {
@@ -33,6 +23,8 @@ type acceptedEvent struct {
 	original *kgo.Record
 	// origin says which of the topic's sources made the event.
 	origin source.Origin
+	// names are what that source finds in a record that it refuses.
+	names source.Names
 	// arrivedAt is the time in the ids of the event's log entry and deliveries.
 	arrivedAt time.Time
 	// validated says that it has passed its type's schema.
@@ -96,15 +88,6 @@ func (f *fanout) routeOrReject(task *consumer.Task, o outcome, out *output) {
 	out.addTask(task)
 }
 
-// reject handles an error from accept or validate. The record becomes a dead letter, unless its source skips it on purpose.
-func (f *fanout) reject(e acceptedEvent, cause error, out *output) {
-	if skipped, ok := errors.AsType[source.Skipped](cause); ok {
-		recordsSkipped.WithLabelValues(e.origin.Source.Selector(), string(skipped)).Inc()
-		return
-	}
-	out.records.AddDeadLetter(e.asDeadLetter(), cause)
-}
-
 // deriveID makes an id that depends only on the source record and on subject.
 func (e acceptedEvent) deriveID(kind ids.Kind, subject string) string {
 	if !e.arrivedAt.Equal(e.source.Timestamp) {
@@ -122,29 +105,4 @@ func (e acceptedEvent) place() string {
 		place += " " + salt
 	}
 	return place
-}
-
-// asDeadLetter gives the record its arrival time, so that the log keeps it, and its mapped names, so that an erasure or a removal
-// finds it.
-func (e acceptedEvent) asDeadLetter() *kgo.Record {
-	record := *e.source
-	record.Timestamp = e.arrivedAt
-	// An old record's own timestamp is still its event's time when it is republished.
-	if at := defaultTime(e.source, e.arrivedAt); !at.Equal(e.arrivedAt) {
-		record.Headers = topics.WithFirstArrival(slices.Clip(record.Headers), at)
-	}
-	names := e.origin.MappedNames(cmp.Or(e.original, e.source))
-	record.Headers = topics.WithSourceLabel(record.Headers, e.origin.Label)
-	if names.Tenant != "" {
-		record.Headers = topics.WithTenant(record.Headers, names.Tenant)
-	}
-	record.Headers = topics.WithEvent(record.Headers, names.ID, names.Type)
-	if e.origin.Source != nil && e.origin.Topic == record.Topic {
-		record.Headers = topics.WithOriginalPlace(record.Headers, nil)
-		// What a source omits may not be stored, and cannot be cut out of a record that is unusable.
-		if e.origin.Source.Omits() {
-			record.Value, record.Headers = nil, topics.WithOriginalPlace(record.Headers, e.source)
-		}
-	}
-	return &record
 }

@@ -19,6 +19,9 @@ func TestAnEventGetsTheOldestVersionAndAnUnknownOneIsADeadLetter(t *testing.T) {
 		}
 		assert.Equal(t, "v1", o.next().GetEvent().GetPayloadVersion())
 		assert.Contains(t, o.firstDeadLetter().Reason, "the versions are v1, v2")
-		o.finish(stop, 1)
+		notice := `{"tenant": "hookferry", "type": "hookferry.endpoint.disabled", "data": 1}`
+		require.NoError(t, b.Write(t.Context(), &kgo.Record{Topic: b.Prefix.Events(), Value: []byte(notice)}))
+		assert.Empty(t, o.next().GetEvent().GetPayloadVersion(), "a notice has no version")
+		o.finish(stop, 2)
 	})
 }

@@ -67,8 +67,8 @@ type fanout struct {
 	sourceWorkers sourceWorkers
 	// mappingSlots limits the source workers to half of the cores. They take turns at it.
 	mappingSlots *semaphore.Weighted
-	// registryTurns has a lock for each source's name.
-	registryTurns map[string]*semaphore.Weighted
+	// schemaWaits is by the source's name.
+	schemaWaits   map[string]*schemaWaits
 	setAsideBytes atomic.Int64
 
 	// routeMu keeps the events in order, and guards overflowing.
@@ -117,7 +117,7 @@ func newFanout(config Config) *fanout {
 		sharedStarts:    sharedStarts{byTopic: map[string]map[string]controldb.SourcePosition{}},
 		sourceWorkers:   sourceWorkers{byKey: map[sourceWorkerKey]*sourceWorker{}},
 		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
-		registryTurns:   newRegistryTurns(config.Sources),
+		schemaWaits:     newSchemaWaits(config.Sources),
 		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
 		workers:         map[workerKey]*overflowWorker{},
 	}

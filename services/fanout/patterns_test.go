@@ -7,6 +7,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 )
@@ -55,4 +57,30 @@ func TestAnEditedPatternDoesNotSendTheHistoryOfTopicsThatItGains(t *testing.T) {
 		o.expect("new")
 		o.finish(stop, 1)
 	})
+}
+
+func TestATopicThatAnACLHidDoesNotSendItsHistory(t *testing.T) {
+	for _, start := range []string{"latest", "2026-03-01T00:00:00Z"} {
+		withRealDates(t, func(h *harness) {
+			o := newOrders(h.t, h.Broker)
+			h.Fake.ControlKey(kmsg.DescribeACLs.Int16(), func(request kmsg.Request) (kmsg.Response, error, bool) {
+				h.Fake.KeepControl()
+				return &kmsg.DescribeACLsResponse{Version: request.GetVersion(), ErrorCode: kerr.ClusterAuthorizationFailed.Code}, nil, true
+			})
+			config := `sources: [{topic_pattern: '.+-orders.*', start: "` + start + `", ` + byKey + `}]`
+			require.NoError(h.t, ResolveStarts(h.t.Context(), o.config(config)))
+
+			o.create()
+			o.produce(0, "history", time.Now().AddDate(0, 0, -1))
+			o.produce(0, "while-hidden", time.Now())
+			for id, at := range map[string]time.Time{"slow-clock": time.Now().Add(-time.Second), "in-seconds": time.UnixMilli(time.Now().Unix())} {
+				created := o.another("-" + id)
+				created.create()
+				created.produce(0, id, at)
+			}
+			stop := o.runWith(config)
+			o.expectAll("paid while-hidden", "paid slow-clock", "paid in-seconds")
+			o.finish(stop, 3)
+		})
+	}
 }

@@ -3,13 +3,16 @@ package fanout
 import (
 	"context"
 	"math"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/backoff"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
@@ -18,60 +21,100 @@ import (
 // ordinary first use of a schema.
 const holdAfter = time.Second
 
+// failedTurn is the pause after a failed request, before the same source asks for any schema again.
+const failedTurn = 250 * time.Millisecond
+
 // missingSchema is a schema that a source needs from the registry.
 type missingSchema struct {
 	*registry.Missing
-	source *source.Source
+	origin source.Origin
 }
 
-// newRegistryTurns lets one worker of each source ask at a time, so that a thousand waiting partitions retry no more often than one.
-func newRegistryTurns(sources []*source.Source) map[string]*semaphore.Weighted {
-	turns := map[string]*semaphore.Weighted{}
+// schemaWaits are one source's waits for the registry. They take turns, so that a thousand topics ask hardly more often than one,
+// and a schema that is refused does not keep the others from being fetched.
+type schemaWaits struct {
+	turn *semaphore.Weighted
+	// shared gives the partitions of a topic one wait for each schema.
+	shared singleflight.Group
+
+	// mu guards failing, which counts the waits that have had an error.
+	mu      sync.Mutex
+	failing int
+}
+
+func newSchemaWaits(sources []*source.Source) map[string]*schemaWaits {
+	waits := map[string]*schemaWaits{}
 	for _, s := range sources {
 		if s.UsesRegistry() {
 			// The gauge exists from the start, so that dashboards show it.
 			sourceWaitingForRegistry.WithLabelValues(s.String())
 		}
-		turns[s.String()] = semaphore.NewWeighted(1)
+		waits[s.String()] = &schemaWaits{turn: semaphore.NewWeighted(1)}
 	}
-	return turns
+	return waits
 }
 
-// awaitSchema returns once the schema is cached or ctx ends. If that takes long, the partition is held from the task on, and
+// awaitSchema returns once the record is worth another try. If that takes long, the partition is held from the task on, and
 // its records are read again afterwards. The events topic is never held.
 func (w *sourceWorker) awaitSchema(ctx context.Context, task *consumer.Task, missing *missingSchema) {
-	if w.republishedBy != nil {
+	// If the partition that began the wait is revoked, the wait ends early for the others, and they begin another.
+	fetched := w.schemaWaits[missing.origin.Source.String()].shared.DoChan(missing.origin.Topic+" "+missing.Error(), func() (any, error) {
 		w.fetchSchema(ctx, missing)
-		return
+		return nil, nil
+	})
+	var tooLong <-chan time.Time
+	if w.republishedBy == nil {
+		tooLong = time.After(holdAfter)
 	}
-	fetched := make(chan struct{})
-	go func() {
-		defer close(fetched)
-		w.fetchSchema(ctx, missing)
-	}()
-	select {
-	case <-fetched:
-	case <-time.After(holdAfter):
-		release := task.Hold()
-		w.pop(math.MaxInt)
-		<-fetched
-		release()
+	for {
+		select {
+		case <-fetched:
+			return
+		case <-ctx.Done():
+			return
+		case <-tooLong:
+			release := task.Hold()
+			defer release()
+			w.pop(math.MaxInt)
+		}
 	}
 }
 
+// fetchSchema returns once the schema is cached or ctx ends.
 func (f *fanout) fetchSchema(ctx context.Context, missing *missingSchema) {
-	name := missing.source.String()
-	if f.registryTurns[name].Acquire(ctx, 1) != nil {
-		return
-	}
-	defer f.registryTurns[name].Release(1)
-	defer f.problems.set(controldb.SourceWaitingForRegistry, name, nil)
-	failed := false
-	err := backoff.RetryAndNotify(ctx, missing.Fetch, func(cause error) {
+	name := missing.origin.Source.String()
+	waits, failed := f.schemaWaits[name], false
+	err := backoff.RetryAndNotify(ctx, func(ctx context.Context) error { return waits.fetchInTurn(ctx, missing) }, func(cause error) {
+		waits.mu.Lock()
+		defer waits.mu.Unlock()
+		if !failed {
+			waits.failing++
+		}
 		failed = true
 		f.problems.set(controldb.SourceWaitingForRegistry, name, cause)
 	})
-	if err == nil && failed {
+	if !failed {
+		return
+	}
+	waits.mu.Lock()
+	defer waits.mu.Unlock()
+	if waits.failing--; waits.failing > 0 {
+		return
+	}
+	f.problems.set(controldb.SourceWaitingForRegistry, name, nil)
+	if err == nil {
 		f.Log.Info("the schema registry answers again; the source goes on", "source", name)
 	}
+}
+
+func (s *schemaWaits) fetchInTurn(ctx context.Context, missing *missingSchema) error {
+	if err := s.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.turn.Release(1)
+	err := missing.Fetch(ctx)
+	if err != nil {
+		background.Sleep(ctx, failedTurn)
+	}
+	return err
 }

@@ -2,7 +2,9 @@ package fanout
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -67,4 +69,33 @@ func TestARegistryThatRefusesHoldsUpOnlyItsSource(t *testing.T) {
 	for _, end := range dead[b.Prefix.Dead()] {
 		assert.Zero(t, end.Offset)
 	}
+}
+
+func TestASchemaThatIsRefusedHoldsUpNoOtherTopicOfItsSource(t *testing.T) {
+	t.Parallel()
+	b, schemas := kafkatest.Fake(t), registrytest.New(t)
+	refused := newOrders(t, b)
+	allowed := refused.another("-allowed")
+	guard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if strings.HasSuffix(request.URL.Path, "/ids/1") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		schemas.ServeHTTP(w, request)
+	}))
+	t.Cleanup(guard.Close)
+	produce := func(o *orders, schema string) {
+		record := &kgo.Record{Topic: o.topic, Key: []byte(schema), Value: schemas.Avro(o.topic+"-value", strconv.Quote(schema)).FromJSON("1")}
+		require.NoError(t, o.producer.ProduceSync(t.Context(), record).FirstErr())
+	}
+	refused.create()
+	allowed.create()
+	produce(refused, "long")
+	stop := refused.runWith(`schema_registry: {url: "` + guard.URL + `"}` + "\n" +
+		sourcesOf(`{name: refused-once, topic_pattern: '.+-orders.*', start: earliest, format: schema_registry, `+byKey+`}`))
+	refused.awaitProblem("403 Forbidden")
+	produce(allowed, "int")
+	allowed.expect("int")
+	assert.Equal(t, 1, int(testutil.ToFloat64(sourceWaitingForRegistry.WithLabelValues("refused-once"))))
+	refused.finish(stop, 1)
 }

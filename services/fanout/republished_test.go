@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -44,5 +45,34 @@ func TestWhatASourceOmitsIsNotInItsDeadLettersWhichCanStillBeRepublished(t *test
 		}
 		assert.Equal(t, 2, strings.Count(reasons, "cannot be read from Kafka any more"), reasons)
 		o.finish(stop, 1)
+	})
+}
+
+func TestNoDeadLetterOfATopicHasWhatOneOfItsSourcesOmits(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		require.NoError(t, o.Write(t.Context(), &kgo.Record{
+			Topic: o.topic, Key: []byte("private"), Headers: []kgo.RecordHeader{{Key: "card", Value: []byte("private")}},
+			Value: []byte(`{"tenant": ["a", "b"], "type": "paid", "id": "7", "data": {"card": "private"}}`),
+		}))
+		source := `{topic: ` + o.topic + `, start: earliest, format: hookferry, `
+		failures := []string{
+			`omit: [card], time: value.data.card}`, `data: value.missing}`, `filter: 'timestamp(value.data.card) > timestamp(0)'}`,
+			`data: 'json(value.data.card)'}`, `filter: 'int(value.data.card) > 0'}`, `filter: 'value[value.data.card]'}`,
+		}
+		for i := range failures {
+			failures[i] = source + failures[i]
+		}
+		stop := o.runWith(sourcesOf(failures...))
+		var reasons string
+		for _, dead := range o.Read(t, o.Prefix.Dead(), len(failures)) {
+			reasons += topics.DecodeDeadLetter(dead).Reason + "\n"
+			assert.NotContains(t, fmt.Sprintf("%s %s %s", dead.Key, dead.Value, dead.Headers), "private")
+			held := topics.DecodeDeadLetter(dead).Event()
+			assert.Equal(t, topics.DeadEvent{Tenants: []string{"a", "b"}, ID: "7", Type: "paid", Ref: held.Ref}, held, "an erasure must find it")
+		}
+		assert.Contains(t, reasons, "no such key: missing")
+		o.finish(stop, 0)
 	})
 }

@@ -23,7 +23,7 @@ const beforeStart source.Skipped = "before_start"
 
 var errStartPassed = errors.New("its start cannot be honoured")
 
-// sharedStarts has the starts of the topics that have several sources. It is safe for concurrent use.
+// sharedStarts has the starts of the topics that have or had several sources. It is safe for concurrent use.
 type sharedStarts struct {
 	mu      sync.RWMutex
 	byTopic map[string]map[string]controldb.SourcePosition
@@ -84,6 +84,15 @@ func (s *sourceStarter) startShared(ctx context.Context, topic *sourceTopic, pos
 	s.sharedStarts.set(topic.name, starts)
 	topic.readable = true
 	return waiting
+}
+
+// keepSharedStart is for a topic's only source. The topic may have been read for another, from before this one's start.
+func (s *sourceStarter) keepSharedStart(ctx context.Context, origin source.Origin) error {
+	starts, err := s.Positions.Starts(ctx, origin.Topic)
+	if _, has := starts[origin.Label]; has {
+		s.sharedStarts.set(origin.Topic, starts)
+	}
+	return err
 }
 
 // addStarts stores the starts that are missing. If one lies before records that the topic's other sources have read, it stores none.

@@ -132,3 +132,17 @@ func TestSourcesOfOneTopicHaveTheirOwnIDs(t *testing.T) {
 		}, byLabel["#1"], "as when a topic could have only one source")
 	})
 }
+
+func TestASourceKeepsItsStartWhenTheOtherIsRemoved(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		o := newOrders(t, b)
+		o.create()
+		o.produce(0, "history", time.Now())
+		kept := o.typed("kept", "latest", "name: kept,")
+		require.NoError(t, ResolveStarts(t.Context(), o.config(sourcesOf(o.typed("removed", "earliest", ""), kept))))
+		o.produce(0, "new", time.Now())
+		stop := o.runWith(sourcesOf(kept))
+		o.expect("new")
+		o.finish(stop, 1)
+	})
+}

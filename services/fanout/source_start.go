@@ -14,6 +14,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
+// maxClockLag is how far a producer's clock may be behind before its records pass for history.
+const maxClockLag = 5 * time.Second
+
 // offsets are a place in each partition of a topic. A partition that is left out is at its beginning.
 type offsets = map[int32]int64
 
@@ -84,6 +87,8 @@ func (s *sourceStarter) start(ctx context.Context, topic *sourceTopic, positions
 	switch {
 	case len(origins) > 1 && topic.id != "":
 		return s.startShared(ctx, topic, position, stored)
+	case len(origins) == 1 && stored && origins[0].Label != "":
+		err = s.keepSharedStart(ctx, origins[0])
 	case len(origins) == 1 && !stored:
 		if position.Offsets, err = s.resolveStart(ctx, origins[0].Source, topic); err == nil {
 			err = s.Positions.InitPosition(ctx, topic.name, controldb.SourcePosition{TopicID: topic.id, Offsets: position.Offsets})
@@ -109,6 +114,10 @@ func (s *sourceStarter) resolveStart(ctx context.Context, of *source.Source, top
 		return nil, errNoTopic
 	case !at.IsZero() && (existed || of.Pattern == nil || run.At.Before(at)):
 		return s.offsetsFrom(ctx, topic.name, at)
+	case !at.IsZero():
+		return s.startOfLateMatch(ctx, topic.name, at)
+	case of.Start.Latest && !existed && of.Pattern != nil:
+		return s.startOfLateMatch(ctx, topic.name, run.At)
 	case !of.Start.Latest || !existed || topic.id == "":
 		return nil, nil
 	case then.Offsets == nil:
@@ -116,6 +125,25 @@ func (s *sourceStarter) resolveStart(ctx context.Context, of *source.Source, top
 		return s.offsetsFrom(ctx, topic.name, run.At)
 	}
 	return then.Offsets, nil
+}
+
+// startOfLateMatch is for a topic that a pattern did not find at first. A new topic is read whole. But Kafka also hides a topic
+// until an ACL is granted, and only the timestamps of its records tell such a topic from a new one.
+func (f *fanout) startOfLateMatch(ctx context.Context, topic string, start time.Time) (offsets, error) {
+	// A wrong timestamp says nothing, so this finds each partition's first real one.
+	oldest, err := f.Kafka.Admin().ListOffsetsAfterMilli(ctx, time.Date(firstRealYear, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli(), topic)
+	if _, err := offsetsOf(topic, oldest, err); err != nil {
+		return nil, err
+	}
+	hasHistory := false
+	for _, first := range oldest[topic] {
+		hasHistory = hasHistory || first.Timestamp >= 0 && first.Timestamp < start.Add(-maxClockLag).UnixMilli()
+	}
+	if !hasHistory || !f.Kafka.MayHideTopics(ctx) {
+		return nil, nil
+	}
+	f.Log.Warn("a pattern's new topic has records from before the source's start, as if an ACL had hidden it; skipping those", "topic", topic, "start", start)
+	return f.offsetsFrom(ctx, topic, start)
 }
 
 // offsetsFrom returns each partition's first offset at or after the time, or its end if it has none. It reads the ends first:

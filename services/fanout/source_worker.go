@@ -1,6 +1,7 @@
 package fanout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -152,7 +153,7 @@ func (f *fanout) mapRecord(r *sourceRecord) ([]outcome, *missingSchema) {
 	outcomes := make([]outcome, len(r.origins))
 	for i, origin := range r.origins {
 		e, err := acceptedEvent{source: r.record, original: r.original, origin: origin, arrivedAt: r.arrivedAt}, r.originalErr
-		if len(r.origins) > 1 && f.sharedStarts.excludes(r.task, origin) {
+		if f.sharedStarts.excludes(r.task, origin) {
 			err = beforeStart
 		}
 		if err == nil {
@@ -162,7 +163,11 @@ func (f *fanout) mapRecord(r *sourceRecord) ([]outcome, *missingSchema) {
 			err = f.validate(&e)
 		}
 		if schema, ok := errors.AsType[*registry.Missing](err); ok {
-			return nil, &missingSchema{schema, origin.Source}
+			return nil, &missingSchema{schema, origin}
+		}
+		if _, skipped := errors.AsType[source.Skipped](err); err != nil && !skipped {
+			// This maps the record again, which must not happen while other events wait for routeMu.
+			e.names = origin.MappedNames(cmp.Or(e.original, e.source))
 		}
 		outcomes[i] = outcome{e, err}
 	}

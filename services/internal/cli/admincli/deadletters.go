@@ -42,7 +42,7 @@ func (d deadLetter) whyEmpty() string {
 	case d.PayloadRemoved:
 		return "the record has been removed or has expired"
 	case d.Record.ValueOmitted:
-		return "the value was not stored, because the source has omit; it is in the source's topic"
+		return "the record was not stored, because a source of its topic has omit; it is in that topic"
 	case d.Record.Withheld:
 		return "the key and value of a record that is not from the events topic are shown only to an admin key"
 	}

@@ -114,17 +114,6 @@ func (o Origin) original(record *kgo.Record) *kgo.Record {
 	return &original
 }
 
-// Names are an event's tenant, id and type. Each is valid or empty.
-type Names struct{ Tenant, ID, Type string }
-
-// MappedNames returns what the source's mapping finds in a record, even an invalid record.
-func (o Origin) MappedNames(record *kgo.Record) Names {
-	if o.Source == nil {
-		return Names{}
-	}
-	return o.Source.namesOf(o.original(record))
-}
-
 func readNative(record *kgo.Record, maxBytes int) (*hookferryv1.Event, error) {
 	message := messageOf(record)
 	if !message.IsProtobuf() || message.Size() > maxBytes+protobufAllowance {

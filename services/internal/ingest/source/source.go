@@ -44,9 +44,6 @@ func (s *Source) Reads(topic string, own topics.Prefix) bool {
 // UsesRegistry reports whether the source's records may need a schema from the registry.
 func (s *Source) UsesRegistry() bool { return s.usesRegistry() }
 
-// Omits reports whether the source removes parts of its records, which then must not be stored anywhere.
-func (s *Source) Omits() bool { return s.omits() }
-
 // firstLabel is the label of a topic's first source without a name.
 const firstLabel = "#1"
 
@@ -59,6 +56,8 @@ type Origin struct {
 	// Label tells the sources of one topic apart. It is the source's name, or #1, #2 and so on for those without one. It is
 	// empty for a topic's only source, if that has no name.
 	Label string
+	// HasOmitted says that one of the topic's sources has omit, so that none of them may store a record as it came.
+	HasOmitted bool
 }
 
 // Salt goes into the ids of the source's events. It is empty for the first source without a name, so that adding a second
@@ -83,7 +82,9 @@ func originsOf(topic string, sources []*Source, own topics.Prefix) []Origin {
 		}
 	}
 	origins, number := slices.Concat(named, matched), 0
+	hasOmitted := slices.ContainsFunc(origins, func(o Origin) bool { return o.Source.omits() })
 	for i := range origins {
+		origins[i].HasOmitted = hasOmitted
 		if origins[i].Label == "" && len(origins) > 1 {
 			number++
 			origins[i].Label = fmt.Sprintf("#%d", number)

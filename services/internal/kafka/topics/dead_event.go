@@ -116,9 +116,12 @@ func (d DeadLetter) writtenNames() (id, eventType string) {
 // quotation matches from where a reason first quotes the record: a text in quotes, or a number that a schema refuses.
 var quotation = regexp.MustCompile("(?s)(^|[^\\pL\\pN])(['\"`]|got [-\\d]).*")
 
-// WithoutPayload returns d without its record, and with no more of its reason than comes before a quotation.
+// WithoutQuotations returns no more of a dead letter's reason than comes before a quotation.
+func WithoutQuotations(reason string) string { return quotation.ReplaceAllString(reason, "$1…") }
+
+// WithoutPayload returns d without its record, and without what its reason quotes.
 func (d DeadLetter) WithoutPayload() DeadLetter {
 	d.Key, d.Value, d.Headers, d.Truncated = nil, nil, nil, false
-	d.Reason = quotation.ReplaceAllString(d.Reason, "$1…")
+	d.Reason = WithoutQuotations(d.Reason)
 	return d
 }
