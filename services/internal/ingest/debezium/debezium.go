@@ -31,7 +31,6 @@ var changeEvent = &schema{members: map[string]*schema{"before": {}, "after": {}}
 // A string that holds an object or an array, as the outbox router writes its payload, gives way to what it holds.
 // What is not JSON is returned as it is.
 func ToJSON(written []byte) (document []byte, err error) {
-	document = written
 	if described, payload, ok := Envelope(written); ok {
 		s, err := schemas.parse(described)
 		if err != nil {
@@ -40,14 +39,24 @@ func ToJSON(written []byte) (document []byte, err error) {
 		if document, err = convert(s, payload); err != nil {
 			return nil, err
 		}
-	} else if slices.ContainsFunc(placeholders, func(p string) bool { return bytes.Contains(written, []byte(p)) }) && isValid(written) {
-		return convert(changeEvent, written)
+	} else if document, err = WithoutPlaceholders(written); err != nil {
+		return nil, err
 	}
 	if jsontext.Value(document).Kind() == '"' {
 		held, err := jsontext.AppendUnquote(nil, bytes.TrimSpace(document))
 		if kind := jsontext.Value(held).Kind(); err == nil && (kind == '{' || kind == '[') && isValid(held) {
 			return held, nil
 		}
+	}
+	return document, nil
+}
+
+// WithoutPlaceholders leaves out of a change event's rows the columns that PostgreSQL did not log.
+func WithoutPlaceholders(document []byte) ([]byte, error) {
+	// Most records are no change events, and one search tells.
+	if bytes.Contains(document, []byte(`"after"`)) &&
+		slices.ContainsFunc(placeholders, func(p string) bool { return bytes.Contains(document, []byte(p)) }) && isValid(document) {
+		return convert(changeEvent, document)
 	}
 	return document, nil
 }

@@ -5,34 +5,35 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
 )
 
-// Debezium spells out PostgreSQL's infinities for a timestamptz, but gives them as numbers beyond these for a date and a timestamp.
-const beyondAnyDate, beyondAnyTime = 1e8, 9.2e18
+// The names of the logical types other than dates and times.
+const (
+	DecimalType         = "org.apache.kafka.connect.data.Decimal"
+	VariableDecimalType = "io.debezium.data.VariableScaleDecimal"
+	JSONType            = "io.debezium.data.Json"
+)
 
 // conversion rewrites a value of a logical type. The value is not null.
 type conversion func(s *schema, value jsontext.Value) (jsontext.Value, error)
 
-// conversions has the logical types whose JSON says nothing without the schema.
-var conversions = map[string]conversion{
-	"org.apache.kafka.connect.data.Decimal":   fixedDecimal,
-	"io.debezium.data.VariableScaleDecimal":   variableDecimal,
-	"io.debezium.data.Json":                   embeddedJSON,
-	"org.apache.kafka.connect.data.Date":      fromInteger(date, 24*time.Hour),
-	"io.debezium.time.Date":                   fromInteger(date, 24*time.Hour),
-	"org.apache.kafka.connect.data.Timestamp": fromInteger(timestamp, time.Millisecond),
-	"io.debezium.time.Timestamp":              fromInteger(timestamp, time.Millisecond),
-	"io.debezium.time.MicroTimestamp":         fromInteger(timestamp, time.Microsecond),
-	"io.debezium.time.NanoTimestamp":          fromInteger(timestamp, time.Nanosecond),
-	"org.apache.kafka.connect.data.Time":      fromInteger(timeOfDay, time.Millisecond),
-	"io.debezium.time.Time":                   fromInteger(timeOfDay, time.Millisecond),
-	"io.debezium.time.MicroTime":              fromInteger(timeOfDay, time.Microsecond),
-	"io.debezium.time.NanoTime":               fromInteger(timeOfDay, time.Nanosecond),
+// conversionOf returns nil unless the type's JSON says nothing without the schema.
+func conversionOf(name string) conversion {
+	switch {
+	case name == DecimalType:
+		return fixedDecimal
+	case name == VariableDecimalType:
+		return variableDecimal
+	case name == JSONType:
+		return embeddedJSON
+	case scalar.ConnectTimes[name] != nil:
+		return dateOrTime
+	}
+	return nil
 }
 
 func fixedDecimal(s *schema, value jsontext.Value) (jsontext.Value, error) {
@@ -67,35 +68,10 @@ func embeddedJSON(_ *schema, value jsontext.Value) (jsontext.Value, error) {
 	return value, nil
 }
 
-func fromInteger(format func(n int64, unit time.Duration) []byte, unit time.Duration) conversion {
-	return func(s *schema, value jsontext.Value) (jsontext.Value, error) {
-		n, err := strconv.ParseInt(string(value), 10, 64)
-		if err != nil {
-			return nil, fmt.Errorf("a value of the type %s must be an integer", s.Name)
-		}
-		return format(n, unit), nil
+func dateOrTime(s *schema, value jsontext.Value) (jsontext.Value, error) {
+	n, err := strconv.ParseInt(string(value), 10, 64)
+	if err != nil {
+		return nil, fmt.Errorf("a value of the type %s must be an integer", s.Name)
 	}
-}
-
-func date(days int64, _ time.Duration) []byte {
-	if days > beyondAnyDate || days < -beyondAnyDate {
-		return infinity(days)
-	}
-	return scalar.Date(nil, int32(days))
-}
-
-func timestamp(n int64, unit time.Duration) []byte {
-	if n > beyondAnyTime || n < -beyondAnyTime {
-		return infinity(n)
-	}
-	return scalar.Timestamp(nil, n, unit)
-}
-
-func timeOfDay(n int64, unit time.Duration) []byte { return scalar.TimeOfDay(nil, n, unit) }
-
-func infinity(sign int64) []byte {
-	if sign < 0 {
-		return []byte(`"-infinity"`)
-	}
-	return []byte(`"infinity"`)
+	return scalar.ConnectTimes[s.Name](nil, n), nil
 }

@@ -3,6 +3,7 @@ package debezium_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,7 +14,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 	"github.com/hookferry/hookferry/services/internal/ingest/debezium/debeziumtest"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 )
 
@@ -49,10 +52,18 @@ func outcome(t *testing.T, config string, record *kgo.Record) string {
 	root, err := setting.Parse("c.yaml", []byte(config))
 	require.NoError(t, err)
 	section, _ := root.Lookup("sources")
-	sources, err := source.Read(section, nil)
+	var client *registry.Client
+	if section, ok := root.Lookup("schema_registry"); ok {
+		client, err = registry.Read(section)
+		require.NoError(t, err)
+	}
+	sources, err := source.Read(section, client)
 	require.NoError(t, err)
 	r := &source.Reader{Events: "hookferry.events", Sources: sources, MaxEventBytes: 1 << 20}
 	e, err := r.Read(record, r.Origins(record)[0])
+	for missing := new(registry.Missing); errors.As(err, &missing); e, err = r.Read(record, r.Origins(record)[0]) {
+		require.NoError(t, missing.Fetch(t.Context()))
+	}
 	if err != nil {
 		return err.Error()
 	}
@@ -86,7 +97,7 @@ func TestTheRecipesForChanges(t *testing.T) {
 			"create":                 `^acme order.created order-9007199254740993-\d+ \{"id":9007199254740993,.*"notes":"Ring twice"\}$`,
 			"update":                 `^acme order.updated order-9007199254740993-\d+ \{.*"status":"paid"`,
 			"unchanged large column": `"details":null\}$`,
-			"delete":                 `^tenant: is required.*REPLICA IDENTITY`,
+			"delete":                 `^tenant: .*REPLICA IDENTITY`,
 		} {
 			assert.Regexp(t, want, outcome(t, orders, captured(t, file, name)), "%s, %s", name, file)
 		}
@@ -96,6 +107,39 @@ func TestTheRecipesForChanges(t *testing.T) {
 		assert.Regexp(t, `^acme merchant.deleted merchant-\d+ \{"id":"acme"\}$`, outcome(t, merchants, captured(t, file, "delete by text key")))
 	}
 	assert.Regexp(t, `^acme order.deleted \S+ \{"id":9007199254740993\}$`, outcome(t, orders, captured(t, withoutSchemas, "delete with index identity")))
+}
+
+func TestADeleteNeverGoesToATenantThatDebeziumMadeUp(t *testing.T) {
+	const notKnown = "tenant: the deleted row has only blanks and defaults"
+	config := func(keys string) string {
+		return "sources: [{topic: shop.public.orders, start: latest, type: topic, " + keys + "}]"
+	}
+	bare, logged := captured(t, withSchemas, "delete with defaults"), captured(t, withSchemas, "delete of the default tenant's row")
+	assert.Contains(t, outcome(t, recipe(t, "public.orders"), captured(t, withSchemas, "delete with every type")), notKnown)
+	for keys, tenant := range map[string]string{
+		"format: debezium, tenant: value.before.merchant_id":                      "house",
+		"format: debezium, tenant: value.before.shop, replica_identity: full":     "1",
+		"format: debezium, tenant: [key.id, value.before.owner]":                  "2,8",
+		`format: debezium, tenant: '"s" + string(value.before.?shop.orValue(5))'`: "s1",
+		"tenant: value.payload.before.merchant_id":                                "house",
+	} {
+		assert.Contains(t, outcome(t, config(keys), bare), notKnown, keys)
+		assert.Regexp(t, "^"+tenant+" ", outcome(t, config(keys), logged), keys)
+	}
+	assert.Regexp(t, "^1 ", outcome(t, config("format: debezium, tenant: value.before.id"), bare))
+	const byMerchant = "format: debezium, tenant: value.before.merchant_id"
+	assert.Regexp(t, "^house ", outcome(t, config(byMerchant+", replica_identity: index"), bare))
+
+	// The row's id and the default of shop are both 1.
+	bare.Key = []byte("1")
+	assert.Contains(t, outcome(t, config("format: debezium, tenant: value.before.shop"), bare), "set replica_identity to full")
+
+	_, logged.Value, _ = debezium.Envelope(logged.Value)
+	assert.Contains(t, outcome(t, config(byMerchant), logged), "set replica_identity to full")
+	assert.Regexp(t, "^house ", outcome(t, config(byMerchant+", replica_identity: full"), logged))
+	assert.Regexp(t, "^house ", outcome(t, config("tenant: value.before.merchant_id"), logged))
+	logged.Value = bytes.Replace(logged.Value, []byte(`"postgresql"`), []byte(`"mysql"`), 1)
+	assert.Regexp(t, "^house ", outcome(t, config(byMerchant), logged))
 }
 
 func TestColumns(t *testing.T) {
@@ -125,5 +169,9 @@ func TestTheFormatJSONLeavesTheEnvelopeAlone(t *testing.T) {
 	}
 	assert.Regexp(t, `^acme .*"total":"B8Y="`, mapped("create", "tenant: value.payload.after.merchant_id, data: value.payload.after"))
 	assert.Regexp(t, `^acme .* 1042 \{"risk": `, mapped("outbox", "tenant: json(value.payload).buyer_id, id: key, data: json(value.payload)"))
+	assert.Regexp(t, `^1042 .*"total": 19.90`, mapped("outbox", "tenant: key, data: json(value.payload), omit: [risk]"))
+	assert.Regexp(t, `^acme,globex .* \{"total": 19.90, "buyer_id"`, outcome(t,
+		"sources: [{start: latest, type: topic, topic: outbox.event.order, tenant: '[json(value).buyer_id, json(value).seller_id]', data: json(value), omit: [risk]}]",
+		captured(t, withoutSchemas, "outbox")))
 	assert.Contains(t, mapped("create", "tenant: value.after.merchant_id"), "set format to debezium")
 }

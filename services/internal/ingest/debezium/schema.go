@@ -17,9 +17,12 @@ type schema struct {
 	Fields        []*schema
 	Items, Values *schema
 	Parameters    struct{ Scale json.Number }
+	Default       json.RawMessage
 
 	members map[string]*schema
 	logical conversion
+	// defaults is set for a struct.
+	defaults Defaults
 }
 
 func (s *schema) member(name string) *schema { return cmp.Or(s.members[name], s.Values) }
@@ -29,11 +32,17 @@ func (s *schema) prepare() *schema {
 	if s == nil {
 		return nil
 	}
-	s.logical, s.Items, s.Values = conversions[s.Name], s.Items.prepare(), s.Values.prepare()
+	s.logical, s.Items, s.Values = conversionOf(s.Name), s.Items.prepare(), s.Values.prepare()
 	if s.logical == nil && s.Fields == nil && s.Items == nil && s.Values == nil {
 		return nil
 	}
+	if s.Fields != nil {
+		s.defaults = Defaults{}
+	}
 	for _, field := range s.Fields {
+		if field != nil && field.Default != nil {
+			s.defaults[field.Field] = field.plainDefault()
+		}
 		if field.prepare() != nil {
 			if s.members == nil {
 				s.members = map[string]*schema{}
@@ -43,6 +52,14 @@ func (s *schema) prepare() *schema {
 	}
 	s.Fields = nil
 	return s
+}
+
+// plainDefault returns nil for a default that is not written as the converted value would be.
+func (s *schema) plainDefault() []byte {
+	if conversionOf(s.Name) != nil {
+		return nil
+	}
+	return s.Default
 }
 
 // schemas spares parsing the same schema for each record of a table. It is emptied when it is full.

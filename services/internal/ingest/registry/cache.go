@@ -18,64 +18,68 @@ const (
 
 var errCacheFull = errors.New("the cache is full of schemas that were fetched just now")
 
-// entry is a schema, or why there is none.
-type entry struct {
-	decode decoder
-	err    error
-	bytes  int
-	added  time.Time
-	used   atomic.Bool
+type entry[V any] struct {
+	value V
+	bytes int
+	added time.Time
+	used  atomic.Bool
 }
 
-// cache holds entries up to a number of bytes, and evicts those that were not used lately.
-type cache struct {
+// cache holds values up to a number of bytes, and evicts those that were not used lately.
+type cache[K comparable, V any] struct {
 	mu      sync.RWMutex
-	entries map[lookup]*entry
-	// queue has the lookups in the order in which they are considered for eviction.
+	entries map[K]*entry[V]
+	// queue has the keys in the order in which they are considered for eviction.
 	queue list.List
 	free  int
 }
 
-func newCache(bytes int) *cache { return &cache{entries: map[lookup]*entry{}, free: bytes} }
-
-func (c *cache) get(l lookup) *entry {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	e := c.entries[l]
-	if e != nil && !e.used.Load() {
-		e.used.Store(true)
-	}
-	return e
+func newCache[K comparable, V any](bytes int) *cache[K, V] {
+	return &cache[K, V]{entries: map[K]*entry[V]{}, free: bytes}
 }
 
-func (c *cache) put(l lookup, e *entry) error {
+// get returns the zero value for a key that is not there.
+func (c *cache[K, V]) get(key K) (value V) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	e := c.entries[key]
+	if e == nil {
+		return value
+	}
+	if !e.used.Load() {
+		e.used.Store(true)
+	}
+	return e.value
+}
+
+// put takes the values of one key to have the same size.
+func (c *cache[K, V]) put(key K, value V, bytes int, now time.Time) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e.bytes += entryBytes
-	if old := c.entries[l]; old != nil {
-		// Only the note that a schema is unknown is ever replaced, by one of the same size.
-		c.entries[l] = e
+	if old := c.entries[key]; old != nil {
+		old.value, old.added = value, now
 		return nil
 	}
-	if !c.makeRoom(e.bytes, e.added) {
+	e := &entry[V]{value: value, bytes: bytes + entryBytes, added: now}
+	if !c.makeRoom(e.bytes, now) {
 		return errCacheFull
 	}
-	c.entries[l], c.free = e, c.free-e.bytes
-	c.queue.PushBack(l)
+	c.entries[key], c.free = e, c.free-e.bytes
+	c.queue.PushBack(key)
 	return nil
 }
 
 // makeRoom goes round at most twice, because the first round may only clear the marks of use.
-func (c *cache) makeRoom(bytes int, now time.Time) bool {
+func (c *cache[K, V]) makeRoom(bytes int, now time.Time) bool {
 	for turns := 2 * c.queue.Len(); c.free < bytes && turns > 0 && c.queue.Len() > 0; turns-- {
 		next := c.queue.Front()
-		l := next.Value.(lookup)
-		if e := c.entries[l]; e.used.Swap(false) || now.Sub(e.added) < minStay {
+		key := next.Value.(K)
+		if e := c.entries[key]; e.used.Swap(false) || now.Sub(e.added) < minStay {
 			c.queue.MoveToBack(next)
 		} else {
 			c.free += e.bytes
 			c.queue.Remove(next)
-			delete(c.entries, l)
+			delete(c.entries, key)
 		}
 	}
 	return c.free >= bytes

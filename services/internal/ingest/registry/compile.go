@@ -8,15 +8,22 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/avrojson"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/pbjson"
 )
 
-// decoder converts what was written with one schema to JSON.
-type decoder func(frame) ([]byte, error)
+// compiled is a schema that is ready for use, by every topic that has it.
+type compiled struct {
+	// decode converts what was written with the schema to JSON.
+	decode func(frame) ([]byte, error)
+	bytes  int
+	// defaults is set for Debezium's change events.
+	defaults debezium.Defaults
+}
 
 // compile fails only with an unusable.
-func compile(s schema, references []imported) (e *entry, err error) {
+func compile(s schema, references []imported) (e *compiled, err error) {
 	defer func() {
 		// One odd schema must not stop every source, at every start.
 		if cause := recover(); cause != nil {
@@ -29,7 +36,7 @@ func compile(s schema, references []imported) (e *entry, err error) {
 	case typeProtobuf:
 		e, err = compileProtobuf(s.Text, references)
 	case typeJSON:
-		e = &entry{decode: checkJSON}
+		e = &compiled{decode: checkJSON}
 	default:
 		err = fmt.Errorf("its type is %q; the types that are read are %s, %s and %s", s.Type, typeAvro, typeProtobuf, typeJSON)
 	}
@@ -43,7 +50,7 @@ func compile(s schema, references []imported) (e *entry, err error) {
 	return e, nil
 }
 
-func compileAvro(text string, references []imported) (*entry, error) {
+func compileAvro(text string, references []imported) (*compiled, error) {
 	var texts []string
 	for _, r := range references {
 		if !slices.Contains(texts, r.text) {
@@ -54,10 +61,11 @@ func compileAvro(text string, references []imported) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &entry{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return s.JSON(f.body) }}, nil
+	decode := func(f frame) ([]byte, error) { return s.JSON(f.body) }
+	return &compiled{bytes: s.Memory(), decode: decode, defaults: s.Defaults()}, nil
 }
 
-func compileProtobuf(text string, references []imported) (*entry, error) {
+func compileProtobuf(text string, references []imported) (*compiled, error) {
 	files := make([]pbjson.File, len(references))
 	for i, r := range references {
 		files[i] = pbjson.File{Name: r.name, Text: r.text}
@@ -66,7 +74,7 @@ func compileProtobuf(text string, references []imported) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &entry{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return decodeProtobuf(s, f) }}, nil
+	return &compiled{bytes: s.Memory(), decode: func(f frame) ([]byte, error) { return decodeProtobuf(s, f) }}, nil
 }
 
 func decodeProtobuf(s *pbjson.Schema, f frame) ([]byte, error) {

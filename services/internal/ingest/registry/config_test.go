@@ -176,7 +176,7 @@ func TestFailover(t *testing.T) {
 	c := client(t, `{url: ["%s, %s", %q]}`, strings.Replace(down.URL, "//", "//me:hunter2@", 1), behind.URL, working.URL)
 	assert.Equal(t, "1", value(t, c, record(frame(1, "\x02"))))
 	assert.Equal(t, "1", value(t, c, record(frame(2, "\x02"))))
-	assert.Equal(t, []int{1, 1, 2}, []int{down.Requests(), behind.Requests(), working.Requests()})
+	assert.Equal(t, []int{1, 1, 3}, []int{down.Requests(), behind.Requests(), working.Requests()})
 
 	require.ErrorContains(t, fetch(t, c, record(frame(3, ""))), "does not have that schema")
 	assert.Equal(t, 1, down.Requests())

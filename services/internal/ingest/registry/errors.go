@@ -67,6 +67,11 @@ func (r *refusal) Error() string {
 
 func isNotFound(err error) bool { return errors.Is(err, errNotFound) }
 
+// isWithheld reports that a list is not offered, is forbidden or is too long to read, so that waiting for it would not help.
+func isWithheld(err error) bool {
+	return hasStatus(err, http.StatusNotFound) || hasStatus(err, http.StatusForbidden) || errors.Is(err, errNotARegistry)
+}
+
 // hasStatus reports whether a server answered with that status.
 func hasStatus(err error, status int) bool {
 	r, ok := errors.AsType[*refusal](err)

@@ -4,6 +4,7 @@ import "time"
 
 const (
 	ReplicaLag, UnknownFor, MinStay = replicaLag, unknownFor, minStay
+	BorrowFor                       = borrowFor
 	MaxSchemaBytes, EntryBytes      = maxSchemaBytes, entryBytes
 )
 
@@ -11,7 +12,10 @@ const (
 func (c *Client) StopClock(now *time.Time) { c.now = func() time.Time { return *now } }
 
 // ShrinkCache replaces the cache with an empty one.
-func (c *Client) ShrinkCache(bytes int) { c.schemas = newCache(bytes) }
+func (c *Client) ShrinkCache(bytes int) { c.schemas = newCache[digest, *compiled](bytes) }
+
+// Compiled counts the schemas in the cache.
+func (c *Client) Compiled() int { return len(c.schemas.entries) }
 
 // SetTimeout replaces the timeout of a request.
 func (c *Client) SetTimeout(timeout time.Duration) { c.api.timeout = timeout }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/registrytest"
@@ -129,7 +130,7 @@ func TestOneFetchServesAllWhoWait(t *testing.T) {
 	}
 	close(release)
 	waiting.Wait()
-	assert.Equal(t, 1, r.Requests())
+	assert.Equal(t, 2, r.Requests(), "one for the schema, and one for the contexts")
 }
 
 func TestASchemaThatIsNotFound(t *testing.T) {
@@ -137,8 +138,9 @@ func TestASchemaThatIsNotFound(t *testing.T) {
 	c, now := pastDoubt(t, r)
 
 	// A replica that is behind gets time, but only for a record that was written just now.
-	fresh, old, future := record(frame(1, "\x02")), record(frame(2, "\x02")), record(frame(3, "\x02"))
+	fresh, old, future := record(frame(2, "\x02")), record(frame(3, "\x02")), record(frame(4, "\x02"))
 	fresh.Timestamp, future.Timestamp = *now, now.Add(time.Hour)
+	r.Register("orders-key", registrytest.Schema{Text: `"long"`})
 	require.Error(t, fetch(t, c, fresh))
 	assert.Contains(t, value(t, c, old), "does not have that schema")
 	assert.Contains(t, value(t, c, future), "does not have that schema")
@@ -182,4 +184,57 @@ func TestTheCacheIsBoundedAndKeepsWhatWasJustFetched(t *testing.T) {
 	r.Down()
 	assert.Equal(t, "1", value(t, c, busy))
 	require.Error(t, fetch(t, c, idle))
+}
+
+func onTopic(topic string, id int, body string) *kgo.Record {
+	return &kgo.Record{Topic: topic, Value: []byte(frame(id, body))}
+}
+
+func TestTheWrongRegistryMakesNoDeadLetter(t *testing.T) {
+	r := registrytest.New(t)
+	users := r.Avro("users-value", `"boolean"`).ID
+	byName := r.Avro("shop.Order", orderSchema).ID
+	c, _ := pastDoubt(t, r)
+	const waits = "it has no subject for the topic orders"
+	unknown, misfit := record(frame(9, "\x02")), record(frame(users, "\x02"))
+	require.ErrorContains(t, fetch(t, c, unknown), waits)
+	require.NoError(t, fetch(t, c, misfit))
+	require.ErrorContains(t, fetch(t, c, misfit), waits)
+
+	// A bad record does not stop a topic that the registry has a subject for, or has given a schema that fits.
+	for _, topic := range []string{"users", "eu.users"} {
+		assert.Contains(t, value(t, c, onTopic(topic, 9, "")), "does not have that schema")
+	}
+	assert.Contains(t, value(t, c, record(frame(byName, ""))), "does not fit")
+	assert.Equal(t, "true", value(t, c, onTopic("copy", users, "\x01")))
+	assert.Contains(t, value(t, c, onTopic("copy", 9, "")), "does not have that schema")
+	r.Avro("orders-shop.Refund", `"int"`)
+	assert.Contains(t, value(t, c, unknown), "does not have that schema")
+	assert.Contains(t, value(t, c, misfit), "does not fit")
+}
+
+func TestTopicsShareASchema(t *testing.T) {
+	r := registrytest.New(t)
+	id := r.Avro("a-value", `"int"`).ID
+	c, now := pastDoubt(t, r)
+	for _, topic := range []string{"a", "b", "c"} {
+		assert.Equal(t, "1", value(t, c, onTopic(topic, id, "\x02")))
+	}
+	assert.Equal(t, 1, c.Compiled())
+
+	fresh := onTopic("new", id, "\x02")
+	r.Refuse(http.StatusForbidden)
+	require.Error(t, fetch(t, c, fresh))
+	r.Down()
+	assert.Equal(t, "1", value(t, c, fresh))
+
+	// The registry comes back with a second context, in which the id means something else.
+	r.Fail(func(w http.ResponseWriter, request *http.Request) {
+		fmt.Fprint(w, map[string]string{"/contexts": `[".", ".eu"]`, "/schemas/ids/1": `{"schema": "[\"int\", \"null\"]"}`}[request.URL.Path])
+	})
+	*now = now.Add(2 * registry.BorrowFor)
+	assert.Equal(t, "null", value(t, c, fresh))
+	r.Down()
+	require.Error(t, fetch(t, c, onTopic("newer", id, "\x02")))
+	assert.Equal(t, "1", value(t, c, onTopic("a", id, "\x02")))
 }

@@ -16,10 +16,11 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/hookferry/hookferry/services/internal/domain/event"
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 )
 
 const (
-	cacheBytes = 64 << 20
+	cacheBytes, answerCacheBytes, topicCacheBytes = 64 << 20, 32 << 20, 16 << 20
 	// The keys that LongSerializer and a binary UUID make have these lengths, and may start with a zero byte.
 	longBytes, uuidBytes = 8, 16
 )
@@ -31,15 +32,23 @@ var (
 
 // Client decodes records with the schemas of one registry. It is safe for concurrent use.
 type Client struct {
-	api     *api
-	schemas *cache
+	api *api
+	// answers says which of the schemas an id stands for on a topic.
+	answers *cache[lookup, *answer]
+	schemas *cache[digest, *compiled]
 	unknown *unknownIDs
-	fetches singleflight.Group
-	now     func() time.Time
+	// knownTopics has the topics for which this is surely the right registry.
+	knownTopics *cache[string, bool]
+	contexts    contexts
+	fetches     singleflight.Group
+	now         func() time.Time
 }
 
 func newClient(c *config) *Client {
-	return &Client{api: newAPI(c), schemas: newCache(cacheBytes), unknown: newUnknownIDs(), now: time.Now}
+	return &Client{
+		api: newAPI(c), answers: newCache[lookup, *answer](answerCacheBytes), schemas: newCache[digest, *compiled](cacheBytes),
+		unknown: newUnknownIDs(), knownTopics: newCache[string, bool](topicCacheBytes), now: time.Now,
+	}
 }
 
 // Value returns the record's value as JSON. An error other than a *Missing is the reason for a dead letter.
@@ -96,20 +105,65 @@ func foreignKey(key []byte, maybeBinary bool) (json []byte, framed bool, err err
 	return nil, true, fmt.Errorf("the key has %s, which is not read; have the producer use Confluent's framing", framing)
 }
 
+// Defaults returns the columns' defaults if Value has read a change event of Debezium from the record, and otherwise nil.
+func (c *Client) Defaults(record *kgo.Record) debezium.Defaults {
+	f, _, _ := valuePart.frameOf(record, record.Value)
+	if _, s := c.cached(f.lookup); s != nil {
+		return s.defaults
+	}
+	return nil
+}
+
+// cached returns an answer with its schema, an answer with an error, or nothing.
+func (c *Client) cached(l lookup) (*answer, *compiled) {
+	a := c.answers.get(l)
+	switch {
+	case a == nil || !a.borrowedUntil.IsZero() && c.now().After(a.borrowedUntil):
+		return nil, nil
+	case a.err != nil:
+		return a, nil
+	}
+	if s := c.schemas.get(a.schema); s != nil {
+		return a, s
+	}
+	return nil, nil
+}
+
 func (c *Client) decode(f frame, written time.Time) ([]byte, error) {
-	e := c.schemas.get(f.lookup)
-	if e == nil {
+	a, s := c.cached(f.lookup)
+	if a == nil {
 		if err := c.unknown.check(f, c.now()); err != nil {
 			return nil, err
 		}
 		return nil, &Missing{client: c, lookup: f.lookup, written: written, isFar: c.unknown.isFar(f)}
 	}
-	if e.err != nil {
-		return nil, e.err
+	if a.err != nil {
+		return nil, a.err
 	}
-	json, err := e.decode(f)
-	if err != nil {
+	json, err := s.decode(f)
+	switch {
+	case a.isForeign:
+		return foreignSchemasKey(f, json, err)
+	case err != nil && !a.isTrusted.Load():
+		return nil, &Missing{client: c, lookup: f.lookup, misfit: a}
+	case err != nil:
 		return nil, fmt.Errorf("the %s does not fit schema %s: %w", f.part.name, f.id.text(), err)
+	case !a.isTrusted.Load():
+		a.isTrusted.Store(true)
+		c.know(f.topic)
+	}
+	return json, nil
+}
+
+// foreignSchemasKey judges a key that may be binary, and names a schema of other topics. A copied topic has such keys.
+// A UUID all but never fits a schema by chance, but a long does.
+func foreignSchemasKey(f frame, json []byte, misfit error) ([]byte, error) {
+	switch {
+	case misfit != nil:
+		return nil, errNotFound
+	case len(f.body) < longBytes:
+		return nil, fmt.Errorf("the key may be a long, or be written with schema %s of another topic; "+
+			"set key_format to long, or register that schema under the subject %s", f.id.text(), f.subject())
 	}
 	return json, nil
 }

@@ -52,10 +52,10 @@ func value(t *testing.T, c *registry.Client, r *kgo.Record) string {
 func settle(t *testing.T, decode func() ([]byte, error)) string {
 	t.Helper()
 	json, err := decode()
-	if missing, ok := errors.AsType[*registry.Missing](err); ok {
+	for missing, fetches := new(registry.Missing), 0; errors.As(err, &missing); fetches++ {
+		require.Less(t, fetches, 2)
 		require.NoError(t, missing.Fetch(t.Context()))
 		json, err = decode()
-		require.NotErrorAs(t, err, &missing)
 	}
 	if err != nil {
 		return "dead letter: " + err.Error()
@@ -148,7 +148,7 @@ func TestValues(t *testing.T) {
 func TestKeys(t *testing.T) {
 	r := registrytest.New(t)
 	text, number := r.Avro("orders-key", `"string"`).ID, r.Avro("orders-key", `"long"`).ID
-	others := r.Avro("users-key", `"int"`).ID
+	others, copied := r.Avro("users-key", `"int"`).ID, r.Avro("old-orders-key", `{"type": "string"}`).ID
 	c, _ := pastDoubt(t, r)
 	const threeBytes, unframed = "\x80\x80\x01", "as written"
 	for _, test := range []struct {
@@ -163,7 +163,9 @@ func TestKeys(t *testing.T) {
 		{"acme", []string{"__value_schema_id", guid(text)}, unframed},
 		{string(binary.BigEndian.AppendUint64(nil, 42)), nil, unframed},
 		// Longs and a UUID that start as a framed key does.
-		{frame(others, threeBytes), nil, unframed},
+		{frame(others, "\x02\x02\x02"), nil, unframed},
+		{frame(others, threeBytes), nil, "dead letter: the key may be a long, or be written with schema 3"},
+		{frame(copied, "\x14acme-00001"), nil, `"acme-00001"`},
 		{frame(500, threeBytes), nil, unframed},
 		{frame(500, "0123456789a"), nil, unframed},
 		{frame(500, "\x08acme"), nil, "dead letter: the key names schema 500"},

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -58,6 +59,13 @@ func (s *schema) UnmarshalJSON(body []byte) error {
 	return nil
 }
 
+// digest is the same for schemas that compile to the same.
+type digest [sha256.Size]byte
+
+func (s *schema) digest() digest {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %#v %s", s.Type, contextPrefix.FindString(s.Subject), s.References, s.Text))
+}
+
 // checkRules refuses a schema whose records would decode, but to ciphertext.
 func (s *schema) checkRules() error {
 	for i, r := range slices.Concat(s.Rules.Encoding, s.Rules.Domain) {
@@ -109,11 +117,15 @@ func (a *api) schemaByGUID(ctx context.Context, id schemaID) (schema, error) {
 	return s, err
 }
 
-// isOfOtherTopics reports whether the registry says that the schema is not for this topic's keys. A subject that is not named
+// isOfOtherTopics reports whether the registry says that the schema is not for this topic's keys, or values. A subject that is not named
 // after a topic could be for any. A mirrored topic has its origin's name after a prefix.
 func (a *api) isOfOtherTopics(ctx context.Context, l lookup) (bool, error) {
+	if l.id.number == 0 {
+		// A GUID means the same in every registry.
+		return false, nil
+	}
 	subjects, err := get[[]string](ctx, a, "/schemas/ids/"+l.id.text()+"/subjects?deleted=true&subject="+url.QueryEscape(l.subject()))
-	if hasStatus(err, http.StatusNotFound) || hasStatus(err, http.StatusForbidden) {
+	if isWithheld(err) {
 		return false, nil
 	}
 	return len(subjects) > 0 && l.topic != "" && !slices.ContainsFunc(subjects, func(subject string) bool {

@@ -25,7 +25,7 @@ const (
 // record stop its source, so after a short doubt it is a dead letter, which can be replayed.
 type unknownIDs struct {
 	// cache is apart from that of the schemas, so that garbage evicts none of them.
-	cache *cache
+	cache *cache[lookup, *absence]
 	// pace limits the requests that find nothing, and farPace those for far ids, which are not made at all beyond it.
 	pace, farPace *rate.Limiter
 
@@ -36,9 +36,15 @@ type unknownIDs struct {
 
 func newUnknownIDs() *unknownIDs {
 	return &unknownIDs{
-		cache: newCache(unknownCacheBytes),
+		cache: newCache[lookup, *absence](unknownCacheBytes),
 		pace:  rate.NewLimiter(50, 100), farPace: rate.NewLimiter(rate.Every(5*time.Second), 10),
 	}
+}
+
+// absence is the registry's word, at some time, that it does not have a schema.
+type absence struct {
+	err   error
+	added time.Time
 }
 
 // notFoundError is the reason for a dead letter that counts as errNotFound.
@@ -79,8 +85,8 @@ func (u *unknownIDs) found(id schemaID) {
 	u.highestKnown = max(u.highestKnown, int64(id.number))
 }
 
-// add returns nil once the schema counts as unknown, and an error while the registry may only be behind.
-func (u *unknownIDs) add(ctx context.Context, m *Missing, cause error, now time.Time) error {
+// doubt fails while the registry may only be behind.
+func (u *unknownIDs) doubt(ctx context.Context, m *Missing, cause error, now time.Time) error {
 	// Waiting after the request, and not before it, never delays a schema that exists.
 	if err := u.pace.Wait(ctx); err != nil {
 		return err
@@ -88,12 +94,17 @@ func (u *unknownIDs) add(ctx context.Context, m *Missing, cause error, now time.
 	if u.inDoubt(m.written, now) && u.cache.get(m.lookup) == nil {
 		return fmt.Errorf("%w; it may not have reached this replica of the registry yet", cause)
 	}
+	return nil
+}
+
+// add makes the schema count as unknown.
+func (u *unknownIDs) add(m *Missing, cause error, now time.Time) error {
 	if m.isFar {
 		u.farPace.AllowN(now, 1)
 	}
 	reason := fmt.Sprintf("the %s names schema %s, but %s; check that schema_registry.url is the producer's registry and context",
 		m.lookup.part.name, m.lookup.id.text(), cause)
-	return u.cache.put(m.lookup, &entry{err: notFoundError(reason), added: now})
+	return u.cache.put(m.lookup, &absence{notFoundError(reason), now}, 0, now)
 }
 
 // inDoubt goes by the age of the record, so a stream of bad ids delays its source by replicaLag in all, and not for each.

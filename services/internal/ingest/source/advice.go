@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/celjson"
 	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 	"github.com/hookferry/hookferry/services/internal/ingest/omit"
@@ -36,7 +37,7 @@ func (s *mapping) adviceFor(invalid *event.FieldError, in *input) string {
 		return "The value is JSON inside a string: read it with json(), or set format to debezium"
 	case isWrapped && !s.mentions("payload"):
 		return "The value is in Kafka Connect's envelope: set format to debezium"
-	case invalid.Field == "tenant" && changeOf(in) == "d":
+	case invalid.Field == "tenant" && changeOf(in.root) == "d" && !strings.Contains(invalid.Cause, "REPLICA IDENTITY"):
 		return "A delete has only the row's primary key, unless the table's REPLICA IDENTITY includes the tenant's column"
 	}
 	return ""
@@ -47,12 +48,12 @@ func (s *mapping) mentions(word string) bool {
 }
 
 // changeOf returns the op of Debezium's change event, or "" for another value.
-func changeOf(in *input) string {
-	if in.root == nil {
+func changeOf(value *celjson.Node) string {
+	if value == nil {
 		return ""
 	}
-	op, err := in.root.Member("op")
-	if _, noBefore := in.root.Member("before"); err != nil || noBefore != nil {
+	op, err := value.Member("op")
+	if _, noBefore := value.Member("before"); err != nil || noBefore != nil {
 		return ""
 	}
 	return string(bytes.Trim(op.Raw(), `"`))
@@ -92,7 +93,7 @@ func (s *mapping) dataWarnings(e *hookferryv1.Event, in *input) (warnings []stri
 	if _, _, ok := debezium.Envelope(e.GetData()); ok {
 		warnings = append(warnings, "data is Kafka Connect's envelope, so partners get its schema too. Set format to debezium.")
 	}
-	if _, _, ok := debezium.Envelope(in.record.Value); !ok && s.format.name == debeziumFormat && changeOf(in) != "" {
+	if _, _, ok := debezium.Envelope(in.record.Value); !ok && s.format.name == debeziumFormat && changeOf(in.root) != "" {
 		warnings = append(warnings, "the change event has no schema, so by the connector's defaults a decimal is base64 and a date is a number. "+
 			"Set decimal.handling.mode=string and time.precision.mode=isostring there, if you have not.")
 	}

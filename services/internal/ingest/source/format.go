@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 )
 
-const debeziumFormat, registryFormat = "debezium", "schema_registry"
+const jsonFormat, debeziumFormat, registryFormat = "json", "debezium", "schema_registry"
 
 // format says how a source's records are encoded.
 type format struct {
@@ -29,7 +29,7 @@ type format struct {
 // formats lists every source format. The first is the default.
 // A new one usually needs only a toJSON function and a row here.
 var formats = []format{
-	{name: "json", keys: textKeys, toJSON: unframeJSON},
+	{name: jsonFormat, keys: textKeys, toJSON: unframeJSON},
 	{name: "cloudevents", keys: textKeys, toJSON: unframeJSON, toEvent: readCloudEvent},
 	{name: "hookferry", keys: textKeys, toJSON: unframeJSON, toEvent: readNative},
 	{name: registryFormat, keys: registryKeys, toJSON: decodeWithRegistry},
@@ -41,7 +41,11 @@ func unframeJSON(_ *mapping, record *kgo.Record) ([]byte, error) {
 }
 
 func decodeWithRegistry(s *mapping, record *kgo.Record) ([]byte, error) {
-	return s.registry.Value(record)
+	value, err := s.registry.Value(record)
+	if err != nil {
+		return nil, err
+	}
+	return debezium.WithoutPlaceholders(value)
 }
 
 func decodeDebezium(s *mapping, record *kgo.Record) ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -29,6 +30,9 @@ const (
 
 // The lengths of what Kafka's LongSerializer and IntegerSerializer write.
 const longBytes, intBytes = 8, 4
+
+// maxSchemaID is above the ids of nearly all registries. Confluent Cloud counts from 100,001.
+const maxSchemaID = 1 << 18
 
 var (
 	keyOptions = &celjson.Options{Name: "key", RejectDuplicates: true, BigIntegersAsStrings: true}
@@ -105,6 +109,19 @@ func (s *mapping) integerKey(record *kgo.Record) (n uint64, ok bool) {
 	n = binary.BigEndian.Uint64(key)
 	isLittleEndian := n != 0 && uint32(n) == 0
 	// Confluent's framing is a zero byte and a schema's id, which is never 0 and never huge. A registry would have known its own.
-	mayBeFramed := s.keys != registryKeys && n >= 1<<24 && n < 1<<48 && (bytes.HasPrefix(record.Value, []byte{0}) || jsontext.Value(key[5:]).IsValid())
+	mayBeFramed := s.keys != registryKeys && n >= 1<<24 && n < 1<<48 &&
+		(bytes.HasPrefix(record.Value, []byte{0}) || jsontext.Value(key[5:]).IsValid() || n>>24 <= maxSchemaID && isShortKey(key[5:]))
 	return n, !isLittleEndian && !mayBeFramed
+}
+
+// isShortKey reports whether three bytes are a whole key in Avro or Protobuf: a number or a text, alone, in a union or in a record.
+func isShortKey(body []byte) bool {
+	isNumber := func(b []byte) bool {
+		_, size := binary.Uvarint(b)
+		return size == len(b) && b[size-1] != 0
+	}
+	const secondBranch, textOfTwo, firstField = 2, 4, 8
+	return isNumber(body) ||
+		(body[0] == 0 || body[0] == secondBranch) && (isNumber(body[1:]) || (body[1] == 2 || body[1] == firstField) && body[2] < 0x80) ||
+		body[0] == textOfTwo && utf8.Valid(body[1:])
 }

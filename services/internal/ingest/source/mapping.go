@@ -15,8 +15,9 @@ import (
 
 // mapping turns a source's records into events.
 type mapping struct {
-	format format
-	keys   keyFormat
+	format   format
+	keys     keyFormat
+	identity replicaIdentity
 	// registry is nil if the config file names none.
 	registry *registry.Client
 

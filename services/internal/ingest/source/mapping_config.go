@@ -7,7 +7,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 )
 
-const mappingKeys = "format, key_format, filter, tenant, type, id, time, search_keys, data, omit, payload_version, forward_headers"
+const mappingKeys = "format, key_format, filter, tenant, type, id, time, search_keys, data, omit, payload_version, forward_headers, replica_identity"
 
 // newMapping reads the formats first, wherever they stand, because they decide what an expression can do with the key.
 func newMapping(item setting.Value, client *registry.Client) (s mapping, err error) {
@@ -46,6 +46,8 @@ func (s *mapping) set(key setting.Value) (err error) {
 	case "omit": // check reads it, because it depends on data.
 	case "forward_headers":
 		s.forwardHeaders, err = s.compileHeaders(key)
+	case "replica_identity":
+		s.identity, err = setting.Choice(key, defaultIdentity, fullIdentity, indexIdentity)
 	default:
 		err = key.Errorf("unknown key; the keys are %s, %s", ownKeys, mappingKeys)
 	}

@@ -134,7 +134,10 @@ func TestABinaryKeyGivesTheTenantOnlyIfItIsSurelyANumber(t *testing.T) {
 		"little-endian":        keyed("\x05\x00\x00\x00\x00\x00\x00\x00", "1"),
 		"framed Avro":          keyed("\x00\x00\x00\x00\x07\x04ab", "1"),
 		"framed JSON":          keyed("\x00\x00\x00\x00\x07\"a\"", "1"),
-		"framed, as its value": keyed("\x00\x00\x00\x00\x07\x80\x80\x01", "\x00\x00\x00\x00\x08{}"),
+		"a framed long":        keyed("\x00\x00\x00\x00\x07\x80\x80\x01", "1"),
+		"one in a union":       keyed("\x00\x00\x01\x86\xa1\x02\xa4\x10", "1"),
+		"framed Protobuf":      keyed("\x00\x00\x00\x00\x07\x00\x08\x2a", "1"),
+		"framed, as its value": keyed("\x00\x00\x00\x00\x07\x02\x04\x06", "\x00\x00\x00\x00\x08{}"),
 	} {
 		_, err := r.Read(written)
 		require.ErrorContains(t, err, "set key_format to long or int", what)
@@ -231,6 +234,9 @@ func TestAMissingSchemaIsNeverADeadLetterNorASkip(t *testing.T) {
 		{`tenant: '"acme"', filter: key.id > 0 || true, forward_headers: {X-Id: key.id}`, key, "acme", 2},
 		{`tenant: '"acme"'`, key, "acme", 1},
 		{"tenant: key", "acme-001", "acme-001", 1},
+		{"tenant: key", string(schemas.Avro("orders-key", `"string"`).Encode("ab")), "ab", 2},
+		{"tenant: key", string(schemas.Avro("orders-key", `"long"`).Encode(8192)), "8192", 2},
+		{"tenant: key", `{"schema":{"type":"string","optional":false},"payload":"acme"}`, "acme", 1},
 		{"tenant: key", long(42), "42", 1},
 		{"tenant: key", long(2<<24 + 1), "33554433", 2},
 	} {

@@ -29,6 +29,8 @@ type tenantExpressions struct {
 	parts []*expression
 	// isList is set if the config file has a list of expressions.
 	isList bool
+	// readsBefore is set if an expression may read the old row of a change event.
+	readsBefore bool
 }
 
 func (s *mapping) compileTenant(key setting.Value) (all tenantExpressions, err error) {
@@ -36,6 +38,7 @@ func (s *mapping) compileTenant(key setting.Value) (all tenantExpressions, err e
 	if len(itemsOf(key)) == 0 {
 		return all, key.MustBe(`an expression, a list of at least one, or "*"`)
 	}
+	all.readsBefore = slices.ContainsFunc(itemsOf(key), func(item setting.Value) bool { return strings.Contains(item.Scalar(), "before") })
 	if text == eventrule.AllTenants {
 		text = strconv.Quote(text)
 	} else if all.parts, err = s.compileEach(key, tenantTypes...); err != nil || text == "" {
@@ -101,8 +104,18 @@ func (all tenantExpressions) validOnes(in *input) string {
 	return strings.Join(names[:min(len(names), eventrule.MaxTenants)], ",")
 }
 
-// evaluate goes on after an error, and returns the first.
-func (all tenantExpressions) evaluate(in *input) (names []string, isList bool, first error) {
+func (all tenantExpressions) evaluate(in *input) (names []string, isList bool, err error) {
+	names, isList, err = all.evaluateParts(in)
+	if err == nil {
+		if err := all.checkDelete(in, names); err != nil {
+			return nil, isList, err
+		}
+	}
+	return names, isList, err
+}
+
+// evaluateParts goes on after an error, and returns the first.
+func (all tenantExpressions) evaluateParts(in *input) (names []string, isList bool, first error) {
 	isList = all.isList
 	for _, e := range all.parts {
 		items, givesList, err := e.items(in)

@@ -79,7 +79,7 @@ func TestEachType(t *testing.T) {
 		{connect("io.debezium.time.Date", "int"), long(20513), `"2026-03-01"`},
 		{connect("io.debezium.time.MicroTime", "long"), long(1e6), `"00:00:01"`},
 		{connect("io.debezium.time.MicroTimestamp", "long"), long(noon * 1e6), `"2026-03-01T12:00:00Z"`},
-		{`{"type": "bytes", "connect.name": "` + connectDecimal + `", "connect.parameters": {"scale": "1"}}`, text("\x0f"), `"1.5"`},
+		{`{"type": "bytes", "connect.name": "org.apache.kafka.connect.data.Decimal", "connect.parameters": {"scale": "1"}}`, text("\x0f"), `"1.5"`},
 		{`{"type": "record", "name": "VariableScaleDecimal", "namespace": "io.debezium.data",
 			"fields": [{"name": "scale", "type": "int"}, {"name": "value", "type": "bytes"}]}`, long(3) + text("\x04\xd2"), `"1.234"`},
 		{`"int", "default": "not an int", "order": "sideways"`, long(1), `1`},
@@ -208,4 +208,21 @@ func FuzzAvro(f *testing.F) {
 			require.True(t, jsontext.Value(got).IsValid(jsontext.AllowDuplicateNames(true)), "%s", got)
 		}
 	})
+}
+
+func TestReferencesThatEachDefineASharedType(t *testing.T) {
+	const money = `{"type": "record", "name": "Money", "namespace": "common", "fields": [
+		{"name": "in", "type": {"type": "enum", "name": "Currency", "symbols": ["EUR", "USD"]}}, {"name": "cents", "type": "long"}]}`
+	holder := func(name, inner string) string {
+		return `{"type": "record", "name": "shop.` + name + `", "fields": [{"name": "a", "type": {"type": "array", "items": ` + inner + `}}]}`
+	}
+	references := []string{holder("Line", money), money, holder("Fee", money)}
+	s, err := Compile(holder("Order", `["Line", "Fee", `+money+`]`), references...)
+	require.NoError(t, err)
+	got, err := s.JSON([]byte("\x04\x02\x02\x02\x06\x00\x04\x00\x08\x00"))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"a":[{"a":[{"in":"USD","cents":3}]},{"in":"EUR","cents":4}]}`, string(got))
+
+	_, err = Compile(strings.Replace(money, `"EUR", "USD"`, `"USD", "EUR"`, 1), references...)
+	require.ErrorContains(t, err, `define the type "common.Currency" in two ways`)
 }

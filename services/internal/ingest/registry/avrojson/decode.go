@@ -7,6 +7,9 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/decoding"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
 )
@@ -85,6 +88,14 @@ func (d *decoder) logical(n *node) {
 		d.out = scalar.Timestamp(d.out, d.long(), n.unit)
 	case kindLocalTimestamp:
 		d.out = scalar.LocalTimestamp(d.out, d.long(), n.unit)
+	case kindConnectTime:
+		d.out = n.connectTime(d.out, d.long())
+	case kindJSON:
+		if text := d.bytes(); jsontext.Value(text).IsValid(eventrule.JSONOptions...) {
+			d.out = append(d.out, text...)
+		} else {
+			d.write(scalar.String(d.out, text))
+		}
 	case kindDecimal:
 		d.write(scalar.Decimal(d.out, d.bytesOf(n), n.scale))
 	case kindBigDecimal:

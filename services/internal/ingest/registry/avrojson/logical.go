@@ -6,16 +6,14 @@ import (
 	"time"
 
 	"github.com/twmb/avro"
+
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
 )
 
-const (
-	connectDecimal       = "org.apache.kafka.connect.data.Decimal"
-	variableScaleDecimal = "io.debezium.data.VariableScaleDecimal"
-	uuidBytes            = 16
-	durationBytes        = 12
-)
+const uuidBytes, durationBytes = 16, 12
 
-// annotation is a logical type, or Kafka Connect's name for one, on the type that it is defined for.
+// annotation is a logical type, on the type that it is defined for.
 type annotation struct{ name, on string }
 
 var annotations = map[annotation]struct {
@@ -32,41 +30,30 @@ var annotations = map[annotation]struct {
 	{"local-timestamp-micros", "long"}: {kindLocalTimestamp, time.Microsecond},
 	{"local-timestamp-nanos", "long"}:  {kindLocalTimestamp, time.Nanosecond},
 	{"big-decimal", "bytes"}:           {kind: kindBigDecimal},
-
-	{"org.apache.kafka.connect.data.Date", "int"}:       {kind: kindDate},
-	{"org.apache.kafka.connect.data.Time", "int"}:       {kindTimeOfDay, time.Millisecond},
-	{"org.apache.kafka.connect.data.Timestamp", "long"}: {kindTimestamp, time.Millisecond},
-
-	{"io.debezium.time.Date", "int"}:            {kind: kindDate},
-	{"io.debezium.time.Time", "int"}:            {kindTimeOfDay, time.Millisecond},
-	{"io.debezium.time.MicroTime", "long"}:      {kindTimeOfDay, time.Microsecond},
-	{"io.debezium.time.NanoTime", "long"}:       {kindTimeOfDay, time.Nanosecond},
-	{"io.debezium.time.Timestamp", "long"}:      {kindTimestamp, time.Millisecond},
-	{"io.debezium.time.MicroTimestamp", "long"}: {kindTimestamp, time.Microsecond},
-	{"io.debezium.time.NanoTimestamp", "long"}:  {kindTimestamp, time.Nanosecond},
 }
 
 // setLogicalType leaves a type as it is if its annotation is unknown or misplaced, as the specification asks.
 func (n *node) setLogicalType(from *avro.SchemaNode) {
 	logicalType, _ := from.Props[logicalTypeAttribute].(string)
 	connectName, _ := from.Props["connect.name"].(string)
-	for _, name := range []string{logicalType, connectName} {
-		if meaning, ok := annotations[annotation{name, from.Type}]; ok {
-			n.kind, n.unit = meaning.kind, meaning.unit
-			return
-		}
-	}
+	meaning, isAnnotated := annotations[annotation{logicalType, from.Type}]
 	switch {
+	case (n.kind == kindInt || n.kind == kindLong) && scalar.ConnectTimes[connectName] != nil:
+		n.kind, n.connectTime = kindConnectTime, scalar.ConnectTimes[connectName]
+	case isAnnotated:
+		n.kind, n.unit = meaning.kind, meaning.unit
+	case n.kind == kindString && connectName == debezium.JSONType:
+		n.kind = kindJSON
 	case n.kind == kindBytes && logicalType == "decimal":
 		n.setDecimal(from.Props)
-	case n.kind == kindBytes && connectName == connectDecimal:
+	case n.kind == kindBytes && connectName == debezium.DecimalType:
 		parameters, _ := from.Props["connect.parameters"].(map[string]any)
 		n.setDecimal(parameters)
 	case n.fixed && n.size == uuidBytes && logicalType == "uuid":
 		n.kind = kindUUID
 	case n.fixed && n.size == durationBytes && logicalType == "duration":
 		n.kind = kindDuration
-	case n.isScaleAndValue() && (connectName == variableScaleDecimal || fullName(from.Name, from.Namespace) == variableScaleDecimal):
+	case n.isScaleAndValue() && (connectName == debezium.VariableDecimalType || fullName(from.Name, from.Namespace) == debezium.VariableDecimalType):
 		n.kind = kindVariableScaleDecimal
 	}
 }

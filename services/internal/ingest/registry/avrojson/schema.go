@@ -10,6 +10,7 @@ import (
 
 	"github.com/twmb/avro"
 
+	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
 )
 
@@ -39,6 +40,8 @@ const (
 	kindVariableScaleDecimal
 	kindUUID
 	kindDuration
+	kindConnectTime
+	kindJSON
 )
 
 var kinds = map[string]kind{
@@ -54,6 +57,7 @@ type node struct {
 	fixed       bool
 	size, scale int64
 	unit        time.Duration
+	connectTime func(out []byte, n int64) []byte
 	fields      []field
 	// parts are a union's branches, or the one type of the items of an array or a map.
 	parts []*node
@@ -75,6 +79,7 @@ type Schema struct {
 	onlyBytes bool
 	// labels is the length of all fields' labels, and memory what the nodes take.
 	labels, memory int
+	defaults       debezium.Defaults
 }
 
 // Memory estimates the bytes that the schema takes, with what the allocator rounds up.
@@ -84,8 +89,12 @@ func (s *Schema) Memory() int { return s.memory*5/4 + 2*s.labels }
 func Compile(text string, references ...string) (*Schema, error) {
 	var cache avro.SchemaCache
 	var parsed *avro.Schema
+	seen := definitions{}
 	for _, each := range append(slices.Clone(references), text) {
 		relaxed, err := relax(each)
+		if err == nil && len(references) > 0 {
+			relaxed, err = seen.withoutRepeats(relaxed)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -96,6 +105,7 @@ func Compile(text string, references ...string) (*Schema, error) {
 	}
 	tree := parsed.Root()
 	c := compiler{named: map[string]*node{}, schema: &Schema{onlyBytes: tree.Type == "bytes"}}
+	c.schema.findDefaults(tree)
 	root, err := c.compile(tree, "")
 	c.schema.root = root
 	return c.schema, err
@@ -116,7 +126,7 @@ func (c *compiler) compile(from *avro.SchemaNode, namespace string) (*node, erro
 	if kind == kindRecord || kind == kindEnum || n.fixed {
 		name := fullName(from.Name, from.Namespace)
 		c.named[name] = n
-		namespace = name[:max(strings.LastIndexByte(name, '.'), 0)]
+		namespace = namespaceOf(name)
 	}
 	if err := c.compileParts(n, from, namespace); err != nil {
 		return nil, err
@@ -183,4 +193,8 @@ func fullName(name, namespace string) string {
 		return strings.TrimPrefix(name, ".")
 	}
 	return namespace + "." + name
+}
+
+func namespaceOf(fullName string) string {
+	return fullName[:max(strings.LastIndexByte(fullName, '.'), 0)]
 }

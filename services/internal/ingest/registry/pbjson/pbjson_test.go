@@ -92,6 +92,13 @@ func TestOtherSyntaxesAndReferences(t *testing.T) {
 		{base64.StdEncoding.EncodeToString(descriptor), orderBody, orderJSON},
 		{`message M { required int32 a = 1; optional E e = 2 [default = B]; optional group G = 3 { optional int32 b = 4; } enum E { A = 1; B = 2; }
 			extensions 10 to 20; } extend M { optional int32 x = 10; }`, "\x08\x00\x1b\x20\x01\x1c\x50\x01", `{"a":0,"g":{"b":1}}`},
+		// Confluent's registry prints full names, repeats an option, and spells out the oneof of an optional field.
+		{proto3 + `package a.b; import "confluent/meta.proto"; import "buf/validate/validate.proto"; option java_multiple_files = true;
+			option (confluent.file_meta).tags = "A"; option (confluent.file_meta).tags = "B";
+			message M { option (confluent.message_meta) = { tags: ["PII"] doc: "m" }; reserved 5 to 7, 9; reserved "old";
+				.a.b.M.E e = 1 [deprecated = true, (buf.validate.field).required = true]; .google.type.Date day = 3;
+				oneof _n { int32 n = 2; } enum E { option (confluent.enum_meta) = { doc: "e" }; A = 0; B = 1 [(confluent.enum_value_meta) = { tags: "x" }]; } }
+			service S { rpc Get (M) returns (stream Unknown); }`, "\x08\x01\x10\x00", `{"e":"B","n":0}`},
 		{`edition = "2023"; message M { int32 a = 1; int32 b = 2 [features.field_presence = IMPLICIT]; M c = 3 [features.message_encoding = DELIMITED]; }`,
 			"\x1b\x1c", `{"b":0,"c":{"b":0}}`},
 	} {

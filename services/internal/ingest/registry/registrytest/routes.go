@@ -2,6 +2,7 @@ package registrytest
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -27,6 +28,8 @@ func (r *Registry) routes() *http.ServeMux {
 		r.show(w, id, "")
 	})
 	mux.HandleFunc("GET /schemas/ids/{id}/subjects", r.listSubjects)
+	mux.HandleFunc("GET /subjects", func(w http.ResponseWriter, _ *http.Request) { respond(w, slices.Collect(maps.Keys(r.subjects))) })
+	mux.HandleFunc("GET /contexts", func(w http.ResponseWriter, _ *http.Request) { respond(w, []string{"."}) })
 	mux.HandleFunc("GET /schemas/guids/{guid}", r.showGUID)
 	mux.HandleFunc("GET /subjects/{subject}/versions/{version}", r.showVersion)
 	mux.HandleFunc("POST /subjects/{subject}/versions", r.posted(r.register))
