@@ -68,8 +68,10 @@ func TestResultsThatAreRefused(t *testing.T) {
 		_, err := encode(t, expression, order)
 		assert.ErrorContains(t, err, want, expression)
 	}
-	_, err := encode(t, `json(data)`, "\"[\\\"caf\xe9\\\"]\"")
-	require.ErrorContains(t, err, "not valid UTF-8")
+	for _, expression := range []string{`json(data)`, `toJSON(data)`} {
+		_, err := encode(t, expression, "\"[\\\"caf\xe9\\\"]\"")
+		require.ErrorContains(t, err, "not valid UTF-8")
+	}
 }
 
 func jsonValues(depth int) *rapid.Generator[string] {

@@ -74,6 +74,9 @@ func fromJSON(meterValue, value ref.Val) ref.Val {
 // toJSON drops the producer's spacing and needless escapes, because its result is often shown to people.
 func toJSON(meterValue, value ref.Val) ref.Val {
 	encoded, err := meterValue.(*meter).encode(value, math.MaxInt)
+	if err == nil && !utf8.Valid(encoded) {
+		return types.NewErr("toJSON(): a text in the value is not valid UTF-8")
+	}
 	if err == nil {
 		encoded, err = jsontext.AppendFormat(nil, encoded, eventrule.JSONOptions...)
 	}
