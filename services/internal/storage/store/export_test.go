@@ -32,6 +32,9 @@ func variedHistory(events int) (entries []*hookferryv1.LogEntry) {
 		attempt := func(number int32, status delivery.Status) *hookferryv1.DeliveryState {
 			state := WithBodies(Attempted(queued, number, status), strings.Repeat("secret ", i%3*20))
 			state.Attempt.StartedAt, state.Attempt.DurationMs, state.Test = timestamppb.New(at), int64(i), i%13 == 12
+			if request := state.GetAttempt().GetRequest(); i%3 == 2 {
+				request.BodyPrefix, request.BodySuffix, request.Body = nil, nil, fmt.Appendf(nil, `[%d, %d, %q]`, number, status, strings.Repeat("secret ", i))
+			}
 			if status == Pending {
 				state.NextAttemptAt = timestamppb.New(at.Add(time.Hour))
 			}
@@ -40,7 +43,9 @@ func variedHistory(events int) (entries []*hookferryv1.LogEntry) {
 		queued.Test = i%13 == 12
 		ended := func(status delivery.Status, reason delivery.Reason) *hookferryv1.DeliveryState {
 			state := proto.CloneOf(queued)
-			state.Status, state.Reason = status, reason
+			if state.Status, state.Reason = status, reason; delivery.IsShapeError(reason) {
+				state.Error = "no such key: secret"
+			}
 			return state
 		}
 		replay, replayed := NewState(at.Add(2*Day), Pending), attempt(1, Failed)
@@ -55,6 +60,15 @@ func variedHistory(events int) (entries []*hookferryv1.LogEntry) {
 			{ended(Skipped, delivery.FilterError)},
 			{replayed, replay},
 		}[i%8]
+		switch i % 24 {
+		case 4:
+			states = append(states, ended(Failed, delivery.ConversionError))
+		case 14, 21:
+			states = append(states, ended(Failed, delivery.TransformError))
+		}
+		if i%3 == 2 {
+			e.PayloadVersion, e.ForwardedHeaders = "v2", map[string]string{"X-Request-Id": fmt.Sprint(i)}
+		}
 		if i%5 == 0 {
 			e.SearchKeys = []string{fmt.Sprint("Key-", i), "shared"}
 		}

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog"
@@ -139,7 +140,8 @@ func TestRemovedBodiesAreGoneFromTheTables(t *testing.T) {
 		log, keep := sqllog.New(db), deliverylog.PayloadRetention{Default: time.Hour}
 		secrets := func() int {
 			return bytes.Count(bytes.Join(column[[]byte](t, db, `SELECT data FROM events UNION ALL SELECT first_attempt FROM deliveries
-				UNION ALL SELECT first_response FROM deliveries UNION ALL SELECT attempt FROM attempts UNION ALL SELECT response FROM attempts`), nil),
+				UNION ALL SELECT first_response FROM deliveries UNION ALL SELECT attempt FROM attempts UNION ALL SELECT response FROM attempts
+				UNION ALL SELECT first_request FROM deliveries UNION ALL SELECT error FROM deliveries UNION ALL SELECT request FROM attempts`), nil),
 				[]byte("secret"))
 		}
 		var late []*hookferryv1.LogEntry
@@ -148,8 +150,20 @@ func TestRemovedBodiesAreGoneFromTheTables(t *testing.T) {
 			e.Data = []byte(`"secret"`)
 			Project(t, log, e.First(WithBodies(Attempted(first, 1, Delivered), "secret"), WithBodies(Attempted(second, 2, Failed), "secret")))
 			late = append(late, e.Update(WithBodies(Attempted(second, 1, Pending), "secret")))
+
+			// Each is all that its delivery has of the payload.
+			failed := NewState(at, Failed)
+			failed.Reason, failed.Error = delivery.TransformError, "secret"
+			shaped := e.Update(failed)
+			for _, status := range []delivery.Status{Delivered, Failed} {
+				state := WithBodies(Attempted(NewState(at, Pending), 1, status), "")
+				state.Attempt.Request = &hookferryv1.AttemptRequest{Body: []byte(`"secret"`)}
+				shaped.Deliveries = append(shaped.Deliveries, state)
+			}
+			Project(t, log, shaped)
+			late = append(late, shaped)
 		}
-		require.Equal(t, 6, secrets())
+		require.Equal(t, 12, secrets())
 		assert.Empty(t, column[string](t, db, `SELECT ref FROM events_late`), "nothing is queued while payloads are kept")
 
 		require.NoError(t, log.ExpirePayloads(t.Context(), Noon.Add(Day), keep))
