@@ -35,7 +35,7 @@ type TypeChange struct {
 	Before string        `json:"before"`
 	After  string        `json:"after"`
 	Fields []FieldChange `json:"fields"`
-	// FilterProblem and TransformProblem say what goes wrong with the endpoint's own on After.
+	// FilterProblem and TransformProblem say what goes wrong with the endpoint's own in the other version.
 	FilterProblem    string `json:"filter_problem"`
 	TransformProblem string `json:"transform_problem"`
 }

@@ -34,8 +34,8 @@ type TypeChange struct {
 	Before           *string       `json:"before" doc:"The example in from_version, as a string. Null if the catalogue has none."`
 	After            *string       `json:"after" doc:"The example in to_version."`
 	Fields           []FieldChange `json:"fields" nullable:"false" doc:"Empty unless there are both examples."`
-	FilterProblem    *string       `json:"filter_problem" doc:"What goes wrong with the endpoint's filter on after."`
-	TransformProblem *string       `json:"transform_problem" doc:"What goes wrong with the endpoint's transform on after."`
+	FilterProblem    *string       `json:"filter_problem" doc:"What goes wrong with the endpoint's filter in to_version."`
+	TransformProblem *string       `json:"transform_problem" doc:"What goes wrong with the endpoint's transform in to_version."`
 }
 
 // FieldChange is one difference between two examples.

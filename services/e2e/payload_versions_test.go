@@ -23,6 +23,7 @@ profiles:
   bare: {extends: localoy, envelope: raw, retry_delays: [], self_heal: {probe_after: 200ms, probe_at_least_every: 400ms}, disable_after: 1}
 event_types:
   order.paid: {example: '` + newOrder + `', schema: {required: [id]}}
+  tags.set: {example: '["a", "b"]'}
   order.audited: {example: {id: 1, total: 2}, hidden: true}
 payload_versions:
   - name: v1
@@ -68,7 +69,7 @@ func eachEndpointGetsItsVersion(t *testing.T, s *rig.System, tenant *rig.Tenant)
 	test := must(api.TestEndpoint(ctx, tenant.Name, old.ID, client.TestOptions{EventType: "order.paid"}))(t)
 	assert.Equal(t, `{"test":true,`+oldOrder[1:], test.LastAttempt.Request.Body)
 	assert.Equal(t, []client.PayloadVersion{{Name: "v1"}, {Name: "v2", Description: "Orders have an id."}}, must(api.PayloadVersions(ctx, tenant.Name))(t))
-	assert.Equal(t, []client.EventType{{Name: "order.paid", Schema: []byte("null"), Example: oldOrder}}, collect(t, api.EventTypesIn(ctx, tenant.Name, "v1")))
+	assert.Equal(t, []client.EventType{{Name: "order.paid", Schema: []byte("null"), Example: oldOrder}}, collect(t, api.EventTypesIn(ctx, tenant.Name, "v1"))[:1])
 	changes := must(api.VersionChanges(ctx, tenant.Name, old.ID, ""))(t).Types
 	require.Len(t, changes, 1, "the hidden type is left out")
 	assert.Equal(t, []client.FieldChange{{Path: "data.id", Change: "added", ToType: "number"}, {Path: "data.number", Change: "removed", FromType: "number"}}, changes[0].Fields)
@@ -123,6 +124,8 @@ func aTransformedEndpointIsTestedAndHeals(t *testing.T, s *rig.System, tenant *r
 	assert.Contains(t, plain.Error, "sent without the transform")
 	assert.Contains(t, receiver.Requests()[0].Body, `"test":true`)
 
+	tenant.Patch(e.ID, `{"transform": "data[1]"}`)
+	assert.Equal(t, `"b"`, test("tags.set").LastAttempt.Request.Body, "a transform gets the shape of a real event")
 	tenant.Patch(e.ID, `{"payload_version": "v1", "transform": "[has(data.test), data.number]"}`)
 	assert.Equal(t, "[true,731958204417265093]", test("order.paid").LastAttempt.Request.Body)
 
@@ -134,7 +137,7 @@ func aTransformedEndpointIsTestedAndHeals(t *testing.T, s *rig.System, tenant *r
 	tenant.AwaitOne("event_id=bad")
 	receiver.RespondWith(http.StatusOK)
 	rig.Until(t, "enabled", func() (string, bool) { status := tenant.Endpoint(e.ID).Status; return status, status == "enabled" })
-	for _, request := range receiver.Requests()[2:] {
+	for _, request := range receiver.Requests()[3:] {
 		if request.Header.Get("X-Localoy-Delivery-Test") == "" {
 			assert.Equal(t, "[false,731958204417265093]", request.Body)
 		}
@@ -161,8 +164,8 @@ func aPreviewSendsNothing(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 
 func importsStayOnTheirVersion(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	access := []string{"--url=" + s.API, "--api-key=" + rig.APIKey, "--tenant=" + tenant.Name}
-	runImport := func() {
-		file := strings.NewReader("external_id,url,payload_version\nunnamed," + unused + ",\nnamed," + unused + ",v2\n")
+	runImport := func(moreHeadings, moreCells string) {
+		file := strings.NewReader(fmt.Sprintf("external_id,url,payload_version%s\nunnamed,%s,%s\nnamed,%[2]s,v2%[3]s\n", moreHeadings, unused, moreCells))
 		require.Equal(t, 0, rig.Command(t, file, append([]string{"import", "-"}, access...)...).Status)
 	}
 	on := func(version string) (names []string) {
@@ -172,12 +175,13 @@ func importsStayOnTheirVersion(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 		}
 		return names
 	}
-	runImport()
+	runImport("", "")
 	assert.Equal(t, [][]string{{"unnamed"}, {"named"}}, [][]string{on("v1"), on("v2")})
 
 	named := collect(t, connect(t, s).Endpoints(t.Context(), tenant.Name, client.EndpointFilter{ExternalID: "named"}))[0]
 	assert.Contains(t, rig.Command(t, nil, append([]string{"endpoints", "--payload-version=v2"}, access...)...).Stdout, named.ID)
-	tenant.Patch(named.ID, `{"payload_version": "v1"}`)
-	runImport()
+	tenant.Patch(named.ID, `{"payload_version": "v1", "transform": "data"}`)
+	runImport(",transform", ",")
 	assert.Empty(t, on("v2"), "a repeated import undoes no move")
+	assert.Equal(t, "data", must(connect(t, s).Endpoint(t.Context(), tenant.Name, named.ID))(t).Transform, "nor does a new, empty column remove a transform")
 }

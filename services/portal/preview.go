@@ -93,7 +93,7 @@ func editorOf(f form, url string) editor {
 
 // completeEditor adds the events to choose from, and the preview of an editor that is open.
 func (req *request) completeEditor(e *editor, f form) (err error) {
-	if e.Samples, err = req.samples(splitTypes(f.Values["event_types"])); err != nil {
+	if e.Samples, err = req.samples(splitTypes(f.Values["event_types"]), f.Values["payload_version"]); err != nil {
 		return err
 	}
 	if e.Open = e.Open || req.intent() != "" || req.query("sample") != ""; e.Open {
@@ -129,6 +129,9 @@ func (req *request) preview(f form, sample string) (preview, error) {
 		p.Remark = "The filter has an error, so this event would be skipped: " + made.FilterError + "."
 	} else if strings.TrimSpace(asked.Filter) != "" && !made.Matches && made.Error == "" {
 		p.Remark = "The filter is false for this event, so it would not be sent."
+	}
+	if !made.ConversionFailed && req.isOlder(made.Event, asked.PayloadVersion) {
+		p.Remark = strings.TrimSpace("This event was produced in " + p.Version + ", and is never converted to " + asked.PayloadVersion + ". " + p.Remark)
 	}
 	return p, nil
 }

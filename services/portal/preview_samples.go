@@ -33,27 +33,28 @@ func readSample(sample string) (deliveryID, eventType string) {
 	return sample, ""
 }
 
-// samples chooses the one that the visitor asked for, or else the first of a subscribed type.
-func (req *request) samples(subscribed endpoint.Subscription) (samples, error) {
+// samples chooses the one that the visitor asked for, or else the first of a subscribed type that can be had in the payload version.
+func (req *request) samples(subscribed endpoint.Subscription, version string) (samples, error) {
 	s := samples{Chosen: req.r.FormValue("sample")}
-	offer := func(into *[]choice, value, label, eventType string) {
-		if s.Chosen == "" && subscribed.Matches(eventType) {
+	offer := func(into *[]choice, value, label string, fits bool) {
+		if s.Chosen == "" && fits {
 			s.Chosen = value
 		}
 		*into = append(*into, choice{Value: value, Label: label, Chosen: value == s.Chosen})
 	}
 	recent, err := req.recentEvents()
 	for _, d := range recent {
-		offer(&s.Recent, d.State.GetId(), d.Event.GetType()+" · "+d.Event.GetId(), d.Event.GetType())
+		fits := subscribed.Matches(d.Event.GetType()) && !req.isOlder(d.Event, version)
+		offer(&s.Recent, d.State.GetId(), d.Event.GetType()+" · "+d.Event.GetId(), fits)
 	}
 	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c choice) bool { return c.Chosen }) {
-		offer(&s.Recent, id, "The event of delivery "+id, "")
+		offer(&s.Recent, id, "The event of delivery "+id, false)
 	}
 	for _, example := range req.examples() {
-		offer(&s.Examples, examplePrefix+example.Value, example.Label, example.Value)
+		offer(&s.Examples, examplePrefix+example.Value, example.Label, subscribed.Matches(example.Value))
 	}
 	s.Chosen = cmp.Or(s.Chosen, examplePrefix)
-	offer(&s.Examples, examplePrefix, "Plain test", "")
+	offer(&s.Examples, examplePrefix, "Plain test", false)
 	return s, err
 }
 

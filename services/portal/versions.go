@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
@@ -49,14 +50,21 @@ func (req *request) versionChoices(chosen string) (choices []choice) {
 	return choices
 }
 
-// otherVersion is the newest version but the endpoint's own, or empty.
+// otherVersion is the newest version but the endpoint's own. It is empty too while this replica does not know the endpoint's.
 func (req *request) otherVersion(e *control.Endpoint) string {
-	for _, name := range slices.Backward(req.versions().Names()) {
-		if name != e.PayloadVersion {
+	names := req.versions().Names()
+	for _, name := range slices.Backward(names) {
+		if name != e.PayloadVersion && slices.Contains(names, e.PayloadVersion) {
 			return name
 		}
 	}
 	return ""
+}
+
+// isOlder reports whether an event stays in an older version than the given one, since none is converted up.
+func (req *request) isOlder(event *hookferryv1.Event, than string) bool {
+	names := req.versions().Names()
+	return max(slices.Index(names, event.GetPayloadVersion()), 0) < slices.Index(names, than)
 }
 
 func (req *request) movesVersion() bool { return strings.HasSuffix(req.r.Pattern, "/{version}") }

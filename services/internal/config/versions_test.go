@@ -36,7 +36,7 @@ func TestTheCatalogueDescribesEachVersion(t *testing.T) {
 	assert.Contains(t, string(paid.In("v1").Example), `{"number":7,"total":19.90}`)
 	assert.Nil(t, paid.In("v1").Schema)
 	require.NoError(t, file.EventTypes.Validate(&hookferryv1.Event{Type: "order.paid", Data: []byte(`{"number": 1}`)}))
-	assert.Equal(t, []string{"events of order.paid in v1 are not validated, because event_types.order.paid.versions.v1 has no schema"}, file.Warnings)
+	assert.Equal(t, []string{"events of order.paid in v1 are not validated, because event_types.order.paid.versions.v1 has no schema; the type's own is that of v3"}, file.Warnings)
 
 	file, err = load(t, newest+`, versions: {v1: {example: {total: 19.9, number: 7}}}`, toNumber)
 	require.NoError(t, err)
@@ -60,6 +60,7 @@ func TestAConversionThatDisagreesWithTheCatalogueIsRefused(t *testing.T) {
 	const place = "config.yaml:5: payload_versions[0].from_next."
 	for _, c := range []struct{ entry, fromNext, want string }{
 		{newest, `order.paid: data.number`, place + "order.paid: on the catalogue's example, the sender could not convert this order.paid event from version v2 to v1"},
+		{`example: {number: 7}`, toNumber, "That example must be in v2; if it has the shape of v1, move it and its schema to event_types.order.paid.versions.v1"},
 		{withSchema, `order.*: '{"n": data.id}'`, place + "order.*: the example of order.paid, converted from v2 to v1, does not match the older schema: data: missing property 'number'"},
 		{newest + `, versions: {v1: {example: {number: 7, total: 1990}}}`, toNumber, "differs from the older example: data.total has another value"},
 		{withSchema, ``, "config.yaml:2: event_types.order.paid.versions.v1.schema: v1 has no from_next entry for order.paid"},

@@ -12,15 +12,24 @@ import (
 // markAsTest puts "test": true into an example that is sent without an envelope. A header marks the request too, but only the
 // body is signed. The example keeps its shape where it can, so that the receiver can still read it.
 func markAsTest(example []byte) []byte {
-	switch example = bytes.TrimSpace(example); jsontext.Value(example).Kind() {
-	case '{':
-		return markObject(example)
-	case '[':
-		if marked, ok := markElements(example); ok {
-			return marked
-		}
+	example, isMarked := markInPlace(example)
+	if isMarked {
+		return example
 	}
 	return slices.Concat([]byte(`{"test":true,"data":`), example, []byte(`}`))
+}
+
+// markInPlace marks an object, or each of a list of objects. It returns any other example as it is.
+func markInPlace(example []byte) (_ []byte, isMarked bool) {
+	switch example = bytes.TrimSpace(example); jsontext.Value(example).Kind() {
+	case '{':
+		return markObject(example), true
+	case '[':
+		if marked, ok := markElements(example); ok {
+			return marked, true
+		}
+	}
+	return example, false
 }
 
 // openValue returns a decoder that is inside an object or an array. The catalogue has checked the syntax.

@@ -47,7 +47,9 @@ func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventT
 		return nil, err
 	}
 	// Neither the raw envelope nor a transform has another place for the mark.
-	if rules.Envelope == profile.EnvelopeRaw || e.Transform != "" {
+	if e.Transform != "" {
+		event.Data, _ = markInPlace(event.GetData()) // A wrapper would break a transform that works on real events.
+	} else if rules.Envelope == profile.EnvelopeRaw {
 		event.Data = markAsTest(event.GetData())
 	}
 	now := event.GetOccurredAt().AsTime()
@@ -100,6 +102,9 @@ func (ds *Deliveries) sample(tenant, eventType, versionName string) (*hookferryv
 	t := ds.eventTypes.Catalog.Find(tenant, eventType)
 	if t == nil {
 		return nil, invalidf("event_type", "%.64q is not in this tenant's catalogue of event types", eventType)
+	}
+	if _, err := ds.eventTypes.Versions.Resolve(versionName); err != nil {
+		return nil, UnavailableError("this replica does not know the endpoint's payload version yet; try again in a moment")
 	}
 	if event.Type, event.Data = eventType, t.In(versionName).Example; event.Data == nil {
 		return nil, invalidf("event_type", "%s has no example to send", eventType)

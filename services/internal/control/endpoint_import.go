@@ -125,6 +125,10 @@ func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBa
 		return result, invalidf("external_id", "%v", errUnknownKey)
 	}
 	changed := given.changedFrom(creds.Imported)
+	// When the column is added to a file, an empty cell must not remove the transform that a partner wrote.
+	if changed.Transform != nil && *changed.Transform == "" && creds.Imported["transform"] == "" {
+		changed.Transform = nil
+	}
 	if creds.Imported[importNotesLost] != "" {
 		changed = Settings{}
 	}

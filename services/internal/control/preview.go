@@ -6,15 +6,19 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/filter"
+	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
 const (
-	// A tenant has one preview at a time, and after each rests for previewRest times as long. So it gets at most a tenth of a core.
+	// A tenant has one preview at a time, and after each rests for previewRest times as long. So it gets about a tenth of a core.
 	previewRest = 9
+	// maxPreviewRest is below previewWait, so that a preview that a busy machine made slow does not cost the next its turn.
+	maxPreviewRest = 3 * time.Second
 	// previewWait is how long a preview waits for its turn.
 	previewWait = 5 * time.Second
 )
@@ -58,10 +62,10 @@ func (ds *Deliveries) Preview(ctx context.Context, tenant string, r PreviewReque
 		return preview, err
 	}
 	err = ds.pace(ctx, tenant, func() {
-		if converted, _, err := ds.eventTypes.Versions.Convert(event, r.PayloadVersion); err != nil {
+		if converted, err := payload.Convert(ds.eventTypes.Versions, &endpoint.Endpoint{PayloadVersion: r.PayloadVersion}, event); err != nil {
 			preview = Preview{Event: event, Error: err.Error(), ConversionFailed: true}
 		} else {
-			preview = tryExpressions(cleanExpression(r.Filter), cleanExpression(r.Transform), converted)
+			preview = expressions{cleanExpression(r.Filter), cleanExpression(r.Transform)}.try(converted.Event)
 		}
 	})
 	return preview, err
@@ -96,20 +100,22 @@ func (ds *Deliveries) pace(ctx context.Context, tenant string, work func()) erro
 		return cmp.Or(ctx.Err(), error(ErrTooManyPreviews))
 	}
 	began := time.Now()
-	defer func() { time.AfterFunc(previewRest*time.Since(began), release) }()
+	defer func() { time.AfterFunc(min(previewRest*time.Since(began), maxPreviewRest), release) }()
 	work()
 	return nil
 }
 
-// tryExpressions runs a filter and a transform on an event. Either may be empty.
-func tryExpressions(filterText, transformText string, e *hookferryv1.Event) Preview {
+// expressions are an endpoint's. Either may be empty.
+type expressions struct{ filter, transform string }
+
+func (x expressions) try(e *hookferryv1.Event) Preview {
 	preview, input := Preview{Event: e, Matches: true}, expr.NewEvent(e)
 	var filterErr, transformErr error
-	if filterText != "" {
-		preview.Matches, filterErr = filter.Matches(filterText, input)
+	if x.filter != "" {
+		preview.Matches, filterErr = filter.Matches(x.filter, input)
 	}
-	if transformText != "" {
-		preview.Body, transformErr = transform.Apply(transformText, input)
+	if x.transform != "" {
+		preview.Body, transformErr = transform.Apply(x.transform, input)
 	}
 	preview.FilterError, preview.Error = textOf(filterErr), textOf(transformErr)
 	return preview

@@ -14,18 +14,25 @@ import (
 func TestACostlyPreviewHoldsUpOnlyItsTenant(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var ds Deliveries
-		var ran []string
-		preview := func(tenant string, takes time.Duration) error {
-			return ds.pace(t.Context(), tenant, func() {
-				time.Sleep(takes)
-				ran = append(ran, tenant)
-			})
+		preview := func(tenant string, takes time.Duration) (waited time.Duration, err error) {
+			asked := time.Now()
+			err = ds.pace(t.Context(), tenant, func() { time.Sleep(takes) })
+			return time.Since(asked) - takes, err
 		}
-		require.NoError(t, preview("busy", time.Second))
-		require.NoError(t, preview("other", 0))
-		require.ErrorIs(t, preview("busy", 0), ErrTooManyPreviews)
-		require.NoError(t, preview("busy", 0), "the rest ends while it waits")
-		assert.Equal(t, []string{"busy", "other", "busy"}, ran)
+		for _, step := range []struct {
+			tenant       string
+			takes, waits time.Duration
+		}{
+			{"busy", 100 * time.Millisecond, 0}, {"other", 0, 0}, {"busy", time.Minute, 900 * time.Millisecond}, {"busy", 0, maxPreviewRest},
+		} {
+			waited, err := preview(step.tenant, step.takes)
+			require.NoError(t, err)
+			assert.Equal(t, step.waits, waited, step)
+		}
+		require.NoError(t, ds.pace(t.Context(), "busy", func() {
+			_, err := preview("busy", 0)
+			assert.ErrorIs(t, err, ErrTooManyPreviews)
+		}))
 	})
 }
 

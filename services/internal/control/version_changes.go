@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
 
@@ -19,15 +18,11 @@ type TypeChange struct {
 	// Before and After are the examples. Without both, the type is converted but Fields is empty.
 	Before, After []byte
 	Fields        []version.Change
-	// FilterProblem and TransformProblem say what goes wrong with an endpoint's own on After.
+	// FilterProblem and TransformProblem say what goes wrong with an endpoint's own in the other version.
 	FilterProblem, TransformProblem string
 }
 
 func (t TypeChange) hasExamples() bool { return len(t.Before) > 0 && len(t.After) > 0 }
-
-func (t TypeChange) eventWith(data []byte) *hookferryv1.Event {
-	return (&eventtype.Type{Name: t.Type, Example: data}).ExampleEvent()
-}
 
 func byType(a, b TypeChange) int { return cmp.Compare(a.Type, b.Type) }
 
@@ -94,21 +89,20 @@ func (ds *Deliveries) VersionChange(ctx context.Context, tenant, endpointID stri
 			return change, err
 		}
 	}
-	filter, transform := cleanExpression(*cmp.Or(trial.Filter, &e.Filter)), cleanExpression(*cmp.Or(trial.Transform, &e.Transform))
-	if filter == "" && transform == "" && logged == nil {
-		return change, nil
+	for _, event := range logged {
+		if err := ds.pace(ctx, tenant, func() { change.addExample(ds.eventTypes.Versions, event) }); err != nil {
+			return change, err
+		}
 	}
-	err = ds.pace(ctx, tenant, func() {
-		for _, event := range logged {
-			change.addExample(ds.eventTypes.Versions, event)
+	check := moveCheck{
+		saved: expressions{e.Filter, e.Transform},
+		moved: expressions{cleanExpression(*cmp.Or(trial.Filter, &e.Filter)), cleanExpression(*cmp.Or(trial.Transform, &e.Transform))},
+	}
+	for i := range change.Types {
+		if t := &change.Types[i]; t.hasExamples() && check.moved != (expressions{}) && err == nil {
+			err = ds.pace(ctx, tenant, func() { t.FilterProblem, t.TransformProblem = check.problemsWith(*t) })
 		}
-		for i := range change.Types {
-			if t := &change.Types[i]; t.hasExamples() {
-				before := tryExpressions(e.Filter, "", t.eventWith(t.Before))
-				t.findProblems(before.Matches, tryExpressions(filter, transform, t.eventWith(t.After)))
-			}
-		}
-	})
+	}
 	return change, err
 }
 
@@ -119,16 +113,4 @@ func mayReceive(subscription endpoint.Subscription, name string) bool {
 		start, _, hasStar := strings.Cut(pattern, "*")
 		return strings.HasPrefix(start, prefix) || hasStar && strings.HasPrefix(prefix, start)
 	})
-}
-
-func (t *TypeChange) findProblems(matchedBefore bool, after Preview) {
-	switch {
-	case after.FilterError != "":
-		t.FilterProblem = after.FilterError
-	case matchedBefore && !after.Matches:
-		t.FilterProblem = "it lets the example through now, and would not any more"
-	case !matchedBefore && !after.Matches:
-		return // The transform would never see it.
-	}
-	t.TransformProblem = after.Error
 }

@@ -66,7 +66,10 @@ var foreignFields = map[string]field{
 }
 
 // refuseScript is for Svix's and Convoy's transformations. Without one, the partner would get another body than before.
-var refuseScript = refuseWith("Hookferry runs no JavaScript; rewrite it as a CEL expression in transform, and remove the field from the row")
+var refuseScript = field{
+	adjust:    refuseWith("Hookferry runs no JavaScript; rewrite it as a CEL expression in transform, and remove the field from the row").adjust,
+	ignorable: true,
+}
 
 // nestedObjects are the objects in which Outpost keeps an endpoint's fields.
 var nestedObjects = []string{"config", "credentials"}

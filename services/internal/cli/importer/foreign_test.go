@@ -84,7 +84,7 @@ func TestALimitCannotBeIgnored(t *testing.T) {
 		_, err := read(strings.NewReader(clean), []string{name})
 		require.ErrorContains(t, err, "cannot be ignored", name)
 	}
-	assert.Equal(t, cleanItems, items(t, clean, "last_event_at", "disabled_reason", "secrets", "id"))
+	assert.Equal(t, cleanItems, items(t, clean, "last_event_at", "disabled_reason", "secrets", "id", "function", "transformation"))
 }
 
 func TestTheStrictestStatusWinsInAnyOrder(t *testing.T) {

@@ -25,7 +25,8 @@ func (c *Catalog) CheckCoverage(versions *version.List) (warnings []string, _ er
 		for _, t := range c.All() {
 			if t.Validated && t.In(v.Name).Schema == nil {
 				warnings = append(warnings, fmt.Sprintf(
-					"events of %s in %s are not validated, because event_types.%[1]s.versions.%[2]s has no schema", t.Name, v.Name))
+					"events of %s in %s are not validated, because event_types.%[1]s.versions.%[2]s has no schema; the type's own is that of %s",
+					t.Name, v.Name, versions.Newest()))
 			}
 		}
 	}

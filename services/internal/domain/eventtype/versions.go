@@ -74,7 +74,8 @@ func (t *Type) stepDown(v *version.Version, own *documents, versions *version.Li
 		if t.Example != nil {
 			converted, _, err := versions.Convert(t.ExampleEvent(), v.Name)
 			if err != nil {
-				return nil, conversion.Key.Errorf("on the catalogue's example, %v", err)
+				return nil, conversion.Key.Errorf("on the catalogue's example, %v. That example must be in %s; if it has the shape of %s, "+
+					"move it and its schema to event_types.%s.versions.%[3]s", err, t.version, v.Name, t.Name)
 			}
 			older.Example = converted.GetData()
 		}

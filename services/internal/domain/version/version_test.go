@@ -142,3 +142,26 @@ func TestCompareListsEachPathOnce(t *testing.T) {
 		"data.tags has another value", `data["a b"].d is added`,
 	}, got)
 }
+
+func TestAnExpressionThatNamesARemovedFieldIsFound(t *testing.T) {
+	changes := version.Compare(
+		[]byte(`{"total": 1, "a-b": 1, "buyer": {"total": 1}, "lines": [{"sku": 1}], "note": {"text": 1}}`),
+		[]byte(`{"amount": 1, "buyer": {"total": 1}, "lines": [{}]}`))
+	for expression, want := range map[string]string{
+		`has(data.total) && data.total > 9`:          "data.total",
+		`data.?total.orValue(0)`:                     "data.total",
+		`"total" in data`:                            "data.total",
+		`data[?"a-b"]`:                               `data["a-b"]`,
+		`data.?note.?text`:                           "data.note",
+		`data.lines.exists(l, has(l.sku))`:           "data.lines[].sku",
+		`data.lines[0].?sku`:                         "data.lines[].sku",
+		`data.buyer.total`:                           "",
+		`[{}].map(data, data.?total)`:                "",
+		`{"total": data}`:                            "",
+		`has(data.total) ? data.total : data.amount`: "",
+		`data.total +`:                               "",
+		``:                                           "",
+	} {
+		assert.Equal(t, want, version.ReadsOf(expression).LostField(changes), expression)
+	}
+}

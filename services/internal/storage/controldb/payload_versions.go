@@ -25,7 +25,7 @@ func (e VersionsInUseError) Error() string {
 
 // VersionsRemedy is what to do about a VersionsInUseError.
 const VersionsRemedy = "list those in payload_versions again; to remove or rename a version, first move its endpoints, " +
-	"which hookferry endpoints --payload-version lists"
+	"which hookferry endpoints --payload-version lists; to stop using versions, first start with only one listed"
 
 // CheckVersions returns a VersionsInUseError unless every endpoint would keep its payload version under these names, oldest first.
 func (s *Endpoints) CheckVersions(ctx context.Context, names []string) error {
