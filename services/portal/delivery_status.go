@@ -113,7 +113,7 @@ var reasons = map[delivery.Reason]reasonTexts{
 	delivery.ConversionError: {
 		short: "Conversion error", cause: "We could not convert this event to the endpoint's payload version, so it was not sent. That is a fault on our side.",
 		afterAttempts: "We could not convert this event to the endpoint's payload version when a retry was due. That is a fault on our side.",
-		remedy:        "Please tell the sender of these webhooks, and replay it once they have corrected that.",
+		remedy:        "Please tell us, and replay it once we have corrected that.",
 	},
 }
 

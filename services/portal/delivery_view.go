@@ -61,6 +61,9 @@ func (d deliveryView) Badge() badge    { return statusBadges[d.State.GetStatus()
 func (d deliveryView) Pending() bool   { return d.State.GetStatus() == delivery.Pending }
 func (d deliveryView) Succeeded() bool { return d.State.GetStatus() == delivery.Delivered }
 
+// Unconverted reports whether its error is about the operator's expression, and not the partner's.
+func (d deliveryView) Unconverted() bool { return d.State.GetReason() == delivery.ConversionError }
+
 // attemptView is an attempt as the templates show it.
 type attemptView struct {
 	*hookferryv1.Attempt

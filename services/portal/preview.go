@@ -130,7 +130,9 @@ func (req *request) preview(f form, sample string) (preview, error) {
 	} else if strings.TrimSpace(asked.Filter) != "" && !made.Matches && made.Error == "" {
 		p.Remark = "The filter is false for this event, so it would not be sent."
 	}
-	if !made.ConversionFailed && req.isOlder(made.Event, asked.PayloadVersion) {
+	if made.ConversionFailed {
+		p.Remark = "That is a fault on our side, and not in your transform. Choose another event."
+	} else if req.isOlder(made.Event, asked.PayloadVersion) {
 		p.Remark = strings.TrimSpace("This event was produced in " + p.Version + ", and is never converted to " + asked.PayloadVersion + ". " + p.Remark)
 	}
 	return p, nil

@@ -24,6 +24,8 @@ const (
 type samples struct {
 	Recent, Examples []choice
 	Chosen           string
+	// behind has, by type, whether the latest event is in an older payload version than the form's.
+	behind map[string]bool
 }
 
 func readSample(sample string) (deliveryID, eventType string) {
@@ -35,7 +37,7 @@ func readSample(sample string) (deliveryID, eventType string) {
 
 // samples chooses the one that the visitor asked for, or else the first of a subscribed type that can be had in the payload version.
 func (req *request) samples(subscribed endpoint.Subscription, version string) (samples, error) {
-	s := samples{Chosen: req.r.FormValue("sample")}
+	s := samples{Chosen: req.r.FormValue("sample"), behind: map[string]bool{}}
 	offer := func(into *[]choice, value, label string, fits bool) {
 		if s.Chosen == "" && fits {
 			s.Chosen = value
@@ -44,8 +46,11 @@ func (req *request) samples(subscribed endpoint.Subscription, version string) (s
 	}
 	recent, err := req.recentEvents()
 	for _, d := range recent {
-		fits := subscribed.Matches(d.Event.GetType()) && !req.isOlder(d.Event, version)
-		offer(&s.Recent, d.State.GetId(), d.Event.GetType()+" · "+d.Event.GetId(), fits)
+		name, isOlder := d.Event.GetType(), req.isOlder(d.Event, version)
+		if _, isKnown := s.behind[name]; !isKnown && d.State.GetReplayOf() == "" {
+			s.behind[name] = isOlder
+		}
+		offer(&s.Recent, d.State.GetId(), name+" · "+d.Event.GetId(), subscribed.Matches(name) && !isOlder)
 	}
 	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c choice) bool { return c.Chosen }) {
 		offer(&s.Recent, id, "The event of delivery "+id, false)

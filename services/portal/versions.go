@@ -18,9 +18,11 @@ type versionPage struct {
 	// Back is set if To is older than the endpoint's version.
 	Back bool
 	// Between are the versions whose news the endpoint would get, or lose.
-	Between  []*version.Version
-	Types    []typeChange
-	Breaks   []breakage
+	Between []*version.Version
+	Types   []typeChange
+	Breaks  []breakage
+	// Behind are those of Types whose latest event was produced in an older version than To.
+	Behind   []string
 	Form     form
 	Editor   editor
 	Mistakes mistakes
@@ -140,12 +142,15 @@ func (req *request) showVersionForm(status int, f form, found mistakes) error {
 	names := req.versions().Names()
 	from, to := slices.Index(names, e.PayloadVersion), slices.Index(names, page.To)
 	page.Back, page.Between = to < from, req.versions().All()[min(from, to)+1:max(from, to)+1]
-	for _, t := range change.Types {
-		page.Types = append(page.Types, typeChange{t, [2]shownJSON{showJSON(t.Before), showJSON(t.After)}})
-	}
 	if !req.link.ReadOnly && from != to {
 		if err := req.completeEditor(&page.Editor, f); err != nil {
 			return err
+		}
+	}
+	for _, t := range change.Types {
+		page.Types = append(page.Types, typeChange{t, [2]shownJSON{showJSON(t.Before), showJSON(t.After)}})
+		if page.Editor.Samples.behind[t.Type] {
+			page.Behind = append(page.Behind, t.Type)
 		}
 	}
 	req.render(status, "version", page)

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"cmp"
+
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
@@ -20,30 +22,29 @@ func (c *moveCheck) problemsWith(t TypeChange) (inFilter, inTransform string) {
 	try := func(x expressions, example []byte) Preview {
 		return x.try((&eventtype.Type{Name: t.Type, Example: example}).ExampleEvent())
 	}
-	lostField := func(reads version.Reads) string {
-		if path := reads.LostField(t.Fields); path != "" {
-			return "it reads " + path + ", which would be gone"
-		}
-		return ""
-	}
 	before, after := try(c.saved, t.Before), try(c.moved, t.After)
-	switch {
-	case after.FilterError != "":
-		inFilter = after.FilterError
-	case before.Matches && !after.Matches:
-		inFilter = "it lets the example through now, and would not any more"
-	case !before.Matches && after.Matches && before.FilterError == "" && c.moved.filter == c.saved.filter:
-		inFilter = "it holds the example back now, and would not any more"
-	default:
-		inFilter = lostField(c.filterReads)
-	}
-	switch {
-	case before.Error != "" && !before.Matches && !after.Matches:
-		// The transform is not meant for this type, which the filter keeps from it.
-	case after.Error != "":
-		inTransform = after.Error
-	default:
-		inTransform = lostField(c.transformReads)
+	inFilter = cmp.Or(readsLostField(c.filterReads, t), after.FilterError, c.otherDecision(before, after))
+	// A transform that fails already is not meant for a type that the filter keeps from it.
+	if before.Error == "" || before.Matches || after.Matches {
+		inTransform = cmp.Or(readsLostField(c.transformReads, t), after.Error)
 	}
 	return inFilter, inTransform
+}
+
+func readsLostField(reads version.Reads, t TypeChange) string {
+	if path := reads.LostField(t.Fields); path != "" {
+		return "it reads " + path + ", which would be gone"
+	}
+	return ""
+}
+
+// otherDecision takes it that a filter which was edited to let more through is meant to.
+func (c *moveCheck) otherDecision(before, after Preview) string {
+	switch {
+	case before.Matches && !after.Matches:
+		return "it lets the example through now, and would not any more"
+	case !before.Matches && after.Matches && before.FilterError == "" && c.moved.filter == c.saved.filter:
+		return "it holds the example back now, and would not any more"
+	}
+	return ""
 }
