@@ -2,10 +2,12 @@ package debezium
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -14,17 +16,21 @@ import (
 // of the connector's modes, such as 0.0, "", "AA==", "1970-01-01T00:00:00Z" or "{}".
 var blank = regexp.MustCompile(`^(null|false|"?(1970-01-01)?[-+0:.TZPYMDHSA= {}\[\]]*"?)$`)
 
+// DeletedField is "true" in a deleted row that the transformation ExtractNewRecordState has taken out of its change event.
+const DeletedField = "__deleted"
+
 // Defaults has the default, as JSON, of each of a table's columns that has one. It is nil for a column whose default cannot be
 // compared with a value.
 type Defaults map[string]jsontext.Value
 
-// DefaultsIn returns the defaults in a change event's envelope, or nil if it has none.
+// DefaultsIn returns the defaults in the envelope of a change event or a row, or nil if there is none.
 func DefaultsIn(written []byte) Defaults {
 	described, _, _ := Envelope(written)
-	if s, _ := schemas.parse(described); s != nil && s.members["before"] != nil {
-		return s.members["before"].defaults
+	s, _ := schemas.parse(described)
+	if s == nil {
+		return nil
 	}
-	return nil
+	return cmp.Or(s.members["before"], s).defaults
 }
 
 // DeletedRow is the before of a delete from PostgreSQL. By default PostgreSQL logs only the primary key, and Debezium fills the
@@ -42,6 +48,16 @@ func DeletedRowOf(change []byte) DeletedRow {
 		return nil
 	}
 	return parts.Before
+}
+
+// ExtractedRowOf returns a deleted row without the fields that the transformation has added, or nil for any other record.
+// Such a row does not say which database it is from.
+func ExtractedRowOf(document []byte) (row DeletedRow) {
+	if !bytes.Contains(document, []byte(`"`+DeletedField+`"`)) || json.Unmarshal(document, &row) != nil || !isSame(row[DeletedField], []byte("true")) {
+		return nil
+	}
+	maps.DeleteFunc(row, func(name string, _ json.RawMessage) bool { return strings.HasPrefix(name, "__") })
+	return row
 }
 
 // Beside lists the columns that are not in the key, which is an object or the value of one column. If the key does not tell,

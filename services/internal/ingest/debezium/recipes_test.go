@@ -81,6 +81,9 @@ func TestTheOutboxRecipe(t *testing.T) {
 	for _, file := range []string{withSchemas, withoutSchemas} {
 		assert.Equal(t, `acme,globex order `+id+` {"risk": {"checked": true}, "total": 19.90, "buyer_id": "acme", "order_id": 9007199254740993, "seller_id": "globex"}`,
 			outcome(t, config, captured(t, file, "outbox")))
+		cut := captured(t, file, "outbox")
+		cut.Value = bytes.Replace(cut.Value, []byte("19.90"), []byte("NaN"), 1)
+		assert.Contains(t, outcome(t, strings.Replace(config, "risk.score", "other", 1), cut), "The payload is a text that is not valid JSON")
 		assert.Contains(t, outcome(t, config, captured(t, file, "outbox without payload")), "tenant: no such key: buyer_id")
 	}
 	assert.Equal(t, `acme,globex order.paid `+id+` {"risk":{"checked":true},"total":19.9,"buyer_id":"acme","order_id":9007199254740993,"seller_id":"globex"}`,
@@ -140,6 +143,17 @@ func TestADeleteNeverGoesToATenantThatDebeziumMadeUp(t *testing.T) {
 	assert.Regexp(t, "^house ", outcome(t, config("tenant: value.before.merchant_id"), logged))
 	logged.Value = bytes.Replace(logged.Value, []byte(`"postgresql"`), []byte(`"mysql"`), 1)
 	assert.Regexp(t, "^house ", outcome(t, config(byMerchant), logged))
+}
+
+func TestADeletedRowWithoutItsChangeEvent(t *testing.T) {
+	const config = "sources: [{topic: a, start: latest, type: topic, format: debezium, tenant: value.shop}]"
+	for row, want := range map[string]string{
+		`"shop": "house", "__deleted": "true"`: "^tenant: the deleted row has only", `"shop": "acme", "__deleted": "true"`: "^acme ",
+		`"shop": "house", "__deleted": "false"`: "^house ",
+	} {
+		value := envelope(`{"fields": [{"field": "shop", "type": "string", "default": "house"}]}`, `{"id": 7, "__op": "d", `+row+`}`)
+		assert.Regexp(t, want, outcome(t, config, &kgo.Record{Topic: "a", Key: []byte(`{"id": 7}`), Value: []byte(value)}))
+	}
 }
 
 func TestColumns(t *testing.T) {

@@ -92,7 +92,7 @@ func (u *unknownIDs) doubt(ctx context.Context, m *Missing, cause error, now tim
 		return err
 	}
 	if u.inDoubt(m.written, now) && u.cache.get(m.lookup) == nil {
-		return fmt.Errorf("%w; it may not have reached this replica of the registry yet", cause)
+		return fmt.Errorf("%w; it may not have reached this replica of the registry yet, or schema_registry.url may name another registry", cause)
 	}
 	return nil
 }

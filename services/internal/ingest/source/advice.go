@@ -35,6 +35,8 @@ func (s *mapping) adviceFor(invalid *event.FieldError, in *input) string {
 	case event.IsEncodedTwice(in.root.Raw()) && !s.mentions("json("):
 		// Unwrapping the value unasked would change the data of a source that passes it on whole.
 		return "The value is JSON inside a string: read it with json(), or set format to debezium"
+	case s.format.name == debeziumFormat && jsontext.Value(in.root.Raw()).Kind() == '"':
+		return "The payload is a text that is not valid JSON"
 	case isWrapped && !s.mentions("payload"):
 		return "The value is in Kafka Connect's envelope: set format to debezium"
 	case invalid.Field == "tenant" && changeOf(in.root) == "d" && !strings.Contains(invalid.Cause, "REPLICA IDENTITY"):

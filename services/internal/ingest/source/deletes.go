@@ -23,17 +23,11 @@ const (
 // checkDelete fails if the tenants come from a column of a deleted row that Debezium may have made up. A column's default is
 // some other tenant.
 func (all tenantExpressions) checkDelete(in *input, names []string) error {
-	if !all.readsBefore || in.mapping.identity == indexIdentity || in.root == nil || in.err != nil {
+	if in.mapping.identity == indexIdentity || in.root == nil || in.err != nil {
 		return nil
 	}
-	change, prefix := in.root, "before"
-	if payload, err := change.Member("payload"); err == nil {
-		change, prefix = payload, "payload.before"
-	}
-	if changeOf(change) != "d" {
-		return nil
-	}
-	columns, cause := in.doubtfulColumns(debezium.DeletedRowOf(change.Raw()))
+	row, prefix := all.deletedRow(in)
+	columns, cause := in.doubtfulColumns(row)
 	if len(columns) == 0 {
 		return nil
 	}
@@ -48,6 +42,24 @@ func (all tenantExpressions) checkDelete(in *input, names []string) error {
 		return &event.FieldError{Field: "tenant", Cause: cause}
 	}
 	return nil
+}
+
+// deletedRow also returns the row's path in the value.
+func (all tenantExpressions) deletedRow(in *input) (row debezium.DeletedRow, path string) {
+	if !all.readsBefore {
+		if format := in.mapping.format.name; format == debeziumFormat || format == registryFormat {
+			row = debezium.ExtractedRowOf(in.root.Raw())
+		}
+		return row, ""
+	}
+	change, path := in.root, "before"
+	if payload, err := change.Member("payload"); err == nil {
+		change, path = payload, "payload.before"
+	}
+	if changeOf(change) == "d" {
+		row = debezium.DeletedRowOf(change.Raw())
+	}
+	return row, path
 }
 
 // doubtfulColumns returns the columns that may not be the row's own, and why.

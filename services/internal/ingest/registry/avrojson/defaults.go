@@ -2,6 +2,7 @@ package avrojson
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/twmb/avro"
 
@@ -11,16 +12,13 @@ import (
 // defaultBytes is what a default takes beside its text.
 const defaultBytes = 100
 
-// Defaults returns the columns' defaults if the schema is that of Debezium's change events, and otherwise nil.
+// Defaults returns the columns' defaults if the schema is that of Debezium's change events or rows, and otherwise nil.
 func (s *Schema) Defaults() debezium.Defaults { return s.defaults }
 
-// findDefaults reads what Kafka Connect's converter notes in the type of each column of before.
+// findDefaults reads what Kafka Connect's converter notes in the type of each column.
 func (s *Schema) findDefaults(root *avro.SchemaNode) {
-	if len(root.Fields) == 0 || root.Fields[0].Name != "before" {
-		return
-	}
-	row := notNull(&root.Fields[0].Type)
-	if row.Props["connect.name"] == nil {
+	row := rowOf(notNull(root))
+	if row == nil || row.Props["connect.name"] == nil {
 		return
 	}
 	s.defaults = debezium.Defaults{}
@@ -37,6 +35,16 @@ func (s *Schema) findDefaults(root *avro.SchemaNode) {
 		s.defaults[name] = plain
 		s.memory += defaultBytes + len(name) + len(plain)
 	}
+}
+
+func rowOf(root *avro.SchemaNode) *avro.SchemaNode {
+	if slices.ContainsFunc(root.Fields, func(f avro.SchemaField) bool { return f.Name == debezium.DeletedField }) {
+		return root
+	}
+	if len(root.Fields) > 0 && root.Fields[0].Name == "before" {
+		return notNull(&root.Fields[0].Type)
+	}
+	return nil
 }
 
 func notNull(n *avro.SchemaNode) *avro.SchemaNode {
