@@ -114,17 +114,22 @@ func TestALaneThatWaitsForItsBodiesIsParkedLikeASlowOne(t *testing.T) {
 			h.setShape(id, "", transform)
 			h.start()
 			time.Sleep(shortWait)
-			// Virtual time stands still while an expression runs, so the test takes the tenant's turn in its place.
+			// Virtual time stands still while an expression runs, so the test takes the tenant's turn in its place. With two
+			// takers, one is always ahead of the next payload.
 			tenant := h.sender.shaper.join("acme")
-			h.queue(newDeliveries(id, 1, 300)...)
-			for range 20 {
-				require.NoError(t, tenant.turn.Acquire(t.Context(), 1))
-				time.Sleep(80 * time.Millisecond)
-				tenant.turn.Release(1)
+			for range 2 {
+				go func() {
+					for until := time.Now().Add(2 * time.Second); time.Now().Before(until) && tenant.turn.Acquire(t.Context(), 1) == nil; {
+						time.Sleep(45 * time.Millisecond)
+						tenant.turn.Release(1)
+					}
+				}()
 			}
-			time.Sleep(shortWait)
+			synctest.Wait()
+			h.queue(newDeliveries(id, 1, 500)...)
+			time.Sleep(2 * shortWait)
 			assert.NotZero(t, h.rows("parkings"), transform)
-			assert.Len(t, h.outcomes(), 300)
+			assert.Len(t, h.outcomes(), 500)
 		})
 	}
 }

@@ -39,7 +39,7 @@ func TestResults(t *testing.T) {
 	} {
 		got, err := encode(t, expression, data)
 		require.NoError(t, err, expression)
-		assert.Equal(t, want, got, expression) //nolint:testifylint // The bytes matter.
+		assert.Equal(t, want, got, expression)
 	}
 }
 
@@ -66,7 +66,7 @@ func TestResultsThatAreRefused(t *testing.T) {
 		`data["a\x00\nb"]`:               "no such key: a\uFFFD\uFFFDb",
 	} {
 		_, err := encode(t, expression, order)
-		assert.ErrorContains(t, err, want, expression)
+		require.ErrorContains(t, err, want, expression)
 	}
 	for _, expression := range []string{`json(data)`, `toJSON(data)`} {
 		_, err := encode(t, expression, "\"[\\\"caf\xe9\\\"]\"")
