@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
@@ -167,11 +168,20 @@ func (s *sourceStarter) logChanges(before, now []string) {
 	for _, name := range now {
 		if _, known := slices.BinarySearch(before, name); !known {
 			s.Log.Info("reading a source", "topic", name)
+			s.warnIfUnmeant(name)
 		}
 	}
 	for _, name := range before {
 		if _, stays := slices.BinarySearch(now, name); !stays {
 			s.Log.Info("a topic of a pattern was deleted, or may no longer be seen", "topic", name)
+		}
+	}
+}
+
+func (s *sourceStarter) warnIfUnmeant(topic string) {
+	for _, origin := range s.reader.OriginsOf(topic) {
+		if pattern := origin.Source.Pattern; pattern != nil && pattern.LooksUnmeant(topic) {
+			s.Log.Warn("a pattern matches a topic that may not be meant: "+topics.DotAdvice, "pattern", pattern.String(), "topic", topic)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // maxListedTopics keeps a finding about a pattern's topics to one line.
@@ -29,6 +31,9 @@ func (c Config) checkPatterns(ctx context.Context, out *collector, client *kgo.C
 	all := slices.Clone(c.Kafka.Sources)
 	for _, pattern := range c.Kafka.SourcePatterns {
 		matched := slices.DeleteFunc(existing.Names(), func(topic string) bool { return !pattern.Matches(topic, c.Kafka.Prefix) })
+		if unmeant := slices.DeleteFunc(slices.Clone(matched), func(topic string) bool { return !pattern.LooksUnmeant(topic) }); len(unmeant) > 0 {
+			out.add(Warning, fmt.Sprintf("the pattern %s also matches %s", pattern, shortList(unmeant)), topics.DotAdvice)
+		}
 		if all = append(all, matched...); len(matched) > 0 {
 			out.ok("the pattern %s matches %s: %s", pattern, english.Plural(len(matched), "topic", ""), shortList(matched))
 			continue

@@ -11,6 +11,12 @@ import (
 // notInNames matches a character that no topic's name has.
 var notInNames = regexp.MustCompile(`[^A-Za-z0-9._-]`)
 
+// looseEnd matches a pattern in which .* directly follows a word.
+var looseEnd = regexp.MustCompile(`^\^?([\w.\\-]*[A-Za-z0-9])\.[*+]\$?$`)
+
+// DotAdvice is for a match that LooksUnmeant.
+const DotAdvice = `a dot stands for any character; write \. for a dot, as in 'shop\..*'`
+
 const globAdvice = `it is a regular expression, not a glob: write .* for any text, \. for a dot and (a|b) for a choice, as in 'shop\..*'`
 
 // Pattern selects the topics of a source by their whole name.
@@ -85,6 +91,17 @@ func (p *Pattern) Matches(topic string, own Prefix) bool {
 	}
 	_, ours := own.Reader(topic)
 	return !ours
+}
+
+// LooksUnmeant reports whether a match owes itself to a dot that was probably meant as one, as when shop.* matches shopify.
+// That cannot be refused, because Kafka's users also write orders.* for orders-eu.
+func (p *Pattern) LooksUnmeant(topic string) bool {
+	before := looseEnd.FindStringSubmatch(p.text)
+	if before == nil {
+		return false
+	}
+	rest, begins := strings.CutPrefix(topic, strings.ReplaceAll(before[1], `\`, ""))
+	return begins && rest != "" && !strings.ContainsAny(rest[:1], "._-0123456789")
 }
 
 // IsSource reports whether a source names the topic, or has a pattern that matches it.

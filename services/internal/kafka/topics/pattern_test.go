@@ -41,6 +41,17 @@ func TestAGlobIsRefusedWithAdvice(t *testing.T) {
 	}
 }
 
+func TestADotThatMatchesALetterLooksUnmeant(t *testing.T) {
+	for text, want := range map[string][]string{
+		`shop.*`: {"shopify"}, `^shop.+$`: {"shopify"}, `shop\.eu.*`: {"shop.europe"}, `shop\..*`: {}, `shop\w*`: {}, `.*`: {},
+	} {
+		pattern, err := topics.ParsePattern(text)
+		require.NoError(t, err, text)
+		names := []string{"shop", "shop.eu", "shop.europe", "shop-eu", "shop2", "shopify"}
+		assert.Equal(t, want, slices.DeleteFunc(names, func(name string) bool { return !pattern.LooksUnmeant(name) }), text)
+	}
+}
+
 // An ACL on the stems must cover every topic that the pattern matches.
 func TestEveryMatchBeginsWithAStem(t *testing.T) {
 	parts := rapid.SampledFrom([]string{"a", "ab", "b", ".", "+", "?", "|", "(a|bb)", "(ab|)", "^", "[ab]", "(?i)"})
