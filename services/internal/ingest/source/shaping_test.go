@@ -57,7 +57,7 @@ func TestOmitAppliesToEveryFormatBeforeTheSizeLimit(t *testing.T) {
 	} {
 		e, err := reader(t, byKey, paid, line, "omit: [risk]").Read(written)
 		require.NoError(t, err, line)
-		assert.Equal(t, `{"id": 1.0}`, string(e.GetData())) //nolint:testifylint // The bytes must be the same, not only the JSON.
+		assert.Equal(t, `{"id": 1.0}`, string(e.GetData()))
 	}
 }
 
