@@ -8,14 +8,22 @@ import (
 	"time"
 )
 
-// orderTransform looks at every item, and its result is nearly as large as the order.
-const orderTransform = `{"event": type, "at": occurred_at, "order": data.id, "total": data.total, "buyer": data.customer.without("phone"),
-	"lines": data.items.map(item, {"sku": item.sku, "name": item.title, "amount": item.quantity * item.unit_price}), "note": data.note}`
-
 func BenchmarkTransform(b *testing.B) {
+	benchmarkTransform(b, "picks fields", `{"event": type, "at": occurred_at, "order": data.id, "total": data.total, "currency": data.currency,
+		"text": data.customer.name + " in " + data.customer.address.city + " paid " + string(data.total), "items": size(data.items)}`)
+}
+
+// BenchmarkTransformOfEveryItem has a result that is nearly as large as the order.
+func BenchmarkTransformOfEveryItem(b *testing.B) {
+	benchmarkTransform(b, "rebuilds every item", `{"event": type, "at": occurred_at, "order": data.id, "total": data.total, "note": data.note,
+		"buyer": data.customer.without("phone"),
+		"lines": data.items.map(item, {"sku": item.sku, "name": item.title, "amount": item.quantity * item.unit_price})}`)
+}
+
+func benchmarkTransform(b *testing.B, what, transform string) {
 	s, transformed := newTestbed(b, baseline{}), healthy(endpoints)
-	transformed.name, transformed.transform = "transformed", orderTransform
-	s.compareWithPlain("with a transform", "without", load{s.create(transformed), viaKafka}, load{s.create(healthy(endpoints)), viaKafka})
+	transformed.name, transformed.transform = "transformed", transform
+	s.compareWithPlain("with a transform that "+what, "without", load{s.create(transformed), viaKafka}, load{s.create(healthy(endpoints)), viaKafka})
 }
 
 // load is a way to publish, and the endpoints that get the events.
