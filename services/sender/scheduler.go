@@ -238,19 +238,3 @@ func (s *scheduler) refreshAll() {
 		}
 	})
 }
-
-// forget closes the lanes that have been idle since before idleSince, or whose partitions were revoked. It returns the
-// endpoints that still have a lane.
-func (s *scheduler) forget(idleSince time.Time) (inUse map[string]bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	inUse = make(map[string]bool, len(s.lanes))
-	for _, l := range s.lanes {
-		if l.owner.Leaving() || l.idleSince(idleSince) {
-			s.close(l)
-		} else {
-			inUse[l.endpointID] = true
-		}
-	}
-	return inUse
-}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
 var hang = respondAfter(time.Hour, http.StatusOK)
@@ -123,5 +125,27 @@ func TestAnIdleEndpointIsForgotten(t *testing.T) {
 		assert.Empty(t, h.sender.lanes.ready.tenants)
 		assert.Empty(t, h.sender.endpoints.destinations)
 		assert.Empty(t, h.sender.outage.tenants.byTenant)
+	})
+}
+
+func TestACrowdedSenderDropsOnlyLanesThatKnowNothing(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		healthy, failing, busy, limited := h.endpoint(promptly), h.endpoint(respondAfter(0, http.StatusBadGateway)), h.endpoint(hang), h.endpoint(promptly)
+		_, err := h.config.Endpoints.Update(t.Context(), "acme", limited, func(e *endpoint.Endpoint) error {
+			e.RateLimit = 0.01
+			return nil
+		})
+		require.NoError(t, err)
+		for _, id := range []string{healthy, failing, busy, limited} {
+			h.queue(newDeliveries(id, 1, 1)...)
+		}
+		h.start()
+		time.Sleep(shortWait)
+		assert.Empty(t, h.sender.lanes.shed(4, time.Now()))
+		assert.Equal(t, []string{healthy}, h.sender.lanes.shed(0, time.Now()))
+
+		queued := h.queue(newDeliveries(healthy, 1, 1)...)
+		time.Sleep(shortWait)
+		assert.Contains(t, h.requests(), queued[0])
 	})
 }

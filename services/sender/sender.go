@@ -29,8 +29,6 @@ import (
 const (
 	// refreshInterval is how long a queued delivery can miss a change to its endpoint.
 	refreshInterval = 250 * time.Millisecond
-	// laneIdleTimeout is how long an idle endpoint's lane and decrypted secret stay in memory.
-	laneIdleTimeout = time.Minute
 )
 
 // Config is what the service needs.
@@ -113,6 +111,7 @@ func (s *sender) run(ctx context.Context) error {
 	})
 	every(orphanCheckInterval, (&orphanFinder{backlogWorker: s.backlog}).check)
 	every(outageWindow/10, s.outage.expire)
+	every(crowdedIdleTimeout, func(context.Context) { s.endpoints.closeDestinations(s.lanes.shed(manyLanes, time.Now())) })
 	every(laneIdleTimeout, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneIdleTimeout))) })
 
 	err := consumer.Run(ctx, consumer.Config{
