@@ -51,7 +51,7 @@ func aRemovedPayloadIsNeitherShownNorSent(t *testing.T, s *rig.System, tenant *r
 	for _, shown := range []string{tenant.Call("GET /deliveries/"+id, "").Body, tenant.Call("GET /deliveries", "").Body, events, page} {
 		assert.NotContains(t, shown, personalData)
 	}
-	assert.Contains(t, events, `"search_keys":["1042"],"payload_removed":true,"matched":true`)
+	assert.Contains(t, events, `"search_keys":["1042"],"payload_version":null,"payload_removed":true,"matched":true`)
 	assert.Empty(t, findAll(tenant, personalData, ""))
 	assert.Equal(t, []string{"one by search_key"}, findAll(tenant, "1042", ""))
 	assert.Contains(t, other.AwaitOne("").Payload, personalData)
