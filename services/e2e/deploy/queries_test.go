@@ -12,13 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/ingest/registry/registrytest"
 )
 
-// everySeries is a config that makes every metric appear soon: it has a source, and retries after 1 s instead of 10 s.
+// everySeries is a config that makes every metric appear soon: it has a source that needs a registry, and retries after 1 s instead of 10 s.
 const everySeries = `
 default_profile: quick
 profiles: {quick: {extends: localoy, retry_delays: [1s, 1s, 1s, 1s, 1s]}}
-sources: [{topic: orders, start: latest, tenant: key, type: '"order.paid"'}]`
+sources: [{topic: orders, start: latest, format: schema_registry, tenant: key, type: '"order.paid"'}]`
 
 var (
 	// selectors finds metrics with their matchers, and functions with their parenthesis.
@@ -44,7 +45,7 @@ func dashboardQueries(t *testing.T) (queries []panelQuery) {
 
 func TestTheQueriesWorkOnARealPrometheus(t *testing.T) {
 	t.Parallel()
-	p := startPrometheus(t, rig.Start(t, "--demo", "--config="+rig.File(t, everySeries)).Ops)
+	p := startPrometheus(t, rig.Start(t, "--demo", "--config="+rig.File(t, registrytest.New(t).Config()+everySeries)).Ops)
 
 	var shown, all []string
 	for _, query := range dashboardQueries(t) {
