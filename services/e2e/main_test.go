@@ -2,10 +2,12 @@
 package e2e_test
 
 import (
+	"flag"
 	"fmt"
 	"reflect"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
@@ -67,15 +69,25 @@ func start(t *testing.T, flags ...string) *rig.System {
 // scenario is a subtest that shares a system with others, and has its own tenant.
 type scenario func(t *testing.T, s *rig.System, tenant *rig.Tenant)
 
+// scenarioSlots lets as many scenarios run at once as tests.
+var scenarioSlots = sync.OnceValue(func() chan struct{} {
+	return make(chan struct{}, flag.Lookup("test.parallel").Value.(flag.Getter).Get().(int))
+})
+
+// runScenarios returns once all have run. With t.Parallel they would wait behind every other test, and all systems would be
+// running at once, which under the race detector takes over 20 GiB.
 func runScenarios(t *testing.T, s *rig.System, scenarios ...scenario) {
 	t.Helper()
+	var running sync.WaitGroup
 	for _, run := range scenarios {
 		name := runtime.FuncForPC(reflect.ValueOf(run).Pointer()).Name()
-		t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) {
-			t.Parallel()
-			run(t, s, s.NewTenant(t))
+		scenarioSlots() <- struct{}{}
+		running.Go(func() {
+			defer func() { <-scenarioSlots() }()
+			t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) { run(t, s, s.NewTenant(t)) })
 		})
 	}
+	running.Wait()
 }
 
 // eventIDs makes count event ids.

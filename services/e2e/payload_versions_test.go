@@ -35,9 +35,7 @@ payload_versions:
 func TestPayloadVersionsAndTransforms(t *testing.T) {
 	t.Parallel()
 	s := rig.StartInOneProcess(t, "--config="+rig.File(t, versioned))
-	t.Run("running", func(t *testing.T) {
-		runScenarios(t, s, eachEndpointGetsItsVersion, aFailedTransformIsRecovered, aTransformedEndpointIsTestedAndHeals, aPreviewSendsNothing, importsStayOnTheirVersion)
-	})
+	runScenarios(t, s, eachEndpointGetsItsVersion, aFailedTransformIsRecovered, aTransformedEndpointIsTestedAndHeals, aPreviewSendsNothing, importsStayOnTheirVersion)
 	assert.Contains(t, partnerGuide(t, "--config="+s.Flag("--config")), versionHeader+": v2")
 
 	s.Stop()

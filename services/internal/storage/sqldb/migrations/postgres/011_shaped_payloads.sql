@@ -33,13 +33,15 @@ END $$;
 -- +goose StatementEnd
 
 -- The version that the payload is in, and a JSON object of the headers that its source forwards.
+ALTER TABLE events ADD COLUMN payload_version text NOT NULL DEFAULT '', ADD COLUMN forwarded_headers bytea;
+
 -- A partition that is being rewritten has a copy, which must have the same columns.
 -- +goose StatementBegin
 DO $$
 DECLARE
     name text;
 BEGIN
-    FOR name IN SELECT relname FROM pg_class WHERE relname ~ '^events(_[0-9]{8}_copy)?$' AND pg_table_is_visible(oid) LOOP
+    FOR name IN SELECT relname FROM pg_class WHERE relname ~ '^events_[0-9]{8}_copy$' AND pg_table_is_visible(oid) LOOP
         EXECUTE format('ALTER TABLE %I ADD COLUMN payload_version text NOT NULL DEFAULT %L, ADD COLUMN forwarded_headers bytea', name, '');
     END LOOP;
 END $$;
