@@ -47,8 +47,11 @@ type Delivery struct {
 	// Set by fan-out: a revision of the endpoints that has every change made before
 	// the event was published. A sender that has it need not ask the database first.
 	EndpointsRevision int64 `protobuf:"varint,11,opt,name=endpoints_revision,json=endpointsRevision,proto3" json:"endpoints_revision,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// Set by fan-out for an ordered endpoint: the delivery waits until the earlier
+	// ones with its event's ordering key have ended. Never set on a replay.
+	Ordered       bool `protobuf:"varint,12,opt,name=ordered,proto3" json:"ordered,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Delivery) Reset() {
@@ -158,11 +161,18 @@ func (x *Delivery) GetEndpointsRevision() int64 {
 	return 0
 }
 
+func (x *Delivery) GetOrdered() bool {
+	if x != nil {
+		return x.Ordered
+	}
+	return false
+}
+
 var File_hookferry_v1_delivery_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\n" +
-	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\x85\x03\n" +
+	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\x9f\x03\n" +
 	"\bDelivery\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vendpoint_id\x18\x02 \x01(\tR\n" +
@@ -178,7 +188,8 @@ const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"tracestate\x12%\n" +
 	"\x0eextra_attempts\x18\n" +
 	" \x01(\x05R\rextraAttempts\x12-\n" +
-	"\x12endpoints_revision\x18\v \x01(\x03R\x11endpointsRevisionB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x12endpoints_revision\x18\v \x01(\x03R\x11endpointsRevision\x12\x18\n" +
+	"\aordered\x18\f \x01(\bR\aorderedB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_delivery_proto_rawDescOnce sync.Once

@@ -46,8 +46,11 @@ type Event struct {
 	PayloadVersion string `protobuf:"bytes,8,opt,name=payload_version,json=payloadVersion,proto3" json:"payload_version,omitempty"`
 	// The HTTP headers that a source's forward_headers gives. Ignored on the events topic.
 	ForwardedHeaders map[string]string `protobuf:"bytes,9,rep,name=forwarded_headers,json=forwardedHeaders,proto3" json:"forwarded_headers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Up to 256 bytes. An ordered endpoint gets the events of one key in the order
+	// that their Kafka partition has. Defaults to the key of the Kafka record.
+	OrderingKey   string `protobuf:"bytes,10,opt,name=ordering_key,json=orderingKey,proto3" json:"ordering_key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Event) Reset() {
@@ -143,11 +146,18 @@ func (x *Event) GetForwardedHeaders() map[string]string {
 	return nil
 }
 
+func (x *Event) GetOrderingKey() string {
+	if x != nil {
+		return x.OrderingKey
+	}
+	return ""
+}
+
 var File_hookferry_v1_event_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x95\x03\n" +
+	"\x18hookferry/v1/event.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb8\x03\n" +
 	"\x05Event\x12\x16\n" +
 	"\x06tenant\x18\x01 \x01(\tR\x06tenant\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x0e\n" +
@@ -159,7 +169,9 @@ const file_hookferry_v1_event_proto_rawDesc = "" +
 	"searchKeys\x12\x18\n" +
 	"\atenants\x18\a \x03(\tR\atenants\x12'\n" +
 	"\x0fpayload_version\x18\b \x01(\tR\x0epayloadVersion\x12V\n" +
-	"\x11forwarded_headers\x18\t \x03(\v2).hookferry.v1.Event.ForwardedHeadersEntryR\x10forwardedHeaders\x1aC\n" +
+	"\x11forwarded_headers\x18\t \x03(\v2).hookferry.v1.Event.ForwardedHeadersEntryR\x10forwardedHeaders\x12!\n" +
+	"\fordering_key\x18\n" +
+	" \x01(\tR\vorderingKey\x1aC\n" +
 	"\x15ForwardedHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"

@@ -31,6 +31,14 @@ type Destination interface {
 	Host() string
 }
 
+// Batcher is a Destination that can take several deliveries in one request.
+type Batcher interface {
+	// SizeInBatch is what a delivery adds to a batch's body. The body is one byte longer than the sum.
+	SizeInBatch(Request) int
+	// SendBatch is Send for one request with all the deliveries, in order. It returns a result for each, all with the same verdict.
+	SendBatch(context.Context, []Request) ([]delivery.Result, error)
+}
+
 // Request is an attempt to make.
 type Request struct {
 	Delivery *hookferryv1.Delivery

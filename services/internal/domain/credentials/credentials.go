@@ -7,6 +7,12 @@ type Credentials struct {
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
 	Secret  string            `json:"secret"`
+	OAuth2  *OAuth2           `json:"oauth2,omitempty"`
+	TLS     *TLS              `json:"tls,omitempty"`
+	// An endpoint of another kind than HTTP has one of these three, and no URL.
+	PullToken string `json:"pull_token,omitempty"`
+	SQS       *SQS   `json:"sqs,omitempty"`
+	Kafka     *Kafka `json:"kafka,omitempty"`
 	// AllowedNetworksOnly marks an http:// URL that was accepted because its host was in the operator's networks.
 	AllowedNetworksOnly bool `json:"allowed_networks_only,omitempty"`
 	// Former holds the rotated secrets, newest first. An older one never expires after a newer one.

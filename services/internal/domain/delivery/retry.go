@@ -35,7 +35,7 @@ func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Ste
 	state.NextAttemptAt = timestamppb.New(result.EndedAt.Add(max(delay, result.RetryAfter)))
 	return Step{State: state, Delay: delay, Retry: &hookferryv1.Delivery{
 		Id: d.GetId(), EndpointId: d.GetEndpointId(), EventRef: d.GetEventRef(), Event: d.GetEvent(), ReplayOf: d.GetReplayOf(),
-		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(),
+		Traceparent: d.GetTraceparent(), Tracestate: d.GetTracestate(), Ordered: d.GetOrdered(),
 		Attempt: d.GetAttempt() + 1, ExtraAttempts: d.GetExtraAttempts(),
 		DueAt: timestamppb.New(result.EndedAt.Add(delay)),
 	}}

@@ -22,6 +22,13 @@ type Endpoint struct {
 	PayloadVersion string
 	// Transform is a CEL expression whose result is the whole body, or empty.
 	Transform string
+	Kind      Kind
+	// Ordered makes a delivery wait until the earlier ones with its ordering key have ended.
+	Ordered bool
+	// Partition is where an ordered endpoint's deliveries go in the deliveries topic. It is fixed, so that adding partitions does not
+	// let new deliveries overtake.
+	Partition int32
+	Batch     Batch
 	// ContactEmail is notified when the endpoint fails. It may be empty.
 	ContactEmail string
 	Profile      string

@@ -11,6 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog/sqllog"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -18,7 +19,9 @@ import (
 type Store struct {
 	*controldb.Tables
 	Backlog *backlog.Store
-	Log     deliverylog.Log
+	// KeyQueue shares the backlog's database.
+	KeyQueue *keyqueue.Store
+	Log      deliverylog.Log
 	// ClickHouse is nil without UseClickHouse. Read and write through Log, which knows whether the log is there.
 	ClickHouse *ClickHouse
 
@@ -57,7 +60,8 @@ func OpenSQLite(path string, fsync bool) (*Store, error) {
 
 func newStore(databases ...*sqldb.DB) *Store {
 	tables := controldb.New(databases[0])
-	s := &Store{Tables: tables, Backlog: backlog.New(databases[len(databases)-1]), databases: databases}
+	waiting := databases[len(databases)-1]
+	s := &Store{Tables: tables, Backlog: backlog.New(waiting), KeyQueue: keyqueue.New(waiting), databases: databases}
 	inSQL := sqllog.New(databases[0])
 	s.Log = withoutRemoved{inSQL, tables.Removals}
 	if databases[0].IsPostgres() {

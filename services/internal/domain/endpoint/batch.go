@@ -1,0 +1,15 @@
+package endpoint
+
+import "time"
+
+// Batch says how many deliveries share a request. Its zero value sends each alone, and not in an array.
+type Batch struct {
+	MaxEvents int
+	// MaxWait is how long a delivery waits for others.
+	MaxWait time.Duration
+	// MaxBytes limits the body. A delivery that is larger goes in a batch of its own.
+	MaxBytes int
+}
+
+// On reports whether the endpoint takes batches.
+func (b Batch) On() bool { return b.MaxEvents > 0 }
