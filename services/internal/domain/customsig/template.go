@@ -18,7 +18,7 @@ import (
 // Request holds the values of a template's placeholders.
 type Request struct {
 	Delivery *hookferryv1.Delivery
-	// URL has no user or password.
+	// URL has no user or password. It is nil for an endpoint that has none.
 	URL  *url.URL
 	At   time.Time
 	Body []byte
@@ -49,10 +49,24 @@ var fields = map[string]func(*Request) string{
 	"delivery_id":   func(r *Request) string { return r.Delivery.GetId() },
 	"endpoint_id":   func(r *Request) string { return r.Delivery.GetEndpointId() },
 	"attempt":       func(r *Request) string { return strconv.Itoa(int(r.Delivery.GetAttempt())) },
-	urlField:        func(r *Request) string { return r.URL.Scheme + "://" + r.URL.Host + r.URL.RequestURI() },
-	pathField:       func(r *Request) string { return r.URL.RequestURI() },
+	urlField:        (*Request).wholeURL,
+	pathField:       (*Request).path,
 	signatureField:  func(r *Request) string { return r.signature },
 	bodyField:       nil, // It is written without a copy.
+}
+
+func (r *Request) wholeURL() string {
+	if r.URL == nil {
+		return ""
+	}
+	return r.URL.Scheme + "://" + r.URL.Host + r.URL.RequestURI()
+}
+
+func (r *Request) path() string {
+	if r.URL == nil {
+		return ""
+	}
+	return r.URL.RequestURI()
 }
 
 // template is text with placeholders such as {timestamp}. A literal brace is written twice.

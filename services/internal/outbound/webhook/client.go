@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -19,6 +18,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/message"
 )
 
 const (
@@ -45,8 +45,6 @@ type Config struct {
 // Client is the [outbound.Connector] for HTTP. Its destinations share one transport. It is safe for concurrent use.
 type Client struct {
 	config Config
-	// namesByPrefix caches the headerNames of each prefix in the operator's profiles.
-	namesByPrefix sync.Map
 }
 
 // NewClient returns a client that sends through config.Transport.
@@ -62,12 +60,17 @@ func NewClient(config Config) *Client {
 // [egress.ErrProxy] or [egress.ErrResolver].
 func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Result, error) {
 	startedAt := time.Now()
-	message, err := d.newMessage(r, startedAt)
+	m, err := d.signer.Sign(r, startedAt)
 	if err != nil {
 		return delivery.Result{}, err
 	}
+	return d.send(ctx, r, &m, startedAt)
+}
 
-	ctx, tracked := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(message.body.whole))
+// send makes the request for one delivery, or for a batch. r is then the batch's delivery with the highest attempt.
+func (d *destination) send(ctx context.Context, r outbound.Request, m *message.Message, startedAt time.Time) (delivery.Result, error) {
+	d.addDefaultHeaders(m, r.Profile)
+	ctx, tracked := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(m.Body()))
 	defer tracked.End()
 	tracked.NewConnection, tracked.AllowedNetworksOnly = r.Test, d.allowedNetworksOnly
 	// Another replica may have seen the failure that a retry or a replay follows.
@@ -80,7 +83,7 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 	defer timer.Stop()
 
 	var result delivery.Result
-	if response, err := d.post(ctx, tracked, message); err == nil {
+	if response, err := d.post(ctx, tracked, m); err == nil {
 		timer.Reset(bodyTimeout)
 		result = d.resultOfResponse(r, response)
 		_ = response.Body.Close()
@@ -93,8 +96,18 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 	result.Attempt.Number = r.Delivery.GetAttempt()
 	result.Attempt.StartedAt = timestamppb.New(startedAt)
 	result.Attempt.DurationMs = result.EndedAt.Sub(startedAt).Milliseconds()
-	result.Attempt.Request = message.record(d.shortURL, d.fingerprint)
+	result.Attempt.Request = m.Record(d.shortURL, d.fingerprint)
 	return result, nil
+}
+
+func (d *destination) addDefaultHeaders(m *message.Message, p *profile.Profile) {
+	if !m.Headers.Has(message.UserAgent) {
+		m.Add(message.UserAgent, cmp.Or(p.UserAgent, d.client.config.UserAgent))
+	}
+	// Some firewalls take a request without it for a bot's.
+	if !m.Headers.Has("Accept") {
+		m.Add("Accept", "*/*")
+	}
 }
 
 func (d *destination) resultOfResponse(r outbound.Request, response *http.Response) delivery.Result {

@@ -3,7 +3,6 @@ package webhook
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"net"
 	"net/url"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/outbound/message"
 )
 
 // destination is one endpoint's URL, headers and keys, prepared once for many attempts. It is safe
@@ -26,8 +26,8 @@ type destination struct {
 	origin      string
 	hostHeader  string
 	// headers are the endpoint's own, sorted by name.
-	headers  []header
-	keys     keyring
+	headers  message.Headers
+	signer   *message.Signer
 	redactor credentials.Redactor
 
 	allowedNetworksOnly bool
@@ -41,11 +41,13 @@ func (c *Client) Open(endpoint credentials.Credentials) (outbound.Destination, e
 	if err != nil {
 		return nil, err
 	}
-	if endpoint.Secret == "" {
-		return nil, errors.New("the endpoint has no secret to sign with")
+	signer, err := message.NewSigner(endpoint)
+	if err != nil {
+		return nil, err
 	}
 	login := basicToken(u.User)
 	u.User = nil
+	headers := endpointHeaders(endpoint.Headers, login)
 	return &destination{
 		client:      c,
 		url:         u,
@@ -53,8 +55,8 @@ func (c *Client) Open(endpoint credentials.Credentials) (outbound.Destination, e
 		fingerprint: endpoint.URLFingerprint(),
 		origin:      origin(u),
 		hostHeader:  hostHeader(u),
-		headers:     endpointHeaders(endpoint.Headers, login),
-		keys:        newKeyring(endpoint),
+		headers:     headers,
+		signer:      signer.ForHTTP(u, headers),
 		redactor:    credentials.NewRedactor(endpoint, login),
 
 		allowedNetworksOnly: endpoint.AllowedNetworksOnly,
@@ -93,22 +95,14 @@ func hostHeader(u *url.URL) string {
 }
 
 // endpointHeaders lets a custom Authorization replace the URL's login.
-func endpointHeaders(custom map[string]string, basicToken string) []header {
-	headers := make([]header, 0, len(custom)+1)
+func endpointHeaders(custom map[string]string, basicToken string) message.Headers {
+	headers := make(message.Headers, 0, len(custom)+1)
 	for name, value := range custom {
-		headers = append(headers, header{name: wireName(name), value: value, secret: true})
+		headers = append(headers, message.Header{Name: message.WireName(name), Value: value, Secret: true})
 	}
-	if basicToken != "" && !hasHeader(headers, "Authorization") {
-		headers = append(headers, header{name: "Authorization", value: "Basic " + basicToken, secret: true})
+	if basicToken != "" && !headers.Has("Authorization") {
+		headers = append(headers, message.Header{Name: "Authorization", Value: "Basic " + basicToken, Secret: true})
 	}
-	slices.SortFunc(headers, func(a, b header) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(headers, func(a, b message.Header) int { return strings.Compare(a.Name, b.Name) })
 	return headers
-}
-
-// wireName keeps a header's name as it was typed, because a receiver may be case-sensitive.
-func wireName(name string) string {
-	if strings.EqualFold(name, userAgent) {
-		return userAgent // Or net/http would add its own.
-	}
-	return name
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
+	"github.com/hookferry/hookferry/services/internal/outbound/message"
 )
 
 // maxResends limits the transport's own resends, of a request that an HTTP/2 server turned away.
@@ -27,10 +28,10 @@ var errKeptHangingUp = errors.New("the receiver kept hanging up")
 // the receiver closed just as it was reused.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
-func (d *destination) post(ctx context.Context, tracked *egress.Request, m message) (*http.Response, error) {
+func (d *destination) post(ctx context.Context, tracked *egress.Request, m *message.Message) (*http.Response, error) {
 	trace := &connTrace{tracked: tracked}
 	ctx = trace.attach(ctx)
-	send := func() (*http.Response, error) { return d.client.config.Transport.RoundTrip(m.httpRequest(ctx, d)) }
+	send := func() (*http.Response, error) { return d.client.config.Transport.RoundTrip(d.httpRequest(ctx, m)) }
 	response, err := send()
 	if err == nil && trace.wasIdleTimeout(response) {
 		_ = response.Body.Close()
@@ -48,13 +49,13 @@ func (d *destination) post(ctx context.Context, tracked *egress.Request, m messa
 	return response, err
 }
 
-func (m *message) httpRequest(ctx context.Context, to *destination) *http.Request {
-	whole, resends := m.body.whole, 0
+func (d *destination) httpRequest(ctx context.Context, m *message.Message) *http.Request {
+	whole, resends := m.Body(), 0
 	request := http.Request{
 		Method:        http.MethodPost,
-		URL:           to.url,
-		Host:          to.hostHeader,
-		Header:        m.httpHeader(),
+		URL:           d.url,
+		Host:          d.hostHeader,
+		Header:        httpHeader(m.Headers),
 		ContentLength: int64(len(whole)),
 		Body:          io.NopCloser(bytes.NewReader(whole)),
 		GetBody: func() (io.ReadCloser, error) {
@@ -67,12 +68,12 @@ func (m *message) httpRequest(ctx context.Context, to *destination) *http.Reques
 	return request.WithContext(ctx)
 }
 
-func (m *message) httpHeader() http.Header {
-	fields := make(http.Header, len(m.headers))
-	values := make([]string, len(m.headers))
-	for i, h := range m.headers {
-		values[i] = h.value
-		fields[h.name] = values[i : i+1 : i+1]
+func httpHeader(headers message.Headers) http.Header {
+	fields := make(http.Header, len(headers))
+	values := make([]string, len(headers))
+	for i, h := range headers {
+		values[i] = h.Value
+		fields[h.Name] = values[i : i+1 : i+1]
 	}
 	return fields
 }

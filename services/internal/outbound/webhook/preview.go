@@ -9,9 +9,10 @@ import (
 
 // Preview builds and signs a request without sending it. Its URL is in the form that is sent, which a custom signature may cover.
 func (d *destination) Preview(r outbound.Request) (*hookferryv1.AttemptRequest, error) {
-	message, err := d.newMessage(r, time.Now())
+	m, err := d.signer.Sign(r, time.Now())
 	if err != nil {
 		return nil, err
 	}
-	return message.record(d.url.String(), nil), nil
+	d.addDefaultHeaders(&m, r.Profile)
+	return m.Record(d.url.String(), nil), nil
 }

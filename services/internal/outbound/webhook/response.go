@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+	"github.com/hookferry/hookferry/services/internal/outbound/message"
 )
 
 // maxDrainBytes is how much more of a body is read and discarded. A connection can be reused only if the body was read to
@@ -20,7 +21,7 @@ func (d *destination) recordResponse(response *http.Response) *hookferryv1.Attem
 	body, bodyCut := d.keepBody(response, d.client.config.MaxBodyBytes)
 	return &hookferryv1.AttemptResponse{
 		Status:    int32(response.StatusCode), //nolint:gosec // A status has three digits.
-		Headers:   recordHeaders(headers),
+		Headers:   headers.Record(),
 		Body:      body,
 		Truncated: headersCut || bodyCut,
 	}
@@ -28,15 +29,15 @@ func (d *destination) recordResponse(response *http.Response) *hookferryv1.Attem
 
 // keepHeaders leaves out each header that does not fit, so that a huge one
 // does not hide those after it.
-func (d *destination) keepHeaders(fields http.Header, budget int) (kept []header, cut bool) {
-	all := make([]header, 0, len(fields))
+func (d *destination) keepHeaders(fields http.Header, budget int) (kept message.Headers, cut bool) {
+	all := make(message.Headers, 0, len(fields))
 	for name, values := range fields {
-		all = append(all, header{name: sanitize(name), value: d.maskHeader(name, values)})
+		all = append(all, message.Header{Name: sanitize(name), Value: d.maskHeader(name, values)})
 	}
-	slices.SortFunc(all, func(a, b header) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(all, func(a, b message.Header) int { return strings.Compare(a.Name, b.Name) })
 	kept = all[:0]
 	for _, h := range all {
-		if size := len(h.name) + len(h.value); size <= budget {
+		if size := len(h.Name) + len(h.Value); size <= budget {
 			kept = append(kept, h)
 			budget -= size
 		}
@@ -54,7 +55,7 @@ func (d *destination) maskHeader(name string, values []string) string {
 			values[i] = d.redactor.RedactLocation(location)
 		}
 	}
-	if hasHeader(d.headers, name) {
+	if d.headers.Has(name) {
 		return credentials.Mask
 	}
 	return sanitize(d.redactor.Redact(strings.Join(values, ", ")))

@@ -1,4 +1,4 @@
-package webhook
+package message
 
 import (
 	"strconv"
@@ -36,15 +36,15 @@ func (k *keyring) activeCount(now time.Time) int {
 	return count
 }
 
-func (m *message) sign(d *destination, r outbound.Request, names *headerNames, now time.Time) error {
-	keys := &d.keys
+func (s *Signer) addSignatures(m *Message, r outbound.Request, names *headerNames, now time.Time) error {
+	keys := &s.keys
 	count := keys.activeCount(now)
 	if scheme := r.Profile.CustomSignature; scheme != nil {
-		m.headers = append(m.headers, customSignatureHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: d.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
+		m.Headers = append(m.Headers, customSignatureHeaders(scheme, customsig.Request{Delivery: r.Delivery, URL: s.url, At: now, Body: m.body.whole}, keys.plain[:count])...)
 	}
 	if r.Profile.Signature == profile.SignatureTimestamped {
 		signed, err := signature.SignTimestamped(now, m.body.whole, keys.plain[:count]...)
-		m.add(names.signature, signed)
+		m.Add(names.signature, signed)
 		return err
 	}
 	id, secrets := r.Delivery.GetEvent().GetId(), keys.standard
@@ -52,15 +52,15 @@ func (m *message) sign(d *destination, r outbound.Request, names *headerNames, n
 		secrets = keys.private
 	}
 	signed, err := signature.SignStandard(id, now, m.body.whole, secrets[:count]...)
-	m.add(signature.HeaderID, id)
-	m.add(signature.HeaderTimestamp, strconv.FormatInt(now.Unix(), 10))
-	m.add(signature.HeaderSignature, signed)
+	m.Add(signature.HeaderID, id)
+	m.Add(signature.HeaderTimestamp, strconv.FormatInt(now.Unix(), 10))
+	m.Add(signature.HeaderSignature, signed)
 	return err
 }
 
-func customSignatureHeaders(scheme *customsig.Scheme, r customsig.Request, secrets []string) (headers []header) {
+func customSignatureHeaders(scheme *customsig.Scheme, r customsig.Request, secrets []string) (headers Headers) {
 	scheme.Sign(r, secrets, func(name, value string) {
-		headers = append(headers, header{name: wireName(name), value: value})
+		headers = append(headers, Header{Name: WireName(name), Value: value})
 	})
 	return headers
 }
