@@ -21,6 +21,7 @@ func (c Credentials) Masked() Credentials {
 	for name := range masked.Headers {
 		masked.Headers[name] = Mask
 	}
+	masked.SQS, masked.Kafka = c.SQS.masked(), c.Kafka.masked()
 	return masked
 }
 

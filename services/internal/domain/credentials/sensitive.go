@@ -11,6 +11,7 @@ import (
 // written and as a receiver would decode it. Some may be empty or repeated.
 func (c Credentials) SensitiveTexts() []string {
 	credentials := append(urlCredentials(c.URL), pathCredentials(c.URL)...)
+	credentials = append(append(credentials, c.SQS.sensitiveTexts()...), c.Kafka.sensitiveTexts()...)
 	for _, secret := range c.Secrets() {
 		credentials = append(credentials, secret, strings.TrimPrefix(secret, secretPrefix))
 	}
