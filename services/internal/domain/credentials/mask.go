@@ -15,6 +15,7 @@ const Mask = "********"
 // Masked returns c as the API shows it: without secrets, and with the password and header values masked.
 func (c Credentials) Masked() Credentials {
 	masked := Credentials{URL: c.URL, Headers: maps.Clone(c.Headers)}
+	masked.OAuth2, masked.TLS = c.OAuth2.masked(), c.TLS.masked()
 	if login := findLogin(c.URL); login.password != "" {
 		masked.URL = login.withPassword(Mask)
 	}

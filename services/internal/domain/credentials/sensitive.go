@@ -12,6 +12,8 @@ import (
 func (c Credentials) SensitiveTexts() []string {
 	credentials := append(urlCredentials(c.URL), pathCredentials(c.URL)...)
 	credentials = append(append(credentials, c.SQS.sensitiveTexts()...), c.Kafka.sensitiveTexts()...)
+	// The client key is left out, because no server ever sees it.
+	credentials = append(credentials, c.OAuth2.sensitiveTexts()...)
 	for _, secret := range c.Secrets() {
 		credentials = append(credentials, secret, strings.TrimPrefix(secret, secretPrefix))
 	}

@@ -65,5 +65,5 @@ func isInvisible(r rune) bool { return unicode.Is(unicode.Cf, r) }
 
 // TrimURL removes the white space and the invisible characters around a pasted URL.
 func TrimURL(raw string) string {
-	return strings.TrimFunc(raw, func(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) })
+	return strings.TrimFunc(raw, isBlank)
 }
