@@ -33,5 +33,8 @@ func Check(e *hookferryv1.Event) error {
 	if err := CheckSearchKeys(e.GetSearchKeys()); err != nil {
 		return err
 	}
+	if err := CheckOrderingKey(e.GetOrderingKey()); err != nil {
+		return err
+	}
 	return CheckData(e.GetData())
 }

@@ -34,6 +34,8 @@ type Delivery struct {
 	SearchKeys     []string `json:"search_keys"`
 	// PayloadVersion is the version that Payload is in. An attempt's request has the body that was really sent.
 	PayloadVersion string `json:"payload_version"`
+	// OrderingKey is empty if the event has none.
+	OrderingKey string `json:"ordering_key"`
 	// Error says why the conversion or the transform failed.
 	Error string `json:"error"`
 	// MatchedBy says what a DeliveryFilter's Query matched: id, event_id, search_key, endpoint or payload.

@@ -29,6 +29,8 @@ type Event struct {
 	Tenants []string `json:"-"`
 	// PayloadVersion is the version that Data is in. The default is the oldest in Hookferry's config file.
 	PayloadVersion string `json:"payload_version,omitempty"`
+	// OrderingKey is up to 256 bytes of text. An ordered endpoint gets the events of one key in the order they were published.
+	OrderingKey string `json:"ordering_key,omitempty"`
 }
 
 // PublishOptions may be left empty.

@@ -41,13 +41,16 @@ type Event struct {
 	// PayloadVersion is the version that Data is in. The default is the oldest in Hookferry's config file.
 	// Only Hookferry knows the versions, so an unknown one becomes a dead letter.
 	PayloadVersion string
+	// OrderingKey is up to 256 bytes of text, such as a payment's id. An ordered endpoint gets the events of one key in the
+	// order they were published, so publish the next only after Publish has returned.
+	OrderingKey string
 }
 
 // encode returns the event's id and the value of its record.
 func (e Event) encode(maxBytes int) (id string, value []byte, err error) {
 	message := &hookferryv1.Event{
 		Tenant: e.Tenant, Tenants: e.Tenants, Type: e.Type, Id: e.ID, Data: e.Data,
-		SearchKeys: eventrule.WithoutBlankKeys(e.SearchKeys), PayloadVersion: e.PayloadVersion,
+		SearchKeys: eventrule.WithoutBlankKeys(e.SearchKeys), PayloadVersion: e.PayloadVersion, OrderingKey: e.OrderingKey,
 	}
 	if e.Tenant == "" && e.Tenants != nil {
 		if err := eventrule.SetTenants(message, e.Tenants); err != nil {

@@ -15,6 +15,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/hookferry/hookferry/internal/eventpartition"
 )
 
 const (
@@ -81,6 +83,7 @@ func (c Config) clientOptions() []kgo.Opt {
 		kgo.ProducerLinger(0),
 		// The default of 5 s is how long a new leader would go unnoticed.
 		kgo.MetadataMinAge(250 * time.Millisecond),
+		kgo.RecordPartitioner(eventpartition.Partitioner{}),
 	}
 	fixed := []kgo.Opt{
 		kgo.RequiredAcks(kgo.AllISRAcks()),
@@ -104,7 +107,7 @@ func (p *Producer) Publish(ctx context.Context, event Event) (id string, err err
 	if err != nil {
 		return "", err
 	}
-	err = p.write(ctx, value)
+	err = p.write(ctx, event.OrderingKey, value)
 	switch {
 	case errors.Is(err, kerr.UnknownTopicOrPartition):
 		return id, fmt.Errorf("publish to %s: check TopicPrefix, and that Hookferry has started once to create its topics: %w", p.topic, err)
@@ -118,16 +121,19 @@ func (p *Producer) Publish(ctx context.Context, event Event) (id string, err err
 	return id, nil
 }
 
-func (p *Producer) write(ctx context.Context, value []byte) error {
+func (p *Producer) write(ctx context.Context, orderingKey string, value []byte) error {
 	size := int64(min(len(value), bufferBytes))
 	if err := p.buffer.Acquire(ctx, size); err != nil {
 		return err
 	}
-	// The record has no key, so that a busy tenant does not make a busy partition.
 	record := &kgo.Record{
 		Topic:   p.topic,
 		Value:   value,
 		Headers: []kgo.RecordHeader{{Key: "content-type", Value: []byte("application/x-protobuf")}},
+	}
+	// Other records have no key, so that a busy tenant does not make a busy partition.
+	if orderingKey != "" {
+		record.Key = []byte(orderingKey)
 	}
 	outcome := make(chan error, 1)
 	// Cancelling one record can fail all that is buffered for its partition.

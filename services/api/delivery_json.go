@@ -27,6 +27,7 @@ type Delivery struct {
 	LastAttempt    *Attempt      `json:"last_attempt" doc:"In a list, without headers and request body."`
 	Tenant         string        `json:"tenant"`
 	SearchKeys     []string      `json:"search_keys" nullable:"false"`
+	OrderingKey    string        `json:"ordering_key,omitempty" doc:"Absent if the event has none."`
 	PayloadVersion *string       `json:"payload_version" doc:"The version that the event was published in. Null if there were no versions."`
 	PayloadRemoved bool          `json:"payload_removed" doc:"The payload and the attempts' bodies were removed or have expired, so it cannot be replayed."`
 	MatchedBy      control.Match `json:"matched_by,omitempty" enum:"id,event_id,search_key,endpoint,payload" doc:"Only in the results of q: what it matched."`
@@ -84,6 +85,7 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 		CreatedAt:      d.CreatedAt(),
 		Tenant:         d.Event.GetTenant(),
 		SearchKeys:     append([]string{}, d.Event.GetSearchKeys()...),
+		OrderingKey:    d.Event.GetOrderingKey(),
 		PayloadVersion: orNull(d.Event.GetPayloadVersion()),
 		PayloadRemoved: d.PayloadRemoved,
 	}

@@ -33,11 +33,12 @@ type Event struct {
 	OccurredAt     string          `json:"occurred_at,omitempty" doc:"RFC 3339, or a Unix time in seconds, milliseconds, microseconds or nanoseconds. Other unambiguous forms are read too. Now if absent."`
 	SearchKeys     []string        `json:"search_keys,omitempty" nullable:"false" maxItems:"10" doc:"Texts of up to 128 characters, such as an order number, by which the delivery log finds the event. A number is taken as it is written. Receivers do not get them."`
 	PayloadVersion string          `json:"payload_version,omitempty" doc:"The version that data is in. The oldest in the config file if absent, and ignored if that lists none."`
+	OrderingKey    string          `json:"ordering_key,omitempty" doc:"Up to 256 bytes of text, or an integer. An ordered endpoint gets the events of one key in the order they were published."`
 }
 
 // TransformSchema documents the string fields that also accept a number or a list.
 func (Event) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	for name, number := range map[string]string{"tenant": huma.TypeInteger, "id": huma.TypeInteger, "occurred_at": huma.TypeNumber} {
+	for name, number := range map[string]string{"tenant": huma.TypeInteger, "id": huma.TypeInteger, "ordering_key": huma.TypeInteger, "occurred_at": huma.TypeNumber} {
 		field := schema.Properties[name]
 		field.Type, field.OneOf = "", []*huma.Schema{{Type: huma.TypeString}, {Type: number}}
 	}
@@ -74,7 +75,7 @@ func isPublishing(method, path string) bool {
 
 func (s *server) routeEvents() {
 	op := operation("Events", "publishEvent", "POST "+eventsPath, http.StatusAccepted, "Publish an event")
-	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, any search keys in searchkeys, and any version in payloadversion."
+	op.Description = "It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, any search keys in searchkeys, any version in payloadversion, and any ordering key in partitionkey."
 	op.MaxBodyBytes, op.SkipValidateBody = int64(s.Control.Events.MaxEventBytes()), true
 	op.Middlewares = huma.Middlewares{allowNoData}
 	route(s, op, func(ctx context.Context, in *publishInput) (Published, error) {

@@ -46,8 +46,8 @@ type expansion struct {
 
 // match is an endpoint that gets a delivery. If its filter failed, the delivery is skipped.
 type match struct {
-	endpointID string
-	filterErr  error
+	endpoint  *endpoint.Endpoint
+	filterErr error
 }
 
 // newExpansion returns nil if the event was erased.
@@ -60,6 +60,7 @@ func (f *fanout) newExpansion(e acceptedEvent) *expansion {
 	if f.EndpointCache.Erased(e.GetTenant(), x.ref) {
 		return nil
 	}
+	x.setOrderingKey()
 	return x
 }
 
@@ -68,29 +69,32 @@ func (x *expansion) filterNext() (match, bool) {
 	subscriber := x.subscribers[0]
 	x.subscribers = x.subscribers[1:]
 	if subscriber.Filter == "" {
-		return match{endpointID: subscriber.ID}, true
+		return match{endpoint: subscriber}, true
 	}
 	wanted, err := x.filtered.matches(subscriber)
-	return match{subscriber.ID, err}, wanted || err != nil
+	return match{subscriber, err}, wanted || err != nil
 }
 
 // newDelivery returns the record of the match's delivery, or nil if that is skipped.
 func (f *fanout) newDelivery(x *expansion, to match) *kgo.Record {
 	x.matched = true
-	id := x.deriveID(ids.Delivery, to.endpointID)
+	id := x.deriveID(ids.Delivery, to.endpoint.ID)
 	if to.filterErr != nil && payload.Reason(to.filterErr) == delivery.ConversionError {
-		x.states = append(x.states, payload.Failed(&hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, Attempt: 1}, to.filterErr))
+		x.states = append(x.states, payload.Failed(&hookferryv1.Delivery{Id: id, EndpointId: to.endpoint.ID, Attempt: 1}, to.filterErr))
 		return nil
 	}
 	if to.filterErr != nil {
 		filterErrors.Inc()
-		x.states = append(x.states, &hookferryv1.DeliveryState{Id: id, EndpointId: to.endpointID, Status: delivery.Skipped, Reason: delivery.FilterError})
+		x.states = append(x.states, &hookferryv1.DeliveryState{Id: id, EndpointId: to.endpoint.ID, Status: delivery.Skipped, Reason: delivery.FilterError})
 		return nil
 	}
-	d := &hookferryv1.Delivery{Id: id, EndpointId: to.endpointID, EventRef: x.ref, Event: x.Event, Attempt: 1, EndpointsRevision: f.EndpointCache.Revision()}
+	d := &hookferryv1.Delivery{
+		Id: id, EndpointId: to.endpoint.ID, EventRef: x.ref, Event: x.Event, Attempt: 1, EndpointsRevision: f.EndpointCache.Revision(),
+		Ordered: to.endpoint.Ordered,
+	}
 	x.span.Propagate(d)
 	x.states = append(x.states, delivery.Queued(d))
-	return f.Kafka.Prefix.DeliveryRecord(d)
+	return f.Kafka.DeliveryRecordFor(to.endpoint, d)
 }
 
 // log adds an entry for the deliveries that were made since the last one. Only the first entry has the payload.

@@ -61,6 +61,9 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 			return nil, err
 		}
 		form, record = e.eventForm(), f.Kafka.Prefix.EventRecord(e.Event)
+		if key := e.defaultOrderingKey(); key != "" {
+			record.Key = []byte(key)
+		}
 		record.Headers = append(record.Headers, tracing.Headers(from)...)
 		if eventrule.IsShared(e.Event) {
 			record.Headers = append(record.Headers, topics.RepublishHeaders(from.Headers)...)
@@ -89,7 +92,9 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		return e, err
 	}
 	e.Event, e.isCopy = &hookferryv1.Event{}, form == shareForm
-	if err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys())); err != nil {
+	err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys()),
+		eventrule.CheckOrderingKey(e.GetOrderingKey()))
+	if err != nil {
 		return unusable, err
 	}
 	return e, nil

@@ -200,12 +200,12 @@ func (w *overflowWorker) advance(out *output, allowed int) (used int) {
 	before, doneBefore := x.filtered.Steps(), e.lastDone
 	for len(x.subscribers) > 0 && x.filtered.Steps()-before < allowed && w.share.hasRoom(x.subscribers[0].ID) {
 		to, wanted := x.filterNext()
-		if e.lastDone = to.endpointID; !wanted {
+		if e.lastDone = to.endpoint.ID; !wanted {
 			continue
 		}
 		if record := w.newDelivery(x, to); record != nil {
-			wait := w.share.wait(to.endpointID)
-			w.senderProgress.watch(out.records, record, wait, w.share.take(to.endpointID, len(record.Value)))
+			wait := w.share.wait(to.endpoint.ID)
+			w.senderProgress.watch(out.records, record, wait, w.share.take(to.endpoint.ID, len(record.Value)))
 		}
 	}
 	if e.lastDone != doneBefore {

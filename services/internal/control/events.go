@@ -78,7 +78,7 @@ func (ev *Events) PublishAll(ctx context.Context, p Publication) ([]PublishResul
 			e.Id = defaultID(receipt, i)
 		}
 		results[i].ID = e.GetId()
-		records = append(records, ev.tracer.Inject(ctx, ev.kafka.Prefix.EventRecord(e)))
+		records = append(records, ev.tracer.Inject(ctx, ev.kafka.EventRecord(e)))
 	}
 	switch {
 	case len(records) == 0:

@@ -48,8 +48,12 @@ func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 // block.
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
-	b.prompt.CompareAndSwap(nil, record)
-	b.produce(record, written)
+	if !isInOrder(record) {
+		b.prompt.CompareAndSwap(nil, record)
+		b.produce(record, written)
+	} else if weight, ok := b.reserve(record); ok {
+		b.writer.ordered.add(&orderedRecord{Record: record, batch: b, weight: weight, written: written})
+	}
 }
 
 // AddUnhurried is Add for a record that nobody waits for, such as a log entry. It is held for a moment, to share a request
@@ -107,23 +111,34 @@ func (b *Batch) send(record *kgo.Record, weight int64, written func(*kgo.Record)
 	client := b.writer.producer.current.Load()
 	// Not b.ctx: cancelling one record fails all that is buffered for its partition.
 	client.Produce(context.Background(), record, func(_ *kgo.Record, err error) {
+		if err == nil {
+			b.acknowledge(record, weight, written)
+			return
+		}
 		b.writer.buffer.Release(weight)
 		if errors.Is(err, kerr.UnknownTopicID) {
 			go b.writer.producer.replace(client)
 		}
-		if err == nil {
-			if written != nil {
-				written(record)
-			}
-			b.doneOne()
-		} else if b.ctx.Err() == nil {
+		if b.ctx.Err() == nil {
 			b.retry(record, written, err)
 		}
 	})
 }
 
+func (b *Batch) acknowledge(record *kgo.Record, weight int64, written func(*kgo.Record)) {
+	b.writer.buffer.Release(weight)
+	if written != nil {
+		written(record)
+	}
+	b.doneOne()
+}
+
+func (w *Writer) logRefusal(topic string, cause error) {
+	w.Log.Error("Kafka refused a record; trying again", "topic", topic, "error", w.explain(cause))
+}
+
 func (b *Batch) retry(refused *kgo.Record, written func(*kgo.Record), cause error) {
-	b.writer.Log.Error("Kafka refused a record; trying again", "topic", refused.Topic, "error", b.writer.explain(cause))
+	b.writer.logRefusal(refused.Topic, cause)
 	if refused.Topic == b.writer.Prefix.Overflow() {
 		// The caller may have chosen a newly added partition, which the client would not discover for seconds.
 		b.writer.producer.current.Load().ForceMetadataRefresh()

@@ -3,6 +3,7 @@ package kafka
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/hookferry/hookferry/internal/eventpartition"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -24,6 +26,7 @@ const (
 type Writer struct {
 	Cluster
 	producer *producer
+	ordered  *orderedProducers
 	// buffer replaces the client's own buffer limit. A wait for that limit can be cancelled only through the record's
 	// context, which would fail other callers' records too.
 	buffer *semaphore.Weighted
@@ -43,31 +46,42 @@ func NewWriter(cluster Cluster) (*Writer, error) {
 		w.onDemand[name] = new(delayTopics)
 	}
 	w.sizeLimits.Store(&cluster.Layout)
-	options := []kgo.Opt{
-		kgo.RequiredAcks(kgo.AllISRAcks()),
-		kgo.ProducerLinger(linger),
-		kgo.RecordPartitioner(partitioner{overflow: cluster.Prefix.Overflow()}),
-		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.sizeLimits.Load().MaxBatchBytes(topic)) }),
-		// Never reached before buffer is full.
-		kgo.MaxBufferedRecords(bufferBytes),
-		kgo.ProducerBatchCompression(cluster.Compression.codec()),
-	}
-	if cluster.MaxRequestBytes > 0 {
-		options = append(options, kgo.BrokerMaxWriteBytes(int32(cluster.MaxRequestBytes)))
-	}
-	p, err := newProducer(func() (*kgo.Client, error) { return cluster.NewClient(options...) })
+	p, err := newProducer(func() (*kgo.Client, error) { return cluster.NewClient(w.producerOptions()...) })
 	if err != nil {
 		return nil, fmt.Errorf("set up the Kafka producer: %w", err)
 	}
-	w.producer = p
+	w.producer, w.ordered = p, newOrderedProducers()
 	return w, nil
 }
 
-// partitioner leaves the choice to the caller for the overflow topic, and is the client's default for the others.
-type partitioner struct{ overflow string }
+// producerOptions leave the choice of a partition to the caller for the overflow topic, and for the manual ones.
+func (w *Writer) producerOptions(manual ...string) []kgo.Opt {
+	options := []kgo.Opt{
+		kgo.RequiredAcks(kgo.AllISRAcks()),
+		kgo.ProducerLinger(linger),
+		kgo.RecordPartitioner(partitioner{events: w.Prefix.Events(), manual: append(manual, w.Prefix.Overflow())}),
+		kgo.ProducerBatchMaxBytesFn(func(topic string) int32 { return int32(w.sizeLimits.Load().MaxBatchBytes(topic)) }),
+		// Never reached before buffer is full.
+		kgo.MaxBufferedRecords(bufferBytes),
+		kgo.ProducerBatchCompression(w.Compression.codec()),
+	}
+	if w.MaxRequestBytes > 0 {
+		options = append(options, kgo.BrokerMaxWriteBytes(int32(w.MaxRequestBytes)))
+	}
+	return options
+}
+
+// partitioner is the client's default for the topics that it does not name.
+type partitioner struct {
+	events string
+	manual []string
+}
 
 func (p partitioner) ForTopic(topic string) kgo.TopicPartitioner {
-	if topic == p.overflow {
+	switch {
+	case topic == p.events:
+		return eventpartition.Partitioner{}.ForTopic(topic)
+	case slices.Contains(p.manual, topic):
 		return kgo.ManualPartitioner().ForTopic(topic)
 	}
 	return kgo.UniformBytesPartitioner(64<<10, true, true, nil).ForTopic(topic)
@@ -79,7 +93,10 @@ func (w *Writer) client() *kgo.Client { return w.producer.first }
 func (w *Writer) Admin() *kadm.Client { return kadm.NewClient(w.client()) }
 
 // Close drops the records that are not yet acknowledged.
-func (w *Writer) Close() { w.producer.close() }
+func (w *Writer) Close() {
+	w.ordered.close()
+	w.producer.close()
+}
 
 // Write returns once Kafka has all the records. If ctx ends first, they may still arrive.
 func (w *Writer) Write(ctx context.Context, records ...*kgo.Record) error {

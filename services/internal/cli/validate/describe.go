@@ -38,6 +38,9 @@ func describe(out io.Writer, e *hookferryv1.Event) {
 	if keys := e.GetSearchKeys(); len(keys) > 0 {
 		line("search_keys", fmt.Sprintf("%q", keys))
 	}
+	if key := e.GetOrderingKey(); key != "" {
+		line("ordering_key", terminal.Harmless(key))
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.GetForwardedHeaders())) {
 		line("header", name+": "+terminal.Harmless(e.GetForwardedHeaders()[name]))
 	}

@@ -28,6 +28,8 @@ func (f *rawFields) cloudSlot(name []byte) *jsontext.Value {
 		return &f.searchKeys
 	case payloadVersionAttribute:
 		return &f.payloadVersion
+	case orderingKeyAttribute:
+		return &f.partitionKey
 	case "time":
 		return &f.time
 	case "datacontenttype":
@@ -55,7 +57,8 @@ func readStructured(value []byte) (*hookferryv1.Event, error) {
 	source, _ := readIdentifier("source", fields.source)
 	return attributes{
 		tenant: tenant, eventType: eventType, id: id, source: source,
-		time: fields.time, searchKeys: fields.searchKeys, payloadVersion: fields.payloadVersion,
+		orderingKey: cmp.Or(readCloudOrderingKey(fields.partitionKey), readCloudOrderingKey(fields.orderingKey)),
+		time:        fields.time, searchKeys: fields.searchKeys, payloadVersion: fields.payloadVersion,
 	}.event(data)
 }
 
@@ -76,6 +79,7 @@ func (m Message) readBinary() (*hookferryv1.Event, error) {
 		text, _ := PlainText(payloadVersionAttribute, written)
 		given.payloadVersion = Quote(cmp.Or(text, written))
 	}
+	given.orderingKey = binaryOrderingKey(cmp.Or(m.attributes[orderingKeyAttribute], m.attributes[orderingKeyField]))
 	data, dataErr := asJSON(m.dataMediaType(), m.value)
 	if err := cmp.Or(headerErr, checkVersion(version), dataErr); err != nil {
 		return nil, err
@@ -98,8 +102,8 @@ func (m Message) dataMediaType() string {
 
 // attributes are what an event is made of, in either mode. The fields that are bytes are JSON.
 type attributes struct {
-	tenant, eventType, id, source    string
-	time, searchKeys, payloadVersion []byte
+	tenant, eventType, id, source, orderingKey string
+	time, searchKeys, payloadVersion           []byte
 }
 
 func (a attributes) event(data []byte) (*hookferryv1.Event, error) {
@@ -112,7 +116,7 @@ func (a attributes) event(data []byte) (*hookferryv1.Event, error) {
 	// A CloudEvent's id is unique only within its source, but receivers de-duplicate by the id alone.
 	e := &hookferryv1.Event{
 		Tenant: a.tenant, Type: eventType, Id: eventrule.ScopeID(a.id, a.source), OccurredAt: at, Data: data, SearchKeys: keys,
-		PayloadVersion: readPayloadVersion(a.payloadVersion),
+		PayloadVersion: readPayloadVersion(a.payloadVersion), OrderingKey: a.orderingKey,
 	}
 	// A source may override the tenant, so an invalid list stays as its text, for validateCloudEvent to refuse.
 	_ = splitCloudTenant(e)

@@ -19,12 +19,12 @@ type rawFields struct {
 	tenant, eventType, id, data jsontext.Value
 	occurredAt, occurredAtCamel jsontext.Value
 	specVersion, searchKeys     jsontext.Value
-	payloadVersion              jsontext.Value
+	payloadVersion, orderingKey jsontext.Value
 	// hasTenants says that there is a member by the name that Protobuf has for a list. In JSON it is ignored.
 	hasTenants bool
 	// cloud is true for a CloudEvent. Only a CloudEvent has the fields below.
 	cloud                                            bool
-	source, time                                     jsontext.Value
+	source, time, partitionKey                       jsontext.Value
 	dataContentType, dataContentEncoding, dataBase64 jsontext.Value
 }
 
@@ -47,6 +47,8 @@ func (f *rawFields) slot(name []byte) *jsontext.Value {
 		return &f.searchKeys
 	case payloadVersionField, "payloadVersion":
 		return &f.payloadVersion
+	case orderingKeyField, "orderingKey":
+		return &f.orderingKey
 	case "tenants":
 		f.hasTenants = true
 	case "specversion":

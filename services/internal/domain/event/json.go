@@ -32,6 +32,9 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if e.SearchKeys, err = readSearchKeys(fields.searchKeys); err != nil {
 		return nil, err
 	}
+	if e.OrderingKey, err = readOrderingKey(fields.orderingKey); err != nil {
+		return nil, err
+	}
 	// splitFields has checked the data's syntax.
 	if err := eventrule.CheckEncoding(e.GetData()); err != nil {
 		return nil, err

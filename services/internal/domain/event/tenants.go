@@ -70,6 +70,6 @@ func splitCloudTenant(e *hookferryv1.Event) error {
 func CopyFor(tenant string, e *hookferryv1.Event) *hookferryv1.Event {
 	return &hookferryv1.Event{
 		Tenant: tenant, Type: e.GetType(), Id: e.GetId(), OccurredAt: e.GetOccurredAt(), Data: e.GetData(),
-		SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(),
+		SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
 	}
 }

@@ -83,6 +83,6 @@ func (l *List) Older(e *hookferryv1.Event) (converted []*hookferryv1.Event, _ er
 func copyOf(e *hookferryv1.Event) *hookferryv1.Event {
 	return &hookferryv1.Event{
 		Tenant: e.GetTenant(), Tenants: e.GetTenants(), Type: e.GetType(), Id: e.GetId(), OccurredAt: e.GetOccurredAt(), Data: e.GetData(),
-		SearchKeys: e.GetSearchKeys(), ForwardedHeaders: e.GetForwardedHeaders(),
+		SearchKeys: e.GetSearchKeys(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
 	}
 }

@@ -104,14 +104,14 @@ func (s *mapping) dataWarnings(e *hookferryv1.Event, in *input) (warnings []stri
 
 // leakWarnings finds an omitted value in another field that partners see.
 func leakWarnings(e *hookferryv1.Event, removed []omit.Removal) (warnings []string) {
-	shown := slices.AppendSeq(append([]string{e.GetId()}, e.GetSearchKeys()...), maps.Values(e.GetForwardedHeaders()))
+	shown := slices.AppendSeq(append([]string{e.GetId(), e.GetOrderingKey()}, e.GetSearchKeys()...), maps.Values(e.GetForwardedHeaders()))
 	for _, r := range removed {
 		text, err := jsontext.AppendUnquote(nil, r.Value)
 		if err != nil {
 			text = r.Value
 		}
 		if len(text) > 0 && slices.Contains(shown, string(text)) {
-			warnings = append(warnings, fmt.Sprintf("omit removes %s, but partners see the same value in the id, a search key or a forwarded header.", r.Path))
+			warnings = append(warnings, fmt.Sprintf("omit removes %s, but partners see the same value in the id, the ordering key, a search key or a forwarded header.", r.Path))
 		}
 	}
 	return warnings

@@ -23,6 +23,7 @@ type mapping struct {
 
 	// An expression that the config does not give is nil.
 	filter, eventType, id, time, payloadVersion *expression
+	orderingKey                                 *expression
 	tenant                                      tenantExpressions
 	searchKeys                                  keyExpressions
 	data                                        *dataExpression
@@ -87,13 +88,14 @@ func (s *mapping) mapInput(in *input, maxBytes int) (e *hookferryv1.Event, remov
 	err = cmp.Or(
 		s.tenant.set(e, in), s.eventType.setName(&e.Type, in), s.id.setName(&e.Id, in), s.time.setTime(&e.OccurredAt, in),
 		s.payloadVersion.setName(&e.PayloadVersion, in), s.searchKeys.set(&e.SearchKeys, in), s.forwardHeaders.set(&e.ForwardedHeaders, in),
+		s.orderingKey.setName(&e.OrderingKey, in),
 	)
 	if err != nil {
 		return nil, nil, err
 	}
-	// A source's producer cannot be asked to change its types and ids, so invalid ones are rewritten.
+	// A source's producer cannot be asked to change its types, ids and keys, so invalid ones are rewritten.
 	// An invalid tenant is rejected instead, because rewriting it would name a different tenant.
-	e.Id = eventrule.FitID(e.GetId())
+	e.Id, e.OrderingKey = eventrule.FitID(e.GetId()), eventrule.FitOrderingKey(e.GetOrderingKey())
 	e.Type, err = event.FitType(e.GetType())
 	if err := cmp.Or(err, eventrule.CheckNames(e), event.CheckSize(len(e.GetData()), maxBytes)); err != nil {
 		return nil, nil, err

@@ -7,7 +7,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 )
 
-const mappingKeys = "format, key_format, filter, tenant, type, id, time, search_keys, data, omit, payload_version, forward_headers, replica_identity"
+const mappingKeys = "format, key_format, filter, tenant, type, id, time, search_keys, ordering_key, data, omit, payload_version, forward_headers, replica_identity"
 
 // newMapping reads the formats first, wherever they stand, because they decide what an expression can do with the key.
 func newMapping(item setting.Value, client *registry.Client) (s mapping, err error) {
@@ -39,6 +39,8 @@ func (s *mapping) set(key setting.Value) (err error) {
 		s.time, err = s.compile(key, timeTypes...)
 	case "payload_version":
 		s.payloadVersion, err = s.compile(key, nameTypes...)
+	case "ordering_key":
+		s.orderingKey, err = s.compile(key, nameTypes...)
 	case "search_keys":
 		s.searchKeys, err = s.compileEach(key, searchKeyTypes...)
 	case "data":

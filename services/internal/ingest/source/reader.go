@@ -17,8 +17,8 @@ import (
 )
 
 // protobufAllowance is extra room for the fields that the API adds after its own size check:
-// an id and a time, and the tenants, the type and the search keys from a CloudEvent's headers.
-const protobufAllowance = 1<<10 + eventrule.MaxTenantsBytes + eventrule.MaxSearchKeys*(eventrule.MaxSearchKeyLength+1)*utf8.UTFMax
+// an id and a time, and the tenants, the type and the keys from a CloudEvent's headers.
+const protobufAllowance = 1<<10 + eventrule.MaxOrderingKeyBytes + eventrule.MaxTenantsBytes + eventrule.MaxSearchKeys*(eventrule.MaxSearchKeyLength+1)*utf8.UTFMax
 
 // maxCachedTopics bounds the cache of each topic's sources, for clusters whose topics come and go.
 const maxCachedTopics = 20_000

@@ -158,7 +158,8 @@ func checkEvent(ref string, e *hookferryv1.Event) error {
 	if eventrule.IsShared(e) {
 		return errors.New("tenant: must be one tenant, because fan-out gives each its own copy of an event")
 	}
-	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e), eventrule.CheckSearchKeys(e.GetSearchKeys()))
+	return errors.Join(checkID("event_ref", ids.Ref, ref), eventrule.CheckNames(e), eventrule.CheckSearchKeys(e.GetSearchKeys()),
+		eventrule.CheckOrderingKey(e.GetOrderingKey()))
 }
 
 func checkLink(field, id string) error {

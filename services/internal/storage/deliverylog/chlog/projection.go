@@ -133,7 +133,7 @@ func (p *projection) addEvent(ref string, e *hookferryv1.Event, on day) {
 	}
 	r.meta = p.encode(&hookferryv1.Event{
 		Id: e.GetId(), OccurredAt: e.GetOccurredAt(), SearchKeys: e.GetSearchKeys(),
-		PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(),
+		PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
 	})
 	p.add(row{rowKey: rowKey{kind: ownerRow, scope: stamp, bucket: tenant}, day: on})
 	p.add(row{rowKey: rowKey{eventIDRow, e.GetId(), tenant, ref, 0}, day: on})

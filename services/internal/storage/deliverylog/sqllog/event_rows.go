@@ -64,6 +64,9 @@ func insertEvents(rows []newEvent, names map[string]eventName) sqldb.Insertion {
 		in.Columns = append(in.Columns, sqldb.ColumnOf("payload_version", rows, newEvent.GetPayloadVersion),
 			sqldb.ColumnOf("forwarded_headers", rows, func(e newEvent) []byte { return e.forwardedHeaders }))
 	}
+	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.GetOrderingKey() != "" }) {
+		in.Columns = append(in.Columns, sqldb.ColumnOf("ordering_key", rows, newEvent.GetOrderingKey))
+	}
 	if slices.ContainsFunc(rows, func(e newEvent) bool { return e.searchKeys != nil }) {
 		in.Columns = append(in.Columns, sqldb.ColumnOf("search_keys", rows, func(e newEvent) []byte { return e.searchKeys }))
 		in.OnConflict = `(ref) DO UPDATE SET search_keys = excluded.search_keys WHERE events.search_keys IS NULL AND excluded.search_keys IS NOT NULL

@@ -17,22 +17,24 @@ import (
 // deliveriesPerEvent limits the deliveries that Events returns with each event, which may have gone to a thousand endpoints.
 const deliveriesPerEvent = 250
 
-const eventColumns = `e.ref, e.tenant, e.event_id, e.event_type, e.occurred_at, e.search_keys, e.payload_version, e.forwarded_headers`
+const eventColumns = `e.ref, e.tenant, e.event_id, e.event_type, e.occurred_at, e.search_keys, e.payload_version, e.forwarded_headers, e.ordering_key`
 
 // eventRow holds eventColumns.
 type eventRow struct {
-	ref, tenant, id, eventType, occurredAt, payloadVersion string
-	searchKeys, forwardedHeaders                           []byte
+	ref, tenant, id, eventType, occurredAt, payloadVersion, orderingKey string
+	searchKeys, forwardedHeaders                                        []byte
 }
 
 func (r *eventRow) fields() []any {
-	return []any{&r.ref, &r.tenant, &r.id, &r.eventType, &r.occurredAt, &r.searchKeys, &r.payloadVersion, &r.forwardedHeaders}
+	return []any{&r.ref, &r.tenant, &r.id, &r.eventType, &r.occurredAt, &r.searchKeys, &r.payloadVersion, &r.forwardedHeaders, &r.orderingKey}
 }
 
 // decode returns the event without its data.
 func (r *eventRow) decode() (_ *hookferryv1.Event, payloadRemoved bool, _ error) {
 	occurredAt, removed, err := parseOccurredAt(r.occurredAt, r.ref)
-	event := &hookferryv1.Event{Tenant: r.tenant, Id: r.id, Type: r.eventType, OccurredAt: timestamppb.New(occurredAt), PayloadVersion: r.payloadVersion}
+	event := &hookferryv1.Event{
+		Tenant: r.tenant, Id: r.id, Type: r.eventType, OccurredAt: timestamppb.New(occurredAt), PayloadVersion: r.payloadVersion, OrderingKey: r.orderingKey,
+	}
 	if err == nil && len(r.searchKeys) > 0 {
 		err = json.Unmarshal(r.searchKeys, &event.SearchKeys)
 	}

@@ -1,0 +1,20 @@
+package fanout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+)
+
+// defaultOrderingKey is the ordering key of an event that names none.
+func (e acceptedEvent) defaultOrderingKey() string {
+	return e.origin.DefaultOrderingKey(cmp.Or(e.original, e.source))
+}
+
+// setOrderingKey gives the event its default key only if a subscriber needs one, so that other tenants' records' keys are not stored.
+func (x *expansion) setOrderingKey() {
+	if x.GetOrderingKey() == "" && slices.ContainsFunc(x.subscribers, (*endpoint.Endpoint).UsesOrderingKey) {
+		x.OrderingKey = x.defaultOrderingKey()
+	}
+}

@@ -1,0 +1,3 @@
+-- +goose Up
+
+ALTER TABLE events ADD COLUMN ordering_key TEXT NOT NULL DEFAULT '';
