@@ -53,6 +53,16 @@ type Attempt struct {
 	Request   Request `json:"request"`
 	// Response is nil if none came.
 	Response *Response `json:"response"`
+	// Batch is nil unless the request was a batch. Request.Body is then this delivery's element of the array.
+	Batch *AttemptBatch `json:"batch,omitempty"`
+}
+
+// AttemptBatch is a delivery's place in a request that had an array of events.
+type AttemptBatch struct {
+	ID   string `json:"id"`
+	Size int    `json:"size"`
+	// Index counts from 0.
+	Index int `json:"index"`
 }
 
 // Request is what an attempt sent.

@@ -224,7 +224,10 @@ type AttemptRequest struct {
 	// endpoint's encrypted credentials. Empty if url is whole.
 	UrlFingerprint []byte `protobuf:"bytes,5,opt,name=url_fingerprint,json=urlFingerprint,proto3" json:"url_fingerprint,omitempty"`
 	// The whole body, if the data was converted to another payload version or transformed.
-	Body          []byte `protobuf:"bytes,6,opt,name=body,proto3" json:"body,omitempty"`
+	Body []byte `protobuf:"bytes,6,opt,name=body,proto3" json:"body,omitempty"`
+	// Set if the request was a batch. The body above is then only this delivery's
+	// element of the array. The URL, the headers and the response are the batch's.
+	Batch         *AttemptBatch `protobuf:"bytes,7,opt,name=batch,proto3" json:"batch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -301,6 +304,86 @@ func (x *AttemptRequest) GetBody() []byte {
 	return nil
 }
 
+func (x *AttemptRequest) GetBatch() *AttemptBatch {
+	if x != nil {
+		return x.Batch
+	}
+	return nil
+}
+
+// AttemptBatch is a delivery's place in a request that had an array of events.
+type AttemptBatch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "bat_" and a keyed hash of the body. The request's headers have it in place of an event's id.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// How many events the array had.
+	Size int32 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	// Where this delivery's element was, from 0.
+	Index int32 `protobuf:"varint,3,opt,name=index,proto3" json:"index,omitempty"`
+	// The version that the element's data was in, if there are any.
+	PayloadVersion string `protobuf:"bytes,4,opt,name=payload_version,json=payloadVersion,proto3" json:"payload_version,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *AttemptBatch) Reset() {
+	*x = AttemptBatch{}
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AttemptBatch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AttemptBatch) ProtoMessage() {}
+
+func (x *AttemptBatch) ProtoReflect() protoreflect.Message {
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AttemptBatch.ProtoReflect.Descriptor instead.
+func (*AttemptBatch) Descriptor() ([]byte, []int) {
+	return file_hookferry_v1_attempt_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *AttemptBatch) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *AttemptBatch) GetSize() int32 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *AttemptBatch) GetIndex() int32 {
+	if x != nil {
+		return x.Index
+	}
+	return 0
+}
+
+func (x *AttemptBatch) GetPayloadVersion() string {
+	if x != nil {
+		return x.PayloadVersion
+	}
+	return ""
+}
+
 // AttemptResponse is the start of what came back, as valid UTF-8 without NUL.
 type AttemptResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -315,7 +398,7 @@ type AttemptResponse struct {
 
 func (x *AttemptResponse) Reset() {
 	*x = AttemptResponse{}
-	mi := &file_hookferry_v1_attempt_proto_msgTypes[2]
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -327,7 +410,7 @@ func (x *AttemptResponse) String() string {
 func (*AttemptResponse) ProtoMessage() {}
 
 func (x *AttemptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hookferry_v1_attempt_proto_msgTypes[2]
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -340,7 +423,7 @@ func (x *AttemptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AttemptResponse.ProtoReflect.Descriptor instead.
 func (*AttemptResponse) Descriptor() ([]byte, []int) {
-	return file_hookferry_v1_attempt_proto_rawDescGZIP(), []int{2}
+	return file_hookferry_v1_attempt_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *AttemptResponse) GetStatus() int32 {
@@ -382,7 +465,7 @@ type Header struct {
 
 func (x *Header) Reset() {
 	*x = Header{}
-	mi := &file_hookferry_v1_attempt_proto_msgTypes[3]
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -394,7 +477,7 @@ func (x *Header) String() string {
 func (*Header) ProtoMessage() {}
 
 func (x *Header) ProtoReflect() protoreflect.Message {
-	mi := &file_hookferry_v1_attempt_proto_msgTypes[3]
+	mi := &file_hookferry_v1_attempt_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -407,7 +490,7 @@ func (x *Header) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Header.ProtoReflect.Descriptor instead.
 func (*Header) Descriptor() ([]byte, []int) {
-	return file_hookferry_v1_attempt_proto_rawDescGZIP(), []int{3}
+	return file_hookferry_v1_attempt_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Header) GetName() string {
@@ -440,7 +523,7 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\x05error\x18\x05 \x01(\tR\x05error\x126\n" +
 	"\arequest\x18\x06 \x01(\v2\x1c.hookferry.v1.AttemptRequestR\arequest\x129\n" +
 	"\bresponse\x18\a \x01(\v2\x1d.hookferry.v1.AttemptResponseR\bresponse\x12%\n" +
-	"\x0eextra_attempts\x18\b \x01(\x05R\rextraAttempts\"\xd1\x01\n" +
+	"\x0eextra_attempts\x18\b \x01(\x05R\rextraAttempts\"\x83\x02\n" +
 	"\x0eAttemptRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12.\n" +
 	"\aheaders\x18\x02 \x03(\v2\x14.hookferry.v1.HeaderR\aheaders\x12\x1f\n" +
@@ -449,7 +532,13 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\vbody_suffix\x18\x04 \x01(\fR\n" +
 	"bodySuffix\x12'\n" +
 	"\x0furl_fingerprint\x18\x05 \x01(\fR\x0eurlFingerprint\x12\x12\n" +
-	"\x04body\x18\x06 \x01(\fR\x04body\"\x8b\x01\n" +
+	"\x04body\x18\x06 \x01(\fR\x04body\x120\n" +
+	"\x05batch\x18\a \x01(\v2\x1a.hookferry.v1.AttemptBatchR\x05batch\"q\n" +
+	"\fAttemptBatch\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04size\x18\x02 \x01(\x05R\x04size\x12\x14\n" +
+	"\x05index\x18\x03 \x01(\x05R\x05index\x12'\n" +
+	"\x0fpayload_version\x18\x04 \x01(\tR\x0epayloadVersion\"\x8b\x01\n" +
 	"\x0fAttemptResponse\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\x05R\x06status\x12.\n" +
 	"\aheaders\x18\x02 \x03(\v2\x14.hookferry.v1.HeaderR\aheaders\x12\x12\n" +
@@ -486,27 +575,29 @@ func file_hookferry_v1_attempt_proto_rawDescGZIP() []byte {
 }
 
 var file_hookferry_v1_attempt_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_hookferry_v1_attempt_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_hookferry_v1_attempt_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_hookferry_v1_attempt_proto_goTypes = []any{
 	(AttemptError)(0),             // 0: hookferry.v1.AttemptError
 	(*Attempt)(nil),               // 1: hookferry.v1.Attempt
 	(*AttemptRequest)(nil),        // 2: hookferry.v1.AttemptRequest
-	(*AttemptResponse)(nil),       // 3: hookferry.v1.AttemptResponse
-	(*Header)(nil),                // 4: hookferry.v1.Header
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*AttemptBatch)(nil),          // 3: hookferry.v1.AttemptBatch
+	(*AttemptResponse)(nil),       // 4: hookferry.v1.AttemptResponse
+	(*Header)(nil),                // 5: hookferry.v1.Header
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_hookferry_v1_attempt_proto_depIdxs = []int32{
-	5, // 0: hookferry.v1.Attempt.started_at:type_name -> google.protobuf.Timestamp
+	6, // 0: hookferry.v1.Attempt.started_at:type_name -> google.protobuf.Timestamp
 	0, // 1: hookferry.v1.Attempt.error_kind:type_name -> hookferry.v1.AttemptError
 	2, // 2: hookferry.v1.Attempt.request:type_name -> hookferry.v1.AttemptRequest
-	3, // 3: hookferry.v1.Attempt.response:type_name -> hookferry.v1.AttemptResponse
-	4, // 4: hookferry.v1.AttemptRequest.headers:type_name -> hookferry.v1.Header
-	4, // 5: hookferry.v1.AttemptResponse.headers:type_name -> hookferry.v1.Header
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	4, // 3: hookferry.v1.Attempt.response:type_name -> hookferry.v1.AttemptResponse
+	5, // 4: hookferry.v1.AttemptRequest.headers:type_name -> hookferry.v1.Header
+	3, // 5: hookferry.v1.AttemptRequest.batch:type_name -> hookferry.v1.AttemptBatch
+	5, // 6: hookferry.v1.AttemptResponse.headers:type_name -> hookferry.v1.Header
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_hookferry_v1_attempt_proto_init() }
@@ -520,7 +611,7 @@ func file_hookferry_v1_attempt_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hookferry_v1_attempt_proto_rawDesc), len(file_hookferry_v1_attempt_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -42,14 +42,22 @@ type DeliveryDetail struct {
 
 // Attempt is one HTTP request, with credentials masked.
 type Attempt struct {
-	_          struct{}  `nullable:"true"`
-	Number     int32     `json:"number"`
-	StartedAt  time.Time `json:"started_at"`
-	DurationMS int64     `json:"duration_ms"`
-	Error      *string   `json:"error" doc:"What went wrong, in words that may change."`
-	ErrorKind  *string   `json:"error_kind" doc:"The same for programs, such as timeout, dns or status."`
-	Request    Request   `json:"request"`
-	Response   *Response `json:"response" doc:"Null if none came."`
+	_          struct{}      `nullable:"true"`
+	Number     int32         `json:"number"`
+	StartedAt  time.Time     `json:"started_at"`
+	DurationMS int64         `json:"duration_ms"`
+	Error      *string       `json:"error" doc:"What went wrong, in words that may change."`
+	ErrorKind  *string       `json:"error_kind" doc:"The same for programs, such as timeout, dns or status."`
+	Request    Request       `json:"request"`
+	Response   *Response     `json:"response" doc:"Null if none came."`
+	Batch      *AttemptBatch `json:"batch,omitempty" doc:"Only if the request was a batch. The request's body is then this delivery's element of the array, and the rest is the batch's."`
+}
+
+// AttemptBatch is a delivery's place in a request that had an array of events.
+type AttemptBatch struct {
+	ID    string `json:"id" doc:"Requests with the same body have the same id."`
+	Size  int32  `json:"size" doc:"How many events the array had."`
+	Index int32  `json:"index" doc:"Where this delivery's element was, from 0."`
 }
 
 // Request is what was sent.
@@ -116,6 +124,9 @@ func briefAttempt(a *hookferryv1.Attempt) Attempt {
 		Error:      orNull(a.GetError()),
 		ErrorKind:  orNull(delivery.ErrorName(a.GetErrorKind())),
 		Request:    Request{URL: a.GetRequest().GetUrl()},
+	}
+	if batch := a.GetRequest().GetBatch(); batch != nil {
+		out.Batch = &AttemptBatch{ID: batch.GetId(), Size: batch.GetSize(), Index: batch.GetIndex()}
 	}
 	if response := a.GetResponse(); response != nil {
 		out.Response = &Response{Status: response.GetStatus(), Body: response.GetBody(), Truncated: response.GetTruncated()}

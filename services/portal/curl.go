@@ -47,7 +47,7 @@ func showCurl(req *request) error {
 	if !page.Fresh {
 		page.SignedAt = repeated.Delivery.State.GetAttempt().GetStartedAt().AsTime()
 	}
-	page.Command, page.Variables = curlCommand(repeated.AttemptRequest, string(delivery.BodyOf(repeated.AttemptRequest, repeated.Delivery.Event)))
+	page.Command, page.Variables = curlCommand(repeated.AttemptRequest, string(delivery.BodyAlone(repeated.AttemptRequest, repeated.Delivery.Event)))
 	return req.show("curl", page)
 }
 

@@ -77,6 +77,7 @@ func (ds *Deliveries) sendNow(ctx context.Context, e *endpoint.Endpoint, request
 	if err != nil {
 		return delivery.Result{}, err
 	}
+	request.Batched = e.Batch.On()
 	result, err := destination.Send(ctx, request)
 	if errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) || egress.IsExhaustion(err) {
 		err = errors.Join(errNetworkOutage, err)

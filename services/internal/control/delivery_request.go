@@ -57,7 +57,7 @@ func (ds *Deliveries) RepeatRequest(ctx context.Context, tenant, id string) (Rep
 	}
 	fresh, err := destination.Preview(outbound.Request{
 		Delivery: &hookferryv1.Delivery{Id: id, EndpointId: e.ID, Event: d.Event, Attempt: last.GetNumber()},
-		Payload:  shaped, Profile: e.ProfileIn(ds.profiles), Test: d.State.GetTest(),
+		Payload:  shaped, Profile: e.ProfileIn(ds.profiles), Test: d.State.GetTest(), Batched: e.Batch.On(),
 	})
 	return RepeatedRequest{AttemptRequest: fresh, Delivery: d, Fresh: true}, err
 }

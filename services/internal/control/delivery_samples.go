@@ -49,7 +49,7 @@ func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventT
 	// Neither the raw envelope nor a transform has another place for the mark.
 	if e.Transform != "" {
 		event.Data, _ = markInPlace(event.GetData()) // A wrapper would break a transform that works on real events.
-	} else if rules.Envelope == profile.EnvelopeRaw {
+	} else if rules.Envelope == profile.EnvelopeRaw && !e.Batch.On() {
 		event.Data = markAsTest(event.GetData())
 	}
 	now := event.GetOccurredAt().AsTime()

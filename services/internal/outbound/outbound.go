@@ -47,6 +47,8 @@ type Request struct {
 	Profile *profile.Profile
 	// Test marks the request as a test, and sends it on a new connection.
 	Test bool
+	// Batched makes Send and Preview put the event in an array of one, for an endpoint that takes batches.
+	Batched bool
 }
 
 // Event is the delivery's event, in the version in which it is sent.

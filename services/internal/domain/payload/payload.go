@@ -86,6 +86,9 @@ func Failed(d *hookferryv1.Delivery, err error) *hookferryv1.DeliveryState {
 
 // VersionOf returns the version that a logged request's data was in, or "" if it named none.
 func VersionOf(request *hookferryv1.AttemptRequest) string {
+	if batch := request.GetBatch(); batch != nil {
+		return batch.GetPayloadVersion()
+	}
 	for _, header := range request.GetHeaders() {
 		if strings.HasSuffix(header.GetName(), VersionHeader) {
 			return header.GetValue()

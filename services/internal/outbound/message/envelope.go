@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 )
@@ -23,12 +24,21 @@ func newBody(r outbound.Request) body {
 	if r.Payload.Body != nil {
 		return body{whole: r.Payload.Body, shaped: true}
 	}
-	data := r.Event().GetData()
-	b := enclose(data, r)
-	if !bytes.Equal(data, r.Delivery.GetEvent().GetData()) {
-		return body{whole: b.whole, shaped: true}
-	}
+	b := enclose(r.Event().GetData(), r)
+	b.shaped = isShaped(r)
 	return b
+}
+
+func isShaped(r outbound.Request) bool {
+	return r.Payload.Body != nil || !bytes.Equal(r.Event().GetData(), r.Delivery.GetEvent().GetData())
+}
+
+func (b body) recordIn(request *hookferryv1.AttemptRequest) {
+	if b.shaped {
+		request.Body = b.whole
+	} else {
+		request.BodyPrefix, request.BodySuffix = b.prefix, b.suffix
+	}
 }
 
 func enclose(data []byte, r outbound.Request) body {
@@ -36,21 +46,25 @@ func enclose(data []byte, r outbound.Request) body {
 		return body{whole: data}
 	}
 	var scratch [512]byte
-	prefix := append(appendEnvelopeFields(append(scratch[:0], '{'), r), `"data":`...)
-	suffix := `}`
-	if r.Test {
-		suffix = `,"test":true}`
-	}
+	prefix := append(appendEnvelopeFields(append(scratch[:0], '{'), r.Profile.Envelope, r.Delivery), `"data":`...)
+	suffix := envelopeEnd(r)
 	// The data is copied so that net/http can send headers and body in one write.
 	whole := make([]byte, 0, len(prefix)+len(data)+len(suffix))
 	whole = append(append(append(whole, prefix...), data...), suffix...)
 	return body{whole: whole, prefix: whole[:len(prefix):len(prefix)], suffix: whole[len(prefix)+len(data):]}
 }
 
-func appendEnvelopeFields(b []byte, r outbound.Request) []byte {
-	event := r.Delivery.GetEvent()
+func envelopeEnd(r outbound.Request) string {
+	if r.Test {
+		return `,"test":true}`
+	}
+	return `}`
+}
+
+func appendEnvelopeFields(b []byte, envelope profile.Envelope, d *hookferryv1.Delivery) []byte {
+	event := d.GetEvent()
 	occurredAt := event.GetOccurredAt().AsTime().Format(time.RFC3339Nano)
-	switch r.Profile.Envelope {
+	switch envelope {
 	case profile.EnvelopeLocaloy:
 		b = appendField(b, `"id":`, event.GetId())
 		b = appendField(b, `"type":`, event.GetType())
@@ -58,8 +72,8 @@ func appendEnvelopeFields(b []byte, r outbound.Request) []byte {
 	case profile.EnvelopeNexor:
 		b = appendField(b, `"event_type":`, event.GetType())
 		b = appendField(b, `"event_id":`, event.GetId())
-		b = appendField(b, `"webhook_id":`, r.Delivery.GetEndpointId())
-		b = appendField(b, `"delivery_id":`, r.Delivery.GetId())
+		b = appendField(b, `"webhook_id":`, d.GetEndpointId())
+		b = appendField(b, `"delivery_id":`, d.GetId())
 		b = appendField(b, `"timestamp":`, occurredAt)
 		b = appendField(b, `"client_id":`, event.GetTenant())
 	case profile.EnvelopeStandard:

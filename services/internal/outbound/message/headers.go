@@ -67,7 +67,7 @@ func WireName(name string) string {
 
 // headerNames are the names that start with a profile's header prefix.
 type headerNames struct {
-	eventID, eventType, eventVersion, deliveryID, deliveryAttempt, deliveryTest, signature string
+	eventID, eventType, eventVersion, deliveryID, deliveryAttempt, deliveryTest, batchSize, signature string
 }
 
 // namesByPrefix caches the headerNames of each prefix in the operator's profiles.
@@ -86,6 +86,7 @@ func namesFor(prefix string) *headerNames {
 		deliveryID:      canonical + "-Delivery-Id",
 		deliveryAttempt: canonical + "-Delivery-Attempt",
 		deliveryTest:    canonical + "-Delivery-Test",
+		batchSize:       canonical + BatchSizeHeader,
 		signature:       canonical + "-Signature",
 	}
 	namesByPrefix.Store(prefix, names)

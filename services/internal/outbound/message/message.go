@@ -45,11 +45,20 @@ type Message struct {
 	// Headers has Content-Type, the ids and the signatures, then the endpoint's headers, and then the forwarded ones.
 	Headers Headers
 	body    body
+	// batch is nil unless the body is an array of events.
+	batch *batch
 }
 
 // Sign makes the message for an attempt that starts at now.
 func (s *Signer) Sign(r outbound.Request, now time.Time) (Message, error) {
-	m := Message{Headers: make(Headers, 0, usualHeaders+len(s.headers)), body: newBody(r)}
+	if r.Batched {
+		return s.SignBatch([]outbound.Request{r}, now)
+	}
+	return s.sign(r, newBody(r), nil, now)
+}
+
+func (s *Signer) sign(r outbound.Request, content body, of *batch, now time.Time) (Message, error) {
+	m := Message{Headers: make(Headers, 0, usualHeaders+len(s.headers)), body: content, batch: of}
 	names := namesFor(r.Profile.HeaderPrefix)
 	m.Add("Content-Type", "application/json")
 	m.Add(names.eventID, r.Delivery.GetEvent().GetId())
@@ -59,6 +68,9 @@ func (s *Signer) Sign(r outbound.Request, now time.Time) (Message, error) {
 	}
 	m.Add(names.deliveryID, r.Delivery.GetId())
 	m.Add(names.deliveryAttempt, strconv.Itoa(int(r.Delivery.GetAttempt())))
+	if of != nil {
+		m.Add(names.batchSize, strconv.Itoa(len(of.elements)))
+	}
 	if r.Test {
 		m.Add(names.deliveryTest, "true")
 	}
@@ -97,16 +109,12 @@ func (m *Message) Add(name, value string) {
 func (m *Message) Body() []byte { return m.body.whole }
 
 // Record returns the message as the log keeps it. url says where it went, and must have no secret.
+// Of a batch it returns the first delivery's.
 func (m *Message) Record(url string, fingerprint []byte) *hookferryv1.AttemptRequest {
-	request := &hookferryv1.AttemptRequest{
-		Url:            url,
-		UrlFingerprint: fingerprint,
-		Headers:        m.Headers.Record(),
-		BodyPrefix:     m.body.prefix,
-		BodySuffix:     m.body.suffix,
+	request := &hookferryv1.AttemptRequest{Url: url, UrlFingerprint: fingerprint, Headers: m.Headers.Record()}
+	if m.batch != nil {
+		return m.RecordElement(0, request)
 	}
-	if m.body.shaped {
-		request.Body = m.body.whole
-	}
+	m.body.recordIn(request)
 	return request
 }

@@ -67,7 +67,7 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 	return d.send(ctx, r, &m, startedAt)
 }
 
-// send makes the request for one delivery, or for a batch. r is then the batch's delivery with the highest attempt.
+// send makes the request for one delivery, or for a batch, which r then stands for.
 func (d *destination) send(ctx context.Context, r outbound.Request, m *message.Message, startedAt time.Time) (delivery.Result, error) {
 	d.addDefaultHeaders(m, r.Profile)
 	ctx, tracked := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(m.Body()))

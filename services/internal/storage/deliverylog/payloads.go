@@ -67,7 +67,7 @@ func WithoutBodies(attempt *hookferryv1.Attempt) *hookferryv1.Attempt {
 		ErrorKind: attempt.GetErrorKind(), Error: attempt.GetError(), ExtraAttempts: attempt.GetExtraAttempts(),
 	}
 	if r := attempt.GetRequest(); r != nil {
-		rest.Request = &hookferryv1.AttemptRequest{Url: r.GetUrl(), Headers: r.GetHeaders(), UrlFingerprint: r.GetUrlFingerprint()}
+		rest.Request = &hookferryv1.AttemptRequest{Url: r.GetUrl(), Headers: r.GetHeaders(), UrlFingerprint: r.GetUrlFingerprint(), Batch: r.GetBatch()}
 	}
 	if r := attempt.GetResponse(); r != nil {
 		rest.Response = &hookferryv1.AttemptResponse{Status: r.GetStatus(), Headers: r.GetHeaders(), Truncated: r.GetTruncated()}
