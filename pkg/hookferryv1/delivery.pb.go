@@ -49,7 +49,9 @@ type Delivery struct {
 	EndpointsRevision int64 `protobuf:"varint,11,opt,name=endpoints_revision,json=endpointsRevision,proto3" json:"endpoints_revision,omitempty"`
 	// Set by fan-out for an ordered endpoint: the delivery waits until the earlier
 	// ones with its event's ordering key have ended. Never set on a replay.
-	Ordered       bool `protobuf:"varint,12,opt,name=ordered,proto3" json:"ordered,omitempty"`
+	Ordered bool `protobuf:"varint,12,opt,name=ordered,proto3" json:"ordered,omitempty"`
+	// A test event in a pull endpoint's queue. Other tests are sent at once, and have no record.
+	Test          bool `protobuf:"varint,13,opt,name=test,proto3" json:"test,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,11 +170,18 @@ func (x *Delivery) GetOrdered() bool {
 	return false
 }
 
+func (x *Delivery) GetTest() bool {
+	if x != nil {
+		return x.Test
+	}
+	return false
+}
+
 var File_hookferry_v1_delivery_proto protoreflect.FileDescriptor
 
 const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\n" +
-	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\x9f\x03\n" +
+	"\x1bhookferry/v1/delivery.proto\x12\fhookferry.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18hookferry/v1/event.proto\"\xb3\x03\n" +
 	"\bDelivery\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vendpoint_id\x18\x02 \x01(\tR\n" +
@@ -189,7 +198,8 @@ const file_hookferry_v1_delivery_proto_rawDesc = "" +
 	"\x0eextra_attempts\x18\n" +
 	" \x01(\x05R\rextraAttempts\x12-\n" +
 	"\x12endpoints_revision\x18\v \x01(\x03R\x11endpointsRevision\x12\x18\n" +
-	"\aordered\x18\f \x01(\bR\aorderedB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\aordered\x18\f \x01(\bR\aordered\x12\x12\n" +
+	"\x04test\x18\r \x01(\bR\x04testB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_delivery_proto_rawDescOnce sync.Once

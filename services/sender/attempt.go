@@ -40,8 +40,8 @@ func (s *sender) deliver(t turn) outcome {
 			return outcome{kind: postponed}
 		}
 	}
-	shaped, shapingTook, err := s.shaper.shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
-	if err != nil && (ctx.Err() != nil || s.shaper.awaitsConfig(t.policy.endpoint, t.delivery, err)) {
+	shaped, shapingTook, err := s.shaper.Shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
+	if err != nil && (ctx.Err() != nil || s.shaper.AwaitsConfig(t.policy.endpoint, t.delivery, err)) {
 		return s.handleOwnFault(ctx, t, err)
 	} else if err != nil {
 		withheldFor[payload.Reason(err)].Inc()

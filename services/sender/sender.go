@@ -16,6 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/outbound/shaping"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
@@ -62,7 +63,7 @@ type sender struct {
 	endpoints *endpointView
 	lanes     *scheduler
 	backlog   *backlogWorker
-	shaper    *shaper
+	shaper    *shaping.Shaper
 	outage    *outageDetector
 	holds     *holdReporter
 	stalls    stallDetector
@@ -77,7 +78,7 @@ type sender struct {
 func newSender(config Config) *sender {
 	s := &sender{
 		Config: config, endpoints: newEndpointView(config), outage: newOutageDetector(config.Log),
-		shaper: newShaper(config.Versions), holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
+		shaper: shaping.New(config.Versions), holds: newHoldReporter(config.Redis), faultLog: rate.Sometimes{Interval: 5 * time.Second},
 	}
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
 	s.lanes.storeDown = &s.endpoints.storeDown

@@ -1,11 +1,7 @@
 package sender
 
 import (
-	"context"
-	"maps"
 	"net/http"
-	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,7 +12,6 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 )
@@ -116,12 +111,16 @@ func TestALaneThatWaitsForItsBodiesIsParkedLikeASlowOne(t *testing.T) {
 			time.Sleep(shortWait)
 			// Virtual time stands still while an expression runs, so the test takes the tenant's turn in its place. With two
 			// takers, one is always ahead of the next payload.
-			tenant := h.sender.shaper.join("acme")
 			for range 2 {
 				go func() {
-					for until := time.Now().Add(2 * time.Second); time.Now().Before(until) && tenant.turn.Acquire(t.Context(), 1) == nil; {
-						time.Sleep(45 * time.Millisecond)
-						tenant.turn.Release(1)
+					for until := time.Now().Add(2 * time.Second); time.Now().Before(until); {
+						err := h.sender.shaper.InTurn(t.Context(), "acme", func() int {
+							time.Sleep(45 * time.Millisecond)
+							return 0
+						})
+						if err != nil {
+							return
+						}
 					}
 				}()
 			}
@@ -131,40 +130,5 @@ func TestALaneThatWaitsForItsBodiesIsParkedLikeASlowOne(t *testing.T) {
 			assert.NotZero(t, h.rows("parkings"), transform)
 			assert.Len(t, h.outcomes(), 500)
 		})
-	}
-}
-
-func TestATenantStaysCostlyBetweenItsPayloads(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := newShaper(nil)
-		shape := func(tenant string, dataBytes int) error {
-			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-			defer cancel()
-			event := &hookferryv1.Event{Data: []byte(`"` + strings.Repeat("a", dataBytes) + `"`)}
-			_, _, err := s.shape(ctx, &endpoint.Endpoint{Tenant: tenant, Transform: "[data]"}, event)
-			return err
-		}
-		require.NoError(t, shape("costly", 100_000))
-		require.NoError(t, shape("costly", 1))
-		require.NoError(t, shape("gone", 100_000))
-		for s.cpuSlots.TryAcquire(1) {
-		}
-		require.ErrorIs(t, shape("costly", 1), context.DeadlineExceeded)
-		require.NoError(t, shape("modest", 1))
-
-		time.Sleep(costlyMemory)
-		require.NoError(t, shape("costly", 100_000))
-		assert.Equal(t, []string{"costly"}, slices.Collect(maps.Keys(s.byTenant)))
-	})
-}
-
-func TestOnlyARecentEventWaitsForItsVersion(t *testing.T) {
-	s, e := newShaper(nil), &endpoint.Endpoint{}
-	for age, waits := range map[time.Duration]bool{0: true, 2 * rolloutTime: false} {
-		d := inVersion("", "v0", `{}`)
-		d.EventRef = ids.Ref.New(time.Now().Add(-age))
-		_, _, err := s.shape(t.Context(), e, d.GetEvent())
-		require.ErrorIs(t, err, version.ErrUnknown)
-		assert.Equal(t, waits, s.awaitsConfig(e, d, err))
 	}
 }

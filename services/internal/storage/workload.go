@@ -23,6 +23,8 @@ const (
 	Authentication
 	// Leases is the heartbeat of jobs, which must not queue behind their own queries.
 	Leases
+	// Pulls is what the consumers of pull endpoints receive and acknowledge. Package control limits each tenant's share, because it includes transactions.
+	Pulls
 	// WorkloadCount is how many workloads there are.
 	WorkloadCount
 )
@@ -43,6 +45,7 @@ var workloadLimits = [WorkloadCount]PoolLimits{
 	Searches:       {Connections: 4, PerTenant: 2},
 	Authentication: {Connections: 2},
 	Leases:         {Connections: 1},
+	Pulls:          {Connections: 4},
 }
 
 // Limits returns the bounds of the workload's pool.

@@ -68,7 +68,7 @@ func EndWithoutAttempt(d *hookferryv1.Delivery, reason Reason) Step {
 func stateBeforeAttempt(d *hookferryv1.Delivery, status hookferryv1.DeliveryStatus) *hookferryv1.DeliveryState {
 	return &hookferryv1.DeliveryState{
 		Id: d.GetId(), EndpointId: d.GetEndpointId(), ReplayOf: d.GetReplayOf(),
-		Status: status, AttemptCount: d.GetAttempt() - 1,
+		Status: status, AttemptCount: d.GetAttempt() - 1, Test: d.GetTest(),
 	}
 }
 

@@ -33,6 +33,16 @@ func (c *serverClient) Close() error {
 	return c.Client.Close()
 }
 
+// Subscribe follows a redirection too. The hooks cannot do that for a connection that only listens.
+func (c *serverClient) Subscribe(ctx context.Context, channels ...string) *goredis.PubSub {
+	if c.redirected.Load() {
+		if cluster, err := c.cluster(); err == nil {
+			return cluster.Subscribe(ctx, channels...)
+		}
+	}
+	return c.Client.Subscribe(ctx, channels...)
+}
+
 func (*serverClient) DialHook(next goredis.DialHook) goredis.DialHook { return next }
 
 func (c *serverClient) ProcessHook(next goredis.ProcessHook) goredis.ProcessHook {

@@ -5,6 +5,7 @@
 //   - replays.go: who is replaying a delivery, until the log shows that.
 //   - receipts.go: the Idempotency-Keys of published requests.
 //   - holds.go: what senders are holding back, for status pages.
+//   - wake.go: which pull endpoints have something new. It is published, not stored.
 //
 // Deliveries go on if Redis loses all of it: the disabled state is also in SQL, and counts restart from 0.
 package redis
@@ -30,6 +31,8 @@ type Store struct {
 	// healthKey is the hash of all endpoints' health, and the prefix of most other keys. Its braces
 	// keep those keys in one Cluster slot, so that one script can apply a whole batch.
 	healthKey string
+	// wakeChannel carries the ids of pull endpoints.
+	wakeChannel string
 }
 
 // Open is OpenWithCertificates with only the system's certificates.
@@ -44,7 +47,7 @@ func OpenWithCertificates(redisURL func() string, prefix string, files tlsdial.F
 	if err != nil {
 		return nil, err
 	}
-	return &Store{client: client, healthKey: prefix + ":{health}"}, nil
+	return &Store{client: client, healthKey: prefix + ":{health}", wakeChannel: prefix + ":pull"}, nil
 }
 
 func (s *Store) Close() error { return s.client.Close() }

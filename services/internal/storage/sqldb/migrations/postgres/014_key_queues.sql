@@ -30,6 +30,7 @@ CREATE TABLE queued_deliveries (
     due_at         bigint NOT NULL,
     attempt        integer NOT NULL, -- this and the next replace the record's own
     extra_attempts integer NOT NULL,
+    handed_out     bytea, -- hookferry.v1.LogEntry with the request that a pull endpoint's consumer last got
     record         bytea NOT NULL -- hookferry.v1.Delivery
 );
 CREATE INDEX queued_deliveries_by_key ON queued_deliveries (key_id, position);

@@ -28,6 +28,7 @@ CREATE TABLE queued_deliveries (
     due_at         INTEGER NOT NULL,
     attempt        INTEGER NOT NULL,
     extra_attempts INTEGER NOT NULL,
+    handed_out     BLOB,
     record         BLOB NOT NULL
 ) STRICT;
 CREATE INDEX queued_deliveries_by_key ON queued_deliveries (key_id, position);

@@ -1,6 +1,8 @@
-package sender
+// Package shaping shares the CPU among the tenants whose payloads are converted or transformed.
+package shaping
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,9 +28,9 @@ const costlyMemory = time.Minute
 // rolloutTime is how long the replicas may take to get a config file with a new payload version.
 const rolloutTime = 30 * time.Minute
 
-// shaper converts and transforms payloads, and keeps that work from taking the CPU that other tenants need. A tenant's payloads
+// Shaper converts and transforms payloads, and keeps that work from taking the CPU that other tenants need. A tenant's payloads
 // are made one at a time. After a costly one, the tenant's also wait for one of half of the cores.
-type shaper struct {
+type Shaper struct {
 	versions *version.List
 	cpuSlots *semaphore.Weighted
 
@@ -40,7 +42,7 @@ type shaper struct {
 
 type tenantShaping struct {
 	turn *semaphore.Weighted
-	// users is guarded by shaper.mu. costlyAt is guarded by turn, or by shaper.mu while there are no users.
+	// users is guarded by Shaper.mu. costlyAt is guarded by turn, or by Shaper.mu while there are no users.
 	users    int
 	costlyAt time.Time
 }
@@ -49,42 +51,46 @@ func (t *tenantShaping) isCostly() bool {
 	return !t.costlyAt.IsZero() && time.Since(t.costlyAt) < costlyMemory
 }
 
-func newShaper(versions *version.List) *shaper {
-	return &shaper{versions: versions, cpuSlots: semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))), byTenant: map[string]*tenantShaping{}}
+// New takes the operator's payload versions, or nil.
+func New(versions *version.List) *Shaper {
+	return &Shaper{versions: versions, cpuSlots: semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))), byTenant: map[string]*tenantShaping{}}
 }
 
-// shape returns ctx's error, or one from payload.Shape. took includes the waits, and is 0 if there was nothing to run.
-func (s *shaper) shape(ctx context.Context, e *endpoint.Endpoint, event *hookferryv1.Event) (shaped payload.Payload, took time.Duration, err error) {
+// Shape returns ctx's error, or one from payload.Shape. took includes the waits, and is 0 if there was nothing to run.
+func (s *Shaper) Shape(ctx context.Context, e *endpoint.Endpoint, event *hookferryv1.Event) (shaped payload.Payload, took time.Duration, err error) {
 	if !payload.MayRunExpressions(e, event) {
 		shaped, err = payload.Shape(s.versions, e, event)
 		return shaped, 0, err
 	}
 	began := time.Now()
-	shaped, err = s.shapeInTurn(ctx, e, event)
-	return shaped, time.Since(began), err
+	waitErr := s.InTurn(ctx, e.Tenant, func() int {
+		shaped, err = payload.Shape(s.versions, e, event)
+		return shaped.Steps
+	})
+	return shaped, time.Since(began), cmp.Or(waitErr, err)
 }
 
-func (s *shaper) shapeInTurn(ctx context.Context, e *endpoint.Endpoint, event *hookferryv1.Event) (payload.Payload, error) {
-	tenant := s.join(e.Tenant)
-	defer s.leave(e.Tenant, tenant)
+// InTurn runs work once it is the tenant's turn, unless ctx ends first.
+func (s *Shaper) InTurn(ctx context.Context, name string, work func() (steps int)) error {
+	tenant := s.join(name)
+	defer s.leave(name, tenant)
 	if err := tenant.turn.Acquire(ctx, 1); err != nil {
-		return payload.Payload{}, err
+		return err
 	}
 	defer tenant.turn.Release(1)
 	if tenant.isCostly() {
 		if err := s.cpuSlots.Acquire(ctx, 1); err != nil {
-			return payload.Payload{}, err
+			return err
 		}
 		defer s.cpuSlots.Release(1)
 	}
-	shaped, err := payload.Shape(s.versions, e, event)
-	if shaped.Steps > costlySteps {
+	if work() > costlySteps {
 		tenant.costlyAt = time.Now()
 	}
-	return shaped, err
+	return nil
 }
 
-func (s *shaper) join(name string) *tenantShaping {
+func (s *Shaper) join(name string) *tenantShaping {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	tenant := s.byTenant[name]
@@ -96,7 +102,7 @@ func (s *shaper) join(name string) *tenantShaping {
 	return tenant
 }
 
-func (s *shaper) leave(name string, tenant *tenantShaping) {
+func (s *Shaper) leave(name string, tenant *tenantShaping) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch tenant.users--; {
@@ -109,9 +115,9 @@ func (s *shaper) leave(name string, tenant *tenantShaping) {
 	}
 }
 
-// awaitsConfig reports whether an error may be only because this replica does not know a new version yet. No replica starts
+// AwaitsConfig reports whether an error may be only because this replica does not know a new version yet. No replica starts
 // without an endpoint's version, but an old event's may have been removed.
-func (s *shaper) awaitsConfig(e *endpoint.Endpoint, d *hookferryv1.Delivery, err error) bool {
+func (s *Shaper) AwaitsConfig(e *endpoint.Endpoint, d *hookferryv1.Delivery, err error) bool {
 	_, unlisted := s.versions.Resolve(e.PayloadVersion)
 	arrivedAt, _ := ids.Ref.Time(d.GetEventRef())
 	return errors.Is(err, version.ErrUnknown) && (unlisted != nil || time.Since(arrivedAt) < rolloutTime)
