@@ -22,6 +22,13 @@ type Endpoint struct {
 	Transform      *string           `json:"transform"`
 	ExternalID     *string           `json:"external_id"`
 	ContactEmail   *string           `json:"contact_email"`
+	Kind           string            `json:"kind,omitempty" doc:"pull, sqs or kafka, and then url is empty. Absent for http."`
+	Ordered        bool              `json:"ordered,omitempty"`
+	Batch          *Batch            `json:"batch,omitempty"`
+	OAuth2         *OAuth2           `json:"oauth2,omitempty"`
+	TLS            *TLS              `json:"tls,omitempty"`
+	SQS            *SQS              `json:"sqs,omitempty"`
+	Kafka          *Kafka            `json:"kafka,omitempty"`
 }
 
 // EndpointState is the read-only fields. A PATCH may include them, and they are ignored.
@@ -38,6 +45,7 @@ type EndpointState struct {
 	OverlapEndsAt       *time.Time `json:"overlap_ends_at" readOnly:"true" doc:"Until then, the secret from before the last rotation signs too."`
 	CredentialsError    *string    `json:"credentials_error" readOnly:"true" doc:"damaged or unknown_key, if the URL, headers and secret cannot be decrypted. url and headers are then empty."`
 	Backlog             *Backlog   `json:"backlog" readOnly:"true" doc:"Null unless deliveries wait for more than a moment."`
+	PullURL             string     `json:"pull_url,omitempty" readOnly:"true" doc:"Only for a pull endpoint. Its consumers call /receive and /ack under it."`
 	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
 	UpdatedAt           time.Time  `json:"updated_at" readOnly:"true"`
 }
@@ -53,7 +61,8 @@ type Backlog struct {
 // CreatedEndpoint is the response to a create. No other response includes the secret with the endpoint.
 type CreatedEndpoint struct {
 	Endpoint
-	Secret string `json:"secret"`
+	Secret    string `json:"secret"`
+	PullToken string `json:"pull_token,omitempty" doc:"Only for a pull endpoint."`
 }
 
 // EndpointOptions are the optional settings. One that is absent or null is left as it is.
@@ -70,11 +79,18 @@ type EndpointOptions struct {
 	Transform      *string            `json:"transform,omitempty" doc:"A CEL expression over id, type, occurred_at and data, whose result is the whole body. Empty is none."`
 	ExternalID     *string            `json:"external_id,omitempty" doc:"Your own name for the endpoint, unique within its tenant. Empty is none."`
 	ContactEmail   *string            `json:"contact_email,omitempty" doc:"One address that is told when the endpoint fails. Empty is none."`
+	Kind           *string            `json:"kind,omitempty" doc:"http, pull, sqs or kafka, if the operator offers it. http if absent. It cannot change."`
+	Ordered        *bool              `json:"ordered,omitempty" doc:"An event is not sent until the one before it with the same ordering_key has ended."`
+	Batch          *BatchOptions      `json:"batch,omitempty" doc:"Send several events in a request, as a JSON array. Empty is none."`
+	OAuth2         *OAuth2Options     `json:"oauth2,omitempty" doc:"Send a token from the client credentials grant. Empty is none."`
+	TLS            *TLSOptions        `json:"tls,omitempty" doc:"A client certificate, and the authorities to trust. Empty is none."`
+	SQS            *SQSOptions        `json:"sqs,omitempty" doc:"Required for the kind sqs."`
+	Kafka          *KafkaOptions      `json:"kafka,omitempty" doc:"Required for the kind kafka."`
 }
 
 // NewEndpoint is the body of a create.
 type NewEndpoint struct {
-	URL string `json:"url" example:"https://example.com/webhooks" doc:"An https URL. http is accepted only where the operator allows it."`
+	URL *string `json:"url,omitempty" example:"https://example.com/webhooks" doc:"Required for the kind http. An https URL. http is accepted only where the operator allows it."`
 	EndpointOptions
 }
 
@@ -90,6 +106,8 @@ func (o EndpointOptions) settings(url *string) control.Settings {
 		URL: url, EventTypes: o.EventTypes, Profile: o.Profile, Description: o.Description,
 		Headers: o.Headers, Secret: o.Secret, MaxConcurrency: o.MaxConcurrency, RateLimit: o.RateLimit,
 		Filter: o.Filter, PayloadVersion: o.PayloadVersion, Transform: o.Transform, ExternalID: o.ExternalID, ContactEmail: o.ContactEmail,
+		Kind: o.Kind, Ordered: o.Ordered, Batch: o.Batch.settings(), OAuth2: (*control.OAuth2Settings)(o.OAuth2), TLS: o.TLS.settings(),
+		SQS: (*control.SQSSettings)(o.SQS), Kafka: (*control.KafkaSettings)(o.Kafka),
 	}
 }
 
@@ -120,6 +138,7 @@ func endpointOf(e *control.Endpoint) Endpoint {
 			OverlapEndsAt:       orNull(e.OverlapEnd()),
 			CredentialsError:    orNull(string(e.CredentialsError)),
 			Backlog:             backlog,
+			PullURL:             e.PullURL,
 			CreatedAt:           e.CreatedAt,
 			UpdatedAt:           e.UpdatedAt,
 		},
@@ -135,5 +154,12 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		Transform:      orNull(e.Transform),
 		ExternalID:     orNull(e.ExternalID),
 		ContactEmail:   orNull(e.ContactEmail),
+		Kind:           kindOf(e),
+		Ordered:        e.Ordered,
+		Batch:          batchOf(e.Batch),
+		OAuth2:         oauth2Of(e.OAuth2),
+		TLS:            tlsOf(e),
+		SQS:            sqsOf(e.SQS),
+		Kafka:          kafkaOf(e.Kafka),
 	}
 }

@@ -69,11 +69,11 @@ func onEndpoint(operate func(ctx context.Context, tenant, id string) (*control.E
 }
 
 func (s *server) createEndpoint(ctx context.Context, in *createEndpointInput) (CreatedEndpoint, error) {
-	e, secret, err := s.Control.Endpoints.Create(ctx, in.Tenant, in.Body.settings(&in.Body.URL))
+	e, secret, err := s.Control.Endpoints.Create(ctx, in.Tenant, in.Body.settings(in.Body.URL))
 	if err != nil {
 		return CreatedEndpoint{}, err
 	}
-	return CreatedEndpoint{Endpoint: endpointOf(e), Secret: secret}, nil
+	return CreatedEndpoint{Endpoint: endpointOf(e), Secret: secret, PullToken: e.PullToken}, nil
 }
 
 func (s *server) listEndpoints(ctx context.Context, in *listEndpointsInput) (_ List[Endpoint], err error) {
@@ -109,7 +109,7 @@ type EndpointImport struct {
 	Planned map[string]int     `json:"planned,omitempty" doc:"In a dry run: by tenant, how many endpoints earlier batches would have created. They count towards its limit."`
 }
 
-// ImportedEndpoint needs a tenant and an external_id, and a url if it is new.
+// ImportedEndpoint needs a tenant and an external_id, and, if it is new, a url or what its kind needs.
 type ImportedEndpoint struct {
 	Tenant string  `json:"tenant,omitempty"`
 	URL    *string `json:"url,omitempty"`

@@ -11,7 +11,13 @@ import (
 
 // Secret is what an endpoint's requests are signed with.
 type Secret struct {
-	Secret string `json:"secret"`
+	Secret    string `json:"secret"`
+	PullToken string `json:"pull_token,omitempty" doc:"Only for a pull endpoint."`
+}
+
+// PullToken opens one pull endpoint's receive and ack routes.
+type PullToken struct {
+	PullToken string `json:"pull_token"`
 }
 
 // RotationRequest is the optional body of a rotation.
@@ -36,11 +42,13 @@ func (s *server) routeSecrets(tag string) {
 	route(s, operation(tag, "getSecret", "GET "+endpointPath+"/secret", http.StatusOK, "Reveal the signing secret"), s.getSecret)
 	route(s, operation(tag, "rotateSecret", "POST "+endpointPath+"/rotate-secret", http.StatusOK, "Replace the signing secret, with an overlap"), s.rotateSecret)
 	route(s, operation(tag, "endOverlap", "POST "+endpointPath+"/end-overlap", http.StatusOK, "Stop signing with the old secret"), onEndpoint(s.Control.Endpoints.EndOverlap))
+	route(s, operation(tag, "rotatePullToken", "POST "+endpointPath+"/rotate-pull-token", http.StatusOK, "Replace a pull endpoint's token"),
+		byID(s.Control.Endpoints.RotatePullToken, func(token string) PullToken { return PullToken{token} }))
 }
 
 func (s *server) getSecret(ctx context.Context, in *ByID) (Secret, error) {
-	secret, err := s.Control.Endpoints.Secret(ctx, in.Tenant, in.ID)
-	return Secret{Secret: secret}, err
+	secrets, err := s.Control.Endpoints.Secrets(ctx, in.Tenant, in.ID)
+	return Secret(secrets), err
 }
 
 func (s *server) rotateSecret(ctx context.Context, in *rotateSecretInput) (RotatedSecret, error) {

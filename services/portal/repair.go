@@ -30,7 +30,7 @@ func repairEndpoint(req *request) error {
 		return req.showMistakes(f, mistakes{"headers": sentence(err.Error())},
 			req.Control.Endpoints.CheckNew(req.ctx, req.link.Tenant, control.Settings{URL: new(f.Values["url"])}))
 	}
-	if err := req.Control.Endpoints.Repair(req.ctx, req.link.Tenant, req.id(), f.Values["url"], headers); err != nil {
+	if err := req.Control.Endpoints.Repair(req.ctx, req.link.Tenant, req.id(), control.Settings{URL: new(f.Values["url"]), Headers: &headers}); err != nil {
 		return req.showMistakes(f, mistakes{}, err)
 	}
 	return req.redirect("/endpoints/" + req.id() + "/setup?done=repaired")

@@ -11,19 +11,21 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
 // sharedFlags are those of both dev and serve.
 type sharedFlags struct {
-	Listen       string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
-	OpsListen    string `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
-	layoutFlags  `embed:""`
-	DrainTimeout time.Duration `default:"10s" help:"How long requests in flight may take to finish after a stop or a rebalance."`
-	LogFormat    string        `default:"${log_format}" enum:"text,json" help:"text or json."`
-	LogLevel     slog.Level    `default:"info" help:"debug (which logs every attempt), info, warn or error."`
-	Pprof        bool          `help:"Serve /debug/pprof at --ops-listen."`
+	Listen        string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
+	OpsListen     string `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
+	layoutFlags   `embed:""`
+	DrainTimeout  time.Duration   `default:"10s" help:"How long requests in flight may take to finish after a stop or a rebalance."`
+	LogFormat     string          `default:"${log_format}" enum:"text,json" help:"text or json."`
+	LogLevel      slog.Level      `default:"info" help:"debug (which logs every attempt), info, warn or error."`
+	EndpointKinds []endpoint.Kind `default:"http,pull" placeholder:"KIND" help:"The kinds that a new endpoint can have: http, pull, sqs and kafka. The default is http,pull."`
+	Pprof         bool            `help:"Serve /debug/pprof at --ops-listen."`
 
 	keyFlags `embed:"" group:"Keys"`
 	Egress   egressFlags  `embed:"" group:"Reaching endpoints"`
@@ -52,6 +54,9 @@ type eventLimit struct {
 }
 
 func (f *sharedFlags) check() error {
+	if len(f.EndpointKinds) == 0 {
+		return errors.New("--endpoint-kinds needs at least one of http, pull, sqs and kafka")
+	}
 	return cmp.Or(
 		within("drain-timeout", f.DrainTimeout, 0, time.Hour),
 		// A log record must have room for an attempt as well as its event.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
@@ -50,6 +51,8 @@ type Config struct {
 	Tracer   *tracing.Tracer
 	// MaxEndpoints is the limit for one tenant.
 	MaxEndpoints int
+	// EndpointKinds are those that a new endpoint can have. None means http and pull.
+	EndpointKinds []endpoint.Kind
 	// DefaultConcurrency applies to the endpoints that set no max_concurrency.
 	DefaultConcurrency int
 	// MaxReadTime is how long one request may read from the database.
@@ -66,7 +69,7 @@ func New(c Config) *Operations {
 	endpoints := &Endpoints{
 		DefaultConcurrency: c.DefaultConcurrency, store: c.Store.Endpoints, auditStore: c.Store.Audit, backlog: c.Store.Backlog,
 		deliveryLog: c.Store.Log, redis: c.Redis, vault: c.Vault, profiles: c.Profiles, guard: c.Guard, maxPerTenant: c.MaxEndpoints, log: c.Log,
-		payloadVersions: c.Versions,
+		payloadVersions: c.Versions, kafka: c.Kafka, kinds: c.EndpointKinds, publicURL: c.PublicURL,
 	}
 	eventTypes := &EventTypes{Catalog: c.Catalog, Versions: c.Versions, deliveryLog: c.Store.Log}
 	return &Operations{

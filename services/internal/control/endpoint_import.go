@@ -55,7 +55,7 @@ func (es *Endpoints) Import(ctx context.Context, batch Import) ([]ImportResult, 
 	for i := range batch.Rows {
 		settings[i] = &batch.Rows[i].Settings
 	}
-	es.checkPlainHosts(ctx, settings...)
+	es.lookUp(ctx, settings...)
 	results := make([]ImportResult, len(batch.Rows))
 	return results, es.store.Batch(ctx, batch.DryRun, func(b *controldb.EndpointBatch) error {
 		for i, row := range batch.Rows {

@@ -19,22 +19,44 @@ const (
 
 // Secret reveals an endpoint's signing secret.
 func (es *Endpoints) Secret(ctx context.Context, tenant, id string) (string, error) {
+	secrets, err := es.Secrets(ctx, tenant, id)
+	return secrets.Secret, err
+}
+
+// Secrets are what a receiver needs. Only a pull endpoint has a PullToken.
+type Secrets struct{ Secret, PullToken string }
+
+// Secrets is Secret with the pull token.
+func (es *Endpoints) Secrets(ctx context.Context, tenant, id string) (Secrets, error) {
+	creds, err := es.reveal(ctx, "endpoint.read_secret", tenant, id, func(e *endpoint.Endpoint) error {
+		if isPartner(ctx) && !e.ProfileIn(es.profiles).SharesSecret() {
+			return errPrivateKey
+		}
+		return nil
+	})
+	return Secrets{Secret: creds.Secret, PullToken: creds.PullToken}, err
+}
+
+// reveal decrypts an endpoint's credentials if check allows it, and records the action.
+func (es *Endpoints) reveal(
+	ctx context.Context, action, tenant, id string, check func(*endpoint.Endpoint) error,
+) (none credentials.Credentials, _ error) {
 	e, err := es.load(ctx, tenant, id)
 	if err != nil {
-		return "", err
+		return none, err
 	}
-	if isPartner(ctx) && !e.ProfileIn(es.profiles).SharesSecret() {
-		return "", errPrivateKey
+	if err := check(e); err != nil {
+		return none, err
 	}
 	creds, err := es.open(e)
 	if err != nil {
-		return "", err
+		return none, err
 	}
 	// Written first, so that no secret is read without a trace.
-	if err := es.auditStore.Add(ctx, auditEntry(ctx, "endpoint.read_secret", tenant, id)); err != nil {
-		return "", err
+	if err := es.auditStore.Add(ctx, auditEntry(ctx, action, tenant, id)); err != nil {
+		return none, err
 	}
-	return creds.Secret, nil
+	return creds, nil
 }
 
 // Rotation asks for a new secret.

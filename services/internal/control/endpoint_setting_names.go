@@ -30,16 +30,28 @@ func (s *Settings) given() map[string]givenSetting {
 	addGiven(all, "contact_email", &s.ContactEmail)
 	addGiven(all, "payload_version", &s.PayloadVersion)
 	addGiven(all, "transform", &s.Transform)
+	addGiven(all, "kind", &s.Kind)
+	addGiven(all, "ordered", &s.Ordered)
+	addGiven(all, "batch", &s.Batch)
+	addGiven(all, "oauth2", &s.OAuth2)
+	addGiven(all, "tls", &s.TLS)
+	addGiven(all, "sqs", &s.SQS)
+	addGiven(all, "kafka", &s.Kafka)
 	return all
 }
 
-// addGiven adds a field unless it is nil. The digests are stored, so their format must never change.
+// addGiven adds a field unless it is nil. The digests are stored, so their format must never change, nor the names
+// and the order of the fields of a struct such as OAuth2Settings.
 func addGiven[T any](all map[string]givenSetting, name string, field **T) {
 	if *field != nil {
-		encoded, _ := json.Marshal(*field) // Texts and finite numbers always encode.
-		sum := sha256.Sum256(encoded)
-		all[name] = givenSetting{digest: base64.RawStdEncoding.EncodeToString(sum[:9]), drop: func() { *field = nil }}
+		all[name] = givenSetting{digest: digestOf(*field), drop: func() { *field = nil }}
 	}
+}
+
+func digestOf[T any](value T) string {
+	encoded, _ := json.Marshal(value) // Texts and finite numbers always encode.
+	sum := sha256.Sum256(encoded)
+	return base64.RawStdEncoding.EncodeToString(sum[:9])
 }
 
 func (s Settings) names() []string { return slices.Sorted(maps.Keys(s.given())) }

@@ -36,16 +36,38 @@ type Settings struct {
 	ExternalID, Filter, Transform, ContactEmail *string
 	// An empty PayloadVersion keeps the one that the endpoint has.
 	PayloadVersion *string
+	// Kind is http if a new endpoint has none. It cannot change.
+	Kind    *string
+	Ordered *bool
+	// These change field by field. One that has no field at all removes the setting.
+	Batch  *BatchSettings
+	OAuth2 *OAuth2Settings
+	TLS    *TLSSettings
+	SQS    *SQSSettings
+	Kafka  *KafkaSettings
 
-	// plainHTTPRefusal is set by checkPlainHosts.
-	plainHTTPRefusal error
+	// found is set by lookUp.
+	found lookups
 }
 
 // apply validates the settings and copies them into e and creds.
 func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint, creds *credentials.Credentials) error {
+	if err := cmp.Or(ifGiven(s.Kind, func(name string) error { return checkSameKind(e, name) }), checkFitsKind(s, e.Kind)); err != nil {
+		return err
+	}
+	if e.Kind != endpoint.HTTP {
+		s.URL = nil // It can only be empty.
+	}
+	stored := *creds
 	err := allMistakes(
-		checkStoredCredentials(s, *creds),
-		ifGiven(s.URL, func(url string) error { return es.setURL(creds, url, s.plainHTTPRefusal) }),
+		checkStoredCredentials(s, stored),
+		ifGiven(s.URL, func(url string) error { return es.setURL(e, creds, url, s.found) }),
+		ifGiven(s.SQS, func(given SQSSettings) error { return es.setSQS(e, creds, given, s.found) }),
+		ifGiven(s.Kafka, func(given KafkaSettings) error { return es.setKafka(e, creds, given, s.found) }),
+		ifGiven(s.OAuth2, func(given OAuth2Settings) error { return es.setOAuth2(creds, given, s.found) }),
+		ifGiven(s.TLS, func(given TLSSettings) error { return setTLS(creds, given) }),
+		ifGiven(s.Ordered, func(ordered bool) error { return setOrdered(e, ordered, s.found) }),
+		ifGiven(s.Batch, func(given BatchSettings) error { return setBatch(e, given) }),
 		ifGiven(s.Profile, func(name string) error { return es.setProfile(ctx, e, name) }),
 		ifGiven(s.Headers, func(headers map[string]string) error { return es.setHeaders(e, creds, headers) }),
 		ifGiven(s.Description, func(text string) error { return setDescription(e, text) }),
@@ -70,6 +92,16 @@ func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint
 	if err != nil {
 		return err
 	}
+	if err := allMistakes(es.checkCombination(s, e, *creds), checkSecretsStay(s, stored, *creds)); err != nil {
+		return err
+	}
+	if e.Kind == endpoint.Pull && creds.PullToken == "" {
+		creds.PullToken = credentials.NewPullToken()
+	}
+	return es.setSecret(s, e, creds)
+}
+
+func (es *Endpoints) setSecret(s Settings, e *endpoint.Endpoint, creds *credentials.Credentials) error {
 	rules := e.ProfileIn(es.profiles)
 	switch {
 	case s.Secret != nil && *s.Secret != creds.Secret:
@@ -82,25 +114,18 @@ func (es *Endpoints) apply(ctx context.Context, s Settings, e *endpoint.Endpoint
 	return invalid("secret", credentials.CheckSecret(creds.Secret, rules))
 }
 
-func ifGiven[T any](given *T, take func(T) error) error {
+func ifGiven[T any](given *T, set func(T) error) error {
 	if given == nil {
 		return nil
 	}
-	return take(*given)
+	return set(*given)
 }
 
-func (es *Endpoints) setURL(creds *credentials.Credentials, raw string, plainHTTPRefusal error) error {
-	restored := credentials.TrimURL(creds.RestoreURL(raw))
-	// A form sends the URL along with any other change. The rules for new URLs must not block that change.
-	if restored != "" && restored == creds.URL {
-		return invalid("url", es.guard.CheckScheme(creds.URL))
+// take copies a field that is given.
+func take[T any](field, given *T) {
+	if given != nil {
+		*field = *given
 	}
-	clean, err := credentials.CleanURL(restored)
-	if err == nil {
-		err = cmp.Or(creds.CheckMasks(clean), es.guard.CheckScheme(clean), es.guard.CheckHost(credentials.Host(clean)), plainHTTPRefusal)
-	}
-	creds.URL, creds.AllowedNetworksOnly = clean, isPlainHTTP(clean) && !es.guard.AllowsHTTP()
-	return invalid("url", err)
 }
 
 func (es *Endpoints) setHeaders(e *endpoint.Endpoint, creds *credentials.Credentials, headers map[string]string) error {

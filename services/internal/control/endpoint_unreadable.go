@@ -3,6 +3,7 @@ package control
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
@@ -62,23 +63,25 @@ func (es *Endpoints) updateUnreadable(ctx context.Context, e *endpoint.Endpoint,
 	if s.Profile != nil && *s.Profile == e.Profile {
 		s.Profile = nil
 	}
+	hasCredentials := s.URL != nil || s.Headers != nil || s.Secret != nil || s.OAuth2 != nil || s.TLS != nil || s.SQS != nil || s.Kafka != nil
+	hasAll := s.Secret != nil && checkHasDestination(s, e.Kind) == nil && (e.Kind != endpoint.HTTP || s.Headers != nil)
 	switch {
 	// A new profile must be checked against the secret.
-	case s.URL == nil && s.Headers == nil && s.Secret == nil && s.Profile == nil:
+	case !hasCredentials && s.Profile == nil:
 		return es.apply(ctx, s, e, new(credentials.Credentials))
-	case s.URL != nil && s.Headers != nil && s.Secret != nil && errors.Is(refusal, errDamaged):
+	case hasAll && errors.Is(refusal, errDamaged):
 		return es.replaceCredentials(ctx, e, s)
 	}
 	return refusal
 }
 
-// Repair gives a damaged endpoint a URL, headers and a generated secret. It also pauses the endpoint, or the deliveries that have waited
-// would go out before the receiver has that secret.
-func (es *Endpoints) Repair(ctx context.Context, tenant, id, url string, headers map[string]string) error {
-	s := Settings{URL: &url, Headers: &headers}
-	es.checkPlainHosts(ctx, &s)
+// Repair gives a damaged endpoint the credentials in s, and a generated secret and pull token. It also pauses the endpoint, or the
+// deliveries that have waited would go out before the receiver has that secret.
+func (es *Endpoints) Repair(ctx context.Context, tenant, id string, s Settings) error {
+	es.lookUp(ctx, &s)
 	entry := auditEntry(ctx, "endpoint.update", tenant, id)
-	entry.Fields = []string{"headers", "secret", "status", "url"}
+	entry.Fields = append(s.names(), "secret", "status")
+	slices.Sort(entry.Fields)
 	_, err := es.change(ctx, entry, func(e *endpoint.Endpoint) error {
 		if _, err := es.open(e); err == nil {
 			return errNotDamaged
@@ -94,6 +97,9 @@ func (es *Endpoints) Repair(ctx context.Context, tenant, id, url string, headers
 }
 
 func (es *Endpoints) replaceCredentials(ctx context.Context, e *endpoint.Endpoint, s Settings) (err error) {
+	if err := checkHasDestination(s, e.Kind); err != nil {
+		return err
+	}
 	var creds credentials.Credentials
 	if e.ExternalID != "" {
 		creds.Imported = map[string]string{importNotesLost: "true"}

@@ -23,7 +23,7 @@ type StaleError struct {
 
 func (e *StaleError) Error() string { return "changed meanwhile: " + strings.Join(e.Fields, ", ") }
 
-// UnreadableVersion is the version of a URL, headers and secret that cannot be decrypted.
+// UnreadableVersion is the version of credentials that cannot be decrypted.
 const UnreadableVersion = "unreadable"
 
 // Versions returns the versions of the settings that e shows.
@@ -36,13 +36,17 @@ func (es *Endpoints) versionsOf(e *endpoint.Endpoint) Versions {
 	versions := Settings{
 		URL: &creds.URL, EventTypes: &types, Description: &e.Description, Headers: &headers, Secret: &creds.Secret,
 		MaxConcurrency: &e.MaxConcurrency, RateLimit: &e.RateLimit, Filter: &e.Filter, ContactEmail: &e.ContactEmail,
-		PayloadVersion: new(es.payloadVersionOf(e)), Transform: &e.Transform,
+		PayloadVersion: new(es.payloadVersionOf(e)), Transform: &e.Transform, Ordered: &e.Ordered,
 	}.digests()
+	versions["batch"], versions["oauth2"], versions["tls"] = digestOf(e.Batch), digestOf(creds.OAuth2), digestOf(creds.TLS)
+	versions["sqs"], versions["kafka"], versions["pull_token"] = digestOf(creds.SQS), digestOf(creds.Kafka), digestOf(creds.PullToken)
 	for name, digest := range versions {
 		versions[name] = es.vault.Fingerprint(e.ID + name + digest)
 	}
 	if err != nil {
-		versions["url"], versions["headers"], versions["secret"] = UnreadableVersion, UnreadableVersion, UnreadableVersion
+		for _, name := range []string{"url", "headers", "secret", "oauth2", "tls", "sqs", "kafka", "pull_token"} {
+			versions[name] = UnreadableVersion
+		}
 	}
 	return versions
 }
@@ -113,7 +117,7 @@ func (es *Endpoints) unlessStale(ctx context.Context, edit func(*endpoint.Endpoi
 
 // CheckNew returns the mistakes that Create would find.
 func (es *Endpoints) CheckNew(ctx context.Context, tenant string, settings Settings) error {
-	es.checkPlainHosts(ctx, &settings)
+	es.lookUp(ctx, &settings)
 	_, _, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
 	return err
 }

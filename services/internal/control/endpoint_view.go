@@ -24,7 +24,19 @@ type Endpoint struct {
 	PayloadVersion string
 	URL            string
 	Headers        map[string]string
-	// If there is a CredentialsError, then URL, Headers, PublicKey and OverlapEnds are empty.
+	// These are nil unless the endpoint has them. Their secrets are masked.
+	OAuth2 *credentials.OAuth2
+	TLS    *credentials.TLS
+	SQS    *credentials.SQS
+	Kafka  *credentials.Kafka
+	// Certificate describes the client certificate in TLS, if it has one, and Authorities those of its CA.
+	Certificate *credentials.Certificate
+	Authorities []credentials.Certificate
+	// PullURL is what a pull endpoint's consumers call. Only the result of Create has the PullToken.
+	PullURL, PullToken string
+	// Destination is one line for any kind: the URL, the queue's URL, kafka://brokers/topic, or the PullURL.
+	Destination string
+	// If there is a CredentialsError, then everything that comes from the credentials is empty.
 	CredentialsError CredentialsError
 	// Rules and Concurrency are the ones in force, defaults included.
 	Rules       *profile.Profile
@@ -53,6 +65,16 @@ func (e *Endpoint) OverlapEnd() time.Time {
 		return time.Time{}
 	}
 	return e.OverlapEnds[0]
+}
+
+// CAExpiry is when the last of the Authorities expires. It is zero without any.
+func (e *Endpoint) CAExpiry() (last time.Time) {
+	for _, authority := range e.Authorities {
+		if authority.ExpiresAt.After(last) {
+			last = authority.ExpiresAt
+		}
+	}
+	return last
 }
 
 // InGrace reports whether a burst of failures has the endpoint in its grace period.
@@ -116,6 +138,9 @@ func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state he
 	masked := creds.Masked()
 	if !seesCredentials(ctx) {
 		masked.URL = credentials.ShortenURL(masked.URL)
+		if masked.OAuth2 != nil {
+			masked.OAuth2.TokenURL = credentials.ShortenURL(masked.OAuth2.TokenURL)
+		}
 	}
 	createdAt, _ := ids.Endpoint.Time(e.ID)
 	view := &Endpoint{
@@ -123,11 +148,23 @@ func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state he
 		PayloadVersion: es.payloadVersionOf(e),
 		URL:            masked.URL,
 		Headers:        masked.Headers,
+		OAuth2:         masked.OAuth2,
+		TLS:            masked.TLS,
+		SQS:            masked.SQS,
+		Kafka:          masked.Kafka,
+		Destination:    masked.Destination(),
 		Rules:          notice.ProfileFor(e.Tenant, e.ProfileIn(es.profiles)),
 		Concurrency:    cmp.Or(e.MaxConcurrency, es.DefaultConcurrency),
 		Health:         state.With(e.DisabledState),
 		OverlapEnds:    creds.OverlapEnds(time.Now()),
 		CreatedAt:      createdAt,
+	}
+	if masked.TLS != nil {
+		view.Certificate, view.Authorities = masked.TLS.Describe()
+	}
+	if e.Kind == endpoint.Pull {
+		view.PullURL = es.publicURL + "/v1/pull/" + e.ID
+		view.Destination, view.Concurrency = view.PullURL, 0
 	}
 	if err != nil {
 		view.CredentialsError = credentialsErrorIn(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
@@ -38,6 +39,9 @@ type Endpoints struct {
 	profiles        *profile.Set
 	payloadVersions *version.List
 	guard           *egress.Guard
+	kafka           *kafka.Writer
+	kinds           []endpoint.Kind
+	publicURL       string
 	maxPerTenant    int
 	log             *slog.Logger
 }
@@ -49,15 +53,17 @@ const ErrAddedMeanwhile = ConflictError("an endpoint with this URL has just been
 
 // Create returns the new endpoint and its secret.
 func (es *Endpoints) Create(ctx context.Context, tenant string, settings Settings) (*Endpoint, string, error) {
-	return es.create(ctx, tenant, settings, func(*controldb.EndpointBatch, credentials.Credentials) error { return nil })
+	return es.create(ctx, tenant, settings, func(*controldb.EndpointBatch, *endpoint.Endpoint, credentials.Credentials) error { return nil })
 }
 
-// CreateOnce is Create for a form, which may be posted twice. It refuses if an endpoint with the same URL was added since openedAt.
+// CreateOnce is Create for a form, which may be posted twice. It refuses if an endpoint with the same destination was added since openedAt.
 func (es *Endpoints) CreateOnce(ctx context.Context, tenant string, settings Settings, openedAt time.Time) (*Endpoint, error) {
-	e, _, err := es.create(ctx, tenant, settings, func(b *controldb.EndpointBatch, creds credentials.Credentials) error {
+	e, _, err := es.create(ctx, tenant, settings, func(b *controldb.EndpointBatch, e *endpoint.Endpoint, creds credentials.Credentials) error {
 		added, err := b.CreatedSince(ctx, tenant, openedAt)
 		for _, other := range added {
-			if stored, err := es.vault.Open(other.ID, other.Credentials); err == nil && stored.Masked().URL == creds.Masked().URL {
+			stored, err := es.vault.Open(other.ID, other.Credentials)
+			// Pull endpoints have no destination, so their descriptions tell them apart.
+			if err == nil && stored.Masked().Destination() == creds.Masked().Destination() && (e.Kind != endpoint.Pull || e.Description == other.Description) {
 				return ErrAddedMeanwhile
 			}
 		}
@@ -68,9 +74,9 @@ func (es *Endpoints) CreateOnce(ctx context.Context, tenant string, settings Set
 
 // create runs check in the transaction that stores the endpoint, so no replica can add another between the two.
 func (es *Endpoints) create(
-	ctx context.Context, tenant string, settings Settings, check func(*controldb.EndpointBatch, credentials.Credentials) error,
+	ctx context.Context, tenant string, settings Settings, check func(*controldb.EndpointBatch, *endpoint.Endpoint, credentials.Credentials) error,
 ) (*Endpoint, string, error) {
-	es.checkPlainHosts(ctx, &settings)
+	es.lookUp(ctx, &settings)
 	e, creds, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
 	if err != nil {
 		return nil, "", err
@@ -79,7 +85,7 @@ func (es *Endpoints) create(
 		return nil, "", err
 	}
 	err = es.store.Batch(ctx, false, func(b *controldb.EndpointBatch) error {
-		if err := check(b, creds); err != nil {
+		if err := check(b, e, creds); err != nil {
 			return err
 		}
 		return b.Create(ctx, e, es.maxPerTenant, auditEntry(ctx, "endpoint.create", tenant, e.ID))
@@ -87,7 +93,9 @@ func (es *Endpoints) create(
 	if err != nil {
 		return nil, "", es.explainStoreError(err)
 	}
-	return es.newView(ctx, e, health.State{}), creds.Secret, nil
+	view := es.newView(ctx, e, health.State{})
+	view.PullToken = creds.PullToken
+	return view, creds.Secret, nil
 }
 
 // newEndpoint builds and validates an endpoint. The caller must seal the credentials into it.
@@ -97,11 +105,15 @@ func (es *Endpoints) newEndpoint(
 	if err := checkOwner(ctx, tenant); err != nil {
 		return nil, creds, err
 	}
-	if settings.URL == nil {
-		return nil, creds, invalidf("url", "is required")
+	kind, err := es.newKind(tenant, settings.Kind)
+	if err != nil {
+		return nil, creds, err
+	}
+	if err := cmp.Or(checkFitsKind(settings, kind), checkHasDestination(settings, kind)); err != nil {
+		return nil, creds, err
 	}
 	// The default profile's name is stored, so that a later change of default does not change the signatures that a partner verifies.
-	e = &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: es.profiles.Default().Name}
+	e = &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Kind: kind, Profile: es.profiles.Default().Name}
 	if tenant != notice.Tenant {
 		e.PayloadVersion = defaultVersion
 	}
@@ -124,7 +136,7 @@ func (es *Endpoints) explainStoreError(err error) error {
 func (es *Endpoints) Update(ctx context.Context, tenant, id string, settings Settings) (*Endpoint, error) {
 	update := auditEntry(ctx, "endpoint.update", tenant, id)
 	update.Fields = settings.names()
-	es.checkPlainHosts(ctx, &settings)
+	es.lookUp(ctx, &settings)
 	return es.changeAndView(ctx, update, func(e *endpoint.Endpoint) error {
 		err := es.editCredentials(e, func(e *endpoint.Endpoint, creds *credentials.Credentials) error {
 			return es.apply(ctx, settings, e, creds)

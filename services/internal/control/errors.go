@@ -90,6 +90,13 @@ func invalidf(field, format string, args ...any) error {
 	return &FieldError{Field: field, Cause: fmt.Sprintf(format, args...)}
 }
 
+func invalidIf(wrong bool, field, format string, args ...any) error {
+	if !wrong {
+		return nil
+	}
+	return invalidf(field, format, args...)
+}
+
 // orNotFound replaces storage.ErrNotFound with an error that names the missing thing.
 func orNotFound(err error, missing NotFoundError) error {
 	if errors.Is(err, storage.ErrNotFound) {

@@ -118,3 +118,6 @@ func isNameOrIPv4(host string) bool {
 func isPrintable(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
+
+// HasLogin reports whether a URL has a user or a password, which are sent as an Authorization header.
+func HasLogin(raw string) bool { return findLogin(raw) != login{} }

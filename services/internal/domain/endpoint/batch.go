@@ -11,5 +11,15 @@ type Batch struct {
 	MaxBytes int
 }
 
+// The limits of a Batch.
+const (
+	MaxBatchEvents               = 1000
+	MaxBatchWait                 = time.Minute
+	MinBatchBytes, MaxBatchBytes = 1 << 10, 4 << 20
+)
+
+// DefaultBatch has the values for the fields that a partner leaves out.
+var DefaultBatch = Batch{MaxEvents: 100, MaxWait: time.Second, MaxBytes: 1 << 20}
+
 // On reports whether the endpoint takes batches.
 func (b Batch) On() bool { return b.MaxEvents > 0 }

@@ -28,7 +28,9 @@ type Endpoint struct {
 	// Partition is where an ordered endpoint's deliveries go in the deliveries topic. It is fixed, so that adding partitions does not
 	// let new deliveries overtake.
 	Partition int32
-	Batch     Batch
+	// Pinned is set once Partition has been chosen. It stays set when Ordered is switched off.
+	Pinned bool
+	Batch  Batch
 	// ContactEmail is notified when the endpoint fails. It may be empty.
 	ContactEmail string
 	Profile      string

@@ -63,3 +63,13 @@ func PresetFor(rawURL string) *Preset {
 	}
 	return nil
 }
+
+// IsForChat reports whether a transform makes a chat service's message: it is a preset, or any transform for such a service's URL.
+func IsForChat(expression, rawURL string) bool {
+	for _, route := range presetRoutes {
+		if strings.TrimSpace(route.preset.Expression) == strings.TrimSpace(expression) {
+			return true
+		}
+	}
+	return expression != "" && PresetFor(rawURL) != nil
+}

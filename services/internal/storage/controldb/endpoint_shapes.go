@@ -11,7 +11,7 @@ import (
 
 const (
 	// An earlier release that deletes an endpoint leaves its shape behind, so a tombstone is not joined.
-	endpointsWithShapes = `endpoints LEFT JOIN endpoint_shapes ON endpoint_id = id AND deleted_at = 0 `
+	endpointsWithShapes = `endpoints LEFT JOIN endpoint_shapes ON endpoint_shapes.endpoint_id = id AND deleted_at = 0 `
 	versionColumn       = `coalesce(payload_version, '')`
 )
 
@@ -25,12 +25,14 @@ func saveShape(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint) error {
 		e.ID, e.PayloadVersion, e.Transform)
 }
 
-// removeStrayShapes removes the shapes of the endpoints that an earlier release deleted.
+// removeStrayShapes removes the shapes and modes of the endpoints that an earlier release deleted.
 func (s *Endpoints) removeStrayShapes(ctx context.Context) error {
-	err := sqldb.Exec(ctx, s.db.Writer, `DELETE FROM endpoint_shapes
-		WHERE NOT EXISTS (SELECT 1 FROM endpoints WHERE id = endpoint_id AND deleted_at = 0)`)
-	if err != nil {
-		return fmt.Errorf("remove deleted endpoints' transforms: %w", err)
+	for _, table := range []string{"endpoint_shapes", "endpoint_modes"} {
+		err := sqldb.Exec(ctx, s.db.Writer, `DELETE FROM `+table+`
+			WHERE NOT EXISTS (SELECT 1 FROM endpoints WHERE id = endpoint_id AND deleted_at = 0)`)
+		if err != nil {
+			return fmt.Errorf("remove deleted endpoints from %s: %w", table, err)
+		}
 	}
 	return nil
 }

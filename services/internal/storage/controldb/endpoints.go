@@ -29,22 +29,27 @@ const (
 	// The column "destination" holds the encrypted credentials.
 	endpointColumns = `id, tenant, description, event_types, profile, max_concurrency, key_id, destination,
 		epoch, disabled_reason, disabled_at, updated_at, deleted_at, revision, rate_limit, paused_at, external_id, filter, contact_email`
-	selectEndpoints = `SELECT ` + endpointColumns + `, ` + versionColumn + `, coalesce(transform, '') FROM ` + endpointsWithShapes
+	selectEndpoints = `SELECT ` + endpointColumns + `, ` + versionColumn + `, coalesce(transform, ''), ` + modeColumns +
+		` FROM ` + endpointsWithShapes + joinModes
 )
 
 func scanEndpoint(rows *sql.Rows) (*endpoint.Endpoint, error) {
 	var e endpoint.Endpoint
 	var eventTypes string
+	var mode modeRow
 	err := rows.Scan(&e.ID, &e.Tenant, &e.Description, &eventTypes, &e.Profile, &e.MaxConcurrency,
 		&e.Credentials.KeyID, &e.Credentials.Box, &e.DisabledState.Epoch, &e.DisabledState.DisabledReason, sqldb.Millis(&e.DisabledState.DisabledAt),
 		sqldb.Millis(&e.UpdatedAt), sqldb.Millis(&e.DeletedAt), &e.Revision, &e.RateLimit,
-		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail, &e.PayloadVersion, &e.Transform)
+		sqldb.Millis(&e.PausedAt), &e.ExternalID, &e.Filter, &e.ContactEmail, &e.PayloadVersion, &e.Transform,
+		&mode.kind, &mode.ordered, &mode.partition, &mode.maxEvents, &mode.maxWait, &mode.maxBytes)
+	mode.copyTo(&e)
 	e.EventTypes = strings.Fields(eventTypes)
 	return &e, err
 }
 
 // saveEndpoint stores e at the given revision.
 func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revision int64) error {
+	isNew := e.Revision == 0 && !e.Deleted()
 	e.Revision, e.UpdatedAt = revision, time.Now().UTC().Truncate(time.Millisecond)
 	if err := sqldb.Exec(ctx, tx, `DELETE FROM endpoints WHERE id = $1`, e.ID); err != nil {
 		return err
@@ -54,7 +59,7 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 			return cmp.Or(err, ErrExternalIDTaken)
 		}
 	}
-	if err := saveShape(ctx, tx, e); err != nil {
+	if err := cmp.Or(saveShape(ctx, tx, e), saveMode(ctx, tx, e, isNew)); err != nil {
 		return err
 	}
 	return sqldb.Exec(ctx, tx,
