@@ -16,7 +16,8 @@ const (
 	SASLScramSHA512 = "scram-sha-512"
 )
 
-const maxBrokers = 10
+// MaxBrokers is how many an endpoint can name.
+const MaxBrokers = 10
 
 var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
@@ -33,8 +34,8 @@ type Kafka struct {
 
 // Check returns an error that starts with the name of the field at fault.
 func (k *Kafka) Check() error {
-	if len(k.Brokers) == 0 || len(k.Brokers) > maxBrokers {
-		return fmt.Errorf("brokers: give 1 to %d, each as host:port", maxBrokers)
+	if len(k.Brokers) == 0 || len(k.Brokers) > MaxBrokers {
+		return fmt.Errorf("brokers: give 1 to %d, each as host:port", MaxBrokers)
 	}
 	for i, broker := range k.Brokers {
 		if _, err := ParseBroker(broker); err != nil {
