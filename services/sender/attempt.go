@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
-	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
@@ -19,48 +19,59 @@ import (
 // deliver runs one turn: it makes the attempt or skips it, and writes the outcome. It does not wait for Kafka's
 // acknowledgement.
 func (s *sender) deliver(t turn) outcome {
-	if !t.begin() {
+	if !beginAll(t.jobs) {
 		return outcome{}
 	}
-	ctx := t.owner.Context()
-	if t.skipReason != delivery.NoReason {
+	ctx := t.from.owner.Context()
+	if j := t.jobs[0]; t.skipReason != delivery.NoReason {
 		withheldFor[t.skipReason].Inc()
-		s.writeOutcome(ctx, t.job, delivery.EndWithoutAttempt(t.delivery, t.skipReason))
+		s.writeOutcome(ctx, j, delivery.EndWithoutAttempt(j.delivery, t.skipReason))
 		return outcome{}
 	}
-	if !t.hasPayload() {
-		switch err := s.backlog.loadPayload(ctx, t.job); {
-		case errors.Is(err, storage.ErrNotFound):
-			s.lanes.finishParked(t.job)
-			return outcome{}
-		case err != nil:
-			return s.handleOwnFault(ctx, t, err)
-		case !s.lanes.stillOpen(t):
-			t.postpone()
-			return outcome{kind: postponed}
-		}
+	jobs, waited, err := s.loadPayloads(ctx, t.jobs)
+	switch {
+	case err != nil:
+		return s.handleOwnFault(ctx, t, jobs, err)
+	case s.mayBeReplaced(t):
+		return s.handleOwnFault(ctx, t, jobs, errFrozen)
+	case len(jobs) == 0, waited && !s.lanes.stillOpen(t):
+		return outcome{unsent: postponeAll(jobs)}
+	case t.policy.isPull():
+		s.queueForPull(jobs)
+		return outcome{}
+	case t.policy.batch.On():
+		return s.deliverBatch(ctx, t, jobs)
 	}
-	shaped, shapingTook, err := s.shaper.Shape(ctx, t.policy.endpoint, t.delivery.GetEvent())
-	if err != nil && (ctx.Err() != nil || s.shaper.AwaitsConfig(t.policy.endpoint, t.delivery, err)) {
-		return s.handleOwnFault(ctx, t, err)
-	} else if err != nil {
-		withheldFor[payload.Reason(err)].Inc()
-		s.writeOutcome(ctx, t.job, delivery.Step{State: payload.Failed(t.delivery, err)})
-		return outcome{took: shapingTook}
-	}
-	step, result, err := s.attempt(ctx, t, shaped)
+	result, err := s.attempt(ctx, t, jobs[0])
 	if err != nil {
-		return s.handleOwnFault(ctx, t, err)
+		return s.handleOwnFault(ctx, t, jobs, err)
 	}
-	s.writeOutcome(ctx, t.job, step)
-	result.took += shapingTook
 	return result
 }
 
-// handleOwnFault handles a failure on our side. The job goes back to its queue and uses no attempt.
-func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcome {
-	if t.postpone(); ctx.Err() != nil {
-		return outcome{kind: postponed}
+// loadPayloads reads the payloads that are not in memory, and returns the jobs whose rows still exist.
+func (s *sender) loadPayloads(ctx context.Context, jobs []job) (left []job, waited bool, err error) {
+	if !slices.ContainsFunc(jobs, func(j job) bool { return !j.hasPayload() }) {
+		return jobs, false, nil
+	}
+	for _, j := range jobs {
+		if err == nil && !j.hasPayload() {
+			err = s.backlog.loadPayload(ctx, j)
+		}
+		if errors.Is(err, storage.ErrNotFound) {
+			s.lanes.finishParked(j)
+			err = nil
+		} else {
+			left = append(left, j)
+		}
+	}
+	return left, true, err
+}
+
+// handleOwnFault handles a failure on our side. The jobs go back to their queue and use no attempt.
+func (s *sender) handleOwnFault(ctx context.Context, t turn, jobs []job, cause error) outcome {
+	if postponeAll(jobs); ctx.Err() != nil {
+		return outcome{unsent: jobs}
 	}
 	e := t.policy.endpoint
 	s.outage.noteFault(e.Tenant, cause)
@@ -72,25 +83,56 @@ func (s *sender) handleOwnFault(ctx context.Context, t turn, cause error) outcom
 		}
 	})
 	s.endpoints.health.Await(ctx, queued)
-	return outcome{kind: faulted, fault: kindOfFault(cause)}
+	return outcome{kind: faulted, fault: kindOfFault(cause), unsent: jobs}
 }
 
-// attempt sends the request, and asks package delivery whether a retry follows. It uses the endpoint's current settings, so a
-// partner's fix also applies to waiting retries. An error means a failure on our side.
-func (s *sender) attempt(ctx context.Context, t turn, shaped payload.Payload) (delivery.Step, outcome, error) {
-	e, rules := t.policy.endpoint, t.policy.rules
+// attempt sends one job's request, and writes its outcome. It uses the endpoint's current settings, so a partner's fix also
+// applies to waiting retries. An error means a failure on our side.
+func (s *sender) attempt(ctx context.Context, t turn, j job) (outcome, error) {
+	request, shapingTook, err := s.prepare(ctx, t, j)
+	if err != nil || request.Delivery == nil {
+		return outcome{took: shapingTook}, err
+	}
+	destination, err := s.open(ctx, t)
+	if err != nil {
+		return outcome{}, err
+	}
+	result, err := destination.Send(ctx, request)
+	if err != nil {
+		return outcome{}, err
+	}
+	if err := s.judge(ctx, t, j.delivery, destination, result); err != nil {
+		return outcome{}, err
+	}
+	s.writeOutcome(ctx, j, s.decide(ctx, t, j, result))
+	return outcome{kind: attempted, took: shapingTook + duration(result)}, nil
+}
+
+// prepare makes a job's payload. If that cannot be made, it ends the job and returns an empty request.
+func (s *sender) prepare(ctx context.Context, t turn, j job) (_ outbound.Request, took time.Duration, err error) {
+	shaped, took, err := s.shaper.Shape(ctx, t.policy.endpoint, j.delivery.GetEvent())
+	switch {
+	case err == nil:
+		return outbound.Request{Delivery: j.delivery, Payload: shaped, Profile: t.policy.rules}, took, nil
+	case ctx.Err() != nil || s.shaper.AwaitsConfig(t.policy.endpoint, j.delivery, err):
+		return outbound.Request{}, took, err
+	}
+	withheldFor[payload.Reason(err)].Inc()
+	s.writeOutcome(ctx, j, delivery.Step{State: payload.Failed(j.delivery, err)})
+	return outbound.Request{}, took, nil
+}
+
+func (s *sender) open(ctx context.Context, t turn) (outbound.Destination, error) {
 	// Before the request, because a retry with no topic to go to would hold up its whole partition.
-	if err := s.Kafka.EnsureDelayTopics(ctx, rules.Name); err != nil {
-		return delivery.Step{}, outcome{}, err
+	if err := s.Kafka.EnsureDelayTopics(ctx, t.policy.rules.Name); err != nil {
+		return nil, err
 	}
-	destination, err := s.endpoints.destination(e)
-	if err != nil {
-		return delivery.Step{}, outcome{}, err
-	}
-	result, err := destination.Send(ctx, outbound.Request{Delivery: t.delivery, Payload: shaped, Profile: rules})
-	if err != nil {
-		return delivery.Step{}, outcome{}, err
-	}
+	return s.endpoints.destination(t.policy.endpoint)
+}
+
+// judge records what a request says about the endpoint's health. d is its first delivery. An error means that the failure was ours.
+func (s *sender) judge(ctx context.Context, t turn, d *hookferryv1.Delivery, destination outbound.Destination, result delivery.Result) error {
+	e := t.policy.endpoint
 	if result.Attempt.GetResponse() != nil {
 		s.outage.noteResponse(e.Tenant, destination.Host(), result.EndedAt)
 	}
@@ -98,19 +140,26 @@ func (s *sender) attempt(ctx context.Context, t turn, shaped payload.Payload) (d
 	if result.Verdict != profile.Delivered {
 		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
 		if err := s.checkOwnFault(ctx, t, destination, result, delivering); err != nil {
-			return delivery.Step{}, outcome{}, err
+			return err
 		}
 	} else if !t.delivering {
 		s.endpoints.forgetHistory(e.ID)
 	}
-	s.recordHealth(ctx, t, result, delivering)
+	s.recordHealth(ctx, t, d, result, delivering)
+	return nil
+}
 
-	// This is where a retry is decided, and its delay.
-	step, startedAt := delivery.DecideRetry(t.delivery, rules, result), result.Attempt.GetStartedAt().AsTime()
-	measure(t.job, step.State, startedAt, result.EndedAt)
-	s.Tracer.Attempted(t.delivery, step.State, result.EndedAt)
+// decide is where a retry is decided, and its delay.
+func (s *sender) decide(ctx context.Context, t turn, j job, result delivery.Result) delivery.Step {
+	step := delivery.DecideRetry(j.delivery, t.policy.rules, result)
+	measure(j, step.State, result.Attempt.GetStartedAt().AsTime(), result.EndedAt)
+	s.Tracer.Attempted(j.delivery, step.State, result.EndedAt)
 	s.logAttempt(ctx, step.State)
-	return step, outcome{kind: attempted, took: result.EndedAt.Sub(startedAt)}, nil
+	return step
+}
+
+func duration(result delivery.Result) time.Duration {
+	return result.EndedAt.Sub(result.Attempt.GetStartedAt().AsTime())
 }
 
 // checkOwnFault returns an error if a request got no response because of a stall or an outage on our side.
@@ -131,7 +180,7 @@ func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound
 
 // recordHealth records an attempt in the grace period and in Redis. Both must see a lane's attempts in the same order, or
 // failures that the grace period excused could add up to the threshold for disabling.
-func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Result, delivering bool) {
+func (s *sender) recordHealth(ctx context.Context, t turn, d *hookferryv1.Delivery, result delivery.Result, delivering bool) {
 	e, epoch := t.policy.endpoint, t.policy.health.Epoch
 	var queued redis.Ticket
 	s.lanes.withGrace(t, func(g *grace) {
@@ -140,9 +189,9 @@ func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Resul
 			queued = s.endpoints.health.Queue(redis.Delivered(e.ID, epoch))
 			return
 		}
-		f := failureOf(t, result)
+		f := failureOf(t, d, result)
 		g.delivering = g.delivering || delivering
-		f.Counting = g.fail(failure{t.delivery.GetId(), t.startedAt, t.trial}, time.Now())
+		f.Counting = g.fail(failure{d.GetId(), t.startedAt, t.trial}, time.Now())
 		f.GraceSince, f.GracePeriod = g.since, g.period
 		queued = s.endpoints.health.Queue(redis.Failed(e.ID, epoch, f))
 	})
@@ -150,9 +199,9 @@ func (s *sender) recordHealth(ctx context.Context, t turn, result delivery.Resul
 	s.endpoints.noteHealth(e)
 }
 
-func failureOf(t turn, result delivery.Result) redis.Failure {
+func failureOf(t turn, d *hookferryv1.Delivery, result delivery.Result) redis.Failure {
 	f := redis.Failure{
-		Attempt:   attemptOf(t.delivery),
+		Attempt:   attemptOf(d),
 		At:        result.EndedAt,
 		Threshold: t.policy.rules.DisableAfter,
 		Disables:  t.policy.rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
@@ -161,30 +210,6 @@ func failureOf(t turn, result delivery.Result) redis.Failure {
 		f.RetryAfterEnd = result.EndedAt.Add(result.RetryAfter)
 	}
 	return f
-}
-
-// writeOutcome produces the log entry, and the retry or notice if there is one. It finishes the job once Kafka has acknowledged
-// them.
-func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
-	finish := func() { s.lanes.finishParked(j) }
-	if !j.parked() {
-		// The job's slots are about to be freed, but its record stays in memory until Kafka acknowledges.
-		j.task.RejoinWindow()
-		finish = j.task.Done
-	}
-	batch := s.Kafka.NewBatch(ctx)
-	if step.Retry != nil {
-		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
-	}
-	if entry := s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)); j.isAwaited() {
-		batch.Add(entry)
-	} else {
-		batch.AddUnhurried(entry, j.size+len(step.State.GetAttempt().GetRequest().GetBody()))
-	}
-	if notice.ReportsFailure(j.delivery, step.State) && len(s.EndpointCache.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
-		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(j.delivery, step.State)))
-	}
-	batch.Then(finish)
 }
 
 func (s *sender) logAttempt(ctx context.Context, state *hookferryv1.DeliveryState) {

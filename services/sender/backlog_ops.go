@@ -4,9 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
-	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 )
 
 // backlogOps is the work that all queues have requested of the backlog worker, and the memory that their prefetched rows take.
@@ -21,7 +19,11 @@ type backlogOps struct {
 	draining int
 }
 
-func (s *scheduler) signalBacklog() {
+// signalWorkers wakes the workers that have SQL to run.
+func (s *scheduler) signalWorkers() {
+	if len(s.keyQueue.toApply)+len(s.keyQueue.toRead) > 0 {
+		background.Signal(s.keyQueueWork)
+	}
 	if len(s.backlog.toPark)+len(s.backlog.toDelete)+len(s.backlog.toRead) > 0 {
 		background.Signal(s.backlogWork)
 	}
@@ -66,13 +68,13 @@ func (s *scheduler) withQueues(jobs []job, apply func(*queue, job)) {
 	})
 }
 
-// endpointsWithoutLane returns the endpoints in sizes that have no lane yet.
-func (s *scheduler) endpointsWithoutLane(owners map[int32]*consumer.Assignment, sizes []backlog.KeySize) (endpointIDs []string) {
+// endpointsWithoutLane returns the endpoints of the keys that have no lane yet.
+func (s *scheduler) endpointsWithoutLane(keys []laneKey) (endpointIDs []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, size := range sizes {
-		if s.lanes[laneKey{owners[size.Partition], size.EndpointID}] == nil {
-			endpointIDs = append(endpointIDs, size.EndpointID)
+	for _, key := range keys {
+		if s.lanes[key] == nil {
+			endpointIDs = append(endpointIDs, key.endpointID)
 		}
 	}
 	return endpointIDs
@@ -107,7 +109,7 @@ func (s *scheduler) noteRead(key laneKey, rows []job, isLast bool) {
 		if len(l.queue.jobs) == 0 && l.stats.inFlight == 0 {
 			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
 		}
-		l.queue.noteRead(rows, isLast, s.prefetchRoom(l))
+		l.queue.noteRead(rows, isLast, s.prefetchRoom(l.queue.prefetched))
 		s.refresh(l, now)
 	})
 }

@@ -161,11 +161,7 @@ func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, 
 			jobs = append(jobs, job{delivery: d, owner: owner, offset: row.Offset, since: row.Since, size: len(d.GetEvent().GetData())})
 			continue
 		}
-		dead := b.Kafka.NewBatch(ctx)
-		dead.AddDeadLetter(&kgo.Record{
-			Topic: b.Kafka.Prefix.Deliveries(), Partition: row.Partition, Offset: row.Offset, Timestamp: row.Since, Value: row.Record,
-		}, err)
-		if err := dead.Wait(); err != nil {
+		if err := b.deadLetter(ctx, &kgo.Record{Partition: row.Partition, Offset: row.Offset, Timestamp: row.Since, Value: row.Record}, err); err != nil {
 			return nil, err
 		}
 		if err := b.Backlog.Unpark(ctx, []backlog.Row{row}); err != nil {
@@ -173,6 +169,14 @@ func (b *backlogWorker) decode(ctx context.Context, owner *consumer.Assignment, 
 		}
 	}
 	return jobs, nil
+}
+
+// deadLetter copies a row's record, which came from the deliveries topic, to the dead-letter topic.
+func (b *backlogWorker) deadLetter(ctx context.Context, record *kgo.Record, cause error) error {
+	record.Topic = b.Kafka.Prefix.Deliveries()
+	dead := b.Kafka.NewBatch(ctx)
+	dead.AddDeadLetter(record, cause)
+	return dead.Wait()
 }
 
 // sweepNew sweeps at once if a partition was just assigned. The previous owner may have parked records without committing them,
@@ -199,11 +203,15 @@ func (b *backlogWorker) sweep(ctx context.Context) {
 		return
 	}
 	sizes = slices.DeleteFunc(sizes, func(size backlog.KeySize) bool { return owners[size.Partition] == nil })
+	keys := make([]laneKey, len(sizes))
+	for i, size := range sizes {
+		keys[i] = laneKey{owners[size.Partition], size.EndpointID}
+	}
 	// A lane must know of a pause or a Retry-After before it reads its first row.
-	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(owners, sizes))
+	b.endpoints.refresh(context.WithoutCancel(ctx), b.lanes.endpointsWithoutLane(keys))
 	var parked int64
-	for _, size := range sizes {
-		b.lanes.noteRows(laneKey{owners[size.Partition], size.EndpointID}, size.Size)
+	for i, size := range sizes {
+		b.lanes.noteRows(keys[i], size.Size)
 		parked += size.Size
 	}
 	parkedDeliveries.Set(float64(parked))
@@ -214,14 +222,22 @@ func (b *backlogWorker) currentOwners() map[int32]*consumer.Assignment {
 	b.mu.Lock()
 	before := len(b.owners)
 	b.owners, b.unswept = slices.DeleteFunc(b.owners, (*consumer.Assignment).Leaving), false
-	owners := make(map[int32]*consumer.Assignment, len(b.owners))
-	for _, owner := range b.owners {
-		owners[owner.Partition()] = owner
-	}
 	someLeft := len(b.owners) < before
 	b.mu.Unlock()
 	if someLeft {
 		b.lanes.forget(time.Time{})
+	}
+	return b.ownersByPartition()
+}
+
+func (b *backlogWorker) ownersByPartition() map[int32]*consumer.Assignment {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	owners := make(map[int32]*consumer.Assignment, len(b.owners))
+	for _, owner := range b.owners {
+		if !owner.Leaving() {
+			owners[owner.Partition()] = owner
+		}
 	}
 	return owners
 }

@@ -1,15 +1,16 @@
 package sender
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
-// turn is a job that has passed its gate and been given slots.
+// turn is a job that has passed its gate and been given slots, or a batch of them.
 type turn struct {
-	job
+	jobs []job
 	// skipReason, if set, ends the job without a request.
 	skipReason delivery.Reason
 	// policy is the endpoint's policy when the job passed the gate.
@@ -30,17 +31,17 @@ type outcome struct {
 	took time.Duration
 	// fault is the kind of fault, if the turn faulted.
 	fault health.WaitReason
+	// unsent are the jobs that go back to their queue.
+	unsent []job
 }
 
 type outcomeKind int
 
 const (
-	// noRequest is a job that was skipped, or whose row or partition is gone.
+	// noRequest is a job that was skipped, whose row or partition is gone, or whose gate has shut meanwhile.
 	noRequest outcomeKind = iota
 	attempted
-	// postponed goes back to its queue, because the gate has shut meanwhile.
-	postponed
-	// faulted goes back to its queue, because the request failed on our side and does not count as an attempt.
+	// faulted is a request that failed on our side, and does not count as an attempt.
 	faulted
 )
 
@@ -49,7 +50,7 @@ func (s *scheduler) dispatch(now time.Time) {
 	for t, ok := s.next(now); ok; t, ok = s.next(now) {
 		s.startWorker(t)
 	}
-	s.signalBacklog()
+	s.signalWorkers()
 }
 
 // startWorker starts a goroutine that runs first, and then further turns until none is ready.
@@ -69,18 +70,23 @@ func (s *scheduler) next(now time.Time) (turn, bool) {
 			r++
 			continue
 		}
-		if current, ok := s.readyRank(l, l.check(now), now); ok && current <= r && !l.owner.Leaving() {
-			return s.start(l, now), true
+		if next := s.readiness(l, l.check(now), now); next.jobs > 0 && next.rank <= r && !l.owner.Leaving() {
+			return s.start(l, next.jobs, now), true
 		}
 		s.reschedule(l, now)
 	}
 	return turn{}, false
 }
 
-func (s *scheduler) start(l *lane, now time.Time) turn {
-	t := turn{skipReason: l.skipReason(now, s.maxParkedAge), policy: l.gate.policy, startedAt: now, from: l}
-	t.job = l.queue.pop()
-	weight := t.weight()
+func (s *scheduler) start(l *lane, count int, now time.Time) turn {
+	t := turn{skipReason: l.skipReason(l.head(), now, s.maxParkedAge), policy: l.gate.policy, startedAt: now, from: l}
+	t.jobs = l.take(count, now)
+	size := 0
+	for _, j := range t.jobs {
+		size += j.size
+	}
+	weight := weightOf(size)
+	l.batch.lastSize, l.batch.hurried = size/count, false
 	if l.skipping = t.skipReason != delivery.NoReason; l.skipping {
 		l.skips++
 	} else {
@@ -120,26 +126,31 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	case faulted:
 		l.gate.backOff(now, t.trial, s.holds.leastPause())
 		l.gate.backoff.reason = result.fault
-		fallthrough
-	case postponed:
-		l.queue.pushFront(t.job)
 	}
-	if l.queue.hasJobs() {
+	if t.jobs[0].key != nil {
+		l.order.endTurn(t.jobs, now)
+	} else {
+		for _, j := range result.unsent {
+			l.queue.pushFront(j)
+		}
+	}
+	if clear(t.jobs); l.hasJobs() {
 		// The attempt may have disabled the endpoint, or got a Retry-After.
 		s.refresh(l, now)
 	} else {
 		s.holds.note(l)
+		delete(s.waiting, l)
 	}
 }
 
-// stillOpen checks the gate again, for a turn that had to wait for its payload.
+// stillOpen checks the gate again, for a turn that had to wait.
 func (s *scheduler) stillOpen(t turn) (isOpen bool) {
 	s.update(func(now time.Time) {
 		l := t.from
 		s.refresh(l, now)
 		state := l.check(now).state
-		isOpen = l.gate.endpoint == t.policy.endpoint && l.gate.skipReason == delivery.NoReason && !l.gate.cancellations.Cover(t.delivery) &&
-			state != retryAfter && (t.trial || !l.gate.hold().isHold())
+		isOpen = l.gate.endpoint == t.policy.endpoint && l.gate.skipReason == delivery.NoReason && state != retryAfter &&
+			(t.trial || !l.gate.hold().isHold()) && !slices.ContainsFunc(t.jobs, func(j job) bool { return l.gate.cancellations.Cover(j.delivery) })
 	})
 	return isOpen
 }

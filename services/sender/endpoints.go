@@ -149,7 +149,10 @@ func (v *endpointView) policy(endpointID string, knownSince time.Time) policy {
 	}
 	p := policy{
 		endpoint: e, rules: v.rulesOf(e), health: v.health.State(e),
-		concurrency: cmp.Or(e.MaxConcurrency, v.MaxConcurrency), cancellations: v.EndpointCache.Cancellations(),
+		concurrency: cmp.Or(e.MaxConcurrency, v.MaxConcurrency), batch: e.Batch, cancellations: v.EndpointCache.Cancellations(),
+	}
+	if p.isPull() {
+		p.concurrency, p.batch = 1, pullBatch
 	}
 	if e.RateLimit > 0 {
 		p.interval = time.Duration(float64(time.Second) / e.RateLimit)

@@ -28,7 +28,8 @@ type policy struct {
 	concurrency int
 	// interval is the time between requests that the endpoint's rate limit requires.
 	interval time.Duration
-	// skipReason, if set, ends every job without a request.
+	batch    endpoint.Batch
+	// skipReason, if set, ends every job without a request, except that ordered jobs wait for a disabled endpoint.
 	skipReason delivery.Reason
 	// cancellations end the jobs that they cover.
 	cancellations delivery.Cancellations
@@ -166,4 +167,12 @@ func latest(a, b time.Time) time.Time {
 		return a
 	}
 	return b
+}
+
+// earliest ignores a zero time.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }

@@ -58,6 +58,9 @@ type harness struct {
 	retries bool
 }
 
+// requestBody is the key under which a responder's context has the body.
+type requestBody struct{}
+
 // responder plays an endpoint.
 type responder func(context.Context) (status int, err error)
 
@@ -97,10 +100,11 @@ func withHarness(t *testing.T, test func(*testing.T, *harness)) {
 			}
 		})
 		h.exec(h.backlog, `CREATE TABLE parkings (delivery_id text);
-			CREATE TRIGGER watch BEFORE INSERT ON backlog BEGIN INSERT INTO parkings VALUES (new.delivery_id); END`)
+			CREATE TRIGGER watch BEFORE INSERT ON backlog BEGIN INSERT INTO parkings VALUES (new.delivery_id); END;
+			CREATE TRIGGER watch_keys AFTER INSERT ON queued_deliveries BEGIN INSERT INTO parkings VALUES (new.delivery_id); END`)
 		h.store = s
 		h.config = Config{
-			Kafka: b.Writer, Backlog: s.Backlog, Endpoints: s.Endpoints, Incidents: s.Incidents, DeliveryLog: s.Log, Redis: redisStore,
+			Kafka: b.Writer, Backlog: s.Backlog, KeyQueue: s.KeyQueue, Endpoints: s.Endpoints, Incidents: s.Incidents, DeliveryLog: s.Log, Redis: redisStore,
 			Vault: keys, Profiles: b.Profiles, Outbound: webhook.NewClient(webhook.Config{Transport: h}),
 			MaxConcurrency: 4, MaxInFlight: 256, MaxParkedAge: time.Hour, Drain: time.Second, Log: b.Log,
 		}
@@ -115,7 +119,7 @@ func (h *harness) RoundTrip(request *http.Request) (*http.Response, error) {
 	respond := h.responders[request.URL.Path[1:]]
 	h.sent = append(h.sent, request.Header.Get("X-Localoy-Delivery-Id"))
 	h.mu.Unlock()
-	status, err := respond(request.Context())
+	status, err := respond(context.WithValue(request.Context(), requestBody{}, body))
 	if err != nil {
 		return nil, err
 	}
@@ -158,22 +162,24 @@ func (h *harness) setResponder(endpointID string, respond responder) {
 	h.responders[endpointID] = respond
 }
 
-func (h *harness) setPaused(endpointID string, paused bool) {
+func (h *harness) edit(endpointID string, change func(*endpoint.Endpoint)) {
 	_, err := h.config.Endpoints.Update(h.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
-		if e.PausedAt = (time.Time{}); paused {
-			e.PausedAt = time.Now()
-		}
+		change(e)
 		return nil
 	})
 	require.NoError(h.t, err)
 }
 
-func (h *harness) remove(endpointID string) {
-	_, err := h.config.Endpoints.Update(h.t.Context(), "acme", endpointID, func(e *endpoint.Endpoint) error {
-		e.DeletedAt = time.Now()
-		return nil
+func (h *harness) setPaused(endpointID string, paused bool) {
+	h.edit(endpointID, func(e *endpoint.Endpoint) {
+		if e.PausedAt = (time.Time{}); paused {
+			e.PausedAt = time.Now()
+		}
 	})
-	require.NoError(h.t, err)
+}
+
+func (h *harness) remove(endpointID string) {
+	h.edit(endpointID, func(e *endpoint.Endpoint) { e.DeletedAt = time.Now() })
 }
 
 func newDeliveries(endpointID string, attempt int32, count int) []*hookferryv1.Delivery {
@@ -293,7 +299,7 @@ func (h *harness) holds() redis.Holds {
 	return holds
 }
 
-// rows counts a table's rows. The table parkings has one for each insert into backlog.
+// rows counts a table's rows. The table parkings has one for each insert into backlog or queued_deliveries.
 func (h *harness) rows(table string) (count int) {
 	require.NoError(h.t, h.backlog.QueryRowContext(h.t.Context(), "SELECT count(*) FROM "+table).Scan(&count))
 	return count
@@ -302,7 +308,7 @@ func (h *harness) rows(table string) (count int) {
 // breakSQL makes every query of the sender fail.
 func (h *harness) breakSQL() (restoreSQL func()) {
 	rename := func(from, to string) {
-		for table, db := range map[string]*sql.DB{"catalog": h.tables, "backlog": h.backlog, "shelves": h.backlog} {
+		for table, db := range map[string]*sql.DB{"catalog": h.tables, "backlog": h.backlog, "shelves": h.backlog, "key_queues": h.backlog, "queued_keys": h.backlog} {
 			h.exec(db, "ALTER TABLE "+table+from+" RENAME TO "+table+to)
 		}
 	}

@@ -30,7 +30,7 @@ func (h *heldLanes) note(l *lane) {
 	delete(h.failing, l)
 	delete(h.unreachable, l)
 	switch hold := l.gate.hold(); {
-	case !l.queue.hasJobs() && !l.gate.inTrial || l.queue.state == closed:
+	case !l.hasJobs() && !l.gate.inTrial || l.queue.state == closed:
 	case hold == failing:
 		h.failing[l] = struct{}{}
 	case hold == ourFault:

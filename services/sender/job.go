@@ -7,6 +7,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 )
 
 const (
@@ -21,13 +22,15 @@ const (
 type job struct {
 	delivery *hookferryv1.Delivery
 	owner    *consumer.Assignment
-	// task is nil if the job was read from the backlog.
+	// task is nil if the job was read from SQL.
 	task *consumer.Task
 	// offset is the Kafka record's offset, and since is when a sender first read the record.
 	offset int64
 	since  time.Time
 	// size is the payload's length, even while the payload is not in memory.
 	size int
+	// key is nil unless the job is ordered.
+	key *orderedKey
 }
 
 func (j job) parked() bool { return j.task == nil }
@@ -37,8 +40,8 @@ func (j job) isAwaited() bool { return j.parked() || topics.IsWatched(j.task.Rec
 
 func (j job) isRetry() bool { return j.delivery.GetAttempt() > 1 }
 
-// weight is how many of the sender's slots the job's request takes.
-func (j job) weight() int { return 1 + j.size/bytesPerSlot }
+// weightOf is how many of the sender's slots a request with so many bytes of payload takes.
+func weightOf(size int) int { return 1 + size/bytesPerSlot }
 
 func (j job) hasPayload() bool { return len(j.delivery.GetEvent().GetData()) == j.size }
 
@@ -55,25 +58,49 @@ func (j job) prefetchedBytes() int {
 
 // begin makes a rebalance wait for the job, or returns false if a rebalance has started. The job leaves the consumer's window,
 // because from here on its slots bound its memory.
-func (j job) begin() bool {
-	if j.parked() {
-		return j.owner.Begin()
+func (j job) begin() (begun bool) {
+	if j.outlivesTask() {
+		begun = j.owner.Begin()
+	} else {
+		begun = j.task.Begin()
 	}
-	begun := j.task.Begin()
-	if begun {
+	if begun && !j.parked() {
 		j.task.LeaveWindow()
 	}
 	return begun
 }
 
-// postpone undoes begin.
-func (j job) postpone() {
-	if j.parked() {
-		j.owner.End()
-		return
+// outlivesTask reports whether the job's turn can go on without its Kafka record. An ordered job's row may be written during its turn.
+func (j job) outlivesTask() bool { return j.parked() || j.key != nil }
+
+// rejoinWindow is for a job whose slots are about to be freed, while its record stays in memory.
+func (j job) rejoinWindow() {
+	if !j.parked() {
+		j.task.RejoinWindow()
 	}
-	j.task.RejoinWindow()
-	j.task.Postpone()
+}
+
+// beginAll begins all the jobs, or none.
+func beginAll(jobs []job) bool {
+	for i, j := range jobs {
+		if !j.begin() {
+			postponeAll(jobs[:i])
+			return false
+		}
+	}
+	return true
+}
+
+// postponeAll undoes begin, and returns the jobs.
+func postponeAll(jobs []job) []job {
+	for _, j := range jobs {
+		if j.rejoinWindow(); j.outlivesTask() {
+			j.owner.End()
+		} else {
+			j.task.Postpone()
+		}
+	}
+	return jobs
 }
 
 func (j job) lane() laneKey { return laneKey{j.owner, j.delivery.GetEndpointId()} }
@@ -82,6 +109,19 @@ func (j job) row() backlog.Row {
 	row := backlog.Row{Key: j.lane().backlogKey(), Offset: j.offset, DeliveryID: j.delivery.GetId(), Since: j.since}
 	if !j.parked() {
 		row.Record = j.task.Value
+	}
+	return row
+}
+
+// queuedRow is the job as the key queue has it.
+func (j job) queuedRow(record []byte) keyqueue.Row {
+	d := j.delivery
+	row := keyqueue.Row{
+		DeliveryID: d.GetId(), EndpointID: d.GetEndpointId(), KeyID: d.GetId(), Since: j.since, DueAt: j.since,
+		Attempt: d.GetAttempt(), ExtraAttempts: d.GetExtraAttempts(), Record: record,
+	}
+	if j.key != nil {
+		row.KeyID = j.key.id
 	}
 	return row
 }

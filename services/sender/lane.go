@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"iter"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -23,6 +24,9 @@ func (k laneKey) backlogKey() backlog.Key {
 type lane struct {
 	laneKey
 	queue queue
+	// order is nil until the lane has an ordered job.
+	order *order
+	batch batchState
 	gate  gate
 	stats requestStats
 	// usedAt is when the latest job was added.
@@ -39,12 +43,56 @@ type lane struct {
 
 func (l *lane) check(now time.Time) wait { return l.gate.check(now, l.stats.inFlight) }
 
-// skipReason is why the lane's next job ends without a request, or NoReason if it needs one.
-func (l *lane) skipReason(now time.Time, maxParkedAge time.Duration) delivery.Reason {
-	switch head := l.queue.jobs[0]; {
-	case l.gate.cancellations.Cover(head.delivery):
+// hasJobs reports whether the lane has a job, in memory or in SQL.
+func (l *lane) hasJobs() bool {
+	return l.queue.hasJobs() || l.queue.state != closed && l.order.hasJobs()
+}
+
+// head returns the job whose turn is next, or nil if memory has none.
+func (l *lane) head() *job {
+	if class, isOrdered := l.orderIsNext(); isOrdered {
+		return &l.order.free[class].items()[0].jobs[0]
+	}
+	if len(l.queue.jobs) == 0 {
+		return nil
+	}
+	return &l.queue.jobs[0]
+}
+
+// orderIsNext reports whether the next job is an ordered one, and its class. It takes turns with replays, by age.
+func (l *lane) orderIsNext() (keyClass, bool) {
+	if l.order == nil || l.gate.skipReason == delivery.EndpointDisabled || l.gate.isPull() {
+		return 0, false
+	}
+	class, has := l.order.nextClass(&l.gate)
+	return class, has && (len(l.queue.jobs) == 0 || l.order.free[class].items()[0].jobs[0].since.Before(l.queue.jobs[0].since))
+}
+
+// upcoming yields the head, and the jobs that could share its turn.
+func (l *lane) upcoming() iter.Seq[*job] {
+	if class, isOrdered := l.orderIsNext(); isOrdered {
+		return l.order.upcoming(class)
+	}
+	return func(yield func(*job) bool) {
+		for i := 0; i < len(l.queue.jobs) && yield(&l.queue.jobs[i]); i++ {
+		}
+	}
+}
+
+// take removes the first of the upcoming jobs.
+func (l *lane) take(count int, now time.Time) []job {
+	if class, isOrdered := l.orderIsNext(); isOrdered {
+		return l.order.take(class, count, now)
+	}
+	return l.queue.take(count)
+}
+
+// skipReason is why a job ends without a request, or NoReason if it needs one. Ordered jobs expire in SQL.
+func (l *lane) skipReason(j *job, now time.Time, maxParkedAge time.Duration) delivery.Reason {
+	switch {
+	case l.gate.cancellations.Cover(j.delivery):
 		return delivery.Cancelled
-	case l.gate.skipReason == delivery.NoReason && head.parked() && now.Sub(head.since) >= maxParkedAge:
+	case l.gate.skipReason == delivery.NoReason && j.parked() && j.key == nil && now.Sub(j.since) >= maxParkedAge:
 		return delivery.WaitedTooLong
 	}
 	return l.gate.skipReason
@@ -52,6 +100,6 @@ func (l *lane) skipReason(now time.Time, maxParkedAge time.Duration) delivery.Re
 
 // idleSince reports whether the lane has had nothing to do since before the given time.
 func (l *lane) idleSince(before time.Time) bool {
-	busy := l.queue.hasJobs() || len(l.queue.loaded) > 0 || l.stats.inFlight > 0 || l.skips > 0
+	busy := l.hasJobs() || len(l.queue.loaded) > 0 || l.stats.inFlight > 0 || l.skips > 0 || l.order != nil && l.order.known.revision != 0
 	return !busy && latest(l.usedAt, l.stats.activeAt).Before(before)
 }

@@ -48,6 +48,10 @@ var (
 	withheldFor = withheldCounters(delivery.EndpointDisabled, delivery.EndpointDeleted, delivery.WaitedTooLong, delivery.Cancelled,
 		delivery.TransformError, delivery.ConversionError)
 
+	batchSplits = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "hookferry_batch_splits_total",
+		Help: "Batches that a receiver refused, and that were sent again in two halves.",
+	})
 	disablings = promauto.NewCounter(prometheus.CounterOpts{
 		Name: "hookferry_endpoint_disablings_total",
 		Help: "Endpoints that were disabled by their profile's rules.",

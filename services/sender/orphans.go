@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -22,10 +23,12 @@ const (
 type orphanFinder struct {
 	*backlogWorker
 	// suspects were orphans at the last check. One check is not enough, because a broker may not yet know of a partition that was just added.
-	suspects map[backlog.Key]bool
+	suspects      map[backlog.Key]bool
+	suspectQueues map[string]bool
 }
 
 func (o *orphanFinder) check(ctx context.Context) {
+	o.moveKeyQueues(ctx)
 	orphans, err := o.find(ctx)
 	suspects := o.suspects
 	if o.suspects = orphans; err != nil {
@@ -53,19 +56,53 @@ func (o *orphanFinder) find(ctx context.Context) (map[backlog.Key]bool, error) {
 	if sizes = slices.DeleteFunc(sizes, func(size backlog.KeySize) bool { return o.owns(size.Partition) }); err != nil || len(sizes) == 0 {
 		return nil, err
 	}
-	topic := o.Kafka.Prefix.Deliveries()
-	described, err := o.Kafka.Admin().ListTopics(ctx, topic)
-	partitions := len(described[topic].Partitions)
-	if err != nil || partitions == 0 {
-		return nil, err
+	partitions := o.countPartitions(ctx)
+	if partitions == 0 {
+		return nil, nil
 	}
 	orphans := map[backlog.Key]bool{}
 	for _, size := range sizes {
-		if int(size.Partition) >= partitions {
+		if size.Partition >= partitions {
 			orphans[size.Key] = true
 		}
 	}
 	return orphans, nil
+}
+
+// countPartitions returns 0 if Kafka does not say.
+func (o *orphanFinder) countPartitions(ctx context.Context) int32 {
+	topic := o.Kafka.Prefix.Deliveries()
+	described, _ := o.Kafka.Admin().ListTopics(ctx, topic)
+	return int32(len(described[topic].Partitions))
+}
+
+// moveKeyQueues gives each key queue of a missing partition to the one that its endpoint's deliveries now go to.
+func (o *orphanFinder) moveKeyQueues(ctx context.Context) {
+	suspects := o.suspectQueues
+	if o.suspectQueues = nil; !o.owns(0) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+	defer cancel()
+	queues, _ := o.KeyQueue.ReadBySenders(ctx)
+	if queues = slices.DeleteFunc(queues, func(queue keyqueue.Queue) bool { return o.owns(queue.Partition) }); len(queues) == 0 {
+		return
+	}
+	partitions, moves := o.countPartitions(ctx), map[string]int32{}
+	o.suspectQueues = map[string]bool{}
+	for _, queue := range queues {
+		if partitions > 0 && queue.Partition >= partitions {
+			if o.suspectQueues[queue.EndpointID] = true; suspects[queue.EndpointID] {
+				moves[queue.EndpointID] = queue.Partition % partitions
+			}
+		}
+	}
+	if len(moves) == 0 {
+		return
+	}
+	if _, err := o.KeyQueue.Apply(ctx, keyqueue.Changes{Partitions: moves}); err != nil {
+		o.Log.Warn("cannot move the ordered deliveries of a missing partition; trying again", "error", err)
+	}
 }
 
 func (o *orphanFinder) requeue(ctx context.Context, key backlog.Key) (err error) {

@@ -12,7 +12,9 @@ const maxMemoryWait = 2 * time.Second
 // parkIfNeeded parks a lane's jobs if mustPark says so. It parks nothing while SQL is down: that would free no memory, and the
 // jobs could not be sent until SQL is back.
 func (s *scheduler) parkIfNeeded(l *lane, now time.Time) {
-	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && !s.storeDown.Load() && l.mustPark(now, !s.slots.hasRoom(s.rank(l, now))) {
+	// Jobs that need no request end quickly.
+	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && !s.storeDown.Load() && l.gate.skipReason == delivery.NoReason &&
+		l.mustPark(now, l.check(now), len(l.queue.jobs), !s.slots.hasRoom(s.rank(l, l.head(), now))) {
 		l.queue.spill()
 	}
 }
@@ -27,29 +29,29 @@ func (s *scheduler) parkStarved(now time.Time) {
 			s.parkIfNeeded(l, now)
 		}
 	}
-	s.signalBacklog()
+	s.signalWorkers()
 }
 
-// mustPark reports whether the lane's jobs would hold up the other endpoints of its partition if they stayed in memory. starved
-// is true if the sender has no free slot for the lane's rank.
-func (l *lane) mustPark(now time.Time, starved bool) bool {
-	w := l.check(now)
-	// Jobs that need no request end quickly. A lane that only waits for our CPU is not slow, so its backlog stays in Kafka.
-	if l.gate.skipReason != delivery.NoReason || w.state == open && !starved {
+// mustPark reports whether so many of the lane's jobs would hold up the other endpoints of its partition if they stayed in memory.
+// starved is true if the sender has no free slot for the lane's rank.
+func (l *lane) mustPark(now time.Time, w wait, jobs int, starved bool) bool {
+	// A lane that only waits for our CPU is not slow, so its backlog stays in Kafka.
+	if w.state == open && !starved {
 		return false
 	}
+	turns := l.turnsFor(jobs)
 	requests, requestTime := l.gate.concurrency, l.stats.requestTime(now)
 	if starved {
 		requests = l.stats.inFlight
 	}
-	perJob := max(requestTime/time.Duration(max(requests, 1)), l.gate.interval)
+	perTurn := max(requestTime/time.Duration(max(requests, 1)), l.gate.interval)
 	// Park if the last job would wait too long: for the gate to open, and then for the jobs ahead of it.
 	// The gate's wait is subtracted, because it can be "forever", and a sum would overflow.
-	if time.Duration(len(l.queue.jobs))*perJob > maxMemoryWait-w.expected {
+	if time.Duration(turns)*perTurn > maxMemoryWait-w.expected {
 		return true
 	}
 	// Large records can fill the window with less than maxMemoryWait of work. Then park any lane that will not empty at once.
-	needsSeveralRounds := len(l.queue.jobs) > requests && (requestTime >= fastResponse || l.gate.interval > 0)
+	needsSeveralRounds := turns > requests && (requestTime >= fastResponse || l.gate.interval > 0)
 	untried := starved && l.stats.inFlight == 0 && l.stats.responseTime == 0
 	lingers := needsSeveralRounds || requestTime >= slowResponse || untried || w.state.isHold()
 	return lingers && l.owner.Full()

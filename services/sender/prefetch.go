@@ -25,7 +25,7 @@ func (s *scheduler) prefetch(l *lane, w wait, ready bool, now time.Time) {
 	if q.state != draining || q.reading {
 		return
 	}
-	unfinished := (len(q.loaded) - len(q.jobs) - l.stats.inFlight) * (1 + q.lastSize/bytesPerSlot)
+	unfinished := (len(q.loaded) - len(q.jobs) - l.stats.inFlight*l.jobsPerTurn()) * (1 + q.lastSize/bytesPerSlot)
 	if unfinished <= maxUnfinishedWeight && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
 		q.askToRead(l.laneKey)
 	}
@@ -33,28 +33,36 @@ func (s *scheduler) prefetch(l *lane, w wait, ready bool, now time.Time) {
 
 // prefetchTarget is how many parked jobs the lane should have in memory. It is at least one.
 func (s *scheduler) prefetchTarget(l *lane, w wait, now time.Time) int {
-	want := prefetchJobs
-	switch {
-	case l.skipping:
-	case l.queue.lastSize == 0, w.expected > prefetchTime, l.gate.hold().isHold():
-		return 1
-	default:
-		perJob := max(l.stats.requestTime(now)/time.Duration(l.gate.concurrency), l.gate.interval, time.Microsecond)
-		if l.stats.responseTime == 0 {
-			perJob = max(perJob, prefetchTime/4)
-		}
-		want = min(int(prefetchTime/perJob), want)
-		if l.gate.interval == 0 {
-			// Requests that started together end together, and each then needs a job.
-			want = max(want, l.stats.inFlight)
-		}
-	}
-	return max(min(want, (l.queue.prefetched+s.prefetchRoom(l))/(l.queue.lastSize+jobOverhead)), 1)
+	q := &l.queue
+	return max(min(l.jobsAhead(w, q.lastSize, now), (q.prefetched+s.prefetchRoom(q.prefetched))/(q.lastSize+jobOverhead)), 1)
 }
 
-// prefetchRoom is how many bytes more the lane may read ahead.
-func (s *scheduler) prefetchRoom(l *lane) int {
-	own, all := l.queue.prefetched, s.backlog.prefetched
-	share := sharedPrefetch / max(s.backlog.draining, 1)
+// jobsAhead is how many jobs the lane needs for prefetchTime. lastSize is 0 until a row has been read.
+func (l *lane) jobsAhead(w wait, lastSize int, now time.Time) int {
+	switch {
+	case l.skipping:
+		return prefetchJobs
+	case lastSize == 0, w.expected > prefetchTime, l.gate.hold().isHold():
+		return 1
+	}
+	perTurn := max(l.stats.requestTime(now)/time.Duration(l.gate.concurrency), l.gate.interval, time.Microsecond)
+	if l.stats.responseTime == 0 {
+		perTurn = max(perTurn, prefetchTime/4)
+	}
+	turns := min(int(prefetchTime/perTurn), prefetchJobs)
+	if l.gate.interval == 0 {
+		// Requests that started together end together, and each then needs a job.
+		turns = max(turns, l.stats.inFlight)
+	}
+	if l.gate.batch.On() {
+		// Rows are read at half of the target, which must still fill a batch.
+		return max(turns, 2) * l.jobsPerTurn()
+	}
+	return turns
+}
+
+// prefetchRoom is how many bytes more a queue may read ahead that has own bytes already.
+func (s *scheduler) prefetchRoom(own int) int {
+	all, share := s.backlog.prefetched, sharedPrefetch/max(s.backlog.draining, 1)
 	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, backlog.MaxReadBytes-own), 0)
 }

@@ -88,14 +88,16 @@ func (q *queue) insert(j job) {
 	q.jobs = slices.Insert(q.jobs, at, j)
 }
 
-func (q *queue) pop() job {
-	head := q.jobs[0]
-	q.jobs[0], q.jobs = job{}, q.jobs[1:]
-	if len(q.jobs) == 0 {
+// take removes the first jobs. They still share the queue's array, so the caller clears them when it is done.
+func (q *queue) take(count int) []job {
+	taken := q.jobs[:count:count]
+	if q.jobs = q.jobs[count:]; len(q.jobs) == 0 {
 		q.jobs = nil
 	}
-	q.addPrefetched(-head.prefetchedBytes())
-	return head
+	for _, j := range taken {
+		q.addPrefetched(-j.prefetchedBytes())
+	}
+	return taken
 }
 
 func (q *queue) addPrefetched(bytes int) {

@@ -104,7 +104,7 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 		}
 		pop := func() {
 			if len(q.jobs) > 0 {
-				j := q.pop()
+				j := q.take(1)[0]
 				require.Equal(t, popped, j.offset)
 				popped, rows = popped+1, slices.DeleteFunc(rows, func(offset int64) bool { return offset == j.offset })
 				q.noteDeleted(j)
@@ -123,7 +123,7 @@ func TestAQueueHandsOutEachJobOnceAndInOrder(t *testing.T) {
 			"pop": func(*rapid.T) { pop() },
 			"pop and give back": func(*rapid.T) {
 				if len(q.jobs) > 0 {
-					q.pushFront(q.pop())
+					q.pushFront(q.take(1)[0])
 				}
 			},
 			"": func(t *rapid.T) { require.True(t, q.hasJobs() || popped == pushed, "jobs are forgotten") },

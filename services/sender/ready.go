@@ -1,6 +1,9 @@
 package sender
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // readyLanes are the lanes that wait for a slot, by rank. Within a rank the tenants take
 // turns, and so do a tenant's lanes: a thousand endpoints get no more turns than one.
@@ -27,7 +30,7 @@ type readyEntry struct {
 // deleted.
 func (r *readyLanes) shareOf(l *lane) *tenantShare {
 	if l.ready.tenant == nil {
-		name := l.queue.jobs[0].delivery.GetEvent().GetTenant()
+		name := l.head().delivery.GetEvent().GetTenant()
 		if r.tenants[name] == nil {
 			r.tenants[name] = &tenantShare{name: name}
 		}
@@ -84,7 +87,7 @@ func (r *readyLanes) forget(l *lane) {
 }
 
 // fifo is a queue that reuses its array, because every request passes through two of them.
-type fifo[T any] struct {
+type fifo[T comparable] struct {
 	array []T
 	head  int
 }
@@ -103,4 +106,9 @@ func (f *fifo[T]) pop() T {
 		f.array, f.head = f.array[:left], 0
 	}
 	return item
+}
+
+func (f *fifo[T]) remove(item T) {
+	at := f.head + slices.Index(f.items(), item)
+	f.array = slices.Delete(f.array, at, at+1)
 }

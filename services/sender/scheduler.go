@@ -21,21 +21,23 @@ type scheduler struct {
 	work         func(turn) outcome
 	maxParkedAge time.Duration
 	storeDown    *atomic.Bool
-	// backlogWork wakes the backlog worker.
-	backlogWork chan struct{}
-	// parkingBehind is true while more jobs wait to be parked than the backlog worker writes in one round.
-	parkingBehind atomic.Bool
+	// backlogWork and keyQueueWork wake the workers that run SQL.
+	backlogWork, keyQueueWork chan struct{}
+	// parkingBehind and storingBehind are true while more jobs wait for those workers than they write in one round.
+	parkingBehind, storingBehind atomic.Bool
 	// wake ends the sleep of run.
 	wake    chan struct{}
 	workers sync.WaitGroup
 
-	mu      sync.Mutex
-	lanes   map[laneKey]*lane
-	slots   slotLimiter
-	ready   readyLanes
-	timers  timers
-	backlog backlogOps
-	holds   heldLanes
+	mu       sync.Mutex
+	lanes    map[laneKey]*lane
+	slots    slotLimiter
+	ready    readyLanes
+	timers   timers
+	backlog  backlogOps
+	keyQueue keyQueueOps
+	swept    sweptQueues
+	holds    heldLanes
 	// waiting has the lanes with jobs, in memory or parked.
 	waiting map[*lane]struct{}
 	asleep  bool
@@ -44,7 +46,8 @@ type scheduler struct {
 func newScheduler(config Config, policyOf func(string, time.Time) policy, work func(turn) outcome) *scheduler {
 	return &scheduler{
 		policyOf: policyOf, work: work, maxParkedAge: config.MaxParkedAge, storeDown: new(atomic.Bool),
-		backlogWork: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+		backlogWork: make(chan struct{}, 1), keyQueueWork: make(chan struct{}, 1), wake: make(chan struct{}, 1),
+		swept: sweptQueues{orderedLanes: map[*lane]struct{}{}},
 		lanes: map[laneKey]*lane{}, waiting: map[*lane]struct{}{}, slots: newSlotLimiter(config.MaxInFlight),
 		ready: readyLanes{tenants: map[string]*tenantShare{}}, holds: newHeldLanes(),
 	}
@@ -67,15 +70,21 @@ func (s *scheduler) update(step func(now time.Time)) {
 // add queues or parks the jobs. It does not block.
 func (s *scheduler) add(jobs []job) {
 	s.update(func(now time.Time) {
-		for _, j := range jobs {
+		for i, j := range jobs {
 			l := s.laneOf(j.lane(), now)
-			if !l.queue.hasJobs() {
+			if !l.queue.hasJobs() && (l.order == nil || l.order.directJobs+l.order.freeRows == 0) {
 				// An idle lane does not save up its rate limit for a burst.
 				l.gate.nextStart = latest(l.gate.nextStart, now)
 			}
-			l.usedAt = now
-			l.queue.push(j)
-			s.refresh(l, now)
+			if l.usedAt = now; j.delivery.GetOrdered() {
+				s.orderOf(l).push(j)
+			} else {
+				l.queue.push(j)
+			}
+			// A poll's jobs join their batch together.
+			if !l.gate.batch.On() || i+1 == len(jobs) || jobs[i+1].lane() != l.laneKey {
+				s.refresh(l, now)
+			}
 		}
 	})
 }
@@ -91,73 +100,93 @@ func (s *scheduler) laneOf(key laneKey, now time.Time) *lane {
 
 // refresh applies the endpoint's current policy to the lane, and reschedules it.
 func (s *scheduler) refresh(l *lane, now time.Time) {
-	l.gate.apply(s.policyOf(l.endpointID, l.createdAt), now)
+	p := s.policyOf(l.endpointID, l.createdAt)
+	if l.order != nil && l.order.known.rows > 0 && p.endpoint != l.gate.endpoint {
+		// The endpoint may no longer want an order.
+		l.order.readBy(now)
+	}
+	l.gate.apply(p, now)
 	s.reschedule(l, now)
 }
 
-// reschedule arranges the lane's next step: it lists the lane as ready or sets its timer, and may request parked rows.
+// reschedule arranges the lane's next step: it lists the lane as ready or sets its timer, and may request rows from SQL.
 func (s *scheduler) reschedule(l *lane, now time.Time) {
 	if l.owner.Leaving() {
 		s.close(l)
 	}
 	s.holds.note(l)
-	if !l.queue.hasJobs() {
+	if !l.hasJobs() {
 		delete(s.waiting, l)
 		return
 	}
 	s.waiting[l] = struct{}{}
+	if l.order != nil {
+		s.prefetchKeys(l, now)
+		s.timers.wakeBy(l, l.orderWakeup(now))
+	}
 	w := l.check(now)
-	r, ready := s.readyRank(l, w, now)
-	l.skipping = l.skipping && (ready || len(l.queue.jobs) == 0)
-	s.prefetch(l, w, ready, now)
-	if ready {
-		s.ready.push(l, r)
+	next := s.readiness(l, w, now)
+	l.skipping = l.skipping && (next.jobs > 0 || l.head() == nil)
+	s.prefetch(l, w, next.jobs > 0, now)
+	if next.jobs > 0 {
+		s.ready.push(l, next.rank)
 	} else {
+		s.timers.wakeBy(l, next.batchDueAt)
 		s.timers.wakeBy(l, s.nextWakeup(l, w, now))
 	}
 }
 
-// readyRank returns the rank of the lane's next job, or false if no job may start.
-func (s *scheduler) readyRank(l *lane, w wait, now time.Time) (rank, bool) {
-	switch {
-	case len(l.queue.jobs) == 0:
-		return 0, false
-	case l.skipReason(now, s.maxParkedAge) == delivery.NoReason:
-		return s.rank(l, now), w.state == open
-	case l.skips == 0:
+// readiness describes a lane's next turn.
+type readiness struct {
+	// jobs is how many it would take, or 0 if it may not start.
+	jobs int
+	rank rank
+	// batchDueAt is set if it waits only for its batch to fill.
+	batchDueAt time.Time
+}
+
+func (s *scheduler) readiness(l *lane, w wait, now time.Time) readiness {
+	switch head := l.head(); {
+	case head == nil:
+	case l.skipReason(head, now, s.maxParkedAge) != delivery.NoReason:
 		// Jobs that need no request are not parked. If they waited behind requests that hang, they would fill the window.
-		return rankFirst, true
+		if l.skips == 0 {
+			return readiness{jobs: 1, rank: rankFirst}
+		}
+		return readiness{jobs: 1, rank: rankProven}
+	case w.state != open:
+	case !l.gate.batch.On():
+		return readiness{jobs: 1, rank: s.rank(l, head, now)}
+	default:
+		count, dueAt := l.nextBatch(now, s.maxParkedAge)
+		return readiness{count * countIf(dueAt.IsZero()), s.rank(l, head, now), dueAt}
 	}
-	return rankProven, true
+	return readiness{}
 }
 
 // rank is the priority of the lane's next request. A large request may not use the last quarter of the slots if its endpoint
 // has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen endpoints that hang,
 // would take every slot.
-func (s *scheduler) rank(l *lane, now time.Time) rank {
-	if l.queue.jobs[0].weight() > 1 && !s.slots.hasRoom(rankProven) &&
+func (s *scheduler) rank(l *lane, head *job, now time.Time) rank {
+	if !s.slots.hasRoom(rankProven) && weightOf(head.size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
 		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
 		return max(l.stats.rank(now), rankProven)
 	}
 	return l.stats.rank(now)
 }
 
-// nextWakeup is when to reschedule a lane that cannot start a job. It is zero if the lane needs no timer.
+// nextWakeup is when to reschedule a lane whose queue cannot start a job. It is zero if the queue needs no timer.
 func (s *scheduler) nextWakeup(l *lane, w wait, now time.Time) time.Time {
 	var wakeup time.Time
 	switch jobs := l.queue.jobs; {
 	case len(jobs) == 0:
 		return wakeup
 	case !jobs[len(jobs)-1].parked():
-		// Check on the next tick whether the jobs must be parked.
-		return now.Add(tick / 2)
+		wakeup = now.Add(l.parkingCheckInterval())
 	default:
 		wakeup = jobs[0].since.Add(s.maxParkedAge)
 	}
-	if !w.until.IsZero() && w.until.Before(wakeup) {
-		return w.until
-	}
-	return wakeup
+	return earliest(wakeup, w.until)
 }
 
 // close drops a lane that is idle, or whose partition is being revoked. Its requests in flight still finish.
@@ -166,6 +195,8 @@ func (s *scheduler) close(l *lane) {
 		return
 	}
 	l.queue.close()
+	l.order.close()
+	delete(s.swept.orderedLanes, l)
 	s.timers.cancel(l)
 	s.ready.forget(l)
 	s.holds.note(l)
@@ -195,6 +226,8 @@ func (s *scheduler) advance() (sleep time.Duration) {
 	s.retryUnreachable(now)
 	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
 		s.parkIfNeeded(l, now)
+		s.storeIfNeeded(l, now)
+		l.batch.hurried = l.gate.batch.On() && l.owner.Full()
 		s.reschedule(l, now)
 	}
 	s.dispatch(now)

@@ -23,6 +23,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
@@ -36,6 +37,7 @@ const (
 type Config struct {
 	Kafka       *kafka.Writer
 	Backlog     *backlog.Store
+	KeyQueue    *keyqueue.Store
 	Endpoints   *controldb.Endpoints
 	Incidents   *controldb.Incidents
 	DeliveryLog deliverylog.Reader
@@ -47,6 +49,8 @@ type Config struct {
 	Versions      *version.List
 	Outbound      outbound.Connector
 	Tracer        *tracing.Tracer
+	// Queued, if set, is told which pull endpoints have new deliveries. It must not block.
+	Queued func(endpointIDs []string)
 	// MaxConcurrency applies to the endpoints that set none.
 	MaxConcurrency int
 	// MaxInFlight bounds the requests of all endpoints together. A large one counts as several.
@@ -63,6 +67,7 @@ type sender struct {
 	endpoints *endpointView
 	lanes     *scheduler
 	backlog   *backlogWorker
+	keyQueue  *keyQueueWorker
 	shaper    *shaping.Shaper
 	outage    *outageDetector
 	holds     *holdReporter
@@ -83,6 +88,7 @@ func newSender(config Config) *sender {
 	s.lanes = newScheduler(config, s.endpoints.policy, s.deliver)
 	s.lanes.storeDown = &s.endpoints.storeDown
 	s.backlog = &backlogWorker{Config: config, lanes: s.lanes, endpoints: s.endpoints, loading: semaphore.NewWeighted(payloadLoads)}
+	s.keyQueue = &keyQueueWorker{backlogWorker: s.backlog, assigned: make(chan struct{}, 1)}
 	return s
 }
 
@@ -101,6 +107,7 @@ func (s *sender) run(ctx context.Context) error {
 	}
 	s.stalls.heartbeat(working)
 	loops.Go(func() { s.backlog.run(working) })
+	loops.Go(func() { s.keyQueue.run(working) })
 	loops.Go(func() { s.lanes.run(working) })
 	every(heartbeatInterval, s.stalls.heartbeat)
 	every(refreshInterval, s.refreshLanes)
@@ -127,7 +134,7 @@ func (s *sender) run(ctx context.Context) error {
 		Window:      consumer.Window{Records: 40_000, Bytes: 32 << 20},
 		Drain:       s.Drain,
 		Assigned:    s.assigned,
-		Behind:      s.lanes.parkingBehind.Load,
+		Behind:      func() bool { return s.lanes.parkingBehind.Load() || s.lanes.storingBehind.Load() },
 	}, s.handle)
 
 	stopWorking()
@@ -142,6 +149,7 @@ func (s *sender) assigned(partition *consumer.Assignment) {
 	// Its previous owner may have counted failures.
 	s.endpoints.health.DoubtAll()
 	s.backlog.addPartition(partition)
+	background.Signal(s.keyQueue.assigned)
 }
 
 // refreshLanes applies endpoint changes to the lanes that have jobs, which would otherwise wait for their next record.

@@ -11,9 +11,14 @@ const (
 	heartbeatInterval = 250 * time.Millisecond
 	// shortestStall is far longer than a busy CPU delays a goroutine.
 	shortestStall = time.Second
+	// After a stall of longFreeze, another sender may have the partitions. This one hears of that within freezeDoubt.
+	longFreeze, freezeDoubt = 4 * time.Second, 3 * time.Second
 )
 
-var errStalled = errors.New("the process stood still during the request, so its failure may be ours")
+var (
+	errStalled = errors.New("the process stood still during the request, so its failure may be ours")
+	errFrozen  = errors.New("the process stood still, so ordered deliveries wait until it knows that it was not replaced")
+)
 
 // stallDetector notices when the whole process was frozen, as under SIGSTOP or in a paused virtual machine. Requests then time
 // out although their responses arrived.
@@ -21,6 +26,8 @@ type stallDetector struct {
 	mu sync.Mutex
 	// last is the latest heartbeat, and resumed is the latest one that ended a stall.
 	last, resumed time.Time
+	// thawed is the latest one that ended a long freeze.
+	thawed time.Time
 }
 
 func (d *stallDetector) heartbeat(context.Context) {
@@ -29,6 +36,9 @@ func (d *stallDetector) heartbeat(context.Context) {
 	now := time.Now()
 	if now.Sub(d.last) > shortestStall {
 		d.resumed = now
+	}
+	if !d.last.IsZero() && now.Sub(d.last) > longFreeze {
+		d.thawed = now
 	}
 	d.last = now
 }
@@ -39,3 +49,12 @@ func (d *stallDetector) stalledSince(start time.Time) bool {
 	// After a stall, a request's timeout may fire before the next heartbeat.
 	return d.resumed.After(start) || time.Since(d.last) > shortestStall
 }
+
+func (d *stallDetector) wasJustFrozen() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return time.Since(d.thawed) < freezeDoubt || time.Since(d.last) > longFreeze
+}
+
+// mayBeReplaced reports whether an ordered turn must wait. The partition's next owner may have ended its job, and sent the one after.
+func (s *sender) mayBeReplaced(t turn) bool { return t.jobs[0].key != nil && s.stalls.wasJustFrozen() }

@@ -23,6 +23,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/ops"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/portal"
 	"github.com/hookferry/hookferry/services/projector"
 	"github.com/hookferry/hookferry/services/retrier"
@@ -42,6 +43,7 @@ func (n *node) serviceTasks() []task {
 		topics.Sender: func(ctx context.Context) error {
 			return sender.Run(ctx, sender.Config{
 				Kafka: n.kafka, Redis: n.redis, Backlog: n.store.Backlog, Endpoints: n.store.Endpoints, Incidents: n.store.Incidents,
+				KeyQueue: n.store.KeyQueue, Queued: redis.NewWaker(n.redis, n.log).Wake,
 				DeliveryLog: n.store.Log, EndpointCache: endpoints, Vault: n.vault, Profiles: n.file.Profiles, Versions: n.file.Versions,
 				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,

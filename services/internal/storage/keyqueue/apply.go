@@ -2,6 +2,7 @@ package keyqueue
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,7 @@ import (
 type Changes struct {
 	// Add appends rows to their keys, in order. It leaves out a delivery that is in the queue, or is remembered as ended.
 	Add []Row
-	// Partitions says who reads each queue that is added to, by endpoint id.
+	// Partitions says who reads queues from now on, by endpoint id.
 	Partitions map[string]int32
 	// Reschedule gives rows their times and attempt. It never lowers an attempt, and needs no Record.
 	Reschedule []Row
@@ -25,7 +26,7 @@ type Changes struct {
 
 // Apply makes the changes in one transaction, and returns what they did by endpoint id.
 func (s *Store) Apply(ctx context.Context, changes Changes) (map[string]*Applied, error) {
-	var endpointIDs []string
+	endpointIDs := slices.Collect(maps.Keys(changes.Partitions))
 	for _, rows := range [][]Row{changes.Add, changes.Reschedule, changes.Remove, changes.End} {
 		for _, row := range rows {
 			endpointIDs = append(endpointIDs, row.EndpointID)

@@ -1,0 +1,100 @@
+package sender
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+)
+
+const (
+	// envelopeBytes is about what a delivery adds to a batch beside its payload. batch_sending.go applies the exact limit.
+	envelopeBytes = 100
+	// firstAttemptAlone is the attempt from which a delivery has a batch to itself, so that one bad event cannot use up its neighbours' attempts.
+	firstAttemptAlone = 3
+	// refusalMemory is how long batches stay smaller after one was refused as too large.
+	refusalMemory = 10 * time.Minute
+	// fillingCheckInterval is how often a lane that waits for a batch to fill looks at the window.
+	fillingCheckInterval = 250 * time.Millisecond
+)
+
+// batchState is what a lane with batches remembers.
+type batchState struct {
+	// refusedBytes is the smallest body that was too large, as of refusedAt.
+	refusedBytes int
+	refusedAt    time.Time
+	// lastSize is the payload's size in the job that was taken last.
+	lastSize int
+	// hurried says that the next batch must not wait, because its jobs take up a full window.
+	hurried bool
+}
+
+// nextBatch counts the jobs that the lane's next request would take. dueAt is when it may start with those, or zero if it may now.
+func (l *lane) nextBatch(now time.Time, maxParkedAge time.Duration) (count int, dueAt time.Time) {
+	head, limits := l.head(), l.gate.batch
+	if !limits.On() || l.gate.hold().isHold() || l.goesAlone(head) {
+		return 1, time.Time{}
+	}
+	room := l.maxBatchBytes(now)
+	for j := range l.upcoming() {
+		room -= j.size + envelopeBytes
+		// Attempts are not mixed, so that new events do not fail for a retry's sake.
+		if count > 0 && (room < 0 || j.delivery.GetAttempt() != head.delivery.GetAttempt() || l.goesAlone(j) ||
+			l.skipReason(j, now, maxParkedAge) != delivery.NoReason) {
+			return count, time.Time{}
+		}
+		if count++; count == limits.MaxEvents {
+			return count, time.Time{}
+		}
+	}
+	switch dueAt = head.since.Add(limits.MaxWait); {
+	case head.key == nil && l.queue.reading, head.key != nil && head.key.isStored && l.order.reading:
+		// The rest of the batch is on its way from SQL.
+		return count, now.Add(fillingCheckInterval)
+	case l.batch.hurried || !dueAt.After(now) || head.key != nil && head.isRetry():
+		return count, time.Time{}
+	}
+	return count, dueAt
+}
+
+func (l *lane) goesAlone(j *job) bool {
+	if !j.isRetry() || l.gate.isPull() {
+		return false
+	}
+	_, hasAnother := l.gate.rules.DelayAfter(delivery.ScheduledAttempt(j.delivery))
+	return j.delivery.GetAttempt() >= firstAttemptAlone || !hasAnother
+}
+
+func (l *lane) maxBatchBytes(now time.Time) int {
+	if l.batch.refusedBytes > 0 && now.Sub(l.batch.refusedAt) < refusalMemory {
+		return min(l.batch.refusedBytes/2, l.gate.batch.MaxBytes)
+	}
+	return l.gate.batch.MaxBytes
+}
+
+// jobsPerTurn is about how many jobs one request takes.
+func (l *lane) jobsPerTurn() int {
+	if !l.gate.batch.On() {
+		return 1
+	}
+	return max(min(l.gate.batch.MaxEvents, l.maxBatchBytes(l.usedAt)/(l.batch.lastSize+envelopeBytes)), 1)
+}
+
+// turnsFor is about how many requests so many jobs need.
+func (l *lane) turnsFor(jobs int) int { return (jobs + l.jobsPerTurn() - 1) / l.jobsPerTurn() }
+
+// parkingCheckInterval is how soon a lane with jobs in memory checks whether they must be parked.
+func (l *lane) parkingCheckInterval() time.Duration {
+	if l.gate.batch.On() && l.stats.inFlight == 0 {
+		return fillingCheckInterval
+	}
+	return tick / 2
+}
+
+// noteTooLarge makes the lane's batches smaller for a while.
+func (s *scheduler) noteTooLarge(l *lane, bytes int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if now := time.Now(); bytes/2 < l.maxBatchBytes(now) {
+		l.batch.refusedBytes, l.batch.refusedAt = bytes, now
+	}
+}

@@ -1,0 +1,238 @@
+package sender
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
+)
+
+// order has a lane's ordered jobs, by key, and gives out a key's next jobs only when its earlier ones have ended. Like queue it
+// does no I/O. docs/develop/ordering.md explains why its rules are enough.
+type order struct {
+	// direct has the keys whose jobs are all in memory. stored has those whose jobs are in the key queue, while memory has work for them.
+	direct, stored map[string]*orderedKey
+	// free has the keys that have a job in memory and no turn, by keyClass.
+	free [keyClasses]fifo[*orderedKey]
+	// inTurn has the others, and retryTurns counts the turns that are retries.
+	inTurn     map[*orderedKey]struct{}
+	retryTurns int
+	// directJobs counts the jobs that wait in direct keys, and freeRows those of the stored keys in free.
+	directJobs, freeRows int
+	// prefetched is the sum of the waiting jobs' prefetchedBytes, and lastSize is the payload's size in the row that was read last.
+	prefetched, lastSize int
+
+	known queueKnowledge
+	// dueAt is when the key queue next has a key to read, or zero. reading is true from the request for it until noteRead.
+	dueAt   time.Time
+	reading bool
+
+	ops     *keyQueueOps
+	backlog *backlogOps
+}
+
+// orderedKey is one ordering key of one endpoint.
+type orderedKey struct {
+	id    string
+	order *order
+	// jobs wait in memory. taken are in a turn, which began at takenAt, and have no outcome yet.
+	jobs, taken []job
+	takenAt     time.Time
+	isFree      bool
+	isStored    bool
+	// adding counts the rows that are on their way to SQL, and concluding those whose outcome is.
+	adding, concluding int
+}
+
+// keyClass says which of the free keys go first: those that have waited longest.
+type keyClass int
+
+const (
+	classRetry keyClass = iota
+	classStored
+	classDirect
+	keyClasses
+)
+
+func newOrder(ops *keyQueueOps, backlog *backlogOps) *order {
+	return &order{
+		direct: map[string]*orderedKey{}, stored: map[string]*orderedKey{}, inTurn: map[*orderedKey]struct{}{},
+		known: queueKnowledge{allKnown: &ops.knownIDs}, ops: ops, backlog: backlog,
+	}
+}
+
+// hasJobs reports whether there is a job, in memory or in SQL.
+func (o *order) hasJobs() bool {
+	return o != nil && (len(o.direct)+len(o.stored) > 0 || o.known.rows > 0)
+}
+
+// push adds a job from Kafka. If its key may have rows, it follows them to SQL. So does a job that may have ended already.
+func (o *order) push(j job) {
+	k := o.key(keyqueue.KeyOf(j.delivery))
+	j.key = k
+	if k.isStored || o.known.mayHave(k.id) || o.known.mayHave(j.delivery.GetId()) {
+		o.store(k)
+		o.ops.add(j, false)
+	} else {
+		k.jobs = append(k.jobs, j)
+		o.directJobs++
+	}
+	o.settle(k)
+}
+
+func (o *order) key(id string) *orderedKey {
+	if k := o.direct[id]; k != nil {
+		return k
+	}
+	if k := o.stored[id]; k != nil {
+		return k
+	}
+	k := &orderedKey{id: id, order: o}
+	o.direct[id] = k
+	return k
+}
+
+// isBusy reports whether the key's first row is in memory, or has an outcome that SQL does not know yet.
+func (k *orderedKey) isBusy() bool { return len(k.jobs) > 0 || k.hasTurn() || k.concluding > 0 }
+
+func (k *orderedKey) hasTurn() bool { return !k.takenAt.IsZero() }
+
+// settle lists a key as free if its next job may go, and forgets it once memory has nothing left for it.
+func (o *order) settle(k *orderedKey) {
+	switch {
+	case len(k.jobs) > 0 && !k.hasTurn() && !k.isFree:
+		k.isFree = true
+		o.free[k.class()].push(k)
+		o.freeRows += countIf(k.isStored) * len(k.jobs)
+	case k.isBusy() || k.adding > 0:
+	case k.isStored:
+		delete(o.stored, k.id)
+	default:
+		delete(o.direct, k.id)
+	}
+}
+
+func (k *orderedKey) class() keyClass {
+	switch {
+	case !k.isStored:
+		return classDirect
+	case k.jobs[0].isRetry():
+		return classRetry
+	}
+	return classStored
+}
+
+// nextClass returns the class whose turn it is, or false. Keys that are stuck must not starve the others, so their retries get
+// only half of the requests, and a hold is not tried with one while there is a choice.
+func (o *order) nextClass(g *gate) (keyClass, bool) {
+	mayRetry := !o.free[classRetry].empty() && 2*o.retryTurns < g.concurrency
+	if mayRetry && !g.hold().isHold() {
+		return classRetry, true
+	}
+	for class := classStored; class < keyClasses; class++ {
+		if !o.free[class].empty() {
+			return class, true
+		}
+	}
+	return classRetry, mayRetry
+}
+
+// upcoming yields the jobs that take would give out.
+func (o *order) upcoming(class keyClass) iter.Seq[*job] {
+	return func(yield func(*job) bool) {
+		for _, k := range o.free[class].items() {
+			for i := range k.jobs {
+				if !yield(&k.jobs[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// take gives the first count jobs of a class to a turn.
+func (o *order) take(class keyClass, count int, now time.Time) []job {
+	taken := make([]job, 0, count)
+	for len(taken) < count {
+		k := o.free[class].pop()
+		o.freeRows -= countIf(k.isStored) * len(k.jobs)
+		first := min(count-len(taken), len(k.jobs))
+		k.taken, k.jobs, k.takenAt, k.isFree = k.jobs[:first:first], k.jobs[first:], now, false
+		o.inTurn[k] = struct{}{}
+		o.uncount(k.taken, k.isStored)
+		taken = append(taken, k.taken...)
+	}
+	o.retryTurns += countIf(taken[0].isRetry())
+	return taken
+}
+
+// uncount notes that jobs no longer wait in memory.
+func (o *order) uncount(jobs []job, isStored bool) {
+	if !isStored {
+		o.directJobs -= len(jobs)
+		return
+	}
+	for _, j := range jobs {
+		o.addPrefetched(-j.prefetchedBytes())
+	}
+}
+
+func (o *order) addPrefetched(bytes int) {
+	o.prefetched += bytes
+	o.backlog.prefetched += bytes
+}
+
+// conclude notes that a taken job has its outcome, and reports whether SQL must learn of that. Unless the job isFinal, no later job
+// of its key goes before then: a crash could otherwise bring it back after its successor.
+func (o *order) conclude(j job, isFinal bool) (isStored bool) {
+	k := j.key
+	if !isFinal {
+		o.store(k)
+		o.unload(k)
+	}
+	if at := slices.IndexFunc(k.taken, func(other job) bool { return other.delivery == j.delivery }); at == 0 {
+		k.taken[0], k.taken = job{}, k.taken[1:]
+	} else {
+		k.taken = slices.Delete(k.taken, at, at+1)
+	}
+	k.concluding += countIf(k.isStored)
+	return k.isStored
+}
+
+// endTurn frees the keys of a turn's jobs. Those without an outcome wait again.
+func (o *order) endTurn(jobs []job, now time.Time) {
+	o.retryTurns -= countIf(jobs[0].isRetry())
+	for _, j := range jobs {
+		k := j.key
+		if !k.hasTurn() {
+			continue
+		}
+		delete(o.inTurn, k)
+		switch {
+		case len(k.taken) == 0:
+		case k.isStored:
+			o.unload(k)
+		default:
+			k.jobs, o.directJobs = slices.Concat(k.taken, k.jobs), o.directJobs+len(k.taken)
+		}
+		if k.taken, k.takenAt = nil, (time.Time{}); k.isStored && !k.isBusy() {
+			o.readBy(now)
+		}
+		o.settle(k)
+	}
+}
+
+// close drops the jobs, which the partition's next owner reads again. Turns still get their outcomes to SQL.
+func (o *order) close() {
+	if o == nil {
+		return
+	}
+	o.unloadFree()
+	o.clearFree(classDirect)
+	for k := range o.inTurn {
+		o.uncount(k.jobs, k.isStored)
+		k.jobs = nil
+	}
+	o.known.forget()
+}

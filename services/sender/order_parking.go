@@ -1,0 +1,94 @@
+package sender
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+)
+
+// longLine is how many turns of one key may wait in a full window.
+const longLine = 64
+
+// orderWait is check for ordered jobs, which wait while their endpoint is disabled.
+func (l *lane) orderWait(now time.Time) wait {
+	if l.gate.skipReason == delivery.EndpointDisabled {
+		return wait{state: paused, expected: forever}
+	}
+	return l.check(now)
+}
+
+// storeIfNeeded is parkIfNeeded for ordered jobs. It moves all keys to SQL if the lane is slow, and otherwise those with a long line.
+func (s *scheduler) storeIfNeeded(l *lane, now time.Time) {
+	o := l.order
+	if o == nil || o.directJobs == 0 || s.storeDown.Load() || l.gate.skipReason == delivery.EndpointDeleted {
+		return
+	}
+	w, head := l.orderWait(now), l.head()
+	starved := head != nil && !s.slots.hasRoom(s.rank(l, head, now))
+	// Rows go before direct keys, which must not wait in memory until all are sent.
+	overtaken := o.freeRows > 0 && !o.free[classDirect].empty() && now.Sub(o.free[classDirect].items()[0].jobs[0].since) > maxMemoryWait
+	if overtaken || l.mustPark(now, w, o.directJobs, starved) {
+		o.storeAll()
+		return
+	}
+	holdsUpWindow := w.state == open && head == nil && l.owner.Full()
+	for k := range o.inTurn {
+		turns := l.turnsFor(len(k.jobs))
+		if turnTime := max(l.stats.responseTime, now.Sub(k.takenAt)); !k.isStored && turns > 0 && (isLong(turns, turnTime, l.stats.responseTime) ||
+			holdsUpWindow && (turns > longLine || turnTime >= slowResponse)) {
+			o.store(k)
+		}
+	}
+}
+
+// isLong reports whether a key's line would take too long: the current turn as long again as it has taken, and then the others.
+func isLong(turns int, current, usual time.Duration) bool {
+	return current+time.Duration(turns-1)*usual > maxMemoryWait
+}
+
+// prefetchKeys is prefetch for the key queue.
+func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
+	o, w := l.order, l.orderWait(now)
+	switch {
+	case l.gate.isPull():
+		o.storeAll()
+	case w.expected > prefetchTime && !l.skipping:
+		o.unloadFree()
+	case !o.reading && s.mayReadKeys(l, w, now):
+		o.reading, s.keyQueue.toRead = true, append(s.keyQueue.toRead, l)
+	}
+}
+
+func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
+	o := l.order
+	if o.dueAt.IsZero() || o.dueAt.After(now) || w.expected > prefetchTime || l.gate.isPull() {
+		return false
+	}
+	// Without room, one row is read at a time, and only if its request can start.
+	if s.prefetchRoom(o.prefetched) == 0 {
+		return o.freeRows == 0 && w.state == open && s.slots.hasRoom(l.stats.rank(now))
+	}
+	return 2*o.freeRows <= s.keyPrefetchTarget(l, w, now)
+}
+
+func (s *scheduler) keyPrefetchTarget(l *lane, w wait, now time.Time) int {
+	o := l.order
+	return max(min(l.jobsAhead(w, o.lastSize, now), o.freeRows+s.prefetchRoom(o.prefetched)/(o.lastSize+jobOverhead)), 1)
+}
+
+// orderWakeup is when the lane's ordered jobs next need a look, or zero.
+func (l *lane) orderWakeup(now time.Time) time.Time {
+	o, w := l.order, l.orderWait(now)
+	switch {
+	case o.directJobs > 0:
+		return earliest(now.Add(l.parkingCheckInterval()), w.until)
+	case !w.until.IsZero():
+		return w.until
+	case o.dueAt.IsZero() || o.dueAt.After(now):
+		return o.dueAt
+	case w.state == open && !o.reading && o.freeRows == 0:
+		// It waits for memory or a slot.
+		return now.Add(prefetchTime)
+	}
+	return time.Time{}
+}

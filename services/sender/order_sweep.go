@@ -1,0 +1,93 @@
+package sender
+
+import (
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
+)
+
+// sweptQueues is what the latest sweep of the key queues found.
+type sweptQueues struct {
+	// owners were assigned before the sweep began, so it saw all that their previous owners had committed.
+	owners     map[int32]*consumer.Assignment
+	byEndpoint map[string]keyqueue.Queue
+	// orderedLanes are the open lanes that have an order.
+	orderedLanes map[*lane]struct{}
+}
+
+// orderOf creates the lane's order if necessary. It starts out sure only if the sweep found no queue for its endpoint.
+func (s *scheduler) orderOf(l *lane) *order {
+	if l.order == nil {
+		_, hasQueue := s.swept.byEndpoint[l.endpointID]
+		l.order = newOrder(&s.keyQueue, &s.backlog)
+		l.order.known.isSure = !hasQueue && s.swept.owners[l.owner.Partition()] == l.owner
+		s.swept.orderedLanes[l] = struct{}{}
+	}
+	return l.order
+}
+
+// disown is for a queue that another partition's lane reads, or that is pulled. A job that follows its rows moves it here.
+func (o *order) disown() {
+	o.unloadFree()
+	o.known.forget()
+	o.known.rows, o.known.revision, o.dueAt = 0, 0, time.Time{}
+}
+
+// noteSwept tells the lanes of changes that others made to their queues, and creates the missing lanes. It returns the queues whose
+// ids must be listed.
+func (s *scheduler) noteSwept(owners map[int32]*consumer.Assignment, queues []keyqueue.Queue) (toList []keyqueue.Queue) {
+	s.update(func(now time.Time) {
+		s.swept.owners, s.swept.byEndpoint = owners, make(map[string]keyqueue.Queue, len(queues))
+		for _, queue := range queues {
+			if s.swept.byEndpoint[queue.EndpointID] = queue; owners[queue.Partition] != nil {
+				s.orderOf(s.laneOf(laneKey{owners[queue.Partition], queue.EndpointID}, now))
+			}
+		}
+		for l := range s.swept.orderedLanes {
+			queue, exists := s.swept.byEndpoint[l.endpointID]
+			o := l.order
+			switch {
+			case owners[l.owner.Partition()] != l.owner, l.gate.isPull():
+				continue
+			case exists && queue.Partition != l.owner.Partition():
+				o.disown()
+			case !o.known.isOutdated(queue) && !o.known.needsListing(queue, now):
+				continue
+			default:
+				if o.noteChanged(queue, now) {
+					toList = append(toList, queue)
+				}
+			}
+			s.refresh(l, now)
+		}
+	})
+	return toList
+}
+
+// noteChanged takes a queue's state after another's change, and reports whether its ids must be listed.
+func (o *order) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool) {
+	// A row in memory may have been given up.
+	o.unloadFree()
+	for k := range o.inTurn {
+		o.unload(k)
+	}
+	if queue.Revision == 0 {
+		o.known.replace(queue, nil, now)
+		return false
+	}
+	o.readBy(now)
+	mustList = o.known.needsListing(queue, now)
+	// It stays stale until the list comes.
+	o.known.rows, o.known.revision, o.known.isStale = queue.Size, queue.Revision, mustList
+	return mustList
+}
+
+// noteListed gives a lane the ids of its queue.
+func (s *scheduler) noteListed(key laneKey, queue keyqueue.Queue, ids []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if l := s.lanes[key]; l != nil && l.order != nil {
+		l.order.known.replace(queue, ids, time.Now())
+	}
+}

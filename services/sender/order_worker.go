@@ -1,0 +1,162 @@
+package sender
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
+)
+
+// keyQueueWorker runs the SQL of ordered and pull endpoints. It does one thing at a time, so a lane learns of the changes to its
+// queue in the order in which they happened.
+type keyQueueWorker struct {
+	*backlogWorker
+	// assigned asks for a sweep.
+	assigned chan struct{}
+}
+
+// run works until ctx ends. While the database is down, the keys that need it wait.
+func (w *keyQueueWorker) run(ctx context.Context) {
+	sweeps := time.NewTicker(sweepInterval)
+	defer sweeps.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-sweeps.C:
+			w.sweepQueues(ctx)
+		case <-w.assigned:
+			w.sweepQueues(ctx)
+		case <-w.lanes.keyQueueWork:
+			minRoundOver := time.After(shortestRound)
+			w.apply(ctx, w.lanes.takeKeyQueueOps())
+			for _, l := range w.lanes.takeKeyQueueReads() {
+				w.readKeys(ctx, l)
+			}
+			<-minRoundOver
+		}
+	}
+}
+
+func (w *keyQueueWorker) apply(ctx context.Context, ops []keyQueueOp) {
+	var applied map[string]*keyqueue.Applied
+	if len(ops) == 0 || !w.retryUntilDone(ctx, "store the deliveries of ordered or pull endpoints", func(ctx context.Context) (err error) {
+		// The partition's next owner repeats the work, and must not find it done a second time.
+		ops = slices.DeleteFunc(ops, func(op keyQueueOp) bool { return op.owner.Context().Err() != nil })
+		applied, err = w.KeyQueue.Apply(ctx, w.changesOf(ops))
+		return err
+	}) {
+		return
+	}
+	w.lanes.noteApplied(ops, applied)
+	for _, op := range ops {
+		op.then()
+	}
+	var pulled []string
+	for id, queue := range applied {
+		if queue.Partition == keyqueue.Pulled && queue.Size > 0 {
+			pulled = append(pulled, id)
+		}
+	}
+	if len(pulled) > 0 && w.Queued != nil {
+		w.Queued(pulled)
+	}
+}
+
+func (w *keyQueueWorker) changesOf(ops []keyQueueOp) keyqueue.Changes {
+	changes := keyqueue.Changes{Partitions: map[string]int32{}}
+	for _, op := range ops {
+		switch id := op.row.EndpointID; op.kind {
+		case opAdd:
+			changes.Add, changes.Partitions[id] = append(changes.Add, op.row), op.owner.Partition()
+			if e := w.EndpointCache.Endpoint(id); e != nil && e.Kind == endpoint.Pull {
+				changes.Partitions[id] = keyqueue.Pulled
+			}
+		case opReschedule:
+			changes.Reschedule = append(changes.Reschedule, op.row)
+		case opRemove:
+			changes.Remove = append(changes.Remove, op.row)
+		case opEnd:
+			changes.End = append(changes.End, op.row)
+			// A queue that this creates must be found by the partition's next owner.
+			changes.Partitions[id] = op.owner.Partition()
+		}
+	}
+	return changes
+}
+
+func (w *keyQueueWorker) readKeys(ctx context.Context, l *lane) {
+	want, isOrdered := w.lanes.nextKeyRead(l)
+	var jobs []keyedJob
+	var next time.Time
+	if want.Rows == 0 || !w.retryUntilDone(ctx, "read ordered deliveries", func(ctx context.Context) (err error) {
+		var separated bool
+		if !isOrdered {
+			if separated, err = w.KeyQueue.Separate(ctx, l.endpointID, want.Now); err != nil {
+				return err
+			}
+		}
+		var rows []keyqueue.Row
+		if rows, next, err = w.KeyQueue.Due(ctx, want); err != nil {
+			return err
+		}
+		if separated {
+			next = want.Now
+		}
+		jobs, err = w.decodeKeyed(ctx, l, rows)
+		return err
+	}) {
+		return
+	}
+	w.lanes.noteKeysRead(l, jobs, next)
+}
+
+func (w *keyQueueWorker) decodeKeyed(ctx context.Context, l *lane, rows []keyqueue.Row) ([]keyedJob, error) {
+	jobs := make([]keyedJob, 0, len(rows))
+	for _, row := range rows {
+		d, cause := topics.DecodeDelivery(row.Record)
+		if cause == nil {
+			row.Update(d)
+			jobs = append(jobs, keyedJob{job{delivery: d, owner: l.owner, since: row.Since, size: len(d.GetEvent().GetData())}, row.KeyID})
+			continue
+		}
+		if err := w.deadLetter(ctx, &kgo.Record{Partition: l.owner.Partition(), Offset: row.Position, Timestamp: row.Since, Value: row.Record}, cause); err != nil {
+			return nil, err
+		}
+		if _, err := w.KeyQueue.Apply(ctx, keyqueue.Changes{Remove: []keyqueue.Row{row}}); err != nil {
+			return nil, err
+		}
+	}
+	return jobs, nil
+}
+
+// sweepQueues finds the queues of newly assigned partitions, and the changes that others have made, such as giving up a delivery.
+// Errors are ignored, as in sweep.
+func (w *keyQueueWorker) sweepQueues(ctx context.Context) {
+	owners := w.ownersByPartition()
+	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+	defer cancel()
+	queues, err := w.KeyQueue.ReadBySenders(ctx)
+	if err != nil {
+		return
+	}
+	var owned []laneKey
+	for _, queue := range queues {
+		if owner := owners[queue.Partition]; owner != nil {
+			owned = append(owned, laneKey{owner, queue.EndpointID})
+		}
+	}
+	if unknown := w.lanes.endpointsWithoutLane(owned); len(unknown) > 0 {
+		w.endpoints.refresh(context.WithoutCancel(ctx), unknown)
+	}
+	for _, queue := range w.lanes.noteSwept(owners, queues) {
+		if ids, err := w.KeyQueue.Occupied(ctx, queue.EndpointID, maxKnownIDs+1); err == nil {
+			w.lanes.noteListed(laneKey{owners[queue.Partition], queue.EndpointID}, queue, ids)
+		}
+	}
+}
