@@ -28,6 +28,8 @@ type Delivery struct {
 	// Payload is the event's data, byte for byte. It and Attempts come only from Delivery and TestEndpoint.
 	Payload  string    `json:"payload"`
 	Attempts []Attempt `json:"attempts"`
+	// WaitsFor is the first delivery of its ordering key, while it waits behind that one. It comes only from Delivery.
+	WaitsFor string `json:"waits_for"`
 	// PayloadRemoved means that the payload and the attempts' bodies are gone, so the delivery cannot be replayed.
 	PayloadRemoved bool     `json:"payload_removed"`
 	Tenant         string   `json:"tenant"`

@@ -101,6 +101,8 @@ const (
 	DeliveryReason_DELIVERY_REASON_TRANSFORM_ERROR DeliveryReason = 9
 	// The event could not be converted to the endpoint's payload version. The API calls this transform_error too.
 	DeliveryReason_DELIVERY_REASON_CONVERSION_ERROR DeliveryReason = 10
+	// Someone gave it up while it waited, to free its ordering key.
+	DeliveryReason_DELIVERY_REASON_GIVEN_UP DeliveryReason = 11
 )
 
 // Enum value maps for DeliveryReason.
@@ -117,6 +119,7 @@ var (
 		8:  "DELIVERY_REASON_FILTER_ERROR",
 		9:  "DELIVERY_REASON_TRANSFORM_ERROR",
 		10: "DELIVERY_REASON_CONVERSION_ERROR",
+		11: "DELIVERY_REASON_GIVEN_UP",
 	}
 	DeliveryReason_value = map[string]int32{
 		"DELIVERY_REASON_UNSPECIFIED":        0,
@@ -130,6 +133,7 @@ var (
 		"DELIVERY_REASON_FILTER_ERROR":       8,
 		"DELIVERY_REASON_TRANSFORM_ERROR":    9,
 		"DELIVERY_REASON_CONVERSION_ERROR":   10,
+		"DELIVERY_REASON_GIVEN_UP":           11,
 	}
 )
 
@@ -386,7 +390,7 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x17DELIVERY_STATUS_PENDING\x10\x01\x12\x1b\n" +
 	"\x17DELIVERY_STATUS_SKIPPED\x10\x02\x12\x1a\n" +
 	"\x16DELIVERY_STATUS_FAILED\x10\x03\x12\x1d\n" +
-	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\x9f\x03\n" +
+	"\x19DELIVERY_STATUS_DELIVERED\x10\x04*\xbd\x03\n" +
 	"\x0eDeliveryReason\x12\x1f\n" +
 	"\x1bDELIVERY_REASON_UNSPECIFIED\x10\x00\x12&\n" +
 	"\"DELIVERY_REASON_ATTEMPTS_EXHAUSTED\x10\x01\x12!\n" +
@@ -399,7 +403,8 @@ const file_hookferry_v1_log_proto_rawDesc = "" +
 	"\x1cDELIVERY_REASON_FILTER_ERROR\x10\b\x12#\n" +
 	"\x1fDELIVERY_REASON_TRANSFORM_ERROR\x10\t\x12$\n" +
 	" DELIVERY_REASON_CONVERSION_ERROR\x10\n" +
-	"B0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x12\x1c\n" +
+	"\x18DELIVERY_REASON_GIVEN_UP\x10\vB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_log_proto_rawDescOnce sync.Once

@@ -49,10 +49,23 @@ type ListDelivery struct {
 func (s *server) routeDeliveries() {
 	const tag, path = "Deliveries", tenantPath + "/deliveries"
 	route(s, operation(tag, "listDeliveries", "GET "+path, http.StatusOK, "List or search the deliveries"), s.listDeliveries)
-	route(s, operation(tag, "getDelivery", "GET "+path+"/{id}", http.StatusOK, "Read a delivery, its payload and its attempts"),
-		byID(s.Control.Deliveries.Get, detailOf))
+	route(s, operation(tag, "getDelivery", "GET "+path+"/{id}", http.StatusOK, "Read a delivery, its payload and its attempts"), s.getDelivery)
 	route(s, operation(tag, "replayDelivery", "POST "+path+"/{id}/replay", http.StatusAccepted, "Deliver the same event again, or try a pending delivery now"),
 		byID(s.Control.Deliveries.Replay, deliveryOf))
+	s.routeWaitingKeys()
+}
+
+func (s *server) getDelivery(ctx context.Context, in *ByID) (DeliveryDetail, error) {
+	d, err := s.Control.Deliveries.Get(ctx, in.Tenant, in.ID)
+	if err != nil {
+		return DeliveryDetail{}, err
+	}
+	keys, err := s.Control.Deliveries.InLine(ctx, d)
+	detail := detailOf(d)
+	if first := keys[in.ID].DeliveryID; first != in.ID {
+		detail.WaitsFor = first
+	}
+	return detail, err
 }
 
 func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (ListDelivery, error) {

@@ -38,6 +38,7 @@ type DeliveryDetail struct {
 	Delivery
 	Payload  string    `json:"payload" doc:"The event's data as it was published, as a string so that no reader rounds a number. Empty if it was removed."`
 	Attempts []Attempt `json:"attempts" nullable:"false"`
+	WaitsFor string    `json:"waits_for,omitempty" doc:"While it waits behind others with its ordering key: the id of the first of them."`
 }
 
 // Attempt is one HTTP request, with credentials masked.

@@ -67,7 +67,7 @@ func New(c Config) *Operations {
 	audit := &Audit{store: c.Store.Audit, log: c.Log}
 	deadLetters := &DeadLetters{store: c.Store.DeadLetters, kafka: c.Kafka}
 	endpoints := &Endpoints{
-		DefaultConcurrency: c.DefaultConcurrency, store: c.Store.Endpoints, auditStore: c.Store.Audit, backlog: c.Store.Backlog,
+		DefaultConcurrency: c.DefaultConcurrency, store: c.Store.Endpoints, auditStore: c.Store.Audit, backlog: c.Store.Backlogs(),
 		deliveryLog: c.Store.Log, redis: c.Redis, vault: c.Vault, profiles: c.Profiles, guard: c.Guard, maxPerTenant: c.MaxEndpoints, log: c.Log,
 		payloadVersions: c.Versions, kafka: c.Kafka, kinds: c.EndpointKinds, publicURL: c.PublicURL,
 	}
@@ -77,7 +77,7 @@ func New(c Config) *Operations {
 		DeadLetters: deadLetters,
 		Deliveries: &Deliveries{
 			deliveryLog: shownLog{c.Store.Log, endpoints}, kafka: c.Kafka, endpoints: endpoints, vault: c.Vault, profiles: c.Profiles,
-			cancellations: c.Store.Cancellations, eventTypes: eventTypes, outbound: c.Outbound, log: c.Log,
+			cancellations: c.Store.Cancellations, keyQueue: c.Store.KeyQueue, audit: audit, eventTypes: eventTypes, outbound: c.Outbound, log: c.Log,
 		},
 		Endpoints:  endpoints,
 		Events:     &Events{kafka: c.Kafka, redis: c.Redis, versions: c.Versions, tracer: c.Tracer, log: c.Log},

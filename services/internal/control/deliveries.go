@@ -15,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
@@ -22,6 +23,8 @@ import (
 type Deliveries struct {
 	deliveryLog   deliverylog.Log
 	cancellations *controldb.Cancellations
+	keyQueue      *keyqueue.Store
+	audit         *Audit
 	kafka         *kafka.Writer
 	endpoints     *Endpoints
 	vault         *vault.Vault

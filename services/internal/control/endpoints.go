@@ -18,10 +18,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/storage"
-	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
+	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 )
 
@@ -32,7 +32,7 @@ type Endpoints struct {
 
 	store           *controldb.Endpoints
 	auditStore      *controldb.Audit
-	backlog         *backlog.Store
+	backlog         store.Backlogs
 	deliveryLog     deliverylog.Reader
 	redis           *redis.Store
 	vault           *vault.Vault

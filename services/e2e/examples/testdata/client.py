@@ -42,6 +42,8 @@ def manage_endpoints(on):
     on("cancel_recovery", job.id)
     delivery = next(d for d in on("list_deliveries", since=since).items if d.status == "delivered" and not d.test)
     on("get_delivery", delivery.id)
+    assert on("list_waiting_keys", created.id).items == []
+    on("abandon_delivery", delivery.id, refused=True)
     assert on("replay_delivery", delivery.id).last_attempt is None
     on("delete_endpoint", created.id)
 

@@ -21,6 +21,8 @@ var (
 		"Events that wait in the overflow topic, because their tenant is over its budget.", nil, nil)
 	overflowSeconds = prometheus.NewDesc("hookferry_overflow_seconds",
 		"How long the oldest event in the overflow topic has waited.", nil, nil)
+	queuedDeliveries = prometheus.NewDesc("hookferry_queued_deliveries",
+		"Deliveries that wait in the database, in the queue of an ordered or a pull endpoint.", []string{"queue"}, nil)
 	disabledEndpoints = prometheus.NewDesc("hookferry_disabled_endpoints",
 		"Endpoints that are disabled, for any reason.", nil, nil)
 )
@@ -29,6 +31,7 @@ var (
 func (r *Reader) Describe(to chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		backendUp, members, lag, lagSeconds, behindRetention, logTopicRetention, waitingRetries, overflowEvents, overflowSeconds, disabledEndpoints,
+		queuedDeliveries,
 	} {
 		to <- desc
 	}
@@ -59,5 +62,7 @@ func (r *Reader) Collect(to chan<- prometheus.Metric) {
 	}
 	if status.Database != nil {
 		gauge(disabledEndpoints, float64(status.Database.DisabledEndpoints))
+		gauge(queuedDeliveries, float64(status.Database.QueuedInOrder), "ordered")
+		gauge(queuedDeliveries, float64(status.Database.QueuedForPull), "pull")
 	}
 }

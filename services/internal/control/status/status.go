@@ -13,6 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
@@ -53,6 +54,8 @@ type HeldStatus struct {
 // StoredStatus is what the database knows.
 type StoredStatus struct {
 	ParkedDeliveries    int64             `json:"parked_deliveries"`
+	QueuedInOrder       int64             `json:"queued_in_order,omitempty" doc:"Deliveries that wait in the queues of ordered endpoints. Absent if there are none."`
+	QueuedForPull       int64             `json:"queued_for_pull,omitempty" doc:"Deliveries of pull endpoints that are not acknowledged. Absent if there are none."`
 	LargestBacklogs     []EndpointBacklog `json:"largest_backlogs" nullable:"false"`
 	Endpoints           int64             `json:"endpoints"`
 	DisabledEndpoints   int64             `json:"disabled_endpoints"`
@@ -71,7 +74,7 @@ type WaitingSource struct {
 	Since  time.Time `json:"since"`
 }
 
-// EndpointBacklog is the deliveries that are parked for one endpoint.
+// EndpointBacklog is the deliveries that are parked or queued for one endpoint.
 type EndpointBacklog struct {
 	Tenant     string            `json:"tenant"`
 	EndpointID string            `json:"endpoint_id"`
@@ -144,7 +147,7 @@ func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
 }
 
 // waitReasons ignores Redis errors, which Status.Backends already reports.
-func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint) ([]health.WaitReason, error) {
+func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint, backlogs []backlog.Summary) ([]health.WaitReason, error) {
 	endpointIDs := make([]string, len(endpoints))
 	for i, e := range endpoints {
 		endpointIDs[i] = e.ID
@@ -160,7 +163,7 @@ func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint
 	}
 	reasons := make([]health.WaitReason, len(endpoints))
 	for i, e := range endpoints {
-		pace := health.Pace{Concurrency: cmp.Or(e.MaxConcurrency, r.DefaultConcurrency), ResponseTime: responseTimes[e.ID]}
+		pace := health.Pace{Concurrency: cmp.Or(e.MaxConcurrency, r.DefaultConcurrency), ResponseTime: responseTimes[e.ID], Ready: backlogs[i].Ready()}
 		reasons[i] = states[i].With(e.DisabledState).WaitReason(e, e.ProfileIn(r.Kafka.Profiles), pace, unreachable[e.ID])
 	}
 	return reasons, nil
@@ -171,7 +174,7 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	parked, largest, err := r.Store.Backlog.Largest(ctx, listedBacklogs)
+	totals, largest, err := r.Store.Backlogs().Largest(ctx, listedBacklogs)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +183,8 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 		return nil, err
 	}
 	stored := &StoredStatus{
-		ParkedDeliveries: parked, LargestBacklogs: []EndpointBacklog{}, WaitingSources: []WaitingSource{},
+		ParkedDeliveries: totals.Parked, QueuedInOrder: totals.Ordered, QueuedForPull: totals.Pulled,
+		LargestBacklogs: []EndpointBacklog{}, WaitingSources: []WaitingSource{},
 		Endpoints: counts.Endpoints, DisabledEndpoints: counts.DisabledEndpoints,
 		DeadLetters: counts.DeadLetters, DeadLettersLastHour: counts.RecentDeadLetters,
 		RunningRecoveries: counts.RunningRecoveries, RunningRepairs: counts.RunningRepairs,
@@ -196,7 +200,7 @@ func (r *Reader) readStore(ctx context.Context) (*StoredStatus, error) {
 		}
 		endpoints[i] = cmp.Or(e, &endpoint.Endpoint{ID: b.EndpointID})
 	}
-	reasons, err := r.waitReasons(ctx, endpoints)
+	reasons, err := r.waitReasons(ctx, endpoints, largest)
 	if err != nil {
 		return nil, err
 	}

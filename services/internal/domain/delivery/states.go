@@ -35,6 +35,7 @@ const (
 	FilterError       = hookferryv1.DeliveryReason_DELIVERY_REASON_FILTER_ERROR
 	TransformError    = hookferryv1.DeliveryReason_DELIVERY_REASON_TRANSFORM_ERROR
 	ConversionError   = hookferryv1.DeliveryReason_DELIVERY_REASON_CONVERSION_ERROR
+	GivenUp           = hookferryv1.DeliveryReason_DELIVERY_REASON_GIVEN_UP
 	NoReason          = hookferryv1.DeliveryReason_DELIVERY_REASON_UNSPECIFIED
 )
 

@@ -55,14 +55,20 @@ type WaitReason string
 
 // The reasons, as the API shows them, in the order in which a sender checks them.
 const (
-	WaitPaused     WaitReason = "paused"
+	WaitPaused WaitReason = "paused"
+	// WaitDisabled applies only to an ordered endpoint. The deliveries of any other are skipped.
+	WaitDisabled WaitReason = "endpoint_disabled"
+	// WaitPull means that no consumer of a pull endpoint has acknowledged them yet.
+	WaitPull       WaitReason = "awaiting_pull"
 	WaitRetryAfter WaitReason = "retry_after"
 	// WaitOutage means that a fault in our network keeps requests from reaching the endpoint.
 	WaitOutage WaitReason = "network_outage"
 	// WaitInternal means that the sender cannot make requests for another reason, such as credentials that it cannot decrypt.
 	WaitInternal WaitReason = "internal_error"
 	// WaitFailing means that the endpoint is in its grace period.
-	WaitFailing   WaitReason = "endpoint_failing"
+	WaitFailing WaitReason = "endpoint_failing"
+	// WaitOrder means that they wait for earlier deliveries with their ordering keys, or for those deliveries' retries.
+	WaitOrder     WaitReason = "ordering"
 	WaitRateLimit WaitReason = "rate_limit"
 	// WaitConcurrency means that deliveries arrive faster than the endpoint responds.
 	WaitConcurrency WaitReason = "max_concurrency"
@@ -73,6 +79,8 @@ type Pace struct {
 	Concurrency int
 	// ResponseTime is the recent mean, or 0 if it is not known.
 	ResponseTime time.Duration
+	// Ready is how many of the waiting deliveries the order lets go now.
+	Ready int64
 }
 
 // PerSecond is the most requests that the endpoint can take. It is infinite if the response time is not known.
@@ -83,14 +91,22 @@ func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, pace Pac
 	switch now := time.Now(); {
 	case e.Paused():
 		return WaitPaused
+	case e.Ordered && s.Disabled():
+		return WaitDisabled
+	case e.Kind == endpoint.Pull:
+		return WaitPull
 	case now.Before(s.RetryAfterEnd):
 		return WaitRetryAfter
 	case fault != "":
 		return fault
 	case s.InGrace(rules, now):
 		return WaitFailing
+	case e.Ordered && pace.Ready == 0:
+		return WaitOrder
 	case e.RateLimit > 0 && e.RateLimit <= pace.PerSecond():
 		return WaitRateLimit
+	case e.Ordered && pace.Ready < int64(pace.Concurrency):
+		return WaitOrder
 	}
 	return WaitConcurrency
 }

@@ -169,7 +169,12 @@ type Summary struct {
 	Count      int64
 	// Since is when the oldest was parked.
 	Since time.Time
+	// Blocked is how many of them wait in a key queue for a retry or an earlier delivery. Parked ones never do.
+	Blocked int64
 }
+
+// Ready is how many could be sent now, if the endpoint took them.
+func (s Summary) Ready() int64 { return s.Count - s.Blocked }
 
 // Summaries returns a summary, by endpoint id, for each of the endpoints that has parked deliveries.
 func (s *Store) Summaries(ctx context.Context, endpointIDs []string) (map[string]Summary, error) {

@@ -19,6 +19,8 @@ const (
 	webRolesLock
 	// PayloadsLock is held while a process expires payloads.
 	PayloadsLock
+	// KeyQueueLock is held while a process ends the queued deliveries that will never be sent.
+	KeyQueueLock
 )
 
 const (

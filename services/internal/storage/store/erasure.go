@@ -26,7 +26,8 @@ func (s *Store) purge(ctx context.Context, erasure storage.Erasure, now time.Tim
 		return err
 	}
 	// The log comes last, because it takes the longest. A sender would drop the parked deliveries too, but there may be no sender running.
-	err = cmp.Or(s.Backlog.Erase(ctx, deleted), s.DeadLetters.Erase(ctx, erasure), s.Removals.Erase(ctx, erasure), s.Log.Erase(ctx, erasure, deleted))
+	err = cmp.Or(s.Backlog.Erase(ctx, deleted), s.KeyQueue.Erase(ctx, deleted),
+		s.DeadLetters.Erase(ctx, erasure), s.Removals.Erase(ctx, erasure), s.Log.Erase(ctx, erasure, deleted))
 	if err != nil {
 		return err
 	}

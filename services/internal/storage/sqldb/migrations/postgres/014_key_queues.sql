@@ -34,7 +34,7 @@ CREATE TABLE queued_deliveries (
     record         bytea NOT NULL -- hookferry.v1.Delivery
 );
 CREATE INDEX queued_deliveries_by_key ON queued_deliveries (key_id, position);
-CREATE INDEX queued_deliveries_by_age ON queued_deliveries (since);
+CREATE INDEX queued_deliveries_by_age ON queued_deliveries (endpoint_id, since);
 
 -- Ordered deliveries that ended without arriving. A duplicate of one must not be sent after its successor.
 CREATE TABLE ended_deliveries (

@@ -32,7 +32,7 @@ CREATE TABLE queued_deliveries (
     record         BLOB NOT NULL
 ) STRICT;
 CREATE INDEX queued_deliveries_by_key ON queued_deliveries (key_id, position);
-CREATE INDEX queued_deliveries_by_age ON queued_deliveries (since);
+CREATE INDEX queued_deliveries_by_age ON queued_deliveries (endpoint_id, since);
 
 CREATE TABLE ended_deliveries (
     delivery_id TEXT PRIMARY KEY,
