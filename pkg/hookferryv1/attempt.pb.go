@@ -44,6 +44,10 @@ const (
 	AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED AttemptError = 10
 	// The egress guard refused the address, and nothing was dialled.
 	AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED AttemptError = 11
+	// The server rejected the endpoint's client certificate.
+	AttemptError_ATTEMPT_ERROR_CLIENT_CERTIFICATE AttemptError = 12
+	// The endpoint's OAuth2 token server gave no access token.
+	AttemptError_ATTEMPT_ERROR_TOKEN_SERVER AttemptError = 13
 )
 
 // Enum value maps for AttemptError.
@@ -61,6 +65,8 @@ var (
 		9:  "ATTEMPT_ERROR_CERTIFICATE_NAME",
 		10: "ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED",
 		11: "ATTEMPT_ERROR_ADDRESS_REFUSED",
+		12: "ATTEMPT_ERROR_CLIENT_CERTIFICATE",
+		13: "ATTEMPT_ERROR_TOKEN_SERVER",
 	}
 	AttemptError_value = map[string]int32{
 		"ATTEMPT_ERROR_UNSPECIFIED":           0,
@@ -75,6 +81,8 @@ var (
 		"ATTEMPT_ERROR_CERTIFICATE_NAME":      9,
 		"ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED": 10,
 		"ATTEMPT_ERROR_ADDRESS_REFUSED":       11,
+		"ATTEMPT_ERROR_CLIENT_CERTIFICATE":    12,
+		"ATTEMPT_ERROR_TOKEN_SERVER":          13,
 	}
 )
 
@@ -546,7 +554,7 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\ttruncated\x18\x04 \x01(\bR\ttruncated\"2\n" +
 	"\x06Header\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value*\x87\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value*\xcd\x03\n" +
 	"\fAttemptError\x12\x1d\n" +
 	"\x19ATTEMPT_ERROR_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14ATTEMPT_ERROR_STATUS\x10\x01\x12\x1a\n" +
@@ -560,7 +568,9 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\x1eATTEMPT_ERROR_CERTIFICATE_NAME\x10\t\x12'\n" +
 	"#ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED\x10\n" +
 	"\x12!\n" +
-	"\x1dATTEMPT_ERROR_ADDRESS_REFUSED\x10\vB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x1dATTEMPT_ERROR_ADDRESS_REFUSED\x10\v\x12$\n" +
+	" ATTEMPT_ERROR_CLIENT_CERTIFICATE\x10\f\x12\x1e\n" +
+	"\x1aATTEMPT_ERROR_TOKEN_SERVER\x10\rB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_attempt_proto_rawDescOnce sync.Once

@@ -91,6 +91,8 @@ var errorLabels = map[hookferryv1.AttemptError]string{
 	hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_NAME:      "Wrong certificate",
 	hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED: "Certificate not trusted",
 	hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:       "Address refused",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_CLIENT_CERTIFICATE:    "Client certificate rejected",
+	hookferryv1.AttemptError_ATTEMPT_ERROR_TOKEN_SERVER:          "Token server failed",
 }
 
 // Result is the HTTP status, or else the kind of error.

@@ -167,6 +167,9 @@ func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound
 	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
 		return nil
 	}
+	if result.TokenFailure != nil {
+		return s.checkTokenFailure(result.TokenFailure)
+	}
 	if s.stalls.stalledSince(t.startedAt) {
 		return errStalled
 	}

@@ -120,6 +120,14 @@ func (d *outageDetector) isOurs(ctx context.Context, request noResponse) bool {
 	}
 }
 
+// activeSince reports whether an outage has been under way at any time since then.
+func (d *outageDetector) activeSince(then time.Time) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.recount(time.Now())
+	return d.active || d.endedAt.After(then)
+}
+
 // noteNoResponse updates the tenant's status, and returns how long isOurs may wait.
 func (d *outageDetector) noteNoResponse(request noResponse, now time.Time) (deadline time.Time) {
 	status := d.tenants.byTenant[request.tenant]

@@ -32,22 +32,43 @@ type echo struct {
 func NewRedactor(c Credentials, others ...string) Redactor {
 	var r Redactor
 	for _, credential := range append(c.SensitiveTexts(), others...) {
-		if len(credential) >= minCredentialBytes {
-			r = appendEncodings(r, credential, false)
-		}
-		// Encoders differ in the punctuation that they escape, but all leave what is between it alone.
-		for _, word := range unreserved.FindAllString(credential, -1) {
-			if len(word) >= minCredentialBytes && looksLikeToken(word) {
-				r = append(r, echo{text: word})
-			}
-		}
+		r = appendCredential(r, credential, minCredentialBytes)
 	}
 	for _, path := range pathSpellings(c.URL) {
 		r = appendEncodings(r, path, true)
 	}
+	if c.OAuth2 != nil {
+		return r.With(c.OAuth2.ClientSecret)
+	}
+	return r.sorted()
+}
+
+// With returns a redactor that masks secrets too, even short ones.
+func (r Redactor) With(secrets ...string) Redactor {
+	r = slices.Clone(r)
+	for _, secret := range secrets {
+		r = appendCredential(r, secret, minPartialBytes)
+	}
+	return r.sorted()
+}
+
+func (r Redactor) sorted() Redactor {
 	slices.SortStableFunc(r, func(a, b echo) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
 	// Most spellings are the same, and a sender keeps a redactor for each endpoint, so the spare room is given back.
 	return slices.Clone(slices.Compact(r))
+}
+
+func appendCredential(r Redactor, credential string, minBytes int) Redactor {
+	if len(credential) >= minBytes {
+		r = appendEncodings(r, credential, false)
+	}
+	// Encoders differ in the punctuation that they escape, but all leave what is between it alone.
+	for _, word := range unreserved.FindAllString(credential, -1) {
+		if len(word) >= minCredentialBytes && looksLikeToken(word) {
+			r = append(r, echo{text: word})
+		}
+	}
+	return r
 }
 
 // appendEncodings adds a text as it is, and as it would be quoted in a URL, in HTML, or in JSON. Some encoders of the last two

@@ -18,11 +18,20 @@ type Result struct {
 	RetryAfter time.Duration
 	// EndedAt is required: the wait before a retry counts from it.
 	EndedAt time.Time
+	// TokenFailure is set if the endpoint's token server gave no access token. The missing Response then says nothing about our network.
+	TokenFailure *TokenFailure
+}
+
+// TokenFailure is a request for an access token that failed.
+type TokenFailure struct {
+	Answered bool
+	// AskedAt may be before the attempt, because attempts share a failure.
+	AskedAt time.Time
 }
 
 // DecideRetry decides whether a delivery is retried after an attempt, and when. It is retried if the verdict is Retry and the
 // profile's schedule has a delay left. The destination gives the verdict: by Profile.Judge for an HTTP status, and by
-// webhook's resultOfError for a network error.
+// webhook's resultOfNoResponse for a network error.
 func DecideRetry(d *hookferryv1.Delivery, p *profile.Profile, result Result) Step {
 	state := FinalState(d, result)
 	delay, mayRetry := p.DelayAfter(ScheduledAttempt(d))

@@ -20,9 +20,10 @@ const slowHandshake = 2 * time.Second
 // smallHelloCurves leaves out the post-quantum key share, with which a ClientHello takes two packets.
 var smallHelloCurves = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384, tls.CurveP521}
 
-// tlsPeer is whom a handshake is with.
+// tlsPeer is whom a handshake is with, and as whom.
 type tlsPeer struct {
 	origin
+	as         *Identity
 	offerHTTP2 bool
 }
 
@@ -96,10 +97,11 @@ func (t *Transport) redial(ctx context.Context, first *socket, to tlsPeer) hands
 // handshake closes the socket if it fails.
 func (t *Transport) handshake(ctx context.Context, s *socket, to tlsPeer, small bool) handshakeResult {
 	config := &tls.Config{
-		ServerName: to.host,
-		RootCAs:    t.guard.rootCAs,
-		MinVersion: tls.VersionTLS12,
-		NextProtos: []string{"h2", "http/1.1"},
+		ServerName:           to.host,
+		RootCAs:              to.as.roots(t.guard.rootCAs),
+		GetClientCertificate: to.as.clientCertificate,
+		MinVersion:           tls.VersionTLS12,
+		NextProtos:           []string{"h2", "http/1.1"},
 		// IIS and Apache renegotiate to ask for an optional client certificate. The socket limits how often.
 		Renegotiation: tls.RenegotiateFreelyAsClient,
 	}
@@ -114,6 +116,6 @@ func (t *Transport) handshake(ctx context.Context, s *socket, to tlsPeer, small 
 		_ = s.Close()
 		return handshakeResult{small: small, err: fmt.Errorf("%w: %w", ErrHandshake, err)}
 	}
-	s.setTLS(conn.ConnectionState())
+	s.setTLS(conn.ConnectionState(), to.as)
 	return handshakeResult{conn: conn, socket: s, small: small}
 }

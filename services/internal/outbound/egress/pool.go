@@ -29,6 +29,7 @@ func (speaksHTTP1Error) Error() string { return "the server speaks HTTP/1" }
 type pool struct {
 	transport *Transport
 	origin    origin
+	identity  *Identity
 	http1     http1Pool
 	// http2 is nil without TLS. It has the requests until a handshake sets hasHTTP1, and closes foundHTTP1.
 	http2      *http.Transport
@@ -44,13 +45,13 @@ type pool struct {
 
 // newPool leaves Proxy unset, because the guard would then see only the proxy's address. The guard opens its own tunnels
 // instead.
-func newPool(t *Transport, to origin, now time.Time) *pool {
+func newPool(t *Transport, to origin, id *Identity, now time.Time) *pool {
 	p := &pool{transport: t, origin: to, sockets: map[*socket]bool{}}
 	p.check.startedAt, p.http1.dial = now, p.dialHTTP1
 	if !to.secure {
 		return p
 	}
-	p.foundHTTP1 = make(chan struct{})
+	p.identity, p.foundHTTP1 = id, make(chan struct{})
 	p.http2 = &http.Transport{
 		// The transport has one handshake timeout for all requests, and each profile has its own.
 		DialTLSContext:         p.dialHTTP2,
@@ -136,7 +137,7 @@ func (p *pool) dial(ctx context.Context, offerHTTP2 bool) (conn net.Conn, s *soc
 		return nil, nil, err
 	}
 	if conn = s; p.origin.secure {
-		if conn, s, err = p.transport.secure(ctx, s, tlsPeer{p.origin, offerHTTP2}); err != nil {
+		if conn, s, err = p.transport.secure(ctx, s, tlsPeer{p.origin, p.identity, offerHTTP2}); err != nil {
 			return nil, nil, err
 		}
 	}

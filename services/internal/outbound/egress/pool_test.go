@@ -14,7 +14,7 @@ func TestWhatIsKeptForAnOriginIsBounded(t *testing.T) {
 	for i := range maxQuirks + 10 {
 		to := origin{host: fmt.Sprint("h", i)}
 		transport.quirks.add(to, http1Only)
-		p, s := transport.acquire(to, false, time.Now()), &socket{limiter: guard.sockets}
+		p, s := transport.acquire(to, nil, false, time.Now()), &socket{limiter: guard.sockets}
 		p.add(s)
 		p.release()
 		require.Len(t, transport.pools, 1)

@@ -6,6 +6,7 @@ import (
 	"net/http/httptrace"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,11 +23,14 @@ type Request struct {
 	AfterFailure bool
 	// AllowedNetworksOnly keeps a request without TLS inside the allowed networks, unless HTTP is allowed everywhere.
 	AllowedNetworksOnly bool
+	// Identity is nil for an endpoint without TLS settings of its own.
+	Identity *Identity
 
 	deadline  time.Time
 	bodyBytes int
 	// upload is nil for a body that is sent in one write.
-	upload *upload
+	upload           *upload
+	certificateAsked atomic.Bool
 
 	mu sync.Mutex
 	// conn is the connection that the transport chose. Until there is one, dials holds the request's sockets, oldest first.
@@ -132,6 +136,9 @@ func (r *Request) Evicted() bool {
 	defer r.mu.Unlock()
 	return r.conn != nil && r.conn.evicted.Load()
 }
+
+// CertificateAsked reports whether the server asked for a client certificate on a connection that was dialled for the request.
+func (r *Request) CertificateAsked() bool { return r.certificateAsked.Load() }
 
 // Fault diagnoses a request that got no response. It returns an error if the cause was ours: one that wraps [ErrResolver],
 // or one that satisfies [IsExhaustion].

@@ -56,9 +56,9 @@ func (s *socket) setConn(conn net.Conn) (kept bool) {
 	return kept
 }
 
-// setTLS accounts for the memory of a TLS connection, which depends on the server's certificates.
-func (s *socket) setTLS(state tls.ConnectionState) {
-	bytes := tlsBytes
+// setTLS accounts for the memory of a TLS connection, which depends on the server's certificates and on ours.
+func (s *socket) setTLS(state tls.ConnectionState, id *Identity) {
+	bytes := tlsBytes + id.bytes()
 	for _, certificate := range state.PeerCertificates {
 		bytes += certificateFactor * len(certificate.Raw)
 	}

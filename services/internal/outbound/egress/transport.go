@@ -18,6 +18,8 @@ import (
 type origin struct {
 	host, port                  string
 	secure, allowedNetworksOnly bool
+	// identity is the key of the requests' Identity.
+	identity string
 }
 
 // Transport sends requests on connections that the guard has checked. It has a pool for each origin, and replaces the pool
@@ -67,23 +69,23 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 // poolFor moves r to the pool that it should use.
 func (t *Transport) poolFor(ctx context.Context, r *Request, to origin) *pool {
 	now := time.Now()
-	p := t.acquire(to, r.NewConnection, now)
+	p := t.acquire(to, r.Identity, r.NewConnection, now)
 	if p.silence.beganBy(now.Add(-maxSilence)) || p.hasMoved(ctx, r, now) {
 		p.retire()
 		p.release()
-		p = t.acquire(to, false, now)
+		p = t.acquire(to, r.Identity, false, now)
 	}
 	r.use(p)
 	return p
 }
 
 // acquire returns the origin's pool, or a private one that closes when it is released.
-func (t *Transport) acquire(to origin, private bool, now time.Time) *pool {
+func (t *Transport) acquire(to origin, id *Identity, private bool, now time.Time) *pool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	p := t.pools[to]
 	if p == nil || private {
-		if p = newPool(t, to, now); !private {
+		if p = newPool(t, to, id, now); !private {
 			t.pools[to] = p
 		}
 	}
@@ -103,7 +105,7 @@ func (t *Transport) CloseIdleConnections() {
 
 func (g *Guard) originOf(u *url.URL, r *Request) origin {
 	if u.Scheme == "https" {
-		return origin{host: u.Hostname(), port: cmp.Or(u.Port(), "443"), secure: true}
+		return origin{host: u.Hostname(), port: cmp.Or(u.Port(), "443"), secure: true, identity: r.Identity.key()}
 	}
 	return origin{host: u.Hostname(), port: cmp.Or(u.Port(), "80"), allowedNetworksOnly: r.AllowedNetworksOnly && !g.allowHTTP}
 }

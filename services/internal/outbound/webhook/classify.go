@@ -52,6 +52,12 @@ func isAlert(err error) bool {
 	return ok && op.Op == "remote error"
 }
 
+func isReceivedAlert(err error, alert tls.AlertError) bool {
+	// The type of a received alert is not exported, but it prints as the exported one does.
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && isAlert(err) && op.Err.Error() == alert.Error()
+}
+
 // isOwnAlert detects that we ended a TLS connection after its handshake, such as at a corrupt record.
 func isOwnAlert(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)

@@ -6,7 +6,6 @@ package webhook
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -17,8 +16,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
-	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/message"
+	"github.com/hookferry/hookferry/services/internal/outbound/oauth"
 )
 
 const (
@@ -27,8 +26,6 @@ const (
 	// and the endpoint's next delivery is waiting.
 	bodyTimeout = 750 * time.Millisecond
 )
-
-var errTimedOut = errors.New("the attempt timed out")
 
 // Config configures a Client.
 type Config struct {
@@ -45,6 +42,7 @@ type Config struct {
 // Client is the [outbound.Connector] for HTTP. Its destinations share one transport. It is safe for concurrent use.
 type Client struct {
 	config Config
+	tokens *oauth.Cache
 }
 
 // NewClient returns a client that sends through config.Transport.
@@ -52,7 +50,7 @@ func NewClient(config Config) *Client {
 	config.UserAgent = cmp.Or(config.UserAgent, "Hookferry")
 	config.MaxBodyBytes = cmp.Or(config.MaxBodyBytes, defaultKeptBytes)
 	config.MaxHeaderBytes = cmp.Or(config.MaxHeaderBytes, defaultKeptBytes)
-	return &Client{config: config}
+	return &Client{config: config, tokens: oauth.NewCache()}
 }
 
 // Send makes one attempt. Failures of the receiver or the network are in the Result. An error is our own failure, and must
@@ -68,26 +66,19 @@ func (d *destination) Send(ctx context.Context, r outbound.Request) (delivery.Re
 }
 
 // send makes the request for one delivery, or for a batch, which r then stands for.
-func (d *destination) send(ctx context.Context, r outbound.Request, m *message.Message, startedAt time.Time) (delivery.Result, error) {
-	d.addDefaultHeaders(m, r.Profile)
-	ctx, tracked := egress.Track(ctx, startedAt.Add(r.Profile.Timeout), len(m.Body()))
-	defer tracked.End()
-	tracked.NewConnection, tracked.AllowedNetworksOnly = r.Test, d.allowedNetworksOnly
-	// Another replica may have seen the failure that a retry or a replay follows.
-	tracked.AfterFailure = d.failed.Load() || r.Delivery.GetAttempt() > 1 || r.Delivery.GetReplayOf() != ""
-
-	// One timer bounds the wait for the status, and then the reading of the body.
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timer := time.AfterFunc(r.Profile.Timeout, func() { cancel(errTimedOut) })
-	defer timer.Stop()
-
-	var result delivery.Result
-	if response, err := d.post(ctx, tracked, m); err == nil {
-		timer.Reset(bodyTimeout)
-		result = d.resultOfResponse(r, response)
-		_ = response.Body.Close()
-	} else if result, err = d.resultOfError(ctx, tracked, r, err); err != nil {
+func (d *destination) send(ctx context.Context, r outbound.Request, m *message.Message, startedAt time.Time) (result delivery.Result, err error) {
+	d.addHeaders(m, r.Profile)
+	c := call{
+		headers: m.Headers, body: m.Body(), deadline: startedAt.Add(r.Profile.Timeout), bodyTimeout: bodyTimeout, newConnection: r.Test,
+		// Another replica may have seen the failure that a retry or a replay follows.
+		afterFailure: d.failed.Load() || r.Delivery.GetAttempt() > 1 || r.Delivery.GetReplayOf() != "",
+	}
+	if d.bearer == nil {
+		result, err = d.deliver(ctx, r, c)
+	} else {
+		result, err = d.bearer.deliver(ctx, r, c)
+	}
+	if err != nil {
 		return delivery.Result{}, err
 	}
 
@@ -100,7 +91,10 @@ func (d *destination) send(ctx context.Context, r outbound.Request, m *message.M
 	return result, nil
 }
 
-func (d *destination) addDefaultHeaders(m *message.Message, p *profile.Profile) {
+func (d *destination) addHeaders(m *message.Message, p *profile.Profile) {
+	if d.bearer != nil {
+		m.Headers.Set(message.Header{Name: authorization, Secret: true})
+	}
 	if !m.Headers.Has(message.UserAgent) {
 		m.Add(message.UserAgent, cmp.Or(p.UserAgent, d.client.config.UserAgent))
 	}
@@ -110,13 +104,22 @@ func (d *destination) addDefaultHeaders(m *message.Message, p *profile.Profile) 
 	}
 }
 
-func (d *destination) resultOfResponse(r outbound.Request, response *http.Response) delivery.Result {
+// deliver posts a delivery to an endpoint, and judges what comes of it.
+func (s *server) deliver(ctx context.Context, r outbound.Request, c call) (result delivery.Result, err error) {
+	silence, err := s.exchange(ctx, c, func(response *http.Response) { result = s.resultOfResponse(r, response) })
+	if err == nil && silence != nil {
+		result = resultOfNoResponse(r, silence)
+	}
+	return result, err
+}
+
+func (s *server) resultOfResponse(r outbound.Request, response *http.Response) delivery.Result {
 	result := delivery.Result{
-		Attempt: &hookferryv1.Attempt{Response: d.recordResponse(response)},
+		Attempt: &hookferryv1.Attempt{Response: s.recordResponse(response)},
 		Verdict: r.Profile.Judge(response.StatusCode),
 	}
 	if result.Verdict != profile.Delivered {
-		result.Attempt.ErrorKind, result.Attempt.Error = d.explainStatus(response)
+		result.Attempt.ErrorKind, result.Attempt.Error = s.explainStatus(response, result.Attempt.GetResponse().GetBody())
 		for _, value := range response.Header.Values("Retry-After") {
 			result.RetryAfter = max(result.RetryAfter, r.Profile.RetryAfterWait(response.StatusCode, value, time.Now()))
 		}
@@ -124,34 +127,13 @@ func (d *destination) resultOfResponse(r outbound.Request, response *http.Respon
 	return result
 }
 
-// resultOfError returns the result of an attempt that got no status, or an error if the failure is our own.
-func (d *destination) resultOfError(ctx context.Context, tracked *egress.Request, r outbound.Request, err error) (delivery.Result, error) {
-	switch {
-	case egress.IsExhaustion(err):
-		return delivery.Result{}, fmt.Errorf("out of sockets; raise the open-file limit or lower the concurrency: %w", err)
-	case errors.Is(err, egress.ErrProxy):
-		return delivery.Result{}, err
-	case errors.Is(context.Cause(ctx), errTimedOut):
-		err = errTimedOut
-	case ctx.Err() != nil:
-		return delivery.Result{}, fmt.Errorf("attempt interrupted: %w", ctx.Err())
-	}
-	kind := classify(err)
-	result := delivery.Result{
-		Attempt: &hookferryv1.Attempt{ErrorKind: kind, Error: d.explainFailure(r, kind, err)},
-		Verdict: profile.Retry,
-	}
-	if kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
+func resultOfNoResponse(r outbound.Request, silence *noResponse) delivery.Result {
+	result := delivery.Result{Attempt: &hookferryv1.Attempt{ErrorKind: silence.kind, Error: silence.text}, Verdict: profile.Retry}
+	switch silence.kind {
+	case hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
 		result.Verdict = profile.Fail
-		return result, nil
+	case hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:
+		result.Attempt.Error = fmt.Sprintf("The endpoint did not answer within the timeout of %s.", r.Profile.Timeout)
 	}
-	return result, d.client.checkRoute(context.WithoutCancel(ctx), tracked)
-}
-
-// checkRoute looks for a fault of ours that the request's own error cannot show.
-func (c *Client) checkRoute(ctx context.Context, tracked *egress.Request) error {
-	if err := tracked.Fault(); err != nil || c.config.CheckRoute == nil {
-		return err
-	}
-	return c.config.CheckRoute(ctx)
+	return result
 }

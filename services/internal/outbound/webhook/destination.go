@@ -11,26 +11,22 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/message"
 )
 
 // destination is one endpoint's URL, headers and keys, prepared once for many attempts. It is safe
 // for concurrent use.
 type destination struct {
-	client *Client
-	// url has no user or password: they are in headers.
-	url *url.URL
+	server
 	// shortURL and fingerprint are all that an attempt keeps of the URL.
 	shortURL    string
 	fingerprint []byte
 	origin      string
-	hostHeader  string
-	// headers are the endpoint's own, sorted by name.
-	headers  message.Headers
-	signer   *message.Signer
-	redactor credentials.Redactor
+	signer      *message.Signer
+	// bearer is nil without OAuth2.
+	bearer *bearer
 
-	allowedNetworksOnly bool
 	// failed says that the latest attempt did not deliver.
 	failed atomic.Bool
 }
@@ -45,25 +41,30 @@ func (c *Client) Open(endpoint credentials.Credentials) (outbound.Destination, e
 	if err != nil {
 		return nil, err
 	}
+	identity, err := egress.NewIdentity(endpoint.TLS)
+	if err != nil {
+		return nil, err
+	}
 	login := basicToken(u.User)
 	u.User = nil
 	headers := endpointHeaders(endpoint.Headers, login)
-	return &destination{
-		client:      c,
-		url:         u,
+	d := &destination{
+		server: server{
+			client: c, url: u, hostHeader: hostHeader(u), headers: headers, identity: identity,
+			redactor: credentials.NewRedactor(endpoint, login), allowedNetworksOnly: endpoint.AllowedNetworksOnly,
+		},
 		shortURL:    credentials.ShortenURL(endpoint.URL),
 		fingerprint: endpoint.URLFingerprint(),
 		origin:      origin(u),
-		hostHeader:  hostHeader(u),
-		headers:     headers,
 		signer:      signer.ForHTTP(u, headers),
-		redactor:    credentials.NewRedactor(endpoint, login),
-
-		allowedNetworksOnly: endpoint.AllowedNetworksOnly,
-	}, nil
+	}
+	if d.bearer, err = newBearer(&d.server, endpoint); err != nil {
+		return nil, err
+	}
+	return d, nil
 }
 
-// Host returns scheme://host:port, which is the same for destinations that share connections.
+// Host returns scheme://host:port, without the token server.
 func (d *destination) Host() string { return d.origin }
 
 func origin(u *url.URL) string {
@@ -100,8 +101,8 @@ func endpointHeaders(custom map[string]string, basicToken string) message.Header
 	for name, value := range custom {
 		headers = append(headers, message.Header{Name: message.WireName(name), Value: value, Secret: true})
 	}
-	if basicToken != "" && !headers.Has("Authorization") {
-		headers = append(headers, message.Header{Name: "Authorization", Value: "Basic " + basicToken, Secret: true})
+	if basicToken != "" && !headers.Has(authorization) {
+		headers = append(headers, message.Header{Name: authorization, Value: "Basic " + basicToken, Secret: true})
 	}
 	slices.SortFunc(headers, func(a, b message.Header) int { return strings.Compare(a.Name, b.Name) })
 	return headers

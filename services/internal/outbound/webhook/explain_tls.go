@@ -4,24 +4,20 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"net"
 
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 )
 
 const (
 	enableModernTLS = "enable TLS 1.3 on the server, or TLS 1.2 with a cipher suite that has ECDHE and AES-GCM or ChaCha20"
-	noClientCert    = "stop requiring a client certificate for this URL, because we have none. Verify the signature instead."
 	addSite         = "the server has no site or certificate for this name, so add one or correct the URL."
 )
 
 // adviceByAlert is keyed by the numbers of RFC 8446, section 6.
 var adviceByAlert = map[tls.AlertError]string{
-	42:  noClientCert,
 	70:  "the server has only TLS 1.1 or older, so " + enableModernTLS + ".",
 	80:  "check that the server has a certificate for this name, and see its log.",
 	112: addSite,
-	116: noClientCert,
 	120: "have the server offer http/1.1 or h2 in ALPN.",
 }
 
@@ -34,21 +30,21 @@ func handshakeAdvice(err error) string {
 	if isOwnAlert(err) {
 		return "check that nothing in front of the server, such as a firewall, alters the connection."
 	}
-	if op, ok := errors.AsType[*net.OpError](err); ok && isAlert(err) {
-		for alert, advice := range adviceByAlert {
-			// The type of a received alert is not exported, but it prints as the exported one does.
-			if alert.Error() == op.Err.Error() {
-				return advice
-			}
+	for alert, advice := range adviceByAlert {
+		if isReceivedAlert(err, alert) {
+			return advice
 		}
 	}
 	return enableModernTLS + ". RSA key exchange and most CBC suites are refused. " +
-		"Also check that the server has a valid certificate for this name, and requires no client certificate."
+		"Also check that the server has a valid certificate for this name."
 }
 
-func certificateAdvice(err error) string {
+func (s *server) certificateAdvice(err error) string {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.IncompatibleUsage {
 		return "use one that is issued for server authentication."
 	}
-	return "use one from a public authority, and serve its intermediate certificates with it."
+	if s.identity.HasAuthorities() {
+		return "it is not signed by the endpoint's CA. Save the authority that signed it, and serve its intermediate certificates with it."
+	}
+	return "use one from a public authority, and serve its intermediate certificates with it. Or save its authority as the endpoint's CA."
 }

@@ -24,14 +24,14 @@ const maxFarewellDelay = time.Second
 
 var errKeptHangingUp = errors.New("the receiver kept hanging up")
 
-// post sends m, and sends it once more on a new connection if the first one was unfit for it, such as a kept-alive one that
+// post sends c, and sends it once more on a new connection if the first one was unfit for it, such as a kept-alive one that
 // the receiver closed just as it was reused.
 //
 // It calls the transport directly, so no redirect is followed or even parsed.
-func (d *destination) post(ctx context.Context, tracked *egress.Request, m *message.Message) (*http.Response, error) {
+func (s *server) post(ctx context.Context, tracked *egress.Request, c *call) (*http.Response, error) {
 	trace := &connTrace{tracked: tracked}
 	ctx = trace.attach(ctx)
-	send := func() (*http.Response, error) { return d.client.config.Transport.RoundTrip(d.httpRequest(ctx, m)) }
+	send := func() (*http.Response, error) { return s.client.config.Transport.RoundTrip(s.httpRequest(ctx, c)) }
 	response, err := send()
 	if err == nil && trace.wasIdleTimeout(response) {
 		_ = response.Body.Close()
@@ -49,13 +49,13 @@ func (d *destination) post(ctx context.Context, tracked *egress.Request, m *mess
 	return response, err
 }
 
-func (d *destination) httpRequest(ctx context.Context, m *message.Message) *http.Request {
-	whole, resends := m.Body(), 0
+func (s *server) httpRequest(ctx context.Context, c *call) *http.Request {
+	whole, resends := c.body, 0
 	request := http.Request{
 		Method:        http.MethodPost,
-		URL:           d.url,
-		Host:          d.hostHeader,
-		Header:        httpHeader(m.Headers),
+		URL:           s.url,
+		Host:          s.hostHeader,
+		Header:        httpHeader(c.headers),
 		ContentLength: int64(len(whole)),
 		Body:          io.NopCloser(bytes.NewReader(whole)),
 		GetBody: func() (io.ReadCloser, error) {

@@ -13,6 +13,6 @@ func (d *destination) Preview(r outbound.Request) (*hookferryv1.AttemptRequest, 
 	if err != nil {
 		return nil, err
 	}
-	d.addDefaultHeaders(&m, r.Profile)
+	d.addHeaders(&m, r.Profile)
 	return m.Record(d.url.String(), nil), nil
 }

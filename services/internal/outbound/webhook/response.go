@@ -16,9 +16,9 @@ import (
 const maxDrainBytes = 64 << 10
 
 // recordResponse reads the start of a response, and returns it as the log keeps it.
-func (d *destination) recordResponse(response *http.Response) *hookferryv1.AttemptResponse {
-	headers, headersCut := d.keepHeaders(response.Header, d.client.config.MaxHeaderBytes)
-	body, bodyCut := d.keepBody(response, d.client.config.MaxBodyBytes)
+func (s *server) recordResponse(response *http.Response) *hookferryv1.AttemptResponse {
+	headers, headersCut := s.keepHeaders(response.Header, s.client.config.MaxHeaderBytes)
+	body, bodyCut := s.keepBody(response, s.client.config.MaxBodyBytes)
 	return &hookferryv1.AttemptResponse{
 		Status:    int32(response.StatusCode), //nolint:gosec // A status has three digits.
 		Headers:   headers.Record(),
@@ -29,10 +29,10 @@ func (d *destination) recordResponse(response *http.Response) *hookferryv1.Attem
 
 // keepHeaders leaves out each header that does not fit, so that a huge one
 // does not hide those after it.
-func (d *destination) keepHeaders(fields http.Header, budget int) (kept message.Headers, cut bool) {
+func (s *server) keepHeaders(fields http.Header, budget int) (kept message.Headers, cut bool) {
 	all := make(message.Headers, 0, len(fields))
 	for name, values := range fields {
-		all = append(all, message.Header{Name: sanitize(name), Value: d.maskHeader(name, values)})
+		all = append(all, message.Header{Name: sanitize(name), Value: s.maskHeader(name, values)})
 	}
 	slices.SortFunc(all, func(a, b message.Header) int { return strings.Compare(a.Name, b.Name) })
 	kept = all[:0]
@@ -45,23 +45,23 @@ func (d *destination) keepHeaders(fields http.Header, budget int) (kept message.
 	return kept, len(kept) < len(fields)
 }
 
-func (d *destination) maskHeader(name string, values []string) string {
+func (s *server) maskHeader(name string, values []string) string {
 	switch name {
 	case "Set-Cookie", "Set-Cookie2", "Cookie", "Authorization", "Proxy-Authorization":
 		return credentials.Mask
 	case "Location", "Content-Location":
 		values = slices.Clone(values)
 		for i, location := range values {
-			values[i] = d.redactor.RedactLocation(location)
+			values[i] = s.redactor.RedactLocation(location)
 		}
 	}
-	if d.headers.Has(name) {
+	if s.headers.Has(name) {
 		return credentials.Mask
 	}
-	return sanitize(d.redactor.Redact(strings.Join(values, ", ")))
+	return sanitize(s.redactor.Redact(strings.Join(values, ", ")))
 }
 
-func (d *destination) keepBody(response *http.Response, limit int) (text string, cut bool) {
+func (s *server) keepBody(response *http.Response, limit int) (text string, cut bool) {
 	// After a 101 the body is the bare connection, which no timeout would interrupt.
 	if response.Body == http.NoBody || response.StatusCode == http.StatusSwitchingProtocols {
 		return "", false
@@ -69,9 +69,9 @@ func (d *destination) keepBody(response *http.Response, limit int) (text string,
 	// One extra character shows whether the body is longer than limit, and avoids splitting the last one.
 	start, err := readStart(response, limit+utf8.UTFMax)
 	partial := err != nil || len(start) == limit+utf8.UTFMax
-	text = d.redactor.Redact(decodeText(start, response.Header.Get("Content-Type")))
+	text = s.redactor.Redact(decodeText(start, response.Header.Get("Content-Type")))
 	if partial {
-		text = d.redactor.TrimPartial(text)
+		text = s.redactor.TrimPartial(text)
 	}
 	text = sanitize(text)
 	return truncate(text, limit), partial || len(text) > limit

@@ -75,7 +75,7 @@ func TestTLSFailuresAreToldApart(t *testing.T) {
 	requireRetried(t, network.send(t, r), hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED, "is not trusted")
 
 	result = servingTLS(t, time.Hour, &tls.Config{ClientAuth: tls.RequireAnyClientCert, MaxVersion: tls.VersionTLS12}, sayProtocol).send(t, r)
-	requireRetried(t, result, hookferryv1.AttemptError_ATTEMPT_ERROR_TLS, "No TLS connection to shop.test")
+	requireRetried(t, result, hookferryv1.AttemptError_ATTEMPT_ERROR_TLS, "shop.test wants a client certificate")
 
 	requireRetried(t, serving(t, sayProtocol).send(t, r), hookferryv1.AttemptError_ATTEMPT_ERROR_TLS, "does not speak TLS")
 }

@@ -1,0 +1,116 @@
+package oauth
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/credentials"
+)
+
+// MaxAnswerBytes limits a token server's answer, which may have other tokens besides ours.
+const MaxAnswerBytes = 128 << 10
+
+// Client asks one token server. It does not use x/oauth2, which repeats a request that timed out, goes by a Content-Type that
+// is often wrong, and has only one of the two spellings of Basic.
+type Client struct {
+	Settings *credentials.OAuth2
+	// Post sends a form to the token URL, and follows no redirect. If no answer comes, its error is a [*Failure] or a fault on
+	// our side.
+	Post func(Request) (Answer, error)
+	// Quote makes a text from the token server fit for the log.
+	Quote func(string) string
+}
+
+// Request is what Post sends.
+type Request struct {
+	// Authorization is empty if Form has the secret.
+	Authorization, Form string
+	Deadline            time.Time
+}
+
+// Answer is a token server's response.
+type Answer struct {
+	Status int
+	Header http.Header
+	// Body has at most one byte more than MaxAnswerBytes.
+	Body []byte
+}
+
+// login is a way to send the client's id and secret. Servers differ, and do not say which they want.
+type login int
+
+const (
+	inBasic login = iota
+	inForm
+	inPlainBasic
+)
+
+// fetch tries each login, the known one first, until one is not refused. It returns the login to use next time.
+func (c Client) fetch(deadline time.Time, known login) (*Token, login, error) {
+	var first error
+	for _, next := range c.logins(known) {
+		askedAt := time.Now()
+		answer, err := c.Post(c.request(next, deadline))
+		if err != nil {
+			return nil, known, err
+		}
+		fields := parseAnswer(answer.Body)
+		token, problem := fields.token(answer, askedAt)
+		if token != nil {
+			return token, next, nil
+		}
+		failure := &Failure{Reason: c.explain(answer, fields, problem), Answered: true, retryAfter: retryAfter(answer.Header)}
+		if !mayWantOtherLogin(answer.Status, fields.errorCode) {
+			return nil, known, failure
+		}
+		if first == nil {
+			first = failure
+		}
+	}
+	return nil, known, first
+}
+
+func (c Client) logins(known login) []login {
+	all := []login{inBasic, inForm, inPlainBasic}
+	if c.Settings.BasicLogin() == c.Settings.PlainBasicLogin() {
+		all = all[:2]
+	}
+	if i := slices.Index(all, known); i > 0 {
+		all[0], all[i] = all[i], all[0]
+	}
+	return all
+}
+
+func (c Client) request(how login, deadline time.Time) Request {
+	r, form := Request{Deadline: deadline}, url.Values{"grant_type": {"client_credentials"}}
+	if len(c.Settings.Scopes) > 0 {
+		form.Set("scope", strings.Join(c.Settings.Scopes, " "))
+	}
+	if c.Settings.Audience != "" {
+		form.Set("audience", c.Settings.Audience)
+	}
+	switch how {
+	case inBasic:
+		r.Authorization = "Basic " + c.Settings.BasicLogin()
+	case inPlainBasic:
+		r.Authorization = "Basic " + c.Settings.PlainBasicLogin()
+	default:
+		form.Set("client_id", c.Settings.ClientID)
+		form.Set("client_secret", c.Settings.ClientSecret)
+	}
+	r.Form = form.Encode()
+	return r
+}
+
+func mayWantOtherLogin(status int, errorCode string) bool {
+	switch errorCode {
+	case "invalid_scope", "invalid_target", "unsupported_grant_type":
+		return false
+	}
+	// Some servers send their errors with 200.
+	return status == http.StatusOK && errorCode != "" ||
+		slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity}, status)
+}
