@@ -80,13 +80,14 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 	var polled []logged
 	var letters []topics.DeadLetter
 	var begun []*consumer.Task
+	var decoder topics.LogDecoder
 	unusable := p.Kafka.NewBatch(ctx)
 	for _, task := range consumer.BeginAll(tasks) {
 		if topics.IsFiller(task.Record) {
 			task.Done()
 		} else if task.Topic == p.Kafka.Prefix.Dead() {
 			letters, begun = append(letters, topics.DecodeDeadLetter(task.Record)), append(begun, task)
-		} else if entry, err := topics.DecodeLogEntry(task.Value); err != nil {
+		} else if entry, err := decoder.Decode(task.Value); err != nil {
 			unusable.AddDeadLetter(task.Record, err)
 			begun = append(begun, task)
 		} else {

@@ -129,12 +129,18 @@ func DecodeLogEntry(value []byte) (*hookferryv1.LogEntry, error) {
 		return nil, fmt.Errorf("not a hookferry.v1.LogEntry: %w", err)
 	}
 	for _, state := range entry.GetDeliveries() {
-		if err := checkState(state); err != nil {
-			return nil, fmt.Errorf("deliveries.%w", err)
-		}
 		credentials.ShortenAttempt(state.GetAttempt())
 	}
-	return entry, checkEvent(entry.GetEventRef(), entry.GetEvent())
+	return entry, checkLogEntry(entry)
+}
+
+func checkLogEntry(entry *hookferryv1.LogEntry) error {
+	for _, state := range entry.GetDeliveries() {
+		if err := checkState(state); err != nil {
+			return fmt.Errorf("deliveries.%w", err)
+		}
+	}
+	return checkEvent(entry.GetEventRef(), entry.GetEvent())
 }
 
 // checkState rejects values that the database would reject, because they would stall the projector.

@@ -39,6 +39,8 @@ type attemptEncoder struct {
 	// differ: a record keeps its ref if it is read again after its source has changed.
 	names          map[string]eventName
 	message, short []byte
+	// shared has what the attempts of each batch have in common.
+	shared map[sharedKey]storedAttempt
 }
 
 // encodeAll fills in the rows' stored attempts.
@@ -65,17 +67,28 @@ func (e *attemptEncoder) encode(row stateRow) (stored storedAttempt, err error) 
 		stored.attempt, err = proto.Marshal(attempt)
 		return stored, err
 	}
+	known := knownWords(row.DeliveryState, e.names[row.entry.GetEventRef()])
+	if attempt.GetRequest().GetBatch() != nil {
+		batched, err := e.encodeBatched(attempt, known)
+		batched.request = stored.request
+		return batched, err
+	}
 	if body := response.GetBody(); body != "" {
 		request := attempt.GetRequest()
 		attempt, stored.response = deliverylog.WithoutBodies(attempt), e.compress([]byte(body))
 		attempt.Request = request
 	}
+	stored.attempt, err = e.pack(attempt, known, nil)
+	return stored, err
+}
+
+// pack returns the packed form of an attempt, followed by more, which is abbreviated already.
+func (e *attemptEncoder) pack(attempt *hookferryv1.Attempt, known abbrev.Known, more []byte) (_ []byte, err error) {
 	if e.message, err = (proto.MarshalOptions{}).MarshalAppend(e.message[:0], attempt); err != nil {
-		return stored, err
+		return nil, err
 	}
-	e.short = abbrev.Shorten(append(e.short[:0], packedAttempt), e.message, knownWords(row.DeliveryState, e.names[row.entry.GetEventRef()]))
-	stored.attempt = slices.Clone(e.short)
-	return stored, nil
+	e.short = abbrev.Shorten(append(e.short[:0], packedAttempt), e.message, known)
+	return slices.Concat(e.short, more), nil
 }
 
 // decode returns the attempt of d. It has no bodies if the payload was removed: the envelope around a payload stays in a packed attempt,
