@@ -13,8 +13,10 @@ import (
 	"net"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -46,6 +48,9 @@ type receiver struct {
 	healed context.Context
 	// heal makes slow and hanging endpoints respond at once, so that their backlog can be checked for loss.
 	heal context.CancelFunc
+
+	// batches counts the requests that were batches, and batched their events.
+	batches, batched atomic.Int64
 
 	mu    sync.RWMutex
 	flows []*flow
@@ -102,9 +107,14 @@ func (r *receiver) serve(conn net.Conn) {
 	in := bufio.NewReader(conn)
 	var q request
 	for q.read(in) == nil {
-		r.mu.RLock()
-		f := r.flows[q.flow]
-		r.mu.RUnlock()
+		if q.isBatch {
+			r.acceptBatch(&q)
+			if _, err := io.WriteString(conn, accepted); err != nil {
+				return
+			}
+			continue
+		}
+		f := r.flow(q.flow)
 		delivery, response := q.event*f.to.fanOut+q.endpoint, accepted
 		switch {
 		case f.to.behaviour == failsFirst && q.attempt == 1:
@@ -120,6 +130,30 @@ func (r *receiver) serve(conn net.Conn) {
 		if _, err := io.WriteString(conn, response); err != nil {
 			return
 		}
+	}
+}
+
+func (r *receiver) flow(id int) *flow {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.flows[id]
+}
+
+// acceptBatch finds the elements by a field that no payload has, which costs far less than parsing them.
+func (r *receiver) acceptBatch(q *request) {
+	r.batches.Add(1)
+	for rest := q.body; ; {
+		before, after, found := bytes.Cut(rest, []byte(`","occurredAt":"`))
+		if !found {
+			return
+		}
+		rest = after
+		const idField = `{"id":"`
+		id, _, _ := bytes.Cut(before[bytes.LastIndex(before, []byte(idField))+len(idField):], []byte(`"`))
+		flow, event, _ := bytes.Cut(id, []byte("-"))
+		f := r.flow(number(flow))
+		f.arrive(number(event)*f.to.fanOut+q.endpoint, nil)
+		r.batched.Add(1)
 	}
 }
 
@@ -148,6 +182,9 @@ type request struct {
 	// endpoint is the index among the tenant's endpoints. It is the last segment of the path.
 	endpoint   int
 	deliveryID []byte
+	// Only a batch's body is kept.
+	isBatch bool
+	body    []byte
 }
 
 func (q *request) read(in *bufio.Reader) error {
@@ -158,17 +195,24 @@ func (q *request) read(in *bufio.Reader) error {
 	path := bytes.TrimSuffix(line, []byte(" HTTP/1.1\r\n"))
 	q.endpoint = number(path[bytes.LastIndexByte(path, '/')+1:])
 	length := 0
+	q.isBatch = false
 	for {
 		if line, err = in.ReadSlice('\n'); err != nil {
 			return err
 		}
 		name, value, isHeader := bytes.Cut(bytes.TrimSpace(line), []byte(": "))
 		switch {
+		case !isHeader && len(name) == 0 && q.isBatch:
+			q.body = slices.Grow(q.body[:0], length)[:length]
+			_, err = io.ReadFull(in, q.body)
+			return err
 		case !isHeader && len(name) == 0:
 			_, err = in.Discard(length)
 			return err
 		case named(name, "Content-Length"):
 			length = number(value)
+		case named(name, "X-Localoy-Batch-Size"):
+			q.isBatch = true
 		case named(name, "X-Localoy-Event-Id"):
 			flow, event, _ := bytes.Cut(value, []byte("-"))
 			q.flow, q.event = number(flow), number(event)

@@ -34,7 +34,11 @@ type load struct {
 
 // compareWithPlain floods with two loads in turns, so that both meet the same conditions, and reports the ratio of their CPU times.
 func (s *testbed) compareWithPlain(what, plainWhat string, measured, plain load) {
-	const deliveries, turns, limit = 80_000, 4, 1.3
+	s.compareWithin(1.3, what, plainWhat, measured, plain)
+}
+
+func (s *testbed) compareWithin(limit float64, what, plainWhat string, measured, plain load) {
+	const deliveries, turns = 80_000, 4
 	loads := [2]load{plain, measured}
 	for _, l := range loads {
 		s.warmUp(l.to, l.via)
@@ -48,7 +52,9 @@ func (s *testbed) compareWithPlain(what, plainWhat string, measured, plain load)
 		// The order is 0, 1, 1, 0 and so on, because the log grows meanwhile.
 		which := (turn + 1) / 2 % 2
 		s.scenario = []string{"Plain", "Measured"}[which]
-		spent[which] += s.flood(loads[which].to, loads[which].via, scaled(deliveries/turns)).each() / turns
+		flood := s.flood(loads[which].to, loads[which].via, scaled(deliveries/turns))
+		s.b.Log(s.scenario, flood)
+		spent[which] += flood.each() / turns
 	}
 	ratio := float64(spent[1]) / float64(spent[0])
 	results.add(row{

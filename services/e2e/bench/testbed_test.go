@@ -114,6 +114,8 @@ type group struct {
 	filter func(endpoint int) string
 	// transform is every endpoint's, or empty.
 	transform string
+	// batch is every endpoint's setting as JSON, or empty.
+	batch string
 }
 
 func healthy(endpoints int) group {
@@ -140,6 +142,9 @@ func (s *testbed) createEndpoint(g group, tenant string, endpoint int) error {
 	}
 	if g.transform != "" {
 		members += fmt.Sprintf(`, "transform": %q`, g.transform)
+	}
+	if g.batch != "" {
+		members += `, "batch": ` + g.batch
 	}
 	response, err := s.call(http.MethodPost, route, "{"+members+"}")
 	if err == nil && response.Status == http.StatusCreated && g.paused {
