@@ -86,7 +86,7 @@ func TestThePartnerGuideStatesOnlyItsProfilesRules(t *testing.T) {
 		"no-grace":       {[]string{"every failed attempt counts"}, []string{"grace"}},
 		"short-grace":    {[]string{"are 0.25 seconds and 1.5 seconds into"}, []string{"55 seconds"}},
 		"long-grace":     {[]string{"of 1 hour begins", "at most 5 minutes apart"}, nil},
-		"keyed":          {[]string{"v1a,<signature>", "\n\n{\"total\":1999}\n", "Rotating your key"}, []string{"secret", "hmac", "Body field"}},
+		"keyed":          {[]string{"v1a,<signature>", "\n\n{\"total\":1999}\n", "Rotating your key"}, []string{"your secret", "endpoint's secret", "secret: str", "hmac.digest", "Body field"}},
 		"migrated":       {[]string{"User-Agent: Old-Sender", "Webhook-Timestamp: 1772366400000", "`x-old-hmac` holds only one"}, []string{"Acme/1.0"}},
 		"keyed-migrated": {[]string{"`X-Old` also has a signature for each secret"}, []string{"holds only one"}},
 	} {
@@ -99,7 +99,7 @@ func TestThePartnerGuideStatesOnlyItsProfilesRules(t *testing.T) {
 			for _, text := range test.omits {
 				assert.NotContains(t, guide, text)
 			}
-			assert.NotRegexp(t, `(?i)profile|localoy|nexor|x-hookferry|pkg/|\]\([^h]|<no value>|\n\n\n| \n`, guide)
+			assert.NotRegexp(t, `(?i)profile|localoy|nexor|x-hookferry|pkg/|\]\([^h#]|<no value>|\n\n\n| \n`, guide)
 			assert.Equal(t, guide, partnerGuide(t, config, "--profile", name), "the guide must not depend on the clock")
 		})
 	}
@@ -155,6 +155,15 @@ func TestThePartnerGuideFollowsTheOperatorsSettings(t *testing.T) {
 	assert.Contains(t, partnerGuide(t), "must start with `https://`.")
 	assert.Contains(t, partnerGuide(t, "--payload-retention=72h"), "for 30 days and their payloads for 3 days, so replay")
 	assert.NotContains(t, partnerGuide(t, "--allow-http"), "must start with")
+
+	const choices = `(?m)^### (Order|Batches|OAuth2|Client certificates|Pull|SQS|Kafka)$`
+	for kinds, want := range map[string]string{
+		"http,pull": "Order, Batches, OAuth2, Client certificates, Pull", "pull,kafka": "Order, Pull, Kafka", "sqs": "Order, SQS",
+	} {
+		guide = partnerGuide(t, "--endpoint-kinds="+kinds)
+		assert.Equal(t, want, strings.ReplaceAll(strings.Join(regexp.MustCompile(choices).FindAllString(guide, -1), ", "), "### ", ""))
+		assert.NotRegexp(t, `<no value>|\n\n\n\W| \n`, guide)
+	}
 }
 
 func TestThePartnerGuideHasTheFlagsAndDefaultsOfServe(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/cli/partnerguide"
 	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
 // partnerGuideCommand repeats those flags of serve that change the guide, so that both read the same environment variables.
@@ -19,14 +20,15 @@ type partnerGuideCommand struct {
 	Profile string `placeholder:"NAME" help:"The profile to describe. The default profile if absent."`
 	Config  string `placeholder:"FILE" help:"YAML file with your own profiles."`
 
-	PortalName     string         `default:"Webhooks" help:"Your company's name, for the title."`
-	PortalLoginURL string         `placeholder:"URL" help:"Where partners log in to the portal."`
-	MaxParkedAge   time.Duration  `default:"72h" help:"How long a delivery may wait for a paused or slow endpoint before it fails."`
-	AllowHTTP      bool           `name:"allow-http" help:"Do not say that endpoints must use https://."`
-	HTTPSOnly      bool           `name:"https-only" help:"Say that endpoints must use https://, even in the allowed networks."`
-	AllowNetworks  []netip.Prefix `placeholder:"CIDR" help:"If set, say that some private addresses are allowed. They are not printed."`
-	SMTPURL        string         `name:"smtp-url" placeholder:"URL" help:"If set, say that contacts get emails. It is not printed."`
-	SMTPURLFile    string         `name:"smtp-url-file" placeholder:"FILE" help:"Has the same effect as --smtp-url. The file is not read."`
+	PortalName     string          `default:"Webhooks" help:"Your company's name, for the title."`
+	PortalLoginURL string          `placeholder:"URL" help:"Where partners log in to the portal."`
+	MaxParkedAge   time.Duration   `default:"72h" help:"How long a delivery may wait for a paused or slow endpoint before it fails."`
+	AllowHTTP      bool            `name:"allow-http" help:"Do not say that endpoints must use https://."`
+	HTTPSOnly      bool            `name:"https-only" help:"Say that endpoints must use https://, even in the allowed networks."`
+	AllowNetworks  []netip.Prefix  `placeholder:"CIDR" help:"If set, say that some private addresses are allowed. They are not printed."`
+	SMTPURL        string          `name:"smtp-url" placeholder:"URL" help:"If set, say that contacts get emails. It is not printed."`
+	SMTPURLFile    string          `name:"smtp-url-file" placeholder:"FILE" help:"Has the same effect as --smtp-url. The file is not read."`
+	EndpointKinds  []endpoint.Kind `default:"http,pull" placeholder:"KIND" help:"The kinds of endpoint to explain: http, pull, sqs and kafka. The default is http,pull."`
 
 	retentionFlags `embed:""`
 }
@@ -57,6 +59,7 @@ func (c *partnerGuideCommand) Run(ctx context.Context) error {
 		Profile: chosen, Company: company, LoginURL: c.PortalLoginURL, DefaultUserAgent: "Hookferry/" + version,
 		MaxParkedAge: c.MaxParkedAge, LogRetention: c.LogRetention, AllowsHTTP: c.AllowHTTP, HTTPSOnly: c.HTTPSOnly,
 		Payloads:              c.payloads(file.EventTypes),
+		Kinds:                 c.EndpointKinds,
 		Versions:              file.Versions,
 		AllowsPrivateNetworks: len(c.AllowNetworks) > 0,
 		SendsMail:             c.SMTPURL != "" || c.SMTPURLFile != "", HasEventTypes: file.EventTypes != nil,

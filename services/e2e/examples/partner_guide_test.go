@@ -60,7 +60,7 @@ func TestThePartnerGuidesCodeVerifiesRealDeliveries(t *testing.T) {
 			require.NoError(t, err)
 
 			blocks := codeBlocks.FindAllStringSubmatch(rig.Command(t, nil, "partner-guide", config, "--profile", name).Stdout, -1)
-			require.Len(t, blocks, 2, "the sample request and the code")
+			require.Greater(t, len(blocks), 1, "the sample request and the code come first")
 			python := program(t, "", []string{"python3", "-c", blocks[1][2] + verifyEach})
 			python.Stdin = bytes.NewReader(input)
 			output, err := python.CombinedOutput()

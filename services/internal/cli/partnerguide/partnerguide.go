@@ -4,7 +4,7 @@ package partnerguide
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,6 +15,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
@@ -32,17 +33,21 @@ type Config struct {
 	Payloads                   deliverylog.PayloadRetention
 	// Versions may be nil.
 	Versions *version.List
+	// Kinds are the kinds of endpoint that partners can create.
+	Kinds []endpoint.Kind
 
 	AllowsHTTP, HTTPSOnly, AllowsPrivateNetworks, SendsMail, HasEventTypes bool
 }
 
-//go:embed guide.md.tmpl
-var source string
+// The consumers are copies of those in examples/queues. A test compares them.
+//
+//go:embed *.tmpl *.py
+var sources embed.FS
 
-var guide = template.Must(template.New("guide").Funcs(template.FuncMap{
+var guide = template.Must(template.New("guide.md.tmpl").Funcs(template.FuncMap{
 	"duration": formatDuration, "durations": formatDurations, "statuses": formatStatuses,
 	"text": escapeText, "code": codeSpan, "link": autolink,
-}).Parse(source))
+}).ParseFS(sources, "*"))
 
 // Write prints the guide. It uses no network.
 func Write(ctx context.Context, out io.Writer, config Config) error {
@@ -50,14 +55,26 @@ func Write(ctx context.Context, out io.Writer, config Config) error {
 	if err != nil {
 		return fmt.Errorf("make the sample request: %w", err)
 	}
-	return guide.Execute(out, page{Config: config, Request: request})
+	batch, err := sampleBatch(config)
+	if err != nil {
+		return fmt.Errorf("make the sample batch: %w", err)
+	}
+	return guide.Execute(out, page{Config: config, Request: request, Batch: batch})
 }
 
 // page is the template's data.
 type page struct {
 	Config
-	Request string
+	Request, Batch string
 }
+
+// Offers reports whether partners can create endpoints of the named kind.
+func (p page) Offers(name string) bool {
+	return slices.ContainsFunc(p.Kinds, func(kind endpoint.Kind) bool { return kind.String() == name })
+}
+
+// OffersQueues reports whether a message may wait for long between its signing and its verification.
+func (p page) OffersQueues() bool { return p.Offers("sqs") || p.Offers("kafka") }
 
 // Prefix is the header prefix, spelled as it is sent.
 func (p page) Prefix() string { return http.CanonicalHeaderKey(p.Profile.HeaderPrefix) }

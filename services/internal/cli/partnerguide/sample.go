@@ -17,6 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/customsig"
 	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/outbound/message"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
@@ -25,15 +26,31 @@ const sampleSecret = "0123456789abcdef0123456789abcdef"
 
 var sampleTime = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
-// sampleRequest sends a delivery through the real webhook client to an in-memory transport, and returns the request as text.
-func sampleRequest(ctx context.Context, config Config) (string, error) {
-	sample := outbound.Request{Profile: config.Profile, Delivery: &hookferryv1.Delivery{
+func sampleDelivery(config Config) outbound.Request {
+	return outbound.Request{Profile: config.Profile, Delivery: &hookferryv1.Delivery{
 		Id: "dlv_3NyuzZSv9khf1GO1nBuwG2lAyMY", EndpointId: "ep_3NyuzXk2Qm7Tb4Hc8RwLp0VdJsE", Attempt: 1,
 		Event: &hookferryv1.Event{
 			Tenant: "your-account", Type: "order.paid", Id: "ord-1042-paid",
 			OccurredAt: timestamppb.New(sampleTime), Data: []byte(`{"total":1999}`), PayloadVersion: config.Versions.Newest(),
 		},
 	}}
+}
+
+// sampleBatch returns the body of a batch of two, with a line for each.
+func sampleBatch(config Config) (string, error) {
+	first, second := sampleDelivery(config), sampleDelivery(config)
+	second.Delivery.Id, second.Delivery.Event.Id = "dlv_3NyuzZTb2Wq8Xr5Ld7KcM4hVnPa", "ord-1043-paid"
+	signer, err := message.NewSigner(credentials.Credentials{Secret: sampleSecret})
+	if err != nil {
+		return "", err
+	}
+	batch, err := signer.SignBatch([]outbound.Request{first, second}, sampleTime)
+	return strings.Replace(string(batch.Body()), "},{", "},\n {", 1), err
+}
+
+// sampleRequest sends a delivery through the real webhook client to an in-memory transport, and returns the request as text.
+func sampleRequest(ctx context.Context, config Config) (string, error) {
+	sample := sampleDelivery(config)
 	transport := &recorder{sample: sample}
 	client := webhook.NewClient(webhook.Config{Transport: transport, UserAgent: config.DefaultUserAgent})
 	destination, err := client.Open(credentials.Credentials{URL: "https://your-site.example/webhooks", Secret: sampleSecret})
