@@ -10,7 +10,7 @@
 //     period (grace.go).
 //  3. The lane waits (ready.go) for slots (slots.go), which limit the requests of all lanes together. dispatch.go then hands the
 //     job to a worker goroutine, as a turn.
-//  4. attempt.go sends the request, and writes the outcome to Kafka. Once Kafka has that, the record's offset can be committed.
+//  4. attempt.go sends the request, and outcome.go writes the outcome to Kafka. Once Kafka has that, the offset can be committed.
 //
 // # Why a delivery is parked
 //
@@ -23,9 +23,14 @@
 //
 // # Where a retry is decided
 //
-// sender.attempt, in attempt.go, passes the result to [delivery.DecideRetry], which decides by the endpoint's profile whether and when
+// sender.decide, in attempt.go, passes the result to [delivery.DecideRetry], which decides by the endpoint's profile whether and when
 // to retry. sender.writeOutcome writes the retry to a delay topic, and the retrier service brings it back when it is due.
 // A failure on our side (outage.go, stall.go) is not an attempt: the job goes back to its queue.
 //
-// docs/develop/sender.md has the state diagrams and limits.
+// # Order, batches and pull
+//
+// An ordered job waits in its lane's order (order.go) instead of its queue, and in the key queue instead of the backlog table or a
+// delay topic. A turn can take several jobs (batch_filling.go, batch_sending.go). A pull endpoint's jobs are only stored (pull.go).
+//
+// docs/develop/sender.md has the state diagrams and limits, and docs/develop/ordering.md says why a crash keeps the order.
 package sender

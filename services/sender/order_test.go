@@ -309,6 +309,9 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 			publish()
 			previous()
 		case 1:
+			// The fake broker never expires a member that is cut off while it joins.
+			time.Sleep(2 * shortWait)
+			publish()
 			// It goes on sending and writing SQL, as a sender that was frozen does.
 			previous := stop
 			link.Cut()
@@ -337,6 +340,9 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 		time.Sleep(shortWait)
 	}
 	stop()
+	require.False(t, h.health(r.id).Disabled())
+	require.Zero(t, h.uncommitted())
+	require.Zero(t, h.rows("queued_deliveries"))
 
 	final, numbers := h.finalStates(), map[string]int{}
 	for _, d := range all {
