@@ -74,7 +74,11 @@ func (s *testbed) produce(topic string, encode eventEncoder, f *flow, rate int) 
 	var event []byte
 	pace(ctx, f, rate, func(number int) {
 		event = encode(f, event[:0], number)
-		client.Produce(ctx, kgo.StringRecord(string(event)), func(_ *kgo.Record, err error) {
+		record := kgo.StringRecord(string(event))
+		if f.to.keys > 0 {
+			record.Key = fmt.Appendf(nil, "payment-%d", number%f.to.keys)
+		}
+		client.Produce(ctx, record, func(_ *kgo.Record, err error) {
 			if err != nil {
 				fail(err)
 			}

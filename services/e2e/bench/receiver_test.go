@@ -33,6 +33,7 @@ const (
 	slow                 // after slowResponse, until the receiver heals
 	hanging              // not at all, until the receiver heals
 	failsFirst           // 503 to a delivery's first attempt
+	stuckKeys            // 503 to one ordering key in oneKeyIn, until the receiver heals
 )
 
 const (
@@ -117,7 +118,7 @@ func (r *receiver) serve(conn net.Conn) {
 		f := r.flow(q.flow)
 		delivery, response := q.event*f.to.fanOut+q.endpoint, accepted
 		switch {
-		case f.to.behaviour == failsFirst && q.attempt == 1:
+		case f.to.behaviour == failsFirst && q.attempt == 1, f.to.behaviour == stuckKeys && q.event%oneKeyIn == 0 && r.healed.Err() == nil:
 			f.refused[delivery].mark()
 			response = refused
 		case f.to.behaviour == slow && !r.stall(conn, in, time.Now().Add(slowResponse)):

@@ -116,6 +116,9 @@ type group struct {
 	transform string
 	// batch is every endpoint's setting as JSON, or empty.
 	batch string
+	// keys is how many record keys the events take in turn, or 0 for none.
+	keys    int
+	ordered bool
 }
 
 func healthy(endpoints int) group {
@@ -142,6 +145,9 @@ func (s *testbed) createEndpoint(g group, tenant string, endpoint int) error {
 	}
 	if g.transform != "" {
 		members += fmt.Sprintf(`, "transform": %q`, g.transform)
+	}
+	if g.ordered {
+		members += `, "ordered": true`
 	}
 	if g.batch != "" {
 		members += `, "batch": ` + g.batch

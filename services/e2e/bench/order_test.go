@@ -1,0 +1,73 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	orderingKeys = 10_000
+	// oneKeyIn is the share of the keys that stuckKeys refuses.
+	oneKeyIn = 100
+)
+
+func keyed(name string, endpoints int, ordered bool) group {
+	g := healthy(endpoints)
+	g.name, g.keys, g.ordered = name, orderingKeys, ordered
+	return g
+}
+
+func BenchmarkOrdered(b *testing.B) { benchmarkOrdered(b, endpoints) }
+
+func BenchmarkOrderedOneEndpoint(b *testing.B) { benchmarkOrdered(b, 1) }
+
+func benchmarkOrdered(b *testing.B, endpoints int) {
+	s := newTestbed(b, baseline{})
+	s.compareWithPlain(fmt.Sprintf("in order, with %d keys over %d endpoints", orderingKeys, endpoints), "in any order",
+		load{s.create(keyed("ordered", endpoints, true)), viaKafka}, load{s.create(keyed("unordered", endpoints, false)), viaKafka})
+	for _, f := range s.receiver.flows {
+		f.requireOrder(b)
+	}
+}
+
+// BenchmarkStuckKeys sends to one ordered endpoint, which refuses some of the keys until the end.
+func BenchmarkStuckKeys(b *testing.B) {
+	const rate = 1000
+	s, g := newTestbed(b, baseline{}), keyed("stuck", 1, true)
+	g.profile = "persistent"
+	s.warmUp(s.create(g), viaKafka)
+	g.behaviour = stuckKeys
+	f := s.flow(g, eventsIn(scaledTime(30*time.Second), rate))
+	require.NoError(b, viaKafka(s, f, rate))
+	// Wait longer than the target, so that healing cannot make a missed target look met.
+	time.Sleep(time.Second)
+	s.receiver.heal()
+	f.await(b)
+	f.requireOrder(b)
+
+	var others []time.Duration
+	for event, latency := range f.latencies() {
+		if event%oneKeyIn != 0 {
+			others = append(others, latency)
+		}
+	}
+	p99 := percentile(others, 99)
+	results.add(row{
+		what:   fmt.Sprintf("Other keys at %d events/s, while one key in %d is stuck", rate, oneKeyIn),
+		figure: fmt.Sprintf("p50 %s, p99 %s", millis(percentile(others, 50)), millis(p99)),
+		target: "p99 under 100 ms", met: p99 < 100*time.Millisecond,
+	})
+}
+
+// requireOrder fails if an event of an ordered flow arrived before the previous one of its key.
+func (f *flow) requireOrder(b *testing.B) {
+	b.Helper()
+	for event := f.to.keys; f.to.ordered && event < len(f.arrived); event++ {
+		require.Less(b, f.arrived[event-f.to.keys].get(), f.arrived[event].get(), "event %d is out of order", event)
+	}
+}
