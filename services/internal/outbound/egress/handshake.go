@@ -96,15 +96,10 @@ func (t *Transport) redial(ctx context.Context, first *socket, to tlsPeer) hands
 
 // handshake closes the socket if it fails.
 func (t *Transport) handshake(ctx context.Context, s *socket, to tlsPeer, small bool) handshakeResult {
-	config := &tls.Config{
-		ServerName:           to.host,
-		RootCAs:              to.as.roots(t.guard.rootCAs),
-		GetClientCertificate: to.as.clientCertificate,
-		MinVersion:           tls.VersionTLS12,
-		NextProtos:           []string{"h2", "http/1.1"},
-		// IIS and Apache renegotiate to ask for an optional client certificate. The socket limits how often.
-		Renegotiation: tls.RenegotiateFreelyAsClient,
-	}
+	config := t.guard.tlsConfig(to.host, to.as)
+	config.NextProtos = []string{"h2", "http/1.1"}
+	// IIS and Apache renegotiate to ask for an optional client certificate. The socket limits how often.
+	config.Renegotiation = tls.RenegotiateFreelyAsClient
 	if !to.offerHTTP2 {
 		config.NextProtos = []string{"http/1.1"}
 	}
@@ -118,4 +113,8 @@ func (t *Transport) handshake(ctx context.Context, s *socket, to tlsPeer, small 
 	}
 	s.setTLS(conn.ConnectionState(), to.as)
 	return handshakeResult{conn: conn, socket: s, small: small}
+}
+
+func (g *Guard) tlsConfig(host string, as *Identity) *tls.Config {
+	return &tls.Config{ServerName: host, RootCAs: as.roots(g.rootCAs), GetClientCertificate: as.clientCertificate, MinVersion: tls.VersionTLS12}
 }
