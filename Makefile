@@ -7,7 +7,7 @@ MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis, PostgreSQL or ClickHouse under the integration tag.
 INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
-	$(addprefix ./services/internal/,cli/validate control/... jobs/... kafka/... storage/...)
+	$(addprefix ./services/internal/,cli/validate control/... jobs/... kafka/... outbound/kafkatopic outbound/sqs storage/...)
 
 LOG_TESTS = ^Test(Search|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
 

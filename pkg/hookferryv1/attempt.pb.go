@@ -48,6 +48,10 @@ const (
 	AttemptError_ATTEMPT_ERROR_CLIENT_CERTIFICATE AttemptError = 12
 	// The endpoint's OAuth2 token server gave no access token.
 	AttemptError_ATTEMPT_ERROR_TOKEN_SERVER AttemptError = 13
+	// A partner's SQS queue or Kafka broker answered with an error. The response has the nearest HTTP status.
+	AttemptError_ATTEMPT_ERROR_QUEUE_REFUSED AttemptError = 14
+	// The queue or topic cannot take this one message, such as for its size. It does not count against the endpoint.
+	AttemptError_ATTEMPT_ERROR_MESSAGE_REFUSED AttemptError = 15
 )
 
 // Enum value maps for AttemptError.
@@ -67,6 +71,8 @@ var (
 		11: "ATTEMPT_ERROR_ADDRESS_REFUSED",
 		12: "ATTEMPT_ERROR_CLIENT_CERTIFICATE",
 		13: "ATTEMPT_ERROR_TOKEN_SERVER",
+		14: "ATTEMPT_ERROR_QUEUE_REFUSED",
+		15: "ATTEMPT_ERROR_MESSAGE_REFUSED",
 	}
 	AttemptError_value = map[string]int32{
 		"ATTEMPT_ERROR_UNSPECIFIED":           0,
@@ -83,6 +89,8 @@ var (
 		"ATTEMPT_ERROR_ADDRESS_REFUSED":       11,
 		"ATTEMPT_ERROR_CLIENT_CERTIFICATE":    12,
 		"ATTEMPT_ERROR_TOKEN_SERVER":          13,
+		"ATTEMPT_ERROR_QUEUE_REFUSED":         14,
+		"ATTEMPT_ERROR_MESSAGE_REFUSED":       15,
 	}
 )
 
@@ -554,7 +562,7 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\ttruncated\x18\x04 \x01(\bR\ttruncated\"2\n" +
 	"\x06Header\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value*\xcd\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value*\x91\x04\n" +
 	"\fAttemptError\x12\x1d\n" +
 	"\x19ATTEMPT_ERROR_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14ATTEMPT_ERROR_STATUS\x10\x01\x12\x1a\n" +
@@ -570,7 +578,9 @@ const file_hookferry_v1_attempt_proto_rawDesc = "" +
 	"\x12!\n" +
 	"\x1dATTEMPT_ERROR_ADDRESS_REFUSED\x10\v\x12$\n" +
 	" ATTEMPT_ERROR_CLIENT_CERTIFICATE\x10\f\x12\x1e\n" +
-	"\x1aATTEMPT_ERROR_TOKEN_SERVER\x10\rB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
+	"\x1aATTEMPT_ERROR_TOKEN_SERVER\x10\r\x12\x1f\n" +
+	"\x1bATTEMPT_ERROR_QUEUE_REFUSED\x10\x0e\x12!\n" +
+	"\x1dATTEMPT_ERROR_MESSAGE_REFUSED\x10\x0fB0Z.github.com/hookferry/hookferry/pkg/hookferryv1b\x06proto3"
 
 var (
 	file_hookferry_v1_attempt_proto_rawDescOnce sync.Once

@@ -136,6 +136,9 @@ func (s *sender) judge(ctx context.Context, t turn, d *hookferryv1.Delivery, des
 	if result.Attempt.GetResponse() != nil {
 		s.outage.noteResponse(e.Tenant, destination.Host(), result.EndedAt)
 	}
+	if result.Attempt.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_MESSAGE_REFUSED {
+		return nil // As with a transform that fails, the fault is this delivery's alone.
+	}
 	delivering := true
 	if result.Verdict != profile.Delivered {
 		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)

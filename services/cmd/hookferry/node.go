@@ -19,6 +19,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/platform/ops"
@@ -55,6 +56,7 @@ type node struct {
 
 	// run sets these.
 	kafka          *kafka.Writer
+	outbound       outbound.Connector
 	apiListener    net.Listener
 	apiURL         string
 	portalListener net.Listener
@@ -154,6 +156,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 	}
 	defer n.kafka.Close()
 	defer n.tracer.Close()
+	n.outbound = n.connectors()
 
 	// Health probes are served until the last service has drained.
 	var status ops.Status

@@ -18,6 +18,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/jobs/repair"
 	"github.com/hookferry/hookferry/services/internal/jobs/reseal"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/outbound"
+	"github.com/hookferry/hookferry/services/internal/outbound/kafkatopic"
+	"github.com/hookferry/hookferry/services/internal/outbound/sqs"
 	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
 	"github.com/hookferry/hookferry/services/internal/platform/ops"
@@ -45,7 +48,7 @@ func (n *node) serviceTasks() []task {
 				Kafka: n.kafka, Redis: n.redis, Backlog: n.store.Backlog, Endpoints: n.store.Endpoints, Incidents: n.store.Incidents,
 				KeyQueue: n.store.KeyQueue, Queued: redis.NewWaker(n.redis, n.log).Wake,
 				DeliveryLog: n.store.Log, EndpointCache: endpoints, Vault: n.vault, Profiles: n.file.Profiles, Versions: n.file.Versions,
-				Outbound: n.webhooks(), MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
+				Outbound: n.outbound, MaxConcurrency: n.Limits.MaxConcurrency, MaxInFlight: n.maxInFlight(),
 				MaxParkedAge: n.Limits.MaxParkedAge, Tracer: n.tracer, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
@@ -136,15 +139,17 @@ func (n *node) jobs(operations *control.Operations) []task {
 
 func (n *node) control() *control.Operations {
 	return control.New(control.Config{
-		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.webhooks(),
+		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.outbound,
 		MaxEndpoints: n.Limits.MaxEndpoints, DefaultConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime, EndpointKinds: n.EndpointKinds,
 		Catalog: n.file.EventTypes, Versions: n.file.Versions, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
 	})
 }
 
-func (n *node) webhooks() *webhook.Client {
-	return webhook.NewClient(webhook.Config{
+// connectors are shared by the process's services, so that their limits hold for the process.
+func (n *node) connectors() outbound.Connectors {
+	webhooks := webhook.NewClient(webhook.Config{
 		Transport: n.guard.Transport(), CheckRoute: n.guard.CheckProxy, UserAgent: "Hookferry/" + version,
 		MaxBodyBytes: n.Limits.MaxResponseBodyBytes, MaxHeaderBytes: n.Limits.MaxResponseHeaderBytes,
 	})
+	return outbound.Connectors{HTTP: webhooks, SQS: sqs.Connector{HTTP: webhooks}, Kafka: kafkatopic.NewConnector(n.guard, n.kafka)}
 }

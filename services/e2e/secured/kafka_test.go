@@ -30,6 +30,7 @@ func TestSecuredKafka(t *testing.T) {
 	t.Run("each mechanism delivers", func(t *testing.T) { eachMechanismDelivers(t, b) })
 	t.Run("each mistake is explained", func(t *testing.T) { eachMistakeIsExplained(t, b) })
 	t.Run("missing permissions are named", func(t *testing.T) { missingPermissionsAreNamed(t, b) })
+	t.Run("a partner's topic takes each login", func(t *testing.T) { aPartnersTopicTakesEachLogin(t, b) })
 	t.Run("a pattern waits for permissions", func(t *testing.T) { aPatternWaitsForPermissions(t, b) })
 	t.Run("forbidden delay topics cost no attempt", func(t *testing.T) { forbiddenDelayTopicsCostNoAttempt(t, b) })
 }
