@@ -25,8 +25,20 @@ type Endpoint struct {
 	// PayloadVersion is empty if there are no versions.
 	PayloadVersion string `json:"payload_version"`
 	Transform      string `json:"transform"`
-	// Secret is only set by CreateEndpoint.
-	Secret string `json:"secret"`
+	// Kind is pull, sqs or kafka, and then URL is empty. It is empty for http.
+	Kind    string `json:"kind"`
+	Ordered bool   `json:"ordered"`
+	// These are nil unless the endpoint has them.
+	Batch  *Batch  `json:"batch"`
+	OAuth2 *OAuth2 `json:"oauth2"`
+	TLS    *TLS    `json:"tls"`
+	SQS    *SQS    `json:"sqs"`
+	Kafka  *Kafka  `json:"kafka"`
+	// PullURL is what a pull endpoint's consumers call.
+	PullURL string `json:"pull_url"`
+	// Secret and PullToken are only set by CreateEndpoint.
+	Secret    string `json:"secret"`
+	PullToken string `json:"pull_token"`
 	// PublicKey verifies its requests if the signature is ed25519.
 	PublicKey string `json:"public_key"`
 	// GraceEndsAt is set while its deliveries are held back after a burst of failures.
@@ -55,9 +67,9 @@ type Backlog struct {
 }
 
 // EndpointSettings holds the settings to change; a nil field is left unchanged.
-// An empty value, such as new("") or []string{}, clears a setting.
+// An empty value, such as new(""), []string{} or &BatchSettings{}, clears a setting.
 type EndpointSettings struct {
-	// URL is required to create an endpoint.
+	// URL is required to create an endpoint of the kind http.
 	URL *string `json:"url,omitzero"`
 	// EventTypes are names, and patterns such as order.*. None means all.
 	EventTypes []string `json:"event_types,omitzero"`
@@ -77,6 +89,16 @@ type EndpointSettings struct {
 	PayloadVersion *string `json:"payload_version,omitzero"`
 	// Transform is a CEL expression over id, type, occurred_at and data, whose result is the whole body.
 	Transform *string `json:"transform,omitzero"`
+	// Kind is http, pull, sqs or kafka. It is http if a new endpoint has none, and cannot change.
+	Kind *string `json:"kind,omitzero"`
+	// Ordered holds an event back until the one before it with the same ordering key has ended.
+	Ordered *bool           `json:"ordered,omitzero"`
+	Batch   *BatchSettings  `json:"batch,omitzero"`
+	OAuth2  *OAuth2Settings `json:"oauth2,omitzero"`
+	TLS     *TLSSettings    `json:"tls,omitzero"`
+	// SQS and Kafka are required to create an endpoint of their kind.
+	SQS   *SQSSettings   `json:"sqs,omitzero"`
+	Kafka *KafkaSettings `json:"kafka,omitzero"`
 }
 
 // EndpointFilter narrows a list. An empty field matches all.

@@ -38,3 +38,15 @@ func (c *Client) RotateSecret(ctx context.Context, tenant, id string, options Ro
 	}
 	return callWith[Rotation](ctx, c, c.onEndpoint(tenant, id, "rotate-secret"), body)
 }
+
+// PullToken returns a pull endpoint's token. It is empty for any other kind.
+func (c *Client) PullToken(ctx context.Context, tenant, id string) (string, error) {
+	out, err := call[Endpoint](ctx, c, c.inTenant(http.MethodGet, tenant, "endpoints", id, "secret"))
+	return out.PullToken, err
+}
+
+// RotatePullToken returns a pull endpoint's new token. The old one stops working.
+func (c *Client) RotatePullToken(ctx context.Context, tenant, id string) (string, error) {
+	out, err := call[Endpoint](ctx, c, c.onEndpoint(tenant, id, "rotate-pull-token"))
+	return out.PullToken, err
+}

@@ -15,7 +15,7 @@ type Endpoint struct {
 	Profile        string            `json:"profile"`
 	Description    string            `json:"description"`
 	Headers        map[string]string `json:"headers" doc:"With the values masked."`
-	MaxConcurrency int               `json:"max_concurrency"`
+	MaxConcurrency int               `json:"max_concurrency" doc:"0 for a pull endpoint."`
 	RateLimit      *float64          `json:"rate_limit"`
 	Filter         *string           `json:"filter"`
 	PayloadVersion *string           `json:"payload_version" doc:"Null if there are no versions, and for notices."`
@@ -43,7 +43,7 @@ type EndpointState struct {
 	GraceEndsAt         *time.Time `json:"grace_ends_at" readOnly:"true" doc:"Set while a burst of failures has deliveries held back. It is not disabled for its count before then."`
 	PublicKey           *string    `json:"public_key" readOnly:"true" doc:"Verifies its requests. Null unless the signature is ed25519."`
 	OverlapEndsAt       *time.Time `json:"overlap_ends_at" readOnly:"true" doc:"Until then, the secret from before the last rotation signs too."`
-	CredentialsError    *string    `json:"credentials_error" readOnly:"true" doc:"damaged or unknown_key, if the URL, headers and secret cannot be decrypted. url and headers are then empty."`
+	CredentialsError    *string    `json:"credentials_error" readOnly:"true" doc:"damaged or unknown_key, if the credentials cannot be decrypted. url and headers are then empty, and oauth2, tls, sqs and kafka absent."`
 	Backlog             *Backlog   `json:"backlog" readOnly:"true" doc:"Null unless deliveries wait for more than a moment."`
 	PullURL             string     `json:"pull_url,omitempty" readOnly:"true" doc:"Only for a pull endpoint. Its consumers call /receive and /ack under it."`
 	CreatedAt           time.Time  `json:"created_at" readOnly:"true"`
@@ -147,7 +147,7 @@ func endpointOf(e *control.Endpoint) Endpoint {
 		Profile:        e.Profile,
 		Description:    e.Description,
 		Headers:        headers,
-		MaxConcurrency: e.Concurrency,
+		MaxConcurrency: concurrencyOf(e),
 		RateLimit:      orNull(e.RateLimit),
 		Filter:         orNull(e.Filter),
 		PayloadVersion: orNull(e.PayloadVersion),

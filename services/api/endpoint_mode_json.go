@@ -83,6 +83,14 @@ func kindOf(e *control.Endpoint) string {
 	return e.Kind.String()
 }
 
+// concurrencyOf is 0 for a pull endpoint, which is sent no requests.
+func concurrencyOf(e *control.Endpoint) int {
+	if e.Kind == endpoint.Pull {
+		return 0
+	}
+	return e.Concurrency
+}
+
 func batchOf(b endpoint.Batch) *Batch {
 	if !b.On() {
 		return nil

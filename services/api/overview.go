@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -39,6 +40,7 @@ type allEndpointsInput struct {
 	Status        string    `query:"status" enum:"enabled,disabled,paused"`
 	Tenant        string    `query:"tenant"`
 	DisabledSince time.Time `query:"disabled_since"`
+	Kind          string    `query:"kind" enum:"http,pull,sqs,kafka"`
 	// The format tag makes checkParams reject an empty value, which would otherwise list every endpoint.
 	PayloadVersion string `query:"payload_version" format:"text" minLength:"1"`
 }
@@ -68,6 +70,9 @@ func (s *server) routeOverview() {
 	route(s, operation(tag, "listAllEndpoints", "GET /v1/endpoints", http.StatusOK, "List the endpoints of all tenants, but not those for notices"),
 		func(ctx context.Context, in *allEndpointsInput) (List[Endpoint], error) {
 			filter := controldb.EndpointFilter{Tenant: in.Tenant, Status: in.Status, DisabledSince: in.DisabledSince, PayloadVersion: in.PayloadVersion}
+			if kind, err := endpoint.ParseKind(in.Kind); err == nil {
+				filter.Kind = &kind
+			}
 			page, err := s.Control.Endpoints.Search(ctx, filter, in.page())
 			return listOf(page, endpointOf), err
 		})

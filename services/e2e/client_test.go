@@ -138,6 +138,9 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},
 		"PayloadVersion": client.PayloadVersion{}, "VersionChanges": client.VersionChanges{}, "TypeChange": client.TypeChange{},
 		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewRequest{}, "Preview": client.Preview{},
+		"Batch": client.Batch{}, "BatchOptions": client.BatchSettings{}, "OAuth2": client.OAuth2{}, "OAuth2Options": client.OAuth2Settings{},
+		"TLS": client.TLS{}, "TLSOptions": client.TLSSettings{}, "SQS": client.SQS{}, "SQSOptions": client.SQSSettings{},
+		"Kafka": client.Kafka{}, "KafkaOptions": client.KafkaSettings{},
 	} {
 		var fields []string
 		for field := range reflect.TypeOf(mirror).Fields() {

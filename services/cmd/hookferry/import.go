@@ -16,7 +16,7 @@ type importCommand struct {
 }
 
 func (*importCommand) Help() string {
-	return `Each row needs tenant, external_id and url. It may have secret, event_types, profile, description, headers, filter, payload_version, transform, contact_email, max_concurrency, rate_limit and status. The names that Svix, Outpost and Convoy use are read too.
+	return `Each row needs tenant, external_id and url. It may have secret, event_types, profile, description, headers, filter, payload_version, transform, contact_email, max_concurrency, rate_limit, status, kind and ordered. It may also have batch, oauth2, tls, sqs and kafka, each as a JSON object or as columns such as batch.max_events. Only the kind http needs a url. The names that Svix, Outpost and Convoy use are read too.
 
 Running it again changes only what has changed in the file. Every good row is taken. Each bad one is reported with its line, and the exit status is then 1.`
 }

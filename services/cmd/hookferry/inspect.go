@@ -58,16 +58,17 @@ type endpointsCommand struct {
 	Status         string            `enum:",enabled,disabled,paused" default:"" placeholder:"STATUS" help:"enabled, disabled or paused."`
 	DisabledSince  admincli.TimeFlag `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
 	PayloadVersion string            `placeholder:"NAME" help:"Only those on this payload version."`
+	Kind           string            `enum:",http,pull,sqs,kafka" default:"" placeholder:"KIND" help:"http, pull, sqs or kafka."`
 	Notices        bool              `help:"List the endpoints that receive notices instead."`
 	listFlags      `embed:""`
 }
 
 func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) error {
-	if c.Notices && (c.Tenant != "" || c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "") {
-		return errors.New("--notices does not go with --tenant, --status, --disabled-since or --payload-version")
+	if c.Notices && (c.Tenant != "" || c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "" || c.Kind != "") {
+		return errors.New("--notices does not go with --tenant, --status, --disabled-since, --payload-version or --kind")
 	}
 	query := admincli.EndpointQuery{
-		Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time, PayloadVersion: c.PayloadVersion, Notices: c.Notices,
+		Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time, PayloadVersion: c.PayloadVersion, Kind: c.Kind, Notices: c.Notices,
 	}
 	return client.Endpoints(ctx, query, int(c.Limit))
 }

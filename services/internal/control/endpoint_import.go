@@ -124,10 +124,9 @@ func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBa
 	} else if err != nil {
 		return result, invalidf("external_id", "%v", errUnknownKey)
 	}
-	changed := given.changedFrom(creds.Imported)
-	// When the column is added to a file, an empty cell must not remove the transform that a partner wrote.
-	if changed.Transform != nil && *changed.Transform == "" && creds.Imported["transform"] == "" {
-		changed.Transform = nil
+	changed := given.changedFrom(creds.Imported).withoutNewBlanks(creds.Imported)
+	if orZero(changed.Kind) == e.Kind.String() {
+		changed.Kind = nil
 	}
 	if creds.Imported[importNotesLost] != "" {
 		changed = Settings{}
@@ -141,9 +140,7 @@ func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBa
 	if len(fields) == 0 && maps.Equal(imported, creds.Imported) {
 		return result, nil
 	}
-	if changed.URL != nil && creds.LeavesOrigin(*changed.URL) {
-		changed.Headers = given.Headers // The stored ones may not follow it.
-	}
+	changed = changed.withSecretsFrom(given.Settings, creds)
 	before := creds
 	if err := es.apply(ctx, changed, e, &creds); err != nil {
 		return result, err

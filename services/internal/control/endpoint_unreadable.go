@@ -10,7 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
-// CredentialsError says why an endpoint's URL, headers and secret cannot be decrypted. It is empty if they can.
+// CredentialsError says why an endpoint's credentials cannot be decrypted. It is empty if they can.
 type CredentialsError string
 
 // The causes, as the API shows them.
@@ -22,7 +22,8 @@ const (
 )
 
 const (
-	errDamaged    = ConflictError("the endpoint's stored URL, headers and secret are damaged; repair it by replacing all three at once")
+	errDamaged = ConflictError("the endpoint's stored URL, headers and secret are damaged; repair it by replacing all three at once. " +
+		"A pull endpoint needs only secret, and a queue or topic needs secret with sqs or kafka")
 	errNotDamaged = ConflictError("the endpoint needs no repair any more, so nothing was replaced; look at it again first")
 	errUnknownKey = UnavailableError("the endpoint is stored under an encryption key that this replica lacks; add that to --other-encryption-keys")
 )

@@ -164,7 +164,7 @@ func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state he
 	}
 	if e.Kind == endpoint.Pull {
 		view.PullURL = es.publicURL + "/v1/pull/" + e.ID
-		view.Destination, view.Concurrency = view.PullURL, 0
+		view.Destination = view.PullURL
 	}
 	if err != nil {
 		view.CredentialsError = credentialsErrorIn(err)

@@ -49,7 +49,7 @@ type Endpoints struct {
 const noEndpoint = NotFoundError("endpoint")
 
 // ErrAddedMeanwhile says that CreateOnce made no endpoint, because there is one that the caller had not seen.
-const ErrAddedMeanwhile = ConflictError("an endpoint with this URL has just been added")
+const ErrAddedMeanwhile = ConflictError("an endpoint with this destination has just been added")
 
 // Create returns the new endpoint and its secret.
 func (es *Endpoints) Create(ctx context.Context, tenant string, settings Settings) (*Endpoint, string, error) {

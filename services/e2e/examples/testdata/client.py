@@ -47,6 +47,15 @@ def manage_endpoints(on):
     assert on("replay_delivery", delivery.id).last_attempt is None
     on("delete_endpoint", created.id)
 
+    pull = on("create_endpoint", body=models.NewEndpoint(kind="pull", ordered=True))
+    assert on("rotate_pull_token", pull.id).pull_token == on("get_secret", pull.id).pull_token != pull.pull_token
+    on("delete_endpoint", pull.id)
+    oauth2 = models.OAuth2Options(token_url=url, client_id="shop", client_secret="stays hidden", scopes=["hooks"])
+    bank = on("create_endpoint", body=models.NewEndpoint(url=url, batch=models.BatchOptions(max_wait="500ms"), oauth2=oauth2))
+    read = on("get_endpoint", bank.id)
+    assert on("update_endpoint", bank.id, body=models.EndpointPatch.from_dict(read.to_dict())).batch.max_wait == "500ms"
+    on("delete_endpoint", bank.id)
+
 
 statuses = [models.ListDeliveriesStatusType0Item.DELIVERED, models.ListDeliveriesStatusType0Item.FAILED]
 deliveries = call("list_deliveries", tenant, status=statuses).items

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/pkg/client"
-	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
 // Tenants lists the tenants that have endpoints.
@@ -31,15 +30,15 @@ func (c *Client) Tenants(ctx context.Context, limit int) error {
 
 // EndpointQuery filters endpoints. A zero field matches all.
 type EndpointQuery struct {
-	Tenant, Status, PayloadVersion string
-	DisabledSince                  time.Time
+	Tenant, Status, PayloadVersion, Kind string
+	DisabledSince                        time.Time
 	// Notices asks for the endpoints that receive notices instead, which have no filters.
 	Notices bool
 }
 
 // Endpoints lists endpoints across tenants.
 func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) error {
-	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}, "payload_version": {q.PayloadVersion}}
+	query := url.Values{"tenant": {q.Tenant}, "status": {q.Status}, "disabled_since": {formatTime(q.DisabledSince)}, "payload_version": {q.PayloadVersion}, "kind": {q.Kind}}
 	path := "/v1/endpoints"
 	if q.Notices {
 		path = "/v1/notices/endpoints"
@@ -47,12 +46,7 @@ func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) erro
 	endpoints, err := list[client.Endpoint](ctx, c, path, query, limit)
 	if err == nil {
 		printItems(c, endpoints, []string{"ENDPOINT", "TENANT", "STATUS", "FAILURES", "DISABLED AT", "REASON", "VERSION", "URL"}, func(e client.Endpoint) []string {
-			// Shorten the URL, to keep its tokens out of the terminal's scrollback.
-			shown := credentials.ShortenURL(e.URL)
-			if e.CredentialsError != "" {
-				shown = "(cannot be decrypted: " + e.CredentialsError + ")"
-			}
-			return []string{e.ID, e.Tenant, e.Status, formatCount(e.ConsecutiveFailures), formatTime(e.DisabledAt), e.DisabledReason, e.PayloadVersion, shown}
+			return []string{e.ID, e.Tenant, e.Status, formatCount(e.ConsecutiveFailures), formatTime(e.DisabledAt), e.DisabledReason, e.PayloadVersion, describeDelivery(e)}
 		})
 	}
 	return err

@@ -25,20 +25,23 @@ func (c cell) isEmpty() bool {
 }
 
 // itemOf makes an item of a row's cells.
-func itemOf(cells []cell) (it item, err error) {
-	chosen, err := chooseCells(cells)
+func (n fieldResolver) itemOf(cells []cell) (it item, err error) {
+	if cells, err = n.expandGroups(cells); err != nil {
+		return it, err
+	}
+	chosen, err := chooseCells(withOutpostQueue(cells))
 	if err != nil {
 		return it, err
 	}
 	for _, column := range columns {
-		if c, given := chosen[column]; given && c.json != nil {
-			err = it.setJSON(c)
-		} else if given {
-			err = it.set(column, c.text)
+		if c, given := chosen[column]; given {
+			if err := it.setCell(c); err != nil {
+				return it, err
+			}
 		}
-		if err != nil {
-			return it, err
-		}
+	}
+	if err := it.setGroups(chosen); err != nil {
+		return it, err
 	}
 	for _, c := range cells {
 		if c.adjust == nil || c.isEmpty() {
@@ -59,6 +62,13 @@ func itemOf(cells []cell) (it item, err error) {
 		}
 	}
 	return it, checkConvoyTypes(it, cells)
+}
+
+func (it *item) setCell(c cell) error {
+	if c.json != nil {
+		return it.setJSON(c)
+	}
+	return it.set(c.column, c.text)
 }
 
 // chooseCells picks one cell for each column. Two names of the same rank must agree.

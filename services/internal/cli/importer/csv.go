@@ -23,13 +23,14 @@ var (
 
 // table is the layout of a CSV file.
 type table struct {
+	fieldResolver
 	delimiter rune
 	// columns are cells without a value.
 	columns []cell
 }
 
 func (n fieldResolver) readCSV(text string) ([]row, error) {
-	var t table
+	t := table{fieldResolver: n}
 	headerLine, headings := t.findHeader(text)
 	if headings == nil {
 		return nil, unknownFormat(text)
@@ -158,17 +159,17 @@ func (t *table) item(texts []string) (_ item, err error) {
 			return item{}, fmt.Errorf("cell %d has no heading; put a cell that holds a %q in quotes", i+1, t.delimiter)
 		}
 	}
-	return itemOf(cells)
+	return t.itemOf(cells)
 }
 
 // undoSpreadsheet reverses what spreadsheets and exports do to a cell, and refuses a value that they may have changed.
 func undoSpreadsheet(column, text string) (string, error) {
 	// In these columns NULL would be valid, and the endpoint would never get an event, or only empty ones.
-	if nullWord.MatchString(text) && slices.Contains([]string{"tenant", "external_id", "event_types", "transform"}, column) {
+	if nullWord.MatchString(text) && (slices.Contains([]string{"tenant", "external_id", "event_types", "transform"}, column) || slices.Contains(groupColumns, column)) {
 		return "", errors.New("looks like an export's word for no value, such as NULL; leave the cell empty, or import JSON if it is a name")
 	}
-	switch column {
-	case "tenant", "external_id", "secret":
+	switch {
+	case slices.Contains(exactColumns, column):
 		if scientific.MatchString(text) {
 			return "", errors.New("a spreadsheet has rounded it to a number like 1.23E+15; export it again, with the column formatted as text")
 		}
@@ -179,7 +180,7 @@ func undoSpreadsheet(column, text string) (string, error) {
 		if inner, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(inner, `"`) {
 			return strings.TrimSuffix(inner, `"`), nil
 		}
-	case "max_concurrency", "rate_limit":
+	case slices.Contains(numberColumns, column):
 		if thousandsSeparator.MatchString(text) {
 			return "", fmt.Errorf("%s may be thousands or a fraction; write it without a separator, or with fewer decimals", text)
 		}

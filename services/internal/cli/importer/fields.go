@@ -12,14 +12,24 @@ import (
 var columns = []string{
 	"tenant", "external_id", "url", "secret", "event_types", "profile", "description", "headers",
 	"filter", "payload_version", "transform", "contact_email", "max_concurrency", "rate_limit", "status",
+	"kind", "ordered",
 }
 
 // limitingColumns narrow, slow or stop deliveries. Without one, a partner would get what they had not asked for.
 var limitingColumns = []string{"event_types", "filter", "max_concurrency", "rate_limit", "status"}
 
+// numberColumns take a number.
+var numberColumns = []string{"max_concurrency", "rate_limit", "batch.max_events", "batch.max_wait", "batch.max_bytes"}
+
+// exactColumns take a text that may look like a number, and must not be treated as one.
+var exactColumns = []string{
+	"tenant", "external_id", "secret", "oauth2.client_id", "oauth2.client_secret", "oauth2.audience",
+	"sqs.access_key_id", "sqs.secret_access_key", "kafka.topic", "kafka.username", "kafka.password",
+}
+
 // field is what a heading or a JSON name stands for. The zero field is left out.
 type field struct {
-	// column is the one of columns that gets the value.
+	// column is the one of columns, groups or groupColumns that gets the value.
 	column string
 	// fallback ranks the names that count only if the row has no better one. The lowest wins.
 	fallback int
@@ -40,7 +50,7 @@ func (f field) limits() bool {
 // fieldsByName has our fields and other senders', by their folded names.
 var fieldsByName = func() map[string]field {
 	byName := map[string]field{}
-	for _, column := range columns {
+	for _, column := range slices.Concat(columns, groups, groupColumns) {
 		byName[fold(column)] = field{column: column}
 	}
 	for name, f := range foreignFields {
@@ -70,6 +80,10 @@ func lookUp(heading string) (field, bool) {
 	name := fold(heading)
 	if f, known := fieldsByName[name]; known {
 		return f, true
+	}
+	group, _, isNested := strings.Cut(heading, ".")
+	if isNested && slices.Contains(groups, group) {
+		return field{}, false
 	}
 	if limitingName.MatchString(name) && !reportingName.MatchString(name) {
 		return refuseWith("is not a field of an endpoint, and may limit what it gets; carry that over to " + strings.Join(limitingColumns, ", ") + ", and remove the field from the file"), true
@@ -106,5 +120,9 @@ func (n fieldResolver) field(heading string) (field, error) {
 }
 
 func unknownField(heading string) error {
-	return fmt.Errorf("%.40q is not a field of an endpoint; rename it, or name it in --ignore. The fields are %s", heading, strings.Join(columns, ", "))
+	known := slices.Concat(columns, groups)
+	if i := slices.IndexFunc(groups, func(group string) bool { return strings.HasPrefix(fold(heading), group) }); i >= 0 {
+		known = columnsOf(groups[i])
+	}
+	return fmt.Errorf("%.40q is not a field of an endpoint; rename it, or name it in --ignore. The fields are %s", heading, strings.Join(known, ", "))
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // foreignFields are the names in the exports of Svix, Outpost and Convoy, and in common tables of endpoints.
@@ -24,6 +23,9 @@ var foreignFields = map[string]field{
 	"support_email":      {column: "contact_email", fallback: 1},
 	"name":               {column: "description", fallback: 1},
 	"title":              {column: "description", fallback: 2},
+
+	"config.queue_url": {column: "sqs.queue_url", fallback: 1},
+	"credentials.key":  {column: "sqs.access_key_id", fallback: 1},
 
 	"api_version": {column: "payload_version", fallback: 1},
 
@@ -46,7 +48,7 @@ var foreignFields = map[string]field{
 	},
 
 	"events":              {adjust: setEvents, ifEmpty: requireTypes},
-	"type":                {adjust: checkDestinationType},
+	"type":                {adjust: setDestinationType},
 	"rate_limit_duration": {adjust: divideRateLimit},
 	"content_type":        {adjust: checkContentType, ignorable: true},
 	"secrets":             {adjust: setCurrentSecret, ignorable: true},
@@ -87,12 +89,11 @@ func refuseWith(advice string) field {
 // statusIf is a field of true or false, which gives the status if it is when.
 func statusIf(when bool, status string) field {
 	return field{adjust: func(it *item, text string) error {
-		text = strings.ToLower(text)
-		value := slices.Contains([]string{"true", "t", "yes", "y", "1"}, text)
-		if !value && !slices.Contains([]string{"false", "f", "no", "n", "0"}, text) {
-			return errors.New("must be true or false")
+		value, err := parseBool(text)
+		if err != nil {
+			return err
 		}
-		if value != when {
+		if *value != when {
 			return it.setStatus("enabled")
 		}
 		return it.setStatus(status)
@@ -149,11 +150,30 @@ func setEvents(it *item, text string) error {
 	return nil
 }
 
-func checkDestinationType(_ *item, text string) error {
-	if !strings.EqualFold(text, "webhook") {
-		return errors.New("must be webhook, because Hookferry delivers only by HTTP; the types of events go in event_types")
+const outpostQueue = "aws_sqs"
+
+func setDestinationType(it *item, text string) error {
+	switch strings.ToLower(text) {
+	case "webhook":
+	case outpostQueue:
+		it.Kind = new("sqs")
+	default:
+		return errors.New("must be webhook or aws_sqs; give another destination with kind, and the types of events in event_types")
 	}
 	return nil
+}
+
+// withOutpostQueue reads credentials.secret as the AWS key if the row is one of Outpost's queues. For a webhook, it signs.
+func withOutpostQueue(cells []cell) []cell {
+	if !slices.ContainsFunc(cells, func(c cell) bool { return fold(c.heading) == "type" && strings.EqualFold(c.text, outpostQueue) }) {
+		return cells
+	}
+	for i, c := range cells {
+		if fold(c.heading) == fold("credentials.secret") && c.isRead() {
+			cells[i].column = "sqs.secret_access_key"
+		}
+	}
+	return cells
 }
 
 func checkContentType(_ *item, text string) error {
@@ -165,14 +185,11 @@ func checkContentType(_ *item, text string) error {
 
 // divideRateLimit reads Convoy's limit, which counts requests in this many seconds, or in a duration such as 1m.
 func divideRateLimit(it *item, text string) error {
-	period, err := time.ParseDuration(text)
-	if err != nil {
-		period, err = time.ParseDuration(text + "s")
-	}
+	period, err := parseDuration(text)
 	switch {
 	case it.RateLimit == nil || *it.RateLimit == 0:
 		return nil
-	case err != nil || period <= 0:
+	case err != nil || *period <= 0:
 		return errors.New("must be a number of seconds, or a duration such as 1m")
 	}
 	*it.RateLimit /= period.Seconds()
@@ -207,7 +224,7 @@ func addAPIKey(it *item, text string) error {
 		} `json:"api_key"`
 	}
 	if json.Unmarshal([]byte(text), &given) != nil || given.Type != "" && given.Type != "api_key" {
-		return errors.New("only an API key can be imported; give the credentials as headers, and remove authentication from the row")
+		return errors.New("only an API key can be imported; give the credentials as oauth2 or headers, and remove authentication from the row")
 	}
 	if given.APIKey.Name != "" {
 		if it.Headers == nil {

@@ -53,7 +53,7 @@ func TestALimitThatCannotBeCarriedOverRefusesItsRow(t *testing.T) {
 		`"events": ""`:                               "events: is empty",
 		`"events": {"a": true, "b": false}`:          "events: must be a list of types",
 		`"events": 5`:                                "events: is a number, not a list of types",
-		`"type": "aws_sqs"`:                          "type: must be webhook",
+		`"type": "rabbitmq"`:                         "type: must be webhook",
 		`"deleted_at": "2026-03-01"`:                 "deleted_at: the endpoint was deleted",
 		`"disabled": "maybe"`:                        "disabled: must be true or false",
 		`"subscribedTopics": ["a"]`:                  "subscribedTopics: is not a field of an endpoint, and may limit what it gets",

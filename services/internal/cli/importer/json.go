@@ -94,7 +94,7 @@ func (n fieldResolver) parseItem(object string) (item, error) {
 	if err != nil {
 		return item{}, err
 	}
-	return itemOf(cells)
+	return n.itemOf(cells)
 }
 
 // cellsOf returns the members of an object, with prefix before their names. It leaves out a null that means nothing.
@@ -155,8 +155,10 @@ func (it *item) setJSON(c cell) error {
 		return errors.New(`filter: must be a CEL expression; rewrite {"data": {"plan": "pro"}}, for example, as data.plan == "pro"`)
 	case column == "transform" && (kind == '{' || kind == '['):
 		return errors.New(`transform: must be a CEL expression in a text, such as "{'text': data.note}"`)
-	case kind == '0' && !slices.Contains([]string{"rate_limit", "max_concurrency", "payload_version"}, column) && strings.ContainsAny(c.text, ".eE"):
+	case kind == '0' && !slices.Contains(numberColumns, column) && column != "payload_version" && strings.ContainsAny(c.text, ".eE"):
 		return fmt.Errorf("%s: must be a text, or a whole number without a point", column)
+	case column == "ordered", column == "kafka.plaintext", kind == '[' && (column == "oauth2.scopes" || column == "kafka.brokers"):
+		return it.set(column, c.text)
 	// A number keeps its digits, however many.
 	case kind == '"', kind == '0', column == "headers" && kind == '{':
 		return it.set(column, c.text)

@@ -18,6 +18,8 @@ type report struct {
 	outcomes map[string]int
 	// newSecrets counts the endpoints that were created without a secret in the file.
 	newSecrets int
+	// newPullTokens counts the pull endpoints that were created.
+	newPullTokens int
 }
 
 func newReport(config Config, rows int) *report {
@@ -29,6 +31,9 @@ func (r *report) add(about row, outcome, problem string) {
 	r.outcomes[outcome]++
 	if outcome == created && about.item.Secret == nil {
 		r.newSecrets++
+	}
+	if outcome == created && about.item.Kind != nil && *about.item.Kind == "pull" {
+		r.newPullTokens++
 	}
 	if outcome == refused {
 		_ = r.bar.Clear()
@@ -58,6 +63,9 @@ func (r *report) finish() error {
 	}
 	if r.newSecrets > 0 {
 		fmt.Fprintf(r.Stdout, "Without a secret in the file, %d of the new endpoints get a new one, which their partners do not have yet.\n", r.newSecrets)
+	}
+	if r.newPullTokens > 0 {
+		fmt.Fprintf(r.Stdout, "%d of the new endpoints are pull endpoints. Their partners find the tokens in the portal.\n", r.newPullTokens)
 	}
 	if bad := r.outcomes[refused]; bad > 0 {
 		return fmt.Errorf("%d %s refused", bad, english.PluralWord(bad, "row was", "rows were"))

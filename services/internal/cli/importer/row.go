@@ -67,6 +67,12 @@ func (it *item) set(column, text string) (err error) {
 		it.MaxConcurrency, err = parseCount(text)
 	case "rate_limit":
 		it.RateLimit, err = parseNumber(text)
+	case "kind":
+		it.Kind = nilIfEmpty(strings.ToLower(text))
+	case "ordered":
+		it.Ordered, err = parseBool(text)
+	default:
+		err = it.setInGroup(column, text)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", column, err)
@@ -95,6 +101,17 @@ func parseHeaders(text string) (map[string]string, error) {
 		return nil, errors.New(`must be a JSON object of texts, such as {"X-Api-Key": "value"}`)
 	}
 	return headers, nil
+}
+
+// parseBool takes an empty text for false.
+func parseBool(text string) (*bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "t", "yes", "y", "1":
+		return new(true), nil
+	case "false", "f", "no", "n", "0", "":
+		return new(false), nil
+	}
+	return nil, errors.New("must be true or false")
 }
 
 func parseNumber(text string) (*float64, error) {

@@ -12,3 +12,11 @@ func (c Credentials) Destination() string {
 	}
 	return c.URL
 }
+
+// DestinationHost is the host in the Destination, or the first of them. It is no secret.
+func (c Credentials) DestinationHost() string {
+	if c.Kafka != nil && len(c.Kafka.Brokers) > 0 {
+		return Host("https://" + c.Kafka.Brokers[0])
+	}
+	return Host(c.Destination())
+}

@@ -40,7 +40,7 @@ type Endpoint struct {
 	RateLimit float64
 	// PausedAt is zero unless the endpoint is paused.
 	PausedAt time.Time
-	// Credentials holds the URL, headers and secret.
+	// Credentials holds the destination and every secret.
 	Credentials   credentials.Sealed
 	DisabledState DisabledState
 	UpdatedAt     time.Time

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/outbound/mail"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
@@ -76,7 +75,7 @@ func (c *check) deliverMail(ctx context.Context, reached notice.MailLimit) error
 	ctx, cancel := context.WithTimeout(ctx, mail.Timeout+sendTimeout)
 	defer cancel()
 	err = c.Mail.Send(ctx, mail.Message{
-		To: c.endpoint.ContactEmail, Tenant: c.endpoint.Tenant, EndpointID: c.EndpointID, Host: credentials.Host(opened.URL),
+		To: c.endpoint.ContactEmail, Tenant: c.endpoint.Tenant, EndpointID: c.EndpointID, Host: opened.DestinationHost(),
 		Health: c.health, Threshold: c.rules.DisableAfter, Heals: c.selfHealApplies(), Reached: reached,
 	})
 	if err != nil {

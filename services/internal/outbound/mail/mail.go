@@ -69,9 +69,11 @@ func Open(serverURL, from string) (*Sender, error) {
 
 // Message holds the values for the mail template.
 type Message struct {
-	To, Tenant, EndpointID, Host string
-	Health                       health.State
-	Threshold                    profile.Threshold
+	To, Tenant, EndpointID string
+	// Host is empty for a pull endpoint.
+	Host      string
+	Health    health.State
+	Threshold profile.Threshold
 	// Heals is true if self-healing will enable the endpoint again.
 	Heals bool
 	// Reached is the limit under which this mail is the last, if any.

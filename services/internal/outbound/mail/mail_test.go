@@ -33,14 +33,18 @@ func newSender(t *testing.T, converse func(*textproto.Conn)) *mail.Sender {
 	return sender
 }
 
+func acceptUntilData(conn *textproto.Conn) {
+	_ = conn.PrintfLine("220 ready")
+	for line, err := conn.ReadLine(); err == nil && !strings.HasPrefix(line, "DATA"); line, err = conn.ReadLine() {
+		_ = conn.PrintfLine("250 ok")
+	}
+	_ = conn.PrintfLine("354 go on")
+}
+
 // hangUpAfter responds to a mail with verdict, and does not wait for QUIT.
 func hangUpAfter(verdict string) func(*textproto.Conn) {
 	return func(conn *textproto.Conn) {
-		_ = conn.PrintfLine("220 ready")
-		for line, err := conn.ReadLine(); err == nil && !strings.HasPrefix(line, "DATA"); line, err = conn.ReadLine() {
-			_ = conn.PrintfLine("250 ok")
-		}
-		_ = conn.PrintfLine("354 go on")
+		acceptUntilData(conn)
 		_, _ = conn.ReadDotBytes()
 		_ = conn.PrintfLine("%s", verdict)
 	}
@@ -67,4 +71,16 @@ func TestASilentServerDoesNotHoldUpAStop(t *testing.T) {
 	began := time.Now()
 	require.Error(t, sender.Send(ctx, content))
 	assert.Less(t, time.Since(began), mail.Timeout/2)
+}
+
+func TestAnEndpointWithoutAHostIsNamedByItsID(t *testing.T) {
+	sent := make(chan string, 1)
+	sender := newSender(t, func(conn *textproto.Conn) {
+		acceptUntilData(conn)
+		text, _ := conn.ReadDotBytes()
+		sent <- string(text)
+		_ = conn.PrintfLine("250 queued")
+	})
+	require.NoError(t, sender.Send(t.Context(), mail.Message{To: "ops@example.com", EndpointID: "ep_1"}))
+	assert.Contains(t, <-sent, "Subject: Your webhook endpoint ep_1 is failing")
 }

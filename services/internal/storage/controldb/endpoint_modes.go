@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
@@ -41,4 +42,10 @@ func saveMode(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, isNew bool)
 	}
 	return sqldb.Exec(ctx, tx, `INSERT INTO endpoint_modes (endpoint_id, `+modeColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 		e.ID, int16(e.Kind), e.Ordered, partition, e.Batch.MaxEvents, e.Batch.MaxWait.Milliseconds(), e.Batch.MaxBytes)
+}
+
+// KindsInUse lists the kinds that partners' endpoints have.
+func (s *Endpoints) KindsInUse(ctx context.Context) ([]endpoint.Kind, error) {
+	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[endpoint.Kind],
+		`SELECT DISTINCT coalesce(kind, 0) FROM endpoints `+joinModes+`WHERE deleted_at = 0 AND tenant <> $1 ORDER BY 1`, notice.Tenant)
 }

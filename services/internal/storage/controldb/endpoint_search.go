@@ -45,6 +45,7 @@ type EndpointFilter struct {
 	OnlyAutomatic bool
 	// OldestVersion is the PayloadVersion of the endpoints that name none.
 	PayloadVersion, OldestVersion string
+	Kind                          *endpoint.Kind
 }
 
 // Search lists endpoints across tenants.
@@ -66,6 +67,9 @@ func (s *Endpoints) Search(ctx context.Context, filter EndpointFilter, page stor
 	}
 	if filter.PayloadVersion != "" {
 		query += ` AND coalesce(nullif(payload_version, ''), ` + args.Bind(filter.OldestVersion) + `) = ` + args.Bind(filter.PayloadVersion)
+	}
+	if filter.Kind != nil {
+		query += ` AND coalesce(kind, 0) = ` + args.Bind(int16(*filter.Kind))
 	}
 	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)

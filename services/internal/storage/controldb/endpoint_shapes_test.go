@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-func TestAShapeOutlastsAnEarlierReleasesSaveButNotADeletion(t *testing.T) {
+func TestAShapeAndAModeOutlastAnEarlierReleasesSaveButNotADeletion(t *testing.T) {
 	ctx := t.Context()
 	db, err := sqldb.OpenSQLite(filepath.Join(t.TempDir(), "test.db"), false)
 	require.NoError(t, err)
@@ -20,11 +20,14 @@ func TestAShapeOutlastsAnEarlierReleasesSaveButNotADeletion(t *testing.T) {
 	require.NoError(t, db.Migrate(ctx))
 	tables := New(db)
 	for _, id := range []string{"kept", "deleted", "deleted earlier"} {
-		require.NoError(t, tables.Endpoints.Create(ctx, &endpoint.Endpoint{ID: id, Tenant: "acme", PayloadVersion: "v2", Transform: "data"}, 10))
+		require.NoError(t, tables.Endpoints.Create(ctx, &endpoint.Endpoint{ID: id, Tenant: "acme", PayloadVersion: "v2", Transform: "data", Kind: endpoint.Pull}, 10))
 	}
 	stored := func() []string {
 		endpointIDs, err := sqldb.QueryAll(ctx, db.Reader, sqldb.ScanValue[string], `SELECT endpoint_id FROM endpoint_shapes ORDER BY 1`)
 		require.NoError(t, err)
+		withModes, err := sqldb.QueryAll(ctx, db.Reader, sqldb.ScanValue[string], `SELECT endpoint_id FROM endpoint_modes ORDER BY 1`)
+		require.NoError(t, err)
+		assert.Equal(t, endpointIDs, withModes)
 		return endpointIDs
 	}
 
@@ -38,10 +41,10 @@ func TestAShapeOutlastsAnEarlierReleasesSaveButNotADeletion(t *testing.T) {
 	// An earlier release replaces rows, and knows no other table.
 	require.NoError(t, sqldb.Exec(ctx, db.Writer, `CREATE TABLE saved AS SELECT `+endpointColumns+` FROM endpoints; DELETE FROM endpoints;
 		UPDATE saved SET deleted_at = 1 WHERE id = 'deleted earlier'; INSERT INTO endpoints (`+endpointColumns+`) SELECT * FROM saved`))
-	for id, want := range map[string]string{"kept": "v2data", "deleted earlier": ""} {
+	for id, want := range map[string]string{"kept": "v2datapull", "deleted earlier": "http"} {
 		e, err := tables.Endpoints.GetAny(ctx, id)
 		require.NoError(t, err)
-		assert.Equal(t, want, e.PayloadVersion+e.Transform, id)
+		assert.Equal(t, want, e.PayloadVersion+e.Transform+e.Kind.String(), id)
 	}
 	require.NoError(t, tables.Expire(ctx, time.Now(), time.Now()))
 	assert.Equal(t, []string{"kept"}, stored())
