@@ -21,12 +21,16 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 	require.NoError(t, err)
 	after, err := vault.New(newKey, oldKey)
 	require.NoError(t, err)
+	kept := credentials.Credentials{
+		Secret: "kept", PullToken: "token", OAuth2: &credentials.OAuth2{ClientSecret: "secret"}, TLS: &credentials.TLS{ClientKey: "key"},
+		SQS: &credentials.SQS{SecretAccessKey: "key"}, Kafka: &credentials.Kafka{Password: "password"},
+	}
 	for name, open := range storetest.Dialects {
 		t.Run(name, func(t *testing.T) {
 			c := Config{Endpoints: open(t).Endpoints, Vault: after}
 			create := func(sequence int64, damaged bool) string {
-				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme"}
-				e.Credentials, err = before.Seal(e.ID, credentials.Credentials{Secret: "kept"})
+				e := &endpoint.Endpoint{ID: ids.Endpoint.Derive(time.Unix(1.7e9, 0), sequence), Tenant: "acme", Kind: endpoint.Pull, Ordered: true, Partition: 3}
+				e.Credentials, err = before.Seal(e.ID, kept)
 				require.NoError(t, err)
 				if damaged {
 					e.Credentials.Box[0] ^= 1
@@ -44,7 +48,8 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 			assert.Equal(t, after.KeyID(), moved.Credentials.KeyID)
 			opened, err := after.Open(sound, moved.Credentials)
 			require.NoError(t, err)
-			assert.Equal(t, "kept", opened.Secret)
+			assert.Equal(t, kept, opened)
+			assert.True(t, moved.Kind == endpoint.Pull && moved.Ordered && moved.Partition == 3)
 		})
 	}
 }

@@ -46,6 +46,6 @@ func saveMode(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, isNew bool)
 
 // KindsInUse lists the kinds that partners' endpoints have.
 func (s *Endpoints) KindsInUse(ctx context.Context) ([]endpoint.Kind, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[endpoint.Kind],
+	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanFields(func(kind *endpoint.Kind) []any { return []any{kind} }),
 		`SELECT DISTINCT coalesce(kind, 0) FROM endpoints `+joinModes+`WHERE deleted_at = 0 AND tenant <> $1 ORDER BY 1`, notice.Tenant)
 }
