@@ -41,8 +41,8 @@ type server struct {
 
 // Handler serves /v1 and /openapi.json.
 func Handler(config Config) http.Handler {
-	mux := http.NewServeMux()
-	s := &server{Config: config, api: humago.New(mux, humaConfig(config.Version)), keys: newKeyCache(config), bodies: semaphore.NewWeighted(bodyBudget)}
+	mux, described := http.NewServeMux(), humaConfig(config.Version)
+	s := &server{Config: config, api: humago.New(mux, described), keys: newKeyCache(config), bodies: semaphore.NewWeighted(bodyBudget)}
 	s.api.UseMiddleware(authorize, openNotices, checkParams, s.beginRequest)
 	s.routeEvents()
 	s.routePayloads()
@@ -58,8 +58,16 @@ func Handler(config Config) http.Handler {
 	s.routeEventTypes()
 	s.routePayloadVersions()
 	s.routePreview()
+	pulls := newPullServer(config, described)
 	mux.Handle("GET /openapi.json", serveDocument(s.api.OpenAPI()))
-	return s.checkRequest(mux)
+	withKey := s.checkRequest(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, PullPrefix) {
+			pulls.ServeHTTP(w, r)
+		} else {
+			withKey.ServeHTTP(w, r)
+		}
+	})
 }
 
 func humaConfig(version string) huma.Config {

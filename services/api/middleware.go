@@ -60,14 +60,12 @@ func (s *server) checkRequest(mux *http.ServeMux) http.Handler {
 // authenticate returns r with its key in the context. If that fails, it writes the error response and returns nil.
 func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Request {
 	ctx := s.Tracer.ContextOf(r)
-	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	key, err := controldb.APIKey{}, error(control.ErrNoKey)
-	if strings.EqualFold(scheme, "Bearer") {
-		key, err = s.keys.find(ctx, strings.TrimSpace(text))
+	if text := bearerToken(r); text != "" {
+		key, err = s.keys.find(ctx, text)
 	}
 	switch {
 	case errors.Is(err, control.ErrNoKey):
-		w.Header().Set("WWW-Authenticate", "Bearer")
 		newProblem(http.StatusUnauthorized, `send a valid API key as "Authorization: Bearer <key>"`).write(w)
 		return nil
 	case err != nil:
@@ -76,6 +74,15 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 	}
 	principal := control.Principal{ID: key.ID, Name: key.Name, Role: control.Operator, SeesCredentials: slices.Contains(key.Scopes, scopeAdmin)}
 	return r.WithContext(control.WithPrincipal(context.WithValue(ctx, keyContextKey{}, key), principal))
+}
+
+// bearerToken is empty if the request has none.
+func bearerToken(r *http.Request) string {
+	scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(text)
 }
 
 // reserveBody reserves room for r's body in the budget, and returns the size that the caller must release.

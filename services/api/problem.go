@@ -88,6 +88,12 @@ func (s *server) problemFor(ctx context.Context, operationID string, err error) 
 	if forbidden, ok := errors.AsType[control.ForbiddenError](err); ok {
 		return newProblem(http.StatusForbidden, forbidden.Error())
 	}
+	if errors.Is(err, control.ErrPullToken) {
+		return newProblem(http.StatusUnauthorized, control.ErrPullToken.Error()+`; send the endpoint's pull_token as "Authorization: Bearer <token>"`)
+	}
+	if tooMany, ok := errors.AsType[control.TooManyPollsError](err); ok {
+		return newProblem(http.StatusTooManyRequests, tooMany.Error())
+	}
 	if conflict, ok := errors.AsType[control.ConflictError](err); ok {
 		problem := newProblem(http.StatusConflict, conflict.Error())
 		if conflict == control.ErrPayloadRemoved {
@@ -114,6 +120,9 @@ func (s *server) problemFor(ctx context.Context, operationID string, err error) 
 
 func (p *Problem) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", problemType)
+	if p.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
 	w.WriteHeader(p.Status)
 	_ = json.NewEncoder(w).Encode(p)
 }

@@ -100,6 +100,6 @@ func (c *devCommand) printBanner(ctx context.Context, n *node) error {
 		return nil
 	}
 	return demo.Run(ctx, demo.Config{
-		Control: n.control(), APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
+		Control: n.control(nil), APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
 	})
 }

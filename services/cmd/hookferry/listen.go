@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -19,15 +20,22 @@ type listenCommand struct {
 	Status     int           `placeholder:"CODE" help:"Answer with this status instead of 200."`
 	FailFirst  int           `placeholder:"N" help:"Answer the first N requests with --status, or 500, and the rest with 200."`
 	Delay      time.Duration `placeholder:"DURATION" help:"Wait this long before each answer, such as 2s."`
+	pullFlags
 }
 
 func (*listenCommand) Help() string {
-	return "Create an endpoint with the URL that it prints. Each request goes to standard output, with the answer that it got."
+	return "Create an endpoint with the URL that it prints. Each request goes to standard output, with the answer that it got.\n\n" +
+		"Without a public address, create a pull endpoint, and run:\n\n" +
+		"  hookferry listen --pull URL --token TOKEN --forward-to http://localhost:3000"
 }
 
 func (c *listenCommand) Run(ctx context.Context) error {
 	if err := cmp.Or(c.check(), readSecret("secret", &c.Secret, c.SecretFile)); err != nil {
 		return err
+	}
+	config := receiver.Config{Secret: c.Secret, Status: c.Status, FailFirst: c.FailFirst, Delay: c.Delay, Out: os.Stdout, Log: slog.Default()}
+	if c.Pull != "" {
+		return c.pull(ctx, config)
 	}
 	listener, err := listen(ctx, "address", c.Address)
 	if err != nil {
@@ -35,13 +43,14 @@ func (c *listenCommand) Run(ctx context.Context) error {
 	}
 	defer listener.Close()
 	fmt.Fprintf(os.Stderr, "Receiving webhooks at %s (stop with Ctrl-C)\n\n", urlOf(listener))
-	return receiver.Run(ctx, receiver.Config{
-		Listener: listener, Secret: c.Secret, Status: c.Status, FailFirst: c.FailFirst, Delay: c.Delay,
-		Out: os.Stdout, Log: slog.Default(),
-	})
+	config.Listener = listener
+	return receiver.Run(ctx, config)
 }
 
 func (c *listenCommand) check() error {
+	if c.ForwardTo != "" && c.Pull == "" {
+		return errors.New("--forward-to needs --pull, with the URL of a pull endpoint")
+	}
 	if c.FailFirst > 0 && c.Status/100 == 2 {
 		return fmt.Errorf("--fail-first needs a --status that is a failure, not %d", c.Status)
 	}

@@ -30,7 +30,7 @@ type commands struct {
 	Publish  publishCommand  `cmd:"" group:"Adopt" help:"Send a file of JSON events to the API."`
 	Validate validateCommand `cmd:"" group:"Adopt" help:"Check a config file, and show what a sample record would become."`
 	Import   importCommand   `cmd:"" group:"Adopt" help:"Create or update endpoints from a file."`
-	Listen   listenCommand   `cmd:"" group:"Adopt" help:"Receive webhooks on this machine, and print and verify them."`
+	Listen   listenCommand   `cmd:"" group:"Adopt" help:"Receive or pull webhooks on this machine, and print and verify them."`
 
 	PartnerGuide partnerGuideCommand `cmd:"" group:"Adopt" help:"Print the page that tells your partners how to receive your webhooks."`
 

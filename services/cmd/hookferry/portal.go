@@ -10,7 +10,7 @@ import (
 )
 
 type portalFlags struct {
-	PortalListen         string   `placeholder:"HOST:PORT" help:"An extra address that serves only the portal, to expose to the internet."`
+	PortalListen         string   `placeholder:"HOST:PORT" help:"An extra address that serves only the portal and the routes of pull endpoints, to expose to the internet."`
 	PublicURL            string   `placeholder:"URL" help:"Where browsers reach the portal, such as https://webhooks.example.com. By default, the portal's listening address."`
 	PortalName           string   `default:"Webhooks" help:"The name at the top of each page."`
 	PortalLogo           string   `placeholder:"FILE" help:"An SVG, PNG, JPEG or WebP image to show beside the name."`

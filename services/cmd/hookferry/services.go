@@ -61,7 +61,7 @@ func (n *node) serviceTasks() []task {
 				AltersTopics: !n.awaitsTopics, Drain: n.DrainTimeout, Log: n.log,
 			})
 		},
-		apiService: n.runAPI,
+		apiService: func(ctx context.Context) error { return n.runAPI(ctx, endpoints) },
 	}
 	var chosen []task
 	for name, run := range all {
@@ -79,18 +79,19 @@ func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 	}
 }
 
-func (n *node) runAPI(ctx context.Context) error {
+func (n *node) runAPI(ctx context.Context, endpoints *endpointcache.Cache) error {
 	statusReader := &status.Reader{Kafka: n.kafka, Store: n.store, Redis: n.redis, DefaultConcurrency: n.Limits.MaxConcurrency}
 	prometheus.MustRegister(statusReader)
 	defer prometheus.Unregister(statusReader)
 	if n.Mail.sender != nil {
 		n.Mail.sender.Signature, n.Mail.sender.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
 	}
-	operations, pages := n.control(), n.portal
+	operations, pages := n.control(endpoints), n.portal
 	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
-	mux.Handle("/", api.Handler(api.Config{Control: operations, Status: statusReader, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log}))
+	routes := api.Handler(api.Config{Control: operations, Status: statusReader, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log})
+	mux.Handle("/", routes)
 
 	group, ctx := errgroup.WithContext(storage.WithWorkload(ctx, storage.Jobs, ""))
 	for _, job := range n.jobs(operations) {
@@ -103,7 +104,10 @@ func (n *node) runAPI(ctx context.Context) error {
 	}
 	serve(n.apiListener, mux)
 	if n.portalListener != nil {
-		serve(n.portalListener, portal.Handler(pages))
+		public := http.NewServeMux()
+		public.Handle("/", portal.Handler(pages))
+		public.Handle(api.PullPrefix, routes)
+		serve(n.portalListener, public)
 	}
 	return group.Wait()
 }
@@ -111,6 +115,7 @@ func (n *node) runAPI(ctx context.Context) error {
 // jobs wires up the background work of the api service.
 func (n *node) jobs(operations *control.Operations) []task {
 	return []task{
+		operations.Pulls.Run,
 		func(ctx context.Context) error {
 			return recovery.Run(ctx, recovery.Config{
 				Kafka: n.kafka, Recoveries: n.store.Recoveries, Endpoints: n.store.Endpoints, Cancellations: n.store.Cancellations,
@@ -137,11 +142,12 @@ func (n *node) jobs(operations *control.Operations) []task {
 	}
 }
 
-func (n *node) control() *control.Operations {
+func (n *node) control(endpoints *endpointcache.Cache) *control.Operations {
 	return control.New(control.Config{
 		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.outbound,
 		MaxEndpoints: n.Limits.MaxEndpoints, DefaultConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime, EndpointKinds: n.EndpointKinds,
 		Catalog: n.file.EventTypes, Versions: n.file.Versions, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
+		EndpointCache: endpoints,
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
@@ -30,6 +31,7 @@ type Operations struct {
 	Keys        *Keys
 	Links       *Links
 	Payloads    *Payloads
+	Pulls       *Pulls
 	Recoveries  *Recoveries
 	Repairs     *Repairs
 	Tenants     *Tenants
@@ -49,6 +51,8 @@ type Config struct {
 	Catalog  *eventtype.Catalog
 	Versions *version.List
 	Tracer   *tracing.Tracer
+	// EndpointCache may be nil. Otherwise Pulls shares it with the other services of the process.
+	EndpointCache *endpointcache.Cache
 	// MaxEndpoints is the limit for one tenant.
 	MaxEndpoints int
 	// EndpointKinds are those that a new endpoint can have. None means http and pull.
@@ -72,12 +76,13 @@ func New(c Config) *Operations {
 		payloadVersions: c.Versions, kafka: c.Kafka, kinds: c.EndpointKinds, publicURL: c.PublicURL,
 	}
 	eventTypes := &EventTypes{Catalog: c.Catalog, Versions: c.Versions, deliveryLog: c.Store.Log}
+	pulls := newPulls(c, endpoints)
 	return &Operations{
 		Audit:       audit,
 		DeadLetters: deadLetters,
 		Deliveries: &Deliveries{
 			deliveryLog: shownLog{c.Store.Log, endpoints}, kafka: c.Kafka, endpoints: endpoints, vault: c.Vault, profiles: c.Profiles,
-			cancellations: c.Store.Cancellations, keyQueue: c.Store.KeyQueue, audit: audit, eventTypes: eventTypes, outbound: c.Outbound, log: c.Log,
+			cancellations: c.Store.Cancellations, keyQueue: c.Store.KeyQueue, audit: audit, eventTypes: eventTypes, pulls: pulls, outbound: c.Outbound, log: c.Log,
 		},
 		Endpoints:  endpoints,
 		Events:     &Events{kafka: c.Kafka, redis: c.Redis, versions: c.Versions, tracer: c.Tracer, log: c.Log},
@@ -85,6 +90,7 @@ func New(c Config) *Operations {
 		Keys:       &Keys{store: c.Store.Keys, audit: audit},
 		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, audit: audit, maxReadTime: c.MaxReadTime},
 		Payloads:   &Payloads{store: c.Store},
+		Pulls:      pulls,
 		Recoveries: &Recoveries{
 			store: c.Store.Recoveries, deliveryLog: c.Store.Log, kafka: c.Kafka, endpoints: endpoints, profiles: c.Profiles,
 			audit: audit, maxReadTime: c.MaxReadTime,

@@ -30,6 +30,7 @@ type Deliveries struct {
 	vault         *vault.Vault
 	profiles      *profile.Set
 	eventTypes    *EventTypes
+	pulls         *Pulls
 	previews      storage.TenantLimiter
 	outbound      outbound.Connector
 	log           *slog.Logger

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
@@ -42,7 +43,7 @@ func (ds *Deliveries) RepeatRequest(ctx context.Context, tenant, id string) (Rep
 		return logged, nil
 	case err != nil:
 		return RepeatedRequest{}, err
-	case checkNotSuspended(ctx, e.DisabledState) != nil:
+	case e.Kind == endpoint.Pull, checkNotSuspended(ctx, e.DisabledState) != nil:
 		return logged, nil
 	}
 	destination, err := ds.openDestination(e)

@@ -24,7 +24,7 @@ const testLogTimeout = time.Minute
 // sampleData says that it is a test, because the raw envelope has no other place for that.
 const sampleData = `{"test":true,"message":"This is a test event."}`
 
-// Test sends one sample at once, whatever the endpoint's status, and leaves its health alone.
+// Test sends one sample at once, whatever the endpoint's status, and leaves its health alone. A pull endpoint's is queued instead.
 // The sample is the catalogue's example of eventType, or a plain one if that is empty.
 // It goes on if the caller leaves, so that the log has the result of every test that was sent.
 func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType string) (*deliverylog.Delivery, error) {
@@ -71,9 +71,12 @@ func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventT
 	return test, ds.endpoints.showURLs(ctx, test)
 }
 
-// attemptTest returns the final state of a test. The plain test event has none of the fields that a transform reads, so it is sent as it
+// attemptTest returns the state of a test. The plain test event has none of the fields that a transform reads, so it is sent as it
 // is if that fails. An example in its place might be taken for a real event, since a transform can drop the mark.
 func (ds *Deliveries) attemptTest(ctx context.Context, e *endpoint.Endpoint, d *hookferryv1.Delivery) (*hookferryv1.DeliveryState, error) {
+	if e.Kind == endpoint.Pull {
+		return ds.pulls.queueTest(ctx, d)
+	}
 	shaped, shapeErr := payload.Shape(ds.eventTypes.Versions, e, d.GetEvent())
 	if shapeErr != nil && d.GetEvent().GetType() != testEventType {
 		return payload.Failed(d, shapeErr), nil
