@@ -137,6 +137,7 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"RecoveryRequest": client.RecoveryOptions{}, "Recovery": client.Recovery{}, "EventType": client.EventType{},
 		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},
 		"PayloadVersion": client.PayloadVersion{}, "VersionChanges": client.VersionChanges{}, "TypeChange": client.TypeChange{},
+		"ReceiveRequest": client.ReceiveOptions{}, "PulledItem": client.PulledItem{},
 		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewRequest{}, "Preview": client.Preview{},
 		"Batch": client.Batch{}, "BatchOptions": client.BatchSettings{}, "OAuth2": client.OAuth2{}, "OAuth2Options": client.OAuth2Settings{},
 		"TLS": client.TLS{}, "TLSOptions": client.TLSSettings{}, "SQS": client.SQS{}, "SQSOptions": client.SQSSettings{},

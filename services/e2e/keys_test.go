@@ -31,7 +31,7 @@ func (k apiKey) call(t *testing.T, s *rig.System, route, body string) rig.Respon
 	return s.CallWithKey(t, k.Key, route, body)
 }
 
-// allRoutes come from the OpenAPI document, so that a new one cannot go untested.
+// allRoutes come from the OpenAPI document, so that a new one cannot go untested. They leave out those that take a pull token.
 func allRoutes(t *testing.T, s *rig.System) (routes []string) {
 	t.Helper()
 	type document struct {
@@ -39,7 +39,9 @@ func allRoutes(t *testing.T, s *rig.System) (routes []string) {
 	}
 	for path, operations := range rig.Decode[document](t, rig.Send(t, rig.NewRequest(t, s.API, "GET /openapi.json", "")), http.StatusOK).Paths {
 		for method := range operations {
-			routes = append(routes, strings.ToUpper(method)+" "+path)
+			if !strings.HasPrefix(path, "/v1/pull/") {
+				routes = append(routes, strings.ToUpper(method)+" "+path)
+			}
 		}
 	}
 	require.Contains(t, routes, "POST /v1/tenants/{tenant}/deliveries/{id}/replay")

@@ -62,11 +62,15 @@ func listenOutlastsATimeout(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
 func TestListenRefusesBadFlags(t *testing.T) {
 	t.Parallel()
 	for flags, want := range map[string]string{
-		"--status=99":                 "--status must be from 200 to 599",
-		"--fail-first=-1":             "--fail-first must be from 0",
-		"--fail-first=1 --status=204": "--fail-first needs a --status that is a failure",
-		"--delay=-1s":                 "--delay must be from 0s",
-		"--address=127.0.0.1:99999":   "choose another address with --address",
+		"--status=99":                                    "--status must be from 200 to 599",
+		"--fail-first=-1":                                "--fail-first must be from 0",
+		"--fail-first=1 --status=204":                    "--fail-first needs a --status that is a failure",
+		"--forward-to=http://127.0.0.1:1":                "--forward-to needs --pull",
+		"--pull=http://127.0.0.1:1/v1/pull/ep_1":         "--pull needs the endpoint's pull token",
+		"--pull=http://127.0.0.1:1 --token=t":            "--pull must be the endpoint's pull URL",
+		"--pull=x --token=t --forward-to=localhost:3000": "--forward-to must be a URL",
+		"--delay=-1s":                                    "--delay must be from 0s",
+		"--address=127.0.0.1:99999":                      "choose another address with --address",
 	} {
 		outcome := rig.Command(t, nil, strings.Fields("listen --address=127.0.0.1:0 "+flags)...)
 		assert.Equal(t, 1, outcome.Status, flags)

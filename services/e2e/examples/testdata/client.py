@@ -12,7 +12,7 @@ modules = {path.stem: f"hookferry_client.api.{path.parent.name}.{path.stem}" for
 since = datetime.datetime(2020, 1, 1, tzinfo=datetime.timezone.utc)
 
 
-def call(name, *args, refused=False, **kwargs):
+def call(name, *args, refused=False, client=client, **kwargs):
     response = importlib.import_module(modules[name]).sync_detailed(*args, client=client, **kwargs)
     assert (response.status_code >= 300) == refused, (name, response.content)
     if response.content:
@@ -74,6 +74,12 @@ assert call("get_version_changes", tenant, paused.id).types == []
 assert call("list_payload_versions").items == call("list_tenant_payload_versions", tenant).items
 assert call("preview_payload", tenant, body=models.PreviewRequest(endpoint_id=paused.id, transform="[type]")).body == '["hookferry.test"]'
 call("suspend_endpoint", tenant, paused.id)
+pulled = call("create_endpoint", tenant, body=models.NewEndpoint.from_dict({"kind": "pull"}))
+consumer = AuthenticatedClient(base_url, pulled.pull_token, raise_on_unexpected_status=True)
+assert call("test_endpoint", tenant, pulled.id).status == "pending"
+[item] = call("receive_pulled", pulled.id, client=consumer, body=models.ReceiveRequest(max_=5, wait="20s")).items
+assert call("acknowledge_pulled", pulled.id, client=consumer, body=models.AckRequest(receipts=[item.receipt])).acknowledged == 1
+call("delete_endpoint", tenant, pulled.id)
 rows = [models.ImportedEndpoint(tenant=tenant, external_id="new", url=url), models.ImportedEndpoint()]
 assert [row.outcome for row in call("import_endpoints", body=models.EndpointImport(items=rows)).items] == ["created", "refused"]
 

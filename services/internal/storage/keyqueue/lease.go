@@ -63,18 +63,19 @@ func (s *Store) swap(ctx context.Context, endpointID string, swaps []swap) (swap
 		deliveryIDs[i] = one.from.DeliveryID
 	}
 	scan := sqldb.ScanFields(func(r *Row) []any {
-		return []any{&r.DeliveryID, &r.EndpointID, &r.Position, sqldb.Millis(&r.DueAt), &r.Attempt}
+		return []any{&r.DeliveryID, &r.EndpointID, &r.KeyID, &r.Position, sqldb.Millis(&r.DueAt), &r.Attempt}
 	})
 	_, err = s.change(ctx, []string{endpointID}, func(t *transaction) error {
 		current := map[string]Row{}
-		err := eachIn(ctx, t, `SELECT delivery_id, endpoint_id, position, due_at, attempt FROM queued_deliveries WHERE delivery_id IN`,
+		err := eachIn(ctx, t, `SELECT delivery_id, endpoint_id, key_id, position, due_at, attempt FROM queued_deliveries WHERE delivery_id IN`,
 			deliveryIDs, ``, scan, func(row Row) { current[row.DeliveryID] = row })
 		if err != nil {
 			return err
 		}
 		swaps = slices.DeleteFunc(swaps, func(one swap) bool {
 			now, was := current[one.from.DeliveryID], one.from
-			return now.EndpointID != endpointID || now.Position != was.Position || now.Attempt != was.Attempt || now.DueAt.UnixMilli() != was.DueAt.UnixMilli()
+			return now.EndpointID != endpointID || now.KeyID != was.KeyID || now.Position != was.Position ||
+				now.Attempt != was.Attempt || now.DueAt.UnixMilli() != was.DueAt.UnixMilli()
 		})
 		rows := make([]Row, len(swaps))
 		swapped = make(map[string]bool, len(swaps))
