@@ -35,7 +35,9 @@ func aPartnersTopicTakesEachLogin(t *testing.T, b *broker) {
 		require.NotContains(t, attempt.String(), wrong)
 		return attempt.GetError()
 	}
-	at := func(broker string) credentials.Kafka { return credentials.Kafka{Brokers: []string{broker}, Topic: topic} }
+	at := func(broker string) credentials.Kafka {
+		return credentials.Kafka{Brokers: []string{broker}, Topic: topic}
+	}
 	login := func(mechanism, password string) credentials.Kafka {
 		settings := at(b.sasl)
 		settings.SASLMechanism, settings.Username, settings.Password = mechanism, "hookferry", password

@@ -1,5 +1,5 @@
 // Package outbound defines how a delivery leaves Hookferry. The sender and the Test operation depend only on these
-// interfaces. Package webhook implements them for HTTP.
+// interfaces. Packages webhook, sqs and kafkatopic implement them.
 package outbound
 
 import (

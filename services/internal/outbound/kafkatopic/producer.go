@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"sync/atomic"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/outbound"
@@ -20,6 +21,8 @@ type producer struct {
 	tls       *egress.Identity
 	// digest changes with any setting that a connection depends on.
 	digest [sha256.Size]byte
+	// firstSeed moves past the brokers that did not answer.
+	firstSeed atomic.Int32
 }
 
 // Fit changes nothing, because a record takes any bytes and any number of headers.

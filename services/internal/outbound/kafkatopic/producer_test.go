@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -162,6 +163,44 @@ func TestAnAttemptSurvivesARestartAndANewLeader(t *testing.T) {
 		}
 		n.cut()
 		require.Contains(t, queuetest.Deliver(t, to, queuetest.Request("abc", `1`)).GetResponse().GetBody(), `"offset":4`)
+	})
+}
+
+func TestSilentBrokersLeaveTimeForTheOthers(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		n := newNetwork(t, b)
+		working := n.upstream
+		n.upstream = func(ctx context.Context, kind, address string) (net.Conn, error) {
+			if strings.HasSuffix(address, ":1") {
+				<-ctx.Done()
+				return nil, ctx.Err()
+			}
+			return working(ctx, kind, address)
+		}
+		n.settings.Brokers = []string{"a.test:1", "b.test:1", b.Brokers[0]}
+		to := n.destination(t)
+		queuetest.Deliver(t, to, queuetest.Request("", `1`))
+		time.Sleep(2 * idleTimeout)
+		queuetest.Deliver(t, to, queuetest.Request("", `1`))
+		require.Len(t, n.dials(), 4, "the silent ones are not asked again")
+
+		n.settings.Brokers = []string{"a.test:1", "10.0.0.7:9092"}
+		require.Equal(t, profile.Retry, queuetest.Send(t, n.destination(t), queuetest.Request("", `1`)).Verdict)
+	})
+}
+
+func TestOurOwnFaultIsNoAttempt(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		n := newNetwork(t, b)
+		stopped, stop := context.WithCancel(t.Context())
+		stop()
+		_, err := n.destination(t).Send(stopped, queuetest.Request("", `1`))
+		require.ErrorIs(t, err, context.Canceled)
+
+		synctest.Wait()
+		n.upstream = func(context.Context, string, string) (net.Conn, error) { return nil, syscall.EMFILE }
+		_, err = n.destination(t).Send(t.Context(), queuetest.Request("", `1`))
+		require.ErrorIs(t, err, syscall.EMFILE)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/outbound/queue"
 )
 
-// leaderWaits are the pauses within an attempt while a partition changes its leader.
+// leaderWaits are the pauses within an attempt while a partition changes its leader. The last one repeats.
 var leaderWaits = []time.Duration{0, 100 * time.Millisecond, 400 * time.Millisecond, time.Second}
 
 // session is one attempt's use of a client.
@@ -39,11 +39,12 @@ func (s *session) writeToLeader(ctx context.Context) (string, error) {
 			return receipt, err
 		}
 		s.client.forgetLeaders()
-		if try == len(leaderWaits) || !s.mayHelpToRepeat(err) {
+		wait := leaderWaits[min(try, len(leaderWaits)-1)]
+		if !s.mayHelpToRepeat(err) || time.Until(s.Deadline) <= 2*wait {
 			return "", err
 		}
 		select {
-		case <-time.After(leaderWaits[try]):
+		case <-time.After(wait):
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil {
@@ -90,21 +91,31 @@ func (s *session) mayHelpToRepeat(err error) bool {
 }
 
 // findLeaders asks a broker that is connected already, or else each of the endpoint's brokers in turn.
-func (s *session) findLeaders(ctx context.Context) (found *leaders, err error) {
+func (s *session) findLeaders(ctx context.Context) (_ *leaders, err error) {
 	if s.conn != nil || s.takeIdle(anyBroker) {
 		return s.askLeaders(ctx, s.conn.address)
 	}
-	deadline, _ := ctx.Deadline()
-	for i, seed := range s.seeds {
-		// A broker that is silent must leave time for the others.
-		share, cancel := context.WithTimeout(ctx, time.Until(deadline)/time.Duration(len(s.seeds)-i))
-		found, err = s.askLeaders(share, seed)
-		cancel()
-		if !isUnanswered(err) || ctx.Err() != nil {
+	first := int(s.firstSeed.Load())
+	for i := range s.seeds {
+		seed, timeout := (first+i)%len(s.seeds), time.Until(s.Deadline)
+		if i < len(s.seeds)-1 {
+			timeout /= 2 // A broker that is silent must leave time for the others.
+		}
+		share, cancel := context.WithTimeout(ctx, timeout)
+		found, failure := s.askLeaders(share, s.seeds[seed])
+		if cancel(); !isUnanswered(failure) {
+			return found, failure
+		}
+		s.firstSeed.Store(int32(seed + 1))
+		// A refused address would end the delivery, although another broker may only be down.
+		if err == nil || !isRefusedAddress(failure) {
+			err = failure
+		}
+		if ctx.Err() != nil {
 			break
 		}
 	}
-	return found, err
+	return nil, err
 }
 
 func (s *session) askLeaders(ctx context.Context, broker string) (*leaders, error) {

@@ -35,13 +35,18 @@ func isUnanswered(err error) bool {
 	return unanswered
 }
 
+func isRefusedAddress(err error) bool {
+	kind, _ := webhook.Classify(err)
+	return kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
+}
+
 // diagnose returns a [queue.NoAnswer], unless the failure was on our side.
 func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 	if egress.IsExhaustion(failure) || errors.Is(failure, egress.ErrProxy) || ctx.Err() != nil {
 		return failure
 	}
 	kind, hungUp := webhook.Classify(failure)
-	if kind != hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
+	if !isRefusedAddress(failure) {
 		if err := s.tracked.Fault(); err != nil {
 			return err
 		}
