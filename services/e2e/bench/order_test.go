@@ -3,11 +3,15 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
 const (
@@ -61,6 +65,32 @@ func BenchmarkStuckKeys(b *testing.B) {
 		what:   fmt.Sprintf("Other keys at %d events/s, while one key in %d is stuck", rate, oneKeyIn),
 		figure: fmt.Sprintf("p50 %s, p99 %s", millis(percentile(others, 50)), millis(p99)),
 		target: "p99 under 100 ms", met: p99 < 100*time.Millisecond,
+	})
+}
+
+// BenchmarkWaitingKeys lets deliveries wait for a paused ordered endpoint, each in a key of its own, and then sends them.
+func BenchmarkWaitingKeys(b *testing.B) {
+	s, g := newTestbed(b, baseline{}), keyed("waiting", 1, true)
+	g.paused, g.keys = true, scaled(500_000)
+	f := s.flow(s.create(g), g.keys)
+	require.NoError(b, viaKafka(s, f, unlimitedRate))
+	for _, topic := range []string{s.prefix.Events(), s.prefix.Overflow(), s.prefix.Deliveries()} {
+		s.awaitConsumed(topic)
+	}
+	route := "/v1/tenants/" + g.tenant(0) + "/endpoints"
+	listed, err := s.call(http.MethodGet, route, "")
+	require.NoError(b, err)
+	var page struct{ Items []rig.Endpoint }
+	require.NoError(b, json.Unmarshal([]byte(listed.Body), &page))
+	spent := s.measure(f, func() {
+		_, err := s.call(http.MethodPost, route+"/"+page.Items[0].ID+"/resume", "")
+		require.NoError(b, err)
+		f.await(b)
+	})
+	results.add(row{
+		what:   fmt.Sprintf("Memory while %d keys wait, and are then sent", g.keys),
+		figure: fmt.Sprintf("%s; %s", s.peaks(), spent),
+		target: "each within its sizing", met: s.withinAllowedMemory(),
 	})
 }
 
