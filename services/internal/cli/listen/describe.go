@@ -32,6 +32,9 @@ func describe(at time.Time, request *http.Request, body []byte, result outcome) 
 	}
 	if len(body) > 0 {
 		line("")
+		for _, event := range listEvents(request.Header, body) {
+			line("  %s", event)
+		}
 		for part := range strings.Lines(indentJSON(body)) {
 			line("  %s", strings.TrimSuffix(part, "\n"))
 		}
