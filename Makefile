@@ -50,7 +50,7 @@ run: build ## Run everything in one process, with sample receivers and traffic
 test: ## Run the tests that need only Go
 	go test -count 1 -parallel 16 ./...
 
-test-integration: ## Test on Apache Kafka, Redis, PostgreSQL, ClickHouse and Debezium (needs a JDK, Maven, pip, curl, both servers and PgBouncer)
+test-integration: ## Test on Apache Kafka, Redis, PostgreSQL, ClickHouse and Debezium (needs a JDK, Maven, pip, curl, both servers, PgBouncer and nginx)
 	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
 
 test-clickhouse: ## Run the end-to-end tests that use the log most, with the log in ClickHouse (needs what test-integration does)

@@ -148,8 +148,12 @@ func (h *harness) endpoint(respond responder) string {
 }
 
 func (h *harness) endpointOf(tenant, host string, respond responder) string {
+	return h.endpointWith(tenant, host, nil, respond)
+}
+
+func (h *harness) endpointWith(tenant, host string, oauth2 *credentials.OAuth2, respond responder) string {
 	id := ids.Endpoint.New(time.Now())
-	sealed, err := h.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret()})
+	sealed, err := h.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret(), OAuth2: oauth2})
 	require.NoError(h.t, err)
 	require.NoError(h.t, h.config.Endpoints.Create(h.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
 	h.setResponder(id, respond)
