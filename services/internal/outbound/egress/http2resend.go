@@ -20,7 +20,7 @@ func (p *pool) roundTripHTTP2(request *http.Request, r *Request) (*http.Response
 			return p.http1.roundTrip(&once, r, takenBack.waiter)
 		}
 		if err == nil || request.GetBody == nil || !wouldResend(err) {
-			return response, err
+			return response, r.withHiddenAlert(err)
 		}
 		if strings.Contains(err.Error(), "PROTOCOL_ERROR") {
 			return nil, ErrStreamReset

@@ -37,6 +37,8 @@ type Request struct {
 	conn   *socket
 	dials  []*socket
 	lookup *lookup
+	// secure is the TLS on conn, if it has any.
+	secure *tls.Conn
 	// pool is in use until the request ends, or moves to another.
 	pool   *pool
 	sentAt time.Time
@@ -80,7 +82,8 @@ func (r *Request) GotConn(info httptrace.GotConnInfo) {
 	if isHTTP1 {
 		conn = http1.Conn
 	}
-	if secure, ok := conn.(*tls.Conn); ok {
+	secure, isSecure := conn.(*tls.Conn)
+	if isSecure {
 		conn = secure.NetConn()
 	}
 	s, ok := conn.(*socket)
@@ -92,7 +95,7 @@ func (r *Request) GotConn(info httptrace.GotConnInfo) {
 	s.hold(r.bodyBytes)
 	s.renegotiations.reset()
 	r.releaseAll()
-	r.conn, r.lookup, r.sentAt = s, nil, time.Now()
+	r.conn, r.secure, r.lookup, r.sentAt = s, secure, nil, time.Now()
 	// Silence on a new HTTP/1 connection only means that the receiver is slow.
 	if info.Reused || !isHTTP1 {
 		s.silence.begin(r.sentAt)
@@ -194,5 +197,5 @@ func (r *Request) releaseAll() {
 	if r.conn != nil {
 		r.conn.release()
 	}
-	r.conn, r.dials = nil, nil
+	r.conn, r.secure, r.dials = nil, nil, nil
 }

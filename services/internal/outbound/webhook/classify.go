@@ -28,7 +28,7 @@ func classify(err error) hookferryv1.AttemptError {
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_NAME
 	case wraps[*tls.CertificateVerificationError](err):
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_CERTIFICATE_UNTRUSTED
-	case errors.Is(err, egress.ErrHandshake), isAlert(err), isOwnAlert(err):
+	case errors.Is(err, egress.ErrHandshake), egress.IsAlert(err), isOwnAlert(err):
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_TLS
 	default:
 		return hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION
@@ -45,17 +45,10 @@ func isExpired(err error) bool {
 	return ok && invalid.Reason == x509.Expired
 }
 
-// isAlert detects a rejection by a TLS 1.3 server, such as for a missing client certificate. It arrives after our side of
-// the handshake is done. The alert's type is not exported, so this matches the Op that crypto/tls sets.
-func isAlert(err error) bool {
-	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "remote error"
-}
-
 func isReceivedAlert(err error, alert tls.AlertError) bool {
 	// The type of a received alert is not exported, but it prints as the exported one does.
 	op, ok := errors.AsType[*net.OpError](err)
-	return ok && isAlert(err) && op.Err.Error() == alert.Error()
+	return ok && egress.IsAlert(err) && op.Err.Error() == alert.Error()
 }
 
 // isOwnAlert detects that we ended a TLS connection after its handshake, such as at a corrupt record.
