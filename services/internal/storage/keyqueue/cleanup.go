@@ -23,7 +23,7 @@ func (s *Store) Ages(ctx context.Context, afterID string, limit int) ([]Age, err
 	scan := sqldb.ScanFields(func(a *Age) []any {
 		return []any{&a.EndpointID, &a.Pulled, sqldb.Millis(&a.Since), sqldb.Millis(&a.EndedAt)}
 	})
-	return sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT endpoint_id, source_partition = $1, `+oldestSince+`,
+	return readAll(ctx, s, scan, `SELECT endpoint_id, source_partition = $1, `+oldestSince+`,
 		(SELECT ended_at FROM ended_deliveries e WHERE e.endpoint_id = q.endpoint_id ORDER BY ended_at LIMIT 1)
 		FROM key_queues q WHERE endpoint_id > $2 ORDER BY endpoint_id LIMIT $3`, Pulled, afterID, limit)
 }
@@ -31,17 +31,32 @@ func (s *Store) Ages(ctx context.Context, afterID string, limit int) ([]Age, err
 // Forever is later than any row's times.
 var Forever = time.UnixMilli(math.MaxInt64 / 2)
 
-// Oldest returns up to sqldb.MaxInList of the rows that began to wait before since, oldest first. It leaves out the retries that are due
-// at or after retryDue.
-func (s *Store) Oldest(ctx context.Context, endpointID string, since, retryDue time.Time) ([]Entry, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, scanEntry, `SELECT `+rowColumns+` FROM queued_deliveries
-		WHERE endpoint_id = $1 AND since < $2 AND (attempt = 1 OR due_at < $3) ORDER BY since LIMIT $4`,
-		endpointID, since.UnixMilli(), retryDue.UnixMilli(), sqldb.MaxInList)
+// Oldest returns up to limit of the rows that began to wait before the given time, oldest first.
+func (s *Store) Oldest(ctx context.Context, endpointID string, before time.Time, limit int) ([]Entry, error) {
+	return readAll(ctx, s, scanEntry, `SELECT `+rowColumns+` FROM queued_deliveries WHERE endpoint_id = $1 AND since < $2 ORDER BY since LIMIT $3`,
+		endpointID, before.UnixMilli(), limit)
+}
+
+// Stalled is Oldest for the keys that were due before that time, and have not moved since. It returns their first rows.
+func (s *Store) Stalled(ctx context.Context, endpointID string, before time.Time, limit int) (entries []Entry, _ error) {
+	const maxBytes = 4 << 20
+	rows, _, err := s.Due(ctx, Want{EndpointID: endpointID, Now: before, Rows: limit, Bytes: maxBytes, Run: 1, Stretch: true, stalled: true})
+	for _, row := range rows {
+		if row.Since.Before(before) {
+			entries = append(entries, entryOf(row))
+		}
+	}
+	return entries, err
 }
 
 // End takes out rows whose deliveries will not be sent, and remembers the ordered ones. Log their end first, so that a crash leaves none
 // pending for ever.
-func (s *Store) End(ctx context.Context, rows ...Row) error {
+func (s *Store) End(ctx context.Context, rows ...Row) error { return s.end(ctx, rows, time.Now()) }
+
+// Expire is End, except that the rows' keys do not count as having moved.
+func (s *Store) Expire(ctx context.Context, rows ...Row) error { return s.end(ctx, rows, time.Time{}) }
+
+func (s *Store) end(ctx context.Context, rows []Row, movedAt time.Time) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -50,6 +65,7 @@ func (s *Store) End(ctx context.Context, rows ...Row) error {
 		endpointIDs[i] = row.EndpointID
 	}
 	_, err := s.change(ctx, endpointIDs, func(t *transaction) error {
+		t.movedAt = movedAt
 		// Whoever removed a row meanwhile knows how its delivery ended.
 		removed, err := t.remove(ctx, rows)
 		if err != nil {
@@ -65,7 +81,7 @@ func (s *Store) Erase(ctx context.Context, endpoints []*endpoint.Endpoint) error
 	scan := sqldb.ScanFields(func(r *Row) []any { return []any{&r.DeliveryID, &r.EndpointID} })
 	for _, e := range endpoints {
 		for more := true; more; {
-			rows, err := sqldb.QueryAll(ctx, s.db.Reader, scan,
+			rows, err := readAll(ctx, s, scan,
 				`SELECT delivery_id, endpoint_id FROM queued_deliveries WHERE endpoint_id = $1 ORDER BY since LIMIT $2`, e.ID, sqldb.ChunkRows)
 			if err != nil {
 				return err

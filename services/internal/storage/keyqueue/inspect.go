@@ -25,13 +25,17 @@ func (r Row) InOrder() bool { return r.KeyID != r.DeliveryID }
 
 func scanEntry(rows *sql.Rows) (Entry, error) {
 	row, err := scanRow(rows)
+	return entryOf(row), err
+}
+
+func entryOf(row Row) Entry {
 	entry := Entry{Row: row}
 	entry.Record = nil
 	if d, damaged := topics.DecodeDelivery(row.Record); damaged == nil {
 		row.Update(d)
 		d.Event.Data, entry.Delivery = nil, d
 	}
-	return entry, err
+	return entry
 }
 
 // Find returns, by id, those of the deliveries that are queued. It leaves out their records.
@@ -63,7 +67,18 @@ type Line struct {
 }
 
 // LinesOf returns, by id, those of the keys that have rows.
-func (s *Store) LinesOf(ctx context.Context, keyIDs []string) (map[string]Line, error) {
+func (s *Store) LinesOf(ctx context.Context, keyIDs []string) (lines map[string]Line, err error) {
+	if len(keyIDs) == 0 {
+		return nil, nil
+	}
+	err = s.read(ctx, func(db sqldb.Querier) error {
+		lines, err = linesOf(ctx, db, keyIDs)
+		return err
+	})
+	return lines, err
+}
+
+func linesOf(ctx context.Context, db sqldb.Querier, keyIDs []string) (map[string]Line, error) {
 	lines := map[string]Line{}
 	var firstIDs []string
 	type head struct {
@@ -71,7 +86,7 @@ func (s *Store) LinesOf(ctx context.Context, keyIDs []string) (map[string]Line, 
 		size       int64
 		deliveryID sql.NullString
 	}
-	err := eachIn(ctx, s.db.Reader, `SELECT key_id, size, (SELECT delivery_id FROM queued_deliveries d WHERE d.key_id = k.key_id ORDER BY d.position LIMIT 1)
+	err := eachIn(ctx, db, `SELECT key_id, size, (SELECT delivery_id FROM queued_deliveries d WHERE d.key_id = k.key_id ORDER BY d.position LIMIT 1)
 		FROM queued_keys k WHERE key_id IN`, keyIDs, ``, sqldb.ScanFields(func(h *head) []any { return []any{&h.keyID, &h.size, &h.deliveryID} }),
 		func(h head) { lines[h.keyID], firstIDs = Line{Size: h.size}, append(firstIDs, h.deliveryID.String) })
 	if err != nil {
@@ -79,7 +94,7 @@ func (s *Store) LinesOf(ctx context.Context, keyIDs []string) (map[string]Line, 
 	}
 	// A key whose first row has just gone is left out.
 	whole := make(map[string]Line, len(lines))
-	err = eachIn(ctx, s.db.Reader, `SELECT `+rowColumns+` FROM queued_deliveries WHERE delivery_id IN`, firstIDs, ``, scanEntry,
+	err = eachIn(ctx, db, `SELECT `+rowColumns+` FROM queued_deliveries WHERE delivery_id IN`, firstIDs, ``, scanEntry,
 		func(first Entry) { whole[first.KeyID] = Line{first, lines[first.KeyID].Size} })
 	return whole, err
 }
@@ -101,7 +116,7 @@ func (s *Store) Lines(ctx context.Context, endpointID string, page storage.Page)
 			return list, ErrBadCursor
 		}
 	}
-	places, err := sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanFields(func(p *place) []any { return []any{&p.keyID, &p.dueAt, &p.position} }),
+	places, err := readAll(ctx, s, sqldb.ScanFields(func(p *place) []any { return []any{&p.keyID, &p.dueAt, &p.position} }),
 		`SELECT key_id, due_at, position FROM queued_keys WHERE endpoint_id = $1 AND (due_at, position) < ($2, $3)
 		ORDER BY due_at DESC, position DESC LIMIT $4`, endpointID, before.dueAt, before.position, page.Limit+1)
 	if err != nil {

@@ -127,7 +127,7 @@ func (s *Store) WithDueKeys(ctx context.Context, endpointIDs []string, now time.
 		var args sqldb.Arguments
 		query := `SELECT endpoint_id FROM key_queues q WHERE endpoint_id IN (` + args.BindAll(chunk) + `)
 			AND (SELECT min(k.due_at) FROM queued_keys k WHERE k.endpoint_id = q.endpoint_id) <= ` + args.Bind(now.UnixMilli())
-		found, err := sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], query, args...)
+		found, err := readAll(ctx, s, sqldb.ScanValue[string], query, args...)
 		if err != nil {
 			return nil, err
 		}

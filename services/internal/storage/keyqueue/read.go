@@ -22,11 +22,17 @@ type Want struct {
 	Stretch bool
 	// Skip has the keys that the reader is already working on.
 	Skip map[string]bool
+	// stalled leaves out the keys that have moved since Now.
+	stalled bool
 }
 
 // Due returns the first rows of the keys that are due, oldest first. next is when the first other key is due, or zero if there is none.
 func (s *Store) Due(ctx context.Context, want Want) (rows []Row, next time.Time, err error) {
-	return due(ctx, s.db.Reader, want)
+	err = s.read(ctx, func(db sqldb.Querier) error {
+		rows, next, err = due(ctx, db, want)
+		return err
+	})
+	return rows, next, err
 }
 
 type queuedKey struct {
@@ -37,8 +43,14 @@ type queuedKey struct {
 
 func due(ctx context.Context, db sqldb.Querier, want Want) (rows []Row, next time.Time, err error) {
 	scan := sqldb.ScanFields(func(k *queuedKey) []any { return []any{&k.id, &k.size, sqldb.Millis(&k.dueAt)} })
-	keys, err := sqldb.QueryAll(ctx, db, scan, `SELECT key_id, size, due_at FROM queued_keys WHERE endpoint_id = $1 ORDER BY due_at, position LIMIT $2`,
-		want.EndpointID, len(want.Skip)+want.Rows+1)
+	var args sqldb.Arguments
+	query := `SELECT key_id, size, due_at FROM queued_keys WHERE endpoint_id = ` + args.Bind(want.EndpointID)
+	if want.stalled {
+		now := args.Bind(want.Now.UnixMilli())
+		query += ` AND due_at < ` + now + ` AND moved_at < ` + now
+	}
+	query += ` ORDER BY due_at, position LIMIT ` + args.Bind(len(want.Skip)+want.Rows+1)
+	keys, err := sqldb.QueryAll(ctx, db, scan, query, args...)
 	if err != nil {
 		return nil, next, err
 	}
@@ -123,6 +135,6 @@ func (s *Store) ReadBySenders(ctx context.Context) ([]Queue, error) {
 
 // Occupied lists the ids of a queue's keys, and of the deliveries that it remembers as ended. It stops after limit.
 func (s *Store) Occupied(ctx context.Context, endpointID string, limit int) ([]string, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT key_id FROM queued_keys WHERE endpoint_id = $1
+	return readAll(ctx, s, sqldb.ScanValue[string], `SELECT key_id FROM queued_keys WHERE endpoint_id = $1
 		UNION ALL SELECT delivery_id FROM ended_deliveries WHERE endpoint_id = $1 LIMIT $2`, endpointID, limit)
 }

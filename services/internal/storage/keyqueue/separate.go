@@ -10,7 +10,7 @@ import (
 // Separate gives a key of its own to some of the rows that wait behind a retry, for an endpoint that no longer wants an order. It
 // returns false if there were none.
 func (s *Store) Separate(ctx context.Context, endpointID string, now time.Time) (separated bool, err error) {
-	keyIDs, err := sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string],
+	keyIDs, err := readAll(ctx, s, sqldb.ScanValue[string],
 		`SELECT key_id FROM queued_keys WHERE endpoint_id = $1 AND due_at > $2 AND size > 1 LIMIT $3`, endpointID, now.UnixMilli(), sqldb.MaxInList)
 	if err != nil || len(keyIDs) == 0 {
 		return false, err

@@ -25,12 +25,19 @@ const oldestSince = `(SELECT since FROM queued_deliveries d WHERE d.endpoint_id 
 // Summaries describes the queues of those endpoints that have rows.
 func (s *Store) Summaries(ctx context.Context, endpointIDs []string, now time.Time) (summaries []Summary, err error) {
 	scan := sqldb.ScanFields(func(q *Summary) []any { return []any{&q.EndpointID, &q.Size, &q.DueKeys, sqldb.Millis(&q.Since)} })
-	for chunk := range slices.Chunk(endpointIDs, sqldb.MaxInList) {
+	// Most endpoints have no queue, and for them this is the only query.
+	var queued []string
+	err = eachIn(ctx, s.db.Reader, `SELECT endpoint_id FROM key_queues WHERE endpoint_id IN`, endpointIDs, ``, sqldb.ScanValue[string],
+		func(id string) { queued = append(queued, id) })
+	if err != nil {
+		return nil, err
+	}
+	for chunk := range slices.Chunk(queued, sqldb.MaxInList) {
 		var args sqldb.Arguments
 		query := `SELECT endpoint_id, size, (SELECT count(*) FROM (SELECT 1 FROM queued_keys k WHERE k.endpoint_id = q.endpoint_id
 			AND k.due_at <= ` + args.Bind(now.UnixMilli()) + ` ORDER BY k.due_at LIMIT ` + strconv.Itoa(dueKeysCounted) + `) due), ` + oldestSince + `
 			FROM key_queues q WHERE size > 0 AND endpoint_id IN (` + args.BindAll(chunk) + `)`
-		found, err := sqldb.QueryAll(ctx, s.db.Reader, scan, query, args...)
+		found, err := readAll(ctx, s, scan, query, args...)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -27,6 +28,8 @@ type transaction struct {
 	db     *sqldb.DB
 	queues map[string]*Applied
 	keys   map[string]*keyChange
+	// movedAt is noted in the keys that lose a row or have one rescheduled, unless they have a later time.
+	movedAt time.Time
 }
 
 type keyChange struct {
@@ -39,8 +42,8 @@ type keyChange struct {
 
 // change runs work on the endpoints' queues, and returns what it did by endpoint id.
 func (s *Store) change(ctx context.Context, endpointIDs []string, work func(*transaction) error) (map[string]*Applied, error) {
-	t := &transaction{db: s.db, queues: map[string]*Applied{}, keys: map[string]*keyChange{}}
-	err := sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
+	t := &transaction{db: s.db, queues: map[string]*Applied{}, keys: map[string]*keyChange{}, movedAt: time.Now()}
+	err := s.inTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
 		t.Tx = tx
 		if err := t.lock(ctx, slices.Compact(slices.Sorted(slices.Values(endpointIDs)))); err != nil {
 			return err
@@ -112,14 +115,15 @@ func (t *transaction) finishKeys(ctx context.Context) error {
 		sqldb.ColumnOf("size", resized, func(k *keyChange) int64 { return k.added }),
 		sqldb.ColumnOf("due_at", resized, func(k *keyChange) int64 { return k.first.DueAt.UnixMilli() }),
 		sqldb.ColumnOf("position", resized, func(k *keyChange) int64 { return k.first.Position }),
+		sqldb.ColumnOf("moved_at", resized, func(k *keyChange) int64 { return k.first.Since.UnixMilli() }),
 	}, OnConflict: "(key_id) DO UPDATE SET size = queued_keys.size + excluded.size"})
 	if err != nil {
 		return err
 	}
 	remaining := map[string]bool{}
 	err = eachIn(ctx, t, `UPDATE queued_keys SET (due_at, position) = (SELECT d.due_at, d.position FROM queued_deliveries d
-		WHERE d.key_id = queued_keys.key_id ORDER BY d.position LIMIT 1) WHERE size > 0 AND key_id IN`, moved, `RETURNING key_id`,
-		sqldb.ScanValue[string], func(id string) { remaining[id] = true })
+		WHERE d.key_id = queued_keys.key_id ORDER BY d.position LIMIT 1), moved_at = CASE WHEN moved_at < $1 THEN $1 ELSE moved_at END
+		WHERE size > 0 AND key_id IN`, moved, `RETURNING key_id`, sqldb.ScanValue[string], func(id string) { remaining[id] = true }, t.movedAt.UnixMilli())
 	if err != nil {
 		return err
 	}
@@ -154,10 +158,10 @@ func (t *transaction) deleteIn(ctx context.Context, tableAndCondition string, va
 	return eachIn(ctx, t, `DELETE FROM `+tableAndCondition, values, ``, sqldb.ScanValue[string], func(string) {})
 }
 
-// eachIn runs a query that has a list of values between its two parts, and visits the rows.
-func eachIn[T any](ctx context.Context, db sqldb.Querier, before string, values []string, after string, scan func(*sql.Rows) (T, error), visit func(T)) error {
+// eachIn runs a query that has a list of values between its two parts, and visits the rows. first has its other arguments.
+func eachIn[T any](ctx context.Context, db sqldb.Querier, before string, values []string, after string, scan func(*sql.Rows) (T, error), visit func(T), first ...any) error {
 	for chunk := range slices.Chunk(values, sqldb.MaxInList) {
-		var args sqldb.Arguments
+		args := sqldb.Arguments(slices.Clone(first))
 		query := before + ` (` + args.BindAll(chunk) + `) ` + after
 		found, err := sqldb.QueryAll(ctx, db, scan, query, args...)
 		if err != nil {

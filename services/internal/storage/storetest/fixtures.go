@@ -176,14 +176,14 @@ func OnEveryEngine(t *testing.T, test func(*testing.T, deliverylog.Log)) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) { test(t, s.Log) })
 	for name, open := range OtherEngines {
 		t.Run(name, func(t *testing.T) {
-			fewerChecks(t)
+			FewerChecks(t)
 			test(t, open(t))
 		})
 	}
 }
 
-// fewerChecks shortens a property test, since a write to ClickHouse costs far more than one to SQL. Another -rapid.checks is left alone.
-func fewerChecks(t *testing.T) {
+// FewerChecks shortens a property test, since a write to ClickHouse costs far more than one to SQL. Another -rapid.checks is left alone.
+func FewerChecks(t *testing.T) {
 	if checks := flag.Lookup("rapid.checks"); checks != nil && checks.Value.String() == checks.DefValue {
 		require.NoError(t, checks.Value.Set("15"))
 		t.Cleanup(func() { require.NoError(t, checks.Value.Set(checks.DefValue)) })

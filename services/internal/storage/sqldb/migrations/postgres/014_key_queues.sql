@@ -17,7 +17,8 @@ CREATE TABLE queued_keys (
     endpoint_id text COLLATE "C" NOT NULL,
     size        bigint NOT NULL,
     due_at      bigint NOT NULL,
-    position    bigint NOT NULL
+    position    bigint NOT NULL,
+    moved_at    bigint NOT NULL -- when the key began to wait, or last had an attempt or lost a row other than by expiry
 );
 CREATE INDEX queued_keys_by_due ON queued_keys (endpoint_id, due_at, position);
 

@@ -15,7 +15,8 @@ CREATE TABLE queued_keys (
     endpoint_id TEXT NOT NULL,
     size        INTEGER NOT NULL,
     due_at      INTEGER NOT NULL,
-    position    INTEGER NOT NULL
+    position    INTEGER NOT NULL,
+    moved_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX queued_keys_by_due ON queued_keys (endpoint_id, due_at, position);
 
