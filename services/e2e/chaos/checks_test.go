@@ -38,6 +38,7 @@ func during(allows allowance, recovered moment) []roundResult {
 }
 
 func TestEachCheckCanFail(t *testing.T) {
+	eachKeyedCheckCanFail(t)
 	cases := ownFaultCases()
 	maps.Copy(cases, receiverCases())
 	for name, c := range cases {

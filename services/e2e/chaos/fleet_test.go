@@ -18,7 +18,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-const prefix = topics.Prefix("chaos")
+const (
+	prefix = topics.Prefix("chaos")
+	// partitions is how many each topic has at the start.
+	partitions = 4
+)
 
 type service string
 
@@ -60,7 +64,7 @@ func serveCommands(b *backEnds) map[service][]string {
 
 func startFleet(t *testing.T, replicas int, commands map[service][]string, moreConfig string) *fleet {
 	f := &fleet{t: t, commands: commands, replicas: map[service][]*rig.Process{}, flags: []string{
-		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", "--partitions=4", "--topic-prefix=" + string(prefix),
+		"--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-format=json", fmt.Sprint("--partitions=", partitions), "--topic-prefix=" + string(prefix),
 		"--api-key=" + rig.APIKey, "--encryption-key=" + rig.EncryptionKey, "--config=" + rig.File(t, moreConfig+profiles),
 	}}
 	for s := range commands {

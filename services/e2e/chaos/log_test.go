@@ -52,6 +52,9 @@ func (r *run) targets() (byID map[string]*target, tenants []string) {
 
 func (r *run) hasPending() bool {
 	_, tenants := r.targets()
+	for _, e := range r.keyed.endpoints {
+		tenants = append(tenants, e.tenant)
+	}
 	return slices.ContainsFunc(tenants, func(tenant string) bool {
 		count, err := r.log.Count(r.t.Context(), deliverylog.Filter{Tenant: tenant, Statuses: []delivery.Status{delivery.Pending}}, 1)
 		require.NoError(r.t, err)
@@ -64,20 +67,27 @@ func (r *run) readLog(events int) []logRow {
 	log := make([]logRow, events)
 	targets, tenants := r.targets()
 	for _, tenant := range tenants {
-		for page := (storage.Page{Limit: 1000}); ; {
-			list, err := r.log.List(r.t.Context(), deliverylog.Filter{Tenant: tenant}, page)
-			require.NoError(r.t, err)
-			for _, d := range list.Items {
-				eventID, err := strconv.Atoi(d.Event.GetId())
-				require.NoError(r.t, err)
-				number := targets[d.State.GetEndpointId()].number(eventID)
-				require.Less(r.t, number, events, "the log has an event that was never published")
-				log[number] = logRow{log[number].deliveries + 1, fingerprint(d.State.GetId()), d.State.GetStatus(), d.State.GetAttemptCount()}
-			}
-			if page.Before = list.Next; list.Next == "" {
-				break
-			}
-		}
+		r.readTenantsLog(tenant, log, func(d *deliverylog.Delivery, eventID int) int {
+			return targets[d.State.GetEndpointId()].number(eventID)
+		})
 	}
 	return log
+}
+
+// readTenantsLog fills in the rows of a tenant's deliveries.
+func (r *run) readTenantsLog(tenant string, log []logRow, numberOf func(d *deliverylog.Delivery, eventID int) int) {
+	for page := (storage.Page{Limit: 1000}); ; {
+		list, err := r.log.List(r.t.Context(), deliverylog.Filter{Tenant: tenant}, page)
+		require.NoError(r.t, err)
+		for _, d := range list.Items {
+			eventID, err := strconv.Atoi(d.Event.GetId())
+			require.NoError(r.t, err)
+			number := numberOf(d, eventID)
+			require.Less(r.t, number, len(log), "the log has an event that was never published")
+			log[number] = logRow{log[number].deliveries + 1, fingerprint(d.State.GetId()), d.State.GetStatus(), d.State.GetAttemptCount()}
+		}
+		if page.Before = list.Next; list.Next == "" {
+			return
+		}
+	}
 }

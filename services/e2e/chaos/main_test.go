@@ -23,6 +23,7 @@ var (
 	engine     = flag.String("engine", "postgres", "the delivery log's engine: postgres or clickhouse")
 	brokers    = flag.Int("brokers", 1, "Kafka brokers: 1 or 3")
 	only       = flag.String("only", "", "inject only the rounds whose names match this regular expression")
+	unordered  = flag.Bool("unordered", false, "create the ordered endpoints without their order, which must make the test fail")
 	logs       = flag.String("logs", "", "keep the output of each process in this folder")
 )
 

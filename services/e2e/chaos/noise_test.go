@@ -16,7 +16,7 @@ const (
 
 var noFault = round{name: "alone", inject: func(*run) {}}
 
-// noisy adds two noisy tenants to a round: one publishes large events to many endpoints, the other thousands at once.
+// noisy adds three noisy tenants to a round: one publishes large events to many endpoints, and two publish thousands at once.
 func noisy(during round) round {
 	both := during
 	both.name, both.faults = "noisy tenants, "+during.name, during.faults+1
@@ -25,6 +25,7 @@ func noisy(during round) round {
 		from := r.recorder.size()
 		r.produce(wide)
 		r.burst(dump, dumpSize)
+		r.dumpInOrder()
 		r.produce(wide)
 		to := r.recorder.size()
 

@@ -51,6 +51,7 @@ func (r *run) publish(rate float64) (stop func()) {
 			}
 		})
 	})
+	publishing.Go(func() { r.publishKeyed(ctx) })
 	stop = func() {
 		cancel()
 		publishing.Wait()
@@ -84,11 +85,15 @@ func (r *run) produce(k kind) {
 }
 
 func (r *run) send(number int, record *kgo.Record) {
+	r.sendWith(r.kafka, record, func() { r.recorder.acknowledge(number) })
+}
+
+func (r *run) sendWith(client *kgo.Client, record *kgo.Record, acknowledged func()) {
 	r.produced.Add(1)
-	r.kafka.Produce(r.t.Context(), record, func(_ *kgo.Record, err error) {
+	client.Produce(r.t.Context(), record, func(_ *kgo.Record, err error) {
 		defer r.produceDone.Add(1)
 		if err == nil {
-			r.recorder.acknowledge(number)
+			acknowledged()
 		}
 	})
 }
@@ -101,17 +106,22 @@ func (r *run) burst(k kind, count int) {
 
 // call returns the status, or 0 if none came.
 func (r *run) call(method, url, body string) int {
+	status, _ := r.callWithKey(rig.APIKey, method, url, body)
+	return status
+}
+
+func (r *run) callWithKey(key, method, url, body string) (status int, answer []byte) {
 	request, err := http.NewRequestWithContext(r.t.Context(), method, url, strings.NewReader(body))
 	if err != nil {
-		return 0
+		return 0, nil
 	}
-	request.Header.Set("Authorization", "Bearer "+rig.APIKey)
+	request.Header.Set("Authorization", "Bearer "+key)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := apiClient.Do(request)
 	if err != nil {
-		return 0
+		return 0, nil
 	}
 	defer response.Body.Close()
-	_, _ = io.Copy(io.Discard, response.Body) // Only so that the connection is kept.
-	return response.StatusCode
+	answer, _ = io.ReadAll(response.Body) // One that is cut short does not parse.
+	return response.StatusCode, answer
 }

@@ -37,12 +37,18 @@ profiles:
   persistent:
     extends: touchy
     retry_delays: [1s, 1s, 1s, 1s, 1s]
+  steadfast:
+    extends: forgiving
+    retry_delays: [1s, 1s, 1s, 1s, 1s]
+  hourly:
+    extends: forgiving
+    retry_delays: [1h]
   patient:
     extends: touchy
     timeout: 2m
 `
 
-// retryDelay is every delay of every profile.
+// retryDelay is every delay of every profile but hourly.
 const retryDelay = time.Second
 
 // kind is how a receiver behaves.

@@ -43,12 +43,14 @@ const (
 	delayedByNeighbour violation = "healthy events that another tenant delayed by over 5 s"
 	heldByRegistry     violation = "registry outages that held up other events"
 	deadLettered       violation = "valid events that became dead letters"
+	outOfOrder         violation = "events first accepted after a later one of their key"
+	overtaken          violation = "failing events first sent after a later one of their key was accepted"
 )
 
 var violations = []violation{
 	lost, unlogged, leftPending, leftParked, disagreeing, stray, overAllowance, unexplained,
 	forked, overSchedule, early, wasted, wronglyDisabled, reenabled, slowRecovery,
-	duringPause, beforeRetryAfter, unnoticed, delayedByNeighbour, heldByRegistry, deadLettered,
+	duringPause, beforeRetryAfter, unnoticed, delayedByNeighbour, heldByRegistry, deadLettered, outOfOrder, overtaken,
 }
 
 // audit checks one run, and counts its violations.
@@ -59,6 +61,7 @@ type audit struct {
 	holds      []hold
 
 	acknowledged, requests int
+	keyed                  [len(modes)]keyedTotals
 	// These have one element for each round of history. failed counts the attempts that never reached a receiver.
 	duplicates, allowed, failed []int
 	counts                      map[violation]int
@@ -85,6 +88,7 @@ func (r *run) reconcile(disabledAt moment) *audit {
 			a.checkEndpoint(kind(k), shown.Status, shown.Backlog.Count)
 		}
 	}
+	r.reconcileKeyed(a)
 	return a
 }
 
@@ -162,7 +166,12 @@ func checkOutcome(number int, e *entry, log logRow) (found []violation) {
 	if !e.acknowledged && log.deliveries == 0 && len(e.requests) == 0 {
 		return nil
 	}
-	if !e.completed(number) {
+	return outcomeViolations(e.completed(number), log, agree(number, e, log))
+}
+
+// outcomeViolations is given whether the receiver saw the end of a delivery, and whether the log says the same.
+func outcomeViolations(completed bool, log logRow, agrees bool) (found []violation) {
+	if !completed {
 		found = append(found, lost)
 	}
 	switch {
@@ -170,7 +179,7 @@ func checkOutcome(number int, e *entry, log logRow) (found []violation) {
 		return append(found, unlogged)
 	case log.status == delivery.Pending:
 		return append(found, leftPending)
-	case !agree(number, e, log):
+	case !agrees:
 		return append(found, disagreeing)
 	}
 	return found

@@ -28,6 +28,11 @@ func (a *audit) report(t *testing.T) {
 			e.name, e.started.Seconds(), e.parked, (e.ended - e.started).Seconds(), (e.recovered - e.ended).Seconds(), a.duplicates[i], allowed, a.failed[i])
 		faults, duplicates = faults+e.faults, duplicates+a.duplicates[i]
 	}
+	fmt.Fprintln(table, "\nEndpoint\tEvents\tFailed\tDuplicates\tOut of order")
+	for m, totals := range a.keyed {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\n", modes[m].name, totals.acknowledged, totals.failed, totals.duplicates, totals.outOfOrder)
+		assert.Positive(t, totals.acknowledged, modes[m].name)
+	}
 	fmt.Fprintln(table)
 	for _, b := range violations {
 		fmt.Fprintf(table, "%s\t%d\n", b, a.counts[b])

@@ -36,6 +36,7 @@ type run struct {
 	log       deliverylog.Reader
 	recorder  *recorder
 	receivers *receivers
+	keyed     *keyed
 	history   []roundResult
 	// produced counts the events that were handed to the Kafka client, and produceDone those that it is done with.
 	produced, produceDone atomic.Int64
@@ -55,17 +56,25 @@ type roundResult struct {
 }
 
 func newRun(t *testing.T, f *fleet, brokers []string, log deliverylog.Reader, random *rand.Rand) *run {
-	client, err := kgo.NewClient(kgo.SeedBrokers(brokers...), kgo.DefaultProduceTopic(prefix.Events()),
-		// An outage must neither hold the publisher up nor be prolonged by it.
-		kgo.MaxBufferedRecords(1<<20), kgo.MetadataMinAge(250*time.Millisecond),
-		kgo.RetryBackoffFn(func(int) time.Duration { return 250 * time.Millisecond }))
-	require.NoError(t, err)
-	t.Cleanup(client.Close)
-	l := &recorder{began: time.Now()}
-	return &run{
+	client, l := newProducer(t, brokers), &recorder{began: time.Now()}
+	r := &run{
 		t: t, random: random, fleet: f, kafka: client, admin: kadm.NewClient(client), log: log,
 		recorder: l, receivers: startReceivers(t, f.client(), l),
+		keyed: &keyed{ledger: &ledger{now: l.now}, kafka: newProducer(t, brokers, kgo.RecordPartitioner(kgo.ManualPartitioner()))},
 	}
+	r.keyed.endpoints = startKeyedEndpoints(t, f.client(), r.keyed.ledger, r.receivers)
+	r.startConsumers()
+	return r
+}
+
+func newProducer(t *testing.T, brokers []string, options ...kgo.Opt) *kgo.Client {
+	client, err := kgo.NewClient(append(options, kgo.SeedBrokers(brokers...), kgo.DefaultProduceTopic(prefix.Events()),
+		// An outage must neither hold the publisher up nor be prolonged by it.
+		kgo.MaxBufferedRecords(1<<20), kgo.MetadataMinAge(250*time.Millisecond),
+		kgo.RetryBackoffFn(func(int) time.Duration { return 250 * time.Millisecond }))...)
+	require.NoError(t, err)
+	t.Cleanup(client.Close)
+	return client
 }
 
 // execute publishes events, injects the rounds one after another, and checks the result.
@@ -84,6 +93,7 @@ func (r *run) execute(rounds []round, events int, rate float64) {
 		r.runRound(next)
 	}
 	r.resumeAllBut(-1)
+	r.releaseKeys()
 	for r.recorder.size() < events {
 		time.Sleep(100 * time.Millisecond)
 	}
@@ -98,6 +108,7 @@ func (r *run) runRound(next round) {
 	r.burst(limited, 200)
 	r.burst(slow, 110)
 	paused := r.beginHolds()
+	r.holdKeys()
 	time.Sleep(holdTolerance)
 
 	r.history = append(r.history, roundResult{round: next})
@@ -178,6 +189,7 @@ func (r *run) drain() {
 	ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
 	defer cancel()
 	require.NoError(r.t, r.kafka.Flush(ctx))
+	require.NoError(r.t, r.keyed.kafka.Flush(ctx))
 	r.awaitCompleted(ctx, 0, r.recorder.size(), allKinds()...)
 	// If a delivery has a second series of retries, its requests arrive this much later.
 	time.Sleep(retryDelay)
@@ -185,7 +197,15 @@ func (r *run) drain() {
 	r.consumed(ctx, topics.Fanout, prefix.Overflow())
 	r.consumed(ctx, topics.Sender, prefix.Deliveries())
 	r.consumed(ctx, topics.Projector, prefix.Log())
-	eventually(ctx, func() bool { return !r.hasPending() })
+	eventually(ctx, func() bool {
+		r.freeStuckKeys()
+		return r.keyed.ledger.allCompleted() && !r.hasPending() && !r.hasKeyedBacklog()
+	})
+}
+
+// hasKeyedBacklog is true for a moment after the log has an outcome, because the delivery's row is removed after that.
+func (r *run) hasKeyedBacklog() bool {
+	return slices.ContainsFunc(r.keyed.endpoints[:], func(e *keyedEndpoint) bool { return r.endpoint(&e.target).Backlog.Count > 0 })
 }
 
 func (r *run) endpoint(to *target) rig.Endpoint {
