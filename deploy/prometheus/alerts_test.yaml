@@ -353,6 +353,31 @@ tests:
               summary: 120k deliveries wait for slow, paused or held endpoints.
               runbook_url: docs/runbooks.md#hookferrybackloglarge
 
+  - name: two api replicas report one queue, which adds to what is parked, and later expires
+    interval: 1m
+    input_series:
+      - {series: 'hookferry_parked_deliveries{instance="1"}', values: 0x39 60000x40}
+      - {series: 'hookferry_queued_deliveries{instance="2", queue="ordered"}', values: 60000x80}
+      - {series: 'hookferry_queued_deliveries{instance="3", queue="ordered"}', values: 60000x80}
+      - {series: 'hookferry_queued_deliveries_expired_total{instance="2"}', values: 0x59 5x20}
+    alert_rule_test:
+      - {eval_time: 39m, alertname: HookferryBacklogLarge}
+      - {eval_time: 39m, alertname: HookferryDeliveriesExpire}
+      - eval_time: 70m
+        alertname: HookferryBacklogLarge
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: 120k deliveries wait for slow, paused or held endpoints.
+              runbook_url: docs/runbooks.md#hookferrybackloglarge
+      - eval_time: 70m
+        alertname: HookferryDeliveriesExpire
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Deliveries failed because they waited too long for their endpoint.
+              runbook_url: docs/runbooks.md#hookferrydeliveriesexpire
+
   - name: deliveries are skipped, and later some expire
     interval: 1m
     input_series:

@@ -28,6 +28,9 @@ const errNetworkOutage = UnavailableError(
 // Probe makes one attempt at a disabled endpoint, and reports whether it was delivered. It replays something
 // that the endpoint has missed, because a receiver may refuse a sample of a type that it does not know.
 func (ds *Deliveries) Probe(ctx context.Context, e *endpoint.Endpoint, since time.Time, turn int) (bool, error) {
+	if e.Ordered {
+		return ds.probeInOrder(ctx, e, turn)
+	}
 	filter := (&controldb.Recovery{Tenant: e.Tenant, EndpointID: e.ID, Since: since, Automatic: true}).Missed()
 	missed, err := ds.deliveryLog.List(ctx, filter, storage.Page{Limit: probeCandidates})
 	if err != nil {

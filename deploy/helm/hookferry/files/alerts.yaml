@@ -192,7 +192,7 @@ groups:
           runbook_url: docs/runbooks.md#hookferryoverflowold
 
       - alert: HookferryBacklogLarge
-        expr: sum by (namespace) (hookferry_parked_deliveries) > 100000
+        expr: sum by (namespace) (hookferry_parked_deliveries or max by (namespace, queue) (hookferry_queued_deliveries)) > 100000
         for: 30m
         labels: {severity: warning}
         annotations:
@@ -200,7 +200,10 @@ groups:
           runbook_url: docs/runbooks.md#hookferrybackloglarge
 
       - alert: HookferryDeliveriesExpire
-        expr: sum by (namespace) (increase(hookferry_withheld_deliveries_total{reason="waited_too_long"}[30m])) > 0
+        expr: |
+          sum by (namespace) (
+            increase(hookferry_withheld_deliveries_total{reason="waited_too_long"}[30m]) or increase(hookferry_queued_deliveries_expired_total[30m])
+          ) > 0
         labels: {severity: warning}
         annotations:
           summary: Deliveries failed because they waited too long for their endpoint.

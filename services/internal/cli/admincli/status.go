@@ -103,8 +103,11 @@ func printStatus(out io.Writer, snapshot status.Status) {
 		printTable(out, totals)
 		return
 	}
+	totals = append(totals, []string{"Parked deliveries", formatCount(stored.ParkedDeliveries)})
+	if stored.QueuedInOrder+stored.QueuedForPull > 0 {
+		totals = append(totals, []string{"Queued deliveries", formatCount(stored.QueuedInOrder) + " in order, " + formatCount(stored.QueuedForPull) + " for pull"})
+	}
 	printTable(out, append(totals,
-		[]string{"Parked deliveries", formatCount(stored.ParkedDeliveries)},
 		[]string{"Disabled endpoints", formatCount(stored.DisabledEndpoints) + " of " + formatCount(stored.Endpoints)},
 		[]string{"Dead letters", fmt.Sprintf("%s (%s in the last hour)", formatCount(stored.DeadLetters), formatCount(stored.DeadLettersLastHour))},
 		[]string{"Recoveries running", formatCount(stored.RunningRecoveries)},

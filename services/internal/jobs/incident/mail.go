@@ -76,7 +76,7 @@ func (c *check) deliverMail(ctx context.Context, reached notice.MailLimit) error
 	defer cancel()
 	err = c.Mail.Send(ctx, mail.Message{
 		To: c.endpoint.ContactEmail, Tenant: c.endpoint.Tenant, EndpointID: c.EndpointID, Host: opened.DestinationHost(),
-		Health: c.health, Threshold: c.rules.DisableAfter, Heals: c.selfHealApplies(), Reached: reached,
+		Health: c.health, Threshold: c.rules.DisableAfter, Heals: c.selfHealApplies(), Ordered: c.endpoint.Ordered, Reached: reached,
 	})
 	if err != nil {
 		c.Log.Warn("cannot mail an endpoint's contact", "endpoint", c.EndpointID, "error", err)

@@ -2,6 +2,8 @@ package repair
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -28,13 +30,17 @@ func (r cancelRepair) prepare(ctx context.Context) error {
 	return r.waitForLog(ctx)
 }
 
-func (r cancelRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
+func (r cancelRepair) count(ctx context.Context) (int64, error) {
+	return countAll(ctx, func(ctx context.Context, cursor string) ([]*deliverylog.Delivery, string, error) {
+		covered, next, err := r.read(ctx, cursor)
+		return slices.DeleteFunc(covered, func(d *deliverylog.Delivery) bool { return !mayStillBeSent(d.State) }), next, err
+	})
+}
 
+// read includes the deliveries that are logged as cancelled already, because an interrupted batch leaves them in their key queues.
 func (r cancelRepair) read(ctx context.Context, cursor string) ([]*deliverylog.Delivery, string, error) {
-	wanted := func(d *deliverylog.Delivery) bool {
-		return mayStillBeSent(d.State) && r.cancellation().Covers(d.NextAttempt())
-	}
-	return r.readDeliveries(ctx, cursor, wanted, delivery.Pending, delivery.Failed, delivery.Skipped)
+	covered := func(d *deliverylog.Delivery) bool { return r.cancellation().Covers(d.NextAttempt()) }
+	return r.readDeliveries(ctx, cursor, covered, delivery.Pending, delivery.Failed, delivery.Skipped)
 }
 
 func mayStillBeSent(state *hookferryv1.DeliveryState) bool {
@@ -47,13 +53,24 @@ func (r cancelRepair) runBatch(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	entries := r.Kafka.NewBatch(ctx)
-	for _, d := range batch {
-		entries.Add(r.Kafka.Prefix.LogRecord(delivery.CancelledEntry(d.NextAttempt())))
+	entries, deliveryIDs, cancelled := r.Kafka.NewBatch(ctx), make([]string, len(batch)), int64(0)
+	for i, d := range batch {
+		if deliveryIDs[i] = d.State.GetId(); mayStillBeSent(d.State) {
+			entries.Add(r.Kafka.Prefix.LogRecord(delivery.CancelledEntry(d.NextAttempt())))
+			cancelled++
+		}
 	}
 	if err := entries.Wait(); err != nil {
 		return false, err
 	}
-	r.state.Done, r.state.Cursor = r.state.Done+int64(len(batch)), next
+	// A queued one would hold up its key until it came due.
+	queued, err := r.KeyQueue.Find(ctx, deliveryIDs)
+	if err != nil {
+		return false, err
+	}
+	if err := r.KeyQueue.End(ctx, slices.Collect(maps.Values(queued))...); err != nil {
+		return false, err
+	}
+	r.state.Done, r.state.Cursor = r.state.Done+cancelled, next
 	return next != "", nil
 }

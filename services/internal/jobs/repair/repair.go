@@ -15,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -32,6 +33,7 @@ type Config struct {
 	Redis         *redis.Store
 	DeliveryLog   deliverylog.Log
 	Backlog       *backlog.Store
+	KeyQueue      *keyqueue.Store
 	Repairs       *controldb.Repairs
 	Endpoints     *controldb.Endpoints
 	DeadLetters   *controldb.DeadLetters

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/alicebob/miniredis/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -20,6 +21,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
@@ -30,18 +32,23 @@ type fixture struct {
 	Store  *store.Store
 	Kafka  *kafka.Writer
 	broker *kafkatest.Broker
+	redis  *redis.Store
 }
 
 func newFixture(t *testing.T) fixture {
 	t.Helper()
 	b := kafkatest.Fake(t)
 	s := storetest.SQLite(t)
-	return fixture{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b}
+	claims, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, claims.Close()) })
+	return fixture{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b, claims}
 }
 
 func (f fixture) work(ctx context.Context) error {
 	return repair.Run(ctx, repair.Config{
-		Kafka: f.Kafka, DeliveryLog: f.Store.Log, Backlog: f.Store.Backlog, Repairs: f.Store.Repairs, DeadLetters: f.Store.DeadLetters,
+		Kafka: f.Kafka, DeliveryLog: f.Store.Log, Backlog: f.Store.Backlog, KeyQueue: f.Store.KeyQueue,
+		Endpoints: f.Store.Endpoints, Redis: f.redis, Repairs: f.Store.Repairs, DeadLetters: f.Store.DeadLetters,
 		Cancellations: f.Store.Cancellations, Sources: f.Store.Sources, Retention: time.Hour, Log: f.broker.Log,
 	})
 }

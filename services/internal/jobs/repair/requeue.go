@@ -1,22 +1,28 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/maphash"
+	"maps"
+	"slices"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// requeueRepair queues again the overdue deliveries that are neither in Kafka nor parked, as when a restore has lost parked rows.
+// requeueRepair queues again the overdue deliveries that are neither in Kafka nor waiting in SQL, as when a restore has lost parked rows.
 type requeueRepair struct {
 	*job
 	// candidates is the deliveries that may be lost. It holds hashes of ids, because there may be millions.
 	candidates map[uint64]struct{}
 	seed       maphash.Seed
+	// endpoints has those of the deliveries that were last read, by id, unless they were deleted.
+	endpoints map[string]*endpoint.Endpoint
 }
 
 // prepare lists the overdue deliveries, and then waits for the retrier, the sender and the projector in turn. After that, each is parked,
@@ -34,7 +40,8 @@ func (r *requeueRepair) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.Backlog.EachDeliveryID(ctx, func(id string) { delete(r.candidates, maphash.String(r.seed, id)) }); err != nil {
+	waits := func(id string) { delete(r.candidates, maphash.String(r.seed, id)) }
+	if err := cmp.Or(r.Backlog.EachDeliveryID(ctx, waits), r.KeyQueue.EachDeliveryID(ctx, waits)); err != nil {
 		return err
 	}
 	return r.waitForLog(ctx)
@@ -43,7 +50,7 @@ func (r *requeueRepair) prepare(ctx context.Context) error {
 func (r *requeueRepair) findCandidates(ctx context.Context) error {
 	r.candidates, r.seed = map[uint64]struct{}{}, maphash.MakeSeed()
 	for cursor := r.state.Cursor; ; {
-		batch, next, err := r.readDeliveries(ctx, cursor, r.overdue, delivery.Pending)
+		batch, next, err := r.readOverdue(ctx, cursor, func(*deliverylog.Delivery) bool { return true })
 		for _, d := range batch {
 			r.candidates[maphash.String(r.seed, d.State.GetId())] = struct{}{}
 		}
@@ -53,17 +60,38 @@ func (r *requeueRepair) findCandidates(ctx context.Context) error {
 	}
 }
 
-func (r *requeueRepair) overdue(d *deliverylog.Delivery) bool {
-	return d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
+// readOverdue includes an ordered delivery whose retry is not due yet. No delay topic has that retry, and its successors must follow it.
+func (r *requeueRepair) readOverdue(ctx context.Context, cursor string, wanted func(*deliverylog.Delivery) bool) ([]*deliverylog.Delivery, string, error) {
+	batch, next, err := r.readDeliveries(ctx, cursor, wanted, delivery.Pending)
+	if err != nil {
+		return nil, "", err
+	}
+	endpointIDs := map[string]bool{}
+	for _, d := range batch {
+		endpointIDs[d.State.GetEndpointId()] = true
+	}
+	live, err := r.Endpoints.GetMany(ctx, slices.Collect(maps.Keys(endpointIDs)))
+	r.endpoints = map[string]*endpoint.Endpoint{}
+	for _, e := range live {
+		r.endpoints[e.ID] = e
+	}
+	return slices.DeleteFunc(batch, func(d *deliverylog.Delivery) bool {
+		return !r.isOrdered(d) && !d.State.GetNextAttemptAt().AsTime().Before(r.state.Until)
+	}), next, err
+}
+
+func (r *requeueRepair) isOrdered(d *deliverylog.Delivery) bool {
+	e := r.endpoints[d.State.GetEndpointId()]
+	return e != nil && e.Ordered && d.State.GetReplayOf() == ""
 }
 
 func (r *requeueRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r *requeueRepair) read(ctx context.Context, cursor string) ([]*deliverylog.Delivery, string, error) {
-	return r.readDeliveries(ctx, cursor, func(d *deliverylog.Delivery) bool {
+	return r.readOverdue(ctx, cursor, func(d *deliverylog.Delivery) bool {
 		_, isCandidate := r.candidates[maphash.String(r.seed, d.State.GetId())]
-		return isCandidate && r.overdue(d)
-	}, delivery.Pending)
+		return isCandidate
+	})
 }
 
 func (r *requeueRepair) runBatch(ctx context.Context) (bool, error) {
@@ -98,7 +126,9 @@ func (r *requeueRepair) requeue(ctx context.Context, lost []*deliverylog.Deliver
 		case err != nil:
 			return 0, err
 		default:
-			records.Add(r.Kafka.Prefix.DeliveryRecord(d.NextAttempt()))
+			next := d.NextAttempt()
+			next.Ordered = r.isOrdered(d)
+			records.Add(r.Kafka.DeliveryRecordFor(r.endpoints[next.GetEndpointId()], next))
 		}
 		d.Event.Data = nil
 	}

@@ -76,6 +76,8 @@ type Message struct {
 	Threshold profile.Threshold
 	// Heals is true if self-healing will enable the endpoint again.
 	Heals bool
+	// Ordered is true if its deliveries wait while it is disabled.
+	Ordered bool
 	// Reached is the limit under which this mail is the last, if any.
 	Reached notice.MailLimit
 }

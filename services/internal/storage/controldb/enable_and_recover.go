@@ -18,6 +18,8 @@ const recoveryMargin = 2 * time.Second
 
 // EnableAndRecover enables an endpoint and starts the recovery of what it missed, in one transaction. It returns ErrNotFound if the
 // endpoint's DisabledState has changed since e was read.
+//
+// An ordered endpoint gets no recovery. Its deliveries have waited, and a replay of one that failed could follow its successors.
 func (s *Endpoints) EnableAndRecover(
 	ctx context.Context, e *endpoint.Endpoint, since time.Time, rate int, audit AuditEntry,
 ) (*endpoint.Endpoint, error) {
@@ -31,6 +33,9 @@ func (s *Endpoints) EnableAndRecover(
 		}
 		now := time.Now()
 		enabled.DisabledState = e.DisabledState.Reenable(now)
+		if err := cmp.Or(saveEndpoint(ctx, tx, enabled, revision), s.db.InsertIn(ctx, tx, insertAudit(audit))); err != nil || enabled.Ordered {
+			return err
+		}
 		// Cancel any running recovery. With the endpoint disabled, it would have stopped at its next batch anyway.
 		err = sqldb.Exec(ctx, tx, `UPDATE recoveries SET status = 'cancelled', finished_at = $1
 			WHERE endpoint_id = $2 AND status = 'running'`, now.UnixMilli(), e.ID)
@@ -41,8 +46,7 @@ func (s *Endpoints) EnableAndRecover(
 		job := &Recovery{
 			ID: ids.Recovery.New(until), Tenant: e.Tenant, EndpointID: e.ID, Status: JobRunning, Since: since, Until: until, Rate: rate, Automatic: true,
 		}
-		return cmp.Or(createRecovery(ctx, tx, job, until), saveEndpoint(ctx, tx, enabled, revision),
-			s.db.InsertIn(ctx, tx, insertAudit(audit)))
+		return createRecovery(ctx, tx, job, until)
 	})
 	return enabled, err
 }
