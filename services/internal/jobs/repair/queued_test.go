@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/alicebob/miniredis/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -14,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
@@ -48,6 +50,10 @@ func TestARequeueKeepsTheOrderAndCopiesNoQueuedDelivery(t *testing.T) {
 	f.log(t, queued, delivery.Queued(queued))
 	f.log(t, retrying, notDue)
 	f.log(t, behind, delivery.Queued(behind))
+	claims, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, claims.Close()) })
+	f.redis = claims
 	kafkatest.Start(t, f.work)
 	f.start(t, controldb.RepairRequest{Kind: controldb.RepairRequeue})
 

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/alicebob/miniredis/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -32,17 +31,15 @@ type fixture struct {
 	Store  *store.Store
 	Kafka  *kafka.Writer
 	broker *kafkatest.Broker
-	redis  *redis.Store
+	// redis is set by the tests that need it, because it cannot run in virtual time.
+	redis *redis.Store
 }
 
 func newFixture(t *testing.T) fixture {
 	t.Helper()
 	b := kafkatest.Fake(t)
 	s := storetest.SQLite(t)
-	claims, err := redis.Open("redis://"+miniredis.RunT(t).Addr(), "test")
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, claims.Close()) })
-	return fixture{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b, claims}
+	return fixture{control.New(control.Config{Kafka: b.Writer, Store: s, Log: b.Log}), s, b.Writer, b, nil}
 }
 
 func (f fixture) work(ctx context.Context) error {
