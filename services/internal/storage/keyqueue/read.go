@@ -62,7 +62,7 @@ func due(ctx context.Context, db sqldb.Querier, want Want) (rows []Row, next tim
 	if want.Stretch && len(keys) > 0 {
 		run = max(run, want.Rows/len(keys))
 	}
-	r := &runReader{db: db, now: want.Now, room: want.Bytes}
+	r := &runReader{db: db, now: want.Now, room: want.Bytes, left: map[string]int{}}
 	for left := want.Rows; len(keys) > 0 && left > 0 && err == nil; keys = keys[1:] {
 		take := min(keys[0].size, run, left)
 		left, err = left-take, r.take(ctx, keys[0], take)
@@ -76,9 +76,11 @@ func due(ctx context.Context, db sqldb.Querier, want Want) (rows []Row, next tim
 
 // runReader reads the first rows of keys until it has no room left. Keys that are read whole share a query.
 type runReader struct {
-	db    sqldb.Querier
-	now   time.Time
-	room  int
+	db   sqldb.Querier
+	now  time.Time
+	room int
+	// left is how many more rows to take of each key. A key that is read whole may have grown since its size was read.
+	left  map[string]int
 	whole []string
 	rows  []Row
 }
@@ -86,7 +88,7 @@ type runReader struct {
 var errNoRoom = errors.New("no room")
 
 func (r *runReader) take(ctx context.Context, key queuedKey, rows int) error {
-	if rows < key.size {
+	if r.left[key.id] = rows; rows < key.size {
 		return r.read(ctx, `key_id = $1 ORDER BY position LIMIT $2`, key.id, rows)
 	}
 	if r.whole = append(r.whole, key.id); len(r.whole) == sqldb.MaxInList {
@@ -110,13 +112,13 @@ func (r *runReader) read(ctx context.Context, condition string, args ...any) err
 	if r.room <= 0 {
 		return nil
 	}
-	var stoppedKey string
 	err := sqldb.QueryEach(ctx, r.db, func(rows *sql.Rows) error {
 		row, err := scanRow(rows)
-		if err != nil || row.KeyID == stoppedKey || row.DueAt.After(r.now) {
-			stoppedKey = row.KeyID
+		if err != nil || r.left[row.KeyID] == 0 || row.DueAt.After(r.now) {
+			r.left[row.KeyID] = 0
 			return err
 		}
+		r.left[row.KeyID]--
 		if r.rows, r.room = append(r.rows, row), r.room-len(row.Record); r.room <= 0 {
 			return errNoRoom
 		}
