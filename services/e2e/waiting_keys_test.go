@@ -66,6 +66,7 @@ func aStuckKeyIsShownTriedAndGivenUp(t *testing.T, s *rig.System, tenant *rig.Te
 	}
 	postWithKey(tenant, "pay-1", "first", "second", "third")
 	postWithKey(tenant, "pay-2", "other")
+	tenant.Await(4, "")
 	tenant.AwaitOne("status=delivered")
 	key, third := awaitKey(1), tenant.AwaitOne("event_id=third")
 	assert.Equal(t, []string{"pay-1", "first"}, []string{key.OrderingKey, key.EventID})
