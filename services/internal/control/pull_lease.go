@@ -184,8 +184,12 @@ func (p *Pulls) takeLeases(ctx context.Context, e *pullEndpoint, wanted leased, 
 		return got, err
 	}
 	for i, lease := range wanted.leases {
-		if taken[lease.DeliveryID] {
-			got.items, got.leases = append(got.items, wanted.items[i]), append(got.leases, lease)
+		if !taken[lease.DeliveryID] {
+			continue
+		}
+		got.items, got.leases = append(got.items, wanted.items[i]), append(got.leases, lease)
+		if lease.Attempt > 1 {
+			pulled(leaseExpiredOutcome, 1)
 		}
 	}
 	return got, nil

@@ -78,9 +78,6 @@ func (p *Pulls) logExpiredLeases(ctx context.Context, e *pullEndpoint, leases []
 	var deliveryIDs []string
 	expired := map[string]keyqueue.Row{}
 	for _, lease := range leases {
-		if lease.Attempt > 1 {
-			pulled(leaseExpiredOutcome, 1)
-		}
 		if lease.Attempt > 1 && lease.Attempt <= maxLoggedLeases+1 {
 			deliveryIDs, expired[lease.DeliveryID] = append(deliveryIDs, lease.DeliveryID), lease.Row
 		}
