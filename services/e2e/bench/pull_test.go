@@ -71,25 +71,27 @@ func consume(ctx context.Context, puller *client.Puller, arrivals chan<- time.Ti
 	}
 }
 
-// coresInUse is the CPU that Hookferry and its back ends take over a span.
-func (s *testbed) coresInUse(span time.Duration) float64 {
+// coresInUse is the CPU that is taken over a span: with the back ends, and by Hookferry alone.
+func (s *testbed) coresInUse(span time.Duration) (all, own float64) {
 	before := s.usage()
 	time.Sleep(span)
-	return s.usage().since(before).total().Seconds() / span.Seconds()
+	used := s.usage().since(before)
+	return used.total().Seconds() / span.Seconds(), used.hookferry.Seconds() / span.Seconds()
 }
 
 func BenchmarkPull(b *testing.B) {
 	s := newTestbed(b, baseline{})
-	s.warmUp(s.create(healthy(1)), viaKafka)
+	s.fill(s.create(healthy(1)), viaKafka, scaled(pollers))
 	span, count := scaledTime(2*pollWait), scaled(pollers)
 	time.Sleep(span / 4)
-	atRest := s.coresInUse(span / 2)
+	atRest, ownAtRest := s.coresInUse(span / 2)
 	arrivals := s.pollers(count, scaledTime(pollWait))
 	defer s.profile()()
-	idle := s.coresInUse(span) - atRest
+	all, own := s.coresInUse(span)
 	results.add(row{
 		what:   fmt.Sprintf("%d idle pollers, each with its own endpoint", count),
-		figure: fmt.Sprintf("%.1f%% of a core, above the %.1f%% at rest", idle*100, atRest*100), target: "under 5% of a core", met: idle < 0.05,
+		figure: fmt.Sprintf("%.1f%% of a core (Hookferry %.1f%%), above the %.1f%% at rest", (all-atRest)*100, (own-ownAtRest)*100, atRest*100),
+		target: "under 5% of a core", met: all-atRest < 0.05,
 	})
 
 	producer := s.Client(b, kgo.ProducerLinger(0))
