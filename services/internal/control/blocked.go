@@ -114,6 +114,13 @@ func (ds *Deliveries) GiveUp(ctx context.Context, tenant, id string) (*deliveryl
 	if !queued || !row.InOrder() || d.State.GetStatus() != delivery.Pending && d.State.GetReason() != delivery.GivenUp {
 		return nil, ErrNotInLine
 	}
+	e, err := ds.endpoints.load(ctx, tenant, row.EndpointID)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNotSuspended(ctx, e.DisabledState); err != nil {
+		return nil, err
+	}
 	next := d.NextAttempt()
 	next.Attempt = max(next.GetAttempt(), row.Attempt)
 	ended := delivery.EndWithoutAttempt(next, delivery.GivenUp).State
