@@ -89,6 +89,9 @@ func theOwnerReachesEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 			h.DamageCredentials(h.endpoint.ID)
 			route = h.routes(t, "GET|POST")[i]
 		}
+		if strings.HasSuffix(route, "token") {
+			route = strings.Replace(route, h.endpoint.ID, h.CreateEndpoint("", `"kind": "pull"`).ID, 1)
+		}
 		assert.Contains(t, []int{http.StatusOK, http.StatusSeeOther}, h.OpenPortal("").Do(route, h.form()).Status, route)
 		if strings.HasSuffix(route, "/delete") || strings.HasSuffix(route, "/disable") {
 			h = newPortalFixture(t, s.NewTenant(t))

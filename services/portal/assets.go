@@ -67,7 +67,7 @@ func assetURL(name string) string { return assetsPrefix + name }
 
 func (p *portal) assets() http.Handler {
 	style := fmt.Appendf(nil, ":root{--brand:#%s;--on-brand:#%s}\n", p.Brand.color, p.Brand.textColor())
-	for _, name := range []string{"base.css", "parts.css", "pages.css", "editor.css"} {
+	for _, name := range []string{"base.css", "parts.css", "pages.css", "editor.css", "form.css"} {
 		style = append(style, mustRead("assets/"+name)...)
 	}
 	var script []byte

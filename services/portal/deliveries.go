@@ -35,14 +35,15 @@ type deliveriesPage struct {
 
 func listDeliveries(req *request) error {
 	page := deliveriesPage{EndpointLayout: EndpointLayout{Layout: req.layout("Deliveries", "deliveries")}, Path: req.r.URL.Path}
-	var names map[string]string
+	endpoints := map[string]*control.Endpoint{}
 	var types []string
 	var around errgroup.Group
 	around.Go(func() (err error) {
 		if req.id() != "" {
 			page.EndpointLayout, err = req.endpointLayout("deliveries")
+			endpoints[req.id()] = page.Endpoint.Endpoint
 		} else {
-			names, page.Endpoints, err = req.endpointChoices()
+			endpoints, page.Endpoints, err = req.endpointChoices()
 		}
 		if err == nil {
 			types, err = req.Control.EventTypes.Logged(req.ctx, req.link.Tenant)
@@ -65,8 +66,8 @@ func listDeliveries(req *request) error {
 		req.render(http.StatusUnprocessableEntity, "deliveries", page)
 		return nil
 	}
-	page.Table, page.Pager = req.deliveryTable(list.Items, names), req.pager(list.Next)
-	page.Table.List = req.thisList()
+	page.Table, page.Pager = req.deliveryTable(list.Items, endpoints), req.pager(list.Next)
+	page.Table.List, page.Table.WithEndpoints = req.thisList(), req.id() == ""
 	page.Search.explain(page.Table.Rows)
 	return req.show("deliveries", page)
 }
@@ -150,18 +151,18 @@ func choicesOf(values []string, chosen string) []choice {
 	return choices
 }
 
-// endpointChoices returns the names of the tenant's endpoints, both by id and as the options of a select.
-func (req *request) endpointChoices() (map[string]string, []choice, error) {
+// endpointChoices returns the tenant's endpoints, both by id and as the options of a select.
+func (req *request) endpointChoices() (map[string]*control.Endpoint, []choice, error) {
 	all, err := req.Control.Endpoints.Choices(req.ctx, req.link.Tenant)
-	names, chosen := map[string]string{}, req.query("endpoint_id")
+	byID, chosen := map[string]*control.Endpoint{}, req.query("endpoint_id")
 	var choices []choice
 	for _, e := range all {
-		names[e.ID] = nameOf(e)
+		byID[e.ID] = e
 		choices = append(choices, choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
 	}
 	slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(a.Label, b.Label) })
-	if chosen != "" && names[chosen] == "" {
+	if chosen != "" && byID[chosen] == nil {
 		choices = append(choices, choice{Value: chosen, Label: deletedEndpoint, Chosen: true})
 	}
-	return names, choices, err
+	return byID, choices, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 type deliveryPage struct {
@@ -33,28 +34,24 @@ func showDelivery(req *request) error {
 	}
 	page := deliveryPage{Layout: req.layout(d.Event.GetType(), "deliveries")}
 
-	var endpointName string
 	page.Endpoint, err = req.endpoint(d.State.GetEndpointId())
-	if err == nil {
-		endpointName = nameOf(page.Endpoint)
-	} else if _, deleted := errors.AsType[control.NotFoundError](err); !deleted {
+	if _, deleted := errors.AsType[control.NotFoundError](err); err != nil && !deleted {
 		return err
 	}
-	page.Delivery = req.viewDelivery(d, endpointName)
+	page.Delivery = req.viewDelivery(d, page.Endpoint)
 	if d.State.GetStatus() == delivery.Pending {
-		brought, _ := req.Control.Deliveries.BroughtForward(req.ctx, d) // Without Redis, the log has to do.
-		page.Delivery.Wait = waitOf(d, page.Endpoint, brought[d.State.GetId()])
+		page.Delivery.Wait = req.waits([]*deliverylog.Delivery{d})[d.State.GetId()]
 	}
 	latest, err := req.Control.Deliveries.Latest(req.ctx, d)
 	if err != nil {
 		return err
 	}
-	page.Latest = req.viewDelivery(latest, endpointName)
+	page.Latest = req.viewDelivery(latest, page.Endpoint)
 	if page.Other, err = req.otherDelivery(d, latest); err != nil {
 		return err
 	}
 
-	page.Payload, page.Attempts = req.viewPayload(d, page.Endpoint), timelineOf(d)
+	page.Payload, page.Attempts = req.viewPayload(d, page.Endpoint), timelineOf(d, kindOf(d, page.Endpoint))
 
 	// The log keeps only that a filter had an error. A cancellation replaces the reason, and the endpoint's page may still link here for it.
 	if ended := d.State.GetReason(); (delivery.IsExpressionError(ended) || ended == delivery.Cancelled) && page.Endpoint != nil {

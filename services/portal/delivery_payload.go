@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
@@ -52,7 +53,7 @@ func (req *request) viewPayload(d *deliverylog.Delivery, e *control.Endpoint) pa
 }
 
 // timelineOf is newest first. It shows a long body only once.
-func timelineOf(d *deliverylog.Delivery) (entries []timelineEntry) {
+func timelineOf(d *deliverylog.Delivery, kind endpoint.Kind) (entries []timelineEntry) {
 	data := d.Event.GetData()
 	if d.PayloadRemoved {
 		data = []byte("…the body was removed…")
@@ -67,7 +68,7 @@ func timelineOf(d *deliverylog.Delivery) (entries []timelineEntry) {
 		case isLong && bytes.Equal(body, d.Attempts[i+1].GetRequest().GetBody()):
 			body = fmt.Appendf(nil, "…the same body as in attempt %d…", d.Attempts[i+1].GetNumber())
 		}
-		entries = append(entries, timelineEntry{attemptView{Attempt: attempt}, string(body)})
+		entries = append(entries, timelineEntry{attemptView{Attempt: attempt, kind: kind}, string(body)})
 	}
 	return entries
 }

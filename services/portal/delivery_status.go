@@ -16,6 +16,12 @@ type wait struct {
 	Short, Long string
 	At          time.Time
 	CanTryNow   bool
+	// Key is the ordering key in whose queue it is.
+	Key string
+	// Behind is the page of the earlier delivery that it waits for, and BehindType that delivery's event type.
+	Behind, BehindType string
+	// CanGiveUp is set for the first in its key's queue.
+	CanGiveUp bool
 }
 
 // TakesEarlyAttempts reports whether a retry that is brought forward would be sent, and not held until something else happens.
@@ -32,6 +38,8 @@ func waitOf(d *deliverylog.Delivery, endpoint *control.Endpoint, broughtForward 
 	}
 	canTryNow := scheduled && !d.PayloadRemoved && e.TakesEarlyAttempts() && delivery.MayTryEarly(d.State, now)
 	switch {
+	case e.Health.Disabled() && (e.IsPull() || e.Ordered && d.State.GetReplayOf() == ""):
+		return wait{Short: "Waits until the endpoint is enabled", Long: "It waits, because its endpoint is disabled. It can go out once that is enabled"}
 	case e.Health.Disabled() && scheduled:
 		return wait{Short: "Fails unless the endpoint is enabled by", Long: "Its endpoint is disabled. It fails unless that is enabled by", At: due}
 	case e.Health.Disabled():
@@ -40,6 +48,8 @@ func waitOf(d *deliverylog.Delivery, endpoint *control.Endpoint, broughtForward 
 		return wait{Short: "Endpoint damaged", Long: "It waits, because its endpoint needs a repair"}
 	case e.Paused():
 		return wait{Short: "Endpoint paused", Long: "It waits, because its endpoint is paused"}
+	case e.IsPull():
+		return wait{Short: "Waits to be pulled", Long: "It waits for your program to pull and acknowledge it"}
 	case e.AskedToWait() && (!scheduled || !e.Health.RetryAfterEnd.Before(due)):
 		return wait{Short: "Asked to wait until", Long: "Your endpoint asked us, with Retry-After, to send nothing until", At: e.Health.RetryAfterEnd}
 	case e.OurOutage():
@@ -55,10 +65,23 @@ func waitOf(d *deliverylog.Delivery, endpoint *control.Endpoint, broughtForward 
 	return wait{Short: "Queued or being sent", Long: "It is being sent, or will be when its turn comes"}
 }
 
+// inKey adds to a wait what the delivery's place in its key's queue means.
+func (req *request) inKey(w wait, deliveryID string, key control.WaitingKey) wait {
+	if key.DeliveryID == deliveryID {
+		w.Key, w.CanGiveUp = key.Key, true
+		return w
+	}
+	return wait{
+		Short: "Waits for", Long: "It waits for an earlier event with its key:",
+		Key: key.Key, Behind: req.path("/deliveries/" + key.DeliveryID), BehindType: key.EventType,
+	}
+}
+
 // waits returns, by id, what the pending ones of the deliveries wait for. If that cannot be found out, a row says only that it is pending.
 func (req *request) waits(deliveries []*deliverylog.Delivery) map[string]wait {
 	brought, _ := req.Control.Deliveries.BroughtForward(req.ctx, deliveries...)
 	waits, endpoints := map[string]wait{}, map[string]*control.Endpoint{}
+	var ordered []*deliverylog.Delivery
 	for _, d := range deliveries {
 		if d.State.GetStatus() != delivery.Pending {
 			continue
@@ -73,6 +96,15 @@ func (req *request) waits(deliveries []*deliverylog.Delivery) map[string]wait {
 			endpoints[d.State.GetEndpointId()] = e
 		}
 		waits[d.State.GetId()] = waitOf(d, e, brought[d.State.GetId()])
+		if e != nil && e.Ordered {
+			ordered = append(ordered, d)
+		}
+	}
+	if len(ordered) > 0 {
+		keys, _ := req.Control.Deliveries.InLine(req.ctx, ordered...)
+		for id, key := range keys {
+			waits[id] = req.inKey(waits[id], id, key)
+		}
 	}
 	return waits
 }
@@ -87,19 +119,22 @@ var reasons = map[delivery.Reason]reasonTexts{
 		remedy: "Fix the cause, then replay it.",
 	},
 	delivery.AddressRefused: {
-		short: "Address refused", cause: "At its last attempt, the URL led to an address that we may not send to.", remedy: "Check the URL, then replay it.",
+		short: "Address refused", cause: "At its last attempt, the endpoint led to an address that we may not send to.", remedy: "Check its address, then replay it.",
 	},
 	delivery.EndpointDisabled: {
 		short: "Endpoint was disabled", cause: "Your endpoint was disabled when this was due, so it was not sent.",
 		afterAttempts: "Your endpoint was disabled when a retry was due, so it got no further attempt.", remedy: "You can replay it.",
 	},
 	delivery.WaitedTooLong: {
-		short: "Waited too long", cause: "Your endpoint was paused, too slow or out of reach for so long that this was given up.",
+		short: "Waited too long", cause: "Your endpoint did not take this for so long that it was given up. It may have been paused, too slow or out of reach.",
 		remedy: "Replay it when the endpoint can take it.",
 	},
 	delivery.EndpointDeleted: {short: "Endpoint deleted", cause: "The endpoint was deleted before this was delivered."},
 	delivery.Cancelled: {
 		short: "Cancelled", cause: "The sender of these webhooks cancelled this before it was delivered.", remedy: "Replay it if you still want it.",
+	},
+	delivery.GivenUp: {
+		short: "Given up", cause: "This was given up by hand, so that the later events with its key could go out.", remedy: "Replay it if you still want it.",
 	},
 	delivery.FilterError: {
 		short: "Filter error", cause: "The endpoint's filter could not be evaluated for this event, so it was not sent.",
@@ -152,7 +187,7 @@ func (req *request) otherDelivery(d, latest *deliverylog.Delivery) (*deliveryVie
 	if other.State.GetId() == d.State.GetId() {
 		return nil, nil
 	}
-	return new(req.viewDelivery(other, "")), nil
+	return new(req.viewDelivery(other, nil)), nil
 }
 
 // Standing completes a sentence about the delivery.
@@ -195,6 +230,8 @@ func (p deliveryPage) Remedy() string {
 		return remedy + " A replay waits until the endpoint is repaired."
 	case e.Paused():
 		return remedy + " A replay waits until the endpoint is resumed."
+	case e.Ordered:
+		return remedy + " A replay is outside the order."
 	}
 	return remedy
 }

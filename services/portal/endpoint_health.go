@@ -2,12 +2,16 @@ package portal
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
+
+// pullOverdue is how long a pull endpoint's oldest delivery may wait before its health says so.
+const pullOverdue = 5 * time.Minute
 
 // diagnosis is an endpoint's health: a badge, and a sentence that explains it.
 type diagnosis struct {
@@ -27,7 +31,7 @@ func (e endpointView) diagnose() diagnosis {
 	case e.Health.Disabled():
 		return diagnosis{badge{"bad", "Disabled"}, e.whyDisabled()}
 	case e.Damaged():
-		return diagnosis{badge{"bad", "Damaged"}, "Its stored URL, headers and secret are damaged, so it needs a repair"}
+		return diagnosis{badge{"bad", "Damaged"}, "Its stored " + e.Secrets() + " are damaged, so it needs a repair"}
 	case e.Paused():
 		return diagnosis{badge{"idle", "Paused"}, "Deliveries wait until it is resumed"}
 	case e.OurOutage():
@@ -42,10 +46,14 @@ func (e endpointView) diagnose() diagnosis {
 		return diagnosis{badge{"warn", "Conversion error"}, "Events were not sent, because we could not convert them to its payload version"}
 	case e.Unsent.InFilter():
 		return diagnosis{badge{"warn", "Skipping"}, "Events were skipped, because its filter has an error"}
+	case e.IsPull() && e.Backlog.Count > 0 && time.Since(e.Backlog.Since) > pullOverdue:
+		return diagnosis{badge{"warn", "Waiting"}, "Events are waiting for your program to pull and acknowledge them"}
 	case latest.FailedAt.After(latest.DeliveredAt):
-		return diagnosis{badge{"idle", "Ready"}, "No event has been sent to it since it was enabled"}
+		return diagnosis{badge{"idle", "Ready"}, "No event has been " + e.Sent() + " since it was enabled"}
 	case latest.DeliveredAt.IsZero():
-		return diagnosis{badge{"idle", "Ready"}, "No event was sent to it in the last 24 hours"}
+		return diagnosis{badge{"idle", "Ready"}, "No event was " + e.Sent() + " in the last 24 hours"}
+	case e.IsPull():
+		return diagnosis{badge{"good", "Healthy"}, "Your program has pulled and acknowledged the latest event"}
 	}
 	return diagnosis{badge{"good", "Healthy"}, "The latest attempt to send it an event succeeded"}
 }
@@ -74,6 +82,8 @@ func (e endpointView) whyDisabled() string {
 
 func (e endpointView) howFailing() string {
 	switch failures, threshold := e.Health.Failures, e.Rules.DisableAfter; {
+	case e.IsPull():
+		return "Your program did not acknowledge an event in time"
 	case !e.Counting():
 		return "The latest attempt to send it an event failed"
 	case e.InGrace():
@@ -85,6 +95,11 @@ func (e endpointView) howFailing() string {
 	default:
 		return fmt.Sprintf("%d of %d failures until it is disabled", failures, threshold.Failures)
 	}
+}
+
+// HasSlowBacklog leaves out the deliveries that wait for their keys or to be pulled, which have their own parts of the page.
+func (e endpointView) HasSlowBacklog() bool {
+	return e.Backlog.Count > 0 && e.WaitReason() != health.WaitOrder && e.WaitReason() != health.WaitPull
 }
 
 // WaitExplanation says what sets the pace of the endpoint's backlog.

@@ -31,6 +31,9 @@ type endpointView struct {
 	// OtherVersion is the newest payload version but its own, or empty. CanUpgrade is set if that is newer than its own.
 	OtherVersion string
 	CanUpgrade   bool
+	Certificates []certificateView
+	// HidesLogins is set in a read-only session.
+	HidesLogins bool
 }
 
 // endpoint finds one of the tenant's endpoints, as the visitor may see it.
@@ -48,6 +51,7 @@ func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointVie
 	for i, e := range endpoints {
 		views[i] = endpointView{Endpoint: e, Href: req.path("/endpoints/" + e.ID), LastDay: days[e.ID], LogDown: !answered}
 		views[i].OtherVersion, views[i].CanUpgrade = req.otherVersion(e), e.PayloadVersion != req.versions().Newest()
+		views[i].Certificates, views[i].HidesLogins = certificatesOf(e), req.link.ReadOnly
 		if err == nil {
 			views[i].Unsent, err = req.latestExpressionError(views[i])
 		}
@@ -56,14 +60,22 @@ func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointVie
 }
 
 func nameOf(e *control.Endpoint) string {
-	_, withoutScheme, _ := strings.Cut(e.URL, "://")
-	return cmp.Or(strings.TrimSpace(e.Description), withoutScheme, e.ID)
+	_, address, _ := strings.Cut(e.Destination, "://")
+	if e.Kind == endpoint.Pull {
+		address = "Pull endpoint " + e.ID
+	}
+	return cmp.Or(strings.TrimSpace(e.Description), address, e.ID)
 }
 
 func (e endpointView) Name() string { return nameOf(e.Endpoint) }
 
-// Address is its URL, or why there is none to show.
-func (e endpointView) Address() string { return cmp.Or(e.URL, "Its URL cannot be read") }
+// Address is its URL, queue or topic, or where it is pulled from, or why there is none to show.
+func (e endpointView) Address() string {
+	if e.IsHTTP() {
+		return cmp.Or(e.URL, "Its URL cannot be read")
+	}
+	return cmp.Or(e.Destination, "Its address cannot be read")
+}
 
 // MissingPreset is nil unless it has a chat service's URL and no transform.
 func (e endpointView) MissingPreset() *transform.Preset {

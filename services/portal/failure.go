@@ -103,8 +103,8 @@ type mistakes map[string]string
 func (m mistakes) add(err error) bool {
 	found := control.Mistakes(err)
 	for _, mistake := range found {
-		if m[mistake.Field] == "" {
-			m[mistake.Field] = sentence(mistake.Cause)
+		if field := fieldFor(mistake.Field); m[field] == "" {
+			m[field] = sentence(causeAt(field, mistake.Cause))
 		}
 	}
 	return err == nil || found != nil

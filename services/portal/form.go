@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
 const (
@@ -25,7 +26,9 @@ type formPage struct {
 	Editor editor
 	// Versions are those that a new endpoint can choose from.
 	Versions []choice
-	// Repairs leaves only the URL and the headers in the form.
+	// Kinds are those that a new endpoint can choose from.
+	Kinds []kindChoice
+	// Repairs leaves only the credentials in the form.
 	Repairs bool
 	// Known are the types shown as checkboxes. Others are the endpoint's remaining types, shown as text.
 	Known     []choice
@@ -44,12 +47,13 @@ type choice struct {
 
 func newEndpoint(req *request) error {
 	return req.showForm(http.StatusOK, form{
-		Values: map[string]string{"payload_version": req.versions().Newest()}, Seen: map[string]seenValue{"url": seenNow()},
+		Values: map[string]string{"payload_version": req.versions().Newest(), "kind": slices.Min(req.Control.Endpoints.Kinds()).String()},
+		Seen:   map[string]seenValue{"url": seenNow()},
 	}, nil)
 }
 
 func createEndpoint(req *request) error {
-	f := postedForm(req.r.PostForm)
+	f := req.postedSettings()
 	if req.intent() != "" {
 		return req.showUnsaved(f)
 	}
@@ -59,11 +63,15 @@ func createEndpoint(req *request) error {
 	}
 	e, err := req.Control.Endpoints.CreateOnce(req.ctx, req.link.Tenant, edit.Settings, f.openedAt())
 	if errors.Is(err, control.ErrAddedMeanwhile) {
-		found["url"] = "An endpoint with this URL was added while this form was open, perhaps by an earlier click. Save again only if you want a second one."
+		field, what := f.identity()
+		found[field] = what + " was added while this form was open, perhaps by an earlier click. Save again only if you want a second one."
 		f.Seen["url"] = seenNow()
 		return req.showMistakes(f, found, nil)
 	} else if err != nil {
 		return req.showMistakes(f, found, err)
+	}
+	if e.Kind == endpoint.Pull {
+		return req.redirect("/endpoints/" + e.ID + "?done=created-pull")
 	}
 	return req.redirect("/endpoints/" + e.ID + "/setup?done=created")
 }
@@ -77,11 +85,11 @@ func editEndpoint(req *request) error {
 }
 
 func updateEndpoint(req *request) error {
-	f := postedForm(req.r.PostForm)
+	f := req.postedSettings()
 	if req.intent() != "" {
 		return req.showUnsaved(f)
 	}
-	if f.changed(formFields...) {
+	if f.changed(formSettings...) || len(f.refusedFiles) > 0 {
 		edit, found := f.editOrWarn()
 		if err := req.Control.Endpoints.Edit(req.ctx, req.link.Tenant, req.id(), edit); err != nil || edit.DryRun {
 			return req.showMistakes(f, found, err)
@@ -92,7 +100,7 @@ func updateEndpoint(req *request) error {
 
 // showUnsaved serves the buttons that preview.js takes over if there is script.
 func (req *request) showUnsaved(f form) error {
-	if preset := presetFor(f.Values["url"]); preset != nil && req.intent() == intentPreset {
+	if preset := presetFor(f.url()); preset != nil && req.intent() == intentPreset {
 		f.Values["transform"] = preset.Expression
 	}
 	return req.showForm(http.StatusOK, f, nil)
@@ -100,13 +108,19 @@ func (req *request) showUnsaved(f form) error {
 
 func savedNotice(f form) string {
 	switch sending, choosing := f.changed("url", "headers", "transform", "max_concurrency", "rate_limit"), f.changed("event_types", "filter"); {
+	case f.changed("ordered") && f.Values["ordered"] != "":
+		return "saved-ordered"
+	case f.changed("ordered"):
+		return "saved-unordered"
+	case f.changed("batch", "oauth2", "tls", "sqs", "kafka") && !choosing:
+		return "saved-attempts"
 	case sending && choosing:
 		return "saved-both"
 	case sending:
 		return "saved-sending"
 	case choosing:
 		return "saved-choice"
-	case f.changed(formFields...):
+	case f.changed(formSettings...):
 		return "saved"
 	}
 	return "unchanged"
@@ -128,7 +142,7 @@ func (req *request) showConflict(f form, found mistakes, stale *control.StaleErr
 	current := formOf(stale.Current, req.Control.Endpoints.Versions(stale.Current))
 	for _, name := range stale.Fields {
 		found[name] = strings.TrimSpace(found[name] + " This was changed elsewhere while you were editing. Save again to replace:\n" +
-			cmp.Or(current.Values[name], "(empty)"))
+			cmp.Or(current.text(name), "(empty)"))
 	}
 	f.catchUp(current, stale.Fields)
 	return req.showForm(http.StatusConflict, f, found)
@@ -147,7 +161,7 @@ func (req *request) showForm(status int, f form, found mistakes) error {
 	}
 	page := req.formPage(f, known)
 	if page.Mistakes = found; page.HasCatalogue && complete {
-		page.TypeHints = hintsFor(splitTypes(f.Values["event_types"]), known)
+		page.TypeHints = hintsFor(splitList(f.Values["event_types"]), known)
 	}
 	if !page.Repairs {
 		if err := req.completeEditor(&page.Editor, f); err != nil {
@@ -176,7 +190,7 @@ func (req *request) giveFormBack(why failure) {
 		}
 	}
 	why.Text = strings.TrimSpace("What you typed is still in the form. " + why.Text)
-	page := req.formPage(postedForm(req.r.PostForm), nil)
+	page := req.formPage(req.postedSettings(), nil)
 	page.Failure = &why
 	req.render(why.status, "form", page)
 }
@@ -184,19 +198,22 @@ func (req *request) giveFormBack(why failure) {
 func (req *request) formPage(f form, knownTypes []string) formPage {
 	page := formPage{
 		Layout: req.layout("Add an endpoint", "endpoints"), Form: f, Submit: "Add endpoint", Cancel: "../", Root: "../",
-		Editor:             editorOf(f, f.Values["url"]),
+		Editor:             editorOf(f, f.url()),
 		DefaultConcurrency: req.Control.Endpoints.DefaultConcurrency,
 	}
 	// The links are relative, because the tenant is unknown without a session.
 	if req.id() != "" {
 		page.Title, page.Submit, page.Cancel, page.Root = "Edit endpoint", "Save changes", "../"+url.PathEscape(req.id()), "../../"
-	} else if req.link.Tenant != "" {
-		page.Versions = req.versionChoices(f.Values["payload_version"])
+	} else {
+		page.Kinds = kindChoices(req.Control.Endpoints.Kinds(), f.Kind())
+		if req.link.Tenant != "" {
+			page.Versions = req.versionChoices(f.Values["payload_version"])
+		}
 	}
 	if page.Repairs = req.repairs(); page.Repairs {
 		page.Title, page.Submit = "Repair endpoint", "Repair and pause"
 	}
-	chosen := splitTypes(f.Values["event_types"])
+	chosen := splitList(f.Values["event_types"])
 	offers := map[bool][]choice{}
 	for _, name := range knownTypes {
 		offer := choice{Value: name, Chosen: slices.Contains(chosen, name)}

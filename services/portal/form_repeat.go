@@ -3,6 +3,8 @@ package portal
 import (
 	"strconv"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
 // If the response to a new endpoint's form is lost, the visitor or the browser posts it again. Two endpoints would get each event twice.
@@ -17,4 +19,17 @@ func (f form) openedAt() time.Time {
 		return time.Now()
 	}
 	return time.UnixMilli(millis)
+}
+
+// identity names the field by which a second endpoint is recognised as the same, and such an endpoint.
+func (f form) identity() (field, what string) {
+	switch f.Kind() {
+	case endpoint.Pull.String():
+		return "description", "A pull endpoint with this description"
+	case endpoint.SQS.String():
+		return "sqs_queue_url", "An endpoint with this queue"
+	case endpoint.Kafka.String():
+		return "kafka_topic", "An endpoint with this topic"
+	}
+	return "url", "An endpoint with this URL"
 }

@@ -25,7 +25,7 @@ func TestOnlyTheFieldThatWasTypedInIsSaved(t *testing.T) {
 		shown := formOf(&control.Endpoint{Endpoint: stored, URL: "https://shop.test", Headers: map[string]string{"A": "********", "B": "********"}},
 			control.Versions{"contact_email": "first"})
 		posted := url.Values{"other_types": {shown.Values["event_types"]}}
-		for _, name := range formFields {
+		for _, name := range formSettings {
 			posted.Set(name, strings.ReplaceAll(lineBreaks.Replace(shown.Values[name]), "\n", "\r\n"))
 			posted.Set("seen_"+name, shown.Seen[name].String())
 		}

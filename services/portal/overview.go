@@ -23,6 +23,10 @@ type endpointPage struct {
 	Deferred string
 	Charts   charts
 	Recent   deliveryTable
+	// Keys are the first of an ordered endpoint's waiting keys.
+	Keys storage.List[control.WaitingKey]
+	// PullToken is empty until it is asked for.
+	PullToken string
 }
 
 // AllClear reports whether the log has shown that nothing is left to replay or to retry.
@@ -31,7 +35,9 @@ func (p endpointPage) AllClear() bool {
 	return !p.Endpoint.LogDown && t.Missed.Count == 0 && !t.Missed.Uncounted && t.AwaitingRetry == 0
 }
 
-func showEndpoint(req *request) error {
+func showEndpoint(req *request) error { return req.showOverview("") }
+
+func (req *request) showOverview(pullToken string) error {
 	e, err := req.endpoint(req.id())
 	if err != nil {
 		return err
@@ -40,11 +46,16 @@ func showEndpoint(req *request) error {
 	if err != nil {
 		return err
 	}
-	var page endpointPage
+	page := endpointPage{PullToken: pullToken}
+	if e.Ordered {
+		if page.Keys, err = req.Control.Deliveries.WaitingKeys(req.ctx, e.Tenant, e.ID, storage.Page{Limit: overviewKeys}); err != nil {
+			return err
+		}
+	}
 	var reads errgroup.Group
 	reads.Go(func() error {
 		recent, err := req.Control.Deliveries.List(req.ctx, deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID}, storage.Page{Limit: recentRows})
-		page.Recent = req.deliveryTable(recent.Items, nil)
+		page.Recent = req.deliveryTable(recent.Items, map[string]*control.Endpoint{e.ID: e})
 		return err
 	})
 	reads.Go(func() (err error) {

@@ -58,6 +58,9 @@ func Handler(config Config) http.Handler {
 		"POST /recoveries/{id}/cancel":     cancelRecovery,
 
 		"GET /endpoints/{id}/troubleshooting": showTroubleshooting,
+		"GET /endpoints/{id}/keys":            listWaitingKeys,
+		"POST /endpoints/{id}/token":          revealPullToken,
+		"POST /endpoints/{id}/rotate-token":   rotatePullToken,
 
 		"POST /preview":                           showPreview,
 		"GET /endpoints/{id}/versions/{version}":  showVersion,
@@ -71,6 +74,8 @@ func Handler(config Config) http.Handler {
 		"GET /deliveries/{id}/curl":      showCurl,
 		"POST /deliveries/{id}/replay":   replayDelivery,
 		"POST /deliveries/{id}/try":      tryDeliveryNow,
+		"GET /deliveries/{id}/give-up":   confirmGivingUp,
+		"POST /deliveries/{id}/give-up":  giveUpDelivery,
 	} {
 		mux.Handle(strings.Replace(route, " ", " "+Prefix+"{tenant}", 1), p.withSession(handle))
 	}

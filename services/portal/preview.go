@@ -66,7 +66,7 @@ type previewPage struct {
 // showPreview renders only what preview.js takes. Unlike the form's own address, this one can never save.
 func showPreview(req *request) error {
 	f := postedForm(req.r.PostForm)
-	page := previewPage{Layout: req.layout("Preview", "endpoints"), Editor: editorOf(f, f.Values["url"])}
+	page := previewPage{Layout: req.layout("Preview", "endpoints"), Editor: editorOf(f, f.url())}
 	if req.r.PostFormValue("editor") != "closed" {
 		var err error
 		if page.Editor.Preview, err = req.preview(f, req.r.PostFormValue("sample")); err != nil {
@@ -93,7 +93,7 @@ func editorOf(f form, url string) editor {
 
 // completeEditor adds the events to choose from, and the preview of an editor that is open.
 func (req *request) completeEditor(e *editor, f form) (err error) {
-	if e.Samples, err = req.samples(splitTypes(f.Values["event_types"]), f.Values["payload_version"]); err != nil {
+	if e.Samples, err = req.samples(splitList(f.Values["event_types"]), f.Values["payload_version"]); err != nil {
 		return err
 	}
 	if e.Open = e.Open || req.intent() != "" || req.query("sample") != ""; e.Open {

@@ -2,13 +2,13 @@ package portal
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// repairs reports whether the request is for the form that replaces a damaged endpoint's URL, headers and secret.
+// repairs reports whether the request is for the form that replaces a damaged endpoint's credentials.
 func (req *request) repairs() bool { return strings.HasSuffix(req.r.Pattern, "/repair") }
 
 func showRepair(req *request) error {
@@ -20,18 +20,23 @@ func showRepair(req *request) error {
 	if !e.Damaged() && !req.link.ReadOnly {
 		return req.redirect("/endpoints/" + e.ID)
 	}
-	return req.showForm(http.StatusOK, form{}, nil)
+	return req.showForm(http.StatusOK, form{Values: map[string]string{"kind": e.Kind.String()}}, nil)
 }
 
 func repairEndpoint(req *request) error {
-	f := postedForm(req.r.PostForm)
-	headers, err := credentials.ParseHeaders(f.Values["headers"])
-	if err != nil {
-		return req.showMistakes(f, mistakes{"headers": sentence(err.Error())},
-			req.Control.Endpoints.CheckNew(req.ctx, req.link.Tenant, control.Settings{URL: new(f.Values["url"])}))
+	f := req.postedSettings()
+	settings, found := control.Settings{Kind: new(f.Kind())}, f.fileMistakes()
+	for _, name := range credentialSettings {
+		if isOptional := slices.Contains([]string{"oauth2", "tls"}, name); appliesTo(f.Kind(), name) && (!isOptional || !f.isBlank(name)) {
+			f.read(&settings, name, found)
+		}
 	}
-	if err := req.Control.Endpoints.Repair(req.ctx, req.link.Tenant, req.id(), control.Settings{URL: new(f.Values["url"]), Headers: &headers}); err != nil {
-		return req.showMistakes(f, mistakes{}, err)
+	if len(found) > 0 {
+		return req.showMistakes(f, found, req.Control.Endpoints.CheckNew(req.ctx, req.link.Tenant, settings))
+	}
+	settings.Kind = nil // It is not replaced.
+	if err := req.Control.Endpoints.Repair(req.ctx, req.link.Tenant, req.id(), settings); err != nil {
+		return req.showMistakes(f, found, err)
 	}
 	return req.redirect("/endpoints/" + req.id() + "/setup?done=repaired")
 }

@@ -60,6 +60,14 @@ var notices = map[string]string{
 	"overlap-ended": "The overlap has ended. Only the new one signs now.",
 	"replayed":      "Replayed. This is the new delivery.",
 
+	"created-pull":    "Endpoint created. Reveal its token and run the command below, then send a test.",
+	"token-rotated":   "Token rotated. Give your program the new one.",
+	"saved-attempts":  "Changes saved. They apply from the next attempt on.",
+	"saved-ordered":   "Changes saved. The order holds for new events, not for deliveries that already exist.",
+	"saved-unordered": "Changes saved. The deliveries that waited for their keys now go out in any order.",
+	"given-up":        "The delivery was given up. The next one with its key can go out.",
+	"not-given-up":    "Nothing was given up, because this delivery no longer holds up its key.",
+
 	"tried":              "The retry was brought forward.",
 	"retried":            "The retries were brought forward.",
 	"not-tried":          "Nothing more was sent. That had been tried already, or can no longer be tried early.",

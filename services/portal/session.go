@@ -12,8 +12,9 @@ import (
 
 const (
 	cookieName = "hookferry_portal"
-	// maxFormBytes has room for the longest transform, at up to 12 bytes for a percent-encoded character.
-	maxFormBytes = 64<<10 + 12*transform.MaxLength
+	// maxFormBytes has room for the longest transform, at up to 12 bytes for a percent-encoded character, and for certificates that are
+	// both pasted and uploaded.
+	maxFormBytes = 64<<10 + 12*transform.MaxLength + 512<<10
 )
 
 var errReadOnly = errors.New("the session is read-only")
@@ -69,7 +70,14 @@ func (req *request) prepareWrite() error {
 
 func (req *request) readForm() error {
 	req.r.Body = http.MaxBytesReader(req.w, req.r.Body, maxFormBytes)
-	if err := req.r.ParseForm(); err != nil {
+	err := req.r.ParseForm()
+	if err == nil {
+		// The limit keeps every file in memory, so no private key is written to disk.
+		err = req.r.ParseMultipartForm(maxFormBytes)
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return &control.FieldError{Cause: "the form is too large; check that each chosen file is only a certificate or a key"}
+	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return &control.FieldError{Cause: "the form cannot be read: " + err.Error()}
 	}
 	return nil

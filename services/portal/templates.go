@@ -17,12 +17,13 @@ var files embed.FS
 
 // templates holds each page with the layout and the shared parts.
 var templates = parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
-	"curl", "disable", "enter", "troubleshooting", "preview", "version")
+	"curl", "disable", "enter", "troubleshooting", "preview", "version", "waiting_keys", "give_up")
 
 func parsePages(names ...string) map[string]*template.Template {
 	functions := template.FuncMap{
 		"asset":    assetURL,
 		"comma":    humanize.Comma,
+		"bytes":    func(size int) string { return humanize.IBytes(uint64(max(size, 0))) },
 		"span":     formatDuration,
 		"millis":   formatMillis,
 		"time":     timeTag("time"),

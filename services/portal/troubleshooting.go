@@ -28,7 +28,7 @@ func (req *request) sentTest(e *control.Endpoint) (*deliveryView, error) {
 	if err != nil || !test.State.GetTest() || test.State.GetEndpointId() != e.ID || test.CreatedAt().Before(e.Health.DisabledAt) {
 		return nil, err
 	}
-	return new(req.viewDelivery(test, "")), nil
+	return new(req.viewDelivery(test, e)), nil
 }
 
 // latestFailure queries each status separately, so that a backlog of new deliveries does not hide the failed attempt.
@@ -48,7 +48,7 @@ func (req *request) latestFailure(e *control.Endpoint) (latest *attemptView, err
 			list.Items = append(list.Items, oldest...)
 		}
 		for _, d := range list.Items {
-			if attempt := req.lastAttempt(d); attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
+			if attempt := req.lastAttempt(d, e); attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
 				latest = attempt
 			}
 		}

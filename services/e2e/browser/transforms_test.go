@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -128,7 +127,7 @@ func TestTheFormOffersATransformForAChatService(t *testing.T) {
 	b.follow("#save")
 	assert.Contains(t, b.text("#needs-transform"), "Slack")
 
-	call(b.tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.allowScript(false)
 	b.open(form)
 	b.fill("#url", "https://discord.com/api/webhooks/1/none")
 	b.followByKeyboard("#save")

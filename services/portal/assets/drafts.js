@@ -13,6 +13,7 @@ const drafts = (() => {
 
 const draftForm = () => document.querySelector("form[data-draft]");
 const controlsOf = (form) => [...form.querySelectorAll("[name]:not(button, [data-undrafted])")];
+const isTickable = (control) => control.type === "checkbox" || control.type === "radio";
 const fieldOf = (control) => control.dataset.field ?? control.name;
 let keepsDraft = true;
 let asOpened;
@@ -21,7 +22,7 @@ let asOpened;
 function valuesOf(form) {
   const values = {};
   for (const control of controlsOf(form)) {
-    if (control.type !== "checkbox" || control.checked) (values[fieldOf(control)] ??= []).push([control.name, control.value]);
+    if (!isTickable(control) || control.checked) (values[fieldOf(control)] ??= []).push([control.name, control.value]);
   }
   return values;
 }
@@ -41,8 +42,9 @@ document.addEventListener("input", () => (keepsDraft = true));
 function restoreDraft(form, { fields }) {
   for (const control of controlsOf(form).filter((control) => fieldOf(control) in fields)) {
     const values = fields[fieldOf(control)].filter(([name]) => name === control.name).map(([, value]) => value);
-    if (control.type === "checkbox") control.checked = values.includes(control.value);
+    if (isTickable(control)) control.checked = values.includes(control.value);
     else control.value = values[0] ?? "";
+    control.closest("details")?.toggleAttribute("open", true);
   }
   showBanner("draft", "warn", "Not saved yet", "What you typed earlier is back in the form.", newButton("Discard", () => {
     keepsDraft = false;
@@ -70,7 +72,7 @@ function takeUpDrafts() {
     } else if (form && path === location.pathname) {
       discard();
       restoreDraft(form, draft);
-      previewDraft();
+      refreshPreview();
     } else {
       if (writable && path.startsWith(writable) && !form) offer = offerDraft(path, discard);
       setTimeout(discard, draft.until - Date.now());

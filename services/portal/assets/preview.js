@@ -88,10 +88,3 @@ document.addEventListener("click", (event) => {
 
 // The server makes no preview for an editor that is closed.
 document.addEventListener("toggle", ({ target }) => target.matches("#transform-editor[open]:not(:has(#preview > *))") && refreshPreview(), true);
-
-// previewDraft follows a restored draft, which the server has not seen.
-function previewDraft() {
-  const editor = document.getElementById("transform");
-  if (editor && editor.value !== editor.defaultValue) editor.closest("details").open = true;
-  refreshPreview();
-}

@@ -10,7 +10,9 @@ document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (form.method !== "post") return;
   event.preventDefault();
-  const [action, body] = [form.action, new URLSearchParams(new FormData(form, submitter))];
+  const data = new FormData(form, submitter);
+  const [action, body] = [form.action, new URLSearchParams(data)];
+  const hasFile = [...data.values()].some((value) => value instanceof File && value.name);
   // A double click must not replay twice, nor may a click after the result's page was stopped from loading.
   if (underWay.has(action)) return;
   if (results.has(action + body)) return location.assign(results.get(action + body));
@@ -18,7 +20,7 @@ document.addEventListener("submit", async (event) => {
   underWay.add(action);
   endPreview(false);
   const release = submitter && markBusy(submitter);
-  const response = await load(action, { method: "POST", body });
+  const response = await load(action, { method: "POST", body: hasFile ? data : body });
   underWay.delete(action);
   release?.();
 
@@ -60,6 +62,7 @@ function showFailure({ title, text, links, unanswered }, form) {
 // showPage shows a response that has no address of its own: a form with its mistakes, or a revealed secret.
 function showPage(page) {
   prepare(page);
+  for (const { id } of document.querySelectorAll("form details[id][open]")) page.getElementById(id)?.toggleAttribute("open", true);
   // A browser heeds autofocus only while a page loads.
   const wantFocus = page.querySelectorAll("[autofocus]");
   wantFocus.forEach((control) => (control.autofocus = false));

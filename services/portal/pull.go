@@ -1,0 +1,29 @@
+package portal
+
+// exampleReceiver is where the command forwards to, until the partner changes it.
+const exampleReceiver = "http://localhost:3000"
+
+// revealPullToken handles a POST for the same reasons as revealSecret.
+func revealPullToken(req *request) error {
+	token, err := req.Control.Endpoints.PullToken(req.ctx, req.link.Tenant, req.id())
+	if err != nil {
+		return err
+	}
+	return req.showOverview(token)
+}
+
+func rotatePullToken(req *request) error {
+	if _, err := req.Control.Endpoints.RotatePullToken(req.ctx, req.link.Tenant, req.id()); err != nil {
+		return err
+	}
+	return req.redirect("/endpoints/" + req.id() + "?done=token-rotated")
+}
+
+// ListenCommand brings the endpoint's events to a receiver on the partner's own machine.
+func (p endpointPage) ListenCommand() string {
+	token := "••••••••"
+	if p.PullToken != "" {
+		token = shellQuote(p.PullToken)
+	}
+	return "hookferry listen --pull " + shellQuote(p.Endpoint.PullURL) + " --token " + token + " --forward-to " + exampleReceiver
+}
