@@ -23,6 +23,7 @@ func TestTheDemoShowsRetriesAndDisabling(t *testing.T) {
 	s := rig.Start(t, "--demo", "--config="+rig.File(t, "default_profile: quick"+profiles))
 	for _, line := range []string{
 		`healthy .* delivered on attempt 1`, `flaky .* delivered on attempt 2`, `dead .* the endpoint is disabled`, `/recover -d`, `/portal/demo/enter`,
+		`ordered +order.created +attempt 1 got 500`,
 	} {
 		rig.Until(t, line, func() (string, bool) { return s.Output(), regexp.MustCompile(line).MatchString(s.Output()) })
 	}
@@ -32,7 +33,7 @@ func TestTheDemoShowsRetriesAndDisabling(t *testing.T) {
 		output := s.Processes[0].Output()
 		return output, strings.Contains(output, "skipped")
 	})
-	assert.Len(t, rig.Decode[rig.List[rig.Endpoint]](t, s.Call(t, "GET /v1/tenants/demo/endpoints", ""), http.StatusOK).Items, 3)
+	assert.Len(t, rig.Decode[rig.List[rig.Endpoint]](t, s.Call(t, "GET /v1/tenants/demo/endpoints", ""), http.StatusOK).Items, 5)
 }
 
 func TestDevKeepsTheKeysThatItMakes(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package demo implements dev --demo. It creates a sample tenant with three receivers on loopback, publishes events
-// slowly, and prints what happens to each delivery.
+// Package demo implements dev --demo. It creates a sample tenant with receivers on loopback and a pull endpoint,
+// publishes events slowly, and prints what happens to each delivery.
 package demo
 
 import (
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
@@ -86,10 +87,18 @@ func (d *demo) register(ctx context.Context) error {
 	for _, e := range existing.Items {
 		d.endpointIDs[e.Description] = e.ID
 	}
-	for _, name := range []string{dead, flaky, healthy} {
+	for _, name := range []string{pulled, ordered, dead, flaky, healthy} {
 		settings := control.Settings{URL: new(d.receiversURL + "/" + name), Description: &name}
-		if name == healthy && d.hasVersions() {
+		switch {
+		case name == healthy && d.hasVersions():
 			settings.PayloadVersion, settings.Transform = new(oldVersion), new(oldTransform)
+		case name == ordered:
+			// That profile retries for days, so the key is still waiting when someone looks.
+			settings.Ordered, settings.Profile = new(true), new("standard")
+		case name == pulled && !slices.Contains(d.Control.Endpoints.Kinds(), endpoint.Pull):
+			continue
+		case name == pulled:
+			settings.URL, settings.Kind = nil, new(endpoint.Pull.String())
 		}
 		var e *control.Endpoint
 		if id, exists := d.endpointIDs[name]; exists {
@@ -116,7 +125,7 @@ func nthEvent(n int, hasVersions bool) []byte {
 	if hasVersions {
 		data = `"payload_version":"` + newVersion + `","data":{"order":"%[3]d","amount":{"value":%d.50,"currency":"EUR"}}`
 	}
-	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],`+data+"}", tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
+	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],"ordering_key":"order-%[3]d",`+data+"}", tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
 }
 
 func (d *demo) publishEvents(ctx context.Context) error {

@@ -3,6 +3,7 @@ package demo
 import (
 	"io"
 	"net/http"
+	"regexp"
 	"sync/atomic"
 )
 
@@ -11,7 +12,15 @@ const (
 	healthy = "healthy"
 	flaky   = "flaky"
 	dead    = "dead"
+	ordered = "ordered"
+	// pulled has no receiver. Its events wait for hookferry listen.
+	pulled = "pull"
 )
+
+// stuckOrder is the order whose first event the ordered receiver refuses, so that its key waits.
+const stuckOrder = "1001"
+
+var stuckEvent = regexp.MustCompile(`"order\.created".*"order":"?` + stuckOrder + `\b`)
 
 const repairPath = "/" + dead + "/repair"
 
@@ -30,6 +39,13 @@ func newReceivers() http.Handler {
 	mux.HandleFunc("POST /"+dead, func(w http.ResponseWriter, _ *http.Request) {
 		if !repaired.Load() {
 			http.Error(w, "cannot connect to the orders database", http.StatusInternalServerError)
+			return
+		}
+		accept(w)
+	})
+	mux.HandleFunc("POST /"+ordered, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); stuckEvent.Match(body) {
+			http.Error(w, "order "+stuckOrder+" has an unknown customer", http.StatusInternalServerError)
 			return
 		}
 		accept(w)

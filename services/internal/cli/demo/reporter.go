@@ -27,7 +27,7 @@ type reporter struct {
 func (r *reporter) printf(format string, args ...any) { _, _ = fmt.Fprintf(r.Out, format, args...) }
 
 func (r *reporter) printIntro(portalURL string) {
-	r.printf(`The tenant %[1]q has three endpoints: one healthy, one flaky and one dead. Events trickle in for an hour.
+	r.printf(`The tenant %[1]q has a healthy endpoint, a flaky one and a dead one. Events trickle in for an hour.
 Watch the flaky one get its retries, and the dead one be disabled. Its partner sees that in the portal:
 
   %[3]s
@@ -42,6 +42,11 @@ Meanwhile, in another terminal:
   %[2]s/v1/tenants/%[1]s/endpoints
 
 `, tenant, r.curl(), portalURL)
+	r.printf("The ordered endpoint refuses the first event of order %s. Its page shows that key waiting, while other orders go on.\n", stuckOrder)
+	if r.endpointIDs[pulled] != "" {
+		r.printf("The pull endpoint's events wait until you fetch them. Its page has the command for that.\n")
+	}
+	r.printf("\n")
 	if r.hasVersions() {
 		r.printf("The healthy endpoint has a transform, and is on an old payload version. Its page shows what an upgrade would change.\n\n")
 	}
@@ -89,7 +94,7 @@ The dead endpoint is disabled, because too many attempts in a row failed. Nothin
 }
 
 func (r *reporter) receiverOf(d *deliverylog.Delivery) string {
-	for _, name := range []string{healthy, flaky, dead} {
+	for _, name := range []string{healthy, flaky, dead, ordered, pulled} {
 		if r.endpointIDs[name] == d.State.GetEndpointId() {
 			return name
 		}
@@ -107,6 +112,8 @@ func describe(d *deliverylog.Delivery) string {
 	switch {
 	case state.GetReason() == delivery.EndpointDisabled:
 		return delivery.StatusName(state.GetStatus()) + ": the endpoint is disabled"
+	case state.GetReason() == delivery.GivenUp:
+		return "failed: given up"
 	case attempt == nil:
 		return ""
 	case state.GetStatus() == delivery.Pending:
