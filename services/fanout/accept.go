@@ -31,6 +31,10 @@ type acceptedEvent struct {
 	validated bool
 	// isCopy says that it is one tenant's copy of an event for a list or for all.
 	isCopy bool
+	// ofBroadcast says that it is a copy of an event for all, and mustOverflow that it is one beyond the long lists' budget.
+	ofBroadcast, mustOverflow bool
+	// copiedTo has, by name, the tenants that have their copy of a broadcast already.
+	copiedTo []string
 }
 
 // outcome is an event, or why there is none.
@@ -81,7 +85,7 @@ func (f *fanout) validate(e *acceptedEvent) error {
 // routeOrReject leads to one call of the task's Done. The task has begun, and the caller holds f.routeMu.
 func (f *fanout) routeOrReject(task *consumer.Task, o outcome, out *output) {
 	if o.err == nil {
-		f.route(task, o.acceptedEvent, out)
+		f.routeNew(task, o.acceptedEvent, out)
 		return
 	}
 	f.reject(o.acceptedEvent, o.err, out)

@@ -60,7 +60,10 @@ func (f *fanout) newExpansion(e acceptedEvent) *expansion {
 	if f.EndpointCache.Erased(e.GetTenant(), x.ref) {
 		return nil
 	}
-	x.setOrderingKey()
+	if e.ofBroadcast {
+		x.limitToBroadcast()
+	}
+	x.setOrderingKey(x.subscribers)
 	return x
 }
 

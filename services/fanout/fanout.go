@@ -72,12 +72,18 @@ type fanout struct {
 	setAsideBytes atomic.Int64
 
 	// routeMu keeps the events in order, and guards overflowing.
-	routeMu     sync.Mutex
+	routeMu     lock
 	overflowing overflowingTenants
 	// workers is used only by handle, so it needs no lock.
 	workers map[workerKey]*overflowWorker
 	running sync.WaitGroup
 }
+
+// lock is a mutex that may be held across requests. A wait for a sync.Mutex would stop the virtual time of tests.
+type lock chan struct{}
+
+func (l lock) Lock()   { l <- struct{}{} }
+func (l lock) Unlock() { <-l }
 
 // Run fans out until ctx ends.
 func Run(ctx context.Context, config Config) error {
@@ -99,6 +105,7 @@ func Run(ctx context.Context, config Config) error {
 		Window:      consumer.Window{Records: windowRecords, Bytes: 32 << 20},
 		Drain:       config.Drain,
 		MoreTopics:  started,
+		Assigned:    f.inherit,
 		Starts:      f.startOffsets,
 	}, f.handle)
 }
@@ -118,7 +125,8 @@ func newFanout(config Config) *fanout {
 		sourceWorkers:   sourceWorkers{byKey: map[sourceWorkerKey]*sourceWorker{}},
 		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		schemaWaits:     newSchemaWaits(config.Sources),
-		overflowing:     overflowingTenants{byTenant: map[string]*overflowingTenant{}, begun: make(chan struct{}, 1)},
+		overflowing:     newOverflowingTenants(),
+		routeMu:         make(lock, 1),
 		workers:         map[workerKey]*overflowWorker{},
 	}
 }

@@ -13,8 +13,8 @@ func (e acceptedEvent) defaultOrderingKey() string {
 }
 
 // setOrderingKey gives the event its default key only if a subscriber needs one, so that other tenants' records' keys are not stored.
-func (x *expansion) setOrderingKey() {
-	if x.GetOrderingKey() == "" && slices.ContainsFunc(x.subscribers, (*endpoint.Endpoint).UsesOrderingKey) {
-		x.OrderingKey = x.defaultOrderingKey()
+func (e acceptedEvent) setOrderingKey(subscribers []*endpoint.Endpoint) {
+	if e.GetOrderingKey() == "" && slices.ContainsFunc(subscribers, (*endpoint.Endpoint).UsesOrderingKey) {
+		e.OrderingKey = e.defaultOrderingKey()
 	}
 }

@@ -18,6 +18,9 @@ type output struct {
 	// entries are encoded only as they are written, because the copies of a shared event have one payload until then.
 	entries []*hookferryv1.LogEntry
 	tasks   []*consumer.Task
+	// ordered has the source partitions whose order depends on records. If there are any, flushLater calls written once Kafka has those.
+	ordered []*orderedPartition
+	written func()
 }
 
 func (f *fanout) newOutput(ctx context.Context) *output {
@@ -35,6 +38,9 @@ func (o *output) flushLater(running *sync.WaitGroup) {
 	running.Go(func() {
 		if o.records.Wait() != nil {
 			return
+		}
+		if o.written != nil {
+			o.written()
 		}
 		log := o.writer.NewBatch(o.ctx)
 		for _, entry := range o.entries {

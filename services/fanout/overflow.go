@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
@@ -36,10 +38,26 @@ var (
 
 // overflowingTenants are the tenants that have events in the overflow topic. Long lists count as one tenant, and so do broadcasts.
 type overflowingTenants struct {
-	byTenant map[string]*overflowingTenant
-	loads    partitionLoads
+	byKey map[overflowKey]*overflowingTenant
+	// keys counts each tenant's entries in byKey.
+	keys    map[string]int
+	ordered map[*consumer.Assignment]*orderedPartition
+	loads   partitionLoads
 	// begun wakes watchOverflow.
 	begun chan struct{}
+}
+
+func newOverflowingTenants() overflowingTenants {
+	return overflowingTenants{
+		byKey: map[overflowKey]*overflowingTenant{}, keys: map[string]int{}, ordered: map[*consumer.Assignment]*orderedPartition{},
+		begun: make(chan struct{}, 1),
+	}
+}
+
+type overflowKey struct {
+	payer string
+	// owner is the events' source partition if the tenant has an ordered endpoint, and otherwise nil.
+	owner *consumer.Assignment
 }
 
 // overflowingTenant is a tenant with events in the overflow topic. To keep their order, its new events go there too, until all
@@ -58,6 +76,10 @@ type overflowingTenant struct {
 	held      []heldEvent
 	mayHoldAt time.Time
 
+	// group is set for a tenant with an ordered endpoint. Its events are also held until Kafka has the outputs in after.
+	group *overflowGroup
+	after []*output
+
 	begunAt  time.Time
 	reported bool
 }
@@ -65,17 +87,40 @@ type overflowingTenant struct {
 type heldEvent struct {
 	task  *consumer.Task
 	event acceptedEvent
+	// ctx is that of the earlier events' writes. If those are given up, this one's must be too.
+	ctx context.Context
+}
+
+func (o *overflowingTenant) hold(task *consumer.Task, e acceptedEvent, out *output) {
+	o.held = append(o.held, heldEvent{task, e, out.ctx})
 }
 
 func (f *fanout) startOverflow(ctx context.Context, tenant string) *overflowingTenant {
-	o := &overflowingTenant{partition: f.choosePartition(ctx, tenant), lastReviewed: -1, begunAt: time.Now()}
+	return f.addOverflowing(overflowKey{payer: tenant}, f.choosePartition(ctx, tenant, math.MaxInt))
+}
+
+func (f *fanout) addOverflowing(key overflowKey, partition int32) *overflowingTenant {
+	o := &overflowingTenant{partition: partition, lastReviewed: -1, begunAt: time.Now()}
 	o.last.Store(-1)
-	f.overflowing.byTenant[tenant] = o
-	if isTenant(tenant) {
+	f.overflowing.byKey[key] = o
+	if f.overflowing.keys[key.payer]++; f.overflowing.keys[key.payer] == 1 && isTenant(key.payer) {
 		tenantsOverflowing.Inc()
 	}
 	background.Signal(f.overflowing.begun)
 	return o
+}
+
+func (f *fanout) endOverflow(key overflowKey) {
+	if group := f.overflowing.byKey[key].group; group != nil {
+		group.tenants--
+	}
+	delete(f.overflowing.byKey, key)
+	if f.overflowing.keys[key.payer]--; f.overflowing.keys[key.payer] > 0 {
+		return
+	}
+	if delete(f.overflowing.keys, key.payer); isTenant(key.payer) {
+		tenantsOverflowing.Dec()
+	}
 }
 
 func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *output) {
@@ -88,10 +133,21 @@ func (f *fanout) moveToOverflow(e acceptedEvent, o *overflowingTenant, out *outp
 		return
 	}
 	eventsOverflowed.Inc()
-	record.Partition = o.partition
+	for _, part := range withAudiences(record, e.copiedTo) {
+		o.write(part, out)
+	}
+}
+
+func (o *overflowingTenant) write(record *kgo.Record, out *output) {
+	if record.Partition = o.partition; o.group != nil {
+		kafka.InOrder(record)
+	}
 	o.unwritten.Add(1)
 	out.records.AddThen(record, func(written *kgo.Record) {
 		o.last.Store(max(o.last.Load(), written.Offset))
+		if o.group != nil {
+			o.group.last.Store(written.Offset)
+		}
 		o.unwritten.Add(-1)
 	})
 }
@@ -102,35 +158,45 @@ func (f *fanout) watchOverflow(ctx context.Context) {
 	for background.Await(ctx, f.overflowing.begun) && background.Sleep(ctx, reviewInterval) {
 		// If Kafka does not respond, nothing counts as finished, and the held events go to overflow.
 		progress := readProgress(ctx, f.Kafka, topics.Fanout, f.Kafka.Prefix.Overflow())
-		f.reviewOverflow(ctx, progress)
+		f.reviewOverflow(progress)
 	}
 }
 
 // reviewOverflow reviews each overflowing tenant, and routes the events that were held.
-func (f *fanout) reviewOverflow(ctx context.Context, progress map[int32]consumer.Progress) {
+func (f *fanout) reviewOverflow(progress map[int32]consumer.Progress) {
 	f.routeMu.Lock()
 	defer f.routeMu.Unlock()
+	f.dropRevoked()
 	var released []heldEvent
-	for tenant, o := range f.overflowing.byTenant {
+	for key, o := range f.overflowing.byKey {
+		if len(o.after) > 0 {
+			continue
+		}
 		released, o.held = append(released, o.held...), nil
 		if ended := o.review(progress[o.partition]); ended {
-			delete(f.overflowing.byTenant, tenant)
-			if isTenant(tenant) {
-				tenantsOverflowing.Dec()
-			}
-		} else if isTenant(tenant) && !o.reported && time.Since(o.begunAt) > reportAfter {
+			f.endOverflow(key)
+		} else if isTenant(key.payer) && !o.reported && time.Since(o.begunAt) > reportAfter {
 			o.reported = true
-			f.Log.Info("a tenant publishes faster than its deliveries are sent; its events wait in the overflow topic", "tenant", tenant, "partition", o.partition)
+			f.Log.Info("a tenant publishes faster than its deliveries are sent; its events wait in the overflow topic", "tenant", key.payer, "partition", o.partition)
 		}
 	}
-	if len(f.overflowing.byTenant) > 0 {
+	if f.reviewGroups(progress) || len(f.overflowing.byKey) > 0 {
 		background.Signal(f.overflowing.begun)
 	}
-	out := f.newOutput(ctx)
+	f.routeHeld(released)
+}
+
+func (f *fanout) routeHeld(released []heldEvent) {
+	outputs := map[context.Context]*output{}
 	for _, held := range released {
-		f.route(held.task, held.event, out)
+		if outputs[held.ctx] == nil {
+			outputs[held.ctx] = f.newOutput(held.ctx)
+		}
+		f.route(held.task, held.event, outputs[held.ctx])
 	}
-	out.flushLater(&f.running)
+	for _, out := range outputs {
+		out.flushLater(&f.running)
+	}
 }
 
 // review starts and ends holds, and reports whether all of the tenant's events are expanded.

@@ -22,9 +22,9 @@ type partitionLoads struct {
 	readAt  time.Time
 }
 
-// choosePartition returns the least loaded overflow partition, so that a small burst does not wait behind another tenant's
-// large one.
-func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
+// choosePartition returns the least loaded of the first overflow partitions, so that a small burst does not wait behind another
+// tenant's large one.
+func (f *fanout) choosePartition(ctx context.Context, tenant string, among int) int32 {
 	known := &f.overflowing.loads
 	if time.Since(known.readAt) > loadsMaxAge {
 		if waiting := f.readLoads(ctx); len(waiting) > 0 {
@@ -35,8 +35,8 @@ func (f *fanout) choosePartition(ctx context.Context, tenant string) int32 {
 	if len(known.waiting) == 0 {
 		return 0
 	}
-	loads := slices.Clone(known.waiting)
-	for _, o := range f.overflowing.byTenant {
+	loads := slices.Clone(known.waiting[:min(among, len(known.waiting))])
+	for _, o := range f.overflowing.byKey {
 		if int(o.partition) < len(loads) {
 			loads[o.partition] += loadPerTenant
 		}

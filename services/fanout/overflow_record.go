@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,15 +29,17 @@ const (
 	copied = "copied"
 	// mapped is a validated Event. A source's record is not copied, because it may hold what its mapping leaves out.
 	mapped = "mapped"
-	// The other forms are validated Events too: one tenant's copy of a shared event, a long list, and a broadcast.
-	shareForm, listForm, broadcastForm = "share", "list", "broadcast"
+	// The other forms are validated Events too: one tenant's copy of a list or of a broadcast, a long list, and a broadcast.
+	shareForm, allShareForm, listForm, broadcastForm = "share", "share-of-all", "list", "broadcast"
 )
 
-var forms = []string{copied, mapped, shareForm, listForm, broadcastForm}
+var forms = []string{copied, mapped, shareForm, allShareForm, listForm, broadcastForm}
 
 // eventForm is the form of a record that holds e's Event.
 func (e acceptedEvent) eventForm() string {
 	switch {
+	case e.ofBroadcast:
+		return allShareForm
 	case e.isCopy:
 		return shareForm
 	case eventrule.IsBroadcast(e.Event):
@@ -60,14 +63,7 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 		if err := f.validate(&e); err != nil {
 			return nil, err
 		}
-		form, record = e.eventForm(), f.Kafka.Prefix.EventRecord(e.Event)
-		if key := e.defaultOrderingKey(); key != "" {
-			record.Key = []byte(key)
-		}
-		record.Headers = append(record.Headers, tracing.Headers(from)...)
-		if eventrule.IsShared(e.Event) {
-			record.Headers = append(record.Headers, topics.RepublishHeaders(from.Headers)...)
-		}
+		form, record = e.eventForm(), f.encodeEvent(e)
 	}
 	origin := fmt.Appendf(nil, "%s %s %d %d %d %d", form, from.Topic, from.Partition, from.Offset, from.Timestamp.UnixMilli(), e.arrivedAt.UnixMilli())
 	if salt := e.origin.Salt(); salt != "" {
@@ -75,6 +71,23 @@ func (f *fanout) overflowRecord(e acceptedEvent) (*kgo.Record, error) {
 	}
 	record.Topic, record.Headers = topic, append(record.Headers, kgo.RecordHeader{Key: originHeader, Value: origin})
 	return topics.Watch(record), nil
+}
+
+// encodeEvent makes a record of a validated event, with what its expansion needs of the original record.
+func (f *fanout) encodeEvent(e acceptedEvent) *kgo.Record {
+	isShared := eventrule.IsShared(e.Event)
+	if !isShared && len(cmp.Or(e.original, e.source).Key) > 0 {
+		e.setOrderingKey(f.EndpointCache.Subscribers(e.GetTenant(), e.GetType()))
+	}
+	record := f.Kafka.Prefix.EventRecord(e.Event)
+	record.Headers = append(record.Headers, tracing.Headers(e.source)...)
+	if isShared {
+		record.Key = []byte(e.defaultOrderingKey())
+		record.Headers = append(record.Headers, topics.RepublishHeaders(e.source.Headers)...)
+	} else if first, republished := topics.FirstArrival(e.source.Headers); republished && e.ofBroadcast {
+		record.Headers = topics.WithFirstArrival(record.Headers, first)
+	}
+	return record
 }
 
 // restore turns an overflow record back into an accepted, validated event. On an error, the result's source is the dead letter.
@@ -91,7 +104,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		}
 		return e, err
 	}
-	e.Event, e.isCopy = &hookferryv1.Event{}, form == shareForm
+	e.Event, e.isCopy, e.ofBroadcast = &hookferryv1.Event{}, form == shareForm || form == allShareForm, form == allShareForm
 	err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys()),
 		eventrule.CheckOrderingKey(e.GetOrderingKey()))
 	if err != nil {

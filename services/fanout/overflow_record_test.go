@@ -16,6 +16,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
@@ -25,7 +26,7 @@ func fanoutWithASource(t *testing.T) *fanout {
 	file, err := config.Load(path)
 	require.NoError(t, err)
 	cluster := kafka.Cluster{Layout: topics.Layout{Prefix: "test", MaxEventBytes: 1 << 20}, Log: slog.New(slog.DiscardHandler)}
-	return newFanout(Config{Kafka: &kafka.Writer{Cluster: cluster}, Sources: file.Sources})
+	return newFanout(Config{Kafka: &kafka.Writer{Cluster: cluster}, Sources: file.Sources, EndpointCache: endpointcache.New(nil)})
 }
 
 // acceptFirst accepts the record as the first source of its topic does.

@@ -65,8 +65,8 @@ func (h *harness) publish(tenant string, events int, data string) {
 func text(size int) string { return `"` + strings.Repeat("a", size) + `"` }
 
 // send reads the deliveries, and finishes each unless the endpoints hang.
-func (h *harness) send(hang bool) {
-	kafkatest.Start(h.t, func(ctx context.Context) error {
+func (h *harness) send(hang bool) (stop func()) {
+	return kafkatest.Start(h.t, func(ctx context.Context) error {
 		return consumer.Run(ctx, consumer.Config{
 			Cluster: h.Cluster, Service: topics.Sender, Options: []kgo.Opt{kgo.ConsumeTopics(h.Prefix.Deliveries())},
 			PollRecords: 1000, Window: consumer.Window{Records: 40_000, Bytes: 32 << 20},

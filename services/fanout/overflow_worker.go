@@ -185,10 +185,10 @@ func (w *overflowWorker) expand(out *output, left *allowance) bool {
 		}
 		x.end(out)
 	}
-	switch w.shared {
-	case listForm:
+	switch {
+	case w.shared == listForm:
 		listsHanded.Inc()
-	case broadcastForm:
+	case w.shared == broadcastForm && audienceOf(w.event.source).until == "":
 		broadcastsHanded.Inc()
 	}
 	return true

@@ -9,9 +9,13 @@ import (
 
 // route expands a new event, holds it, or moves it to overflow. The task has begun, and the caller holds f.routeMu.
 func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
-	overflowing := f.overflowing.byTenant[e.payer()]
+	if f.EndpointCache.HasOrdered(e.GetTenant()) {
+		f.routeOrdered(task, e, out)
+		return
+	}
+	overflowing := f.overflowing.byKey[overflowKey{payer: e.payer()}]
 	if overflowing != nil && overflowing.holding {
-		overflowing.held = append(overflowing.held, heldEvent{task, e})
+		overflowing.hold(task, e, out)
 		return
 	}
 	out.addTask(task)

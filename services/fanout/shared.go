@@ -52,7 +52,8 @@ func (e acceptedEvent) payer() string {
 func isTenant(payer string) bool { return payer != longLists && payer != eventrule.AllTenants }
 
 func (e acceptedEvent) copyFor(tenant string) acceptedEvent {
-	e.Event, e.isCopy = event.CopyFor(tenant, e.Event), true
+	e.isCopy, e.ofBroadcast = true, eventrule.IsBroadcast(e.Event)
+	e.Event = event.CopyFor(tenant, e.Event)
 	return e
 }
 
@@ -84,18 +85,26 @@ func (f *fanout) routeList(task *consumer.Task, e acceptedEvent, out *output) {
 
 // routeWithinListBudget returns the tenants that it has not reached.
 func (f *fanout) routeWithinListBudget(task *consumer.Task, e acceptedEvent, tenants []string, out *output) (rest []string) {
-	cost := copyCost(len(e.GetData()))
-	if f.listSending.balance(longLists) < cost*float64(len(tenants)) {
+	if f.listSending.balance(longLists) < copyCost(len(e.GetData()))*float64(len(tenants)) {
 		return tenants
 	}
 	// The check above does not know how many endpoints and filters each tenant has.
-	for ; len(tenants) > 0 && f.listSending.balance(longLists) > 0 && f.listFiltering.balance(longLists) > 0; tenants = tenants[1:] {
-		sending, filtering := f.sendingBudget.total(), f.filteringBudget.total()
-		f.routeCopy(task, e, tenants[0], out)
-		f.listSending.spend(longLists, max(f.sendingBudget.total()-sending, cost))
-		f.listFiltering.spend(longLists, f.filteringBudget.total()-filtering)
+	for ; len(tenants) > 0 && f.listsHaveBudget(); tenants = tenants[1:] {
+		f.routeCopyOfLongList(task, e, tenants[0], out)
 	}
 	return tenants
+}
+
+func (f *fanout) listsHaveBudget() bool {
+	return f.listSending.balance(longLists) > 0 && f.listFiltering.balance(longLists) > 0
+}
+
+// routeCopyOfLongList charges the long lists' budgets too.
+func (f *fanout) routeCopyOfLongList(task *consumer.Task, e acceptedEvent, tenant string, out *output) {
+	sending, filtering := f.sendingBudget.total(), f.filteringBudget.total()
+	f.routeCopy(task, e, tenant, out)
+	f.listSending.spend(longLists, max(f.sendingBudget.total()-sending, copyCost(len(e.GetData()))))
+	f.listFiltering.spend(longLists, f.filteringBudget.total()-filtering)
 }
 
 func (f *fanout) routeCopy(task *consumer.Task, e acceptedEvent, tenant string, out *output) {
@@ -108,7 +117,7 @@ func (f *fanout) routeCopy(task *consumer.Task, e acceptedEvent, tenant string, 
 func (f *fanout) tenantsOf(e acceptedEvent) []string {
 	switch {
 	case eventrule.IsBroadcast(e.Event):
-		return f.EndpointCache.Tenants()
+		return audienceOf(e.source).among(f.EndpointCache.Tenants())
 	case eventrule.IsShared(e.Event):
 		return slices.Sorted(slices.Values(topics.WithoutSkippedTenants(e.GetTenants(), e.source.Headers)))
 	}
@@ -118,30 +127,26 @@ func (f *fanout) tenantsOf(e acceptedEvent) []string {
 // expansionFor returns nil if the event is not for that one of its tenants after all.
 func (f *fanout) expansionFor(tenant string, e acceptedEvent) *expansion {
 	switch {
-	case eventrule.IsBroadcast(e.Event):
-		return f.broadcastTo(tenant, e)
+	case eventrule.IsBroadcast(e.Event) && !f.mayGetBroadcast(tenant, e):
+		return nil
 	case eventrule.IsShared(e.Event):
 		return f.newExpansion(e.copyFor(tenant))
 	}
 	return f.newExpansion(e)
 }
 
-// broadcastTo leaves out the endpoints that are newer than the broadcast, which may have waited for long.
-func (f *fanout) broadcastTo(tenant string, e acceptedEvent) *expansion {
-	// Most tenants may not subscribe, so ask that before making a copy and its ids.
-	if tenant == eventrule.ReservedTenant || len(f.EndpointCache.Subscribers(tenant, e.GetType())) == 0 {
-		return nil
-	}
-	x := f.newExpansion(e.copyFor(tenant))
-	if x == nil {
-		return nil
-	}
-	published := e.arrivedAt
-	if first, republished := topics.FirstArrival(e.source.Headers); republished {
+// mayGetBroadcast is asked before a copy and its ids are made, because most tenants may not subscribe.
+func (f *fanout) mayGetBroadcast(tenant string, e acceptedEvent) bool {
+	return tenant != eventrule.ReservedTenant && len(f.EndpointCache.Subscribers(tenant, e.GetType())) > 0
+}
+
+// limitToBroadcast leaves out the endpoints that are newer than the broadcast, which may have waited for long.
+func (x *expansion) limitToBroadcast() {
+	published := x.arrivedAt
+	if first, republished := topics.FirstArrival(x.source.Headers); republished {
 		published = first
 	}
 	firstNewer := ids.Endpoint.Floor(published.Add(clockSkew))
 	x.subscribers = slices.DeleteFunc(x.subscribers, func(to *endpoint.Endpoint) bool { return to.ID > firstNewer })
 	x.onlyIfMatched = true
-	return x
 }

@@ -197,7 +197,7 @@ func TestARecordIsNotCommittedWhileACopyIsHeld(t *testing.T) {
 		assert.Zero(h.t, committed())
 		assert.Equal(h.t, []string{"seller"}, reached(h.written(), "sale"))
 
-		f.reviewOverflow(h.t.Context(), nil)
+		f.reviewOverflow(nil)
 		assert.EqualValues(h.t, 1, committed())
 	})
 }

@@ -29,7 +29,7 @@ const (
 // span is the offsets from start up to, but not including, end.
 type span struct{ start, end int64 }
 
-func encodeHint(committed int64, finished []span) string {
+func encodeHint(committed int64, finished []span, maxBytes int) string {
 	if len(finished) == 0 {
 		return ""
 	}
@@ -38,7 +38,7 @@ func encodeHint(committed int64, finished []span) string {
 	for _, s := range finished {
 		longer := binary.AppendUvarint(packed, uint64(s.start-at))
 		longer = binary.AppendUvarint(longer, uint64(s.end-s.start))
-		if len(longer) > maxHintBytes {
+		if len(longer) > maxBytes {
 			break
 		}
 		packed, at = longer, s.end

@@ -11,8 +11,8 @@ import (
 
 // Whatever the metadata, its spans are in order beyond the commit, and can be written again.
 func FuzzDecodeHint(f *testing.F) {
-	f.Add(int64(7), encodeHint(7, []span{{9, 12}, {300, 70_000}}))
-	f.Add(int64(0), encodeHint(0, []span{{1, math.MaxInt64}}))
+	f.Add(int64(7), encodeHint(7, []span{{9, 12}, {300, 70_000}}, maxHintBytes))
+	f.Add(int64(0), encodeHint(0, []span{{1, math.MaxInt64}}, maxHintBytes))
 	f.Add(int64(-1), hintPrefix)
 
 	f.Fuzz(func(t *testing.T, committed int64, metadata string) {
@@ -47,7 +47,7 @@ func FuzzEncodeHint(f *testing.F) {
 func requireRoundTrip(t *testing.T, committed int64, finished []span) {
 	t.Helper()
 	const kafkaLimit, nearlyFull = 4096, 3500
-	hint := encodeHint(committed, finished)
+	hint := encodeHint(committed, finished, maxHintBytes)
 	require.Less(t, len(hint), kafkaLimit)
 	again := decodeHint(committed, hint)
 	if len(hint) > nearlyFull {

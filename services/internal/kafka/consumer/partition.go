@@ -2,6 +2,7 @@ package consumer
 
 import (
 	"context"
+	"encoding/base64"
 	"sync/atomic"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -47,6 +48,8 @@ type partition struct {
 	// finishedAhead is what an earlier owner finished at or beyond next.
 	finishedAhead []span
 	notes         notes
+	// state is the service's. See Assignment.SetState.
+	state, inheritedState string
 	// watched is true once a record has come whose producer tracks the commits. See topics.Watch.
 	watched bool
 	// reportedBehind is true if the last commit had behindMark. It forces another commit even if nothing has moved, to clear
@@ -60,8 +63,11 @@ type partition struct {
 	leaving atomic.Bool
 }
 
-func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, finishedAhead []span) *partition {
-	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: finishedAhead, notes: notes{}}
+// newPartition begins an assignment at a commit, which has that metadata.
+func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, metadata string) *partition {
+	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: decodeHint(next.Offset, metadata), notes: decodeNotes(metadata)}
+	p.state = decodeState(metadata)
+	p.inheritedState = p.state
 	if p.busy = &l.busy; l.addedTopics[key.topic] {
 		p.busy = &l.moreBusy
 	}
@@ -181,13 +187,16 @@ func (p *partition) metadata(offset int64, finished []span) string {
 		// This empty span tells the producer that the last records have been read.
 		finished = append(finished, span{p.next.Offset, p.next.Offset})
 	}
-	hint := encodeHint(offset, finished)
+	hint := encodeHint(offset, finished, maxHintBytes-base64.RawStdEncoding.DecodedLen(len(p.state)))
 	if p.held && p.drained == nil {
 		hint += heldMark
 	}
 	// A partition's final commit never has the mark, because an older release must be able to read its hint.
 	if p.reportedBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.reportedBehind {
 		hint += behindMark
+	}
+	if p.state != "" {
+		hint += statePrefix + p.state
 	}
 	return p.notes.appendTo(hint, offset)
 }

@@ -22,7 +22,7 @@ func TestEachOwnerIsGivenExactlyWhatIsUnfinished(t *testing.T) {
 
 		for range 4 {
 			l := &loop{partitions: map[partitionKey]*partition{}}
-			p := l.newPartition(partitionKey{}, committed, decodeHint(committed.Offset, hint))
+			p := l.newPartition(partitionKey{}, committed, hint)
 			start, _ := slices.BinarySearch(log, committed.Offset)
 			var tasks []*Task
 			for _, offset := range log[start:rapid.IntRange(start, len(log)).Draw(t, "read up to")] {
@@ -40,7 +40,7 @@ func TestEachOwnerIsGivenExactlyWhatIsUnfinished(t *testing.T) {
 
 			var spans []span
 			committed, spans = p.position()
-			hint = encodeHint(committed.Offset, spans)
+			hint = encodeHint(committed.Offset, spans, maxHintBytes)
 			for _, offset := range log {
 				require.True(t, offset >= committed.Offset || finished[offset], "offset %d was passed over", offset)
 			}

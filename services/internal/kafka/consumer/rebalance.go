@@ -42,8 +42,7 @@ func (l *loop) onOffsetsFetched(_ context.Context, _ *kgo.Client, response *kmsg
 				if fetched.Metadata != nil {
 					metadata = *fetched.Metadata
 				}
-				p := l.newPartition(key, kgo.EpochOffset{Epoch: fetched.LeaderEpoch, Offset: fetched.Offset}, decodeHint(fetched.Offset, metadata))
-				p.notes = decodeNotes(metadata)
+				l.newPartition(key, kgo.EpochOffset{Epoch: fetched.LeaderEpoch, Offset: fetched.Offset}, metadata)
 			}
 		}
 	}
@@ -56,13 +55,13 @@ func (l *loop) partitionOf(fetched kgo.FetchTopicPartition) *partition {
 	p := l.partitions[key]
 	switch {
 	case p == nil:
-		return l.newPartition(key, unknownOffset, nil)
+		return l.newPartition(key, unknownOffset, "")
 	case fetched.Records[0].Offset < p.expected():
 		// The broker lost the end of its log, so these offsets now name other records.
 		l.log.Error("a partition's offsets went back; reading it again from there",
 			"topic", key.topic, "partition", key.index, "from", p.expected(), "to", fetched.Records[0].Offset)
 		p.fence()
-		return l.newPartition(key, unknownOffset, nil)
+		return l.newPartition(key, unknownOffset, "")
 	}
 	if lost := min(fetched.LogStartOffset, fetched.Records[0].Offset) - p.expected(); lost > 0 && p.expected() >= 0 {
 		offsetsLost.WithLabelValues(l.Service).Add(float64(lost))

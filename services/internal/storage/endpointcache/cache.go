@@ -33,9 +33,11 @@ type Cache struct {
 	// next is the cache that an unfinished reload is filling.
 	next *Cache
 
-	mu            sync.RWMutex
-	byID          map[string]*endpoint.Endpoint
-	byTenant      map[string][]*endpoint.Endpoint
+	mu       sync.RWMutex
+	byID     map[string]*endpoint.Endpoint
+	byTenant map[string][]*endpoint.Endpoint
+	// ordered counts the ordered endpoints of the tenants that have any.
+	ordered       map[string]int
 	erased        controldb.Erased
 	cancellations delivery.Cancellations
 	changes       int
@@ -52,6 +54,7 @@ func New(s *store.Store) *Cache {
 		refreshing:      semaphore.NewWeighted(1),
 		byID:            map[string]*endpoint.Endpoint{},
 		byTenant:        map[string][]*endpoint.Endpoint{},
+		ordered:         map[string]int{},
 	}
 }
 
@@ -186,6 +189,7 @@ func (c *Cache) apply(changed []*endpoint.Endpoint, erased controldb.Erased, can
 		c.remove(e.ID)
 		if !e.Deleted() {
 			c.byID[e.ID], c.byTenant[e.Tenant] = e, append(c.byTenant[e.Tenant], e)
+			c.countOrdered(e, 1)
 		}
 		c.revision = e.Revision
 	}
@@ -198,6 +202,7 @@ func (c *Cache) remove(id string) {
 		return
 	}
 	delete(c.byID, id)
+	c.countOrdered(old, -1)
 	c.byTenant[old.Tenant] = slices.DeleteFunc(c.byTenant[old.Tenant], func(other *endpoint.Endpoint) bool { return other == old })
 	if len(c.byTenant[old.Tenant]) == 0 {
 		delete(c.byTenant, old.Tenant)
@@ -218,6 +223,7 @@ func (c *Cache) reload(ctx context.Context, latest controldb.Version) error {
 	c.version, c.next = latest, nil
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.ordered = fresh.ordered
 	c.byID, c.byTenant, c.revision, c.pruned = fresh.byID, fresh.byTenant, fresh.revision, fresh.pruned
 	c.erased, c.cancellations = fresh.erased, fresh.cancellations
 	c.changes++

@@ -1,0 +1,117 @@
+package fanout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+)
+
+// Broadcasts and long lists wait in overflow apart from their tenants' own events. So a tenant that has an ordered endpoint gets its
+// copy at once, which then takes the path of its other events.
+
+// routeNew is route for an event that has just been read.
+func (f *fanout) routeNew(task *consumer.Task, e acceptedEvent, out *output) {
+	ordered, others := f.splitAudience(e)
+	if len(ordered) == 0 {
+		f.route(task, e, out)
+		return
+	}
+	if err := f.validate(&e); err != nil {
+		f.routeOrReject(task, outcome{e, err}, out)
+		return
+	}
+	for _, tenant := range ordered {
+		switch {
+		case eventrule.IsBroadcast(e.Event) && !f.mayGetBroadcast(tenant, e):
+		case f.listsHaveBudget():
+			f.routeCopyOfLongList(task, e, tenant, out)
+		default:
+			waiting := e
+			waiting.mustOverflow = true
+			f.routeCopy(task, waiting, tenant, out)
+		}
+	}
+	switch {
+	case eventrule.IsBroadcast(e.Event):
+		e.copiedTo = ordered
+	case len(others) > 0:
+		e.Tenants = others
+	default:
+		listsHanded.Inc()
+		out.addTask(task)
+		return
+	}
+	f.route(task, e, out)
+}
+
+// splitAudience returns the tenants of a broadcast or a long list that have an ordered endpoint, and the rest of a list.
+func (f *fanout) splitAudience(e acceptedEvent) (ordered, others []string) {
+	switch {
+	case eventrule.IsBroadcast(e.Event):
+		return f.EndpointCache.OrderedTenants(), nil
+	case e.payer() != longLists || !slices.ContainsFunc(e.GetTenants(), f.EndpointCache.HasOrdered):
+		return nil, nil
+	}
+	for _, tenant := range topics.WithoutSkippedTenants(e.GetTenants(), e.source.Headers) {
+		if f.EndpointCache.HasOrdered(tenant) {
+			ordered = append(ordered, tenant)
+		} else {
+			others = append(others, tenant)
+		}
+	}
+	return ordered, others
+}
+
+// audienceHeader limits a broadcast in overflow to the tenants that have no copy yet. Its value is "<after> <until> <name>…": the
+// tenants after the first name, up to and including the second, except the named ones. An open end is empty.
+const audienceHeader = "hookferry-audience"
+
+// withAudiences returns the records of a broadcast that the sorted tenants already have. It needs several if they are more than a
+// list may have, which is what a record has room for.
+func withAudiences(record *kgo.Record, copiedTo []string) (records []*kgo.Record) {
+	if len(copiedTo) == 0 {
+		return []*kgo.Record{record}
+	}
+	after := ""
+	for names := range slices.Chunk(copiedTo, eventrule.MaxTenants) {
+		until := names[len(names)-1]
+		if until == copiedTo[len(copiedTo)-1] {
+			until = ""
+		}
+		// It comes first, because only the headers before the origin are restored.
+		header := kgo.RecordHeader{Key: audienceHeader, Value: []byte(after + " " + until + " " + strings.Join(names, " "))}
+		headers := append([]kgo.RecordHeader{header}, record.Headers...)
+		records, after = append(records, &kgo.Record{Topic: record.Topic, Key: record.Key, Value: record.Value, Headers: headers}), until
+	}
+	return records
+}
+
+// audience is a parsed audienceHeader. Its zero value is all tenants.
+type audience struct {
+	after, until string
+	except       []string
+}
+
+func audienceOf(record *kgo.Record) audience {
+	fields := strings.Split(topics.Header(record.Headers, audienceHeader), " ")
+	if len(fields) < 3 {
+		return audience{}
+	}
+	return audience{after: fields[0], until: fields[1], except: fields[2:]}
+}
+
+// among does not change tenants.
+func (a audience) among(tenants []string) []string {
+	if len(a.except) == 0 {
+		return tenants
+	}
+	return slices.DeleteFunc(slices.Clone(tenants), func(tenant string) bool {
+		_, named := slices.BinarySearch(a.except, tenant)
+		return named || tenant <= a.after || a.until != "" && tenant > a.until
+	})
+}
