@@ -31,5 +31,10 @@
 // shared.go makes a copy for each tenant, which takes the paths above. A broadcast, and a long list that is over its budget, go to
 // overflow whole, and the worker makes the copies. open_event.go is its position among them.
 //
+// # Order
+//
+// ordered.go routes the events of tenants that have an ordered endpoint, so that none overtakes another. overflow_groups.go is what it
+// passes on to a partition's next owner, and shared_ordered.go gives those tenants their copies of shared events early.
+//
 // docs/develop/fan-out.md has the design and limits.
 package fanout

@@ -16,39 +16,54 @@ import (
 // simulation publishes at random to replicas that come and go.
 type simulation struct {
 	*orderHarness
-	random   *rand.Rand
-	replicas []*replica
+	random  *rand.Rand
+	current *replica
 	// stopSender is nil while no sender runs, which makes overflow back up.
 	stopSender func()
 }
 
+// On virtual time, only one replica runs at once: the Kafka client waits for a rebalance on a mutex, which would stop the clock.
 func TestKeysKeepTheirOrderThroughRandomFaults(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			withOrder(t, func(h *orderHarness) {
-				s := &simulation{orderHarness: h, random: rand.New(rand.NewPCG(seed, 0))}
-				for _, tenant := range []string{"a", "b", "c"} {
-					h.subscribeInOrder(tenant, 2)
-				}
-				h.subscribe("unordered", 1, "")
-				s.join()
-				faults := []func(){s.join, s.restart, s.restart, s.crash, s.crash, s.freeze, s.refuse, s.addPartitions, s.toggleSender}
-				s.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-				for _, fault := range faults {
-					s.publishSome()
-					time.Sleep(time.Duration(s.random.IntN(1<<s.random.IntN(11))) * time.Millisecond)
-					fault()
-					s.publishSome()
-					time.Sleep(time.Duration(s.random.IntN(8000)) * time.Millisecond)
-				}
-				if s.stopSender == nil {
-					s.toggleSender()
-				}
-				h.requireAllInOrder()
-				require.Positive(h.t, h.records(h.Prefix.Overflow()))
+				s := newSimulation(h, seed)
+				s.run(8*time.Second, s.restart, s.restart, s.crash, s.crash, s.writeLate, s.refuse, s.addPartitions, s.toggleSender)
 			})
 		})
 	}
+}
+
+func TestKeysKeepTheirOrderWhileReplicasOverlap(t *testing.T) {
+	t.Parallel()
+	s := newSimulation(newOrderHarness(newHarness(t, kafkatest.Fake(t))), 0)
+	s.run(time.Second, s.join, s.freeze)
+}
+
+func newSimulation(h *orderHarness, seed uint64) *simulation {
+	for _, tenant := range []string{"a", "b", "c"} {
+		h.subscribeInOrder(tenant, 2)
+	}
+	h.subscribe("unordered", 1, "")
+	return &simulation{orderHarness: h, random: rand.New(rand.NewPCG(seed, 0)), current: h.startReplica()}
+}
+
+func (s *simulation) run(maxPause time.Duration, faults ...func()) {
+	s.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+	pause := func() { time.Sleep(maxPause >> s.random.IntN(8)) }
+	s.burst("a")
+	for _, fault := range faults {
+		s.publishSome()
+		pause()
+		fault()
+		s.publishSome()
+		pause()
+	}
+	if s.stopSender == nil {
+		s.toggleSender()
+	}
+	s.requireAllInOrder()
+	require.Positive(s.t, s.records(s.Prefix.Overflow()))
 }
 
 // publishSome has a burst of one tenant, among events of every other kind.
@@ -66,27 +81,34 @@ func (s *simulation) publishSome() {
 	s.flush()
 }
 
-func (s *simulation) join() { s.replicas = append(s.replicas, s.startReplica()) }
+func (s *simulation) join() { s.current = s.startReplica() }
 
-// replace starts a replica in place of the one that it returns.
-func (s *simulation) replace() *replica {
-	i := s.random.IntN(len(s.replicas))
-	old := s.replicas[i]
-	s.replicas[i] = s.startReplica()
-	return old
+func (s *simulation) restart() {
+	s.current.stop()
+	s.join()
 }
 
-func (s *simulation) restart() { s.replace().stop() }
+func (s *simulation) crash() {
+	s.kill(s.current, s.publishSome)
+	s.join()
+}
 
-func (s *simulation) crash() { s.replace().crash() }
+// writeLate lets a dead replica's last writes arrive after those of its successor.
+func (s *simulation) writeLate() {
+	old := s.current
+	s.crash()
+	s.publishSome()
+	time.Sleep(3 * time.Second)
+	old.link.Restore()
+}
 
-// freeze lets a replica go on with its work after another has taken over.
+// freeze lets a replica go on with its work after the session timeout has given its partitions to another.
 func (s *simulation) freeze() {
-	frozen := s.replicas[s.random.IntN(len(s.replicas))]
+	frozen := s.current
 	frozen.link.Cut()
 	s.join()
 	s.publishSome()
-	time.Sleep(10 * time.Second)
+	time.Sleep(8 * time.Second)
 	frozen.link.Restore()
 }
 
@@ -117,15 +139,4 @@ func (s *simulation) toggleSender() {
 	}
 	s.stopSender()
 	s.stopSender = nil
-}
-
-// replica is a fan-out process.
-type replica struct {
-	link *kafkatest.Link
-	stop func()
-}
-
-func (r *replica) crash() {
-	r.link.Cut()
-	r.stop()
 }

@@ -3,17 +3,20 @@ package fanout
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 	"pgregory.net/rapid"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
@@ -43,15 +46,17 @@ type orderedKey struct {
 }
 
 func withOrder(t *testing.T, test func(*orderHarness)) {
-	withRealDates(t, func(h *harness) {
-		source, events := newOrders(h.t, h.Broker), h.Prefix.Events()
-		source.store = h.store
-		source.create()
-		test(&orderHarness{harness: h, source: source, endpoints: map[string][]*endpoint.Endpoint{}, want: map[orderedKey][]string{}, keys: []kgo.Record{
-			{Topic: events, Key: []byte("first")}, {Topic: events}, {Topic: events, Partition: 1, Key: []byte("second")},
-			{Topic: source.topic, Key: []byte("of-source")},
-		}})
-	})
+	withRealDates(t, func(h *harness) { test(newOrderHarness(h)) })
+}
+
+func newOrderHarness(h *harness) *orderHarness {
+	source, events := newOrders(h.t, h.Broker), h.Prefix.Events()
+	source.store = h.store
+	source.create()
+	return &orderHarness{harness: h, source: source, endpoints: map[string][]*endpoint.Endpoint{}, want: map[orderedKey][]string{}, keys: []kgo.Record{
+		{Topic: events, Key: []byte("first")}, {Topic: events}, {Topic: events, Partition: 1, Key: []byte("second")},
+		{Topic: source.topic, Key: []byte("of-source")},
+	}}
 }
 
 func (h *orderHarness) subscribeInOrder(tenant string, endpoints int) {
@@ -62,14 +67,42 @@ func (h *orderHarness) subscribeInOrder(tenant string, endpoints int) {
 	}
 }
 
+// replica is a fan-out process.
+type replica struct {
+	link *kafkatest.Link
+	stop func()
+}
+
 func (h *orderHarness) startReplica() *replica {
 	link := h.NewLink()
 	config := h.source.config(`sources: [{topic: ` + h.source.topic + `, start: earliest, format: hookferry}]`)
 	config.Kafka, config.Drain = h.NewWriter(h.t, func(c *kafka.Cluster) { *c = link.Cluster }), time.Second
-	return &replica{link, kafkatest.Start(h.t, func(ctx context.Context) error {
-		defer config.Kafka.Close()
-		return Run(ctx, config)
-	})}
+	return &replica{link, kafkatest.Start(h.t, func(ctx context.Context) error { return Run(ctx, config) })}
+}
+
+// kill ends the only replica without the commits for what it does during meanwhile, and without its last writes.
+func (h *orderHarness) kill(r *replica, meanwhile func()) {
+	var losesWrites, dead atomic.Bool
+	h.Fake.Control(func(request kmsg.Request) (kmsg.Response, error, bool) {
+		if dead.Load() {
+			h.Fake.DropControl()
+			return nil, nil, false
+		}
+		h.Fake.KeepControl()
+		if commit, ok := request.(*kmsg.OffsetCommitRequest); ok && commit.Group == h.Prefix.Group(topics.Fanout) {
+			return commit.ResponseKind(), nil, true
+		}
+		if request.Key() == kmsg.Produce.Int16() && losesWrites.Load() {
+			return nil, errors.New("lost"), true
+		}
+		return nil, nil, false
+	})
+	meanwhile()
+	time.Sleep(time.Millisecond)
+	losesWrites.Store(true)
+	r.stop()
+	r.link.Cut()
+	dead.Store(true)
 }
 
 // add prepares an event for flush.
@@ -137,7 +170,7 @@ func (h *orderHarness) requireAllInOrder() {
 }
 
 func TestTheNextOwnerKeepsATenantBehindItsOverflowAndNoOther(t *testing.T) {
-	for name, end := range map[string]func(*replica){"stop": func(r *replica) { r.stop() }, "crash": (*replica).crash} {
+	for _, name := range []string{"stop", "crash"} {
 		t.Run(name, func(t *testing.T) {
 			withOrder(t, func(h *orderHarness) {
 				h.subscribeInOrder("busy", 1)
@@ -147,7 +180,10 @@ func TestTheNextOwnerKeepsATenantBehindItsOverflowAndNoOther(t *testing.T) {
 				for range 2 {
 					owner := h.startReplica()
 					time.Sleep(10 * time.Second)
-					end(owner)
+					if name == "crash" {
+						h.kill(owner, func() {})
+					}
+					owner.stop()
 				}
 				overflowed := h.records(h.Prefix.Overflow())
 				h.add(0, 0, "busy")

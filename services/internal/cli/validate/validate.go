@@ -3,6 +3,7 @@ package validate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,6 +55,7 @@ func (p *Preview) show(ctx context.Context, record *kgo.Record, place string) er
 		}
 		if err == nil {
 			p.review(origin.Source, p.Reader.Review(record, origin))
+			e.OrderingKey = cmp.Or(e.GetOrderingKey(), origin.DefaultOrderingKey(record))
 			err = p.showEvent(where, e)
 		}
 		if err == nil {

@@ -18,6 +18,7 @@ import (
 func shaped(tenant string) []*hookferryv1.LogEntry {
 	entries := answered(tenant, Noon)
 	entries[0].Event.PayloadVersion, entries[0].Event.ForwardedHeaders = "v2", map[string]string{"X-Request-Id": "é 1"}
+	entries[0].Event.OrderingKey = "pay é"
 	for i, entry := range entries[1:] {
 		request := entry.GetDeliveries()[0].GetAttempt().GetRequest()
 		request.BodyPrefix, request.BodySuffix, request.Body = nil, nil, []byte(`"`+strings.Repeat("secret", 1+i*500)+`"`)
@@ -43,6 +44,7 @@ func TestShapedBodiesAreKeptUntilThePayloadIsRemoved(t *testing.T) {
 			assert.NotEmpty(t, d.State.GetAttempt().GetRequest().GetUrl())
 			assert.Empty(t, d.State.GetAttempt().GetRequest().GetBody(), "a list must not grow with the bodies")
 			assert.Equal(t, "v2", d.Event.GetPayloadVersion())
+			assert.Equal(t, "pay é", d.Event.GetOrderingKey())
 			assert.Equal(t, kept[0].GetEvent().GetForwardedHeaders(), d.Event.GetForwardedHeaders())
 		}
 	})
