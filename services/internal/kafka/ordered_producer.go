@@ -24,7 +24,8 @@ type orderedProducer struct {
 	writer *Writer
 	topic  string
 	// client is nil until the first round, and after a failure. A new one knows added partitions and a recreated topic.
-	client *kgo.Client
+	client   *kgo.Client
+	buffered *bufferedRecords
 	// partitions is the topic's size when the client was made, or 0 if that has not been asked.
 	partitions int32
 	// pausedUntil has the partitions that refused a record, as the records name them.
@@ -43,6 +44,18 @@ type orderedRecord struct {
 	// acknowledged and err are the result of the latest round. Neither is set if the round did not get to the record.
 	acknowledged bool
 	err          error
+}
+
+// bufferedRecords counts the records of a round that a client has put in their partitions' buffers.
+type bufferedRecords struct {
+	count   atomic.Int64
+	changed chan struct{}
+}
+
+// OnProduceRecordPartitioned implements kgo.HookProduceRecordPartitioned.
+func (b *bufferedRecords) OnProduceRecordPartitioned(*kgo.Record, int32) {
+	b.count.Add(1)
+	background.Signal(b.changed)
 }
 
 // orderedProducers starts a topic's producer at its first record, so that an installation without ordered endpoints has none.
@@ -130,6 +143,8 @@ func (p *orderedProducer) send(ctx context.Context, round []*orderedRecord) {
 	var results sync.WaitGroup
 	var failed atomic.Bool
 	results.Add(len(round))
+	buffered := p.buffered
+	buffered.count.Store(0)
 	for _, r := range round {
 		record := &kgo.Record{Topic: r.Topic, Partition: r.Partition % p.partitions, Key: r.Key, Value: r.Value, Headers: r.Headers}
 		p.client.Produce(context.Background(), record, func(_ *kgo.Record, err error) {
@@ -137,17 +152,19 @@ func (p *orderedProducer) send(ctx context.Context, round []*orderedRecord) {
 			if err == nil {
 				r.acknowledged = true
 				r.batch.acknowledge(record, r.weight, r.written)
-			} else if failed.Store(true); !errors.Is(err, kgo.ErrClientClosed) {
+				return
+			}
+			if !errors.Is(err, kgo.ErrClientClosed) {
 				r.err = err
 			}
+			failed.Store(true)
+			background.Signal(buffered.changed)
 		})
 	}
-	// The client itself may have refused a record, and buffered the next. Its callbacks run in order, so that is known once it has
-	// refused this one, which has no topic.
-	checked := make(chan struct{})
-	p.client.Produce(context.Background(), &kgo.Record{}, func(*kgo.Record, error) { close(checked) })
-	<-checked
-	if failed.Load() || p.client.Flush(ctx) != nil {
+	// The client itself may refuse a record and buffer the next, so nothing is sent until it has buffered them all.
+	for !failed.Load() && buffered.count.Load() < int64(len(round)) && background.Await(ctx, buffered.changed) {
+	}
+	if failed.Load() || ctx.Err() != nil || p.client.Flush(ctx) != nil {
 		p.disconnect()
 	}
 	if results.Wait(); failed.Load() {
@@ -171,7 +188,8 @@ func (p *orderedProducer) connect(ctx context.Context, round []*orderedRecord) e
 		return nil
 	}
 	var err error
-	p.client, err = p.writer.NewClient(append(p.writer.producerOptions(p.writer.Prefix.Deliveries()), kgo.ManualFlushing())...)
+	p.buffered = &bufferedRecords{changed: make(chan struct{}, 1)}
+	p.client, err = p.writer.NewClient(append(p.writer.producerOptions(p.writer.Prefix.Deliveries()), kgo.ManualFlushing(), kgo.WithHooks(p.buffered))...)
 	return err
 }
 

@@ -82,6 +82,7 @@ On orders, for the source both, the record is this event:
   occurred_at  (the record's timestamp)
   version      v2
   search_keys  ["7"]
+  ordering_key sha256:822b33ad87c148a0a20a5ba7cd5ebcaa68d36a18e7aad165554903f52ca82757
   header       X-Topic: orders
   data         {"id": 7}
 

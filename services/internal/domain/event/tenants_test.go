@@ -79,7 +79,7 @@ func TestABadListIsRefusedInEveryFormat(t *testing.T) {
 func TestACopyLacksOnlyTheOtherTenants(t *testing.T) {
 	e := &hookferryv1.Event{
 		Tenants: []string{"a", "b"}, Type: "t", Id: "1", OccurredAt: timestamppb.Now(), Data: []byte("1"),
-		SearchKeys: []string{"k"}, PayloadVersion: "v2", ForwardedHeaders: map[string]string{"X-A": "b"},
+		SearchKeys: []string{"k"}, OrderingKey: "k", PayloadVersion: "v2", ForwardedHeaders: map[string]string{"X-A": "b"},
 	}
 	copied := event.CopyFor("b", e)
 	e.Tenant = "b"
