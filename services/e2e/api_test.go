@@ -140,7 +140,7 @@ func theDocumentAllowsWhatIsAccepted(t *testing.T, s *rig.System, _ *rig.Tenant)
 	assert.Contains(t, types("Event", "id"), "null")
 	assert.Contains(t, types("PortalLinkRequest", "ttl"), "null")
 	assert.Contains(t, types("EndpointPatch", "url"), "null")
-	assert.NotContains(t, types("NewEndpoint", "url"), "null")
+	assert.NotContains(t, types("NewKey", "name"), "null")
 	assert.NotContains(t, types("Endpoint", "url"), "null")
 }
 

@@ -131,6 +131,7 @@ func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBa
 	if creds.Imported[importNotesLost] != "" {
 		changed = Settings{}
 	}
+	changed = changed.withSecretsFrom(given.Settings, creds)
 	fields, imported := changed.names(), map[string]string{}
 	maps.Copy(imported, creds.Imported)
 	if importStatus(e, given.Status, imported) {
@@ -140,7 +141,6 @@ func (es *Endpoints) importExisting(ctx context.Context, b *controldb.EndpointBa
 	if len(fields) == 0 && maps.Equal(imported, creds.Imported) {
 		return result, nil
 	}
-	changed = changed.withSecretsFrom(given.Settings, creds)
 	before := creds
 	if err := es.apply(ctx, changed, e, &creds); err != nil {
 		return result, err
