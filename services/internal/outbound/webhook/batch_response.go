@@ -44,6 +44,9 @@ func findInData(text []byte, requests []outbound.Request) map[string]bool {
 	}
 	for _, r := range requests {
 		data := message.ElementData(r)
+		if !mayHaveAny(data, found) {
+			continue
+		}
 		for start, end := range words(data) {
 			if key := wordKey(data[start:end]); lengths[key[0]]&(1<<(len(key)%64)) != 0 {
 				if known, inText := found[string(key)]; inText && !known {
@@ -53,6 +56,17 @@ func findInData(text []byte, requests []outbound.Request) map[string]bool {
 		}
 	}
 	return found
+}
+
+// mayHaveAny spares splitting the data into words for a short response, such as "ok".
+func mayHaveAny(data []byte, wanted map[string]bool) bool {
+	const fewWords = 4
+	for word := range wanted {
+		if len(wanted) > fewWords || word == string(notASCII) || bytes.Contains(data, []byte(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // notASCII stands for every word of other characters, since a receiver may escape or unescape them.
