@@ -108,8 +108,9 @@ func (r *run) runRound(next round) {
 	r.burst(limited, 200)
 	r.burst(slow, 110)
 	paused := r.beginHolds()
+	tolerated := time.After(holdTolerance)
 	r.holdKeys()
-	time.Sleep(holdTolerance)
+	<-tolerated
 
 	r.history = append(r.history, roundResult{round: next})
 	e := r.current()
