@@ -26,12 +26,6 @@ type OAuth2 struct {
 	AllowedNetworksOnly bool `json:"allowed_networks_only,omitempty"`
 }
 
-// Check returns Clean's error.
-func (o OAuth2) Check() error {
-	_, err := o.Clean()
-	return err
-}
-
 // Clean checks new settings, and returns them as they are to be stored: trimmed, with one scope in each element. An error
 // starts with the name of the field.
 func (o OAuth2) Clean() (OAuth2, error) {

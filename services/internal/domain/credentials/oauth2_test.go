@@ -33,7 +33,7 @@ func TestOAuth2MistakesAreNamed(t *testing.T) {
 	} {
 		given := bankLogin
 		edit(&given)
-		err := given.Check()
+		_, err := given.Clean()
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "s3cr")
 	}

@@ -30,12 +30,6 @@ type Certificate struct {
 	ExpiresAt       time.Time
 }
 
-// Check returns Clean's error.
-func (t TLS) Check() error {
-	_, err := t.Clean()
-	return err
-}
-
 // Clean checks new settings, and returns them as they are to be stored: plain PEM, with the chain in order and the key in
 // its own field. An error starts with the name of the field.
 func (t TLS) Clean() (TLS, error) {

@@ -144,9 +144,11 @@ func TestTLSMistakesAreNamed(t *testing.T) {
 		"ca: has neither a certificate nor":                  {CA: block("X509 CRL", nil)},
 		"give only the authorities that this endpoint needs": {CA: many},
 	} {
-		assert.ErrorContains(t, given.Check(), want)
+		_, err := given.Clean()
+		require.ErrorContains(t, err, want)
 	}
-	assert.NoError(t, credentials.TLS{CA: expired.ClientCertificate + c.root}.Check(), "a bundle may keep a former authority")
+	_, err = credentials.TLS{CA: expired.ClientCertificate + c.root}.Clean()
+	assert.NoError(t, err, "a bundle may keep a former authority")
 }
 
 func TestAMaskedKeyIsRestored(t *testing.T) {

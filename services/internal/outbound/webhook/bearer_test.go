@@ -98,8 +98,9 @@ func (b *bank) sendAtOnce(want profile.Verdict) {
 	for range 20 {
 		sending.Go(func() {
 			result, err := b.destination.Send(b.t.Context(), b.request.Request)
-			assert.NoError(b.t, err)
-			assert.Equal(b.t, want, result.Verdict, result.Attempt.GetError())
+			if assert.NoError(b.t, err) {
+				assert.Equal(b.t, want, result.Verdict, result.Attempt.GetError())
+			}
 		})
 	}
 	sending.Wait()
