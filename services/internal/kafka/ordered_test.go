@@ -21,7 +21,7 @@ import (
 
 func TestNoRecordPassesARefusedOneInItsPartition(t *testing.T) {
 	// The client itself refuses the second size.
-	for name, size := range map[string]int{"by the broker": 10_000, "by the client": 2 << 20} {
+	for name, size := range map[string]int{"by the broker": 10_000, "by the client": 3 << 20} {
 		t.Run(name, func(t *testing.T) {
 			kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 				topic := b.Prefix.Deliveries()
