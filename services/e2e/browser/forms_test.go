@@ -163,7 +163,7 @@ func TestWhatWasTypedOutlivesAFailedSave(t *testing.T) {
 		t.Helper()
 		assert.Equal(t, receiver.URL, b.value("#url"), after)
 		assert.Equal(t, "X-Key: typed", b.value("#headers"), after)
-		assert.Equal(t, "order.paid", b.value(":checked"), after)
+		assert.Equal(t, "order.paid", b.value("[name=event_types]:checked"), after)
 		assert.Zero(t, evaluate[int](b, "sessionStorage.length"), "nothing is stored while the form shows, after %s", after)
 	}
 	saveFails := func(why string) {
