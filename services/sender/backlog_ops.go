@@ -109,6 +109,7 @@ func (s *scheduler) noteRead(key laneKey, rows []job, isLast bool) {
 		if len(l.queue.jobs) == 0 && l.stats.inFlight == 0 {
 			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
 		}
+		l.batch.filling = nil
 		l.queue.noteRead(rows, isLast, s.prefetchRoom(l.queue.prefetched))
 		s.refresh(l, now)
 	})

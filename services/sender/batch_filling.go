@@ -3,6 +3,7 @@ package sender
 import (
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
@@ -26,6 +27,19 @@ type batchState struct {
 	lastSize int
 	// hurried says that the next batch must not wait, because its jobs take up a full window.
 	hurried bool
+	batchCount
+}
+
+// batchCount is what a batch lacked when it was last counted. It saves counting again for each job that is added.
+type batchCount struct {
+	// filling is the batch's first delivery.
+	filling                   *hookferryv1.Delivery
+	countedAt                 time.Time
+	lackingJobs, lackingBytes int
+}
+
+func (c *batchCount) noteAdded(j job) {
+	c.lackingJobs, c.lackingBytes = c.lackingJobs-1, c.lackingBytes-j.size-envelopeBytes
 }
 
 // nextBatch counts the jobs that the lane's next request would take. dueAt is when it may start with those, or zero if it may now.
@@ -35,6 +49,10 @@ func (l *lane) nextBatch(now time.Time, maxParkedAge time.Duration) (count int, 
 		return 1, time.Time{}
 	}
 	room := l.maxBatchBytes(now)
+	if b := &l.batch; b.filling == head.delivery && !b.hurried && b.lackingJobs > 0 && b.lackingBytes > 0 &&
+		now.Before(b.countedAt.Add(fillingCheckInterval)) && now.Before(head.since.Add(limits.MaxWait)) {
+		return 0, earliest(head.since.Add(limits.MaxWait), b.countedAt.Add(fillingCheckInterval))
+	}
 	for j := range l.upcoming() {
 		room -= j.size + envelopeBytes
 		// Attempts are not mixed, so that new events do not fail for a retry's sake.
@@ -53,6 +71,7 @@ func (l *lane) nextBatch(now time.Time, maxParkedAge time.Duration) (count int, 
 	case l.batch.hurried || !dueAt.After(now) || head.key != nil && head.isRetry():
 		return count, time.Time{}
 	}
+	l.batch.batchCount = batchCount{filling: head.delivery, countedAt: now, lackingJobs: limits.MaxEvents - count, lackingBytes: room}
 	return count, dueAt
 }
 

@@ -86,7 +86,7 @@ func (s *scheduler) start(l *lane, count int, now time.Time) turn {
 		size += j.size
 	}
 	weight := weightOf(size)
-	l.batch.lastSize, l.batch.hurried = size/count, false
+	l.batch.lastSize, l.batch.hurried, l.batch.filling = size/count, false, nil
 	if l.skipping = t.skipReason != delivery.NoReason; l.skipping {
 		l.skips++
 	} else {

@@ -162,6 +162,7 @@ func (s *scheduler) noteKeysRead(l *lane, rows []keyedJob, next time.Time) {
 			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
 		}
 		l.order.noteRead(rows)
+		l.batch.filling = nil
 		l.order.readBy(next)
 		s.refresh(l, now)
 	})

@@ -252,7 +252,7 @@ func TestAPullEndpointsDeliveriesGoToItsQueue(t *testing.T) {
 	})
 }
 
-// TestOrderHoldsThroughFaults plays seeded mixes of failures, duplicates, pauses, outages of SQL, rebalances and senders that lose Kafka.
+// TestOrderHoldsThroughFaults plays seeded mixes of failures, duplicates, pauses, outages of SQL, restarts and senders that lose Kafka.
 func TestOrderHoldsThroughFaults(t *testing.T) {
 	for seed := range uint64(orderSeeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -290,7 +290,12 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 		require.NoError(t, err)
 		t.Cleanup(writer.Close)
 		h.config.Kafka = writer
-		return h.start()
+		stop := h.start()
+		// Two live members never meet, and none leaves while it joins: the client would wait for a mutex, which stops virtual time.
+		for len(h.sender.backlog.ownersByPartition()) < 2 {
+			time.Sleep(100 * time.Millisecond)
+		}
+		return stop
 	}
 	h.config.Drain = shortWait
 	stop := start()
@@ -304,20 +309,14 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 	for range 24 {
 		switch publish(); random.IntN(10) {
 		case 0:
-			previous := stop
+			stop()
 			stop = start()
-			publish()
-			previous()
 		case 1:
-			// The fake broker never expires a member that is cut off while it joins.
-			time.Sleep(2 * shortWait)
-			publish()
 			// It goes on sending and writing SQL, as a sender that was frozen does.
-			previous := stop
 			link.Cut()
+			previous := stop
 			stop = start()
 			publish()
-			time.Sleep(time.Duration(random.IntN(10)) * time.Second)
 			previous()
 		case 2:
 			h.queue(all[max(len(all)-15, 0):]...)

@@ -70,7 +70,7 @@ func (s *scheduler) update(step func(now time.Time)) {
 // add queues or parks the jobs. It does not block.
 func (s *scheduler) add(jobs []job) {
 	s.update(func(now time.Time) {
-		for i, j := range jobs {
+		for _, j := range jobs {
 			l := s.laneOf(j.lane(), now)
 			if !l.queue.hasJobs() && (l.order == nil || l.order.directJobs+l.order.freeRows == 0) {
 				// An idle lane does not save up its rate limit for a burst.
@@ -81,10 +81,8 @@ func (s *scheduler) add(jobs []job) {
 			} else {
 				l.queue.push(j)
 			}
-			// A poll's jobs join their batch together.
-			if !l.gate.batch.On() || i+1 == len(jobs) || jobs[i+1].lane() != l.laneKey {
-				s.refresh(l, now)
-			}
+			l.batch.noteAdded(j)
+			s.refresh(l, now)
 		}
 	})
 }
