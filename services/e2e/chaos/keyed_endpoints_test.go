@@ -42,7 +42,7 @@ var modes = [...]struct {
 	inOrder:        {name: "ordered", ordered: true, keys: 8, profile: "steadfast"},
 	stuck:          {name: "ordered, stuck", ordered: true, keys: 4, profile: "hourly"},
 	switched:       {name: "ordered, switched off", ordered: true, keys: 8, profile: "steadfast"},
-	overflowing:    {name: "ordered, noisy", ordered: true, keys: 40, profile: "steadfast"},
+	overflowing:    {name: "ordered, noisy", ordered: true, keys: 80, profile: "steadfast"},
 	batchedInOrder: {name: "ordered batches", ordered: true, keys: 8, profile: "steadfast", members: inBatches},
 	batched:        {name: "batches", keys: 8, profile: "steadfast", members: inBatches},
 	pulledInOrder:  {name: "ordered pull", ordered: true, isPull: true, keys: 16, profile: "steadfast"},
@@ -70,7 +70,7 @@ func startKeyedEndpoints(t *testing.T, system *rig.System, l *ledger, r *receive
 			}))
 			r.hosts, members = append(r.hosts, h), append(members, fmt.Sprintf(`"url": "http://%s"`, h.address))
 		}
-		tenant := system.NewTenant(t)
+		tenant := system.Tenant(t, fmt.Sprint("keyed-", m))
 		created := rig.Decode[struct {
 			ID        string `json:"id"`
 			PullToken string `json:"pull_token"`

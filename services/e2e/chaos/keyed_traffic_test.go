@@ -80,9 +80,10 @@ func drawFate(random *rand.Rand, m mode) fate {
 	return welcome
 }
 
+// dumpInOrder uses the keys of one partition, because each fan-out has a budget of its own.
 func (r *run) dumpInOrder() {
 	for i := range orderedDumpSize {
-		r.produceKeyed(overflowing, i%modes[overflowing].keys, welcome)
+		r.produceKeyed(overflowing, i*partitions%modes[overflowing].keys, welcome)
 	}
 }
 
