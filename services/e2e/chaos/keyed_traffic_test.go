@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/pkg/client"
@@ -85,6 +87,27 @@ func (r *run) dumpInOrder() {
 	for i := range orderedDumpSize {
 		r.produceKeyed(overflowing, i*partitions%modes[overflowing].keys, welcome)
 	}
+}
+
+// countOverflowed counts a tenant's records in the overflow topic.
+func (r *run) countOverflowed(tenant string) (count int) {
+	ctx, cancel := context.WithTimeout(r.t.Context(), waitTimeout)
+	defer cancel()
+	starts, err := r.admin.ListStartOffsets(ctx, prefix.Overflow())
+	require.NoError(r.t, err)
+	ends, err := r.admin.ListEndOffsets(ctx, prefix.Overflow())
+	require.NoError(r.t, err)
+	var left int64
+	ends.Each(func(end kadm.ListedOffset) { left += end.Offset - starts[end.Topic][end.Partition].Offset })
+	r.keyed.kafka.AddConsumeTopics(prefix.Overflow())
+	for left > 0 && ctx.Err() == nil {
+		r.keyed.kafka.PollFetches(ctx).EachRecord(func(record *kgo.Record) {
+			if left--; bytes.Contains(record.Value, []byte(tenant)) {
+				count++
+			}
+		})
+	}
+	return count
 }
 
 // holdKeys lets go of what was held through the last round, and holds a key and an endpoint through the next.

@@ -99,6 +99,7 @@ func (r *run) execute(rounds []round, events int, rate float64) {
 	}
 	stop()
 	r.drain()
+	r.t.Logf("%d events of the noisy ordered tenant went through the overflow topic", r.countOverflowed(r.keyed.endpoints[overflowing].tenant))
 	r.reconcile(disabledAt).report(r.t)
 }
 
