@@ -52,7 +52,7 @@ func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 		b.prompt.CompareAndSwap(nil, record)
 		b.produce(record, written)
 	} else if weight, ok := b.reserve(record); ok {
-		b.writer.ordered.add(&orderedRecord{Record: record, batch: b, weight: weight, written: written})
+		b.writer.ordered.add(&orderedRecord{Record: record, lane: b.writer.laneOf(record), batch: b, weight: weight, written: written})
 	}
 }
 

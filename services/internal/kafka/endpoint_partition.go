@@ -23,5 +23,9 @@ func (w *Writer) DeliveryPartitions(ctx context.Context) (int, error) {
 
 // EndpointPartition returns the partition that a Writer chooses by an endpoint's id, in a topic with that many partitions.
 func EndpointPartition(endpointID string, partitions int) int32 {
-	return int32(kgo.StickyKeyPartitioner(nil).ForTopic("").Partition(&kgo.Record{Key: []byte(endpointID)}, partitions))
+	return partitionOfKey([]byte(endpointID), partitions)
+}
+
+func partitionOfKey(key []byte, partitions int) int32 {
+	return int32(kgo.StickyKeyPartitioner(nil).ForTopic("").Partition(&kgo.Record{Key: key}, partitions))
 }

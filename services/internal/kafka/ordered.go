@@ -5,6 +5,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"github.com/hookferry/hookferry/internal/eventpartition"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
@@ -22,6 +23,13 @@ func InOrder(record *kgo.Record) *kgo.Record {
 }
 
 func isInOrder(record *kgo.Record) bool { return record.Context == inOrder }
+
+func (w *Writer) laneOf(record *kgo.Record) int32 {
+	if record.Topic == w.Prefix.Events() {
+		return partitionOfKey(record.Key, eventpartition.Keyed)
+	}
+	return record.Partition
+}
 
 // DeliveryRecordFor returns the record of a delivery to e, which is nil if it was deleted. An ordered endpoint's deliveries go to
 // its fixed partition, in order.

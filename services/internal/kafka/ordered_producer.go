@@ -2,7 +2,7 @@ package kafka
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,47 +15,45 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
+// stallTime is how long a partition without a leader can hold up the others.
+const stallTime = 500 * time.Millisecond
+
 // orderedProducer writes one topic's records that InOrder has marked.
 //
 // When Kafka refuses a record, the client fails what is buffered behind it, but would send whatever comes next. So this producer has a
 // client of its own, which sends only when told to, and it works in rounds: it buffers all that waits, sends that, and waits for every
 // result. What failed is first in a later round.
+//
+// A round that stalls keeps its client, and holds up only the lanes that it has not finished. So there are at most two more clients than lanes.
 type orderedProducer struct {
 	writer *Writer
 	topic  string
 	// client is nil until the first round, and after a failure. A new one knows added partitions and a recreated topic.
-	client   *kgo.Client
-	buffered *bufferedRecords
-	// partitions is the topic's size when the client was made, or 0 if that has not been asked.
-	partitions int32
-	// pausedUntil has the partitions that refused a record, as the records name them.
-	pausedUntil map[int32]time.Time
+	client *roundClient
+	// spare is the client of a round that stalled and then succeeded. Without it, brokers that are slow to connect to would stall every round.
+	spare         atomic.Pointer[roundClient]
+	stalledRounds sync.WaitGroup
 
 	added chan struct{}
 	mu    sync.Mutex
 	queue []*orderedRecord
+	// pausedUntil has the lanes that had a record refused, and stalled has each lane's last record in a round that has stalled.
+	pausedUntil map[int32]time.Time
+	stalled     map[int32]*orderedRecord
 }
 
 type orderedRecord struct {
 	*kgo.Record
+	// lane stands for the partition. Records keep their order within it.
+	lane    int32
 	batch   *Batch
 	weight  int64
 	written func(*kgo.Record)
 	// acknowledged and err are the result of the latest round. Neither is set if the round did not get to the record.
-	acknowledged bool
+	acknowledged atomic.Bool
 	err          error
-}
-
-// bufferedRecords counts the records of a round that a client has put in their partitions' buffers.
-type bufferedRecords struct {
-	count   atomic.Int64
-	changed chan struct{}
-}
-
-// OnProduceRecordPartitioned implements kgo.HookProduceRecordPartitioned.
-func (b *bufferedRecords) OnProduceRecordPartitioned(*kgo.Record, int32) {
-	b.count.Add(1)
-	background.Signal(b.changed)
+	// holdsLane says that other records may be waiting for the acknowledgement.
+	holdsLane atomic.Bool
 }
 
 // orderedProducers starts a topic's producer at its first record, so that an installation without ordered endpoints has none.
@@ -82,7 +80,8 @@ func (all *orderedProducers) add(r *orderedRecord) {
 	}
 	p := all.byTopic[r.Topic]
 	if p == nil {
-		p = &orderedProducer{writer: r.batch.writer, topic: r.Topic, pausedUntil: map[int32]time.Time{}, added: make(chan struct{}, 1)}
+		p = &orderedProducer{writer: r.batch.writer, topic: r.Topic, added: make(chan struct{}, 1)}
+		p.pausedUntil, p.stalled = map[int32]time.Time{}, map[int32]*orderedRecord{}
 		all.byTopic[r.Topic] = p
 		all.running.Go(func() { p.run(all.ctx) })
 	}
@@ -100,29 +99,34 @@ func (all *orderedProducers) close() {
 }
 
 func (p *orderedProducer) run(ctx context.Context) {
-	defer p.disconnect()
+	defer func() {
+		p.disconnect()
+		p.stalledRounds.Wait()
+		p.spare.Load().close()
+	}()
 	for background.Await(ctx, p.added) {
 		began := time.Now()
 		if round := p.take(); len(round) > 0 {
 			p.send(ctx, round)
-			p.settle(ctx, round)
 		}
 		// Under load, records wait for each other as they do in the usual client.
 		background.Sleep(ctx, linger-time.Since(began))
 	}
 }
 
-// take removes the records of the partitions that are not paused from the queue. It drops those whose batch has been given up.
+// take removes the records of the lanes that need not wait from the queue. It drops those whose batch has been given up.
 func (p *orderedProducer) take() (round []*orderedRecord) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
+	// Before the loop, or an acknowledgement during it would let a lane's later records pass its earlier ones.
+	maps.DeleteFunc(p.stalled, func(_ int32, last *orderedRecord) bool { return last.acknowledged.Load() })
 	// A batch that ends during the loop may lose its later records, but never only its earlier ones.
 	p.queue = slices.DeleteFunc(p.queue, func(r *orderedRecord) bool {
 		switch {
 		case r.batch.ctx.Err() != nil:
 			p.writer.buffer.Release(r.weight)
-		case now.Before(p.pausedUntil[r.Partition]):
+		case p.stalled[r.lane] != nil, now.Before(p.pausedUntil[r.lane]):
 			return false
 		default:
 			r.err, round = nil, append(round, r)
@@ -132,77 +136,83 @@ func (p *orderedProducer) take() (round []*orderedRecord) {
 	return round
 }
 
-// send returns once no record of the round is buffered or on its way.
+// send returns once the round is settled or has stalled.
 func (p *orderedProducer) send(ctx context.Context, round []*orderedRecord) {
 	if err := p.connect(ctx, round); err != nil {
 		for _, r := range round {
 			r.err = err
 		}
+		p.settle(ctx, round)
 		return
 	}
-	var results sync.WaitGroup
-	var failed atomic.Bool
-	results.Add(len(round))
-	buffered := p.buffered
-	buffered.count.Store(0)
-	for _, r := range round {
-		record := &kgo.Record{Topic: r.Topic, Partition: r.Partition % p.partitions, Key: r.Key, Value: r.Value, Headers: r.Headers}
-		p.client.Produce(context.Background(), record, func(_ *kgo.Record, err error) {
-			defer results.Done()
-			if err == nil {
-				r.acknowledged = true
-				r.batch.acknowledge(record, r.weight, r.written)
-				return
+	client, result := p.client, make(chan bool, 1)
+	go func() { result <- client.send(ctx, round, p.noteAcknowledged) }()
+	select {
+	case ok := <-result:
+		if !ok {
+			p.disconnect()
+		}
+		p.settle(ctx, round)
+	case <-time.After(stallTime):
+		p.client = nil
+		p.holdLanes(round)
+		p.stalledRounds.Go(func() {
+			if <-result {
+				client = p.spare.Swap(client)
 			}
-			if !errors.Is(err, kgo.ErrClientClosed) {
-				r.err = err
-			}
-			failed.Store(true)
-			background.Signal(buffered.changed)
+			client.close()
+			p.settle(ctx, round)
 		})
 	}
-	// The client itself may refuse a record and buffer the next, so nothing is sent until it has buffered them all.
-	for !failed.Load() && buffered.count.Load() < int64(len(round)) && background.Await(ctx, buffered.changed) {
+}
+
+func (p *orderedProducer) noteAcknowledged(r *orderedRecord) {
+	if r.acknowledged.Store(true); r.holdsLane.Load() {
+		background.Signal(p.added)
 	}
-	if failed.Load() || ctx.Err() != nil || p.client.Flush(ctx) != nil {
-		p.disconnect()
-	}
-	if results.Wait(); failed.Load() {
-		p.disconnect()
+}
+
+// holdLanes makes each lane wait for its last record in a round that has stalled.
+func (p *orderedProducer) holdLanes(round []*orderedRecord) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, r := range round {
+		r.holdsLane.Store(true)
+		p.stalled[r.lane] = r
 	}
 }
 
 // connect asks for the number of partitions whenever a record names one beyond it, since partitions may have been added.
 func (p *orderedProducer) connect(ctx context.Context, round []*orderedRecord) error {
-	if slices.ContainsFunc(round, func(r *orderedRecord) bool { return r.Partition >= p.partitions }) {
-		partitions, err := p.writer.countPartitions(ctx, p.topic)
-		if err != nil {
-			return err
-		}
-		if partitions != p.partitions {
-			p.disconnect()
-			p.partitions = partitions
-		}
+	if p.client == nil {
+		p.client = p.spare.Swap(nil)
 	}
-	if p.client != nil {
+	if p.client != nil && !slices.ContainsFunc(round, func(r *orderedRecord) bool { return r.Partition >= p.client.partitions }) {
 		return nil
 	}
-	var err error
-	p.buffered = &bufferedRecords{changed: make(chan struct{}, 1)}
-	p.client, err = p.writer.NewClient(append(p.writer.producerOptions(p.writer.Prefix.Deliveries()), kgo.ManualFlushing(), kgo.WithHooks(p.buffered))...)
+	partitions, err := p.writer.countPartitions(ctx, p.topic)
+	if err == nil && (p.client == nil || partitions != p.client.partitions) {
+		p.disconnect()
+		p.client, err = p.writer.newRoundClient(partitions)
+	}
 	return err
 }
 
 func (p *orderedProducer) disconnect() {
-	if p.client != nil {
-		p.client.Close()
-	}
-	p.client, p.partitions = nil, 0
+	p.client.close()
+	p.client = nil
 }
 
 // settle puts the records that Kafka does not have back at the head of the queue.
 func (p *orderedProducer) settle(ctx context.Context, round []*orderedRecord) {
-	round = slices.DeleteFunc(round, func(r *orderedRecord) bool { return r.acknowledged })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	round = slices.DeleteFunc(round, func(r *orderedRecord) bool {
+		if p.stalled[r.lane] == r {
+			delete(p.stalled, r.lane)
+		}
+		return r.acknowledged.Load()
+	})
 	if len(round) == 0 || ctx.Err() != nil {
 		return
 	}
@@ -210,15 +220,13 @@ func (p *orderedProducer) settle(ctx context.Context, round []*orderedRecord) {
 	retryAt := time.Now().Add(retryDelay)
 	for _, r := range round {
 		if r.err != nil {
-			cause, p.pausedUntil[r.Partition] = r.err, retryAt
+			cause, p.pausedUntil[r.lane] = r.err, retryAt
 		}
 	}
 	if cause != nil {
 		p.writer.logRefusal(p.topic, cause)
 		time.AfterFunc(retryDelay, func() { background.Signal(p.added) })
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.queue = append(round, p.queue...)
 	background.Signal(p.added)
 }

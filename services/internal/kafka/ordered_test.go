@@ -1,15 +1,20 @@
 package kafka_test
 
 import (
+	"context"
 	"crypto/rand"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/internal/eventpartition"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
@@ -101,4 +106,61 @@ func TestAddingPartitionsMovesNoOrderingKey(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPartitionWithoutALeaderHoldsUpOnlyItsOwnRecords(t *testing.T) {
+	for name, recordFor := range map[string]func(b *kafkatest.Broker, partition int32) *kgo.Record{
+		"deliveries": func(b *kafkatest.Broker, partition int32) *kgo.Record {
+			return b.DeliveryRecordFor(&endpoint.Endpoint{Ordered: true, Partition: partition}, &hookferryv1.Delivery{})
+		},
+		"events": func(b *kafkatest.Broker, partition int32) *kgo.Record {
+			for i := 0; ; i++ {
+				if key := strconv.Itoa(i); kafka.EndpointPartition(key, eventpartition.Keyed) == partition {
+					return b.EventRecord(&hookferryv1.Event{OrderingKey: key})
+				}
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+				topic := recordFor(b, 0).Topic
+				growTo(t, b, topic, eventpartition.Keyed)
+				restore := takeLeader(b, 0)
+				stuck, offsets := b.NewBatch(t.Context()), make([]int64, 4)
+				for i := range offsets {
+					stuck.AddThen(recordFor(b, 0), func(written *kgo.Record) { offsets[i] = written.Offset })
+					ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+					require.NoError(t, b.Write(ctx, recordFor(b, 1)))
+					cancel()
+					time.Sleep(time.Second)
+				}
+				require.Zero(t, b.Fake.PartitionInfo(topic, 0).HighWatermark)
+				restore()
+				require.NoError(t, stuck.Wait())
+				assert.Equal(t, []int64{0, 1, 2, 3}, offsets)
+			})
+		})
+	}
+}
+
+func TestAClientThatIsSlowToConnectIsKept(t *testing.T) {
+	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
+		var clients atomic.Int32
+		b.Fake.ControlKey(kmsg.InitProducerID.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+			clients.Add(1)
+			b.Fake.SleepControl(func() { time.Sleep(2 * time.Second) })
+			return nil, nil, false
+		})
+		for range 10 {
+			require.NoError(t, b.Write(t.Context(), b.EventRecord(&hookferryv1.Event{OrderingKey: "k"})))
+		}
+		assert.LessOrEqual(t, clients.Load(), int32(2))
+	})
+}
+
+// takeLeader makes the broker deny that it leads that partition of any topic.
+func takeLeader(b *kafkatest.Broker, partition int32) (restore func()) {
+	return b.Fake.Fault(kfake.Fault{
+		Keys: []kmsg.Key{kmsg.Produce}, Partitions: []int32{partition}, Err: kerr.NotLeaderForPartition, Count: -1,
+	}).Remove
 }
