@@ -57,7 +57,7 @@ func readStructured(value []byte) (*hookferryv1.Event, error) {
 	source, _ := readIdentifier("source", fields.source)
 	return attributes{
 		tenant: tenant, eventType: eventType, id: id, source: source,
-		orderingKey: cmp.Or(readCloudOrderingKey(fields.partitionKey), readCloudOrderingKey(fields.orderingKey)),
+		orderingKey: cmp.Or(fitOrderingKey(fields.partitionKey), fitOrderingKey(fields.orderingKey), fitOrderingKey(fields.orderingKeyCamel)),
 		time:        fields.time, searchKeys: fields.searchKeys, payloadVersion: fields.payloadVersion,
 	}.event(data)
 }

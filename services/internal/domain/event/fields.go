@@ -16,10 +16,11 @@ const (
 
 // rawFields are an event's fields as they were written. A missing one is nil.
 type rawFields struct {
-	tenant, eventType, id, data jsontext.Value
-	occurredAt, occurredAtCamel jsontext.Value
-	specVersion, searchKeys     jsontext.Value
-	payloadVersion, orderingKey jsontext.Value
+	tenant, eventType, id, data   jsontext.Value
+	occurredAt, occurredAtCamel   jsontext.Value
+	specVersion, searchKeys       jsontext.Value
+	payloadVersion                jsontext.Value
+	orderingKey, orderingKeyCamel jsontext.Value
 	// hasTenants says that there is a member by the name that Protobuf has for a list. In JSON it is ignored.
 	hasTenants bool
 	// cloud is true for a CloudEvent. Only a CloudEvent has the fields below.
@@ -47,8 +48,10 @@ func (f *rawFields) slot(name []byte) *jsontext.Value {
 		return &f.searchKeys
 	case payloadVersionField, "payloadVersion":
 		return &f.payloadVersion
-	case orderingKeyField, "orderingKey":
+	case orderingKeyField:
 		return &f.orderingKey
+	case orderingKeyCamel:
+		return &f.orderingKeyCamel
 	case "tenants":
 		f.hasTenants = true
 	case "specversion":

@@ -32,7 +32,7 @@ func ParseJSON(value []byte) (*hookferryv1.Event, error) {
 	if e.SearchKeys, err = readSearchKeys(fields.searchKeys); err != nil {
 		return nil, err
 	}
-	if e.OrderingKey, err = readOrderingKey(fields.orderingKey); err != nil {
+	if e.OrderingKey, err = fields.readOrderingKey(); err != nil {
 		return nil, err
 	}
 	// splitFields has checked the data's syntax.

@@ -7,21 +7,24 @@ import (
 )
 
 const (
-	orderingKeyField = "ordering_key"
+	orderingKeyField, orderingKeyCamel = "ordering_key", "orderingKey"
 	// orderingKeyAttribute is from CloudEvents' partitioning extension.
 	orderingKeyAttribute = "partitionkey"
 )
 
-func readOrderingKey(value jsontext.Value) (string, error) {
-	key, err := readIdentifier(orderingKeyField, value)
+func (f *rawFields) readOrderingKey() (string, error) {
+	if isAbsent(f.orderingKey) {
+		return fitOrderingKey(f.orderingKeyCamel), nil
+	}
+	key, err := readIdentifier(orderingKeyField, f.orderingKey)
 	if err != nil {
 		return "", err
 	}
 	return key, eventrule.CheckOrderingKey(key)
 }
 
-// readCloudOrderingKey refuses nothing, because the attribute also serves the event's other consumers, which have other limits.
-func readCloudOrderingKey(value jsontext.Value) string {
+// fitOrderingKey reads the key by another name than ours. It refuses nothing, because that may serve other consumers, which have other limits.
+func fitOrderingKey(value jsontext.Value) string {
 	key, err := readIdentifier(orderingKeyAttribute, value)
 	if err != nil {
 		key = string(value)
@@ -29,7 +32,7 @@ func readCloudOrderingKey(value jsontext.Value) string {
 	return eventrule.FitOrderingKey(key)
 }
 
-// binaryOrderingKey is readCloudOrderingKey for a header.
+// binaryOrderingKey is fitOrderingKey for a header.
 func binaryOrderingKey(written string) string {
 	key, err := PlainText(orderingKeyAttribute, written)
 	if err != nil {

@@ -20,6 +20,8 @@ func TestOrderingKeysInJSON(t *testing.T) {
 	for members, want := range map[string]string{
 		native + `"ordering_key": "pay 1"`:                          "pay 1",
 		native + `"orderingKey": 1042`:                              "1042",
+		native + `"orderingKey": "` + long + `"`:                    eventrule.HashOrderingKey(long),
+		native + `"orderingKey": [1], "ordering_key": "k"`:          "k",
 		native + `"ordering_key": null`:                             "",
 		native + `"partitionkey": "ignored"`:                        "",
 		`"Tenant": "a", "Type": "b", "Data": 1, "OrderingKey": "k"`: "k",

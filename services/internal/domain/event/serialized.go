@@ -62,7 +62,7 @@ func IsEncodedTwice(value []byte) bool {
 // capitalised has the names that .NET's serializers, and Go's without tags, give to an event's fields.
 var capitalised = map[string]string{
 	"Tenant": "tenant", "Type": "type", "Id": "id", "ID": "id", "Data": "data", "OccurredAt": "occurred_at", "SearchKeys": searchKeysField,
-	"PayloadVersion": payloadVersionField, "OrderingKey": orderingKeyField,
+	"PayloadVersion": payloadVersionField, "OrderingKey": orderingKeyCamel,
 }
 
 // withOurNames returns nil unless the object names its tenant as Tenant. It keeps a field that is given twice, for ParseJSON to refuse.
