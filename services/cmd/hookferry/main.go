@@ -24,7 +24,7 @@ Every flag is also an environment variable: --api-key is HOOKFERRY_API_KEY.`
 
 //nolint:staticcheck // Kong reads a repeated set tag as a list.
 type commands struct {
-	Dev   devCommand   `cmd:"" group:"Run" set:"host=127.0.0.1" set:"partitions=4" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
+	Dev   devCommand   `cmd:"" group:"Run" set:"host=127.0.0.1" set:"log_format=text" help:"Run everything in one process, with broker, Redis and database embedded."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run services against your Kafka, Redis and PostgreSQL."`
 
 	Publish  publishCommand  `cmd:"" group:"Adopt" help:"Send a file of JSON events to the API."`

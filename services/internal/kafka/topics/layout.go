@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// DefaultPartitions is the default of Layout.Partitions on a real cluster.
+	// DefaultPartitions is the default of Layout.Partitions.
 	DefaultPartitions = 6
 	// overflowPartitions is how many tenants' bursts can drain side by side by default.
 	overflowPartitions = 12
