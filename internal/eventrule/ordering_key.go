@@ -12,6 +12,8 @@ import (
 // MaxOrderingKeyBytes is the limit on an event's ordering key.
 const MaxOrderingKeyBytes = 256
 
+const hashPrefix = "sha256:"
+
 // CheckOrderingKey returns a *FieldError unless key can be an event's ordering key. It never quotes the key.
 func CheckOrderingKey(key string) error {
 	var cause string
@@ -41,8 +43,16 @@ func FitOrderingKey(key string) string {
 	return HashOrderingKey(key)
 }
 
+// HideOrderingKey returns the hash of a valid key. It leaves one that is empty or a hash already.
+func HideOrderingKey(key string) string {
+	if key == "" || strings.HasPrefix(key, hashPrefix) {
+		return key
+	}
+	return HashOrderingKey(key)
+}
+
 // HashOrderingKey returns a valid ordering key that stands for key without showing it.
 func HashOrderingKey(key string) string {
 	sum := sha256.Sum256([]byte(key))
-	return "sha256:" + hex.EncodeToString(sum[:])
+	return hashPrefix + hex.EncodeToString(sum[:])
 }

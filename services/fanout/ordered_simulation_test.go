@@ -9,8 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // simulation publishes at random to replicas that come and go.
@@ -37,7 +39,11 @@ func TestKeysKeepTheirOrderThroughRandomFaults(t *testing.T) {
 func TestKeysKeepTheirOrderWhileReplicasOverlap(t *testing.T) {
 	t.Parallel()
 	s := newSimulation(newOrderHarness(newHarness(t, kafkatest.Fake(t))), 0)
-	s.run(time.Second, s.join, s.freeze)
+	s.run(500*time.Millisecond, func() {
+		s.freeze()
+		s.publishSome()
+		s.join()
+	})
 }
 
 func newSimulation(h *orderHarness, seed uint64) *simulation {
@@ -102,14 +108,33 @@ func (s *simulation) writeLate() {
 	old.link.Restore()
 }
 
-// freeze lets a replica go on with its work after the session timeout has given its partitions to another.
+// freeze lets the only replica go on with its work after its partitions have gone to another. It does not wait for the session timeout.
 func (s *simulation) freeze() {
-	frozen := s.current
-	frozen.link.Cut()
-	s.join()
+	frozen, member := s.current, s.awaitOnlyMember()
 	s.publishSome()
-	time.Sleep(8 * time.Second)
+	frozen.link.Cut()
+	leave := kmsg.NewPtrLeaveGroupRequest()
+	leave.Group, leave.Members = s.Prefix.Group(topics.Fanout), []kmsg.LeaveGroupRequestMember{{MemberID: member}}
+	_, err := leave.RequestWith(s.t.Context(), s.Client(s.t))
+	require.NoError(s.t, err)
+	s.join()
+	require.NotEqual(s.t, member, s.awaitOnlyMember())
+	s.publishSome()
+	time.Sleep(500 * time.Millisecond)
 	frozen.link.Restore()
+}
+
+// awaitOnlyMember returns the id of the group's one member, once that has its partitions.
+func (s *simulation) awaitOnlyMember() (id string) {
+	name := s.Prefix.Group(topics.Fanout)
+	require.Eventually(s.t, func() bool {
+		groups, _ := s.Admin().DescribeGroups(s.t.Context(), name)
+		if group := groups[name]; group.State == "Stable" && len(group.Members) == 1 {
+			id = group.Members[0].MemberID
+		}
+		return id != ""
+	}, 2*kafkatest.Timeout, 20*time.Millisecond)
+	return id
 }
 
 // refuse has Kafka take only small batches for a while.

@@ -19,6 +19,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"pgregory.net/rapid"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/kafka"
@@ -120,7 +121,7 @@ func (h *orderHarness) add(key, size int, tenants ...string) {
 	}
 	for _, tenant := range tenants {
 		for _, e := range h.endpoints[tenant] {
-			at := orderedKey{e.ID, string(record.Key), e.Partition}
+			at := orderedKey{e.ID, eventrule.HideOrderingKey(string(record.Key)), e.Partition}
 			h.want[at] = append(h.want[at], id)
 		}
 	}
@@ -161,7 +162,7 @@ func (h *orderHarness) requireAllInOrder() {
 		if !d.GetOrdered() {
 			require.Empty(h.t, d.GetEvent().GetOrderingKey(), "only a subscriber that uses the record's key gets it")
 		} else if !seen[d.GetId()] {
-			at := orderedKey{d.GetEndpointId(), d.GetEvent().GetOrderingKey(), record.Partition}
+			at := orderedKey{d.GetEndpointId(), eventrule.HideOrderingKey(d.GetEvent().GetOrderingKey()), record.Partition}
 			require.Less(h.t, got[at], len(h.want[at]), "%v", at)
 			require.Equal(h.t, h.want[at][got[at]], d.GetEvent().GetId(), "%v", at)
 			seen[d.GetId()], got[at], missing = true, got[at]+1, missing-1
@@ -256,6 +257,26 @@ func TestACopyBeyondTheListsBudgetWaitsInItsTenantsOverflow(t *testing.T) {
 			}
 		}
 		assert.Len(h.t, last, tenants)
+	})
+}
+
+func TestASharedEventIsCopiedEarlyOnlyForAnOrderedSubscriber(t *testing.T) {
+	withOrder(t, func(h *orderHarness) {
+		const size = 512 << 10
+		var tenants []string
+		for i := range 2 * int(listBurst/copyCost(size)) {
+			tenants = append(tenants, fmt.Sprint("t", i))
+			h.subscribe(tenants[i], 1, "")
+			e := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenants[i], Ordered: true, EventTypes: []string{"payment.*"}}
+			require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), e, 1000))
+		}
+		h.add(0, size, "*")
+		h.add(0, size, tenants...)
+		h.flush()
+		h.startReplica()
+		h.send(false)
+		h.awaitSent(2 * len(tenants))
+		assert.Equal(h.t, 2, h.records(h.Prefix.Overflow()))
 	})
 }
 

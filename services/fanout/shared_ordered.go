@@ -7,11 +7,12 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// Broadcasts and long lists wait in overflow apart from their tenants' own events. So a tenant that has an ordered endpoint gets its
+// Broadcasts and long lists wait in overflow apart from their tenants' own events. So a tenant whose ordered endpoint subscribes gets its
 // copy at once, which then takes the path of its other events.
 
 // routeNew is route for an event that has just been read.
@@ -49,16 +50,20 @@ func (f *fanout) routeNew(task *consumer.Task, e acceptedEvent, out *output) {
 	f.route(task, e, out)
 }
 
-// splitAudience returns the tenants of a broadcast or a long list that have an ordered endpoint, and the rest of a list.
+// splitAudience returns the tenants of a broadcast or a long list that have an ordered subscriber, and the rest of a list.
 func (f *fanout) splitAudience(e acceptedEvent) (ordered, others []string) {
+	inOrder := func(tenant string) bool {
+		return f.EndpointCache.HasOrdered(tenant) &&
+			slices.ContainsFunc(f.EndpointCache.Subscribers(tenant, e.GetType()), func(to *endpoint.Endpoint) bool { return to.Ordered })
+	}
 	switch {
 	case eventrule.IsBroadcast(e.Event):
-		return f.EndpointCache.OrderedTenants(), nil
-	case e.payer() != longLists || !slices.ContainsFunc(e.GetTenants(), f.EndpointCache.HasOrdered):
+		return slices.DeleteFunc(f.EndpointCache.OrderedTenants(), func(tenant string) bool { return !inOrder(tenant) }), nil
+	case e.payer() != longLists || !slices.ContainsFunc(e.GetTenants(), inOrder):
 		return nil, nil
 	}
 	for _, tenant := range topics.WithoutSkippedTenants(e.GetTenants(), e.source.Headers) {
-		if f.EndpointCache.HasOrdered(tenant) {
+		if inOrder(tenant) {
 			ordered = append(ordered, tenant)
 		} else {
 			others = append(others, tenant)

@@ -8,9 +8,10 @@ import (
 
 // DefaultOrderingKey is the ordering key of a record whose event names none. It is empty if the record has no key.
 func (o Origin) DefaultOrderingKey(record *kgo.Record) string {
+	key := eventrule.FitOrderingKey(string(record.Key))
 	// A key often repeats what omit removes, which may not be stored.
-	if o.HasOmitted && len(record.Key) > 0 {
-		return eventrule.HashOrderingKey(string(record.Key))
+	if o.HasOmitted {
+		return eventrule.HideOrderingKey(key)
 	}
-	return eventrule.FitOrderingKey(string(record.Key))
+	return key
 }

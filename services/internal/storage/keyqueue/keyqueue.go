@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"time"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -20,10 +21,11 @@ func New(db *sqldb.DB) *Store { return &Store{db} }
 // Pulled is the partition of a pull endpoint's queue, which no sender reads.
 const Pulled int32 = -1
 
-// KeyID identifies one ordering key of one endpoint. It is a digest, so it is short and reveals nothing.
+// KeyID identifies one ordering key of one endpoint. It is a digest, so it is short and reveals nothing. A key and its hash,
+// which the copy of a shared event has, are the same key.
 func KeyID(endpointID, orderingKey string) string {
 	var scratch [128]byte
-	digest := sha256.Sum256(append(append(scratch[:0], endpointID...), orderingKey...))
+	digest := sha256.Sum256(append(append(scratch[:0], endpointID...), eventrule.HideOrderingKey(orderingKey)...))
 	return base64.RawURLEncoding.EncodeToString(digest[:16])
 }
 
