@@ -146,9 +146,9 @@ lint: ## Check the Go code and the records (needs golangci-lint and buf)
 	golangci-lint run --build-tags $(TAGS)
 	buf lint
 
-lint-python: $(PYTHON_LINTERS) ## Check the HTTP front of the tests' ClickHouse engine (needs pip)
-	$(PYTHON_LINTERS)/bin/ruff check --no-cache --line-length 140 .ci/clickhouse
-	PYTHONPATH=$(PYTHON_LINTERS) python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/clickhouse/server.py
+lint-python: $(PYTHON_LINTERS) ## Check the example queue consumers, and the HTTP front of the tests' ClickHouse engine (needs pip)
+	$(PYTHON_LINTERS)/bin/ruff check --no-cache --line-length 140 .ci/clickhouse examples/queues
+	PYTHONPATH=$(PYTHON_LINTERS) python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/clickhouse/server.py examples/queues
 
 $(PYTHON_LINTERS):
 	rm -rf $@.partial
