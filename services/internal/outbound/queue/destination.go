@@ -1,5 +1,5 @@
 // Package queue has what SQS and Kafka destinations share. It turns a queue's answer into an attempt with the nearest HTTP
-// status, so that a profile's rules apply to it unchanged.
+// status, so that the log and a profile's disable_on treat it like any other.
 package queue
 
 import (

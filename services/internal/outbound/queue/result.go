@@ -44,7 +44,7 @@ func (n *NoAnswer) Error() string { return n.Text }
 // resultOf judges what a producer returned.
 func (d *destination) resultOf(rules *profile.Profile, receipt string, err error) (delivery.Result, error) {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return d.resultOfRefusal(rules, refusal), nil
+		return d.resultOfRefusal(refusal), nil
 	}
 	if failure, ok := errors.AsType[*NoAnswer](err); ok {
 		text := cmp.Or(failure.Text, fmt.Sprintf("The queue did not answer within the timeout of %s.", rules.Timeout))
@@ -57,7 +57,9 @@ func (d *destination) resultOf(rules *profile.Profile, receipt string, err error
 	return delivery.Result{Attempt: &hookferryv1.Attempt{Response: d.response(http.StatusOK, receipt)}, Verdict: profile.Delivered}, err
 }
 
-func (d *destination) resultOfRefusal(rules *profile.Profile, r *Refusal) delivery.Result {
+// resultOfRefusal does not ask the profile, whose statuses are about one request. A refused login or a missing queue stops every
+// message, and is often mended within minutes, as when a key is rotated.
+func (d *destination) resultOfRefusal(r *Refusal) delivery.Result {
 	attempt := &hookferryv1.Attempt{
 		ErrorKind: hookferryv1.AttemptError_ATTEMPT_ERROR_QUEUE_REFUSED,
 		Error:     r.Advice,
@@ -68,7 +70,7 @@ func (d *destination) resultOfRefusal(rules *profile.Profile, r *Refusal) delive
 		attempt.ErrorKind = hookferryv1.AttemptError_ATTEMPT_ERROR_MESSAGE_REFUSED
 		return delivery.Result{Attempt: attempt, Verdict: profile.Fail}
 	}
-	return delivery.Result{Attempt: attempt, Verdict: rules.Judge(r.Status)}
+	return delivery.Result{Attempt: attempt, Verdict: profile.Retry}
 }
 
 func (d *destination) response(status int, text string) *hookferryv1.AttemptResponse {

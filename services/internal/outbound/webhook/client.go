@@ -120,6 +120,10 @@ func (s *server) resultOfResponse(r outbound.Request, response *http.Response) d
 	}
 	if result.Verdict != profile.Delivered {
 		result.Attempt.ErrorKind, result.Attempt.Error = s.explainStatus(response, result.Attempt.GetResponse().GetBody())
+		if result.Attempt.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_CLIENT_CERTIFICATE {
+			// nginx puts in a status what other servers say in the handshake, and a failed handshake is always retried.
+			result.Verdict = profile.Retry
+		}
 		for _, value := range response.Header.Values("Retry-After") {
 			result.RetryAfter = max(result.RetryAfter, r.Profile.RetryAfterWait(response.StatusCode, value, time.Now()))
 		}

@@ -133,6 +133,19 @@ func TestARejectedCertificateIsExplained(t *testing.T) {
 	}
 }
 
+func TestACertificateThatNginxRejectsIsRetriedLikeAFailedHandshake(t *testing.T) {
+	authority := tlstest.NewAuthority(t)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "<title>400 The SSL certificate error</title>", http.StatusBadRequest)
+	}))
+	server.TLS = authority.ServerConfig(t)
+	server.TLS.ClientAuth = tls.RequestClientCert
+	server.StartTLS()
+	network, settings := reaching(t, server), tlstest.Settings(t, authority.Issue(t, "ann"))
+	assert.Equal(t, profile.Retry, network.send(t, requestAs(t, settings)).Verdict)
+	assert.Equal(t, profile.Fail, network.send(t, requestAs(t, &credentials.TLS{CA: settings.CA})).Verdict, "without one, the profile decides")
+}
+
 func TestOnlyASeparateTokenServerMayHaveAUsualAuthority(t *testing.T) {
 	public, private := tlstest.NewAuthority(t), tlstest.NewAuthority(t)
 	config := public.ServerConfig(t)

@@ -27,10 +27,10 @@ func Loopback() egress.Config {
 	return egress.Config{AllowNetworks: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}}
 }
 
-// Request returns the first attempt of a new delivery, under a copy of the standard profile, which retries every status.
+// Request returns the first attempt of a new delivery, under a copy of the standard profile that retries no status.
 func Request(key, data string) outbound.Request {
 	rules := *profile.Builtin().Resolve("standard")
-	rules.Timeout = time.Minute
+	rules.Timeout, rules.RetryOn = time.Minute, profile.StatusSet{}
 	return outbound.Request{Profile: &rules, Delivery: &hookferryv1.Delivery{
 		Id: "dlv_" + rand.Text(), EndpointId: "ep_shop", Attempt: 1,
 		Event: &hookferryv1.Event{
