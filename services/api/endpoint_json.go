@@ -81,7 +81,7 @@ type EndpointOptions struct {
 	ContactEmail   *string            `json:"contact_email,omitempty" doc:"One address that is told when the endpoint fails. Empty is none."`
 	Kind           *string            `json:"kind,omitempty" doc:"http, pull, sqs or kafka, if the operator offers it. http if absent. It cannot change."`
 	Ordered        *bool              `json:"ordered,omitempty" doc:"An event is not sent until the one before it with the same ordering_key has ended."`
-	Batch          *BatchOptions      `json:"batch,omitempty" doc:"Send several events in a request, as a JSON array. Empty is none."`
+	Batch          *BatchOptions      `json:"batch,omitempty" doc:"Send several events in a request, as a JSON array. Give at least one field. In an update, empty is none."`
 	OAuth2         *OAuth2Options     `json:"oauth2,omitempty" doc:"Send a token from the client credentials grant. Empty is none."`
 	TLS            *TLSOptions        `json:"tls,omitempty" doc:"A client certificate, and the authorities to trust. Empty is none."`
 	SQS            *SQSOptions        `json:"sqs,omitempty" doc:"Required for the kind sqs."`

@@ -65,6 +65,7 @@ func eachKindIsReadSentBackAndRepaired(t *testing.T, s *rig.System, tenant *rig.
 			assert.Equal(t, "CN=shop", created.TLS.Subject)
 			assert.True(t, created.TLS.ExpiresAt.After(time.Now()))
 			assert.Contains(t, rig.ProblemDetail(t, tenant.Call("PATCH "+path, `{"batch": {"max_wait": "soon"}}`), http.StatusUnprocessableEntity), "batch.max_wait: ")
+			tenant.Patch(created.ID, `{"batch": {"max_wait": 0.25}}`)
 		}
 
 		forAdmin, forReader := tenant.Call("GET "+path, "").Body, reader.call(t, s, "GET /v1/tenants/"+tenant.Name+path, "").Body

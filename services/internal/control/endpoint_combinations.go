@@ -59,6 +59,8 @@ func (es *Endpoints) checkCombination(s Settings, e *endpoint.Endpoint, creds cr
 			"OAuth2 sets the Authorization header, and the endpoint's profile sets it too"),
 		conflict(tls && isPlainHTTP(creds.URL), "tls", "url", "a client certificate or a CA needs an https:// URL"),
 		conflict(tls && creds.Kafka != nil && creds.Kafka.Plaintext, "tls", "kafka.plaintext", "a client certificate or a CA needs TLS, which plaintext switches off"),
+		conflict(e.Ordered && creds.SQS != nil && !creds.SQS.IsFIFO(), "ordered", "sqs.queue_url",
+			"a standard SQS queue keeps no order, so an ordered endpoint needs a queue whose name ends in .fifo"),
 		conflict(e.Batch.On() && transform.IsForChat(e.Transform, creds.URL), "batch", "transform",
 			"a chat service takes one message in a request, so its transform cannot be used with batches"),
 	)

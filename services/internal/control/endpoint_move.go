@@ -1,6 +1,8 @@
 package control
 
 import (
+	"strings"
+
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
@@ -16,7 +18,7 @@ func checkStoredCredentials(s Settings, stored credentials.Credentials) error {
 // checkSecretsStay refuses an edit that would use a hidden secret at a new destination. Whoever made the edit may not know the
 // secret, and would get a token, or the use of another's identity. The Restore methods refuse what would reveal a secret itself.
 func checkSecretsStay(s Settings, before, after credentials.Credentials) error {
-	keeps := func(given *string) bool { return given == nil || *given == credentials.Mask }
+	keeps := func(given *string) bool { return given == nil || strings.TrimSpace(*given) == credentials.Mask }
 	keepsKey := orZero(after.TLS).ClientKey != "" && !orZero(s.TLS).bringsKey()
 	movesURL := after.URL != before.URL && before.LeavesOrigin(after.URL)
 	movesTokenURL := after.OAuth2 != nil && isNewServer(before, after.OAuth2.TokenURL)

@@ -17,6 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
+	"github.com/hookferry/hookferry/services/internal/domain/setting"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial/tlstest"
@@ -152,6 +153,7 @@ func TestAnEditThatCannotWorkOrWouldMoveASecretIsRefused(t *testing.T) {
 	sqs, kafka := newDraft(t, es, queue(queueURL)), newDraft(t, es, topic(allowedHost+":9093", false))
 	kafkaWithKey := kafka.must(t, Settings{TLS: &TLSSettings{ClientCertificate: identity.ClientCertificate, ClientKey: identity.ClientKey}})
 	chat, mask := transform.PresetFor("https://hooks.slack.com/services/a").Expression, new(credentials.Mask)
+	padded := new(" " + credentials.Mask + "\n")
 	for _, c := range []struct {
 		want string
 		from draft
@@ -173,6 +175,10 @@ func TestAnEditThatCannotWorkOrWouldMoveASecretIsRefused(t *testing.T) {
 		{"tls.client_key: the stored key", withKey, Settings{OAuth2: login(tokenURL)}},
 		{"tls.client_key: the stored key", kafkaWithKey, topic("other.example:9093", false)},
 		{"sqs.secret_access_key: the stored key", sqs, Settings{SQS: &SQSSettings{QueueURL: new(queueURL + "2")}}},
+		{"sqs.secret_access_key: the stored key", sqs, Settings{SQS: &SQSSettings{QueueURL: new(queueURL + "2"), SecretAccessKey: padded}}},
+		{"oauth2.client_secret: ", withToken, Settings{URL: new(otherURL), OAuth2: &OAuth2Settings{ClientSecret: padded}}},
+		{"tls.client_key: ", withKey, Settings{URL: new(otherURL), TLS: &TLSSettings{ClientKey: padded}}},
+		{"kafka.password: ", kafka, Settings{TLS: &TLSSettings{CA: identity.CA}, Kafka: &KafkaSettings{Password: padded}}},
 		{"kafka.password: ", kafka, Settings{Kafka: &KafkaSettings{Brokers: &[]string{allowedHost + ":9093", "other.example:9093"}}}},
 		{"kafka.password: ", kafka, Settings{TLS: &TLSSettings{CA: identity.CA}}},
 		{"kafka.brokers: without TLS, give brokers and plaintext together", kafka, Settings{Kafka: &KafkaSettings{Plaintext: new(true), Password: new(hidden)}}},
@@ -180,6 +186,35 @@ func TestAnEditThatCannotWorkOrWouldMoveASecretIsRefused(t *testing.T) {
 		_, err := c.from.with(t, c.Settings)
 		requireMistake(t, err, c.want)
 	}
+}
+
+func TestOnlyAFIFOQueueCanBeOrdered(t *testing.T) {
+	es, order := newEndpoints(t), Settings{Ordered: new(true), found: lookups{partitions: 1}}
+	standard, fifo := newDraft(t, es, queue(queueURL)), newDraft(t, es, queue(queueURL+".fifo"))
+	requireMistake(t, es.apply(t.Context(), order, &standard.e, &standard.creds), "ordered: a standard SQS queue")
+	require.NoError(t, es.apply(t.Context(), order, &fifo.e, &fifo.creds))
+	_, err := fifo.with(t, queue(queueURL))
+	requireMistake(t, err, "sqs.queue_url: a standard SQS queue")
+}
+
+func TestAnEmptyBatchIsRefusedForANewEndpoint(t *testing.T) {
+	_, _, err := newEndpoints(t).Create(t.Context(), "acme", Settings{URL: new(bankURL), Batch: &BatchSettings{}})
+	requireMistake(t, err, "batch: is empty")
+}
+
+func TestTheOperatorsSettingsCanRuleAPartnersOut(t *testing.T) {
+	es := newEndpoints(t)
+	es.guard = egress.New(egress.Config{HTTPSOnly: true, Resolver: noNames{}})
+	requireMistake(t, es.CheckNew(t.Context(), "acme", topic("kafka.example:9092", true)), "kafka.plaintext: the operator allows no connection")
+
+	file, err := setting.Parse("profiles.yaml", []byte("{legacy: {legacy_signature: {header: Authorization}}, default: legacy}"))
+	require.NoError(t, err)
+	legacy, _ := file.Lookup("legacy")
+	defaultName, _ := file.Lookup("default")
+	es.profiles, err = profile.Read([]setting.Value{legacy}, &defaultName)
+	require.NoError(t, err)
+	requireMistake(t, es.CheckNew(t.Context(), "acme", Settings{URL: new(bankURL), OAuth2: login(tokenURL)}),
+		"oauth2: OAuth2 sets the Authorization header, and the endpoint's profile")
 }
 
 func TestAnEditChangesOnlyTheFieldsThatItGives(t *testing.T) {

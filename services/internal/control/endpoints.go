@@ -53,6 +53,10 @@ const ErrAddedMeanwhile = ConflictError("an endpoint with this destination has j
 
 // Create returns the new endpoint and its secret.
 func (es *Endpoints) Create(ctx context.Context, tenant string, settings Settings) (*Endpoint, string, error) {
+	// An empty object removes the setting. A new endpoint has none, so whoever gives one expects batches, and would get none.
+	if settings.Batch != nil && !isSet(settings.Batch) {
+		return nil, "", invalidf("batch", `is empty: give a field to switch batches on, such as {"max_events": 100}, or leave it out`)
+	}
 	return es.create(ctx, tenant, settings, func(*controldb.EndpointBatch, *endpoint.Endpoint, credentials.Credentials) error { return nil })
 }
 

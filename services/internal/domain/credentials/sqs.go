@@ -80,6 +80,9 @@ func (s *SQS) ParseURL() (*url.URL, error) {
 	return u, nil
 }
 
+// IsFIFO reports whether the queue keeps the order within a group.
+func (s *SQS) IsFIFO() bool { return strings.HasSuffix(s.QueueURL, ".fifo") }
+
 // SigningRegion is the region that was given, or else the one in the queue's URL.
 func (s *SQS) SigningRegion() string {
 	u, err := s.ParseURL()

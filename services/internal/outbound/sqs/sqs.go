@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awssqs "github.com/aws/aws-sdk-go-v2/service/sqs"
@@ -30,18 +29,19 @@ func (c Connector) Open(endpoint credentials.Credentials) (outbound.Destination,
 		return nil, err
 	}
 	key := aws.Credentials{AccessKeyID: endpoint.SQS.AccessKeyID, SecretAccessKey: endpoint.SQS.SecretAccessKey}
-	return queue.NewDestination(endpoint, u, &producer{http: c.HTTP, url: u, region: endpoint.SQS.SigningRegion(), key: key})
+	return queue.NewDestination(endpoint, u, &producer{http: c.HTTP, url: u, fifo: endpoint.SQS.IsFIFO(), region: endpoint.SQS.SigningRegion(), key: key})
 }
 
 type producer struct {
 	http   *webhook.Client
 	url    *url.URL
+	fifo   bool
 	region string
 	key    aws.Credentials
 }
 
 func (p *producer) Produce(ctx context.Context, a queue.Attempt) (string, error) {
-	input, err := newInput(a, p.url.String(), strings.HasSuffix(p.url.Path, ".fifo"))
+	input, err := newInput(a, p.url.String(), p.fifo)
 	if err != nil {
 		return "", err
 	}
