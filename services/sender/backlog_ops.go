@@ -15,13 +15,13 @@ type backlogOps struct {
 	toRead   []laneKey
 
 	prefetched int
-	// draining counts the queues in that state.
-	draining int
+	// draining counts the queues in that state, and keyQueues the key queues that had rows at the latest sweep.
+	draining, keyQueues int
 }
 
 // signalWorkers wakes the workers that have SQL to run.
 func (s *scheduler) signalWorkers() {
-	if len(s.keyQueue.toApply)+len(s.keyQueue.toRead) > 0 {
+	if !s.keyQueue.toApply.empty() || !s.keyQueue.toRead.empty() {
 		background.Signal(s.keyQueueWork)
 	}
 	if len(s.backlog.toPark)+len(s.backlog.toDelete)+len(s.backlog.toRead) > 0 {

@@ -12,17 +12,17 @@ const (
 	envelopeBytes = 100
 	// firstAttemptAlone is the attempt from which a delivery has a batch to itself, so that one bad event cannot use up its neighbours' attempts.
 	firstAttemptAlone = 3
-	// refusalMemory is how long batches stay smaller after one was refused as too large.
-	refusalMemory = 10 * time.Minute
+	// limitMemory is how long batches stay smaller after one was too large.
+	limitMemory = 10 * time.Minute
 	// fillingCheckInterval is how often a lane that waits for a batch to fill looks at the window.
 	fillingCheckInterval = 250 * time.Millisecond
 )
 
 // batchState is what a lane with batches remembers.
 type batchState struct {
-	// refusedBytes is the smallest body that was too large, as of refusedAt.
-	refusedBytes int
-	refusedAt    time.Time
+	// limit is the size that batches keep to because a larger one did not fit, as of limitedAt.
+	limit     int
+	limitedAt time.Time
 	// lastSize is the payload's size in the job that was taken last.
 	lastSize int
 	// hurried says that the next batch must not wait, because its jobs take up a full window.
@@ -84,8 +84,8 @@ func (l *lane) goesAlone(j *job) bool {
 }
 
 func (l *lane) maxBatchBytes(now time.Time) int {
-	if l.batch.refusedBytes > 0 && now.Sub(l.batch.refusedAt) < refusalMemory {
-		return min(l.batch.refusedBytes/2, l.gate.batch.MaxBytes)
+	if l.batch.limit > 0 && now.Sub(l.batch.limitedAt) < limitMemory {
+		return min(l.batch.limit, l.gate.batch.MaxBytes)
 	}
 	return l.gate.batch.MaxBytes
 }
@@ -109,11 +109,11 @@ func (l *lane) parkingCheckInterval() time.Duration {
 	return tick / 2
 }
 
-// noteTooLarge makes the lane's batches smaller for a while.
-func (s *scheduler) noteTooLarge(l *lane, bytes int) {
+// limitBatches makes the lane's batches smaller for a while.
+func (s *scheduler) limitBatches(l *lane, bytes int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if now := time.Now(); bytes/2 < l.maxBatchBytes(now) {
-		l.batch.refusedBytes, l.batch.refusedAt = bytes, now
+	if now := time.Now(); bytes < l.maxBatchBytes(now) {
+		l.batch.limit, l.batch.limitedAt = bytes, now
 	}
 }

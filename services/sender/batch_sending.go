@@ -14,6 +14,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
+// maxShapedParts is how many requests' bodies a turn makes at most.
+const maxShapedParts = 2
+
 var errNoBatches = errors.New("this kind of endpoint cannot take batches")
 
 // batchTurn sends a turn's jobs in one request. It makes more only if the bodies exceed the limit, or the receiver's answer splits the batch.
@@ -95,12 +98,26 @@ func (b *batchTurn) shapeAll(ctx context.Context, batcher outbound.Batcher, jobs
 		}
 		item := batchItem{j, request, batcher.SizeInBatch(request)}
 		if item.bytes > room {
+			if len(b.parts) == maxShapedParts {
+				// The bodies are far larger than the payloads, for which the turn has its slots. The next turns take fewer.
+				b.lanes.limitBatches(b.from, estimatedBytes(b.parts[0]))
+				b.unsent = append(b.unsent, jobs[i:]...)
+				break
+			}
 			b.parts, room = append(b.parts, make([]batchItem, 0, min(len(jobs)-i, 1+b.policy.batch.MaxBytes/item.bytes))), b.policy.batch.MaxBytes-1
 		}
 		last := &b.parts[len(b.parts)-1]
 		*last, room = append(*last, item), room-item.bytes
 	}
 	return took, nil
+}
+
+// estimatedBytes is a part's size as nextBatch counts it, before any transform.
+func estimatedBytes(part []batchItem) (bytes int) {
+	for _, item := range part {
+		bytes += item.size + envelopeBytes
+	}
+	return bytes
 }
 
 func (b *batchTurn) halt(j job) {
@@ -120,8 +137,11 @@ func (b *batchTurn) dropHalted() {
 
 // awaitGate waits for the rate limit before a further request, and reports whether that may be made.
 func (b *batchTurn) awaitGate(ctx context.Context) bool {
-	if wait := b.lanes.reserveStart(b.from); wait > 0 && !background.Sleep(ctx, wait) {
-		return false
+	// In steps, because a stop or a rebalance waits for the turn.
+	for wait := b.lanes.reserveStart(b.from); wait > 0 && !b.from.owner.Leaving(); wait -= refreshInterval {
+		if !background.Sleep(ctx, min(wait, refreshInterval)) {
+			return false
+		}
 	}
 	return !b.from.owner.Leaving() && !b.mayBeReplaced(b.turn) && b.lanes.stillOpen(b.turn)
 }
@@ -129,9 +149,9 @@ func (b *batchTurn) awaitGate(ctx context.Context) bool {
 // sendPart makes the first request that is left. more is false if the endpoint failed, so that the rest should pass the gate again.
 func (b *batchTurn) sendPart(ctx context.Context, destination outbound.Destination, batcher outbound.Batcher) (more bool, took time.Duration, err error) {
 	part := b.parts[0]
-	requests, bytes := make([]outbound.Request, len(part)), 1
+	requests := make([]outbound.Request, len(part))
 	for i, item := range part {
-		requests[i], bytes = item.request, bytes+item.bytes
+		requests[i] = item.request
 	}
 	results, err := batcher.SendBatch(ctx, requests)
 	if err != nil {
@@ -142,7 +162,7 @@ func (b *batchTurn) sendPart(ctx context.Context, destination outbound.Destinati
 	aboutEvents := first.Verdict != profile.Delivered && mayBeAboutAnEvent(status) && !b.policy.rules.DisableOn.Contains(status) && first.RetryAfter == 0
 	if len(part) > 1 && aboutEvents && (status == http.StatusRequestEntityTooLarge || b.endsAny(part, first)) {
 		if batchSplits.Inc(); status == http.StatusRequestEntityTooLarge {
-			b.lanes.noteTooLarge(b.from, bytes)
+			b.lanes.limitBatches(b.from, estimatedBytes(part)/2)
 		}
 		half := len(part) / 2
 		b.parts = slices.Replace(b.parts, 0, 1, part[:half:half], part[half:])

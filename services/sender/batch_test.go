@@ -3,6 +3,7 @@ package sender
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,7 +35,7 @@ func TestNoBatchExceedsItsBytesThoughATransformGrowsItsEvents(t *testing.T) {
 	withHarness(t, func(t *testing.T, h *harness) {
 		const maxBytes = 1500
 		r := h.receiver(ordered, batched(100), func(e *endpoint.Endpoint) {
-			e.Batch.MaxBytes, e.Transform = maxBytes, `data.with({"more": [data, data, data, data, data, data, data, data, data, data]})`
+			e.Batch.MaxBytes, e.Transform = maxBytes, tenfold
 		})
 		h.start()
 		r.publish(40, "a")
@@ -131,4 +132,69 @@ func TestParkedDeliveriesFillTheirBatchesUnderARateLimit(t *testing.T) {
 			assert.Equal(t, slices.Repeat([]int{25}, 6), r.sizes(), isOrdered)
 		})
 	}
+}
+
+func TestAStopDoesNotWaitForTheRateLimitOfASplitBatch(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(batched(4), func(e *endpoint.Endpoint) { e.RateLimit = 0.01 })
+		r.setAnswer(refusing(http.StatusBadRequest, numbered{"a", 3}))
+		h.config.Drain = time.Minute
+		stop := h.start()
+		r.publish(4, "a")
+		time.Sleep(shortWait)
+		began := time.Now()
+		stop()
+		assert.Less(t, time.Since(began), shortWait, "in virtual time")
+		assert.Equal(t, []int{4}, r.sizes())
+		assert.Equal(t, 4, h.uncommitted())
+	})
+}
+
+func TestBatchesOfSmallEventsThatHangTakeSlotsForTheirMemory(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		id := h.endpoint(hang)
+		h.edit(id, batched(500))
+		h.config.MaxInFlight = 64
+		h.queue(newDeliveries(id, 1, 2000)...)
+		h.start()
+		time.Sleep(shortWait)
+		assert.Len(t, h.requests(), 1)
+	})
+}
+
+const tenfold = `data.with({"more": [data, data, data, data, data, data, data, data, data, data]})`
+
+func TestATurnHoldsFewBodiesThoughATransformGrowsItsEvents(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(batched(100), func(e *endpoint.Endpoint) {
+			e.Batch.MaxBytes, e.Transform = 20_000, `[data.with({"padding": "`+strings.Repeat("x", 900)+`"})].map(d, d.with({"more": [d, d, d, d]}))[0]`
+		})
+		r.setAnswer(func([]numbered) (int, time.Duration) { return http.StatusOK, time.Second })
+		h.start()
+		time.Sleep(shortWait)
+		r.publish(100, "a")
+		// One turn would make its 25 requests one after another.
+		time.Sleep(15 * time.Second)
+		assert.ElementsMatch(t, upTo(100), r.got("a"))
+		assert.Less(t, len(r.received()), 40)
+	})
+}
+
+func TestTheSizeThatWasRefusedIsRememberedThoughATransformGrowsTheEvents(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(batched(20), func(e *endpoint.Endpoint) { e.Transform = tenfold })
+		r.setAnswer(func(events []numbered) (int, time.Duration) {
+			if len(events) > 12 {
+				return http.StatusRequestEntityTooLarge, time.Millisecond
+			}
+			return acceptAll(events)
+		})
+		h.start()
+		for range 2 {
+			r.publish(20, "a")
+			time.Sleep(shortWait)
+		}
+		assert.Len(t, r.got("a"), 40)
+		assert.LessOrEqual(t, slices.Max(r.sizes()[1:]), 12)
+	})
 }

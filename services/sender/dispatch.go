@@ -85,7 +85,7 @@ func (s *scheduler) start(l *lane, count int, now time.Time) turn {
 	for _, j := range t.jobs {
 		size += j.size
 	}
-	weight := weightOf(size)
+	weight := weightOf(count, size)
 	l.batch.lastSize, l.batch.hurried, l.batch.filling = size/count, false, nil
 	if l.skipping = t.skipReason != delivery.NoReason; l.skipping {
 		l.skips++
@@ -130,9 +130,7 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	if t.jobs[0].key != nil {
 		l.order.endTurn(t.jobs, now)
 	} else {
-		for _, j := range result.unsent {
-			l.queue.pushFront(j)
-		}
+		l.queue.pushFront(result.unsent...)
 	}
 	if clear(t.jobs); l.hasJobs() {
 		// The attempt may have disabled the endpoint, or got a Retry-After.

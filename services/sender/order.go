@@ -27,6 +27,8 @@ type order struct {
 	// dueAt is when the key queue next has a key to read, or zero. reading is true from the request for it until noteRead.
 	dueAt   time.Time
 	reading bool
+	// isSeparated says that each row has a key to itself, since the endpoint stopped wanting an order.
+	isSeparated bool
 
 	ops     *keyQueueOps
 	backlog *backlogOps
@@ -126,7 +128,7 @@ func (k *orderedKey) class() keyClass {
 // nextClass returns the class whose turn it is, or false. Keys that are stuck must not starve the others, so their retries get
 // only half of the requests, and a hold is not tried with one while there is a choice.
 func (o *order) nextClass(g *gate) (keyClass, bool) {
-	mayRetry := !o.free[classRetry].empty() && 2*o.retryTurns < g.concurrency
+	mayRetry := !o.free[classRetry].empty() && o.hasRoomForRetry(g)
 	if mayRetry && !g.hold().isHold() {
 		return classRetry, true
 	}
@@ -137,6 +139,17 @@ func (o *order) nextClass(g *gate) (keyClass, bool) {
 	}
 	return classRetry, mayRetry
 }
+
+func (o *order) hasRoomForRetry(g *gate) bool { return 2*o.retryTurns < g.concurrency }
+
+// hasOnlyBlockedRetries reports whether all rows that were read ahead wait for the retries' half of the requests. The keys behind
+// them in SQL could use the other half.
+func (o *order) hasOnlyBlockedRetries(g *gate) bool {
+	return !o.free[classRetry].empty() && !o.hasRoomForRetry(g) && o.free[classStored].empty()
+}
+
+// usableRows is freeRows, or 0 if none of those may go.
+func (o *order) usableRows(g *gate) int { return o.freeRows * countIf(!o.hasOnlyBlockedRetries(g)) }
 
 // upcoming yields the jobs that take would give out.
 func (o *order) upcoming(class keyClass) iter.Seq[*job] {

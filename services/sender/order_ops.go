@@ -1,7 +1,6 @@
 package sender
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
@@ -12,9 +11,8 @@ import (
 
 // keyQueueOps is the work that all lanes have requested of the key queue's worker.
 type keyQueueOps struct {
-	// toApply is written in order, so a row never reaches SQL before the earlier ones of its key.
-	toApply []keyQueueOp
-	toRead  []*lane
+	toApply pendingWrites
+	toRead  fifo[*lane]
 	// knownIDs is the sum over the lanes' queueKnowledge.
 	knownIDs int
 }
@@ -51,14 +49,16 @@ func (ops *keyQueueOps) add(j job, inTurn bool) {
 		then = func() { task.Done(); owner.End() }
 	}
 	j.key.adding++
-	ops.toApply = append(ops.toApply, keyQueueOp{opAdd, j.queuedRow(task.Value), owner, j.key, then})
+	ops.toApply.push(keyQueueOp{opAdd, j.queuedRow(task.Value), owner, j.key, then})
 }
 
 // request adds operations that do not come from a lane.
 func (s *scheduler) request(ops ...keyQueueOp) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.keyQueue.toApply = append(s.keyQueue.toApply, ops...)
+	for _, op := range ops {
+		s.keyQueue.toApply.push(op)
+	}
 	background.Signal(s.keyQueueWork)
 }
 
@@ -85,18 +85,12 @@ func (s *scheduler) conclude(j job, step delivery.Step) (finish func(), isAwaite
 	return func() { s.request(op) }, true
 }
 
-// takeKeyQueueOps hands one round's changes to the worker. They are bounded like those of takeBacklogOps.
-func (s *scheduler) takeKeyQueueOps() (taken []keyQueueOp) {
-	const atOnce, bytesAtOnce = 2000, 4 << 20
+// takeKeyQueueOps hands one round's changes to the worker.
+func (s *scheduler) takeKeyQueueOps() []keyQueueOp {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ops, count := s.keyQueue.toApply, 0
-	for bytes := 0; count < min(len(ops), atOnce) && bytes < bytesAtOnce; count++ {
-		bytes += len(ops[count].row.Record)
-	}
-	taken, s.keyQueue.toApply = slices.Clone(ops[:count]), ops[count:]
-	clear(ops[:count])
-	s.storingBehind.Store(count < len(ops))
+	taken := s.keyQueue.toApply.take()
+	s.storingBehind.Store(!s.keyQueue.toApply.empty())
 	return taken
 }
 
@@ -121,18 +115,18 @@ func (s *scheduler) noteApplied(ops []keyQueueOp, applied map[string]*keyqueue.A
 	})
 }
 
-// takeKeyQueueReads hands some of the lanes that want rows to the worker.
-func (s *scheduler) takeKeyQueueReads() (lanes []*lane) {
-	const atOnce = 50
-	s.update(func(time.Time) {
-		count := min(len(s.keyQueue.toRead), atOnce)
-		lanes, s.keyQueue.toRead = slices.Clone(s.keyQueue.toRead[:count]), slices.Delete(s.keyQueue.toRead, 0, count)
-	})
-	return lanes
+// takeKeyQueueRead hands the next lane that wants rows to the worker, or nil.
+func (s *scheduler) takeKeyQueueRead() *lane {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.keyQueue.toRead.empty() {
+		return nil
+	}
+	return s.keyQueue.toRead.pop()
 }
 
-// nextKeyRead says which rows to read for a lane, and whether its endpoint still wants an order. want.Rows is 0 if it needs none now.
-func (s *scheduler) nextKeyRead(l *lane) (want keyqueue.Want, isOrdered bool) {
+// nextKeyRead says which rows to read for a lane, and whether its keys must be separated first. want.Rows is 0 if it needs none now.
+func (s *scheduler) nextKeyRead(l *lane) (want keyqueue.Want, separate bool) {
 	s.update(func(now time.Time) {
 		o, w := l.order, l.orderWait(now)
 		if l.queue.state == closed || !s.mayReadKeys(l, w, now) {
@@ -142,14 +136,23 @@ func (s *scheduler) nextKeyRead(l *lane) (want keyqueue.Want, isOrdered bool) {
 		}
 		target := s.keyPrefetchTarget(l, w, now)
 		want = keyqueue.Want{
-			EndpointID: l.endpointID, Now: now, Rows: max(target-o.freeRows, 1), Bytes: max(s.prefetchRoom(o.prefetched), 1),
+			EndpointID: l.endpointID, Now: now, Rows: max(target-o.usableRows(&l.gate), 1), Bytes: max(s.prefetchRoom(o.prefetched), 1),
 			// Enough keys to use the endpoint's concurrency.
 			Run: max(target/(2*l.gate.concurrency), 1), Stretch: true, Skip: o.busyKeys(),
+			// The retries that wait in memory ask for the others when they end.
+			NoRetries: o.hasOnlyBlockedRetries(&l.gate),
 		}
 		// What happens during the read sets it again.
-		o.dueAt, isOrdered = time.Time{}, l.gate.endpoint.Ordered
+		o.dueAt, separate = time.Time{}, !l.gate.endpoint.Ordered && !o.isSeparated
 	})
-	return want, isOrdered
+	return want, separate
+}
+
+// noteSeparated records that no row of the lane waits behind another.
+func (s *scheduler) noteSeparated(l *lane) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.order.isSeparated = true
 }
 
 // noteKeysRead adds the rows that were read to their lane. next is when another key is due, or zero.

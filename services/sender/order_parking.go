@@ -55,7 +55,8 @@ func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
 	case w.expected > prefetchTime && !l.skipping:
 		o.unloadFree()
 	case !o.reading && s.mayReadKeys(l, w, now):
-		o.reading, s.keyQueue.toRead = true, append(s.keyQueue.toRead, l)
+		o.reading = true
+		s.keyQueue.toRead.push(l)
 	}
 }
 
@@ -66,9 +67,9 @@ func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
 	}
 	// Without room, one row is read at a time, and only if its request can start.
 	if s.prefetchRoom(o.prefetched) == 0 {
-		return o.freeRows == 0 && w.state == open && s.slots.hasRoom(l.stats.rank(now))
+		return o.usableRows(&l.gate) == 0 && w.state == open && s.slots.hasRoom(l.stats.rank(now))
 	}
-	return 2*o.freeRows <= s.keyPrefetchTarget(l, w, now)
+	return 2*o.usableRows(&l.gate) <= s.keyPrefetchTarget(l, w, now)
 }
 
 func (s *scheduler) keyPrefetchTarget(l *lane, w wait, now time.Time) int {
@@ -86,7 +87,7 @@ func (l *lane) orderWakeup(now time.Time) time.Time {
 		return w.until
 	case o.dueAt.IsZero() || o.dueAt.After(now):
 		return o.dueAt
-	case w.state == open && !o.reading && o.freeRows == 0:
+	case w.state == open && !o.reading && o.usableRows(&l.gate) == 0:
 		// It waits for memory or a slot.
 		return now.Add(prefetchTime)
 	}

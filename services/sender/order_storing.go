@@ -79,6 +79,7 @@ func (o *order) noteApplied(op keyQueueOp, now time.Time) {
 	k := op.key
 	switch op.kind {
 	case opAdd:
+		o.isSeparated = false
 		if k.adding--; o.known.add(k.id) {
 			o.readBy(now)
 		} else {

@@ -39,9 +39,11 @@ func (o *order) disown() {
 func (s *scheduler) noteSwept(owners map[int32]*consumer.Assignment, queues []keyqueue.Queue) (toList []keyqueue.Queue) {
 	s.update(func(now time.Time) {
 		s.swept.owners, s.swept.byEndpoint = owners, make(map[string]keyqueue.Queue, len(queues))
+		s.backlog.keyQueues = 0
 		for _, queue := range queues {
 			if s.swept.byEndpoint[queue.EndpointID] = queue; owners[queue.Partition] != nil {
 				s.orderOf(s.laneOf(laneKey{owners[queue.Partition], queue.EndpointID}, now))
+				s.backlog.keyQueues += countIf(queue.Size > 0)
 			}
 		}
 		for l := range s.swept.orderedLanes {
@@ -77,6 +79,7 @@ func (o *order) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool)
 		return false
 	}
 	o.readBy(now)
+	o.isSeparated = false
 	mustList = o.known.needsListing(queue, now)
 	// It stays stale until the list comes.
 	o.known.rows, o.known.revision, o.known.isStale = queue.Size, queue.Revision, mustList

@@ -201,17 +201,40 @@ func TestALaneThatKnowsTooManyKeysSendsAllThroughSQL(t *testing.T) {
 	assert.Equal(t, maxAllKnownIDs, all)
 }
 
+// storeKeys puts deliveries in their key queues, as an earlier owner of the partition would have.
+func (h *harness) storeKeys(partition int32, deliveries []*hookferryv1.Delivery) {
+	changes := keyqueue.Changes{Partitions: map[string]int32{}}
+	for _, d := range deliveries {
+		row := job{delivery: d, since: time.Now()}.queuedRow(h.Prefix.DeliveryRecord(d).Value)
+		row.KeyID = keyqueue.KeyOf(d)
+		changes.Add, changes.Partitions[row.EndpointID] = append(changes.Add, row), partition
+	}
+	_, err := h.config.KeyQueue.Apply(h.t.Context(), changes)
+	require.NoError(h.t, err)
+}
+
+func TestEndpointsWithStoredKeysShareTheMemoryForReadingAhead(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		for range 8 {
+			r := h.receiver(ordered)
+			h.setPaused(r.id, true)
+			h.storeKeys(0, r.events(1, "a"))
+		}
+		stop := h.start()
+		time.Sleep(shortWait)
+		lanes := h.sender.lanes
+		lanes.update(func(time.Time) {
+			lanes.backlog.prefetched += sharedPrefetch
+			assert.Equal(t, sharedPrefetch/8, lanes.prefetchRoom(0))
+		})
+		stop()
+	})
+}
+
 func TestAQueueOfAMissingPartitionIsSent(t *testing.T) {
 	withHarness(t, func(t *testing.T, h *harness) {
 		r := h.receiver(ordered)
-		changes := keyqueue.Changes{Partitions: map[string]int32{r.id: 9}}
-		for _, d := range r.events(3, "a") {
-			row := job{delivery: d, since: time.Now()}.queuedRow(h.Prefix.DeliveryRecord(d).Value)
-			row.KeyID = keyqueue.KeyOf(d)
-			changes.Add = append(changes.Add, row)
-		}
-		_, err := h.config.KeyQueue.Apply(t.Context(), changes)
-		require.NoError(t, err)
+		h.storeKeys(9, r.events(3, "a"))
 		h.start()
 		time.Sleep(shortWait + 2*orphanCheckInterval)
 		r.assertAllInOrder()
@@ -357,4 +380,39 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 	}
 	assert.Zero(t, h.rows("queued_keys"))
 	assert.Zero(t, h.sender.lanes.backlog.prefetched)
+}
+
+func TestSwitchingTheOrderOffReleasesALongLineThatIsMoving(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(ordered)
+		r.setAnswer(func([]numbered) (int, time.Duration) { return http.StatusOK, time.Second })
+		h.start()
+		time.Sleep(shortWait)
+		r.publish(60, "a")
+		time.Sleep(shortWait)
+		h.edit(r.id, func(e *endpoint.Endpoint) { e.Ordered = false })
+		// One at a time would take 55 s more.
+		time.Sleep(25 * time.Second)
+		assert.Len(t, r.got("a"), 60)
+		assert.Len(t, r.received(), 60)
+	})
+}
+
+func TestAStoredKeyDoesNotWaitBehindRetriesThatHang(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(ordered)
+		r.setAnswer(func(events []numbered) (int, time.Duration) {
+			return http.StatusOK, time.Millisecond + time.Duration(countIf(events[0].Key != "healthy"))*5*time.Second
+		})
+		retries := r.events(1, keyNames(40)...)
+		for _, d := range retries {
+			d.Attempt = 2
+		}
+		h.storeKeys(0, slices.Concat(retries, r.events(20, "healthy")))
+		h.start()
+		time.Sleep(2 * shortWait)
+		assert.Equal(t, upTo(20), r.got("healthy"))
+		time.Sleep(2 * time.Minute)
+		r.assertAllInOrder()
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
 // keyQueueWorker runs the SQL of ordered and pull endpoints. It does one thing at a time, so a lane learns of the changes to its
@@ -35,9 +36,7 @@ func (w *keyQueueWorker) run(ctx context.Context) {
 		case <-w.lanes.keyQueueWork:
 			minRoundOver := time.After(shortestRound)
 			w.apply(ctx, w.lanes.takeKeyQueueOps())
-			for _, l := range w.lanes.takeKeyQueueReads() {
-				w.readKeys(ctx, l)
-			}
+			w.readSome(ctx)
 			<-minRoundOver
 		}
 	}
@@ -90,14 +89,39 @@ func (w *keyQueueWorker) changesOf(ops []keyQueueOp) keyqueue.Changes {
 	return changes
 }
 
+// readSome reads for the lanes that have waited longest. It stops early if the reads are slow, because the next round's writes wait.
+func (w *keyQueueWorker) readSome(ctx context.Context) {
+	const atOnce, atMost = 50, 2 * shortestRound
+	for count, began := 0, time.Now(); count < atOnce && time.Since(began) < atMost; count++ {
+		l := w.lanes.takeKeyQueueRead()
+		if l == nil {
+			return
+		}
+		w.readKeys(ctx, l)
+	}
+}
+
+// separate releases some rows of an endpoint that no longer wants an order. It leaves the keys that have rows in memory until later.
+func (w *keyQueueWorker) separate(ctx context.Context, l *lane, busy map[string]bool) (separated bool, err error) {
+	keyIDs, err := w.KeyQueue.LongKeys(ctx, l.endpointID, len(busy)+sqldb.MaxInList)
+	if err != nil {
+		return false, err
+	}
+	if len(keyIDs) == 0 {
+		w.lanes.noteSeparated(l)
+	}
+	keyIDs = slices.DeleteFunc(keyIDs, func(id string) bool { return busy[id] })
+	return len(keyIDs) > 0, w.KeyQueue.Separate(ctx, l.endpointID, keyIDs)
+}
+
 func (w *keyQueueWorker) readKeys(ctx context.Context, l *lane) {
-	want, isOrdered := w.lanes.nextKeyRead(l)
+	want, separate := w.lanes.nextKeyRead(l)
 	var jobs []keyedJob
 	var next time.Time
 	if want.Rows == 0 || !w.retryUntilDone(ctx, "read ordered deliveries", func(ctx context.Context) (err error) {
 		var separated bool
-		if !isOrdered {
-			if separated, err = w.KeyQueue.Separate(ctx, l.endpointID, want.Now); err != nil {
+		if separate {
+			if separated, err = w.separate(ctx, l, want.Skip); err != nil {
 				return err
 			}
 		}

@@ -63,6 +63,6 @@ func (l *lane) jobsAhead(w wait, lastSize int, now time.Time) int {
 
 // prefetchRoom is how many bytes more a queue may read ahead that has own bytes already.
 func (s *scheduler) prefetchRoom(own int) int {
-	all, share := s.backlog.prefetched, sharedPrefetch/max(s.backlog.draining, 1)
+	all, share := s.backlog.prefetched, sharedPrefetch/max(s.backlog.draining+s.backlog.keyQueues, 1)
 	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, backlog.MaxReadBytes-own), 0)
 }

@@ -1,6 +1,9 @@
 package sender
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // queueState says where an endpoint's waiting jobs are. docs/develop/sender.md draws the transitions.
 type queueState int
@@ -60,32 +63,37 @@ func (q *queue) push(j job) {
 	}
 }
 
-// pushFront puts back a job whose turn ended without an attempt.
-func (q *queue) pushFront(j job) {
-	switch {
-	case q.state == closed:
-	case j.parked():
-		j.dropPayload()
-		q.insert(j)
-	case q.state == inMemory:
-		q.insert(j)
-	default:
-		q.park(j)
+// pushFront puts back the jobs whose turn ended without an attempt.
+func (q *queue) pushFront(jobs ...job) {
+	var back []job
+	for _, j := range jobs {
+		switch {
+		case q.state == closed:
+		case j.parked():
+			j.dropPayload()
+			back = append(back, j)
+		case q.state == inMemory:
+			back = append(back, j)
+		default:
+			q.park(j)
+		}
 	}
+	if len(back) == 0 {
+		return
+	}
+	// The line may be long, so it is moved once, and only its front is sorted.
+	last := slices.MaxFunc(back, byPlace)
+	front := slices.IndexFunc(q.jobs, func(other job) bool { return byPlace(other, last) > 0 })
+	if front < 0 {
+		front = len(q.jobs)
+	}
+	q.jobs = slices.Insert(q.jobs, front, back...)
+	slices.SortStableFunc(q.jobs[:front+len(back)], byPlace)
 }
 
-// insert keeps parked jobs before the others, and each kind in the order of its offsets.
-func (q *queue) insert(j job) {
-	at := slices.IndexFunc(q.jobs, func(other job) bool {
-		if other.parked() != j.parked() {
-			return j.parked()
-		}
-		return other.offset > j.offset
-	})
-	if at < 0 {
-		at = len(q.jobs)
-	}
-	q.jobs = slices.Insert(q.jobs, at, j)
+// byPlace puts parked jobs before the others, and each kind in the order of its offsets.
+func byPlace(a, b job) int {
+	return cmp.Or(countIf(b.parked())-countIf(a.parked()), cmp.Compare(a.offset, b.offset))
 }
 
 // take removes the first jobs. They still share the queue's array, so the caller clears them when it is done.

@@ -122,7 +122,9 @@ func (r *receiver) events(rounds int, keys ...string) (deliveries []*hookferryv1
 	return deliveries
 }
 
-func (r *receiver) publish(rounds int, keys ...string) []string { return r.h.queue(r.events(rounds, keys...)...) }
+func (r *receiver) publish(rounds int, keys ...string) []string {
+	return r.h.queue(r.events(rounds, keys...)...)
+}
 
 func (r *receiver) got(key string) []int {
 	r.mu.Lock()

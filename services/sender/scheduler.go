@@ -166,7 +166,7 @@ func (s *scheduler) readiness(l *lane, w wait, now time.Time) readiness {
 // has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen endpoints that hang,
 // would take every slot.
 func (s *scheduler) rank(l *lane, head *job, now time.Time) rank {
-	if !s.slots.hasRoom(rankProven) && weightOf(head.size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
+	if !s.slots.hasRoom(rankProven) && weightOf(l.jobsPerTurn(), head.size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
 		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
 		return max(l.stats.rank(now), rankProven)
 	}

@@ -76,6 +76,9 @@ func (h *pullHarness) edit(change func(*endpoint.Endpoint)) {
 
 // add queues a delivery for each event id, as a sender does. An empty key is outside the order.
 func (h *pullHarness) add(key, data string, eventIDs ...string) {
+	if key != "" {
+		h.edit(func(e *endpoint.Endpoint) { e.Ordered = true })
+	}
 	var changes keyqueue.Changes
 	at := time.Now().Add(-time.Second)
 	for _, id := range eventIDs {

@@ -65,6 +65,10 @@ func (p *Pulls) leaseOnce(ctx context.Context, e *pullEndpoint, poll Poll) (leas
 	now := time.Now()
 	err := p.query(ctx, e.Tenant, func(ctx context.Context) (err error) {
 		rows, next, err = p.queue.Due(ctx, keyqueue.Want{EndpointID: e.ID, Now: now, Rows: poll.Max, Bytes: pullBytes, Run: 1})
+		if keyIDs := keyqueue.OrderedKeys(rows); err == nil && !e.Ordered && len(keyIDs) > 0 {
+			// The order was switched off, which releases what waits behind these rows.
+			next, err = now, p.queue.Separate(ctx, e.ID, keyIDs)
+		}
 		return err
 	})
 	if err != nil || len(rows) == 0 {

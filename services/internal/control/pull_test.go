@@ -52,6 +52,17 @@ func TestTheLogHasTheRequestThatWasPulledAndOnlyTheFirstExpiredLeases(t *testing
 	})
 }
 
+func TestSwitchingTheOrderOffReleasesWhatWaitsToBePulled(t *testing.T) {
+	withPulls(t, func(t *testing.T, h *pullHarness) {
+		h.add("a", "1", "one", "two", "three", "four")
+		first := h.receive(10)
+		require.Equal(t, []string{"one"}, pulledEventIDs(first))
+		h.ack(first...)
+		h.edit(func(e *endpoint.Endpoint) { e.Ordered = false })
+		assert.Equal(t, []string{"two", "three", "four"}, pulledEventIDs(append(h.receive(10), h.receive(10)...)))
+	})
+}
+
 func TestAnAckThatKafkaRefusesKeepsItsDelivery(t *testing.T) {
 	withPulls(t, func(t *testing.T, h *pullHarness) {
 		h.add("", "1", "one")

@@ -41,8 +41,7 @@ func entryOf(row Row) Entry {
 // Find returns, by id, those of the deliveries that are queued. It leaves out their records.
 func (s *Store) Find(ctx context.Context, deliveryIDs []string) (map[string]Row, error) {
 	found := map[string]Row{}
-	err := eachIn(ctx, s.db.Reader, `SELECT delivery_id, endpoint_id, key_id, position, since, due_at, attempt, extra_attempts, NULL
-		FROM queued_deliveries WHERE delivery_id IN`, deliveryIDs, ``, scanRow, func(row Row) { found[row.DeliveryID] = row })
+	err := eachIn(ctx, s.db.Reader, `SELECT `+placeColumns+`, NULL FROM queued_deliveries WHERE delivery_id IN`, deliveryIDs, ``, scanRow, func(row Row) { found[row.DeliveryID] = row })
 	return found, err
 }
 

@@ -53,11 +53,17 @@ type Row struct {
 // Update gives d, which was decoded from the row's record, the row's attempt.
 func (r Row) Update(d *hookferryv1.Delivery) { d.Attempt, d.ExtraAttempts = r.Attempt, r.ExtraAttempts }
 
-const rowColumns = `delivery_id, endpoint_id, key_id, position, since, due_at, attempt, extra_attempts, record`
+const (
+	placeColumns = `delivery_id, endpoint_id, key_id, position, since, due_at, attempt, extra_attempts`
+	rowColumns   = placeColumns + `, record`
+)
 
-var scanRow = sqldb.ScanFields(func(r *Row) []any {
+// fields are where rowColumns are scanned to.
+func (r *Row) fields() []any {
 	return []any{&r.DeliveryID, &r.EndpointID, &r.KeyID, &r.Position, sqldb.Millis(&r.Since), sqldb.Millis(&r.DueAt), &r.Attempt, &r.ExtraAttempts, &r.Record}
-})
+}
+
+var scanRow = sqldb.ScanFields((*Row).fields)
 
 // Queue is the state of one endpoint's queue.
 type Queue struct {

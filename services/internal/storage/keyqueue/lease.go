@@ -97,6 +97,8 @@ type HandedOut struct {
 	Entry      []byte
 }
 
+var errNoRoom = errors.New("no room")
+
 // HandedOut finds those of the deliveries that are in the endpoint's queue and have ever been leased. It stops, and says that there may
 // be more, once it has read maxBytes.
 func (s *Store) HandedOut(ctx context.Context, endpointID string, deliveryIDs []string, maxBytes int) (found []HandedOut, more bool, err error) {

@@ -23,7 +23,7 @@ const largeQueue = `
 	INSERT INTO queued_deliveries (delivery_id, endpoint_id, key_id, position, since, due_at, attempt, extra_attempts, record)
 		SELECT 'd' || i, 'large', CASE WHEN i <= 20000 THEN 'long' ELSE 'k' || i END, i, i, i, 1, 0, convert_to(repeat('x', 200), 'UTF8')
 		FROM generate_series(1, 40000) i;
-	INSERT INTO queued_keys SELECT key_id, 'large', count(*), min(due_at), min(position), 1 FROM queued_deliveries GROUP BY key_id;
+	INSERT INTO queued_keys SELECT key_id, 'large', count(*), min(due_at), min(position), 2, 1 FROM queued_deliveries GROUP BY key_id;
 	INSERT INTO ended_deliveries SELECT 'e' || i, 'large', i FROM generate_series(1, 20000) i;
 	INSERT INTO key_queues VALUES ('large', 0, 40000, 20000, 40001, 1)`
 
@@ -55,6 +55,10 @@ func operationsOnALargeQueue(ctx context.Context, round int) map[string]func(*ke
 		"end":        func(q *keyqueue.Store) error { return q.End(ctx, someRows(from+200)...) },
 		"due": func(q *keyqueue.Store) error {
 			_, _, err := q.Due(ctx, keyqueue.Want{EndpointID: "large", Now: now, Rows: 400, Bytes: 1 << 20, Run: 10})
+			return err
+		},
+		"first attempts": func(q *keyqueue.Store) error {
+			_, _, err := q.Due(ctx, keyqueue.Want{EndpointID: "large", Now: now, Rows: 400, Bytes: 1000, Run: 10, NoRetries: true})
 			return err
 		},
 		"forget":   func(q *keyqueue.Store) error { return errorOf(q.Forget(ctx, "large", now)) },

@@ -3,8 +3,6 @@ package keyqueue
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"errors"
 	"slices"
 	"time"
 
@@ -22,6 +20,8 @@ type Want struct {
 	Stretch bool
 	// Skip has the keys that the reader is already working on.
 	Skip map[string]bool
+	// NoRetries leaves out the keys whose first row has had an attempt.
+	NoRetries bool
 	// stalled leaves out the keys that have moved since Now.
 	stalled bool
 }
@@ -45,6 +45,9 @@ func due(ctx context.Context, db sqldb.Querier, want Want) (rows []Row, next tim
 	scan := sqldb.ScanFields(func(k *queuedKey) []any { return []any{&k.id, &k.size, sqldb.Millis(&k.dueAt)} })
 	var args sqldb.Arguments
 	query := `SELECT key_id, size, due_at FROM queued_keys WHERE endpoint_id = ` + args.Bind(want.EndpointID)
+	if want.NoRetries {
+		query += ` AND attempt = 1`
+	}
 	if want.stalled {
 		now := args.Bind(want.Now.UnixMilli())
 		query += ` AND due_at < ` + now + ` AND moved_at < ` + now
@@ -62,72 +65,20 @@ func due(ctx context.Context, db sqldb.Querier, want Want) (rows []Row, next tim
 	if want.Stretch && len(keys) > 0 {
 		run = max(run, want.Rows/len(keys))
 	}
-	r := &runReader{db: db, now: want.Now, room: want.Bytes, left: map[string]int{}}
-	for left := want.Rows; len(keys) > 0 && left > 0 && err == nil; keys = keys[1:] {
+	r := newRunReader(db, want)
+	for left := want.Rows; len(keys) > 0 && left > 0 && r.bytes < want.Bytes && err == nil; keys = keys[1:] {
 		take := min(keys[0].size, run, left)
 		left, err = left-take, r.take(ctx, keys[0], take)
 	}
-	if err = cmp.Or(err, r.flush(ctx)); len(keys) > 0 || r.room <= 0 {
+	if err != nil {
+		return nil, next, err
+	}
+	rows, cut, err := r.finish(ctx)
+	if len(keys) > 0 || cut {
 		next = want.Now
 	}
-	slices.SortFunc(r.rows, func(a, b Row) int { return cmp.Compare(a.Position, b.Position) })
-	return r.rows, next, err
-}
-
-// runReader reads the first rows of keys until it has no room left. Keys that are read whole share a query.
-type runReader struct {
-	db   sqldb.Querier
-	now  time.Time
-	room int
-	// left is how many more rows to take of each key. A key that is read whole may have grown since its size was read.
-	left  map[string]int
-	whole []string
-	rows  []Row
-}
-
-var errNoRoom = errors.New("no room")
-
-func (r *runReader) take(ctx context.Context, key queuedKey, rows int) error {
-	if r.left[key.id] = rows; rows < key.size {
-		return r.read(ctx, `key_id = $1 ORDER BY position LIMIT $2`, key.id, rows)
-	}
-	if r.whole = append(r.whole, key.id); len(r.whole) == sqldb.MaxInList {
-		return r.flush(ctx)
-	}
-	return nil
-}
-
-func (r *runReader) flush(ctx context.Context) error {
-	if len(r.whole) == 0 {
-		return nil
-	}
-	var args sqldb.Arguments
-	condition := `key_id IN (` + args.BindAll(r.whole) + `) ORDER BY key_id, position`
-	r.whole = nil
-	return r.read(ctx, condition, args...)
-}
-
-// read ends a key's run at its first row that is not due.
-func (r *runReader) read(ctx context.Context, condition string, args ...any) error {
-	if r.room <= 0 {
-		return nil
-	}
-	err := sqldb.QueryEach(ctx, r.db, func(rows *sql.Rows) error {
-		row, err := scanRow(rows)
-		if err != nil || r.left[row.KeyID] == 0 || row.DueAt.After(r.now) {
-			r.left[row.KeyID] = 0
-			return err
-		}
-		r.left[row.KeyID]--
-		if r.rows, r.room = append(r.rows, row), r.room-len(row.Record); r.room <= 0 {
-			return errNoRoom
-		}
-		return nil
-	}, `SELECT `+rowColumns+` FROM queued_deliveries WHERE `+condition, args...)
-	if errors.Is(err, errNoRoom) {
-		return nil
-	}
-	return err
+	slices.SortFunc(rows, func(a, b Row) int { return cmp.Compare(a.Position, b.Position) })
+	return rows, next, err
 }
 
 // ReadBySenders lists the queues of ordered endpoints that are not pull endpoints.

@@ -115,13 +115,14 @@ func (t *transaction) finishKeys(ctx context.Context) error {
 		sqldb.ColumnOf("size", resized, func(k *keyChange) int64 { return k.added }),
 		sqldb.ColumnOf("due_at", resized, func(k *keyChange) int64 { return k.first.DueAt.UnixMilli() }),
 		sqldb.ColumnOf("position", resized, func(k *keyChange) int64 { return k.first.Position }),
+		sqldb.ColumnOf("attempt", resized, func(k *keyChange) int32 { return k.first.Attempt }),
 		sqldb.ColumnOf("moved_at", resized, func(k *keyChange) int64 { return k.first.Since.UnixMilli() }),
 	}, OnConflict: "(key_id) DO UPDATE SET size = queued_keys.size + excluded.size"})
 	if err != nil {
 		return err
 	}
 	remaining := map[string]bool{}
-	err = eachIn(ctx, t, `UPDATE queued_keys SET (due_at, position) = (SELECT d.due_at, d.position FROM queued_deliveries d
+	err = eachIn(ctx, t, `UPDATE queued_keys SET (due_at, position, attempt) = (SELECT d.due_at, d.position, d.attempt FROM queued_deliveries d
 		WHERE d.key_id = queued_keys.key_id ORDER BY d.position LIMIT 1), moved_at = CASE WHEN moved_at < $1 THEN $1 ELSE moved_at END
 		WHERE size > 0 AND key_id IN`, moved, `RETURNING key_id`, sqldb.ScanValue[string], func(id string) { remaining[id] = true }, t.movedAt.UnixMilli())
 	if err != nil {

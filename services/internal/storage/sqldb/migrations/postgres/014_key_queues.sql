@@ -11,16 +11,18 @@ CREATE TABLE key_queues (
     revision         bigint NOT NULL -- random, and new after each change
 ) WITH (fillfactor = 50);
 
--- due_at and position are those of the key's first delivery.
+-- due_at, position and attempt are those of the key's first delivery.
 CREATE TABLE queued_keys (
     key_id      text COLLATE "C" PRIMARY KEY,
     endpoint_id text COLLATE "C" NOT NULL,
     size        bigint NOT NULL,
     due_at      bigint NOT NULL,
     position    bigint NOT NULL,
+    attempt     integer NOT NULL,
     moved_at    bigint NOT NULL -- when the key began to wait, or last had an attempt or lost a row other than by expiry
 );
 CREATE INDEX queued_keys_by_due ON queued_keys (endpoint_id, due_at, position);
+CREATE INDEX queued_keys_untried ON queued_keys (endpoint_id, attempt, due_at, position) WHERE attempt = 1;
 
 CREATE TABLE queued_deliveries (
     delivery_id    text COLLATE "C" PRIMARY KEY,

@@ -16,9 +16,11 @@ CREATE TABLE queued_keys (
     size        INTEGER NOT NULL,
     due_at      INTEGER NOT NULL,
     position    INTEGER NOT NULL,
+    attempt     INTEGER NOT NULL,
     moved_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX queued_keys_by_due ON queued_keys (endpoint_id, due_at, position);
+CREATE INDEX queued_keys_untried ON queued_keys (endpoint_id, attempt, due_at, position) WHERE attempt = 1;
 
 CREATE TABLE queued_deliveries (
     delivery_id    TEXT PRIMARY KEY,

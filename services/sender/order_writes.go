@@ -1,0 +1,41 @@
+package sender
+
+// pendingWrites has the changes that wait for the key queue's worker. An endpoint's are written in order, so a row never reaches SQL
+// before the earlier ones of its key. Endpoints take turns, so that one which stores a flood does not delay the others.
+type pendingWrites struct {
+	byEndpoint map[string][]keyQueueOp
+	turns      fifo[string]
+}
+
+func (p *pendingWrites) empty() bool { return p.turns.empty() }
+
+func (p *pendingWrites) push(op keyQueueOp) {
+	id := op.row.EndpointID
+	if p.byEndpoint == nil {
+		p.byEndpoint = map[string][]keyQueueOp{}
+	}
+	if len(p.byEndpoint[id]) == 0 {
+		p.turns.push(id)
+	}
+	p.byEndpoint[id] = append(p.byEndpoint[id], op)
+}
+
+// take returns one round's changes. They are bounded like those of takeBacklogOps.
+func (p *pendingWrites) take() (taken []keyQueueOp) {
+	const atOnce, bytesAtOnce, turnsPerRound = 2000, 4 << 20, 20
+	for bytes := 0; !p.empty() && len(taken) < atOnce && bytes < bytesAtOnce; {
+		id := p.turns.pop()
+		ops, count := p.byEndpoint[id], 0
+		for end := bytes + bytesAtOnce/turnsPerRound; count < min(len(ops), atOnce/turnsPerRound) && bytes < end; count++ {
+			bytes += len(ops[count].row.Record)
+		}
+		taken = append(taken, ops[:count]...)
+		if clear(ops[:count]); count == len(ops) {
+			delete(p.byEndpoint, id)
+		} else {
+			p.byEndpoint[id] = ops[count:]
+			p.turns.push(id)
+		}
+	}
+	return taken
+}
