@@ -17,15 +17,18 @@ import (
 // redialPause is the time between tries while the partner's server is not running.
 const redialPause = 500 * time.Millisecond
 
-// forwarder follows no redirect, as the sender does not. It keeps no connection, because a server under development restarts often.
-var forwarder = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// newForwarder follows no redirect, as the sender does not. It keeps no connection, because a server under development restarts often.
+func newForwarder() *http.Client {
+	return &http.Client{
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // forward posts an item, and returns the status. While the server cannot be dialled it keeps trying until the lease ends, so that later
 // items do not overtake this one.
-func (p *puller) forward(ctx context.Context, item client.PulledItem, leaseEnd time.Time) (int, error) {
+func (p *puller) forward(ctx context.Context, item client.PulledItem) (int, error) {
+	leaseEnd := time.Now().Add(p.Lease)
 	for reported := false; ; reported = true {
 		status, err := p.post(ctx, item)
 		if failed, ok := errors.AsType[*net.OpError](err); !ok || failed.Op != "dial" {
@@ -51,7 +54,7 @@ func (p *puller) post(ctx context.Context, item client.PulledItem) (int, error) 
 	for name, value := range item.Headers {
 		request.Header[name] = []string{value} // A receiver may be case-sensitive.
 	}
-	response, err := forwarder.Do(request)
+	response, err := p.forwarder.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return 0, failed.Err // Without the URL.
 	} else if err != nil {

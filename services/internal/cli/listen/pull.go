@@ -41,7 +41,7 @@ type PullConfig struct {
 // Pull handles a pull endpoint's items one at a time, in the order in which they come, and acknowledges those that get a 2xx. It outlasts
 // failures of the network and of either server, and returns when ctx ends or the endpoint refuses it.
 func Pull(ctx context.Context, config PullConfig) error {
-	p := &puller{PullConfig: config, local: &receiver{Config: config.Config}}
+	p := &puller{PullConfig: config, local: &receiver{Config: config.Config}, forwarder: newForwarder()}
 	// The first poll does not wait, so that a wrong token shows at once.
 	for wait := time.Duration(0); ; wait = pullWait {
 		if err := p.pullOnce(ctx, wait); ctx.Err() != nil {
@@ -54,7 +54,8 @@ func Pull(ctx context.Context, config PullConfig) error {
 
 type puller struct {
 	PullConfig
-	local *receiver
+	local     *receiver
+	forwarder *http.Client
 	// connected is set once a call has succeeded, which shows that the URL is right.
 	connected bool
 }
@@ -62,7 +63,8 @@ type puller struct {
 func (p *puller) pullOnce(ctx context.Context, wait time.Duration) error {
 	var items []client.PulledItem
 	err := p.call(ctx, "receive", wait, func(ctx context.Context) (err error) {
-		items, err = p.Puller.Receive(ctx, client.ReceiveOptions{Wait: wait, Lease: p.Lease})
+		// A second item's lease would run while the first is handled, and Ctrl-C would leave it withheld.
+		items, err = p.Puller.Receive(ctx, client.ReceiveOptions{Max: 1, Wait: wait, Lease: p.Lease})
 		return err
 	})
 	if err != nil {
@@ -72,30 +74,23 @@ func (p *puller) pullOnce(ctx context.Context, wait time.Duration) error {
 		p.connected = true
 		p.say("Connected. Waiting for events (stop with Ctrl-C)\n")
 	}
-	if len(items) == 0 && wait > 0 {
-		background.Sleep(ctx, emptyPause)
+	if len(items) > 0 {
+		return p.handle(ctx, items[0])
 	}
-	leaseEnd := time.Now().Add(p.Lease)
-	for _, item := range items {
-		// After the lease, another consumer may have the item, and the next of its key too.
-		if ctx.Err() != nil || time.Now().After(leaseEnd) {
-			break
-		}
-		if err := p.handle(ctx, item, leaseEnd); err != nil {
-			return err
-		}
+	if wait > 0 {
+		background.Sleep(ctx, emptyPause)
 	}
 	return nil
 }
 
-func (p *puller) handle(ctx context.Context, item client.PulledItem, leaseEnd time.Time) error {
+func (p *puller) handle(ctx context.Context, item client.PulledItem) error {
 	shown, body := &http.Request{Method: "PULL", RequestURI: "-", Header: item.Header()}, []byte(item.Body)
 	result := p.local.decide(shown.Header, body, nil)
 	if p.ForwardTo == "" {
 		background.Sleep(ctx, p.Delay)
 	} else if result.status == http.StatusOK {
 		shown.Method, shown.RequestURI = http.MethodPost, withoutSecrets(p.ForwardTo)
-		status, err := p.forward(ctx, item, leaseEnd)
+		status, err := p.forward(ctx, item)
 		if err != nil {
 			if ctx.Err() == nil {
 				p.say("No response from %s: %v. The event is not acknowledged, and comes again.", shown.RequestURI, err)

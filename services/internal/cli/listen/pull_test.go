@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -29,6 +32,8 @@ func pullFrom(t *testing.T, responses ...string) (calls []string, messages strin
 		call, response := path.Base(r.URL.Path), responses[0]
 		if call != "receive" {
 			call += " " + r.Header.Get("X-Signature") + string(body)
+		} else {
+			assert.Contains(t, string(body), `"max":1,`, "each item has a whole lease")
 		}
 		calls, responses = append(calls, call), responses[1:]
 		var status int
@@ -51,14 +56,14 @@ func pullFrom(t *testing.T, responses ...string) (calls []string, messages strin
 
 func TestPullAcknowledgesOnlyA2xxAndOutlastsFailures(t *testing.T) {
 	item := func(id string) string {
-		return `{"receipt": "` + id + `", "headers": {"X-Signature": "signed "}, "body": "` + id + `"}`
+		return `{"items": [{"receipt": "` + id + `", "headers": {"X-Signature": "signed "}, "body": "` + id + `"}]}`
 	}
 	calls, messages, err := pullFrom(t,
-		"503", `{"items": [`+item("a")+","+item("b")+","+item("c")+`]}`,
-		"500", "302", "204", "502", `{"acknowledged": 1}`,
+		"503", item("a"), "500", item("b"), "302", item("c"), "204", "502", `{"acknowledged": 1}`,
 		"404", "401")
 	assert.Equal(t, []string{
-		"receive", "receive", "hook signeda", "hook signedb", "hook signedc", `ack {"receipts":["c"]}`, `ack {"receipts":["c"]}`, "receive", "receive",
+		"receive", "receive", "hook signeda", "receive", "hook signedb", "receive", "hook signedc",
+		`ack {"receipts":["c"]}`, `ack {"receipts":["c"]}`, "receive", "receive",
 	}, calls)
 	require.ErrorContains(t, err, "--token is not this endpoint's pull token")
 	assert.Contains(t, messages, "Cannot acknowledge: Bad Gateway (502)")
@@ -70,4 +75,29 @@ func TestPullAcknowledgesOnlyA2xxAndOutlastsFailures(t *testing.T) {
 func TestPullStopsAtAURLThatNeverWorked(t *testing.T) {
 	_, _, err := pullFrom(t, "404")
 	require.ErrorContains(t, err, "--pull answered with status 404")
+}
+
+func TestAnItemWaitsForAServerThatIsNotRunningYet(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusAccepted) }))
+	defer server.Close()
+	var refusals atomic.Int32
+	refusing := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
+		if refusals.Add(-1) >= 0 {
+			return nil, &net.OpError{Op: "dial", Err: syscall.ECONNREFUSED}
+		}
+		return net.Dial(network, address)
+	}}}
+	var messages strings.Builder
+	p := &puller{PullConfig: PullConfig{ForwardTo: server.URL, Lease: time.Hour, Messages: &messages}, forwarder: refusing}
+
+	refusals.Store(2)
+	status, err := p.forward(t.Context(), client.PulledItem{})
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusAccepted, status)
+	assert.Equal(t, 1, strings.Count(messages.String(), "Is your server running?"))
+
+	refusals.Store(1)
+	p.Lease = redialPause / 2
+	_, err = p.forward(t.Context(), client.PulledItem{})
+	require.Error(t, err, "after its lease, another consumer may have it")
 }
