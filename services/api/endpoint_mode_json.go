@@ -3,8 +3,6 @@ package api
 import (
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
@@ -25,20 +23,6 @@ type BatchOptions struct {
 	MaxWait   Wait `json:"max_wait,omitempty" doc:"How long an event waits for others, at most 60 seconds. The default is 1 second."`
 	MaxBytes  *int `json:"max_bytes,omitempty" doc:"The size of a body, from 1 KiB to 4 MiB. The default is 1 MiB. A larger event is sent alone."`
 }
-
-// Wait is a Duration whose seconds may have a fraction.
-type Wait Duration
-
-// Schema makes a Wait a huma.SchemaProvider.
-func (Wait) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{
-		{Type: huma.TypeNumber, Description: "Seconds."},
-		{Type: huma.TypeString, Description: "A number and a unit (ms, s or m).", Examples: []any{"500ms"}},
-	}}
-}
-
-// UnmarshalJSON reads it as a Duration.
-func (w *Wait) UnmarshalJSON(value []byte) error { return (*Duration)(w).UnmarshalJSON(value) }
 
 // SQS is a partner's queue.
 type SQS struct {

@@ -19,9 +19,9 @@ const pullWriteTimeout = time.Minute
 
 // ReceiveRequest is the optional body of a poll.
 type ReceiveRequest struct {
-	Max   *int     `json:"max,omitempty" doc:"The most items to return, from 1 to 1000. 10 if absent. A response of large items has fewer."`
-	Wait  Duration `json:"wait,omitempty" doc:"How long to wait for the first item, at most 60 seconds. If absent, the response comes at once."`
-	Lease Duration `json:"lease,omitempty" doc:"An item that is not acknowledged within this time comes again. From 1 second to 12 hours; 30 seconds if absent."`
+	Max   *int `json:"max,omitempty" doc:"The most items to return, from 1 to 1000. 10 if absent. A response of large items has fewer."`
+	Wait  Wait `json:"wait,omitempty" doc:"How long to wait for the first item, at most 60 seconds. If absent, the response comes at once."`
+	Lease Wait `json:"lease,omitempty" doc:"An item that is not acknowledged within this time comes again. From 1 second to 12 hours; 30 seconds if absent."`
 }
 
 // PulledItems is the response to a poll.
@@ -73,8 +73,8 @@ func (s *pullServer) routePull() {
 
 func (r ReceiveRequest) poll() (poll control.Poll, err error) {
 	poll.Max = *cmp.Or(r.Max, new(control.DefaultPullItems))
-	if poll.Wait, err = r.Wait.parse("wait", 0); err == nil {
-		poll.Lease, err = r.Lease.parse("lease", control.DefaultLease)
+	if poll.Wait, err = Duration(r.Wait).parse("wait", 0); err == nil {
+		poll.Lease, err = Duration(r.Lease).parse("lease", control.DefaultLease)
 	}
 	return poll, err
 }

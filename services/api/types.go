@@ -91,3 +91,17 @@ func (d Duration) parse(field string, fallback time.Duration) (time.Duration, er
 	}
 	return parsed, nil
 }
+
+// Wait is a Duration whose seconds may have a fraction.
+type Wait Duration
+
+// Schema makes a Wait a huma.SchemaProvider.
+func (Wait) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{OneOf: []*huma.Schema{
+		{Type: huma.TypeNumber, Description: "Seconds."},
+		{Type: huma.TypeString, Description: "A number and a unit (ms, s or m).", Examples: []any{"500ms"}},
+	}}
+}
+
+// UnmarshalJSON reads it as a Duration.
+func (w *Wait) UnmarshalJSON(value []byte) error { return (*Duration)(w).UnmarshalJSON(value) }

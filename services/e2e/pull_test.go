@@ -53,6 +53,7 @@ func aConsumerPullsEventsAndTests(t *testing.T, s *rig.System, tenant *rig.Tenan
 	require.Len(t, logged.Attempts, 1)
 	assert.Equal(t, rig.Message{Headers: item.Headers, Body: item.Body}, logged.Attempts[0].Request)
 	assert.JSONEq(t, `{"items": []}`, s.CallWithKey(t, e.Token, "POST /v1/pull/"+e.ID+"/receive", "").Body)
+	assert.JSONEq(t, `{"items": []}`, s.CallWithKey(t, e.Token, "POST /v1/pull/"+e.ID+"/receive", `{"wait": 0.05, "lease": 1.5}`).Body)
 
 	test := rig.Decode[rig.Delivery](t, tenant.Call("POST /endpoints/"+e.ID+"/test", ""), http.StatusOK)
 	assert.Equal(t, "pending", test.Status)
