@@ -4,6 +4,7 @@ package browser
 
 import (
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -53,6 +54,11 @@ func TestAPullEndpointsCommandIsReadyToPaste(t *testing.T) {
 	assert.NotRegexp(t, "POST |200 OK", b.text("#attempts"))
 	assert.Zero(t, b.count("#copy-curl"))
 	b.visit("pull-setup", page+"/setup", "POST /ack")
+
+	tenant.Switch(path.Base(page), "disable")
+	b.open(page)
+	b.follow("#test")
+	b.inspect("pull-disabled", "The test waits to be pulled")
 
 	b.open(tenant.Link(`{"read_only": true}`).URL)
 	b.open(page)
