@@ -96,6 +96,11 @@ func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
 	assert.NotContains(t, system.Output(), password)
 }
 
+// addPullEndpoint makes doctor check that wake-ups get through.
+func addPullEndpoint(t *testing.T, system *rig.System) {
+	rig.Decode[rig.Endpoint](t, system.NewTenant(t).Call("POST /endpoints", `{"kind": "pull"}`), http.StatusCreated)
+}
+
 func TestRedisWithTLS(t *testing.T) {
 	t.Parallel()
 	s, files := newInstallation(t), tlstest.NewAuthority(t).Issue(t, "redis")
@@ -132,16 +137,24 @@ func TestTheRedisACLThatDoctorAdvisesIsEnough(t *testing.T) {
 		}
 		s.redis = scheme + "://limited:" + password + "@" + guarded.address
 		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", "on", ">"+password).Err())
-		findings, _ := s.doctor(t)
-		_, advice, advised := strings.Cut(findings, "ACL SETUSER USER ")
-		require.True(t, advised, findings)
-		rules, _, _ := strings.Cut(advice, "\n")
-		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", strings.Fields(strings.ReplaceAll(rules, "'", ""))...).Err())
-		countsAndDisables(t, s.serve(t), func() { s.awaitClean(t) })
+		followAdvice := func() {
+			findings, _ := s.doctor(t)
+			_, advice, advised := strings.Cut(findings, "ACL SETUSER USER ")
+			require.True(t, advised, findings)
+			rules, _, _ := strings.Cut(advice, "\n")
+			require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", strings.Fields(strings.ReplaceAll(rules, "'", ""))...).Err())
+		}
+		followAdvice()
+		system := s.serve(t)
+		countsAndDisables(t, system, func() { s.awaitClean(t) })
+
+		addPullEndpoint(t, system)
+		followAdvice()
+		s.awaitClean(t)
 
 		// Only a requeue deletes keys.
 		require.NoError(t, guarded.ACLSetUser(t.Context(), "limited", "-del").Err())
-		findings, _ = s.doctor(t)
+		findings, _ := s.doctor(t)
 		assert.Contains(t, findings, "fault: cannot use the keys: NOPERM")
 	}
 }
@@ -167,7 +180,9 @@ func TestSentinelFailover(t *testing.T) {
 	assert.Contains(t, findings, "fault: the server is a replica")
 
 	s.redis = "redis+sentinel://:" + password + "@" + address + "/primary/1?sentinel_password=sentinels-own"
-	countsAndDisables(t, s.serve(t), func() {
+	system := s.serve(t)
+	addPullEndpoint(t, system)
+	countsAndDisables(t, system, func() {
 		master.killOnceReplicated(t)
 		replica.awaitInfo(t, "role:master", "INFO")
 	})

@@ -3,11 +3,13 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/platform/tlsdial"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
@@ -53,7 +55,30 @@ func (c Config) checkRedis(ctx context.Context, out *collector) {
 		out.add(Fault, "cannot use the keys: "+err.Error(), fix)
 	} else {
 		out.ok("scripts run")
+		c.checkWakes(ctx, out)
 	}
+}
+
+// checkWakes says nothing unless there is a pull endpoint, because nothing else publishes in Redis.
+func (c Config) checkWakes(ctx context.Context, out *collector) {
+	var kinds []endpoint.Kind
+	if c.Store != nil {
+		// checkDatabase reports a failure.
+		_ = c.step(ctx, func(ctx context.Context) (err error) { kinds, err = c.Store.Endpoints.KindsInUse(ctx); return err })
+	}
+	if !slices.Contains(kinds, endpoint.Pull) {
+		return
+	}
+	err := c.step(ctx, c.Redis.CheckWakes)
+	if err == nil {
+		out.ok("messages wake the consumers of pull endpoints")
+		return
+	}
+	fix := "check that the server, and any proxy in front of it, supports PUBLISH and SUBSCRIBE"
+	if goredis.IsPermissionError(err) {
+		fix = "redis-cli ACL SETUSER USER '&" + string(c.Kafka.Prefix) + ":*' +publish +subscribe"
+	}
+	out.add(Warning, "pull endpoints get their events up to a second late: "+err.Error(), fix)
 }
 
 func (c Config) redisACL() string {

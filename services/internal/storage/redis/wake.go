@@ -103,3 +103,18 @@ func (s *Store) ListenForWakes(ctx context.Context, woken func(endpointIDs []str
 		}
 	}
 }
+
+// CheckWakes checks that a message of a Waker would reach a listener. Its own names no endpoint, so it wakes none.
+func (s *Store) CheckWakes(ctx context.Context) error {
+	subscription := s.client.Subscribe(ctx, s.wakeChannel)
+	defer subscription.Close()
+	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
+	if _, err := subscription.Receive(ctx); err != nil {
+		return err
+	}
+	if err := s.client.Publish(ctx, s.wakeChannel, "").Err(); err != nil {
+		return err
+	}
+	_, err := subscription.ReceiveMessage(ctx)
+	return err
+}
