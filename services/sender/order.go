@@ -20,6 +20,8 @@ type order struct {
 	retryTurns int
 	// directJobs counts the jobs that wait in direct keys, and freeRows those of the stored keys in free.
 	directJobs, freeRows int
+	// concluding is the sum over the keys.
+	concluding int
 	// prefetched is the sum of the waiting jobs' prefetchedBytes, and lastSize is the payload's size in the row that was read last.
 	prefetched, lastSize int
 
@@ -209,7 +211,7 @@ func (o *order) conclude(j job, isFinal bool) (isStored bool) {
 	} else {
 		k.taken = slices.Delete(k.taken, at, at+1)
 	}
-	k.concluding += countIf(k.isStored)
+	k.concluding, o.concluding = k.concluding+countIf(k.isStored), o.concluding+countIf(k.isStored)
 	return k.isStored
 }
 

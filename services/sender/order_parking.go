@@ -62,7 +62,7 @@ func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
 
 func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
 	o := l.order
-	if o.dueAt.IsZero() || o.dueAt.After(now) || w.expected > prefetchTime || l.gate.isPull() {
+	if o.dueAt.IsZero() || o.dueAt.After(now) || w.expected > prefetchTime || l.gate.isPull() || tooManyUnfinished(o.concluding, o.lastSize) {
 		return false
 	}
 	// Without room, one row is read at a time, and only if its request can start.

@@ -89,6 +89,7 @@ func (o *order) noteApplied(op keyQueueOp, now time.Time) {
 		o.known.add(op.row.DeliveryID)
 		fallthrough
 	case opRemove, opReschedule:
+		o.concluding--
 		if k.concluding--; !k.isBusy() {
 			o.readBy(now)
 		}

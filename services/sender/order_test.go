@@ -275,7 +275,8 @@ func TestAPullEndpointsDeliveriesGoToItsQueue(t *testing.T) {
 	})
 }
 
-// TestOrderHoldsThroughFaults plays seeded mixes of failures, duplicates, pauses, outages of SQL, restarts and senders that lose Kafka.
+// TestOrderHoldsThroughFaults plays seeded mixes of failures, duplicates, pauses, outages of SQL, restarts, senders that lose Kafka,
+// early attempts, and batches that are switched on and off.
 func TestOrderHoldsThroughFaults(t *testing.T) {
 	for seed := range uint64(orderSeeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -285,6 +286,18 @@ func TestOrderHoldsThroughFaults(t *testing.T) {
 }
 
 const orderSeeds = 4
+
+// tryKeysNow brings the retries of an endpoint's keys forward, as the api service does.
+func (h *harness) tryKeysNow(endpointID string) {
+	rows, _, err := h.config.KeyQueue.Due(h.t.Context(), keyqueue.Want{EndpointID: endpointID, Now: keyqueue.Forever, Rows: 100, Bytes: 1 << 20, Run: 1})
+	require.NoError(h.t, err)
+	rows = slices.DeleteFunc(rows, func(row keyqueue.Row) bool { return !row.DueAt.After(time.Now()) })
+	for i := range rows {
+		rows[i].DueAt, rows[i].ExtraAttempts = time.Now(), rows[i].ExtraAttempts+1
+	}
+	_, err = h.config.KeyQueue.Apply(h.t.Context(), keyqueue.Changes{Reschedule: rows})
+	require.NoError(h.t, err)
+}
 
 func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 	random, answers := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
@@ -332,7 +345,9 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 	for range 24 {
 		switch publish(); random.IntN(10) {
 		case 0:
+			began := time.Now()
 			stop()
+			assert.Less(t, time.Since(began), h.config.Drain, "a stop waits only for work that is under way, in virtual time")
 			stop = start()
 		case 1:
 			// It goes on sending and writing SQL, as a sender that was frozen does.
@@ -356,6 +371,16 @@ func playOrderFaults(t *testing.T, h *harness, seed uint64) {
 			restore()
 		case 5:
 			time.Sleep(10 * time.Second)
+		case 6:
+			h.edit(r.id, func(e *endpoint.Endpoint) {
+				if e.Batch.On() {
+					e.Batch = endpoint.Batch{}
+				} else {
+					batched(8)(e)
+				}
+			})
+		case 7:
+			h.tryKeysNow(r.id)
 		}
 	}
 	for deadline := time.Now().Add(10 * time.Minute); (h.uncommitted() > 0 || h.rows("queued_deliveries") > 0) && time.Now().Before(deadline); {
@@ -414,5 +439,26 @@ func TestAStoredKeyDoesNotWaitBehindRetriesThatHang(t *testing.T) {
 		assert.Equal(t, upTo(20), r.got("healthy"))
 		time.Sleep(2 * time.Minute)
 		r.assertAllInOrder()
+	})
+}
+
+func TestStoredKeysStopWhileKafkaDoesNotTakeTheirOutcomes(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		r := h.receiver(ordered)
+		h.setPaused(r.id, true)
+		h.storeKeys(0, r.events(1, keyNames(2000)...))
+		link := h.linkOutcomes()
+		h.start()
+		time.Sleep(shortWait)
+		link.Cut()
+		h.setPaused(r.id, false)
+		time.Sleep(shortWait)
+		assert.Greater(t, len(h.requests()), maxUnfinishedWeight)
+		assert.Less(t, len(h.requests()), maxUnfinishedWeight+prefetchJobs+10)
+
+		link.Restore()
+		time.Sleep(3 * shortWait)
+		assert.Equal(t, 2000, h.countFinal(delivery.Delivered))
+		assert.Zero(t, h.rows("queued_deliveries"))
 	})
 }

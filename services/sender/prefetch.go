@@ -25,11 +25,13 @@ func (s *scheduler) prefetch(l *lane, w wait, ready bool, now time.Time) {
 	if q.state != draining || q.reading {
 		return
 	}
-	unfinished := (len(q.loaded) - len(q.jobs) - l.stats.inFlight*l.jobsPerTurn()) * (1 + q.lastSize/bytesPerSlot)
-	if unfinished <= maxUnfinishedWeight && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
+	unfinished := len(q.loaded) - len(q.jobs) - l.stats.inFlight*l.jobsPerTurn()
+	if !tooManyUnfinished(unfinished, q.lastSize) && 2*len(q.jobs) <= s.prefetchTarget(l, w, now) {
 		q.askToRead(l.laneKey)
 	}
 }
+
+func tooManyUnfinished(rows, size int) bool { return rows*weightOf(1, size) > maxUnfinishedWeight }
 
 // prefetchTarget is how many parked jobs the lane should have in memory. It is at least one.
 func (s *scheduler) prefetchTarget(l *lane, w wait, now time.Time) int {
