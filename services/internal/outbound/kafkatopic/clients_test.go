@@ -25,8 +25,9 @@ func TestAClientClosesWhenIdleOrEdited(t *testing.T) {
 		for range 2 * maxIdleConns {
 			attempts.Go(func() {
 				result, err := to.Send(t.Context(), queuetest.Request("", `1`))
-				assert.NoError(t, err)
-				assert.Equal(t, profile.Delivered, result.Verdict)
+				if assert.NoError(t, err) {
+					assert.Equal(t, profile.Delivered, result.Verdict)
+				}
 			})
 		}
 		attempts.Wait()

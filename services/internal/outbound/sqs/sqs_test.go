@@ -123,8 +123,8 @@ func TestTheOrderingKeyIsTheGroup(t *testing.T) {
 		require.Equal(t, group(refused, true), group(refused, false))
 		require.NotEqual(t, group(refused, true), group(refused+"2", true))
 	}
-	require.Equal(t, group("", true), group("", true))
-	require.NotEqual(t, group("", false), group("", false))
+	require.Equal(t, "ep_shop", group("", true))
+	require.Regexp(t, "^evt_", group("", false))
 }
 
 func TestAMessageIsFittedToSQS(t *testing.T) {

@@ -180,7 +180,8 @@ func TestATestAndAPreviewOfABatchEndpointAreAnArrayOfOne(t *testing.T) {
 	r := request(t, "standard", shopURL)
 	r.Test, r.Batched = true, true
 	got := receive(t, r)
-	assert.Equal(t, `[{"id":"ord-1","type":"order.paid","timestamp":"2026-03-01T12:00:00Z","data":`+data+`,"test":true}]`, string(got.body))
+	want := `[{"id":"ord-1","type":"order.paid","timestamp":"2026-03-01T12:00:00Z","data":` + data + `,"test":true}]`
+	assert.Equal(t, want, string(got.body))
 	assert.Equal(t, "true", got.Header.Get(r.Profile.HeaderPrefix+"-Delivery-Test"))
 	assert.Equal(t, got.body, delivery.BodyAlone(got.result.Attempt.GetRequest(), r.Delivery.GetEvent()))
 
