@@ -69,8 +69,9 @@ func TestAnAckThatKafkaRefusesKeepsItsDelivery(t *testing.T) {
 		items := h.receive(1)
 		h.broker.Fake.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
 			rows, _, err := h.queue.HandedOut(t.Context(), h.consumer.EndpointID, []string{strings.Split(items[0].Receipt, ".")[0]}, 1)
-			assert.NoError(t, err)
-			assert.Len(t, rows, 1, "the row stays until Kafka has the entry")
+			if assert.NoError(t, err) {
+				assert.Len(t, rows, 1, "the row stays until Kafka has the entry")
+			}
 			return refuseAll(request.(*kmsg.ProduceRequest)), nil, true
 		})
 		_, _ = h.Acknowledge(t.Context(), h.consumer, receiptsOf(items)) // The writer may try again by itself.
