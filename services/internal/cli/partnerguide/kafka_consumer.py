@@ -2,7 +2,6 @@ import os
 import time
 
 from confluent_kafka import Consumer, KafkaException
-
 from verify import is_signed
 
 # A record may have waited for as long as the topic keeps it.

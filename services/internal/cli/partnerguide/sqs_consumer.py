@@ -1,7 +1,6 @@
 import os
 
 import boto3
-
 from verify import is_signed
 
 sqs, queue = boto3.client("sqs"), os.environ["QUEUE_URL"]
