@@ -24,7 +24,7 @@ func (s *scheduler) storeIfNeeded(l *lane, now time.Time) {
 		return
 	}
 	w, head := l.orderWait(now), l.head()
-	starved := head != nil && !s.slots.hasRoom(s.rank(l, head, now))
+	starved := head != nil && !s.slots.hasRoom(s.rank(l, head.size, now))
 	// Rows go before direct keys, which must not wait in memory until all are sent.
 	overtaken := o.freeRows > 0 && !o.free[classDirect].empty() && now.Sub(o.free[classDirect].items()[0].jobs[0].since) > maxMemoryWait
 	if overtaken || l.mustPark(now, w, o.directJobs, starved) {
@@ -52,7 +52,9 @@ func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
 	switch {
 	case l.gate.isPull():
 		o.storeAll()
-	case w.expected > prefetchTime && !l.skipping:
+	case w.expected > prefetchTime && !l.skipping,
+		// A row that was read without room may not stay, or each lane that waits for a slot would hold one.
+		o.freeRows > 0 && s.backlog.prefetched > 2*sharedPrefetch && !s.slots.hasRoom(s.rank(l, o.lastSize, now)):
 		o.unloadFree()
 	case !o.reading && s.mayReadKeys(l, w, now):
 		o.reading = true
@@ -66,8 +68,8 @@ func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
 		return false
 	}
 	// Without room, one row is read at a time, and only if its request can start.
-	if s.prefetchRoom(o.prefetched) == 0 {
-		return o.usableRows(&l.gate) == 0 && w.state == open && s.slots.hasRoom(l.stats.rank(now))
+	if s.prefetchRoom(o.prefetched) <= o.lastSize {
+		return o.usableRows(&l.gate) == 0 && w.state == open && s.slots.hasRoom(s.rank(l, o.lastSize, now))
 	}
 	return 2*o.usableRows(&l.gate) <= s.keyPrefetchTarget(l, w, now)
 }

@@ -462,3 +462,28 @@ func TestStoredKeysStopWhileKafkaDoesNotTakeTheirOutcomes(t *testing.T) {
 		assert.Zero(t, h.rows("queued_deliveries"))
 	})
 }
+
+func TestLanesWithoutSlotsHoldNoRowsBeyondTheLimit(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		h.start()
+		time.Sleep(shortWait)
+		lanes := h.sender.lanes
+		lanes.update(func(time.Time) { lanes.backlog.prefetched += 2 * sharedPrefetch })
+		var endpointIDs []string
+		for range 12 {
+			id := h.endpoint(hang)
+			h.edit(id, ordered)
+			endpointIDs = append(endpointIDs, id)
+			h.storeKeys(0, withPayloads(500_000, newDeliveries(id, 1, 1)))
+		}
+		time.Sleep(3 * sweepInterval)
+		assert.Len(t, h.requests(), 7, "they fill three quarters of the slots")
+		lanes.update(func(time.Time) { assert.Equal(t, 2*sharedPrefetch, lanes.backlog.prefetched) })
+
+		for _, id := range endpointIDs {
+			h.setResponder(id, promptly)
+		}
+		time.Sleep(time.Minute)
+		assert.Equal(t, 12, h.countFinal(delivery.Delivered))
+	})
+}

@@ -14,7 +14,7 @@ const maxMemoryWait = 2 * time.Second
 func (s *scheduler) parkIfNeeded(l *lane, now time.Time) {
 	// Jobs that need no request end quickly.
 	if l.queue.state == inMemory && len(l.queue.jobs) > 0 && !s.storeDown.Load() && l.gate.skipReason == delivery.NoReason &&
-		l.mustPark(now, l.check(now), len(l.queue.jobs), !s.slots.hasRoom(s.rank(l, l.head(), now))) {
+		l.mustPark(now, l.check(now), len(l.queue.jobs), !s.slots.hasRoom(s.rank(l, l.head().size, now))) {
 		l.queue.spill()
 	}
 }

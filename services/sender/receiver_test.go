@@ -79,7 +79,9 @@ func (r *receiver) respond(ctx context.Context) (int, error) {
 		array = fmt.Appendf(nil, "[%s]", body)
 	}
 	var envelopes []struct{ Data numbered }
-	assert.NoError(r.h.t, json.Unmarshal(array, &envelopes))
+	if err := json.Unmarshal(array, &envelopes); err != nil {
+		r.h.t.Errorf("the body is not JSON: %v", err)
+	}
 	var events []numbered
 	for _, envelope := range envelopes {
 		events = append(events, envelope.Data)

@@ -154,19 +154,19 @@ func (s *scheduler) readiness(l *lane, w wait, now time.Time) readiness {
 		return readiness{jobs: 1, rank: rankProven}
 	case w.state != open:
 	case !l.gate.batch.On():
-		return readiness{jobs: 1, rank: s.rank(l, head, now)}
+		return readiness{jobs: 1, rank: s.rank(l, head.size, now)}
 	default:
 		count, dueAt := l.nextBatch(now, s.maxParkedAge)
-		return readiness{count * countIf(dueAt.IsZero()), s.rank(l, head, now), dueAt}
+		return readiness{count * countIf(dueAt.IsZero()), s.rank(l, head.size, now), dueAt}
 	}
 	return readiness{}
 }
 
-// rank is the priority of the lane's next request. A large request may not use the last quarter of the slots if its endpoint
-// has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen endpoints that hang,
-// would take every slot.
-func (s *scheduler) rank(l *lane, head *job, now time.Time) rank {
-	if !s.slots.hasRoom(rankProven) && weightOf(l.jobsPerTurn(), head.size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
+// rank is the priority of the lane's next request, given the size of its first payload. A large request may not use the last quarter
+// of the slots if its endpoint has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen
+// endpoints that hang, would take every slot.
+func (s *scheduler) rank(l *lane, size int, now time.Time) rank {
+	if !s.slots.hasRoom(rankProven) && weightOf(l.jobsPerTurn(), size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
 		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
 		return max(l.stats.rank(now), rankProven)
 	}
