@@ -68,7 +68,7 @@ func newTestbed(b *testing.B, base baseline, moreFlags ...string) *testbed {
 	// The rig's own count of partitions suits tests; these are the defaults of the Helm chart and of dev.
 	flags := []string{"--partitions=12"}
 	if embedded {
-		flags[0] = "--partitions=4"
+		flags[0] = "--partitions=6"
 	}
 	if *profileDir != "" {
 		flags = append(flags, "--pprof")

@@ -95,7 +95,7 @@ func TestAnEventGoesDownThroughEachStepAndNeverUp(t *testing.T) {
 func TestAConvertedEventKeepsEveryOtherField(t *testing.T) {
 	e := &hookferryv1.Event{
 		Tenant: "a", Tenants: []string{"b"}, Type: "c", Id: "d", OccurredAt: timestamppb.Now(), Data: []byte("1"), SearchKeys: []string{"e"},
-		ForwardedHeaders: map[string]string{"f": "g"}, PayloadVersion: "v2",
+		ForwardedHeaders: map[string]string{"f": "g"}, PayloadVersion: "v2", OrderingKey: "h",
 	}
 	converted, _, err := mustRead(t, "[{name: v1}, {name: v2}]").Convert(e, "")
 	require.NoError(t, err)
