@@ -101,7 +101,7 @@ func (req *request) show(name string, data page) error {
 
 func (req *request) render(status int, name string, data page) {
 	var html bytes.Buffer
-	if err := templates[name].Execute(&html, data); err != nil {
+	if err := templates()[name].Execute(&html, data); err != nil {
 		req.Log.Error("cannot render a portal page", "page", name, "error", err)
 		http.Error(req.w, "This page cannot be shown.", http.StatusInternalServerError)
 		return

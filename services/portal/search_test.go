@@ -15,7 +15,7 @@ func TestAnEmptyPageThatStoppedEarlyDoesNotSayThatNothingMatches(t *testing.T) {
 		Pager:  pager{Older: "/deliveries?cursor=next"},
 	}
 	var html strings.Builder
-	require.NoError(t, templates["deliveries"].Execute(&html, page))
+	require.NoError(t, templates()["deliveries"].Execute(&html, page))
 	assert.Regexp(t, `No match so far(?s:.*)Mar 1, 14:00:00 UTC(?s:.*)href="/deliveries\?cursor=next" ?>Search older`, html.String())
 	assert.NotContains(t, html.String(), "No deliveries match")
 	assert.Equal(t, 1, strings.Count(html.String(), `rel="next"`))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -15,9 +16,11 @@ import (
 //go:embed templates assets snippets
 var files embed.FS
 
-// templates holds each page with the layout and the shared parts.
-var templates = parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
-	"curl", "disable", "enter", "troubleshooting", "preview", "version", "waiting_keys", "give_up")
+// templates holds each page with the layout and the shared parts. Only a process that serves a page pays for parsing them.
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	return parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
+		"curl", "disable", "enter", "troubleshooting", "preview", "version", "waiting_keys", "give_up")
+})
 
 func parsePages(names ...string) map[string]*template.Template {
 	functions := template.FuncMap{

@@ -32,7 +32,7 @@ func BenchmarkOrderedOneEndpoint(b *testing.B) { benchmarkOrdered(b, 1) }
 
 func benchmarkOrdered(b *testing.B, endpoints int) {
 	s := newTestbed(b, baseline{})
-	s.compareWithPlain(fmt.Sprintf("in order, with %d keys over %d endpoints", orderingKeys, endpoints), "in any order",
+	s.compareWithPlain(fmt.Sprintf("in order, with %d keys (endpoints: %d)", orderingKeys, endpoints), "in any order",
 		load{s.create(keyed("ordered", endpoints, true)), viaKafka}, load{s.create(keyed("unordered", endpoints, false)), viaKafka})
 	for _, f := range s.receiver.flows {
 		f.requireOrder(b)
