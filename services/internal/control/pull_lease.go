@@ -50,7 +50,7 @@ func (p *Pulls) leaseDue(ctx context.Context, c Consumer, poll Poll) (leased, er
 		if err != nil || !handsOut(e.Endpoint) {
 			return leased{}, err
 		}
-		got, err := p.leaseOnce(ctx, e, poll)
+		got, err := p.leaseOnce(ctx, c, e, poll)
 		isMoreDue := !got.next.IsZero() && !got.next.After(time.Now())
 		if err != nil || len(got.items) > 0 || !isMoreDue || time.Since(began) > pullSearchTime {
 			return got, err
@@ -59,18 +59,17 @@ func (p *Pulls) leaseDue(ctx context.Context, c Consumer, poll Poll) (leased, er
 }
 
 // leaseOnce makes the requests before it takes the leases, so that no transform runs while the queue is locked.
-func (p *Pulls) leaseOnce(ctx context.Context, e *pullEndpoint, poll Poll) (leased, error) {
+func (p *Pulls) leaseOnce(ctx context.Context, c Consumer, e *pullEndpoint, poll Poll) (leased, error) {
 	var rows []keyqueue.Row
 	var next time.Time
 	now := time.Now()
 	err := p.query(ctx, e.Tenant, func(ctx context.Context) (err error) {
 		rows, next, err = p.queue.Due(ctx, keyqueue.Want{EndpointID: e.ID, Now: now, Rows: poll.Max, Bytes: pullBytes, Run: 1})
-		if keyIDs := keyqueue.OrderedKeys(rows); err == nil && !e.Ordered && len(keyIDs) > 0 {
-			// The order was switched off, which releases what waits behind these rows.
-			next, err = now, p.queue.Separate(ctx, e.ID, keyIDs)
-		}
 		return err
 	})
+	if keyIDs := keyqueue.OrderedKeys(rows); err == nil && !e.Ordered && len(keyIDs) > 0 {
+		next, err = now, p.separate(ctx, c, keyIDs)
+	}
 	if err != nil || len(rows) == 0 {
 		return leased{next: next}, err
 	}
@@ -92,6 +91,16 @@ func (p *Pulls) leaseOnce(ctx context.Context, e *pullEndpoint, poll Poll) (leas
 		got.next = next
 	}
 	return got, err
+}
+
+// separate releases what waits in the keys, if the order was switched off. It looks at the endpoint again, because the order may
+// instead have been switched on just before the keys were read.
+func (p *Pulls) separate(ctx context.Context, c Consumer, keyIDs []string) error {
+	e, err := p.tokens.lookUpAsOf(ctx, c, time.Now())
+	if err != nil || e.Ordered {
+		return err
+	}
+	return p.query(ctx, e.Tenant, func(ctx context.Context) error { return p.queue.Separate(ctx, e.ID, keyIDs) })
 }
 
 // prepare makes the requests of as many rows as fit in a response.

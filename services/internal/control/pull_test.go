@@ -186,6 +186,18 @@ func TestAWaitingPollIsWokenWithoutTheCheck(t *testing.T) {
 	})
 }
 
+func TestAPollThatBeganBeforeTheOrderWasSwitchedOnKeepsIt(t *testing.T) {
+	withPulls(t, func(t *testing.T, h *pullHarness) {
+		before, err := h.tokens.lookUpAsOf(t.Context(), h.consumer, time.Now())
+		require.NoError(t, err)
+		h.add("key", "1", "first", "second")
+		got, err := h.leaseOnce(t.Context(), h.consumer, before, Poll{Max: 2, Lease: time.Hour})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"first"}, pulledEventIDs(got.items))
+		assert.Empty(t, h.receive(1))
+	})
+}
+
 func TestWithoutRedisTheCheckWakesAndEndsPolls(t *testing.T) {
 	withPulls(t, func(t *testing.T, h *pullHarness) {
 		h.server.SetError("down")
