@@ -27,7 +27,8 @@ func TestTheDocsShowTheProgramsAsTheyAre(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
-		if strings.HasSuffix(file, "requirements.txt") {
+		// The queues' consumers are shown on the partners' page, whose own test compares them.
+		if strings.HasSuffix(file, "requirements.txt") || strings.Contains(file, "/queues/") {
 			continue
 		}
 		source, err := os.ReadFile(file)
