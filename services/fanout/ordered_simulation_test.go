@@ -26,7 +26,7 @@ type simulation struct {
 
 // On virtual time, only one replica runs at once: the Kafka client waits for a rebalance on a mutex, which would stop the clock.
 func TestKeysKeepTheirOrderThroughRandomFaults(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(kafkatest.Seeds) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			withOrder(t, func(h *orderHarness) {
 				s := newSimulation(h, seed)

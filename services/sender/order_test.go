@@ -278,14 +278,12 @@ func TestAPullEndpointsDeliveriesGoToItsQueue(t *testing.T) {
 // TestOrderHoldsThroughFaults plays seeded mixes of failures, duplicates, pauses, outages of SQL, restarts, senders that lose Kafka,
 // early attempts, and batches that are switched on and off.
 func TestOrderHoldsThroughFaults(t *testing.T) {
-	for seed := range uint64(orderSeeds) {
+	for seed := range uint64(kafkatest.Seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			withHarness(t, func(t *testing.T, h *harness) { playOrderFaults(t, h, seed) })
 		})
 	}
 }
-
-const orderSeeds = 4
 
 // tryKeysNow brings the retries of an endpoint's keys forward, as the api service does.
 func (h *harness) tryKeysNow(endpointID string) {

@@ -66,6 +66,8 @@ func certificateFlags(files tlsdial.Files) []string {
 
 // countsAndDisables makes an endpoint fail three times, calls midway, and checks that two more failures disable it.
 func countsAndDisables(t *testing.T, system *rig.System, midway func()) {
+	// This connects to Redis. On a busy machine that can time out, and failures meanwhile would not be counted.
+	deliversWithARetry(t, system)
 	receiver, tenant := rig.NewReceiver(t, http.StatusInternalServerError), system.NewTenant(t)
 	id := tenant.CreateEndpoint(receiver.URL, `"profile": "brittle"`).ID
 	awaitCount := func(count int, status string) {

@@ -34,3 +34,6 @@ func Apache(t *testing.T, test func(*testing.T, *Broker)) {
 	t.Helper()
 	onApacheKafka(t, test)
 }
+
+// Seeds is fewer here, because the race detector makes a simulation ten times slower, and it still runs on kfake.
+const Seeds = 2
