@@ -6,7 +6,9 @@ BUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
 MAIN = ./services/cmd/hookferry
 
 # The packages whose tests use Apache Kafka, Redis, PostgreSQL or ClickHouse under the integration tag.
-INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/fanout ./services/retrier ./services/sender \
+# The slow packages come first, so that none is left to run alone at the end.
+INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./services/internal/storage/deliverylog \
+	./services/fanout ./services/sender ./services/retrier \
 	$(addprefix ./services/internal/,cli/validate control/... jobs/... kafka/... outbound/kafkatopic outbound/sqs storage/...)
 
 LOG_TESTS = ^Test(Search|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
