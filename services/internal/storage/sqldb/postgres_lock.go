@@ -45,6 +45,10 @@ func (db *DB) WithLock(ctx context.Context, lock int64, work func(context.Contex
 	if locked, err = QueryOne(ctx, tx, ScanValue[bool], `SELECT pg_try_advisory_xact_lock($1)`, lock); err != nil || !locked {
 		return false, err
 	}
+	// This releases the snapshot of the query that took the lock, before work can come to wait for it.
+	if err := heartbeat(ctx, tx); err != nil {
+		return false, err
+	}
 	group, held := errgroup.WithContext(ctx)
 	finished := make(chan struct{})
 	group.Go(func() error {
@@ -55,20 +59,27 @@ func (db *DB) WithLock(ctx context.Context, lock int64, work func(context.Contex
 	return true, group.Wait()
 }
 
-// keepLock sends heartbeats until the work has finished. The first one also releases the snapshot of the query that took the lock, which
-// CREATE INDEX CONCURRENTLY would wait for.
+// keepLock sends heartbeats until the work has finished.
 func keepLock(ctx context.Context, tx *sql.Tx, finished <-chan struct{}) error {
 	for {
-		bounded, cancel := context.WithTimeout(ctx, lockHeartbeatTimeout)
-		err := Exec(bounded, tx, `SELECT`)
-		cancel()
-		if err != nil {
-			return fmt.Errorf("lost the lock: %w", err)
-		}
 		select {
 		case <-finished:
 			return nil
 		case <-time.After(lockHeartbeat):
 		}
+		if err := heartbeat(ctx, tx); err != nil {
+			return err
+		}
 	}
+}
+
+// heartbeat must take no snapshot, as even an empty SELECT would. If CREATE INDEX CONCURRENTLY sees one, it waits for the transaction to
+// end, and the transaction waits for the index.
+func heartbeat(ctx context.Context, tx *sql.Tx) error {
+	ctx, cancel := context.WithTimeout(ctx, lockHeartbeatTimeout)
+	defer cancel()
+	if err := Exec(ctx, tx, `SET LOCAL lock_timeout = 0`); err != nil {
+		return fmt.Errorf("lost the lock: %w", err)
+	}
+	return nil
 }
