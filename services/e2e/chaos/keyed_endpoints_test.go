@@ -21,7 +21,7 @@ const (
 	inOrder mode = iota
 	// stuck has a key that waits through each round for a retry in an hour, and is then tried now or given up.
 	stuck
-	// switched is paused through one round, and disabled through the next.
+	// switched is paused through one round, disabled through the next, and on through the third.
 	switched
 	// overflowing gets thousands of events at once.
 	overflowing

@@ -116,11 +116,14 @@ func (r *run) holdKeys() {
 	turn := len(r.history)
 	action, f := "/pause", refusedOnce
 	// An endpoint without an order would skip its events while it is disabled, and cannot give one up.
-	if turn%2 == 1 && !*unordered {
+	if turn%3 == 1 && !*unordered {
 		action, f = "/disable", hopeless
 	}
 	r.produceKeyed(stuck, turn%modes[stuck].keys, f)
-	r.post(r.keyed.endpoints[switched].path()+action, http.StatusOK)
+	// Every third round lets it catch up. Its retries take a second each, so a whole run's backlog would outlast the final wait.
+	if turn%3 != 2 {
+		r.post(r.keyed.endpoints[switched].path()+action, http.StatusOK)
+	}
 }
 
 func (r *run) releaseKeys() {
