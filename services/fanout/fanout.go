@@ -71,9 +71,10 @@ type fanout struct {
 	schemaWaits   map[string]*schemaWaits
 	setAsideBytes atomic.Int64
 
-	// routeMu keeps the events in order, and guards overflowing.
+	// routeMu keeps the events in order, and guards overflowing and owed.
 	routeMu     lock
 	overflowing overflowingTenants
+	owed        owedCopies
 	// workers is used only by handle, so it needs no lock.
 	workers map[workerKey]*overflowWorker
 	running sync.WaitGroup
@@ -126,6 +127,7 @@ func newFanout(config Config) *fanout {
 		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		schemaWaits:     newSchemaWaits(config.Sources),
 		overflowing:     newOverflowingTenants(),
+		owed:            owedCopies{byPartition: map[*consumer.Assignment]map[string][]*owedEvent{}},
 		routeMu:         make(lock, 1),
 		workers:         map[workerKey]*overflowWorker{},
 	}

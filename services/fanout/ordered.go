@@ -88,6 +88,8 @@ func (f *fanout) routeOrdered(task *consumer.Task, e acceptedEvent, out *output)
 	}
 	if o == nil {
 		o = f.startOrderedOverflow(key, p, out)
+		// A shared event is not the tenant's doing, and could be reported for thousands.
+		o.reported = e.mustOverflow
 	}
 	if o.holding || len(o.after) > 0 {
 		o.hold(task, e, out)

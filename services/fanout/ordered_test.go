@@ -237,15 +237,17 @@ func TestACopyBeyondTheListsBudgetWaitsInItsTenantsOverflow(t *testing.T) {
 			h.subscribeInOrder(fmt.Sprint("t", i), 1)
 		}
 		h.add(0, size, "*")
-		for tenant := range h.endpoints {
-			h.add(0, 0, tenant)
-		}
 		h.flush()
 		time.Sleep(2 * clockSkew)
 		h.subscribe("t9", 1, "")
 		h.startReplica()
 		time.Sleep(5 * time.Second)
-		assert.Greater(h.t, h.records(h.Prefix.Overflow()), tenants/2)
+		assert.Greater(h.t, h.records(h.Prefix.Overflow()), tenants/3)
+		for tenant := range h.endpoints {
+			h.add(0, 0, tenant)
+		}
+		h.flush()
+		time.Sleep(time.Second)
 		h.send(false)
 		time.Sleep(10 * time.Second)
 		last := map[string]string{}

@@ -18,7 +18,7 @@ type output struct {
 	// entries are encoded only as they are written, because the copies of a shared event have one payload until then.
 	entries []*hookferryv1.LogEntry
 	tasks   []*consumer.Task
-	// ordered has the source partitions whose order depends on records. If there are any, flushLater calls written once Kafka has those.
+	// ordered has the source partitions whose order depends on records. If there are any, finish calls written once Kafka has those.
 	ordered []*orderedPartition
 	written func()
 }
@@ -33,23 +33,24 @@ func (o *output) addEntry(entry *hookferryv1.LogEntry) { o.entries = append(o.en
 func (o *output) addTask(task *consumer.Task) { o.tasks = append(o.tasks, task) }
 
 // flushLater finishes the tasks once Kafka has everything. It does not block.
-func (o *output) flushLater(running *sync.WaitGroup) {
-	// In this order, the log never shows as pending a delivery that Kafka does not have.
-	running.Go(func() {
-		if o.records.Wait() != nil {
-			return
-		}
-		if o.written != nil {
-			o.written()
-		}
-		log := o.writer.NewBatch(o.ctx)
-		for _, entry := range o.entries {
-			record := o.writer.Prefix.LogRecord(entry)
-			// The source record is about as large as its entry.
-			log.AddUnhurried(record, len(record.Value))
-		}
-		log.Then(func() { consumer.DoneAll(o.tasks) })
-	})
+func (o *output) flushLater(running *sync.WaitGroup) { running.Go(o.finish) }
+
+// finish waits for the records, and then writes the log entries. In this order, the log never shows as pending a delivery that Kafka
+// does not have.
+func (o *output) finish() {
+	if o.records.Wait() != nil {
+		return
+	}
+	if o.written != nil {
+		o.written()
+	}
+	log := o.writer.NewBatch(o.ctx)
+	for _, entry := range o.entries {
+		record := o.writer.Prefix.LogRecord(entry)
+		// The source record is about as large as its entry.
+		log.AddUnhurried(record, len(record.Value))
+	}
+	log.Then(func() { consumer.DoneAll(o.tasks) })
 }
 
 // flush is flushLater for a caller that waits. It returns false if the context ends first.

@@ -64,7 +64,7 @@ func (f *fanout) workerFor(ctx context.Context, key workerKey) *overflowWorker {
 		return w
 	}
 	maps.DeleteFunc(f.workers, func(gone workerKey, _ *overflowWorker) bool { return gone.owner.Context().Err() != nil })
-	w := &overflowWorker{fanout: f, workerKey: key, share: f.pacer.newShare(key.shared != ""), refreshedAt: time.Now()}
+	w := &overflowWorker{fanout: f, workerKey: key, share: f.pacer.newShare(), refreshedAt: time.Now()}
 	// The window keeps the channel from filling.
 	w.tasks = make(chan *consumer.Task, windowRecords)
 	f.workers[key] = w
@@ -154,7 +154,7 @@ func (w *overflowWorker) fill(out *output) {
 // open decodes the task into event. It leaves that nil if the record is invalid.
 func (w *overflowWorker) open(out *output) {
 	if e, err := w.restore(w.task.Record); err == nil {
-		w.event = w.openAt(e, w.task.Checkpointed())
+		w.event, w.share.shared = w.openAt(e, w.task.Checkpointed()), w.shared != "" || e.isCopy
 	} else {
 		w.reject(e, err, out)
 	}

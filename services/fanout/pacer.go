@@ -19,8 +19,9 @@ const (
 // pacer limits the deliveries from overflow that the senders have not yet taken. The workers that have such deliveries share
 // the limits equally.
 type pacer struct {
-	mu     sync.Mutex
-	active int
+	mu sync.Mutex
+	// active counts those workers, and copying the ones that have copies.
+	active, copying int
 }
 
 // pacerShare is one overflow worker's part of the limits.
@@ -28,22 +29,22 @@ type pacerShare struct {
 	pacer *pacer
 	// freed is signalled when there may be room again.
 	freed chan struct{}
-	// shared is true if the worker expands events for several tenants.
+	// shared is true while the worker expands an event for several tenants, or a copy of one. Only the worker uses it.
 	shared bool
 
-	deliveries, bytes int
-	byEndpoint        map[string]int
+	deliveries, copies, bytes int
+	byEndpoint                map[string]int
 }
 
-func (p *pacer) newShare(shared bool) *pacerShare {
-	return &pacerShare{pacer: p, shared: shared, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
+func (p *pacer) newShare() *pacerShare {
+	return &pacerShare{pacer: p, freed: make(chan struct{}, 1), byEndpoint: map[string]int{}}
 }
 
 // hasRoom reports whether the worker may produce a delivery for the endpoint. Its first is always allowed, however large.
 func (p *pacerShare) hasRoom(endpointID string) bool {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
-	if p.shared && p.deliveries >= pacedShared {
+	if p.shared && p.copies*p.pacer.copying >= pacedShared {
 		return false
 	}
 	shares := p.pacer.active
@@ -63,24 +64,32 @@ func (p *pacerShare) wait(endpointID string) time.Duration {
 
 // take counts a delivery until free is called.
 func (p *pacerShare) take(endpointID string, bytes int) (free func()) {
-	p.add(endpointID, 1, bytes)
+	isCopy := p.shared
+	p.add(endpointID, 1, bytes, isCopy)
 	return func() {
-		p.add(endpointID, -1, -bytes)
+		p.add(endpointID, -1, -bytes, isCopy)
 		background.Signal(p.freed)
 	}
 }
 
-func (p *pacerShare) add(endpointID string, deliveries, bytes int) {
+func (p *pacerShare) add(endpointID string, deliveries, bytes int, areCopies bool) {
 	p.pacer.mu.Lock()
 	defer p.pacer.mu.Unlock()
-	if p.deliveries == 0 {
-		p.pacer.active++
-	}
-	p.deliveries, p.bytes = p.deliveries+deliveries, p.bytes+bytes
-	if p.deliveries == 0 {
-		p.pacer.active--
+	p.bytes += bytes
+	if addToShare(&p.deliveries, deliveries, &p.pacer.active); areCopies {
+		addToShare(&p.copies, deliveries, &p.pacer.copying)
 	}
 	if p.byEndpoint[endpointID] += deliveries; p.byEndpoint[endpointID] == 0 {
 		delete(p.byEndpoint, endpointID)
+	}
+}
+
+// addToShare changes a worker's count, and keeps track of how many workers have one above zero.
+func addToShare(count *int, change int, workers *int) {
+	if *count == 0 {
+		*workers++
+	}
+	if *count += change; *count == 0 {
+		*workers--
 	}
 }

@@ -90,7 +90,7 @@ func (f *fanout) routeWithinListBudget(task *consumer.Task, e acceptedEvent, ten
 	}
 	// The check above does not know how many endpoints and filters each tenant has.
 	for ; len(tenants) > 0 && f.listsHaveBudget(); tenants = tenants[1:] {
-		f.routeCopyOfLongList(task, e, tenants[0], out)
+		f.chargeLists(e, func() { f.routeCopy(task, e, tenants[0], out) })
 	}
 	return tenants
 }
@@ -99,10 +99,10 @@ func (f *fanout) listsHaveBudget() bool {
 	return f.listSending.balance(longLists) > 0 && f.listFiltering.balance(longLists) > 0
 }
 
-// routeCopyOfLongList charges the long lists' budgets too.
-func (f *fanout) routeCopyOfLongList(task *consumer.Task, e acceptedEvent, tenant string, out *output) {
+// chargeLists charges the long lists' budgets for what routing one copy of e costs its tenant.
+func (f *fanout) chargeLists(e acceptedEvent, route func()) {
 	sending, filtering := f.sendingBudget.total(), f.filteringBudget.total()
-	f.routeCopy(task, e, tenant, out)
+	route()
 	f.listSending.spend(longLists, max(f.sendingBudget.total()-sending, copyCost(len(e.GetData()))))
 	f.listFiltering.spend(longLists, f.filteringBudget.total()-filtering)
 }

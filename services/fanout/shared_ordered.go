@@ -13,12 +13,13 @@ import (
 )
 
 // Broadcasts and long lists wait in overflow apart from their tenants' own events. So a tenant whose ordered endpoint subscribes gets its
-// copy at once, which then takes the path of its other events.
+// copy apart from the others, by the path of its own events.
 
 // routeNew is route for an event that has just been read.
 func (f *fanout) routeNew(task *consumer.Task, e acceptedEvent, out *output) {
 	ordered, others := f.splitAudience(e)
 	if len(ordered) == 0 {
+		f.settleBefore(task, e, out)
 		f.route(task, e, out)
 		return
 	}
@@ -26,17 +27,7 @@ func (f *fanout) routeNew(task *consumer.Task, e acceptedEvent, out *output) {
 		f.routeOrReject(task, outcome{e, err}, out)
 		return
 	}
-	for _, tenant := range ordered {
-		switch {
-		case eventrule.IsBroadcast(e.Event) && !f.mayGetBroadcast(tenant, e):
-		case f.listsHaveBudget():
-			f.routeCopyOfLongList(task, e, tenant, out)
-		default:
-			waiting := e
-			waiting.mustOverflow = true
-			f.routeCopy(task, waiting, tenant, out)
-		}
-	}
+	f.owe(task, e, ordered, out)
 	switch {
 	case eventrule.IsBroadcast(e.Event):
 		e.copiedTo = ordered

@@ -80,10 +80,12 @@ func (s *scheduler) keyPrefetchTarget(l *lane, w wait, now time.Time) int {
 }
 
 // orderWakeup is when the lane's ordered jobs next need a look, or zero.
-func (l *lane) orderWakeup(now time.Time) time.Time {
+func (l *lane) orderWakeup(isReady bool, now time.Time) time.Time {
 	o, w := l.order, l.orderWait(now)
+	// A lane that only waits for its turn is left to parkStarved. A flood has tens of thousands, whose timers would take a core.
+	onlyWaitsItsTurn := isReady && len(o.inTurn) == 0 && o.freeRows == 0
 	switch {
-	case o.directJobs > 0:
+	case o.directJobs > 0 && !onlyWaitsItsTurn:
 		return earliest(now.Add(l.parkingCheckInterval()), w.until)
 	case !w.until.IsZero():
 		return w.until

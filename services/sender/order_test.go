@@ -485,3 +485,29 @@ func TestLanesWithoutSlotsHoldNoRowsBeyondTheLimit(t *testing.T) {
 		assert.Equal(t, 12, h.countFinal(delivery.Delivered))
 	})
 }
+
+func TestOrderedLanesThatWaitForASlotNeedNoTimerAndAreStoredIfTheyFillTheWindow(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		h.config.MaxInFlight = 4
+		h.start()
+		time.Sleep(shortWait)
+		const endpoints = 40
+		queue := func(bytes int) {
+			for range endpoints {
+				id := h.endpoint(hang)
+				h.edit(id, ordered)
+				d := withPayloads(bytes, newDeliveries(id, 1, 1))[0]
+				d.Ordered = true
+				h.queue(d)
+			}
+			time.Sleep(shortWait)
+		}
+		queue(10)
+		lanes := h.sender.lanes
+		lanes.update(func(time.Time) { assert.LessOrEqual(t, len(lanes.timers), h.config.MaxInFlight) })
+		assert.Zero(t, h.rows("queued_deliveries"))
+
+		queue(500_000)
+		assert.Greater(t, h.rows("queued_deliveries"), endpoints)
+	})
+}

@@ -19,7 +19,7 @@ func (s *scheduler) parkIfNeeded(l *lane, now time.Time) {
 	}
 }
 
-// parkStarved runs parkIfNeeded on the lanes that are ready but have no slot. They have no timer to do it.
+// parkStarved runs parkIfNeeded and storeIfNeeded on the lanes that are ready but have no slot. They have no timer to do it.
 func (s *scheduler) parkStarved(now time.Time) {
 	for r := rankFirst; r < ranks; r++ {
 		if s.slots.hasRoom(r) {
@@ -27,6 +27,7 @@ func (s *scheduler) parkStarved(now time.Time) {
 		}
 		for l := range s.ready.all(r) {
 			s.parkIfNeeded(l, now)
+			s.storeIfNeeded(l, now)
 		}
 	}
 	s.signalWorkers()

@@ -120,10 +120,12 @@ func (s *scheduler) reschedule(l *lane, now time.Time) {
 	s.waiting[l] = struct{}{}
 	if l.order != nil {
 		s.prefetchKeys(l, now)
-		s.timers.wakeBy(l, l.orderWakeup(now))
 	}
 	w := l.check(now)
 	next := s.readiness(l, w, now)
+	if l.order != nil {
+		s.timers.wakeBy(l, l.orderWakeup(next.jobs > 0, now))
+	}
 	l.skipping = l.skipping && (next.jobs > 0 || l.head() == nil)
 	s.prefetch(l, w, next.jobs > 0, now)
 	if next.jobs > 0 {

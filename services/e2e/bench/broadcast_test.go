@@ -20,9 +20,14 @@ import (
 
 // BenchmarkBroadcast sends one event to every tenant, while another tenant publishes at lowRate.
 func BenchmarkBroadcast(b *testing.B) {
+	b.Run("AnyOrder", func(b *testing.B) { measureBroadcast(b, "tenants", healthy(1)) })
+	b.Run("Ordered", func(b *testing.B) { measureBroadcast(b, "tenants with ordered endpoints", keyed("ordered", 1, true)) })
+}
+
+func measureBroadcast(b *testing.B, audience string, each group) {
 	needLong(b)
 	s, tenants := newTestbed(b, baseline{}), scaled(100_000)
-	s.createAudience(tenants)
+	s.createAudience(tenants, each)
 	other := s.create(healthy(1))
 	s.warmUp(other, viaKafka)
 	before := s.peaks()
@@ -48,7 +53,7 @@ func BenchmarkBroadcast(b *testing.B) {
 	s.awaitLog()
 
 	results.add(row{
-		what:   fmt.Sprintf("A broadcast to %d tenants", tenants),
+		what:   fmt.Sprintf("A broadcast to %d %s", tenants, audience),
 		figure: "the last arrives after " + slices.Max(broadcast.latencies()).Round(10*time.Millisecond).String(),
 	})
 	results.add(row{
@@ -65,11 +70,11 @@ func BenchmarkBroadcast(b *testing.B) {
 }
 
 // createAudience numbers the endpoints from 1, each in a tenant of its own.
-func (s *testbed) createAudience(tenants int) {
+func (s *testbed) createAudience(tenants int, each group) {
 	creating, ctx := errgroup.WithContext(s.b.Context())
 	creating.SetLimit(8)
 	for i := 1; i <= tenants && ctx.Err() == nil; i++ {
-		creating.Go(func() error { return s.createEndpoint(healthy(1), "audience-"+strconv.Itoa(i), i) })
+		creating.Go(func() error { return s.createEndpoint(each, "audience-"+strconv.Itoa(i), i) })
 	}
 	require.NoError(s.b, creating.Wait())
 }

@@ -1,0 +1,81 @@
+//go:build !integration
+
+// These tests use no real server, and their thousands of deliveries are slow under the race detector.
+
+package fanout
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func (h *orderHarness) addOrderedTenants(count int) (tenants []string) {
+	for i := range count {
+		tenants = append(tenants, fmt.Sprint("t", i))
+		h.subscribeInOrder(tenants[i], 1)
+	}
+	return tenants
+}
+
+func TestOtherEventsDoNotWaitForABroadcastsOrderedCopies(t *testing.T) {
+	withOrder(t, func(h *orderHarness) {
+		h.addOrderedTenants(2 * listBurst)
+		h.subscribe("quiet", 1, "")
+		h.add(0, 0, "*")
+		h.add(0, 0, "quiet")
+		h.add(0, 0, "t7")
+		h.flush()
+		h.startReplica()
+		time.Sleep(5 * time.Second)
+		// The two tenants' own events, and t7's copy. The others are the lists' budget, and what the pacer lets through.
+		written := h.written()
+		assert.LessOrEqual(h.t, len(written), 3+int(1.1*listBurst)+3*pacedShared/2)
+		assert.Equal(h.t, []string{"quiet"}, reached(written, "2"))
+		assert.Equal(h.t, []string{"t7"}, reached(written, "3"))
+		assert.Less(h.t, h.ahead("t7"), owedPerStep)
+		h.send(false)
+		h.requireAllInOrder()
+		time.Sleep(5 * time.Second)
+		written = h.written()
+		assert.Len(h.t, written, distinct(written), "no tenant gets a second copy")
+	})
+}
+
+func TestOwedCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
+	for _, name := range []string{"stop", "crash"} {
+		t.Run(name, func(t *testing.T) {
+			withOrder(t, func(h *orderHarness) {
+				// Each shared event takes a few steps.
+				const size = 64 << 10
+				tenants := h.addOrderedTenants(3 * owedPerStep / int(copyCost(size)))
+				publish := func() {
+					for i, audience := range [][]string{{"*"}, tenants[:20], tenants[1:3], tenants[3:4], {"*"}, tenants[2:3], tenants[30:31]} {
+						h.add(0, size*(1-i%2), audience...)
+					}
+					h.flush()
+					time.Sleep(2 * owedPause)
+				}
+				h.send(false)
+				first := h.startReplica()
+				time.Sleep(5 * time.Second)
+				if name == "crash" {
+					h.kill(first, publish)
+				} else {
+					publish()
+					first.stop()
+				}
+				h.startReplica()
+				publish()
+				h.requireAllInOrder()
+				if written := h.written(); name == "stop" {
+					assert.Len(h.t, written, distinct(written))
+					assert.Equal(h.t, slices.Sorted(slices.Values(tenants)), reached(written, "1"))
+				}
+			})
+		})
+	}
+}
