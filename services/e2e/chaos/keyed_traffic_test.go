@@ -25,6 +25,8 @@ import (
 const (
 	// Each publishInterval, every keyed endpoint gets keyedBurst events of one key, so that they would race without an order.
 	keyedBurst = 3
+	// One in inLongList of them is for a long list of tenants.
+	inLongList = 7
 	// orderedDumpSize is over a tenant's budget in fan-out.
 	orderedDumpSize = 1500
 	consumersEach   = 2
@@ -51,7 +53,12 @@ func (r *run) produceKeyed(m mode, key int, f fate) {
 	if key/2%2 == 0 {
 		record.Key, member = []byte(strconv.Itoa(number)), fmt.Sprintf(`"ordering_key":%q,`, name)
 	}
-	record.Value = fmt.Appendf(nil, `{"tenant":%q,"type":"t","id":"%d",%s"data":%s}`, k.endpoints[m].tenant, number, member, payload(number, 0))
+	// A long list takes another way through fan-out, and must keep its place among the tenant's own events.
+	audience := strconv.Quote(k.endpoints[m].tenant)
+	if number%inLongList == 0 && m != overflowing {
+		audience = `[` + audience + `, "a", "b", "c", "d", "e", "f", "g", "h"]`
+	}
+	record.Value = fmt.Appendf(nil, `{"tenant":%s,"type":"t","id":"%d",%s"data":%s}`, audience, number, member, payload(number, 0))
 	r.sendWith(k.kafka, record, func() { k.ledger.acknowledge(number) })
 }
 
