@@ -108,7 +108,8 @@ func (p formPage) Field(name, label string) field {
 // Secret describes a field whose stored value is never shown.
 func (p formPage) Secret(name, label string) field {
 	f := p.Field(name, label)
-	if p.Form.Values[f.Setting+"_saved"] != "" {
+	// The mistake may be that it was left empty.
+	if p.Form.Values[f.Setting+"_saved"] != "" && f.Mistake == nil {
 		f.Placeholder = "Saved. Leave this empty to keep it."
 	}
 	return f

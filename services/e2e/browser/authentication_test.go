@@ -147,6 +147,16 @@ func TestABankIsSetUpInTheForm(t *testing.T) {
 	b.visit("bank-list", tenant.PortalURL()+"/", "Its client certificate expires")
 
 	b.open(page + "/edit")
+	b.fill("#tls_ca", tlstest.Text(t, k.client.CA, tlstest.NewAuthority(t).File))
+	b.follow("#save")
+	b.picture("bank-new-ca")
+	assert.Contains(t, b.text("#oauth2_client_secret-problem"), "a new CA")
+	assert.Zero(t, b.count("#oauth2_client_secret[placeholder]"), "it must not say to leave the field empty")
+	b.fill("#oauth2_client_secret", clientSecret)
+	b.follow("#save")
+	b.awaitText("#notice", "Changes saved")
+
+	b.open(page + "/edit")
 	b.click("#oauth2_remove")
 	b.click("#tls_remove")
 	b.follow("#save")

@@ -28,13 +28,18 @@ func (s Settings) withSecretsFrom(row Settings, stored credentials.Credentials) 
 	addsBroker := slices.ContainsFunc(orZero(orZero(s.Kafka).Brokers), func(broker string) bool {
 		return !slices.Contains(orZero(stored.Kafka).Brokers, broker)
 	})
-	if movesURL {
+	trustsOthers := stored.TrustsNewAuthority(orZero(orZero(s.TLS).CA))
+	// Only for its password, so not if the partner has changed the URL since.
+	if trustsOthers && hasPassword(stored) && (credentials.Credentials{URL: orZero(row.URL)}).Masked().URL == stored.Masked().URL {
+		s.URL = row.URL
+	}
+	if movesURL || trustsOthers && len(stored.Headers) > 0 && len(orZero(row.Headers)) > 0 {
 		s.Headers = row.Headers
 	}
-	if movesURL && isSet(row.OAuth2) {
+	if (movesURL || trustsOthers && stored.OAuth2 != nil) && isSet(row.OAuth2) {
 		s.OAuth2 = row.OAuth2
 	}
-	if ca := orZero(s.TLS).CA; isSet(ca) && isSet(row.Kafka) {
+	if trustsOthers && isSet(row.Kafka) {
 		s.Kafka = row.Kafka
 	}
 	if (movesURL || movesTokenURL || addsBroker) && isSet(row.TLS) {

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
@@ -18,11 +20,9 @@ func checkStoredCredentials(s Settings, stored credentials.Credentials) error {
 // checkSecretsStay refuses an edit that would use a hidden secret at a new destination. Whoever made the edit may not know the
 // secret, and would get a token, or the use of another's identity. The Restore methods refuse what would reveal a secret itself.
 func checkSecretsStay(s Settings, before, after credentials.Credentials) error {
-	keeps := func(given *string) bool { return given == nil || strings.TrimSpace(*given) == credentials.Mask }
 	keepsKey := orZero(after.TLS).ClientKey != "" && !orZero(s.TLS).bringsKey()
 	movesURL := after.URL != before.URL && before.LeavesOrigin(after.URL)
 	movesTokenURL := after.OAuth2 != nil && isNewServer(before, after.OAuth2.TokenURL)
-	trustsOthers := orZero(after.TLS).CA != "" && orZero(after.TLS).CA != orZero(before.TLS).CA
 	return allMistakes(
 		invalidIf(movesURL && after.OAuth2 != nil && keeps(orZero(s.OAuth2).ClientSecret), "oauth2.client_secret",
 			"tokens for the stored secret are not sent to another scheme, host or port: give it again with the new url, or remove oauth2"),
@@ -30,10 +30,31 @@ func checkSecretsStay(s Settings, before, after credentials.Credentials) error {
 			"the stored key is not used with another server: give it again with the new address, or remove the certificate"),
 		invalidIf(orZero(after.SQS).QueueURL != orZero(before.SQS).QueueURL && keeps(orZero(s.SQS).SecretAccessKey), "sqs.secret_access_key",
 			"the stored key is not used for another queue: give it again with the new queue_url"),
-		invalidIf(trustsOthers && orZero(after.Kafka).Password != "" && keeps(orZero(s.Kafka).Password), "kafka.password",
-			"the stored one is not sent to brokers that another authority vouches for: give it again with the new tls.ca"),
+		checkAuthority(s, before, after),
 	)
 }
+
+// checkAuthority refuses a new CA unless the edit gives every secret that the server is sent. Whoever has the authority's key, and is on
+// the way to the server, could pose as it and read them. The client's key may stay, because no server learns it.
+func checkAuthority(s Settings, before, after credentials.Credentials) error {
+	if ca := orZero(after.TLS).CA; ca == orZero(before.TLS).CA || !before.TrustsNewAuthority(ca) {
+		return nil
+	}
+	const cause = "we do not send the stored %s to a server that a new CA vouches for: give %s again with the CA"
+	keepsURL := s.URL == nil || before.RestoreURL(*s.URL) != credentials.TrimURL(*s.URL)
+	keepsHeader := s.Headers == nil || slices.Contains(slices.Collect(maps.Values(*s.Headers)), credentials.Mask)
+	return allMistakes(
+		invalidIf(hasPassword(after) && keepsURL, "url", cause, "password", "it"),
+		invalidIf(len(after.Headers) > 0 && keepsHeader, "headers", cause, "values", "each"),
+		invalidIf(after.OAuth2 != nil && keeps(orZero(s.OAuth2).ClientSecret), "oauth2.client_secret", cause, "secret", "it"),
+		invalidIf(orZero(after.Kafka).Password != "" && keeps(orZero(s.Kafka).Password), "kafka.password", cause, "password", "it"),
+	)
+}
+
+// keeps reports whether an edit leaves a stored secret as it is.
+func keeps(given *string) bool { return given == nil || strings.TrimSpace(*given) == credentials.Mask }
+
+func hasPassword(c credentials.Credentials) bool { return c.Masked().URL != c.URL }
 
 // isNewServer reports whether a URL leads to neither the endpoint's server nor its token server.
 func isNewServer(stored credentials.Credentials, url string) bool {

@@ -2,6 +2,9 @@ package control
 
 import (
 	"context"
+	"crypto"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"net/netip"
 	"os"
@@ -187,6 +190,65 @@ func TestAnEditThatCannotWorkOrWouldMoveASecretIsRefused(t *testing.T) {
 		requireMistake(t, err, c.want)
 	}
 }
+
+func TestStoredSecretsAreNotSentToAServerThatANewAuthorityVouchesFor(t *testing.T) {
+	es, identity, authority := newEndpoints(t), newIdentity(t), tlstest.NewAuthority(t)
+	ca, other, mask := tlstest.Text(t, authority.File), *identity.CA, credentials.Mask
+	trusting := func(s Settings, ca string) Settings {
+		s.TLS = &TLSSettings{CA: &ca}
+		return s
+	}
+	withLogin := func(password string) Settings {
+		return Settings{URL: new("https://shop:" + password + "@bank.example/in")}
+	}
+	for field, c := range map[string]struct{ given, masked Settings }{
+		"url": {withLogin(hidden), withLogin(mask)},
+		"headers": {
+			Settings{URL: new(bankURL), Headers: &map[string]string{"A": hidden, "B": hidden}},
+			Settings{Headers: &map[string]string{"A": "typed", "B": mask}},
+		},
+		"oauth2.client_secret": {Settings{URL: new(bankURL), OAuth2: login(tokenURL)}, Settings{OAuth2: &OAuth2Settings{ClientSecret: &mask}}},
+		"kafka.password":       {topic(allowedHost+":9093", false), Settings{Kafka: &KafkaSettings{Password: &mask}}},
+	} {
+		t.Run(field, func(t *testing.T) {
+			first := trusting(c.given, ca)
+			public, private := newDraft(t, es, c.given), newDraft(t, es, first)
+			for _, from := range []draft{public, private} {
+				for _, edit := range []Settings{trusting(Settings{}, other), trusting(Settings{}, ca+other), trusting(c.masked, other)} {
+					_, err := from.with(t, edit)
+					requireMistake(t, err, field+": ")
+				}
+			}
+			both := private.must(t, trusting(c.given, ca+other))
+			for _, fewer := range []string{other + ca, other, ""} {
+				both.must(t, trusting(Settings{}, fewer))
+			}
+			private.must(t, trusting(Settings{}, renewed(t, authority, ca)))
+
+			row := trusting(c.given, other)
+			private.must(t, row.changedFrom(first.digests()).withSecretsFrom(row, private.creds))
+		})
+	}
+	withKey := newDraft(t, es, Settings{URL: new(bankURL), TLS: identity})
+	assert.Equal(t, *identity.ClientKey, withKey.must(t, trusting(Settings{}, ca)).creds.TLS.ClientKey, "a server learns nothing of the key")
+}
+
+// renewed returns a later certificate for the same key.
+func renewed(t *testing.T, authority *tlstest.Authority, ca string) string {
+	t.Helper()
+	block, _ := pem.Decode([]byte(ca))
+	certificate, err := x509.ParseCertificate(block.Bytes)
+	require.NoError(t, err)
+	certificate.NotAfter = certificate.NotAfter.AddDate(1, 0, 0)
+	return tlstest.Text(t, authority.Sign(t, certificate, publicOnly{key: certificate.PublicKey}))
+}
+
+type publicOnly struct {
+	crypto.Signer
+	key crypto.PublicKey
+}
+
+func (p publicOnly) Public() crypto.PublicKey { return p.key }
 
 func TestOnlyAFIFOQueueCanBeOrdered(t *testing.T) {
 	es, order := newEndpoints(t), Settings{Ordered: new(true), found: lookups{partitions: 1}}

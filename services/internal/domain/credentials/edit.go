@@ -1,6 +1,8 @@
 package credentials
 
 import (
+	"bytes"
+	"crypto/x509"
 	"errors"
 	"maps"
 	"net/url"
@@ -40,6 +42,20 @@ func (c Credentials) LeavesOrigin(patched string) bool {
 		return toErr == nil
 	}
 	return !strings.EqualFold(from.Hostname(), to.Hostname()) || ownPort(from) != ownPort(to) || from.Scheme == "https" && to.Scheme == "http"
+}
+
+// TrustsNewAuthority reports whether ca has a key that the stored CA lacks. A certificate that was renewed for the same key brings none.
+func (c Credentials) TrustsNewAuthority(ca string) bool {
+	var stored pemText
+	if c.TLS != nil {
+		stored, _ = parsePEM(c.TLS.CA) // Clean has checked it.
+	}
+	given, err := parsePEM(ca)
+	return err != nil || slices.ContainsFunc(given.certificates, func(authority *x509.Certificate) bool {
+		return !slices.ContainsFunc(stored.certificates, func(known *x509.Certificate) bool {
+			return bytes.Equal(known.RawSubjectPublicKeyInfo, authority.RawSubjectPublicKeyInfo)
+		})
+	})
 }
 
 // ownPort is empty for the scheme's default.
