@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -26,20 +27,31 @@ func (l curlLogin) tlsOptions() (options []string) {
 	return options
 }
 
-// fetchToken is the start of a command that sets tokenVariable, or empty without OAuth2. It uses sed, because not everyone has jq.
+// fetchToken is the start of a command that sets tokenVariable, or empty without OAuth2. It tries each login that the sender does,
+// because only the sender knows which one works. It uses sed, because not everyone has jq.
 func (l curlLogin) fetchToken() string {
 	if l.OAuth2 == nil {
 		return ""
 	}
-	lines := slices.Concat([]string{"curl --silent --show-error --fail --globoff --url " + shellQuote(l.OAuth2.TokenURL)}, l.tlsOptions(), []string{
-		"--user " + shellQuote(l.OAuth2.ClientID+":") + `"${` + secretVariable + `-}"`, "--data grant_type=client_credentials",
-	})
+	request := slices.Concat([]string{"curl --silent --show-error --fail --globoff --url " + shellQuote(l.OAuth2.TokenURL)}, l.tlsOptions(),
+		[]string{"--header 'Accept: application/json' --data grant_type=client_credentials"})
 	if len(l.OAuth2.Scopes) > 0 {
-		lines = append(lines, "--data-urlencode "+shellQuote("scope="+strings.Join(l.OAuth2.Scopes, " ")))
+		request = append(request, "--data-urlencode "+shellQuote("scope="+strings.Join(l.OAuth2.Scopes, " ")))
 	}
 	if l.OAuth2.Audience != "" {
-		lines = append(lines, "--data-urlencode "+shellQuote("audience="+l.OAuth2.Audience))
+		request = append(request, "--data-urlencode "+shellQuote("audience="+l.OAuth2.Audience))
 	}
-	lines = append(lines, `| sed -n 's/.*"access_token" *: *"\([^"]*\)".*/\1/p' | tr -d '\\'`)
-	return tokenVariable + "=$(" + strings.Join(lines, nextLine) + `) && test -n "$` + tokenVariable + "\" &&\n"
+	request = append(request, `"$@" | sed -n 's/.*"access_token" *: *"\([^"]*\)".*/\1/p' | tr -d '\\' | grep .`)
+
+	const secret = `"${` + secretVariable + `-}"`
+	const encodedSecret = `"$(printf %s ` + secret + ` | od -An -v -tx1 | tr -d ' \n' | sed 's/../%&/g')"`
+	id := l.OAuth2.ClientID
+	// Only the last login shows its error, so that a command that works shows none.
+	return tokenVariable + "=$(\n  " + strings.Join([]string{
+		"get_token() { " + strings.Join(request, nextLine+"  ") + "; }",
+		"get_token --user " + shellQuote(id+":") + secret + " 2>/dev/null ||",
+		"get_token --data-urlencode " + shellQuote("client_id="+id) + " --data-urlencode client_secret=" + secret + " 2>/dev/null ||",
+		"get_token --user " + shellQuote(url.QueryEscape(id)+":") + encodedSecret + " ||",
+		"{ echo 'The token server gave no access token in JSON. Check " + secretVariable + ".' >&2; false; }",
+	}, "\n  ") + "\n) &&\n"
 }

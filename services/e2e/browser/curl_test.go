@@ -4,7 +4,10 @@ package browser
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -90,4 +93,49 @@ func TestCopyAsCurlRunsAndVerifies(t *testing.T) {
 	assert.Contains(t, command, "'"+receiver.URL+"/********'")
 	assert.NotContains(t, command, "Signature")
 	assert.Contains(t, b.text("#curl-advice"), "Put the hidden part of the URL")
+}
+
+func TestCopyAsCurlLogsInAsTheSenderDoes(t *testing.T) {
+	t.Parallel()
+	const id, secret = "shop's", "a+b/c&d %"
+	s := start(t)
+	for name, accepts := range map[string]func(*http.Request) bool{
+		"form": func(r *http.Request) bool {
+			return r.Header.Get("Authorization") == "" && r.PostFormValue("client_id") == id && r.PostFormValue("client_secret") == secret
+		},
+		"plain Basic": func(r *http.Request) bool {
+			user, password, _ := r.BasicAuth()
+			return user == id && password == secret
+		},
+		"encoded Basic": func(r *http.Request) bool {
+			user, password, _ := r.BasicAuth()
+			user, _ = url.QueryUnescape(user)
+			password, _ = url.QueryUnescape(password)
+			return user == id && password == secret
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tokens := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if !accepts(r) {
+					http.Error(w, `{"error": "invalid_client"}`, http.StatusUnauthorized)
+					return
+				}
+				_, _ = io.WriteString(w, `{"token_type": "Bearer", "access_token": "granted"}`)
+			}))
+			t.Cleanup(tokens.Close)
+			tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
+			tenant.CreateEndpoint(receiver.URL, fmt.Sprintf(`"oauth2": {"token_url": %q, "client_id": %q, "client_secret": %q}`, tokens.URL, id, secret))
+			tenant.Publish("first")
+			page := tenant.OpenPortal("").Page("/deliveries/" + tenant.AwaitOne("status=delivered").ID + "/curl")
+			command := rig.Preformatted(t, page, "curl")
+
+			assert.Equal(t, "OK", rig.Shell(t, t.TempDir(), command+" --silent", "WEBHOOK_CLIENT_SECRET="+secret), "no refused login is shown")
+			require.Len(t, receiver.Requests(), 2)
+			assert.Equal(t, "Bearer granted", receiver.Requests()[1].Header.Get("Authorization"))
+
+			assert.Contains(t, rig.Shell(t, t.TempDir(), command+" || true", "WEBHOOK_CLIENT_SECRET=wrong"), "Check WEBHOOK_CLIENT_SECRET")
+			assert.Len(t, receiver.Requests(), 2)
+		})
+	}
 }
