@@ -1,6 +1,10 @@
 package portal
 
-import "github.com/hookferry/hookferry/services/internal/domain/endpoint"
+import (
+	"strings"
+
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+)
 
 func (e endpointView) IsHTTP() bool  { return e.Kind == endpoint.HTTP }
 func (e endpointView) IsPull() bool  { return e.Kind == endpoint.Pull }
@@ -38,6 +42,15 @@ var kindTexts = map[endpoint.Kind]kindText{
 
 func (e endpointView) Secrets() string { return kindTexts[e.Kind].secrets }
 func (e endpointView) Sent() string    { return kindTexts[e.Kind].sent }
+
+// HeaderName spells one of our headers as it arrives. In a queue, names are in lower case, and their case matters.
+func (e endpointView) HeaderName(suffix string) string {
+	name := e.Rules.HeaderPrefix + "-" + suffix
+	if e.IsSQS() || e.IsKafka() {
+		return strings.ToLower(name)
+	}
+	return name
+}
 
 // Traits name what sets it apart from a plain endpoint.
 func (e endpointView) Traits() (traits []string) {

@@ -66,9 +66,9 @@ func scheduleOf(rules *profile.Profile) []scheduleStep {
 }
 
 func snippetsOf(rules *profile.Profile) []snippet {
-	header := strings.NewReplacer("SIGNATURE_HEADER", rules.HeaderPrefix+"-Signature", "signature_header", strings.ToLower(rules.HeaderPrefix)+"-signature")
+	header := strings.ToLower(rules.HeaderPrefix) + "-signature"
 	code := func(extension string) string {
-		return header.Replace(string(mustRead("snippets/" + string(rules.Signature) + extension)))
+		return strings.ReplaceAll(string(mustRead("snippets/"+string(rules.Signature)+extension)), "signature_header", header)
 	}
 	return []snippet{{"Node.js", code(".mjs")}, {"Python", code(".py")}}
 }

@@ -13,7 +13,7 @@ import (
 
 func TestTheFormShowsTheFieldsOfTheChosenQueue(t *testing.T) {
 	t.Parallel()
-	tenant, b := newTourist(t, "--endpoint-kinds=http,pull,sqs,kafka")
+	tenant, b := newTourist(t, allKinds)
 	const secret = "the-queue-secret"
 	shown := func() []string {
 		return evaluate[[]string](b.tab, `["url", "sqs_queue_url", "kafka_topic", "tls-section"].filter(id => document.getElementById(id)?.checkVisibility())`)

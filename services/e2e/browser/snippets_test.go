@@ -50,9 +50,9 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 		if e.PublicKey != "" {
 			key, otherKey = e.PublicKey, s.NewTenant(t).CreateEndpoint(receiver.URL, `"profile": "keyed"`).PublicKey
 		}
-		got, headers := receiver.Await(1)[0], map[string]string{}
+		got, headers, lowered := receiver.Await(1)[0], map[string]string{}, map[string]string{}
 		for name := range got.Header {
-			headers[name] = got.Header.Get(name)
+			headers[name], lowered[strings.ToLower(name)] = got.Header.Get(name), got.Header.Get(name)
 		}
 		page := tenant.OpenPortal("").Page("/endpoints/" + e.ID + "/setup")
 
@@ -63,6 +63,7 @@ func TestTheSnippetsVerifyRealRequests(t *testing.T) {
 					return runSnippet(t, exec.CommandContext(t.Context(), language.command[0], args...), request)
 				}
 				assert.True(t, accepts(signedRequest{headers, got.Body, key}))
+				assert.True(t, accepts(signedRequest{lowered, got.Body, key}), "names as a queue has them")
 				assert.False(t, accepts(signedRequest{headers, strings.Replace(got.Body, "1999", "1998", 1), key}), "a changed body")
 				assert.False(t, accepts(signedRequest{headers, got.Body, otherKey}), "another secret")
 				assert.False(t, accepts(signedRequest{map[string]string{}, got.Body, key}), "no signature")
