@@ -96,9 +96,10 @@ func (req *request) layoutOf(e *control.Endpoint, tab string) (EndpointLayout, e
 
 // isUndone reports whether the action that a notice tells of has been undone since, for example in another tab.
 func isUndone(action string, e *control.Endpoint) bool {
+	notRepaired := !e.Paused() || e.Damaged()
 	return map[string]bool{
 		"enabled": e.Health.Disabled(), "disabled": !e.Health.Disabled(), "paused": !e.Paused(), "resumed": e.Paused(),
-		"overlap-ended": len(e.OverlapEnds) > 0, "repaired": !e.Paused() || e.Damaged(),
+		"overlap-ended": len(e.OverlapEnds) > 0, "repaired": notRepaired, "repaired-pull": notRepaired,
 	}[action]
 }
 

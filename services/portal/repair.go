@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
 // repairs reports whether the request is for the form that replaces a damaged endpoint's credentials.
@@ -37,6 +38,9 @@ func repairEndpoint(req *request) error {
 	settings.Kind = nil // It is not replaced.
 	if err := req.Control.Endpoints.Repair(req.ctx, req.link.Tenant, req.id(), settings); err != nil {
 		return req.showMistakes(f, found, err)
+	}
+	if f.Kind() == endpoint.Pull.String() {
+		return req.redirect("/endpoints/" + req.id() + "/setup?done=repaired-pull")
 	}
 	return req.redirect("/endpoints/" + req.id() + "/setup?done=repaired")
 }

@@ -50,7 +50,7 @@ var notices = map[string]string{
 	"saved-both":    "Changes saved. " + sendingApplies + " " + choiceApplies,
 	"moved":         "Payload version changed. It applies from the next attempt on.",
 	"unchanged":     "There were no changes to save.",
-	"repaired":      "Repaired, and paused. Give your receiver the new secret or key below before you resume the endpoint.",
+	"repaired":      "Repaired, and paused. Give your receiver the new secret or key below, and then resume the endpoint under Overview.",
 	"deleted":       "Endpoint deleted.",
 	"enabled":       "Endpoint enabled.",
 	"disabled":      "Endpoint disabled.",
@@ -60,7 +60,8 @@ var notices = map[string]string{
 	"overlap-ended": "The overlap has ended. Only the new one signs now.",
 	"replayed":      "Replayed. This is the new delivery.",
 
-	"created-pull":    "Endpoint created. Reveal its token and run the command below, then send a test.",
+	"created-pull":    "Endpoint created. Reveal its token and run one of the commands below, then send a test.",
+	"repaired-pull":   "Repaired, and paused. Give your program the new secret or key below, and the new token under Overview. Then resume the endpoint there.",
 	"token-rotated":   "Token rotated. Give your program the new one.",
 	"saved-attempts":  "Changes saved. They apply from the next attempt on.",
 	"saved-ordered":   "Changes saved. The order holds for new events, not for deliveries that already exist.",

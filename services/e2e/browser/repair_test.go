@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -92,4 +93,61 @@ func TestAnOpenFormOverwritesNoDamagedOrRestoredEndpoint(t *testing.T) {
 	p.follow("#delete")
 	p.follow("#confirm")
 	assert.Equal(t, "Endpoint deleted.", p.text("#notice"))
+}
+
+func TestAnEndpointOfEachOtherKindIsRepaired(t *testing.T) {
+	t.Parallel()
+	tenant, b := newTourist(t, allKinds)
+	openRepair := func(kind, settings string) {
+		t.Helper()
+		id := rig.Decode[rig.Endpoint](t, tenant.Call("POST /endpoints", fmt.Sprintf(`{"kind": %q%s}`, kind, settings)), http.StatusCreated).ID
+		tenant.DamageCredentials(id)
+		b.open(tenant.PortalURL() + "/endpoints/" + id)
+		b.follow("#repair")
+		b.picture("repair-" + kind)
+		assert.Zero(t, b.count("#url, #headers"))
+	}
+	repair := func(kind, advice string) {
+		t.Helper()
+		b.follow("#save")
+		assert.Regexp(t, "^Repaired, and paused.*"+advice, b.text("#notice"))
+		b.picture("repaired-" + kind)
+		b.follow(".tabs.ruled a")
+		b.follow("#resume")
+	}
+
+	openRepair("pull", "")
+	repair("pull", "new token")
+	b.follow("#reveal-token")
+	assert.Contains(t, b.text("#pull-token"), "hfpull_")
+
+	queue := rig.NewReceiver(t, http.StatusForbidden)
+	queueURL := queue.URL + "/123456789012/orders"
+	openRepair("sqs", fmt.Sprintf(`, "sqs": {"queue_url": %q, "region": "eu-west-1", "access_key_id": "OLD", "secret_access_key": "old"}`, queueURL))
+	b.follow("#save")
+	assert.Equal(t, 1, b.count("#sqs_queue_url-problem"))
+	for field, value := range map[string]string{"queue_url": queueURL, "region": "eu-west-1", "access_key_id": "NEW", "secret_access_key": "new"} {
+		b.fill("#sqs_"+field, value)
+	}
+	repair("sqs", "new secret")
+	b.follow("#test")
+	assert.Contains(t, queue.Await(1)[0].Header.Get("Authorization"), "Credential=NEW/")
+
+	// The queue refused that, so the partner corrects its URL.
+	b.follow("#edit")
+	b.fill("#sqs_queue_url", queueURL+"2")
+	b.follow("#save")
+	b.picture("sqs-moved")
+	assert.Contains(t, b.text("#sqs_secret_access_key-problem"), "give it again")
+	b.fill("#sqs_secret_access_key", "new")
+	b.follow("#save")
+	b.follow("#test")
+	assert.Contains(t, queue.Await(2)[1].Body, "orders2")
+
+	broker := newBroker(t)
+	openRepair("kafka", fmt.Sprintf(`, "kafka": {"brokers": [%q], "topic": "old", "plaintext": true}`, broker))
+	b.fillKafka(broker, "orders")
+	repair("kafka", "new secret")
+	b.follow("#test")
+	b.awaitText("#test-result", "The test was delivered")
 }
