@@ -75,3 +75,30 @@ func TestAWaitingKeyIsTriedNowOrGivenUp(t *testing.T) {
 	b.open(first + "/give-up")
 	assert.Zero(t, b.count("#confirm"))
 }
+
+func TestEveryWaitingKeyIsOnExactlyOnePage(t *testing.T) {
+	t.Parallel()
+	tenant, b := newTourist(t)
+	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusBadGateway).URL, `"ordered": true`)
+	// An attempt would move its key in the list.
+	tenant.Switch(e.ID, "pause")
+	var keys []string
+	for i := range 53 {
+		keys = append(keys, fmt.Sprint("pay_", i))
+		tenant.Post(fmt.Sprintf(`{"tenant": %q, "type": "payment.created", "ordering_key": %q, "data": {}}`, tenant.Name, keys[i]))
+	}
+	listed := func() []string {
+		return evaluate[[]string](b.tab, `[...document.querySelectorAll(".keys .name bdi")].map(e => e.textContent)`)
+	}
+	b.open(tenant.PortalURL() + "/endpoints/" + e.ID)
+	b.awaitText("#keys-summary", "53 deliveries wait")
+	assert.Len(t, listed(), 10)
+	b.follow("#all-keys")
+	first := listed()
+	b.follow(".pager [rel=next]")
+	b.inspect("keys-last", "First")
+	assert.ElementsMatch(t, keys, append(listed(), first...))
+	assert.Zero(t, b.count(".pager [rel=next]"))
+	b.follow(".pager a")
+	assert.Equal(t, first, listed())
+}
