@@ -21,9 +21,20 @@ func rotatePullToken(req *request) error {
 
 // ListenCommand brings the endpoint's events to a receiver on the partner's own machine.
 func (p endpointPage) ListenCommand() string {
-	token := "••••••••"
-	if p.PullToken != "" {
-		token = shellQuote(p.PullToken)
+	return "hookferry listen --pull " + shellQuote(p.Endpoint.PullURL) + " --token " + p.tokenArgument() + " --forward-to " + exampleReceiver
+}
+
+// ReceiveCommand and AckCommand are for a partner who does not have hookferry.
+func (p endpointPage) ReceiveCommand() string { return p.pullByCurl("/receive", `{"wait": "20s"}`) }
+func (p endpointPage) AckCommand() string     { return p.pullByCurl("/ack", `{"receipts": ["RECEIPT"]}`) }
+
+func (p endpointPage) pullByCurl(route, body string) string {
+	return "curl " + shellQuote(p.Endpoint.PullURL+route) + " --oauth2-bearer " + p.tokenArgument() + " --data " + shellQuote(body)
+}
+
+func (p endpointPage) tokenArgument() string {
+	if p.PullToken == "" {
+		return "••••••••"
 	}
-	return "hookferry listen --pull " + shellQuote(p.Endpoint.PullURL) + " --token " + token + " --forward-to " + exampleReceiver
+	return shellQuote(p.PullToken)
 }

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"encoding/json"
 	"net/http"
 	"path"
 	"strings"
@@ -45,12 +46,20 @@ func TestAPullEndpointsCommandIsReadyToPaste(t *testing.T) {
 	require.NotEqual(t, old, token)
 	b.inspect("pull-revealed", "--forward-to http://localhost:3000")
 
+	assert.Contains(t, b.text("#get-program"), "ask the sender")
+	var received struct{ Items []struct{ Receipt string } }
+	require.NoError(t, json.Unmarshal([]byte(rig.Shell(t, t.TempDir(), b.text("#receive-command")+" --silent")), &received))
+	require.Len(t, received.Items, 1)
+	ack := strings.Replace(b.text("#ack-command"), "RECEIPT", received.Items[0].Receipt, 1)
+	assert.JSONEq(t, `{"acknowledged": 1}`, rig.Shell(t, t.TempDir(), ack+" --silent"))
+
+	tenant.Publish("forwarded")
 	receiver := rig.NewReceiver(t, http.StatusOK)
 	command := strings.Replace(b.text("#listen-command"), "http://localhost:3000", receiver.URL, 1)
 	arguments := rig.Shell(t, t.TempDir(), `hookferry() { printf '%s\n' "$@"; }; `+command)
 	rig.LaunchAsync(t, strings.Fields(arguments)...)
 	receiver.Await(1)
-	b.visit("pull-delivery", tenant.PortalURL()+"/deliveries/"+tenant.AwaitOne("status=delivered").ID, "Acknowledged")
+	b.visit("pull-delivery", tenant.PortalURL()+"/deliveries/"+tenant.AwaitOne("status=delivered&event_id=forwarded").ID, "Acknowledged")
 	assert.NotRegexp(t, "POST |200 OK", b.text("#attempts"))
 	assert.Zero(t, b.count("#copy-curl"))
 	b.visit("pull-setup", page+"/setup", "POST /ack")
