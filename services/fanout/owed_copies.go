@@ -78,7 +78,9 @@ func (f *fanout) settle(owed map[string][]*owedEvent, tenant string, out *output
 
 // settleInSteps returns once the partition owes nothing, or has a new owner.
 func (f *fanout) settleInSteps(ctx context.Context, owner *consumer.Assignment) {
-	for {
+	for refreshedAt := time.Now(); ; {
+		// There may be no poll to notice an erasure. This fails only for a new owner, and the step then drops the copies.
+		f.refreshIfStale(owner.Context(), &refreshedAt)
 		out := f.newOutput(ctx)
 		more := f.settleSome(owner, out)
 		if out.finish(); !more {

@@ -11,6 +11,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 func (h *orderHarness) addOrderedTenants(count int) (tenants []string) {
@@ -78,4 +83,34 @@ func TestOwedCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnErasureStopsTheCopiesThatATenantIsOwed(t *testing.T) {
+	withOrder(t, func(h *orderHarness) {
+		const size = 64 << 10
+		perStep := owedPerStep/int(copyCost(size)) + 1
+		tenants := h.addOrderedTenants(3 * perStep)
+		h.add(0, size, tenants...)
+		h.flush()
+		// Kafka is slow to acknowledge the first step, and no poll refreshes the cache meanwhile.
+		stalled, erased := make(chan struct{}), make(chan struct{})
+		h.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
+			h.Fake.DropControl()
+			close(stalled)
+			<-erased
+			return nil, nil, false
+		})
+		h.startReplica()
+		<-stalled
+		time.Sleep(cacheMaxAge)
+		for _, tenant := range tenants {
+			_, err := h.store.Erasures.Erase(h.t.Context(), tenant, time.Now(), controldb.AuditEntry{ID: ids.Audit.New(time.Now())})
+			require.NoError(h.t, err)
+		}
+		close(erased)
+		time.Sleep(5 * time.Second)
+		assert.Equal(h.t, perStep, h.records(h.Prefix.Deliveries()))
+		assert.Equal(h.t, perStep, h.records(h.Prefix.Log()))
+		assert.Zero(h.t, h.records(h.Prefix.Overflow()))
+	})
 }
