@@ -70,13 +70,11 @@ func (s *scheduler) withQueues(jobs []job, apply func(*queue, job)) {
 
 // endpointsWithoutLane returns the endpoints of the keys that have no lane yet.
 func (s *scheduler) endpointsWithoutLane(keys []laneKey) (endpointIDs []string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, key := range keys {
+	updateEach(s, keys, func(key laneKey, _ time.Time) {
 		if s.lanes[key] == nil {
 			endpointIDs = append(endpointIDs, key.endpointID)
 		}
-	}
+	})
 	return endpointIDs
 }
 

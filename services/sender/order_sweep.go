@@ -37,32 +37,33 @@ func (o *order) disown() {
 // noteSwept tells the lanes of changes that others made to their queues, and creates the missing lanes. It returns the queues whose
 // ids must be listed.
 func (s *scheduler) noteSwept(owners map[int32]*consumer.Assignment, queues []keyqueue.Queue) (toList []keyqueue.Queue) {
-	s.update(func(now time.Time) {
-		s.swept.owners, s.swept.byEndpoint = owners, make(map[string]keyqueue.Queue, len(queues))
-		s.backlog.keyQueues = 0
-		for _, queue := range queues {
-			if s.swept.byEndpoint[queue.EndpointID] = queue; owners[queue.Partition] != nil {
-				s.orderOf(s.laneOf(laneKey{owners[queue.Partition], queue.EndpointID}, now))
-				s.backlog.keyQueues += countIf(queue.Size > 0)
+	byEndpoint, withRows := make(map[string]keyqueue.Queue, len(queues)), 0
+	var owned []laneKey
+	for _, queue := range queues {
+		if byEndpoint[queue.EndpointID] = queue; owners[queue.Partition] != nil {
+			owned, withRows = append(owned, laneKey{owners[queue.Partition], queue.EndpointID}), withRows+countIf(queue.Size > 0)
+		}
+	}
+	s.update(func(time.Time) {
+		s.swept.owners, s.swept.byEndpoint, s.backlog.keyQueues = owners, byEndpoint, withRows
+	})
+	updateEach(s, owned, func(key laneKey, now time.Time) { s.orderOf(s.laneOf(key, now)) })
+	s.updateLanes(s.swept.orderedLanes, func(l *lane, now time.Time) {
+		queue, exists := byEndpoint[l.endpointID]
+		o := l.order
+		switch {
+		case owners[l.owner.Partition()] != l.owner, l.gate.isPull():
+			return
+		case exists && queue.Partition != l.owner.Partition():
+			o.disown()
+		case !o.known.isOutdated(queue) && !o.known.needsListing(queue, now):
+			return
+		default:
+			if o.noteChanged(queue, now) {
+				toList = append(toList, queue)
 			}
 		}
-		for l := range s.swept.orderedLanes {
-			queue, exists := s.swept.byEndpoint[l.endpointID]
-			o := l.order
-			switch {
-			case owners[l.owner.Partition()] != l.owner, l.gate.isPull():
-				continue
-			case exists && queue.Partition != l.owner.Partition():
-				o.disown()
-			case !o.known.isOutdated(queue) && !o.known.needsListing(queue, now):
-				continue
-			default:
-				if o.noteChanged(queue, now) {
-					toList = append(toList, queue)
-				}
-			}
-			s.refresh(l, now)
-		}
+		s.refresh(l, now)
 	})
 	return toList
 }
@@ -86,11 +87,11 @@ func (o *order) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool)
 	return mustList
 }
 
-// noteListed gives a lane the ids of its queue.
+// noteListed gives a lane the ids of its queue. If the lane has changed the queue since the sweep, it waits for the next one.
 func (s *scheduler) noteListed(key laneKey, queue keyqueue.Queue, ids []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if l := s.lanes[key]; l != nil && l.order != nil {
+	if l := s.lanes[key]; l != nil && l.order != nil && l.order.known.revision == queue.Revision {
 		l.order.known.replace(queue, ids, time.Now())
 	}
 }

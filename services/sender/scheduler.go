@@ -2,6 +2,8 @@ package sender
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -65,6 +67,30 @@ func (s *scheduler) update(step func(now time.Time)) {
 		s.asleep = false
 		background.Signal(s.wake)
 	}
+}
+
+// updateEach is update for many items. It releases the lock after every few, so that other lanes' requests go on.
+func updateEach[T any](s *scheduler, items []T, step func(item T, now time.Time)) {
+	const atOnce = 128
+	for some := range slices.Chunk(items, atOnce) {
+		s.update(func(now time.Time) {
+			for _, item := range some {
+				step(item, now)
+			}
+		})
+	}
+}
+
+// updateLanes is updateEach for one of the scheduler's sets of lanes. It passes over those that leave the set meanwhile.
+func (s *scheduler) updateLanes(set map[*lane]struct{}, step func(l *lane, now time.Time)) {
+	s.mu.Lock()
+	lanes := slices.AppendSeq(make([]*lane, 0, len(set)), maps.Keys(set))
+	s.mu.Unlock()
+	updateEach(s, lanes, func(l *lane, now time.Time) {
+		if _, stays := set[l]; stays {
+			step(l, now)
+		}
+	})
 }
 
 // add queues or parks the jobs. It does not block.
@@ -264,10 +290,4 @@ func (s *scheduler) hasJobs() bool {
 }
 
 // refreshAll applies the current policies to all lanes that have jobs.
-func (s *scheduler) refreshAll() {
-	s.update(func(now time.Time) {
-		for l := range s.waiting {
-			s.refresh(l, now)
-		}
-	})
-}
+func (s *scheduler) refreshAll() { s.updateLanes(s.waiting, s.refresh) }

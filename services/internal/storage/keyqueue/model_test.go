@@ -192,9 +192,13 @@ func (m *model) checkCounts(t *rapid.T, queue *keyqueue.Store, now time.Time) {
 	require.NoError(t, err)
 	require.Equal(t, want, summaries)
 
-	occupied, err := queue.Occupied(t.Context(), m.endpointID, 100)
+	occupied, whole, err := queue.Occupied(t.Context(), []string{"other", m.endpointID}, 100)
 	require.NoError(t, err)
-	require.ElementsMatch(t, slices.AppendSeq(slices.Collect(maps.Keys(m.ended)), maps.Keys(byKey(m.rows))), occupied)
+	require.True(t, whole)
+	require.ElementsMatch(t, slices.AppendSeq(slices.Collect(maps.Keys(m.ended)), maps.Keys(byKey(m.rows))), occupied[m.endpointID])
+	_, whole, err = queue.Occupied(t.Context(), []string{m.endpointID}, 1)
+	require.NoError(t, err)
+	require.Equal(t, len(occupied[m.endpointID]) == 0, whole)
 }
 
 func (m *model) checkLines(t *rapid.T, queue *keyqueue.Store) {

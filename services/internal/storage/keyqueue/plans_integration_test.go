@@ -61,8 +61,11 @@ func operationsOnALargeQueue(ctx context.Context, round int) map[string]func(*ke
 			_, _, err := q.Due(ctx, keyqueue.Want{EndpointID: "large", Now: now, Rows: 400, Bytes: 1000, Run: 10, NoRetries: true})
 			return err
 		},
-		"forget":   func(q *keyqueue.Store) error { return errorOf(q.Forget(ctx, "large", now)) },
-		"occupied": func(q *keyqueue.Store) error { return errorOf(q.Occupied(ctx, "large", 100)) },
+		"forget": func(q *keyqueue.Store) error { return errorOf(q.Forget(ctx, "large", now)) },
+		"occupied": func(q *keyqueue.Store) error {
+			_, _, err := q.Occupied(ctx, []string{"large", "other"}, 100)
+			return err
+		},
 		"find":     func(q *keyqueue.Store) error { return errorOf(q.Find(ctx, deliveryIDs)) },
 		"lines of": func(q *keyqueue.Store) error { return errorOf(q.LinesOf(ctx, keyIDs)) },
 		"lines": func(q *keyqueue.Store) error {

@@ -86,8 +86,21 @@ func (s *Store) ReadBySenders(ctx context.Context) ([]Queue, error) {
 	return sqldb.QueryAll(ctx, s.db.Reader, scanQueue, `SELECT `+queueColumns+` FROM key_queues WHERE source_partition <> $1`, Pulled)
 }
 
-// Occupied lists the ids of a queue's keys, and of the deliveries that it remembers as ended. It stops after limit.
-func (s *Store) Occupied(ctx context.Context, endpointID string, limit int) ([]string, error) {
-	return readAll(ctx, s, sqldb.ScanValue[string], `SELECT key_id FROM queued_keys WHERE endpoint_id = $1
-		UNION ALL SELECT delivery_id FROM ended_deliveries WHERE endpoint_id = $1 LIMIT $2`, endpointID, limit)
+// Occupied lists, by endpoint, the ids of some queues' keys, and of the deliveries that they remember as ended. It stops after limit ids
+// in all, and then whole is false.
+func (s *Store) Occupied(ctx context.Context, endpointIDs []string, limit int) (ids map[string][]string, whole bool, err error) {
+	type occupant struct{ endpointID, id string }
+	var args sqldb.Arguments
+	among := ` WHERE endpoint_id IN (` + args.BindAll(endpointIDs) + `)`
+	query := `SELECT endpoint_id, key_id FROM queued_keys` + among + ` UNION ALL SELECT endpoint_id, delivery_id FROM ended_deliveries` + among +
+		` LIMIT ` + args.Bind(limit)
+	found, err := readAll(ctx, s, sqldb.ScanFields(func(o *occupant) []any { return []any{&o.endpointID, &o.id} }), query, args...)
+	if err != nil {
+		return nil, false, err
+	}
+	ids = map[string][]string{}
+	for _, o := range found {
+		ids[o.endpointID] = append(ids[o.endpointID], o.id)
+	}
+	return ids, len(found) < limit, nil
 }

@@ -1,0 +1,94 @@
+package sender
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
+	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
+)
+
+// addWaitingQueues gives each of count endpoints a key that waits for a retry, as if another sender had left them.
+func (h *harness) addWaitingQueues(count int) {
+	changes := keyqueue.Changes{Partitions: map[string]int32{}}
+	for i := range count {
+		id := fmt.Sprint("e", i)
+		changes.Partitions[id] = 0
+		changes.Add = append(changes.Add, keyqueue.Row{
+			DeliveryID: "d" + id, EndpointID: id, KeyID: "k" + id, Since: time.Now(), DueAt: time.Now().Add(time.Hour), Attempt: 2, Record: []byte{1},
+		})
+	}
+	_, err := h.config.KeyQueue.Apply(h.t.Context(), changes)
+	require.NoError(h.t, err)
+}
+
+func TestWritesDoNotWaitUntilAllNewQueuesAreListed(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		const queues = 3 * sqldb.MaxInList
+		h.start()
+		time.Sleep(shortWait + sweepInterval/3)
+		lanes := h.sender.lanes
+		listed := func() (count int) {
+			lanes.update(func(time.Time) {
+				for l := range lanes.swept.orderedLanes {
+					count += countIf(l.order.known.isSure && len(l.order.known.ids) == 1 && l.order.known.mayHave("k"+l.endpointID))
+				}
+			})
+			return count
+		}
+		h.addWaitingQueues(queues)
+
+		// The write is requested during the sweep that finds the queues.
+		listedBefore := make(chan int, 1)
+		lanes.update(func(time.Time) {
+			policyOf := lanes.policyOf
+			lanes.policyOf = func(id string, since time.Time) policy {
+				lanes.policyOf = policyOf
+				owner, row := lanes.swept.owners[0], keyqueue.Row{DeliveryID: "other", EndpointID: "other"}
+				lanes.keyQueue.toApply.push(keyQueueOp{kind: opRemove, row: row, owner: owner, then: func() { listedBefore <- listed() }})
+				return policyOf(id, since)
+			}
+		})
+		assert.LessOrEqual(t, <-listedBefore, sqldb.MaxInList)
+		time.Sleep(sweepInterval / 2)
+		assert.Equal(t, queues, listed())
+	})
+}
+
+func TestWorkOnAllLanesLetsOthersStartMeanwhile(t *testing.T) {
+	queues := make([]keyqueue.Queue, 1000)
+	for i := range queues {
+		queues[i] = keyqueue.Queue{EndpointID: fmt.Sprint("e", i), Size: 1, Revision: 1}
+	}
+	var held, longest, all int
+	s := newScheduler(Config{MaxInFlight: 1}, nil, nil)
+	s.policyOf = func(string, time.Time) policy {
+		// The end of each update clears this.
+		if !s.asleep {
+			s.asleep, held = true, 0
+		}
+		held, all = held+1, all+1
+		longest = max(longest, held)
+		return policy{}
+	}
+	s.noteSwept(map[int32]*consumer.Assignment{0: {}}, queues)
+	s.refreshAll()
+	assert.Equal(t, 2*len(queues), all)
+	assert.Less(t, longest, len(queues)/4)
+}
+
+func TestAListDoesNotUndoWhatALaneHasChangedSinceTheSweep(t *testing.T) {
+	s, key := newScheduler(Config{}, nil, nil), laneKey{&consumer.Assignment{}, "e"}
+	known := &s.orderOf(s.laneOf(key, time.Now())).known
+	swept := keyqueue.Queue{EndpointID: "e", Ended: 1, Revision: 1}
+	require.True(t, s.lanes[key].order.noteChanged(swept, time.Now()))
+	known.noteApplied(&keyqueue.Applied{Queue: keyqueue.Queue{Size: 1, Revision: 2}, Before: 1})
+	s.noteListed(key, swept, []string{"ended", "key"})
+	assert.EqualValues(t, 1, known.rows)
+	assert.True(t, known.needsListing(keyqueue.Queue{Size: 1, Revision: 2}, time.Now()))
+}
