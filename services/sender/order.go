@@ -29,6 +29,8 @@ type order struct {
 	// dueAt is when the key queue next has a key to read, or zero. reading is true from the request for it until noteRead.
 	dueAt   time.Time
 	reading bool
+	// isInUse is false until the lane's first job from Kafka, or its first read.
+	isInUse bool
 	// isSeparated says that each row has a key to itself, since the endpoint stopped wanting an order.
 	isSeparated bool
 

@@ -12,7 +12,7 @@ import (
 // keyQueueOps is the work that all lanes have requested of the key queue's worker.
 type keyQueueOps struct {
 	toApply pendingWrites
-	toRead  fifo[*lane]
+	toRead  pendingReads
 	// knownIDs is the sum over the lanes' queueKnowledge.
 	knownIDs int
 }
@@ -119,9 +119,6 @@ func (s *scheduler) noteApplied(ops []keyQueueOp, applied map[string]*keyqueue.A
 func (s *scheduler) takeKeyQueueRead() *lane {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.keyQueue.toRead.empty() {
-		return nil
-	}
 	return s.keyQueue.toRead.pop()
 }
 

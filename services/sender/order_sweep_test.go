@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -8,17 +9,25 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// addWaitingQueues gives each of count endpoints a key that waits for a retry, as if another sender had left them.
-func (h *harness) addWaitingQueues(count int) {
-	changes := keyqueue.Changes{Partitions: map[string]int32{}}
+func endpointNames(count int) (names []string) {
 	for i := range count {
-		id := fmt.Sprint("e", i)
-		changes.Partitions[id] = 0
+		names = append(names, fmt.Sprint("e", i))
+	}
+	return names
+}
+
+// addWaitingQueues gives each endpoint a key that waits for a retry, as if another sender had left them.
+func (h *harness) addWaitingQueues(partition int32, endpointIDs []string) {
+	changes := keyqueue.Changes{Partitions: map[string]int32{}}
+	for _, id := range endpointIDs {
+		changes.Partitions[id] = partition
 		changes.Add = append(changes.Add, keyqueue.Row{
 			DeliveryID: "d" + id, EndpointID: id, KeyID: "k" + id, Since: time.Now(), DueAt: time.Now().Add(time.Hour), Attempt: 2, Record: []byte{1},
 		})
@@ -41,7 +50,7 @@ func TestWritesDoNotWaitUntilAllNewQueuesAreListed(t *testing.T) {
 			})
 			return count
 		}
-		h.addWaitingQueues(queues)
+		h.addWaitingQueues(0, endpointNames(queues))
 
 		// The write is requested during the sweep that finds the queues.
 		listedBefore := make(chan int, 1)
@@ -91,4 +100,42 @@ func TestAListDoesNotUndoWhatALaneHasChangedSinceTheSweep(t *testing.T) {
 	s.noteListed(key, swept, []string{"ended", "key"})
 	assert.EqualValues(t, 1, known.rows)
 	assert.True(t, known.needsListing(keyqueue.Queue{Size: 1, Revision: 2}, time.Now()))
+}
+
+func TestALaneInUseIsNotReadAfterAllQueuesThatWereOnlyFound(t *testing.T) {
+	withHarness(t, func(t *testing.T, h *harness) {
+		// Reading all of these takes 40 rounds.
+		endpointIDs := endpointNames(2000)
+		require.NoError(t, h.store.Endpoints.Batch(t.Context(), false, func(batch *controldb.EndpointBatch) (err error) {
+			for _, id := range endpointIDs {
+				err = errors.Join(err, batch.Create(t.Context(), &endpoint.Endpoint{ID: id, Tenant: id, Ordered: true}, 1))
+			}
+			return err
+		}))
+		found, other := h.receiver(ordered), h.receiver(ordered)
+		h.start()
+		time.Sleep(shortWait)
+		other.publish(1, "a")
+		time.Sleep(time.Second)
+		lanes := h.sender.lanes
+		var partition int32
+		lanes.updateLanes(lanes.swept.orderedLanes, func(l *lane, _ time.Time) { partition = l.owner.Partition() })
+		h.addWaitingQueues(partition, append(endpointIDs, found.id))
+		for !lanes.hasJobs() {
+			time.Sleep(shortestRound)
+		}
+
+		// The keys of a lane that is not sure go through SQL.
+		lanes.updateLanes(lanes.swept.orderedLanes, func(l *lane, _ time.Time) { l.order.known.forget() })
+		found.publish(1, "b")
+		other.publish(1, "c")
+		time.Sleep(15 * shortestRound)
+		assert.Equal(t, upTo(1), found.got("b"))
+		assert.Equal(t, upTo(1), other.got("c"))
+
+		time.Sleep(shortWait)
+		lanes.updateLanes(lanes.waiting, func(l *lane, now time.Time) {
+			require.True(t, l.order.dueAt.After(now), "every queue is read in the end")
+		})
+	})
 }

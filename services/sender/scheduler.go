@@ -104,6 +104,7 @@ func (s *scheduler) add(jobs []job) {
 			}
 			if l.usedAt = now; j.delivery.GetOrdered() {
 				s.orderOf(l).push(j)
+				s.keyQueue.toRead.noteUse(l)
 			} else {
 				l.queue.push(j)
 			}
