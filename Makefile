@@ -52,8 +52,9 @@ run: build ## Run everything in one process, with sample receivers and traffic
 test: ## Run the tests that need only Go
 	go test -count 1 -parallel 16 ./...
 
+# -cpu 1 keeps the race detector from crashing on virtual time: see docs/develop/testing.md. The binary under test has all cores.
 test-integration: ## Test on Apache Kafka, Redis, PostgreSQL, ClickHouse and Debezium (needs a JDK, Maven, pip, curl, both servers, PgBouncer and nginx)
-	.ci/with-services go test -race -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
+	.ci/with-services go test -race -cpu 1 -tags integration -count 1 -parallel 4 -timeout 25m $(INTEGRATION)
 
 test-clickhouse: ## Run the end-to-end tests that use the log most, with the log in ClickHouse (needs what test-integration does)
 	HOOKFERRY_TEST_LOG=clickhouse .ci/with-services go test -tags integration -count 1 -parallel 2 -run '$(LOG_TESTS)' ./services/e2e

@@ -36,8 +36,16 @@ func followLoad(ctx context.Context) {
 // threads is what GOMAXPROCS follows from.
 var threads struct {
 	sync.Mutex
+	// tuned is set by Run. Other processes, such as tests, keep the threads that they were given.
+	tuned bool
 	quiet bool
 	extra int
+}
+
+func tuneThreads() {
+	threads.Lock()
+	defer threads.Unlock()
+	threads.tuned = true
 }
 
 func setQuiet(quiet bool) { changeThreads(func() { threads.quiet = quiet }) }
@@ -49,9 +57,11 @@ func changeThreads(change func()) {
 	threads.Lock()
 	defer threads.Unlock()
 	change()
-	if threads.quiet {
+	switch {
+	case !threads.tuned:
+	case threads.quiet:
 		runtime.GOMAXPROCS(1 + threads.extra)
-	} else {
+	default:
 		runtime.GOMAXPROCS(Cores + threads.extra)
 	}
 }

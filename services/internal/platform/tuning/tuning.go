@@ -15,6 +15,7 @@ func Run(ctx context.Context) {
 	if os.Getenv("GOGC") == "" {
 		adjustCollector(struct{}{})
 	}
+	tuneThreads()
 	if os.Getenv("GOMAXPROCS") == "" && Cores > 1 {
 		followLoad(ctx)
 	}

@@ -35,7 +35,17 @@ func TestOneBusySampleBringsBackAllCores(t *testing.T) {
 	}
 }
 
+func TestAProcessThatIsNotTunedKeepsItsThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	AddThreads(1)
+	during := runtime.GOMAXPROCS(0)
+	AddThreads(-1)
+	assert.Equal(t, []int{1, 1}, []int{during, runtime.GOMAXPROCS(0)})
+}
+
 func TestExtraThreadsComeOnTopOfTheLoads(t *testing.T) {
+	tuneThreads()
+	defer changeThreads(func() { threads.tuned = false })
 	var counts []int
 	for _, step := range []func(){func() { setQuiet(true) }, func() { AddThreads(2) }, func() { setQuiet(false) }, func() { AddThreads(-2) }} {
 		step()
