@@ -87,8 +87,9 @@ func (l lock) Lock()   { l <- struct{}{} }
 func (l lock) Unlock() { <-l }
 
 // Run fans out until ctx ends.
-func Run(ctx context.Context, config Config) error {
-	f := newFanout(config)
+func Run(ctx context.Context, config Config) error { return newFanout(config).run(ctx) }
+
+func (f *fanout) run(ctx context.Context) error {
 	defer f.running.Wait()
 	// The loops outlive ctx, because the consumer's drain waits for held events to be released.
 	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
@@ -99,12 +100,12 @@ func Run(ctx context.Context, config Config) error {
 	started, stopSources := f.startSources(ctx)
 	defer stopSources()
 	return consumer.Run(ctx, consumer.Config{
-		Cluster:     config.Kafka.Cluster,
+		Cluster:     f.Kafka.Cluster,
 		Service:     topics.Fanout,
-		Options:     []kgo.Opt{kgo.ConsumeTopics(config.Kafka.Prefix.Events(), config.Kafka.Prefix.Overflow())},
+		Options:     []kgo.Opt{kgo.ConsumeTopics(f.Kafka.Prefix.Events(), f.Kafka.Prefix.Overflow())},
 		PollRecords: pollRecords,
 		Window:      consumer.Window{Records: windowRecords, Bytes: 32 << 20},
-		Drain:       config.Drain,
+		Drain:       f.Drain,
 		MoreTopics:  started,
 		Assigned:    f.inherit,
 		Starts:      f.startOffsets,
@@ -127,7 +128,7 @@ func newFanout(config Config) *fanout {
 		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		schemaWaits:     newSchemaWaits(config.Sources),
 		overflowing:     newOverflowingTenants(),
-		owed:            owedCopies{byPartition: map[*consumer.Assignment]map[string][]*owedEvent{}},
+		owed:            owedCopies{byPartition: map[*consumer.Assignment]map[string][]*owedEvent{}, limit: maxOwed},
 		routeMu:         make(lock, 1),
 		workers:         map[workerKey]*overflowWorker{},
 	}

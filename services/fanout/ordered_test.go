@@ -1,7 +1,6 @@
 package fanout
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,11 +73,15 @@ type replica struct {
 	stop func()
 }
 
-func (h *orderHarness) startReplica() *replica {
+func (h *orderHarness) startReplica(adjustments ...func(*fanout)) *replica {
 	link := h.NewLink()
 	config := h.source.config(`sources: [{topic: ` + h.source.topic + `, start: earliest, format: hookferry}]`)
 	config.Kafka, config.Drain = h.NewWriter(h.t, func(c *kafka.Cluster) { *c = link.Cluster }), time.Second
-	return &replica{link, kafkatest.Start(h.t, func(ctx context.Context) error { return Run(ctx, config) })}
+	f := newFanout(config)
+	for _, adjust := range adjustments {
+		adjust(f)
+	}
+	return &replica{link, kafkatest.Start(h.t, f.run)}
 }
 
 // kill ends the only replica without the commits for what it does during meanwhile, and without its last writes.

@@ -20,8 +20,8 @@ const (
 // would hold up every other tenant. routeMu guards it.
 type owedCopies struct {
 	// byPartition has each tenant's, oldest first, for the source partitions that owe any.
-	byPartition map[*consumer.Assignment]map[string][]*owedEvent
-	count       int
+	byPartition  map[*consumer.Assignment]map[string][]*owedEvent
+	count, limit int
 }
 
 // owedEvent is a validated shared event. Its task has a part for each copy.
@@ -43,7 +43,7 @@ func (f *fanout) owe(task *consumer.Task, e acceptedEvent, tenants []string, out
 	event := &owedEvent{e, task}
 	for _, tenant := range tenants {
 		owed[tenant] = append(owed[tenant], event)
-		if f.owed.count++; f.owed.count > maxOwed {
+		if f.owed.count++; f.owed.count > f.owed.limit {
 			f.settle(owed, tenant, out, f.routeWithinListsBudget)
 		}
 	}

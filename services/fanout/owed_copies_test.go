@@ -85,6 +85,36 @@ func TestOwedCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
 	}
 }
 
+func TestCopiesBeyondTheLimitAreMadeAtOnceAndInOrder(t *testing.T) {
+	withOrder(t, func(h *orderHarness) {
+		const size = 64 << 10
+		perStep := owedPerStep/int(copyCost(size)) + 1
+		tenants, limit := h.addOrderedTenants(4*perStep), 2*perStep
+		var replica *fanout
+		h.send(false)
+		h.startReplica(func(f *fanout) { replica, f.owed.limit = f, limit })
+		time.Sleep(5 * time.Second)
+		for _, audience := range [][]string{{"*"}, tenants[:1], tenants[perStep:], {"*"}, tenants[len(tenants)-1:]} {
+			h.add(0, size, audience...)
+		}
+		h.flush()
+		most, last := 0, 0
+		for range 1000 {
+			replica.routeMu.Lock()
+			last = replica.owed.count
+			replica.routeMu.Unlock()
+			most = max(most, last)
+			time.Sleep(time.Millisecond)
+		}
+		assert.Positive(h.t, most)
+		assert.LessOrEqual(h.t, most, limit)
+		assert.Zero(h.t, last)
+		h.requireAllInOrder()
+		written := h.written()
+		assert.Len(h.t, written, distinct(written))
+	})
+}
+
 func TestAnErasureStopsTheCopiesThatATenantIsOwed(t *testing.T) {
 	withOrder(t, func(h *orderHarness) {
 		const size = 64 << 10
