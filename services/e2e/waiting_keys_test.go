@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -19,7 +20,8 @@ const waitingKeysProfiles = hourlyProfile + `
 
 func TestWaitingKeys(t *testing.T) {
 	t.Parallel()
-	runScenarios(t, rig.Start(t, "--config="+rig.File(t, waitingKeysProfiles)), aStuckKeyIsShownTriedAndGivenUp, selfHealingKeepsTheOrder)
+	runScenarios(t, rig.Start(t, "--config="+rig.File(t, waitingKeysProfiles)), aStuckKeyIsShownTriedAndGivenUp, selfHealingKeepsTheOrder,
+		tryNowIsOfferedOnlyWhereItWorks)
 }
 
 // pickyReceiver responds to each event as statusOf says. accepted returns the ids of those that got a 200, in order.
@@ -97,6 +99,25 @@ func aStuckKeyIsShownTriedAndGivenUp(t *testing.T, s *rig.System, tenant *rig.Te
 	tenant.Replay(key.DeliveryID)
 	tenant.Await(4, "status=delivered")
 	assert.Equal(t, []string{"other", "second", "third", "first"}, accepted())
+}
+
+func tryNowIsOfferedOnlyWhereItWorks(t *testing.T, _ *rig.System, tenant *rig.Tenant) {
+	e, portal := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusServiceUnavailable).URL), tenant.OpenPortal("")
+	pageOfFailed := func(eventID string) string {
+		postWithKey(tenant, "pay-1", eventID)
+		path := "/deliveries/" + tenant.AwaitOne("event_id="+eventID).ID
+		rig.Until(t, "Try now", func() (string, bool) {
+			page := portal.Page(path)
+			return page, strings.Contains(page, `id="try-now"`)
+		})
+		return path
+	}
+	before := pageOfFailed("before")
+	require.Equal(t, http.StatusOK, tenant.Call("PATCH /endpoints/"+e.ID, `{"ordered": true}`).Status)
+	pageOfFailed("after")
+
+	assert.Contains(t, portal.Page(before), "The next try is at")
+	assert.NotContains(t, portal.Page(before), `id="try-now"`)
 }
 
 func selfHealingKeepsTheOrder(t *testing.T, _ *rig.System, tenant *rig.Tenant) {

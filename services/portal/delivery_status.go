@@ -102,8 +102,14 @@ func (req *request) waits(deliveries []*deliverylog.Delivery) map[string]wait {
 	}
 	if len(ordered) > 0 {
 		keys, _ := req.Control.Deliveries.InLine(req.ctx, ordered...)
-		for id, key := range keys {
-			waits[id] = req.inKey(waits[id], id, key)
+		for _, d := range ordered {
+			id, w := d.State.GetId(), waits[d.State.GetId()]
+			if key, inLine := keys[id]; inLine {
+				w = req.inKey(w, id, key)
+			} else if d.State.GetReplayOf() == "" {
+				w.CanTryNow = false // Control leaves it to its schedule.
+			}
+			waits[id] = w
 		}
 	}
 	return waits
