@@ -62,16 +62,21 @@ func (f *flow) missing() int { return len(f.arrived) - int(f.unique.Load()) }
 // await waits for as long as deliveries keep coming, so that slowness is not taken for loss.
 func (f *flow) await(b *testing.B) {
 	b.Helper()
+	f.awaitAllBut(b, 0)
+	if duplicates := f.duplicates.Load(); duplicates > 0 {
+		results.note("%s: %d duplicates beside %d deliveries.", b.Name(), duplicates, len(f.arrived))
+	}
+}
+
+func (f *flow) awaitAllBut(b *testing.B, stuck int) {
+	b.Helper()
 	missing, progressed := f.missing(), time.Now()
-	for poll := time.Tick(20 * time.Millisecond); missing > 0; <-poll {
+	for poll := time.Tick(20 * time.Millisecond); missing > stuck; <-poll {
 		if now := f.missing(); now < missing {
 			missing, progressed = now, time.Now()
 		} else if time.Since(progressed) > rig.Timeout {
 			b.Fatalf("%d of %d deliveries to %s are lost: none came for %s", missing, len(f.arrived), f.to.name, rig.Timeout)
 		}
-	}
-	if duplicates := f.duplicates.Load(); duplicates > 0 {
-		results.note("%s: %d duplicates beside %d deliveries.", b.Name(), duplicates, len(f.arrived))
 	}
 }
 

@@ -77,14 +77,8 @@ func BenchmarkWaitingKeys(b *testing.B) {
 	for _, topic := range []string{s.prefix.Events(), s.prefix.Overflow(), s.prefix.Deliveries()} {
 		s.awaitConsumed(topic)
 	}
-	route := "/v1/tenants/" + g.tenant(0) + "/endpoints"
-	listed, err := s.call(http.MethodGet, route, "")
-	require.NoError(b, err)
-	var page struct{ Items []rig.Endpoint }
-	require.NoError(b, json.Unmarshal([]byte(listed.Body), &page))
 	spent := s.measure(f, func() {
-		_, err := s.call(http.MethodPost, route+"/"+page.Items[0].ID+"/resume", "")
-		require.NoError(b, err)
+		s.postToEndpoint(g, "resume")
 		f.await(b)
 	})
 	results.add(row{
@@ -92,6 +86,42 @@ func BenchmarkWaitingKeys(b *testing.B) {
 		figure: fmt.Sprintf("%s; %s", s.peaks(), spent),
 		target: "each within its sizing", met: s.withinAllowedMemory(),
 	})
+}
+
+// BenchmarkOneKeyWaits lets a key wait behind a retry that is a day off, while a million other keys pass. It is then tried early.
+func BenchmarkOneKeyWaits(b *testing.B) {
+	s, g := newTestbed(b, baseline{}), keyed("passed", 1, true)
+	others := scaled(1_000_000)
+	g.profile, g.behaviour, g.keys = "daily", stuckFirst, others+1
+	// The last event has the key of the first.
+	f := s.flow(s.create(g), g.keys+1)
+	spent := s.measure(f, func() {
+		require.NoError(b, viaKafka(s, f, unlimitedRate))
+		f.awaitAllBut(b, 2)
+	})
+	require.Equal(b, 2, f.missing())
+	s.receiver.heal()
+	s.postToEndpoint(g, "retry")
+	f.await(b)
+	f.requireOrder(b)
+	results.add(row{
+		what:   fmt.Sprintf("Memory while one key waits, and %d others pass", others),
+		figure: fmt.Sprintf("%s; %s", s.peaks(), spent),
+		target: "each within its sizing", met: s.withinAllowedMemory(),
+	})
+}
+
+// postToEndpoint calls an action of a group's only endpoint.
+func (s *testbed) postToEndpoint(g group, action string) {
+	s.b.Helper()
+	route := "/v1/tenants/" + g.tenant(0) + "/endpoints"
+	listed, err := s.call(http.MethodGet, route, "")
+	require.NoError(s.b, err)
+	var page struct{ Items []rig.Endpoint }
+	require.NoError(s.b, json.Unmarshal([]byte(listed.Body), &page))
+	response, err := s.call(http.MethodPost, route+"/"+page.Items[0].ID+"/"+action, "")
+	require.NoError(s.b, err)
+	require.Less(s.b, response.Status, http.StatusMultipleChoices, response.Body)
 }
 
 // requireOrder fails if an event of an ordered flow arrived before the previous one of its key.

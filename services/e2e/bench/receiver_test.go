@@ -34,7 +34,12 @@ const (
 	hanging              // not at all, until the receiver heals
 	failsFirst           // 503 to a delivery's first attempt
 	stuckKeys            // 503 to one ordering key in oneKeyIn, until the receiver heals
+	stuckFirst           // 503 to a flow's first event, until the receiver heals
 )
+
+func (b behaviour) isStuck(event int) bool {
+	return b == stuckKeys && event%oneKeyIn == 0 || b == stuckFirst && event == 0
+}
 
 const (
 	slowResponse = 2 * time.Second
@@ -118,7 +123,7 @@ func (r *receiver) serve(conn net.Conn) {
 		f := r.flow(q.flow)
 		delivery, response := q.event*f.to.fanOut+q.endpoint, accepted
 		switch {
-		case f.to.behaviour == failsFirst && q.attempt == 1, f.to.behaviour == stuckKeys && q.event%oneKeyIn == 0 && r.healed.Err() == nil:
+		case f.to.behaviour == failsFirst && q.attempt == 1, f.to.behaviour.isStuck(q.event) && r.healed.Err() == nil:
 			f.refused[delivery].mark()
 			response = refused
 		case f.to.behaviour == slow && !r.stall(conn, in, time.Now().Add(slowResponse)):

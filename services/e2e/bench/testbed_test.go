@@ -42,6 +42,9 @@ profiles:
   unheld:
     extends: persistent
     grace_period: 0s
+  daily:
+    extends: persistent
+    retry_delays: [24h]
   later:
     extends: unheld
     retry_delays: [%s]
