@@ -90,6 +90,7 @@ func BenchmarkWaitingKeys(b *testing.B) {
 
 // BenchmarkOneKeyWaits lets a key wait behind a retry that is a day off, while a million other keys pass. It is then tried early.
 func BenchmarkOneKeyWaits(b *testing.B) {
+	needLong(b)
 	s, g := newTestbed(b, baseline{}), keyed("passed", 1, true)
 	others := scaled(1_000_000)
 	g.profile, g.behaviour, g.keys = "daily", stuckFirst, others+1
