@@ -29,7 +29,7 @@ async function refreshPreview() {
   body.set("intent", "preview");
   if (!form.querySelector("#transform-editor").open) body.set("editor", "closed");
   const response = await load(form.dataset.preview, { method: "POST", body, redirect: "manual", signal: AbortSignal.any([signal, AbortSignal.timeout(giveUpAfter)]) });
-  // The visitor has typed since, so this is the preview of something else.
+  // The visitor has typed or saved since, so this is the preview of something else.
   if (signal.aborted) return;
   endPreview(false);
   const failure = failureOf(response);
@@ -40,14 +40,20 @@ async function refreshPreview() {
     const fresh = response.page.getElementById(region.id);
     if (fresh) morph(region, fresh);
   }
-  if (!form.querySelector("[aria-invalid]")) document.getElementById("not-saved")?.remove();
+  updateNotSaved();
+}
+
+// The line that says that nothing was saved points to the messages of the mistakes, so it goes with the last of them.
+function updateNotSaved() {
+  if (!document.querySelector("[data-mistake]")) document.getElementById("not-saved")?.remove();
 }
 
 document.addEventListener("input", ({ target }) => {
   if (!target.form?.dataset.preview || !target.matches("[data-previews]")) return;
   // What a save found wrong was about the earlier text. Another tab's text stays, because the visitor may be copying from it.
   if (target.id === "transform" && document.querySelector("#transform-problem:not(:has(code))")) {
-    for (const id of ["transform-problem", "not-saved"]) document.getElementById(id)?.remove();
+    document.getElementById("transform-problem").remove();
+    updateNotSaved();
     target.ariaInvalid = null;
     target.setAttribute("aria-describedby", "preview-status");
   }

@@ -61,6 +61,8 @@ function showFailure({ title, text, links, unanswered }, form) {
 
 // showPage shows a response that has no address of its own: a form with its mistakes, or a revealed secret.
 function showPage(page) {
+  // A preview that began while the post was under way is of the form that goes now.
+  endPreview(false);
   prepare(page);
   for (const { id } of document.querySelectorAll("form details[id][open]")) page.getElementById(id)?.toggleAttribute("open", true);
   // A browser heeds autofocus only while a page loads.
