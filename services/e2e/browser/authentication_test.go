@@ -119,13 +119,14 @@ func TestABankIsSetUpInTheForm(t *testing.T) {
 	for _, secret := range []string{clientSecret, "PRIVATE KEY-----"} {
 		assert.NotContains(t, evaluate[string](b.tab, "document.body.innerHTML"), secret)
 	}
-	b.click("#transform-editor summary")
+	b.openEditor()
 	b.fill("#oauth2_audience", "payments")
 	b.upload("#tls_client_certificate_file", k.client.CA)
 	b.follow("#save")
 	b.inspect("bank-edit-error", "Nothing was saved")
 	assert.Equal(t, 1, b.count("#tls-section [aria-invalid]"), "the certificate is not the stored key's")
 	assert.Equal(t, 1, b.count("#transform-editor[open]"))
+	b.awaitPreview()
 	b.upload("#tls_client_certificate_file", k.client.Cert)
 	b.follow("#save")
 	b.awaitText("#notice", "Changes saved")

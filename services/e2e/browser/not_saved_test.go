@@ -17,19 +17,27 @@ func (b tab) awaitPreview() {
 	b.await(element("#preview > *") + " && !" + element("#preview[aria-busy]"))
 }
 
+// openEditor waits for the preview, which moves what is below it. Chromium may send the event that starts it only after the next click.
+func (b tab) openEditor() {
+	b.t.Helper()
+	b.click("#transform-editor summary")
+	b.awaitPreview()
+}
+
 func TestAFormSaysThatNothingWasSavedForAsLongAsItShowsAMistake(t *testing.T) {
 	t.Parallel()
 	tenant, b := start(t).NewTenant(t), newTab(t)
 	b.openEndpoint(tenant, tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), "/edit")
 
-	b.click("#transform-editor summary")
+	b.openEditor()
 	b.fill("#transform", "total")
 	b.fill("#rate_limit", "-1")
 	b.follow("#save")
+	assert.Equal(t, "Nothing was saved. See the 2 messages below.", b.text("#not-saved"))
 	b.enter("#transform", "data")
 	b.awaitPreview()
 	assert.Zero(t, b.count("#transform-problem"))
-	assert.Equal(t, 1, b.count("#not-saved"), "another mistake is left")
+	assert.Equal(t, "Nothing was saved. See the message below.", b.text("#not-saved"))
 
 	b.fill("#rate_limit", "")
 	b.fill("#transform", "total")
@@ -75,4 +83,34 @@ func TestAPreviewOfTheFormAsItWasLeavesAFailedSaveAlone(t *testing.T) {
 		assert.Equal(t, 1, b.count("#not-saved"), outcome)
 		assert.Zero(t, b.count("#preview-status .problem"), outcome)
 	}
+}
+
+func TestOnlyAnEditTakesAMistakeOutOfAPreview(t *testing.T) {
+	t.Parallel()
+	tenant, b := rig.Start(t, "--config="+rig.File(t, twoVersions)).NewTenant(t), newTab(t)
+	e := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL, `"payload_version": "v1", "filter": "has(data.total)"`)
+	b.openEndpoint(tenant, e, "/versions/v2")
+	b.openEditor()
+	b.follow("#save")
+	b.awaitPreview()
+	assert.Equal(t, 2, b.count("#not-saved, #anyway-problem"))
+
+	b.enter("#filter", "has(data.amount)")
+	b.awaitPreview()
+	assert.Zero(t, b.count("#not-saved, #anyway-problem"))
+}
+
+func TestAPreviewCatchesUpAfterASaveThatGotNoAnswer(t *testing.T) {
+	t.Parallel()
+	tenant, b := start(t).NewTenant(t), newTab(t)
+	b.openEndpoint(tenant, tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL), "/edit")
+	b.openEditor()
+	evaluate[bool](b, `(send => window.fetch = (url, options) => url.endsWith("/preview") ? send(url, options) : Promise.reject())(window.fetch.bind(window)), true`)
+	b.fill("#transform", "total")
+	b.navigateBy(func() {
+		evaluate[bool](b, element("#transform")+`.dispatchEvent(new Event("input", {bubbles: true})), `+element("#save")+".click(), true")
+	})
+	b.awaitPreview()
+	assert.Contains(t, b.text("#failure"), "did not answer")
+	assert.Contains(t, b.text("#preview-status"), "total is unknown")
 }

@@ -38,14 +38,19 @@ async function refreshPreview() {
   prepare(response.page);
   for (const region of form.querySelectorAll("[data-previewed]")) {
     const fresh = response.page.getElementById(region.id);
-    if (fresh) morph(region, fresh);
+    // A preview reports no mistakes, so what a save found stays until the visitor changes something.
+    if (fresh && (form.dataset.edited || !region.querySelector("[data-mistake]"))) morph(region, fresh);
   }
   updateNotSaved();
 }
 
 // The line that says that nothing was saved points to the messages of the mistakes, so it goes with the last of them.
 function updateNotSaved() {
-  if (!document.querySelector("[data-mistake]")) document.getElementById("not-saved")?.remove();
+  const [line, left] = [document.getElementById("not-saved"), document.querySelectorAll("[data-mistake]").length];
+  if (!line || left === 0) return line?.remove();
+  const text = line.textContent.replace(/\d+ messages/, left === 1 ? "message" : `${left} messages`);
+  // A screen reader would read it out again.
+  if (text !== line.textContent) line.textContent = text;
 }
 
 document.addEventListener("input", ({ target }) => {
@@ -57,6 +62,7 @@ document.addEventListener("input", ({ target }) => {
     target.ariaInvalid = null;
     target.setAttribute("aria-describedby", "preview-status");
   }
+  target.form.dataset.edited = true;
   endPreview(true);
   previewTimer = setTimeout(refreshPreview, previewPause);
 });

@@ -18,18 +18,20 @@ document.addEventListener("submit", async (event) => {
   if (results.has(action + body)) return location.assign(results.get(action + body));
 
   underWay.add(action);
-  endPreview(false);
   const release = submitter && markBusy(submitter);
   const response = await load(action, { method: "POST", body: hasFile ? data : body });
   underWay.delete(action);
   release?.();
 
+  const failure = !response.redirected && failureOf(response);
+  if (failure) return showFailure(failure, form);
+
+  // The form goes now, and a preview of it must not reach the page that follows.
+  endPreview(false);
   if (response.redirected) {
     results.set(action + body, keepList(response.url));
     if (form.hasAttribute("data-draft")) keepsDraft = false;
     location.assign(keepList(response.url));
-  } else if (failureOf(response)) {
-    showFailure(failureOf(response), form);
   } else {
     showPage(response.page);
   }
@@ -61,8 +63,6 @@ function showFailure({ title, text, links, unanswered }, form) {
 
 // showPage shows a response that has no address of its own: a form with its mistakes, or a revealed secret.
 function showPage(page) {
-  // A preview that began while the post was under way is of the form that goes now.
-  endPreview(false);
   prepare(page);
   for (const { id } of document.querySelectorAll("form details[id][open]")) page.getElementById(id)?.toggleAttribute("open", true);
   // A browser heeds autofocus only while a page loads.
