@@ -101,8 +101,9 @@ linters:
           deny:
             - {pkg: github.com/hookferry/hookferry/services/internal/jobs, desc: &down "imports point down"}
             - {pkg: github.com/hookferry/hookferry/services/internal/cli, desc: *down}
+            - {pkg: github.com/hookferry/hookferry/services/internal/web, desc: *down}
         jobs:
-          files: ["${base-path}/services/internal/jobs/**", "!$test"]
+          files: ["${base-path}/services/internal/jobs/**", "${base-path}/services/internal/web/**", "!$test"]
           deny:
             - {pkg: github.com/hookferry/hookferry/services/internal/cli, desc: *down}
         delivery-log:

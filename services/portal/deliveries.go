@@ -2,7 +2,6 @@ package portal
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 type deliveriesPage struct {
@@ -25,12 +25,12 @@ type deliveriesPage struct {
 	Filter deliverylog.Filter
 	Search search
 	// Mistakes are shown in place of the rows.
-	Mistakes mistakes
+	Mistakes web.Mistakes
 	// Filtered reports whether the visitor has narrowed the list, other than by a search.
 	Filtered                   bool
-	Statuses, Types, Endpoints []choice
+	Statuses, Types, Endpoints []web.Choice
 	Table                      deliveryTable
-	Pager                      pager
+	Pager                      web.Pager
 }
 
 func listDeliveries(req *request) error {
@@ -56,7 +56,7 @@ func listDeliveries(req *request) error {
 	if err := around.Wait(); err != nil {
 		return err
 	}
-	if !page.Mistakes.add(err) {
+	if !addMistakes(page.Mistakes, err) {
 		return err
 	}
 	page.Types = choicesOf(types, page.Filter.EventType)
@@ -66,7 +66,7 @@ func listDeliveries(req *request) error {
 		req.render(http.StatusUnprocessableEntity, "deliveries", page)
 		return nil
 	}
-	page.Table, page.Pager = req.deliveryTable(list.Items, endpoints), req.pager(list.Next)
+	page.Table, page.Pager = req.deliveryTable(list.Items, endpoints), web.NewPager(req.r.URL, list.Next)
 	page.Table.List, page.Table.WithEndpoints = req.thisList(), req.id() == ""
 	page.Search.explain(page.Table.Rows)
 	return req.show("deliveries", page)
@@ -101,8 +101,8 @@ const missedStatuses = "failed,skipped"
 
 var filterNames = []string{"status", "event_type", "endpoint_id", "event_id", "since", "until", "not_replayed", "missed"}
 
-func (req *request) filter() (deliverylog.Filter, mistakes) {
-	found := mistakes{}
+func (req *request) filter() (deliverylog.Filter, web.Mistakes) {
+	found := web.Mistakes{}
 	filter := deliverylog.Filter{
 		Tenant: req.link.Tenant, EndpointID: cmp.Or(req.id(), req.query("endpoint_id")), EventType: req.query("event_type"),
 		EventID: strings.TrimSpace(req.query("event_id")), NotReplayed: req.query("not_replayed") != "",
@@ -117,8 +117,8 @@ func (req *request) filter() (deliverylog.Filter, mistakes) {
 	}
 	for name, into := range map[string]*time.Time{"since": &filter.Since, "until": &filter.Until} {
 		var err error
-		*into, err = parseTime(name, req.query(name))
-		found.add(err)
+		*into, err = web.ParseTime(name, req.query(name))
+		addMistakes(found, err)
 	}
 	if !filter.Until.IsZero() && filter.Until.Before(filter.Since) {
 		found["until"] = "Must be later than From."
@@ -126,43 +126,30 @@ func (req *request) filter() (deliverylog.Filter, mistakes) {
 	return filter, found
 }
 
-// parseTime accepts RFC 3339, which portal.js sends. Without JavaScript a browser sends no zone, and UTC is assumed.
-func parseTime(field, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, &control.FieldError{Field: field, Cause: fmt.Sprintf("%.40q is not a time", text)}
-}
-
 // choicesOf includes the chosen value even if it is not in values, so that the form matches the URL.
-func choicesOf(values []string, chosen string) []choice {
+func choicesOf(values []string, chosen string) []web.Choice {
 	if chosen != "" && !slices.Contains(values, chosen) {
 		values = append(values, chosen)
 	}
-	choices := make([]choice, len(values))
+	choices := make([]web.Choice, len(values))
 	for i, value := range values {
-		choices[i] = choice{Value: value, Label: strings.ReplaceAll(value, ",", " or "), Chosen: value == chosen}
+		choices[i] = web.Choice{Value: value, Label: strings.ReplaceAll(value, ",", " or "), Chosen: value == chosen}
 	}
 	return choices
 }
 
 // endpointChoices returns the tenant's endpoints, both by id and as the options of a select.
-func (req *request) endpointChoices() (map[string]*control.Endpoint, []choice, error) {
+func (req *request) endpointChoices() (map[string]*control.Endpoint, []web.Choice, error) {
 	all, err := req.Control.Endpoints.Choices(req.ctx, req.link.Tenant)
 	byID, chosen := map[string]*control.Endpoint{}, req.query("endpoint_id")
-	var choices []choice
+	var choices []web.Choice
 	for _, e := range all {
 		byID[e.ID] = e
-		choices = append(choices, choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
+		choices = append(choices, web.Choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
 	}
-	slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(a.Label, b.Label) })
+	slices.SortFunc(choices, func(a, b web.Choice) int { return cmp.Compare(a.Label, b.Label) })
 	if chosen != "" && byID[chosen] == nil {
-		choices = append(choices, choice{Value: chosen, Label: deletedEndpoint, Chosen: true})
+		choices = append(choices, web.Choice{Value: chosen, Label: deletedEndpoint, Chosen: true})
 	}
 	return byID, choices, err
 }

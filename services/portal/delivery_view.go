@@ -4,6 +4,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const deletedEndpoint = "A deleted endpoint"
@@ -48,16 +49,16 @@ func (req *request) deliveryTable(deliveries []*deliverylog.Delivery, endpoints 
 	return table
 }
 
-var statusBadges = map[delivery.Status]badge{
-	delivery.Delivered: {"good", "Delivered"},
-	delivery.Pending:   {"warn", "Pending"},
-	delivery.Failed:    {"bad", "Failed"},
-	delivery.Skipped:   {"idle", "Skipped"},
+var statusBadges = map[delivery.Status]web.Badge{
+	delivery.Delivered: web.Good("Delivered"),
+	delivery.Pending:   web.Warn("Pending"),
+	delivery.Failed:    web.Bad("Failed"),
+	delivery.Skipped:   web.Idle("Skipped"),
 }
 
-func (d deliveryView) Badge() badge    { return statusBadges[d.State.GetStatus()] }
-func (d deliveryView) Pending() bool   { return d.State.GetStatus() == delivery.Pending }
-func (d deliveryView) Succeeded() bool { return d.State.GetStatus() == delivery.Delivered }
+func (d deliveryView) Badge() web.Badge { return statusBadges[d.State.GetStatus()] }
+func (d deliveryView) Pending() bool    { return d.State.GetStatus() == delivery.Pending }
+func (d deliveryView) Succeeded() bool  { return d.State.GetStatus() == delivery.Delivered }
 
 // Unconverted reports whether its error is about the operator's expression, and not the partner's.
 func (d deliveryView) Unconverted() bool { return d.State.GetReason() == delivery.ConversionError }

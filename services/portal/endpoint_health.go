@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // pullOverdue is how long a pull endpoint's oldest delivery may wait before its health says so.
@@ -15,11 +16,11 @@ const pullOverdue = 5 * time.Minute
 
 // diagnosis is an endpoint's health: a badge, and a sentence that explains it.
 type diagnosis struct {
-	badge
+	web.Badge
 	reason string
 }
 
-func (e endpointView) Badge() badge      { return e.diagnose().badge }
+func (e endpointView) Badge() web.Badge  { return e.diagnose().Badge }
 func (e endpointView) Condition() string { return e.diagnose().reason }
 
 // diagnose takes success and failure from the delivery log, because the count in Redis can be lost or reset.
@@ -27,35 +28,35 @@ func (e endpointView) diagnose() diagnosis {
 	latest := e.LastDay.Latest
 	switch {
 	case e.Suspended():
-		return diagnosis{badge{"bad", "Suspended"}, "Suspended by the sender of these webhooks"}
+		return diagnosis{web.Bad("Suspended"), "Suspended by the sender of these webhooks"}
 	case e.Health.Disabled():
-		return diagnosis{badge{"bad", "Disabled"}, e.whyDisabled()}
+		return diagnosis{web.Bad("Disabled"), e.whyDisabled()}
 	case e.Damaged():
-		return diagnosis{badge{"bad", "Damaged"}, "Its stored " + e.Secrets() + " are damaged, so it needs a repair"}
+		return diagnosis{web.Bad("Damaged"), "Its stored " + e.Secrets() + " are damaged, so it needs a repair"}
 	case e.Paused():
-		return diagnosis{badge{"idle", "Paused"}, "Deliveries wait until it is resumed"}
+		return diagnosis{web.Idle("Paused"), "Deliveries wait until it is resumed"}
 	case e.OurOutage():
-		return diagnosis{badge{"warn", "Delayed"}, "A problem on our side is holding up its deliveries"}
+		return diagnosis{web.Warn("Delayed"), "A problem on our side is holding up its deliveries"}
 	case e.Failing():
-		return diagnosis{badge{"warn", "Failing"}, e.howFailing()}
+		return diagnosis{web.Warn("Failing"), e.howFailing()}
 	case e.LogDown:
-		return diagnosis{badge{"idle", "Enabled"}, "Its latest attempts cannot be shown at the moment"}
+		return diagnosis{web.Idle("Enabled"), "Its latest attempts cannot be shown at the moment"}
 	case e.Unsent.InTransform():
-		return diagnosis{badge{"warn", "Transform error"}, "Events were not sent, because its transform failed for them"}
+		return diagnosis{web.Warn("Transform error"), "Events were not sent, because its transform failed for them"}
 	case e.Unsent.InConversion():
-		return diagnosis{badge{"warn", "Conversion error"}, "Events were not sent, because we could not convert them to its payload version"}
+		return diagnosis{web.Warn("Conversion error"), "Events were not sent, because we could not convert them to its payload version"}
 	case e.Unsent.InFilter():
-		return diagnosis{badge{"warn", "Skipping"}, "Events were skipped, because its filter has an error"}
+		return diagnosis{web.Warn("Skipping"), "Events were skipped, because its filter has an error"}
 	case e.IsPull() && e.Backlog.Count > 0 && time.Since(e.Backlog.Since) > pullOverdue:
-		return diagnosis{badge{"warn", "Waiting"}, "Events are waiting for your program to pull and acknowledge them"}
+		return diagnosis{web.Warn("Waiting"), "Events are waiting for your program to pull and acknowledge them"}
 	case latest.FailedAt.After(latest.DeliveredAt):
-		return diagnosis{badge{"idle", "Ready"}, "No event has been " + e.Sent() + " since it was enabled"}
+		return diagnosis{web.Idle("Ready"), "No event has been " + e.Sent() + " since it was enabled"}
 	case latest.DeliveredAt.IsZero():
-		return diagnosis{badge{"idle", "Ready"}, "No event was " + e.Sent() + " in the last 24 hours"}
+		return diagnosis{web.Idle("Ready"), "No event was " + e.Sent() + " in the last 24 hours"}
 	case e.IsPull():
-		return diagnosis{badge{"good", "Healthy"}, "Your program has pulled and acknowledged the latest event"}
+		return diagnosis{web.Good("Healthy"), "Your program has pulled and acknowledged the latest event"}
 	}
-	return diagnosis{badge{"good", "Healthy"}, "The latest attempt to send it an event succeeded"}
+	return diagnosis{web.Good("Healthy"), "The latest attempt to send it an event succeeded"}
 }
 
 // Failing reports whether an attempt since the endpoint was enabled has failed, with no success after it.
@@ -91,7 +92,7 @@ func (e endpointView) howFailing() string {
 	case threshold.Failures == 0:
 		return fmt.Sprintf("Failures in a row: %d", failures)
 	case threshold.Duration > 0:
-		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, formatDuration(threshold.Duration))
+		return fmt.Sprintf("Failures in a row: %d. It is disabled at %d or more over %s", failures, threshold.Failures, web.Duration(threshold.Duration))
 	default:
 		return fmt.Sprintf("%d of %d failures until it is disabled", failures, threshold.Failures)
 	}
@@ -123,5 +124,5 @@ func (e endpointView) WaitExplanation() string {
 		return fmt.Sprintf("They go out as fast as it responds, %d at a time.", e.Concurrency)
 	}
 	return fmt.Sprintf("Its responses take %s, and we send %d at a time, so about %s a second go out. Respond sooner, or allow more requests at a time.",
-		formatMillis(e.Pace.ResponseTime), e.Concurrency, humanize.FtoaWithDigits(e.Pace.PerSecond(), 2))
+		web.Millis(e.Pace.ResponseTime), e.Concurrency, humanize.FtoaWithDigits(e.Pace.PerSecond(), 2))
 }

@@ -3,8 +3,6 @@ package portal
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -13,10 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
-
-// badge is a status in a word. Its tone is good, warn, bad or idle.
-type badge struct{ Tone, Text string }
 
 // endpointView is an endpoint as the templates show it.
 type endpointView struct {
@@ -102,12 +98,4 @@ func (e endpointView) HealingEnd() time.Time {
 
 func (e endpointView) Healing() bool { return time.Now().Before(e.HealingEnd()) }
 
-func (e endpointView) SuccessRate() string { return successRate(e.LastDay.Totals) }
-
-// successRate rounds down, so that 100% means no failure at all.
-func successRate(totals deliverylog.Totals) string {
-	if totals.Attempts() == 0 {
-		return "–"
-	}
-	return fmt.Sprintf("%g%%", math.Floor(1000*float64(totals.Delivered)/float64(totals.Attempts()))/10)
-}
+func (e endpointView) SuccessRate() string { return web.SuccessRate(e.LastDay.Totals) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const pageRows = 50
@@ -13,28 +14,7 @@ const pageRows = 50
 type endpointsPage struct {
 	Layout
 	Endpoints []endpointView
-	Pager     pager
-}
-
-// pager has the links to the first and the next page. Each is empty if it does not apply.
-type pager struct{ Newest, Older string }
-
-// WithoutOlder is for a page that has its own link to the next one.
-func (p pager) WithoutOlder() pager { return pager{Newest: p.Newest} }
-
-func (req *request) pager(next string) (p pager) {
-	query := req.r.URL.Query()
-	query.Del("done")
-	query.Del("zone")
-	if query.Get("cursor") != "" {
-		query.Del("cursor")
-		p.Newest = (&url.URL{Path: req.r.URL.Path, RawQuery: query.Encode()}).String()
-	}
-	if next != "" {
-		query.Set("cursor", next)
-		p.Older = (&url.URL{Path: req.r.URL.Path, RawQuery: query.Encode()}).String()
-	}
-	return p
+	Pager     web.Pager
 }
 
 func listEndpoints(req *request) error {
@@ -46,7 +26,7 @@ func listEndpoints(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("endpoints", endpointsPage{Layout: req.layout("Endpoints", "endpoints"), Endpoints: views, Pager: req.pager(list.Next)})
+	return req.show("endpoints", endpointsPage{Layout: req.layout("Endpoints", "endpoints"), Endpoints: views, Pager: web.NewPager(req.r.URL, list.Next)})
 }
 
 // EndpointLayout is the data that all of an endpoint's pages share.
@@ -55,7 +35,7 @@ type EndpointLayout struct {
 	Endpoint endpointView
 	Tab      string
 	// Examples are the types that a test can send.
-	Examples []choice
+	Examples []web.Choice
 	// Versions is empty in a read-only session.
 	Versions control.Versions
 	// TypeHints name the endpoint's event types that match nothing.

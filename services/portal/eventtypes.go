@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // CatalogueLayout is the data that the catalogue's pages share.
@@ -14,7 +15,7 @@ type CatalogueLayout struct {
 	Layout
 	// Version is the payload version that is shown. Versions is empty unless there is a choice.
 	Version  string
-	Versions []choice
+	Versions []web.Choice
 	// Name is the type that is shown, if it is only one.
 	Name string
 }
@@ -43,10 +44,10 @@ func summaryOf(t *eventtype.Type) string {
 }
 
 // examples lists the event types that a test can send, with the last test's type selected.
-func (req *request) examples() (choices []choice) {
+func (req *request) examples() (choices []web.Choice) {
 	for _, t := range req.catalogue() {
 		if t.Example != nil {
-			choices = append(choices, choice{Value: t.Name, Label: t.Name, Chosen: t.Name == req.query("example")})
+			choices = append(choices, web.Choice{Value: t.Name, Label: t.Name, Chosen: t.Name == req.query("example")})
 		}
 	}
 	return choices

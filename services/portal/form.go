@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const (
@@ -25,24 +26,19 @@ type formPage struct {
 	Root   string
 	Editor editor
 	// Versions are those that a new endpoint can choose from.
-	Versions []choice
+	Versions []web.Choice
 	// Kinds are those that a new endpoint can choose from.
 	Kinds []kindChoice
 	// Repairs leaves only the credentials in the form.
 	Repairs bool
 	// Known are the types shown as checkboxes. Others are the endpoint's remaining types, shown as text.
-	Known     []choice
+	Known     []web.Choice
 	Others    string
 	TypeHints []string
-	Mistakes  mistakes
+	Mistakes  web.Mistakes
 	// Failure is why the form was not saved, if that is no field's fault.
-	Failure            *failure
+	Failure            *web.Failure
 	DefaultConcurrency int
-}
-
-type choice struct {
-	Value, Label string
-	Chosen       bool
 }
 
 func newEndpoint(req *request) error {
@@ -127,8 +123,8 @@ func savedNotice(f form) string {
 }
 
 // showMistakes gives the form back with the mistakes that were found and those that err reports. It returns any other error.
-func (req *request) showMistakes(f form, found mistakes, err error) error {
-	onlyMistakes := found.add(err)
+func (req *request) showMistakes(f form, found web.Mistakes, err error) error {
+	onlyMistakes := addMistakes(found, err)
 	if stale, ok := errors.AsType[*control.StaleError](err); ok {
 		return req.showConflict(f, found, stale)
 	} else if !onlyMistakes {
@@ -138,7 +134,7 @@ func (req *request) showMistakes(f form, found mistakes, err error) error {
 }
 
 // showConflict shows the stored values beside the typed ones. The visitor has then seen them, so saving again replaces them.
-func (req *request) showConflict(f form, found mistakes, stale *control.StaleError) error {
+func (req *request) showConflict(f form, found web.Mistakes, stale *control.StaleError) error {
 	current := formOf(stale.Current, req.Control.Endpoints.Versions(stale.Current))
 	for _, name := range stale.Fields {
 		found[name] = strings.TrimSpace(found[name] + " This was changed elsewhere while you were editing. Save again to replace:\n" +
@@ -148,7 +144,7 @@ func (req *request) showConflict(f form, found mistakes, stale *control.StaleErr
 	return req.showForm(http.StatusConflict, f, found)
 }
 
-func (req *request) showForm(status int, f form, found mistakes) error {
+func (req *request) showForm(status int, f form, found web.Mistakes) error {
 	if req.link.ReadOnly {
 		return errReadOnly
 	}
@@ -178,12 +174,12 @@ func (req *request) postsSettings() bool {
 }
 
 // giveFormBack shows what was posted, and why it was not saved. It needs neither a session nor the database.
-func (req *request) giveFormBack(why failure) {
+func (req *request) giveFormBack(why web.Failure) {
 	if err := req.readForm(); err != nil {
 		req.showFailure(why)
 		return
 	}
-	if why.status == http.StatusUnauthorized {
+	if why.Status == http.StatusUnauthorized {
 		why.Text, why.Action.NewTab = "Open the portal again in another tab, and then save here.", true
 		if why.Action.Href != "" {
 			why.Text = "Sign in again, and then come back to this form and save."
@@ -192,7 +188,7 @@ func (req *request) giveFormBack(why failure) {
 	why.Text = strings.TrimSpace("What you typed is still in the form. " + why.Text)
 	page := req.formPage(req.postedSettings(), nil)
 	page.Failure = &why
-	req.render(why.status, "form", page)
+	req.render(why.Status, "form", page)
 }
 
 func (req *request) formPage(f form, knownTypes []string) formPage {
@@ -214,9 +210,9 @@ func (req *request) formPage(f form, knownTypes []string) formPage {
 		page.Title, page.Submit = "Repair endpoint", "Repair and pause"
 	}
 	chosen := splitList(f.Values["event_types"])
-	offers := map[bool][]choice{}
+	offers := map[bool][]web.Choice{}
 	for _, name := range knownTypes {
-		offer := choice{Value: name, Chosen: slices.Contains(chosen, name)}
+		offer := web.Choice{Value: name, Chosen: slices.Contains(chosen, name)}
 		if t := req.Control.EventTypes.Catalog.Find(req.link.Tenant, name); t != nil {
 			offer.Label = summaryOf(t)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // formSettings are the settings that the form can have, by their names in the API.
@@ -93,7 +94,7 @@ func (p formPage) IsOpen(settings ...string) bool {
 type field struct {
 	Name, Setting, Label, Value, Placeholder, Help string
 	IsOptional                                     bool
-	Mistake                                        *fieldMistake
+	Mistake                                        *web.Mistake
 }
 
 // Field describes one of the form's fields. Its methods add to the description.
@@ -132,20 +133,20 @@ func (f field) Explained(help string) field {
 
 // kindChoice is a way to receive events, as a new endpoint's form offers it.
 type kindChoice struct {
-	choice
+	web.Choice
 	Help string
 }
 
 func kindChoices(offered []endpoint.Kind, chosen string) (choices []kindChoice) {
 	for _, kind := range offered {
 		texts := kindTexts[kind]
-		choices = append(choices, kindChoice{choice{kind.String(), texts.label, kind.String() == chosen}, texts.help})
+		choices = append(choices, kindChoice{web.Choice{Value: kind.String(), Label: texts.label, Chosen: kind.String() == chosen}, texts.help})
 	}
 	return choices
 }
 
 // Mechanisms are the choices of a Kafka login.
-func (p formPage) Mechanisms() []choice {
+func (p formPage) Mechanisms() []web.Choice {
 	chosen := p.Form.Values["kafka_sasl_mechanism"]
-	return append([]choice{{Label: "None", Chosen: chosen == ""}}, choicesOf(saslMechanisms, chosen)...)
+	return append([]web.Choice{{Label: "None", Chosen: chosen == ""}}, choicesOf(saslMechanisms, chosen)...)
 }

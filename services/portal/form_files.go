@@ -5,6 +5,8 @@ import (
 	"io"
 	"mime/multipart"
 	"unicode/utf8"
+
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const notPEM = "That file is not PEM, which is plain text with a -----BEGIN line. " +
@@ -43,8 +45,8 @@ func readText(upload *multipart.FileHeader) (text string, isText bool) {
 	return string(content), err == nil && utf8.Valid(content) && len(content) > 0 && bytes.IndexByte(content, 0) < 0
 }
 
-func (f form) fileMistakes() mistakes {
-	found := mistakes{}
+func (f form) fileMistakes() web.Mistakes {
+	found := web.Mistakes{}
 	for _, field := range f.refusedFiles {
 		found[field] = notPEM
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // ticked is the value of a box that has a tick, and of a _saved field.
@@ -78,7 +79,7 @@ func (f form) isBlank(setting string) bool {
 }
 
 // readBatch takes an empty number of events to mean no batches, unless that would ignore what was just typed beside it.
-func (f form) readBatch(found mistakes) *control.BatchSettings {
+func (f form) readBatch(found web.Mistakes) *control.BatchSettings {
 	if f.trimmed("batch_max_events") == "" {
 		if !f.isBlank("batch") && f.Values["batch_saved"] == "" {
 			found["batch_max_events"] = "Needed for batches. To go without them, empty the other two fields."

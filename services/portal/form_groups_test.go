@@ -13,10 +13,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // editOf is what a browser saves after typing into an endpoint's form.
-func editOf(e *control.Endpoint, typed map[string]string) (control.Edit, mistakes) {
+func editOf(e *control.Endpoint, typed map[string]string) (control.Edit, web.Mistakes) {
 	shown, posted := formOf(e, control.Versions{}), url.Values{}
 	maps.Copy(shown.Values, typed)
 	for _, name := range formSettings {

@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // form is an endpoint's settings as a person types them.
@@ -134,7 +135,7 @@ func (f form) url() string {
 func (f form) hasTransform() bool { return strings.TrimSpace(f.Values["transform"]) != "" }
 
 // edit returns the changed settings that can be read, and the mistakes in the other changed ones.
-func (f form) edit() (control.Edit, mistakes) {
+func (f form) edit() (control.Edit, web.Mistakes) {
 	edit, found := control.Edit{Seen: control.Versions{}}, f.fileMistakes()
 	for _, name := range formSettings {
 		if !f.changed(name) {
@@ -150,7 +151,7 @@ func (f form) edit() (control.Edit, mistakes) {
 }
 
 // editOrWarn is edit, but holds back the first save that leaves a chat service's URL without a transform.
-func (f *form) editOrWarn() (control.Edit, mistakes) {
+func (f *form) editOrWarn() (control.Edit, web.Mistakes) {
 	edit, found := f.edit()
 	if preset := presetFor(f.url()); preset != nil && !f.hasTransform() && f.changed("url", "transform") && f.Warned != preset.Service {
 		f.Warned, edit.DryRun = preset.Service, true
@@ -159,7 +160,7 @@ func (f *form) editOrWarn() (control.Edit, mistakes) {
 	return edit, found
 }
 
-func (f form) read(into *control.Settings, name string, found mistakes) {
+func (f form) read(into *control.Settings, name string, found web.Mistakes) {
 	switch name {
 	case "batch":
 		into.Batch = f.readBatch(found)
@@ -203,7 +204,7 @@ func readField(into *control.Settings, name, text string) (mistake string) {
 	case "headers":
 		headers, err := credentials.ParseHeaders(text)
 		if err != nil {
-			return sentence(err.Error())
+			return web.Sentence(err.Error())
 		}
 		into.Headers = &headers
 	case "max_concurrency":

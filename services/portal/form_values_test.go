@@ -11,7 +11,6 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const recentRows = 5
@@ -21,7 +22,7 @@ type endpointPage struct {
 	// Deferred, if set, is where to get the cause and the recovery steps, which would have held up the page. The script loads them, or the
 	// visitor follows a link.
 	Deferred string
-	Charts   charts
+	Charts   web.Charts
 	Recent   deliveryTable
 	// Keys are the first of an ordered endpoint's waiting keys.
 	Keys storage.List[control.WaitingKey]
@@ -59,7 +60,7 @@ func (req *request) showOverview(pullToken string) error {
 		return err
 	})
 	reads.Go(func() (err error) {
-		page.Charts, err = req.charts(e)
+		page.Charts, err = web.EndpointCharts(req.ctx, req.Control.Deliveries, e, req.r.URL.Query())
 		return err
 	})
 	if err := req.completeOverview(&page, e, &reads, quick); err != nil {

@@ -3,13 +3,14 @@
 package portal
 
 import (
-	"cmp"
+	"embed"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // Prefix begins every path of the portal.
@@ -18,13 +19,19 @@ const Prefix = "/portal/"
 // Config is what the portal needs.
 type Config struct {
 	Control *control.Operations
-	Brand   Brand
+	Brand   web.Brand
 	// LoginURL, if set, is where a visitor without a valid link is sent.
 	LoginURL *url.URL
 	// FrameAncestors are the origins that may show the portal in a frame.
 	FrameAncestors []string
 	Log            *slog.Logger
 }
+
+//go:embed templates assets snippets
+var files embed.FS
+
+// The path of the assets cannot collide with a tenant's, because tenant names begin with a letter or a digit.
+var site = &web.Site{Name: "portal", AssetsPrefix: Prefix + "_/", Files: files}
 
 type portal struct{ Config }
 
@@ -86,29 +93,9 @@ func Handler(config Config) http.Handler {
 
 	all := http.NewServeMux()
 	all.Handle(Prefix, mux)
-	all.Handle(assetsPrefix, p.assets())
-	return p.protect(all)
-}
-
-// protect rejects cross-site form posts, and sets the security headers of every response.
-func (p *portal) protect(next http.Handler) http.Handler {
-	origins := http.NewCrossOriginProtection()
-	// A proxy may have changed the Host that an older browser's Origin is compared with.
-	_ = origins.AddTrustedOrigin(p.Control.Links.PublicURL) // It was validated at startup.
-	origins.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p.newRequest(w, r).showFailure(newFailure(http.StatusForbidden, "That request was refused", "It came from another site."))
-	}))
-	guarded, policy := origins.Handler(next), p.contentPolicy()
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Referrer-Policy", "same-origin")
-		w.Header().Set("Cache-Control", "no-store")
-		guarded.ServeHTTP(w, r)
+	all.Handle(site.AssetsPrefix, site.Assets(p.Brand))
+	return web.Protect(all, web.Protection{
+		Origin: p.Control.Links.PublicURL, FrameAncestors: p.FrameAncestors,
+		Refuse: func(w http.ResponseWriter, r *http.Request, f web.Failure) { p.newRequest(w, r).showFailure(f) },
 	})
-}
-
-func (p *portal) contentPolicy() string {
-	return "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; " +
-		"form-action 'self'; frame-ancestors " + cmp.Or(strings.Join(p.FrameAncestors, " "), "'none'")
 }

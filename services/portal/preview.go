@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // intentPreset is the intent of the button that fills in a preset.
@@ -119,7 +120,7 @@ func (req *request) preview(f form, sample string) (preview, error) {
 	}
 	p := preview{Input: showJSON(inputOf(made.Event)), Result: showJSON(made.Body), Version: made.Event.GetPayloadVersion()}
 	if made.Error != "" {
-		p.Problem = sentence(made.Error)
+		p.Problem = web.Sentence(made.Error)
 	}
 	// A conversion's place is in the operator's expression.
 	if at := position.FindStringSubmatch(made.Error); at != nil && !made.ConversionFailed {
@@ -149,7 +150,7 @@ func whyNoPreview(err error) (string, error) {
 	case errors.Is(err, control.ErrTooManyPreviews):
 		return "There were too many previews at once. Press Preview in a moment.", nil
 	case control.Mistakes(err) != nil:
-		return sentence(control.Mistakes(err)[0].Cause), nil
+		return web.Sentence(control.Mistakes(err)[0].Cause), nil
 	}
 	return "", err
 }

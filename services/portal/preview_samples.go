@@ -12,6 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // samples are the events on which a transform can be previewed.
 type samples struct {
-	Recent, Examples []choice
+	Recent, Examples []web.Choice
 	Chosen           string
 	// behind has, by type, whether the latest event is in an older payload version than the form's.
 	behind map[string]bool
@@ -38,11 +39,11 @@ func readSample(sample string) (deliveryID, eventType string) {
 // samples chooses the one that the visitor asked for, or else the first of a subscribed type that can be had in the payload version.
 func (req *request) samples(subscribed endpoint.Subscription, version string) (samples, error) {
 	s := samples{Chosen: req.r.FormValue("sample"), behind: map[string]bool{}}
-	offer := func(into *[]choice, value, label string, fits bool) {
+	offer := func(into *[]web.Choice, value, label string, fits bool) {
 		if s.Chosen == "" && fits {
 			s.Chosen = value
 		}
-		*into = append(*into, choice{Value: value, Label: label, Chosen: value == s.Chosen})
+		*into = append(*into, web.Choice{Value: value, Label: label, Chosen: value == s.Chosen})
 	}
 	recent, err := req.recentEvents()
 	for _, d := range recent {
@@ -52,7 +53,7 @@ func (req *request) samples(subscribed endpoint.Subscription, version string) (s
 		}
 		offer(&s.Recent, d.State.GetId(), name+" · "+d.Event.GetId(), subscribed.Matches(name) && !isOlder)
 	}
-	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c choice) bool { return c.Chosen }) {
+	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c web.Choice) bool { return c.Chosen }) {
 		offer(&s.Recent, id, "The event of delivery "+id, false)
 	}
 	for _, example := range req.examples() {

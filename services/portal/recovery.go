@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // recoveryResultTTL is how long a finished recovery stays on its endpoint's page. It stays longer while its replays wait.
@@ -33,26 +34,26 @@ func (s recoverySteps) RetryCountIsCapped() bool { return s.AwaitingRetry >= con
 func (s recoverySteps) RetriedAtOnce() int64 { return min(s.AwaitingRetry, control.MaxRetriedAtOnce) }
 
 // JobBadge gives the job's box its tone and title. The tone is good only if nothing is left to replay or to retry.
-func (s recoverySteps) JobBadge() badge {
+func (s recoverySteps) JobBadge() web.Badge {
 	switch {
 	case s.Running():
-		return badge{"idle", "Replaying missed events"}
+		return web.Idle("Replaying missed events")
 	case s.Job.Status == controldb.JobCancelled:
-		return badge{"warn", "Replay cancelled"}
+		return web.Warn("Replay cancelled")
 	case s.Job.Status == controldb.JobStopped:
-		return badge{"warn", "Replay stopped, because the endpoint was disabled"}
+		return web.Warn("Replay stopped, because the endpoint was disabled")
 	case s.Job.Replayed == 0:
-		return badge{"idle", "There was nothing to replay"}
+		return web.Idle("There was nothing to replay")
 	case s.Outcome == nil:
-		return badge{"idle", "All replays are queued or sent"}
+		return web.Idle("All replays are queued or sent")
 	case s.Outcome.Waiting > 0:
-		return badge{"warn", "Some replays still wait"}
+		return web.Warn("Some replays still wait")
 	case s.Outcome.Failed > 0:
-		return badge{"bad", "Replay finished with failures"}
+		return web.Bad("Replay finished with failures")
 	case s.AwaitingRetry > 0 || s.Missed.Count > 0:
-		return badge{"warn", "Replay finished, but other events have not arrived"}
+		return web.Warn("Replay finished, but other events have not arrived")
 	}
-	return badge{"good", "Replay finished, and every replay has arrived"}
+	return web.Good("Replay finished, and every replay has arrived")
 }
 
 // recoverySteps reads the log again if retries ended meanwhile. The page would show them both as waiting and as ended.
@@ -90,7 +91,7 @@ func (req *request) readRecoverySteps(e *control.Endpoint) (s recoverySteps, err
 }
 
 func recoverEndpoint(req *request) error {
-	since, err := parseTime("since", req.r.PostFormValue("since"))
+	since, err := web.ParseTime("since", req.r.PostFormValue("since"))
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func cancelRecovery(req *request) error {
 }
 
 func retryWaiting(req *request) error {
-	asOf, err := parseTime("as_of", req.r.PostFormValue("as_of"))
+	asOf, err := web.ParseTime("as_of", req.r.PostFormValue("as_of"))
 	if err != nil {
 		return err
 	}

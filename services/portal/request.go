@@ -1,11 +1,11 @@
 package portal
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // request is one HTTP request to the portal. Only its link decides which tenant's data it may access.
@@ -24,7 +24,7 @@ func (p *portal) newRequest(w http.ResponseWriter, r *http.Request) *request {
 // Layout is the data of layout.html, which surrounds every page.
 type Layout struct {
 	Title, Section string
-	Brand          Brand
+	Brand          web.Brand
 	// Tenant is empty without a session.
 	Tenant   string
 	Base     string
@@ -101,13 +101,5 @@ func (req *request) show(name string, data page) error {
 }
 
 func (req *request) render(status int, name string, data page) {
-	var html bytes.Buffer
-	if err := templates()[name].Execute(&html, data); err != nil {
-		req.Log.Error("cannot render a portal page", "page", name, "error", err)
-		http.Error(req.w, "This page cannot be shown.", http.StatusInternalServerError)
-		return
-	}
-	req.w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	req.w.WriteHeader(status)
-	_, _ = html.WriteTo(req.w)
+	site.Render(req.w, status, name, data, req.Log)
 }

@@ -68,7 +68,7 @@ func scheduleOf(rules *profile.Profile) []scheduleStep {
 func snippetsOf(rules *profile.Profile) []snippet {
 	header := strings.ToLower(rules.HeaderPrefix) + "-signature"
 	code := func(extension string) string {
-		return strings.ReplaceAll(string(mustRead("snippets/"+string(rules.Signature)+extension)), "signature_header", header)
+		return strings.ReplaceAll(string(site.MustRead("snippets/"+string(rules.Signature)+extension)), "signature_header", header)
 	}
 	return []snippet{{"Node.js", code(".mjs")}, {"Python", code(".py")}}
 }

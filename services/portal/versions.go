@@ -8,13 +8,14 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // versionPage shows what moving an endpoint to a payload version changes, and has the form that moves it.
 type versionPage struct {
 	EndpointLayout
 	To      string
-	Choices []choice
+	Choices []web.Choice
 	// Back is set if To is older than the endpoint's version.
 	Back bool
 	// Between are the versions whose news the endpoint would get, or lose.
@@ -25,7 +26,7 @@ type versionPage struct {
 	Behind   []string
 	Form     form
 	Editor   editor
-	Mistakes mistakes
+	Mistakes web.Mistakes
 }
 
 // breakage is a problem that the form's filter or transform would have with some event types.
@@ -42,10 +43,10 @@ type typeChange struct {
 func (req *request) versions() *version.List { return req.Control.EventTypes.Versions }
 
 // versionChoices is empty unless there is more than one version.
-func (req *request) versionChoices(chosen string) (choices []choice) {
+func (req *request) versionChoices(chosen string) (choices []web.Choice) {
 	if names := req.versions().Names(); len(names) > 1 {
 		for _, name := range names {
-			choices = append(choices, choice{Value: name, Label: name, Chosen: name == chosen})
+			choices = append(choices, web.Choice{Value: name, Label: name, Chosen: name == chosen})
 		}
 		choices[len(names)-1].Label += " (newest)"
 	}
@@ -129,7 +130,7 @@ func breakagesOf(change control.VersionChange) (all []breakage) {
 	return all
 }
 
-func (req *request) showVersionForm(status int, f form, found mistakes) error {
+func (req *request) showVersionForm(status int, f form, found web.Mistakes) error {
 	e, change, err := req.tryVersion(&f)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // overviewKeys is how many waiting keys an endpoint's overview lists.
@@ -13,7 +14,7 @@ const overviewKeys = 10
 type waitingKeysPage struct {
 	EndpointLayout
 	Keys  storage.List[control.WaitingKey]
-	Pager pager
+	Pager web.Pager
 }
 
 func listWaitingKeys(req *request) error {
@@ -25,7 +26,7 @@ func listWaitingKeys(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.show("waiting_keys", waitingKeysPage{EndpointLayout: layout, Keys: keys, Pager: req.pager(keys.Next)})
+	return req.show("waiting_keys", waitingKeysPage{EndpointLayout: layout, Keys: keys, Pager: web.NewPager(req.r.URL, keys.Next)})
 }
 
 type giveUpPage struct {

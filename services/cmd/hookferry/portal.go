@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hookferry/hookferry/services/internal/web"
 	"github.com/hookferry/hookferry/services/portal"
 )
 
@@ -36,7 +37,7 @@ func (f *portalFlags) config() (config portal.Config, err error) {
 	if config.LoginURL, err = parseLoginURL(f.PortalLoginURL); err != nil {
 		return config, err
 	}
-	config.Brand, err = portal.NewBrand(f.PortalName, f.PortalColor, f.PortalLogo)
+	config.Brand, err = web.NewBrand(f.PortalName, f.PortalColor, f.PortalLogo)
 	return config, err
 }
 

@@ -79,3 +79,9 @@ function takeUpDrafts() {
     }
   }
 }
+
+hooks.posted.push((form, { redirected }) => {
+  if (redirected && form.hasAttribute("data-draft")) keepsDraft = false;
+});
+// A new tab does not share a frame's session. So sign in within the frame, if the draft can survive that.
+hooks.failureLink.push((link) => window !== top && drafts && link.removeAttribute("target"));

@@ -100,3 +100,7 @@ document.addEventListener("click", (event) => {
 
 // The server makes no preview for an editor that is closed.
 document.addEventListener("toggle", ({ target }) => target.matches("#transform-editor[open]:not(:has(#preview > *))") && refreshPreview(), true);
+
+hooks.prepare.push(preparePreview);
+// The form goes once its post is answered, and a preview of it must not reach the page that follows.
+hooks.posted.push(() => endPreview(false));

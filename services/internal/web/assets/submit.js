@@ -26,12 +26,10 @@ document.addEventListener("submit", async (event) => {
   const failure = !response.redirected && failureOf(response);
   if (failure) return showFailure(failure, form);
 
-  // The form goes now, and a preview of it must not reach the page that follows.
-  endPreview(false);
+  for (const hook of hooks.posted) hook(form, response);
   if (response.redirected) {
-    results.set(action + body, keepList(response.url));
-    if (form.hasAttribute("data-draft")) keepsDraft = false;
-    location.assign(keepList(response.url));
+    results.set(action + body, response.url);
+    location.assign(response.url);
   } else {
     showPage(response.page);
   }
@@ -55,8 +53,7 @@ function showFailure({ title, text, links, unanswered }, form) {
   } else if (unanswered) {
     [title, text] = ["No answer came", "Your request may still be carried out. If it is, this page will show it."];
   }
-  // A new tab does not share a frame's session. So sign in within the frame, if the draft can survive that.
-  if (window !== top && drafts) links.forEach((link) => link.removeAttribute("target"));
+  for (const hook of hooks.failureLink) links.forEach(hook);
   const dismiss = newButton("Dismiss", () => document.getElementById("failure").remove());
   showBanner("failure", "bad", title, text, ...links, dismiss).focus();
 }

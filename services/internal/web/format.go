@@ -1,3 +1,4 @@
+<<<<<<< Updated upstream
 package portal
 
 import (
@@ -6,11 +7,21 @@ import (
 	"html/template"
 	"strings"
 	"sync"
+=======
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+	"strings"
+>>>>>>> Stashed changes
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+<<<<<<< Updated upstream
 )
 
 //go:embed templates assets snippets
@@ -45,6 +56,12 @@ func parsePages(names ...string) map[string]*template.Template {
 	return pages
 }
 
+=======
+
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+)
+
+>>>>>>> Stashed changes
 // timeTag writes a time in UTC. The page's script rewrites it, in the given style, in the viewer's zone.
 func timeTag(style string) func(time.Time) template.HTML {
 	return func(t time.Time) template.HTML {
@@ -59,8 +76,13 @@ func formatISO(t time.Time) string {
 	return t.UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
+<<<<<<< Updated upstream
 // formatDuration writes a duration such as "5 min 10 s" or "5 d".
 func formatDuration(d time.Duration) string {
+=======
+// Duration writes a duration such as "5 min 10 s" or "5 d".
+func Duration(d time.Duration) string {
+>>>>>>> Stashed changes
 	var parts []string
 	for _, unit := range []struct {
 		size time.Duration
@@ -73,8 +95,13 @@ func formatDuration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
+<<<<<<< Updated upstream
 // formatMillis writes a response time.
 func formatMillis(d time.Duration) string {
+=======
+// Millis writes a response time.
+func Millis(d time.Duration) string {
+>>>>>>> Stashed changes
 	switch {
 	case d < time.Millisecond:
 		return "<1\u00a0ms"
@@ -84,8 +111,32 @@ func formatMillis(d time.Duration) string {
 	return fmt.Sprintf("%.1f\u00a0s", d.Seconds())
 }
 
+<<<<<<< Updated upstream
 // sentence capitalizes an error's text and ends it with a full stop.
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }
+=======
+// Sentence capitalizes an error's text and ends it with a full stop.
+func Sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+// SuccessRate rounds down, so that 100% means no failure at all.
+func SuccessRate(totals deliverylog.Totals) string {
+	if totals.Attempts() == 0 {
+		return "–"
+	}
+	return fmt.Sprintf("%g%%", math.Floor(1000*float64(totals.Delivered)/float64(totals.Attempts()))/10)
+}
+
+// Count writes a number with its noun, such as "1 delivery" or "1,200 deliveries".
+func Count[N int | int64](n N, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return humanize.Comma(int64(n)) + " " + many
+}
+>>>>>>> Stashed changes

@@ -1,8 +1,10 @@
-package portal
+package web
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"net/url"
 	"slices"
 	"time"
 
@@ -12,9 +14,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-type charts struct {
-	Window  window
-	Windows []window
+// Charts show the attempts of a window of time.
+type Charts struct {
+	Window  Window
+	Windows []Window
 	// Zone names the time zone whose days the columns follow. It is empty if they are hours or minutes.
 	Zone  string
 	Total deliverylog.Totals
@@ -43,24 +46,28 @@ type bar struct {
 	Y, Height float64
 }
 
-func (c charts) SuccessRate() string { return successRate(c.Total) }
-func (c charts) Mean() time.Duration { return mean(c.Total) }
+func (c Charts) SuccessRate() string { return SuccessRate(c.Total) }
+func (c Charts) Mean() time.Duration { return mean(c.Total) }
 
 func mean(totals deliverylog.Totals) time.Duration {
 	return totals.Duration / time.Duration(max(totals.Attempts(), 1))
 }
 
-func (req *request) charts(e *control.Endpoint) (charts, error) {
-	chosen := windows[max(slices.IndexFunc(windows, func(w window) bool { return w.Name == req.query("window") }), 0)]
+// History returns the totals of the periods that begin at starts, added up from the log's totals of length span.
+type History func(span time.Duration, starts []time.Time) ([]control.Period, error)
+
+// NewCharts draws the window and zone that the query names. With an error, the charts have only their windows.
+func NewCharts(query url.Values, history History) (Charts, error) {
+	chosen := windows[max(slices.IndexFunc(windows, func(w Window) bool { return w.Name == query.Get("window") }), 0)]
 	zone := time.UTC
 	if chosen.followsDays() {
-		zone = zoneNamed(req.query("zone"))
+		zone = zoneNamed(query.Get("zone"))
 	}
-	periods, err := req.Control.Deliveries.History(req.ctx, e, chosen.span(), chosen.starts(time.Now().In(zone)))
+	periods, err := history(chosen.span(), chosen.starts(time.Now().In(zone)))
 	if err != nil {
-		return charts{Window: chosen, Windows: windows}, err
+		return Charts{Window: chosen, Windows: windows}, err
 	}
-	c := charts{Window: chosen, Windows: windows, Attempts: attemptsChart(periods), Speed: speedChart(periods)}
+	c := Charts{Window: chosen, Windows: windows, Attempts: attemptsChart(periods), Speed: speedChart(periods)}
 	if chosen.followsDays() {
 		c.Zone = zone.String()
 	}
@@ -68,8 +75,15 @@ func (req *request) charts(e *control.Endpoint) (charts, error) {
 		c.Total = c.Total.Plus(period.Totals)
 	}
 	c.Attempts.Label = fmt.Sprintf("Attempts in the last %s: %d delivered, %d failed", chosen.Name, c.Total.Delivered, c.Total.Failed)
-	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, formatMillis(c.Mean()))
+	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, Millis(c.Mean()))
 	return c, nil
+}
+
+// EndpointCharts draws one endpoint's attempts.
+func EndpointCharts(ctx context.Context, deliveries *control.Deliveries, e *control.Endpoint, query url.Values) (Charts, error) {
+	return NewCharts(query, func(span time.Duration, starts []time.Time) ([]control.Period, error) {
+		return deliveries.History(ctx, e, span, starts)
+	})
 }
 
 func attemptsChart(periods []control.Period) chart {
@@ -83,12 +97,12 @@ func attemptsChart(periods []control.Period) chart {
 
 func speedChart(periods []control.Period) chart {
 	top := time.Duration(axisMax(periods, func(t deliverylog.Totals) int64 { return mean(t).Milliseconds() + 1 })) * time.Millisecond
-	return newChart(periods, formatMillis(top), formatMillis(top/2), func(t deliverylog.Totals) (string, []bar) {
+	return newChart(periods, Millis(top), Millis(top/2), func(t deliverylog.Totals) (string, []bar) {
 		if t.Attempts() == 0 {
 			return "no attempts", nil
 		}
 		height := barHeight(int64(max(mean(t), 1)), int64(top))
-		return fmt.Sprintf("%s on average, %s at most", formatMillis(mean(t)), formatMillis(t.MaxDuration)), []bar{{"brand", 100 - height, height}}
+		return fmt.Sprintf("%s on average, %s at most", Millis(mean(t)), Millis(t.MaxDuration)), []bar{{"brand", 100 - height, height}}
 	})
 }
 

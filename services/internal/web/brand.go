@@ -1,3 +1,4 @@
+<<<<<<< Updated upstream
 package portal
 
 import (
@@ -8,11 +9,20 @@ import (
 	"math"
 	"mime"
 	"net/http"
+=======
+package web
+
+import (
+	"fmt"
+	"math"
+	"mime"
+>>>>>>> Stashed changes
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+<<<<<<< Updated upstream
 	"time"
 )
 
@@ -20,6 +30,11 @@ import (
 const assetsPrefix = Prefix + "_/"
 
 // Brand is how the operator's portal looks.
+=======
+)
+
+// Brand is how a site looks.
+>>>>>>> Stashed changes
 type Brand struct {
 	Name string
 	// color is six hexadecimal digits.
@@ -30,6 +45,12 @@ type Brand struct {
 
 var hexColor = regexp.MustCompile(`^#?([0-9a-fA-F]{6})$`)
 
+<<<<<<< Updated upstream
+=======
+// OwnBrand is Hookferry's.
+var OwnBrand = Brand{Name: "Hookferry", color: "0f766e"}
+
+>>>>>>> Stashed changes
 // NewBrand takes a colour such as #0f766e, and the path of an image or "".
 func NewBrand(name, color, logoPath string) (Brand, error) {
 	digits := hexColor.FindStringSubmatch(color)
@@ -62,6 +83,7 @@ func (b Brand) textColor() string {
 	}
 	return "fff"
 }
+<<<<<<< Updated upstream
 
 func assetURL(name string) string { return assetsPrefix + name }
 
@@ -104,3 +126,5 @@ func mustRead(name string) []byte {
 	}
 	return content
 }
+=======
+>>>>>>> Stashed changes

@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"slices"
@@ -6,14 +6,14 @@ import (
 	_ "time/tzdata" // Browsers name zones that the host may not have.
 )
 
-// window is a time range that the charts can show.
-type window struct {
+// Window is a time range that the charts can show.
+type Window struct {
 	Name, Label string
 	period      time.Duration
 	periods     int
 }
 
-var windows = []window{
+var windows = []Window{
 	{"hour", "Hour", time.Minute, 60},
 	{"day", "Day", time.Hour, 24},
 	{"week", "Week", 6 * time.Hour, 28},
@@ -21,13 +21,13 @@ var windows = []window{
 }
 
 // span is the length of the log's totals that a period adds up.
-func (w window) span() time.Duration { return min(w.period, time.Hour) }
+func (w Window) span() time.Duration { return min(w.period, time.Hour) }
 
-func (w window) followsDays() bool { return w.period > time.Hour }
+func (w Window) followsDays() bool { return w.period > time.Hour }
 
 // starts returns when each period begins, oldest first. Periods follow the clock in now's zone, so a day may have 23 or 25 hours.
 // Where the zone's offset is not whole hours, a day begins with the first of the log's hours that begins in it.
-func (w window) starts(now time.Time) []time.Time {
+func (w Window) starts(now time.Time) []time.Time {
 	starts := make([]time.Time, 0, w.periods)
 	for at := now.Truncate(w.span()); len(starts) < w.periods; at = at.Add(-w.span()) {
 		if !w.periodOf(at).Equal(w.periodOf(at.Add(-w.span()))) {
@@ -39,7 +39,7 @@ func (w window) starts(now time.Time) []time.Time {
 }
 
 // periodOf is the same for all times in one period.
-func (w window) periodOf(t time.Time) time.Time {
+func (w Window) periodOf(t time.Time) time.Time {
 	_, offset := t.Zone()
 	return t.Add(time.Duration(offset) * time.Second).Truncate(w.period)
 }

@@ -1,5 +1,18 @@
-// The pages work without script. The files of this folder are served as one, in the order that assets.go gives.
+// The pages work without script. A site's scripts are served as one file: those of this folder in the order that assets.go gives, then its own.
 "use strict";
+
+// A site's own scripts add to these.
+const hooks = {
+  // prepare adapts a page, or a part of one, from the server.
+  prepare: [],
+  // posted learns that a form's post was answered, and may change the address that it leads to.
+  posted: [],
+  // failureLink adapts a link in the message about a post that failed.
+  failureLink: [],
+};
+
+// The layout names the site, and what to say once its session has ended.
+const { site, expired } = document.body.dataset;
 
 const main = () => document.getElementById("main");
 
@@ -31,16 +44,16 @@ async function load(url, options) {
   }
 }
 
-// lacksSession takes the response for a page, which is redirected only to the operator's login.
+// lacksSession takes the response for a page, which is redirected only to a login.
 const lacksSession = ({ redirected, status }) => redirected || status === 401;
 
-// failureOf says why a request failed. It is null if the response is an ordinary page of the portal.
+// failureOf says why a request failed. It is null if the response is an ordinary page.
 function failureOf({ page, redirected }) {
   const told = page.getElementById("failure");
   if (told) return { title: told.querySelector("h1, h2").textContent, text: told.querySelector("p").textContent, links: [...told.querySelectorAll("a")] };
   if (page.getElementById("announcer")) return null;
-  if (redirected) return { title: "Your link has expired", text: "Sign in again to go on.", links: [] };
-  return { title: "The portal did not answer", text: "Check your connection, and try again.", links: [], unanswered: true };
+  if (redirected) return { title: expired, text: "Sign in again to go on.", links: [] };
+  return { title: `The ${site} did not answer`, text: "Check your connection, and try again.", links: [], unanswered: true };
 }
 
 document.addEventListener("click", async (event) => {

@@ -19,18 +19,10 @@ function showStale(title) {
   showBanner("stale", "warn", title, `This page is out of date. It shows how things were on ${since}.`, newButton("Reload", () => location.reload()));
 }
 
-// keepList hands the list that the visitor came from on to another delivery's page, such as a replay's.
-function keepList(address) {
-  const [url, list] = [new URL(address), liveAddress.searchParams.get("list")];
-  if (list && /\/deliveries\/\w+$/.test(url.pathname)) url.searchParams.set("list", list);
-  return url.href;
-}
-
 // prepare adapts a page from the server to this browser.
 function prepare(page) {
   localize(page);
-  preparePreview(page);
-  for (const link of page.querySelectorAll("a[href*='/deliveries/']")) link.href = keepList(new URL(link.getAttribute("href"), location));
+  for (const hook of hooks.prepare) hook(page);
 }
 
 // A region with data-source is slow to make, so the page has only its outline. It is loaded from that address, at its own pace.
@@ -57,7 +49,7 @@ function update(page) {
 const isWanted = () => !document.hidden && document.getElementById("live")?.checked !== false;
 
 async function refresh(address) {
-  const late = setTimeout(() => isWanted() && showStale("The portal is slow to answer"), lateAfter);
+  const late = setTimeout(() => isWanted() && showStale(`The ${site} is slow to answer`), lateAfter);
   const response = await load(address, { redirect: "manual", signal: AbortSignal.timeout(giveUpAfter) });
   clearTimeout(late);
   if (!isWanted()) return;
@@ -95,4 +87,20 @@ async function keepRefreshing() {
     localizeTimes(document);
     if (document.querySelector("[data-live]") && isWanted()) await refresh(liveAddress);
   }
+}
+
+// startPage is for a site's last script to call, once the hooks are in place.
+function startPage() {
+  prepare(document);
+  document.getElementById("zone").textContent = zone.replaceAll("_", " ");
+  // Back may bring a page out of the browser's memory, with old rows and with filters that were never applied to them.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+// goLive drops the notice from the URL, so that a reload or a bookmark does not show it again, and starts the refreshes.
+function goLive() {
+  const address = new URL(location);
+  address.searchParams.delete("done");
+  history.replaceState(null, "", address);
+  keepRefreshing();
 }
