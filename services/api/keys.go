@@ -14,7 +14,7 @@ const keysPath = "/v1/keys"
 // NewKey is the body of a create.
 type NewKey struct {
 	Name   string   `json:"name" minLength:"1" doc:"The audit trail shows it."`
-	Scopes []string `json:"scopes" enum:"admin,read,publish" minItems:"1" uniqueItems:"true" nullable:"false"`
+	Scopes []string `json:"scopes" enum:"admin,support,read,publish" minItems:"1" uniqueItems:"true" nullable:"false"`
 	Tenant *string  `json:"tenant,omitempty" minLength:"1" doc:"The one tenant that the key is for. All if absent."`
 }
 

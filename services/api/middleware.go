@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +71,7 @@ func (s *server) authenticate(w http.ResponseWriter, r *http.Request) *http.Requ
 		s.problemFor(ctx, "authenticate", err).write(w)
 		return nil
 	}
-	principal := control.Principal{ID: key.ID, Name: key.Name, Role: control.Operator, SeesCredentials: slices.Contains(key.Scopes, scopeAdmin)}
+	principal := control.Staff(key.ID, key.Name, key.Scopes)
 	return r.WithContext(control.WithPrincipal(context.WithValue(ctx, keyContextKey{}, key), principal))
 }
 

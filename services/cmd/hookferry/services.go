@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/api"
+	"github.com/hookferry/hookferry/services/console"
 	"github.com/hookferry/hookferry/services/fanout"
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/control/status"
@@ -91,6 +92,7 @@ func (n *node) runAPI(ctx context.Context, endpoints *endpointcache.Cache) error
 	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
+	mux.Handle(console.Prefix, console.Handler(console.Config{Control: operations, Status: statusReader, Key: n.APIKey, Log: n.log}))
 	routes := api.Handler(api.Config{Control: operations, Status: statusReader, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log})
 	mux.Handle("/", routes)
 

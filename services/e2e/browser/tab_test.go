@@ -56,7 +56,7 @@ func attach(ctx context.Context, t *testing.T, options ...chromedp.ContextOption
 	watching.Go(func() {
 		for message, err := range messages {
 			// Chromium also reports each page that is meant to have a 4xx status.
-			refusal := message.Source == "network" && strings.Contains(message.Text, "status of 4") && !strings.Contains(message.URL, "/portal/_/")
+			refusal := message.Source == "network" && strings.Contains(message.Text, "status of 4") && !strings.Contains(message.URL, "/_/")
 			if expected := refusal || message.Source == "network" && outage.Load(); err == nil && !expected {
 				assert.Fail(t, "the console has a message", "%s at %s", message, message.URL)
 			}

@@ -30,10 +30,14 @@ type Operations struct {
 	EventTypes  *EventTypes
 	Keys        *Keys
 	Links       *Links
+	Overview    *Overview
 	Payloads    *Payloads
 	Pulls       *Pulls
 	Recoveries  *Recoveries
 	Repairs     *Repairs
+	Search      *Search
+	Sessions    *Sessions
+	Stories     *Stories
 	Tenants     *Tenants
 
 	maxReadTime time.Duration
@@ -77,7 +81,7 @@ func New(c Config) *Operations {
 	}
 	eventTypes := &EventTypes{Catalog: c.Catalog, Versions: c.Versions, deliveryLog: c.Store.Log}
 	pulls := newPulls(c, endpoints)
-	return &Operations{
+	ops := &Operations{
 		Audit:       audit,
 		DeadLetters: deadLetters,
 		Deliveries: &Deliveries{
@@ -99,4 +103,6 @@ func New(c Config) *Operations {
 		Tenants:     &Tenants{erasures: c.Store.Erasures, endpoints: endpoints},
 		maxReadTime: c.MaxReadTime,
 	}
+	ops.Overview, ops.Search, ops.Sessions, ops.Stories = newOverview(c, ops), newSearch(c, ops), newSessions(c, ops), newStories(c, ops)
+	return ops
 }

@@ -64,6 +64,8 @@ const (
 type Principal struct {
 	ID, Name string
 	Role     Role
+	// Scopes are those of a key or of a person in the console. Partners and jobs have none.
+	Scopes []Scope
 	// SeesCredentials is set for an admin key and for a portal link that is not read-only. Only they are shown whole URLs,
 	// fresh signatures and dead letters' header values.
 	SeesCredentials bool

@@ -1,0 +1,6 @@
+package control
+
+// Search finds events, dead letters, tenants and endpoints.
+type Search struct{}
+
+func newSearch(Config, *Operations) *Search { return &Search{} }
