@@ -1,13 +1,3 @@
-<<<<<<< Updated upstream
-package portal
-
-import (
-	"embed"
-	"fmt"
-	"html/template"
-	"strings"
-	"sync"
-=======
 package web
 
 import (
@@ -15,53 +5,15 @@ import (
 	"html/template"
 	"math"
 	"strings"
->>>>>>> Stashed changes
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-<<<<<<< Updated upstream
-)
-
-//go:embed templates assets snippets
-var files embed.FS
-
-// templates holds each page with the layout and the shared parts. Only a process that serves a page pays for parsing them.
-var templates = sync.OnceValue(func() map[string]*template.Template {
-	return parsePages("endpoints", "endpoint", "setup", "form", "delete", "deliveries", "delivery", "event_types", "event_type", "problem",
-		"curl", "disable", "enter", "troubleshooting", "preview", "version", "waiting_keys", "give_up")
-})
-
-func parsePages(names ...string) map[string]*template.Template {
-	functions := template.FuncMap{
-		"asset":    assetURL,
-		"comma":    humanize.Comma,
-		"bytes":    func(size int) string { return humanize.IBytes(uint64(max(size, 0))) },
-		"span":     formatDuration,
-		"millis":   formatMillis,
-		"time":     timeTag("time"),
-		"instant":  timeTag("instant"),
-		"clock":    timeTag("clock"),
-		"date":     timeTag("date"),
-		"ahead":    timeTag("ahead"),
-		"sentence": sentence,
-		"iso":      formatISO,
-	}
-	pages := map[string]*template.Template{}
-	for _, name := range names {
-		pages[name] = template.Must(template.New("layout.html").Funcs(functions).
-			ParseFS(files, "templates/layout.html", "templates/parts/*.html", "templates/"+name+".html"))
-	}
-	return pages
-}
-
-=======
 
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
->>>>>>> Stashed changes
 // timeTag writes a time in UTC. The page's script rewrites it, in the given style, in the viewer's zone.
 func timeTag(style string) func(time.Time) template.HTML {
 	return func(t time.Time) template.HTML {
@@ -76,13 +28,8 @@ func formatISO(t time.Time) string {
 	return t.UTC().Format("2006-01-02T15:04:05.000Z")
 }
 
-<<<<<<< Updated upstream
-// formatDuration writes a duration such as "5 min 10 s" or "5 d".
-func formatDuration(d time.Duration) string {
-=======
 // Duration writes a duration such as "5 min 10 s" or "5 d".
 func Duration(d time.Duration) string {
->>>>>>> Stashed changes
 	var parts []string
 	for _, unit := range []struct {
 		size time.Duration
@@ -95,13 +42,8 @@ func Duration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
-<<<<<<< Updated upstream
-// formatMillis writes a response time.
-func formatMillis(d time.Duration) string {
-=======
 // Millis writes a response time.
 func Millis(d time.Duration) string {
->>>>>>> Stashed changes
 	switch {
 	case d < time.Millisecond:
 		return "<1\u00a0ms"
@@ -111,13 +53,6 @@ func Millis(d time.Duration) string {
 	return fmt.Sprintf("%.1f\u00a0s", d.Seconds())
 }
 
-<<<<<<< Updated upstream
-// sentence capitalizes an error's text and ends it with a full stop.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
-=======
 // Sentence capitalizes an error's text and ends it with a full stop.
 func Sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
@@ -139,4 +74,3 @@ func Count[N int | int64](n N, one, many string) string {
 	}
 	return humanize.Comma(int64(n)) + " " + many
 }
->>>>>>> Stashed changes
