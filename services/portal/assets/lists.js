@@ -9,4 +9,6 @@ function keepList(address) {
 hooks.prepare.push((page) => {
   for (const link of page.querySelectorAll("a[href*='/deliveries/']")) link.href = keepList(new URL(link.getAttribute("href"), location));
 });
-hooks.posted.push((_, response) => (response.url = keepList(response.url)));
+hooks.posted.push((_, response) => {
+  if (response.redirected) response.url = keepList(response.url);
+});
