@@ -49,6 +49,7 @@ func Handler(config Config) http.Handler {
 	s.routeEndpoints()
 	s.routeDeliveries()
 	s.routeRecoveries()
+	s.routeSupport()
 	s.routePortalLinks()
 	s.routeDeadLetters()
 	s.routeKeys()

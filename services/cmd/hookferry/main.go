@@ -40,15 +40,23 @@ type commands struct {
 
 	Log logCommand `cmd:"" group:"Provision" help:"Move the delivery log to ClickHouse, or back."`
 
-	Status      statusCommand      `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
-	Tenants     tenantsCommand     `cmd:"" group:"Operate" help:"List the tenants."`
-	Endpoints   endpointsCommand   `cmd:"" group:"Operate" help:"List endpoints across tenants."`
-	Search      searchCommand      `cmd:"" group:"Operate" help:"Find deliveries by an id, a search key, or text in the payload."`
-	FindEvent   findEventCommand   `cmd:"" group:"Operate" help:"Show where an event went."`
-	DeadLetters deadLettersCommand `cmd:"" group:"Operate" help:"List the records that could not be used, or show one."`
-	Repair      repairCommand      `cmd:"" group:"Operate" help:"Enable, cancel, republish, rebuild or requeue in bulk."`
-
+	Status        statusCommand        `cmd:"" group:"Operate" help:"Show each service's members and lag, and what waits."`
+	DeadLetters   deadLettersCommand   `cmd:"" group:"Operate" help:"List the records that could not be used, or show one."`
+	Repair        repairCommand        `cmd:"" group:"Operate" help:"Enable, cancel, republish, rebuild or requeue in bulk."`
 	RemovePayload removePayloadCommand `cmd:"" group:"Operate" help:"Remove an event's payload from the delivery log, for good."`
+
+	Search    searchCommand    `cmd:"" group:"Support: find" help:"Find deliveries by an id, a search key, or text in the payload."`
+	FindEvent findEventCommand `cmd:"" group:"Support: find" help:"Show where an event went."`
+	Tenants   tenantsCommand   `cmd:"" group:"Support: find" help:"List the tenants."`
+	Endpoints endpointsCommand `cmd:"" group:"Support: find" help:"List endpoints across tenants."`
+
+	Replay     replayCommand     `cmd:"" group:"Support: fix" help:"Send deliveries again."`
+	Test       testCommand       `cmd:"" group:"Support: fix" help:"Send a sample event to an endpoint, and show the response."`
+	Enable     enableCommand     `cmd:"" group:"Support: fix" help:"Enable a disabled endpoint, and show what it missed."`
+	Recover    recoverCommand    `cmd:"" group:"Support: fix" help:"Replay all that an endpoint has missed since a time."`
+	Pause      pauseCommand      `cmd:"" group:"Support: fix" help:"Make an endpoint's deliveries wait."`
+	Resume     resumeCommand     `cmd:"" group:"Support: fix" help:"Send the deliveries that waited during a pause."`
+	PortalLink portalLinkCommand `cmd:"" group:"Support: fix" help:"Make a link to a tenant's portal, or revoke one."`
 
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }

@@ -13,7 +13,7 @@ import (
 // lineInterval is how often progress is printed when the output is not a terminal, such as a CI log.
 const lineInterval = 5 * time.Second
 
-// progress is the line that says how a repair or a search is doing.
+// progress is the line that says how a job or a search is doing.
 type progress struct {
 	out       io.Writer
 	last      string
@@ -25,14 +25,18 @@ func (p *progress) show(job repair) {
 		p.print(job.ID + ": " + cmp.Or(job.Note, "counting"))
 		return
 	}
+	p.count(job.ID, job.Done+job.Skipped, *job.Total, job.count(*job.Total))
+}
+
+// count draws a job's bar, followed by "done of" and the words for the total.
+func (p *progress) count(id string, done, total int64, totalInWords string) {
 	if !terminal.Is(p.out) && time.Since(p.countedAt) < lineInterval {
 		return
 	}
 	const width = 20
 	p.countedAt = time.Now()
-	processed := job.Done + job.Skipped
-	filled := int(min(width*processed/max(*job.Total, 1), width))
-	p.print(fmt.Sprintf("%s: [%-*s] %s of %s", job.ID, width, strings.Repeat("=", filled), formatCount(processed), job.count(*job.Total)))
+	filled := int(min(width*done/max(total, 1), width))
+	p.print(fmt.Sprintf("%s: [%-*s] %s of %s", id, width, strings.Repeat("=", filled), formatCount(done), totalInWords))
 }
 
 func (p *progress) print(line string) {

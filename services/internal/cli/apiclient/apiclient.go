@@ -66,7 +66,7 @@ func Post[Out, In any](ctx context.Context, api *API, path string, body In) (out
 	return call[Out](ctx, api, http.MethodPost, path, encoded, "", 0)
 }
 
-// Delete removes what a path names, and returns the response's body.
+// Delete removes what a path names, and returns the response's body, if it has one.
 func Delete[Out any](ctx context.Context, api *API, path string) (Out, error) {
 	return call[Out](ctx, api, http.MethodDelete, path, nil, "", 0)
 }
@@ -97,6 +97,9 @@ func call[Out any](ctx context.Context, api *API, method, path string, body []by
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 || success != 0 && response.StatusCode != success {
 		return out, api.refusal(response)
+	}
+	if method == http.MethodDelete && response.StatusCode == http.StatusNoContent {
+		return out, nil
 	}
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
 	if err != nil {
