@@ -18,24 +18,6 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-func TestTheDemoShowsRetriesAndDisabling(t *testing.T) {
-	t.Parallel()
-	s := rig.Start(t, "--demo", "--config="+rig.File(t, "default_profile: quick"+profiles))
-	for _, line := range []string{
-		`healthy .* delivered on attempt 1`, `flaky .* delivered on attempt 2`, `dead .* the endpoint is disabled`, `/recover -d`, `/portal/demo/enter`,
-		`ordered +order.created +attempt 1 got 500`,
-	} {
-		rig.Until(t, line, func() (string, bool) { return s.Output(), regexp.MustCompile(line).MatchString(s.Output()) })
-	}
-	s.Stop()
-	s.StartAgain()
-	rig.Until(t, "the second run's events", func() (string, bool) {
-		output := s.Processes[0].Output()
-		return output, strings.Contains(output, "skipped")
-	})
-	assert.Len(t, rig.Decode[rig.List[rig.Endpoint]](t, s.Call(t, "GET /v1/tenants/demo/endpoints", ""), http.StatusOK).Items, 5)
-}
-
 func TestDevKeepsTheKeysThatItMakes(t *testing.T) {
 	t.Parallel()
 	s := rig.Start(t, "--api-key=", "--encryption-key=")

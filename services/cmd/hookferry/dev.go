@@ -15,7 +15,7 @@ import (
 type devCommand struct {
 	DataDir     string `default:"hookferry-data" help:"The folder that holds all data. It is kept across restarts."`
 	KafkaListen string `default:"127.0.0.1:9092" help:"Address of the embedded broker, for any Kafka client."`
-	Demo        bool   `help:"Add a sample tenant with five endpoints, and publish sample events."`
+	Demo        bool   `help:"Add sample tenants, some of them in trouble, and publish sample events."`
 	Fsync       bool   `help:"Survive a power loss too, not only a crash. Publishing is slower."`
 	sharedFlags `embed:""`
 }
@@ -100,6 +100,6 @@ func (c *devCommand) printBanner(ctx context.Context, n *node) error {
 		return nil
 	}
 	return demo.Run(ctx, demo.Config{
-		Control: n.control(nil), APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
+		Control: n.control(nil), Kafka: n.kafka, Program: os.Args[0], APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
 	})
 }

@@ -1,5 +1,5 @@
-// Package demo implements dev --demo. It creates a sample tenant with receivers on loopback and a pull endpoint,
-// publishes events slowly, and prints what happens to each delivery.
+// Package demo implements dev --demo. It creates sample tenants with receivers on loopback, publishes events slowly, and prints what
+// happens to the deliveries of one tenant. That tenant shows the portal, and the others, the shops, show the console.
 package demo
 
 import (
@@ -18,49 +18,58 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
+	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/platform/httpserver"
-	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-const (
-	tenant = "demo"
-	// The first events come quickly, so that the dead receiver is disabled within half a minute.
-	quickEvents, quickPause = 6, 2 * time.Second
-	totalEvents, slowPause  = 180, 20 * time.Second
-
-	// These are the payload versions of versions.yaml. The transform works only in the older, so an upgrade has something to warn of.
-	oldVersion, newVersion = "2025-06-01", "2026-03-01"
-	oldTransform           = `{"event": type, "at": occurred_at, "paid": data.total}`
-)
+// These are the payload versions of versions.yaml.
+const oldVersion, newVersion = "2025-06-01", "2026-03-01"
 
 // Config is what the demo needs.
 type Config struct {
 	Control *control.Operations
-	// APIURL and APIKey go into the commands that are printed.
-	APIURL, APIKey string
-	Out            io.Writer
-	Log            *slog.Logger
+	// Kafka takes the records that the API would refuse.
+	Kafka *kafka.Writer
+	// Program, APIURL and APIKey go into the commands that are printed.
+	Program, APIURL, APIKey string
+	Out                     io.Writer
+	Log                     *slog.Logger
 }
 
 type demo struct {
 	Config
+	receivers    *receivers
 	receiversURL string
-	// endpointIDs maps a receiver's name to its endpoint.
-	endpointIDs map[string]string
+	// endpointIDs maps a receiver's name to the portal tenant's endpoint, and shopEndpoints a shop to its endpoint.
+	endpointIDs   map[string]string
+	shopEndpoints map[string]*control.Endpoint
 }
 
 // Run runs the demo until ctx ends.
 func Run(ctx context.Context, config Config) error {
-	ctx = control.WithPrincipal(ctx, control.Principal{ID: "demo", Name: "--demo", Role: control.Operator})
+	err := run(control.WithPrincipal(ctx, control.Principal{ID: "demo", Name: "--demo", Role: control.Operator}), config)
+	if ctx.Err() != nil {
+		return nil // Ctrl-C has interrupted a step.
+	}
+	return err
+}
+
+func run(ctx context.Context, config Config) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return fmt.Errorf("start the demo's receivers: %w", err)
 	}
 	defer listener.Close()
-	d := &demo{Config: config, receiversURL: "http://" + listener.Addr().String(), endpointIDs: map[string]string{}}
-	if err := d.register(ctx); err != nil {
+	d := &demo{
+		Config: config, receivers: &receivers{}, receiversURL: "http://" + listener.Addr().String(),
+		endpointIDs: map[string]string{}, shopEndpoints: map[string]*control.Endpoint{},
+	}
+	if err := d.registerPortalTenant(ctx); err != nil {
 		return fmt.Errorf("create the demo's endpoints: %w", err)
+	}
+	if err := d.registerShops(ctx); err != nil {
+		return fmt.Errorf("create the demo's shops: %w", err)
 	}
 	_, portalURL, err := d.Control.Links.Create(ctx, tenant, control.LinkRequest{TTL: 24 * time.Hour})
 	if err != nil {
@@ -71,78 +80,41 @@ func Run(ctx context.Context, config Config) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: newReceivers(), Log: d.Log})
+		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: d.receivers.handler(), Log: d.Log})
 	})
-	group.Go(func() error { return d.publishEvents(ctx) })
+	group.Go(func() error { return d.publishPortalEvents(ctx) })
+	group.Go(func() error { return d.runShops(ctx) })
 	background.Every(ctx, 250*time.Millisecond, reporter.printChanges)
 	return group.Wait()
 }
 
-// register points the endpoints of an earlier run at this run's receivers, and creates those that are missing.
-func (d *demo) register(ctx context.Context) error {
-	existing, err := d.Control.Endpoints.List(ctx, tenant, storage.Page{Limit: 250})
+// findEndpoint returns the tenant's endpoint with this description from an earlier run, or nil.
+func (d *demo) findEndpoint(ctx context.Context, tenant, description string) (*control.Endpoint, error) {
+	existing, err := d.Control.Endpoints.Choices(ctx, tenant)
+	if i := slices.IndexFunc(existing, func(e *control.Endpoint) bool { return e.Description == description }); i >= 0 {
+		return existing[i], nil
+	}
+	return nil, err
+}
+
+// saveEndpoint updates the endpoint of an earlier run, whose receivers had another port, or else creates it.
+func (d *demo) saveEndpoint(ctx context.Context, tenant string, settings control.Settings) (*control.Endpoint, error) {
+	e, err := d.findEndpoint(ctx, tenant, *settings.Description)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, e := range existing.Items {
-		d.endpointIDs[e.Description] = e.ID
+	if e != nil {
+		return d.Control.Endpoints.Update(ctx, tenant, e.ID, settings)
 	}
-	for _, name := range []string{pulled, ordered, dead, flaky, healthy} {
-		settings := control.Settings{URL: new(d.receiversURL + "/" + name), Description: &name}
-		switch {
-		case name == healthy && d.hasVersions():
-			settings.PayloadVersion, settings.Transform = new(oldVersion), new(oldTransform)
-		case name == ordered:
-			// That profile retries for days, so the key is still waiting when someone looks.
-			settings.Ordered, settings.Profile = new(true), new("standard")
-		case name == pulled && !slices.Contains(d.Control.Endpoints.Kinds(), endpoint.Pull):
-			continue
-		case name == pulled:
-			settings.URL, settings.Kind = nil, new(endpoint.Pull.String())
-		}
-		var e *control.Endpoint
-		if id, exists := d.endpointIDs[name]; exists {
-			e, err = d.Control.Endpoints.Update(ctx, tenant, id, settings)
-		} else {
-			e, _, err = d.Control.Endpoints.Create(ctx, tenant, settings)
-		}
-		if err != nil {
-			return err
-		}
-		d.endpointIDs[name] = e.ID
-	}
-	return nil
+	e, _, err = d.Control.Endpoints.Create(ctx, tenant, settings)
+	return e, err
 }
 
 func (d *demo) hasVersions() bool {
 	return slices.Equal(d.Control.EventTypes.Versions.Names(), []string{oldVersion, newVersion})
 }
 
-// nthEvent is in the newer payload version if there are the demo's two.
-func nthEvent(n int, hasVersions bool) []byte {
-	types := []string{"order.created", "order.paid", "order.shipped"}
-	data := `"data":{"order":%[3]d,"total":%d.50,"currency":"EUR"}`
-	if hasVersions {
-		data = `"payload_version":"` + newVersion + `","data":{"order":"%[3]d","amount":{"value":%d.50,"currency":"EUR"}}`
-	}
-	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"search_keys":["%d"],"ordering_key":"order-%[3]d",`+data+"}", tenant, types[n%len(types)], 1001+n/len(types), 19+n/len(types))
-}
-
-func (d *demo) publishEvents(ctx context.Context) error {
-	for n := range totalEvents {
-		if _, err := d.Control.Events.Publish(ctx, nthEvent(n, d.hasVersions()), tenant); err != nil && ctx.Err() == nil {
-			return fmt.Errorf("publish a demo event: %w", err)
-		}
-		pause := slowPause
-		if n < quickEvents {
-			pause = quickPause
-		}
-		if !background.Sleep(ctx, pause) {
-			break
-		}
-	}
-	return nil
-}
+func (d *demo) offersPull() bool { return slices.Contains(d.Control.Endpoints.Kinds(), endpoint.Pull) }
 
 //go:embed event_types.yaml
 var eventTypes []byte

@@ -28,13 +28,20 @@ func TestTheTransformWorksOnlyInTheOlderVersion(t *testing.T) {
 		Type string
 		Data json.RawMessage
 	}
-	require.NoError(t, json.Unmarshal(nthEvent(1, true), &published))
+	require.NoError(t, json.Unmarshal(nthPortalEvent(1).encode(true), &published))
 	event := &hookferryv1.Event{Type: published.Type, Data: published.Data, PayloadVersion: newVersion}
 
 	shaped, err := payload.Shape(file.Versions, &endpoint.Endpoint{PayloadVersion: oldVersion, Transform: oldTransform}, event)
 	require.NoError(t, err)
 	require.Contains(t, string(shaped.Body), `"paid":19.50`)
-	require.Contains(t, string(nthEvent(1, false)), string(shaped.Event.GetData()))
+	require.Contains(t, string(nthPortalEvent(1).encode(false)), string(shaped.Event.GetData()))
 	_, err = payload.Shape(file.Versions, &endpoint.Endpoint{PayloadVersion: newVersion, Transform: oldTransform}, event)
 	require.ErrorContains(t, err, "total")
+}
+
+func TestNoOtherOrderHasALostOrdersNumber(t *testing.T) {
+	for n := range totalEvents {
+		order := nthPortalEvent(n).order
+		require.False(t, firstLostOrder <= order && order <= deadOrder.order, order)
+	}
 }

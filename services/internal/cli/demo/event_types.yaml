@@ -16,3 +16,6 @@ order.shipped:
   description: The order has left the warehouse.
   schema: *order
   example: *example
+order.flagged:
+  description: The fraud check wants a person to look at the order.
+  hidden: true

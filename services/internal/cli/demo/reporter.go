@@ -15,7 +15,7 @@ import (
 // watchedDeliveries is how many of the newest deliveries the reporter follows.
 const watchedDeliveries = 100
 
-// reporter polls the delivery log and prints what has changed.
+// reporter polls the portal tenant's deliveries and prints what has changed.
 type reporter struct {
 	*demo
 	startedAt time.Time
@@ -27,29 +27,35 @@ type reporter struct {
 func (r *reporter) printf(format string, args ...any) { _, _ = fmt.Fprintf(r.Out, format, args...) }
 
 func (r *reporter) printIntro(portalURL string) {
-	r.printf(`The tenant %[1]q has a healthy endpoint, a flaky one and a dead one. Events trickle in for an hour.
+	r.printf("The console shows %d shops. Most are healthy, but %s is failing, %s is disabled,\n", len(shops), failingShop, disabledShop)
+	if r.offersPull() {
+		r.printf("%s has stopped pulling, ", pullingShop)
+	}
+	r.printf("and %s is paused. Some orders never arrived. Search for one to see why:\n\n", pausedShop)
+	for _, lost := range r.lostOrders() {
+		r.printf("  %d  %s\n", lost.order, lost.cause)
+	}
+	r.printf(`
+The tenant %[1]q has a healthy endpoint, a flaky one and a dead one. Events trickle in for an hour.
 Watch the flaky one get its retries, and the dead one be disabled. Its partner sees that in the portal:
 
-  %[3]s
+  %[2]s
 
-Meanwhile, in another terminal:
-
-  # Publish an event
-  %[2]s/v1/events -d '{"tenant":"%[1]s","type":"order.paid","data":{"total":1999}}'
-  # Read the delivery log
-  %[2]s/v1/tenants/%[1]s/deliveries
-  # See how the endpoints are doing
-  %[2]s/v1/tenants/%[1]s/endpoints
-
-`, tenant, r.curl(), portalURL)
+`, tenant, portalURL)
 	r.printf("The ordered endpoint refuses the first event of order %s. Its page shows that key waiting, while other orders go on.\n", stuckOrder)
 	if r.endpointIDs[pulled] != "" {
 		r.printf("The pull endpoint's events wait until you fetch them. Its page has the command for that.\n")
 	}
-	r.printf("\n")
 	if r.hasVersions() {
-		r.printf("The healthy endpoint has a transform, and is on an old payload version. Its page shows what an upgrade would change.\n\n")
+		r.printf("The healthy endpoint has a transform, and is on an old payload version. Its page shows what an upgrade would change.\n")
 	}
+	r.printf(`
+To publish an event and read the delivery log, in another terminal:
+
+  %[2]s/v1/events -d '{"tenant":"%[1]s","type":"order.paid","data":{"total":1999}}'
+  %[2]s/v1/tenants/%[1]s/deliveries
+
+`, tenant, r.curl())
 }
 
 func (r *reporter) curl() string {
@@ -86,11 +92,12 @@ The dead endpoint is disabled, because too many attempts in a row failed. Nothin
   # Repair the receiver
   curl -X POST %[1]s
   # Then follow the steps in the portal. Or from here: test it, enable it, and replay what it missed
-  %[2]s/endpoints/%[3]s/test -X POST
-  %[2]s/endpoints/%[3]s/enable -X POST
-  %[2]s/endpoints/%[3]s/recover -d '{"since":"%[4]s"}'
+  export HOOKFERRY_URL=%[5]s HOOKFERRY_API_KEY=%[6]s
+  %[2]s test %[3]s
+  %[2]s enable %[3]s
+  %[2]s recover %[3]s --since=%[4]s
 
-`, r.receiversURL+repairPath, r.curl()+"/v1/tenants/"+tenant, r.endpointIDs[dead], r.startedAt.UTC().Format(time.RFC3339))
+`, r.receiversURL+repairPath, r.Program, r.endpointIDs[dead], r.startedAt.UTC().Format(time.RFC3339), r.APIURL, r.APIKey)
 }
 
 func (r *reporter) receiverOf(d *deliverylog.Delivery) string {

@@ -29,3 +29,6 @@ event_types:
     schema: *order
     example: *example
     versions: *older
+  order.flagged:
+    description: The fraud check wants a person to look at the order.
+    hidden: true
