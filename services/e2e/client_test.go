@@ -132,7 +132,7 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"Event": client.Event{}, "BatchItem": client.BatchItem{}, "Problem": client.Problem{}, "FieldProblem": client.FieldProblem{},
 		"CreatedEndpoint": client.Endpoint{}, "Backlog": client.Backlog{}, "NewEndpoint": client.EndpointSettings{},
 		"TestRequest": client.TestOptions{}, "RotationRequest": client.RotationOptions{}, "RotatedSecret": client.Rotation{},
-		"WaitingKey":     client.WaitingKey{},
+		"WaitingKey": client.WaitingKey{}, "Missed": client.Missed{},
 		"DeliveryDetail": client.Delivery{}, "Attempt": client.Attempt{}, "Request": client.Request{}, "Response": client.Response{},
 		"RecoveryRequest": client.RecoveryOptions{}, "Recovery": client.Recovery{}, "EventType": client.EventType{},
 		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},

@@ -35,7 +35,7 @@ func importedEndpointsAreDeliveredTo(t *testing.T, s *rig.System, tenant *rig.Te
 	outcome := runImport(t, s, fmt.Sprintf("tenant,external_id,url,secret,status\n%[1]s,on,%[2]s,their old secret,\n%[1]s,off,%[2]s,,Disabled\n", tenant.Name, receiver.URL))
 	require.Zero(t, outcome.Status, outcome.Stderr)
 	assert.Contains(t, outcome.Stdout, "2 created, 0 updated, 0 unchanged, 0 refused")
-	assert.Contains(t, outcome.Stdout, "1 of the new endpoints")
+	assert.Contains(t, outcome.Stdout, "1 new endpoint has no secret in the file")
 
 	got := nextArrival(tenant, receiver)
 	require.NoError(t, signature.VerifyTimestamped(got.Header, "X-Localoy-Signature", []byte(got.Body), "their old secret"))

@@ -3,14 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
 )
 
 type removePayloadCommand struct {
-	ID         string `arg:"" help:"The event's id."`
-	Tenant     string `required:"" help:"The event's tenant."`
+	ID         string     `arg:"" help:"The event's id."`
+	Tenant     tenantName `required:"" help:"The event's tenant."`
 	adminFlags `embed:""`
 }
 
@@ -19,9 +18,8 @@ func (*removePayloadCommand) Help() string {
 }
 
 func (c *removePayloadCommand) Run(ctx context.Context, client *admincli.Client) error {
-	// Once a proxy has cleaned the path, such a tenant would name another route.
-	if c.ID == "" || strings.Trim(c.Tenant, ".") == "" {
-		return errors.New("give the event's id, and a tenant's name as --tenant")
+	if c.ID == "" {
+		return errors.New("give the event's id")
 	}
-	return client.RemovePayload(ctx, c.Tenant, c.ID)
+	return client.RemovePayload(ctx, string(c.Tenant), c.ID)
 }

@@ -57,7 +57,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err := c.open(n); err != nil {
 		return err
 	}
-	defer n.closeBackEnds()
+	defer n.closeBackends()
 	return n.run(ctx)
 }
 
@@ -103,13 +103,13 @@ func (f *serveFlags) open(n *node) (err error) {
 	if n.sends() && f.RedisURL != "" {
 		files := tlsdial.Files{CA: f.RedisCAFile, Cert: f.RedisCertFile, Key: f.RedisKeyFile}
 		if n.redis, err = redis.OpenWithCertificates(currentSecret(f.RedisURL, f.RedisURLFile), f.TopicPrefix, files); err != nil {
-			n.closeBackEnds()
+			n.closeBackends()
 		}
 	}
 	return err
 }
 
-func (n *node) closeBackEnds() {
+func (n *node) closeBackends() {
 	if n.redis != nil {
 		_ = n.redis.Close()
 	}

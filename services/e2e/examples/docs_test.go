@@ -27,7 +27,7 @@ func TestTheDocsShowTheProgramsAsTheyAre(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
-		// The queues' consumers are shown on the partners' page, whose own test compares them.
+		// The queues' consumers are embedded in the partners' page.
 		if strings.HasSuffix(file, "requirements.txt") || strings.Contains(file, "/queues/") {
 			continue
 		}

@@ -55,7 +55,7 @@ func TestEachMisconfiguredTopicIsReportedWithItsFix(t *testing.T) {
 	}
 
 	for _, mistake := range [][4]string{
-		{"hf.retry.5.2h", "retention.ms", "3600000", "FAULT topics the retention of 1h deletes records before they are due: hf.retry.5.2h mend: kafka-configs.sh"},
+		{"hf.retry.5.2h", "retention.ms", "3600000", "FAULT topics the retention of 1h deletes records before they are due: hf.retry.5.2h fix: kafka-configs.sh"},
 		{"hf.retry.6.5h", "retention.ms", "604800000", "warning topics with a retention of 7d, a retrier"},
 		{"hf.events", "retention.ms", "86400000", "warning topics a consumer that lags by the retention of 1d loses records: hf.events"},
 		{"hf.events", "message.timestamp.type", "CreateTime", "message.timestamp.type=LogAppendTime"},

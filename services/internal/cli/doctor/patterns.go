@@ -12,9 +12,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
-// maxListedTopics keeps a finding about a pattern's topics to one line.
-const maxListedTopics = 20
-
 // checkPatterns says what each topic pattern matches, and returns those topics together with the sources' named ones.
 func (c Config) checkPatterns(ctx context.Context, out *collector, client *kgo.Client) []string {
 	if len(c.Kafka.SourcePatterns) == 0 {
@@ -43,11 +40,4 @@ func (c Config) checkPatterns(ctx context.Context, out *collector, client *kgo.C
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-func shortList(names []string) string {
-	if len(names) <= maxListedTopics {
-		return list(names)
-	}
-	return fmt.Sprintf("%s and %d more", list(names[:maxListedTopics]), len(names)-maxListedTopics)
 }

@@ -23,7 +23,7 @@ type Finding struct {
 	Level   Level  `json:"level"`
 	Subject string `json:"subject"`
 	Message string `json:"message"`
-	// Fix is what to do about a warning or a fault.
+	// Fix is what to do about a warning or a fault. Programs know it by its released JSON name.
 	Fix string `json:"mend,omitempty"`
 }
 
@@ -54,7 +54,7 @@ func (r Report) Print(out io.Writer) {
 		}
 		fmt.Fprintf(out, "%-8s %-10s %s\n", level, finding.Subject, finding.Message)
 		if finding.Fix != "" {
-			fmt.Fprintf(out, "%19s mend: %s\n", "", finding.Fix)
+			fmt.Fprintf(out, "%19s fix: %s\n", "", finding.Fix)
 		}
 	}
 }
@@ -73,9 +73,21 @@ func (out *collector) add(level Level, message, fix string) {
 }
 
 // levelIfAutoFixed returns Warning for a problem that serve will fix when it starts, and Fault otherwise.
-func levelIfAutoFixed(may bool) Level {
-	if may {
+func levelIfAutoFixed(autoFixed bool) Level {
+	if autoFixed {
 		return Warning
 	}
 	return Fault
+}
+
+func list(names []string) string { return strings.Join(names, ", ") }
+
+// maxListedTopics keeps a finding about many topics to one line.
+const maxListedTopics = 20
+
+func shortList(names []string) string {
+	if len(names) <= maxListedTopics {
+		return list(names)
+	}
+	return fmt.Sprintf("%s and %d more", list(names[:maxListedTopics]), len(names)-maxListedTopics)
 }

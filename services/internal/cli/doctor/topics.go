@@ -115,5 +115,3 @@ func (c Config) replicationProblems(found topics.TopicInfo) (problems []problem)
 	}
 	return problems
 }
-
-func list(names []string) string { return strings.Join(names, ", ") }

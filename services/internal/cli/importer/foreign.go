@@ -1,10 +1,8 @@
 package importer
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -72,9 +70,6 @@ var refuseScript = field{
 	adjust:    refuseWith("Hookferry runs no JavaScript; rewrite it as a CEL expression in transform, and remove the field from the row").adjust,
 	ignorable: true,
 }
-
-// nestedObjects are the objects in which Outpost keeps an endpoint's fields.
-var nestedObjects = []string{"config", "credentials"}
 
 // foreignStatuses are Convoy's.
 var foreignStatuses = map[string]string{"active": "enabled", "inactive": "disabled"}
@@ -150,98 +145,9 @@ func setEvents(it *item, text string) error {
 	return nil
 }
 
-const outpostQueue = "aws_sqs"
-
-func setDestinationType(it *item, text string) error {
-	switch strings.ToLower(text) {
-	case "webhook":
-	case outpostQueue:
-		it.Kind = new("sqs")
-	default:
-		return errors.New("must be webhook or aws_sqs; give another destination with kind, and the types of events in event_types")
-	}
-	return nil
-}
-
-// withOutpostQueue reads credentials.secret as the AWS key if the row is one of Outpost's queues. For a webhook, it signs.
-func withOutpostQueue(cells []cell) []cell {
-	if !slices.ContainsFunc(cells, func(c cell) bool { return fold(c.heading) == "type" && strings.EqualFold(c.text, outpostQueue) }) {
-		return cells
-	}
-	for i, c := range cells {
-		if fold(c.heading) == fold("credentials.secret") && c.isRead() {
-			cells[i].column = "sqs.secret_access_key"
-		}
-	}
-	return cells
-}
-
 func checkContentType(_ *item, text string) error {
 	if !strings.HasPrefix(strings.ToLower(text), "application/json") {
 		return errors.New("must be application/json, because Hookferry sends only JSON; if the partner takes that, name the field in --ignore")
-	}
-	return nil
-}
-
-// divideRateLimit reads Convoy's limit, which counts requests in this many seconds, or in a duration such as 1m.
-func divideRateLimit(it *item, text string) error {
-	period, err := parseDuration(text)
-	switch {
-	case it.RateLimit == nil || *it.RateLimit == 0:
-		return nil
-	case err != nil || *period <= 0:
-		return errors.New("must be a number of seconds, or a duration such as 1m")
-	}
-	*it.RateLimit /= period.Seconds()
-	return nil
-}
-
-// setCurrentSecret takes the newest of Convoy's secrets that is not due to expire.
-func setCurrentSecret(it *item, text string) error {
-	var secrets []struct {
-		Value     string
-		ExpiresAt string `json:"expires_at"`
-	}
-	if json.Unmarshal([]byte(text), &secrets) != nil {
-		return errOtherMeaning
-	}
-	for _, secret := range slices.Backward(secrets) {
-		if secret.Value != "" && secret.ExpiresAt == "" {
-			it.Secret = cmp.Or(it.Secret, &secret.Value)
-			return nil
-		}
-	}
-	return errors.New("has no current secret; give that as secret, and remove secrets from the row")
-}
-
-// addAPIKey turns Convoy's authentication into a header.
-func addAPIKey(it *item, text string) error {
-	var given struct {
-		Type   string
-		APIKey struct {
-			Name  string `json:"header_name"`
-			Value string `json:"header_value"`
-		} `json:"api_key"`
-	}
-	if json.Unmarshal([]byte(text), &given) != nil || given.Type != "" && given.Type != "api_key" {
-		return errors.New("only an API key can be imported; give the credentials as oauth2 or headers, and remove authentication from the row")
-	}
-	if given.APIKey.Name != "" {
-		if it.Headers == nil {
-			it.Headers = map[string]string{}
-		}
-		it.Headers[given.APIKey.Name] = given.APIKey.Value
-	}
-	return nil
-}
-
-// checkConvoyTypes refuses an endpoint from Convoy that does not say what it subscribes to. It would get every type.
-func checkConvoyTypes(it item, cells []cell) error {
-	fromConvoy := slices.ContainsFunc(cells, func(c cell) bool {
-		return fold(c.heading) == "ratelimitduration" || fold(c.heading) == "advancedsignatures"
-	})
-	if fromConvoy && it.EventTypes == nil {
-		return errors.New("event_types: is required, because Convoy keeps them in its subscriptions; copy them to the row, or give * for all")
 	}
 	return nil
 }

@@ -2,14 +2,10 @@ package importer
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -149,33 +145,4 @@ func (it *item) setInGroup(column, text string) (err error) {
 		it.Kafka.Password = nilIfEmpty(text)
 	}
 	return err
-}
-
-// parseDuration takes a number for seconds, as the API does.
-func parseDuration(text string) (*time.Duration, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	duration, err := time.ParseDuration(text)
-	if err != nil {
-		duration, err = time.ParseDuration(text + "s")
-	}
-	if err != nil {
-		return nil, errors.New("must be a number of seconds, or a duration such as 500ms or 1m")
-	}
-	return &duration, nil
-}
-
-// parseList accepts a JSON array, a plain list, or a list as Python or PostgreSQL writes it. Unlike parseTypes, it keeps the
-// brackets of an IPv6 address.
-func parseList(text string) ([]string, error) {
-	list := []string{}
-	if strings.HasPrefix(text, "[") && json.Valid([]byte(text)) {
-		if json.Unmarshal([]byte(text), &list) != nil {
-			return nil, errors.New("must be an array of texts")
-		}
-		return list, nil
-	}
-	if inner, ok := strings.CutSuffix(text, "]"); ok {
-		text = strings.TrimPrefix(inner, "[")
-	}
-	return append(list, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;{}"'`, r) })...), nil
 }

@@ -62,10 +62,14 @@ func (r *report) finish() error {
 		fmt.Fprintf(r.Stdout, "%s, in %s.\n", r.counts(), time.Since(r.started).Round(time.Millisecond))
 	}
 	if r.newSecrets > 0 {
-		fmt.Fprintf(r.Stdout, "Without a secret in the file, %d of the new endpoints get a new one, which their partners do not have yet.\n", r.newSecrets)
+		fmt.Fprintf(r.Stdout, english.PluralWord(r.newSecrets,
+			"%d new endpoint has no secret in the file. It gets a generated one, which its partner does not have yet.\n",
+			"%d new endpoints have no secret in the file. They get generated ones, which their partners do not have yet.\n"), r.newSecrets)
 	}
 	if r.newPullTokens > 0 {
-		fmt.Fprintf(r.Stdout, "%d of the new endpoints are pull endpoints. Their partners find the tokens in the portal.\n", r.newPullTokens)
+		fmt.Fprintf(r.Stdout, english.PluralWord(r.newPullTokens,
+			"%d new endpoint is a pull endpoint. Its partner finds the token in the portal.\n",
+			"%d new endpoints are pull endpoints. Their partners find the tokens in the portal.\n"), r.newPullTokens)
 	}
 	if bad := r.outcomes[refused]; bad > 0 {
 		return fmt.Errorf("%d %s refused", bad, english.PluralWord(bad, "row was", "rows were"))

@@ -2,17 +2,11 @@ package importer
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hookferry/hookferry/pkg/client"
-	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
 // row is one endpoint of the file, or the error at that position.
@@ -78,57 +72,4 @@ func (it *item) set(column, text string) (err error) {
 		return fmt.Errorf("%s: %w", column, err)
 	}
 	return nil
-}
-
-func nilIfEmpty(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-// parseTypes accepts a plain list, a JSON array or a PostgreSQL array. An event type contains none of their punctuation.
-func parseTypes(text string) []string {
-	return append([]string{}, strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]{}"'`, r) })...)
-}
-
-func parseHeaders(text string) (map[string]string, error) {
-	if !strings.HasPrefix(text, "{") {
-		return credentials.ParseHeaders(text)
-	}
-	var headers map[string]string
-	if json.Unmarshal([]byte(text), &headers) != nil {
-		return nil, errors.New(`must be a JSON object of texts, such as {"X-Api-Key": "value"}`)
-	}
-	return headers, nil
-}
-
-// parseBool takes an empty text for false.
-func parseBool(text string) (*bool, error) {
-	switch strings.ToLower(text) {
-	case "true", "t", "yes", "y", "1":
-		return new(true), nil
-	case "false", "f", "no", "n", "0", "":
-		return new(false), nil
-	}
-	return nil, errors.New("must be true or false")
-}
-
-func parseNumber(text string) (*float64, error) {
-	if text == "" {
-		return new(0.0), nil
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
-		return nil, errors.New("must be a number")
-	}
-	return &number, nil
-}
-
-func parseCount(text string) (*int, error) {
-	number, err := parseNumber(text)
-	if err != nil || *number != math.Trunc(*number) || math.Abs(*number) > math.MaxInt32 {
-		return nil, errors.New("must be a whole number")
-	}
-	return new(int(*number)), nil
 }

@@ -97,7 +97,7 @@ func (r *recorder) freezeTime(request *http.Request, body []byte) {
 	}
 	signed := customsig.Request{Delivery: r.sample.Delivery, URL: request.URL, At: sampleTime, Body: body}
 	p.CustomSignature.Sign(signed, []string{sampleSecret}, func(name, value string) {
-		// A legacy header keeps the operator's spelling, which Header.Set would change.
+		// A custom signature's header keeps the operator's spelling, which Header.Set would change.
 		for sent := range request.Header {
 			if strings.EqualFold(sent, name) {
 				request.Header[sent] = []string{value}

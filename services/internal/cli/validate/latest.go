@@ -56,7 +56,7 @@ func latest(ctx context.Context, cluster kafka.Cluster, topic string, count int,
 		})
 		records = slices.Delete(records, 0, max(len(records)-count, 0))
 		if err := fetches.Err(); errors.Is(err, context.DeadlineExceeded) {
-			return records, fmt.Errorf("%d of its partitions were not read to their end within %s (--timeout)", len(ends), timeout)
+			return records, fmt.Errorf("could not read %d of its partitions to the end within %s (--timeout)", len(ends), timeout)
 		} else if err != nil {
 			return records, err
 		}
