@@ -20,7 +20,8 @@ func TestSupportCommands(t *testing.T) {
 	runScenarios(t, start(t),
 		replayNeedsOnlyTheIDs, replayTriesAPendingDeliveryNow, aTestShowsTheResponseSafely, aTestWaitsForAPullConsumer,
 		pauseAndResumeSayWhatWaits, noticesEndpointsAreFoundByID, aBoundKeyIsToldToNameItsTenant, portalLinksAreReadOnlyByDefault,
-		enableLeadsToTheRecovery, aRecoveryReportsFailedAndWaitingReplays, aRecoveryOutlivesCtrlC, supportCommandsRefuseBadInput)
+		enableLeadsToTheRecovery, aRecoveryReportsFailedAndWaitingReplays, aRecoveryOutlivesCtrlC, supportCommandsRefuseBadInput,
+		aSupportKeyRunsEveryCommand)
 }
 
 const (
