@@ -3,7 +3,6 @@ package credentials
 import (
 	"errors"
 	"fmt"
-	"net"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,17 +77,6 @@ func ParseBroker(broker string) (string, error) {
 		return "", errors.New("must be one host and port without a scheme, such as kafka.example.com:9093")
 	}
 	return u.Host, nil
-}
-
-// Hosts returns the hosts of the valid brokers, without ports or brackets.
-func (k *Kafka) Hosts() (hosts []string) {
-	for _, broker := range k.Brokers {
-		if address, err := ParseBroker(broker); err == nil {
-			host, _, _ := net.SplitHostPort(address)
-			hosts = append(hosts, host)
-		}
-	}
-	return hosts
 }
 
 // Restore puts the stored password in place of the mask, unless the edit would send it where whoever made the edit could

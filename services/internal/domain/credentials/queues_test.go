@@ -63,7 +63,6 @@ func TestABadQueueNamesItsField(t *testing.T) {
 
 func TestABadTopicNamesItsField(t *testing.T) {
 	require.NoError(t, ordersTopic().Check())
-	require.Equal(t, []string{"a.shop.test", "2a00::1"}, ordersTopic().Hosts())
 	for want, edit := range map[string]func(*credentials.Kafka){
 		"brokers: give":               func(k *credentials.Kafka) { k.Brokers = nil },
 		"brokers: number 1":           func(k *credentials.Kafka) { k.Brokers[0] = "shop.test" },
