@@ -50,12 +50,13 @@ func CheckEncoding(data []byte) error {
 func SyntaxError(field string, err error) error {
 	detail := "it ends too early"
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
-		detail = fmt.Sprintf("%.*s, at byte %d", maxDetail, printable(syntax.Err.Error()), syntax.ByteOffset+1)
+		detail = fmt.Sprintf("%.*s, at byte %d", maxDetail, Printable(syntax.Err.Error()), syntax.ByteOffset+1)
 	}
 	return &FieldError{Field: field, Cause: "not valid JSON: " + detail}
 }
 
-func printable(text string) string {
+// Printable replaces each character that cannot be printed, for a message that quotes its input.
+func Printable(text string) string {
 	return strings.Map(func(c rune) rune {
 		if strconv.IsPrint(c) {
 			return c

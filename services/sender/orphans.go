@@ -56,24 +56,17 @@ func (o *orphanFinder) find(ctx context.Context) (map[backlog.Key]bool, error) {
 	if sizes = slices.DeleteFunc(sizes, func(size backlog.KeySize) bool { return o.owns(size.Partition) }); err != nil || len(sizes) == 0 {
 		return nil, err
 	}
-	partitions := o.countPartitions(ctx)
-	if partitions == 0 {
-		return nil, nil
+	partitions, err := o.Kafka.DeliveryPartitions(ctx)
+	if err != nil {
+		return nil, err
 	}
 	orphans := map[backlog.Key]bool{}
 	for _, size := range sizes {
-		if size.Partition >= partitions {
+		if int(size.Partition) >= partitions {
 			orphans[size.Key] = true
 		}
 	}
 	return orphans, nil
-}
-
-// countPartitions returns 0 if Kafka does not say.
-func (o *orphanFinder) countPartitions(ctx context.Context) int32 {
-	topic := o.Kafka.Prefix.Deliveries()
-	described, _ := o.Kafka.Admin().ListTopics(ctx, topic)
-	return int32(len(described[topic].Partitions))
 }
 
 // moveKeyQueues gives each key queue of a missing partition to the one that its endpoint's deliveries now go to.
@@ -88,12 +81,16 @@ func (o *orphanFinder) moveKeyQueues(ctx context.Context) {
 	if queues = slices.DeleteFunc(queues, func(queue keyqueue.Queue) bool { return o.owns(queue.Partition) }); len(queues) == 0 {
 		return
 	}
-	partitions, moves := o.countPartitions(ctx), map[string]int32{}
+	partitions, err := o.Kafka.DeliveryPartitions(ctx)
+	if err != nil {
+		return
+	}
+	moves := map[string]int32{}
 	o.suspectQueues = map[string]bool{}
 	for _, queue := range queues {
-		if partitions > 0 && queue.Partition >= partitions {
+		if int(queue.Partition) >= partitions {
 			if o.suspectQueues[queue.EndpointID] = true; suspects[queue.EndpointID] {
-				moves[queue.EndpointID] = queue.Partition % partitions
+				moves[queue.EndpointID] = queue.Partition % int32(partitions)
 			}
 		}
 	}

@@ -38,6 +38,14 @@ func ParseProto(value []byte) (*hookferryv1.Event, error) {
 	return e, nil
 }
 
+// ShallowCopy shares e's data, which proto.Clone would copy.
+func ShallowCopy(e *hookferryv1.Event) *hookferryv1.Event {
+	return &hookferryv1.Event{
+		Tenant: e.GetTenant(), Tenants: e.GetTenants(), Type: e.GetType(), Id: e.GetId(), OccurredAt: e.GetOccurredAt(), Data: e.GetData(),
+		SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
+	}
+}
+
 func errEmpty() error {
 	return &FieldError{Cause: "the event is empty; it needs tenant, type and data"}
 }

@@ -68,8 +68,7 @@ func splitCloudTenant(e *hookferryv1.Event) error {
 
 // CopyFor returns one tenant's own event, of one that is for several. It names no other tenant, and shares e's data.
 func CopyFor(tenant string, e *hookferryv1.Event) *hookferryv1.Event {
-	return &hookferryv1.Event{
-		Tenant: tenant, Type: e.GetType(), Id: e.GetId(), OccurredAt: e.GetOccurredAt(), Data: e.GetData(),
-		SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
-	}
+	own := ShallowCopy(e)
+	own.Tenant, own.Tenants = tenant, nil
+	return own
 }

@@ -84,7 +84,7 @@ func TestACopyLacksOnlyTheOtherTenants(t *testing.T) {
 	copied := event.CopyFor("b", e)
 	e.Tenant = "b"
 	for fields, i := e.ProtoReflect().Descriptor().Fields(), 0; i < fields.Len(); i++ {
-		require.True(t, e.ProtoReflect().Has(fields.Get(i)), "add %s to this test, and to CopyFor", fields.Get(i).Name())
+		require.True(t, e.ProtoReflect().Has(fields.Get(i)), "add %s to this test, and to ShallowCopy", fields.Get(i).Name())
 	}
 	e.Tenants = nil
 	assert.True(t, proto.Equal(e, copied), copied)

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"cel.dev/cel-go/common/types"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
 // ErrNoSuchKey is in the error of a run that read a member which the object does not have.
@@ -32,7 +32,7 @@ func (f *failure) Unwrap() error { return f.cause }
 // explainFailure words an error in running an expression, and says where it arose.
 func (p *Program) explainFailure(err error) error {
 	// The message may quote the input.
-	message := strings.Map(printable, fmt.Sprintf("%.200s", err))
+	message := eventrule.Printable(fmt.Sprintf("%.200s", err))
 	if strings.HasPrefix(message, "no such key") {
 		err = errors.Join(err, ErrNoSuchKey)
 	}
@@ -71,11 +71,4 @@ func (l *Language) reword(message string) string {
 		return message
 	}
 	return message + "; " + advice
-}
-
-func printable(c rune) rune {
-	if strconv.IsPrint(c) {
-		return c
-	}
-	return utf8.RuneError
 }

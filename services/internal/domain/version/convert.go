@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookferry/hookferry/services/internal/domain/event"
+
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/expr"
 	"github.com/hookferry/hookferry/services/internal/domain/setting"
@@ -47,7 +49,7 @@ func (l *List) Convert(e *hookferryv1.Event, to string) (converted *hookferryv1.
 	if at <= target {
 		return e, 0, nil
 	}
-	converted = copyOf(e)
+	converted = event.ShallowCopy(e)
 	for _, v := range slices.Backward(l.versions[target:at]) {
 		converted.PayloadVersion = v.Name
 		c := v.ConversionOf(e.GetType())
@@ -77,12 +79,4 @@ func (l *List) Older(e *hookferryv1.Event) (converted []*hookferryv1.Event, _ er
 		converted = append(converted, older)
 	}
 	return converted, nil
-}
-
-// copyOf shares e's fields. proto.Clone would copy the data.
-func copyOf(e *hookferryv1.Event) *hookferryv1.Event {
-	return &hookferryv1.Event{
-		Tenant: e.GetTenant(), Tenants: e.GetTenants(), Type: e.GetType(), Id: e.GetId(), OccurredAt: e.GetOccurredAt(), Data: e.GetData(),
-		SearchKeys: e.GetSearchKeys(), ForwardedHeaders: e.GetForwardedHeaders(), OrderingKey: e.GetOrderingKey(),
-	}
 }

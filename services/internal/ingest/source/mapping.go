@@ -44,7 +44,8 @@ const (
 
 func (s Skipped) Error() string { return "the record is skipped: " + string(s) }
 
-func (s *mapping) usesRegistry() bool {
+// UsesRegistry reports whether the source's records may need a schema from the registry.
+func (s *mapping) UsesRegistry() bool {
 	return s.format.name == registryFormat || s.keys == registryKeys
 }
 

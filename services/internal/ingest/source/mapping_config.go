@@ -63,7 +63,7 @@ func (s *mapping) check(item setting.Value) (err error) {
 		return item.Errorf("needs a tenant, such as value.customer_id, or a format that has one")
 	case s.format.toEvent == nil && s.eventType == nil:
 		return item.Errorf("needs a type, such as value.event, or a format that has one")
-	case s.usesRegistry() && s.registry == nil:
+	case s.UsesRegistry() && s.registry == nil:
 		return item.Errorf("needs a registry: add schema_registry, with its url, at the top level of the file")
 	}
 	if key, ok := item.Lookup("omit"); ok {

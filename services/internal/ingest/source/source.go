@@ -41,9 +41,6 @@ func (s *Source) Reads(topic string, own topics.Prefix) bool {
 	return topic == s.Topic
 }
 
-// UsesRegistry reports whether the source's records may need a schema from the registry.
-func (s *Source) UsesRegistry() bool { return s.usesRegistry() }
-
 // firstLabel is the label of a topic's first source without a name.
 const firstLabel = "#1"
 

@@ -43,8 +43,7 @@ func WithSkippedTenants(headers []kgo.RecordHeader, tenants []string) []kgo.Reco
 		return headers
 	}
 	all := strings.Join(append(skippedTenants(headers), tenants...), ",")
-	headers = slices.DeleteFunc(slices.Clone(headers), func(h kgo.RecordHeader) bool { return strings.EqualFold(h.Key, skippedTenantsHeader) })
-	return append(headers, kgo.RecordHeader{Key: skippedTenantsHeader, Value: []byte(all)})
+	return append(without(headers, skippedTenantsHeader), kgo.RecordHeader{Key: skippedTenantsHeader, Value: []byte(all)})
 }
 
 // WithoutSkippedTenants returns the tenants that WithSkippedTenants has not named.
