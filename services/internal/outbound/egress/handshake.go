@@ -14,13 +14,6 @@ import (
 // ErrHandshake marks an error of the TLS handshake. Most have no type of their own.
 var ErrHandshake = errors.New("TLS handshake failed")
 
-// IsAlert detects a rejection by a TLS server, such as for a missing client certificate. Under TLS 1.3 it arrives after our side of
-// the handshake is done. The alert's type is not exported, so this matches the Op that crypto/tls sets.
-func IsAlert(err error) bool {
-	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "remote error"
-}
-
 // slowHandshake is how long a handshake runs alone before one with a small hello starts.
 const slowHandshake = 2 * time.Second
 

@@ -10,7 +10,6 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/outbound/queue"
-	"github.com/hookferry/hookferry/services/internal/outbound/webhook"
 )
 
 // brokerError is a failure of the connection to a broker.
@@ -36,8 +35,7 @@ func isUnanswered(err error) bool {
 }
 
 func isRefusedAddress(err error) bool {
-	kind, _ := webhook.Classify(err)
-	return kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
+	return egress.Classify(err) == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
 }
 
 // diagnose returns a [queue.NoAnswer], unless the failure was on our side.
@@ -45,7 +43,7 @@ func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 	if egress.IsExhaustion(failure) || errors.Is(failure, egress.ErrProxy) || ctx.Err() != nil {
 		return failure
 	}
-	kind, hungUp := webhook.Classify(failure)
+	kind := egress.Classify(failure)
 	if !isRefusedAddress(failure) {
 		if err := s.tracked.Fault(); err != nil {
 			return err
@@ -54,7 +52,7 @@ func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 			return err
 		}
 	}
-	text := s.explain(kind, hungUp, failure)
+	text := s.explain(kind, failure)
 	if !slices.Contains(s.seeds, failure.broker) {
 		text += " The cluster gave us that address: check its advertised.listeners."
 	}
@@ -62,7 +60,7 @@ func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 }
 
 // explain never quotes an error of the network, which would name our own address or our DNS server.
-func (s *session) explain(kind hookferryv1.AttemptError, hungUp bool, failure *brokerError) string {
+func (s *session) explain(kind hookferryv1.AttemptError, failure *brokerError) string {
 	const checkListener = "check that the port is a Kafka listener, and that it uses TLS and SASL as the endpoint does."
 	broker := "The broker " + failure.broker
 	switch kind {
@@ -84,6 +82,7 @@ func (s *session) explain(kind hookferryv1.AttemptError, hungUp bool, failure *b
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TLS:
 		return broker + " made no TLS connection: check that the port uses TLS 1.2 or later, and that the endpoint has the client certificate that it needs, if any."
 	}
+	hungUp := egress.IsHangUp(failure)
 	switch _, duringLogin := errors.AsType[loginError](failure); {
 	case errors.Is(failure, errNotKafka):
 		return broker + " cannot be used, because " + failure.err.Error() + ": " + checkListener

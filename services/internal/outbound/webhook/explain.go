@@ -48,7 +48,10 @@ func (s *server) explainNoResponse(err error, certificateAsked bool) *noResponse
 	if kind, text := s.explainCertificateAlert(err, certificateAsked); text != "" {
 		return &noResponse{kind, text}
 	}
-	kind := classify(err)
+	kind := egress.Classify(err)
+	if errors.Is(err, errTimedOut) {
+		kind = hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT
+	}
 	failure := &noResponse{kind, s.explainFailure(kind, err)}
 	if certificateAsked && kind == hookferryv1.AttemptError_ATTEMPT_ERROR_CONNECTION {
 		// Under TLS 1.3, a server that turns a certificate down without an alert looks like any that hangs up.

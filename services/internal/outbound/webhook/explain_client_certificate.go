@@ -48,12 +48,12 @@ func (s *server) explainCertificateAlert(err error, asked bool) (hookferryv1.Att
 	const otherwise = hookferryv1.AttemptError_ATTEMPT_ERROR_TLS
 	for alert, advice := range adviceByCertificateAlert {
 		// Firewalls deny access for other reasons too.
-		if isReceivedAlert(err, alert) && (asked || alert != accessDenied) {
+		if egress.IsReceivedAlert(err, alert) && (asked || alert != accessDenied) {
 			return s.explainCertificate(otherwise, advice)
 		}
 	}
 	// TLS 1.2 has no alert for a missing certificate, and some servers send none for a bad one.
-	if asked && (isReceivedAlert(err, handshakeFailure) || errors.Is(err, egress.ErrHandshake) && isHangUp(err)) {
+	if asked && (egress.IsReceivedAlert(err, handshakeFailure) || errors.Is(err, egress.ErrHandshake) && isHangUp(err)) {
 		return s.explainCertificate(otherwise, trustIssuer)
 	}
 	return otherwise, ""

@@ -27,11 +27,11 @@ func handshakeAdvice(err error) string {
 	if errors.Is(err, egress.ErrRenegotiating) {
 		return "have the server renegotiate only once for a request."
 	}
-	if isOwnAlert(err) {
+	if egress.IsOwnAlert(err) {
 		return "check that nothing in front of the server, such as a firewall, alters the connection."
 	}
 	for alert, advice := range adviceByAlert {
-		if isReceivedAlert(err, alert) {
+		if egress.IsReceivedAlert(err, alert) {
 			return advice
 		}
 	}

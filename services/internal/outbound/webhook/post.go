@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptrace"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
@@ -110,7 +108,4 @@ func (w *connTrace) wasIdleTimeout(response *http.Response) bool {
 	return response.StatusCode == http.StatusRequestTimeout && response.Close && w.reused.Load() && time.Since(w.sentAt) < maxFarewellDelay
 }
 
-func isHangUp(err error) bool {
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, net.ErrClosed) ||
-		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) || errors.Is(err, errKeptHangingUp)
-}
+func isHangUp(err error) bool { return egress.IsHangUp(err) || errors.Is(err, errKeptHangingUp) }

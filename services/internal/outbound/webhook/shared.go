@@ -44,8 +44,3 @@ func (c *Client) Post(ctx context.Context, p Post, read func(*http.Response)) (h
 	}
 	return failure.kind, failure.text, err
 }
-
-// Classify returns the kind of a guarded connection's error, whatever its protocol, and whether the peer hung up.
-func Classify(err error) (kind hookferryv1.AttemptError, hungUp bool) {
-	return classify(err), isHangUp(err)
-}
