@@ -11,7 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/decoding"
-	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
+	"github.com/hookferry/hookferry/services/internal/ingest/scalar"
 )
 
 // maxLabelRoom bounds the room that is set aside for names, since a record may use little of a large schema.

@@ -8,7 +8,7 @@ import (
 	"github.com/twmb/avro"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
-	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
+	"github.com/hookferry/hookferry/services/internal/ingest/scalar"
 )
 
 const uuidBytes, durationBytes = 16, 12

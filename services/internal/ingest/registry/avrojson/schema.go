@@ -11,7 +11,7 @@ import (
 	"github.com/twmb/avro"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/debezium"
-	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
+	"github.com/hookferry/hookferry/services/internal/ingest/scalar"
 )
 
 // kind says how a value is read and written.

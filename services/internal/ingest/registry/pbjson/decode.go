@@ -12,7 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/decoding"
-	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
+	"github.com/hookferry/hookferry/services/internal/ingest/scalar"
 )
 
 // usualFields is how many occurrences of a message fit on the stack.

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/hookferry/hookferry/services/internal/ingest/registry/decoding"
-	"github.com/hookferry/hookferry/services/internal/ingest/registry/scalar"
+	"github.com/hookferry/hookferry/services/internal/ingest/scalar"
 )
 
 // form is how a type of message is written.
