@@ -10,10 +10,8 @@ import (
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
-	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // deliver runs one turn: it makes the attempt or skips it, and writes the outcome. It does not wait for Kafka's
@@ -68,24 +66,6 @@ func (s *sender) loadPayloads(ctx context.Context, jobs []job) (left []job, wait
 	return left, true, err
 }
 
-// handleOwnFault handles a failure on our side. The jobs go back to their queue and use no attempt.
-func (s *sender) handleOwnFault(ctx context.Context, t turn, jobs []job, cause error) outcome {
-	if postponeAll(jobs); ctx.Err() != nil {
-		return outcome{unsent: jobs}
-	}
-	e := t.policy.endpoint
-	s.outage.noteFault(e.Tenant, cause)
-	s.faultLog.Do(func() { s.Log.Warn("cannot make an attempt; trying again", "error", cause) })
-	var queued redis.Ticket
-	s.lanes.withGrace(t, func(g *grace) {
-		if g.extend(t.startedAt, time.Now()) {
-			queued = s.endpoints.health.Queue(redis.GraceMoved(e.ID, t.policy.health.Epoch, g.since))
-		}
-	})
-	s.endpoints.health.Await(ctx, queued)
-	return outcome{kind: faulted, fault: kindOfFault(cause), unsent: jobs}
-}
-
 // attempt sends one job's request, and writes its outcome. It uses the endpoint's current settings, so a partner's fix also
 // applies to waiting retries. An error means a failure on our side.
 func (s *sender) attempt(ctx context.Context, t turn, j job) (outcome, error) {
@@ -130,28 +110,6 @@ func (s *sender) open(ctx context.Context, t turn) (outbound.Destination, error)
 	return s.endpoints.destination(t.policy.endpoint)
 }
 
-// judge records what a request says about the endpoint's health. d is its first delivery. An error means that the failure was ours.
-func (s *sender) judge(ctx context.Context, t turn, d *hookferryv1.Delivery, destination outbound.Destination, result delivery.Result) error {
-	e := t.policy.endpoint
-	if result.Attempt.GetResponse() != nil {
-		s.outage.noteResponse(e.Tenant, destination.Host(), result.EndedAt)
-	}
-	if result.Attempt.GetErrorKind() == hookferryv1.AttemptError_ATTEMPT_ERROR_MESSAGE_REFUSED {
-		return nil // As with a transform that fails, the fault is this delivery's alone.
-	}
-	delivering := true
-	if result.Verdict != profile.Delivered {
-		delivering = t.delivering || s.endpoints.wasDelivering(ctx, t.policy)
-		if err := s.checkOwnFault(ctx, t, destination, result, delivering); err != nil {
-			return err
-		}
-	} else if !t.delivering {
-		s.endpoints.forgetHistory(e.ID)
-	}
-	s.recordHealth(ctx, t, d, result, delivering)
-	return nil
-}
-
 // decide is where a retry is decided, and its delay.
 func (s *sender) decide(ctx context.Context, t turn, j job, result delivery.Result) delivery.Step {
 	step := delivery.DecideRetry(j.delivery, t.policy.rules, result)
@@ -163,59 +121,6 @@ func (s *sender) decide(ctx context.Context, t turn, j job, result delivery.Resu
 
 func duration(result delivery.Result) time.Duration {
 	return result.EndedAt.Sub(result.Attempt.GetStartedAt().AsTime())
-}
-
-// checkOwnFault returns an error if a request got no response because of a stall or an outage on our side.
-func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound.Destination, result delivery.Result, delivering bool) error {
-	if result.Verdict != profile.Retry || result.Attempt.GetResponse() != nil {
-		return nil
-	}
-	if result.TokenFailure != nil {
-		return s.checkTokenFailure(result.TokenFailure)
-	}
-	if s.stalls.stalledSince(t.startedAt) {
-		return errStalled
-	}
-	known := t.policy.health
-	working := delivering && (known.Failures == 0 || time.Since(latest(known.FailingSince, known.GraceSince)) < outageWindow)
-	if s.outage.isOurs(ctx, noResponse{t.policy.endpoint.Tenant, destination.Host(), t.startedAt, working, !t.flaky}) {
-		return errOutage
-	}
-	return nil
-}
-
-// recordHealth records an attempt in the grace period and in Redis. Both must see a lane's attempts in the same order, or
-// failures that the grace period excused could add up to the threshold for disabling.
-func (s *sender) recordHealth(ctx context.Context, t turn, d *hookferryv1.Delivery, result delivery.Result, delivering bool) {
-	e, epoch := t.policy.endpoint, t.policy.health.Epoch
-	var queued redis.Ticket
-	s.lanes.withGrace(t, func(g *grace) {
-		if result.Verdict == profile.Delivered {
-			g.succeeded()
-			queued = s.endpoints.health.Queue(redis.Delivered(e.ID, epoch))
-			return
-		}
-		f := failureOf(t, d, result)
-		g.delivering = g.delivering || delivering
-		f.Counting = g.fail(failure{d.GetId(), t.startedAt, t.trial}, time.Now())
-		f.GraceSince, f.GracePeriod = g.since, g.period
-		queued = s.endpoints.health.Queue(redis.Failed(e.ID, epoch, f))
-	})
-	s.endpoints.health.Await(ctx, queued)
-	s.endpoints.noteHealth(e)
-}
-
-func failureOf(t turn, d *hookferryv1.Delivery, result delivery.Result) redis.Failure {
-	f := redis.Failure{
-		Attempt:   attemptOf(d),
-		At:        result.EndedAt,
-		Threshold: t.policy.rules.DisableAfter,
-		Disables:  t.policy.rules.DisableOn.Contains(int(result.Attempt.GetResponse().GetStatus())),
-	}
-	if result.RetryAfter > 0 {
-		f.RetryAfterEnd = result.EndedAt.Add(result.RetryAfter)
-	}
-	return f
 }
 
 func (s *sender) logAttempt(ctx context.Context, state *hookferryv1.DeliveryState) {

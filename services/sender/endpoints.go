@@ -17,7 +17,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
-	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
@@ -48,11 +47,6 @@ type endpointView struct {
 	histories    map[string]history
 	// unsaved holds the endpoints that are disabled in Redis but not yet in SQL.
 	unsaved map[string]*endpoint.Endpoint
-}
-
-type openedDestination struct {
-	from *endpoint.Endpoint
-	outbound.Destination
 }
 
 func newEndpointView(config Config) *endpointView {
@@ -176,24 +170,6 @@ func (v *endpointView) delayBefore(d *hookferryv1.Delivery) (delay time.Duration
 		delay, _ = e.ProfileIn(v.Profiles).DelayAfter(int(d.GetAttempt()) - 1)
 	}
 	return delay
-}
-
-// destination decrypts and parses an endpoint's destination once for each revision.
-func (v *endpointView) destination(e *endpoint.Endpoint) (outbound.Destination, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if opened := v.destinations[e.ID]; opened.from == e {
-		return opened.Destination, nil
-	}
-	plain, err := v.Vault.Open(e.ID, e.Credentials)
-	if err != nil {
-		return nil, err
-	}
-	destination, err := v.Outbound.Open(plain)
-	if err == nil {
-		v.destinations[e.ID] = openedDestination{e, destination}
-	}
-	return destination, err
 }
 
 // forget drops the state of endpoints that are not inUse, and the decrypted secrets of those that have changed.

@@ -44,12 +44,3 @@ func (s *scheduler) shed(limit int, now time.Time) (endpointIDs []string) {
 	}
 	return endpointIDs
 }
-
-// closeDestinations frees the endpoints' prepared destinations. The next attempt opens one again.
-func (v *endpointView) closeDestinations(endpointIDs []string) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	for _, id := range endpointIDs {
-		delete(v.destinations, id)
-	}
-}

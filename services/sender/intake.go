@@ -4,10 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
 // handle decodes one poll's records and adds them to their lanes.
@@ -32,36 +30,6 @@ func (s *sender) decode(tasks []*consumer.Task) []job {
 		}
 	}
 	return jobs
-}
-
-// dropDuplicates drops each retry that another record has already claimed in Redis. A crash between producing a retry and
-// committing the offset leaves such a duplicate.
-func (s *sender) dropDuplicates(ctx context.Context, jobs []job) []job {
-	var retries []job
-	kept := jobs[:0]
-	var claims []redis.Claim
-	for _, j := range jobs {
-		if !j.isRetry() {
-			kept = append(kept, j)
-			continue
-		}
-		retries = append(retries, j)
-		claims = append(claims, redis.Claim{
-			Attempt: attemptOf(j.delivery), Partition: j.owner.Partition(), Offset: j.offset, Delay: s.endpoints.delayBefore(j.delivery),
-		})
-	}
-	for i, granted := range s.endpoints.health.Claim(ctx, claims) {
-		if granted {
-			kept = append(kept, retries[i])
-		} else {
-			retries[i].task.Done()
-		}
-	}
-	return kept
-}
-
-func attemptOf(d *hookferryv1.Delivery) redis.Attempt {
-	return redis.Attempt{DeliveryID: d.GetId(), Number: d.GetAttempt()}
 }
 
 func endpointsOf(jobs []job) []string {

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
@@ -25,14 +24,6 @@ const (
 )
 
 var errOutage = errors.New("most working endpoints have stopped answering, so the fault is taken to be ours")
-
-// kindOfFault tells the faults of our network from the other failures on our side.
-func kindOfFault(err error) health.WaitReason {
-	if errors.Is(err, errOutage) || errors.Is(err, egress.ErrResolver) || errors.Is(err, egress.ErrProxy) {
-		return health.WaitOutage
-	}
-	return health.WaitInternal
-}
 
 // outageDetector distinguishes a network outage on our side from failures of partners' endpoints.
 type outageDetector struct {

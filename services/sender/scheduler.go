@@ -1,14 +1,12 @@
 package sender
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
@@ -123,99 +121,6 @@ func (s *scheduler) laneOf(key laneKey, now time.Time) *lane {
 	return l
 }
 
-// refresh applies the endpoint's current policy to the lane, and reschedules it.
-func (s *scheduler) refresh(l *lane, now time.Time) {
-	p := s.policyOf(l.endpointID, l.createdAt)
-	if l.order != nil && l.order.known.rows > 0 && p.endpoint != l.gate.endpoint {
-		// The endpoint may no longer want an order.
-		l.order.readBy(now)
-	}
-	l.gate.apply(p, now)
-	s.reschedule(l, now)
-}
-
-// reschedule arranges the lane's next step: it lists the lane as ready or sets its timer, and may request rows from SQL.
-func (s *scheduler) reschedule(l *lane, now time.Time) {
-	if l.owner.Leaving() {
-		s.close(l)
-	}
-	s.holds.note(l)
-	if !l.hasJobs() {
-		delete(s.waiting, l)
-		return
-	}
-	s.waiting[l] = struct{}{}
-	if l.order != nil {
-		s.prefetchKeys(l, now)
-	}
-	w := l.check(now)
-	next := s.readiness(l, w, now)
-	if l.order != nil {
-		s.timers.wakeBy(l, l.orderWakeup(next.jobs > 0, now))
-	}
-	l.skipping = l.skipping && (next.jobs > 0 || l.head() == nil)
-	s.prefetch(l, w, next.jobs > 0, now)
-	if next.jobs > 0 {
-		s.ready.push(l, next.rank)
-	} else {
-		s.timers.wakeBy(l, next.batchDueAt)
-		s.timers.wakeBy(l, s.nextWakeup(l, w, now))
-	}
-}
-
-// readiness describes a lane's next turn.
-type readiness struct {
-	// jobs is how many it would take, or 0 if it may not start.
-	jobs int
-	rank rank
-	// batchDueAt is set if it waits only for its batch to fill.
-	batchDueAt time.Time
-}
-
-func (s *scheduler) readiness(l *lane, w wait, now time.Time) readiness {
-	switch head := l.head(); {
-	case head == nil:
-	case l.skipReason(head, now, s.maxParkedAge) != delivery.NoReason:
-		// Jobs that need no request are not parked. If they waited behind requests that hang, they would fill the window.
-		if l.skips == 0 {
-			return readiness{jobs: 1, rank: rankFirst}
-		}
-		return readiness{jobs: 1, rank: rankProven}
-	case w.state != open:
-	case !l.gate.batch.On():
-		return readiness{jobs: 1, rank: s.rank(l, head.size, now)}
-	default:
-		count, dueAt := l.nextBatch(now, s.maxParkedAge)
-		return readiness{count * countIf(dueAt.IsZero()), s.rank(l, head.size, now), dueAt}
-	}
-	return readiness{}
-}
-
-// rank is the priority of the lane's next request, given the size of its first payload. A large request may not use the last quarter
-// of the slots if its endpoint has never responded, or its tenant already has a quarter. Otherwise one large event, sent to a few dozen
-// endpoints that hang, would take every slot.
-func (s *scheduler) rank(l *lane, size int, now time.Time) rank {
-	if !s.slots.hasRoom(rankProven) && weightOf(l.jobsPerTurn(), size*l.jobsPerTurn()) > 1 && !l.gate.isPull() &&
-		(l.stats.responseTime == 0 || s.ready.shareOf(l).slots*4 > s.slots.size) {
-		return max(l.stats.rank(now), rankProven)
-	}
-	return l.stats.rank(now)
-}
-
-// nextWakeup is when to reschedule a lane whose queue cannot start a job. It is zero if the queue needs no timer.
-func (s *scheduler) nextWakeup(l *lane, w wait, now time.Time) time.Time {
-	var wakeup time.Time
-	switch jobs := l.queue.jobs; {
-	case len(jobs) == 0:
-		return wakeup
-	case !jobs[len(jobs)-1].parked():
-		wakeup = now.Add(l.parkingCheckInterval())
-	default:
-		wakeup = jobs[0].since.Add(s.maxParkedAge)
-	}
-	return earliest(wakeup, w.until)
-}
-
 // close drops a lane that is idle, or whose partition is being revoked. Its requests in flight still finish.
 func (s *scheduler) close(l *lane) {
 	if l.queue.state == closed {
@@ -229,41 +134,6 @@ func (s *scheduler) close(l *lane) {
 	s.holds.note(l)
 	delete(s.waiting, l)
 	delete(s.lanes, l.laneKey)
-}
-
-// run fires the timers until ctx ends. It sleeps while no timer is due soon.
-func (s *scheduler) run(ctx context.Context) {
-	background.Every(ctx, tick, func(ctx context.Context) {
-		if sleep := s.advance(); sleep > 0 {
-			select {
-			case <-s.wake:
-			case <-time.After(sleep):
-			case <-ctx.Done():
-			}
-		}
-	})
-}
-
-// advance runs one tick, and returns how long the scheduler may sleep before the next.
-func (s *scheduler) advance() (sleep time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := time.Now()
-	s.slots.tick()
-	s.retryUnreachable(now)
-	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
-		s.parkIfNeeded(l, now)
-		s.storeIfNeeded(l, now)
-		l.batch.hurried = l.gate.batch.On() && l.owner.Full()
-		s.reschedule(l, now)
-	}
-	s.dispatch(now)
-	s.parkStarved(now)
-	if sleep = s.timers.untilNext(now); s.slots.used > 0 && len(s.waiting) > 0 || s.holds.recovered || sleep <= tick {
-		sleep = 0
-	}
-	s.asleep = sleep > 0
-	return sleep
 }
 
 // waitingEndpoints lists the endpoints that have jobs.
@@ -289,6 +159,3 @@ func (s *scheduler) hasJobs() bool {
 	defer s.mu.Unlock()
 	return len(s.waiting) > 0
 }
-
-// refreshAll applies the current policies to all lanes that have jobs.
-func (s *scheduler) refreshAll() { s.updateLanes(s.waiting, s.refresh) }

@@ -2,8 +2,46 @@ package sender
 
 import (
 	"container/heap"
+	"context"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
+
+// run fires the timers until ctx ends. It sleeps while no timer is due soon.
+func (s *scheduler) run(ctx context.Context) {
+	background.Every(ctx, tick, func(ctx context.Context) {
+		if sleep := s.advance(); sleep > 0 {
+			select {
+			case <-s.wake:
+			case <-time.After(sleep):
+			case <-ctx.Done():
+			}
+		}
+	})
+}
+
+// advance runs one tick, and returns how long the scheduler may sleep before the next.
+func (s *scheduler) advance() (sleep time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	s.slots.tick()
+	s.retryUnreachable(now)
+	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
+		s.parkIfNeeded(l, now)
+		s.storeIfNeeded(l, now)
+		l.batch.hurried = l.gate.batch.On() && l.owner.Full()
+		s.reschedule(l, now)
+	}
+	s.dispatch(now)
+	s.parkStarved(now)
+	if sleep = s.timers.untilNext(now); s.slots.used > 0 && len(s.waiting) > 0 || s.holds.recovered || sleep <= tick {
+		sleep = 0
+	}
+	s.asleep = sleep > 0
+	return sleep
+}
 
 // timers is a heap of the lanes that wait for a time, the earliest first.
 type timers []*lane

@@ -8,7 +8,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/keyqueue"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -163,51 +162,4 @@ func (w *keyQueueWorker) decodeKeyed(ctx context.Context, l *lane, rows []keyque
 		}
 	}
 	return jobs, nil
-}
-
-// sweepQueues finds the queues of newly assigned partitions, and the changes that others have made, such as giving up a delivery.
-// Errors are ignored, as in sweep.
-func (w *keyQueueWorker) sweepQueues(ctx context.Context) {
-	owners := w.ownersByPartition()
-	sweeping, cancel := context.WithTimeout(ctx, backlogTimeout)
-	defer cancel()
-	queues, err := w.KeyQueue.ReadBySenders(sweeping)
-	if err != nil {
-		return
-	}
-	var owned []laneKey
-	for _, queue := range queues {
-		if owner := owners[queue.Partition]; owner != nil {
-			owned = append(owned, laneKey{owner, queue.EndpointID})
-		}
-	}
-	if unknown := w.lanes.endpointsWithoutLane(owned); len(unknown) > 0 {
-		w.endpoints.refresh(context.WithoutCancel(ctx), unknown)
-	}
-	for toList := w.lanes.noteSwept(owners, queues); len(toList) > 0 && sweeping.Err() == nil; {
-		// A new owner may have a great many to list, which must not hold up the other lanes.
-		if toList = toList[w.listSome(sweeping, owners, toList):]; len(toList) > 0 {
-			w.serveLanes(ctx)
-		}
-	}
-}
-
-// listSome tries to list the ids of the first queue, or of the first few if they are small. It returns their number.
-func (w *keyQueueWorker) listSome(ctx context.Context, owners map[int32]*consumer.Assignment, queues []keyqueue.Queue) int {
-	const idsAtOnce = maxKnownIDs / 10
-	var endpointIDs []string
-	var total int64
-	for _, queue := range queues[:min(len(queues), sqldb.MaxInList)] {
-		if total += queue.Size + queue.Ended; total > idsAtOnce && len(endpointIDs) > 0 {
-			break
-		}
-		endpointIDs = append(endpointIDs, queue.EndpointID)
-	}
-	// A lane can tell that a list of its own is too long, but not that another queue has cut it short.
-	if ids, whole, err := w.KeyQueue.Occupied(ctx, endpointIDs, maxKnownIDs+1); err == nil && (whole || len(endpointIDs) == 1) {
-		for _, queue := range queues[:len(endpointIDs)] {
-			w.lanes.noteListed(laneKey{owners[queue.Partition], queue.EndpointID}, queue, ids[queue.EndpointID])
-		}
-	}
-	return len(endpointIDs)
 }
