@@ -14,10 +14,10 @@
 // # Sources
 //
 //  1. sources.go finds each source's topics (source_topics.go), and fixes where they are read from (source_start.go,
-//     shared_topics.go). positions.go keeps that up to date.
-//  2. source_worker.go runs steps 2 and 3 above for one partition, apart from the polling goroutine. republished.go prepares a
+//     source_multiple.go). source_positions.go keeps that up to date.
+//  2. source_worker.go runs steps 2 and 3 above for one partition, apart from the polling goroutine. source_republished.go prepares a
 //     source's dead letters for it.
-//  3. registry_wait.go makes a partition wait for a schema, and source_problems.go shows why a source waits.
+//  3. source_schemas.go makes a partition wait for a schema, and source_problems.go shows why a source waits.
 //
 // # The path through overflow
 //
@@ -29,7 +29,7 @@
 // # Events for several tenants
 //
 // shared.go makes a copy for each tenant, which takes the paths above. A broadcast, and a long list that is over its budget, go to
-// overflow whole, and the worker makes the copies. open_event.go is its position among them.
+// overflow whole, and the worker makes the copies. overflow_cursor.go is its position among them.
 //
 // # Order
 //

@@ -1,10 +1,13 @@
 package fanout
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -86,6 +89,29 @@ func (p *sourceProblems) set(reason, source string, cause error) {
 	}
 	kind.gauge.WithLabelValues(source).Set(1)
 	p.current[key] = known
+}
+
+// noteProblems says of each topic or pattern in the config file why it is not read, or not all of it.
+func (s *sourceStarter) noteProblems(searchErr error) {
+	causes, found := map[string]error{}, map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(s.topics)) {
+		topic := s.topics[name]
+		for _, origin := range s.reader.OriginsOf(name) {
+			selector := origin.Source.Selector()
+			found[selector] = found[selector] || topic.readable || topic.err != nil
+			if causes[selector] == nil && topic.err != nil && !errors.Is(topic.err, errNotYet) {
+				causes[selector] = fmt.Errorf("%s: %w", name, topic.err)
+			}
+		}
+	}
+	for _, each := range s.Sources {
+		if !found[each.Selector()] && !time.Now().Before(each.Start.Time) {
+			causes[each.Selector()] = cmp.Or(searchErr, errNoMatch)
+		}
+	}
+	for _, each := range s.Sources {
+		s.problems.set(controldb.SourceUnreadable, each.Selector(), causes[each.Selector()])
+	}
 }
 
 // report keeps the database up to date until ctx ends. It sleeps while there is no problem.

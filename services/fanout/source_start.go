@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kadm"
-
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
@@ -16,9 +14,6 @@ import (
 
 // maxClockLag is how far a producer's clock may be behind before its records pass for history.
 const maxClockLag = 5 * time.Second
-
-// offsets are a place in each partition of a topic. A partition that is left out is at its beginning.
-type offsets = map[int32]int64
 
 // recordFirstRuns stores what each new source finds, once for all replicas.
 func (s *sourceStarter) recordFirstRuns(ctx context.Context) error {
@@ -144,39 +139,4 @@ func (f *fanout) startOfLateMatch(ctx context.Context, topic string, start time.
 	}
 	f.Log.Warn("a pattern's new topic has records from before the source's start, as if an ACL had hidden it; skipping those", "topic", topic, "start", start)
 	return f.offsetsFrom(ctx, topic, start)
-}
-
-// offsetsFrom returns each partition's first offset at or after the time, or its end if it has none. It reads the ends first:
-// the client would read them afterwards, and so skip records that arrive in between.
-func (f *fanout) offsetsFrom(ctx context.Context, topic string, at time.Time) (offsets, error) {
-	listed, err := f.Kafka.Admin().ListEndOffsets(ctx, topic)
-	found, err := offsetsOf(topic, listed, err)
-	if err != nil {
-		return nil, err
-	}
-	listed, err = f.Kafka.Admin().ListOffsetsAfterMilli(ctx, at.UnixMilli(), topic)
-	if _, err := offsetsOf(topic, listed, err); err != nil {
-		return nil, err
-	}
-	for index, first := range listed[topic] {
-		if first.Timestamp >= 0 {
-			found[index] = first.Offset
-		}
-	}
-	return found, nil
-}
-
-// offsetsOf takes one topic's offsets from the result of a listing. It fails unless it has them all.
-func offsetsOf(topic string, listed kadm.ListedOffsets, err error) (offsets, error) {
-	found := offsets{}
-	for index, offset := range listed[topic] {
-		found[index], err = offset.Offset, errors.Join(err, offset.Err)
-	}
-	if err == nil && len(found) == 0 {
-		err = errNoTopic
-	}
-	if err != nil {
-		return nil, fmt.Errorf("list its offsets: %w", err)
-	}
-	return found, nil
 }

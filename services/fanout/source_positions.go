@@ -42,14 +42,6 @@ func (f *fanout) isOurs(topic string) bool {
 	return ours
 }
 
-// offsetsIn returns a position's offsets, or none if the topic was recreated since, because they would skip new records.
-func offsetsIn(position controldb.SourcePosition, topicID string) offsets {
-	if topicID != "" && topicID != position.TopicID {
-		return nil
-	}
-	return position.Offsets
-}
-
 // topicIDs leaves out the topics that do not exist, or may not be seen.
 func (f *fanout) topicIDs(ctx context.Context, names []string) (map[string]string, error) {
 	listed, err := f.Kafka.Admin().ListTopics(ctx, names...)
@@ -73,18 +65,6 @@ func (f *fanout) commits(ctx context.Context) (kadm.OffsetResponses, error) {
 		return nil, nil
 	}
 	return commits, err
-}
-
-// withCommits returns a copy of stored in which the partitions that have a commit are at that.
-func withCommits(stored offsets, commits map[int32]kadm.OffsetResponse) offsets {
-	merged := offsets{}
-	maps.Copy(merged, stored)
-	for index, commit := range commits {
-		if commit.Err == nil && commit.At >= 0 {
-			merged[index] = commit.At
-		}
-	}
-	return merged
 }
 
 // savePositions copies the sources' commits to SQL, because Kafka expires the commits of an inactive group.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -156,17 +155,4 @@ func (s *sourceStarter) checkNotPassed(ctx context.Context, origin source.Origin
 		}
 	}
 	return nil
-}
-
-// earliest returns the lowest offset of each partition.
-func earliest(all []offsets) offsets {
-	lowest := maps.Clone(all[0])
-	for index := range lowest {
-		for _, other := range all {
-			lowest[index] = min(lowest[index], other[index])
-		}
-	}
-	// Offset 0 may have been removed by retention, and would count as lost.
-	maps.DeleteFunc(lowest, func(_ int32, offset int64) bool { return offset == 0 })
-	return lowest
 }
