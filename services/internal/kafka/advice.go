@@ -8,6 +8,10 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 )
 
+func (w *Writer) logRefusal(topic string, cause error) {
+	w.Log.Error("Kafka refused a record; trying again", "topic", topic, "error", w.explain(cause))
+}
+
 // explain adds what to change to a broker's refusal of a record.
 func (c Cluster) explain(refusal error) error {
 	switch {

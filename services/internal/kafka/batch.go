@@ -133,10 +133,6 @@ func (b *Batch) acknowledge(record *kgo.Record, weight int64, written func(*kgo.
 	b.doneOne()
 }
 
-func (w *Writer) logRefusal(topic string, cause error) {
-	w.Log.Error("Kafka refused a record; trying again", "topic", topic, "error", w.explain(cause))
-}
-
 func (b *Batch) retry(refused *kgo.Record, written func(*kgo.Record), cause error) {
 	b.writer.logRefusal(refused.Topic, cause)
 	if refused.Topic == b.writer.Prefix.Overflow() {

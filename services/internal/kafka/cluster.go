@@ -22,6 +22,23 @@ type Cluster struct {
 	Log         *slog.Logger
 }
 
+// Compression is a codec's name: none, gzip, snappy, lz4 or zstd. Empty means snappy.
+type Compression string
+
+func (c Compression) codec() kgo.CompressionCodec {
+	switch c {
+	case "none":
+		return kgo.NoCompression()
+	case "gzip":
+		return kgo.GzipCompression()
+	case "lz4":
+		return kgo.Lz4Compression()
+	case "zstd":
+		return kgo.ZstdCompression()
+	}
+	return kgo.SnappyCompression()
+}
+
 // NewClient connects with the options that every client shares, and then options.
 func (c Cluster) NewClient(options ...kgo.Opt) (*kgo.Client, error) {
 	shared := []kgo.Opt{

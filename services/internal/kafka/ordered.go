@@ -2,12 +2,15 @@ package kafka
 
 import (
 	"context"
+	"sync"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/hookferry/hookferry/internal/eventpartition"
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
 
 type inOrderKey struct{}
@@ -50,4 +53,46 @@ func (w *Writer) EventRecord(e *hookferryv1.Event) *kgo.Record {
 	}
 	record.Key = []byte(e.GetOrderingKey())
 	return InOrder(record)
+}
+
+// orderedProducers starts a topic's producer at its first record, so that an installation without ordered endpoints has none.
+type orderedProducers struct {
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	byTopic map[string]*orderedProducer
+}
+
+func newOrderedProducers() *orderedProducers {
+	all := &orderedProducers{byTopic: map[string]*orderedProducer{}}
+	all.ctx, all.stop = context.WithCancel(context.Background())
+	return all
+}
+
+func (all *orderedProducers) add(r *orderedRecord) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.ctx.Err() != nil {
+		return
+	}
+	p := all.byTopic[r.Topic]
+	if p == nil {
+		p = &orderedProducer{writer: r.batch.writer, topic: r.Topic, added: make(chan struct{}, 1)}
+		p.pausedUntil, p.stalled = map[int32]time.Time{}, map[int32]*orderedRecord{}
+		all.byTopic[r.Topic] = p
+		all.running.Go(func() { p.run(all.ctx) })
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue = append(p.queue, r)
+	background.Signal(p.added)
+}
+
+func (all *orderedProducers) close() {
+	all.mu.Lock()
+	all.stop()
+	all.mu.Unlock()
+	all.running.Wait()
 }

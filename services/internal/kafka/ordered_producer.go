@@ -8,9 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
-	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 )
@@ -54,48 +52,6 @@ type orderedRecord struct {
 	err          error
 	// holdsLane says that other records may be waiting for the acknowledgement.
 	holdsLane atomic.Bool
-}
-
-// orderedProducers starts a topic's producer at its first record, so that an installation without ordered endpoints has none.
-type orderedProducers struct {
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
-
-	mu      sync.Mutex
-	byTopic map[string]*orderedProducer
-}
-
-func newOrderedProducers() *orderedProducers {
-	all := &orderedProducers{byTopic: map[string]*orderedProducer{}}
-	all.ctx, all.stop = context.WithCancel(context.Background())
-	return all
-}
-
-func (all *orderedProducers) add(r *orderedRecord) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if all.ctx.Err() != nil {
-		return
-	}
-	p := all.byTopic[r.Topic]
-	if p == nil {
-		p = &orderedProducer{writer: r.batch.writer, topic: r.Topic, added: make(chan struct{}, 1)}
-		p.pausedUntil, p.stalled = map[int32]time.Time{}, map[int32]*orderedRecord{}
-		all.byTopic[r.Topic] = p
-		all.running.Go(func() { p.run(all.ctx) })
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.queue = append(p.queue, r)
-	background.Signal(p.added)
-}
-
-func (all *orderedProducers) close() {
-	all.mu.Lock()
-	all.stop()
-	all.mu.Unlock()
-	all.running.Wait()
 }
 
 func (p *orderedProducer) run(ctx context.Context) {
@@ -229,20 +185,4 @@ func (p *orderedProducer) settle(ctx context.Context, round []*orderedRecord) {
 	}
 	p.queue = append(round, p.queue...)
 	background.Signal(p.added)
-}
-
-// countPartitions asks a broker, because the client's metadata may be seconds old.
-func (w *Writer) countPartitions(ctx context.Context, topic string) (int32, error) {
-	request := kmsg.NewPtrMetadataRequest()
-	request.Topics = []kmsg.MetadataRequestTopic{{Topic: &topic}}
-	response, err := request.RequestWith(ctx, w.client())
-	if err != nil {
-		return 0, err
-	}
-	for _, found := range response.Topics {
-		if err := kerr.ErrorForCode(found.ErrorCode); err != nil || len(found.Partitions) > 0 {
-			return int32(len(found.Partitions)), err
-		}
-	}
-	return 0, kerr.UnknownTopicOrPartition
 }

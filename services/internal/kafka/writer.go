@@ -3,7 +3,6 @@ package kafka
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/hookferry/hookferry/internal/eventpartition"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -69,22 +67,6 @@ func (w *Writer) producerOptions(manual ...string) []kgo.Opt {
 		options = append(options, kgo.BrokerMaxWriteBytes(int32(w.MaxRequestBytes)))
 	}
 	return options
-}
-
-// partitioner is the client's default for the topics that it does not name.
-type partitioner struct {
-	events string
-	manual []string
-}
-
-func (p partitioner) ForTopic(topic string) kgo.TopicPartitioner {
-	switch {
-	case topic == p.events:
-		return eventpartition.Partitioner{}.ForTopic(topic)
-	case slices.Contains(p.manual, topic):
-		return kgo.ManualPartitioner().ForTopic(topic)
-	}
-	return kgo.UniformBytesPartitioner(64<<10, true, true, nil).ForTopic(topic)
 }
 
 func (w *Writer) client() *kgo.Client { return w.producer.first }

@@ -2,7 +2,6 @@ package consumer
 
 import (
 	"context"
-	"encoding/base64"
 	"sync/atomic"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -154,51 +153,6 @@ func (p *partition) endWork() {
 	if p.begun--; p.begun == 0 && p.drained != nil {
 		close(p.drained)
 	}
-}
-
-// position returns the first unfinished offset, and what is finished beyond it.
-func (p *partition) position() (kgo.EpochOffset, []span) {
-	var finished []span
-	note := func(start, end int64) {
-		if start < end {
-			finished = append(finished, span{start, end})
-		}
-	}
-	for task := p.first; task != nil && len(finished) < maxSpans; task = task.next {
-		if task.next == nil {
-			note(task.Offset+1, p.next.Offset)
-		} else {
-			note(task.Offset+1, task.next.Offset)
-		}
-	}
-	for _, ahead := range p.finishedAhead {
-		note(max(ahead.start, p.next.Offset), ahead.end)
-	}
-
-	if p.first == nil {
-		return p.next, finished
-	}
-	return kgo.EpochOffset{Epoch: p.first.LeaderEpoch, Offset: p.first.Offset}, finished
-}
-
-// metadata returns the metadata to commit with offset.
-func (p *partition) metadata(offset int64, finished []span) string {
-	if p.watched && p.last != nil && p.last.Offset+1 == p.next.Offset && len(p.finishedAhead) == 0 {
-		// This empty span tells the producer that the last records have been read.
-		finished = append(finished, span{p.next.Offset, p.next.Offset})
-	}
-	hint := encodeHint(offset, finished, maxHintBytes-base64.RawStdEncoding.DecodedLen(len(p.state)))
-	if p.held && p.drained == nil {
-		hint += heldMark
-	}
-	// A partition's final commit never has the mark, because an older release must be able to read its hint.
-	if p.reportedBehind = p.watched && p.drained == nil && p.loop.Behind != nil && p.loop.Behind(); p.reportedBehind {
-		hint += behindMark
-	}
-	if p.state != "" {
-		hint += statePrefix + p.state
-	}
-	return p.notes.appendTo(hint, offset)
 }
 
 // startDraining stops tasks from beginning.

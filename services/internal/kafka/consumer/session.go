@@ -2,8 +2,11 @@ package consumer
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
 )
 
 const (
@@ -22,6 +25,62 @@ type session struct {
 	moreTopics []string
 	// end stops the current loop.
 	end context.CancelFunc
+}
+
+func (l *loop) connect(ctx context.Context) error {
+	options := []kgo.Opt{
+		kgo.WithContext(ctx),
+		kgo.ConsumerGroup(l.Cluster.Prefix.Group(l.Service)),
+		kgo.SessionTimeout(l.session.timeout),
+		kgo.HeartbeatInterval(heartbeatInterval),
+		kgo.RebalanceTimeout(l.Drain + time.Minute),
+		// Automatic commits know nothing of unfinished tasks, and overwrite the hint.
+		kgo.DisableAutoCommit(),
+		// No partition may be taken away between a poll and its registration.
+		kgo.BlockRebalanceOnPoll(),
+		kgo.OnOffsetsFetched(l.onOffsetsFetched),
+		kgo.OnPartitionsRevoked(l.onRevoked),
+		kgo.OnPartitionsLost(l.onLost),
+		// When in doubt, repeat records and skip none.
+		kgo.ConsumeResetOffset(kgo.NewOffset().AtStart()),
+		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+		// Transaction markers take up offsets. If they were hidden, they would count as lag for ever.
+		kgo.KeepControlRecords(),
+		kgo.FetchMaxWait(fetchMaxWait),
+		// The default of 50 MiB a broker would dwarf the window.
+		kgo.FetchMaxBytes(4 << 20),
+		// FetchMaxBytes counts compressed bytes, so decompression needs its own limit.
+		kgo.WithDecompressor(l.decompressor),
+	}
+	if l.Cluster.Embedded {
+		// That broker cannot remove a deleted topic from a session, and would answer every later fetch at once.
+		options = append(options, kgo.DisableFetchSessions())
+	}
+	if l.Starts != nil {
+		options = append(options, kgo.AdjustFetchOffsetsFn(l.applyStarts))
+	}
+	// The callbacks lock mu before they use the client, and may run at once.
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	client, err := l.Cluster.NewClient(append(options, l.Options...)...)
+	if err != nil {
+		return fmt.Errorf("set up the %s consumer: %w", l.Service, err)
+	}
+	l.client = client
+	return nil
+}
+
+func (l *loop) stop(ctx context.Context) {
+	l.mu.Lock()
+	l.stopping = true
+	l.mu.Unlock()
+	l.handOver(ctx, l.owned())
+
+	leaving, cancel := context.WithTimeout(ctx, brokerTimeout)
+	defer cancel()
+	if err := l.client.LeaveGroupContext(leaving); err != nil {
+		l.log.Warn("cannot leave the group; its other members take over after the session timeout", "error", err)
+	}
 }
 
 func (l *loop) lengthenSession() {

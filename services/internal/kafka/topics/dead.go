@@ -113,13 +113,3 @@ func RepublishHeaders(headers []kgo.RecordHeader) (kept []kgo.RecordHeader) {
 	}
 	return WithSkippedTenants(kept, skippedTenants(headers))
 }
-
-// RecordBytes is an upper bound on what a record takes up in a batch.
-func RecordBytes(record *kgo.Record) int {
-	const recordFraming, headerFraming = 32, 10
-	size := recordFraming + len(record.Key) + len(record.Value)
-	for _, header := range record.Headers {
-		size += headerFraming + len(header.Key) + len(header.Value)
-	}
-	return size
-}

@@ -2,8 +2,6 @@ package topics
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 )
@@ -67,8 +65,4 @@ func (d DeadLetter) ValueOmitted() bool {
 func RepublishedBytes(record *kgo.Record) int64 {
 	const bookkeeping = 1 << 10
 	return int64(RecordBytes(record) + bookkeeping)
-}
-
-func without(headers []kgo.RecordHeader, name string) []kgo.RecordHeader {
-	return slices.DeleteFunc(slices.Clone(headers), func(h kgo.RecordHeader) bool { return strings.EqualFold(h.Key, name) })
 }

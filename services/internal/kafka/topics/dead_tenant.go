@@ -27,16 +27,6 @@ func WithTenant(headers []kgo.RecordHeader, tenant string) []kgo.RecordHeader {
 	return append(headers, kgo.RecordHeader{Key: tenantHeader, Value: []byte(tenant)})
 }
 
-// Header returns the last header of that name, in any case, or empty.
-func Header(headers []kgo.RecordHeader, name string) string {
-	for _, header := range slices.Backward(headers) {
-		if strings.EqualFold(header.Key, name) {
-			return string(header.Value)
-		}
-	}
-	return ""
-}
-
 // WithSkippedTenants marks a record that is republished, so that these tenants of its list do not get it.
 func WithSkippedTenants(headers []kgo.RecordHeader, tenants []string) []kgo.RecordHeader {
 	if len(tenants) == 0 {

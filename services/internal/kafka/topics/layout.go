@@ -151,16 +151,3 @@ func (l Layout) topic(name string, keep time.Duration) Topic {
 	}
 	return Topic{Name: name, Partitions: l.Partitions, Settings: settings}
 }
-
-// FormatRetention formats a duration in days and a remainder: 7d, or 7d+5m.
-func FormatRetention(keep time.Duration) string {
-	const day = 24 * time.Hour
-	days := strconv.Itoa(int(keep/day)) + "d"
-	switch {
-	case keep < day:
-		return profile.FormatDelay(keep)
-	case keep%day == 0:
-		return days
-	}
-	return days + "+" + profile.FormatDelay(keep%day)
-}

@@ -2,14 +2,11 @@ package topics
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/hookferry/hookferry/services/internal/domain/profile"
 )
 
 // LogRetention is how long new log and dead topics keep a record at most, unless the layout has a PayloadRetention.
@@ -63,29 +60,17 @@ func (l Layout) PayloadRetentionChanges(topic string, actual Settings) Settings 
 	return changes
 }
 
-// AlterCommand is the command that gives a topic the settings.
-func (s Settings) AlterCommand(topic string) string {
-	return fmt.Sprintf("kafka-configs.sh --bootstrap-server HOST:PORT --alter --topic %s --add-config %s", topic, strings.Join(s.Pairs(), ","))
-}
-
-// Pairs lists the settings as name=value, by name.
-func (s Settings) Pairs() (all []string) {
-	for _, name := range slices.Sorted(maps.Keys(s)) {
-		all = append(all, name+"="+s[name])
-	}
-	return all
-}
-
 func millis(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
 
-const fillerHeader = "hookferry-filler"
-
-// Filler is a record that says nothing. The embedded broker cannot empty a partition, so it leaves one of these in place of a payload.
-func Filler(topic string, partition int32) *kgo.Record {
-	return &kgo.Record{Topic: topic, Partition: partition, Headers: []kgo.RecordHeader{{Key: fillerHeader}}}
-}
-
-// IsFiller reports whether Filler made the record. A dead letter of one would have more headers.
-func IsFiller(record *kgo.Record) bool {
-	return len(record.Value) == 0 && len(record.Headers) == 1 && record.Headers[0].Key == fillerHeader
+// FormatRetention formats a duration in days and a remainder: 7d, or 7d+5m.
+func FormatRetention(keep time.Duration) string {
+	const day = 24 * time.Hour
+	days := strconv.Itoa(int(keep/day)) + "d"
+	switch {
+	case keep < day:
+		return profile.FormatDelay(keep)
+	case keep%day == 0:
+		return days
+	}
+	return days + "+" + profile.FormatDelay(keep%day)
 }

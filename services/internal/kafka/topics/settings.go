@@ -2,6 +2,8 @@ package topics
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +30,19 @@ type Settings map[string]string
 func (s Settings) Number(name string) (value int64, known bool) {
 	value, err := strconv.ParseInt(s[name], 10, 64)
 	return value, err == nil
+}
+
+// Pairs lists the settings as name=value, by name.
+func (s Settings) Pairs() (all []string) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		all = append(all, name+"="+s[name])
+	}
+	return all
+}
+
+// AlterCommand is the command that gives a topic the settings.
+func (s Settings) AlterCommand(topic string) string {
+	return fmt.Sprintf("kafka-configs.sh --bootstrap-server HOST:PORT --alter --topic %s --add-config %s", topic, strings.Join(s.Pairs(), ","))
 }
 
 func (s Settings) configs() map[string]*string {
