@@ -5,6 +5,7 @@ package outbound
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
@@ -17,6 +18,24 @@ import (
 type Connector interface {
 	// Open prepares an endpoint's destination for many attempts. It does not connect.
 	Open(credentials.Credentials) (Destination, error)
+}
+
+// Connectors is the Connector that chooses by the endpoint's kind.
+type Connectors struct {
+	HTTP, SQS, Kafka Connector
+}
+
+// Open returns the chosen connector's own destination, which may also be a Batcher.
+func (c Connectors) Open(endpoint credentials.Credentials) (Destination, error) {
+	switch {
+	case endpoint.SQS != nil:
+		return c.SQS.Open(endpoint)
+	case endpoint.Kafka != nil:
+		return c.Kafka.Open(endpoint)
+	case endpoint.URL == "":
+		return nil, errors.New("the endpoint has no URL, queue or topic to send to")
+	}
+	return c.HTTP.Open(endpoint)
 }
 
 // Destination is where one endpoint's deliveries go. It is safe for concurrent use.

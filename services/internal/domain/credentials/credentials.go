@@ -2,6 +2,8 @@
 // its URL, headers and signing secrets. Its errors never quote a credential.
 package credentials
 
+import "strings"
+
 // Credentials is the confidential part of an endpoint. It is stored encrypted, as this JSON.
 type Credentials struct {
 	URL     string            `json:"url"`
@@ -23,6 +25,25 @@ type Credentials struct {
 	FormerURLs []string `json:"former_urls,omitempty"`
 	// Imported has a digest of each setting as it was last imported. It is encrypted because some settings are credentials.
 	Imported map[string]string `json:"imported,omitempty"`
+}
+
+// Destination names, in one line, the URL, queue or topic that deliveries go to. It is empty for a pull endpoint. Mask c first.
+func (c Credentials) Destination() string {
+	switch {
+	case c.SQS != nil:
+		return c.SQS.QueueURL
+	case c.Kafka != nil:
+		return "kafka://" + strings.Join(c.Kafka.Brokers, ",") + "/" + c.Kafka.Topic
+	}
+	return c.URL
+}
+
+// DestinationHost is the host in the Destination, or the first of them. It is no secret.
+func (c Credentials) DestinationHost() string {
+	if c.Kafka != nil && len(c.Kafka.Brokers) > 0 {
+		return Host("https://" + c.Kafka.Brokers[0])
+	}
+	return Host(c.Destination())
 }
 
 // Sealed is Credentials encrypted with AES-256-GCM.

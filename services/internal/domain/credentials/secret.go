@@ -39,6 +39,9 @@ func NewSecretFor(p *profile.Profile) string {
 	return NewSecret()
 }
 
+// NewPullToken returns a random token for a pull endpoint. It needs no quotes in a shell.
+func NewPullToken() string { return "hfpull_" + base64.RawURLEncoding.EncodeToString(randomKey()) }
+
 func randomKey() []byte {
 	key := make([]byte, issuedKeyBytes)
 	_, _ = rand.Read(key) // It cannot fail.

@@ -1,6 +1,7 @@
 package credentials
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -103,6 +104,18 @@ func wireHost(u *url.URL) (string, error) {
 		return "", errors.New("the URL's host must be a domain name, an IPv4 address, or an IPv6 address in brackets")
 	}
 	return name + port, nil
+}
+
+// notInPath matches the characters that a path cannot have unescaped.
+var notInPath = regexp.MustCompile(`[^\w.~!$&'()*+,;=:@/%\[\]-]+`)
+
+// setWirePath escapes only the characters that need it. Package url would respell the whole path for one such character, and
+// so turn a %2F into a slash. It also resolves the segments . and .., as curl and browsers do.
+func setWirePath(u *url.URL) {
+	// url.Parse leaves RawPath empty if the default spelling is the typed one.
+	u.RawPath = notInPath.ReplaceAllStringFunc(cmp.Or(u.RawPath, u.EscapedPath()), url.QueryEscape)
+	resolved := u.ResolveReference(new(url.URL))
+	u.Path, u.RawPath = resolved.Path, resolved.RawPath
 }
 
 // isNameOrIPv4 refuses spellings such as 127.1, which some programs read as an

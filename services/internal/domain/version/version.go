@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
+	"github.com/hookferry/hookferry/pkg/hookferryv1"
 )
 
 // ErrUnknown is in every error about a name that the config file does not list.
@@ -71,6 +74,17 @@ func (l *List) Resolve(name string) (string, error) {
 		return "", err
 	}
 	return name, nil
+}
+
+// Accept returns a *eventrule.FieldError if a published event names a version that is not listed. Without versions it clears
+// the field, because producers may have one of that name for their own use.
+func (l *List) Accept(e *hookferryv1.Event) error {
+	if l == nil {
+		e.PayloadVersion = ""
+	} else if _, err := l.position(e.GetPayloadVersion()); err != nil {
+		return &eventrule.FieldError{Field: "payload_version", Cause: err.Error()}
+	}
+	return nil
 }
 
 func (l *List) position(name string) (int, error) {

@@ -3,7 +3,6 @@ package scalar
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
 	"math"
 	"math/big"
@@ -77,9 +76,4 @@ func Float(out []byte, f float64, bits int) []byte {
 		return strconv.AppendFloat(out, f, 'e', -1, bits)
 	}
 	return strconv.AppendFloat(out, f, 'f', -1, bits)
-}
-
-// Bytes appends a string in standard base64.
-func Bytes(out, value []byte) []byte {
-	return append(base64.StdEncoding.AppendEncode(append(out, '"'), value), '"')
 }

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"encoding/base64"
 	"errors"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,4 +22,9 @@ func String(out, text []byte) ([]byte, error) {
 func Name(name string) string {
 	quoted, _ := jsontext.AppendQuote(nil, name) // It replaces what is not UTF-8.
 	return string(quoted)
+}
+
+// Bytes appends a string in standard base64.
+func Bytes(out, value []byte) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(out, '"'), value), '"')
 }

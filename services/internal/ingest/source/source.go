@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
@@ -64,6 +67,16 @@ func (o Origin) Salt() string {
 		return ""
 	}
 	return o.Label
+}
+
+// DefaultOrderingKey is the ordering key of a record whose event names none. It is empty if the record has no key.
+func (o Origin) DefaultOrderingKey(record *kgo.Record) string {
+	key := eventrule.FitOrderingKey(string(record.Key))
+	// A key often repeats what omit removes, which may not be stored.
+	if o.HasOmitted {
+		return eventrule.HideOrderingKey(key)
+	}
+	return key
 }
 
 // originsOf returns the sources of a topic. Those that name it come before patterns, so that a new pattern renumbers none.
