@@ -37,8 +37,8 @@ type acceptedEvent struct {
 	copiedTo []string
 }
 
-// outcome is an event, or why there is none.
-type outcome struct {
+// parseResult is an event, or why there is none.
+type parseResult struct {
 	acceptedEvent
 	err error
 }
@@ -83,7 +83,7 @@ func (f *fanout) validate(e *acceptedEvent) error {
 }
 
 // routeOrReject leads to one call of the task's Done. The task has begun, and the caller holds f.routeMu.
-func (f *fanout) routeOrReject(task *consumer.Task, o outcome, out *output) {
+func (f *fanout) routeOrReject(task *consumer.Task, o parseResult, out *output) {
 	if o.err == nil {
 		f.routeNew(task, o.acceptedEvent, out)
 		return

@@ -41,7 +41,7 @@ func TestOtherEventsDoNotWaitForABroadcastsOrderedCopies(t *testing.T) {
 		assert.LessOrEqual(h.t, len(written), 3+int(1.1*listBurst)+3*pacedShared/2)
 		assert.Equal(h.t, []string{"quiet"}, reached(written, "2"))
 		assert.Equal(h.t, []string{"t7"}, reached(written, "3"))
-		assert.Less(h.t, h.ahead("t7"), owedPerStep)
+		assert.Less(h.t, h.ahead("t7"), deferredPerStep)
 		h.send(false)
 		h.requireAllInOrder()
 		time.Sleep(5 * time.Second)
@@ -50,19 +50,19 @@ func TestOtherEventsDoNotWaitForABroadcastsOrderedCopies(t *testing.T) {
 	})
 }
 
-func TestOwedCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
+func TestDeferredCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
 	for _, name := range []string{"stop", "crash"} {
 		t.Run(name, func(t *testing.T) {
 			withOrder(t, func(h *orderHarness) {
 				// Each shared event takes a few steps.
 				const size = 64 << 10
-				tenants := h.addOrderedTenants(3 * owedPerStep / int(copyCost(size)))
+				tenants := h.addOrderedTenants(3 * deferredPerStep / int(copyCost(size)))
 				publish := func() {
 					for i, audience := range [][]string{{"*"}, tenants[:20], tenants[1:3], tenants[3:4], {"*"}, tenants[2:3], tenants[30:31]} {
 						h.add(0, size*(1-i%2), audience...)
 					}
 					h.flush()
-					time.Sleep(2 * owedPause)
+					time.Sleep(2 * deferredPause)
 				}
 				h.send(false)
 				first := h.startReplica()
@@ -88,11 +88,11 @@ func TestOwedCopiesKeepTheirPlaceThroughAStopOrACrash(t *testing.T) {
 func TestCopiesBeyondTheLimitAreMadeAtOnceAndInOrder(t *testing.T) {
 	withOrder(t, func(h *orderHarness) {
 		const size = 64 << 10
-		perStep := owedPerStep/int(copyCost(size)) + 1
+		perStep := deferredPerStep/int(copyCost(size)) + 1
 		tenants, limit := h.addOrderedTenants(4*perStep), 2*perStep
 		var replica *fanout
 		h.send(false)
-		h.startReplica(func(f *fanout) { replica, f.owed.limit = f, limit })
+		h.startReplica(func(f *fanout) { replica, f.deferred.limit = f, limit })
 		time.Sleep(5 * time.Second)
 		for _, audience := range [][]string{{"*"}, tenants[:1], tenants[perStep:], {"*"}, tenants[len(tenants)-1:]} {
 			h.add(0, size, audience...)
@@ -101,7 +101,7 @@ func TestCopiesBeyondTheLimitAreMadeAtOnceAndInOrder(t *testing.T) {
 		most, last := 0, 0
 		for range 1000 {
 			replica.routeMu.Lock()
-			last = replica.owed.count
+			last = replica.deferred.count
 			replica.routeMu.Unlock()
 			most = max(most, last)
 			time.Sleep(time.Millisecond)
@@ -115,10 +115,10 @@ func TestCopiesBeyondTheLimitAreMadeAtOnceAndInOrder(t *testing.T) {
 	})
 }
 
-func TestAnErasureStopsTheCopiesThatATenantIsOwed(t *testing.T) {
+func TestAnErasureStopsATenantsDeferredCopies(t *testing.T) {
 	withOrder(t, func(h *orderHarness) {
 		const size = 64 << 10
-		perStep := owedPerStep/int(copyCost(size)) + 1
+		perStep := deferredPerStep/int(copyCost(size)) + 1
 		tenants := h.addOrderedTenants(3 * perStep)
 		h.add(0, size, tenants...)
 		h.flush()

@@ -15,14 +15,14 @@
 //
 //  1. sources.go finds each source's topics (source_topics.go), and fixes where they are read from (source_start.go,
 //     source_multiple.go). source_positions.go keeps that up to date.
-//  2. source_worker.go runs steps 2 and 3 above for one partition, apart from the polling goroutine. source_republished.go prepares a
-//     source's dead letters for it.
+//  2. source_worker.go runs steps 2 and 3 above for one partition, apart from the polling goroutine. source_republished.go
+//     prepares a source's dead letters for it.
 //  3. source_schemas.go makes a partition wait for a schema, and source_problems.go shows why a source waits.
 //
 // # The path through overflow
 //
 //  1. overflow.go writes the event (overflow_record.go) to the least loaded overflow partition (overflow_partitions.go). The
-//     tenant's later events follow it, until all are expanded.
+//     tenant's later events follow it, until overflow_return.go finds that all are expanded.
 //  2. overflow_worker.go reads it back, and runs steps 4 and 5 above for a few endpoints at a time.
 //  3. pacer.go stops the worker from getting far ahead of the senders, whose commits sender_progress.go polls.
 //
@@ -34,7 +34,8 @@
 // # Order
 //
 // ordered.go routes the events of tenants that have an ordered endpoint, so that none overtakes another. overflow_groups.go is what it
-// passes on to a partition's next owner, and shared_ordered.go gives those tenants their copies of shared events early.
+// passes on to a partition's next owner. Those tenants get their copies of broadcasts and long lists apart from the others
+// (shared_ordered.go, deferred_copies.go), and audience.go leaves them out of a broadcast's overflow record.
 //
 // docs/develop/fan-out.md has the design and limits.
 package fanout

@@ -63,7 +63,7 @@ type fanout struct {
 	hasFirstReads atomic.Bool
 
 	problems      *sourceProblems
-	sharedStarts  sharedStarts
+	sourceStarts  sourceStarts
 	sourceWorkers sourceWorkers
 	// mappingSlots limits the source workers to half of the cores. They take turns at it.
 	mappingSlots *semaphore.Weighted
@@ -71,20 +71,20 @@ type fanout struct {
 	schemaWaits   map[string]*schemaWaits
 	setAsideBytes atomic.Int64
 
-	// routeMu keeps the events in order, and guards overflowing and owed.
-	routeMu     lock
+	// routeMu keeps the events in order, and guards overflowing and deferred.
+	routeMu     channelMutex
 	overflowing overflowingTenants
-	owed        owedCopies
-	// workers is used only by handle, so it needs no lock.
-	workers map[workerKey]*overflowWorker
-	running sync.WaitGroup
+	deferred    deferredCopies
+	// overflowWorkers is used only by handle, so it needs no lock.
+	overflowWorkers map[overflowWorkerKey]*overflowWorker
+	running         sync.WaitGroup
 }
 
-// lock is a mutex that may be held across requests. A wait for a sync.Mutex would stop the virtual time of tests.
-type lock chan struct{}
+// channelMutex is a mutex that may be held across requests. A wait for a sync.Mutex would stop the virtual time of tests.
+type channelMutex chan struct{}
 
-func (l lock) Lock()   { l <- struct{}{} }
-func (l lock) Unlock() { <-l }
+func (l channelMutex) Lock()   { l <- struct{}{} }
+func (l channelMutex) Unlock() { <-l }
 
 // Run fans out until ctx ends.
 func Run(ctx context.Context, config Config) error { return newFanout(config).run(ctx) }
@@ -123,14 +123,14 @@ func newFanout(config Config) *fanout {
 		listFiltering:   newBudgets(filteringBurst, filteringPerSecond),
 		cpuSlots:        semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		problems:        newSourceProblems(config.Log),
-		sharedStarts:    sharedStarts{byTopic: map[string]map[string]controldb.SourcePosition{}},
+		sourceStarts:    sourceStarts{byTopic: map[string]map[string]controldb.SourcePosition{}},
 		sourceWorkers:   sourceWorkers{byKey: map[sourceWorkerKey]*sourceWorker{}},
 		mappingSlots:    semaphore.NewWeighted(int64(max(tuning.Cores/2, 1))),
 		schemaWaits:     newSchemaWaits(config.Sources),
 		overflowing:     newOverflowingTenants(),
-		owed:            owedCopies{byPartition: map[*consumer.Assignment]map[string][]*owedEvent{}, limit: maxOwed},
-		routeMu:         make(lock, 1),
-		workers:         map[workerKey]*overflowWorker{},
+		deferred:        deferredCopies{byPartition: map[*consumer.Assignment]map[string][]*deferredEvent{}, limit: maxDeferred},
+		routeMu:         make(channelMutex, 1),
+		overflowWorkers: map[overflowWorkerKey]*overflowWorker{},
 	}
 }
 
@@ -139,7 +139,7 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 	if f.retryUntilDone(ctx, "read the endpoints", f.EndpointCache.Refresh) != nil {
 		return
 	}
-	tasks = f.passToWorkers(ctx, tasks)
+	tasks = f.passToOverflowWorkers(ctx, tasks)
 	if isBacklog(tasks) {
 		f.busyAt.Store(new(time.Now()))
 	}
@@ -157,7 +157,7 @@ func (f *fanout) handle(ctx context.Context, tasks []*consumer.Task) {
 			f.passToSourceWorker(ctx, &sourceRecord{task: task, record: task.Record, origins: origins, arrivedAt: arrivedAt})
 		} else if task.Begin() {
 			e, err := f.accept(task.Record, origins[0], arrivedAt)
-			f.routeOrReject(task, outcome{e, err}, out)
+			f.routeOrReject(task, parseResult{e, err}, out)
 		}
 	}
 	out.flushLater(&f.running)

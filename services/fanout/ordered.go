@@ -21,7 +21,7 @@ type orderedPartition struct {
 	waiting []*overflowingTenant
 }
 
-// inherit has the reviews check what the previous owner left in overflow, even if no event comes.
+// inherit starts watching what the partition's previous owner left in overflow, even if no new event comes.
 func (f *fanout) inherit(owner *consumer.Assignment) {
 	if owner.InheritedState() == "" {
 		return
@@ -64,7 +64,7 @@ func (f *fanout) dropRevoked() {
 	}
 }
 
-// routeOrdered is route for an event whose one tenant has an ordered endpoint.
+// routeOrdered routes an event whose one tenant has an ordered endpoint.
 func (f *fanout) routeOrdered(task *consumer.Task, e acceptedEvent, out *output) {
 	p := f.orderedPartitionOf(task.Assignment())
 	if task.Context().Err() != nil {
@@ -73,14 +73,14 @@ func (f *fanout) routeOrdered(task *consumer.Task, e acceptedEvent, out *output)
 	}
 	key := overflowKey{e.GetTenant(), p.owner}
 	o := f.overflowing.byKey[key]
-	if o == nil && !e.mustOverflow && !p.groups[groupOf(key.payer)].isInherited() {
+	if o == nil && !e.mustOverflow && !p.groups[groupOf(key.budgetKey)].isInherited() {
 		if err := f.validate(&e); err != nil {
-			f.routeOrReject(task, outcome{e, err}, out)
+			f.routeOrReject(task, parseResult{e, err}, out)
 			return
 		}
 		if f.expandNow(e, out) {
 			out.addTask(task)
-			if f.follow(p, out); !slices.Contains(p.writing, out) {
+			if f.trackWrites(p, out); !slices.Contains(p.writing, out) {
 				p.writing = append(p.writing, out)
 			}
 			return
@@ -96,14 +96,14 @@ func (f *fanout) routeOrdered(task *consumer.Task, e acceptedEvent, out *output)
 		return
 	}
 	out.addTask(task)
-	f.follow(p, out)
+	f.trackWrites(p, out)
 	f.moveToOverflow(e, o, out)
 }
 
 func (f *fanout) startOrderedOverflow(key overflowKey, p *orderedPartition, out *output) *overflowingTenant {
-	number := groupOf(key.payer)
+	number := groupOf(key.budgetKey)
 	if p.groups[number] == nil {
-		p.groups[number] = newOverflowGroup(f.partitionForGroup(out, number, key.payer), -1)
+		p.groups[number] = newOverflowGroup(f.partitionForGroup(out, number, key.budgetKey), -1)
 	}
 	group := p.groups[number]
 	group.tenants++
@@ -125,8 +125,8 @@ func (f *fanout) partitionForGroup(out *output, number int, tenant string) int32
 	return f.choosePartition(out.ctx, tenant, maxGroupPartitions)
 }
 
-// follow makes out call afterWriting.
-func (f *fanout) follow(p *orderedPartition, out *output) {
+// trackWrites makes out call afterWriting for the partition.
+func (f *fanout) trackWrites(p *orderedPartition, out *output) {
 	if out.ordered == nil {
 		out.written = func() { f.afterWriting(out) }
 	}

@@ -48,7 +48,7 @@ func (o *output) finish() {
 	for _, entry := range o.entries {
 		record := o.writer.Prefix.LogRecord(entry)
 		// The source record is about as large as its entry.
-		log.AddUnhurried(record, len(record.Value))
+		log.AddDeferred(record, len(record.Value))
 	}
 	log.Then(func() { consumer.DoneAll(o.tasks) })
 }

@@ -45,7 +45,7 @@ func newOverflowingTenants() overflowingTenants {
 }
 
 type overflowKey struct {
-	payer string
+	budgetKey string
 	// owner is the events' source partition if the tenant has an ordered endpoint, and otherwise nil.
 	owner *consumer.Assignment
 }
@@ -86,14 +86,14 @@ func (o *overflowingTenant) hold(task *consumer.Task, e acceptedEvent, out *outp
 }
 
 func (f *fanout) startOverflow(ctx context.Context, tenant string) *overflowingTenant {
-	return f.addOverflowing(overflowKey{payer: tenant}, f.choosePartition(ctx, tenant, math.MaxInt))
+	return f.addOverflowing(overflowKey{budgetKey: tenant}, f.choosePartition(ctx, tenant, math.MaxInt))
 }
 
 func (f *fanout) addOverflowing(key overflowKey, partition int32) *overflowingTenant {
 	o := &overflowingTenant{partition: partition, lastReviewed: -1, begunAt: time.Now()}
 	o.last.Store(-1)
 	f.overflowing.byKey[key] = o
-	if f.overflowing.keys[key.payer]++; f.overflowing.keys[key.payer] == 1 && isTenant(key.payer) {
+	if f.overflowing.keys[key.budgetKey]++; f.overflowing.keys[key.budgetKey] == 1 && isTenant(key.budgetKey) {
 		tenantsOverflowing.Inc()
 	}
 	background.Signal(f.overflowing.begun)
@@ -105,10 +105,10 @@ func (f *fanout) endOverflow(key overflowKey) {
 		group.tenants--
 	}
 	delete(f.overflowing.byKey, key)
-	if f.overflowing.keys[key.payer]--; f.overflowing.keys[key.payer] > 0 {
+	if f.overflowing.keys[key.budgetKey]--; f.overflowing.keys[key.budgetKey] > 0 {
 		return
 	}
-	if delete(f.overflowing.keys, key.payer); isTenant(key.payer) {
+	if delete(f.overflowing.keys, key.budgetKey); isTenant(key.budgetKey) {
 		tenantsOverflowing.Dec()
 	}
 }

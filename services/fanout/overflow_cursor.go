@@ -8,9 +8,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 )
 
-// openEvent is an overflow worker's position within an event. It goes by tenant name and then by endpoint id, so a previous
+// eventCursor is an overflow worker's position within an event. It goes by tenant name and then by endpoint id, so a previous
 // owner's checkpoint stays valid even if tenants or endpoints were added or deleted.
-type openEvent struct {
+type eventCursor struct {
 	acceptedEvent
 	// tenants are those that are not finished. current is the first one's expansion, once that has begun.
 	tenants []string
@@ -20,8 +20,8 @@ type openEvent struct {
 }
 
 // openAt skips what a checkpoint says is done.
-func (f *fanout) openAt(e acceptedEvent, checkpoint string) *openEvent {
-	open := &openEvent{acceptedEvent: e, tenants: f.tenantsOf(e)}
+func (f *fanout) openAt(e acceptedEvent, checkpoint string) *eventCursor {
+	open := &eventCursor{acceptedEvent: e, tenants: f.tenantsOf(e)}
 	lastDone, tenant, isShared := strings.Cut(checkpoint, "/")
 	at, found := slices.BinarySearch(open.tenants, tenant)
 	if open.tenants = open.tenants[at:]; found || !isShared {
@@ -31,7 +31,7 @@ func (f *fanout) openAt(e acceptedEvent, checkpoint string) *openEvent {
 }
 
 // checkpoint is lastDone. For a shared event, a slash and the first unfinished tenant follow.
-func (e *openEvent) checkpoint() string {
+func (e *eventCursor) checkpoint() string {
 	if eventrule.IsShared(e.Event) {
 		return e.lastDone + "/" + e.tenants[0]
 	}
@@ -39,7 +39,7 @@ func (e *openEvent) checkpoint() string {
 }
 
 // begin takes the first tenant's expansion, which is nil if that tenant gets nothing.
-func (e *openEvent) begin(x *expansion) {
+func (e *eventCursor) begin(x *expansion) {
 	if e.current = x; x == nil {
 		return
 	}
@@ -50,10 +50,10 @@ func (e *openEvent) begin(x *expansion) {
 	x.logged, x.matched = resumed, resumed
 }
 
-func (e *openEvent) nextTenant() { e.tenants, e.current, e.lastDone = e.tenants[1:], nil, "" }
+func (e *eventCursor) nextTenant() { e.tenants, e.current, e.lastDone = e.tenants[1:], nil, "" }
 
 // nextEndpoint is empty between two tenants.
-func (e *openEvent) nextEndpoint() string {
+func (e *eventCursor) nextEndpoint() string {
 	if e.current == nil {
 		return ""
 	}

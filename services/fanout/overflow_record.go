@@ -30,18 +30,18 @@ const (
 	// mapped is a validated Event. A source's record is not copied, because it may hold what its mapping leaves out.
 	mapped = "mapped"
 	// The other forms are validated Events too: one tenant's copy of a list or of a broadcast, a long list, and a broadcast.
-	shareForm, allShareForm, listForm, broadcastForm = "share", "share-of-all", "list", "broadcast"
+	listCopyForm, broadcastCopyForm, listForm, broadcastForm = "share", "share-of-all", "list", "broadcast"
 )
 
-var forms = []string{copied, mapped, shareForm, allShareForm, listForm, broadcastForm}
+var forms = []string{copied, mapped, listCopyForm, broadcastCopyForm, listForm, broadcastForm}
 
 // eventForm is the form of a record that holds e's Event.
 func (e acceptedEvent) eventForm() string {
 	switch {
 	case e.ofBroadcast:
-		return allShareForm
+		return broadcastCopyForm
 	case e.isCopy:
-		return shareForm
+		return listCopyForm
 	case eventrule.IsBroadcast(e.Event):
 		return broadcastForm
 	case eventrule.IsShared(e.Event):
@@ -104,7 +104,7 @@ func (f *fanout) restore(record *kgo.Record) (acceptedEvent, error) {
 		}
 		return e, err
 	}
-	e.Event, e.isCopy, e.ofBroadcast = &hookferryv1.Event{}, form == shareForm || form == allShareForm, form == allShareForm
+	e.Event, e.isCopy, e.ofBroadcast = &hookferryv1.Event{}, form == listCopyForm || form == broadcastCopyForm, form == broadcastCopyForm
 	err := errors.Join(proto.Unmarshal(record.Value, e.Event), eventrule.CheckNames(e.Event), eventrule.CheckSearchKeys(e.GetSearchKeys()),
 		eventrule.CheckOrderingKey(e.GetOrderingKey()))
 	if err != nil {

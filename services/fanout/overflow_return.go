@@ -41,9 +41,9 @@ func (f *fanout) reviewOverflow(progress map[int32]consumer.Progress) {
 		released, o.held = append(released, o.held...), nil
 		if ended := o.review(progress[o.partition]); ended {
 			f.endOverflow(key)
-		} else if isTenant(key.payer) && !o.reported && time.Since(o.begunAt) > reportAfter {
+		} else if isTenant(key.budgetKey) && !o.reported && time.Since(o.begunAt) > reportAfter {
 			o.reported = true
-			f.Log.Info("a tenant publishes faster than its deliveries are sent; its events wait in the overflow topic", "tenant", key.payer, "partition", o.partition)
+			f.Log.Info("a tenant publishes faster than its deliveries are sent; its events wait in the overflow topic", "tenant", key.budgetKey, "partition", o.partition)
 		}
 	}
 	if f.reviewGroups(progress) || len(f.overflowing.byKey) > 0 {

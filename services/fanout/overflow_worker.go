@@ -13,16 +13,16 @@ import (
 const (
 	// A stop or a rebalance waits for one step. A step ends after stepEvents events, or stepFiltering filter evaluation steps.
 	stepEvents, stepFiltering = 500, 300_000
-	// passingCost is the part of an event that a step spends on a tenant that a broadcast is not for.
-	passingCost = 0.05
+	// skippedTenantCost is what a tenant that does not get a broadcast counts towards stepEvents.
+	skippedTenantCost = 0.05
 	// yieldTime is the pause before each step while new events wait.
 	yieldTime = 100 * time.Millisecond
 	// cacheMaxAge is how stale the endpoint cache may be, and so how long a waiting event can miss an erasure.
 	cacheMaxAge = time.Second
 )
 
-// workerKey gives a partition's long lists and its broadcasts a worker each, so that one tenant's events do not wait for them.
-type workerKey struct {
+// overflowWorkerKey gives a partition's long lists and its broadcasts a worker each, so that one tenant's events do not wait for them.
+type overflowWorkerKey struct {
 	owner *consumer.Assignment
 	// shared is the records' sharedForm.
 	shared string
@@ -32,42 +32,42 @@ type workerKey struct {
 // an event, and the commit then says how far it has come.
 type overflowWorker struct {
 	*fanout
-	workerKey
+	overflowWorkerKey
 	tasks chan *consumer.Task
 	share *pacerShare
 
 	// task is the record being expanded, if any. event is nil until open has decoded it.
 	task        *consumer.Task
-	event       *openEvent
+	event       *eventCursor
 	refreshedAt time.Time
 }
 
-// allowance is what is left of a step.
-type allowance struct {
+// stepBudget is what is left of a step.
+type stepBudget struct {
 	events    float64
 	filtering int
 }
 
-// passToWorkers hands the overflow topic's tasks to their workers, and returns the other tasks.
-func (f *fanout) passToWorkers(ctx context.Context, tasks []*consumer.Task) []*consumer.Task {
+// passToOverflowWorkers hands the overflow topic's tasks to their workers, and returns the other tasks.
+func (f *fanout) passToOverflowWorkers(ctx context.Context, tasks []*consumer.Task) []*consumer.Task {
 	overflow := f.Kafka.Prefix.Overflow()
 	return slices.DeleteFunc(tasks, func(task *consumer.Task) bool {
 		if task.Topic == overflow {
-			f.workerFor(ctx, workerKey{task.Assignment(), sharedForm(task.Record)}).tasks <- task
+			f.workerFor(ctx, overflowWorkerKey{task.Assignment(), sharedForm(task.Record)}).tasks <- task
 		}
 		return task.Topic == overflow
 	})
 }
 
-func (f *fanout) workerFor(ctx context.Context, key workerKey) *overflowWorker {
-	if w := f.workers[key]; w != nil {
+func (f *fanout) workerFor(ctx context.Context, key overflowWorkerKey) *overflowWorker {
+	if w := f.overflowWorkers[key]; w != nil {
 		return w
 	}
-	maps.DeleteFunc(f.workers, func(gone workerKey, _ *overflowWorker) bool { return gone.owner.Context().Err() != nil })
-	w := &overflowWorker{fanout: f, workerKey: key, share: f.pacer.newShare(), refreshedAt: time.Now()}
+	maps.DeleteFunc(f.overflowWorkers, func(gone overflowWorkerKey, _ *overflowWorker) bool { return gone.owner.Context().Err() != nil })
+	w := &overflowWorker{fanout: f, overflowWorkerKey: key, share: f.pacer.newShare(), refreshedAt: time.Now()}
 	// The window keeps the channel from filling.
 	w.tasks = make(chan *consumer.Task, windowRecords)
-	f.workers[key] = w
+	f.overflowWorkers[key] = w
 	f.running.Go(func() { w.run(ctx) })
 	return w
 }
@@ -136,7 +136,7 @@ func (w *overflowWorker) step(ctx context.Context) bool {
 
 // fill expands events until the step's limits are reached, the pacer has no room, or no event is left.
 func (w *overflowWorker) fill(out *output) {
-	for left := (allowance{stepEvents, stepFiltering}); w.task != nil; {
+	for left := (stepBudget{stepEvents, stepFiltering}); w.task != nil; {
 		if w.event == nil {
 			w.open(out)
 		}
@@ -160,15 +160,15 @@ func (w *overflowWorker) open(out *output) {
 	}
 }
 
-// expand works on the open event, tenant by tenant, and reports whether it has finished.
-func (w *overflowWorker) expand(out *output, left *allowance) bool {
+// expand works on the current event, tenant by tenant, and reports whether it has finished.
+func (w *overflowWorker) expand(out *output, left *stepBudget) bool {
 	for e := w.event; len(e.tenants) > 0; e.nextTenant() {
 		if e.current == nil {
 			if left.events <= 0 {
 				return false
 			}
 			if e.begin(w.expansionFor(e.tenants[0], e.acceptedEvent)); e.current == nil {
-				left.events -= passingCost
+				left.events -= skippedTenantCost
 				continue
 			}
 			// The log gets the payload even if there is no delivery for the pacer to count.
@@ -187,14 +187,14 @@ func (w *overflowWorker) expand(out *output, left *allowance) bool {
 	}
 	switch {
 	case w.shared == listForm:
-		listsHanded.Inc()
+		listsFannedOut.Inc()
 	case w.shared == broadcastForm && audienceOf(w.event.source).until == "":
-		broadcastsHanded.Inc()
+		broadcastsFannedOut.Inc()
 	}
 	return true
 }
 
-// advance creates deliveries while the pacer has room, and returns how much of the filtering allowance it used.
+// advance creates deliveries while the pacer has room, and returns how much of the filtering budget it used.
 func (w *overflowWorker) advance(out *output, allowed int) (used int) {
 	e, x := w.event, w.event.current
 	before, doneBefore := x.filtered.Steps(), e.lastDone

@@ -13,7 +13,7 @@ func (f *fanout) route(task *consumer.Task, e acceptedEvent, out *output) {
 		f.routeOrdered(task, e, out)
 		return
 	}
-	overflowing := f.overflowing.byKey[overflowKey{payer: e.payer()}]
+	overflowing := f.overflowing.byKey[overflowKey{budgetKey: e.budgetKey()}]
 	if overflowing != nil && overflowing.holding {
 		overflowing.hold(task, e, out)
 		return

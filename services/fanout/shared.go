@@ -36,20 +36,23 @@ var sharedEvents = promauto.NewCounterVec(prometheus.CounterOpts{
 }, []string{"kind"})
 
 // Both kinds are exported from the start, so that a rate shows the first event.
-var listsHanded, broadcastsHanded = sharedEvents.WithLabelValues(listForm), sharedEvents.WithLabelValues(broadcastForm)
+var listsFannedOut, broadcastsFannedOut = sharedEvents.WithLabelValues(listForm), sharedEvents.WithLabelValues(broadcastForm)
 
 // copyCost is the least that one tenant of a long list costs. Bytes weigh more than in sendingCost, because the log gets them too.
 func copyCost(dataBytes int) float64 { return 1 + float64(dataBytes)/(4<<10) }
 
-// payer is whose budget the event draws on, and whose events it follows into overflow. A short list has none, only its copies do.
-func (e acceptedEvent) payer() string {
+// budgetKey names the budget that the event draws on, and the events that it follows into overflow. It is empty for a short list,
+// whose copies each have their tenant's.
+func (e acceptedEvent) budgetKey() string {
 	if len(e.GetTenants()) > maxShortList {
 		return longLists
 	}
 	return e.GetTenant()
 }
 
-func isTenant(payer string) bool { return payer != longLists && payer != eventrule.AllTenants }
+func isTenant(budgetKey string) bool {
+	return budgetKey != longLists && budgetKey != eventrule.AllTenants
+}
 
 func (e acceptedEvent) copyFor(tenant string) acceptedEvent {
 	e.isCopy, e.ofBroadcast = true, eventrule.IsBroadcast(e.Event)
@@ -68,7 +71,7 @@ func (e acceptedEvent) deriveRef() string {
 // routeList routes a copy for each tenant of a validated event. What is beyond the long lists' budget goes to overflow, as one record.
 func (f *fanout) routeList(task *consumer.Task, e acceptedEvent, out *output) {
 	tenants := topics.WithoutSkippedTenants(e.GetTenants(), e.source.Headers)
-	if e.payer() == longLists {
+	if e.budgetKey() == longLists {
 		tenants = f.routeWithinListBudget(task, e, tenants, out)
 	} else {
 		for ; len(tenants) > 0; tenants = tenants[1:] {
@@ -76,7 +79,7 @@ func (f *fanout) routeList(task *consumer.Task, e acceptedEvent, out *output) {
 		}
 	}
 	if len(tenants) == 0 {
-		listsHanded.Inc()
+		listsFannedOut.Inc()
 		return
 	}
 	e.Tenants = tenants

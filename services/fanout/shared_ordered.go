@@ -12,26 +12,26 @@ import (
 // Broadcasts and long lists wait in overflow apart from their tenants' own events. So a tenant whose ordered endpoint subscribes gets its
 // copy apart from the others, by the path of its own events.
 
-// routeNew is route for an event that has just been read.
+// routeNew routes an event that has just been read.
 func (f *fanout) routeNew(task *consumer.Task, e acceptedEvent, out *output) {
 	ordered, others := f.splitAudience(e)
 	if len(ordered) == 0 {
-		f.settleBefore(task, e, out)
+		f.routeDeferredBefore(task, e, out)
 		f.route(task, e, out)
 		return
 	}
 	if err := f.validate(&e); err != nil {
-		f.routeOrReject(task, outcome{e, err}, out)
+		f.routeOrReject(task, parseResult{e, err}, out)
 		return
 	}
-	f.owe(task, e, ordered, out)
+	f.deferCopies(task, e, ordered, out)
 	switch {
 	case eventrule.IsBroadcast(e.Event):
 		e.copiedTo = ordered
 	case len(others) > 0:
 		e.Tenants = others
 	default:
-		listsHanded.Inc()
+		listsFannedOut.Inc()
 		out.addTask(task)
 		return
 	}
@@ -47,7 +47,7 @@ func (f *fanout) splitAudience(e acceptedEvent) (ordered, others []string) {
 	switch {
 	case eventrule.IsBroadcast(e.Event):
 		return slices.DeleteFunc(f.EndpointCache.OrderedTenants(), func(tenant string) bool { return !inOrder(tenant) }), nil
-	case e.payer() != longLists || !slices.ContainsFunc(e.GetTenants(), inOrder):
+	case e.budgetKey() != longLists || !slices.ContainsFunc(e.GetTenants(), inOrder):
 		return nil, nil
 	}
 	for _, tenant := range topics.WithoutSkippedTenants(e.GetTenants(), e.source.Headers) {

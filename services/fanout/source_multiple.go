@@ -22,20 +22,20 @@ const beforeStart source.Skipped = "before_start"
 
 var errStartPassed = errors.New("its start cannot be honoured")
 
-// sharedStarts has the starts of the topics that have or had several sources. It is safe for concurrent use.
-type sharedStarts struct {
+// sourceStarts has the starts of the topics that have or had several sources. It is safe for concurrent use.
+type sourceStarts struct {
 	mu      sync.RWMutex
 	byTopic map[string]map[string]controldb.SourcePosition
 }
 
-func (s *sharedStarts) set(topic string, byLabel map[string]controldb.SourcePosition) {
+func (s *sourceStarts) set(topic string, byLabel map[string]controldb.SourcePosition) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.byTopic[topic] = byLabel
 }
 
 // excludes reports whether the record comes before the source's start.
-func (s *sharedStarts) excludes(task *consumer.Task, origin source.Origin) bool {
+func (s *sourceStarts) excludes(task *consumer.Task, origin source.Origin) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	byLabel, shared := s.byTopic[task.Topic]
@@ -51,8 +51,8 @@ func (s *sharedStarts) excludes(task *consumer.Task, origin source.Origin) bool 
 	return id == kadm.TopicID{} || id.String() == start.TopicID
 }
 
-// startShared is start for a topic that has several sources. With errNotYet, the topic may be readable for the other sources.
-func (s *sourceStarter) startShared(ctx context.Context, topic *sourceTopic, position controldb.SourcePosition, stored bool) error {
+// startMultiple starts a topic that has several sources. With errNotYet, the topic may be readable for the other sources.
+func (s *sourceStarter) startMultiple(ctx context.Context, topic *sourceTopic, position controldb.SourcePosition, stored bool) error {
 	starts, err := s.Positions.Starts(ctx, topic.name)
 	if err != nil {
 		return err
@@ -80,16 +80,16 @@ func (s *sourceStarter) startShared(ctx context.Context, topic *sourceTopic, pos
 			return err
 		}
 	}
-	s.sharedStarts.set(topic.name, starts)
+	s.sourceStarts.set(topic.name, starts)
 	topic.readable = true
 	return waiting
 }
 
-// keepSharedStart is for a topic's only source. The topic may have been read for another, from before this one's start.
-func (s *sourceStarter) keepSharedStart(ctx context.Context, origin source.Origin) error {
+// keepOwnStart loads the start of a topic's only source. A source that has since been removed may have had an earlier one.
+func (s *sourceStarter) keepOwnStart(ctx context.Context, origin source.Origin) error {
 	starts, err := s.Positions.Starts(ctx, origin.Topic)
 	if _, has := starts[origin.Label]; has {
-		s.sharedStarts.set(origin.Topic, starts)
+		s.sourceStarts.set(origin.Topic, starts)
 	}
 	return err
 }
@@ -131,7 +131,7 @@ func (s *sourceStarter) addStarts(ctx context.Context, topic *sourceTopic, posit
 	return cmp.Or(s.Positions.InitStarts(ctx, topic.name, starts), waiting)
 }
 
-// longestRunning prefers a source without a name among those that first ran together, since an earlier release had no names.
+// longestRunning prefers a source without a name among those that first ran together, because a config file from before names has none.
 func (s *sourceStarter) longestRunning(origins []source.Origin) source.Origin {
 	return slices.MinFunc(origins, func(a, b source.Origin) int {
 		return cmp.Or(s.firstRuns[a.Source].At.Compare(s.firstRuns[b.Source].At), cmp.Compare(min(len(a.Salt()), 1), min(len(b.Salt()), 1)))

@@ -21,8 +21,8 @@ import (
 // ordinary first use of a schema.
 const holdAfter = time.Second
 
-// failedTurn is the pause after a failed request, before the same source asks for any schema again.
-const failedTurn = 250 * time.Millisecond
+// pauseAfterFailure is the pause after a failed request, before the same source asks for any schema again.
+const pauseAfterFailure = 250 * time.Millisecond
 
 // missingSchema is a schema that a source needs from the registry.
 type missingSchema struct {
@@ -114,7 +114,7 @@ func (s *schemaWaits) fetchInTurn(ctx context.Context, missing *missingSchema) e
 	defer s.turn.Release(1)
 	err := missing.Fetch(ctx)
 	if err != nil {
-		background.Sleep(ctx, failedTurn)
+		background.Sleep(ctx, pauseAfterFailure)
 	}
 	return err
 }

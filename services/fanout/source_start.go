@@ -81,9 +81,9 @@ func (s *sourceStarter) start(ctx context.Context, topic *sourceTopic, positions
 	position, stored := positions[topic.name]
 	switch {
 	case len(origins) > 1 && topic.id != "":
-		return s.startShared(ctx, topic, position, stored)
+		return s.startMultiple(ctx, topic, position, stored)
 	case len(origins) == 1 && stored && origins[0].Label != "":
-		err = s.keepSharedStart(ctx, origins[0])
+		err = s.keepOwnStart(ctx, origins[0])
 	case len(origins) == 1 && !stored:
 		if position.Offsets, err = s.resolveStart(ctx, origins[0].Source, topic); err == nil {
 			err = s.Positions.InitPosition(ctx, topic.name, controldb.SourcePosition{TopicID: topic.id, Offsets: position.Offsets})

@@ -52,8 +52,8 @@ type sourceRecord struct {
 
 // mappedRecord is what each of a record's sources made of it.
 type mappedRecord struct {
-	task     *consumer.Task
-	outcomes []outcome
+	task    *consumer.Task
+	results []parseResult
 }
 
 // passToSourceWorker queues the record, and starts its worker if that is not running.
@@ -128,19 +128,19 @@ func (w *sourceWorker) takeTurn(ctx context.Context, records []*sourceRecord) (d
 		if !r.task.Begin() {
 			continue
 		}
-		var outcomes []outcome
-		if outcomes, missing = w.mapRecord(r); missing != nil {
+		var results []parseResult
+		if results, missing = w.mapRecord(r); missing != nil {
 			r.task.Postpone()
 			break
 		}
-		mapped = append(mapped, mappedRecord{r.task, outcomes})
+		mapped = append(mapped, mappedRecord{r.task, results})
 	}
 	w.routeMu.Lock()
 	defer w.routeMu.Unlock()
 	out := w.newOutput(ctx)
 	for _, m := range mapped {
-		m.task.Split(len(m.outcomes))
-		for _, o := range m.outcomes {
+		m.task.Split(len(m.results))
+		for _, o := range m.results {
 			w.routeOrReject(m.task, o, out)
 		}
 	}
@@ -148,12 +148,12 @@ func (w *sourceWorker) takeTurn(ctx context.Context, records []*sourceRecord) (d
 	return done, missing
 }
 
-// mapRecord gives an outcome for each of the record's sources, or none if one of them lacks a schema.
-func (f *fanout) mapRecord(r *sourceRecord) ([]outcome, *missingSchema) {
-	outcomes := make([]outcome, len(r.origins))
+// mapRecord gives a result for each of the record's sources, or none if one of them lacks a schema.
+func (f *fanout) mapRecord(r *sourceRecord) ([]parseResult, *missingSchema) {
+	results := make([]parseResult, len(r.origins))
 	for i, origin := range r.origins {
 		e, err := acceptedEvent{source: r.record, original: r.original, origin: origin, arrivedAt: r.arrivedAt}, r.originalErr
-		if f.sharedStarts.excludes(r.task, origin) {
+		if f.sourceStarts.excludes(r.task, origin) {
 			err = beforeStart
 		}
 		if err == nil {
@@ -169,7 +169,7 @@ func (f *fanout) mapRecord(r *sourceRecord) ([]outcome, *missingSchema) {
 			// This maps the record again, which must not happen while other events wait for routeMu.
 			e.names = origin.MappedNames(cmp.Or(e.original, e.source))
 		}
-		outcomes[i] = outcome{e, err}
+		results[i] = parseResult{e, err}
 	}
-	return outcomes, nil
+	return results, nil
 }

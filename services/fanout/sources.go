@@ -166,7 +166,7 @@ func (s *sourceStarter) logChanges(before, now []string) {
 	for _, name := range now {
 		if _, known := slices.BinarySearch(before, name); !known {
 			s.Log.Info("reading a source", "topic", name)
-			s.warnIfUnmeant(name)
+			s.warnIfUnintended(name)
 		}
 	}
 	for _, name := range before {
@@ -176,7 +176,7 @@ func (s *sourceStarter) logChanges(before, now []string) {
 	}
 }
 
-func (s *sourceStarter) warnIfUnmeant(topic string) {
+func (s *sourceStarter) warnIfUnintended(topic string) {
 	for _, origin := range s.reader.OriginsOf(topic) {
 		if pattern := origin.Source.Pattern; pattern != nil && pattern.LooksUnmeant(topic) {
 			s.Log.Warn("a pattern matches a topic that may not be meant: "+topics.DotAdvice, "pattern", pattern.String(), "topic", topic)

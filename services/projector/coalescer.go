@@ -15,12 +15,12 @@ const (
 	// busyEntries is the size of a poll from which entries wait. Below it, the rows that would be saved do not matter.
 	busyEntries     = 200
 	maxWaitingBytes = 40 << 20
-	// maxOverdueBytes is how much leaves at once for having waited long enough. A slow database might never write a whole room in time.
+	// maxOverdueBytes is how much leaves at once for having waited long enough. A slow database might never write them all in time.
 	maxOverdueBytes = maxWaitingBytes / 4
 )
 
-// logged is an entry, and the record that it came in.
-type logged struct {
+// polledEntry is a log entry, and the record that it came in.
+type polledEntry struct {
 	task  *consumer.Task
 	entry *hookferryv1.LogEntry
 	// bytes is about what the entry takes in memory.
@@ -28,9 +28,9 @@ type logged struct {
 	waited bool
 }
 
-// waitingRoom lets an event's entry wait for its first result. Written together, they cost one row for the delivery. Written
+// coalescer lets an event's entry wait for its first result. Written together, they cost one row for the delivery. Written
 // apart, they cost a second version of the row, and a second entry in each index. Results never wait.
-type waitingRoom struct {
+type coalescer struct {
 	byRef map[string]*waitingEntry
 	// queue is in order of arrival. It still has those that left early, emptied.
 	queue []*waitingEntry
@@ -41,21 +41,21 @@ type waitingRoom struct {
 }
 
 type waitingEntry struct {
-	logged
+	polledEntry
 	until time.Time
 }
 
-func newWaitingRoom() *waitingRoom {
-	return &waitingRoom{byRef: map[string]*waitingEntry{}, written: [2]map[string]bool{{}, {}}}
+func newCoalescer() *coalescer {
+	return &coalescer{byRef: map[string]*waitingEntry{}, written: [2]map[string]bool{{}, {}}}
 }
 
-// exchange takes a poll's entries. It returns those to write now, with the ones that have waited long enough, and those that
+// add takes a poll's entries. It returns those to write now, with the ones that have waited long enough, and those that
 // begin to wait.
-func (w *waitingRoom) exchange(polled []logged, now time.Time) (due, kept []logged) {
+func (w *coalescer) add(polled []polledEntry, now time.Time) (due, kept []polledEntry) {
 	if now.Sub(w.periodBegan) >= maxWait {
 		w.written, w.periodBegan = [2]map[string]bool{{}, w.written[0]}, now
 	}
-	var queued []logged
+	var queued []polledEntry
 	for _, each := range polled {
 		if ref := each.entry.GetEventRef(); len(polled) >= busyEntries && isOnlyQueued(each.entry) {
 			queued = append(queued, each)
@@ -69,7 +69,7 @@ func (w *waitingRoom) exchange(polled []logged, now time.Time) (due, kept []logg
 		}
 		w.queue[0], w.queue = nil, w.queue[1:]
 	}
-	// A full room turns entries away. Making space would let none wait long enough.
+	// When it is full, new entries are written at once. Evicting older ones instead would let none wait long enough.
 	for _, each := range queued {
 		ref := each.entry.GetEventRef()
 		if w.written[0][ref] || w.written[1][ref] || w.byRef[ref] != nil || w.bytes+each.bytes > maxWaitingBytes {
@@ -82,15 +82,15 @@ func (w *waitingRoom) exchange(polled []logged, now time.Time) (due, kept []logg
 	return due, kept
 }
 
-func (w *waitingRoom) release(waiting *waitingEntry) (released logged) {
-	released, waiting.logged = waiting.logged, logged{}
+func (w *coalescer) release(waiting *waitingEntry) (released polledEntry) {
+	released, waiting.polledEntry = waiting.polledEntry, polledEntry{}
 	delete(w.byRef, released.entry.GetEventRef())
 	w.bytes, released.waited = w.bytes-released.bytes, true
 	return released
 }
 
 // nextDue is the zero time if nothing waits.
-func (w *waitingRoom) nextDue() time.Time {
+func (w *coalescer) nextDue() time.Time {
 	if len(w.queue) == 0 {
 		return time.Time{}
 	}

@@ -103,40 +103,40 @@ func TestWhatWaitsAtAStopIsReadAgain(t *testing.T) {
 	})
 }
 
-func TestAFullRoomEmptiesInSeveralWrites(t *testing.T) {
+func TestAFullCoalescerEmptiesInSeveralWrites(t *testing.T) {
 	const count = 256
 	queued, _ := pairs(count)
-	var polled []logged
+	var polled []polledEntry
 	for _, entry := range queued {
-		polled = append(polled, logged{entry: entry, bytes: maxWaitingBytes / count})
+		polled = append(polled, polledEntry{entry: entry, bytes: maxWaitingBytes / count})
 	}
-	room, now := newWaitingRoom(), time.Now()
-	room.exchange(polled, now)
+	buffer, now := newCoalescer(), time.Now()
+	buffer.add(polled, now)
 	var sizes []int
-	for !room.nextDue().IsZero() {
-		due, _ := room.exchange(nil, now.Add(maxWait))
+	for !buffer.nextDue().IsZero() {
+		due, _ := buffer.add(nil, now.Add(maxWait))
 		sizes = append(sizes, len(due))
 	}
 	assert.Equal(t, []int{64, 64, 64, 64}, sizes)
 }
 
-func TestEveryEntryLeavesTheRoomOnceAndInTime(t *testing.T) {
+func TestEveryEntryLeavesTheCoalescerOnceAndInTime(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	queued, delivered := pairs(3000)
 	// Entries come twice and in any order, and some results never do.
 	entries := slices.Concat(queued, delivered[:2000], queued[:300])
 	random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
 
-	room, now, waited := newWaitingRoom(), time.Now(), 0
+	buffer, now, waited := newCoalescer(), time.Now(), 0
 	inside := map[*hookferryv1.LogEntry]int{}
-	for len(entries) > 0 || !room.nextDue().IsZero() {
-		var polled []logged
+	for len(entries) > 0 || !buffer.nextDue().IsZero() {
+		var polled []polledEntry
 		for range min(random.IntN(3*busyEntries), len(entries)) {
-			polled, entries = append(polled, logged{entry: entries[0], bytes: random.IntN(maxWaitingBytes / 200)}), entries[1:]
+			polled, entries = append(polled, polledEntry{entry: entries[0], bytes: random.IntN(maxWaitingBytes / 200)}), entries[1:]
 			inside[polled[len(polled)-1].entry]++
 		}
 		now = now.Add(time.Duration(random.IntN(1000)) * time.Millisecond)
-		due, kept := room.exchange(polled, now)
+		due, kept := buffer.add(polled, now)
 		waited += len(kept)
 		left := 0
 		for _, each := range due {
@@ -144,13 +144,13 @@ func TestEveryEntryLeavesTheRoomOnceAndInTime(t *testing.T) {
 				left += each.bytes
 			}
 			inside[each.entry]--
-			require.False(t, !isOnlyQueued(each.entry) && room.byRef[each.entry.GetEventRef()] != nil, "a result left without its event")
+			require.False(t, !isOnlyQueued(each.entry) && buffer.byRef[each.entry.GetEventRef()] != nil, "a result left without its event")
 		}
-		require.LessOrEqual(t, room.bytes, maxWaitingBytes)
-		require.True(t, room.nextDue().IsZero() || room.nextDue().After(now) || left >= maxOverdueBytes)
+		require.LessOrEqual(t, buffer.bytes, maxWaitingBytes)
+		require.True(t, buffer.nextDue().IsZero() || buffer.nextDue().After(now) || left >= maxOverdueBytes)
 	}
 	assert.Greater(t, waited, busyEntries)
-	assert.Zero(t, room.bytes)
+	assert.Zero(t, buffer.bytes)
 	for _, count := range inside {
 		require.Zero(t, count)
 	}

@@ -35,9 +35,9 @@ func (c Config) runMaintenance(ctx context.Context) {
 		{Name: "topic_retention", What: "check how long the topics keep payloads", Interval: time.Hour, Run: c.limitTopics},
 		{Name: "indexing", What: "index the log", Interval: often, Run: c.Store.Log.Optimize},
 		{Name: "pruning", What: "remove what the log no longer refers to", Interval: rarely, Run: c.prune},
-		{Name: "deletion", What: "end the deliveries of deleted endpoints", Interval: time.Second, Run: deletions.before(c.failPendingOfDeleted)},
-		{Name: "erasure", What: "remove an erased tenant's rows", Interval: time.Second, Run: erasures.before(c.purgeErased)},
-		{Name: "payload_removal", What: "finish the removal of payloads", Interval: time.Second, Run: removals.before(c.sweepRemovals)},
+		{Name: "deletion", What: "end the deliveries of deleted endpoints", Interval: time.Second, Run: deletions.wrap(c.failPendingOfDeleted)},
+		{Name: "erasure", What: "remove an erased tenant's rows", Interval: time.Second, Run: erasures.wrap(c.purgeErased)},
+		{Name: "payload_removal", What: "finish the removal of payloads", Interval: time.Second, Run: removals.wrap(c.sweepRemovals)},
 	} {
 		loops.Go(func() { task.Repeat(ctx, c.Log) })
 	}

@@ -47,7 +47,7 @@ func Run(ctx context.Context, config Config) error {
 }
 
 func (c Config) project(ctx context.Context) error {
-	p := projector{c, newWaitingRoom()}
+	p := projector{c, newCoalescer()}
 	return consumer.Run(ctx, consumer.Config{
 		Cluster: c.Kafka.Cluster,
 		Service: topics.Projector,
@@ -64,20 +64,20 @@ func (c Config) project(ctx context.Context) error {
 		},
 		PollRecords: 10_000,
 		PollBytes:   16 << 20,
-		// Never reached: each poll is finished before the next, except for what the waiting room bounds.
+		// Never reached: each poll is finished before the next, except for what the coalescer bounds.
 		Window: consumer.Window{Records: 100_000, Bytes: 256 << 20},
 		Drain:  c.Drain,
-		WakeAt: p.waiting.nextDue,
+		WakeAt: p.coalescer.nextDue,
 	}, p.handle)
 }
 
 type projector struct {
 	Config
-	waiting *waitingRoom
+	coalescer *coalescer
 }
 
 func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
-	var polled []logged
+	var polled []polledEntry
 	var letters []topics.DeadLetter
 	var begun []*consumer.Task
 	var decoder topics.LogDecoder
@@ -91,10 +91,10 @@ func (p projector) handle(ctx context.Context, tasks []*consumer.Task) {
 			unusable.AddDeadLetter(task.Record, err)
 			begun = append(begun, task)
 		} else {
-			polled = append(polled, logged{task: task, entry: entry, bytes: decodedBytes(task.Value, entry)})
+			polled = append(polled, polledEntry{task: task, entry: entry, bytes: decodedBytes(task.Value, entry)})
 		}
 	}
-	due, kept := p.waiting.exchange(polled, time.Now())
+	due, kept := p.coalescer.add(polled, time.Now())
 	for _, each := range kept {
 		each.task.SetAside()
 	}

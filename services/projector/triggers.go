@@ -12,20 +12,20 @@ type trigger chan struct{}
 
 func newTrigger() trigger { return make(trigger, 1) }
 
-// before makes run wait for the trigger. After a failure it does not wait, so that the task's metric recovers even if another replica
+// wrap makes run wait for the trigger. After a failure it does not wait, so that the task's metric recovers even if another replica
 // does the work.
-func (t trigger) before(run func(context.Context) error) func(context.Context) error {
+func (t trigger) wrap(run func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if !background.Await(ctx, t) {
 			return ctx.Err()
 		}
 		err := run(ctx)
-		t.pullIf(err != nil)
+		t.fireIf(err != nil)
 		return err
 	}
 }
 
-func (t trigger) pullIf(due bool) {
+func (t trigger) fireIf(due bool) {
 	if due {
 		background.Signal(t)
 	}
@@ -38,8 +38,8 @@ func (c Config) watchForWork(ctx context.Context, deletions, erasures, removals 
 		defer cancel()
 		now := time.Now()
 		due, err := c.Store.Due(ctx, now, now.Add(-deletionWindow), settleTime)
-		deletions.pullIf(due.Deletions || err != nil)
-		erasures.pullIf(due.Erasures || err != nil)
-		removals.pullIf(due.Removals || err != nil)
+		deletions.fireIf(due.Deletions || err != nil)
+		erasures.fireIf(due.Erasures || err != nil)
+		removals.fireIf(due.Removals || err != nil)
 	})
 }

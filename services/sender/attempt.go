@@ -81,7 +81,7 @@ func (s *sender) attempt(ctx context.Context, t turn, j job) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	if err := s.judge(ctx, t, j.delivery, destination, result); err != nil {
+	if err := s.assessEndpoint(ctx, t, j.delivery, destination, result); err != nil {
 		return outcome{}, err
 	}
 	s.writeOutcome(ctx, j, s.decide(ctx, t, j, result))

@@ -18,8 +18,8 @@ import (
 const (
 	// sweepInterval is how long rows that another sender parked go unnoticed.
 	sweepInterval = time.Second
-	// shortestRound is the least time between rounds, so that a trickle of work shares transactions.
-	shortestRound = 10 * time.Millisecond
+	// minRoundInterval is the least time between rounds, so that a trickle of work shares transactions.
+	minRoundInterval = 10 * time.Millisecond
 	// backlogTimeout bounds one transaction, so that a dead connection is given up.
 	backlogTimeout = 10 * time.Second
 	// payloadLoads is how many payloads are read at once. More would leave other queries no connection.
@@ -56,7 +56,7 @@ func (b *backlogWorker) run(ctx context.Context) {
 			b.sweep(ctx)
 			b.busy.Unlock()
 		case <-b.lanes.backlogWork:
-			minRoundOver := time.After(shortestRound)
+			minRoundOver := time.After(minRoundInterval)
 			b.round(ctx, b.lanes.takeBacklogOps())
 			<-minRoundOver
 		}

@@ -12,8 +12,8 @@ const (
 	envelopeBytes = 100
 	// firstAttemptAlone is the attempt from which a delivery has a batch to itself, so that one bad event cannot use up its neighbours' attempts.
 	firstAttemptAlone = 3
-	// limitMemory is how long batches stay smaller after one was too large.
-	limitMemory = 10 * time.Minute
+	// batchLimitTTL is how long batches stay smaller after one was too large.
+	batchLimitTTL = 10 * time.Minute
 	// fillingCheckInterval is how often a lane that waits for a batch to fill looks at the window.
 	fillingCheckInterval = 250 * time.Millisecond
 )
@@ -25,8 +25,8 @@ type batchState struct {
 	limitedAt time.Time
 	// lastSize is the payload's size in the job that was taken last.
 	lastSize int
-	// hurried says that the next batch must not wait, because its jobs take up a full window.
-	hurried bool
+	// skipsWait says that the next batch must not wait, because its jobs take up a full window.
+	skipsWait bool
 	batchCount
 }
 
@@ -49,7 +49,7 @@ func (l *lane) nextBatch(now time.Time, maxParkedAge time.Duration) (count int, 
 		return 1, time.Time{}
 	}
 	room := l.maxBatchBytes(now)
-	if b := &l.batch; b.filling == head.delivery && !b.hurried && b.lackingJobs > 0 && b.lackingBytes > 0 &&
+	if b := &l.batch; b.filling == head.delivery && !b.skipsWait && b.lackingJobs > 0 && b.lackingBytes > 0 &&
 		now.Before(b.countedAt.Add(fillingCheckInterval)) && now.Before(head.since.Add(limits.MaxWait)) {
 		return 0, earliest(head.since.Add(limits.MaxWait), b.countedAt.Add(fillingCheckInterval))
 	}
@@ -65,10 +65,10 @@ func (l *lane) nextBatch(now time.Time, maxParkedAge time.Duration) (count int, 
 		}
 	}
 	switch dueAt = head.since.Add(limits.MaxWait); {
-	case head.key == nil && l.queue.reading, head.key != nil && head.key.isStored && l.order.reading:
+	case head.key == nil && l.queue.reading, head.key != nil && head.key.isStored && l.ordered.reading:
 		// The rest of the batch is on its way from SQL.
 		return count, now.Add(fillingCheckInterval)
-	case l.batch.hurried || !dueAt.After(now) || head.key != nil && head.isRetry():
+	case l.batch.skipsWait || !dueAt.After(now) || head.key != nil && head.isRetry():
 		return count, time.Time{}
 	}
 	l.batch.batchCount = batchCount{filling: head.delivery, countedAt: now, lackingJobs: limits.MaxEvents - count, lackingBytes: room}
@@ -84,7 +84,7 @@ func (l *lane) goesAlone(j *job) bool {
 }
 
 func (l *lane) maxBatchBytes(now time.Time) int {
-	if l.batch.limit > 0 && now.Sub(l.batch.limitedAt) < limitMemory {
+	if l.batch.limit > 0 && now.Sub(l.batch.limitedAt) < batchLimitTTL {
 		return min(l.batch.limit, l.gate.batch.MaxBytes)
 	}
 	return l.gate.batch.MaxBytes

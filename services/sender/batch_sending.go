@@ -19,7 +19,8 @@ const maxShapedParts = 2
 
 var errNoBatches = errors.New("this kind of endpoint cannot take batches")
 
-// batchTurn sends a turn's jobs in one request. It makes more only if the bodies exceed the limit, or the receiver's answer splits the batch.
+// batchTurn sends a turn's jobs in one request. It makes more only if the bodies exceed the limit, or if the receiver
+// refuses the batch, which is then split.
 type batchTurn struct {
 	*sender
 	turn
@@ -169,7 +170,7 @@ func (b *batchTurn) sendPart(ctx context.Context, destination outbound.Destinati
 		return true, took, nil
 	}
 	if !aboutEvents || !b.counted {
-		if err := b.judge(ctx, b.turn, part[0].delivery, destination, first); err != nil {
+		if err := b.assessEndpoint(ctx, b.turn, part[0].delivery, destination, first); err != nil {
 			return false, 0, err
 		}
 	}

@@ -86,7 +86,7 @@ func (s *scheduler) start(l *lane, count int, now time.Time) turn {
 		size += j.size
 	}
 	weight := weightOf(count, size)
-	l.batch.lastSize, l.batch.hurried, l.batch.filling = size/count, false, nil
+	l.batch.lastSize, l.batch.skipsWait, l.batch.filling = size/count, false, nil
 	if l.skipping = t.skipReason != delivery.NoReason; l.skipping {
 		l.skips++
 	} else {
@@ -124,11 +124,11 @@ func (s *scheduler) finish(t turn, result outcome, now time.Time) {
 	case attempted:
 		s.holds.faultPassed(l)
 	case faulted:
-		l.gate.backOff(now, t.trial, s.holds.leastPause())
+		l.gate.backOff(now, t.trial, s.holds.minPause())
 		l.gate.backoff.reason = result.fault
 	}
 	if t.jobs[0].key != nil {
-		l.order.endTurn(t.jobs, now)
+		l.ordered.endTurn(t.jobs, now)
 	} else {
 		l.queue.pushFront(result.unsent...)
 	}

@@ -6,11 +6,13 @@
 // # The path of a record
 //
 //  1. intake.go decodes the record into a job (job.go), and scheduler.go adds it to its endpoint's lane (lane.go, queue.go).
+//     duplicates.go drops a retry that is no longer needed.
 //  2. gate.go decides when the lane may start a request, from the endpoint's settings and health (endpoints.go) and its grace
 //     period (grace.go).
-//  3. The lane waits (ready.go) for slots (slots.go), which limit the requests of all lanes together. dispatch.go then hands the
-//     job to a worker goroutine, as a turn.
+//  3. reschedule.go sets the lane's timer (timers.go), or lists it as ready (ready.go). It then waits for slots (slots.go), which
+//     limit the requests of all lanes together. dispatch.go hands the job and its slots to a worker goroutine. That is called a turn.
 //  4. attempt.go sends the request, and outcome.go writes the outcome to Kafka. Once Kafka has that, the offset can be committed.
+//  5. attempt_health.go counts the result for or against the endpoint.
 //
 // # Why a delivery is parked
 //
@@ -25,12 +27,13 @@
 //
 // sender.decide, in attempt.go, passes the result to [delivery.DecideRetry], which decides by the endpoint's profile whether and when
 // to retry. sender.writeOutcome writes the retry to a delay topic, and the retrier service brings it back when it is due.
-// A failure on our side (outage.go, stall.go) is not an attempt: the job goes back to its queue.
+// A failure on our side (own_fault.go) is not an attempt: the job goes back to its queue.
 //
 // # Order, batches and pull
 //
-// An ordered job waits in its lane's order (order.go) instead of its queue, and in the key queue instead of the backlog table or a
-// delay topic. A turn can take several jobs (batch_filling.go, batch_sending.go). A pull endpoint's jobs are only stored (pull.go).
+// An ordered job waits in its lane's ordered queue (order*.go). One that must wait for long, or be retried, goes to the key queue in
+// SQL (keyqueue_*.go), and not to the backlog table or a delay topic. A pull endpoint's jobs all go there (pull.go). A turn can take
+// several jobs as a batch (batch_*.go).
 //
 // docs/develop/sender.md has the state diagrams and limits, and docs/develop/ordering.md says why a crash keeps the order.
 package sender

@@ -13,25 +13,25 @@ import (
 // A lookup holds up its whole poll, and so every tenant. Slow ones may therefore take only a share of the time.
 const (
 	slowLookup = 50 * time.Millisecond
-	// lookupShare is one part in so many.
+	// lookupShare lets them take a tenth.
 	lookupShare = 10
 	// lookupCredit is how much quiet time counts towards that share, so that one slow lookup does not cost the next.
 	lookupCredit = 5 * time.Second
 )
 
-// dropOvertaken drops each retry that the delivery log shows to be needless. A retry that was brought forward stays in its delay topic,
+// dropSuperseded drops each retry that the delivery log shows to be needless. A retry that was brought forward stays in its delay topic,
 // perhaps for days, and Redis may lose the claim that would drop it. A poll without retries costs no query.
-func (s *sender) dropOvertaken(ctx context.Context, jobs []job) []job {
+func (s *sender) dropSuperseded(ctx context.Context, jobs []job) []job {
 	logged := s.loggedRetries(ctx, jobs)
 	if len(logged) == 0 {
 		return jobs
 	}
 	return slices.DeleteFunc(jobs, func(j job) bool {
-		overtaken := j.isRetry() && delivery.Overtaken(j.delivery, logged[j.delivery.GetId()])
-		if overtaken {
+		superseded := j.isRetry() && delivery.Superseded(j.delivery, logged[j.delivery.GetId()])
+		if superseded {
 			j.task.Done()
 		}
-		return overtaken
+		return superseded
 	})
 }
 

@@ -72,8 +72,8 @@ func (v *endpointView) refreshFor(ctx context.Context, jobs []job) {
 		v.refresh(ctx, slices.Collect(maps.Keys(v.unchecked)))
 		v.checkedAt = time.Now()
 		clear(v.unchecked)
-	} else if doubtful := v.health.Doubtful(endpointsOf(jobs)); len(doubtful) > 0 {
-		v.refreshHealth(ctx, doubtful)
+	} else if unconfirmed := v.health.Doubtful(endpointsOf(jobs)); len(unconfirmed) > 0 {
+		v.refreshHealth(ctx, unconfirmed)
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 
 const (
 	forever = time.Duration(math.MaxInt64)
-	// After a fault on our side, a lane's pause doubles from firstBackoff to longestBackoff.
-	firstBackoff   = 50 * time.Millisecond
-	longestBackoff = 2 * time.Second
+	// After a fault on our side, a lane's pause doubles from minBackoff to maxBackoff.
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 2 * time.Second
 )
 
 // policy is what an endpoint's settings and health currently allow.
@@ -150,14 +150,14 @@ func (g *gate) pass(now time.Time) (trial bool) {
 	return g.hold().isHold()
 }
 
-// backOff starts or lengthens the pause after a request that failed on our side. The pause is at least leastPause.
-func (g *gate) backOff(now time.Time, trial bool, leastPause time.Duration) {
+// backOff starts or lengthens the pause after a request that failed on our side. The pause is at least minPause.
+func (g *gate) backOff(now time.Time, trial bool, minPause time.Duration) {
 	if !g.backoff.active() {
 		g.backoff.since = now
 	} else if !trial {
 		return
 	}
-	g.backoff.pause = max(min(2*g.backoff.pause, longestBackoff), firstBackoff, leastPause)
+	g.backoff.pause = max(min(2*g.backoff.pause, maxBackoff), minBackoff, minPause)
 	// The jitter keeps the lanes of one outage from retrying together.
 	g.backoff.until = now.Add(g.backoff.pause - rand.N(g.backoff.pause/4))
 }

@@ -68,11 +68,11 @@ func TestOnlyTrialsLengthenTheBackoff(t *testing.T) {
 	for range 32 {
 		g.backOff(noon, false, 0)
 	}
-	assert.Equal(t, firstBackoff, g.backoff.pause)
+	assert.Equal(t, minBackoff, g.backoff.pause)
 	for range 32 {
 		g.backOff(noon, true, 0)
 	}
-	assert.Equal(t, longestBackoff, g.backoff.pause)
+	assert.Equal(t, maxBackoff, g.backoff.pause)
 	g.backOff(noon, true, time.Minute)
 	assert.Equal(t, time.Minute, g.backoff.pause)
 }

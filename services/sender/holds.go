@@ -38,7 +38,7 @@ func (h *heldLanes) note(l *lane) {
 	}
 }
 
-func (h *heldLanes) leastPause() time.Duration {
+func (h *heldLanes) minPause() time.Duration {
 	return time.Duration(len(h.unreachable)) * probeSpacing
 }
 
@@ -51,7 +51,7 @@ func (h *heldLanes) faultPassed(l *lane) {
 // retryUnreachable ends the pauses of all unreachable lanes once one has recovered, because with many lanes the pauses are
 // long.
 func (s *scheduler) retryUnreachable(now time.Time) {
-	if !s.holds.recovered || now.Sub(s.holds.retriedAt) < longestBackoff {
+	if !s.holds.recovered || now.Sub(s.holds.retriedAt) < maxBackoff {
 		return
 	}
 	s.holds.recovered, s.holds.retriedAt = false, now

@@ -11,7 +11,7 @@ import (
 // handle decodes one poll's records and adds them to their lanes.
 func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	// The log comes first, so that a retry which it drops takes no claim.
-	jobs := s.dropDuplicates(ctx, s.dropOvertaken(ctx, s.decode(tasks)))
+	jobs := s.dropDuplicates(ctx, s.dropSuperseded(ctx, s.decode(tasks)))
 	// Refresh after the poll, so that a replay finds its endpoint enabled if the Enable came first.
 	s.endpoints.refreshFor(ctx, jobs)
 	s.backlog.sweepNew(ctx)

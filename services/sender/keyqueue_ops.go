@@ -13,8 +13,8 @@ import (
 type keyQueueOps struct {
 	toApply pendingWrites
 	toRead  pendingReads
-	// knownIDs is the sum over the lanes' queueKnowledge.
-	knownIDs int
+	// indexedIDs is the sum over the lanes' keyIndex.
+	indexedIDs int
 }
 
 type keyQueueOpKind int
@@ -48,7 +48,7 @@ func (ops *keyQueueOps) add(j job, inTurn bool) {
 		}
 		then = func() { task.Done(); owner.End() }
 	}
-	j.key.adding++
+	j.key.pendingAdds++
 	ops.toApply.push(keyQueueOp{opAdd, j.queuedRow(task.Value), owner, j.key, then})
 }
 
@@ -62,13 +62,13 @@ func (s *scheduler) request(ops ...keyQueueOp) {
 	background.Signal(s.keyQueueWork)
 }
 
-// conclude tells an ordered job's lane of its outcome. It returns what to run once Kafka has the outcome, and whether the key waits for that.
-func (s *scheduler) conclude(j job, step delivery.Step) (finish func(), isAwaited bool) {
+// recordOutcome tells an ordered job's lane of its outcome. It returns what to run once Kafka has the outcome, and whether the key waits for that.
+func (s *scheduler) recordOutcome(j job, step delivery.Step) (finish func(), isAwaited bool) {
 	// A duplicate of a job that was cancelled, or whose endpoint is gone, ends in the same way.
 	reason := step.State.GetReason()
 	isFinal := step.State.GetStatus() == delivery.Delivered || reason == delivery.Cancelled || reason == delivery.EndpointDeleted
 	s.mu.Lock()
-	isStored := j.key.order.conclude(j, isFinal)
+	isStored := j.key.queue.recordOutcome(j, isFinal)
 	s.signalWorkers()
 	s.mu.Unlock()
 	task, owner := j.task, j.owner
@@ -99,16 +99,16 @@ func (s *scheduler) noteApplied(ops []keyQueueOp, applied map[string]*keyqueue.A
 	s.update(func(now time.Time) {
 		changed := map[*lane]struct{}{}
 		for _, op := range ops {
-			if l := s.lanes[laneKey{op.owner, op.row.EndpointID}]; l != nil && op.key != nil && op.key.order == l.order {
-				l.order.noteApplied(op, now)
+			if l := s.lanes[laneKey{op.owner, op.row.EndpointID}]; l != nil && op.key != nil && op.key.queue == l.ordered {
+				l.ordered.noteApplied(op, now)
 				changed[l] = struct{}{}
 			}
 		}
 		for l := range changed {
 			if queue := applied[l.endpointID]; queue.Partition == l.owner.Partition() {
-				l.order.known.noteApplied(queue)
+				l.ordered.index.noteApplied(queue)
 			} else {
-				l.order.disown()
+				l.ordered.detach()
 			}
 			s.reschedule(l, now)
 		}
@@ -125,7 +125,7 @@ func (s *scheduler) takeKeyQueueRead() *lane {
 // nextKeyRead says which rows to read for a lane, and whether its keys must be separated first. want.Rows is 0 if it needs none now.
 func (s *scheduler) nextKeyRead(l *lane) (want keyqueue.Want, separate bool) {
 	s.update(func(now time.Time) {
-		o, w := l.order, l.orderWait(now)
+		o, w := l.ordered, l.orderWait(now)
 		if l.queue.state == closed || !s.mayReadKeys(l, w, now) {
 			o.reading = false
 			s.reschedule(l, now)
@@ -149,21 +149,21 @@ func (s *scheduler) nextKeyRead(l *lane) (want keyqueue.Want, separate bool) {
 func (s *scheduler) noteSeparated(l *lane) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l.order.isSeparated = true
+	l.ordered.isSeparated = true
 }
 
 // noteKeysRead adds the rows that were read to their lane. next is when another key is due, or zero.
 func (s *scheduler) noteKeysRead(l *lane, rows []keyedJob, next time.Time) {
 	s.update(func(now time.Time) {
-		if l.order.reading = false; l.queue.state == closed {
+		if l.ordered.reading = false; l.queue.state == closed {
 			return
 		}
 		if l.head() == nil && l.stats.inFlight == 0 {
 			l.gate.nextStart = latest(l.gate.nextStart, now.Add(-tick))
 		}
-		l.order.noteRead(rows)
+		l.ordered.noteRead(rows)
 		l.batch.filling = nil
-		l.order.readBy(next)
+		l.ordered.readBy(next)
 		s.refresh(l, now)
 	})
 }

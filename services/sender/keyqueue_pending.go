@@ -51,7 +51,7 @@ type pendingReads struct {
 func (p *pendingReads) empty() bool { return p.inUse.empty() && p.found.empty() }
 
 func (p *pendingReads) push(l *lane) {
-	if l.order.isInUse {
+	if l.ordered.isInUse {
 		p.inUse.push(l)
 	} else {
 		p.found.push(l)
@@ -60,7 +60,7 @@ func (p *pendingReads) push(l *lane) {
 
 // noteUse is for a lane that gets an ordered job from Kafka.
 func (p *pendingReads) noteUse(l *lane) {
-	if o := l.order; !o.isInUse {
+	if o := l.ordered; !o.isInUse {
 		if o.isInUse = true; o.reading {
 			p.inUse.push(l)
 		}
@@ -70,8 +70,8 @@ func (p *pendingReads) noteUse(l *lane) {
 // pop returns nil if no lane waits.
 func (p *pendingReads) pop() *lane {
 	for !p.found.empty() && (p.foundIsNext || p.inUse.empty()) {
-		if l := p.found.pop(); !l.order.isInUse {
-			l.order.isInUse, p.foundIsNext = true, false
+		if l := p.found.pop(); !l.ordered.isInUse {
+			l.ordered.isInUse, p.foundIsNext = true, false
 			return l
 		}
 	}

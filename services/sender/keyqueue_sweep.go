@@ -14,7 +14,7 @@ type sweptQueues struct {
 	// owners were assigned before the sweep began, so it saw all that their previous owners had committed.
 	owners     map[int32]*consumer.Assignment
 	byEndpoint map[string]keyqueue.Queue
-	// orderedLanes are the open lanes that have an order.
+	// orderedLanes are the open lanes that have an ordered queue.
 	orderedLanes map[*lane]struct{}
 }
 
@@ -47,7 +47,7 @@ func (w *keyQueueWorker) sweepQueues(ctx context.Context) {
 
 // listSome tries to list the ids of the first queue, or of the first few if they are small. It returns their number.
 func (w *keyQueueWorker) listSome(ctx context.Context, owners map[int32]*consumer.Assignment, queues []keyqueue.Queue) int {
-	const idsAtOnce = maxKnownIDs / 10
+	const idsAtOnce = maxIndexIDs / 10
 	var endpointIDs []string
 	var total int64
 	for _, queue := range queues[:min(len(queues), sqldb.MaxInList)] {
@@ -57,7 +57,7 @@ func (w *keyQueueWorker) listSome(ctx context.Context, owners map[int32]*consume
 		endpointIDs = append(endpointIDs, queue.EndpointID)
 	}
 	// A lane can tell that a list of its own is too long, but not that another queue has cut it short.
-	if ids, whole, err := w.KeyQueue.Occupied(ctx, endpointIDs, maxKnownIDs+1); err == nil && (whole || len(endpointIDs) == 1) {
+	if ids, whole, err := w.KeyQueue.Occupied(ctx, endpointIDs, maxIndexIDs+1); err == nil && (whole || len(endpointIDs) == 1) {
 		for _, queue := range queues[:len(endpointIDs)] {
 			w.lanes.noteListed(laneKey{owners[queue.Partition], queue.EndpointID}, queue, ids[queue.EndpointID])
 		}
@@ -65,22 +65,24 @@ func (w *keyQueueWorker) listSome(ctx context.Context, owners map[int32]*consume
 	return len(endpointIDs)
 }
 
-// orderOf creates the lane's order if necessary. It starts out sure only if the sweep found no queue for its endpoint.
-func (s *scheduler) orderOf(l *lane) *order {
-	if l.order == nil {
+// orderedQueueOf creates the lane's ordered queue if necessary. Its index starts out complete only if the sweep found no key queue
+// for the endpoint.
+func (s *scheduler) orderedQueueOf(l *lane) *orderedQueue {
+	if l.ordered == nil {
 		_, hasQueue := s.swept.byEndpoint[l.endpointID]
-		l.order = newOrder(&s.keyQueue, &s.backlog)
-		l.order.known.isSure = !hasQueue && s.swept.owners[l.owner.Partition()] == l.owner
+		l.ordered = newOrderedQueue(&s.keyQueue, &s.backlog)
+		l.ordered.index.isComplete = !hasQueue && s.swept.owners[l.owner.Partition()] == l.owner
 		s.swept.orderedLanes[l] = struct{}{}
 	}
-	return l.order
+	return l.ordered
 }
 
-// disown is for a queue that another partition's lane reads, or that is pulled. A job that follows its rows moves it here.
-func (o *order) disown() {
+// detach stops reading a key queue that belongs to another partition's lane, or to a pull endpoint. If this lane later stores a job
+// in it, the key queue moves to this partition.
+func (o *orderedQueue) detach() {
 	o.unloadFree()
-	o.known.forget()
-	o.known.rows, o.known.revision, o.dueAt = 0, 0, time.Time{}
+	o.index.invalidate()
+	o.index.rows, o.index.revision, o.dueAt = 0, 0, time.Time{}
 }
 
 // noteSwept tells the lanes of changes that others made to their queues, and creates the missing lanes. It returns the queues whose
@@ -96,16 +98,16 @@ func (s *scheduler) noteSwept(owners map[int32]*consumer.Assignment, queues []ke
 	s.update(func(time.Time) {
 		s.swept.owners, s.swept.byEndpoint, s.backlog.keyQueues = owners, byEndpoint, withRows
 	})
-	updateEach(s, owned, func(key laneKey, now time.Time) { s.orderOf(s.laneOf(key, now)) })
+	updateEach(s, owned, func(key laneKey, now time.Time) { s.orderedQueueOf(s.laneOf(key, now)) })
 	s.updateLanes(s.swept.orderedLanes, func(l *lane, now time.Time) {
 		queue, exists := byEndpoint[l.endpointID]
-		o := l.order
+		o := l.ordered
 		switch {
 		case owners[l.owner.Partition()] != l.owner, l.gate.isPull():
 			return
 		case exists && queue.Partition != l.owner.Partition():
-			o.disown()
-		case !o.known.isOutdated(queue) && !o.known.needsListing(queue, now):
+			o.detach()
+		case !o.index.isOutdated(queue) && !o.index.needsListing(queue, now):
 			return
 		default:
 			if o.noteChanged(queue, now) {
@@ -118,21 +120,21 @@ func (s *scheduler) noteSwept(owners map[int32]*consumer.Assignment, queues []ke
 }
 
 // noteChanged takes a queue's state after another's change, and reports whether its ids must be listed.
-func (o *order) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool) {
+func (o *orderedQueue) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool) {
 	// A row in memory may have been given up.
 	o.unloadFree()
 	for k := range o.inTurn {
 		o.unload(k)
 	}
 	if queue.Revision == 0 {
-		o.known.replace(queue, nil, now)
+		o.index.replace(queue, nil, now)
 		return false
 	}
 	o.readBy(now)
 	o.isSeparated = false
-	mustList = o.known.needsListing(queue, now)
+	mustList = o.index.needsListing(queue, now)
 	// It stays stale until the list comes.
-	o.known.rows, o.known.revision, o.known.isStale = queue.Size, queue.Revision, mustList
+	o.index.rows, o.index.revision, o.index.isStale = queue.Size, queue.Revision, mustList
 	return mustList
 }
 
@@ -140,7 +142,7 @@ func (o *order) noteChanged(queue keyqueue.Queue, now time.Time) (mustList bool)
 func (s *scheduler) noteListed(key laneKey, queue keyqueue.Queue, ids []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if l := s.lanes[key]; l != nil && l.order != nil && l.order.known.revision == queue.Revision {
-		l.order.known.replace(queue, ids, time.Now())
+	if l := s.lanes[key]; l != nil && l.ordered != nil && l.ordered.index.revision == queue.Revision {
+		l.ordered.index.replace(queue, ids, time.Now())
 	}
 }

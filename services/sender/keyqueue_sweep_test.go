@@ -45,7 +45,7 @@ func TestWritesDoNotWaitUntilAllNewQueuesAreListed(t *testing.T) {
 		listed := func() (count int) {
 			lanes.update(func(time.Time) {
 				for l := range lanes.swept.orderedLanes {
-					count += countIf(l.order.known.isSure && len(l.order.known.ids) == 1 && l.order.known.mayHave("k"+l.endpointID))
+					count += countIf(l.ordered.index.isComplete && len(l.ordered.index.ids) == 1 && l.ordered.index.mayHave("k"+l.endpointID))
 				}
 			})
 			return count
@@ -93,9 +93,9 @@ func TestWorkOnAllLanesLetsOthersStartMeanwhile(t *testing.T) {
 
 func TestAListDoesNotUndoWhatALaneHasChangedSinceTheSweep(t *testing.T) {
 	s, key := newScheduler(Config{}, nil, nil), laneKey{&consumer.Assignment{}, "e"}
-	known := &s.orderOf(s.laneOf(key, time.Now())).known
+	known := &s.orderedQueueOf(s.laneOf(key, time.Now())).index
 	swept := keyqueue.Queue{EndpointID: "e", Ended: 1, Revision: 1}
-	require.True(t, s.lanes[key].order.noteChanged(swept, time.Now()))
+	require.True(t, s.lanes[key].ordered.noteChanged(swept, time.Now()))
 	known.noteApplied(&keyqueue.Applied{Queue: keyqueue.Queue{Size: 1, Revision: 2}, Before: 1})
 	s.noteListed(key, swept, []string{"ended", "key"})
 	assert.EqualValues(t, 1, known.rows)
@@ -122,20 +122,20 @@ func TestALaneInUseIsNotReadAfterAllQueuesThatWereOnlyFound(t *testing.T) {
 		lanes.updateLanes(lanes.swept.orderedLanes, func(l *lane, _ time.Time) { partition = l.owner.Partition() })
 		h.addWaitingQueues(partition, append(endpointIDs, found.id))
 		for !lanes.hasJobs() {
-			time.Sleep(shortestRound)
+			time.Sleep(minRoundInterval)
 		}
 
-		// The keys of a lane that is not sure go through SQL.
-		lanes.updateLanes(lanes.swept.orderedLanes, func(l *lane, _ time.Time) { l.order.known.forget() })
+		// The keys of a lane with an incomplete index go through SQL.
+		lanes.updateLanes(lanes.swept.orderedLanes, func(l *lane, _ time.Time) { l.ordered.index.invalidate() })
 		found.publish(1, "b")
 		other.publish(1, "c")
-		time.Sleep(15 * shortestRound)
+		time.Sleep(15 * minRoundInterval)
 		assert.Equal(t, upTo(1), found.got("b"))
 		assert.Equal(t, upTo(1), other.got("c"))
 
 		time.Sleep(shortWait)
 		lanes.updateLanes(lanes.waiting, func(l *lane, now time.Time) {
-			require.True(t, l.order.dueAt.After(now), "every queue is read in the end")
+			require.True(t, l.ordered.dueAt.After(now), "every queue is read in the end")
 		})
 	})
 }

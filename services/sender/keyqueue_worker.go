@@ -34,7 +34,7 @@ func (w *keyQueueWorker) run(ctx context.Context) {
 		case <-w.assigned:
 			w.sweepQueues(ctx)
 		case <-w.lanes.keyQueueWork:
-			minRoundOver := time.After(shortestRound)
+			minRoundOver := time.After(minRoundInterval)
 			w.serveLanes(ctx)
 			<-minRoundOver
 		}
@@ -96,7 +96,7 @@ func (w *keyQueueWorker) changesOf(ops []keyQueueOp) keyqueue.Changes {
 
 // readSome reads for the lanes that have waited longest. It stops early if the reads are slow, because the next round's writes wait.
 func (w *keyQueueWorker) readSome(ctx context.Context) {
-	const atOnce, atMost = 50, 2 * shortestRound
+	const atOnce, atMost = 50, 2 * minRoundInterval
 	for count, began := 0, time.Now(); count < atOnce && time.Since(began) < atMost; count++ {
 		l := w.lanes.takeKeyQueueRead()
 		if l == nil {
@@ -106,7 +106,7 @@ func (w *keyQueueWorker) readSome(ctx context.Context) {
 	}
 }
 
-// separate releases some rows of an endpoint that no longer wants an order. It leaves the keys that have rows in memory until later.
+// separate releases some rows of an endpoint that is no longer ordered. It leaves the keys that have rows in memory until later.
 func (w *keyQueueWorker) separate(ctx context.Context, l *lane, busy map[string]bool) (separated bool, err error) {
 	keyIDs, err := w.KeyQueue.LongKeys(ctx, l.endpointID, len(busy)+sqldb.MaxInList)
 	if err != nil {

@@ -24,11 +24,11 @@ func (k laneKey) backlogKey() backlog.Key {
 type lane struct {
 	laneKey
 	queue queue
-	// order is nil until the lane has an ordered job.
-	order *order
-	batch batchState
-	gate  gate
-	stats requestStats
+	// ordered is nil until the lane has an ordered job.
+	ordered *orderedQueue
+	batch   batchState
+	gate    gate
+	stats   requestStats
 	// usedAt is when the latest job was added.
 	createdAt, usedAt time.Time
 
@@ -45,13 +45,13 @@ func (l *lane) check(now time.Time) wait { return l.gate.check(now, l.stats.inFl
 
 // hasJobs reports whether the lane has a job, in memory or in SQL.
 func (l *lane) hasJobs() bool {
-	return l.queue.hasJobs() || l.queue.state != closed && l.order.hasJobs()
+	return l.queue.hasJobs() || l.queue.state != closed && l.ordered.hasJobs()
 }
 
 // head returns the job whose turn is next, or nil if memory has none.
 func (l *lane) head() *job {
 	if class, isOrdered := l.orderIsNext(); isOrdered {
-		return &l.order.free[class].items()[0].jobs[0]
+		return &l.ordered.free[class].items()[0].jobs[0]
 	}
 	if len(l.queue.jobs) == 0 {
 		return nil
@@ -61,17 +61,17 @@ func (l *lane) head() *job {
 
 // orderIsNext reports whether the next job is an ordered one, and its class. It takes turns with replays, by age.
 func (l *lane) orderIsNext() (keyClass, bool) {
-	if l.order == nil || l.gate.skipReason == delivery.EndpointDisabled || l.gate.isPull() {
+	if l.ordered == nil || l.gate.skipReason == delivery.EndpointDisabled || l.gate.isPull() {
 		return 0, false
 	}
-	class, has := l.order.nextClass(&l.gate)
-	return class, has && (len(l.queue.jobs) == 0 || l.order.free[class].items()[0].jobs[0].since.Before(l.queue.jobs[0].since))
+	class, has := l.ordered.nextClass(&l.gate)
+	return class, has && (len(l.queue.jobs) == 0 || l.ordered.free[class].items()[0].jobs[0].since.Before(l.queue.jobs[0].since))
 }
 
 // upcoming yields the head, and the jobs that could share its turn.
 func (l *lane) upcoming() iter.Seq[*job] {
 	if class, isOrdered := l.orderIsNext(); isOrdered {
-		return l.order.upcoming(class)
+		return l.ordered.upcoming(class)
 	}
 	return func(yield func(*job) bool) {
 		for i := 0; i < len(l.queue.jobs) && yield(&l.queue.jobs[i]); i++ {
@@ -82,7 +82,7 @@ func (l *lane) upcoming() iter.Seq[*job] {
 // take removes the first of the upcoming jobs.
 func (l *lane) take(count int, now time.Time) []job {
 	if class, isOrdered := l.orderIsNext(); isOrdered {
-		return l.order.take(class, count, now)
+		return l.ordered.take(class, count, now)
 	}
 	return l.queue.take(count)
 }
@@ -100,6 +100,6 @@ func (l *lane) skipReason(j *job, now time.Time, maxParkedAge time.Duration) del
 
 // idleSince reports whether the lane has had nothing to do since before the given time.
 func (l *lane) idleSince(before time.Time) bool {
-	busy := l.hasJobs() || len(l.queue.loaded) > 0 || l.stats.inFlight > 0 || l.skips > 0 || l.order != nil && l.order.known.revision != 0
+	busy := l.hasJobs() || len(l.queue.loaded) > 0 || l.stats.inFlight > 0 || l.skips > 0 || l.ordered != nil && l.ordered.index.revision != 0
 	return !busy && latest(l.usedAt, l.stats.activeAt).Before(before)
 }

@@ -6,10 +6,10 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
-// longLine is how many turns of one key may wait in a full window.
-const longLine = 64
+// maxTurnsPerKey is how many turns of one key may wait in a full window.
+const maxTurnsPerKey = 64
 
-// orderWait is check for ordered jobs, which wait while their endpoint is disabled.
+// orderWait checks the gate for ordered jobs. Unlike others, they wait while their endpoint is disabled.
 func (l *lane) orderWait(now time.Time) wait {
 	if l.gate.skipReason == delivery.EndpointDisabled {
 		return wait{state: paused, expected: forever}
@@ -17,38 +17,38 @@ func (l *lane) orderWait(now time.Time) wait {
 	return l.check(now)
 }
 
-// storeIfNeeded is parkIfNeeded for ordered jobs. It moves all keys to SQL if the lane is slow, and otherwise those with a long line.
+// storeIfNeeded moves ordered jobs to the key queue: all of them if the lane is slow, and otherwise those of keys with many waiting.
 func (s *scheduler) storeIfNeeded(l *lane, now time.Time) {
-	o := l.order
+	o := l.ordered
 	if o == nil || o.directJobs == 0 || s.storeDown.Load() || l.gate.skipReason == delivery.EndpointDeleted {
 		return
 	}
 	w, head := l.orderWait(now), l.head()
 	starved := head != nil && !s.slots.hasRoom(s.rank(l, head.size, now))
 	// Rows go before direct keys, which must not wait in memory until all are sent.
-	overtaken := o.freeRows > 0 && !o.free[classDirect].empty() && now.Sub(o.free[classDirect].items()[0].jobs[0].since) > maxMemoryWait
-	if overtaken || l.mustPark(now, w, o.directJobs, starved) {
+	superseded := o.freeRows > 0 && !o.free[classDirect].empty() && now.Sub(o.free[classDirect].items()[0].jobs[0].since) > maxMemoryWait
+	if superseded || l.mustPark(now, w, o.directJobs, starved) {
 		o.storeAll()
 		return
 	}
 	holdsUpWindow := w.state == open && head == nil && l.owner.Full()
 	for k := range o.inTurn {
 		turns := l.turnsFor(len(k.jobs))
-		if turnTime := max(l.stats.responseTime, now.Sub(k.takenAt)); !k.isStored && turns > 0 && (isLong(turns, turnTime, l.stats.responseTime) ||
-			holdsUpWindow && (turns > longLine || turnTime >= slowResponse)) {
+		if turnTime := max(l.stats.responseTime, now.Sub(k.takenAt)); !k.isStored && turns > 0 && (takesTooLong(turns, turnTime, l.stats.responseTime) ||
+			holdsUpWindow && (turns > maxTurnsPerKey || turnTime >= slowResponse)) {
 			o.store(k)
 		}
 	}
 }
 
-// isLong reports whether a key's line would take too long: the current turn as long again as it has taken, and then the others.
-func isLong(turns int, current, usual time.Duration) bool {
+// takesTooLong reports whether a key's line would take too long: the current turn as long again as it has taken, and then the others.
+func takesTooLong(turns int, current, usual time.Duration) bool {
 	return current+time.Duration(turns-1)*usual > maxMemoryWait
 }
 
-// prefetchKeys is prefetch for the key queue.
+// prefetchKeys requests rows of the key queue, or frees those that the lane cannot use soon.
 func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
-	o, w := l.order, l.orderWait(now)
+	o, w := l.ordered, l.orderWait(now)
 	switch {
 	case l.gate.isPull():
 		o.storeAll()
@@ -63,8 +63,8 @@ func (s *scheduler) prefetchKeys(l *lane, now time.Time) {
 }
 
 func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
-	o := l.order
-	if o.dueAt.IsZero() || o.dueAt.After(now) || w.expected > prefetchTime || l.gate.isPull() || tooManyUnfinished(o.concluding, o.lastSize) {
+	o := l.ordered
+	if o.dueAt.IsZero() || o.dueAt.After(now) || w.expected > prefetchTime || l.gate.isPull() || tooManyUnfinished(o.pendingOutcomes, o.lastSize) {
 		return false
 	}
 	// Without room, one row is read at a time, and only if its request can start.
@@ -75,13 +75,13 @@ func (s *scheduler) mayReadKeys(l *lane, w wait, now time.Time) bool {
 }
 
 func (s *scheduler) keyPrefetchTarget(l *lane, w wait, now time.Time) int {
-	o := l.order
+	o := l.ordered
 	return max(min(l.jobsAhead(w, o.lastSize, now), o.freeRows+s.prefetchRoom(o.prefetched)/(o.lastSize+jobOverhead)), 1)
 }
 
-// orderWakeup is when the lane's ordered jobs next need a look, or zero.
+// orderWakeup is when the lane's ordered jobs must next be checked, or zero.
 func (l *lane) orderWakeup(isReady bool, now time.Time) time.Time {
-	o, w := l.order, l.orderWait(now)
+	o, w := l.ordered, l.orderWait(now)
 	// A lane that only waits for its turn is left to parkStarved. A flood has tens of thousands, whose timers would take a core.
 	onlyWaitsItsTurn := isReady && len(o.inTurn) == 0 && o.freeRows == 0
 	switch {

@@ -2,11 +2,11 @@ package sender
 
 import "time"
 
-// knownKeyDelay is how long a row goes unread that was added to a key with rows. Usually that key waits for a retry.
-const knownKeyDelay = 250 * time.Millisecond
+// storedKeyDelay is how long a row goes unread that was added to a key with rows. Usually that key waits for a retry.
+const storedKeyDelay = 250 * time.Millisecond
 
 // store moves a direct key to SQL. Its jobs in flight go too, and first: after a crash, the later rows would overtake them.
-func (o *order) store(k *orderedKey) {
+func (o *orderedQueue) store(k *orderedKey) {
 	if k.isStored {
 		return
 	}
@@ -23,10 +23,10 @@ func (o *order) store(k *orderedKey) {
 }
 
 // storeAll moves every key to SQL that has jobs waiting.
-func (o *order) storeAll() {
+func (o *orderedQueue) storeAll() {
 	for _, k := range o.clearFree(classDirect) {
 		o.store(k)
-		o.settle(k)
+		o.reconcile(k)
 	}
 	for k := range o.inTurn {
 		if len(k.jobs) > 0 {
@@ -35,7 +35,7 @@ func (o *order) storeAll() {
 	}
 }
 
-func (o *order) unlist(k *orderedKey) {
+func (o *orderedQueue) unlist(k *orderedKey) {
 	if k.isFree {
 		k.isFree, o.freeRows = false, o.freeRows-countIf(k.isStored)*len(k.jobs)
 		o.free[k.class()].remove(k)
@@ -43,7 +43,7 @@ func (o *order) unlist(k *orderedKey) {
 }
 
 // clearFree is unlist for a whole class. It returns the keys.
-func (o *order) clearFree(class keyClass) []*orderedKey {
+func (o *orderedQueue) clearFree(class keyClass) []*orderedKey {
 	keys := o.free[class].items()
 	o.free[class] = fifo[*orderedKey]{}
 	for _, k := range keys {
@@ -53,52 +53,52 @@ func (o *order) clearFree(class keyClass) []*orderedKey {
 }
 
 // unload frees the rows that were read ahead for a stored key that is not listed as free.
-func (o *order) unload(k *orderedKey) {
+func (o *orderedQueue) unload(k *orderedKey) {
 	if k.isStored {
-		o.uncount(k.jobs, true)
+		o.noteRemoved(k.jobs, true)
 		k.jobs = nil
 	}
 }
 
 // unloadFree frees the rows of the keys that have no turn. They are read again later.
-func (o *order) unloadFree() {
+func (o *orderedQueue) unloadFree() {
 	for _, class := range []keyClass{classRetry, classStored} {
 		for _, k := range o.clearFree(class) {
 			o.readBy(k.jobs[0].since)
 			o.unload(k)
-			o.settle(k)
+			o.reconcile(k)
 		}
 	}
 }
 
 // readBy notes that SQL may have a key that is due at the given time.
-func (o *order) readBy(at time.Time) { o.dueAt = earliest(o.dueAt, at) }
+func (o *orderedQueue) readBy(at time.Time) { o.dueAt = earliest(o.dueAt, at) }
 
 // noteApplied records that SQL has an operation on one of the keys.
-func (o *order) noteApplied(op keyQueueOp, now time.Time) {
+func (o *orderedQueue) noteApplied(op keyQueueOp, now time.Time) {
 	k := op.key
 	switch op.kind {
 	case opAdd:
 		o.isSeparated = false
-		if k.adding--; o.known.add(k.id) {
+		if k.pendingAdds--; o.index.add(k.id) {
 			o.readBy(now)
 		} else {
-			o.readBy(now.Add(knownKeyDelay))
+			o.readBy(now.Add(storedKeyDelay))
 		}
 	case opEnd:
-		o.known.add(op.row.DeliveryID)
+		o.index.add(op.row.DeliveryID)
 		fallthrough
 	case opRemove, opReschedule:
-		o.concluding--
-		if k.concluding--; !k.isBusy() {
+		o.pendingOutcomes--
+		if k.pendingOutcomes--; !k.isBusy() {
 			o.readBy(now)
 		}
 	}
-	o.settle(k)
+	o.reconcile(k)
 }
 
 // busyKeys lists the stored keys that must not be read now.
-func (o *order) busyKeys() map[string]bool {
+func (o *orderedQueue) busyKeys() map[string]bool {
 	busy := map[string]bool{}
 	for id, k := range o.stored {
 		if k.isBusy() {
@@ -115,7 +115,7 @@ type keyedJob struct {
 }
 
 // noteRead adds rows to their keys. They are in order, and begin with each key's first.
-func (o *order) noteRead(rows []keyedJob) {
+func (o *orderedQueue) noteRead(rows []keyedJob) {
 	var keys []*orderedKey
 	runs := map[*orderedKey][]job{}
 	for _, row := range rows {
@@ -134,6 +134,6 @@ func (o *order) noteRead(rows []keyedJob) {
 				o.addPrefetched(j.prefetchedBytes())
 			}
 		}
-		o.settle(k)
+		o.reconcile(k)
 	}
 }

@@ -188,9 +188,9 @@ func TestRetriesThatHangLeaveHalfOfTheRequestsToOtherKeys(t *testing.T) {
 }
 
 func TestALaneThatKnowsTooManyKeysSendsAllThroughSQL(t *testing.T) {
-	all := maxAllKnownIDs
-	known := queueKnowledge{allKnown: &all, isSure: true}
-	for _, name := range keyNames(fewKnownIDs) {
+	all := maxTotalIndexIDs
+	known := keyIndex{totalIDs: &all, isComplete: true}
+	for _, name := range keyNames(smallIndexIDs) {
 		require.True(t, known.add(name))
 	}
 	assert.True(t, known.mayHave("key-7"))
@@ -198,7 +198,7 @@ func TestALaneThatKnowsTooManyKeysSendsAllThroughSQL(t *testing.T) {
 	known.add("one too many")
 	assert.True(t, known.mayHave("other"))
 	assert.Empty(t, known.ids)
-	assert.Equal(t, maxAllKnownIDs, all)
+	assert.Equal(t, maxTotalIndexIDs, all)
 }
 
 // storeKeys puts deliveries in their key queues, as an earlier owner of the partition would have.

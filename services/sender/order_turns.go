@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// keyClass says which of the free keys go first: those that have waited longest.
+// keyClass ranks the free keys. The classes whose jobs have waited longest come first.
 type keyClass int
 
 const (
@@ -28,7 +28,7 @@ func (k *orderedKey) class() keyClass {
 
 // nextClass returns the class whose turn it is, or false. Keys that are stuck must not starve the others, so their retries get
 // only half of the requests, and a hold is not tried with one while there is a choice.
-func (o *order) nextClass(g *gate) (keyClass, bool) {
+func (o *orderedQueue) nextClass(g *gate) (keyClass, bool) {
 	mayRetry := !o.free[classRetry].empty() && o.hasRoomForRetry(g)
 	if mayRetry && !g.hold().isHold() {
 		return classRetry, true
@@ -41,19 +41,21 @@ func (o *order) nextClass(g *gate) (keyClass, bool) {
 	return classRetry, mayRetry
 }
 
-func (o *order) hasRoomForRetry(g *gate) bool { return 2*o.retryTurns < g.concurrency }
+func (o *orderedQueue) hasRoomForRetry(g *gate) bool { return 2*o.retryTurns < g.concurrency }
 
 // hasOnlyBlockedRetries reports whether all rows that were read ahead wait for the retries' half of the requests. The keys behind
 // them in SQL could use the other half.
-func (o *order) hasOnlyBlockedRetries(g *gate) bool {
+func (o *orderedQueue) hasOnlyBlockedRetries(g *gate) bool {
 	return !o.free[classRetry].empty() && !o.hasRoomForRetry(g) && o.free[classStored].empty()
 }
 
 // usableRows is freeRows, or 0 if none of those may go.
-func (o *order) usableRows(g *gate) int { return o.freeRows * countIf(!o.hasOnlyBlockedRetries(g)) }
+func (o *orderedQueue) usableRows(g *gate) int {
+	return o.freeRows * countIf(!o.hasOnlyBlockedRetries(g))
+}
 
 // upcoming yields the jobs that take would give out.
-func (o *order) upcoming(class keyClass) iter.Seq[*job] {
+func (o *orderedQueue) upcoming(class keyClass) iter.Seq[*job] {
 	return func(yield func(*job) bool) {
 		for _, k := range o.free[class].items() {
 			for i := range k.jobs {
@@ -66,7 +68,7 @@ func (o *order) upcoming(class keyClass) iter.Seq[*job] {
 }
 
 // take gives the first count jobs of a class to a turn.
-func (o *order) take(class keyClass, count int, now time.Time) []job {
+func (o *orderedQueue) take(class keyClass, count int, now time.Time) []job {
 	taken := make([]job, 0, count)
 	for len(taken) < count {
 		k := o.free[class].pop()
@@ -74,16 +76,16 @@ func (o *order) take(class keyClass, count int, now time.Time) []job {
 		first := min(count-len(taken), len(k.jobs))
 		k.taken, k.jobs, k.takenAt, k.isFree = k.jobs[:first:first], k.jobs[first:], now, false
 		o.inTurn[k] = struct{}{}
-		o.uncount(k.taken, k.isStored)
+		o.noteRemoved(k.taken, k.isStored)
 		taken = append(taken, k.taken...)
 	}
 	o.retryTurns += countIf(taken[0].isRetry())
 	return taken
 }
 
-// conclude notes that a taken job has its outcome, and reports whether SQL must learn of that. Unless the job isFinal, no later job
+// recordOutcome notes that a taken job has its outcome, and reports whether SQL must learn of that. Unless the job isFinal, no later job
 // of its key goes before then: a crash could otherwise bring it back after its successor.
-func (o *order) conclude(j job, isFinal bool) (isStored bool) {
+func (o *orderedQueue) recordOutcome(j job, isFinal bool) (isStored bool) {
 	k := j.key
 	if !isFinal {
 		o.store(k)
@@ -94,12 +96,12 @@ func (o *order) conclude(j job, isFinal bool) (isStored bool) {
 	} else {
 		k.taken = slices.Delete(k.taken, at, at+1)
 	}
-	k.concluding, o.concluding = k.concluding+countIf(k.isStored), o.concluding+countIf(k.isStored)
+	k.pendingOutcomes, o.pendingOutcomes = k.pendingOutcomes+countIf(k.isStored), o.pendingOutcomes+countIf(k.isStored)
 	return k.isStored
 }
 
 // endTurn frees the keys of a turn's jobs. Those without an outcome wait again.
-func (o *order) endTurn(jobs []job, now time.Time) {
+func (o *orderedQueue) endTurn(jobs []job, now time.Time) {
 	o.retryTurns -= countIf(jobs[0].isRetry())
 	for _, j := range jobs {
 		k := j.key
@@ -117,6 +119,6 @@ func (o *order) endTurn(jobs []job, now time.Time) {
 		if k.taken, k.takenAt = nil, (time.Time{}); k.isStored && !k.isBusy() {
 			o.readBy(now)
 		}
-		o.settle(k)
+		o.reconcile(k)
 	}
 }

@@ -22,20 +22,20 @@ const (
 // whose topic has fewer. No sender would ever own them.
 type orphanFinder struct {
 	*backlogWorker
-	// suspects were orphans at the last check. One check is not enough, because a broker may not yet know of a partition that was just added.
-	suspects      map[backlog.Key]bool
-	suspectQueues map[string]bool
+	// candidates were orphans at the last check. One check is not enough, because a broker may not yet know of a partition that was just added.
+	candidates      map[backlog.Key]bool
+	candidateQueues map[string]bool
 }
 
 func (o *orphanFinder) check(ctx context.Context) {
 	o.moveKeyQueues(ctx)
 	orphans, err := o.find(ctx)
-	suspects := o.suspects
-	if o.suspects = orphans; err != nil {
+	candidates := o.candidates
+	if o.candidates = orphans; err != nil {
 		return // Others report that Kafka or the database is down.
 	}
 	for key := range orphans {
-		if !suspects[key] {
+		if !candidates[key] {
 			continue
 		}
 		if err := o.requeue(ctx, key); err != nil {
@@ -71,8 +71,8 @@ func (o *orphanFinder) find(ctx context.Context) (map[backlog.Key]bool, error) {
 
 // moveKeyQueues gives each key queue of a missing partition to the one that its endpoint's deliveries now go to.
 func (o *orphanFinder) moveKeyQueues(ctx context.Context) {
-	suspects := o.suspectQueues
-	if o.suspectQueues = nil; !o.owns(0) {
+	candidates := o.candidateQueues
+	if o.candidateQueues = nil; !o.owns(0) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
@@ -86,10 +86,10 @@ func (o *orphanFinder) moveKeyQueues(ctx context.Context) {
 		return
 	}
 	moves := map[string]int32{}
-	o.suspectQueues = map[string]bool{}
+	o.candidateQueues = map[string]bool{}
 	for _, queue := range queues {
 		if int(queue.Partition) >= partitions {
-			if o.suspectQueues[queue.EndpointID] = true; suspects[queue.EndpointID] {
+			if o.candidateQueues[queue.EndpointID] = true; candidates[queue.EndpointID] {
 				moves[queue.EndpointID] = queue.Partition % int32(partitions)
 			}
 		}

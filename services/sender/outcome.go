@@ -15,14 +15,14 @@ func (s *sender) writeOutcome(ctx context.Context, j job, step delivery.Step) {
 	var isAwaited bool
 	if j.key != nil {
 		j.rejoinWindow()
-		finish, isAwaited = s.lanes.conclude(j, step)
+		finish, isAwaited = s.lanes.recordOutcome(j, step)
 	} else if finish, isAwaited = s.finisher(j), j.isAwaited(); step.Retry != nil {
 		batch.Add(s.Kafka.Prefix.RetryRecord(step.Retry, step.Delay))
 	}
 	if entry := s.Kafka.Prefix.LogRecord(delivery.LogEntry(j.delivery, step.State)); isAwaited {
 		batch.Add(entry)
 	} else {
-		batch.AddUnhurried(entry, j.size+len(step.State.GetAttempt().GetRequest().GetBody()))
+		batch.AddDeferred(entry, j.size+len(step.State.GetAttempt().GetRequest().GetBody()))
 	}
 	if notice.ReportsFailure(j.delivery, step.State) && len(s.EndpointCache.Subscribers(notice.Tenant, notice.DeliveryFailed)) > 0 {
 		batch.Add(s.Kafka.Prefix.EventRecord(notice.AboutDelivery(j.delivery, step.State)))

@@ -50,11 +50,11 @@ func (s *sender) checkOwnFault(ctx context.Context, t turn, destination outbound
 	return nil
 }
 
-// checkTokenFailure returns an error if a stall or a known outage on our side explains why a token server did not answer. The
+// checkTokenFailure returns an error if a stall or a known outage on our side explains why a token server did not respond. The
 // failure is never evidence of an outage, because many partners use one identity provider, each under a host name of its own.
 func (s *sender) checkTokenFailure(f *delivery.TokenFailure) error {
 	switch {
-	case f.Answered:
+	case f.Responded:
 		return nil
 	case s.stalls.stalledSince(f.AskedAt):
 		return errStalled

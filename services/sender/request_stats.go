@@ -4,8 +4,8 @@ import "time"
 
 const (
 	// An endpoint that responds within fastResponse is limited by our CPU, not by its own speed.
-	fastResponse = 10 * time.Millisecond
-	fastMemory   = 10 * time.Second
+	fastResponse    = 10 * time.Millisecond
+	fastResponseTTL = 10 * time.Second
 	// An endpoint that takes slowResponse or more ties up slots and sockets.
 	slowResponse = time.Second
 	// A delay shorter than overdueMargin may be on our side, such as a garbage collection.
@@ -46,10 +46,10 @@ func (s *requestStats) ended(now time.Time, took time.Duration) {
 	}
 }
 
-// isFast reports whether the endpoint's requests mostly wait for CPU. A busy CPU slows every response, and to answer that with
+// isFast reports whether the endpoint's requests mostly wait for CPU. A busy CPU slows every response, and
 // more requests would only add connections. So a fast response counts for a while, unless the endpoint is now clearly slower.
 func (s *requestStats) isFast(now time.Time) bool {
-	return s.responseTime < fastResponse || s.responseTime < overdueMargin && now.Sub(s.fastAt) < fastMemory
+	return s.responseTime < fastResponse || s.responseTime < overdueMargin && now.Sub(s.fastAt) < fastResponseTTL
 }
 
 // overdue is how long the endpoint has gone without responding, or 0 if that is not unusually long.

@@ -9,9 +9,9 @@ import (
 // refresh applies the endpoint's current policy to the lane, and reschedules it.
 func (s *scheduler) refresh(l *lane, now time.Time) {
 	p := s.policyOf(l.endpointID, l.createdAt)
-	if l.order != nil && l.order.known.rows > 0 && p.endpoint != l.gate.endpoint {
-		// The endpoint may no longer want an order.
-		l.order.readBy(now)
+	if l.ordered != nil && l.ordered.index.rows > 0 && p.endpoint != l.gate.endpoint {
+		// The endpoint may no longer be ordered.
+		l.ordered.readBy(now)
 	}
 	l.gate.apply(p, now)
 	s.reschedule(l, now)
@@ -31,12 +31,12 @@ func (s *scheduler) reschedule(l *lane, now time.Time) {
 		return
 	}
 	s.waiting[l] = struct{}{}
-	if l.order != nil {
+	if l.ordered != nil {
 		s.prefetchKeys(l, now)
 	}
 	w := l.check(now)
 	next := s.readiness(l, w, now)
-	if l.order != nil {
+	if l.ordered != nil {
 		s.timers.wakeBy(l, l.orderWakeup(next.jobs > 0, now))
 	}
 	l.skipping = l.skipping && (next.jobs > 0 || l.head() == nil)

@@ -96,12 +96,12 @@ func (s *scheduler) add(jobs []job) {
 	s.update(func(now time.Time) {
 		for _, j := range jobs {
 			l := s.laneOf(j.lane(), now)
-			if !l.queue.hasJobs() && (l.order == nil || l.order.directJobs+l.order.freeRows == 0) {
+			if !l.queue.hasJobs() && (l.ordered == nil || l.ordered.directJobs+l.ordered.freeRows == 0) {
 				// An idle lane does not save up its rate limit for a burst.
 				l.gate.nextStart = latest(l.gate.nextStart, now)
 			}
 			if l.usedAt = now; j.delivery.GetOrdered() {
-				s.orderOf(l).push(j)
+				s.orderedQueueOf(l).push(j)
 				s.keyQueue.toRead.noteUse(l)
 			} else {
 				l.queue.push(j)
@@ -127,7 +127,7 @@ func (s *scheduler) close(l *lane) {
 		return
 	}
 	l.queue.close()
-	l.order.close()
+	l.ordered.close()
 	delete(s.swept.orderedLanes, l)
 	s.timers.cancel(l)
 	s.ready.forget(l)

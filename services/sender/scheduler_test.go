@@ -141,8 +141,8 @@ func TestACrowdedSenderDropsOnlyLanesThatKnowNothing(t *testing.T) {
 		}
 		h.start()
 		time.Sleep(shortWait)
-		assert.Empty(t, h.sender.lanes.shed(4, time.Now()))
-		assert.Equal(t, []string{healthy}, h.sender.lanes.shed(0, time.Now()))
+		assert.Empty(t, h.sender.lanes.evictIdle(4, time.Now()))
+		assert.Equal(t, []string{healthy}, h.sender.lanes.evictIdle(0, time.Now()))
 
 		queued := h.queue(newDeliveries(healthy, 1, 1)...)
 		time.Sleep(shortWait)

@@ -119,7 +119,7 @@ func (s *sender) run(ctx context.Context) error {
 	})
 	every(orphanCheckInterval, (&orphanFinder{backlogWorker: s.backlog}).check)
 	every(outageWindow/10, s.outage.expire)
-	every(crowdedIdleTimeout, func(context.Context) { s.endpoints.closeDestinations(s.lanes.shed(manyLanes, time.Now())) })
+	every(shortIdleTimeout, func(context.Context) { s.endpoints.closeDestinations(s.lanes.evictIdle(manyLanes, time.Now())) })
 	every(laneIdleTimeout, func(context.Context) { s.endpoints.forget(s.lanes.forget(time.Now().Add(-laneIdleTimeout))) })
 
 	err := consumer.Run(ctx, consumer.Config{

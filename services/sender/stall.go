@@ -9,10 +9,10 @@ import (
 
 const (
 	heartbeatInterval = 250 * time.Millisecond
-	// shortestStall is far longer than a busy CPU delays a goroutine.
-	shortestStall = time.Second
-	// After a stall of longFreeze, another sender may have the partitions. This one hears of that within freezeDoubt.
-	longFreeze, freezeDoubt = 4 * time.Second, 3 * time.Second
+	// minStall is far longer than a busy CPU delays a goroutine.
+	minStall = time.Second
+	// After a stall of longFreeze, another sender may have the partitions. This one hears of that within pauseAfterFreeze.
+	longFreeze, pauseAfterFreeze = 4 * time.Second, 3 * time.Second
 )
 
 var (
@@ -26,19 +26,19 @@ type stallDetector struct {
 	mu sync.Mutex
 	// last is the latest heartbeat, and resumed is the latest one that ended a stall.
 	last, resumed time.Time
-	// thawed is the latest one that ended a long freeze.
-	thawed time.Time
+	// freezeEnded is the latest one that ended a long freeze.
+	freezeEnded time.Time
 }
 
 func (d *stallDetector) heartbeat(context.Context) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	now := time.Now()
-	if now.Sub(d.last) > shortestStall {
+	if now.Sub(d.last) > minStall {
 		d.resumed = now
 	}
 	if !d.last.IsZero() && now.Sub(d.last) > longFreeze {
-		d.thawed = now
+		d.freezeEnded = now
 	}
 	d.last = now
 }
@@ -47,13 +47,13 @@ func (d *stallDetector) stalledSince(start time.Time) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	// After a stall, a request's timeout may fire before the next heartbeat.
-	return d.resumed.After(start) || time.Since(d.last) > shortestStall
+	return d.resumed.After(start) || time.Since(d.last) > minStall
 }
 
 func (d *stallDetector) wasJustFrozen() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return time.Since(d.thawed) < freezeDoubt || time.Since(d.last) > longFreeze
+	return time.Since(d.freezeEnded) < pauseAfterFreeze || time.Since(d.last) > longFreeze
 }
 
 // mayBeReplaced reports whether an ordered turn must wait. The partition's next owner may have ended its job, and sent the one after.

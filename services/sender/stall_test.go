@@ -18,7 +18,7 @@ func TestAStallTaintsOnlyTheRequestsThatItInterrupted(t *testing.T) {
 		}
 		assert.False(t, p.stalledSince(before))
 
-		time.Sleep(2 * shortestStall)
+		time.Sleep(2 * minStall)
 		assert.True(t, p.stalledSince(before), "before the next beat")
 		p.heartbeat(t.Context())
 		assert.True(t, p.stalledSince(before), "after it")

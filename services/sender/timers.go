@@ -31,7 +31,7 @@ func (s *scheduler) advance() (sleep time.Duration) {
 	for l := s.timers.popDue(now); l != nil; l = s.timers.popDue(now) {
 		s.parkIfNeeded(l, now)
 		s.storeIfNeeded(l, now)
-		l.batch.hurried = l.gate.batch.On() && l.owner.Full()
+		l.batch.skipsWait = l.gate.batch.On() && l.owner.Full()
 		s.reschedule(l, now)
 	}
 	s.dispatch(now)

@@ -30,8 +30,8 @@ type Batch struct {
 	// outstanding counts the unacknowledged records, and one more until Then is called.
 	outstanding atomic.Int64
 	then        func()
-	// prompt is the first record that is not held, if there is one.
-	prompt atomic.Pointer[kgo.Record]
+	// firstImmediate is the first record that is not deferred, if there is one.
+	firstImmediate atomic.Pointer[kgo.Record]
 }
 
 // NewBatch starts a batch, to be ended with Then or Wait.
@@ -49,19 +49,19 @@ func (b *Batch) Add(record *kgo.Record) { b.AddThen(record, nil) }
 func (b *Batch) AddThen(record *kgo.Record, written func(*kgo.Record)) {
 	b.outstanding.Add(1)
 	if !isInOrder(record) {
-		b.prompt.CompareAndSwap(nil, record)
+		b.firstImmediate.CompareAndSwap(nil, record)
 		b.produce(record, written)
 	} else if weight, ok := b.reserve(record); ok {
-		b.writer.ordered.add(&orderedRecord{Record: record, lane: b.writer.laneOf(record), batch: b, weight: weight, written: written})
+		b.writer.ordered.add(&orderedRecord{Record: record, shard: b.writer.shardOf(record), batch: b, weight: weight, written: written})
 	}
 }
 
-// AddUnhurried is Add for a record that nobody waits for, such as a log entry. It is held for a moment, to share a request
+// AddDeferred is Add for a record that nobody waits for, such as a log entry. It is delayed for a moment, to share a request
 // with others. pinnedBytes is what else stays in memory until Kafka has it.
-func (b *Batch) AddUnhurried(record *kgo.Record, pinnedBytes int) {
+func (b *Batch) AddDeferred(record *kgo.Record, pinnedBytes int) {
 	b.outstanding.Add(1)
 	if weight, ok := b.reserve(record); ok {
-		b.writer.held.add(func() { b.send(record, weight, nil) }, int(weight)+pinnedBytes)
+		b.writer.deferred.add(func() { b.send(record, weight, nil) }, int(weight)+pinnedBytes)
 	}
 }
 
@@ -76,7 +76,7 @@ func (b *Batch) AddDeadLetter(source *kgo.Record, reason error) {
 // Then calls acknowledged, which must not block, once Kafka has every record. If
 // the context ends first, it may never be called.
 func (b *Batch) Then(acknowledged func()) {
-	if first := b.prompt.Swap(nil); first != nil {
+	if first := b.firstImmediate.Swap(nil); first != nil {
 		b.writer.skipLingerIfQuiet(first.Topic)
 	}
 	b.then = acknowledged

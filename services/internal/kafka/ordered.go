@@ -27,7 +27,7 @@ func InOrder(record *kgo.Record) *kgo.Record {
 
 func isInOrder(record *kgo.Record) bool { return record.Context == inOrder }
 
-func (w *Writer) laneOf(record *kgo.Record) int32 {
+func (w *Writer) shardOf(record *kgo.Record) int32 {
 	if record.Topic == w.Prefix.Events() {
 		return partitionOfKey(record.Key, eventpartition.Keyed)
 	}

@@ -22,7 +22,7 @@ const stallTime = 500 * time.Millisecond
 // client of its own, which sends only when told to, and it works in rounds: it buffers all that waits, sends that, and waits for every
 // result. What failed is first in a later round.
 //
-// A round that stalls keeps its client, and holds up only the lanes that it has not finished. So there are at most two more clients than lanes.
+// A round that stalls keeps its client, and holds up only the shards that it has not finished. So there are at most two more clients than shards.
 type orderedProducer struct {
 	writer *Writer
 	topic  string
@@ -35,23 +35,23 @@ type orderedProducer struct {
 	added chan struct{}
 	mu    sync.Mutex
 	queue []*orderedRecord
-	// pausedUntil has the lanes that had a record refused, and stalled has each lane's last record in a round that has stalled.
+	// pausedUntil has the shards that had a record refused, and stalled has each shard's last record in a round that has stalled.
 	pausedUntil map[int32]time.Time
 	stalled     map[int32]*orderedRecord
 }
 
 type orderedRecord struct {
 	*kgo.Record
-	// lane stands for the partition. Records keep their order within it.
-	lane    int32
+	// shard is the partition, before it is taken modulo their number. Records keep their order within it.
+	shard   int32
 	batch   *Batch
 	weight  int64
 	written func(*kgo.Record)
 	// acknowledged and err are the result of the latest round. Neither is set if the round did not get to the record.
 	acknowledged atomic.Bool
 	err          error
-	// holdsLane says that other records may be waiting for the acknowledgement.
-	holdsLane atomic.Bool
+	// blocksShard says that other records may be waiting for the acknowledgement.
+	blocksShard atomic.Bool
 }
 
 func (p *orderedProducer) run(ctx context.Context) {
@@ -70,19 +70,19 @@ func (p *orderedProducer) run(ctx context.Context) {
 	}
 }
 
-// take removes the records of the lanes that need not wait from the queue. It drops those whose batch has been given up.
+// take removes the records of the shards that need not wait from the queue. It drops those whose batch has been given up.
 func (p *orderedProducer) take() (round []*orderedRecord) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
-	// Before the loop, or an acknowledgement during it would let a lane's later records pass its earlier ones.
+	// Before the loop, or an acknowledgement during it would let a shard's later records pass its earlier ones.
 	maps.DeleteFunc(p.stalled, func(_ int32, last *orderedRecord) bool { return last.acknowledged.Load() })
 	// A batch that ends during the loop may lose its later records, but never only its earlier ones.
 	p.queue = slices.DeleteFunc(p.queue, func(r *orderedRecord) bool {
 		switch {
 		case r.batch.ctx.Err() != nil:
 			p.writer.buffer.Release(r.weight)
-		case p.stalled[r.lane] != nil, now.Before(p.pausedUntil[r.lane]):
+		case p.stalled[r.shard] != nil, now.Before(p.pausedUntil[r.shard]):
 			return false
 		default:
 			r.err, round = nil, append(round, r)
@@ -92,13 +92,13 @@ func (p *orderedProducer) take() (round []*orderedRecord) {
 	return round
 }
 
-// send returns once the round is settled or has stalled.
+// send returns once the round has ended or has stalled.
 func (p *orderedProducer) send(ctx context.Context, round []*orderedRecord) {
 	if err := p.connect(ctx, round); err != nil {
 		for _, r := range round {
 			r.err = err
 		}
-		p.settle(ctx, round)
+		p.requeueFailed(ctx, round)
 		return
 	}
 	client, result := p.client, make(chan bool, 1)
@@ -108,33 +108,33 @@ func (p *orderedProducer) send(ctx context.Context, round []*orderedRecord) {
 		if !ok {
 			p.disconnect()
 		}
-		p.settle(ctx, round)
+		p.requeueFailed(ctx, round)
 	case <-time.After(stallTime):
 		p.client = nil
-		p.holdLanes(round)
+		p.blockShards(round)
 		p.stalledRounds.Go(func() {
 			if <-result {
 				client = p.spare.Swap(client)
 			}
 			client.close()
-			p.settle(ctx, round)
+			p.requeueFailed(ctx, round)
 		})
 	}
 }
 
 func (p *orderedProducer) noteAcknowledged(r *orderedRecord) {
-	if r.acknowledged.Store(true); r.holdsLane.Load() {
+	if r.acknowledged.Store(true); r.blocksShard.Load() {
 		background.Signal(p.added)
 	}
 }
 
-// holdLanes makes each lane wait for its last record in a round that has stalled.
-func (p *orderedProducer) holdLanes(round []*orderedRecord) {
+// blockShards makes each shard wait for its last record in a round that has stalled.
+func (p *orderedProducer) blockShards(round []*orderedRecord) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, r := range round {
-		r.holdsLane.Store(true)
-		p.stalled[r.lane] = r
+		r.blocksShard.Store(true)
+		p.stalled[r.shard] = r
 	}
 }
 
@@ -159,13 +159,13 @@ func (p *orderedProducer) disconnect() {
 	p.client = nil
 }
 
-// settle puts the records that Kafka does not have back at the head of the queue.
-func (p *orderedProducer) settle(ctx context.Context, round []*orderedRecord) {
+// requeueFailed puts the records that Kafka does not have back at the head of the queue.
+func (p *orderedProducer) requeueFailed(ctx context.Context, round []*orderedRecord) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	round = slices.DeleteFunc(round, func(r *orderedRecord) bool {
-		if p.stalled[r.lane] == r {
-			delete(p.stalled, r.lane)
+		if p.stalled[r.shard] == r {
+			delete(p.stalled, r.shard)
 		}
 		return r.acknowledged.Load()
 	})
@@ -176,7 +176,7 @@ func (p *orderedProducer) settle(ctx context.Context, round []*orderedRecord) {
 	retryAt := time.Now().Add(retryDelay)
 	for _, r := range round {
 		if r.err != nil {
-			cause, p.pausedUntil[r.lane] = r.err, retryAt
+			cause, p.pausedUntil[r.shard] = r.err, retryAt
 		}
 	}
 	if cause != nil {

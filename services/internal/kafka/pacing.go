@@ -10,10 +10,10 @@ import (
 const (
 	// linger is how long a record waits while other batches keep coming.
 	linger = 2 * time.Millisecond
-	// holdTime is how long a record waits that is not on the way to a receiver.
-	holdTime = 200 * time.Millisecond
-	// maxHeldBytes is far less than a consumer's window, so that held records do not slow a flood down.
-	maxHeldBytes = 1 << 20
+	// deferTime is how long a record waits that is not on the way to a receiver.
+	deferTime = 200 * time.Millisecond
+	// maxDeferredBytes is far less than a consumer's window, so that deferred records do not slow a flood down.
+	maxDeferredBytes = 1 << 20
 )
 
 // noWait makes the client's Flush start the requests, and return at once.
@@ -29,8 +29,8 @@ type recentBatches struct {
 	endedAt map[string]time.Time
 }
 
-// endIsLone notes the end of a batch, and reports whether none ended just before.
-func (r *recentBatches) endIsLone(topic string) bool {
+// noteEnd notes the end of a batch, and reports whether none ended just before.
+func (r *recentBatches) noteEnd(topic string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now, last := time.Now(), r.endedAt[topic]
@@ -39,13 +39,13 @@ func (r *recentBatches) endIsLone(topic string) bool {
 }
 
 func (w *Writer) skipLingerIfQuiet(topic string) {
-	if w.recent.endIsLone(topic) {
+	if w.recent.noteEnd(topic) {
 		_ = w.producer.current.Load().Flush(noWait)
 	}
 }
 
-// heldRecords runs sends together, once in each holdTime or for each maxHeldBytes.
-type heldRecords struct {
+// deferredRecords runs sends together, once in each deferTime or for each maxDeferredBytes.
+type deferredRecords struct {
 	mu         sync.Mutex
 	sends      []func()
 	bytes      int
@@ -53,11 +53,11 @@ type heldRecords struct {
 	timer      *time.Timer
 }
 
-func (h *heldRecords) add(send func(), bytes int) {
+func (h *deferredRecords) add(send func(), bytes int) {
 	h.mu.Lock()
 	h.sends, h.bytes = append(h.sends, send), h.bytes+bytes
-	wait := holdTime - time.Since(h.releasedAt)
-	due := wait <= 0 || h.bytes >= maxHeldBytes
+	wait := deferTime - time.Since(h.releasedAt)
+	due := wait <= 0 || h.bytes >= maxDeferredBytes
 	if !due && h.timer == nil {
 		h.timer = time.AfterFunc(wait, h.release)
 	}
@@ -67,7 +67,7 @@ func (h *heldRecords) add(send func(), bytes int) {
 	}
 }
 
-func (h *heldRecords) release() {
+func (h *deferredRecords) release() {
 	h.mu.Lock()
 	sends := h.sends
 	if h.timer != nil {

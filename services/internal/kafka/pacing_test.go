@@ -56,13 +56,13 @@ func TestOneServicesRecordDoesNotMakeTheNextServicesLinger(t *testing.T) {
 	})
 }
 
-func TestUnhurriedRecordsShareRequests(t *testing.T) {
+func TestDeferredRecordsShareRequests(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		requests := countRequests(t, b)
 		var acknowledged atomic.Int32
 		add := func(pinnedBytes int) {
 			batch := b.NewBatch(t.Context())
-			batch.AddUnhurried(recordOf(b.Prefix.Log(), "entry"), pinnedBytes)
+			batch.AddDeferred(recordOf(b.Prefix.Log(), "entry"), pinnedBytes)
 			batch.Then(func() { acknowledged.Add(1) })
 			time.Sleep(10 * time.Millisecond)
 		}

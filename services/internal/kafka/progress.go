@@ -24,7 +24,7 @@ func (w *Writer) AwaitLog(ctx context.Context, waiting func() error) error {
 // AwaitRead is AwaitLog for any of Hookferry's own topics, and the service that reads it.
 func (w *Writer) AwaitRead(ctx context.Context, topic string, waiting func() error) error {
 	group, _ := w.Prefix.Reader(topic)
-	ends, err := w.occupiedEnds(ctx, topic)
+	ends, err := w.nonEmptyEnds(ctx, topic)
 	if err != nil {
 		return err
 	}
@@ -44,8 +44,8 @@ func (w *Writer) AwaitRead(ctx context.Context, topic string, waiting func() err
 	}
 }
 
-// occupiedEnds returns the end offsets of the topic's partitions that have records.
-func (w *Writer) occupiedEnds(ctx context.Context, topic string) (kadm.ListedOffsets, error) {
+// nonEmptyEnds returns the end offsets of the topic's partitions that have records.
+func (w *Writer) nonEmptyEnds(ctx context.Context, topic string) (kadm.ListedOffsets, error) {
 	starts, startsErr := w.Admin().ListStartOffsets(ctx, topic)
 	ends, endsErr := w.Admin().ListEndOffsets(ctx, topic)
 	if err := cmp.Or(startsErr, endsErr, starts.Error(), ends.Error()); err != nil {

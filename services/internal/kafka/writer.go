@@ -27,9 +27,9 @@ type Writer struct {
 	ordered  *orderedProducers
 	// buffer replaces the client's own buffer limit. A wait for that limit can be cancelled only through the record's
 	// context, which would fail other callers' records too.
-	buffer *semaphore.Weighted
-	held   heldRecords
-	recent recentBatches
+	buffer   *semaphore.Weighted
+	deferred deferredRecords
+	recent   recentBatches
 	// sizeLimits is the layout that batch sizes come from. It allows for the largest event that may still be in the topics.
 	sizeLimits atomic.Pointer[topics.Layout]
 	// onDemand has an entry for each profile in Layout.OnDemand that lacked a topic at the start.

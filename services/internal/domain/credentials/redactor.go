@@ -19,10 +19,10 @@ const (
 
 // Redactor masks an endpoint's credentials in text from a receiver, since debug pages and error messages often quote the
 // request. It is sorted longest first, because one credential may contain another.
-type Redactor []echo
+type Redactor []secretText
 
-// echo is one spelling of a credential.
-type echo struct {
+// secretText is one spelling of a credential.
+type secretText struct {
 	text string
 	// isPath is set for a URL's path, which is masked at any length, but only where it stands whole.
 	isPath bool
@@ -53,7 +53,7 @@ func (r Redactor) With(secrets ...string) Redactor {
 }
 
 func (r Redactor) sorted() Redactor {
-	slices.SortStableFunc(r, func(a, b echo) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
+	slices.SortStableFunc(r, func(a, b secretText) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
 	// Most spellings are the same, and a sender keeps a redactor for each endpoint, so the spare room is given back.
 	return slices.Clone(slices.Compact(r))
 }
@@ -65,7 +65,7 @@ func appendCredential(r Redactor, credential string, minBytes int) Redactor {
 	// Encoders differ in the punctuation that they escape, but all leave what is between it alone.
 	for _, word := range unreserved.FindAllString(credential, -1) {
 		if len(word) >= minCredentialBytes && looksLikeToken(word) {
-			r = append(r, echo{text: word})
+			r = append(r, secretText{text: word})
 		}
 	}
 	return r
@@ -79,7 +79,7 @@ func appendEncodings(r Redactor, text string, isPath bool) Redactor {
 		text, url.QueryEscape(text), html.EscapeString(text), string(quoted[1 : len(quoted)-1]),
 		strings.ReplaceAll(text, "/", `\/`), strings.ReplaceAll(text, "/", "&#47;"), strings.ReplaceAll(text, "/", "&#x2F;"),
 	} {
-		r = append(r, echo{encoded, isPath})
+		r = append(r, secretText{encoded, isPath})
 	}
 	return r
 }

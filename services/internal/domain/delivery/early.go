@@ -48,9 +48,9 @@ func EarlyClaimTime(d *hookferryv1.Delivery, now time.Time) time.Duration {
 	return max(d.GetDueAt().AsTime().Sub(now), 0) + lateRetryMargin
 }
 
-// Overtaken reports whether the log shows that the retry d is no longer needed: its delivery has arrived, has ended and been replayed, or
+// Superseded reports whether the log shows that the retry d is no longer needed: its delivery has arrived, has ended and been replayed, or
 // has had a later attempt. A failure of d's own attempt does not count, because a crash may have lost the retry that follows it.
-func Overtaken(d *hookferryv1.Delivery, logged *hookferryv1.DeliveryState) bool {
+func Superseded(d *hookferryv1.Delivery, logged *hookferryv1.DeliveryState) bool {
 	return logged.GetStatus() == Delivered || logged.GetStatus() == Failed && logged.GetReplayedBy() != "" ||
 		logged.GetAttemptCount() > d.GetAttempt()
 }

@@ -24,7 +24,7 @@ type Result struct {
 
 // TokenFailure is a request for an access token that failed.
 type TokenFailure struct {
-	Answered bool
+	Responded bool
 	// AskedAt may be before the attempt, because attempts share a failure.
 	AskedAt time.Time
 }

@@ -36,8 +36,8 @@ func (m Message) explainDashed(err error) error {
 // hasEventFields reports whether value is meant as a whole event, even if it is a faulty one.
 func hasEventFields(value []byte) bool {
 	value, _ = Unframe(value)
-	if meant := AsMeant(value); meant != nil {
-		value = meant
+	if normalized := Normalize(value); normalized != nil {
+		value = normalized
 	}
 	fields, err := splitFields(value, false)
 	if invalid, ok := errors.AsType[*FieldError](err); ok {

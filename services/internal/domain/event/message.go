@@ -122,8 +122,8 @@ func (m Message) readValue(read func([]byte) (*hookferryv1.Event, error)) (*hook
 	}
 	e, err := read(value)
 	if err != nil {
-		if meant := AsMeant(value); meant != nil {
-			e, err = read(meant)
+		if normalized := Normalize(value); normalized != nil {
+			e, err = read(normalized)
 		}
 	}
 	return e, m.explainDashed(err)

@@ -11,16 +11,16 @@ import (
 	"github.com/hookferry/hookferry/internal/eventrule"
 )
 
-// AsMeant returns the event that a serializer has changed the form of, or nil if value has no such form. The forms are a JSON
+// Normalize undoes what a serializer has done to an event. It returns nil unless value has one of these forms: a JSON
 // string that holds the event, Kafka Connect's envelope, and .NET's capitalised names. The data keeps its bytes.
-func AsMeant(value []byte) []byte {
-	var meant []byte
+func Normalize(value []byte) []byte {
+	var normalized []byte
 	value = bytes.Trim(bytes.TrimPrefix(value, []byte(byteOrderMark)), jsonWhitespace)
 	if payload := connectPayload(value); payload != nil {
-		value, meant = payload, payload
+		value, normalized = payload, payload
 	}
 	if text := objectInString(value); text != nil {
-		value, meant = text, text
+		value, normalized = text, text
 	}
 	if jsontext.Value(value).Kind() != '{' {
 		return nil
@@ -28,7 +28,7 @@ func AsMeant(value []byte) []byte {
 	if renamed := withOurNames(value); renamed != nil {
 		return renamed
 	}
-	return meant
+	return normalized
 }
 
 // objectInString returns the JSON object that a JSON string holds, or else nil. Jackson writes it in base64 if it is given bytes.

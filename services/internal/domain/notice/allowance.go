@@ -25,7 +25,7 @@ type CountedMail struct {
 	At    time.Time `json:"at"`
 }
 
-// Grant is the answer to a request to send a mail.
+// Grant says whether a mail may be sent.
 type Grant struct {
 	// HeldUntil is zero if the mail may be sent now.
 	HeldUntil time.Time

@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	// ornaments add nothing to a date: its weekday, and JavaScript's name for the offset.
-	ornaments = regexp.MustCompile(`^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? *| \(.*\)$`)
-	zoneName  = regexp.MustCompile(` ([A-Z]{2,4})( \d{4})?$`)
+	// dateExtras add nothing to a date: its weekday, and JavaScript's name for the offset.
+	dateExtras = regexp.MustCompile(`^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*,? *| \(.*\)$`)
+	zoneName   = regexp.MustCompile(` ([A-Z]{2,4})( \d{4})?$`)
 	// zoneHours leaves out the names that several zones share, such as CST, IST and BST.
 	zoneHours = map[string]int{
 		"GMT": 0, "UTC": 0, "UT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9,
@@ -28,7 +28,7 @@ var (
 
 // parseDate returns the zero time for anything but a date with a known zone.
 func parseDate(text string) time.Time {
-	text = ornaments.ReplaceAllString(strings.ToUpper(text), "")
+	text = dateExtras.ReplaceAllString(strings.ToUpper(text), "")
 	var zone *time.Location
 	if name := zoneName.FindStringSubmatch(text); name != nil {
 		if hours, known := zoneHours[name[1]]; known {

@@ -26,8 +26,8 @@ const (
 	// connectionAge is how long certificates and connections are used before the files are read again.
 	connectionAge  = 10 * time.Second
 	maxConnections = 8
-	// suspectFor is how long a server that failed is not asked for a second opinion.
-	suspectFor = time.Minute
+	// failureTTL is how long a server that failed is not asked for a schema that another server lacks.
+	failureTTL = time.Minute
 )
 
 var errTooLarge = unusable{fmt.Errorf("it is larger than %d MiB, with its references", maxSchemaBytes>>20)}
@@ -64,7 +64,7 @@ func get[T any](ctx context.Context, a *api, path string) (result T, err error) 
 	for i, first := 0, int(a.preferred.Load()); i < len(servers); i++ {
 		index := (first + i) % len(servers)
 		// A replica that hangs would otherwise add its timeout to every unknown id.
-		if isNotFound(serverErrors(failures)) && a.isSuspect(servers[index]) {
+		if isNotFound(serverErrors(failures)) && a.failedRecently(servers[index]) {
 			continue
 		}
 		body, err := a.getFrom(ctx, servers[index], path)
@@ -74,7 +74,7 @@ func get[T any](ctx context.Context, a *api, path string) (result T, err error) 
 		if err == nil || isNotFound(err) {
 			a.preferred.Store(int64(index))
 		} else {
-			a.suspect(servers[index])
+			a.markFailed(servers[index])
 		}
 		if err == nil || errors.Is(err, errTooLarge) {
 			return result, err
@@ -168,16 +168,16 @@ func (a *api) pauseOf(server *url.URL) *refusal {
 	return nil
 }
 
-func (a *api) suspect(server *url.URL) {
+func (a *api) markFailed(server *url.URL) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.failures[server.Host] = time.Now()
 }
 
-func (a *api) isSuspect(server *url.URL) bool {
+func (a *api) failedRecently(server *url.URL) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return time.Since(a.failures[server.Host]) < suspectFor
+	return time.Since(a.failures[server.Host]) < failureTTL
 }
 
 // withinServer follows no redirect that would take credentials to another host or port, or off TLS.

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// minStay is how long an entry is safe from eviction, so that the record that it was fetched for finds it. Otherwise
+	// minCacheAge is how long an entry is safe from eviction, so that the record that it was fetched for finds it. Otherwise
 	// sources could evict each other's schemas for ever, and none would advance.
-	minStay = 30 * time.Second
+	minCacheAge = 30 * time.Second
 	// entryBytes is what an entry takes beside its schema, with the longest topic and error.
 	entryBytes = 1 << 10
 )
@@ -74,7 +74,7 @@ func (c *cache[K, V]) makeRoom(bytes int, now time.Time) bool {
 	for turns := 2 * c.queue.Len(); c.free < bytes && turns > 0 && c.queue.Len() > 0; turns-- {
 		next := c.queue.Front()
 		key := next.Value.(K)
-		if e := c.entries[key]; e.used.Swap(false) || now.Sub(e.added) < minStay {
+		if e := c.entries[key]; e.used.Swap(false) || now.Sub(e.added) < minCacheAge {
 			c.queue.MoveToBack(next)
 		} else {
 			c.free += e.bytes

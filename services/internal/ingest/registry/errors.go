@@ -43,7 +43,7 @@ func readRefusal(response *http.Response, body []byte) *refusal {
 	return r
 }
 
-// errNotFound is the registry's own word that it does not have something. Any other 404 means a wrong URL.
+// errNotFound is a 404 with the registry's own error code. Any other 404 means a wrong URL.
 var errNotFound = errors.New("not found")
 
 func (r *refusal) Is(target error) bool {
@@ -67,12 +67,12 @@ func (r *refusal) Error() string {
 
 func isNotFound(err error) bool { return errors.Is(err, errNotFound) }
 
-// isWithheld reports that a list is not offered, is forbidden or is too long to read, so that waiting for it would not help.
-func isWithheld(err error) bool {
+// isListUnavailable reports that a list is not offered, is forbidden or is too long to read, so that waiting for it would not help.
+func isListUnavailable(err error) bool {
 	return hasStatus(err, http.StatusNotFound) || hasStatus(err, http.StatusForbidden) || errors.Is(err, errNotARegistry)
 }
 
-// hasStatus reports whether a server answered with that status.
+// hasStatus reports whether a server responded with that status.
 func hasStatus(err error, status int) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && r.status == status

@@ -3,8 +3,8 @@ package registry
 import "time"
 
 const (
-	ReplicaLag, UnknownFor, MinStay = replicaLag, unknownFor, minStay
-	BorrowFor                       = borrowFor
+	ReplicaLag, UnknownFor, MinStay = replicaLag, unknownTTL, minCacheAge
+	BorrowFor                       = fallbackTTL
 	MaxSchemaBytes, EntryBytes      = maxSchemaBytes, entryBytes
 )
 

@@ -196,10 +196,10 @@ func TestTheWrongRegistryMakesNoDeadLetter(t *testing.T) {
 	byName := r.Avro("shop.Order", orderSchema).ID
 	c, _ := pastDoubt(t, r)
 	const waits = "it has no subject for the topic orders"
-	unknown, misfit := record(frame(9, "\x02")), record(frame(users, "\x02"))
+	unknown, mismatch := record(frame(9, "\x02")), record(frame(users, "\x02"))
 	require.ErrorContains(t, fetch(t, c, unknown), waits)
-	require.NoError(t, fetch(t, c, misfit))
-	require.ErrorContains(t, fetch(t, c, misfit), waits)
+	require.NoError(t, fetch(t, c, mismatch))
+	require.ErrorContains(t, fetch(t, c, mismatch), waits)
 
 	// A bad record does not stop a topic that the registry has a subject for, or has given a schema that fits.
 	for _, topic := range []string{"users", "eu.users"} {
@@ -210,7 +210,7 @@ func TestTheWrongRegistryMakesNoDeadLetter(t *testing.T) {
 	assert.Contains(t, value(t, c, onTopic("copy", 9, "")), "does not have that schema")
 	r.Avro("orders-shop.Refund", `"int"`)
 	assert.Contains(t, value(t, c, unknown), "does not have that schema")
-	assert.Contains(t, value(t, c, misfit), "does not fit")
+	assert.Contains(t, value(t, c, mismatch), "does not fit")
 }
 
 func TestTopicsShareASchema(t *testing.T) {

@@ -11,14 +11,14 @@ import (
 // fetchTimeout bounds fetching a schema with all its references, from all servers.
 const fetchTimeout = 2 * time.Minute
 
-// answer is what the registry said to a lookup: a schema, or why there is none.
-type answer struct {
+// lookupResult is what the registry said to a lookup: a schema, or why there is none.
+type lookupResult struct {
 	schema digest
 	err    error
 	// isForeign is set for a key that may be binary, if only other topics have the schema.
 	isForeign bool
-	// borrowedUntil is set if the answer was for another topic, and stands in during an outage.
-	borrowedUntil time.Time
+	// fallbackUntil is set if the result was for another topic, and stands in during an outage.
+	fallbackUntil time.Time
 	// isTrusted says that a record which does not fit the schema is at fault itself, and not the choice of registry.
 	isTrusted atomic.Bool
 }
@@ -28,10 +28,10 @@ type Missing struct {
 	client *Client
 	lookup lookup
 	// written is the record's timestamp.
-	written time.Time
-	isFar   bool
-	// misfit is set if the schema is cached, but neither this record nor any before has fitted it.
-	misfit *answer
+	written       time.Time
+	isImplausible bool
+	// mismatch is set if the schema is cached, but neither this record nor any before has fitted it.
+	mismatch *lookupResult
 }
 
 func (m *Missing) Error() string {
@@ -43,7 +43,7 @@ func (m *Missing) Error() string {
 // another Missing.
 func (m *Missing) Fetch(ctx context.Context) error {
 	l := m.lookup
-	done := m.client.fetches.DoChan(fmt.Sprint(l.subject(), " ", l.id.text(), " ", l.maybeBinary, m.misfit != nil), func() (any, error) {
+	done := m.client.fetches.DoChan(fmt.Sprint(l.subject(), " ", l.id.text(), " ", l.maybeBinary, m.mismatch != nil), func() (any, error) {
 		// Others may be waiting for the same request, so it outlives this caller.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), fetchTimeout)
 		defer cancel()
@@ -62,36 +62,36 @@ func (m *Missing) Fetch(ctx context.Context) error {
 
 func (m *Missing) fetch(ctx context.Context) error {
 	c, l := m.client, m.lookup
-	if m.misfit != nil {
-		return c.trust(ctx, l, m.misfit)
+	if m.mismatch != nil {
+		return c.trust(ctx, l, m.mismatch)
 	}
 	if a, _ := c.cached(l); a != nil || c.unknown.recent(l, c.now()) != nil {
 		return nil
 	}
 	a, err := c.load(ctx, l)
 	if cause, ok := errors.AsType[unusable](err); ok {
-		a = &answer{err: fmt.Errorf("the %s's schema %s cannot be used: %.400s", l.part.name, l.id.text(), cause.Error())}
+		a = &lookupResult{err: fmt.Errorf("the %s's schema %s cannot be used: %.400s", l.part.name, l.id.text(), cause.Error())}
 	} else if cause, ok := errors.AsType[notFoundError](err); ok {
 		return m.notFound(ctx, cause)
 	} else if err != nil {
-		if a = c.borrow(l, err); a == nil {
+		if a = c.fallback(l, err); a == nil {
 			return err
 		}
 	} else {
-		c.share(ctx, l, a)
+		c.cacheForAllTopics(ctx, l, a)
 	}
 	c.unknown.found(l.id)
-	return c.answers.put(l, a, 0, c.now())
+	return c.results.put(l, a, 0, c.now())
 }
 
 // notFound returns nil once the record is to be a dead letter.
 func (m *Missing) notFound(ctx context.Context, cause error) error {
 	c := m.client
-	if err := c.unknown.doubt(ctx, m, cause, c.now()); err != nil {
+	if err := c.unknown.checkReplicaLag(ctx, m, cause, c.now()); err != nil {
 		return err
 	}
 	// What is most likely no schema's id says nothing about the registry.
-	if !m.isFar && !m.lookup.maybeBinary {
+	if !m.isImplausible && !m.lookup.maybeBinary {
 		if err := c.checkTopic(ctx, m.lookup.topic); err != nil {
 			return fmt.Errorf("%w, and %w", cause, err)
 		}
@@ -99,12 +99,12 @@ func (m *Missing) notFound(ctx context.Context, cause error) error {
 	return c.unknown.add(m, cause, c.now())
 }
 
-func (c *Client) load(ctx context.Context, l lookup) (*answer, error) {
+func (c *Client) load(ctx context.Context, l lookup) (*lookupResult, error) {
 	s, err := c.api.schema(ctx, l)
 	if err != nil {
 		return nil, err
 	}
-	a := &answer{schema: s.digest()}
+	a := &lookupResult{schema: s.digest()}
 	if l.maybeBinary {
 		if a.isForeign, err = c.api.isOfOtherTopics(ctx, l); err != nil {
 			return nil, err
@@ -113,7 +113,7 @@ func (c *Client) load(ctx context.Context, l lookup) (*answer, error) {
 	}
 	err = c.prepare(ctx, s, a.schema)
 	if a.isForeign && errors.As(err, new(unusable)) {
-		return &answer{err: errNotFound}, nil
+		return &lookupResult{err: errNotFound}, nil
 	}
 	return a, err
 }

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	cacheBytes, answerCacheBytes, topicCacheBytes = 64 << 20, 32 << 20, 16 << 20
+	cacheBytes, resultCacheBytes, topicCacheBytes = 64 << 20, 32 << 20, 16 << 20
 	// The keys that LongSerializer and a binary UUID make have these lengths, and may start with a zero byte.
 	longBytes, uuidBytes = 8, 16
 )
@@ -33,8 +33,8 @@ var (
 // Client decodes records with the schemas of one registry. It is safe for concurrent use.
 type Client struct {
 	api *api
-	// answers says which of the schemas an id stands for on a topic.
-	answers *cache[lookup, *answer]
+	// results says which of the schemas an id stands for on a topic.
+	results *cache[lookup, *lookupResult]
 	schemas *cache[digest, *compiled]
 	unknown *unknownIDs
 	// knownTopics has the topics for which this is surely the right registry.
@@ -46,7 +46,7 @@ type Client struct {
 
 func newClient(c *config) *Client {
 	return &Client{
-		api: newAPI(c), answers: newCache[lookup, *answer](answerCacheBytes), schemas: newCache[digest, *compiled](cacheBytes),
+		api: newAPI(c), results: newCache[lookup, *lookupResult](resultCacheBytes), schemas: newCache[digest, *compiled](cacheBytes),
 		unknown: newUnknownIDs(), knownTopics: newCache[string, bool](topicCacheBytes), now: time.Now,
 	}
 }
@@ -114,11 +114,11 @@ func (c *Client) Defaults(record *kgo.Record) debezium.Defaults {
 	return nil
 }
 
-// cached returns an answer with its schema, an answer with an error, or nothing.
-func (c *Client) cached(l lookup) (*answer, *compiled) {
-	a := c.answers.get(l)
+// cached returns a result with its schema, a result with an error, or nothing.
+func (c *Client) cached(l lookup) (*lookupResult, *compiled) {
+	a := c.results.get(l)
 	switch {
-	case a == nil || !a.borrowedUntil.IsZero() && c.now().After(a.borrowedUntil):
+	case a == nil || !a.fallbackUntil.IsZero() && c.now().After(a.fallbackUntil):
 		return nil, nil
 	case a.err != nil:
 		return a, nil
@@ -135,7 +135,7 @@ func (c *Client) decode(f frame, written time.Time) ([]byte, error) {
 		if err := c.unknown.check(f, c.now()); err != nil {
 			return nil, err
 		}
-		return nil, &Missing{client: c, lookup: f.lookup, written: written, isFar: c.unknown.isFar(f)}
+		return nil, &Missing{client: c, lookup: f.lookup, written: written, isImplausible: c.unknown.isImplausible(f)}
 	}
 	if a.err != nil {
 		return nil, a.err
@@ -145,21 +145,21 @@ func (c *Client) decode(f frame, written time.Time) ([]byte, error) {
 	case a.isForeign:
 		return foreignSchemasKey(f, json, err)
 	case err != nil && !a.isTrusted.Load():
-		return nil, &Missing{client: c, lookup: f.lookup, misfit: a}
+		return nil, &Missing{client: c, lookup: f.lookup, mismatch: a}
 	case err != nil:
 		return nil, fmt.Errorf("the %s does not fit schema %s: %w", f.part.name, f.id.text(), err)
 	case !a.isTrusted.Load():
 		a.isTrusted.Store(true)
-		c.know(f.topic)
+		c.markKnown(f.topic)
 	}
 	return json, nil
 }
 
 // foreignSchemasKey judges a key that may be binary, and names a schema of other topics. A copied topic has such keys.
 // A UUID all but never fits a schema by chance, but a long does.
-func foreignSchemasKey(f frame, json []byte, misfit error) ([]byte, error) {
+func foreignSchemasKey(f frame, json []byte, mismatch error) ([]byte, error) {
 	switch {
-	case misfit != nil:
+	case mismatch != nil:
 		return nil, errNotFound
 	case len(f.body) < longBytes:
 		return nil, fmt.Errorf("the key may be a long, or be written with schema %s of another topic; "+

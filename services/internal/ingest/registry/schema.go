@@ -109,7 +109,7 @@ func (a *api) schemaByNumber(ctx context.Context, l lookup) (schema, error) {
 func (a *api) schemaByGUID(ctx context.Context, id schemaID) (schema, error) {
 	s, err := get[schema](ctx, a, "/schemas/guids/"+id.text())
 	if hasStatus(err, http.StatusNotFound) && !isNotFound(err) {
-		// A registry that is older than GUIDs answers as it does to a wrong URL.
+		// A registry that is older than GUIDs responds as it does to a wrong URL.
 		if _, err := get[[]string](ctx, a, "/schemas/types"); err == nil {
 			return s, notFoundError("the registry does not look up GUIDs")
 		}
@@ -125,7 +125,7 @@ func (a *api) isOfOtherTopics(ctx context.Context, l lookup) (bool, error) {
 		return false, nil
 	}
 	subjects, err := get[[]string](ctx, a, "/schemas/ids/"+l.id.text()+"/subjects?deleted=true&subject="+url.QueryEscape(l.subject()))
-	if isWithheld(err) {
+	if isListUnavailable(err) {
 		return false, nil
 	}
 	return len(subjects) > 0 && l.topic != "" && !slices.ContainsFunc(subjects, func(subject string) bool {

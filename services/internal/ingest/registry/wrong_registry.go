@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// know notes that the registry is the right one for a topic.
-func (c *Client) know(topic string) {
+// markKnown notes that the registry is the right one for a topic.
+func (c *Client) markKnown(topic string) {
 	_ = c.knownTopics.put(topic, true, 0, c.now()) // Without room, the registry is asked again.
 }
 
@@ -20,19 +20,19 @@ func (c *Client) checkTopic(ctx context.Context, topic string) error {
 	}
 	subjects, err := get[[]string](ctx, c.api, "/subjects?deleted=true")
 	switch {
-	case isWithheld(err):
+	case isListUnavailable(err):
 	case err != nil:
 		return err
 	case !slices.ContainsFunc(subjects, func(subject string) bool { return isSubjectOf(topic, subject) }):
 		return fmt.Errorf("it has no subject for the topic %s; check that schema_registry.url is the producer's registry and context", topic)
 	}
-	c.know(topic)
+	c.markKnown(topic)
 	return nil
 }
 
 // trust returns nil if a record that does not fit its schema is at fault itself. Another registry has the same ids for other
 // schemas.
-func (c *Client) trust(ctx context.Context, l lookup, a *answer) error {
+func (c *Client) trust(ctx context.Context, l lookup, a *lookupResult) error {
 	if !c.knownTopics.get(l.topic) {
 		isForeign, err := c.api.isOfOtherTopics(ctx, l)
 		if err != nil {

@@ -87,8 +87,8 @@ type loop struct {
 	queued []*partition
 	// released has the held partitions that are to be read again.
 	released []*partition
-	// crowded is true while MoreTopics are paused.
-	crowded bool
+	// moreTopicsPaused is true while MoreTopics are paused.
+	moreTopicsPaused bool
 	// interruptPoll, if set, ends a wait for a fetch.
 	interruptPoll context.CancelFunc
 	stopping      bool

@@ -20,7 +20,7 @@ const (
 	behindMark = " behind"
 	// heldMark may follow the hint too. See Task.Hold.
 	heldMark = " held"
-	// maxHintBytes, in base64, leaves room in maxMetadataBytes for a few notes.
+	// maxHintBytes, in base64, leaves room in maxMetadataBytes for a few checkpoints.
 	maxHintBytes = 2700
 	// maxSpans is the most spans that could fit in a hint.
 	maxSpans = maxHintBytes / 2
@@ -85,7 +85,7 @@ func CountFinished(committed int64, metadata string) (count int64) {
 
 // IsHeld reports whether a commit's metadata says that its consumer holds the partition, so that more consumers would not help.
 func IsHeld(metadata string) bool {
-	marks, _, _ := strings.Cut(metadata, notePrefix)
+	marks, _, _ := strings.Cut(metadata, checkpointPrefix)
 	return strings.Contains(marks, heldMark)
 }
 
@@ -98,7 +98,7 @@ type Progress struct {
 
 // ProgressOf parses a commit.
 func ProgressOf(committed int64, metadata string) Progress {
-	hint, _, _ := strings.Cut(metadata, notePrefix)
+	hint, _, _ := strings.Cut(metadata, checkpointPrefix)
 	return Progress{committed, decodeHint(committed, hint), strings.HasSuffix(hint, behindMark)}
 }
 

@@ -52,23 +52,23 @@ func (p *partition) metadata(offset int64, finished []span) string {
 	if p.state != "" {
 		hint += statePrefix + p.state
 	}
-	return p.notes.appendTo(hint, offset)
+	return p.checkpoints.appendTo(hint, offset)
 }
 
 const (
-	// notePrefix begins each note that follows the hint in a commit's metadata. After it come the offset, a colon and the text.
-	notePrefix = " within:"
+	// checkpointPrefix begins each checkpoint that follows the hint in a commit's metadata. After it come the offset, a colon and the text.
+	checkpointPrefix = " within:"
 	// maxMetadataBytes is Kafka's limit.
 	maxMetadataBytes = 4096
 )
 
-// notes are a service's progress within unfinished records, by offset. See Task.Checkpoint.
-type notes map[int64]string
+// checkpoints are a service's progress within unfinished records, by offset. See Task.Checkpoint.
+type checkpoints map[int64]string
 
-// appendTo adds to a commit's metadata the notes that are not before the committed offset, as far as they fit.
-func (n notes) appendTo(metadata string, committed int64) string {
+// appendTo adds to a commit's metadata the checkpoints that are not before the committed offset, as far as they fit.
+func (n checkpoints) appendTo(metadata string, committed int64) string {
 	for _, offset := range slices.Sorted(maps.Keys(n)) {
-		longer := metadata + notePrefix + strconv.FormatInt(offset, 10) + ":" + n[offset]
+		longer := metadata + checkpointPrefix + strconv.FormatInt(offset, 10) + ":" + n[offset]
 		if offset >= committed && n[offset] != "" && len(longer) <= maxMetadataBytes {
 			metadata = longer
 		}
@@ -76,9 +76,9 @@ func (n notes) appendTo(metadata string, committed int64) string {
 	return metadata
 }
 
-func decodeNotes(metadata string) notes {
-	decoded := notes{}
-	for _, note := range strings.Split(metadata, notePrefix)[1:] {
+func decodeCheckpoints(metadata string) checkpoints {
+	decoded := checkpoints{}
+	for _, note := range strings.Split(metadata, checkpointPrefix)[1:] {
 		number, text, _ := strings.Cut(note, ":")
 		if offset, err := strconv.ParseInt(number, 10, 64); err == nil {
 			decoded[offset] = text
@@ -88,8 +88,8 @@ func decodeNotes(metadata string) notes {
 }
 
 const (
-	// statePrefix makes the state a note for no offset, which earlier releases pass over.
-	statePrefix = notePrefix + "state:"
+	// statePrefix makes the state look like a checkpoint without an offset, which decodeCheckpoints skips.
+	statePrefix = checkpointPrefix + "state:"
 	// MaxStateBytes is the limit on a partition's state. The hint gives way to it, and so does not limit it.
 	MaxStateBytes = 3200
 )

@@ -6,8 +6,8 @@ const (
 	// maxDroppedTopics is how many topics the client goes on asking for after MoreTopics has left them out. Dropping one takes a
 	// rebalance, so they are dropped together.
 	maxDroppedTopics = 100
-	// crowdedWindows is how much the queues of MoreTopics may hold together, in windows, before those topics are paused.
-	crowdedWindows = 2
+	// maxQueuedWindows is how much the queues of MoreTopics may hold together, in windows, before those topics are paused.
+	maxQueuedWindows = 2
 )
 
 func (l *loop) followMoreTopics(ctx context.Context) {
@@ -26,7 +26,7 @@ func (l *loop) followMoreTopics(ctx context.Context) {
 func (l *loop) want(topics []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.session.moreTopics = topics; l.crowded {
+	if l.session.moreTopics = topics; l.moreTopicsPaused {
 		l.client.PauseFetchTopics(topics...)
 	}
 	for _, topic := range topics {
@@ -37,8 +37,8 @@ func (l *loop) want(topics []string) {
 	}
 }
 
-// pauseIfCrowded bounds the queues' memory. Each partition may have one fetch in its queue, and MoreTopics can have thousands of them.
-func (l *loop) pauseIfCrowded() {
+// limitMoreTopics bounds the queues' memory. Each partition may have one fetch in its queue, and MoreTopics can have thousands of them.
+func (l *loop) limitMoreTopics() {
 	queued := 0
 	for _, p := range l.queued {
 		if l.addedTopics[p.topic] {
@@ -46,12 +46,12 @@ func (l *loop) pauseIfCrowded() {
 			queued += min(p.queueBytes, defaultPollBytes)
 		}
 	}
-	crowded := queued > crowdedWindows*l.Window.Bytes
+	overLimit := queued > maxQueuedWindows*l.Window.Bytes
 	switch {
-	case crowded && !l.crowded:
+	case overLimit && !l.moreTopicsPaused:
 		l.client.PauseFetchTopics(l.session.moreTopics...)
-	case !crowded && l.crowded:
+	case !overLimit && l.moreTopicsPaused:
 		l.client.ResumeFetchTopics(l.client.PauseFetchTopics()...)
 	}
-	l.crowded = crowded
+	l.moreTopicsPaused = overLimit
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 )
 
-func TestFurtherTopicsWaitWhileTheQueuesAreCrowded(t *testing.T) {
+func TestFurtherTopicsWaitWhileTheQueuesAreFull(t *testing.T) {
 	kafkatest.Virtual(t, func(t *testing.T, b *kafkatest.Broker) {
 		more := make(chan []string, 1)
 		more <- []string{b.Prefix.Deliveries(), b.Prefix.Log()}

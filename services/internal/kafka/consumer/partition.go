@@ -46,7 +46,7 @@ type partition struct {
 	next kgo.EpochOffset
 	// finishedAhead is what an earlier owner finished at or beyond next.
 	finishedAhead []span
-	notes         notes
+	checkpoints   checkpoints
 	// state is the service's. See Assignment.SetState.
 	state, inheritedState string
 	// watched is true once a record has come whose producer tracks the commits. See topics.Watch.
@@ -64,7 +64,7 @@ type partition struct {
 
 // newPartition begins an assignment at a commit, which has that metadata.
 func (l *loop) newPartition(key partitionKey, next kgo.EpochOffset, metadata string) *partition {
-	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: decodeHint(next.Offset, metadata), notes: decodeNotes(metadata)}
+	p := &partition{partitionKey: key, loop: l, next: next, finishedAhead: decodeHint(next.Offset, metadata), checkpoints: decodeCheckpoints(metadata)}
 	p.state = decodeState(metadata)
 	p.inheritedState = p.state
 	if p.busy = &l.busy; l.addedTopics[key.topic] {
@@ -121,7 +121,7 @@ func (p *partition) remove(task *Task) {
 		task.next.previous = task.previous
 	}
 	task.previous, task.next = nil, nil
-	delete(p.notes, task.Offset)
+	delete(p.checkpoints, task.Offset)
 
 	p.changes++
 	p.leaveWindow(task)

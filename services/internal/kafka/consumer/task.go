@@ -102,7 +102,7 @@ func (t *Task) Checkpoint(text string) {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
-	p.notes[t.Offset] = text
+	p.checkpoints[t.Offset] = text
 	p.changes++
 }
 
@@ -111,7 +111,7 @@ func (t *Task) Checkpointed() string {
 	p := t.partition
 	p.loop.mu.Lock()
 	defer p.loop.mu.Unlock()
-	return p.notes[t.Offset]
+	return p.checkpoints[t.Offset]
 }
 
 // Split divides one part of the task's work into several, each of which needs a call of Done. A task begins as one part.

@@ -33,7 +33,7 @@ func (l *loop) pauseFull() {
 		p.full = p.full || l.isOver(p, 100)
 	}
 	l.updatePauses(maps.Values(l.partitions))
-	l.pauseIfCrowded()
+	l.limitMoreTopics()
 }
 
 // resumeIfRoom resumes a full partition once it is below half of its share, so that a fetch arrives before the work runs

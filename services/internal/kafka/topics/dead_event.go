@@ -94,7 +94,7 @@ func (d DeadLetter) writtenNames() (id, eventType string) {
 		return binaryMode("ce_")
 	}
 	value, _ := event.Unframe(d.Value)
-	if meant := event.AsMeant(value); meant != nil {
+	if meant := event.Normalize(value); meant != nil {
 		value = meant
 	}
 	if tenantInJSON(value) == "" && Header(d.Headers, "ce-specversion") != "" {

@@ -70,7 +70,7 @@ func (d DeadLetter) writtenTenant() string {
 	tenant, _ := event.PlainText("", cmp.Or(Header(d.Headers, tenantHeader), Header(d.Headers, "ce_tenant")))
 	value, _ := event.Unframe(d.Value)
 	if tenant = cmp.Or(tenant, tenantInJSON(value)); tenant == "" {
-		tenant = tenantInJSON(event.AsMeant(value))
+		tenant = tenantInJSON(event.Normalize(value))
 	}
 	if tenant == "" {
 		var e hookferryv1.Event

@@ -59,7 +59,7 @@ func (c creator) negotiate(ctx context.Context, topic Topic, refusal error) (Set
 	}
 	for _, shortfall := range c.layout.Shortfalls(topic, effective) {
 		if refused := refusals[shortfall.Setting]; refused != nil && shortfall.unfit() {
-			return nil, fmt.Errorf("the cluster refuses %s=%s, and without it %s; %s: %w", shortfall.Setting, shortfall.Want, shortfall.Risk, shortfall.wayOut(), refused)
+			return nil, fmt.Errorf("the cluster refuses %s=%s, and without it %s; %s: %w", shortfall.Setting, shortfall.Want, shortfall.Risk, shortfall.remedy(), refused)
 		}
 	}
 	return accepted, nil
@@ -104,7 +104,7 @@ func (l Layout) choices(topic Topic, setting string) []string {
 // if a clock is wrong.
 func (s Shortfall) unfit() bool { return s.Severe && s.Setting != TimestampSetting }
 
-func (s Shortfall) wayOut() string {
+func (s Shortfall) remedy() string {
 	if s.Setting == SizeSetting {
 		return "set --kafka-max-request-bytes to the cluster's limit, and lower --max-event-bytes"
 	}

@@ -142,7 +142,7 @@ func (c *http1Client) closeIfIdle() bool {
 	return wasIdle
 }
 
-// close says goodbye first, under TLS.
+// close lets TLS send its close_notify first.
 func (c *http1Client) close() {
 	_ = c.conn.Close()
 	c.abort()

@@ -21,8 +21,8 @@ type http1Conn struct {
 
 	// One goroutine at a time reads, and uses the rest.
 
-	// answering is the request whose final head has not been passed on yet.
-	answering *Request
+	// current is the request whose final head has not been passed on yet.
+	current *Request
 	// interimBytes is the size of the 1xx responses that came before that head. net/http sees them only shortened.
 	interimBytes int
 	// reused says that an earlier response may have left bytes behind.
@@ -45,10 +45,10 @@ func (c *http1Conn) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	if r := c.awaited.Swap(nil); r != nil {
-		c.answering = r
+		c.current = r
 	}
 	switch {
-	case c.answering != nil:
+	case c.current != nil:
 		if n = c.readHead(buffer, n); n == 0 {
 			return 0, c.err
 		}
@@ -97,7 +97,7 @@ func (c *http1Conn) countBody(n int) int {
 // That is 0 if only junk came before the connection ended.
 func (c *http1Conn) readHead(buffer []byte, n int) int {
 	if size := headSize(buffer[:n]); size > 0 {
-		if h, sound := checkHead(buffer[:size]); sound {
+		if h, wellFormed := checkHead(buffer[:size]); wellFormed {
 			c.beginBody(h)
 			return size + c.countBody(n-size)
 		}
@@ -105,8 +105,8 @@ func (c *http1Conn) readHead(buffer []byte, n int) int {
 
 	data, size := c.collectHead(buffer, n)
 	c.head, c.unread = data[:size], append(data[size:len(data):len(data)], c.unread...)
-	h, sound := checkHead(c.head)
-	if !sound {
+	h, wellFormed := checkHead(c.head)
+	if !wellFormed {
 		h, c.head = repairHead(c.head)
 	}
 	if h.isInterim() {
@@ -147,7 +147,7 @@ func (c *http1Conn) collectHead(buffer []byte, n int) (data []byte, size int) {
 		// Some receivers never write the empty line. Giving up on it before the attempt times out lets their status count.
 		if !hasStatus && startsWithFinalStatus(data) {
 			hasStatus = true
-			_ = c.SetReadDeadline(time.Now().Add(time.Until(c.answering.deadline) / 2))
+			_ = c.SetReadDeadline(time.Now().Add(time.Until(c.current.deadline) / 2))
 		}
 	}
 	return data, len(data)
@@ -163,5 +163,5 @@ func (c *http1Conn) junkSize(data []byte) int {
 }
 
 func (c *http1Conn) beginBody(h head) {
-	c.answering, c.interimBytes, c.reused, c.bodyLeft = nil, 0, true, h.bodyBytes
+	c.current, c.interimBytes, c.reused, c.bodyLeft = nil, 0, true, h.bodyBytes
 }

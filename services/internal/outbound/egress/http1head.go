@@ -61,7 +61,7 @@ func headSize(data []byte) int {
 }
 
 // checkHead reports whether text is a whole final head that net/http reads as it is meant. It does not allocate.
-func checkHead(text []byte) (h head, sound bool) {
+func checkHead(text []byte) (h head, wellFormed bool) {
 	const statusStart, statusEnd = len("HTTP/1.1 "), len("HTTP/1.1 200")
 	line, rest := cutLine(text)
 	http11 := bytes.HasPrefix(line, []byte("HTTP/1.1 "))

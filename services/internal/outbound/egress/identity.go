@@ -9,7 +9,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// poolCopyBytes is the memory of a copy of the usual authorities, which shares their certificates.
+// poolCopyBytes is the memory of a copy of the default root certificates, which shares their certificates.
 const poolCopyBytes = 32 << 10
 
 // Identity is an endpoint's own side of TLS: its client certificate, and the authorities that it trusts. Requests share a
@@ -18,9 +18,9 @@ type Identity struct {
 	// digest is the same for equal settings, so that an endpoint that is opened again finds its connections.
 	digest      string
 	certificate *tls.Certificate
-	// authorities, if set, replace the guard's, unless alsoUsual is set.
+	// authorities, if set, replace the guard's, unless alsoDefault is set.
 	authorities *x509.CertPool
-	alsoUsual   bool
+	alsoDefault bool
 	settings    credentials.TLS
 }
 
@@ -41,13 +41,13 @@ func NewIdentity(settings *credentials.TLS) (*Identity, error) {
 	return id, nil
 }
 
-// WithUsualAuthorities returns an identity that trusts the guard's authorities as well as its own.
-func (id *Identity) WithUsualAuthorities() *Identity {
+// WithDefaultRoots returns an identity that trusts the guard's authorities as well as its own.
+func (id *Identity) WithDefaultRoots() *Identity {
 	if !id.HasAuthorities() {
 		return id
 	}
 	wider := *id
-	wider.digest, wider.alsoUsual = id.digest+"+", true
+	wider.digest, wider.alsoDefault = id.digest+"+", true
 	return &wider
 }
 
@@ -75,29 +75,29 @@ func (id *Identity) bytes() int {
 		return 0
 	}
 	bytes := certificateFactor * (len(id.settings.ClientCertificate) + len(id.settings.ClientKey) + len(id.settings.CA))
-	if id.alsoUsual {
+	if id.alsoDefault {
 		bytes += poolCopyBytes
 	}
 	return bytes
 }
 
 // roots is given the guard's authorities, where nil means the system's.
-func (id *Identity) roots(usual *x509.CertPool) *x509.CertPool {
+func (id *Identity) roots(defaults *x509.CertPool) *x509.CertPool {
 	switch {
 	case !id.HasAuthorities():
-		return usual
-	case !id.alsoUsual:
+		return defaults
+	case !id.alsoDefault:
 		return id.authorities
-	case usual != nil:
-		usual = usual.Clone()
+	case defaults != nil:
+		defaults = defaults.Clone()
 	default:
 		var err error
-		if usual, err = x509.SystemCertPool(); err != nil {
+		if defaults, err = x509.SystemCertPool(); err != nil {
 			return id.authorities
 		}
 	}
-	usual.AppendCertsFromPEM([]byte(id.settings.CA))
-	return usual
+	defaults.AppendCertsFromPEM([]byte(id.settings.CA))
+	return defaults
 }
 
 // clientCertificate ignores the server's list of acceptable authorities, which often has only roots, or is out of date.

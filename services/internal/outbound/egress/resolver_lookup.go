@@ -31,8 +31,8 @@ type lookup struct {
 	// The resolver's lock guards waiters.
 	waiters int
 
-	queries, answered, refused atomic.Int32
-	exhaustion                 atomic.Pointer[error]
+	queries, responded, refused atomic.Int32
+	exhaustion                  atomic.Pointer[error]
 	// asked holds the addresses of the servers that were queried.
 	asked sync.Map
 
@@ -50,10 +50,10 @@ func (l *lookup) run(ctx context.Context) {
 	resolver := net.Resolver{PreferGo: true, Dial: l.open}
 	l.addresses, l.err = resolver.LookupNetIP(ctx, l.network, l.host)
 	// If the resolver came back midway, only the query for IPv6 may have got through. Go reports that as "no such host".
-	if l.err != nil && l.refused.Load() > 0 && l.answered.Load() > 0 {
+	if l.err != nil && l.refused.Load() > 0 && l.responded.Load() > 0 {
 		l.addresses, l.err = resolver.LookupNetIP(ctx, l.network, l.host)
 	}
-	if l.err == nil && l.answered.Load() > 0 {
+	if l.err == nil && l.responded.Load() > 0 {
 		l.resolver.probe.resolved.Store(new(l.host))
 	}
 	if exhaustion := l.exhaustion.Load(); l.err != nil && exhaustion != nil {
@@ -77,7 +77,7 @@ func (l *lookup) fault() error {
 		switch dns, failed := errors.AsType[*net.DNSError](l.err); {
 		case !failed:
 			return l.err
-		case dns.IsNotFound, l.answered.Load() == l.queries.Load():
+		case dns.IsNotFound, l.responded.Load() == l.queries.Load():
 			return nil
 		case l.refused.Load() == l.queries.Load():
 			return fmt.Errorf("%w: %s", ErrResolver, dns.Err)
@@ -135,9 +135,9 @@ func (l *lookup) recordError(err error) {
 // query is a socket to the resolver. Any response on it shows that the resolver is up.
 type query struct {
 	net.Conn
-	lookup   *lookup
-	server   string
-	answered bool
+	lookup    *lookup
+	server    string
+	responded bool
 }
 
 func (q *query) Write(data []byte) (int, error) {
@@ -148,9 +148,9 @@ func (q *query) Write(data []byte) (int, error) {
 
 func (q *query) Read(buffer []byte) (int, error) {
 	n, err := q.Conn.Read(buffer)
-	if n > 0 && !q.answered {
-		q.answered = true
-		q.lookup.answered.Add(1)
+	if n > 0 && !q.responded {
+		q.responded = true
+		q.lookup.responded.Add(1)
 		q.lookup.resolver.probe.responses.Add(1)
 		q.lookup.resolver.probe.health.responded(q.server)
 	}

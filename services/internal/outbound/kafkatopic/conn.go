@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// maxAnswerBytes is for all but metadata. kmsg can take a hundred times a hostile answer's size to decode it.
-	maxAnswerBytes = 8 << 10
+	// maxResponseBytes is for all but metadata. kmsg can take a hundred times a hostile response's size to decode it.
+	maxResponseBytes = 8 << 10
 	// maxConnAge makes a busy endpoint notice a name that has moved, or a login that was revoked.
 	maxConnAge = 5 * time.Minute
 )
@@ -48,8 +48,8 @@ func (p *producer) dial(ctx context.Context, broker string) (*conn, error) {
 	return &conn{Conn: dialled, address: broker, expiresAt: time.Now().Add(maxConnAge)}, nil
 }
 
-// greet agrees on the versions, and logs in.
-func (c *conn) greet(ctx context.Context, settings *credentials.Kafka) error {
+// handshake agrees on the versions, and logs in.
+func (c *conn) handshake(ctx context.Context, settings *credentials.Kafka) error {
 	var versions kmsg.ApiVersionsResponse
 	if err := c.call(ctx, kmsg.NewPtrApiVersionsRequest(), &versions); err != nil {
 		return err
@@ -73,23 +73,23 @@ func (c *conn) greet(ctx context.Context, settings *credentials.Kafka) error {
 }
 
 func (c *conn) call(ctx context.Context, request kmsg.Request, response kmsg.Response) error {
-	answer, err := c.roundTrip(ctx, request, maxAnswerBytes)
+	reply, err := c.roundTrip(ctx, request, maxResponseBytes)
 	if err != nil {
 		return err
 	}
-	if response.SetVersion(request.GetVersion()); response.ReadFrom(answer) != nil {
+	if response.SetVersion(request.GetVersion()); response.ReadFrom(reply) != nil {
 		return errNotKafka
 	}
 	return nil
 }
 
-// roundTrip returns the body of the answer. If ctx ends first, it aborts the connection, and with it what is still unsent.
+// roundTrip returns the body of the response. If ctx ends first, it aborts the connection, and with it what is still unsent.
 func (c *conn) roundTrip(ctx context.Context, request kmsg.Request, limit uint32) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	stop := context.AfterFunc(ctx, c.Abort)
-	answer, err := c.exchange(request, limit)
+	reply, err := c.exchange(request, limit)
 	if !stop() {
 		// Abort may still be on its way, and the connection must not be used again.
 		c.expiresAt = time.Time{}
@@ -97,7 +97,7 @@ func (c *conn) roundTrip(ctx context.Context, request kmsg.Request, limit uint32
 			return nil, ctx.Err()
 		}
 	}
-	return answer, err
+	return reply, err
 }
 
 func (c *conn) exchange(request kmsg.Request, limit uint32) ([]byte, error) {
@@ -113,12 +113,12 @@ func (c *conn) exchange(request kmsg.Request, limit uint32) ([]byte, error) {
 	if size < 4 || size > limit {
 		return nil, fmt.Errorf("%w, or is longer than %d KiB", errNotKafka, limit>>10)
 	}
-	answer := make([]byte, size)
-	if _, err := io.ReadFull(c, answer); err != nil {
+	reply := make([]byte, size)
+	if _, err := io.ReadFull(c, reply); err != nil {
 		return nil, err
 	}
-	if int32(binary.BigEndian.Uint32(answer)) != c.correlation {
+	if int32(binary.BigEndian.Uint32(reply)) != c.correlation {
 		return nil, errNotKafka
 	}
-	return answer[4:], nil
+	return reply[4:], nil
 }

@@ -42,24 +42,24 @@ func (c *conn) logIn(ctx context.Context, settings *credentials.Kafka) error {
 	}
 	login, next, err := mechanism.Authenticate(ctx, c.address)
 	for done := false; err == nil && !done; {
-		var answer kmsg.SASLAuthenticateResponse
-		if err := c.call(ctx, &kmsg.SASLAuthenticateRequest{Version: c.authenticateVersion, SASLAuthBytes: next}, &answer); err != nil {
+		var reply kmsg.SASLAuthenticateResponse
+		if err := c.call(ctx, &kmsg.SASLAuthenticateRequest{Version: c.authenticateVersion, SASLAuthBytes: next}, &reply); err != nil {
 			return loginError{err}
 		}
-		if answer.ErrorCode != 0 {
-			return refusalOf(answer.ErrorCode, answer.ErrorMessage)
+		if reply.ErrorCode != 0 {
+			return refusalOf(reply.ErrorCode, reply.ErrorMessage)
 		}
 		// The broker closes a connection that is used after its session, so it is replaced well before.
-		if millis := answer.SessionLifetimeMillis; millis > 0 && millis < 2*maxConnAge.Milliseconds() {
+		if millis := reply.SessionLifetimeMillis; millis > 0 && millis < 2*maxConnAge.Milliseconds() {
 			c.expiresAt = time.Now().Add(time.Duration(millis) * time.Millisecond / 2)
 		}
-		if err = checkIterations(answer.SASLAuthBytes); err == nil {
-			done, next, err = login.Challenge(answer.SASLAuthBytes)
+		if err = checkIterations(reply.SASLAuthBytes); err == nil {
+			done, next, err = login.Challenge(reply.SASLAuthBytes)
 		}
 	}
 	if err != nil {
 		return &queue.Refusal{
-			Status: http.StatusUnauthorized, Answer: err.Error(),
+			Status: http.StatusUnauthorized, Response: err.Error(),
 			Advice: "We did not accept the broker's side of the login: check the password, and that the broker is yours.",
 		}
 	}

@@ -62,16 +62,16 @@ func (c *conn) leadersOf(ctx context.Context, topic string) (*leaders, error) {
 func (c *conn) metadata(ctx context.Context, topics ...kmsg.MetadataRequestTopic) (*metadata, error) {
 	// A nil list would ask for every topic.
 	request := &kmsg.MetadataRequest{Version: metadataVersion, Topics: append([]kmsg.MetadataRequestTopic{}, topics...)}
-	answer, err := c.roundTrip(ctx, request, maxMetadataBytes)
+	reply, err := c.roundTrip(ctx, request, maxMetadataBytes)
 	if err != nil {
 		return nil, err
 	}
-	return parseMetadata(answer)
+	return parseMetadata(reply)
 }
 
-// parseMetadata keeps only what a producer needs. kmsg would allocate whatever lengths the answer claims.
-func parseMetadata(answer []byte) (*metadata, error) {
-	r := &kbin.Reader{Src: answer}
+// parseMetadata keeps only what a producer needs. kmsg would allocate whatever lengths the response claims.
+func parseMetadata(reply []byte) (*metadata, error) {
+	r := &kbin.Reader{Src: reply}
 	m := &metadata{leaders: leaders{addresses: map[int32]string{}}}
 	r.Int32() // The throttle time.
 	brokers := r.ArrayLen()

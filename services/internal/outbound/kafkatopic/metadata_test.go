@@ -17,20 +17,20 @@ func TestMetadataIsReadAsKmsgWritesItAndDamageIsSafe(t *testing.T) {
 			topic.Partitions = append(topic.Partitions, kmsg.MetadataResponseTopicPartition{Partition: int32(i), Leader: leader, Replicas: replicas, ISR: replicas})
 		}
 		topic.Partitions = rapid.Permutation(topic.Partitions).Draw(t, "order")
-		answer := (&kmsg.MetadataResponse{
+		reply := (&kmsg.MetadataResponse{
 			Version: metadataVersion, ClusterID: new("theirs"), Topics: []kmsg.MetadataResponseTopic{topic},
 			Brokers: []kmsg.MetadataResponseBroker{{NodeID: 1, Host: "a.test", Port: 1, Rack: new("r")}, {NodeID: 2, Host: "2a00::1", Port: 2}},
 		}).AppendTo(nil)
-		m, err := parseMetadata(answer)
+		m, err := parseMetadata(reply)
 		require.NoError(t, err)
 		require.Equal(t, &metadata{clusterID: "theirs", leaders: leaders{want, map[int32]string{1: "a.test:1", 2: "[2a00::1]:2"}}}, m)
 
-		at := rapid.IntRange(0, len(answer)-1).Draw(t, "at")
-		_, err = parseMetadata(answer[:at])
+		at := rapid.IntRange(0, len(reply)-1).Draw(t, "at")
+		_, err = parseMetadata(reply[:at])
 		require.Error(t, err)
-		answer[at] = rapid.Byte().Draw(t, "damage")
-		if m, err := parseMetadata(answer); err == nil {
-			require.Less(t, len(m.ofPartition), len(answer))
+		reply[at] = rapid.Byte().Draw(t, "damage")
+		if m, err := parseMetadata(reply); err == nil {
+			require.Less(t, len(m.ofPartition), len(reply))
 		}
 	})
 }

@@ -21,7 +21,7 @@ type producer struct {
 	tls       *egress.Identity
 	// digest changes with any setting that a connection depends on.
 	digest [sha256.Size]byte
-	// firstSeed moves past the brokers that did not answer.
+	// firstSeed moves past the brokers that did not respond.
 	firstSeed atomic.Int32
 }
 
@@ -50,7 +50,7 @@ func (p *producer) Produce(ctx context.Context, a queue.Attempt) (string, error)
 	s := &session{producer: p, Attempt: a, tracked: tracked, client: client, forbidden: forbidden}
 	defer s.release()
 	receipt, err := s.writeToLeader(timed)
-	if failure, unanswered := errors.AsType[*brokerError](err); unanswered {
+	if failure, broke := errors.AsType[*brokerError](err); broke {
 		return "", s.diagnose(ctx, failure)
 	}
 	return receipt, err

@@ -10,11 +10,11 @@ import (
 
 var (
 	errNoLeader = &queue.Refusal{
-		Status: http.StatusServiceUnavailable, Answer: kerr.LeaderNotAvailable.Message,
+		Status: http.StatusServiceUnavailable, Response: kerr.LeaderNotAvailable.Message,
 		Advice: "The record's partition has no leader: check that the cluster's brokers are running.",
 	}
 	errVersion = &queue.Refusal{
-		Status: http.StatusBadRequest, Answer: kerr.UnsupportedVersion.Message,
+		Status: http.StatusBadRequest, Response: kerr.UnsupportedVersion.Message,
 		Advice: "The broker has no version of Kafka's protocol that we have: use Kafka 1.0 or later.",
 	}
 )
@@ -23,11 +23,11 @@ var (
 func refusalOf(code int16, detail *string) *queue.Refusal {
 	known := kerr.TypedErrorForCode(code)
 	refusal := func(status int, advice string) *queue.Refusal {
-		answer := known.Message
+		reply := known.Message
 		if detail != nil {
-			answer += ": " + *detail
+			reply += ": " + *detail
 		}
-		return &queue.Refusal{Status: status, Advice: advice, Answer: answer}
+		return &queue.Refusal{Status: status, Advice: advice, Response: reply}
 	}
 	switch code {
 	case kerr.NotLeaderForPartition.Code, kerr.LeaderNotAvailable.Code:

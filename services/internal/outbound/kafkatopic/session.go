@@ -27,8 +27,8 @@ type session struct {
 	conn *conn
 	// cached says that the latest write relied on a connection or on leaders from an earlier attempt.
 	cached bool
-	// distrustsCache is set once those have failed.
-	distrustsCache bool
+	// bypassesCache is set once those have failed.
+	bypassesCache bool
 }
 
 // writeToLeader repeats the write for as long as that may help.
@@ -55,7 +55,7 @@ func (s *session) writeToLeader(ctx context.Context) (string, error) {
 
 func (s *session) write(ctx context.Context) (receipt string, err error) {
 	var leaders *leaders
-	if !s.distrustsCache {
+	if !s.bypassesCache {
 		leaders = s.client.freshLeaders()
 	}
 	if s.cached = leaders != nil; !s.cached {
@@ -83,8 +83,8 @@ func (s *session) write(ctx context.Context) (receipt string, err error) {
 
 // mayHelpToRepeat is true while a leader moves, and once after what was cached has failed, such as when a broker has restarted.
 func (s *session) mayHelpToRepeat(err error) bool {
-	if isUnanswered(err) && s.cached && !s.distrustsCache {
-		s.distrustsCache = true
+	if isBrokerError(err) && s.cached && !s.bypassesCache {
+		s.bypassesCache = true
 		return true
 	}
 	return errors.Is(err, errNoLeader)
@@ -103,7 +103,7 @@ func (s *session) findLeaders(ctx context.Context) (_ *leaders, err error) {
 		}
 		share, cancel := context.WithTimeout(ctx, timeout)
 		found, failure := s.askLeaders(share, s.seeds[seed])
-		if cancel(); !isUnanswered(failure) {
+		if cancel(); !isBrokerError(failure) {
 			return found, failure
 		}
 		s.firstSeed.Store(int32(seed + 1))
@@ -138,7 +138,7 @@ func (s *session) use(ctx context.Context, broker string) (err error) {
 		return nil
 	}
 	if s.conn, err = s.dial(ctx, broker); err == nil {
-		err = s.conn.greet(ctx, s.settings)
+		err = s.conn.handshake(ctx, s.settings)
 	}
 	if err == nil && s.forbidden != nil {
 		err = s.conn.checkCluster(ctx, *s.forbidden)
@@ -150,7 +150,7 @@ func (s *session) use(ctx context.Context, broker string) (err error) {
 }
 
 func (s *session) takeIdle(broker string) bool {
-	for !s.distrustsCache {
+	for !s.bypassesCache {
 		c := s.client.take(broker)
 		if c == nil {
 			break
@@ -163,9 +163,9 @@ func (s *session) takeIdle(broker string) bool {
 	return false
 }
 
-// drop closes the connection, unless the broker's answer left it usable. The broker's others have probably broken too.
+// drop closes the connection, unless the broker's response left it usable. The broker's others have probably broken too.
 func (s *session) drop(broker string, err error) error {
-	if _, answered := errors.AsType[*queue.Refusal](err); !answered {
+	if _, refused := errors.AsType[*queue.Refusal](err); !refused {
 		s.closeConn()
 		s.client.update(func() { s.client.closeIdle(func(idle *conn) bool { return idle.address == broker }) })
 	}

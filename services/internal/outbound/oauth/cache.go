@@ -1,5 +1,5 @@
 // Package oauth gets the access tokens of endpoints, by OAuth2's client credentials grant. It decides when a token server is
-// asked, and what its answer means. Package webhook makes the requests.
+// asked, and what its response means. Package webhook makes the requests.
 package oauth
 
 import (

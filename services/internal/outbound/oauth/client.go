@@ -10,16 +10,16 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// MaxAnswerBytes limits a token server's answer, which may have other tokens besides ours.
-const MaxAnswerBytes = 128 << 10
+// MaxResponseBytes limits a token server's response, which may have other tokens besides ours.
+const MaxResponseBytes = 128 << 10
 
 // Client asks one token server. It does not use x/oauth2, which repeats a request that timed out, goes by a Content-Type that
 // is often wrong, and has only one of the two spellings of Basic.
 type Client struct {
 	Settings *credentials.OAuth2
-	// Post sends a form to the token URL, and follows no redirect. If no answer comes, its error is a [*Failure] or a fault on
+	// Post sends a form to the token URL, and follows no redirect. If no response comes, its error is a [*Failure] or a fault on
 	// our side.
-	Post func(Request) (Answer, error)
+	Post func(Request) (Response, error)
 	// Quote makes a text from the token server fit for the log.
 	Quote func(string) string
 }
@@ -31,39 +31,39 @@ type Request struct {
 	Deadline            time.Time
 }
 
-// Answer is a token server's response.
-type Answer struct {
+// Response is a token server's response.
+type Response struct {
 	Status int
 	Header http.Header
-	// Body has at most one byte more than MaxAnswerBytes.
+	// Body has at most one byte more than MaxResponseBytes.
 	Body []byte
 }
 
-// login is a way to send the client's id and secret. Servers differ, and do not say which they want.
-type login int
+// authStyle is a way to send the client's id and secret. Servers differ, and do not say which they want.
+type authStyle int
 
 const (
-	inBasic login = iota
+	inBasic authStyle = iota
 	inForm
 	inPlainBasic
 )
 
-// fetch tries each login, the known one first, until one is not refused. It returns the login to use next time.
-func (c Client) fetch(deadline time.Time, known login) (*Token, login, error) {
+// fetch tries each style, the known one first, until one is not refused. It returns the style to use next time.
+func (c Client) fetch(deadline time.Time, known authStyle) (*Token, authStyle, error) {
 	var first error
-	for _, next := range c.logins(known) {
+	for _, next := range c.authStyles(known) {
 		askedAt := time.Now()
-		answer, err := c.Post(c.request(next, deadline))
+		response, err := c.Post(c.request(next, deadline))
 		if err != nil {
 			return nil, known, err
 		}
-		fields := parseAnswer(answer.Body)
-		token, problem := fields.token(answer, askedAt)
+		fields := parseResponse(response.Body)
+		token, problem := fields.token(response, askedAt)
 		if token != nil {
 			return token, next, nil
 		}
-		failure := &Failure{Reason: c.explain(answer, fields, problem), Answered: true, retryAfter: retryAfter(answer.Header)}
-		if !mayWantOtherLogin(answer.Status, fields.errorCode) {
+		failure := &Failure{Reason: c.explain(response, fields, problem), Responded: true, retryAfter: retryAfter(response.Header)}
+		if !mayWantOtherStyle(response.Status, fields.errorCode) {
 			return nil, known, failure
 		}
 		if first == nil {
@@ -73,8 +73,8 @@ func (c Client) fetch(deadline time.Time, known login) (*Token, login, error) {
 	return nil, known, first
 }
 
-func (c Client) logins(known login) []login {
-	all := []login{inBasic, inForm, inPlainBasic}
+func (c Client) authStyles(known authStyle) []authStyle {
+	all := []authStyle{inBasic, inForm, inPlainBasic}
 	if c.Settings.BasicLogin() == c.Settings.PlainBasicLogin() {
 		all = all[:2]
 	}
@@ -84,7 +84,7 @@ func (c Client) logins(known login) []login {
 	return all
 }
 
-func (c Client) request(how login, deadline time.Time) Request {
+func (c Client) request(how authStyle, deadline time.Time) Request {
 	r, form := Request{Deadline: deadline}, url.Values{"grant_type": {"client_credentials"}}
 	if len(c.Settings.Scopes) > 0 {
 		form.Set("scope", strings.Join(c.Settings.Scopes, " "))
@@ -105,7 +105,7 @@ func (c Client) request(how login, deadline time.Time) Request {
 	return r
 }
 
-func mayWantOtherLogin(status int, errorCode string) bool {
+func mayWantOtherStyle(status int, errorCode string) bool {
 	switch errorCode {
 	case "invalid_scope", "invalid_target", "unsupported_grant_type":
 		return false

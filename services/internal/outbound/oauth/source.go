@@ -32,11 +32,11 @@ type Source struct {
 
 	mu    sync.Mutex
 	token *Token
-	// refused says that the endpoint has answered token with 401, and that it is being replaced.
+	// refused says that the endpoint has responded to token with 401, and that it is being replaced.
 	refused bool
 	running *fetch
-	// login is how the token server last took the client's secret.
-	login login
+	// authStyle is how the token server last took the client's secret.
+	authStyle authStyle
 	// failure is given to attempts without a token, until fetches have paused.
 	failure           *Failure
 	fetches, renewals pause
@@ -68,13 +68,13 @@ func (s *Source) Token(ctx context.Context, a Attempt) (*Token, error) {
 	return s.get(ctx, a, nil)
 }
 
-// Renew returns another token than the one that the endpoint has answered with 401. Besides Token's errors, it may return
+// Renew returns another token than the one that the endpoint has refused with 401. Besides Token's errors, it may return
 // [ErrRenewalPaused].
 func (s *Source) Renew(ctx context.Context, a Attempt, refused *Token) (*Token, error) {
 	return s.get(ctx, a, refused)
 }
 
-// Accepted notes that the endpoint did not answer 401. isResend says that the token came from Renew, which therefore helped.
+// Accepted notes that the endpoint did not respond with 401. isResend says that the token came from Renew, which therefore helped.
 func (s *Source) Accepted(token *Token, isResend bool) {
 	token.accepted.Store(true)
 	if isResend {
@@ -146,18 +146,18 @@ func (s *Source) renewEarly(a Attempt, now time.Time) {
 func (s *Source) start(a Attempt, now time.Time, ended func()) {
 	f := &fetch{askedAt: now, deadline: now.Add(a.Timeout - a.Timeout/10), done: make(chan struct{})}
 	s.running = f
-	go func(known login) {
+	go func(known authStyle) {
 		defer close(f.done)
 		defer ended()
 		f.token, known, f.err = a.Client.fetch(f.deadline, known)
 		s.finish(f, known)
-	}(s.login)
+	}(s.authStyle)
 }
 
-func (s *Source) finish(f *fetch, known login) {
+func (s *Source) finish(f *fetch, known authStyle) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.running, s.login, s.failure = nil, known, nil
+	s.running, s.authStyle, s.failure = nil, known, nil
 	if f.err != nil {
 		// A fault of ours is not remembered. It only puts off early renewals.
 		var retryAfter time.Duration

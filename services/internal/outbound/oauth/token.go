@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// assumedLifetime is for a token that does not give its own. It is short, because not every receiver answers an expired
+	// assumedLifetime is for a token that does not give its own. It is short, because not every receiver responds to an expired
 	// token with 401.
 	assumedLifetime = 5 * time.Minute
 	maxLifetime     = 24 * time.Hour
@@ -21,7 +21,7 @@ type Token struct {
 	Former string
 
 	renewAt, expiresAt time.Time
-	// accepted says that the endpoint has answered it with something other than 401.
+	// accepted says that the endpoint has responded to it with something other than 401.
 	accepted atomic.Bool
 }
 
@@ -37,8 +37,8 @@ func (t *Token) WasAccepted() bool { return t.accepted.Load() }
 type Failure struct {
 	// Reason is for the partner, and has no secret in it.
 	Reason string
-	// Answered says that an HTTP response came, and Blocked that the egress guard let nothing be sent.
-	Answered, Blocked bool
+	// Responded says that an HTTP response came, and Blocked that the egress guard let nothing be sent.
+	Responded, Blocked bool
 	// AskedAt is when the fetch began. That is before the attempt, if the failure is a remembered one.
 	AskedAt time.Time
 

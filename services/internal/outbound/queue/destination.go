@@ -1,4 +1,4 @@
-// Package queue has what SQS and Kafka destinations share. It turns a queue's answer into an attempt with the nearest HTTP
+// Package queue has what SQS and Kafka destinations share. It turns a queue's response into an attempt with the nearest HTTP
 // status, so that the log and a profile's disable_on treat it like any other.
 package queue
 
@@ -23,7 +23,7 @@ type Producer interface {
 	// Fit returns the signed message as this kind of queue can carry it.
 	Fit(r outbound.Request, sign func(outbound.Request) (message.Message, error)) (message.Message, error)
 	// Produce writes the message, and stops at the attempt's deadline. It returns a receipt for the log, a [*Refusal] or a
-	// [*NoAnswer]. Any other error is a failure on our side.
+	// [*NoResponse]. Any other error is a failure on our side.
 	Produce(ctx context.Context, a Attempt) (receipt string, err error)
 }
 

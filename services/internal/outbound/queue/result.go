@@ -15,14 +15,14 @@ import (
 // maxQuoteBytes limits how much of a queue's text an attempt keeps.
 const maxQuoteBytes = 1 << 10
 
-// Refusal is a queue's answer that is not an acceptance.
+// Refusal is a response in which a queue rejects a message.
 type Refusal struct {
 	// Status is the nearest HTTP status. 413 and 422 say that the fault is this message's alone.
 	Status int
 	// Advice is in our words, for the partner.
 	Advice string
-	// Answer is in the queue's words, which are untrusted.
-	Answer string
+	// Response is in the queue's words, which are untrusted.
+	Response string
 }
 
 func (r *Refusal) Error() string { return r.Advice }
@@ -32,21 +32,21 @@ func (r *Refusal) OfMessage() bool {
 	return r.Status == http.StatusRequestEntityTooLarge || r.Status == http.StatusUnprocessableEntity
 }
 
-// NoAnswer is a failure of the network, or of the connection to the queue.
-type NoAnswer struct {
+// NoResponse is a failure of the network, or of the connection to the queue.
+type NoResponse struct {
 	Kind hookferryv1.AttemptError
 	// Text is for the partner. It may be empty for a timeout.
 	Text string
 }
 
-func (n *NoAnswer) Error() string { return n.Text }
+func (n *NoResponse) Error() string { return n.Text }
 
 // resultOf judges what a producer returned.
 func (d *destination) resultOf(rules *profile.Profile, receipt string, err error) (delivery.Result, error) {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return d.resultOfRefusal(refusal), nil
 	}
-	if failure, ok := errors.AsType[*NoAnswer](err); ok {
+	if failure, ok := errors.AsType[*NoResponse](err); ok {
 		text := cmp.Or(failure.Text, fmt.Sprintf("The queue did not answer within the timeout of %s.", rules.Timeout))
 		result := delivery.Result{Attempt: &hookferryv1.Attempt{ErrorKind: failure.Kind, Error: text}, Verdict: profile.Retry}
 		if failure.Kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED {
@@ -58,12 +58,12 @@ func (d *destination) resultOf(rules *profile.Profile, receipt string, err error
 }
 
 // resultOfRefusal does not ask the profile, whose statuses are about one request. A refused login or a missing queue stops every
-// message, and is often mended within minutes, as when a key is rotated.
+// message, and is often fixed within minutes, as when a key is rotated.
 func (d *destination) resultOfRefusal(r *Refusal) delivery.Result {
 	attempt := &hookferryv1.Attempt{
 		ErrorKind: hookferryv1.AttemptError_ATTEMPT_ERROR_QUEUE_REFUSED,
 		Error:     r.Advice,
-		Response:  d.response(r.Status, r.Answer),
+		Response:  d.response(r.Status, r.Response),
 	}
 	if r.OfMessage() {
 		// A retry would send the same message, and hold up its key meanwhile.

@@ -22,8 +22,8 @@ import (
 // costlySteps is the work of a payload that takes longer to make than several deliveries take to send.
 const costlySteps = 3000
 
-// costlyMemory is how long a tenant counts as costly after such a payload, whatever its payloads cost in between.
-const costlyMemory = time.Minute
+// costlyTTL is how long a tenant counts as costly after such a payload, whatever its payloads cost in between.
+const costlyTTL = time.Minute
 
 // rolloutTime is how long the replicas may take to get a config file with a new payload version.
 const rolloutTime = 30 * time.Minute
@@ -48,7 +48,7 @@ type tenantShaping struct {
 }
 
 func (t *tenantShaping) isCostly() bool {
-	return !t.costlyAt.IsZero() && time.Since(t.costlyAt) < costlyMemory
+	return !t.costlyAt.IsZero() && time.Since(t.costlyAt) < costlyTTL
 }
 
 // New takes the operator's payload versions, or nil.
@@ -109,7 +109,7 @@ func (s *Shaper) leave(name string, tenant *tenantShaping) {
 	case tenant.users > 0:
 	case !tenant.isCostly():
 		delete(s.byTenant, name)
-	case time.Since(s.sweptAt) > costlyMemory:
+	case time.Since(s.sweptAt) > costlyTTL:
 		s.sweptAt = time.Now()
 		maps.DeleteFunc(s.byTenant, func(_ string, t *tenantShaping) bool { return t.users == 0 && !t.isCostly() })
 	}

@@ -36,7 +36,7 @@ func TestATenantStaysCostlyBetweenItsPayloads(t *testing.T) {
 		require.ErrorIs(t, shape("costly", 1), context.DeadlineExceeded)
 		require.NoError(t, shape("modest", 1))
 
-		time.Sleep(costlyMemory)
+		time.Sleep(costlyTTL)
 		require.NoError(t, shape("costly", 100_000))
 		assert.Equal(t, []string{"costly"}, slices.Collect(maps.Keys(s.byTenant)))
 	})

@@ -29,7 +29,7 @@ func (p *producer) newExchange(ctx context.Context, a queue.Attempt) *exchange {
 			Request: request, Deadline: a.Deadline, Redactor: a.Redactor, NewConnection: a.Test, AfterFailure: a.Delivery.GetAttempt() > 1,
 		}, read)
 		if err == nil && kind != 0 {
-			return &queue.NoAnswer{Kind: kind, Text: text}
+			return &queue.NoResponse{Kind: kind, Text: text}
 		}
 		return err
 	}}

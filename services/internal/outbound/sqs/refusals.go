@@ -14,7 +14,7 @@ import (
 // refusal goes by the error's code, because SQS gives the status 400 to nearly everything, even to throttling.
 func (e *exchange) refusal(err error, bodyBytes int) *queue.Refusal {
 	refusal := func(status int, advice string) *queue.Refusal {
-		return &queue.Refusal{Status: status, Advice: advice, Answer: e.body}
+		return &queue.Refusal{Status: status, Advice: advice, Response: e.body}
 	}
 	switch codeOf(err) {
 	case "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch", "InvalidSignatureException", "InvalidSecurity",

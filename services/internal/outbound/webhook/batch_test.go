@@ -45,14 +45,14 @@ func batchOf(t *testing.T, profileName string, payloads ...string) (batch []outb
 }
 
 // sendBatch also checks what holds for every batch: its size is as announced, and the logged elements make up the body.
-func sendBatch(t *testing.T, batch []outbound.Request, status int, answer string) (received, []delivery.Result) {
+func sendBatch(t *testing.T, batch []outbound.Request, status int, reply string) (received, []delivery.Result) {
 	t.Helper()
 	seen := make(chan received, 1)
 	batcher, ok := open(t, scripted(func(conn net.Conn) {
 		if request, err := http.ReadRequest(bufio.NewReader(conn)); err == nil {
 			body, _ := io.ReadAll(request.Body)
 			seen <- received{Request: request, body: body}
-			fmt.Fprintf(conn, "HTTP/1.1 %d Words\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", status, len(answer), answer)
+			fmt.Fprintf(conn, "HTTP/1.1 %d Words\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", status, len(reply), reply)
 		}
 	}).client(t), credentials.Credentials{URL: shopURL, Secret: secret, Headers: map[string]string{"X-Key": "the partner's"}}).(outbound.Batcher)
 	require.True(t, ok)
@@ -193,7 +193,7 @@ func TestATestAndAPreviewOfABatchEndpointAreAnArrayOfOne(t *testing.T) {
 
 func TestTheResponseToABatchIsKeptWithoutItsQuotesOfPayloads(t *testing.T) {
 	batch := batchOf(t, "localoy", `{"iban":"DE89 3704","note":"to\nBob"}`, `{"city":"Zürich"}`)
-	for answer, want := range map[string]string{
+	for reply, want := range map[string]string{
 		"ok":                                "ok",
 		"ord-2: bad account DE89":           "ord-2: bad account #",
 		"unknown: Bob":                      "unknown: #",
@@ -201,10 +201,10 @@ func TestTheResponseToABatchIsKeptWithoutItsQuotesOfPayloads(t *testing.T) {
 		`{"error":"Z\u00fcrich"}`:           `{"error":"###"}`,
 		strings.Repeat("x", 1020) + " DE89": strings.Repeat("x", 1020) + " ***",
 	} {
-		_, results := sendBatch(t, batch, http.StatusBadRequest, answer)
+		_, results := sendBatch(t, batch, http.StatusBadRequest, reply)
 		for _, result := range results {
 			assert.Equal(t, strings.ReplaceAll(want, "#", credentials.Mask), result.Attempt.GetResponse().GetBody())
-			assert.Equal(t, len(answer) > 1024, result.Attempt.GetResponse().GetTruncated())
+			assert.Equal(t, len(reply) > 1024, result.Attempt.GetResponse().GetTruncated())
 		}
 	}
 	_, alone := sendBatch(t, batch[:1], http.StatusBadRequest, "bad account DE89")

@@ -55,7 +55,7 @@ func (b *bearer) deliver(ctx context.Context, r outbound.Request, c call) (deliv
 	}
 	attempt := oauth.Attempt{Timeout: r.Profile.Timeout, Deadline: c.deadline, Client: oauth.Client{
 		Settings: b.settings,
-		Post:     func(form oauth.Request) (oauth.Answer, error) { return b.tokenServer.postForm(r, form) },
+		Post:     func(form oauth.Request) (oauth.Response, error) { return b.tokenServer.postForm(r, form) },
 		Quote:    b.quote,
 	}}
 	token, err := tokens.Token(ctx, attempt)
@@ -121,13 +121,13 @@ func resultOfTokenError(err error) (delivery.Result, error) {
 	}
 	result := delivery.Result{
 		Attempt: &hookferryv1.Attempt{ErrorKind: hookferryv1.AttemptError_ATTEMPT_ERROR_TOKEN_SERVER}, Verdict: profile.Retry,
-		TokenFailure: &delivery.TokenFailure{Answered: failure.Answered, AskedAt: failure.AskedAt},
+		TokenFailure: &delivery.TokenFailure{Responded: failure.Responded, AskedAt: failure.AskedAt},
 	}
 	switch {
 	case failure.Blocked:
 		result.Verdict, result.Attempt.ErrorKind = profile.Fail, hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
 		result.Attempt.Error = "The OAuth2 token URL cannot be used. " + failure.Reason
-	case failure.Answered:
+	case failure.Responded:
 		result.Attempt.Error = "The partner's token server gave no access token. " + failure.Reason
 	default:
 		result.Attempt.Error = "The partner's token server is down or cannot be reached. " + failure.Reason

@@ -184,7 +184,7 @@ func TestATokenServerThatIsDownIsThePartnersFailure(t *testing.T) {
 		b.tokenFault = failing(syscall.ECONNREFUSED)
 		result := b.send()
 		requireRetried(t, result, tokenServer, "The partner's token server is down or cannot be reached. Connection refused by login.test")
-		assert.False(t, result.TokenFailure.Answered)
+		assert.False(t, result.TokenFailure.Responded)
 		for range 100 {
 			b.sendAtOnce(profile.Retry)
 			time.Sleep(500 * time.Millisecond)
@@ -213,7 +213,7 @@ func TestATokenServersStatusIsNotJudgedAsTheEndpoints(t *testing.T) {
 		}
 		result := b.send()
 		requireRetried(t, result, tokenServer, "gave no access token. It answered 410 Gone")
-		assert.True(t, result.TokenFailure.Answered)
+		assert.True(t, result.TokenFailure.Responded)
 		time.Sleep(119 * time.Second)
 		b.sendAtOnce(profile.Retry)
 		assert.EqualValues(t, 2, b.asked.Load())

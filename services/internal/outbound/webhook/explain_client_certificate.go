@@ -59,7 +59,7 @@ func (s *server) explainCertificateAlert(err error, asked bool) (hookferryv1.Att
 	return otherwise, ""
 }
 
-// explainCertificatePage is for nginx, which finishes the handshake, and then answers with one of its error pages.
+// explainCertificatePage is for nginx, which finishes the handshake, and then responds with one of its error pages.
 func (s *server) explainCertificatePage(status int, body string) (hookferryv1.AttemptError, string) {
 	const otherwise, nginxBadCertificate, nginxNoCertificate = hookferryv1.AttemptError_ATTEMPT_ERROR_STATUS, 495, 496
 	if status == nginxBadCertificate || status == nginxNoCertificate || status == http.StatusBadRequest &&

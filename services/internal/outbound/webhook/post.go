@@ -17,8 +17,8 @@ import (
 // maxResends limits the transport's own resends, of a request that an HTTP/2 server turned away.
 const maxResends = 1
 
-// maxFarewellDelay is the longest round trip. A 408 that takes longer is a response, such as from a handler that timed out.
-const maxFarewellDelay = time.Second
+// maxRoundTrip tells two kinds of 408 apart. A quicker one closed an idle connection. A slower one responds to our request.
+const maxRoundTrip = time.Second
 
 var errKeptHangingUp = errors.New("the receiver kept hanging up")
 
@@ -105,7 +105,7 @@ func (w *connTrace) wasStale(err error) bool {
 
 // wasIdleTimeout detects the 408 with which some servers close an idle connection, and which crossed the request on its way.
 func (w *connTrace) wasIdleTimeout(response *http.Response) bool {
-	return response.StatusCode == http.StatusRequestTimeout && response.Close && w.reused.Load() && time.Since(w.sentAt) < maxFarewellDelay
+	return response.StatusCode == http.StatusRequestTimeout && response.Close && w.reused.Load() && time.Since(w.sentAt) < maxRoundTrip
 }
 
 func isHangUp(err error) bool { return egress.IsHangUp(err) || errors.Is(err, errKeptHangingUp) }

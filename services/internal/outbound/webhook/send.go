@@ -79,9 +79,9 @@ func (d *destination) addHeaders(m *message.Message, p *profile.Profile) {
 
 // deliver posts a delivery to an endpoint, and judges what comes of it.
 func (s *server) deliver(ctx context.Context, r outbound.Request, c call) (result delivery.Result, err error) {
-	silence, err := s.exchange(ctx, c, func(response *http.Response) { result = s.resultOfResponse(r, response) })
-	if err == nil && silence != nil {
-		result = resultOfNoResponse(r, silence)
+	failure, err := s.exchange(ctx, c, func(response *http.Response) { result = s.resultOfResponse(r, response) })
+	if err == nil && failure != nil {
+		result = resultOfNoResponse(r, failure)
 	}
 	return result, err
 }
@@ -104,9 +104,9 @@ func (s *server) resultOfResponse(r outbound.Request, response *http.Response) d
 	return result
 }
 
-func resultOfNoResponse(r outbound.Request, silence *noResponse) delivery.Result {
-	result := delivery.Result{Attempt: &hookferryv1.Attempt{ErrorKind: silence.kind, Error: silence.text}, Verdict: profile.Retry}
-	switch silence.kind {
+func resultOfNoResponse(r outbound.Request, failure *noResponse) delivery.Result {
+	result := delivery.Result{Attempt: &hookferryv1.Attempt{ErrorKind: failure.kind, Error: failure.text}, Verdict: profile.Retry}
+	switch failure.kind {
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED:
 		result.Verdict = profile.Fail
 	case hookferryv1.AttemptError_ATTEMPT_ERROR_TIMEOUT:

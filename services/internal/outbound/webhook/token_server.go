@@ -25,13 +25,13 @@ func newTokenServer(endpoint *server, settings *credentials.OAuth2) (*server, er
 		allowedNetworksOnly: settings.AllowedNetworksOnly,
 	}
 	if origin(u) != origin(endpoint.url) {
-		s.identity = s.identity.WithUsualAuthorities()
+		s.identity = s.identity.WithDefaultRoots()
 	}
 	return s, nil
 }
 
 // postForm asks for a token on behalf of r. The endpoint's own headers are not sent.
-func (s *server) postForm(r outbound.Request, form oauth.Request) (answer oauth.Answer, err error) {
+func (s *server) postForm(r outbound.Request, form oauth.Request) (reply oauth.Response, err error) {
 	c := call{body: []byte(form.Form), deadline: form.Deadline, newConnection: r.Test, afterFailure: r.Delivery.GetAttempt() > 1}
 	c.headers = message.Headers{
 		{Name: "Content-Type", Value: "application/x-www-form-urlencoded"},
@@ -42,26 +42,26 @@ func (s *server) postForm(r outbound.Request, form oauth.Request) (answer oauth.
 		c.headers.Set(message.Header{Name: authorization, Value: form.Authorization})
 	}
 	var readErr error
-	silence, err := s.exchange(context.Background(), c, func(response *http.Response) {
-		answer = oauth.Answer{Status: response.StatusCode, Header: response.Header}
+	failure, err := s.exchange(context.Background(), c, func(response *http.Response) {
+		reply = oauth.Response{Status: response.StatusCode, Header: response.Header}
 		// After a 101 the body is the bare connection, which no timeout would interrupt.
-		if answer.Status != http.StatusSwitchingProtocols {
-			answer.Body, readErr = readStart(response, oauth.MaxAnswerBytes+1)
+		if reply.Status != http.StatusSwitchingProtocols {
+			reply.Body, readErr = readStart(response, oauth.MaxResponseBytes+1)
 		}
 	})
 	switch {
 	case err != nil:
-		return answer, err
-	case silence != nil:
-		return answer, &oauth.Failure{
-			Reason:  cmp.Or(silence.text, s.url.Host+" did not answer in time."),
-			Blocked: silence.kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED,
+		return reply, err
+	case failure != nil:
+		return reply, &oauth.Failure{
+			Reason:  cmp.Or(failure.text, s.url.Host+" did not answer in time."),
+			Blocked: failure.kind == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED,
 		}
-	case readErr != nil && answer.Status/100 == 2:
-		return answer, &oauth.Failure{Reason: "Its answer was cut off, or did not end in time.", Answered: true}
+	case readErr != nil && reply.Status/100 == 2:
+		return reply, &oauth.Failure{Reason: "Its answer was cut off, or did not end in time.", Responded: true}
 	}
-	if _, text := s.explainCertificatePage(answer.Status, string(answer.Body)); text != "" {
-		return answer, &oauth.Failure{Reason: text, Answered: true}
+	if _, text := s.explainCertificatePage(reply.Status, string(reply.Body)); text != "" {
+		return reply, &oauth.Failure{Reason: text, Responded: true}
 	}
-	return answer, nil
+	return reply, nil
 }

@@ -12,12 +12,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-func clientOf(post func(Request) (Answer, error)) Client {
+func clientOf(post func(Request) (Response, error)) Client {
 	return Client{Settings: &credentials.OAuth2{ClientID: "shop", ClientSecret: "a+b"}, Post: post, Quote: strings.Clone}
 }
 
 func answering(status int, body string) Client {
-	return clientOf(func(Request) (Answer, error) { return Answer{Status: status, Body: []byte(body)}, nil })
+	return clientOf(func(Request) (Response, error) { return Response{Status: status, Body: []byte(body)}, nil })
 }
 
 func TestTokensAreReadAsServersWriteThem(t *testing.T) {
@@ -33,7 +33,7 @@ func TestTokensAreReadAsServersWriteThem(t *testing.T) {
 		"access_token=abc&token_type=bearer&expires_in=3600\n":                       time.Hour,
 	} {
 		now := time.Now()
-		token, problem := parseAnswer([]byte(body)).token(Answer{Status: http.StatusOK}, now)
+		token, problem := parseResponse([]byte(body)).token(Response{Status: http.StatusOK}, now)
 		require.Empty(t, problem, body)
 		assert.Equal(t, newToken("abc", now, lifetime), token, body)
 	}
@@ -49,7 +49,7 @@ func TestAnswersWithoutATokenAreExplained(t *testing.T) {
 		"500 Internal Server Error (lost ).":                           answering(500, `{"access_token": "hunter2", "error": "lost hunter2"}`),
 		"Redirects are not followed":                                   answering(307, ""),
 		"with no access_token":                                         answering(200, `{"token": "hunter2"}`),
-		"with more than 128 KiB":                                       answering(200, "access_token=hunter2&x="+strings.Repeat("a", MaxAnswerBytes)),
+		"with more than 128 KiB":                                       answering(200, "access_token=hunter2&x="+strings.Repeat("a", MaxResponseBytes)),
 		"a token of more than 16 KiB":                                  answering(200, "access_token="+strings.Repeat("hunter2", 3000)),
 		"cannot be sent in a header":                                   answering(200, `{"access_token": "hunter2\r\nX: y"}`),
 		"only bearer tokens":                                           answering(200, `{"access_token": "hunter2", "token_type": "DPoP"}`),
@@ -67,12 +67,12 @@ func TestTheLoginThatWorksIsFoundAndKept(t *testing.T) {
 		{Authorization: "Basic c2hvcDphK2I=", Form: "grant_type=client_credentials"},
 	} {
 		refusals := 0
-		client := clientOf(func(r Request) (Answer, error) {
+		client := clientOf(func(r Request) (Response, error) {
 			if r != accepted {
 				refusals++
-				return Answer{Status: http.StatusUnauthorized}, nil
+				return Response{Status: http.StatusUnauthorized}, nil
 			}
-			return Answer{Status: http.StatusOK, Body: []byte("access_token=abc")}, nil
+			return Response{Status: http.StatusOK, Body: []byte("access_token=abc")}, nil
 		})
 		_, known, err := client.fetch(time.Time{}, inBasic)
 		require.NoError(t, err)

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// borrowFor is how long another topic's schema stands in before the registry is asked again.
-	borrowFor = time.Minute
-	// contextsFor is how long a fetch relies on what an earlier one has learnt of the registry's contexts.
-	contextsFor = time.Minute
+	// fallbackTTL is how long another topic's schema stands in before the registry is asked again.
+	fallbackTTL = time.Minute
+	// contextsTTL is how long a fetch relies on what an earlier one has learnt of the registry's contexts.
+	contextsTTL = time.Minute
 )
 
 // contexts tracks whether an id means the same on every topic, which it does unless the registry has several contexts.
@@ -23,7 +23,7 @@ type contexts struct {
 
 func (c *contexts) refresh(ctx context.Context, a *api, now time.Time) {
 	c.mu.Lock()
-	isFresh := now.Sub(c.asked) < contextsFor
+	isFresh := now.Sub(c.asked) < contextsTTL
 	if !isFresh {
 		c.asked = now
 	}
@@ -44,20 +44,20 @@ func (c *contexts) areOne() bool {
 	return c.isSingle
 }
 
-// share lets other topics borrow the answer.
-func (c *Client) share(ctx context.Context, l lookup, a *answer) {
+// cacheForAllTopics keeps the result as a fallback for other topics.
+func (c *Client) cacheForAllTopics(ctx context.Context, l lookup, a *lookupResult) {
 	if a.err == nil {
 		c.contexts.refresh(ctx, c.api, c.now())
-		_ = c.answers.put(lookup{id: l.id}, a, 0, c.now()) // Without room, they wait.
+		_ = c.results.put(lookup{id: l.id}, a, 0, c.now()) // Without room, they wait.
 	}
 }
 
-// borrow returns what the registry said of the id for another topic, if it is down and would say the same for this one.
-func (c *Client) borrow(l lookup, failure error) *answer {
+// fallback returns what the registry said of the id for another topic, if it is down and would say the same for this one.
+func (c *Client) fallback(l lookup, failure error) *lookupResult {
 	shared, s := c.cached(lookup{id: l.id})
 	isRefused := hasStatus(failure, http.StatusUnauthorized) || hasStatus(failure, http.StatusForbidden)
 	if s == nil || isRefused || l.maybeBinary || l.id.number != 0 && !c.contexts.areOne() {
 		return nil
 	}
-	return &answer{schema: shared.schema, borrowedUntil: c.now().Add(borrowFor)}
+	return &lookupResult{schema: shared.schema, fallbackUntil: c.now().Add(fallbackTTL)}
 }

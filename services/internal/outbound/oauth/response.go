@@ -16,14 +16,14 @@ import (
 // maxTokenBytes is more than web servers commonly take in a header.
 const maxTokenBytes = 16 << 10
 
-// answerFields are the parts of an answer that we use, from RFC 6749, section 5.
-type answerFields struct {
+// responseFields are the parts of a response that we use, from RFC 6749, section 5.
+type responseFields struct {
 	accessToken, tokenType, expiresIn string
 	errorCode, errorDescription       string
 }
 
-// parseAnswer takes JSON or a form, whatever the Content-Type says. A field that it cannot read is empty.
-func parseAnswer(body []byte) answerFields {
+// parseResponse takes JSON or a form, whatever the Content-Type says. A field that it cannot read is empty.
+func parseResponse(body []byte) responseFields {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	var get func(name string) string
 	if object := map[string]json.RawMessage(nil); json.Unmarshal(body, &object) == nil {
@@ -32,7 +32,7 @@ func parseAnswer(body []byte) answerFields {
 		form, _ := url.ParseQuery(string(body))
 		get = form.Get
 	}
-	return answerFields{
+	return responseFields{
 		accessToken: get("access_token"), tokenType: get("token_type"), expiresIn: get("expires_in"),
 		errorCode: get("error"), errorDescription: get("error_description"),
 	}
@@ -49,14 +49,14 @@ func textOf(value json.RawMessage) string {
 	return number.String()
 }
 
-// token returns the token, or else what is wrong with a 2xx answer that does not say so itself.
-func (f answerFields) token(answer Answer, askedAt time.Time) (token *Token, problem string) {
+// token returns the token, or else what is wrong with a 2xx response that does not say so itself.
+func (f responseFields) token(response Response, askedAt time.Time) (token *Token, problem string) {
 	value := strings.TrimPrefix(strings.TrimSpace(f.accessToken), "Bearer ")
 	switch {
-	case answer.Status/100 != 2, value == "" && f.errorCode != "":
+	case response.Status/100 != 2, value == "" && f.errorCode != "":
 		return nil, ""
-	case len(answer.Body) > MaxAnswerBytes:
-		return nil, fmt.Sprintf("more than %d KiB: check the token URL", MaxAnswerBytes>>10)
+	case len(response.Body) > MaxResponseBytes:
+		return nil, fmt.Sprintf("more than %d KiB: check the token URL", MaxResponseBytes>>10)
 	case value == "":
 		return nil, "no access_token: check the token URL"
 	case len(value) > maxTokenBytes:
@@ -85,9 +85,9 @@ func retryAfter(header http.Header) time.Duration {
 	return parseSeconds(header.Get("Retry-After"), maxRetryAfter)
 }
 
-// explain quotes only the answer's error fields, because the rest may hold tokens.
-func (c Client) explain(answer Answer, f answerFields, problem string) string {
-	summary := strings.TrimSpace(fmt.Sprintf("It answered %d %s", answer.Status, http.StatusText(answer.Status)))
+// explain quotes only the response's error fields, because the rest may hold tokens.
+func (c Client) explain(response Response, f responseFields, problem string) string {
+	summary := strings.TrimSpace(fmt.Sprintf("It answered %d %s", response.Status, http.StatusText(response.Status)))
 	if problem != "" {
 		return summary + ", with " + problem + "."
 	}
@@ -98,7 +98,7 @@ func (c Client) explain(answer Answer, f answerFields, problem string) string {
 		summary += " (" + c.Quote(said) + ")"
 	}
 	switch {
-	case answer.Status/100 == 3:
+	case response.Status/100 == 3:
 		return summary + ". Redirects are not followed: save the new token URL."
 	case f.errorCode == "invalid_scope":
 		return summary + ": check the scopes."
@@ -106,9 +106,9 @@ func (c Client) explain(answer Answer, f answerFields, problem string) string {
 		return summary + ": check the audience."
 	case f.errorCode == "unsupported_grant_type", f.errorCode == "unauthorized_client":
 		return summary + ": allow this client the client credentials grant."
-	case mayWantOtherLogin(answer.Status, f.errorCode):
+	case mayWantOtherStyle(response.Status, f.errorCode):
 		return summary + ": check the client id and secret, the scopes and the audience."
-	case answer.Status == http.StatusNotFound, answer.Status == http.StatusMethodNotAllowed:
+	case response.Status == http.StatusNotFound, response.Status == http.StatusMethodNotAllowed:
 		return summary + ": check the token URL."
 	}
 	return summary + "."

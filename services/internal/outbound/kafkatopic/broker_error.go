@@ -21,24 +21,24 @@ type brokerError struct {
 func (e *brokerError) Error() string { return e.broker + ": " + e.err.Error() }
 func (e *brokerError) Unwrap() error { return e.err }
 
-// atBroker names the broker in an error, unless that is its answer.
+// atBroker names the broker in an error, unless that is its response.
 func atBroker(broker string, err error) error {
-	if _, answered := errors.AsType[*queue.Refusal](err); answered || err == nil {
+	if _, refused := errors.AsType[*queue.Refusal](err); refused || err == nil {
 		return err
 	}
 	return &brokerError{broker, err}
 }
 
-func isUnanswered(err error) bool {
-	_, unanswered := errors.AsType[*brokerError](err)
-	return unanswered
+func isBrokerError(err error) bool {
+	_, broke := errors.AsType[*brokerError](err)
+	return broke
 }
 
 func isRefusedAddress(err error) bool {
 	return egress.Classify(err) == hookferryv1.AttemptError_ATTEMPT_ERROR_ADDRESS_REFUSED
 }
 
-// diagnose returns a [queue.NoAnswer], unless the failure was on our side.
+// diagnose returns a [queue.NoResponse], unless the failure was on our side.
 func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 	if egress.IsExhaustion(failure) || errors.Is(failure, egress.ErrProxy) || ctx.Err() != nil {
 		return failure
@@ -56,7 +56,7 @@ func (s *session) diagnose(ctx context.Context, failure *brokerError) error {
 	if !slices.Contains(s.seeds, failure.broker) {
 		text += " The cluster gave us that address: check its advertised.listeners."
 	}
-	return &queue.NoAnswer{Kind: kind, Text: text}
+	return &queue.NoResponse{Kind: kind, Text: text}
 }
 
 // explain never quotes an error of the network, which would name our own address or our DNS server.
