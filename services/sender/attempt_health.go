@@ -11,7 +11,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 )
 
-// assessEndpoint records what a request says about the endpoint's health. d is its first delivery. An error means that the failure was ours.
+// assessEndpoint records what a request says about the endpoint's health. d is its first delivery. An error means that the
+// failure was ours.
 func (s *sender) assessEndpoint(ctx context.Context, t turn, d *hookferryv1.Delivery, destination outbound.Destination, result delivery.Result) error {
 	e := t.policy.endpoint
 	if result.Attempt.GetResponse() != nil {

@@ -98,7 +98,7 @@ func (l *lane) jobsPerTurn() int {
 	return max(min(l.gate.batch.MaxEvents, l.maxBatchBytes(l.usedAt)/(l.batch.lastSize+envelopeBytes)), 1)
 }
 
-// turnsFor is about how many requests so many jobs need.
+// turnsFor estimates how many requests that number of jobs needs.
 func (l *lane) turnsFor(jobs int) int { return (jobs + l.jobsPerTurn() - 1) / l.jobsPerTurn() }
 
 // parkingCheckInterval is how soon a lane with jobs in memory checks whether they must be parked.

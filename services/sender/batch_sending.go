@@ -79,7 +79,7 @@ func (b *batchTurn) run(ctx context.Context, jobs []job) (result outcome, err er
 	return result, err
 }
 
-// shapeAll fills parts with the jobs that have a body.
+// shapeAll makes the jobs' bodies, and divides them into parts that fit the batch's size limit.
 func (b *batchTurn) shapeAll(ctx context.Context, batcher outbound.Batcher, jobs []job) (took time.Duration, err error) {
 	defer clear(b.halted) // The jobs that are left come before those that failed.
 	room := 0

@@ -40,7 +40,7 @@ func (j job) isAwaited() bool { return j.parked() || topics.IsWatched(j.task.Rec
 
 func (j job) isRetry() bool { return j.delivery.GetAttempt() > 1 }
 
-// weightOf is how many of the sender's slots a request takes that has so many jobs and bytes of payload.
+// weightOf is how many slots a request takes, given its number of jobs and the size of their payloads.
 func weightOf(jobs, size int) int { return 1 + (size+(jobs-1)*jobOverhead)/bytesPerSlot }
 
 func (j job) hasPayload() bool { return len(j.delivery.GetEvent().GetData()) == j.size }

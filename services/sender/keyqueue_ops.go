@@ -62,7 +62,8 @@ func (s *scheduler) request(ops ...keyQueueOp) {
 	background.Signal(s.keyQueueWork)
 }
 
-// recordOutcome tells an ordered job's lane of its outcome. It returns what to run once Kafka has the outcome, and whether the key waits for that.
+// recordOutcome tells an ordered job's lane of its outcome. It returns what to run once Kafka has the outcome, and whether the
+// key waits for that.
 func (s *scheduler) recordOutcome(j job, step delivery.Step) (finish func(), isAwaited bool) {
 	// A duplicate of a job that was cancelled, or whose endpoint is gone, ends in the same way.
 	reason := step.State.GetReason()

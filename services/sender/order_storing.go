@@ -42,7 +42,7 @@ func (o *orderedQueue) unlist(k *orderedKey) {
 	}
 }
 
-// clearFree is unlist for a whole class. It returns the keys.
+// clearFree takes all keys of a class off the free list, and returns them.
 func (o *orderedQueue) clearFree(class keyClass) []*orderedKey {
 	keys := o.free[class].items()
 	o.free[class] = fifo[*orderedKey]{}

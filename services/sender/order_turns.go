@@ -49,7 +49,7 @@ func (o *orderedQueue) hasOnlyBlockedRetries(g *gate) bool {
 	return !o.free[classRetry].empty() && !o.hasRoomForRetry(g) && o.free[classStored].empty()
 }
 
-// usableRows is freeRows, or 0 if none of those may go.
+// usableRows is freeRows, or 0 if none of those rows may be sent now.
 func (o *orderedQueue) usableRows(g *gate) int {
 	return o.freeRows * countIf(!o.hasOnlyBlockedRetries(g))
 }

@@ -22,7 +22,8 @@ const (
 // whose topic has fewer. No sender would ever own them.
 type orphanFinder struct {
 	*backlogWorker
-	// candidates were orphans at the last check. One check is not enough, because a broker may not yet know of a partition that was just added.
+	// candidates were orphans at the last check. One check is not enough, because a broker may not yet know of a partition
+	// that was just added.
 	candidates      map[backlog.Key]bool
 	candidateQueues map[string]bool
 }

@@ -33,7 +33,7 @@ func (s *scheduler) parkStarved(now time.Time) {
 	s.signalWorkers()
 }
 
-// mustPark reports whether so many of the lane's jobs would hold up the other endpoints of its partition if they stayed in memory.
+// mustPark reports whether that number of waiting jobs would hold up the partition's other endpoints if they stayed in memory.
 // starved is true if the sender has no free slot for the lane's rank.
 func (l *lane) mustPark(now time.Time, w wait, jobs int, starved bool) bool {
 	// A lane that only waits for our CPU is not slow, so its backlog stays in Kafka.

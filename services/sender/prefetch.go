@@ -63,7 +63,7 @@ func (l *lane) jobsAhead(w wait, lastSize int, now time.Time) int {
 	return turns
 }
 
-// prefetchRoom is how many bytes more a queue may read ahead that has own bytes already.
+// prefetchRoom is how many more bytes a queue may read ahead. own is what it has read already.
 func (s *scheduler) prefetchRoom(own int) int {
 	all, share := s.backlog.prefetched, sharedPrefetch/max(s.backlog.draining+s.backlog.keyQueues, 1)
 	return max(min(max(sharedPrefetch-all, share-own), 2*sharedPrefetch-all, backlog.MaxReadBytes-own), 0)

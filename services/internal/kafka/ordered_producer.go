@@ -22,7 +22,8 @@ const stallTime = 500 * time.Millisecond
 // client of its own, which sends only when told to, and it works in rounds: it buffers all that waits, sends that, and waits for every
 // result. What failed is first in a later round.
 //
-// A round that stalls keeps its client, and holds up only the shards that it has not finished. So there are at most two more clients than shards.
+// A round that stalls keeps its client, and holds up only the shards that it has not finished. So there are at most two more
+// clients than shards.
 type orderedProducer struct {
 	writer *Writer
 	topic  string

@@ -67,7 +67,8 @@ func ownPort(u *url.URL) string {
 	return u.Port()
 }
 
-// CheckMasksInHeaders refuses a value in which the mask was edited. Only the whole mask stands for the stored value, so the stars would be sent.
+// CheckMasksInHeaders refuses a value in which the mask was edited. Only the whole mask stands for the stored value, so
+// the stars would be sent.
 func CheckMasksInHeaders(headers map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if value := headers[name]; value != Mask && isEditedMask(value) {

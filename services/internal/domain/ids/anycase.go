@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// startLetters is how many letters a start has, each of which doubles their number. Six characters leave an eighth of a second open.
+// startLetters is how many letters are tried in both cases. Each doubles the number of prefixes. Six characters narrow an id's time
+// down to an eighth of a second.
 const startLetters = 6
 
 // Starts lists how an id of this kind begins if it equals typed in some case. It returns none if there can be no such id.

@@ -52,7 +52,7 @@ func (c *cache[K, V]) get(key K) (value V) {
 	return e.value
 }
 
-// put takes the values of one key to have the same size.
+// put assumes that a key's new value has the size of its old one.
 func (c *cache[K, V]) put(key K, value V, bytes int, now time.Time) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

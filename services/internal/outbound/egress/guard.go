@@ -44,7 +44,7 @@ type Config struct {
 	RootCAs *x509.CertPool
 	// DNSServer, if set, is asked for endpoints' names in place of the system's servers.
 	DNSServer netip.AddrPort
-	// OpenFiles is how many files the whole process may have open. Zero means the system's limit.
+	// OpenFiles is how many files the whole process may have open. Zero means the system's limit. Only tests set it.
 	OpenFiles int
 
 	// Resolver and Dial replace the system's, for tests.

@@ -93,7 +93,7 @@ func (t *Transport) acquire(to origin, id *Identity, private bool, now time.Time
 	return p
 }
 
-// CloseIdleConnections closes every connection, once the requests to its origin have ended.
+// CloseIdleConnections closes every connection, once the requests to its origin have ended. Tests need it to leave no goroutine.
 func (t *Transport) CloseIdleConnections() {
 	t.mu.Lock()
 	pools := slices.Collect(maps.Values(t.pools))

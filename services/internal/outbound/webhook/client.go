@@ -50,7 +50,7 @@ func NewClient(config Config) *Client {
 	return &Client{config: config, tokens: oauth.NewCache()}
 }
 
-// Post is a request of another kind of destination that speaks HTTP.
+// Post is an HTTP request that is not a webhook, such as a call to SQS.
 type Post struct {
 	// Request has a body. Its context and its User-Agent are not used.
 	Request  *http.Request
