@@ -43,7 +43,7 @@ func (r *StubReader) Read(record *kgo.Record) *kgo.Record {
 
 func (r *StubReader) read(s stub) (content kmsg.Record, err error) {
 	if r.records == nil || r.next.batch != s.batch || r.next.index > s.index {
-		r.Close()
+		r.close()
 		r.decompressor.mu.Lock()
 		batch := r.decompressor.batches[s.batch]
 		r.decompressor.mu.Unlock()
@@ -59,7 +59,7 @@ func (r *StubReader) read(s stub) (content kmsg.Record, err error) {
 	}
 	r.next.index++
 	if content, err = r.records.read(r.decompressor.maxRecordBytes); !r.records.more() {
-		r.Close()
+		r.close()
 	}
 	return content, err
 }
@@ -67,12 +67,12 @@ func (r *StubReader) read(s stub) (content kmsg.Record, err error) {
 // Idle frees a batch that is held fully decompressed. Call it when the next Read may not come soon.
 func (r *StubReader) Idle() {
 	if r.records != nil && r.records.whole {
-		r.Close()
+		r.close()
 	}
 }
 
-// Close frees the reader's buffers. It may be used again.
-func (r *StubReader) Close() {
+// close frees the reader's buffers. It may be used again.
+func (r *StubReader) close() {
 	if r.records != nil {
 		r.records.close()
 		r.records = nil

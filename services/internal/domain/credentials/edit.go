@@ -16,7 +16,7 @@ func (c Credentials) CheckMasks(restored string) error {
 	switch {
 	case restored == c.URL:
 		return nil
-	case !HasMaskedPassword(restored):
+	case !hasMaskedPassword(restored):
 		return CheckNoMaskInURL(restored)
 	case findLogin(c.URL).password == "":
 		return errors.New("has the mask in place of a password, and none is stored")

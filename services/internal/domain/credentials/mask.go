@@ -33,14 +33,14 @@ func (c Credentials) RestoreURL(patched string) string {
 	if strings.Contains(patched, Mask) && slices.Contains([]string{ShortenURL(c.URL), attemptURL(c.URL), MaskURL(c.URL)}, patched) {
 		return c.URL
 	}
-	if stored := findLogin(c.URL); stored.password != "" && HasMaskedPassword(patched) && !c.LeavesOrigin(patched) {
+	if stored := findLogin(c.URL); stored.password != "" && hasMaskedPassword(patched) && !c.LeavesOrigin(patched) {
 		return findLogin(patched).withPassword(stored.password)
 	}
 	return patched
 }
 
-// HasMaskedPassword reports whether a URL's password is the mask, even if a client has percent-encoded it.
-func HasMaskedPassword(raw string) bool {
+// hasMaskedPassword reports whether a URL's password is the mask, even if a client has percent-encoded it.
+func hasMaskedPassword(raw string) bool {
 	password, _ := url.PathUnescape(findLogin(raw).password)
 	return password == Mask
 }

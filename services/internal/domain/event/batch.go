@@ -25,7 +25,7 @@ func (m Message) Split() ([]Message, error) {
 	}
 	var item Message
 	if isStructured(m.mediaType) {
-		item.mediaType = CloudEventType
+		item.mediaType = cloudEventType
 	}
 	var items []Message
 	for decoder.PeekKind() != ']' {

@@ -18,8 +18,8 @@ const (
 
 // The media types of CloudEvents' JSON format.
 const (
-	CloudEventType      = "application/cloudevents+json"
-	CloudEventBatchType = "application/cloudevents-batch+json"
+	cloudEventType      = "application/cloudevents+json"
+	cloudEventBatchType = "application/cloudevents-batch+json"
 )
 
 // Message is an event as Kafka or HTTP carries it, in any of the formats.
@@ -135,10 +135,10 @@ func (m Message) CloudEvent() (*hookferryv1.Event, error) {
 	switch m = m.withDashed(); {
 	case m.IsBinary():
 		return m.readBinary()
-	case m.mediaType == CloudEventBatchType:
+	case m.mediaType == cloudEventBatchType:
 		return nil, &FieldError{Cause: "a batch of CloudEvents is taken only by POST /v1/events/batch"}
-	case isStructured(m.mediaType) && m.mediaType != CloudEventType:
-		return nil, &FieldError{Cause: fmt.Sprintf("the format %.60q is not read; use %s or binary mode", m.mediaType, CloudEventType)}
+	case isStructured(m.mediaType) && m.mediaType != cloudEventType:
+		return nil, &FieldError{Cause: fmt.Sprintf("the format %.60q is not read; use %s or binary mode", m.mediaType, cloudEventType)}
 	}
 	return m.readValue(readStructured)
 }

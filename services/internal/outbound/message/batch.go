@@ -14,8 +14,8 @@ import (
 const (
 	// BatchSizeHeader follows a profile's header prefix. Only a batch has it.
 	BatchSizeHeader = "-Batch-Size"
-	// BatchType is what a batch has in place of an event's type.
-	BatchType = "hookferry.batch"
+	// batchType is what a batch has in place of an event's type.
+	batchType = "hookferry.batch"
 )
 
 // batch is a body that is an array of events.
@@ -34,7 +34,7 @@ func (s *Signer) SignBatch(requests []outbound.Request, now time.Time) (Message,
 	id, first := s.batchID(array), requests[0]
 	whole := &hookferryv1.Delivery{
 		Id: id, EndpointId: first.Delivery.GetEndpointId(),
-		Event: &hookferryv1.Event{Id: id, Type: BatchType, Tenant: first.Delivery.GetEvent().GetTenant()},
+		Event: &hookferryv1.Event{Id: id, Type: batchType, Tenant: first.Delivery.GetEvent().GetTenant()},
 	}
 	for _, r := range requests {
 		whole.Attempt = max(whole.Attempt, r.Delivery.GetAttempt())
