@@ -28,6 +28,7 @@ type Tables struct {
 	Recoveries    *Recoveries
 	Removals      *Removals
 	Repairs       *Repairs
+	Sessions      *Sessions
 	Sources       *Sources
 
 	db *sqldb.DB
@@ -41,6 +42,7 @@ func New(db *sqldb.DB) *Tables {
 		Audit: &Audit{db}, Cancellations: &Cancellations{db}, DeadLetters: &DeadLetters{db, removals}, Endpoints: &Endpoints{db},
 		Erasures: erasures, Incidents: &Incidents{db}, Keys: &Keys{db}, Links: &Links{db}, Recoveries: &Recoveries{db},
 		Removals: removals, Repairs: &Repairs{db}, Sources: &Sources{db}, Mails: &MailAllowances{db}, LogLocation: &LogLocation{db}, db: db,
+		Sessions: &Sessions{db},
 	}
 }
 
@@ -69,7 +71,7 @@ const (
 	auditRetention = 400 * day
 )
 
-// Expire removes expired portal links and mail allowances, old audit entries, and the dead letters and finished jobs from before cutoff.
+// Expire removes expired portal links, sessions and mail allowances, old audit entries, and the dead letters and finished jobs from before cutoff.
 func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
 	deadLetters := fmt.Sprintf(`DELETE FROM dead_letters WHERE id < $1 AND id IN (
 		SELECT id FROM dead_letters aged WHERE id < $1 ORDER BY id LIMIT %d%s)`, sqldb.ChunkRows, t.db.SkipLocked("aged"))
@@ -77,6 +79,7 @@ func (t *Tables) Expire(ctx context.Context, now, cutoff time.Time) error {
 		removeOld(ctx, t.db, "dead letters", deadLetters, ids.Ref.Floor(cutoff)),
 		t.Endpoints.removeStrayShapes(ctx),
 		removeOld(ctx, t.db, "portal links", `DELETE FROM portal_links WHERE expires_at < $1`, now.UnixMilli()),
+		removeOld(ctx, t.db, "console sessions", `DELETE FROM console_sessions WHERE expires_at < $1`, now.UnixMilli()),
 		removeOld(ctx, t.db, "mail allowances", `DELETE FROM mail_allowances WHERE expires_at < $1`, now.UnixMilli()),
 		removeOld(ctx, t.db, "recoveries", `DELETE FROM recoveries WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
 		removeOld(ctx, t.db, "repairs", `DELETE FROM repairs WHERE finished_at BETWEEN 1 AND $1`, cutoff.UnixMilli()),
