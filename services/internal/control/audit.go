@@ -11,7 +11,11 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-const auditTimeout = 10 * time.Second
+const (
+	auditTimeout = 10 * time.Second
+	// maxActorID has room for a person's id at an identity provider.
+	maxActorID = 300
+)
 
 // Audit reads and writes the audit trail.
 type Audit struct {
@@ -19,12 +23,13 @@ type Audit struct {
 	log   *slog.Logger
 }
 
-// List lists one tenant's entries, or all if tenant is empty.
-func (a *Audit) List(ctx context.Context, tenant string, page storage.Page) (storage.List[controldb.AuditEntry], error) {
-	if err := cmp.Or(checkOptionalTenant(tenant), checkCursor(page, ids.Audit)); err != nil {
+// List lists the entries that match, newest first.
+func (a *Audit) List(ctx context.Context, filter controldb.AuditFilter, page storage.Page) (storage.List[controldb.AuditEntry], error) {
+	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("actor_id", filter.ActorID, maxActorID),
+		checkText("actor_name", filter.ActorName, maxName), checkCursor(page, ids.Audit)); err != nil {
 		return storage.List[controldb.AuditEntry]{}, err
 	}
-	return a.store.List(ctx, tenant, page)
+	return a.store.List(ctx, filter, page)
 }
 
 // auditEntry describes something that ctx's principal does now.

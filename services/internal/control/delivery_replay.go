@@ -21,7 +21,7 @@ func (ds *Deliveries) Replay(ctx context.Context, tenant, id string) (*deliveryl
 		return nil, err
 	}
 	if original.State.GetStatus() == delivery.Pending {
-		_, err := ds.bringForward(ctx, e, original)
+		_, err := ds.tryNow(ctx, e, original)
 		return original, err
 	}
 	latest, err := ds.Latest(ctx, original)
@@ -104,6 +104,7 @@ func (ds *Deliveries) replay(ctx context.Context, original *deliverylog.Delivery
 	if err := produce(ctx, ds.kafka, ds.kafka.Prefix.DeliveryRecord(replay.Delivery)); err != nil {
 		return nil, err
 	}
+	ds.audit.record(ctx, "delivery.replay", original.Event.GetTenant(), original.State.GetId())
 	queued := &deliverylog.Delivery{State: delivery.Queued(replay.Delivery), EventRef: original.EventRef, Event: original.Event}
 	return queued, ds.appendToLog(ctx, replay.Entry)
 }

@@ -36,7 +36,14 @@ func (ds *Deliveries) TryNow(ctx context.Context, tenant, id string, attemptCoun
 	if err != nil || d.State.GetAttemptCount() != attemptCount {
 		return false, err
 	}
+	return ds.tryNow(ctx, e, d)
+}
+
+func (ds *Deliveries) tryNow(ctx context.Context, e *Endpoint, d *deliverylog.Delivery) (bool, error) {
 	count, err := ds.bringForward(ctx, e, d)
+	if count > 0 {
+		ds.audit.record(ctx, "delivery.retry", e.Tenant, d.State.GetId())
+	}
 	return count > 0, err
 }
 
@@ -68,6 +75,12 @@ func (ds *Deliveries) RetryWaiting(ctx context.Context, tenant, endpointID, curs
 	if len(waiting) > MaxRetriedAtOnce {
 		waiting, result.Next = waiting[:MaxRetriedAtOnce], waiting[MaxRetriedAtOnce-1]
 	}
+	// Deferred, because an error may come after some retries were brought forward.
+	defer func() {
+		if result.Count > 0 {
+			ds.audit.record(ctx, "endpoint.retry", tenant, endpointID)
+		}
+	}()
 	for chunk := range slices.Chunk(waiting, retryBatch) {
 		batch, err := ds.deliveryLog.GetMany(ctx, chunk)
 		if err != nil {

@@ -37,7 +37,11 @@ func (ds *Deliveries) Test(ctx context.Context, tenant, endpointID, eventType st
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), e.ProfileIn(ds.profiles).Timeout+testLogTimeout)
 	defer cancel()
-	return ds.sendTest(ctx, e, eventType)
+	test, err := ds.sendTest(ctx, e, eventType)
+	if test != nil {
+		ds.audit.record(ctx, "endpoint.test", tenant, endpointID)
+	}
+	return test, err
 }
 
 func (ds *Deliveries) sendTest(ctx context.Context, e *endpoint.Endpoint, eventType string) (*deliverylog.Delivery, error) {

@@ -135,11 +135,13 @@ func (r *Recoveries) Get(ctx context.Context, tenant, id string) (*controldb.Rec
 
 // Cancel stops a job. What it has replayed stays replayed.
 func (r *Recoveries) Cancel(ctx context.Context, tenant, id string) (*controldb.Recovery, error) {
-	if err := checkID(ctx, tenant, ids.Recovery, id, noRecovery); err != nil {
-		return nil, err
+	job, err := r.Get(ctx, tenant, id)
+	if err != nil || job.Status != controldb.JobRunning {
+		return job, err
 	}
 	if err := r.store.Cancel(ctx, tenant, id, time.Now()); err != nil {
 		return nil, err
 	}
+	r.audit.record(ctx, "endpoint.cancel_recovery", tenant, job.EndpointID)
 	return r.Get(ctx, tenant, id)
 }

@@ -104,11 +104,15 @@ func (r *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*co
 
 // Cancel stops a job. What it has done stays done.
 func (r *Repairs) Cancel(ctx context.Context, id string) (*controldb.Repair, error) {
-	if !ids.Repair.Valid(id) {
-		return nil, noRepair
+	job, err := r.Get(ctx, id)
+	if err != nil || job.Status != controldb.JobRunning {
+		return job, err
 	}
 	if err := r.store.Cancel(ctx, id, time.Now()); err != nil {
 		return nil, err
+	}
+	if !job.DryRun {
+		r.audit.record(ctx, "repair.stop", job.Tenant, id)
 	}
 	return r.Get(ctx, id)
 }

@@ -12,7 +12,7 @@ import (
 // Audit stores the audit trail.
 type Audit struct{ db *sqldb.DB }
 
-// Actor is the API key, portal link or job that did something.
+// Actor is the API key, person, portal link or job that did something.
 type Actor struct{ ID, Name string }
 
 // AuditEntry says who did what. It holds no value that was set or read.
@@ -40,8 +40,10 @@ func insertAudit(rows ...AuditEntry) sqldb.Insertion {
 	}}
 }
 
-// List lists one tenant's entries, or all if tenant is empty.
-func (s *Audit) List(ctx context.Context, tenant string, page storage.Page) (storage.List[AuditEntry], error) {
+// AuditFilter narrows a list to the entries that match each of its fields that is set.
+type AuditFilter struct{ Tenant, ActorID, ActorName string }
+
+func (s *Audit) List(ctx context.Context, filter AuditFilter, page storage.Page) (storage.List[AuditEntry], error) {
 	scan := func(rows *sql.Rows) (entry AuditEntry, err error) {
 		var fields string
 		err = rows.Scan(&entry.ID, &entry.Tenant, &entry.Actor.ID, &entry.Actor.Name, &entry.Action, &entry.Target, &fields)
@@ -50,7 +52,8 @@ func (s *Audit) List(ctx context.Context, tenant string, page storage.Page) (sto
 	}
 	var args sqldb.Arguments
 	query := `SELECT id, tenant, actor_id, actor_name, action, target, fields FROM audit WHERE id < ` + args.Bind(page.UpperBound()) +
-		sqldb.EqualIfSet(&args, "tenant", tenant) + ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
+		sqldb.EqualIfSet(&args, "tenant", filter.Tenant) + sqldb.EqualIfSet(&args, "actor_id", filter.ActorID) +
+		sqldb.EqualIfSet(&args, "actor_name", filter.ActorName) + ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, query, args...)
 	return storage.CutPage(fetched, page, func(entry AuditEntry) string { return entry.ID }), err
 }

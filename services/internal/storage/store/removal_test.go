@@ -69,7 +69,7 @@ func TestARemovalCoversEveryEarlierPublicationOfItsID(t *testing.T) {
 		}
 		assert.Equal(t, store.Removed{Events: 27}, remove(t, s, "1042", Noon))
 		assert.Zero(t, logged[26].bodies(t, s))
-		audit, err := s.Audit.List(t.Context(), "acme", storage.Page{Limit: 5})
+		audit, err := s.Audit.List(t.Context(), controldb.AuditFilter{Tenant: "acme"}, storage.Page{Limit: 5})
 		require.NoError(t, err)
 		assert.Len(t, audit.Items, 1)
 
