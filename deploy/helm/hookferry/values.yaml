@@ -10,6 +10,7 @@ imagePullSecrets: []
 #   kafka-password                                     if kafka.sasl is plain or scram
 #   kafka-oauth-client-secret                          if kafka.sasl is oauthbearer, unless the token comes from a file
 #   clickhouse-url                                     if clickhouse.enabled
+#   oidc-client-secret                                 if console.oidc.issuer is set, unless the client is public
 #   other-encryption-keys, egress-proxy                optional
 #   smtp-url                                           optional; also set HOOKFERRY_MAIL_FROM in extraEnv
 existingSecret: hookferry
@@ -51,6 +52,22 @@ clickhouse:
     rate: 10000
     resources:
       requests: {cpu: 500m, memory: 256Mi}
+
+# The console for your staff, at /console/ on apiService. API keys sign in without any of these.
+console:
+  # The URL at which your staff's browsers reach apiService, such as https://hookferry.internal.example.com.
+  url: ""
+  # Sign-in through OpenID Connect. Register <url>/console/oidc/callback as the redirect URI. See docs/operate/sign-in.md.
+  oidc:
+    issuer: ""
+    clientID: ""
+    # Scopes to ask for besides openid, email and profile. Okta and Dex need groups.
+    scopes: []
+    groupsClaim: groups
+    # The groups that get each scope. Nobody else can sign in.
+    adminGroups: []
+    supportGroups: []
+    readGroups: []
 
 # How long the delivery log is kept, and how long its payloads, such as 720h. By default both are kept for 30 days.
 logRetention: ""
@@ -127,7 +144,7 @@ services:
     resources:
       requests: {cpu: 100m, memory: 256Mi}
 
-# This Service serves the API. Keep it private.
+# This Service serves the API and the console. Keep it private.
 apiService:
   type: ClusterIP
   port: 8080

@@ -27,6 +27,8 @@ profiles: [localoy, acme]
 shutdown: {longestTimeoutSeconds: 90, drainSeconds: 95, terminationGraceSeconds: 120}
 allowNetworks: [10.0.0.0/8]
 publicURL: https://webhooks.example.com
+console: {url: "https://hookferry.example.com", oidc: {issuer: "https://login.example.com", clientID: console, scopes: [groups],
+  adminGroups: ["cn=platform,dc=example", owners], supportGroups: [support], readGroups: [everyone]}}
 otlpEndpoint: http://collector:4318
 migration: {job: true}
 clickhouse: {enabled: true, copy: {job: true}}
@@ -95,6 +97,14 @@ func TestOnlyFanoutGetsTheRegistrysSecret(t *testing.T) {
 		assert.Equal(t, service == "fanout", slices.Contains(deployment.container().Mounts, volume), service)
 		assert.Equal(t, service == "fanout", slices.Contains(deployment.Spec.Template.Spec.Volumes, volume), service)
 	}
+}
+
+func TestOnlyTheAPIGetsTheSignInSettings(t *testing.T) {
+	rendered := render(t, managed)
+	assert.Subset(t, rendered.get(t, "Deployment/hookferry-api").container().env(t), map[string]string{
+		"HOOKFERRY_OIDC_CLIENT_SECRET": "keys/oidc-client-secret", "HOOKFERRY_OIDC_ADMIN_GROUPS": `cn=platform\,dc=example,owners`,
+	})
+	assert.NotContains(t, rendered.get(t, "Deployment/hookferry-sender").container().env(t), "HOOKFERRY_OIDC_CLIENT_SECRET")
 }
 
 func TestOnAManagedKafka(t *testing.T) {
@@ -208,6 +218,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		`shutdown: {terminationGraceSeconds: 39}`:     "must be at least 40",
 		`config: {profiles: {a: {timeout: 30500ms}}}`: "the profile a has a timeout of 30.5s",
 		`clickhouse: {copy: {job: true}}`:             "set clickhouse.enabled too",
+		`console: {oidc: {clientID: console}}`:        "OpenID Connect needs console.url",
 		`payloadRetention: 7d`:                        "/payloadRetention",
 		`keda: {enabled: true}`:                       "set keda.prometheusURL",
 		`keda: {slotPercent: 50}`:                     "/keda/slotPercent",

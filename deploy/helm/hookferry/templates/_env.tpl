@@ -44,6 +44,18 @@
   {{- $_ := set $secrets "api-key" false }}
   {{- $_ := set $secrets "smtp-url" true }}
   {{- $_ := set $flags "portal-listen" ":8081" }}
+  {{- $_ := set $flags "console-url" .Values.console.url }}
+  {{- $oidc := .Values.console.oidc }}
+  {{- if $oidc.issuer }}
+    {{- $_ := set $secrets "oidc-client-secret" true }}
+    {{- $flags = merge $flags (dict "oidc-issuer" $oidc.issuer "oidc-client-id" $oidc.clientID "oidc-groups-claim" $oidc.groupsClaim) }}
+    {{- $_ := set $flags "oidc-scopes" (join "," $oidc.scopes) }}
+    {{- range $scope := list "admin" "support" "read" }}
+      {{- /* A group's name may have commas, as an LDAP name does. */}}
+      {{- $groups := get $oidc (print $scope "Groups") | join "\n" | replace "," "\\," | replace "\n" "," }}
+      {{- $_ := set $flags (printf "oidc-%s-groups" $scope) $groups }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 
 {{- $env := list }}

@@ -44,6 +44,13 @@
   {{- fail "clickhouse.copy.job waits until the pods have ClickHouse's URL: set clickhouse.enabled too" }}
 {{- end }}
 
+{{- with .Values.console.oidc }}
+  {{- $hasGroups := or .adminGroups .supportGroups .readGroups }}
+  {{- if and (or .issuer .clientID $hasGroups) (not (and .issuer .clientID $hasGroups $.Values.console.url)) }}
+    {{- fail "OpenID Connect needs console.url, and in console.oidc the issuer, the clientID and at least one group" }}
+  {{- end }}
+{{- end }}
+
 {{- if .Values.keda.enabled }}
   {{- if not .Values.keda.prometheusURL }}
     {{- fail "set keda.prometheusURL to the Prometheus that scrapes Hookferry" }}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkaauth"
+	"github.com/hookferry/hookferry/services/internal/platform/sso"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
@@ -25,6 +26,8 @@ type Config struct {
 	Vault *vault.Vault
 	// Registry is nil if none of the services uses a schema registry.
 	Registry *registry.Client
+	// IdentityProvider is nil if people do not sign in to the console through one.
+	IdentityProvider *sso.Provider
 
 	APIKey, EncryptionKey string
 	// PayloadVersions has the names in the config file, oldest first.
@@ -49,7 +52,7 @@ func Run(ctx context.Context, c Config) Report {
 		run     func(context.Context, *collector)
 	}{
 		{"kafka", c.checkKafka}, {"redis", c.checkRedis}, {"database", c.checkDatabase},
-		{"clickhouse", c.checkClickHouse}, {"registry", c.checkRegistry}, {"settings", c.checkSettings},
+		{"clickhouse", c.checkClickHouse}, {"registry", c.checkRegistry}, {"sign-in", c.checkSignIn}, {"settings", c.checkSettings},
 	}
 
 	// An overall deadline, in case a client library ignores its context.
