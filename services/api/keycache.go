@@ -21,8 +21,6 @@ const (
 	keyLookupTimeout = 2 * time.Second
 )
 
-var rootKey = controldb.APIKey{ID: "root", Name: "--api-key", Scopes: []string{scopeAdmin}}
-
 // keyCache saves a database query on each request. It compares only hashes, so its timing reveals nothing about a key.
 type keyCache struct {
 	keys *control.Keys
@@ -46,7 +44,7 @@ func newKeyCache(config Config) *keyCache {
 func (k *keyCache) find(ctx context.Context, text string) (controldb.APIKey, error) {
 	hash := sha256.Sum256([]byte(text))
 	if hash == k.root {
-		return rootKey, nil
+		return control.RootKey, nil
 	}
 	k.mu.Lock()
 	cached, isCached := k.cached[hash]

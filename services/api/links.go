@@ -14,7 +14,7 @@ const defaultLinkTTL = time.Hour
 // PortalLinkRequest is the optional body of a request for a link.
 type PortalLinkRequest struct {
 	TTL      Duration `json:"ttl,omitempty" doc:"How long the link and its session last, at most 30 days. An hour if absent."`
-	ReadOnly bool     `json:"read_only,omitempty" doc:"The session changes nothing, and is shown no secret."`
+	ReadOnly bool     `json:"read_only,omitempty" doc:"The session changes nothing, and is shown no secret. A key with the scope support must set it."`
 	User     string   `json:"user,omitempty" doc:"Whom the link is for. The audit trail shows it."`
 }
 

@@ -1,31 +1,63 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
-const (
-	scopeAdmin   = "admin"
-	scopeRead    = "read"
-	scopePublish = "publish"
-)
+// scopeOf has the scope that opens each operation, by its id. An operation that is not listed needs admin.
+var scopeOf = map[string]control.Scope{
+	"publishEvent":  control.ScopePublish,
+	"publishEvents": control.ScopePublish,
 
-// requiredScope returns the scope that an operation needs. The admin scope allows every operation.
-func requiredScope(op *huma.Operation) string {
-	switch {
-	case isPublishing(op.Method, op.Path):
-		return scopePublish
-	case op.Method == http.MethodGet && !strings.HasSuffix(op.Path, "/secret") && !strings.HasPrefix(op.Path, keysPath):
-		return scopeRead
+	"findEvent":                 control.ScopeRead,
+	"getDeadLetter":             control.ScopeRead,
+	"getDelivery":               control.ScopeRead,
+	"getEndpoint":               control.ScopeRead,
+	"getRecovery":               control.ScopeRead,
+	"getRepair":                 control.ScopeRead,
+	"getStatus":                 control.ScopeRead,
+	"getVersionChanges":         control.ScopeRead,
+	"listAllEndpoints":          control.ScopeRead,
+	"listAudit":                 control.ScopeRead,
+	"listDeadLetters":           control.ScopeRead,
+	"listDeliveries":            control.ScopeRead,
+	"listEndpoints":             control.ScopeRead,
+	"listEventTypes":            control.ScopeRead,
+	"listPayloadVersions":       control.ScopeRead,
+	"listRepairs":               control.ScopeRead,
+	"listTenantEventTypes":      control.ScopeRead,
+	"listTenantPayloadVersions": control.ScopeRead,
+	"listTenants":               control.ScopeRead,
+	"listWaitingKeys":           control.ScopeRead,
+	"searchDeliveries":          control.ScopeRead,
+
+	// Package control keeps lifting a suspension, and links that are not read-only, for admin.
+	"cancelRecovery":   control.ScopeSupport,
+	"createPortalLink": control.ScopeSupport,
+	"enableEndpoint":   control.ScopeSupport,
+	"pauseEndpoint":    control.ScopeSupport,
+	"recoverEndpoint":  control.ScopeSupport,
+	"replayDelivery":   control.ScopeSupport,
+	"resumeEndpoint":   control.ScopeSupport,
+	"retryEndpoint":    control.ScopeSupport,
+	"testEndpoint":     control.ScopeSupport,
+}
+
+// requiredScope gives a notice route the scope of the tenant's route that it repeats.
+func requiredScope(op *huma.Operation) control.Scope {
+	id := op.OperationID
+	if isNoticeRoute(op) {
+		id = strings.Replace(id, "Notice", "", 1)
 	}
-	return scopeAdmin
+	return cmp.Or(scopeOf[id], control.ScopeAdmin)
 }
 
 // forbiddenReason says why the key may not run the operation for the tenant in the path, or returns "" if it may. An
@@ -33,9 +65,9 @@ func requiredScope(op *huma.Operation) string {
 func forbiddenReason(key controldb.APIKey, op *huma.Operation, tenant string) string {
 	scope := requiredScope(op)
 	switch {
-	case !slices.Contains(key.Scopes, scope) && !slices.Contains(key.Scopes, scopeAdmin):
+	case !control.Staff(key.ID, key.Name, key.Scopes).May(scope):
 		return "this key lacks the scope " + scope
-	case key.Tenant != "" && key.Tenant != tenant && scope != scopePublish:
+	case key.Tenant != "" && key.Tenant != tenant && scope != control.ScopePublish:
 		return "this key is only for the tenant " + key.Tenant
 	}
 	return ""

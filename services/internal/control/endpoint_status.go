@@ -12,6 +12,11 @@ import (
 // Enable switches an endpoint on, and sets its failure count to 0.
 func (es *Endpoints) Enable(ctx context.Context, tenant, id string) (*Endpoint, error) {
 	return es.setStatus(ctx, auditEntry(ctx, "endpoint.enable", tenant, id), func(current endpoint.DisabledState) (endpoint.DisabledState, error) {
+		if current.DisabledReason == endpoint.Suspended {
+			if err := requireAdmin(ctx, "this endpoint is suspended, and lifting that needs the scope admin"); err != nil {
+				return current, err
+			}
+		}
 		return current.Reenable(time.Now()), checkNotSuspended(ctx, current)
 	})
 }

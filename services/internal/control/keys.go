@@ -1,9 +1,9 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
@@ -24,9 +24,12 @@ const (
 	maxName  = 200
 )
 
+// RootKey describes the key in --api-key.
+var RootKey = controldb.APIKey{ID: "root", Name: "--api-key", Scopes: []Scope{ScopeAdmin}}
+
 // Create returns the stored key and its text, which cannot be retrieved later.
 func (k *Keys) Create(ctx context.Context, key controldb.APIKey) (controldb.APIKey, string, error) {
-	if err := cmp.Or(checkText("name", key.Name, maxName), checkOptionalTenant(key.Tenant)); err != nil {
+	if err := checkKey(key); err != nil {
 		return key, "", err
 	}
 	// The prefix lets secret scanners recognise a key.
@@ -39,6 +42,26 @@ func (k *Keys) Create(ctx context.Context, key controldb.APIKey) (controldb.APIK
 	return key, text, nil
 }
 
+func checkKey(key controldb.APIKey) error {
+	unknown := func(scope Scope) bool { return scope != ScopePublish && !slices.Contains(consoleScopes, scope) }
+	return allMistakes(
+		invalidIf(key.Name == "", "name", "give the key a name"),
+		checkText("name", key.Name, maxName),
+		invalidIf(len(key.Scopes) == 0 || slices.ContainsFunc(key.Scopes, unknown), "scopes", "choose at least one of read, support, admin and publish"),
+		checkOptionalTenant(key.Tenant),
+	)
+}
+
+// Get finds a key by its id.
+func (k *Keys) Get(ctx context.Context, id string) (controldb.APIKey, error) {
+	if !ids.Key.Valid(id) {
+		return controldb.APIKey{}, ErrNoKey
+	}
+	key, err := k.store.GetByID(ctx, id)
+	return key, orNotFound(err, ErrNoKey)
+}
+
+// Find finds a key by its text.
 func (k *Keys) Find(ctx context.Context, text string) (controldb.APIKey, error) {
 	key, err := k.store.Get(ctx, hashToken(text))
 	if err == nil && key.Tenant == notice.Tenant {

@@ -42,13 +42,20 @@ func (l *Links) Create(ctx context.Context, tenant string, request LinkRequest) 
 	if err := cmp.Or(checkTenant(tenant), checkText("user", request.User, maxName)); err != nil {
 		return controldb.PortalLink{}, "", err
 	}
+	if !request.ReadOnly {
+		if err := requireAdmin(ctx, "a link that is not read_only shows secrets, and so needs the scope admin"); err != nil {
+			return controldb.PortalLink{}, "", err
+		}
+	}
 	if request.TTL < time.Second || request.TTL > maxLinkTTL {
 		return controldb.PortalLink{}, "", invalidf("ttl", "must be from 1 second to 30 days")
 	}
 	now, token := time.Now().UTC().Truncate(time.Millisecond), tokenPrefix+rand.Text()
 	link := controldb.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.TTL)}
-	if creator := principalOf(ctx).ID; ids.Key.Valid(creator) {
-		link.KeyID = creator
+	if creator := principalOf(ctx); ids.Key.Valid(creator.ID) {
+		link.KeyID = creator.ID
+	} else if IsPerson(creator.ID) {
+		link.User = creator.Name
 	}
 	if err := l.store.Create(ctx, hashToken(token), link); err != nil {
 		return controldb.PortalLink{}, "", err

@@ -1,6 +1,9 @@
 package control
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // Scope says what an API key, or a person in the console, may do.
 type Scope = string
@@ -24,4 +27,12 @@ func (p Principal) May(scope Scope) bool {
 	return slices.ContainsFunc(p.Scopes, func(has Scope) bool {
 		return has == scope || has == ScopeAdmin || has == ScopeSupport && scope == ScopeRead
 	})
+}
+
+// requireAdmin is for the part of an operation that the support scope lacks. Partners and jobs have no scopes: their role decides.
+func requireAdmin(ctx context.Context, refusal ForbiddenError) error {
+	if p := principalOf(ctx); len(p.Scopes) > 0 && !p.May(ScopeAdmin) {
+		return refusal
+	}
+	return nil
 }

@@ -38,6 +38,10 @@ func (s *Keys) Get(ctx context.Context, hash []byte) (APIKey, error) {
 	return sqldb.QueryOne(storage.WithWorkload(ctx, storage.Authentication, ""), s.db.Reader, scanKey, selectKeys+`WHERE key_hash = $1`, hash)
 }
 
+func (s *Keys) GetByID(ctx context.Context, id string) (APIKey, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanKey, selectKeys+`WHERE id = $1`, id)
+}
+
 func (s *Keys) List(ctx context.Context, page storage.Page) (storage.List[APIKey], error) {
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanKey, selectKeys+`WHERE id < $1 ORDER BY id DESC LIMIT $2`, page.UpperBound(), page.FetchLimit())
 	return storage.CutPage(fetched, page, func(key APIKey) string { return key.ID }), err
