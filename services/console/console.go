@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/control/status"
+	"github.com/hookferry/hookferry/services/internal/platform/sso"
 	"github.com/hookferry/hookferry/services/internal/web"
 )
 
@@ -24,9 +25,11 @@ const (
 type Config struct {
 	Control *control.Operations
 	Status  *status.Reader
-	// Key is the root API key.
-	Key string
-	Log *slog.Logger
+	// URL is the origin at which browsers reach the console.
+	URL string
+	// IdentityProvider is nil if only keys sign in.
+	IdentityProvider *sso.Provider
+	Log              *slog.Logger
 }
 
 //go:embed templates assets
@@ -48,6 +51,15 @@ func routes() []route {
 	return slices.Concat(overviewRoutes, searchRoutes, eventRoutes, tenantRoutes, deadLetterRoutes, repairRoutes, keyRoutes, auditRoutes)
 }
 
+// Scopes has the scope that each route needs, by its pattern. Tests walk it, so that a new route cannot go unchecked.
+func Scopes() map[string]control.Scope {
+	scopes := map[string]control.Scope{}
+	for _, r := range routes() {
+		scopes[r.pattern] = r.scope
+	}
+	return scopes
+}
+
 // Handler serves the paths below Prefix.
 func Handler(config Config) http.Handler {
 	c := &console{config}
@@ -59,6 +71,7 @@ func Handler(config Config) http.Handler {
 	mux.Handle(site.AssetsPrefix, site.Assets(web.OwnBrand))
 	mux.Handle(Prefix, c.withSession(route{scope: control.ScopeRead, handle: func(*request) error { return control.NotFoundError("page") }}))
 	return web.Protect(mux, web.Protection{
+		Origin: c.URL,
 		Refuse: func(w http.ResponseWriter, r *http.Request, f web.Failure) { c.newRequest(w, r).showFailure(f) },
 	})
 }

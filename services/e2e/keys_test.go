@@ -16,7 +16,8 @@ func TestKeys(t *testing.T) {
 	t.Parallel()
 	runScenarios(t, start(t),
 		scopesHoldOnEveryRoute, aReadKeySeesNoTokenOfAURL, aBoundKeyReachesOnlyItsTenant,
-		aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho)
+		aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho,
+		supportLearnsNoCredential, supportLiftsNoSuspensionAndMakesNoWritableLink, eachActionOfSupportIsAudited)
 }
 
 type apiKey struct{ ID, Key string }
@@ -46,16 +47,6 @@ func allRoutes(t *testing.T, s *rig.System) (routes []string) {
 	}
 	require.Contains(t, routes, "POST /v1/tenants/{tenant}/deliveries/{id}/replay")
 	return routes
-}
-
-func scopesHoldOnEveryRoute(t *testing.T, s *rig.System, tenant *rig.Tenant) {
-	read, publish := newKey(t, s, `"scopes": ["read"]`), newKey(t, s, `"scopes": ["publish"]`)
-	for _, route := range allRoutes(t, s) {
-		readable := strings.HasPrefix(route, "GET ") && route != "GET /v1/keys" && !strings.HasSuffix(route, "/secret")
-		filled := strings.ReplaceAll(route, "{tenant}", tenant.Name)
-		assert.Equal(t, !readable, read.call(t, s, filled, "").Status == http.StatusForbidden, "read: %s", route)
-		assert.Equal(t, !strings.HasPrefix(route, "POST /v1/events"), publish.call(t, s, filled, "").Status == http.StatusForbidden, "publish: %s", route)
-	}
 }
 
 func aReadKeySeesNoTokenOfAURL(t *testing.T, s *rig.System, tenant *rig.Tenant) {

@@ -92,7 +92,13 @@ func (c *devCommand) printBanner(ctx context.Context, n *node) error {
 	if c.APIKey != "" {
 		shownKey = ""
 	}
+	operations := n.control(nil)
+	consoleLink, err := operations.Sessions.NewLink(ctx)
+	if err != nil {
+		return fmt.Errorf("make a link to the console: %w", err)
+	}
 	fmt.Printf("\nHookferry %s is running, with its data in %s. Stop it with Ctrl-C.\n\n", version, c.DataDir)
+	fmt.Printf("  Console  %s\n", consoleLink)
 	fmt.Printf("  API      %s  (described at /openapi.json)\n", n.apiURL)
 	fmt.Printf("  API key  %s\n", cmp.Or(shownKey, "the one that you gave"))
 	fmt.Printf("  Kafka    %s, topic %s\n\n", n.brokers[0], n.kafka.Prefix.Events())
@@ -100,6 +106,6 @@ func (c *devCommand) printBanner(ctx context.Context, n *node) error {
 		return nil
 	}
 	return demo.Run(ctx, demo.Config{
-		Control: n.control(nil), Kafka: n.kafka, Program: os.Args[0], APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
+		Control: operations, Kafka: n.kafka, Program: os.Args[0], APIURL: n.apiURL, APIKey: cmp.Or(shownKey, "$HOOKFERRY_API_KEY"), Out: os.Stdout, Log: n.log,
 	})
 }

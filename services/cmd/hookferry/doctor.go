@@ -35,6 +35,7 @@ func (c *doctorCommand) Run(ctx context.Context) error {
 		Kafka: n.cluster(n.layout, slog.New(slog.DiscardHandler)), Auth: n.auth, Redis: n.redis, Store: n.store, Vault: n.vault,
 		APIKey: n.APIKey, EncryptionKey: n.EncryptionKey, CreatesTopics: c.CreateTopics, Migrates: c.Migrate,
 		Registry: n.registry(), UsesLog: n.usesLog(), MissingFlags: c.missingFlags(n), Timeout: c.Timeout, PayloadVersions: n.file.Versions.Names(),
+		IdentityProvider: n.signIn.Provider,
 	})
 	if c.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string]doctor.Report{"findings": report})

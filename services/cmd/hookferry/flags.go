@@ -18,7 +18,7 @@ import (
 
 // sharedFlags are those of both dev and serve.
 type sharedFlags struct {
-	Listen        string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API and the portal."`
+	Listen        string `default:"${host}:8080" placeholder:"${host}:8080" help:"Address of the API, the console and the portal."`
 	OpsListen     string `default:"${host}:9090" placeholder:"${host}:9090" help:"Address of /healthz, /readyz and /metrics."`
 	layoutFlags   `embed:""`
 	DrainTimeout  time.Duration   `default:"10s" help:"How long requests in flight may take to finish after a stop or a rebalance."`
@@ -30,6 +30,7 @@ type sharedFlags struct {
 	keyFlags `embed:"" group:"Keys"`
 	Egress   egressFlags  `embed:"" group:"Reaching endpoints"`
 	Portal   portalFlags  `embed:"" group:"Portal"`
+	SignIn   signInFlags  `embed:"" group:"Signing in to the console"`
 	Limits   limitFlags   `embed:"" group:"Limits"`
 	Tracing  tracingFlags `embed:"" group:"Tracing"`
 	Mail     mailFlags    `embed:"" group:"Mail to partners"`

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hookferry/hookferry/services/internal/config"
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/ingest/registry"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
@@ -53,6 +54,7 @@ type node struct {
 	vault  *vault.Vault
 	guard  *egress.Guard
 	portal portal.Config
+	signIn control.SignInSettings
 
 	// run sets these.
 	kafka          *kafka.Writer
@@ -101,6 +103,11 @@ func (n *node) configure() (err error) {
 	if n.portal, err = n.Portal.config(); err != nil {
 		return err
 	}
+	if n.runs(apiService) {
+		if n.signIn, err = n.SignIn.settings(n.APIKey, n.embedded); err != nil {
+			return err
+		}
+	}
 	if n.sends() && n.EncryptionKey != "" {
 		if n.vault, err = vault.New(n.EncryptionKey, strings.FieldsFunc(n.OtherEncryptionKeys, isSeparator)...); err != nil {
 			return fmt.Errorf("--encryption-key: %w", err)
@@ -143,6 +150,7 @@ func (n *node) run(ctx context.Context, extras ...task) error {
 		}
 		defer n.apiListener.Close()
 		n.apiURL = urlOf(n.apiListener)
+		n.signIn.ConsoleURL = cmp.Or(n.signIn.ConsoleURL, n.apiURL)
 	}
 	if n.runs(apiService) && n.Portal.PortalListen != "" {
 		if n.portalListener, err = listen(ctx, "portal-listen", n.Portal.PortalListen); err != nil {

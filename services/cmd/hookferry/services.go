@@ -92,7 +92,7 @@ func (n *node) runAPI(ctx context.Context, endpoints *endpointcache.Cache) error
 	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
-	mux.Handle(console.Prefix, console.Handler(console.Config{Control: operations, Status: statusReader, Key: n.APIKey, Log: n.log}))
+	mux.Handle(console.Prefix, console.Handler(console.Config{Control: operations, Status: statusReader, URL: n.signIn.ConsoleURL, IdentityProvider: n.signIn.Provider, Log: n.log}))
 	routes := api.Handler(api.Config{Control: operations, Status: statusReader, Tracer: n.tracer, Key: n.APIKey, Version: version, Log: n.log})
 	mux.Handle("/", routes)
 
@@ -155,7 +155,7 @@ func (n *node) control(endpoints *endpointcache.Cache) *control.Operations {
 		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.outbound,
 		MaxEndpoints: n.Limits.MaxEndpoints, DefaultConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime, EndpointKinds: n.EndpointKinds,
 		Catalog: n.file.EventTypes, Versions: n.file.Versions, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
-		EndpointCache: endpoints,
+		EndpointCache: endpoints, SignIn: n.signIn,
 	})
 }
 

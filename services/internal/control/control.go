@@ -67,6 +67,7 @@ type Config struct {
 	MaxReadTime time.Duration
 	// PublicURL is where browsers reach the portal.
 	PublicURL string
+	SignIn    SignInSettings
 	Log       *slog.Logger
 }
 

@@ -1,0 +1,113 @@
+package e2e_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+	"github.com/hookferry/hookferry/services/internal/platform/sso/ssotest"
+)
+
+func TestConsoleAccess(t *testing.T) {
+	t.Parallel()
+	provider := ssotest.Start(t, accounts)
+	// A provider that is down stops neither the start nor anything below.
+	provider.Down.Store(true)
+	s := start(t, append(singleSignOnFlags(t, provider), "--portal-listen=127.0.0.1:0")...)
+	runScenarios(t, s,
+		scopesHoldOnEveryConsoleRoute, noConsoleRouteWorksWithoutASession, anotherSiteCannotPostToTheConsole, theConsoleIsNotOnThePortalsAddress,
+		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole)
+	t.Run("single sign-on", func(t *testing.T) { testSingleSignOn(t, s, provider) })
+	t.Run("database outage", func(t *testing.T) { sessionsInUseOutlastAnOutage(t, s) })
+	t.Run("restarts", func(t *testing.T) { aSessionEndsWithTheSettingThatAdmittedIt(t, s, provider) })
+}
+
+func signedIn(v rig.Visitor) bool { return v.Do("GET /audit", "").Status == http.StatusOK }
+
+func postKey(t *testing.T, s *rig.System, key, next string) rig.Response {
+	t.Helper()
+	return rig.NewVisitor(t, s.ConsoleURL()).Do("POST /sign-in", url.Values{"key": {key}, "next": {next}}.Encode())
+}
+
+func aKeyThatCannotSignInIsToldWhy(t *testing.T, s *rig.System, tenant *rig.Tenant) {
+	bound := newKey(t, s, fmt.Sprintf(`"scopes": ["admin"], "tenant": %q`, tenant.Name))
+	for _, refused := range [][2]string{
+		{" ", "Enter an API key"},
+		{"hfk_UNKNOWN", "not a valid API key"},
+		{s.OpenConsole(t, rig.APIKey).Cookie.Value, "not a valid API key"},
+		{"hfc_UNKNOWN", "link has expired"},
+		{keyWith(t, s, "publish").Key, "can only publish"},
+		{bound.Key, "only for the tenant " + tenant.Name},
+	} {
+		answer := postKey(t, s, refused[0], "")
+		assert.Equal(t, http.StatusUnauthorized, answer.Status, refused[1])
+		assert.Contains(t, answer.Body, refused[1])
+		assert.Empty(t, answer.Header.Get("Set-Cookie"))
+		assert.NotContains(t, answer.Body+s.Output(), bound.Key)
+	}
+}
+
+func aSessionEndsAtSignOutOrWithItsKey(t *testing.T, s *rig.System, _ *rig.Tenant) {
+	key := newKey(t, s, `"scopes": ["publish", "read", "support"]`)
+	first, second := s.OpenConsole(t, " "+key.Key+"\n"), s.OpenConsole(t, key.Key)
+	assert.Contains(t, first.Page("/audit"), `id="scope">support<`)
+	assert.Regexp(t, `^hookferry_console=hfs_\w+; Path=/console/; Max-Age=43\d{3}; HttpOnly; Secure; SameSite=Lax$`, first.Cookie.Raw)
+	assert.Equal(t, http.StatusUnauthorized, s.CallWithKey(t, first.Cookie.Value, "GET /v1/audit", "").Status)
+
+	assert.Contains(t, first.Do("POST /sign-out", "").Header.Get("Set-Cookie"), "Max-Age=0")
+	assert.False(t, signedIn(first))
+	assert.True(t, signedIn(second))
+	s.Call(t, "DELETE /v1/keys/"+key.ID, "")
+	assert.False(t, signedIn(second))
+}
+
+func aSignInReturnsOnlyToTheConsole(t *testing.T, s *rig.System, _ *rig.Tenant) {
+	const page = "/console/search?q=a%26b//c"
+	assert.Equal(t, page, postKey(t, s, rig.APIKey, page).Header.Get("Location"))
+	for _, next := range []string{
+		"", "https://elsewhere.example.com/console/", "//elsewhere.example.com/console/", `/console/../\elsewhere.example.com`, `/console/..\..\elsewhere`,
+		"/console/..//elsewhere.example.com", "/console/%2e%2e/portal/", "/portal/acme/", "/console/\r\nSet-Cookie: a=b", "/console/oidc/start",
+	} {
+		assert.Equal(t, "/console/", postKey(t, s, rig.APIKey, next).Header.Get("Location"), next)
+	}
+}
+
+func sessionsInUseOutlastAnOutage(t *testing.T, s *rig.System) {
+	inUse, idle := s.OpenConsole(t, rig.APIKey), s.OpenConsole(t, rig.APIKey)
+	require.True(t, signedIn(inUse))
+	restore := s.HideTable(t, "console_sessions")
+	assert.True(t, signedIn(inUse))
+	for _, answer := range []rig.Response{idle.Do("GET /audit", ""), postKey(t, s, rig.APIKey, "")} {
+		assert.Equal(t, http.StatusServiceUnavailable, answer.Status)
+		assert.Contains(t, answer.Body, "The database does not answer")
+	}
+	assert.Contains(t, inUse.Do("POST /sign-out", "").Header.Get("Set-Cookie"), "Max-Age=0")
+	assert.False(t, signedIn(inUse))
+	restore()
+	assert.True(t, signedIn(idle))
+}
+
+func aSessionEndsWithTheSettingThatAdmittedIt(t *testing.T, s *rig.System, provider *ssotest.Provider) {
+	key := keyWith(t, s, "read").Key
+	root, stored, person := s.OpenConsole(t, rig.APIKey), s.OpenConsole(t, key), signInAs(t, s, provider, "helper")
+	restart := func(flags ...string) (stillSignedIn [3]bool) {
+		s.Stop()
+		s.Flags = append(s.Flags, flags...)
+		s.StartAgain()
+		for i, visitor := range []rig.Visitor{root, stored, person} {
+			stillSignedIn[i] = signedIn(rig.NewVisitor(t, s.ConsoleURL()).With(visitor.Cookie))
+		}
+		return stillSignedIn
+	}
+	assert.Equal(t, [3]bool{true, true, false}, restart("--oidc-read-groups=another"))
+	person = signInAs(t, s, provider, "helper")
+	assert.Equal(t, [3]bool{false, true, true}, restart("--api-key=another-root-key", "--session-lifetime=1s"))
+
+	brief := s.OpenConsole(t, key)
+	rig.Until(t, "the session to expire", func() (bool, bool) { return false, !signedIn(brief) })
+}
