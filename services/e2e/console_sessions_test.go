@@ -23,6 +23,9 @@ func TestConsoleAccess(t *testing.T) {
 		scopesHoldOnEveryConsoleRoute, noConsoleRouteWorksWithoutASession, anotherSiteCannotPostToTheConsole, theConsoleIsNotOnThePortalsAddress,
 		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole)
 	t.Run("single sign-on", func(t *testing.T) { testSingleSignOn(t, s, provider) })
+	if s.Flag("--database-url") != "" {
+		t.Run("replicas", func(t *testing.T) { replicasShareSessions(t, s, provider) })
+	}
 	t.Run("database outage", func(t *testing.T) { sessionsInUseOutlastAnOutage(t, s) })
 	t.Run("restarts", func(t *testing.T) { aSessionEndsWithTheSettingThatAdmittedIt(t, s, provider) })
 }
@@ -75,6 +78,19 @@ func aSignInReturnsOnlyToTheConsole(t *testing.T, s *rig.System, _ *rig.Tenant) 
 	} {
 		assert.Equal(t, "/console/", postKey(t, s, rig.APIKey, next).Header.Get("Location"), next)
 	}
+}
+
+func replicasShareSessions(t *testing.T, s *rig.System, provider *ssotest.Provider) {
+	replica := s.AddReplica("api")
+	defer replica.Stop()
+	atReplica := rig.NewVisitor(t, replica.API+"/console")
+	browser, callback := visitProvider(t, s, provider, "helper")
+	assert.Equal(t, http.StatusSeeOther, atReplica.With(browser.Cookie).Do(callback, "").Status)
+
+	visitor := s.OpenConsole(t, rig.APIKey)
+	assert.True(t, signedIn(atReplica.With(visitor.Cookie)))
+	visitor.Do("POST /sign-out", "")
+	assert.False(t, signedIn(atReplica.With(visitor.Cookie)))
 }
 
 func sessionsInUseOutlastAnOutage(t *testing.T, s *rig.System) {

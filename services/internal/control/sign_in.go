@@ -103,5 +103,5 @@ func (s *Sessions) SignInPerson(ctx context.Context, person sso.Person) (Session
 	if len(person.Groups) > 0 {
 		sent = fmt.Sprintf("these groups: %.1000s", strings.Join(person.Groups, ", "))
 	}
-	return Session{}, ForbiddenError(fmt.Sprintf("ask an admin for access, because none of the groups of %s has any. The identity provider sent %s", person.Name, sent))
+	return Session{}, ForbiddenError(fmt.Sprintf("the account %s is in no group that may use the console, so ask an admin for access. The identity provider sent %s", person.Name, sent))
 }
