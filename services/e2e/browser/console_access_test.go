@@ -67,7 +67,8 @@ func TestSigningInKeysAndTheAuditTrail(t *testing.T) {
 	b.follow("#filter")
 	assert.Regexp(t, `(?s)Created an API key.*Signed in`, b.text("#entries"))
 	assert.Equal(t, 2, b.count("#entries tbody tr"))
-	b.visit("console-audit-no-match", console+"/audit?tenant=globex&actor_id=root", "No entries match")
+	b.visit("console-audit-no-match", console+"/audit?tenant=globex", "No entries match")
+	b.visit("console-audit-actor", console+"/audit?actor_id=root", "Only what root did")
 
 	b.follow("#sign-out")
 	b.awaitText("#notice", "You have signed out")

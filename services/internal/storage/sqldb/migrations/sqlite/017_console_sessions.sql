@@ -13,3 +13,4 @@ CREATE TABLE console_sessions (
 
 CREATE INDEX audit_by_actor_id ON audit (actor_id, id);
 CREATE INDEX audit_by_actor_name ON audit (actor_name, id);
+CREATE INDEX audit_by_tenant_and_name ON audit (tenant, actor_name, id);
