@@ -70,7 +70,12 @@ func (r auditRow) ActorKind() string {
 
 // ShowsTarget is false if the target is only the actor or the tenant again.
 func (r auditRow) ShowsTarget() bool {
-	return !strings.HasPrefix(r.Action, "console.") && (r.Target != r.Tenant || r.Action == "payload.remove")
+	return !strings.HasPrefix(r.Action, "console.") && (r.Target != r.Tenant || r.targetsEvent())
+}
+
+// targetsEvent is true if the target is an event's id, which a producer chose and which may look like any other.
+func (r auditRow) targetsEvent() bool {
+	return r.Action == "payload.remove" || r.Action == "event.copy"
 }
 
 func (r auditRow) ForNotices() bool { return r.Tenant == notice.Tenant }
@@ -78,13 +83,15 @@ func (r auditRow) ForNotices() bool { return r.Tenant == notice.Tenant }
 // TargetHref leads to the target's page. A key and a link have none, so theirs leads to what they did.
 func (r auditRow) TargetHref() string {
 	switch {
-	case r.Action == "payload.remove":
+	case r.targetsEvent():
 		return base + "/search?q=" + url.QueryEscape(r.Target)
+	case strings.HasPrefix(r.Action, "dead_letter."):
+		return base + "/dead-letters/" + r.Target
 	case ids.Key.Valid(r.Target), ids.Link.Valid(r.Target):
 		return base + "/audit?actor_id=" + r.Target
 	case ids.Repair.Valid(r.Target):
 		return base + "/repairs/" + r.Target
-	case r.ForNotices(), r.Action == "endpoint.delete":
+	case r.Action == "endpoint.delete":
 		return ""
 	case ids.Endpoint.Valid(r.Target):
 		return base + "/tenants/" + r.Tenant + "/endpoints/" + r.Target

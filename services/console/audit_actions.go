@@ -5,6 +5,9 @@ var auditActions = map[string]string{
 	"console.sign_in":  "Signed in",
 	"console.sign_out": "Signed out",
 
+	"dead_letter.correct":   "Published a corrected dead letter",
+	"dead_letter.republish": "Published a dead letter again",
+
 	"delivery.give_up": "Gave up a delivery",
 	"delivery.replay":  "Replayed a delivery",
 	"delivery.retry":   "Tried a delivery early",
@@ -27,6 +30,10 @@ var auditActions = map[string]string{
 	"endpoint.suspend":           "Suspended an endpoint",
 	"endpoint.test":              "Sent a test",
 	"endpoint.update":            "Changed an endpoint",
+
+	"event.copy":        "Copied an event to this tenant",
+	"event.send":        "Sent an event to an endpoint that had not got it",
+	"event.send_hidden": "Sent an event of a hidden type",
 
 	"key.create": "Created an API key",
 	"key.revoke": "Revoked an API key",

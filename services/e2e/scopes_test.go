@@ -22,6 +22,7 @@ var routesByScope = map[string]string{
 		GET /v1/dead-letters/{id}
 		GET /v1/deliveries
 		GET /v1/endpoints
+		GET /v1/endpoints/{id}
 		GET /v1/event-types
 		GET /v1/events
 		GET /v1/payload-versions
@@ -33,6 +34,7 @@ var routesByScope = map[string]string{
 		GET N/deliveries/{id}
 		GET N/endpoints
 		GET N/endpoints/{id}
+		GET N/endpoints/{id}/missed
 		GET N/endpoints/{id}/waiting-keys
 		GET N/recoveries/{id}
 		GET T/endpoints/{id}/version-changes
