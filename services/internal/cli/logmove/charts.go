@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 const (
@@ -24,7 +26,8 @@ func (m Mover) copyCharts(ctx context.Context) error {
 	}
 	m.say("Copying the history of the charts.")
 	from, _ := m.Store.Engines()
-	for chunk := range slices.Chunk(endpointIDs, endpointsPerQuery) {
+	chunks := append(slices.Collect(slices.Chunk(endpointIDs, endpointsPerQuery)), []string{deliverylog.AllEndpoints})
+	for _, chunk := range chunks {
 		err := m.retry(ctx, "copy the charts", func(ctx context.Context) error {
 			now := time.Now()
 			rollups, err := from.Rollups(ctx, chunk, time.Hour, now.Add(-chartHistory), now)

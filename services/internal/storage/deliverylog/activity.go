@@ -48,6 +48,10 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
+// AllEndpoints stands for every endpoint together, deleted ones too. Its rollups have only Totals, and may lack what was projected
+// since Optimize last ran.
+const AllEndpoints = "*"
+
 // Rollup is one endpoint's activity in one minute or hour.
 type Rollup struct {
 	EndpointID string

@@ -70,7 +70,11 @@ type Reader interface {
 	// NextTenant returns the next tenant, by name, that has deliveries.
 	NextTenant(ctx context.Context, after string) (string, error)
 	// Rollups returns the endpoints' rollups that start from since up to until. span is a minute or an hour.
+	// endpointIDs may instead be AllEndpoints alone.
 	Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) ([]Rollup, error)
+	// EndpointsWithExpressionErrors lists up to limit endpoints that have a FilterErrorID in the hour of since, or later. It reads every
+	// endpoint's rollups of those hours, so keep its result for a while. It may lack what was projected since Optimize last ran.
+	EndpointsWithExpressionErrors(ctx context.Context, since time.Time, limit int) ([]string, error)
 }
 
 // Writer changes the log. Every method is safe to repeat, and to call from several processes at once.
@@ -93,6 +97,6 @@ type Writer interface {
 	ExpirePayloads(ctx context.Context, now time.Time, keep PayloadRetention) error
 	// Prune makes EventTypes and NextTenant forget what has expired. It may be slow.
 	Prune(ctx context.Context) error
-	// Optimize builds the indexes that the data has come to need. It may be slow.
+	// Optimize builds the indexes and the totals that the data has come to need. It may be slow.
 	Optimize(ctx context.Context) error
 }

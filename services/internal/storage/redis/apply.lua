@@ -4,6 +4,7 @@
 -- "epoch failures failing_since held_until disabled_at disabled_reason".
 -- If those failures began a grace period, the field "<id>:grace" is "failing_since grace_since".
 -- KEYS[1 + n] is the key of the nth change's attempt, which claim.lua also uses.
+-- The last key is the index of failing endpoints: a hash of the time of each one's latest failure.
 -- ARGV[1] is the TTL of those keys, in seconds; then come eleven values for each change.
 
 local COUNTS, COUNTS_BELOW_THRESHOLD = 0, 1
@@ -21,8 +22,9 @@ local function is_new(attempt_key)
   return true
 end
 
+local failing_key = KEYS[#KEYS]
 local replies = {}
-for n = 1, #KEYS - 1 do
+for n = 1, #KEYS - 2 do
   local at = 1 + (n - 1) * 11
   local endpoint, kind, disable = ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
   local change_epoch, now, hold = tonumber(ARGV[at + 4]), tonumber(ARGV[at + 5]), tonumber(ARGV[at + 6])
@@ -73,6 +75,11 @@ for n = 1, #KEYS - 1 do
     end
     entry = string.format('%d %d %d %d %d %s', epoch, failures, since, held, disabled_at, reason)
     redis.call('HSET', KEYS[1], endpoint, entry)
+    if failures == 0 or reason ~= '' then
+      redis.call('HDEL', failing_key, endpoint)
+    elseif kind == 'failed' then
+      redis.call('HSET', failing_key, endpoint, ARGV[at + 5])
+    end
 
     if failures > 0 and grace_since > 0 then
       grace = string.format('%d %d', since, latest_grace_since)

@@ -106,7 +106,7 @@ func (c Change) appendArguments(arguments []any) []any {
 func (s *Store) Read(ctx context.Context, endpointIDs ...string) ([]health.State, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	entries, err := s.readFields(ctx, endpointIDs)
+	entries, err := s.readFields(ctx, s.healthKey, endpointIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -121,17 +121,17 @@ func (s *Store) Read(ctx context.Context, endpointIDs ...string) ([]health.State
 			failing, graceFields = append(failing, &states[i]), append(graceFields, endpointIDs[i]+graceSuffix)
 		}
 	}
-	graces, err := s.readFields(ctx, graceFields)
+	graces, err := s.readFields(ctx, s.healthKey, graceFields)
 	for i, grace := range graces {
 		parseGrace(failing[i], grace)
 	}
 	return states, err
 }
 
-func (s *Store) readFields(ctx context.Context, fields []string) ([]string, error) {
+func (s *Store) readFields(ctx context.Context, key string, fields []string) ([]string, error) {
 	texts := make([]string, 0, len(fields))
 	for chunk := range slices.Chunk(fields, maxListLength) {
-		values, err := s.client.HMGet(ctx, s.healthKey, chunk...).Result()
+		values, err := s.client.HMGet(ctx, key, chunk...).Result()
 		if err != nil {
 			return nil, fmt.Errorf("read endpoint health from Redis: %w", err)
 		}
@@ -151,7 +151,7 @@ func (s *Store) Apply(ctx context.Context, changes ...Change) ([]health.State, e
 	for _, change := range changes {
 		keys, arguments = append(keys, s.attemptKey(change.failure.Attempt)), change.appendArguments(arguments)
 	}
-	replies, err := applyScript.Run(ctx, s.client, keys, arguments...).StringSlice()
+	replies, err := applyScript.Run(ctx, s.client, append(keys, s.failingKey()), arguments...).StringSlice()
 	if err != nil {
 		return nil, fmt.Errorf("write endpoint health to Redis: %w", err)
 	}
@@ -169,7 +169,10 @@ func (s *Store) Apply(ctx context.Context, changes ...Change) ([]health.State, e
 func (s *Store) Forget(ctx context.Context, endpointID string) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return s.client.HDel(ctx, s.healthKey, endpointID, endpointID+graceSuffix).Err()
+	if err := s.client.HDel(ctx, s.healthKey, endpointID, endpointID+graceSuffix).Err(); err != nil {
+		return err
+	}
+	return s.client.HDel(ctx, s.failingKey(), endpointID).Err()
 }
 
 // Snapshot is every endpoint's entry, as Redis holds it.
@@ -185,7 +188,10 @@ func (s *Store) Restore(ctx context.Context, snapshot Snapshot) error {
 	if len(snapshot) == 0 {
 		return nil
 	}
-	return s.client.HSet(ctx, s.healthKey, map[string]string(snapshot)).Err()
+	if err := s.client.HSet(ctx, s.healthKey, map[string]string(snapshot)).Err(); err != nil {
+		return err
+	}
+	return s.indexFailing(ctx, snapshot)
 }
 
 // parseGrace reads the grace field that apply.lua keeps beside an entry. It ignores a field that belongs to an

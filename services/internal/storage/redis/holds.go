@@ -34,13 +34,16 @@ type Holds struct {
 	Unreachable int `json:"unreachable"`
 	// Internal counts the endpoints whose deliveries wait for any other fault on our side to end.
 	Internal int `json:"internal"`
+	// ShortOfSlots counts the endpoints whose deliveries wait only because their sender has no free slot.
+	ShortOfSlots int `json:"short_of_slots"`
 	// Causes is empty unless there is an outage.
 	Causes []OutageCause `json:"causes"`
 }
 
 // Equal reports whether both have the same counts and causes.
 func (h Holds) Equal(other Holds) bool {
-	return h.Failing == other.Failing && h.Unreachable == other.Unreachable && h.Internal == other.Internal && slices.Equal(h.Causes, other.Causes)
+	return h.Failing == other.Failing && h.Unreachable == other.Unreachable && h.Internal == other.Internal &&
+		h.ShortOfSlots == other.ShortOfSlots && slices.Equal(h.Causes, other.Causes)
 }
 
 type holdsReport struct {
@@ -77,6 +80,7 @@ func (s *Store) Holds(ctx context.Context) (sum Holds, err error) {
 		sum.Failing += report.Failing
 		sum.Unreachable += report.Unreachable
 		sum.Internal += report.Internal
+		sum.ShortOfSlots += report.ShortOfSlots
 		sum.Causes = append(sum.Causes, report.Causes...)
 	}
 	slices.Sort(sum.Causes)
@@ -107,18 +111,20 @@ func (s *Store) Unreachable(ctx context.Context, endpointIDs ...string) (map[str
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	keys := make([]string, len(endpointIDs))
-	for i, id := range endpointIDs {
-		keys[i] = s.unreachableKey(id)
-	}
-	marks, err := s.client.MGet(ctx, keys...).Result()
-	if err != nil {
-		return nil, fmt.Errorf("read from Redis which endpoints are out of reach: %w", err)
-	}
 	unreachable := map[string]health.WaitReason{}
-	for i, mark := range marks {
-		if reason, ok := mark.(string); ok {
-			unreachable[endpointIDs[i]] = health.WaitReason(reason)
+	for chunk := range slices.Chunk(endpointIDs, maxListLength) {
+		keys := make([]string, len(chunk))
+		for i, id := range chunk {
+			keys[i] = s.unreachableKey(id)
+		}
+		marks, err := s.client.MGet(ctx, keys...).Result()
+		if err != nil {
+			return nil, fmt.Errorf("read from Redis which endpoints are out of reach: %w", err)
+		}
+		for i, mark := range marks {
+			if reason, ok := mark.(string); ok {
+				unreachable[chunk[i]] = health.WaitReason(reason)
+			}
 		}
 	}
 	return unreachable, nil

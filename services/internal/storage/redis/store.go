@@ -1,6 +1,7 @@
 // Package redis holds the short-lived state that replicas share. Each kind has its own file:
 //
 //   - health.go: each endpoint's failure count and disabled state. Senders use it through the Tracker cache.
+//   - failing.go: which endpoints are failing, so that a list of them needs no scan.
 //   - claims.go: which Kafka record makes an attempt, so that a duplicate does not start a second chain of retries.
 //   - replays.go: who is replaying a delivery, until the log shows that.
 //   - receipts.go: the Idempotency-Keys of published requests.

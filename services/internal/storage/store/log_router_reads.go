@@ -103,3 +103,9 @@ func (r *logRouter) Rollups(ctx context.Context, endpointIDs []string, span time
 		return log.Rollups(ctx, endpointIDs, span, since, until)
 	})
 }
+
+func (r *logRouter) EndpointsWithExpressionErrors(ctx context.Context, since time.Time, limit int) ([]string, error) {
+	return route(ctx, r, func(log deliverylog.Reader) ([]string, error) {
+		return log.EndpointsWithExpressionErrors(ctx, since, limit)
+	})
+}

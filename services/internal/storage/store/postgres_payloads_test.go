@@ -166,7 +166,7 @@ func TestALargeBatchSurvivesAKeyThatAnotherWriterAddsMeanwhile(t *testing.T) {
 	writer(`COMMIT`)
 	require.NoError(t, projecting.Wait())
 	assert.Equal(t, []string{"2201 1100"}, query(`SELECT count(*) || ' ' || count(first_attempt) FROM deliveries`))
-	assert.Equal(t, []string{"1100"}, query(`SELECT sum(delivered)::text FROM rollups WHERE span_ms = 3600000`))
+	assert.Equal(t, []string{"1100"}, query(`SELECT sum(delivered)::text FROM rollups WHERE span_ms = 3600000 AND endpoint_id NOT LIKE '*%'`))
 }
 
 // awaitQuery waits until another connection to the database meets a condition on pg_stat_activity.

@@ -86,6 +86,9 @@ func (l *Log) foldTallies(ctx context.Context) error {
 	if err := l.db.Exec(ctx, "INSERT INTO rollups "+tallied(run.writtenSinceLast()), nil); err != nil {
 		return fmt.Errorf("sum up attempts: %w", err)
 	}
+	if err := l.foldTotals(ctx, run); err != nil {
+		return err
+	}
 	return l.finish(ctx, run)
 }
 

@@ -161,6 +161,7 @@ func (p *projection) write(insert sqldb.Inserter) error {
 	if err != nil {
 		return err
 	}
+	counts.addTotals()
 	return insert(counts.insertion())
 }
 

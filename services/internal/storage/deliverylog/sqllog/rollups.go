@@ -94,6 +94,9 @@ func (l *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Durat
 	if len(endpointIDs) == 0 || len(starts) == 0 {
 		return nil, nil
 	}
+	if endpointIDs[0] == deliverylog.AllEndpoints {
+		return l.totals(ctx, span, starts)
+	}
 	var args sqldb.Arguments
 	// Rows from before the columns for the latest times have only the start of their period.
 	query := fmt.Sprintf(`SELECT endpoint_id, start_at, delivered, failed, duration_ms, max_duration_ms,
@@ -108,6 +111,13 @@ func scanRollup(rows *sql.Rows) (r deliverylog.Rollup, err error) {
 		sqldb.Millis(&r.DeliveredAt), sqldb.Millis(&r.FailedAt), &r.FilterErrorID)
 	r.Duration, r.MaxDuration = r.Duration*time.Millisecond, r.MaxDuration*time.Millisecond
 	return r, err
+}
+
+func (l *Log) EndpointsWithExpressionErrors(ctx context.Context, since time.Time, limit int) ([]string, error) {
+	// An index on filter_error_id would keep PostgreSQL from updating the rows in place.
+	return sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string],
+		`SELECT DISTINCT endpoint_id FROM rollups WHERE span_ms = $1 AND start_at >= $2 AND filter_error_id <> '' LIMIT $3`,
+		time.Hour.Milliseconds(), since.Truncate(time.Hour).UnixMilli(), limit)
 }
 
 func (l *Log) expireRollups(ctx context.Context, now time.Time) error {

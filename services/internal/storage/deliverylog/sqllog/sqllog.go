@@ -18,6 +18,8 @@ type Log struct {
 	db      *sqldb.DB
 	dialect dialect
 	format  atomic.Pointer[format]
+	// hasAllTotals is set once backfillTotals has nothing left to do.
+	hasAllTotals atomic.Bool
 }
 
 // New returns the log in db. It runs no query.

@@ -26,7 +26,7 @@ var wideFilterIndexes = map[string]index{
 	"event_type":  {"deliveries_by_type", "tenant, event_type, status, replayed, id"},
 }
 
-// Optimize builds the wideFilterIndexes that some tenant needs. Sending goes on meanwhile.
+// Optimize builds the wideFilterIndexes that some tenant needs, and the totals that an earlier release did not keep. Sending goes on meanwhile.
 func (l *Log) Optimize(ctx context.Context) error {
 	for column, index := range wideFilterIndexes {
 		wide, err := sqldb.QueryAll(ctx, l.db.Reader, sqldb.ScanValue[string],
@@ -38,7 +38,7 @@ func (l *Log) Optimize(ctx context.Context) error {
 			return fmt.Errorf("build %s: %w", index.name, err)
 		}
 	}
-	return nil
+	return l.backfillTotals(ctx)
 }
 
 // searchPlan is how a search by endpoint or by type finds its rows.
