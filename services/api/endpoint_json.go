@@ -55,7 +55,7 @@ type Backlog struct {
 	_      struct{}  `nullable:"true"`
 	Count  int64     `json:"count"`
 	Since  time.Time `json:"since" doc:"When the first in line began to wait."`
-	Reason string    `json:"reason" enum:"paused,retry_after,network_outage,internal_error,endpoint_failing,rate_limit,max_concurrency,endpoint_disabled,ordering,awaiting_pull"`
+	Reason string    `json:"reason" enum:"paused,retry_after,network_outage,internal_error,endpoint_failing,rate_limit,max_concurrency,endpoint_disabled,ordering,awaiting_pull,short_of_slots"`
 }
 
 // CreatedEndpoint is the response to a create. No other response includes the secret with the endpoint.

@@ -115,6 +115,8 @@ func (e endpointView) WaitExplanation() string {
 		return "Your endpoint asked us to hold off, with Retry-After."
 	case health.WaitOutage, health.WaitInternal:
 		return "We cannot reach the endpoint because of a problem on our side. Nothing counts against it, and sending resumes by itself."
+	case health.WaitSlots:
+		return "Your endpoint could take more, but we are at our own limit of requests at a time. You need not change anything."
 	case health.WaitFailing:
 		return "They go out as soon as one delivery succeeds."
 	case health.WaitRateLimit:

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/transform"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/web"
@@ -85,7 +84,7 @@ func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpo
 
 // OurOutage reports whether its deliveries are waiting because of a problem on the operator's side.
 func (e endpointView) OurOutage() bool {
-	return e.WaitReason() == health.WaitOutage || e.WaitReason() == health.WaitInternal || e.Damaged()
+	return e.WaitReason().IsOurs() || e.Damaged()
 }
 
 // HealingEnd is when self-healing stops probing the endpoint, or zero if it is not probed.

@@ -92,6 +92,7 @@ func (r *holdReporter) report(ctx context.Context, failing int, unreachable map[
 	for _, reason := range unreachable {
 		holds.Unreachable += countIf(reason == health.WaitOutage)
 		holds.Internal += countIf(reason == health.WaitInternal)
+		holds.ShortOfSlots += countIf(reason == health.WaitSlots)
 	}
 	heldEndpoints.WithLabelValues(string(health.WaitFailing)).Set(float64(failing))
 	heldEndpoints.WithLabelValues(string(health.WaitOutage)).Set(float64(holds.Unreachable))

@@ -71,6 +71,7 @@ type sender struct {
 	shaper    *shaping.Shaper
 	outage    *outageDetector
 	holds     *holdReporter
+	starved   starvedEndpoints
 	stalls    stallDetector
 	// faultLog keeps an outage from writing a line for each request.
 	faultLog rate.Sometimes
@@ -172,5 +173,7 @@ func (s *sender) refreshLanes(ctx context.Context) {
 
 func (s *sender) reportHolds(ctx context.Context) {
 	failing, unreachable := s.lanes.held()
-	s.holds.report(ctx, failing, unreachable, s.outage.causes(len(unreachable) > 0))
+	causes := s.outage.causes(len(unreachable) > 0)
+	s.starved.addTo(unreachable, s.lanes)
+	s.holds.report(ctx, failing, unreachable, causes)
 }

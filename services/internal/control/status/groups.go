@@ -21,6 +21,9 @@ type KafkaStatus struct {
 	WaitingRetries  int64           `json:"waiting_retries" doc:"Those that are not yet due. They are not lag."`
 	OverflowEvents  int64           `json:"overflow_events" doc:"Events of tenants that are over their budget, which wait until the senders have room. They are not lag."`
 	OverflowSeconds float64         `json:"overflow_seconds" doc:"How long the oldest of them has waited."`
+	Rates           *Rates          `json:"rates,omitempty" doc:"Absent until this replica has watched Kafka for a second."`
+
+	sample sample
 }
 
 // ConsumerGroup is the replicas of one service.
@@ -48,6 +51,13 @@ type GroupMember struct {
 
 var consumingServices = []string{topics.Fanout, topics.Sender, topics.Retrier, topics.Projector}
 
+func groupNames(prefix topics.Prefix) (groups []string) {
+	for _, service := range consumingServices {
+		groups = append(groups, prefix.Group(service))
+	}
+	return groups
+}
+
 // Group finds a service's group.
 func (k *KafkaStatus) Group(service string) ConsumerGroup {
 	return k.Groups[slices.Index(consumingServices, service)]
@@ -55,10 +65,7 @@ func (k *KafkaStatus) Group(service string) ConsumerGroup {
 
 // ReadKafka asks the brokers at once, without a Reader's cache. The database is only asked about sources.
 func ReadKafka(ctx context.Context, writer *kafka.Writer, sources *controldb.Sources) (*KafkaStatus, error) {
-	var groups []string
-	for _, service := range consumingServices {
-		groups = append(groups, writer.Prefix.Group(service))
-	}
+	groups := groupNames(writer.Prefix)
 	described, err := writer.Admin().DescribeGroups(ctx, groups...)
 	if err != nil {
 		return nil, fmt.Errorf("describe the consumer groups: %w", err)
@@ -67,7 +74,13 @@ func ReadKafka(ctx context.Context, writer *kafka.Writer, sources *controldb.Sou
 	if err != nil {
 		return nil, err
 	}
-	status := &KafkaStatus{}
+	status := &KafkaStatus{sample: sampleOf(positions)}
+	if err := findDue(ctx, writer, positions); err != nil {
+		return nil, err
+	}
+	if err := findOverdue(ctx, writer, positions); err != nil {
+		return nil, err
+	}
 	for i, service := range consumingServices {
 		group := described[groups[i]]
 		if group.Err != nil && !errors.Is(group.Err, kerr.GroupIDNotFound) {

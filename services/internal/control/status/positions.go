@@ -52,6 +52,7 @@ func (p *position) lag() int64 {
 
 func (p *position) overdueSeconds() float64 { return p.overdue.Round(time.Millisecond).Seconds() }
 
+// readPositions reads the offsets. findDue and findOverdue then add what depends on time.
 func readPositions(
 	ctx context.Context, writer *kafka.Writer, groups []string, stored map[string]controldb.SourcePosition,
 ) (map[partition]*position, error) {
@@ -94,10 +95,7 @@ func readPositions(
 		}
 		positions[partition{end.Topic, end.Partition}] = p
 	})
-	if err := findDue(ctx, writer, positions); err != nil {
-		return nil, err
-	}
-	return positions, findOverdue(ctx, writer, positions)
+	return positions, nil
 }
 
 // dropDeletedSources leaves out the sources' topics that were deleted since they were listed. A pattern's topics come and go.

@@ -48,6 +48,7 @@ type HeldStatus struct {
 	EndpointFailing int                 `json:"endpoint_failing" doc:"Endpoints whose deliveries wait in a grace period."`
 	NetworkOutage   int                 `json:"network_outage" doc:"Endpoints whose deliveries wait for a fault in our network to end."`
 	InternalError   int                 `json:"internal_error" doc:"Endpoints whose deliveries wait for another fault on our side, which the sender's log names."`
+	ShortOfSlots    int                 `json:"short_of_slots" doc:"Endpoints whose deliveries wait because their sender is at --max-in-flight. Add senders, or raise that."`
 	OutageCauses    []redis.OutageCause `json:"outage_causes" nullable:"false" enum:"no_answers,resolver,proxy" doc:"Empty unless a sender is in a network outage."`
 }
 
@@ -95,6 +96,7 @@ type Reader struct {
 	mu     sync.Mutex
 	latest Status
 	readAt time.Time
+	meter  meter
 }
 
 // Read returns a status that was read within the last second. Callers must not modify it.
@@ -121,6 +123,9 @@ func (r *Reader) readNow() Status {
 	readers.Go(func() { status.Database, storeErr = r.readStore(ctx) })
 	readers.Go(func() { usesClickHouse, clickHouseErr = r.Store.CheckClickHouse(ctx) })
 	readers.Wait()
+	if status.Kafka != nil {
+		status.Kafka.Rates = r.meter.ratesAt(status.Kafka.sample, r.Kafka.Prefix)
+	}
 	status.Backends = []Backend{backend("kafka", kafkaErr), backend("redis", redisErr), backend("database", storeErr)}
 	if usesClickHouse {
 		status.Backends = append(status.Backends, backend("clickhouse", clickHouseErr))
@@ -143,7 +148,7 @@ func (r *Reader) readHeld(ctx context.Context) (*HeldStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &HeldStatus{holds.Failing, holds.Unreachable, holds.Internal, append([]redis.OutageCause{}, holds.Causes...)}, nil
+	return &HeldStatus{holds.Failing, holds.Unreachable, holds.Internal, holds.ShortOfSlots, append([]redis.OutageCause{}, holds.Causes...)}, nil
 }
 
 // waitReasons ignores Redis errors, which Status.Backends already reports.

@@ -65,6 +65,8 @@ const (
 	WaitOutage WaitReason = "network_outage"
 	// WaitInternal means that the sender cannot make requests for another reason, such as credentials that it cannot decrypt.
 	WaitInternal WaitReason = "internal_error"
+	// WaitSlots means that the endpoint could take more requests, but its sender has reached --max-in-flight.
+	WaitSlots WaitReason = "short_of_slots"
 	// WaitFailing means that the endpoint is in its grace period.
 	WaitFailing WaitReason = "endpoint_failing"
 	// WaitOrder means that they wait for earlier deliveries with their ordering keys, or for those deliveries' retries.
@@ -73,6 +75,9 @@ const (
 	// WaitConcurrency means that deliveries arrive faster than the endpoint responds.
 	WaitConcurrency WaitReason = "max_concurrency"
 )
+
+// IsOurs reports whether the cause is on our side, so that the partner can do nothing about it.
+func (r WaitReason) IsOurs() bool { return r == WaitOutage || r == WaitInternal || r == WaitSlots }
 
 // Pace is what limits an endpoint's requests, apart from its rate limit.
 type Pace struct {
