@@ -55,6 +55,7 @@ func Handler(config Config) http.Handler {
 	s.routeKeys()
 	s.routeAuditAndErasure()
 	s.routeOverview()
+	s.routeDiagnosis()
 	s.routeRepairs()
 	s.routeEventTypes()
 	s.routePayloadVersions()

@@ -59,12 +59,21 @@ type endpointsCommand struct {
 	DisabledSince  admincli.TimeFlag `placeholder:"TIME" help:"Only those disabled since a time, or an age such as 2h."`
 	PayloadVersion string            `placeholder:"NAME" help:"Only those on this payload version."`
 	Kind           string            `enum:",http,pull,sqs,kafka" default:"" placeholder:"KIND" help:"http, pull, sqs or kafka."`
+	Problems       bool              `help:"List those that are failing, held, disabled, paused or backed up, worst first, with the reason."`
+	Problem        string            `enum:",disabled,failing,held,expression_error,backed_up,paused" default:"" placeholder:"KIND" help:"Like --problems, for one kind: disabled, failing, held, expression_error, backed_up or paused."`
 	Notices        bool              `help:"List the endpoints that receive notices instead."`
 	listFlags      `embed:""`
 }
 
 func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) error {
-	if c.Notices && (c.Tenant != "" || c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "" || c.Kind != "") {
+	filtered := c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "" || c.Kind != ""
+	if c.Problems || c.Problem != "" {
+		if filtered || c.Notices {
+			return errors.New("--problems and --problem do not go with --status, --disabled-since, --payload-version, --kind or --notices")
+		}
+		return client.EndpointProblems(ctx, c.Tenant, c.Problem, int(c.Limit))
+	}
+	if c.Notices && (c.Tenant != "" || filtered) {
 		return errors.New("--notices does not go with --tenant, --status, --disabled-since, --payload-version or --kind")
 	}
 	query := admincli.EndpointQuery{

@@ -13,7 +13,6 @@ import (
 	"github.com/hookferry/hookferry/services/console"
 	"github.com/hookferry/hookferry/services/fanout"
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/jobs/incident"
 	"github.com/hookferry/hookferry/services/internal/jobs/queueexpiry"
 	"github.com/hookferry/hookferry/services/internal/jobs/recovery"
@@ -82,13 +81,13 @@ func (n *node) fanout(endpoints *endpointcache.Cache) fanout.Config {
 }
 
 func (n *node) runAPI(ctx context.Context, endpoints *endpointcache.Cache) error {
-	statusReader := &status.Reader{Kafka: n.kafka, Store: n.store, Redis: n.redis, DefaultConcurrency: n.Limits.MaxConcurrency}
+	operations, pages := n.control(endpoints), n.portal
+	statusReader := operations.Overview.Status
 	prometheus.MustRegister(statusReader)
 	defer prometheus.Unregister(statusReader)
 	if n.Mail.sender != nil {
 		n.Mail.sender.Signature, n.Mail.sender.PortalURL = n.Portal.PortalName, n.Portal.PortalLoginURL
 	}
-	operations, pages := n.control(endpoints), n.portal
 	pages.Control, pages.Log = operations, n.log
 	mux := http.NewServeMux()
 	mux.Handle(portal.Prefix, portal.Handler(pages))
@@ -119,6 +118,7 @@ func (n *node) runAPI(ctx context.Context, endpoints *endpointcache.Cache) error
 func (n *node) jobs(operations *control.Operations) []task {
 	return []task{
 		operations.Pulls.Run,
+		operations.Overview.Status.Run,
 		func(ctx context.Context) error {
 			return recovery.Run(ctx, recovery.Config{
 				Kafka: n.kafka, Recoveries: n.store.Recoveries, Endpoints: n.store.Endpoints, Cancellations: n.store.Cancellations,

@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/hookferry/hookferry/services/internal/control/diagnosis"
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
@@ -82,6 +83,10 @@ func printStatus(out io.Writer, snapshot status.Status) {
 		}
 		if held := snapshot.Held.InternalError; held > 0 {
 			fmt.Fprintf(out, "INTERNAL ERROR: see the senders' logs. Deliveries wait, and use no attempt. Endpoints held: %s.\n\n", formatCount(held))
+		}
+		if held := snapshot.Held.ShortOfSlots; held > 0 {
+			fmt.Fprintf(out, "SHORT OF SLOTS: a sender has as many requests in flight as it may. %s Endpoints that wait: %s.\n\n",
+				diagnosis.SlotsRemedy, formatCount(held))
 		}
 	}
 	if snapshot.Database != nil {

@@ -62,7 +62,9 @@ func TestTheVerdictNamesTheWorstFindingAndWhoseItIs(t *testing.T) {
 		{func(s *scene) { s.fanout.Lag, s.fanout.LagSeconds = 9, 190 }, Warning, "Fan-out is 3 minutes behind" + ours, []Code{Lag}},
 		{func(s *scene) { s.sender.BehindRetention = 1200 }, Critical, "The sender has lost up to 1,200 records to Kafka's retention" + ours, []Code{RecordsLost}},
 		{
-			func(s *scene) { s.Held.NetworkOutage, s.Held.OutageCauses = 50, []redis.OutageCause{redis.ResolverDown} },
+			func(s *scene) {
+				s.Held.NetworkOutage, s.Held.OutageCauses = 50, []redis.OutageCause{redis.ResolverDown}
+			},
 			Critical, "Our DNS resolver does not answer" + ours, []Code{NetworkOutage},
 		},
 		{func(s *scene) { s.Held.NetworkOutage = 1 }, Warning, "Our network keeps us from 1 endpoint" + ours, []Code{NetworkOutage}},

@@ -36,6 +36,9 @@ const (
 	Nobody Fault = "nobody"
 )
 
+// ProblemFaults are those that a Problem can have.
+var ProblemFaults = []Fault{Ours, Partner, Unclear, Nobody}
+
 // Kind is the sort of problem that an endpoint has.
 type Kind string
 
