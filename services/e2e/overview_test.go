@@ -51,9 +51,10 @@ func TestTheOverviewSaysWhatIsWrongAndWhoseFaultItIs(t *testing.T) {
 		starved.ID + " held short_of_slots ours", failing.ID + " failing attempts_fail partner",
 		filtered.ID + " expression_error filter_error partner", off.ID + " disabled manual nobody",
 	}
+	log := s.Store(t).Log
 	rig.Until(t, "every problem", func() ([]string, bool) {
 		// The projector does this only once a minute.
-		require.NoError(t, s.Store(t).Log.Optimize(t.Context()))
+		require.NoError(t, log.Optimize(t.Context()))
 		found := problems(client.EndpointProblemFilter{})
 		return found, assert.ObjectsAreEqual(ranked, found)
 	})

@@ -50,9 +50,11 @@ func TestTheOverviewLeadsFromTheVerdictToTheFix(t *testing.T) {
 	b.awaitText("#total", "11 endpoints")
 	b.follow("#by-tenant")
 	b.inspect("console-problems-tenants", "6 tenants")
+	b.open(s.ConsoleURL() + "/problems?tenant=shop-0&fault=unclear")
+	b.awaitText("#total", "2 endpoints")
 	b.visit("console-problems", s.ConsoleURL()+"/problems", markup)
 	assert.Zero(t, b.count("#list img"))
-	b.fill("#tenant", "no such?")
+	b.fill("#tenant", "acme?")
 	b.follow("#apply")
 	b.awaitText("#tenant-problem", "?")
 

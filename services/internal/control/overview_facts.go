@@ -11,7 +11,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
-	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -60,7 +59,9 @@ func (o *Overview) examineAll(ctx context.Context) (none diagnosis.Endpoints, _ 
 		}
 		s.endpoints = append(s.endpoints, loaded...)
 	}
-	return o.examine(ctx, s), nil
+	found := o.examine(ctx, s)
+	diagnosis.DoubtBurst(found.Problems)
+	return found, nil
 }
 
 // unloaded lists the ids that something is known of, and that endpoints lacks.
@@ -73,29 +74,6 @@ func (s suspects) unloaded() []string {
 		delete(wanted, e.ID)
 	}
 	return slices.Sorted(maps.Keys(wanted))
-}
-
-// examineTenant reads all of one tenant's endpoints as they are now.
-func (o *Overview) examineTenant(ctx context.Context, tenant string) (none diagnosis.Endpoints, _ error) {
-	es := o.endpoints
-	all, err := es.store.List(ctx, tenant, storage.Page{Limit: maxSuspects})
-	if err != nil {
-		return none, err
-	}
-	s := suspects{endpoints: all.Items}
-	if s.backlogs, err = es.backlog.Summaries(ctx, idsOf(all.Items)); err != nil {
-		return none, err
-	}
-	withExpressions := slices.DeleteFunc(slices.Clone(all.Items), func(e *endpoint.Endpoint) bool {
-		return e.Filter == "" && e.Transform == "" && es.payloadVersionOf(e) == es.payloadVersions.Newest()
-	})
-	var redisErr, logErr error
-	s.failedAt, redisErr = es.redis.FailedAt(ctx, idsOf(all.Items))
-	brief, cancel := context.WithTimeout(ctx, unsentTimeout)
-	defer cancel()
-	s.unsent, logErr = o.readUnsent(brief, idsOf(withExpressions))
-	s.incomplete = redisErr != nil || logErr != nil
-	return o.examine(ctx, s), nil
 }
 
 func (o *Overview) examine(ctx context.Context, s suspects) diagnosis.Endpoints {

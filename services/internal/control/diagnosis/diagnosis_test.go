@@ -85,10 +85,10 @@ func TestTheVerdictNamesTheWorstFindingAndWhoseItIs(t *testing.T) {
 		{func(s *scene) { s.Kafka.OverflowEvents, s.Kafka.OverflowSeconds = 9, 90 }, Warning, "9 events wait in overflow" + producers, []Code{Overflow}},
 		{func(s *scene) { s.Database.DeadLettersLastHour = 1 }, Warning, "1 record became a dead letter in the last hour" + producers, []Code{DeadLetters}},
 		{func(s *scene) { s.disable(12, 5, time.Hour) }, Warning, "12 endpoints were disabled in the last day" + partners, []Code{EndpointProblems}},
-		{func(s *scene) { s.disable(12, 1, time.Second) }, Warning, "12 endpoints were disabled within 15 minutes" + partners, []Code{ManyDisabled, EndpointProblems}},
+		{func(s *scene) { s.disable(12, 1, time.Second) }, Warning, "12 endpoints were disabled within 15 minutes" + partners, []Code{ManyDisabled}},
 		{
 			func(s *scene) { s.disable(12, 5, time.Second) },
-			Critical, "12 endpoints were disabled within 15 minutes, and someone should find out why.", []Code{ManyDisabled, EndpointProblems},
+			Critical, "12 endpoints were disabled within 15 minutes, and someone should find out why.", []Code{ManyDisabled},
 		},
 	} {
 		s := newScene()
@@ -111,6 +111,17 @@ func TestTheRepairForManyDisabledEndpointsReachesBackToTheFirst(t *testing.T) {
 	s.disable(11, 1, 1001*time.Millisecond)
 	s.Problems = append(s.Problems, Problem{Tenant: "earlier", Kind: Disabled, Fault: Partner, NeedsAttention: true, Since: ago(time.Hour)})
 	findings := Diagnose(s.Status, s.Endpoints).Findings
-	require.NotEmpty(t, findings)
+	require.Len(t, findings, 2)
+	assert.Equal(t, "1 other endpoint was disabled in the last day", findings[1].Title)
 	assert.Equal(t, "hookferry repair enable --since 2026-03-01T11:59:49Z --tenant t0", findings[0].Command)
+}
+
+func TestPartnersAreNotBlamedForBeingDisabledAllAtOnce(t *testing.T) {
+	for tenants, unclear := range map[int]int{1: 0, 2: 16} {
+		s := newScene()
+		s.disable(16, tenants, time.Second)
+		s.Problems = append(s.Problems, Problem{Tenant: "earlier", Kind: Disabled, Fault: Partner, NeedsAttention: true, Since: ago(time.Hour)})
+		DoubtBurst(s.Problems)
+		assert.Len(t, Filter{Fault: Unclear}.Select(s.Problems), unclear)
+	}
 }

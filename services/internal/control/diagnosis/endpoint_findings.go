@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -25,8 +26,9 @@ var groups = []struct {
 
 func endpointFindings(endpoints Endpoints) (findings []Finding) {
 	urgent := Filter{NeedsAttention: true}.Select(endpoints.Problems)
-	if burst := largestBurst(Filter{Kind: Disabled}.Select(urgent), disabledTogether); len(burst) > manyDisabled {
-		findings = append(findings, manyDisabledFinding(burst))
+	burst := disabledAtOnce(urgent)
+	if burst != nil {
+		findings, urgent = append(findings, manyDisabledFinding(burst)), slices.DeleteFunc(urgent, partOf(burst))
 	}
 	for _, g := range groups {
 		problems := Filter{Kind: g.kind, Fault: g.fault}.Select(urgent)
@@ -38,7 +40,10 @@ func endpointFindings(endpoints Endpoints) (findings []Finding) {
 			Title: count(len(problems), g.one, g.many), Detail: whose(problems), Remedy: g.remedy, Command: "hookferry endpoints --problem " + string(g.kind),
 		}
 		if len(problems) == 1 {
-			f.Detail, f.Remedy, f.Since = f.Detail+" "+problems[0].Cause(), problems[0].Remedy(), problems[0].Since
+			f.Detail, f.Remedy = f.Detail+" "+problems[0].Cause(), problems[0].Remedy()
+		}
+		if g.kind == Disabled && burst != nil {
+			f.Title = strings.Replace(f.Title, " ", " other ", 1)
 		}
 		findings = append(findings, f)
 	}
@@ -49,6 +54,34 @@ func endpointFindings(endpoints Endpoints) (findings []Finding) {
 		})
 	}
 	return findings
+}
+
+// disabledAtOnce returns the largest burst of disabled endpoints, oldest first, or nil if there are too few to suggest one cause.
+func disabledAtOnce(problems []Problem) []Problem {
+	if burst := largestBurst(Filter{Kind: Disabled, NeedsAttention: true}.Select(problems), disabledTogether); len(burst) > manyDisabled {
+		return burst
+	}
+	return nil
+}
+
+func partOf(burst []Problem) func(Problem) bool {
+	return func(p Problem) bool {
+		return p.Kind == Disabled && p.NeedsAttention && !p.Since.Before(burst[0].Since) && !p.Since.After(burst[len(burst)-1].Since)
+	}
+}
+
+// DoubtBurst stops blaming the partners for the endpoints of several tenants that were disabled at once.
+func DoubtBurst(problems []Problem) {
+	burst := disabledAtOnce(problems)
+	if len(ByTenant(burst)) < 2 {
+		return
+	}
+	isPart := partOf(burst)
+	for i := range problems {
+		if isPart(problems[i]) {
+			problems[i].Fault = Unclear
+		}
+	}
 }
 
 func manyDisabledFinding(burst []Problem) Finding {

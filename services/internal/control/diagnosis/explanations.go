@@ -6,7 +6,7 @@ import (
 )
 
 var explanations = map[Reason]struct{ cause, remedy string }{
-	Reason(endpoint.TooManyFailures): {"Too many attempts in a row failed.", "Once the partner has fixed it, enable it and replay what it missed."},
+	Reason(endpoint.TooManyFailures): {"Too many attempts in a row failed.", "Once it works again, enable it and replay what it missed."},
 	Reason(endpoint.DisablingStatus): {"It responded with a status that asks us to stop.", "If the partner still wants webhooks, enable it and replay what it missed."},
 	Reason(endpoint.Manual):          {"Someone switched it off.", "Enable it if it should get webhooks again."},
 	Reason(endpoint.Suspended):       {"We suspended it.", "Enable it to lift that, which its partner cannot do."},

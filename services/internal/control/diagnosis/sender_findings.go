@@ -44,7 +44,7 @@ func senderFindings(held *status.HeldStatus) (findings []Finding) {
 		findings = append(findings, Finding{
 			Code: ShortOfSlots, Severity: Warning, Fault: Ours, Title: "The senders are short of slots",
 			Detail: count(held.ShortOfSlots, "endpoint", "endpoints") + " could take more requests, but a sender has as many in flight as it may.",
-			Remedy: SlotsRemedy + " A sender lowers that flag to a third of its open-file limit, and says so in its log.",
+			Remedy: SlotsRemedy + " If a sender's open-file limit lowers that flag, its log says so.",
 		})
 	}
 	return findings
