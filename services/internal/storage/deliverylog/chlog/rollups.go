@@ -3,6 +3,7 @@ package chlog
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -31,6 +32,9 @@ func byHour(minutes string) string {
 // Rollups reads the totals that Optimize has stored, and counts the minutes that have had new tallies since.
 func (l *Log) Rollups(ctx context.Context, endpointIDs []string, span time.Duration, since, until time.Time) (all []deliverylog.Rollup, _ error) {
 	from, to := since.Truncate(span), until.Truncate(span).Add(span)
+	if slices.Equal(endpointIDs, []string{deliverylog.AllEndpoints}) {
+		return l.totals(ctx, span, from, to)
+	}
 	for chunk := range clickhouse.TextChunks(endpointIDs) {
 		var args clickhouse.Arguments
 		endpoints := args.Strings(chunk)
