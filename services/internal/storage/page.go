@@ -35,3 +35,10 @@ func CutPage[T any](fetched []T, page Page, id func(T) string) List[T] {
 	}
 	return List[T]{Items: fetched[:page.Limit], Next: id(fetched[page.Limit-1])}
 }
+
+// Scanned is what a scan with a time limit found. Next is set if the page is full, or if it stopped early.
+type Scanned[T any] struct {
+	List[T]
+	// StoppedEarly is true if the time ran out before the page was full. Nothing older than Next has been read.
+	StoppedEarly bool
+}

@@ -115,6 +115,8 @@ func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 // DeadLetterFilter selects dead letters. A zero field matches everything.
 type DeadLetterFilter struct {
 	ID, Tenant string
+	// EventIDs also match the ids that they were converted to.
+	EventIDs []string
 	// Reason is text that the reason contains.
 	Reason string
 	// Since is inclusive and Until exclusive. They go by the record's own timestamp.
@@ -129,7 +131,7 @@ func (s *DeadLetters) List(ctx context.Context, filter DeadLetterFilter, page st
 		before = min(before, ids.Ref.Floor(filter.Until))
 	}
 	query := selectDeadLetters + `WHERE id >= ` + args.Bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.Bind(before) +
-		sqldb.EqualIfSet(&args, "id", filter.ID)
+		sqldb.EqualIfSet(&args, "id", filter.ID) + withEventIDs(&args, filter.EventIDs)
 	if filter.Tenant != "" {
 		tenant := args.Bind(filter.Tenant)
 		query += ` AND (tenant = ` + tenant + ` OR ` + listHas(tenant) + `)`

@@ -32,6 +32,7 @@ type Exporter interface {
 // Reader queries the log. A lookup of one thing returns storage.ErrNotFound if it is not there.
 // Entries arrive in any order, so Get, GetMany and List hide a delivery until its event has arrived.
 type Reader interface {
+	EventSearcher
 	// Get returns one of a tenant's deliveries, with all its attempts and, unless it was removed, its payload.
 	Get(ctx context.Context, tenant, id string) (*Delivery, error)
 	// GetMany returns deliveries without their payloads, newest first.

@@ -10,12 +10,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage"
 )
 
-// Grepped is what Grep found. Next is set if the page is full, or if it stopped early.
-type Grepped struct {
-	storage.List[*Delivery]
-	// StoppedEarly is true if the time ran out before the page was full. Nothing older than Next has been read.
-	StoppedEarly bool
-}
+// Grepped is what Grep found.
+type Grepped = storage.Scanned[*Delivery]
 
 // FoldKey is the form in which search keys are indexed and compared.
 func FoldKey(key string) string { return strings.ToLower(strings.ToUpper(strings.TrimSpace(key))) }

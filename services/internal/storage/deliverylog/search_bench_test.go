@@ -1,6 +1,7 @@
 package deliverylog_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"testing"
@@ -81,6 +82,7 @@ func benchmarkSearches(b *testing.B, log deliverylog.Log, middle *hookferryv1.Lo
 			})
 		}
 	}
+	benchmarkEventSearches(ctx, b, log, middle)
 	b.Run("list by time", func(b *testing.B) {
 		for b.Loop() {
 			list, err := log.List(ctx, deliverylog.Filter{Tenant: searchedIn, Since: Noon, Until: Noon.Add(10 * Day)}, page)
@@ -105,5 +107,31 @@ func benchmarkSearches(b *testing.B, log deliverylog.Log, middle *hookferryv1.Lo
 			}
 			b.ReportMetric(float64(b.N**logSize)/b.Elapsed().Seconds(), "payloads/s")
 		})
+	}
+}
+
+func benchmarkEventSearches(ctx context.Context, b *testing.B, log deliverylog.Log, middle *hookferryv1.LogEntry) {
+	page := storage.Page{Limit: 25}
+	for _, term := range [][2]string{{"id", middle.GetEvent().GetId()}, {"rare key", "order-77"}, {"common key", "customer-7"}, {"key of all", "all"}} {
+		b.Run("events/"+term[0], func(b *testing.B) {
+			for b.Loop() {
+				list, err := log.FindEvents(ctx, term[1:], deliverylog.EventFilter{}, page)
+				require.NoError(b, err)
+				outcomes, err := log.Outcomes(ctx, list.Items)
+				require.NoError(b, err)
+				require.NotEmpty(b, outcomes)
+			}
+		})
+	}
+	for name, tenant := range map[string]string{"all": "", "tenant": searchedIn, "small tenant": "other"} {
+		for steps, budget := range map[string]time.Duration{"one step": 0, "whole log": time.Hour} {
+			b.Run("events/grep/"+name+"/"+steps, func(b *testing.B) {
+				for b.Loop() {
+					found, err := log.GrepEvents(ctx, deliverylog.NewText("No-such-text"), deliverylog.EventFilter{Tenant: tenant}, page, time.Now().Add(budget))
+					require.NoError(b, err)
+					require.Empty(b, found.Items)
+				}
+			})
+		}
 	}
 }

@@ -98,28 +98,37 @@ func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) 
 	if err != nil {
 		return list, fmt.Errorf("look up an event id: %w", err)
 	}
-	found := storage.CutPage(fetched, page, func(a address) string { return a.id })
-	stored, err := l.readEvents(ctx, found.Items)
-	if err != nil {
+	if list, err = l.eventsAt(ctx, fetched, page); err != nil {
 		return list, err
 	}
-	byRef := map[string]*deliverylog.Event{}
+	return list, l.AddDeliveries(ctx, list.Items)
+}
+
+// eventsAt makes a page of addresses that are newest first.
+func (l *Log) eventsAt(ctx context.Context, addresses []address, page storage.Page) (list storage.List[*deliverylog.Event], _ error) {
+	found := storage.CutPage(addresses, page, address.ownID)
+	stored, err := l.readEvents(ctx, found.Items)
 	for _, a := range found.Items {
 		if e, ok := stored[a]; ok {
-			byRef[a.id] = &deliverylog.Event{
+			list.Items = append(list.Items, &deliverylog.Event{
 				Ref: a.id, ID: e.GetId(), Tenant: a.tenant, Type: e.GetType(), OccurredAt: e.GetOccurredAt().AsTime(),
 				SearchKeys: e.GetSearchKeys(), PayloadVersion: e.GetPayloadVersion(), PayloadRemoved: e.removed,
-			}
-			list.Items = append(list.Items, byRef[a.id])
+			})
 		}
 	}
 	list.Next = found.Next
-	return list, l.addDeliveries(ctx, found.Items, byRef)
+	return list, err
 }
 
-func (l *Log) addDeliveries(ctx context.Context, events []address, byRef map[string]*deliverylog.Event) error {
+func addressOfEvent(e *deliverylog.Event) address { return address{e.Tenant, e.Ref} }
+
+func (l *Log) AddDeliveries(ctx context.Context, events []*deliverylog.Event) error {
+	byRef := map[string]*deliverylog.Event{}
+	for _, e := range events {
+		byRef[e.Ref] = e
+	}
 	var newest []address
-	for chunk := range chunksOf(events) {
+	for chunk := range chunksOf(mapped(events, addressOfEvent)) {
 		var args clickhouse.Arguments
 		query := fmt.Sprintf(`SELECT scope, arrayJoin(arraySlice(arrayReverseSort(groupUniqArray(id)), 1, %d)), ref, uniqExact(id)
 			FROM log WHERE %s GROUP BY scope, ref`, deliveriesPerEvent, deliveriesOfListed(&args, chunk))

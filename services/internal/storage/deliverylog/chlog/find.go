@@ -30,8 +30,7 @@ func (l *Log) Find(ctx context.Context, term string, filter deliverylog.Filter, 
 }
 
 func (l *Log) searchesFor(ctx context.Context, term string, filter deliverylog.Filter, within span) ([]*search, error) {
-	named := terms{tenant: filter.Tenant, eventIDs: deliverylog.EventIDs(term), searchKey: deliverylog.FoldKey(term)}
-	searches := []*search{l.newSearch(filter, within).narrowedTo(&byTerms{log: l, terms: named})}
+	searches := []*search{l.newSearch(filter, within).narrowedTo(&byTerms{log: l, terms: termsOf(term, filter.Tenant)})}
 	if ids.Delivery.Valid(term) {
 		only := span{term, min(within.before, justAfter(term)), true}
 		searches = append(searches, l.newSearch(filter, only).narrowedTo(byOwners{}))
@@ -69,6 +68,10 @@ type terms struct {
 	tenant    string
 	eventIDs  []string
 	searchKey string
+}
+
+func termsOf(term, tenant string) terms {
+	return terms{tenant: tenant, eventIDs: deliverylog.EventIDs(term), searchKey: deliverylog.FoldKey(term)}
 }
 
 // rows selects the index rows that have the terms.

@@ -57,14 +57,18 @@ func (n *byText) resize() {
 	n.steppedAt = time.Now()
 }
 
-func (n *byText) window(ctx context.Context, s span) (window span, err error) {
+func (n *byText) nextWindow(ctx context.Context, s span) (span, error) {
 	n.resize()
 	by := anyRows
 	if n.tenant != "" {
 		// Events are the work, and counting deliveries would make for small steps after a wide fan-out.
 		by = ruler{func(args *clickhouse.Arguments) string { return "kind = 'event' AND scope = " + args.String(n.tenant) }, "bucket"}
 	}
-	if window, err = n.pace.next(ctx, n.log, s, n.perStep, by); err != nil || len(n.events) > fewEvents {
+	return n.pace.next(ctx, n.log, s, n.perStep, by)
+}
+
+func (n *byText) window(ctx context.Context, s span) (window span, err error) {
+	if window, err = n.nextWindow(ctx, s); err != nil || len(n.events) > fewEvents {
 		return window, err
 	}
 	var args clickhouse.Arguments
@@ -89,11 +93,18 @@ func (n *byText) tenants(args *clickhouse.Arguments, window span) string {
 
 // matches selects the address of each event that has the text, and may have a delivery in the window.
 func (n *byText) matches(args *clickhouse.Arguments, window span) string {
-	// A removed payload stays on disk until the next purge.
-	having := fmt.Sprintf("(slot = %d OR %s) GROUP BY scope, id HAVING NOT %s", removalSlot, n.hasText(args), isRemoved)
-	return fmt.Sprintf(`SELECT scope, id FROM log WHERE kind = 'event' AND %[1]s AND %[2]s AND %[4]s
-		UNION ALL SELECT scope, id FROM log WHERE %[3]s AND %[4]s`,
-		n.tenants(args, window), window.hasStamp(args, "bucket"), eventsIn(linkedFrom(args, n.tenant, window)), having)
+	return fmt.Sprintf("SELECT scope, id FROM log WHERE %[1]s AND %[3]s UNION ALL SELECT scope, id FROM log WHERE %[2]s AND %[3]s",
+		n.inWindow(args, window), eventsIn(linkedFrom(args, n.tenant, window)), n.keptWithText(args))
+}
+
+// inWindow selects the rows of the events that have one of the window's stamps.
+func (n *byText) inWindow(args *clickhouse.Arguments, window span) string {
+	return "kind = 'event' AND " + n.tenants(args, window) + " AND " + window.hasStamp(args, "bucket")
+}
+
+// keptWithText ends a WHERE clause, and groups by event. A removed payload stays on disk until the next purge.
+func (n *byText) keptWithText(args *clickhouse.Arguments) string {
+	return fmt.Sprintf("(slot = %d OR %s) GROUP BY scope, id HAVING NOT %s", removalSlot, n.hasText(args), isRemoved)
 }
 
 // hasText agrees with deliverylog.Text.In.

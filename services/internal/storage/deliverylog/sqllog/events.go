@@ -49,30 +49,40 @@ func (r *eventRow) decode() (_ *hookferryv1.Event, payloadRemoved bool, _ error)
 
 func scanEvent(rows *sql.Rows) (*deliverylog.Event, error) {
 	var row eventRow
-	var deliveryCount int64
-	if err := rows.Scan(append(row.fields(), &deliveryCount)...); err != nil {
+	if err := rows.Scan(row.fields()...); err != nil {
 		return nil, err
 	}
 	event, removed, err := row.decode()
 	return &deliverylog.Event{
 		Ref: row.ref, ID: row.id, Tenant: row.tenant, Type: row.eventType, OccurredAt: event.GetOccurredAt().AsTime(),
-		SearchKeys: event.GetSearchKeys(), PayloadVersion: row.payloadVersion, PayloadRemoved: removed, DeliveryCount: deliveryCount,
+		SearchKeys: event.GetSearchKeys(), PayloadVersion: row.payloadVersion, PayloadRemoved: removed,
 	}, err
 }
 
 func (l *Log) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
 	var args sqldb.Arguments
 	// Appending '' to ref stops the planner from using its index instead of the one on event_id.
-	query := `SELECT ` + eventColumns + `, (SELECT count(*) FROM deliveries WHERE event_ref = ref) FROM events e
+	query := `SELECT ` + eventColumns + ` FROM events e
 		WHERE ` + hasEventID(&args, "event_id", id) + sqldb.EqualIfSet(&args, "tenant", tenant) +
 		` AND ref || '' < ` + args.Bind(page.UpperBound()) + ` ORDER BY ref || '' DESC LIMIT ` + args.Bind(page.FetchLimit())
 	fetched, err := sqldb.QueryAll(ctx, l.db.Reader, scanEvent, query, args...)
-	list := storage.CutPage(fetched, page, func(e *deliverylog.Event) string { return e.Ref })
-	for _, e := range list.Items {
-		if err == nil {
-			e.Deliveries, err = sqldb.QueryAll(ctx, l.db.Reader, scanDelivery,
-				selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
+	if err != nil {
+		return storage.List[*deliverylog.Event]{}, err
+	}
+	list := storage.CutPage(fetched, page, deliverylog.RefOf)
+	return list, l.AddDeliveries(ctx, list.Items)
+}
+
+func (l *Log) AddDeliveries(ctx context.Context, events []*deliverylog.Event) (err error) {
+	for _, e := range events {
+		e.Deliveries, err = sqldb.QueryAll(ctx, l.db.Reader, scanDelivery,
+			selectDeliveries+`AND d.event_ref = $1 ORDER BY d.id || '' DESC LIMIT $2`, e.Ref, deliveriesPerEvent)
+		if e.DeliveryCount = int64(len(e.Deliveries)); err == nil && e.DeliveryCount == deliveriesPerEvent {
+			e.DeliveryCount, err = sqldb.QueryOne(ctx, l.db.Reader, sqldb.ScanValue[int64], `SELECT count(*) FROM deliveries WHERE event_ref = $1`, e.Ref)
+		}
+		if err != nil {
+			return fmt.Errorf("list the deliveries of an event: %w", err)
 		}
 	}
-	return list, err
+	return nil
 }
