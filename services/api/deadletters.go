@@ -20,6 +20,8 @@ type DeadLetter struct {
 	Record         DeadRecord `json:"record"`
 	RepublishedAt  *time.Time `json:"republished_at"`
 	PayloadRemoved bool       `json:"payload_removed" doc:"The record was removed or has expired, so it is empty and cannot be republished."`
+
+	MatchedBy control.Match `json:"matched_by,omitempty" enum:"event_id,record_key,payload,reason" doc:"What q matched."`
 }
 
 // DeadRecord is the record as it was produced.
@@ -36,6 +38,7 @@ type DeadRecord struct {
 
 type listDeadLettersInput struct {
 	Paging
+	Q      string    `query:"q" doc:"The event's id, the record's key, or text in the record or the reason. Only what the API key may read is searched."`
 	Tenant string    `query:"tenant" doc:"Only records in which this tenant can be read, alone or in a list."`
 	Reason string    `query:"reason" doc:"Text that the reason contains."`
 	Since  time.Time `query:"since"`
@@ -49,9 +52,8 @@ type idInput struct {
 func (s *server) routeDeadLetters() {
 	const tag, path = "Dead letters", "/v1/dead-letters"
 	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
-		func(ctx context.Context, in *listDeadLettersInput) (List[DeadLetter], error) {
-			page, err := s.Control.DeadLetters.List(ctx, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.page())
-			return listOf(page, deadLetterOf), err
+		func(ctx context.Context, in *listDeadLettersInput) (ListDeadLetter, error) {
+			return s.findDeadLetters(ctx, in.Q, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.Paging)
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
 		func(ctx context.Context, in *idInput) (DeadLetter, error) {

@@ -42,8 +42,7 @@ type listDeliveriesInput struct {
 // ListDelivery is one page of a list or a search. It has the name that List[Delivery] would have in generated clients.
 type ListDelivery struct {
 	List[Delivery]
-	StoppedEarly   bool      `json:"stopped_early,omitempty" doc:"The search stopped before the page was full, which may even be empty. next_cursor goes on there."`
-	SearchedBackTo time.Time `json:"searched_back_to,omitzero" doc:"With stopped_early: older payloads have not been read."`
+	SearchProgress
 }
 
 func (s *server) routeDeliveries() {
@@ -78,7 +77,7 @@ func (s *server) listDeliveries(ctx context.Context, in *listDeliveriesInput) (L
 
 func (s *server) search(ctx context.Context, q string, filter deliverylog.Filter, page storage.Page) (ListDelivery, error) {
 	found, err := s.Control.Deliveries.Search(ctx, q, filter, page)
-	return ListDelivery{List: listOf(found.List, hitOf), StoppedEarly: found.StoppedEarly(), SearchedBackTo: found.BackTo}, err
+	return ListDelivery{listOf(found.List, hitOf), progressOf(found)}, err
 }
 
 func hitOf(hit control.Hit) Delivery {

@@ -7,9 +7,7 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/control/status"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Tenant is a tenant that has endpoints, with their counts.
@@ -20,21 +18,6 @@ type Tenant struct {
 	PausedEndpoints   int64  `json:"paused_endpoints"`
 }
 
-// FoundEvent is an event with its deliveries. An id that was published twice gives two of them.
-type FoundEvent struct {
-	ID             string     `json:"id"`
-	Tenant         string     `json:"tenant"`
-	Type           string     `json:"type"`
-	OccurredAt     time.Time  `json:"occurred_at"`
-	ReceivedAt     time.Time  `json:"received_at"`
-	SearchKeys     []string   `json:"search_keys" nullable:"false"`
-	PayloadVersion *string    `json:"payload_version" doc:"The version that it was published in. Null if there were no versions."`
-	PayloadRemoved bool       `json:"payload_removed"`
-	Matched        bool       `json:"matched" doc:"False if no endpoint wanted it."`
-	DeliveryCount  int64      `json:"delivery_count" doc:"Replays included."`
-	Deliveries     []Delivery `json:"deliveries" nullable:"false" doc:"The newest 250."`
-}
-
 type allEndpointsInput struct {
 	Paging
 	Status        string    `query:"status" enum:"enabled,disabled,paused"`
@@ -43,12 +26,6 @@ type allEndpointsInput struct {
 	Kind          string    `query:"kind" enum:"http,pull,sqs,kafka"`
 	// The format tag makes checkParams reject an empty value, which would otherwise list every endpoint.
 	PayloadVersion string `query:"payload_version" format:"text" minLength:"1"`
-}
-
-type findEventInput struct {
-	Paging
-	ID     string `query:"id" required:"true" doc:"The event's id, or the original id that it was converted from."`
-	Tenant string `query:"tenant"`
 }
 
 type searchDeliveriesInput struct {
@@ -76,22 +53,9 @@ func (s *server) routeOverview() {
 			page, err := s.Control.Endpoints.Search(ctx, filter, in.page())
 			return listOf(page, endpointOf), err
 		})
-	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find where an event went"),
-		func(ctx context.Context, in *findEventInput) (List[FoundEvent], error) {
-			page, err := s.Control.Deliveries.FindEvent(ctx, in.ID, in.Tenant, in.page())
-			return listOf(page, foundEventOf), err
-		})
+	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find events, and where they went"), s.findEvents)
 	route(s, operation(tag, "searchDeliveries", "GET /v1/deliveries", http.StatusOK, "Search the deliveries of all tenants"),
 		func(ctx context.Context, in *searchDeliveriesInput) (ListDelivery, error) {
 			return s.search(ctx, in.Q, in.filter(in.Tenant), in.page())
 		})
-}
-
-func foundEventOf(e *deliverylog.Event) FoundEvent {
-	receivedAt, _ := ids.Ref.Time(e.Ref)
-	return FoundEvent{
-		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
-		SearchKeys: append([]string{}, e.SearchKeys...), PayloadVersion: orNull(e.PayloadVersion), PayloadRemoved: e.PayloadRemoved,
-		Matched: e.DeliveryCount > 0, DeliveryCount: e.DeliveryCount, Deliveries: convertAll(e.Deliveries, deliveryOf),
-	}
 }

@@ -21,7 +21,8 @@ type searchCommand struct {
 
 func (*searchCommand) Help() string {
 	return "Matches by id or search key come first, and at once. Payloads are then read newest first, which takes longer: " +
-		"--tenant and --since shorten that. The exit status is 1 if nothing matches."
+		"--tenant and --since shorten that. Deliveries are followed by the events that no endpoint wanted, and by dead letters. " +
+		"The exit status is 1 if nothing matches."
 }
 
 func (c *searchCommand) Run(ctx context.Context, client *admincli.Client) error {

@@ -69,12 +69,26 @@ func (l shownLog) Grep(ctx context.Context, text deliverylog.Text, filter delive
 
 func (l shownLog) Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*deliverylog.Event], error) {
 	list, err := l.Log.Events(ctx, id, tenant, page)
-	for _, e := range list.Items {
-		if err == nil {
-			err = l.endpoints.showURLs(ctx, e.Deliveries...)
+	if err != nil {
+		return storage.List[*deliverylog.Event]{}, err
+	}
+	return list, l.showURLsOf(ctx, list.Items)
+}
+
+func (l shownLog) AddDeliveries(ctx context.Context, events []*deliverylog.Event) error {
+	if err := l.Log.AddDeliveries(ctx, events); err != nil {
+		return err
+	}
+	return l.showURLsOf(ctx, events)
+}
+
+func (l shownLog) showURLsOf(ctx context.Context, events []*deliverylog.Event) error {
+	for _, e := range events {
+		if err := l.endpoints.showURLs(ctx, e.Deliveries...); err != nil {
+			return err
 		}
 	}
-	return list, err
+	return nil
 }
 
 // showURLs gives each attempt the URL that it used, if the principal may see that and its endpoint still knows it.

@@ -13,16 +13,18 @@ import (
 
 const maxQuery = 256
 
-// Match says what a search matched in a delivery.
+// Match says what a search matched.
 type Match string
 
-// The kinds of match. All but the last come from an index.
+// The kinds of match. The first four come from an index, and the last two are only for dead letters.
 const (
 	MatchID        Match = "id"
 	MatchEventID   Match = "event_id"
 	MatchSearchKey Match = "search_key"
 	MatchEndpoint  Match = "endpoint"
 	MatchPayload   Match = "payload"
+	MatchRecordKey Match = "record_key"
+	MatchReason    Match = "reason"
 )
 
 // Hit is a delivery that a search found.
@@ -111,6 +113,11 @@ func (q searchQuery) explain(d *deliverylog.Delivery) Hit {
 
 func namesEvent(term, eventID string) bool {
 	return deliverylog.FoldKey(term) == deliverylog.FoldKey(eventID) || spellsEvent(term, eventID)
+}
+
+// spells reports whether the index of event ids has the event under one of the terms.
+func (q searchQuery) spells(eventID string) bool {
+	return slices.ContainsFunc(q.terms, func(term string) bool { return spellsEvent(term, eventID) })
 }
 
 // spellsEvent reports whether the index of event ids has the event under the term.
