@@ -21,7 +21,7 @@ const patientReads = "--max-read-time=1m"
 func TestSearch(t *testing.T) {
 	t.Parallel()
 	runScenarios(t, start(t, patientReads), searchTakesIDsKeysAndText, searchTakesIDsInAnyCase, searchKeepsTenantsApart, badSearchesAreExplained, aSearchThatStopsEarlyGoesOn,
-		theCommandLineSearches)
+		theCommandLineSearches, anEventThatNobodyGotIsFound, theConsoleSearchesWithoutScript)
 }
 
 // findAll follows a search to its end, and returns "event id by match" for each result.
