@@ -15,7 +15,7 @@ func (s *sender) handle(ctx context.Context, tasks []*consumer.Task) {
 	// Refresh after the poll, so that a replay finds its endpoint enabled if the Enable came first.
 	s.endpoints.refreshFor(ctx, jobs)
 	s.backlog.sweepNew(ctx)
-	s.lanes.add(jobs)
+	s.lanes.add(s.dropCancelled(jobs))
 }
 
 func (s *sender) decode(tasks []*consumer.Task) []job {

@@ -53,3 +53,8 @@ func NewCancellations(all []Cancellation) Cancellations {
 func (s Cancellations) Cover(d *hookferryv1.Delivery) bool {
 	return d.GetId() < s.horizon && slices.ContainsFunc(s.all, func(c Cancellation) bool { return c.Covers(d) })
 }
+
+// MadeBefore returns the cancellations that are older than a time.
+func (s Cancellations) MadeBefore(at time.Time) Cancellations {
+	return NewCancellations(slices.DeleteFunc(slices.Clone(s.all), func(c Cancellation) bool { return !c.MadeAt.Before(at) }))
+}

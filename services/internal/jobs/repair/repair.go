@@ -57,7 +57,7 @@ type procedure interface {
 
 var procedures = map[controldb.RepairKind]func(*job) procedure{
 	controldb.RepairEnable:    func(j *job) procedure { return enableRepair{j} },
-	controldb.RepairCancel:    func(j *job) procedure { return cancelRepair{j} },
+	controldb.RepairCancel:    func(j *job) procedure { return &cancelRepair{job: j} },
 	controldb.RepairRepublish: func(j *job) procedure { return &republishRepair{job: j} },
 	controldb.RepairRebuild:   func(j *job) procedure { return &rebuildRepair{job: j} },
 	controldb.RepairRequeue:   func(j *job) procedure { return &requeueRepair{job: j} },
