@@ -52,6 +52,7 @@ func Handler(config Config) http.Handler {
 	s.routeSupport()
 	s.routePortalLinks()
 	s.routeDeadLetters()
+	s.routeDeadLetterGroups()
 	s.routeKeys()
 	s.routeAuditAndErasure()
 	s.routeOverview()

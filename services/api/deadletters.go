@@ -11,15 +11,17 @@ import (
 
 // DeadLetter is a Kafka record that could not be processed.
 type DeadLetter struct {
-	ID             string     `json:"id"`
-	Reason         string     `json:"reason"`
-	Topic          string     `json:"topic"`
-	Partition      int32      `json:"partition"`
-	Offset         int64      `json:"offset"`
-	Timestamp      time.Time  `json:"timestamp"`
-	Record         DeadRecord `json:"record"`
-	RepublishedAt  *time.Time `json:"republished_at"`
-	PayloadRemoved bool       `json:"payload_removed" doc:"The record was removed or has expired, so it is empty and cannot be republished."`
+	ID               string     `json:"id"`
+	Group            *string    `json:"group" doc:"Its group in GET /v1/dead-letter-groups. Null until the projector has given it one."`
+	Reason           string     `json:"reason"`
+	Topic            string     `json:"topic"`
+	Partition        int32      `json:"partition"`
+	Offset           int64      `json:"offset"`
+	Timestamp        time.Time  `json:"timestamp"`
+	Record           DeadRecord `json:"record"`
+	RepublishedAt    *time.Time `json:"republished_at"`
+	CorrectedEventID *string    `json:"corrected_event_id" doc:"The event that was published in its place, if it was corrected."`
+	PayloadRemoved   bool       `json:"payload_removed" doc:"The record was removed or has expired, so it is empty and cannot be republished."`
 
 	MatchedBy control.Match `json:"matched_by,omitempty" enum:"event_id,record_key,payload,reason" doc:"What q matched."`
 }
@@ -40,6 +42,7 @@ type listDeadLettersInput struct {
 	Paging
 	Q      string    `query:"q" doc:"The event's id, the record's key, or text in the record or the reason. Only what the API key may read is searched."`
 	Tenant string    `query:"tenant" doc:"Only records in which this tenant can be read, alone or in a list."`
+	Group  string    `query:"group" doc:"The id of a group."`
 	Reason string    `query:"reason" doc:"Text that the reason contains."`
 	Since  time.Time `query:"since"`
 	Until  time.Time `query:"until"`
@@ -53,7 +56,8 @@ func (s *server) routeDeadLetters() {
 	const tag, path = "Dead letters", "/v1/dead-letters"
 	route(s, operation(tag, "listDeadLetters", "GET "+path, http.StatusOK, "List the records that could not be used"),
 		func(ctx context.Context, in *listDeadLettersInput) (ListDeadLetter, error) {
-			return s.findDeadLetters(ctx, in.Q, controldb.DeadLetterFilter{Tenant: in.Tenant, Reason: in.Reason, Since: in.Since, Until: in.Until}, in.Paging)
+			filter := controldb.DeadLetterFilter{Tenant: in.Tenant, Group: in.Group, Reason: in.Reason, Since: in.Since, Until: in.Until}
+			return s.findDeadLetters(ctx, in.Q, filter, in.Paging)
 		})
 	route(s, operation(tag, "getDeadLetter", "GET "+path+"/{id}", http.StatusOK, "Read a dead letter with all of its record"),
 		func(ctx context.Context, in *idInput) (DeadLetter, error) {
@@ -70,6 +74,7 @@ func deadLetterOf(letter control.DeadLetter) DeadLetter {
 	return DeadLetter{
 		ID: letter.ID, Reason: letter.Reason, Timestamp: letter.Timestamp, RepublishedAt: orNull(letter.RepublishedAt),
 		Topic: letter.Topic, Partition: letter.Partition, Offset: letter.Offset, PayloadRemoved: letter.PayloadRemoved,
+		Group: orNull(letter.Group), CorrectedEventID: orNull(letter.CorrectedEventID),
 		Record: DeadRecord{
 			Key: string(letter.Key), KeyBase64: append([]byte{}, letter.Key...), Headers: headers, ValueOmitted: letter.ValueOmitted(),
 			Value: string(letter.Value), ValueBase64: append([]byte{}, letter.Value...), Truncated: letter.Truncated, Withheld: letter.Withheld,

@@ -18,6 +18,7 @@ type RepairRequest struct {
 	EventType    string               `json:"event_type,omitempty" minLength:"1" doc:"For cancel: a name, or a pattern with *. All if absent."`
 	Reason       string               `json:"reason,omitempty" minLength:"1" doc:"For republish: text that the dead letter's reason contains."`
 	DeadLetterID string               `json:"dead_letter_id,omitempty" minLength:"1" doc:"For republish: only this one."`
+	Group        string               `json:"group,omitempty" minLength:"1" doc:"For republish: only this group of dead letters."`
 	Rate         int                  `json:"rate,omitempty" doc:"For enable: replays a second to each endpoint. 100 if absent."`
 }
 
@@ -30,6 +31,8 @@ type Repair struct {
 	Total      *int64     `json:"total" doc:"Endpoints, deliveries, dead letters or log records, by kind. Null until they are counted."`
 	Done       int64      `json:"done"`
 	Skipped    int64      `json:"skipped" doc:"Endpoints that someone switched meanwhile, dead letters that cannot go back, lost deliveries without a payload, or log records that expired meanwhile."`
+	StartedBy  *string    `json:"started_by" doc:"The name of the key or the person. Null if an earlier release started the job."`
+	DryRunID   *string    `json:"dry_run_id" doc:"The dry run that it confirms."`
 	CreatedAt  time.Time  `json:"created_at"`
 	FinishedAt *time.Time `json:"finished_at"`
 }
@@ -51,6 +54,10 @@ func (s *server) routeRepairs() {
 		func(ctx context.Context, in *idInput) (Repair, error) {
 			return repairOrError(s.Control.Repairs.Get(ctx, in.ID))
 		})
+	route(s, operation(tag, "confirmRepair", "POST "+path+"/{id}/confirm", http.StatusAccepted, "Start, once, the repair that a dry run has counted"),
+		func(ctx context.Context, in *idInput) (Repair, error) {
+			return repairOrError(s.Control.Repairs.Confirm(ctx, in.ID))
+		})
 	route(s, operation(tag, "cancelRepair", "POST "+path+"/{id}/cancel", http.StatusOK, "Stop a repair"),
 		func(ctx context.Context, in *idInput) (Repair, error) {
 			return repairOrError(s.Control.Repairs.Cancel(ctx, in.ID))
@@ -68,6 +75,7 @@ func repairOf(job *controldb.Repair) Repair {
 	out := Repair{
 		ID: job.ID, RepairRequest: RepairRequest(job.RepairRequest), Status: string(job.Status), Note: orNull(job.Note),
 		Done: job.Done, Skipped: job.Skipped, CreatedAt: job.CreatedAt(), FinishedAt: orNull(job.FinishedAt),
+		StartedBy: orNull(job.StartedBy.Name), DryRunID: orNull(job.DryRunID),
 	}
 	if job.Total != controldb.Uncounted {
 		out.Total = &job.Total

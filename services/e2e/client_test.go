@@ -141,11 +141,13 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewRequest{}, "Preview": client.Preview{},
 		"Batch": client.Batch{}, "BatchOptions": client.BatchSettings{}, "OAuth2": client.OAuth2{}, "OAuth2Options": client.OAuth2Settings{},
 		"TLS": client.TLS{}, "TLSOptions": client.TLSSettings{}, "SQS": client.SQS{}, "SQSOptions": client.SQSSettings{},
+		"DeadLetter": client.DeadLetter{}, "DeadLetterGroup": client.DeadLetterGroup{}, "DeadLetterGroups": client.DeadLetterGroups{},
+		"DeadLetterDiagnosis": client.DeadLetterDiagnosis{}, "Repair": client.Repair{}, "RepairRequest": client.RepairRequest{},
 		"Kafka": client.Kafka{}, "KafkaOptions": client.KafkaSettings{},
 	} {
 		var fields []string
-		for field := range reflect.TypeOf(mirror).Fields() {
-			if name == "Event" && field.Name == "Tenants" {
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(mirror)) {
+			if field.Anonymous || name == "Event" && field.Name == "Tenants" {
 				continue // It is sent as a list in tenant.
 			}
 			tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -13,6 +13,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
+	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 )
 
 // acceptedEvent is an event with its defaults filled in, and the record it came from.
@@ -54,6 +55,11 @@ func (f *fanout) accept(record *kgo.Record, origin source.Origin, arrivedAt time
 func (f *fanout) parse(e *acceptedEvent) (err error) {
 	if e.Event, err = f.reader.Read(cmp.Or(e.original, e.source), e.origin); err != nil {
 		return err
+	}
+	if e.GetId() == "" && e.source.Topic == f.reader.Events {
+		if letterID := topics.RepublishedFrom(e.source.Headers); letterID != "" {
+			e.Id = topics.RepublishedEventID(letterID)
+		}
 	}
 	if e.GetId() == "" {
 		e.Id = ids.Event.Derive(e.source.Timestamp, e.source.Offset, e.source.Topic, e.place())

@@ -34,6 +34,7 @@ func (c Config) runMaintenance(ctx context.Context) {
 		{Name: "payload_retention", What: "remove old payloads", Interval: c.payloadInterval(), Run: c.expirePayloads},
 		{Name: "topic_retention", What: "check how long the topics keep payloads", Interval: time.Hour, Run: c.limitTopics},
 		{Name: "indexing", What: "index the log", Interval: often, Run: c.Store.Log.Optimize},
+		{Name: "dead_letter_groups", What: "group dead letters by cause", Interval: often, Run: c.Store.DeadLetters.AssignGroups},
 		{Name: "pruning", What: "remove what the log no longer refers to", Interval: rarely, Run: c.prune},
 		{Name: "deletion", What: "end the deliveries of deleted endpoints", Interval: time.Second, Run: deletions.wrap(c.failPendingOfDeleted)},
 		{Name: "erasure", What: "remove an erased tenant's rows", Interval: time.Second, Run: erasures.wrap(c.purgeErased)},

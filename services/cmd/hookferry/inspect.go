@@ -94,6 +94,7 @@ func (c *findEventCommand) Run(ctx context.Context, client *admincli.Client) err
 
 type deadLetterFlags struct {
 	Tenant filterText        `placeholder:"TENANT" help:"Only records that can be identified as this tenant's."`
+	Group  filterText        `placeholder:"ID" help:"Only those of this group, which dead-letters --groups lists."`
 	Reason filterText        `placeholder:"TEXT" help:"Only those whose reason contains this text."`
 	Since  admincli.TimeFlag `placeholder:"TIME" help:"Only those produced since a time, or an age such as 2h."`
 	Until  admincli.TimeFlag `placeholder:"TIME" help:"Only those produced before a time, or an age."`
@@ -101,6 +102,7 @@ type deadLetterFlags struct {
 
 type deadLettersCommand struct {
 	ID              string `arg:"" optional:"" help:"Show this one, with its record."`
+	Groups          bool   `help:"Count them by cause, and say what usually fixes each."`
 	Raw             bool   `help:"With an id: print only the record's value, byte for byte."`
 	deadLetterFlags `embed:""`
 	listFlags       `embed:""`
@@ -110,13 +112,19 @@ func (c *deadLettersCommand) Run(ctx context.Context) error {
 	if c.Raw && (c.ID == "" || c.JSON) {
 		return errors.New("--raw needs a dead letter's id, and does not go with --json")
 	}
+	if c.Groups && (c.ID != "" || c.deadLetterFlags != deadLetterFlags{}) {
+		return errors.New("--groups counts all dead letters, so it takes no id and no filter")
+	}
 	client, err := c.ProvideClient()
 	if err != nil {
 		return err
 	}
+	if c.Groups {
+		return client.DeadLetterGroups(ctx)
+	}
 	if c.ID != "" {
 		return client.DeadLetter(ctx, c.ID, c.Raw)
 	}
-	query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Since: c.Since.Time, Until: c.Until.Time}
+	query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Group: string(c.Group), Since: c.Since.Time, Until: c.Until.Time}
 	return client.DeadLetters(ctx, query, int(c.Limit))
 }

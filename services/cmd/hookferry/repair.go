@@ -73,7 +73,8 @@ type republishRepair struct {
 
 func (c *republishRepair) Run(ctx context.Context, client *admincli.Client) error {
 	return c.start(ctx, client, controldb.RepairRequest{
-		Kind: controldb.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Reason: string(c.Reason),
+		Kind: controldb.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant),
+		Reason: string(c.Reason), Group: string(c.Group),
 	})
 }
 

@@ -155,7 +155,7 @@ func (n *node) control(endpoints *endpointcache.Cache) *control.Operations {
 		Kafka: n.kafka, Store: n.store, Redis: n.redis, Vault: n.vault, Profiles: n.file.Profiles, Guard: n.guard, Outbound: n.outbound,
 		MaxEndpoints: n.Limits.MaxEndpoints, DefaultConcurrency: n.Limits.MaxConcurrency, MaxReadTime: n.Limits.MaxReadTime, EndpointKinds: n.EndpointKinds,
 		Catalog: n.file.EventTypes, Versions: n.file.Versions, Tracer: n.tracer, PublicURL: cmp.Or(n.Portal.PublicURL, n.apiURL), Log: n.log,
-		EndpointCache: endpoints, SignIn: n.signIn,
+		EndpointCache: endpoints, SignIn: n.signIn, Sources: n.file.Sources,
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
@@ -54,6 +55,7 @@ type Config struct {
 	Outbound outbound.Connector
 	Catalog  *eventtype.Catalog
 	Versions *version.List
+	Sources  []*source.Source
 	Tracer   *tracing.Tracer
 	// EndpointCache may be nil. Otherwise Pulls shares it with the other services of the process.
 	EndpointCache *endpointcache.Cache
@@ -74,7 +76,7 @@ type Config struct {
 // New gives each group of operations only what it uses.
 func New(c Config) *Operations {
 	audit := &Audit{store: c.Store.Audit, log: c.Log}
-	deadLetters := &DeadLetters{store: c.Store.DeadLetters, kafka: c.Kafka}
+	deadLetters := newDeadLetters(c, audit)
 	endpoints := &Endpoints{
 		DefaultConcurrency: c.DefaultConcurrency, store: c.Store.Endpoints, auditStore: c.Store.Audit, backlog: c.Store.Backlogs(),
 		deliveryLog: c.Store.Log, redis: c.Redis, vault: c.Vault, profiles: c.Profiles, guard: c.Guard, maxPerTenant: c.MaxEndpoints, log: c.Log,

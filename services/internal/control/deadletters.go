@@ -1,33 +1,56 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
+	"github.com/hookferry/hookferry/services/internal/domain/deadcause"
+	"github.com/hookferry/hookferry/services/internal/domain/eventtype"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
+	"github.com/hookferry/hookferry/services/internal/domain/version"
+	"github.com/hookferry/hookferry/services/internal/ingest/source"
 	"github.com/hookferry/hookferry/services/internal/kafka"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
+	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// DeadLetters reads the records that could not be used.
+// DeadLetters reads the records that could not be used, and publishes single ones again.
 type DeadLetters struct {
-	store *controldb.DeadLetters
-	kafka *kafka.Writer
+	store       *controldb.DeadLetters
+	deliveryLog deliverylog.Reader
+	kafka       *kafka.Writer
+	audit       *Audit
+	counter     *groupCounter
+	// These judge a record as fan-out would.
+	reader   *source.Reader
+	versions *version.List
+	catalog  *eventtype.Catalog
+}
+
+func newDeadLetters(c Config, audit *Audit) *DeadLetters {
+	dl := &DeadLetters{
+		store: c.Store.DeadLetters, deliveryLog: c.Store.Log, kafka: c.Kafka, audit: audit,
+		counter: &groupCounter{count: c.Store.DeadLetters.CountGroups}, versions: c.Versions, catalog: c.Catalog,
+	}
+	if c.Kafka != nil {
+		dl.reader = &source.Reader{Events: c.Kafka.Prefix.Events(), Sources: c.Sources, MaxEventBytes: c.Kafka.MaxEventBytes}
+	}
+	return dl
 }
 
 // DeadLetter is a dead letter as it may be shown to the principal who asked.
 type DeadLetter struct {
 	controldb.DeadLetter
+	Origin deadcause.Origin
 	// Withheld is set if the record's key and value are left out.
 	Withheld bool
 }
 
 // List lists the records that could not be used, with the start of each.
 func (dl *DeadLetters) List(ctx context.Context, filter controldb.DeadLetterFilter, page storage.Page) (storage.List[DeadLetter], error) {
-	if err := cmp.Or(checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref)); err != nil {
+	err := allMistakes(checkOptionalTenant(filter.Tenant), checkOptionalGroup(filter.Group), checkText("reason", filter.Reason, maxReason), checkCursor(page, ids.Ref))
+	if err != nil {
 		return storage.List[DeadLetter]{}, err
 	}
 	// The filter must match the reason as it is shown, or it would test guesses at what is masked. So must the cursor,
@@ -51,13 +74,9 @@ func (dl *DeadLetters) List(ctx context.Context, filter controldb.DeadLetterFilt
 
 // Get returns a dead letter with its whole record.
 func (dl *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
-	const missing = NotFoundError("dead letter")
-	if !ids.Ref.Valid(id) {
-		return DeadLetter{}, missing
-	}
-	letter, err := dl.store.Get(ctx, id)
+	letter, err := dl.stored(ctx, id)
 	if err != nil {
-		return DeadLetter{}, orNotFound(err, missing)
+		return DeadLetter{}, err
 	}
 	return dl.show(ctx, letter), nil
 }
@@ -65,13 +84,14 @@ func (dl *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
 // show hides what the principal could not have read in the delivery log, had the record been valid: its header values,
 // and all of a record that is not an event. A source's may hold what the mapping leaves out, and an old log entry a URL.
 func (dl *DeadLetters) show(ctx context.Context, letter controldb.DeadLetter) DeadLetter {
+	origin := dl.kafka.Prefix.OriginOf(letter.DeadLetter)
 	if seesCredentials(ctx) {
-		return DeadLetter{DeadLetter: letter}
+		return DeadLetter{DeadLetter: letter, Origin: origin}
 	}
-	withheld := letter.Topic != dl.kafka.Prefix.Events() || topics.Header(letter.Headers, topics.SourceTopicHeader) != ""
+	withheld := origin != deadcause.Events
 	if withheld {
 		letter.Key, letter.Value = nil, nil
 	}
 	letter.DeadLetter = letter.WithHeadersMasked()
-	return DeadLetter{DeadLetter: letter, Withheld: withheld}
+	return DeadLetter{DeadLetter: letter, Origin: origin, Withheld: withheld}
 }

@@ -51,13 +51,13 @@ func (d deadLetter) whyEmpty() string {
 
 // DeadLetterQuery filters dead letters. A zero field matches all.
 type DeadLetterQuery struct {
-	Tenant, Reason string
-	Since, Until   time.Time
+	Tenant, Reason, Group string
+	Since, Until          time.Time
 }
 
 // DeadLetters lists the records that could not be processed.
 func (c *Client) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) error {
-	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "since": {formatTime(q.Since)}, "until": {formatTime(q.Until)}}
+	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "group": {q.Group}, "since": {formatTime(q.Since)}, "until": {formatTime(q.Until)}}
 	letters, err := list[deadLetter](ctx, c, deadLettersPath, query, limit)
 	if err == nil {
 		printItems(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d deadLetter) []string {

@@ -28,6 +28,7 @@ type repair struct {
 	Total     *int64              `json:"total"`
 	Done      int64               `json:"done"`
 	Skipped   int64               `json:"skipped"`
+	StartedBy string              `json:"started_by"`
 	CreatedAt time.Time           `json:"created_at"`
 }
 
@@ -122,7 +123,7 @@ func (c *Client) Repairs(ctx context.Context, limit int) error {
 }
 
 func (c *Client) showRepairs(jobs []repair) {
-	printItems(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job repair) []string {
+	printItems(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "BY", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job repair) []string {
 		kind, total := string(job.Kind), ""
 		if job.DryRun {
 			kind += " (dry run)"
@@ -130,6 +131,6 @@ func (c *Client) showRepairs(jobs []repair) {
 		if job.Total != nil {
 			total = formatCount(*job.Total)
 		}
-		return []string{job.ID, kind, formatTime(job.CreatedAt), string(job.Status), formatCount(job.Done), total, job.Note}
+		return []string{job.ID, kind, formatTime(job.CreatedAt), job.StartedBy, string(job.Status), formatCount(job.Done), total, job.Note}
 	})
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kgo"
-
+	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/platform/background"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -24,10 +23,7 @@ func (r *republishRepair) prepare(context.Context) error { return nil }
 func (r *republishRepair) count(ctx context.Context) (int64, error) { return countAll(ctx, r.read) }
 
 func (r *republishRepair) read(ctx context.Context, cursor string) ([]controldb.DeadLetter, string, error) {
-	filter := controldb.DeadLetterFilter{
-		ID: r.state.DeadLetterID, Tenant: r.state.Tenant, Reason: r.state.Reason, Since: r.state.Since, Until: r.state.Until, NotRepublished: true,
-	}
-	page, err := r.DeadLetters.List(ctx, filter, storage.Page{Before: cursor, Limit: 100})
+	page, err := r.DeadLetters.List(ctx, r.state.DeadLetters(), storage.Page{Before: cursor, Limit: 100})
 	return page.Items, page.Next, err
 }
 
@@ -60,8 +56,7 @@ func (r *republishRepair) runBatch(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		letter.Headers = topics.WithSkippedTenants(letter.Headers, gone)
-		if record := r.recordOf(letter); record != nil {
+		if record := r.Kafka.Prefix.RepublishRecord(letter.ID, letter.DeadLetter, gone); control.WhyNotRepublishable(r.Kafka, letter, record) == "" {
 			records.Add(record)
 			published = append(published, letter.ID)
 			if topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
@@ -79,27 +74,4 @@ func (r *republishRepair) runBatch(ctx context.Context) (bool, error) {
 	r.state.Skipped += int64(len(batch) - len(published))
 	r.state.Cursor = next
 	return next != "", nil
-}
-
-// recordOf returns nil for a letter that has lost its payload, is truncated or too large for its topic, or has no topic to go back to.
-func (r *republishRepair) recordOf(letter controldb.DeadLetter) *kgo.Record {
-	const batchFraming = 1 << 10
-	record := &kgo.Record{Topic: letter.Topic, Key: letter.Key, Value: letter.Value, Headers: letter.Headers}
-	if _, isOurs := r.Kafka.Prefix.Reader(letter.Topic); !isOurs {
-		// We may not write to others' topics.
-		record.Topic = r.Kafka.Prefix.Events()
-		record.Headers = append(record.Headers, kgo.RecordHeader{Key: topics.SourceTopicHeader, Value: []byte(letter.Topic)})
-	}
-	if record.Value == nil && topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
-		// The database does not tell an empty value from a tombstone, which a source would have skipped.
-		record.Value = []byte{}
-	}
-	if record.Topic == r.Kafka.Prefix.Events() {
-		record.Headers = topics.WithFirstArrival(record.Headers, letter.Timestamp)
-	}
-	if letter.PayloadRemoved || letter.Truncated || letter.Topic == r.Kafka.Prefix.Dead() ||
-		topics.RecordBytes(record) > r.Kafka.MaxBatchBytes(record.Topic)-batchFraming {
-		return nil
-	}
-	return record
 }

@@ -81,7 +81,7 @@ func (s *DeadLetters) removePayloadsOf(ctx context.Context, letters []DeadLetter
 	return sqldb.InTransaction(ctx, s.db.Writer, func(tx *sql.Tx) error {
 		for _, letter := range letters {
 			err := sqldb.Exec(ctx, tx, `UPDATE dead_letters SET payload_removed = 1, truncated = 1, reason = $1, record_headers = 'null',
-				record_key = NULL, record_value = NULL WHERE id = $2`, letter.WithoutPayload().Reason, letter.ID)
+				record_key = NULL, record_value = NULL, group_id = CASE WHEN reason = $1 THEN group_id ELSE '' END WHERE id = $2`, letter.WithoutPayload().Reason, letter.ID)
 			if err != nil {
 				return err
 			}

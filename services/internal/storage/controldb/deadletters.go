@@ -29,15 +29,21 @@ const listedRecordBytes = 64 << 10
 type DeadLetter struct {
 	ID string
 	topics.DeadLetter
+	// Group is empty until the letter has been given its GroupID.
+	Group         string
 	RepublishedAt time.Time
+	// ClaimedUntil is in the future while a request publishes the letter.
+	ClaimedUntil time.Time
+	// CorrectedEventID is the id of the event that was published in the letter's place, and CorrectedTenant its tenant if it has only one.
+	CorrectedEventID, CorrectedTenant string
 	// PayloadRemoved is true if the record was removed or has expired, so that it cannot be republished.
 	PayloadRemoved bool
 }
 
 type deadLetterRow struct {
 	DeadLetter
-	headers string
-	held    topics.DeadEvent
+	headers, republishedFrom string
+	held                     topics.DeadEvent
 }
 
 // rowsOf leaves out the letters whose tenants are all erased, and empties those whose payload is kept for none of the others.
@@ -59,11 +65,14 @@ func (s *DeadLetters) rowsOf(ctx context.Context, letters []topics.DeadLetter) (
 		if stored.PayloadRemoved = gone.forAll(event, stored.ID); stored.PayloadRemoved {
 			stored.DeadLetter = letter.WithoutPayload()
 		}
+		// The group must be that of the text as it is read back.
+		stored.Reason, stored.Topic = sqldb.Storable(stored.Reason), sqldb.Storable(stored.Topic)
+		stored.Group = stored.GroupID()
 		headers, err := json.Marshal(stored.Headers)
 		if err != nil {
 			return nil, fmt.Errorf("encode a dead letter's headers: %w", err)
 		}
-		rows = append(rows, deadLetterRow{stored, string(headers), event})
+		rows = append(rows, deadLetterRow{stored, string(headers), topics.RepublishedFrom(letter.Headers), event})
 	}
 	return rows, nil
 }
@@ -84,8 +93,10 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 		sqldb.ColumnOf("event_id", rows, func(r row) string { return r.held.ID }),
 		sqldb.ColumnOf("event_type", rows, func(r row) string { return r.held.Type }),
 		sqldb.ColumnOf("payload_removed", rows, func(r row) int64 { return sqldb.ToFlag(r.PayloadRemoved) }),
-		sqldb.ColumnOf("reason", rows, func(r row) string { return sqldb.Storable(r.Reason) }),
-		sqldb.ColumnOf("source_topic", rows, func(r row) string { return sqldb.Storable(r.Topic) }),
+		sqldb.ColumnOf("reason", rows, func(r row) string { return r.Reason }),
+		sqldb.ColumnOf("group_id", rows, func(r row) string { return r.Group }),
+		sqldb.ColumnOf("republished_from", rows, func(r row) string { return r.republishedFrom }),
+		sqldb.ColumnOf("source_topic", rows, func(r row) string { return r.Topic }),
 		sqldb.ColumnOf("source_partition", rows, func(r row) int64 { return int64(r.Partition) }),
 		sqldb.ColumnOf("source_offset", rows, func(r row) int64 { return r.Offset }),
 		sqldb.ColumnOf("truncated", rows, func(r row) int64 { return sqldb.ToFlag(r.Truncated || r.PayloadRemoved) }),
@@ -97,13 +108,14 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 
 // $1 is how much of the record to read.
 const selectDeadLetters = `SELECT id, reason, source_topic, source_partition, source_offset, record_headers, record_key,
-	substr(record_value, 1, $1), truncated > payload_removed OR coalesce(length(record_value), 0) > $1, republished_at, payload_removed
-	FROM dead_letters `
+	substr(record_value, 1, $1), truncated > payload_removed OR coalesce(length(record_value), 0) > $1, republished_at, payload_removed,
+	group_id, claimed_until, corrected_event_id, corrected_tenant FROM dead_letters `
 
 func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	var headers []byte
 	err = rows.Scan(&letter.ID, &letter.Reason, &letter.Topic, &letter.Partition, &letter.Offset, &headers, &letter.Key,
-		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt), &letter.PayloadRemoved)
+		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt), &letter.PayloadRemoved,
+		&letter.Group, sqldb.Millis(&letter.ClaimedUntil), &letter.CorrectedEventID, &letter.CorrectedTenant)
 	if err != nil {
 		return letter, err
 	}
@@ -112,55 +124,9 @@ func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	return letter, err
 }
 
-// DeadLetterFilter selects dead letters. A zero field matches everything.
-type DeadLetterFilter struct {
-	ID, Tenant string
-	// EventIDs also match the ids that they were converted to.
-	EventIDs []string
-	// Reason is text that the reason contains.
-	Reason string
-	// Since is inclusive and Until exclusive. They go by the record's own timestamp.
-	Since, Until   time.Time
-	NotRepublished bool
-}
-
-// List lists dead letters, with the start of each record.
-func (s *DeadLetters) List(ctx context.Context, filter DeadLetterFilter, page storage.Page) (storage.List[DeadLetter], error) {
-	args, before := sqldb.Arguments{listedRecordBytes}, page.UpperBound()
-	if !filter.Until.IsZero() {
-		before = min(before, ids.Ref.Floor(filter.Until))
-	}
-	query := selectDeadLetters + `WHERE id >= ` + args.Bind(ids.Ref.Floor(filter.Since)) + ` AND id < ` + args.Bind(before) +
-		sqldb.EqualIfSet(&args, "id", filter.ID) + withEventIDs(&args, filter.EventIDs)
-	if filter.Tenant != "" {
-		tenant := args.Bind(filter.Tenant)
-		query += ` AND (tenant = ` + tenant + ` OR ` + listHas(tenant) + `)`
-	}
-	if filter.Reason != "" {
-		// Unlike LIKE, this needs no escaping and is case-sensitive in both dialects.
-		query += ` AND replace(reason, ` + args.Bind(filter.Reason) + `, '') <> reason`
-	}
-	if filter.NotRepublished {
-		query += ` AND republished_at = 0`
-	}
-	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
-	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanDeadLetter, query, args...)
-	return storage.CutPage(fetched, page, func(letter DeadLetter) string { return letter.ID }), err
-}
-
 // Get finds one dead letter, with all of its record.
 func (s *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
 	return sqldb.QueryOne(ctx, s.db.Reader, scanDeadLetter, selectDeadLetters+`WHERE id = $2`, math.MaxInt32-1, id)
-}
-
-// MarkRepublished keeps the letters from being published once more.
-func (s *DeadLetters) MarkRepublished(ctx context.Context, letterIDs []string, now time.Time) error {
-	if len(letterIDs) == 0 {
-		return nil
-	}
-	args := sqldb.Arguments{now.UnixMilli()}
-	statement := `UPDATE dead_letters SET republished_at = $1 WHERE id IN (` + args.BindAll(letterIDs) + `)`
-	return sqldb.Exec(ctx, s.db.Writer, statement, args...)
 }
 
 // Erase removes an erased tenant's dead letters. One that is also for other tenants stays, for them.

@@ -36,7 +36,13 @@ type RepairRequest struct {
 	EventType    string     `json:"event_type,omitzero"`
 	Reason       string     `json:"reason,omitzero"`
 	DeadLetterID string     `json:"dead_letter_id,omitzero"`
+	Group        string     `json:"group,omitzero"`
 	Rate         int        `json:"rate,omitzero"`
+}
+
+// DeadLetters selects what a republish covers.
+func (r RepairRequest) DeadLetters() DeadLetterFilter {
+	return DeadLetterFilter{ID: r.DeadLetterID, Tenant: r.Tenant, Group: r.Group, Reason: r.Reason, Since: r.Since, Until: r.Until, NotRepublished: true}
 }
 
 // Uncounted is a repair's total until its worker knows it.
@@ -46,7 +52,11 @@ const Uncounted = -1
 type Repair struct {
 	ID string
 	RepairRequest
-	Status JobStatus
+	// StartedBy is empty for a job that an earlier release started.
+	StartedBy Actor
+	// DryRunID is the dry run that the job confirms, if any.
+	DryRunID string
+	Status   JobStatus
 	// Note says what the job waits for, or why it was interrupted.
 	Note                 string
 	Total, Done, Skipped int64
@@ -62,25 +72,33 @@ func (r *Repair) CreatedAt() time.Time {
 }
 
 // The column "bookmark" holds Cursor.
-const repairColumns = `id, request, status, note, total, done, skipped, bookmark, finished_at`
+const repairColumns = `id, request, status, note, total, done, skipped, bookmark, finished_at, actor_id, actor_name, dry_run_id`
 
 func scanRepair(rows *sql.Rows) (*Repair, error) {
 	var r Repair
 	var request []byte
-	if err := rows.Scan(&r.ID, &request, &r.Status, &r.Note, &r.Total, &r.Done, &r.Skipped, &r.Cursor, sqldb.Millis(&r.FinishedAt)); err != nil {
+	err := rows.Scan(&r.ID, &request, &r.Status, &r.Note, &r.Total, &r.Done, &r.Skipped, &r.Cursor, sqldb.Millis(&r.FinishedAt),
+		&r.StartedBy.ID, &r.StartedBy.Name, &r.DryRunID)
+	if err != nil {
 		return nil, err
 	}
 	return &r, json.Unmarshal(request, &r.RepairRequest)
 }
 
-// Create stores a job that has not begun.
+// Create stores a job that has not begun. It stores nothing if another job has confirmed the same dry run.
 func (s *Repairs) Create(ctx context.Context, r *Repair) error {
 	request, err := json.Marshal(r.RepairRequest)
 	if err == nil {
 		err = sqldb.Exec(ctx, s.db.Writer, `INSERT INTO repairs (`+repairColumns+`, worker, leased_until)
-			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, '', 0)`, r.ID, string(request), string(r.Status), r.Total)
+			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, $5, $6, $7, '', 0) ON CONFLICT DO NOTHING`,
+			r.ID, string(request), string(r.Status), r.Total, r.StartedBy.ID, r.StartedBy.Name, r.DryRunID)
 	}
 	return err
+}
+
+// Confirmation returns the job that has confirmed a dry run, or ErrNotFound.
+func (s *Repairs) Confirmation(ctx context.Context, dryRunID string) (*Repair, error) {
+	return sqldb.QueryOne(ctx, s.db.Reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE dry_run_id = $1 AND dry_run_id <> ''`, dryRunID)
 }
 
 func (s *Repairs) Get(ctx context.Context, id string) (*Repair, error) {
@@ -93,10 +111,11 @@ func (s *Repairs) List(ctx context.Context, page storage.Page) (storage.List[*Re
 	return storage.CutPage(fetched, page, func(r *Repair) string { return r.ID }), err
 }
 
-// Cancel leaves a job that has ended as it is.
-func (s *Repairs) Cancel(ctx context.Context, id string, now time.Time) error {
-	return sqldb.Exec(ctx, s.db.Writer, `UPDATE repairs SET status = 'cancelled', note = '', finished_at = $1
-		WHERE id = $2 AND status = 'running'`, now.UnixMilli(), id)
+// Cancel reports whether the job was running. One that has ended stays as it is.
+func (s *Repairs) Cancel(ctx context.Context, id string, now time.Time) (bool, error) {
+	changed, err := sqldb.ChangedRows(s.db.Writer.ExecContext(ctx, `UPDATE repairs SET status = 'cancelled', note = '', finished_at = $1
+		WHERE id = $2 AND status = 'running'`, now.UnixMilli(), id))
+	return changed == 1, err
 }
 
 // Running lists, oldest first, the jobs that have not ended.
