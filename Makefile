@@ -16,10 +16,12 @@ LOG_TESTS = ^Test(Search|Recover|MissedAndWaiting|Portal|CancelABadDeploy|Rebuil
 FUZZTIME ?= 20s
 
 # Every build tag that the tests use.
-TAGS = integration,browser,chaos,compat,deploy,examples,record,upgrade
+TAGS = integration,browser,chaos,compat,deploy,examples,record,sdk,upgrade
 
 # An archive has these, and whatever else the docs link to.
-DIST_FILES = LICENSE README.md CHANGELOG.md docs deploy examples proto docker-compose.yml
+DIST_FILES = LICENSE README.md CHANGELOG.md docs deploy examples proto sdk docker-compose.yml
+# What building or testing an SDK by hand leaves behind.
+DIST_EXCLUDES = $(addprefix --exclude ,node_modules dist __pycache__ '.*_cache' .venv '*.tgz')
 
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hookferry
 OASDIFF_VERSION = v1.39.0
@@ -35,8 +37,11 @@ PYTHON_PACKAGES = $(CACHE)/python-$(shell python3 --version 2>&1 | cat - $(REQUI
 PYTHON_LINTERS = $(CACHE)/python-linters-$(shell python3 --version 2>&1 | cat - .ci/clickhouse/linters.txt | cksum | cut -d' ' -f1)
 NODE_PINS = $(addprefix services/e2e/examples/testdata/,package.json package-lock.json)
 NODE_PACKAGES = $(CACHE)/node-$(shell cat $(NODE_PINS) | cksum | cut -d' ' -f1)
+SDK_NODE_PINS = $(addprefix sdk/typescript/,package.json package-lock.json)
+SDK_NODE_PACKAGES = $(CACHE)/node-sdk-$(shell cat $(SDK_NODE_PINS) | cksum | cut -d' ' -f1)
+SDK_WHEELS = $(CACHE)/wheels-sdk-$(shell python3 --version 2>&1 | cat - sdk/python/requirements-dev.txt | cksum | cut -d' ' -f1)
 
-.PHONY: help build run test test-integration test-clickhouse test-upgrade test-browser test-browser-integration test-examples check-deploy check-compat baseline chaos chaos-clickhouse bench bench-integration bench-portal fuzz fuzz-api lint lint-python generate dist clean
+.PHONY: help build run test test-integration test-clickhouse test-upgrade test-browser test-browser-integration test-examples test-sdk check-deploy check-compat baseline chaos chaos-clickhouse bench bench-integration bench-portal fuzz fuzz-api lint lint-python lint-sdk generate dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -86,10 +91,20 @@ test-examples: $(PYTHON_PACKAGES) $(NODE_PACKAGES) ## Run the programs in exampl
 	PYTHONPATH=$(PYTHON_PACKAGES) HOOKFERRY_TEST_NODE_MODULES=$(NODE_PACKAGES)/node_modules \
 		.ci/with-services --unstarted go test -tags examples -count 1 ./services/e2e/examples
 
-$(NODE_PACKAGES):
+test-sdk: $(SDK_WHEELS) $(PYTHON_LINTERS) ## Check that the SDKs are current, then build, install, type-check and run them (needs npm, pip and venv)
+	HOOKFERRY_TEST_WHEELS=$(SDK_WHEELS) HOOKFERRY_TEST_PYTHON_LINTERS=$(PYTHON_LINTERS) go test -tags sdk -count 1 -parallel 4 ./services/e2e/sdk $(SDK)
+
+$(SDK_WHEELS):
+	rm -rf $@.partial
+	python3 -m pip download --quiet --dest $@.partial --requirement sdk/python/requirements-dev.txt
+	mv $@.partial $@
+
+$(NODE_PACKAGES): PINS = $(NODE_PINS)
+$(SDK_NODE_PACKAGES): PINS = $(SDK_NODE_PINS)
+$(NODE_PACKAGES) $(SDK_NODE_PACKAGES):
 	rm -rf $@.partial
 	mkdir -p $@.partial
-	cp $(NODE_PINS) $@.partial
+	cp $(PINS) $@.partial
 	cd $@.partial && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 	mv $@.partial $@
 
@@ -153,13 +168,20 @@ lint-python: $(PYTHON_LINTERS) ## Check the example queue consumers, and the HTT
 	$(PYTHON_LINTERS)/bin/ruff check --no-cache --line-length 140 .ci/clickhouse examples/queues
 	PYTHONPATH=$(PYTHON_LINTERS) python3 -m mypy --strict --ignore-missing-imports --cache-dir /dev/null .ci/clickhouse/server.py examples/queues
 
+# The types are checked by test-sdk, which has the packages' dependencies.
+lint-sdk: $(SDK_NODE_PACKAGES) $(PYTHON_LINTERS) ## Check the SDKs' style and formatting (needs npm and pip); FIX=1 corrects what it can
+	cd sdk/typescript && $(SDK_NODE_PACKAGES)/node_modules/.bin/biome check --error-on-warnings $(if $(FIX),--write)
+	$(PYTHON_LINTERS)/bin/ruff check --no-cache $(if $(FIX),--fix) sdk/python
+	$(PYTHON_LINTERS)/bin/ruff format --no-cache $(if $(FIX),,--check) sdk/python
+
 $(PYTHON_LINTERS):
 	rm -rf $@.partial
 	python3 -m pip install --quiet --target $@.partial --requirement .ci/clickhouse/linters.txt
 	mv $@.partial $@
 
-generate: ## Generate pkg/hookferryv1 from proto/ (needs buf)
+generate: ## Generate pkg/hookferryv1 from proto/ (needs buf), and the SDKs' types and methods from the API
 	buf generate
+	go test -tags sdk -count 1 -run TestGeneratedCodeIsCurrent ./services/e2e/sdk -update
 
 dist: ## Build an archive in dist/ for each of PLATFORMS
 	rm -rf dist
@@ -172,7 +194,7 @@ dist: ## Build an archive in dist/ for each of PLATFORMS
 			mkdir -p $$folder; \
 			cp -R $$path $$folder; \
 		done; \
-		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		tar -C dist $(DIST_EXCLUDES) -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS

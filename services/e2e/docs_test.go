@@ -25,7 +25,7 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 		require.NoError(t, err)
 		return codeBlocks.ReplaceAllString(string(content), "")
 	}
-	pages := []string{"../../README.md", "../../CHANGELOG.md"}
+	pages := []string{"../../README.md", "../../CHANGELOG.md", "../../sdk/typescript/README.md", "../../sdk/python/README.md"}
 	require.NoError(t, filepath.WalkDir("../../docs", func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".md" {
 			pages = append(pages, path)

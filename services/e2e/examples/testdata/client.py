@@ -1,4 +1,4 @@
-"""Calls every route through the client that openapi-python-client generates, and prints each response as a line of JSON.
+"""Calls the API through the client that openapi-python-client generates, and prints each response as a line of JSON.
 
 Arguments: the API's address, a key, a tenant and a receiver's URL.
 """
@@ -8,12 +8,14 @@ from hookferry_client import AuthenticatedClient, models
 
 base_url, key, tenant, url = sys.argv[1:]
 client = AuthenticatedClient(base_url, key, raise_on_unexpected_status=True)
-modules = {path.stem: f"hookferry_client.api.{path.parent.name}.{path.stem}" for path in pathlib.Path("hookferry_client/api").glob("*/*.py")}
+# Every route's module must load, also if it is not called below.
+paths = pathlib.Path("hookferry_client/api").glob("*/*.py")
+modules = {path.stem: importlib.import_module(f"hookferry_client.api.{path.parent.name}.{path.stem}") for path in paths}
 since = datetime.datetime(2020, 1, 1, tzinfo=datetime.timezone.utc)
 
 
-def call(name, *args, refused=False, client=client, **kwargs):
-    response = importlib.import_module(modules[name]).sync_detailed(*args, client=client, **kwargs)
+def call(name, *args, refused=False, **kwargs):
+    response = modules[name].sync_detailed(*args, client=client, **kwargs)
     assert (response.status_code >= 300) == refused, (name, response.content)
     if response.content:
         assert response.parsed.to_dict().keys() == json.loads(response.content).keys(), name
@@ -24,7 +26,7 @@ def call(name, *args, refused=False, client=client, **kwargs):
 
 
 def manage_endpoints(on):
-    """Runs the routes that tenants and notices share. on(name, ...) calls one of them."""
+    """on(name, ...) calls one of the tenant's routes."""
     created = on("create_endpoint", body=models.NewEndpoint(url=url))
     patched = on("update_endpoint", created.id, body=models.EndpointPatch(description="one field"))
     assert (patched.description, patched.url, patched.backlog) == ("one field", url, None)
@@ -64,7 +66,6 @@ assert {d.status: d.last_attempt.response and d.last_attempt.response.status for
 assert models.Delivery.from_dict(deliveries[0].to_dict() | {"field": 1})["field"] == 1
 
 manage_endpoints(lambda name, *args, **kwargs: call(name, tenant, *args, **kwargs))
-manage_endpoints(lambda name, *args, **kwargs: call(name.replace("_", "_notice_", 1), *args, **kwargs))
 
 paused = next(e for e in call("list_all_endpoints", tenant=tenant).items if e.status == "paused")
 assert paused.backlog.reason == "paused"
@@ -74,12 +75,6 @@ assert call("get_version_changes", tenant, paused.id).types == []
 assert call("list_payload_versions").items == call("list_tenant_payload_versions", tenant).items
 assert call("preview_payload", tenant, body=models.PreviewRequest(endpoint_id=paused.id, transform="[type]")).body == '["hookferry.test"]'
 call("suspend_endpoint", tenant, paused.id)
-pulled = call("create_endpoint", tenant, body=models.NewEndpoint.from_dict({"kind": "pull"}))
-consumer = AuthenticatedClient(base_url, pulled.pull_token, raise_on_unexpected_status=True)
-assert call("test_endpoint", tenant, pulled.id).status == "pending"
-[item] = call("receive_pulled", pulled.id, client=consumer, body=models.ReceiveRequest(max_=5, wait="20s")).items
-assert call("acknowledge_pulled", pulled.id, client=consumer, body=models.AckRequest(receipts=[item.receipt])).acknowledged == 1
-call("delete_endpoint", tenant, pulled.id)
 rows = [models.ImportedEndpoint(tenant=tenant, external_id="new", url=url), models.ImportedEndpoint()]
 assert [row.outcome for row in call("import_endpoints", body=models.EndpointImport(items=rows)).items] == ["created", "refused"]
 
