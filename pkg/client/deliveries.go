@@ -40,6 +40,8 @@ type Delivery struct {
 	OrderingKey string `json:"ordering_key"`
 	// Error says why the conversion or the transform failed.
 	Error string `json:"error"`
+	// SentByHand means that SendEvent made it.
+	SentByHand bool `json:"sent_by_hand"`
 	// MatchedBy says what a DeliveryFilter's Query matched: id, event_id, search_key, endpoint or payload.
 	MatchedBy string `json:"matched_by"`
 }

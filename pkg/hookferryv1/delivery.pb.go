@@ -37,7 +37,7 @@ type Delivery struct {
 	Attempt int32 `protobuf:"varint,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
 	// When the schedule has the attempt. A delay topic holds the record until then. Unset on a first attempt.
 	DueAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=due_at,json=dueAt,proto3" json:"due_at,omitempty"`
-	// The id of the delivery that this one replays, if any.
+	// The id of the delivery that this one replays, if any. A delivery that was sent by hand has its own id here.
 	ReplayOf string `protobuf:"bytes,7,opt,name=replay_of,json=replayOf,proto3" json:"replay_of,omitempty"`
 	// The W3C trace context that each attempt continues. Empty while tracing is off.
 	Traceparent string `protobuf:"bytes,8,opt,name=traceparent,proto3" json:"traceparent,omitempty"`

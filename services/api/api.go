@@ -46,6 +46,7 @@ func Handler(config Config) http.Handler {
 	s.api.UseMiddleware(authorize, openNotices, checkParams, s.beginRequest)
 	s.routeEvents()
 	s.routePayloads()
+	s.routeStories()
 	s.routeEndpoints()
 	s.routeDeliveries()
 	s.routeRecoveries()

@@ -21,6 +21,7 @@ type Delivery struct {
 	Test           bool          `json:"test"`
 	ReplayOf       *string       `json:"replay_of"`
 	ReplayedBy     *string       `json:"replayed_by" doc:"The latest replay."`
+	SentByHand     bool          `json:"sent_by_hand,omitempty" doc:"A person sent it to an endpoint that had no delivery of the event."`
 	AttemptCount   int32         `json:"attempt_count"`
 	NextAttemptAt  *time.Time    `json:"next_attempt_at"`
 	CreatedAt      time.Time     `json:"created_at"`
@@ -88,7 +89,8 @@ func deliveryOf(d *deliverylog.Delivery) Delivery {
 		Reason:         orNull(delivery.ReasonName(state.GetReason())),
 		Error:          orNull(state.GetError()),
 		Test:           state.GetTest(),
-		ReplayOf:       orNull(state.GetReplayOf()),
+		ReplayOf:       orNull(d.Original()),
+		SentByHand:     d.SentByHand(),
 		ReplayedBy:     orNull(state.GetReplayedBy()),
 		AttemptCount:   state.GetAttemptCount(),
 		CreatedAt:      d.CreatedAt(),

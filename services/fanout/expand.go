@@ -10,6 +10,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/domain/payload"
+	"github.com/hookferry/hookferry/services/internal/domain/routing"
 	"github.com/hookferry/hookferry/services/internal/platform/tracing"
 )
 
@@ -34,7 +35,7 @@ type expansion struct {
 	ref string
 	// subscribers are the endpoints that are not yet processed.
 	subscribers []*endpoint.Endpoint
-	filtered    filtering
+	filtered    routing.Filters
 	span        *tracing.FanOutSpan
 	// states has the deliveries that are created but not yet logged.
 	states []*hookferryv1.DeliveryState
@@ -52,7 +53,7 @@ type match struct {
 
 // newExpansion returns nil if the event was erased.
 func (f *fanout) newExpansion(e acceptedEvent) *expansion {
-	x := &expansion{acceptedEvent: e, ref: e.deriveRef(), filtered: filtering{event: e.Event, versions: f.Versions}}
+	x := &expansion{acceptedEvent: e, ref: e.deriveRef(), filtered: routing.NewFilters(e.Event, f.Versions)}
 	if f.EventTypes.Allows(e.GetTenant(), e.GetType()) {
 		x.subscribers = f.EndpointCache.Subscribers(e.GetTenant(), e.GetType())
 	}
@@ -71,11 +72,8 @@ func (f *fanout) newExpansion(e acceptedEvent) *expansion {
 func (x *expansion) filterNext() (match, bool) {
 	subscriber := x.subscribers[0]
 	x.subscribers = x.subscribers[1:]
-	if subscriber.Filter == "" {
-		return match{endpoint: subscriber}, true
-	}
-	wanted, err := x.filtered.matches(subscriber)
-	return match{subscriber, err}, wanted || err != nil
+	admitted, err := x.filtered.Admit(subscriber)
+	return match{subscriber, err}, admitted
 }
 
 // newDelivery returns the record of the match's delivery, or nil if that is skipped.

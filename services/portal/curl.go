@@ -14,6 +14,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // maxInlineBytes keeps a line below the 4 KiB that a terminal takes from a paste.
@@ -53,7 +54,7 @@ func showCurl(req *request) error {
 	if _, deleted := errors.AsType[control.NotFoundError](err); err != nil && !deleted {
 		return err
 	}
-	if kindOf(repeated.Delivery, e) != endpoint.HTTP {
+	if web.KindOf(repeated.Delivery, e) != endpoint.HTTP {
 		return errNoCurl
 	}
 	page := curlPage{

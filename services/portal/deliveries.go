@@ -145,11 +145,11 @@ func (req *request) endpointChoices() (map[string]*control.Endpoint, []web.Choic
 	var choices []web.Choice
 	for _, e := range all {
 		byID[e.ID] = e
-		choices = append(choices, web.Choice{Value: e.ID, Label: nameOf(e), Chosen: e.ID == chosen})
+		choices = append(choices, web.Choice{Value: e.ID, Label: e.Label(), Chosen: e.ID == chosen})
 	}
 	slices.SortFunc(choices, func(a, b web.Choice) int { return cmp.Compare(a.Label, b.Label) })
 	if chosen != "" && byID[chosen] == nil {
-		choices = append(choices, web.Choice{Value: chosen, Label: deletedEndpoint, Chosen: true})
+		choices = append(choices, web.Choice{Value: chosen, Label: web.DeletedEndpoint, Chosen: true})
 	}
 	return byID, choices, err
 }

@@ -17,26 +17,24 @@ type kindText struct {
 	label, help, tag string
 	// secrets is what is stored encrypted, and sent completes "No event was".
 	secrets, sent string
-	// carrier is what an event travels in.
-	carrier string
 }
 
 var kindTexts = map[endpoint.Kind]kindText{
 	endpoint.HTTP: {
 		label: "At a URL", help: "We post each event to your server.",
-		secrets: "URL, headers and secret", sent: "sent to it", carrier: "Request",
+		secrets: "URL, headers and secret", sent: "sent to it",
 	},
 	endpoint.Pull: {
 		label: "By pulling them", help: "Your program asks us for events. It works behind a firewall, and on a laptop.", tag: "Pull",
-		secrets: "token and secret", sent: "pulled from it", carrier: "Item",
+		secrets: "token and secret", sent: "pulled from it",
 	},
 	endpoint.SQS: {
 		label: "In an SQS queue", help: "We send each event as a message to your queue in Amazon SQS.", tag: "SQS",
-		secrets: "queue, key and secret", sent: "sent to it", carrier: "Message",
+		secrets: "queue, key and secret", sent: "sent to it",
 	},
 	endpoint.Kafka: {
 		label: "In a Kafka topic", help: "We write each event as a record to your topic.", tag: "Kafka",
-		secrets: "brokers, login and secret", sent: "sent to it", carrier: "Record",
+		secrets: "brokers, login and secret", sent: "sent to it",
 	},
 }
 

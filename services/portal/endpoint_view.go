@@ -3,7 +3,6 @@ package portal
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
@@ -54,15 +53,7 @@ func (req *request) viewEndpoints(endpoints ...*control.Endpoint) ([]endpointVie
 	return views, err
 }
 
-func nameOf(e *control.Endpoint) string {
-	_, address, _ := strings.Cut(e.Destination, "://")
-	if e.Kind == endpoint.Pull {
-		address = "Pull endpoint " + e.ID
-	}
-	return cmp.Or(strings.TrimSpace(e.Description), address, e.ID)
-}
-
-func (e endpointView) Name() string { return nameOf(e.Endpoint) }
+func (e endpointView) Name() string { return e.Label() }
 
 // Address is its URL, queue or topic, or where it is pulled from, or why there is none to show.
 func (e endpointView) Address() string {
@@ -81,11 +72,6 @@ func (e endpointView) MissingPreset() *transform.Preset {
 }
 
 func (e endpointView) Suspended() bool { return e.Health.DisabledReason == endpoint.Suspended }
-
-// OurOutage reports whether its deliveries are waiting because of a problem on the operator's side.
-func (e endpointView) OurOutage() bool {
-	return e.WaitReason().IsOurs() || e.Damaged()
-}
 
 // HealingEnd is when self-healing stops probing the endpoint, or zero if it is not probed.
 func (e endpointView) HealingEnd() time.Time {

@@ -61,7 +61,7 @@ func (req *request) layoutOf(e *control.Endpoint, tab string) (EndpointLayout, e
 	if err != nil {
 		return EndpointLayout{}, err
 	}
-	layout := EndpointLayout{Layout: req.layout(nameOf(e), "endpoints"), Endpoint: views[0], Tab: tab, Examples: req.examples()}
+	layout := EndpointLayout{Layout: req.layout(e.Label(), "endpoints"), Endpoint: views[0], Tab: tab, Examples: req.examples()}
 	if isUndone(req.query("done"), e) {
 		layout.Notice = ""
 	}

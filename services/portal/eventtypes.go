@@ -96,6 +96,6 @@ func (req *request) showEventType(layout CatalogueLayout, types []*eventtype.Typ
 	t := types[i]
 	layout.Title, layout.Name = name, name
 	return req.show("event_type", eventTypePage{
-		CatalogueLayout: layout, Description: t.Description, Example: prettyJSON(string(t.Example)), Schema: prettyJSON(string(t.Schema)),
+		CatalogueLayout: layout, Description: t.Description, Example: web.PrettyJSON(string(t.Example)), Schema: web.PrettyJSON(string(t.Schema)),
 	})
 }

@@ -56,7 +56,7 @@ type shownJSON struct {
 
 func showJSON(text []byte) shownJSON {
 	start := strings.ToValidUTF8(string(text[:min(len(text), maxPreviewBytes)]), "")
-	return shownJSON{prettyJSON(start), len(text) > maxPreviewBytes}
+	return shownJSON{web.PrettyJSON(start), len(text) > maxPreviewBytes}
 }
 
 type previewPage struct {

@@ -7,13 +7,14 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
+	"github.com/hookferry/hookferry/services/internal/web"
 )
 
 // troubleshooting is the part of an endpoint's page that takes a partner through an outage: cause, test and replay.
 type troubleshooting struct {
 	recoverySteps
 	// Cause is the latest failed attempt, if the endpoint is failing or disabled.
-	Cause *attemptView
+	Cause *web.AttemptView
 	// Test is the test that was just sent.
 	Test *deliveryView
 }
@@ -32,7 +33,7 @@ func (req *request) sentTest(e *control.Endpoint) (*deliveryView, error) {
 }
 
 // latestFailure queries each status separately, so that a backlog of new deliveries does not hide the failed attempt.
-func (req *request) latestFailure(e *control.Endpoint) (latest *attemptView, err error) {
+func (req *request) latestFailure(e *control.Endpoint) (latest *web.AttemptView, err error) {
 	for _, status := range []delivery.Status{delivery.Pending, delivery.Failed} {
 		filter := deliverylog.Filter{Tenant: e.Tenant, EndpointID: e.ID, Statuses: []delivery.Status{status}, NotReplayed: true}
 		list, err := req.Control.Deliveries.List(req.ctx, filter, storage.Page{Limit: pageRows})
@@ -48,7 +49,7 @@ func (req *request) latestFailure(e *control.Endpoint) (latest *attemptView, err
 			list.Items = append(list.Items, oldest...)
 		}
 		for _, d := range list.Items {
-			if attempt := req.lastAttempt(d, e); attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
+			if attempt := req.viewDelivery(d, e).Last; attempt != nil && (latest == nil || attempt.At().After(latest.At())) {
 				latest = attempt
 			}
 		}

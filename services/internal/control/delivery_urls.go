@@ -91,6 +91,14 @@ func (l shownLog) showURLsOf(ctx context.Context, events []*deliverylog.Event) e
 	return nil
 }
 
+func (l shownLog) History(ctx context.Context, eventRef string, limit int) (*deliverylog.History, error) {
+	history, err := l.Log.History(ctx, eventRef, limit)
+	if err != nil {
+		return nil, err
+	}
+	return history, l.endpoints.showURLs(ctx, history.Deliveries...)
+}
+
 // showURLs gives each attempt the URL that it used, if the principal may see that and its endpoint still knows it.
 // Any other attempt is left with the origin. An attempt of an earlier release has no fingerprint, and holds its own path.
 func (es *Endpoints) showURLs(ctx context.Context, deliveries ...*deliverylog.Delivery) error {

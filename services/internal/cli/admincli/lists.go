@@ -53,6 +53,7 @@ func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) erro
 }
 
 type foundEvent struct {
+	Ref            string            `json:"ref"`
 	Tenant         string            `json:"tenant"`
 	Type           string            `json:"type"`
 	ReceivedAt     time.Time         `json:"received_at"`
@@ -89,6 +90,7 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 		}
 		if e.DeliveryCount == 0 {
 			fmt.Fprintln(c.Out, "No endpoint matched.")
+			c.explainEvent(ctx, e.Ref)
 			continue
 		}
 		printItems(c, e.Deliveries, []string{"DELIVERY", "ENDPOINT", "STATUS", "REASON", "ATTEMPTS", "NEXT ATTEMPT", "LAST ERROR"}, func(d client.Delivery) []string {
@@ -98,6 +100,7 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
 			fmt.Fprintf(c.Out, "and %s more\n", formatCount(more))
 		}
+		c.explainEvent(ctx, e.Ref)
 	}
 	return nil
 }

@@ -66,6 +66,10 @@ type Reader interface {
 	CountsQuickly(ctx context.Context, tenant, endpointID string) (bool, error)
 	// Events lists, newest first, the events that were published under an id, even if it was converted. An empty tenant means all tenants.
 	Events(ctx context.Context, id, tenant string, page storage.Page) (storage.List[*Event], error)
+	// History returns the event with a ref, and the newest of its deliveries, up to limit.
+	History(ctx context.Context, eventRef string, limit int) (*History, error)
+	// Publications lists, without their data, up to limit of the events that have exactly this id, in any order. An empty tenant means all.
+	Publications(ctx context.Context, id, tenant string, limit int) ([]Publication, error)
 	// EventTypes lists, by name, the types that a tenant has deliveries of.
 	EventTypes(ctx context.Context, tenant string, limit int) ([]string, error)
 	// NextTenant returns the next tenant, by name, that has deliveries.

@@ -26,6 +26,17 @@ func (d *Delivery) CreatedAt() time.Time {
 	return at
 }
 
+// SentByHand reports whether a person made the delivery, for an endpoint to which fan-out had given none.
+func (d *Delivery) SentByHand() bool { return delivery.IsByHand(d.State) }
+
+// Original is the id of the earlier delivery that d replays, or empty.
+func (d *Delivery) Original() string {
+	if d.SentByHand() {
+		return ""
+	}
+	return d.State.GetReplayOf()
+}
+
 // NextAttempt rebuilds the Kafka record that the delivery's next attempt would have.
 func (d *Delivery) NextAttempt() *hookferryv1.Delivery {
 	return delivery.NextAttempt(d.State, d.EventRef, d.Event)

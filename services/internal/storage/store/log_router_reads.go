@@ -90,6 +90,16 @@ func (r *logRouter) Events(ctx context.Context, id, tenant string, page storage.
 	})
 }
 
+func (r *logRouter) History(ctx context.Context, eventRef string, limit int) (*deliverylog.History, error) {
+	return route(ctx, r, func(log deliverylog.Reader) (*deliverylog.History, error) { return log.History(ctx, eventRef, limit) })
+}
+
+func (r *logRouter) Publications(ctx context.Context, id, tenant string, limit int) ([]deliverylog.Publication, error) {
+	return route(ctx, r, func(log deliverylog.Reader) ([]deliverylog.Publication, error) {
+		return log.Publications(ctx, id, tenant, limit)
+	})
+}
+
 func (r *logRouter) EventTypes(ctx context.Context, tenant string, limit int) ([]string, error) {
 	return route(ctx, r, func(log deliverylog.Reader) ([]string, error) { return log.EventTypes(ctx, tenant, limit) })
 }

@@ -1,9 +1,8 @@
-package portal
+package web
 
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"html"
 	"regexp"
 	"strings"
@@ -14,19 +13,11 @@ import (
 	"pgregory.net/rapid"
 )
 
-// TestMain makes the property tests repeatable. Pass -rapid.seed=0 for new inputs.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
-
 var spans = regexp.MustCompile(`<span class="(key|string|literal)">|</span>`)
 
-// visibleText returns what a reader sees of prettyJSON's output. It fails if the output has any tag but the spans.
+// visibleText returns what a reader sees of PrettyJSON's output. It fails if the output has any tag but the spans.
 func visibleText(t require.TestingT, text string) string {
-	escaped := spans.ReplaceAllString(string(prettyJSON(text)), "")
+	escaped := spans.ReplaceAllString(string(PrettyJSON(text)), "")
 	require.NotContains(t, escaped, "<")
 	return html.UnescapeString(escaped)
 }
@@ -47,14 +38,14 @@ func TestPrettyJSONChangesOnlyTheSpace(t *testing.T) {
 }
 
 func TestPrettyJSONTellsKeysFromValues(t *testing.T) {
-	pretty := string(prettyJSON(`{"a" : "b", "c": 1}`))
+	pretty := string(PrettyJSON(`{"a" : "b", "c": 1}`))
 	assert.Contains(t, pretty, `<span class="key">&#34;a&#34;</span>: <span class="string">&#34;b&#34;</span>`)
 	assert.Contains(t, pretty, `<span class="literal">1</span>`)
 }
 
 func TestPrettyJSONGrowsInStepWithDeepNesting(t *testing.T) {
 	text := strings.Repeat("[", 5000) + strings.Repeat("]", 5000)
-	assert.Less(t, len(prettyJSON(text)), 40*len(text))
+	assert.Less(t, len(PrettyJSON(text)), 40*len(text))
 }
 
 func drawJSON(t *rapid.T, depth int) string {

@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"net/http"
@@ -17,8 +17,8 @@ func TestOnlyAnHTTPAttemptReadsAsAStatus(t *testing.T) {
 		endpoint.HTTP: {"200 OK", "404 Not Found"}, endpoint.Pull: {"Acknowledged", "Not acknowledged"},
 		endpoint.SQS: {"Accepted", "Refused"}, endpoint.Kafka: {"Accepted", "Refused"},
 	} {
-		assert.Equal(t, want, [2]string{attemptView{Attempt: accepted, kind: kind}.Result(), attemptView{Attempt: refused, kind: kind}.Result()})
+		assert.Equal(t, want, [2]string{AttemptView{Attempt: accepted, kind: kind}.Result(), AttemptView{Attempt: refused, kind: kind}.Result()})
 	}
-	assert.Contains(t, attemptView{Attempt: refused}.Problem(), "accepts POST")
-	assert.Equal(t, "No.", attemptView{Attempt: refused, kind: endpoint.SQS}.Problem())
+	assert.Contains(t, AttemptView{Attempt: refused}.Problem(), "accepts POST")
+	assert.Equal(t, "No.", AttemptView{Attempt: refused, kind: endpoint.SQS}.Problem())
 }

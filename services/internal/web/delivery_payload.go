@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"bytes"
@@ -28,12 +28,13 @@ type payloadView struct {
 }
 
 type timelineEntry struct {
-	attemptView
+	AttemptView
 	RequestBody string
 }
 
 // viewPayload has the data in the version that was sent, or else in the one that would be. e is nil if the endpoint was deleted.
-func (req *request) viewPayload(d *deliverylog.Delivery, e *control.Endpoint) payloadView {
+func (v Viewer) viewPayload(d *deliverylog.Delivery, e *control.Endpoint) payloadView {
+	versions := v.Control.EventTypes.Versions
 	var sent *hookferryv1.AttemptRequest
 	event, version := d.Event, d.Event.GetPayloadVersion()
 	if len(d.Attempts) > 0 {
@@ -42,18 +43,18 @@ func (req *request) viewPayload(d *deliverylog.Delivery, e *control.Endpoint) pa
 	} else if e != nil {
 		version = e.PayloadVersion
 	}
-	if converted, _, err := req.versions().Convert(event, version); err == nil {
+	if converted, _, err := versions.Convert(event, version); err == nil {
 		event = converted
 	}
-	view := payloadView{Data: prettyJSON(string(event.GetData())), Body: prettyJSON(string(sent.GetBody()))}
-	if req.versions() != nil {
-		view.Version = cmp.Or(event.GetPayloadVersion(), req.versions().Oldest())
+	view := payloadView{Data: PrettyJSON(string(event.GetData())), Body: PrettyJSON(string(sent.GetBody()))}
+	if versions != nil {
+		view.Version = cmp.Or(event.GetPayloadVersion(), versions.Oldest())
 	}
 	return view
 }
 
 // timelineOf is newest first. It shows a long body only once.
-func timelineOf(d *deliverylog.Delivery, kind endpoint.Kind) (entries []timelineEntry) {
+func (v Viewer) timelineOf(d *deliverylog.Delivery, kind endpoint.Kind) (entries []timelineEntry) {
 	data := d.Event.GetData()
 	if d.PayloadRemoved {
 		data = []byte("…the body was removed…")
@@ -68,7 +69,7 @@ func timelineOf(d *deliverylog.Delivery, kind endpoint.Kind) (entries []timeline
 		case isLong && bytes.Equal(body, d.Attempts[i+1].GetRequest().GetBody()):
 			body = fmt.Appendf(nil, "…the same body as in attempt %d…", d.Attempts[i+1].GetNumber())
 		}
-		entries = append(entries, timelineEntry{attemptView{Attempt: attempt, kind: kind}, string(body)})
+		entries = append(entries, timelineEntry{AttemptView{Attempt: attempt, kind: kind, audience: v.Audience}, string(body)})
 	}
 	return entries
 }

@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"testing"
@@ -22,10 +22,9 @@ func endpointThat(change func(*control.Endpoint)) *control.Endpoint {
 }
 
 var (
-	enabledEndpoint   = endpointThat(func(*control.Endpoint) {})
-	pausedEndpoint    = endpointThat(func(e *control.Endpoint) { e.PausedAt = time.Now() })
-	disabledEndpoint  = endpointThat(func(e *control.Endpoint) { e.Health.DisabledReason = endpoint.Manual })
-	suspendedEndpoint = endpointThat(func(e *control.Endpoint) { e.Health.DisabledReason = endpoint.Suspended })
+	enabledEndpoint  = endpointThat(func(*control.Endpoint) {})
+	pausedEndpoint   = endpointThat(func(e *control.Endpoint) { e.PausedAt = time.Now() })
+	disabledEndpoint = endpointThat(func(e *control.Endpoint) { e.Health.DisabledReason = endpoint.Manual })
 )
 
 func TestOnlyAScheduledRetryOfAnOpenEndpointIsPromised(t *testing.T) {
@@ -47,27 +46,14 @@ func TestOnlyAScheduledRetryOfAnOpenEndpointIsPromised(t *testing.T) {
 		{endpointThat(func(e *control.Endpoint) { e.Health.RetryAfterEnd = inAnHour.Add(-time.Minute) }), "Next try at", "Asked to wait until", false},
 		{endpointThat(func(e *control.Endpoint) { e.Health.GraceSince = inAnHour }), "Held while the endpoint fails", "Held while the endpoint fails", true},
 	} {
-		scheduled := waitOf(pending(1, inAnHour), c.endpoint, false)
+		scheduled := Viewer{}.waitOf(pending(1, inAnHour), c.endpoint, false)
 		assert.Equal(t, c.scheduled, scheduled.Short)
 		assert.Equal(t, c.canTryNow, scheduled.CanTryNow, c.scheduled)
-		for _, due := range []wait{
-			waitOf(pending(1, inAnHour), c.endpoint, true), waitOf(pending(1, time.Time{}), c.endpoint, false), waitOf(pending(0, inAnHour), c.endpoint, false),
+		for _, due := range []Wait{
+			Viewer{}.waitOf(pending(1, inAnHour), c.endpoint, true), Viewer{}.waitOf(pending(1, time.Time{}), c.endpoint, false), Viewer{}.waitOf(pending(0, inAnHour), c.endpoint, false),
 		} {
 			assert.Equal(t, c.due, due.Short)
 			assert.False(t, due.CanTryNow, c.due)
 		}
-	}
-}
-
-func TestTheRemedyFitsTheEndpoint(t *testing.T) {
-	skipped := deliveryView{Delivery: &deliverylog.Delivery{State: &hookferryv1.DeliveryState{Status: delivery.Skipped, Reason: delivery.EndpointDisabled}}}
-	for e, want := range map[*control.Endpoint]string{
-		enabledEndpoint:   "You can replay it.",
-		pausedEndpoint:    "You can replay it. A replay waits until the endpoint is resumed.",
-		disabledEndpoint:  "Enable the endpoint, then replay it.",
-		suspendedEndpoint: "It cannot be replayed while the endpoint is suspended.",
-		nil:               "Its endpoint has been deleted, so it cannot be replayed.",
-	} {
-		assert.Equal(t, want, deliveryPage{Delivery: skipped, Latest: skipped, Endpoint: e}.Remedy())
 	}
 }

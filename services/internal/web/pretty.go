@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"html"
@@ -9,9 +9,9 @@ import (
 // maxIndent stops the output for a deeply nested payload from growing quadratically.
 const maxIndent = 16
 
-// prettyJSON indents and colours valid JSON. It only changes the space between
+// PrettyJSON indents and colours valid JSON. It only changes the space between
 // tokens: decoding would round numbers, reorder keys and undo escapes.
-func prettyJSON(text string) template.HTML {
+func PrettyJSON(text string) template.HTML {
 	var out strings.Builder
 	depth := 0
 	newLine := func() { out.WriteString("\n" + strings.Repeat("  ", min(max(depth, 0), maxIndent))) }

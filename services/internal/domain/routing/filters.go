@@ -1,4 +1,5 @@
-package fanout
+// Package routing decides whether an event passes an endpoint's filter, and explains why an endpoint did not get an event.
+package routing
 
 import (
 	"errors"
@@ -14,9 +15,9 @@ import (
 // failedConversionSteps is charged for each delivery that logs a conversion's error, so that no log entry gets too many.
 const failedConversionSteps = 2000
 
-// filtering runs endpoints' filters on one event. A filter sees the data in its endpoint's payload version, so the event is
+// Filters runs endpoints' filters on one event. A filter sees the data in its endpoint's payload version, so the event is
 // converted and decoded once for each version that is asked for.
-type filtering struct {
+type Filters struct {
 	event     *hookferryv1.Event
 	versions  *version.List
 	byVersion map[string]filterInput
@@ -28,23 +29,32 @@ type filterInput struct {
 	err   error
 }
 
-// Steps is the work done so far, as expr counts it.
-func (f *filtering) Steps() int { return f.steps }
+// NewFilters runs nothing yet.
+func NewFilters(event *hookferryv1.Event, versions *version.List) Filters {
+	return Filters{event: event, versions: versions}
+}
 
-// matches returns a payload.ConversionError, or the filter's own.
-func (f *filtering) matches(e *endpoint.Endpoint) (bool, error) {
+// Steps is the work done so far, as expr counts it.
+func (f *Filters) Steps() int { return f.steps }
+
+// Admit reports whether a subscriber gets a delivery. It does after an error too, so that the log shows the error, which is a
+// payload.ConversionError or the filter's own.
+func (f *Filters) Admit(e *endpoint.Endpoint) (bool, error) {
+	if e.Filter == "" {
+		return true, nil
+	}
 	in := f.inputFor(e)
 	if in.err != nil {
 		f.steps += failedConversionSteps
-		return false, in.err
+		return true, in.err
 	}
 	before := in.event.Steps()
 	wanted, err := filter.Matches(e.Filter, in.event)
 	f.steps += in.event.Steps() - before
-	return wanted, err
+	return wanted || err != nil, err
 }
 
-func (f *filtering) inputFor(e *endpoint.Endpoint) filterInput {
+func (f *Filters) inputFor(e *endpoint.Endpoint) filterInput {
 	if in, known := f.byVersion[e.PayloadVersion]; known {
 		return in
 	}
