@@ -84,7 +84,7 @@ func (c *Client) EventPublications(ctx context.Context, tenant, eventID string) 
 
 // EventStory says what became of an event at each of its tenant's endpoints, or at only one if endpointID is not empty.
 func (c *Client) EventStory(ctx context.Context, ref, endpointID string) (EventStory, error) {
-	r := request{method: http.MethodGet, path: []string{"events", ref, "story"}}
+	r := request{method: http.MethodGet, path: []string{"publications", ref}}
 	if endpointID != "" {
 		r.query = url.Values{"endpoint_id": {endpointID}}
 	}
@@ -98,12 +98,12 @@ func (c *Client) SendEvent(ctx context.Context, ref, endpointID string, options 
 		EndpointID   string `json:"endpoint_id"`
 		EvenIfHidden bool   `json:"even_if_hidden"`
 	}
-	return callWith[Delivery](ctx, c, request{method: http.MethodPost, path: []string{"events", ref, "send"}}, body{endpointID, options.EvenIfHidden})
+	return callWith[Delivery](ctx, c, request{method: http.MethodPost, path: []string{"publications", ref, "send"}}, body{endpointID, options.EvenIfHidden})
 }
 
 // CopyEvent publishes an event again for another tenant, with the same id and data. A repeat publishes nothing, and returns a Problem
 // with the status 409.
 func (c *Client) CopyEvent(ctx context.Context, ref, tenant string) error {
-	_, err := callWith[BatchItem](ctx, c, request{method: http.MethodPost, path: []string{"events", ref, "copy"}}, map[string]string{"tenant": tenant})
+	_, err := callWith[BatchItem](ctx, c, request{method: http.MethodPost, path: []string{"publications", ref, "copy"}}, map[string]string{"tenant": tenant})
 	return err
 }

@@ -39,8 +39,8 @@ type copyEventInput struct {
 }
 
 func (s *server) routeStories() {
-	const tag, path = "Across tenants", eventsPath + "/{ref}"
-	route(s, operation(tag, "getEventStory", "GET "+path+"/story", http.StatusOK, "Read what became of an event at each endpoint, and why"),
+	const tag, path = "Across tenants", "/v1/publications/{ref}"
+	route(s, operation(tag, "getEventStory", "GET "+path, http.StatusOK, "Read what became of an event at each endpoint, and why"),
 		func(ctx context.Context, in *storyInput) (EventStory, error) {
 			story, err := s.Control.Stories.Get(ctx, in.Ref, in.EndpointID)
 			if err != nil {

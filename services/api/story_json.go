@@ -81,7 +81,7 @@ func endpointOutcomeOf(story *control.Story, o control.EndpointOutcome) Endpoint
 	if len(o.Deliveries) == 0 {
 		out.NotSent = &NotSent{
 			Cause: string(o.Cause), Reason: story.Reason(o), Changed: o.Changed,
-			EventTypes: append([]string{}, o.Endpoint.EventTypes...), Filter: o.Endpoint.Filter, NearMiss: story.NearMiss(o),
+			EventTypes: append([]string{}, o.Endpoint.EventTypes...), Filter: o.Endpoint.Filter, NearMiss: o.NearMiss,
 		}
 	}
 	return out

@@ -21,8 +21,8 @@ type outcomeRow struct {
 	control.EndpointOutcome
 	Name, EndpointHref string
 	// Standing is nil if the endpoint has no delivery. Reason then says why.
-	Standing         *web.DeliveryView
-	Reason, NearMiss string
+	Standing *web.DeliveryView
+	Reason   string
 	// Listed is the newest deliveries, and Unlisted counts the others.
 	Listed   []web.DeliveryView
 	Unlisted int64
@@ -57,7 +57,7 @@ func (req *request) outcomeRows(story *control.Story, outcomes []control.Endpoin
 	}
 	waits, rows := viewer.Waits(req.ctx, standing), make([]outcomeRow, len(outcomes))
 	for i, o := range outcomes {
-		row := outcomeRow{EndpointOutcome: o, Name: web.DeletedEndpoint, EndpointHref: endpointPageOf(o.Endpoint), Reason: story.Reason(o), NearMiss: story.NearMiss(o)}
+		row := outcomeRow{EndpointOutcome: o, Name: web.DeletedEndpoint, EndpointHref: endpointPageOf(o.Endpoint), Reason: story.Reason(o)}
 		if o.Endpoint != nil {
 			row.Name = o.Endpoint.Label()
 		}

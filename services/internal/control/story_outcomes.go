@@ -59,7 +59,7 @@ func (o EndpointOutcome) Latest() *deliverylog.Delivery {
 // rank puts first what support is asked about. Most endpoints of a large tenant are not subscribed, and are meant not to be.
 func (o EndpointOutcome) rank() int {
 	switch standing := o.Standing(); {
-	case o.Cause == routing.NotSubscribed:
+	case o.Cause == routing.NotSubscribed && o.NearMiss == "":
 		return 3
 	case standing == nil:
 		return 2

@@ -34,8 +34,8 @@ func (e LoggedEvent) bySettings(o EndpointOutcome) string {
 	switch {
 	case o.BySettings == routing.NotSubscribed:
 		text := fmt.Sprintf("It is not subscribed to %s.", e.Event.GetType())
-		if pattern := e.NearMiss(o); pattern != "" {
-			text += fmt.Sprintf(" It subscribes to %s, which is spelled almost the same.", pattern)
+		if o.NearMiss != "" {
+			text += fmt.Sprintf(" It subscribes to %s, which is spelled almost the same.", o.NearMiss)
 		}
 		return text
 	case o.BySettings == routing.FilteredOut:
@@ -62,12 +62,4 @@ func unknownCause(o EndpointOutcome) string {
 	}
 	return "With its settings it should get this event, but the log has no delivery. If the event is recent, fan-out or the log may " +
 		"not have caught up. Otherwise the delivery may have expired from the log, or the config file may have been different."
-}
-
-// NearMiss is the entry of the endpoint's subscription that looks like a misspelling of the event's type, or "".
-func (e LoggedEvent) NearMiss(o EndpointOutcome) string {
-	if o.BySettings != routing.NotSubscribed {
-		return ""
-	}
-	return routing.NearMiss(o.Endpoint.EventTypes, e.Event.GetType())
 }

@@ -13,7 +13,7 @@ import (
 // explainEvent prints why the endpoints that have no delivery of an event did not get it. A failure is only reported, because the
 // deliveries are still worth reading.
 func (c *Client) explainEvent(ctx context.Context, ref string) {
-	story, err := apiclient.Get[client.EventStory](ctx, c.API, "/v1/events/"+url.PathEscape(ref)+"/story")
+	story, err := apiclient.Get[client.EventStory](ctx, c.API, "/v1/publications/"+url.PathEscape(ref))
 	if err != nil {
 		fmt.Fprintln(c.Err, "Cannot tell why other endpoints did not get it:", printable(err.Error()))
 		return

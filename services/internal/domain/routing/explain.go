@@ -31,6 +31,8 @@ type Explanation struct {
 	BySettings Cause
 	// Changed is set if the endpoint existed when the event was received, and was changed later. Fan-out may have seen other settings.
 	Changed bool
+	// NearMiss is the entry of a subscription without the type that looks like a misspelling of it, or "".
+	NearMiss string
 }
 
 // Explainer explains one event's missing deliveries.
@@ -42,11 +44,12 @@ type Explainer struct {
 
 	receivedAt time.Time
 	filters    Filters
+	typos      typos
 }
 
 // NewExplainer takes an event without data if its payload is gone. It runs no filter until MaxSteps is set.
 func NewExplainer(event *hookferryv1.Event, receivedAt time.Time, versions *version.List) *Explainer {
-	return &Explainer{receivedAt: receivedAt, filters: NewFilters(event, versions)}
+	return &Explainer{receivedAt: receivedAt, filters: NewFilters(event, versions), typos: newTypos(event.GetType())}
 }
 
 // NeedsFilter reports whether explaining the endpoint would run its filter.
@@ -56,14 +59,19 @@ func (x *Explainer) NeedsFilter(e *endpoint.Endpoint) bool {
 
 // Explain is for an endpoint of the event's tenant that has no delivery of it.
 func (x *Explainer) Explain(e *endpoint.Endpoint) Explanation {
-	bySettings, changed := x.bySettings(e), e.UpdatedAt.After(x.receivedAt)
+	why := Explanation{BySettings: x.bySettings(e), Changed: e.UpdatedAt.After(x.receivedAt)}
+	if why.BySettings == NotSubscribed {
+		why.NearMiss = x.typos.firstIn(e.EventTypes)
+	}
 	switch createdAt, _ := ids.Endpoint.Time(e.ID); {
 	case createdAt.After(x.receivedAt):
-		return Explanation{Cause: CreatedLater, BySettings: bySettings}
+		why.Cause, why.Changed = CreatedLater, false
 	case x.Hidden:
-		return Explanation{Cause: HiddenType, BySettings: bySettings, Changed: changed}
+		why.Cause = HiddenType
+	default:
+		why.Cause = why.BySettings
 	}
-	return Explanation{Cause: bySettings, BySettings: bySettings, Changed: changed}
+	return why
 }
 
 func (x *Explainer) bySettings(e *endpoint.Endpoint) Cause {

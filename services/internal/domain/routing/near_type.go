@@ -10,18 +10,36 @@ import (
 // maxTypingError is in adjacent characters. Three would take user.updated for user.created.
 const maxTypingError = 2
 
-// NearMiss returns the entry of a subscription that looks like a misspelling of the type, or "". No entry may match the type.
-func NearMiss(subscription endpoint.Subscription, eventType string) string {
-	// A pattern is compared with the patterns that would match, such as order.* for order.paid.
-	matching := []string{eventType}
+// maxComparedPatterns bounds the work for one event, whose tenant may have a million different patterns.
+const maxComparedPatterns = 10_000
+
+// typos finds the entries of subscriptions that look like a misspelling of one type.
+type typos struct {
+	loose string
+	// matching has the type and the patterns that would match it, such as order.* for order.paid.
+	matching []string
+	compared map[string]bool
+}
+
+func newTypos(eventType string) typos {
+	t := typos{loose: loosen(eventType), matching: []string{eventType}, compared: map[string]bool{}}
 	for i, c := range eventType {
 		if isSeparator(c) {
-			matching = append(matching, eventType[:i+1]+"*", "*"+eventType[i:])
+			t.matching = append(t.matching, eventType[:i+1]+"*", "*"+eventType[i:])
 		}
 	}
-	loose := loosen(eventType)
+	return t
+}
+
+// firstIn is for a subscription that does not match the type.
+func (t typos) firstIn(subscription endpoint.Subscription) string {
 	for _, pattern := range subscription {
-		if (endpoint.Subscription{loosen(pattern)}).Matches(loose) || eventtype.Closest(pattern, matching, maxTypingError) != "" {
+		isTypo, known := t.compared[pattern]
+		if !known && len(t.compared) < maxComparedPatterns {
+			isTypo = endpoint.Subscription{loosen(pattern)}.Matches(t.loose) || eventtype.Closest(pattern, t.matching, maxTypingError) != ""
+			t.compared[pattern] = isTypo
+		}
+		if isTypo {
 			return pattern
 		}
 	}

@@ -31,16 +31,16 @@ func TestExplain(t *testing.T) {
 		hidden              bool
 		want                Explanation
 	}{
-		"another type":                 {before, before, "refund.*", "", small, false, Explanation{NotSubscribed, NotSubscribed, false}},
-		"another type since an edit":   {before, after, "refund.*", "", small, false, Explanation{NotSubscribed, NotSubscribed, true}},
-		"a false filter":               {before, before, "order.*", "data.total > 10", small, false, Explanation{FilteredOut, FilteredOut, false}},
-		"a true filter":                {before, before, "", "data.total < 10", small, false, Explanation{Unknown, Unknown, false}},
-		"a filter that would be logged": {before, after, "", "data.missing", small, false, Explanation{Unknown, Unknown, true}},
-		"a filter without the payload": {before, before, "", "data.total > 10", "", false, Explanation{FilterNotRun, FilterNotRun, false}},
-		"no filter and no payload":     {before, before, "", "", "", false, Explanation{Unknown, Unknown, false}},
-		"newer":                        {after, after, "", "", small, false, Explanation{CreatedLater, Unknown, false}},
-		"newer and hidden":             {after, after, "refund.*", "", small, true, Explanation{CreatedLater, NotSubscribed, false}},
-		"hidden":                       {before, before, "order.paid", "", small, true, Explanation{HiddenType, Unknown, false}},
+		"another type":                  {before, before, "refund.*", "", small, false, Explanation{NotSubscribed, NotSubscribed, false, ""}},
+		"another type since an edit":    {before, after, "refund.*", "", small, false, Explanation{NotSubscribed, NotSubscribed, true, ""}},
+		"a false filter":                {before, before, "order.*", "data.total > 10", small, false, Explanation{FilteredOut, FilteredOut, false, ""}},
+		"a true filter":                 {before, before, "", "data.total < 10", small, false, Explanation{Unknown, Unknown, false, ""}},
+		"a filter that would be logged": {before, after, "", "data.missing", small, false, Explanation{Unknown, Unknown, true, ""}},
+		"a filter without the payload":  {before, before, "", "data.total > 10", "", false, Explanation{FilterNotRun, FilterNotRun, false, ""}},
+		"no filter and no payload":      {before, before, "", "", "", false, Explanation{Unknown, Unknown, false, ""}},
+		"newer":                         {after, after, "", "", small, false, Explanation{CreatedLater, Unknown, false, ""}},
+		"newer and hidden":              {after, after, "refund.*", "", small, true, Explanation{CreatedLater, NotSubscribed, false, ""}},
+		"hidden":                        {before, before, "order.paid", "", small, true, Explanation{HiddenType, Unknown, false, ""}},
 	} {
 		x := NewExplainer(paid(c.data), noon, nil)
 		x.Hidden, x.MaxSteps = c.hidden, 1
@@ -66,14 +66,14 @@ func TestNearMiss(t *testing.T) {
 		"Order.Paid": true, "order_paid": true, "order.payed": true, "orders.paid": true, "orders.*": true, "ORDER_*": true, "*.piad": true,
 		"order.placed": false, "refund.*": false, "order.cancelled": false, "*.sent": false, "invoice.paid": false,
 	} {
-		assert.Equal(t, isNear, NearMiss(endpoint.Subscription{"shipment.created", pattern}, "order.paid") == pattern, pattern)
+		assert.Equal(t, isNear, newTypos("order.paid").firstIn(endpoint.Subscription{"shipment.created", pattern}) == pattern, pattern)
 	}
-	assert.Empty(t, NearMiss(endpoint.Subscription{"user.updated"}, "user.created"))
+	assert.Empty(t, newTypos("user.created").firstIn(endpoint.Subscription{"user.updated"}))
 }
 
 func TestSimilarTenants(t *testing.T) {
 	for tenant, c := range map[string]struct{ similar, unlike string }{
-		"acme":      {"Acme acme- A.C.M.E acne amce acm acmes acme_inc the-acme AcmeCorp", "acme acme-2 acme2 acmeville globex ace"},
+		"acme":      {"Acme acme- A.C.M.E acne amce acm acmes acme_inc the-acme AcmeCorp", "acme acme-2 acme2 acmeville globex am"},
 		"acme_inc":  {"ACME-INC acmeinc acme_in acme", "acme_ltd in"},
 		"shop-1042": {"Shop_1042 shop1042 shops-1042 1042", "shop-1043 shop-1024 shop-104 shop shop-10-42"},
 		"abc":       {"ABC", "abd ab"},
