@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/routing"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/web"
@@ -26,25 +25,6 @@ type outcomeRow struct {
 	// Listed is the newest deliveries, and Unlisted counts the others.
 	Listed   []web.DeliveryView
 	Unlisted int64
-}
-
-func tenantPageOf(tenant string) string {
-	if tenant == notice.Tenant {
-		return ""
-	}
-	return base + "/tenants/" + tenant
-}
-
-// endpointPageOf is empty for an endpoint that was deleted, or that receives notices.
-func endpointPageOf(e *control.Endpoint) string {
-	if e == nil || e.Tenant == notice.Tenant {
-		return ""
-	}
-	return tenantPageOf(e.Tenant) + "/endpoints/" + e.ID
-}
-
-func (req *request) viewer(tenant string) web.Viewer {
-	return web.Viewer{Control: req.Control, Audience: web.Staff, Tenant: tenant, Base: base + "/tenants/" + tenant}
 }
 
 func (req *request) outcomeRows(story *control.Story, outcomes []control.EndpointOutcome) []outcomeRow {

@@ -24,7 +24,7 @@ func showDelivery(req *request) error {
 	page := deliveryPage{Layout: req.layout(d.Event.GetType(), "deliveries"), DeliveryDetail: detail}
 	// The log keeps only that a filter had an error. A cancellation replaces the reason, and the endpoint's page may still link here for it.
 	if ended := d.State.GetReason(); (delivery.IsExpressionError(ended) || ended == delivery.Cancelled) && page.Endpoint != nil {
-		reason, err := req.tryAgain(page.Endpoint, d.Event, ended)
+		reason, err := req.viewer().TryAgain(page.Endpoint, d.Event, ended)
 		if reason == delivery.FilterError {
 			page.FilterProblem = err.Error()
 		}

@@ -1,6 +1,9 @@
 package portal
 
-import "github.com/hookferry/hookferry/services/internal/domain/delivery"
+import (
+	"github.com/hookferry/hookferry/services/internal/domain/delivery"
+	"github.com/hookferry/hookferry/services/internal/web"
+)
 
 var remedies = map[delivery.Reason]string{
 	delivery.AttemptsExhausted: "Fix the cause, then replay it.",
@@ -21,7 +24,7 @@ func (p deliveryPage) Remedy() string {
 	if p.Corrected {
 		remedy = "It would work now, so replay it."
 	}
-	switch e := (endpointView{Endpoint: p.Endpoint}); {
+	switch e := (web.EndpointView{Endpoint: p.Endpoint}); {
 	case remedy == "" || p.Other != nil:
 		return ""
 	case p.Delivery.PayloadRemoved:

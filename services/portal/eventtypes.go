@@ -43,16 +43,6 @@ func summaryOf(t *eventtype.Type) string {
 	return first
 }
 
-// examples lists the event types that a test can send, with the last test's type selected.
-func (req *request) examples() (choices []web.Choice) {
-	for _, t := range req.catalogue() {
-		if t.Example != nil {
-			choices = append(choices, web.Choice{Value: t.Name, Label: t.Name, Chosen: t.Name == req.query("example")})
-		}
-	}
-	return choices
-}
-
 // showEventTypes shows the list, or one type. The type's name is in the query, because a path would not keep its slashes and dots.
 func showEventTypes(req *request) error {
 	layout := CatalogueLayout{Layout: req.layout("Event types", "event-types"), Version: req.catalogueVersion()}

@@ -137,6 +137,13 @@ type kindChoice struct {
 	Help string
 }
 
+var kindTexts = map[endpoint.Kind]struct{ label, help string }{
+	endpoint.HTTP:  {"At a URL", "We post each event to your server."},
+	endpoint.Pull:  {"By pulling them", "Your program asks us for events. It works behind a firewall, and on a laptop."},
+	endpoint.SQS:   {"In an SQS queue", "We send each event as a message to your queue in Amazon SQS."},
+	endpoint.Kafka: {"In a Kafka topic", "We write each event as a record to your topic."},
+}
+
 func kindChoices(offered []endpoint.Kind, chosen string) (choices []kindChoice) {
 	for _, kind := range offered {
 		texts := kindTexts[kind]
@@ -148,5 +155,5 @@ func kindChoices(offered []endpoint.Kind, chosen string) (choices []kindChoice) 
 // Mechanisms are the choices of a Kafka login.
 func (p formPage) Mechanisms() []web.Choice {
 	chosen := p.Form.Values["kafka_sasl_mechanism"]
-	return append([]web.Choice{{Label: "None", Chosen: chosen == ""}}, choicesOf(saslMechanisms, chosen)...)
+	return append([]web.Choice{{Label: "None", Chosen: chosen == ""}}, web.ChoicesOf(saslMechanisms, chosen)...)
 }

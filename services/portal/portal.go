@@ -39,7 +39,7 @@ type portal struct{ Config }
 func Handler(config Config) http.Handler {
 	p := &portal{config}
 	mux := http.NewServeMux()
-	for route, handle := range map[string]func(*request) error{
+	routes := map[string]func(*request) error{
 		"GET /{$}":                         listEndpoints,
 		"GET /endpoints/new":               newEndpoint,
 		"POST /endpoints/new":              createEndpoint,
@@ -55,14 +55,7 @@ func Handler(config Config) http.Handler {
 		"GET /endpoints/{id}/delete":       confirmDeletion,
 		"POST /endpoints/{id}/delete":      deleteEndpoint,
 		"GET /endpoints/{id}/disable":      confirmDisabling,
-		"POST /endpoints/{id}/test":        testEndpoint,
-		"POST /endpoints/{id}/enable":      endpointAction(config.Control.Endpoints.Enable, "?done=enabled"),
 		"POST /endpoints/{id}/disable":     endpointAction(config.Control.Endpoints.Disable, "?done=disabled"),
-		"POST /endpoints/{id}/pause":       endpointAction(config.Control.Endpoints.Pause, "?done=paused"),
-		"POST /endpoints/{id}/resume":      endpointAction(config.Control.Endpoints.Resume, "?done=resumed"),
-		"POST /endpoints/{id}/recover":     recoverEndpoint,
-		"POST /endpoints/{id}/retry":       retryWaiting,
-		"POST /recoveries/{id}/cancel":     cancelRecovery,
 
 		"GET /endpoints/{id}/troubleshooting": showTroubleshooting,
 		"GET /endpoints/{id}/keys":            listWaitingKeys,
@@ -82,8 +75,12 @@ func Handler(config Config) http.Handler {
 		"POST /deliveries/{id}/replay":   replayDelivery,
 		"POST /deliveries/{id}/try":      tryDeliveryNow,
 		"GET /deliveries/{id}/give-up":   confirmGivingUp,
-		"POST /deliveries/{id}/give-up":  giveUpDelivery,
-	} {
+		"POST /deliveries/{id}/give-up":  perform(web.Viewer.GiveUp),
+	}
+	for route, action := range web.EndpointActions {
+		routes[route] = perform(action)
+	}
+	for route, handle := range routes {
 		mux.Handle(strings.Replace(route, " ", " "+Prefix+"{tenant}", 1), p.withSession(handle))
 	}
 	mux.HandleFunc("GET "+Prefix+"{tenant}/enter", p.openLink)

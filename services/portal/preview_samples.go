@@ -56,7 +56,7 @@ func (req *request) samples(subscribed endpoint.Subscription, version string) (s
 	if id, _ := readSample(s.Chosen); id != "" && !slices.ContainsFunc(s.Recent, func(c web.Choice) bool { return c.Chosen }) {
 		offer(&s.Recent, id, "The event of delivery "+id, false)
 	}
-	for _, example := range req.examples() {
+	for _, example := range req.viewer().Examples() {
 		offer(&s.Examples, examplePrefix+example.Value, example.Label, subscribed.Matches(example.Value))
 	}
 	s.Chosen = cmp.Or(s.Chosen, examplePrefix)
@@ -67,7 +67,7 @@ func (req *request) samples(subscribed endpoint.Subscription, version string) (s
 // recentEvents has one delivery for each of the tenant's latest events. It has none while the log is unavailable.
 func (req *request) recentEvents() (recent []*deliverylog.Delivery, err error) {
 	_, err = req.Control.ReadOptional(req.ctx, req.link.Tenant, func(ctx context.Context) error {
-		list, err := req.Control.Deliveries.List(ctx, deliverylog.Filter{Tenant: req.link.Tenant}, storage.Page{Limit: pageRows})
+		list, err := req.Control.Deliveries.List(ctx, deliverylog.Filter{Tenant: req.link.Tenant}, storage.Page{Limit: web.PageRows})
 		listed := map[string]bool{}
 		for _, d := range list.Items {
 			if len(recent) < recentSamples && !listed[d.EventRef] && !d.State.GetTest() && !d.PayloadRemoved {

@@ -9,7 +9,7 @@ func revealPullToken(req *request) error {
 	if err != nil {
 		return err
 	}
-	return req.showOverview(token)
+	return req.showOverview("endpoint", req.viewer().Overview, token)
 }
 
 func rotatePullToken(req *request) error {

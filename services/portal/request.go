@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -52,10 +53,7 @@ var notices = map[string]string{
 	"unchanged":     "There were no changes to save.",
 	"repaired":      "Repaired, and paused. Give your receiver the new secret or key below, and then resume the endpoint under Overview.",
 	"deleted":       "Endpoint deleted.",
-	"enabled":       "Endpoint enabled.",
 	"disabled":      "Endpoint disabled.",
-	"paused":        "Endpoint paused.",
-	"resumed":       "Endpoint resumed.",
 	"rotated":       "Rotated. Give your receiver the new one.",
 	"overlap-ended": "The overlap has ended. Only the new one signs now.",
 	"replayed":      "Replayed. This is the new delivery.",
@@ -66,22 +64,36 @@ var notices = map[string]string{
 	"saved-attempts":  "Changes saved. They apply from the next attempt on.",
 	"saved-ordered":   "Changes saved. The order holds for new events, not for deliveries that already exist.",
 	"saved-unordered": "Changes saved. The deliveries that waited for their keys now go out in any order.",
-	"given-up":        "The delivery was given up. The next one with its key can go out.",
-	"not-given-up":    "Nothing was given up, because this delivery no longer holds up its key.",
 
-	"tried":              "The retry was brought forward.",
-	"retried":            "The retries were brought forward.",
-	"not-tried":          "Nothing more was sent. That had been tried already, or can no longer be tried early.",
-	"not-retried":        "Nothing more was sent. Those retries had been tried already, or keep to their schedule, as one does whose payload was removed.",
-	"already-replayed":   "Nothing more was sent, because this event had just been replayed.",
-	"already-recovering": "A replay was already running, so no second one was started.",
+	"tried":            "The retry was brought forward.",
+	"not-tried":        "Nothing more was sent. That had been tried already, or can no longer be tried early.",
+	"already-replayed": "Nothing more was sent, because this event had just been replayed.",
 }
 
 func (req *request) layout(title, section string) Layout {
 	return Layout{
 		Title: title, Section: section, Brand: req.Brand,
-		Tenant: req.link.Tenant, Base: req.path(""), ReadOnly: req.link.ReadOnly, Notice: notices[req.query("done")],
+		Tenant: req.link.Tenant, Base: req.path(""), ReadOnly: req.link.ReadOnly, Notice: cmp.Or(notices[req.query("done")], web.EndpointNotices[req.query("done")]),
 		HasCatalogue: len(req.catalogue()) > 0, List: req.listCameFrom(),
+	}
+}
+
+func (req *request) viewer() web.Viewer {
+	rights := web.FullRights
+	if req.link.ReadOnly {
+		rights = web.ReadOnly
+	}
+	return web.Viewer{Control: req.Control, Audience: web.Partners, Rights: rights, Tenant: req.link.Tenant, Base: req.path(""), URL: req.r.URL}
+}
+
+// perform makes a handler of an action that the console has too.
+func perform(action web.Action) func(*request) error {
+	return func(req *request) error {
+		next, err := action(req.viewer(), req.ctx, req.id(), req.r.PostForm)
+		if err != nil {
+			return err
+		}
+		return req.redirect(next)
 	}
 }
 

@@ -14,10 +14,10 @@ import (
 )
 
 func TestAnEmptyPageThatStoppedEarlyDoesNotSayThatNothingMatches(t *testing.T) {
-	page := deliveriesPage{
-		Search: search{Query: "1042", BackTo: time.Date(2026, 3, 1, 14, 0, 0, 0, time.UTC)},
+	page := deliveriesPage{Deliveries: web.DeliveryList{
+		Search: web.DeliverySearch{Query: "1042", BackTo: time.Date(2026, 3, 1, 14, 0, 0, 0, time.UTC)},
 		Pager:  web.Pager{Older: "/deliveries?cursor=next"},
-	}
+	}}
 	response := httptest.NewRecorder()
 	site.Render(response, http.StatusOK, "deliveries", page, slog.Default())
 	html := response.Body

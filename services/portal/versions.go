@@ -53,17 +53,6 @@ func (req *request) versionChoices(chosen string) (choices []web.Choice) {
 	return choices
 }
 
-// otherVersion is the newest version but the endpoint's own. It is empty too while this replica does not know the endpoint's.
-func (req *request) otherVersion(e *control.Endpoint) string {
-	names := req.versions().Names()
-	for _, name := range slices.Backward(names) {
-		if name != e.PayloadVersion && slices.Contains(names, e.PayloadVersion) {
-			return name
-		}
-	}
-	return ""
-}
-
 // isOlder reports whether an event stays in an older version than the given one, since none is converted up.
 func (req *request) isOlder(event *hookferryv1.Event, than string) bool {
 	names := req.versions().Names()

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	styles  = []string{"assets/base.css", "assets/parts.css", "assets/forms.css", "assets/charts.css", "assets/details.css"}
+	styles  = []string{"assets/base.css", "assets/parts.css", "assets/forms.css", "assets/charts.css", "assets/details.css", "assets/tenant.css"}
 	scripts = []string{"assets/page.js", "assets/times.js", "assets/morph.js", "assets/live.js", "assets/submit.js", "assets/dialog.js"}
 )
 

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"net/url"
@@ -77,13 +76,6 @@ func NewCharts(query url.Values, history History) (Charts, error) {
 	c.Attempts.Label = fmt.Sprintf("Attempts in the last %s: %d delivered, %d failed", chosen.Name, c.Total.Delivered, c.Total.Failed)
 	c.Speed.Label = fmt.Sprintf("Response time in the last %s: %s on average", chosen.Name, Millis(c.Mean()))
 	return c, nil
-}
-
-// EndpointCharts draws one endpoint's attempts.
-func EndpointCharts(ctx context.Context, deliveries *control.Deliveries, e *control.Endpoint, query url.Values) (Charts, error) {
-	return NewCharts(query, func(span time.Duration, starts []time.Time) ([]control.Period, error) {
-		return deliveries.History(ctx, e, span, starts)
-	})
 }
 
 func attemptsChart(periods []control.Period) chart {

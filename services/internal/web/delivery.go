@@ -6,32 +6,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Audience is who reads a page.
-type Audience int
-
-const (
-	Partners Audience = iota
-	Staff
-)
-
-func (a Audience) pick(forPartners, forStaff string) string {
-	if a == Staff {
-		return forStaff
-	}
-	return forPartners
-}
-
-// Viewer prepares one tenant's deliveries for a site's templates.
-type Viewer struct {
-	Control  *control.Operations
-	Audience Audience
-	Tenant   string
-	// Base is the path above the tenant's /deliveries.
-	Base string
-}
-
-func (v Viewer) href(deliveryID string) string { return v.Base + "/deliveries/" + deliveryID }
-
 // DeletedEndpoint stands in for an endpoint's name.
 const DeletedEndpoint = "A deleted endpoint"
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,4 +57,16 @@ func ParseTime(field, text string) (time.Time, error) {
 		}
 	}
 	return time.Time{}, &control.FieldError{Field: field, Cause: fmt.Sprintf("%.40q is not a time", text)}
+}
+
+// ChoicesOf includes the chosen value even if it is not in values, so that the form matches the URL.
+func ChoicesOf(values []string, chosen string) []Choice {
+	if chosen != "" && !slices.Contains(values, chosen) {
+		values = append(values, chosen)
+	}
+	choices := make([]Choice, len(values))
+	for i, value := range values {
+		choices[i] = Choice{Value: value, Label: strings.ReplaceAll(value, ",", " or "), Chosen: value == chosen}
+	}
+	return choices
 }

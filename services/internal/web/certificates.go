@@ -1,4 +1,4 @@
-package portal
+package web
 
 import (
 	"slices"
@@ -8,19 +8,19 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 )
 
-// expiryNotice is how long before a certificate expires the portal warns of that.
+// expiryNotice is how long before a certificate expires the pages warn of that.
 const expiryNotice = 30 * 24 * time.Hour
 
-// certificateView is an endpoint's client certificate or one of its authorities.
-type certificateView struct {
+// CertificateView is an endpoint's client certificate or one of its authorities.
+type CertificateView struct {
 	credentials.Certificate
 	IsCA bool
 }
 
-func (c certificateView) Expired() bool { return time.Now().After(c.ExpiresAt) }
+func (c CertificateView) Expired() bool { return time.Now().After(c.ExpiresAt) }
 
 // Warning is completed by the time of the expiry.
-func (c certificateView) Warning() string {
+func (c CertificateView) Warning() string {
 	subject, verb := "Its client certificate", " expires"
 	if c.IsCA {
 		subject = "Its CA certificate"
@@ -31,34 +31,34 @@ func (c certificateView) Warning() string {
 	return subject + verb
 }
 
-func certificatesOf(e *control.Endpoint) (all []certificateView) {
+func certificatesOf(e *control.Endpoint) (all []CertificateView) {
 	if e.Certificate != nil {
-		all = append(all, certificateView{Certificate: *e.Certificate})
+		all = append(all, CertificateView{Certificate: *e.Certificate})
 	}
 	for _, authority := range e.Authorities {
-		all = append(all, certificateView{Certificate: authority, IsCA: true})
+		all = append(all, CertificateView{Certificate: authority, IsCA: true})
 	}
 	return all
 }
 
 // expiring returns the client certificate and the first authority that need replacing. A bundle often keeps a former authority, so
 // one does not count if it has a renewal there, or has expired while another holds.
-func expiring(all []certificateView, now time.Time) (due []certificateView) {
+func expiring(all []CertificateView, now time.Time) (due []CertificateView) {
 	for _, c := range all {
-		isReplaced := c.IsCA && slices.ContainsFunc(all, func(other certificateView) bool {
+		isReplaced := c.IsCA && slices.ContainsFunc(all, func(other CertificateView) bool {
 			return other.IsCA && other.ExpiresAt.After(c.ExpiresAt) && (other.Subject == c.Subject || now.After(c.ExpiresAt))
 		})
 		if !isReplaced && c.ExpiresAt.Sub(now) < expiryNotice {
 			due = append(due, c)
 		}
 	}
-	slices.SortStableFunc(due, func(a, b certificateView) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
+	slices.SortStableFunc(due, func(a, b CertificateView) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
 	seen := map[bool]bool{}
-	return slices.DeleteFunc(due, func(c certificateView) bool {
+	return slices.DeleteFunc(due, func(c CertificateView) bool {
 		isLater := seen[c.IsCA]
 		seen[c.IsCA] = true
 		return isLater
 	})
 }
 
-func (e endpointView) Expiring() []certificateView { return expiring(e.Certificates, time.Now()) }
+func (e EndpointView) Expiring() []CertificateView { return expiring(e.Certificates, time.Now()) }

@@ -1,6 +1,7 @@
-package portal
+package web
 
 import (
+	"context"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
@@ -8,8 +9,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// search is what the search box holds, and how far it got. Its page has no live updates, which would read the payloads over and over.
-type search struct {
+// DeliverySearch is what the search box holds, and how far it got. Its page has no live updates, which would read the payloads over and over.
+type DeliverySearch struct {
 	Query string
 	// BackTo is set if it stopped early. Older payloads have not been read.
 	BackTo time.Time
@@ -17,11 +18,11 @@ type search struct {
 }
 
 // findDeliveries is a plain list if the search box is empty.
-func (req *request) findDeliveries(s *search, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
+func (v Viewer) findDeliveries(ctx context.Context, s *DeliverySearch, filter deliverylog.Filter, page storage.Page) (storage.List[*deliverylog.Delivery], error) {
 	if s.Query == "" {
-		return req.Control.Deliveries.List(req.ctx, filter, page)
+		return v.Control.Deliveries.List(ctx, filter, page)
 	}
-	found, err := req.Control.Deliveries.Search(req.ctx, s.Query, filter, page)
+	found, err := v.Control.Deliveries.Search(ctx, s.Query, filter, page)
 	s.BackTo, s.hits = found.BackTo, found.Items
 	list := storage.List[*deliverylog.Delivery]{Next: found.Next}
 	for _, hit := range found.Items {
@@ -31,14 +32,16 @@ func (req *request) findDeliveries(s *search, filter deliverylog.Filter, page st
 }
 
 // explain tells the rows of findDeliveries' list why they matched.
-func (s search) explain(rows []deliveryView) {
+func (s DeliverySearch) explain(rows []DeliveryRow) {
 	for i, hit := range s.hits {
 		rows[i].Hit = hit
 	}
 }
 
 // FoundByIndex reports whether any row matched by an id or a search key.
-func (s search) FoundByIndex() bool { return len(s.hits) > 0 && s.hits[0].By != control.MatchPayload }
+func (s DeliverySearch) FoundByIndex() bool {
+	return len(s.hits) > 0 && s.hits[0].By != control.MatchPayload
+}
 
 var matchTexts = map[control.Match]string{
 	control.MatchID:        "Matches the delivery id",
@@ -49,4 +52,4 @@ var matchTexts = map[control.Match]string{
 }
 
 // Why says what a search matched.
-func (d deliveryView) Why() string { return matchTexts[d.Hit.By] }
+func (d DeliveryRow) Why() string { return matchTexts[d.Hit.By] }
