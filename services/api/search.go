@@ -35,6 +35,7 @@ type ListDeadLetter struct {
 // FoundEvent is an event with its deliveries. An id that was published twice gives two of them.
 type FoundEvent struct {
 	ID             string        `json:"id"`
+	Ref            string        `json:"ref" doc:"Names this publication in getEventStory."`
 	Tenant         string        `json:"tenant"`
 	Type           string        `json:"type"`
 	OccurredAt     time.Time     `json:"occurred_at"`
@@ -74,7 +75,7 @@ func (s *server) findEvents(ctx context.Context, in *findEventInput) (none ListF
 func foundEventOf(e *deliverylog.Event) FoundEvent {
 	receivedAt, _ := ids.Ref.Time(e.Ref)
 	return FoundEvent{
-		ID: e.ID, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
+		ID: e.ID, Ref: e.Ref, Tenant: e.Tenant, Type: e.Type, OccurredAt: e.OccurredAt, ReceivedAt: receivedAt,
 		SearchKeys: append([]string{}, e.SearchKeys...), PayloadVersion: orNull(e.PayloadVersion), PayloadRemoved: e.PayloadRemoved,
 		Matched: e.DeliveryCount > 0, DeliveryCount: e.DeliveryCount, Deliveries: convertAll(e.Deliveries, deliveryOf),
 	}

@@ -178,7 +178,7 @@ func (s *sourceStarter) logChanges(before, now []string) {
 
 func (s *sourceStarter) warnIfUnintended(topic string) {
 	for _, origin := range s.reader.OriginsOf(topic) {
-		if pattern := origin.Source.Pattern; pattern != nil && pattern.LooksUnmeant(topic) {
+		if pattern := origin.Source.Pattern; pattern != nil && pattern.LooksUnintended(topic) {
 			s.Log.Warn("a pattern matches a topic that may not be meant: "+topics.DotAdvice, "pattern", pattern.String(), "topic", topic)
 		}
 	}

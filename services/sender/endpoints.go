@@ -72,7 +72,7 @@ func (v *endpointView) refreshFor(ctx context.Context, jobs []job) {
 		v.refresh(ctx, slices.Collect(maps.Keys(v.unchecked)))
 		v.checkedAt = time.Now()
 		clear(v.unchecked)
-	} else if unconfirmed := v.health.Doubtful(endpointsOf(jobs)); len(unconfirmed) > 0 {
+	} else if unconfirmed := v.health.Unconfirmed(endpointsOf(jobs)); len(unconfirmed) > 0 {
 		v.refreshHealth(ctx, unconfirmed)
 	}
 }

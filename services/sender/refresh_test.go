@@ -63,7 +63,7 @@ func TestASuccessResetsWhatAnotherOwnerCountedBetweenRefreshes(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, 1, h.failures(id))
 
-		h.sender.endpoints.health.DoubtAll()
+		h.sender.endpoints.health.InvalidateAll()
 		h.fanOut(id)
 		assert.Zero(t, h.failures(id))
 	})

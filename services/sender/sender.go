@@ -148,7 +148,7 @@ func (s *sender) run(ctx context.Context) error {
 
 func (s *sender) assigned(partition *consumer.Assignment) {
 	// Its previous owner may have counted failures.
-	s.endpoints.health.DoubtAll()
+	s.endpoints.health.InvalidateAll()
 	s.backlog.addPartition(partition)
 	background.Signal(s.keyQueue.assigned)
 }

@@ -10,7 +10,7 @@ import (
 // that the principal may see all tenants.
 func (es *Endpoints) GetAcrossTenants(ctx context.Context, id string) (*Endpoint, error) {
 	// This also keeps text such as NUL from the database.
-	if len(ids.Endpoint.Starts(id)) == 0 {
+	if len(ids.Endpoint.PrefixesInAnyCase(id)) == 0 {
 		return nil, noEndpoint
 	}
 	found, err := es.store.GetMany(ctx, []string{id})

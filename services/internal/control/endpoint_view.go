@@ -49,7 +49,7 @@ type Endpoint struct {
 	CreatedAt   time.Time
 	Backlog     backlog.Summary
 	// Pace has a response time only if there is a backlog.
-	Pace health.Pace
+	Pace health.Capacity
 	// unreachable is set if the backlog is waiting for a fault on our side to end.
 	unreachable health.WaitReason
 }
@@ -117,7 +117,7 @@ func (es *Endpoints) viewAll(ctx context.Context, stored ...*endpoint.Endpoint) 
 	for i, e := range stored {
 		views[i] = es.newView(ctx, e, states[i])
 		views[i].Backlog, views[i].unreachable = backlogs[e.ID], unreachable[e.ID]
-		views[i].Pace = health.Pace{Concurrency: views[i].Concurrency, ResponseTime: responseTimes[e.ID], Ready: backlogs[e.ID].Ready()}
+		views[i].Pace = health.Capacity{Concurrency: views[i].Concurrency, ResponseTime: responseTimes[e.ID], Ready: backlogs[e.ID].Ready()}
 	}
 	return views, nil
 }

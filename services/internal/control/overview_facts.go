@@ -86,7 +86,7 @@ func (o *Overview) examine(ctx context.Context, s suspects) diagnosis.Endpoints 
 	found := diagnosis.Endpoints{Incomplete: s.incomplete}
 	for i, e := range s.endpoints {
 		state, rules, waiting := states[i].With(e.DisabledState), notice.ProfileFor(e.Tenant, e.ProfileIn(es.profiles)), s.backlogs[e.ID]
-		pace := health.Pace{Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency), ResponseTime: responseTimes[e.ID], Ready: waiting.Ready()}
+		pace := health.Capacity{Concurrency: cmp.Or(e.MaxConcurrency, es.DefaultConcurrency), ResponseTime: responseTimes[e.ID], Ready: waiting.Ready()}
 		problem, has := diagnosis.Examine(diagnosis.Facts{
 			Endpoint: e, Health: state, FailedAt: s.failedAt[e.ID], InGrace: state.InGrace(rules, now),
 			Backlog: waiting, Wait: state.WaitReason(e, rules, pace, faults[e.ID]), Unsent: s.unsent[e.ID],

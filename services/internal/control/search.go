@@ -70,11 +70,11 @@ func (ds *Deliveries) findInAnyCase(ctx context.Context, q *searchQuery, filter 
 
 func (ds *Deliveries) spellings(ctx context.Context, typed string) ([]string, error) {
 	for _, kind := range []ids.Kind{ids.Delivery, ids.Event} {
-		if len(kind.Starts(typed)) > 0 {
+		if len(kind.PrefixesInAnyCase(typed)) > 0 {
 			return ds.deliveryLog.Spellings(ctx, kind, typed)
 		}
 	}
-	if len(ids.Endpoint.Starts(typed)) > 0 {
+	if len(ids.Endpoint.PrefixesInAnyCase(typed)) > 0 {
 		return ds.endpoints.store.Spellings(ctx, typed)
 	}
 	return nil, nil

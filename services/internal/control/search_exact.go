@@ -30,7 +30,7 @@ type ExactMatch struct {
 // exactMatch returns nil if the text is none of Hookferry's ids, or names nothing. Such an id is unique, so no filter applies.
 func (s *Search) exactMatch(ctx context.Context, id string) (match *ExactMatch, logDown bool, err error) {
 	switch {
-	case len(ids.Endpoint.Starts(id)) > 0:
+	case len(ids.Endpoint.PrefixesInAnyCase(id)) > 0:
 		match, err = s.exactEndpoint(ctx, id)
 	case ids.Repair.Valid(id):
 		_, err = s.repairs.store.Get(ctx, id)
@@ -38,7 +38,7 @@ func (s *Search) exactMatch(ctx context.Context, id string) (match *ExactMatch, 
 	case ids.Ref.Valid(id):
 		_, err = s.deadLetters.store.Get(ctx, id)
 		match, err = ifFound(ExactMatch{Kind: ExactDeadLetter, ID: id}, err)
-	case len(ids.Delivery.Starts(id)) > 0:
+	case len(ids.Delivery.PrefixesInAnyCase(id)) > 0:
 		logDown, err = s.readLog(ctx, "", func(ctx context.Context) (err error) {
 			match, err = s.exactDelivery(ctx, id)
 			return err

@@ -44,7 +44,7 @@ func printTable(out io.Writer, rows [][]string) {
 }
 
 // printable escapes control characters, and replaces tabs, which would start a new table cell.
-func printable(text string) string { return terminal.Harmless(strings.ReplaceAll(text, "\t", "  ")) }
+func printable(text string) string { return terminal.Escape(strings.ReplaceAll(text, "\t", "  ")) }
 
 func formatCount[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 

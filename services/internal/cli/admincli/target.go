@@ -136,7 +136,7 @@ var idKinds = map[ids.Kind]struct{ name, source string }{
 // parseID drops the blanks and punctuation that come along when an id is copied from a ticket. The API ignores its case.
 func parseID(typed string, kind ids.Kind) (string, error) {
 	id := strings.Trim(typed, " \t\r\n\u00a0\u200b.,;:\"'`")
-	if len(kind.Starts(id)) == 0 {
+	if len(kind.PrefixesInAnyCase(id)) == 0 {
 		return "", fmt.Errorf("%q is not %s, which is %s and 27 letters and digits; %s", typed, idKinds[kind].name, kind, idKinds[kind].source)
 	}
 	return id, nil

@@ -28,7 +28,7 @@ func (c Config) checkPatterns(ctx context.Context, out *collector, client *kgo.C
 	all := slices.Clone(c.Kafka.Sources)
 	for _, pattern := range c.Kafka.SourcePatterns {
 		matched := slices.DeleteFunc(existing.Names(), func(topic string) bool { return !pattern.Matches(topic, c.Kafka.Prefix) })
-		if unmeant := slices.DeleteFunc(slices.Clone(matched), func(topic string) bool { return !pattern.LooksUnmeant(topic) }); len(unmeant) > 0 {
+		if unmeant := slices.DeleteFunc(slices.Clone(matched), func(topic string) bool { return !pattern.LooksUnintended(topic) }); len(unmeant) > 0 {
 			out.add(Warning, fmt.Sprintf("the pattern %s also matches %s", pattern, shortList(unmeant)), topics.DotAdvice)
 		}
 		if all = append(all, matched...); len(matched) > 0 {

@@ -37,7 +37,7 @@ func (r *report) add(about row, outcome, problem string) {
 	}
 	if outcome == refused {
 		_ = r.bar.Clear()
-		fmt.Fprintf(r.Stderr, "%s: %s\n", about.position, terminal.Harmless(problem))
+		fmt.Fprintf(r.Stderr, "%s: %s\n", about.position, terminal.Escape(problem))
 	}
 	_ = r.bar.Add(1)
 }

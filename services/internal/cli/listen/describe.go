@@ -22,7 +22,7 @@ const maxIndent = 20
 func describe(at time.Time, request *http.Request, body []byte, result outcome) string {
 	var text strings.Builder
 	line := func(format string, values ...any) {
-		fmt.Fprintln(&text, terminal.Harmless(fmt.Sprintf(format, values...)))
+		fmt.Fprintln(&text, terminal.Escape(fmt.Sprintf(format, values...)))
 	}
 	line("%s %s %s -> %d, %s", at.Format(time.TimeOnly), request.Method, request.RequestURI, result.status, result.note)
 	for _, name := range slices.Sorted(maps.Keys(request.Header)) {

@@ -147,7 +147,7 @@ func (p *puller) refusalIn(err error) error {
 	case problem.Status == http.StatusUnauthorized:
 		return errors.New("--token is not this endpoint's pull token, or the endpoint was deleted; copy the command from the endpoint's page again")
 	case problem.Status == http.StatusUnprocessableEntity:
-		return fmt.Errorf("the server refused the request: %s", terminal.Harmless(problem.Detail))
+		return fmt.Errorf("the server refused the request: %s", terminal.Escape(problem.Detail))
 	case p.connected:
 		return nil
 	}
@@ -156,6 +156,6 @@ func (p *puller) refusalIn(err error) error {
 
 func (p *puller) say(format string, values ...any) {
 	for line := range strings.SplitSeq(fmt.Sprintf(format, values...), "\n") {
-		fmt.Fprintln(p.Messages, terminal.Harmless(line))
+		fmt.Fprintln(p.Messages, terminal.Escape(line))
 	}
 }

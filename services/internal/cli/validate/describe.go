@@ -39,10 +39,10 @@ func describe(out io.Writer, e *hookferryv1.Event) {
 		line("search_keys", fmt.Sprintf("%q", keys))
 	}
 	if key := e.GetOrderingKey(); key != "" {
-		line("ordering_key", terminal.Harmless(key))
+		line("ordering_key", terminal.Escape(key))
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.GetForwardedHeaders())) {
-		line("header", name+": "+terminal.Harmless(e.GetForwardedHeaders()[name]))
+		line("header", name+": "+terminal.Escape(e.GetForwardedHeaders()[name]))
 	}
 	line("data", harmlessLines(e.GetData()))
 }
@@ -50,7 +50,7 @@ func describe(out io.Writer, e *hookferryv1.Event) {
 func harmlessLines(data []byte) string {
 	var lines []string
 	for line := range strings.Lines(strings.TrimSpace(string(data))) {
-		lines = append(lines, terminal.Harmless(strings.TrimRight(line, "\r\n")))
+		lines = append(lines, terminal.Escape(strings.TrimRight(line, "\r\n")))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -41,7 +41,7 @@ func (p *Preview) show(ctx context.Context, record *kgo.Record, place string) er
 		if origin.Label != "" {
 			where += ", for the source " + origin.Label
 		}
-		where = terminal.Harmless(where)
+		where = terminal.Escape(where)
 		e, err := p.Reader.Read(record, origin)
 		for missing := new(registry.Missing); errors.As(err, &missing); e, err = p.Reader.Read(record, origin) {
 			if err := p.fetch(ctx, missing); err != nil {
@@ -62,7 +62,7 @@ func (p *Preview) show(ctx context.Context, record *kgo.Record, place string) er
 			p.events++
 			continue
 		}
-		p.deadLetters = append(p.deadLetters, fmt.Errorf("on %s, the record would be a dead letter: %s", where, terminal.Harmless(err.Error())))
+		p.deadLetters = append(p.deadLetters, fmt.Errorf("on %s, the record would be a dead letter: %s", where, terminal.Escape(err.Error())))
 	}
 	return nil
 }
@@ -76,7 +76,7 @@ func (p *Preview) fetch(ctx context.Context, missing *registry.Missing) error {
 		return fmt.Errorf("the schema registry at %s did not answer within %s (--timeout)", p.File.Registry.URL(), p.Timeout)
 	}
 	if err != nil {
-		return errors.New(terminal.Harmless(err.Error()))
+		return errors.New(terminal.Escape(err.Error()))
 	}
 	return nil
 }
@@ -143,4 +143,4 @@ func (p *Preview) printReviews() {
 func (p *Preview) warn(text string) { Warn(p.Out, text) }
 
 // Warn prints a warning, which does not change the exit status.
-func Warn(out io.Writer, text string) { fmt.Fprintf(out, "\nWarning: %s\n", terminal.Harmless(text)) }
+func Warn(out io.Writer, text string) { fmt.Fprintf(out, "\nWarning: %s\n", terminal.Escape(text)) }

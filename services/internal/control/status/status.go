@@ -168,7 +168,7 @@ func (r *Reader) waitReasons(ctx context.Context, endpoints []*endpoint.Endpoint
 	}
 	reasons := make([]health.WaitReason, len(endpoints))
 	for i, e := range endpoints {
-		pace := health.Pace{Concurrency: cmp.Or(e.MaxConcurrency, r.DefaultConcurrency), ResponseTime: responseTimes[e.ID], Ready: backlogs[i].Ready()}
+		pace := health.Capacity{Concurrency: cmp.Or(e.MaxConcurrency, r.DefaultConcurrency), ResponseTime: responseTimes[e.ID], Ready: backlogs[i].Ready()}
 		reasons[i] = states[i].With(e.DisabledState).WaitReason(e, e.ProfileIn(r.Kafka.Profiles), pace, unreachable[e.ID])
 	}
 	return reasons, nil

@@ -79,8 +79,8 @@ const (
 // IsOurs reports whether the cause is on our side, so that the partner can do nothing about it.
 func (r WaitReason) IsOurs() bool { return r == WaitOutage || r == WaitInternal || r == WaitSlots }
 
-// Pace is what limits an endpoint's requests, apart from its rate limit.
-type Pace struct {
+// Capacity is what limits an endpoint's requests, apart from its rate limit.
+type Capacity struct {
 	Concurrency int
 	// ResponseTime is the recent mean, or 0 if it is not known.
 	ResponseTime time.Duration
@@ -89,10 +89,10 @@ type Pace struct {
 }
 
 // PerSecond is the most requests that the endpoint can take. It is infinite if the response time is not known.
-func (p Pace) PerSecond() float64 { return float64(p.Concurrency) / p.ResponseTime.Seconds() }
+func (p Capacity) PerSecond() float64 { return float64(p.Concurrency) / p.ResponseTime.Seconds() }
 
 // WaitReason gives the first of the reasons that applies. fault is from redis.Store.Unreachable.
-func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, pace Pace, fault WaitReason) WaitReason {
+func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, capacity Capacity, fault WaitReason) WaitReason {
 	switch now := time.Now(); {
 	case e.Paused():
 		return WaitPaused
@@ -106,11 +106,11 @@ func (s State) WaitReason(e *endpoint.Endpoint, rules *profile.Profile, pace Pac
 		return fault
 	case s.InGrace(rules, now):
 		return WaitFailing
-	case e.Ordered && pace.Ready == 0:
+	case e.Ordered && capacity.Ready == 0:
 		return WaitOrder
-	case e.RateLimit > 0 && e.RateLimit <= pace.PerSecond():
+	case e.RateLimit > 0 && e.RateLimit <= capacity.PerSecond():
 		return WaitRateLimit
-	case e.Ordered && pace.Ready < int64(pace.Concurrency):
+	case e.Ordered && capacity.Ready < int64(capacity.Concurrency):
 		return WaitOrder
 	}
 	return WaitConcurrency

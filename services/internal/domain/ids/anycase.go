@@ -10,9 +10,9 @@ import (
 // down to an eighth of a second.
 const startLetters = 6
 
-// Starts lists how an id of this kind begins if it equals typed in some case. It returns none if there can be no such id.
-// Ids are case-sensitive, but each start is a short range of an index on them.
-func (k Kind) Starts(typed string) []string {
+// PrefixesInAnyCase lists how an id of this kind begins if it equals typed in some case. It returns none if there can be no such id.
+// Ids are case-sensitive, but each prefix is a short range of an index on them.
+func (k Kind) PrefixesInAnyCase(typed string) []string {
 	if len(typed) != len(k)+len(highest) || !strings.EqualFold(typed[:len(k)], string(k)) {
 		return nil
 	}

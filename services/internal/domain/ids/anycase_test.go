@@ -20,7 +20,7 @@ func TestStartsCoverAnIDInAnyCase(t *testing.T) {
 		for _, c := range strings.Split(id, "") {
 			typed += rapid.SampledFrom([]string{strings.ToLower(c), strings.ToUpper(c)}).Draw(t, "character")
 		}
-		starts := ids.Event.Starts(typed)
+		starts := ids.Event.PrefixesInAnyCase(typed)
 		require.LessOrEqual(t, len(starts), 64)
 		require.True(t, slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(id, start) }))
 	})
@@ -29,6 +29,6 @@ func TestStartsCoverAnIDInAnyCase(t *testing.T) {
 func TestOtherTextHasNoStarts(t *testing.T) {
 	id := ids.Event.New(time.Now())
 	for _, text := range []string{"", "evt_", id + "0", id[:len(id)-1] + "%", id[:len(id)-2] + "é", ids.Delivery.New(time.Now())} {
-		assert.Empty(t, ids.Event.Starts(text), text)
+		assert.Empty(t, ids.Event.PrefixesInAnyCase(text), text)
 	}
 }

@@ -14,7 +14,7 @@ var notInNames = regexp.MustCompile(`[^A-Za-z0-9._-]`)
 // looseEnd matches a pattern in which .* directly follows a word.
 var looseEnd = regexp.MustCompile(`^\^?([\w.\\-]*[A-Za-z0-9])\.[*+]\$?$`)
 
-// DotAdvice is for a match that LooksUnmeant.
+// DotAdvice is for a match that LooksUnintended.
 const DotAdvice = `a dot stands for any character; write \. for a dot, as in 'shop\..*'`
 
 const globAdvice = `it is a regular expression, not a glob: write .* for any text, \. for a dot and (a|b) for a choice, as in 'shop\..*'`
@@ -93,9 +93,9 @@ func (p *Pattern) Matches(topic string, own Prefix) bool {
 	return !ours
 }
 
-// LooksUnmeant reports whether a match owes itself to a dot that was probably meant as one, as when shop.* matches shopify.
+// LooksUnintended reports whether a match owes itself to a dot that was probably meant as one, as when shop.* matches shopify.
 // That cannot be refused, because Kafka's users also write orders.* for orders-eu.
-func (p *Pattern) LooksUnmeant(topic string) bool {
+func (p *Pattern) LooksUnintended(topic string) bool {
 	before := looseEnd.FindStringSubmatch(p.text)
 	if before == nil {
 		return false

@@ -48,7 +48,7 @@ func TestADotThatMatchesALetterLooksUnmeant(t *testing.T) {
 		pattern, err := topics.ParsePattern(text)
 		require.NoError(t, err, text)
 		names := []string{"shop", "shop.eu", "shop.europe", "shop-eu", "shop2", "shopify"}
-		assert.Equal(t, want, slices.DeleteFunc(names, func(name string) bool { return !pattern.LooksUnmeant(name) }), text)
+		assert.Equal(t, want, slices.DeleteFunc(names, func(name string) bool { return !pattern.LooksUnintended(name) }), text)
 	}
 }
 

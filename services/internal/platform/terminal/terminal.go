@@ -14,9 +14,9 @@ import (
 	"golang.org/x/term"
 )
 
-// Harmless escapes everything that a terminal would act on instead of showing: control characters,
+// Escape replaces everything that a terminal would act on instead of showing: control characters,
 // marks that reverse the text's direction, and invalid UTF-8, which some terminals read as controls.
-func Harmless(text string) string {
+func Escape(text string) string {
 	var shown strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)

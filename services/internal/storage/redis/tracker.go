@@ -31,7 +31,7 @@ type Tracker struct {
 	// queued and settled count the changes that ever entered and left the queue.
 	queued, settled int
 	down            bool
-	// doubts counts the calls of DoubtAll.
+	// doubts counts the calls of InvalidateAll.
 	doubts int
 }
 
@@ -98,9 +98,9 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	t.flush(ctx, through)
 }
 
-// Doubtful returns those of the endpoints that are not known to be healthy. Only its own sender makes an endpoint fail, so the others
+// Unconfirmed returns those of the endpoints that are not known to be healthy. Only its own sender makes an endpoint fail, so the others
 // can do without a Refresh for a moment.
-func (t *Tracker) Doubtful(endpointIDs []string) []string {
+func (t *Tracker) Unconfirmed(endpointIDs []string) []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.DeleteFunc(endpointIDs, func(id string) bool {
@@ -109,8 +109,8 @@ func (t *Tracker) Doubtful(endpointIDs []string) []string {
 	})
 }
 
-// DoubtAll makes every endpoint doubtful until it is refreshed.
-func (t *Tracker) DoubtAll() {
+// InvalidateAll makes every endpoint doubtful until it is refreshed.
+func (t *Tracker) InvalidateAll() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.doubts++

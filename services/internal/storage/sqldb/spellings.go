@@ -13,7 +13,7 @@ import (
 func Spellings(ctx context.Context, db Querier, table, column string, kind ids.Kind, typed string) ([]string, error) {
 	var args Arguments
 	var ranges []string
-	for _, start := range kind.Starts(typed) {
+	for _, start := range kind.PrefixesInAnyCase(typed) {
 		ranges = append(ranges, fmt.Sprintf("(CAST(%s AS text), CAST(%s AS text))", args.Bind(start), args.Bind(start+storage.AfterAllIDs)))
 	}
 	if len(ranges) == 0 {

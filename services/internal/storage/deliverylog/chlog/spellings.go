@@ -12,7 +12,7 @@ import (
 )
 
 func (l *Log) Spellings(ctx context.Context, kind ids.Kind, typed string) ([]string, error) {
-	starts := kind.Starts(typed)
+	starts := kind.PrefixesInAnyCase(typed)
 	if len(starts) == 0 {
 		return nil, nil
 	}
