@@ -21,9 +21,9 @@ func TestASlowSharedReadRunsOnceAndHoldsUpOnlyThoseWithoutARecentResult(t *testi
 		expect := func(want int64, wait time.Duration) {
 			began := time.Now()
 			got, err := shared.get(t.Context())
-			assert.NoError(t, err)
 			assert.Equal(t, want, got)
 			assert.Equal(t, wait, time.Since(began))
+			assert.NoError(t, err)
 		}
 		var callers sync.WaitGroup
 		for range 5 {

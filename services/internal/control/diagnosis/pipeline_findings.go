@@ -78,7 +78,7 @@ func serviceFindings(s status.Status) (findings []Finding) {
 				Remedy:  "Start it. If it runs, read its log, and check that it has the same --kafka-brokers and --topic-prefix as api.",
 				Command: "hookferry serve " + g.Service,
 			})
-		case g.Lag > 0 && g.LagSeconds >= lateSeconds && !(g.Service == topics.Fanout && waitsForRegistry(s)):
+		case g.Lag > 0 && g.LagSeconds >= lateSeconds && (g.Service != topics.Fanout || !waitsForRegistry(s)):
 			late := Finding{
 				Code: Lag, Subject: g.Service, Severity: Warning, Fault: Ours, Title: service.name + " is " + age(g.LagSeconds) + " behind",
 				Detail: count(g.Lag, "record is", "records are") + " due. " + service.effect, Remedy: service.ifLate, Command: "hookferry status --watch",
