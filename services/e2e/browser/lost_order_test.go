@@ -41,7 +41,7 @@ func (q *inquiry) find(tenant *rig.Tenant, results, path string) {
 		return
 	}
 	q.open(q.system.ConsoleURL() + "/")
-	q.tabTo("#q")
+	q.tabTo("#find-q")
 	q.press("order 1042")
 	q.follow("#find")
 	link := fmt.Sprintf(`%s a[href$=%q]`, results, path)

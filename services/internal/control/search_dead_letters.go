@@ -43,7 +43,8 @@ func (s *Search) findDeadLetters(
 	ctx context.Context, typed string, filter controldb.DeadLetterFilter, page storage.Page, quick bool,
 ) (found DeadLettersFound, _ error) {
 	q, err := parseQuery(typed)
-	if err := cmp.Or(err, checkOptionalTenant(filter.Tenant), checkText("reason", filter.Reason, maxReason), checkSearchCursor(page, ids.Ref)); err != nil {
+	if err := cmp.Or(err, checkOptionalTenant(filter.Tenant), checkOptionalGroup(filter.Group), checkText("reason", filter.Reason, maxReason),
+		checkSearchCursor(page, ids.Ref)); err != nil {
 		return found, err
 	}
 	// Were the store to match the reason, what is masked in it would decide where a page ends.
