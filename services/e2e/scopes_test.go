@@ -18,14 +18,19 @@ var routesByScope = map[string]string{
 		POST /v1/events/batch`,
 	"read": `
 		GET /v1/audit
+		GET /v1/dead-letter-groups
 		GET /v1/dead-letters
 		GET /v1/dead-letters/{id}
+		GET /v1/dead-letters/{id}/diagnosis
 		GET /v1/deliveries
+		GET /v1/diagnosis
+		GET /v1/endpoint-problems
 		GET /v1/endpoints
 		GET /v1/endpoints/{id}
 		GET /v1/event-types
 		GET /v1/events
 		GET /v1/payload-versions
+		GET /v1/publications/{ref}
 		GET /v1/repairs
 		GET /v1/repairs/{id}
 		GET /v1/status
@@ -41,6 +46,7 @@ var routesByScope = map[string]string{
 		GET T/event-types
 		GET T/payload-versions`,
 	"support": `
+		POST /v1/publications/{ref}/send
 		POST N/deliveries/{id}/replay
 		POST N/endpoints/{id}/enable
 		POST N/endpoints/{id}/pause
@@ -61,10 +67,14 @@ var routesByScope = map[string]string{
 		GET /v1/keys
 		GET N/endpoints/{id}/secret
 		PATCH N/endpoints/{id}
+		POST /v1/dead-letters/{id}/correct
+		POST /v1/dead-letters/{id}/republish
 		POST /v1/endpoints/import
 		POST /v1/keys
+		POST /v1/publications/{ref}/copy
 		POST /v1/repairs
 		POST /v1/repairs/{id}/cancel
+		POST /v1/repairs/{id}/confirm
 		POST N/deliveries/{id}/give-up
 		POST N/endpoints
 		POST N/endpoints/{id}/disable

@@ -37,7 +37,8 @@ func supportLearnsNoCredential(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 		Token      string `json:"pull_token"`
 	}](t, tenant.Call("POST /endpoints", `{"kind": "pull"}`), http.StatusCreated)
 
-	call, shown := asKey(t, s, keyWith(t, s, "support"), tenant), ""
+	key := keyWith(t, s, "support")
+	call, shown := asKey(t, s, key, tenant), ""
 	routes := []string{"POST /deliveries/" + delivered.ID + "/replay", "GET /deliveries/" + delivered.ID, "GET /deliveries", "GET /endpoints"}
 	for _, action := range []string{"test", "pause", "resume", "enable"} {
 		routes = append(routes, "POST /endpoints/"+pushed.ID+"/"+action, "POST /endpoints/"+pulled.ID+"/"+action)
@@ -57,9 +58,15 @@ func supportLearnsNoCredential(t *testing.T, s *rig.System, tenant *rig.Tenant) 
 	}
 	assert.Equal(t, http.StatusForbidden, portal.Do("POST /endpoints/"+pushed.ID+"/setup", "").Status)
 
+	console, home := s.OpenConsole(t, key.Key), "/tenants/"+tenant.Name
+	for _, path := range []string{"", "/deliveries/" + delivered.ID, "/endpoints/" + pushed.ID, "/endpoints/" + pulled.ID} {
+		shown += console.Page(home + path)
+	}
+	assert.Equal(t, http.StatusForbidden, console.Do("POST "+home+"/portal", "writable=1&ttl=1h").Status)
+
 	require.Contains(t, shown, "echo ")
 	for _, credential := range []string{"hidden-password", "hidden-path", "hidden-query", "hidden-header", pushed.Secret, pulled.Secret, pulled.Token} {
-		assert.False(t, strings.Contains(shown, credential), credential)
+		assert.NotContains(t, shown, credential)
 	}
 }
 
