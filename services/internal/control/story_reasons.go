@@ -49,9 +49,9 @@ func (e LoggedEvent) bySettings(o EndpointOutcome) string {
 func (e LoggedEvent) alsoBySettings(o EndpointOutcome) string {
 	switch o.BySettings {
 	case routing.NotSubscribed:
-		return "It is also not subscribed to this type."
+		return "The endpoint is also not subscribed to this type."
 	case routing.FilteredOut:
-		return "Its filter is also false for this event."
+		return "The endpoint's filter is also false for this event."
 	}
 	return ""
 }
