@@ -32,14 +32,6 @@ func (q *inquiry) follow(selector string) {
 // find searches all tenants for the order, and opens the result that names the tenant.
 func (q *inquiry) find(tenant *rig.Tenant, results, path string) {
 	q.t.Helper()
-	if q.system.OpenConsole(q.t, rig.APIKey).Do("GET /search?q=1042", "").Status == http.StatusNotFound {
-		if results != foundEvents {
-			q.t.Skip("the console has no search")
-		}
-		q.clicks += 2
-		q.open(q.system.ConsoleURL() + path)
-		return
-	}
 	q.open(q.system.ConsoleURL() + "/")
 	q.tabTo("#find-q")
 	q.press("order 1042")
