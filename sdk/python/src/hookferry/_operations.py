@@ -16,21 +16,45 @@ class Operations:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
 
-    def list_audit(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None) -> Pages[m.AuditEntry, m.ListAuditEntry]:
+    def list_audit(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, actor_id: str | None = None, actor_name: str | None = None) -> Pages[m.AuditEntry, m.ListAuditEntry]:
         """List who changed what, or read a secret."""
-        return Pages(self._transport, Call("GET", route("/v1/audit"), query={"limit": limit, "cursor": cursor, "tenant": tenant}, repeatable=True), m.ListAuditEntry)
+        return Pages(self._transport, Call("GET", route("/v1/audit"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "actor_id": actor_id, "actor_name": actor_name}, repeatable=True), m.ListAuditEntry)
 
-    def list_dead_letters(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, reason: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> Pages[m.DeadLetter, m.ListDeadLetter]:
+    def list_dead_letter_groups(self) -> m.DeadLetterGroups:
+        """Count the dead letters by cause."""
+        return self._transport.send(Call("GET", route("/v1/dead-letter-groups"), repeatable=True), m.DeadLetterGroups)
+
+    def list_dead_letters(self, *, limit: int | None = None, cursor: str | None = None, q: str | None = None, tenant: str | None = None, group: str | None = None, reason: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> Pages[m.DeadLetter, m.ListDeadLetter]:
         """List the records that could not be used."""
-        return Pages(self._transport, Call("GET", route("/v1/dead-letters"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "reason": reason, "since": since, "until": until}, repeatable=True), m.ListDeadLetter)
+        return Pages(self._transport, Call("GET", route("/v1/dead-letters"), query={"limit": limit, "cursor": cursor, "q": q, "tenant": tenant, "group": group, "reason": reason, "since": since, "until": until}, repeatable=True), m.ListDeadLetter)
 
     def get_dead_letter(self, id: str) -> m.DeadLetter:
         """Read a dead letter with all of its record."""
         return self._transport.send(Call("GET", route("/v1/dead-letters/{}", id), repeatable=True), m.DeadLetter)
 
+    def correct_dead_letter(self, id: str, **body: Unpack[m.DeadLetterCorrection]) -> m.DeadLetter:
+        """Publish a corrected record in a dead letter's place."""
+        return self._transport.send(Call("POST", route("/v1/dead-letters/{}/correct", id), body=body), m.DeadLetter)
+
+    def diagnose_dead_letter(self, id: str) -> m.DeadLetterDiagnosis:
+        """Learn whether a dead letter would be accepted now, or what became of it."""
+        return self._transport.send(Call("GET", route("/v1/dead-letters/{}/diagnosis", id), repeatable=True), m.DeadLetterDiagnosis)
+
+    def republish_dead_letter(self, id: str) -> m.DeadLetter:
+        """Publish a dead letter again, unless it would fail again."""
+        return self._transport.send(Call("POST", route("/v1/dead-letters/{}/republish", id)), m.DeadLetter)
+
     def search_deliveries(self, *, limit: int | None = None, cursor: str | None = None, endpoint_id: str | None = None, status: Sequence[Literal["pending", "delivered", "failed", "skipped"]] | None = None, event_type: str | None = None, event_id: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None, q: str, tenant: str | None = None) -> Pages[m.Delivery, m.ListDelivery]:
         """Search the deliveries of all tenants."""
         return Pages(self._transport, Call("GET", route("/v1/deliveries"), query={"limit": limit, "cursor": cursor, "endpoint_id": endpoint_id, "status": status, "event_type": event_type, "event_id": event_id, "since": since, "until": until, "q": q, "tenant": tenant}, repeatable=True), m.ListDelivery)
+
+    def get_diagnosis(self) -> m.Diagnosis:
+        """Find out whether anything is wrong, and whose fault it is."""
+        return self._transport.send(Call("GET", route("/v1/diagnosis"), repeatable=True), m.Diagnosis)
+
+    def list_endpoint_problems(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, kind: Literal["disabled", "failing", "held", "expression_error", "backed_up", "paused"] | None = None, fault: Literal["ours", "partner", "unclear", "nobody"] | None = None, needs_attention: bool | None = None) -> Pages[m.EndpointProblem, m.EndpointProblemList]:
+        """List the endpoints that have a problem, worst first."""
+        return Pages(self._transport, Call("GET", route("/v1/endpoint-problems"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "kind": kind, "fault": fault, "needs_attention": needs_attention}, repeatable=True), m.EndpointProblemList)
 
     def list_all_endpoints(self, *, limit: int | None = None, cursor: str | None = None, status: Literal["enabled", "disabled", "paused"] | None = None, tenant: str | None = None, disabled_since: datetime | str | None = None, kind: Literal["http", "pull", "sqs", "kafka"] | None = None, payload_version: str | None = None) -> Pages[m.Endpoint, m.ListEndpoint]:
         """List the endpoints of all tenants, but not those for notices."""
@@ -48,9 +72,9 @@ class Operations:
         """List the whole catalogue, by name."""
         return Pages(self._transport, Call("GET", route("/v1/event-types"), query={"limit": limit, "cursor": cursor, "payload_version": payload_version}, repeatable=True), m.ListEventTypeRules)
 
-    def find_event(self, *, limit: int | None = None, cursor: str | None = None, id: str, tenant: str | None = None) -> Pages[m.FoundEvent, m.ListFoundEvent]:
-        """Find where an event went."""
-        return Pages(self._transport, Call("GET", route("/v1/events"), query={"limit": limit, "cursor": cursor, "id": id, "tenant": tenant}, repeatable=True), m.ListFoundEvent)
+    def find_event(self, *, limit: int | None = None, cursor: str | None = None, id: str | None = None, q: str | None = None, tenant: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> Pages[m.FoundEvent, m.ListFoundEvent]:
+        """Find events, and where they went."""
+        return Pages(self._transport, Call("GET", route("/v1/events"), query={"limit": limit, "cursor": cursor, "id": id, "q": q, "tenant": tenant, "since": since, "until": until}, repeatable=True), m.ListFoundEvent)
 
     def publish_event(self, *, idempotency_key: str | None = None, **body: Unpack[m.Event]) -> m.Published:
         """Publish an event. It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, any search keys in searchkeys, any version in payloadversion, and any ordering key in partitionkey."""
@@ -172,6 +196,18 @@ class Operations:
         """List the payload versions, oldest first."""
         return self._transport.send(Call("GET", route("/v1/payload-versions"), repeatable=True), m.PayloadVersions)
 
+    def get_event_story(self, ref: str, *, endpoint_id: str | None = None) -> m.EventStory:
+        """Read what became of an event at each endpoint, and why."""
+        return self._transport.send(Call("GET", route("/v1/publications/{}", ref), query={"endpoint_id": endpoint_id}, repeatable=True), m.EventStory)
+
+    def copy_event(self, ref: str, **body: Unpack[m.EventCopy]) -> m.Published:
+        """Publish an event again for another tenant. The copy has the same id and data, and is that tenant's own event. A repeat gets 409, and publishes nothing."""
+        return self._transport.send(Call("POST", route("/v1/publications/{}/copy", ref), body=body), m.Published)
+
+    def send_event(self, ref: str, **body: Unpack[m.EventSend]) -> m.Delivery:
+        """Send an event to an endpoint that has no delivery of it. It is sent whatever the endpoint's subscription and filter say, and is retried like any delivery. A repeat gets 409, and sends nothing."""
+        return self._transport.send(Call("POST", route("/v1/publications/{}/send", ref), body=body), m.Delivery)
+
     def list_repairs(self, *, limit: int | None = None, cursor: str | None = None) -> Pages[m.Repair, m.ListRepair]:
         """List the repairs."""
         return Pages(self._transport, Call("GET", route("/v1/repairs"), query={"limit": limit, "cursor": cursor}, repeatable=True), m.ListRepair)
@@ -187,6 +223,10 @@ class Operations:
     def cancel_repair(self, id: str) -> m.Repair:
         """Stop a repair."""
         return self._transport.send(Call("POST", route("/v1/repairs/{}/cancel", id)), m.Repair)
+
+    def confirm_repair(self, id: str) -> m.Repair:
+        """Start, once, the repair that a dry run has counted."""
+        return self._transport.send(Call("POST", route("/v1/repairs/{}/confirm", id)), m.Repair)
 
     def get_status(self) -> m.Status:
         """Read the services' members and lag, and what waits."""
@@ -354,21 +394,45 @@ class AsyncOperations:
     def __init__(self, transport: AsyncTransport) -> None:
         self._transport = transport
 
-    def list_audit(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None) -> AsyncPages[m.AuditEntry, m.ListAuditEntry]:
+    def list_audit(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, actor_id: str | None = None, actor_name: str | None = None) -> AsyncPages[m.AuditEntry, m.ListAuditEntry]:
         """List who changed what, or read a secret."""
-        return AsyncPages(self._transport, Call("GET", route("/v1/audit"), query={"limit": limit, "cursor": cursor, "tenant": tenant}, repeatable=True), m.ListAuditEntry)
+        return AsyncPages(self._transport, Call("GET", route("/v1/audit"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "actor_id": actor_id, "actor_name": actor_name}, repeatable=True), m.ListAuditEntry)
 
-    def list_dead_letters(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, reason: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> AsyncPages[m.DeadLetter, m.ListDeadLetter]:
+    async def list_dead_letter_groups(self) -> m.DeadLetterGroups:
+        """Count the dead letters by cause."""
+        return await self._transport.send(Call("GET", route("/v1/dead-letter-groups"), repeatable=True), m.DeadLetterGroups)
+
+    def list_dead_letters(self, *, limit: int | None = None, cursor: str | None = None, q: str | None = None, tenant: str | None = None, group: str | None = None, reason: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> AsyncPages[m.DeadLetter, m.ListDeadLetter]:
         """List the records that could not be used."""
-        return AsyncPages(self._transport, Call("GET", route("/v1/dead-letters"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "reason": reason, "since": since, "until": until}, repeatable=True), m.ListDeadLetter)
+        return AsyncPages(self._transport, Call("GET", route("/v1/dead-letters"), query={"limit": limit, "cursor": cursor, "q": q, "tenant": tenant, "group": group, "reason": reason, "since": since, "until": until}, repeatable=True), m.ListDeadLetter)
 
     async def get_dead_letter(self, id: str) -> m.DeadLetter:
         """Read a dead letter with all of its record."""
         return await self._transport.send(Call("GET", route("/v1/dead-letters/{}", id), repeatable=True), m.DeadLetter)
 
+    async def correct_dead_letter(self, id: str, **body: Unpack[m.DeadLetterCorrection]) -> m.DeadLetter:
+        """Publish a corrected record in a dead letter's place."""
+        return await self._transport.send(Call("POST", route("/v1/dead-letters/{}/correct", id), body=body), m.DeadLetter)
+
+    async def diagnose_dead_letter(self, id: str) -> m.DeadLetterDiagnosis:
+        """Learn whether a dead letter would be accepted now, or what became of it."""
+        return await self._transport.send(Call("GET", route("/v1/dead-letters/{}/diagnosis", id), repeatable=True), m.DeadLetterDiagnosis)
+
+    async def republish_dead_letter(self, id: str) -> m.DeadLetter:
+        """Publish a dead letter again, unless it would fail again."""
+        return await self._transport.send(Call("POST", route("/v1/dead-letters/{}/republish", id)), m.DeadLetter)
+
     def search_deliveries(self, *, limit: int | None = None, cursor: str | None = None, endpoint_id: str | None = None, status: Sequence[Literal["pending", "delivered", "failed", "skipped"]] | None = None, event_type: str | None = None, event_id: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None, q: str, tenant: str | None = None) -> AsyncPages[m.Delivery, m.ListDelivery]:
         """Search the deliveries of all tenants."""
         return AsyncPages(self._transport, Call("GET", route("/v1/deliveries"), query={"limit": limit, "cursor": cursor, "endpoint_id": endpoint_id, "status": status, "event_type": event_type, "event_id": event_id, "since": since, "until": until, "q": q, "tenant": tenant}, repeatable=True), m.ListDelivery)
+
+    async def get_diagnosis(self) -> m.Diagnosis:
+        """Find out whether anything is wrong, and whose fault it is."""
+        return await self._transport.send(Call("GET", route("/v1/diagnosis"), repeatable=True), m.Diagnosis)
+
+    def list_endpoint_problems(self, *, limit: int | None = None, cursor: str | None = None, tenant: str | None = None, kind: Literal["disabled", "failing", "held", "expression_error", "backed_up", "paused"] | None = None, fault: Literal["ours", "partner", "unclear", "nobody"] | None = None, needs_attention: bool | None = None) -> AsyncPages[m.EndpointProblem, m.EndpointProblemList]:
+        """List the endpoints that have a problem, worst first."""
+        return AsyncPages(self._transport, Call("GET", route("/v1/endpoint-problems"), query={"limit": limit, "cursor": cursor, "tenant": tenant, "kind": kind, "fault": fault, "needs_attention": needs_attention}, repeatable=True), m.EndpointProblemList)
 
     def list_all_endpoints(self, *, limit: int | None = None, cursor: str | None = None, status: Literal["enabled", "disabled", "paused"] | None = None, tenant: str | None = None, disabled_since: datetime | str | None = None, kind: Literal["http", "pull", "sqs", "kafka"] | None = None, payload_version: str | None = None) -> AsyncPages[m.Endpoint, m.ListEndpoint]:
         """List the endpoints of all tenants, but not those for notices."""
@@ -386,9 +450,9 @@ class AsyncOperations:
         """List the whole catalogue, by name."""
         return AsyncPages(self._transport, Call("GET", route("/v1/event-types"), query={"limit": limit, "cursor": cursor, "payload_version": payload_version}, repeatable=True), m.ListEventTypeRules)
 
-    def find_event(self, *, limit: int | None = None, cursor: str | None = None, id: str, tenant: str | None = None) -> AsyncPages[m.FoundEvent, m.ListFoundEvent]:
-        """Find where an event went."""
-        return AsyncPages(self._transport, Call("GET", route("/v1/events"), query={"limit": limit, "cursor": cursor, "id": id, "tenant": tenant}, repeatable=True), m.ListFoundEvent)
+    def find_event(self, *, limit: int | None = None, cursor: str | None = None, id: str | None = None, q: str | None = None, tenant: str | None = None, since: datetime | str | None = None, until: datetime | str | None = None) -> AsyncPages[m.FoundEvent, m.ListFoundEvent]:
+        """Find events, and where they went."""
+        return AsyncPages(self._transport, Call("GET", route("/v1/events"), query={"limit": limit, "cursor": cursor, "id": id, "q": q, "tenant": tenant, "since": since, "until": until}, repeatable=True), m.ListFoundEvent)
 
     async def publish_event(self, *, idempotency_key: str | None = None, **body: Unpack[m.Event]) -> m.Published:
         """Publish an event. It may be a CloudEvent too, structured or binary, with the tenant in the extension attribute tenant, any search keys in searchkeys, any version in payloadversion, and any ordering key in partitionkey."""
@@ -510,6 +574,18 @@ class AsyncOperations:
         """List the payload versions, oldest first."""
         return await self._transport.send(Call("GET", route("/v1/payload-versions"), repeatable=True), m.PayloadVersions)
 
+    async def get_event_story(self, ref: str, *, endpoint_id: str | None = None) -> m.EventStory:
+        """Read what became of an event at each endpoint, and why."""
+        return await self._transport.send(Call("GET", route("/v1/publications/{}", ref), query={"endpoint_id": endpoint_id}, repeatable=True), m.EventStory)
+
+    async def copy_event(self, ref: str, **body: Unpack[m.EventCopy]) -> m.Published:
+        """Publish an event again for another tenant. The copy has the same id and data, and is that tenant's own event. A repeat gets 409, and publishes nothing."""
+        return await self._transport.send(Call("POST", route("/v1/publications/{}/copy", ref), body=body), m.Published)
+
+    async def send_event(self, ref: str, **body: Unpack[m.EventSend]) -> m.Delivery:
+        """Send an event to an endpoint that has no delivery of it. It is sent whatever the endpoint's subscription and filter say, and is retried like any delivery. A repeat gets 409, and sends nothing."""
+        return await self._transport.send(Call("POST", route("/v1/publications/{}/send", ref), body=body), m.Delivery)
+
     def list_repairs(self, *, limit: int | None = None, cursor: str | None = None) -> AsyncPages[m.Repair, m.ListRepair]:
         """List the repairs."""
         return AsyncPages(self._transport, Call("GET", route("/v1/repairs"), query={"limit": limit, "cursor": cursor}, repeatable=True), m.ListRepair)
@@ -525,6 +601,10 @@ class AsyncOperations:
     async def cancel_repair(self, id: str) -> m.Repair:
         """Stop a repair."""
         return await self._transport.send(Call("POST", route("/v1/repairs/{}/cancel", id)), m.Repair)
+
+    async def confirm_repair(self, id: str) -> m.Repair:
+        """Start, once, the repair that a dry run has counted."""
+        return await self._transport.send(Call("POST", route("/v1/repairs/{}/confirm", id)), m.Repair)
 
     async def get_status(self) -> m.Status:
         """Read the services' members and lag, and what waits."""

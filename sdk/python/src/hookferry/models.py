@@ -23,6 +23,11 @@ class BatchOptions(TypedDict):
     """How long an event waits for others, at most 60 seconds. The default is 1 second."""
 
 
+class DeadLetterCorrection(TypedDict):
+    value: str
+    """The record's whole value, as text. The key and the headers stay."""
+
+
 class EndpointImport(TypedDict):
     dry_run: NotRequired[bool | None]
     """Only say what would happen."""
@@ -90,6 +95,18 @@ class Event(TypedDict):
     """1-128 of letters, digits and _ - . : @. An integer is taken as its digits. Or a list of up to 1,000 tenants, or * for every tenant that has a subscribed endpoint; a key that is bound to a tenant can use neither."""
     type: str
     """1-256 of letters, digits and _ - . : /."""
+
+
+class EventCopy(TypedDict):
+    tenant: str
+    """The tenant that should have had the event. It must have an endpoint."""
+
+
+class EventSend(TypedDict):
+    endpoint_id: str
+    """An endpoint of the event's tenant."""
+    even_if_hidden: NotRequired[bool | None]
+    """Confirms sending a type that is hidden from the tenant. That needs the scope admin."""
 
 
 class ImportedEndpoint(TypedDict):
@@ -210,7 +227,7 @@ class OAuth2Options(TypedDict):
 
 class PortalLinkRequest(TypedDict):
     read_only: NotRequired[bool | None]
-    """The session changes nothing, and is shown no secret."""
+    """The session changes nothing, and is shown no secret. A key with the scope support must set it."""
     ttl: NotRequired[int | str | None]
     """How long the link and its session last, at most 30 days. An hour if absent."""
     user: NotRequired[str | None]
@@ -258,6 +275,8 @@ class RepairRequest(TypedDict):
     """Only count."""
     event_type: NotRequired[str | None]
     """For cancel: a name, or a pattern with *. All if absent."""
+    group: NotRequired[str | None]
+    """For republish: only this group of dead letters."""
     kind: Literal["enable", "cancel", "republish", "rebuild", "requeue"]
     rate: NotRequired[int | None]
     """For enable: replays a second to each endpoint. 100 if absent."""
@@ -337,9 +356,9 @@ class AttemptBatch:
 class AuditEntry:
     action: str
     actor_id: str
-    """The id of a key or of a portal link, or root for --api-key."""
+    """The id of a key or of a portal link, root for --api-key, or oidc: and a person's id at the identity provider."""
     actor_name: str
-    """The key's name, or the link's user."""
+    """The key's name, the link's user, or the person's email address or user name."""
     at: datetime
     fields: list[str]
     """The settings that an update gave."""
@@ -358,7 +377,7 @@ class Backend:
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Backlog:
     count: int
-    reason: Literal["paused", "retry_after", "network_outage", "internal_error", "endpoint_failing", "rate_limit", "max_concurrency", "endpoint_disabled", "ordering", "awaiting_pull"] | str
+    reason: Literal["paused", "retry_after", "network_outage", "internal_error", "endpoint_failing", "rate_limit", "max_concurrency", "endpoint_disabled", "ordering", "awaiting_pull", "short_of_slots"] | str
     since: datetime
     """When the first in line began to wait."""
 
@@ -467,7 +486,13 @@ class CreatedKey:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class DeadLetter:
+    corrected_event_id: str | None
+    """The event that was published in its place, if it was corrected."""
+    group: str | None
+    """Its group in GET /v1/dead-letter-groups. Null until the projector has given it one."""
     id: str
+    matched_by: Literal["event_id", "record_key", "payload", "reason"] | str | None = None
+    """What q matched."""
     offset: int
     partition: int
     payload_removed: bool
@@ -477,6 +502,70 @@ class DeadLetter:
     republished_at: datetime | None
     timestamp: datetime
     topic: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DeadLetterDiagnosis:
+    cause: str
+    """The reason, with … for each offset, id, number and quoted value."""
+    correctable: bool
+    """Whether it can be republished with another value."""
+    event_id: str | None
+    """The event that it became, once that is in the delivery log."""
+    event_tenants: list[str]
+    """Up to 10 of that event's tenants."""
+    failed_again_as: str | None
+    """The dead letter that its record became when it was republished."""
+    fix: str
+    """What usually fixes it."""
+    forecast: Literal["accepted", "refused", "skipped", "impossible", "unknown", "republished"] | str
+    """What would become of the unchanged record now, or republished if it has been."""
+    origin: Literal["events", "source", "internal"] | str
+    """The events topic, a source's topic, or one that only Hookferry should write to."""
+    problem: str
+    """The cause in plain words."""
+    why: str | None
+    """The reason for a forecast other than accepted or republished."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DeadLetterGroup:
+    cause: str
+    """The reason, with … for each offset, id, number and quoted value."""
+    count: int
+    first_at: datetime
+    fix: str
+    """What usually fixes it."""
+    id: str
+    last_at: datetime
+    origin: Literal["events", "source", "internal"] | str
+    """The events topic, a source's topic, or one that only Hookferry should write to."""
+    problem: str
+    """The cause in plain words."""
+    republished: int
+    tenant_count: int
+    """Records that name no tenant, or a list, are left out."""
+    tenants: list[DeadLetterTenant]
+    """Up to 5, those with the most first. Only an admin key sees names that have no endpoint."""
+    topic: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DeadLetterGroups:
+    counted_at: datetime
+    """Before the request, if there are too many to count each time."""
+    groups: list[DeadLetterGroup]
+    """Up to 100, those with the most dead letters that were not republished first."""
+    ungrouped: int
+    """The dead letters that the projector has yet to give a group, as after an upgrade."""
+    unlisted: int
+    """The dead letters of further groups."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DeadLetterTenant:
+    count: int
+    tenant: str
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -525,6 +614,8 @@ class Delivery:
     replayed_by: str | None
     """The latest replay."""
     search_keys: list[str]
+    sent_by_hand: bool | None = None
+    """A person sent it to an endpoint that had no delivery of the event."""
     status: Literal["pending", "delivered", "failed", "skipped"] | str
     tenant: str
     test: bool
@@ -560,11 +651,22 @@ class DeliveryDetail:
     replayed_by: str | None
     """The latest replay."""
     search_keys: list[str]
+    sent_by_hand: bool | None = None
+    """A person sent it to an endpoint that had no delivery of the event."""
     status: Literal["pending", "delivered", "failed", "skipped"] | str
     tenant: str
     test: bool
     waits_for: str | None = None
     """While it waits behind others with its ordering key: the id of the first of them."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    findings: list[Finding]
+    """Worst first."""
+    severity: Literal["ok", "warning", "critical"] | str
+    verdict: str
+    """One sentence."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -630,6 +732,92 @@ class EndpointBacklog:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class EndpointOutcome:
+    deleted: bool
+    deliveries: list[Delivery]
+    """Newest first."""
+    endpoint_id: str
+    not_sent: NotSent | None = None
+    """Only if there are no deliveries."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EndpointProblem:
+    cause: str
+    consecutive_failures: int
+    description: str
+    destination: str
+    """Its URL, queue or topic, or where it is pulled from."""
+    endpoint_id: str
+    fault: Literal["ours", "partner", "unclear", "nobody"] | str
+    kind: Literal["disabled", "failing", "held", "expression_error", "backed_up", "paused"] | str
+    needs_attention: bool
+    """False for what someone chose, and for an endpoint that stopped over a day ago."""
+    reason: str
+    """A disabled_reason, the reason of a backlog, or attempts_fail, filter_error, transform_error or conversion_error."""
+    remedy: str
+    since: datetime
+    """When it began. For an expression_error, the latest error."""
+    tenant: str
+    waiting: int
+    """The deliveries in its backlog."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EndpointProblemList:
+    incomplete: bool
+    """True if Redis or the delivery log did not respond, or too many endpoints have problems to examine them all."""
+    items: list[EndpointProblem]
+    next_cursor: str | None
+    """Null on the last page. An endpoint whose rank changes between two pages may be on both, or on neither."""
+    total: int
+    """The matches on all pages."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EventPublication:
+    id: str
+    occurred_at: datetime
+    received_at: datetime
+    ref: str
+    tenant: str
+    type: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EventStory:
+    dead_letter_ids: list[str]
+    """Up to ten dead letters with the same tenant and event id."""
+    endpoints: list[EndpointOutcome]
+    """The tenant's endpoints, and the deleted ones that have a delivery. Empty if the tenant has none."""
+    hidden: bool
+    """The config file now hides its type from its tenant."""
+    id: str
+    occurred_at: datetime
+    ordering_key: str | None = None
+    """Absent if the event has none."""
+    other_publications: list[EventPublication]
+    """Up to ten with the same id, of any tenant. findEvent lists all."""
+    payload: str
+    """The event's data, as a string so that no reader rounds a number. Empty if it was removed."""
+    payload_removed: bool
+    """It was removed or has expired, so the event cannot be sent."""
+    payload_version: str | None
+    """The version that it was published in. Null if there were no versions."""
+    received_at: datetime
+    ref: str
+    search_keys: list[str]
+    similar_tenants: list[SimilarTenant]
+    """If endpoints is empty: up to three tenants with a similar name that have endpoints."""
+    tenant: str
+    test: bool
+    """A test goes only to the endpoint that was tested."""
+    truncated: bool
+    """It has more than 3,000 deliveries, so only the endpoints of the newest are listed."""
+    type: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class EventType:
     description: str
     example: str | None
@@ -673,6 +861,22 @@ class FieldProblem:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class Finding:
+    code: Literal["backend_down", "no_members", "records_lost", "lag", "network_outage", "internal_error", "short_of_slots", "source_waiting", "overflow", "dead_letters", "many_disabled", "endpoint_problems", "notices_fail"] | str
+    command: str | None
+    """A command that helps with the remedy."""
+    detail: str
+    fault: Literal["ours", "partner", "producer", "unclear"] | str
+    remedy: str
+    severity: Literal["warning", "critical"] | str
+    since: datetime | None
+    """Null if it is not known."""
+    subject: str | None
+    """The backend, service, source, cause of an outage, or kind of problem."""
+    title: str
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class FoundEvent:
     deliveries: list[Delivery]
     """The newest 250."""
@@ -681,11 +885,15 @@ class FoundEvent:
     id: str
     matched: bool
     """False if no endpoint wanted it."""
+    matched_by: Literal["event_id", "search_key", "payload"] | str | None = None
+    """What q matched."""
     occurred_at: datetime
     payload_removed: bool
     payload_version: str | None
     """The version that it was published in. Null if there were no versions."""
     received_at: datetime
+    ref: str
+    """Names this publication in getEventStory."""
     search_keys: list[str]
     tenant: str
     type: str
@@ -709,6 +917,8 @@ class HeldStatus:
     """Endpoints whose deliveries wait for a fault in our network to end."""
     outage_causes: list[Literal["no_answers", "resolver", "proxy"] | str]
     """Empty unless a sender is in a network outage."""
+    short_of_slots: int
+    """Endpoints whose deliveries wait because their sender is at --max-in-flight. Add senders, or raise that."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -743,6 +953,8 @@ class KafkaStatus:
     """Events of tenants that are over their budget, which wait until the senders have room. They are not lag."""
     overflow_seconds: float
     """How long the oldest of them has waited."""
+    rates: Rates | None = None
+    """Absent until this replica has watched Kafka for a second."""
     waiting_retries: int
     """Those that are not yet due. They are not lag."""
 
@@ -768,6 +980,10 @@ class ListDeadLetter:
     items: list[DeadLetter]
     next_cursor: str | None
     """Null on the last page."""
+    searched_back_to: datetime | None = None
+    """With stopped_early: older payloads have not been read."""
+    stopped_early: bool | None = None
+    """The search stopped before the page was full, which may even be empty. next_cursor goes on there."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -807,6 +1023,10 @@ class ListFoundEvent:
     items: list[FoundEvent]
     next_cursor: str | None
     """Null on the last page."""
+    searched_back_to: datetime | None = None
+    """With stopped_early: older payloads have not been read."""
+    stopped_early: bool | None = None
+    """The search stopped before the page was full, which may even be empty. next_cursor goes on there."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -847,6 +1067,22 @@ class Missed:
     """Counting stopped at 1000, or took too long, so there may be more. A recovery's dry run counts them all."""
     since: datetime | None
     """A recovery from this time covers them all. Null if nothing was missed."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class NotSent:
+    cause: Literal["created_later", "hidden_type", "not_subscribed", "filtered_out", "filter_not_run", "unknown"] | str
+    """With unknown, the endpoint's settings would now give it a delivery."""
+    changed: bool
+    """The endpoint was changed after the event, so its settings may have been different then."""
+    event_types: list[str]
+    """The endpoint's subscription."""
+    filter: str
+    """The endpoint's filter, or empty."""
+    near_miss: str | None = None
+    """The entry of event_types that looks like a misspelling of the event's type."""
+    reason: str
+    """The same for people, in words that may change."""
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -941,6 +1177,25 @@ class PulledItems:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class Rates:
+    dead_letters: float
+    deliveries: float
+    """Queued for the senders, retries and replays included."""
+    events: float
+    """Written to the events topic and the sources' topics."""
+    fanout: float
+    """Of those, finished by fan-out."""
+    projector: float
+    """Entries stored in the delivery log."""
+    retries: float
+    """Scheduled."""
+    seconds: float
+    """How long a time they are the mean of. It is less than a minute just after this replica's start."""
+    sender: float
+    """Of those, sent, skipped or parked."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Recovery:
     arrived: int | None
     """The replays that were delivered. This count and the next three are null if they took too long."""
@@ -974,9 +1229,13 @@ class Repair:
     done: int
     dry_run: bool | None = None
     """Only count."""
+    dry_run_id: str | None
+    """The dry run that it confirms."""
     event_type: str | None = None
     """For cancel: a name, or a pattern with *. All if absent."""
     finished_at: datetime | None
+    group: str | None = None
+    """For republish: only this group of dead letters."""
     id: str
     kind: Literal["enable", "cancel", "republish", "rebuild", "requeue"] | str
     note: str | None
@@ -989,6 +1248,8 @@ class Repair:
     """Required for enable and cancel. Not for requeue."""
     skipped: int
     """Endpoints that someone switched meanwhile, dead letters that cannot go back, lost deliveries without a payload, or log records that expired meanwhile."""
+    started_by: str | None
+    """The name of the key or the person. Null if an earlier release started the job."""
     status: Literal["running", "completed", "cancelled"] | str
     tenant: str | None = None
     """All if absent. Not for rebuild."""
@@ -1044,6 +1305,13 @@ class Secret:
     pull_token: str | None = dataclasses.field(default=None, repr=False)
     """Only for a pull endpoint."""
     secret: str = dataclasses.field(repr=False)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class SimilarTenant:
+    event_ref: str | None = None
+    """Only if it has an event with the same id and type."""
+    name: str
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

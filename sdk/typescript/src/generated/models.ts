@@ -16,6 +16,11 @@ export interface BatchOptions {
   max_wait?: number | string | null | undefined;
 }
 
+export interface DeadLetterCorrection {
+  /** The record's whole value, as text. The key and the headers stay. */
+  value: string;
+}
+
 export interface EndpointImport {
   /** Only say what would happen. */
   dry_run?: boolean | null | undefined;
@@ -84,6 +89,18 @@ export interface Event {
   tenant: string | number | ReadonlyArray<string | number>;
   /** 1-256 of letters, digits and _ - . : /. */
   type: string;
+}
+
+export interface EventCopy {
+  /** The tenant that should have had the event. It must have an endpoint. */
+  tenant: string;
+}
+
+export interface EventSend {
+  /** An endpoint of the event's tenant. */
+  endpoint_id: string;
+  /** Confirms sending a type that is hidden from the tenant. That needs the scope admin. */
+  even_if_hidden?: boolean | null | undefined;
 }
 
 export interface ImportedEndpoint {
@@ -203,7 +220,7 @@ export interface OAuth2Options {
 }
 
 export interface PortalLinkRequest {
-  /** The session changes nothing, and is shown no secret. */
+  /** The session changes nothing, and is shown no secret. A key with the scope support must set it. */
   read_only?: boolean | null | undefined;
   /** How long the link and its session last, at most 30 days. An hour if absent. */
   ttl?: number | string | null | undefined;
@@ -252,6 +269,8 @@ export interface RepairRequest {
   dry_run?: boolean | null | undefined;
   /** For cancel: a name, or a pattern with *. All if absent. */
   event_type?: string | null | undefined;
+  /** For republish: only this group of dead letters. */
+  group?: string | null | undefined;
   kind: "enable" | "cancel" | "republish" | "rebuild" | "requeue";
   /** For enable: replays a second to each endpoint. 100 if absent. */
   rate?: number | null | undefined;
@@ -327,9 +346,9 @@ export interface AttemptBatch {
 
 export interface AuditEntry {
   action: string;
-  /** The id of a key or of a portal link, or root for --api-key. */
+  /** The id of a key or of a portal link, root for --api-key, or oidc: and a person's id at the identity provider. */
   actor_id: string;
-  /** The key's name, or the link's user. */
+  /** The key's name, the link's user, or the person's email address or user name. */
   actor_name: string;
   at: string;
   /** The settings that an update gave. */
@@ -347,7 +366,7 @@ export interface Backend {
 
 export interface Backlog {
   count: number;
-  reason: "paused" | "retry_after" | "network_outage" | "internal_error" | "endpoint_failing" | "rate_limit" | "max_concurrency" | "endpoint_disabled" | "ordering" | "awaiting_pull" | (string & {});
+  reason: "paused" | "retry_after" | "network_outage" | "internal_error" | "endpoint_failing" | "rate_limit" | "max_concurrency" | "endpoint_disabled" | "ordering" | "awaiting_pull" | "short_of_slots" | (string & {});
   /** When the first in line began to wait. */
   since: string;
 }
@@ -449,7 +468,13 @@ export interface CreatedKey {
 }
 
 export interface DeadLetter {
+  /** The event that was published in its place, if it was corrected. */
+  corrected_event_id: string | null;
+  /** Its group in GET /v1/dead-letter-groups. Null until the projector has given it one. */
+  group: string | null;
   id: string;
+  /** What q matched. */
+  matched_by?: "event_id" | "record_key" | "payload" | "reason" | (string & {});
   offset: number;
   partition: number;
   /** The record was removed or has expired, so it is empty and cannot be republished. */
@@ -459,6 +484,66 @@ export interface DeadLetter {
   republished_at: string | null;
   timestamp: string;
   topic: string;
+}
+
+export interface DeadLetterDiagnosis {
+  /** The reason, with … for each offset, id, number and quoted value. */
+  cause: string;
+  /** Whether it can be republished with another value. */
+  correctable: boolean;
+  /** The event that it became, once that is in the delivery log. */
+  event_id: string | null;
+  /** Up to 10 of that event's tenants. */
+  event_tenants: string[];
+  /** The dead letter that its record became when it was republished. */
+  failed_again_as: string | null;
+  /** What usually fixes it. */
+  fix: string;
+  /** What would become of the unchanged record now, or republished if it has been. */
+  forecast: "accepted" | "refused" | "skipped" | "impossible" | "unknown" | "republished" | (string & {});
+  /** The events topic, a source's topic, or one that only Hookferry should write to. */
+  origin: "events" | "source" | "internal" | (string & {});
+  /** The cause in plain words. */
+  problem: string;
+  /** The reason for a forecast other than accepted or republished. */
+  why: string | null;
+}
+
+export interface DeadLetterGroup {
+  /** The reason, with … for each offset, id, number and quoted value. */
+  cause: string;
+  count: number;
+  first_at: string;
+  /** What usually fixes it. */
+  fix: string;
+  id: string;
+  last_at: string;
+  /** The events topic, a source's topic, or one that only Hookferry should write to. */
+  origin: "events" | "source" | "internal" | (string & {});
+  /** The cause in plain words. */
+  problem: string;
+  republished: number;
+  /** Records that name no tenant, or a list, are left out. */
+  tenant_count: number;
+  /** Up to 5, those with the most first. Only an admin key sees names that have no endpoint. */
+  tenants: Array<DeadLetterTenant>;
+  topic: string;
+}
+
+export interface DeadLetterGroups {
+  /** Before the request, if there are too many to count each time. */
+  counted_at: string;
+  /** Up to 100, those with the most dead letters that were not republished first. */
+  groups: Array<DeadLetterGroup>;
+  /** The dead letters that the projector has yet to give a group, as after an upgrade. */
+  ungrouped: number;
+  /** The dead letters of further groups. */
+  unlisted: number;
+}
+
+export interface DeadLetterTenant {
+  count: number;
+  tenant: string;
 }
 
 export interface DeadRecord {
@@ -505,6 +590,8 @@ export interface Delivery {
   /** The latest replay. */
   replayed_by: string | null;
   search_keys: string[];
+  /** A person sent it to an endpoint that had no delivery of the event. */
+  sent_by_hand?: boolean;
   status: "pending" | "delivered" | "failed" | "skipped" | (string & {});
   tenant: string;
   test: boolean;
@@ -539,11 +626,21 @@ export interface DeliveryDetail {
   /** The latest replay. */
   replayed_by: string | null;
   search_keys: string[];
+  /** A person sent it to an endpoint that had no delivery of the event. */
+  sent_by_hand?: boolean;
   status: "pending" | "delivered" | "failed" | "skipped" | (string & {});
   tenant: string;
   test: boolean;
   /** While it waits behind others with its ordering key: the id of the first of them. */
   waits_for?: string;
+}
+
+export interface Diagnosis {
+  /** Worst first. */
+  findings: Array<Finding>;
+  severity: "ok" | "warning" | "critical" | (string & {});
+  /** One sentence. */
+  verdict: string;
 }
 
 export interface Endpoint {
@@ -606,6 +703,87 @@ export interface EndpointBacklog {
   tenant: string;
 }
 
+export interface EndpointOutcome {
+  deleted: boolean;
+  /** Newest first. */
+  deliveries: Array<Delivery>;
+  endpoint_id: string;
+  /** Only if there are no deliveries. */
+  not_sent?: NotSent;
+}
+
+export interface EndpointProblem {
+  cause: string;
+  consecutive_failures: number;
+  description: string;
+  /** Its URL, queue or topic, or where it is pulled from. */
+  destination: string;
+  endpoint_id: string;
+  fault: "ours" | "partner" | "unclear" | "nobody" | (string & {});
+  kind: "disabled" | "failing" | "held" | "expression_error" | "backed_up" | "paused" | (string & {});
+  /** False for what someone chose, and for an endpoint that stopped over a day ago. */
+  needs_attention: boolean;
+  /** A disabled_reason, the reason of a backlog, or attempts_fail, filter_error, transform_error or conversion_error. */
+  reason: string;
+  remedy: string;
+  /** When it began. For an expression_error, the latest error. */
+  since: string;
+  tenant: string;
+  /** The deliveries in its backlog. */
+  waiting: number;
+}
+
+export interface EndpointProblemList {
+  /** True if Redis or the delivery log did not respond, or too many endpoints have problems to examine them all. */
+  incomplete: boolean;
+  items: Array<EndpointProblem>;
+  /** Null on the last page. An endpoint whose rank changes between two pages may be on both, or on neither. */
+  next_cursor: string | null;
+  /** The matches on all pages. */
+  total: number;
+}
+
+export interface EventPublication {
+  id: string;
+  occurred_at: string;
+  received_at: string;
+  ref: string;
+  tenant: string;
+  type: string;
+}
+
+export interface EventStory {
+  /** Up to ten dead letters with the same tenant and event id. */
+  dead_letter_ids: string[];
+  /** The tenant's endpoints, and the deleted ones that have a delivery. Empty if the tenant has none. */
+  endpoints: Array<EndpointOutcome>;
+  /** The config file now hides its type from its tenant. */
+  hidden: boolean;
+  id: string;
+  occurred_at: string;
+  /** Absent if the event has none. */
+  ordering_key?: string;
+  /** Up to ten with the same id, of any tenant. findEvent lists all. */
+  other_publications: Array<EventPublication>;
+  /** The event's data, as a string so that no reader rounds a number. Empty if it was removed. */
+  payload: string;
+  /** It was removed or has expired, so the event cannot be sent. */
+  payload_removed: boolean;
+  /** The version that it was published in. Null if there were no versions. */
+  payload_version: string | null;
+  received_at: string;
+  ref: string;
+  search_keys: string[];
+  /** If endpoints is empty: up to three tenants with a similar name that have endpoints. */
+  similar_tenants: Array<SimilarTenant>;
+  tenant: string;
+  /** A test goes only to the endpoint that was tested. */
+  test: boolean;
+  /** It has more than 3,000 deliveries, so only the endpoints of the newest are listed. */
+  truncated: boolean;
+  type: string;
+}
+
 export interface EventType {
   description: string;
   /** An event's data, as a string so that no JSON reader rounds a number in it. */
@@ -645,6 +823,21 @@ export interface FieldProblem {
   message: string;
 }
 
+export interface Finding {
+  code: "backend_down" | "no_members" | "records_lost" | "lag" | "network_outage" | "internal_error" | "short_of_slots" | "source_waiting" | "overflow" | "dead_letters" | "many_disabled" | "endpoint_problems" | "notices_fail" | (string & {});
+  /** A command that helps with the remedy. */
+  command: string | null;
+  detail: string;
+  fault: "ours" | "partner" | "producer" | "unclear" | (string & {});
+  remedy: string;
+  severity: "warning" | "critical" | (string & {});
+  /** Null if it is not known. */
+  since: string | null;
+  /** The backend, service, source, cause of an outage, or kind of problem. */
+  subject: string | null;
+  title: string;
+}
+
 export interface FoundEvent {
   /** The newest 250. */
   deliveries: Array<Delivery>;
@@ -653,11 +846,15 @@ export interface FoundEvent {
   id: string;
   /** False if no endpoint wanted it. */
   matched: boolean;
+  /** What q matched. */
+  matched_by?: "event_id" | "search_key" | "payload" | (string & {});
   occurred_at: string;
   payload_removed: boolean;
   /** The version that it was published in. Null if there were no versions. */
   payload_version: string | null;
   received_at: string;
+  /** Names this publication in getEventStory. */
+  ref: string;
   search_keys: string[];
   tenant: string;
   type: string;
@@ -679,6 +876,8 @@ export interface HeldStatus {
   network_outage: number;
   /** Empty unless a sender is in a network outage. */
   outage_causes: Array<"no_answers" | "resolver" | "proxy" | (string & {})>;
+  /** Endpoints whose deliveries wait because their sender is at --max-in-flight. Add senders, or raise that. */
+  short_of_slots: number;
 }
 
 export interface ImportResult {
@@ -709,6 +908,8 @@ export interface KafkaStatus {
   overflow_events: number;
   /** How long the oldest of them has waited. */
   overflow_seconds: number;
+  /** Absent until this replica has watched Kafka for a second. */
+  rates?: Rates;
   /** Those that are not yet due. They are not lag. */
   waiting_retries: number;
 }
@@ -731,6 +932,10 @@ export interface ListDeadLetter {
   items: Array<DeadLetter>;
   /** Null on the last page. */
   next_cursor: string | null;
+  /** With stopped_early: older payloads have not been read. */
+  searched_back_to?: string;
+  /** The search stopped before the page was full, which may even be empty. next_cursor goes on there. */
+  stopped_early?: boolean;
 }
 
 export interface ListDelivery {
@@ -765,6 +970,10 @@ export interface ListFoundEvent {
   items: Array<FoundEvent>;
   /** Null on the last page. */
   next_cursor: string | null;
+  /** With stopped_early: older payloads have not been read. */
+  searched_back_to?: string;
+  /** The search stopped before the page was full, which may even be empty. next_cursor goes on there. */
+  stopped_early?: boolean;
 }
 
 export interface ListKey {
@@ -800,6 +1009,21 @@ export interface Missed {
   more: boolean;
   /** A recovery from this time covers them all. Null if nothing was missed. */
   since: string | null;
+}
+
+export interface NotSent {
+  /** With unknown, the endpoint's settings would now give it a delivery. */
+  cause: "created_later" | "hidden_type" | "not_subscribed" | "filtered_out" | "filter_not_run" | "unknown" | (string & {});
+  /** The endpoint was changed after the event, so its settings may have been different then. */
+  changed: boolean;
+  /** The endpoint's subscription. */
+  event_types: string[];
+  /** The endpoint's filter, or empty. */
+  filter: string;
+  /** The entry of event_types that looks like a misspelling of the event's type. */
+  near_miss?: string;
+  /** The same for people, in words that may change. */
+  reason: string;
 }
 
 export interface OAuth2 {
@@ -882,6 +1106,24 @@ export interface PulledItems {
   items: Array<PulledItem>;
 }
 
+export interface Rates {
+  dead_letters: number;
+  /** Queued for the senders, retries and replays included. */
+  deliveries: number;
+  /** Written to the events topic and the sources' topics. */
+  events: number;
+  /** Of those, finished by fan-out. */
+  fanout: number;
+  /** Entries stored in the delivery log. */
+  projector: number;
+  /** Scheduled. */
+  retries: number;
+  /** How long a time they are the mean of. It is less than a minute just after this replica's start. */
+  seconds: number;
+  /** Of those, sent, skipped or parked. */
+  sender: number;
+}
+
 export interface Recovery {
   /** The replays that were delivered. This count and the next three are null if they took too long. */
   arrived: number | null;
@@ -914,9 +1156,13 @@ export interface Repair {
   done: number;
   /** Only count. */
   dry_run?: boolean;
+  /** The dry run that it confirms. */
+  dry_run_id: string | null;
   /** For cancel: a name, or a pattern with *. All if absent. */
   event_type?: string;
   finished_at: string | null;
+  /** For republish: only this group of dead letters. */
+  group?: string;
   id: string;
   kind: "enable" | "cancel" | "republish" | "rebuild" | "requeue" | (string & {});
   /** What a running job waits for, or why it was interrupted. */
@@ -929,6 +1175,8 @@ export interface Repair {
   since?: string;
   /** Endpoints that someone switched meanwhile, dead letters that cannot go back, lost deliveries without a payload, or log records that expired meanwhile. */
   skipped: number;
+  /** The name of the key or the person. Null if an earlier release started the job. */
+  started_by: string | null;
   status: "running" | "completed" | "cancelled" | (string & {});
   /** All if absent. Not for rebuild. */
   tenant?: string;
@@ -978,6 +1226,12 @@ export interface Secret {
   /** Only for a pull endpoint. */
   pull_token?: string;
   secret: string;
+}
+
+export interface SimilarTenant {
+  /** Only if it has an event with the same id and type. */
+  event_ref?: string;
+  name: string;
 }
 
 export interface Status {
@@ -1080,14 +1334,21 @@ export interface ListAuditQuery {
   /** The next_cursor of the page before. */
   cursor?: string | undefined;
   tenant?: string | undefined;
+  actor_id?: string | undefined;
+  /** The whole name, in the same case. */
+  actor_name?: string | undefined;
 }
 
 export interface ListDeadLettersQuery {
   limit?: number | undefined;
   /** The next_cursor of the page before. */
   cursor?: string | undefined;
+  /** The event's id, the record's key, or text in the record or the reason. Only what the API key may read is searched. */
+  q?: string | undefined;
   /** Only records in which this tenant can be read, alone or in a list. */
   tenant?: string | undefined;
+  /** The id of a group. */
+  group?: string | undefined;
   /** Text that the reason contains. */
   reason?: string | undefined;
   since?: Date | string | undefined;
@@ -1113,6 +1374,17 @@ export interface SearchDeliveriesQuery {
   tenant?: string | undefined;
 }
 
+export interface ListEndpointProblemsQuery {
+  limit?: number | undefined;
+  /** The next_cursor of the page before. */
+  cursor?: string | undefined;
+  tenant?: string | undefined;
+  kind?: "disabled" | "failing" | "held" | "expression_error" | "backed_up" | "paused" | undefined;
+  fault?: "ours" | "partner" | "unclear" | "nobody" | undefined;
+  /** If true, only those that do. */
+  needs_attention?: boolean | undefined;
+}
+
 export interface ListAllEndpointsQuery {
   limit?: number | undefined;
   /** The next_cursor of the page before. */
@@ -1136,9 +1408,15 @@ export interface FindEventQuery {
   limit?: number | undefined;
   /** The next_cursor of the page before. */
   cursor?: string | undefined;
-  /** The event's id, or the original id that it was converted from. */
-  id: string;
+  /** The event's id, or the original id that it was converted from. Give either this or q. */
+  id?: string | undefined;
+  /** An event id, a search key, or text in the payload, in any case. */
+  q?: string | undefined;
   tenant?: string | undefined;
+  /** With q: received at or after this time. */
+  since?: Date | string | undefined;
+  /** With q: received before this time. */
+  until?: Date | string | undefined;
 }
 
 export interface ListKeysQuery {
@@ -1182,6 +1460,11 @@ export interface ListNoticeWaitingKeysQuery {
   limit?: number | undefined;
   /** The next_cursor of the page before. */
   cursor?: string | undefined;
+}
+
+export interface GetEventStoryQuery {
+  /** Explain only this endpoint. Its filter is then run however many others have one. */
+  endpoint_id?: string | undefined;
 }
 
 export interface ListRepairsQuery {

@@ -17,6 +17,11 @@ export class Operations {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/audit`, query, repeatable: true }, options);
   }
 
+  /** Count the dead letters by cause. */
+  listDeadLetterGroups(options?: CallOptions): Promise<m.DeadLetterGroups> {
+    return this.#transport.send({ method: "GET", path: route`/v1/dead-letter-groups`, repeatable: true }, options);
+  }
+
   /** List the records that could not be used. */
   listDeadLetters(query: m.ListDeadLettersQuery = {}, options?: CallOptions): Pages<m.DeadLetter, m.ListDeadLetter> {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/dead-letters`, query, repeatable: true }, options);
@@ -27,9 +32,34 @@ export class Operations {
     return this.#transport.send({ method: "GET", path: route`/v1/dead-letters/${id}`, repeatable: true }, options);
   }
 
+  /** Publish a corrected record in a dead letter's place. */
+  correctDeadLetter(id: string, body: m.DeadLetterCorrection, options?: CallOptions): Promise<m.DeadLetter> {
+    return this.#transport.send({ method: "POST", path: route`/v1/dead-letters/${id}/correct`, body }, options);
+  }
+
+  /** Learn whether a dead letter would be accepted now, or what became of it. */
+  diagnoseDeadLetter(id: string, options?: CallOptions): Promise<m.DeadLetterDiagnosis> {
+    return this.#transport.send({ method: "GET", path: route`/v1/dead-letters/${id}/diagnosis`, repeatable: true }, options);
+  }
+
+  /** Publish a dead letter again, unless it would fail again. */
+  republishDeadLetter(id: string, options?: CallOptions): Promise<m.DeadLetter> {
+    return this.#transport.send({ method: "POST", path: route`/v1/dead-letters/${id}/republish` }, options);
+  }
+
   /** Search the deliveries of all tenants. */
   searchDeliveries(query: m.SearchDeliveriesQuery, options?: CallOptions): Pages<m.Delivery, m.ListDelivery> {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/deliveries`, query, repeatable: true }, options);
+  }
+
+  /** Find out whether anything is wrong, and whose fault it is. */
+  getDiagnosis(options?: CallOptions): Promise<m.Diagnosis> {
+    return this.#transport.send({ method: "GET", path: route`/v1/diagnosis`, repeatable: true }, options);
+  }
+
+  /** List the endpoints that have a problem, worst first. */
+  listEndpointProblems(query: m.ListEndpointProblemsQuery = {}, options?: CallOptions): Pages<m.EndpointProblem, m.EndpointProblemList> {
+    return new Pages(this.#transport, { method: "GET", path: route`/v1/endpoint-problems`, query, repeatable: true }, options);
   }
 
   /** List the endpoints of all tenants, but not those for notices. */
@@ -52,8 +82,8 @@ export class Operations {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/event-types`, query, repeatable: true }, options);
   }
 
-  /** Find where an event went. */
-  findEvent(query: m.FindEventQuery, options?: CallOptions): Pages<m.FoundEvent, m.ListFoundEvent> {
+  /** Find events, and where they went. */
+  findEvent(query: m.FindEventQuery = {}, options?: CallOptions): Pages<m.FoundEvent, m.ListFoundEvent> {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/events`, query, repeatable: true }, options);
   }
 
@@ -207,6 +237,21 @@ export class Operations {
     return this.#transport.send({ method: "GET", path: route`/v1/payload-versions`, repeatable: true }, options);
   }
 
+  /** Read what became of an event at each endpoint, and why. */
+  getEventStory(ref: string, query: m.GetEventStoryQuery = {}, options?: CallOptions): Promise<m.EventStory> {
+    return this.#transport.send({ method: "GET", path: route`/v1/publications/${ref}`, query, repeatable: true }, options);
+  }
+
+  /** Publish an event again for another tenant. The copy has the same id and data, and is that tenant's own event. A repeat gets 409, and publishes nothing. */
+  copyEvent(ref: string, body: m.EventCopy, options?: CallOptions): Promise<m.Published> {
+    return this.#transport.send({ method: "POST", path: route`/v1/publications/${ref}/copy`, body }, options);
+  }
+
+  /** Send an event to an endpoint that has no delivery of it. It is sent whatever the endpoint's subscription and filter say, and is retried like any delivery. A repeat gets 409, and sends nothing. */
+  sendEvent(ref: string, body: m.EventSend, options?: CallOptions): Promise<m.Delivery> {
+    return this.#transport.send({ method: "POST", path: route`/v1/publications/${ref}/send`, body }, options);
+  }
+
   /** List the repairs. */
   listRepairs(query: m.ListRepairsQuery = {}, options?: CallOptions): Pages<m.Repair, m.ListRepair> {
     return new Pages(this.#transport, { method: "GET", path: route`/v1/repairs`, query, repeatable: true }, options);
@@ -225,6 +270,11 @@ export class Operations {
   /** Stop a repair. */
   cancelRepair(id: string, options?: CallOptions): Promise<m.Repair> {
     return this.#transport.send({ method: "POST", path: route`/v1/repairs/${id}/cancel` }, options);
+  }
+
+  /** Start, once, the repair that a dry run has counted. */
+  confirmRepair(id: string, options?: CallOptions): Promise<m.Repair> {
+    return this.#transport.send({ method: "POST", path: route`/v1/repairs/${id}/confirm` }, options);
   }
 
   /** Read the services' members and lag, and what waits. */
