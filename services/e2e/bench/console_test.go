@@ -96,7 +96,7 @@ func consolePages(b *testing.B, visitor rig.Visitor, usual, widest, failing stri
 	}
 	const anEndpoint, aDelivery, anEvent = `/tenants/[^/"]+/endpoints/\w+`, `/tenants/[^/"]+/deliveries/\w+`, `/events/\w+`
 	endpoint, delivery := link("/tenants/"+usual, anEndpoint), link("/tenants/"+usual+"/deliveries", aDelivery)
-	cause := link("/dead-letters", `/dead-letters\?[^"]*cause=[^"]+`)
+	cause := link("/dead-letters", `/dead-letters\?[^"]*group=[^"]+`)
 	return []consolePage{
 		{"overview", "/"}, {"overview of a month", "/?window=month"}, {"problems", "/problems"}, {"problems by tenant", "/problems?by=tenant"},
 		{"tenants", "/tenants"}, {"tenant", "/tenants/" + usual}, {"tenant with 1,000 endpoints", "/tenants/" + widest},
