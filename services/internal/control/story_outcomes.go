@@ -124,7 +124,9 @@ func (s *Stories) explain(ctx context.Context, event LoggedEvent, outcomes []End
 			}
 		}
 	}
-	if slices.ContainsFunc(outcomes, func(o EndpointOutcome) bool { return len(o.Deliveries) == 0 && explainer.NeedsFilter(o.Endpoint.Endpoint) }) {
+	if slices.ContainsFunc(outcomes, func(o EndpointOutcome) bool {
+		return len(o.Deliveries) == 0 && explainer.NeedsFilter(o.Endpoint.Endpoint)
+	}) {
 		waiting, cancel := context.WithTimeout(ctx, storyFilterWait)
 		defer cancel()
 		if s.deliveries.pace(waiting, event.Event.GetTenant(), func() { explainer.MaxSteps = storyFilterSteps; explainAll() }) == nil {
