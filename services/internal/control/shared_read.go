@@ -11,7 +11,7 @@ const (
 	staleWait = 60 * time.Millisecond
 	maxStale  = 30 * time.Second
 	// A result is kept for restPerRead times as long as it took, up to maxRest, so that a slow read cannot keep a backend busy.
-	restPerRead = 9
+	restPerRead = 29
 	maxRest     = 10 * time.Second
 )
 

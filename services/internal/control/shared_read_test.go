@@ -31,7 +31,7 @@ func TestASlowSharedReadRunsOnceAndHoldsUpOnlyThoseWithoutARecentResult(t *testi
 		}
 		callers.Wait()
 
-		time.Sleep(8 * time.Second)
+		time.Sleep(maxRest - time.Second)
 		expect(1, 0)
 		time.Sleep(time.Second)
 		expect(1, staleWait)
