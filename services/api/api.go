@@ -50,7 +50,6 @@ func Handler(config Config) http.Handler {
 	s.routeEndpoints()
 	s.routeDeliveries()
 	s.routeRecoveries()
-	s.routeSupport()
 	s.routePortalLinks()
 	s.routeDeadLetters()
 	s.routeDeadLetterGroups()

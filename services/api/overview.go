@@ -28,6 +28,10 @@ type allEndpointsInput struct {
 	PayloadVersion string `query:"payload_version" format:"text" minLength:"1"`
 }
 
+type findEndpointInput struct {
+	ID string `path:"id" doc:"In any case."`
+}
+
 type searchDeliveriesInput struct {
 	Paging
 	DeliveryFilters
@@ -52,6 +56,14 @@ func (s *server) routeOverview() {
 			}
 			page, err := s.Control.Endpoints.Search(ctx, filter, in.page())
 			return listOf(page, endpointOf), err
+		})
+	route(s, operation(tag, "findEndpoint", "GET /v1/endpoints/{id}", http.StatusOK, "Read an endpoint of any tenant, or one for notices"),
+		func(ctx context.Context, in *findEndpointInput) (Endpoint, error) {
+			e, err := s.Control.Endpoints.GetAcrossTenants(ctx, in.ID)
+			if err != nil {
+				return Endpoint{}, err
+			}
+			return endpointOf(e), nil
 		})
 	route(s, operation(tag, "findEvent", "GET /v1/events", http.StatusOK, "Find events, and where they went"), s.findEvents)
 	route(s, operation(tag, "searchDeliveries", "GET /v1/deliveries", http.StatusOK, "Search the deliveries of all tenants"),

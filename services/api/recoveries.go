@@ -63,6 +63,7 @@ func (s *server) routeRecoveries() {
 			}
 			return s.recoveryOf(ctx, job)
 		})
+	route(s, operation(tag, "getMissed", "GET "+endpointPath+"/missed", http.StatusOK, "Count what an endpoint missed"), s.getMissed)
 	route(s, operation(tag, "getRecovery", "GET "+path, http.StatusOK, "Follow a recovery"), s.onRecovery(s.Control.Recoveries.Get))
 	route(s, operation(tag, "cancelRecovery", "POST "+path+"/cancel", http.StatusOK, "Cancel a recovery"), s.onRecovery(s.Control.Recoveries.Cancel))
 	route(s, operation(tag, "retryEndpoint", "POST "+endpointPath+"/retry", http.StatusAccepted, "Try now the deliveries that wait for a retry"),

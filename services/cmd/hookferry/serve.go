@@ -40,7 +40,7 @@ func (*serveCommand) Help() string {
   sender     makes the HTTP requests
   retrier    holds failed deliveries until their next attempt
   projector  writes the delivery log to the database
-  api        serves the HTTP API and the portal, and runs recoveries
+  api        serves the HTTP API, the console and the portal, and runs recoveries
 
 All need --kafka-brokers, and all but retrier --database-url. sender and api need --redis-url and --encryption-key too, and api needs --api-key.
 If the delivery log is in ClickHouse, sender, projector and api need --clickhouse-url.`

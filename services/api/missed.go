@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
@@ -14,23 +13,6 @@ type Missed struct {
 	More             bool       `json:"more" doc:"Counting stopped at 1000, or took too long, so there may be more. A recovery's dry run counts them all."`
 	Since            *time.Time `json:"since" doc:"A recovery from this time covers them all. Null if nothing was missed."`
 	LatestRecoveryID *string    `json:"latest_recovery_id" doc:"The endpoint's newest recovery, other than a dry run."`
-}
-
-type findEndpointInput struct {
-	ID string `path:"id" doc:"In any case."`
-}
-
-// routeSupport has the reads for someone who starts with only an endpoint's id.
-func (s *server) routeSupport() {
-	route(s, operation("Across tenants", "findEndpoint", "GET /v1/endpoints/{id}", http.StatusOK, "Read an endpoint of any tenant, or one for notices"),
-		func(ctx context.Context, in *findEndpointInput) (Endpoint, error) {
-			e, err := s.Control.Endpoints.GetAcrossTenants(ctx, in.ID)
-			if err != nil {
-				return Endpoint{}, err
-			}
-			return endpointOf(e), nil
-		})
-	route(s, operation("Recoveries", "getMissed", "GET "+endpointPath+"/missed", http.StatusOK, "Count what an endpoint missed"), s.getMissed)
 }
 
 func (s *server) getMissed(ctx context.Context, in *ByID) (Missed, error) {
