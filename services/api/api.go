@@ -37,12 +37,17 @@ type server struct {
 	api    huma.API
 	keys   *keyCache
 	bodies *semaphore.Weighted
+	// bodyLimits has the size that each route's body may have, by its pattern.
+	bodyLimits map[string]int64
 }
 
 // Handler serves /v1 and /openapi.json.
 func Handler(config Config) http.Handler {
 	mux, described := http.NewServeMux(), humaConfig(config.Version)
-	s := &server{Config: config, api: humago.New(mux, described), keys: newKeyCache(config), bodies: semaphore.NewWeighted(bodyBudget)}
+	s := &server{
+		Config: config, api: humago.New(mux, described), keys: newKeyCache(config),
+		bodies: semaphore.NewWeighted(bodyBudget), bodyLimits: map[string]int64{},
+	}
 	s.api.UseMiddleware(authorize, openNotices, checkParams, s.beginRequest)
 	s.routeEvents()
 	s.routePayloads()
@@ -98,6 +103,7 @@ type bodyOutput[T any] struct{ Body T }
 // route registers an operation whose handler returns a body, or an error of package control.
 func route[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (O, error)) {
 	op.BodyReadTimeout, op.MaxBodyBytes = httpserver.ReadTimeout, cmp.Or(op.MaxBodyBytes, maxBodyBytes)
+	s.bodyLimits[op.Method+" "+op.Path] = op.MaxBodyBytes
 	register(s, op, func(ctx context.Context, in *I) (*bodyOutput[O], error) {
 		body, err := handle(ctx, in)
 		return &bodyOutput[O]{body}, err

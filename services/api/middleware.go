@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,18 +10,20 @@ import (
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control"
-	"github.com/hookferry/hookferry/services/internal/domain/event"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
-	// maxBodyBytes limits every request body except those that publish events.
+	// maxBodyBytes limits the body of every route that has no limit of its own.
 	maxBodyBytes = 512 << 10
 	// bodyBudget limits the total size of the request bodies that are in memory at once.
 	bodyBudget = 32 << 20
 	// bodyBudgetTimeout is how long a request waits for room in the budget before it gets a 503.
 	bodyBudgetTimeout = 2 * time.Second
 )
+
+// limitNotes say, by path, where a body's limit comes from.
+var limitNotes = map[string]string{eventsPath: " (--max-event-bytes)", batchPath: " for one batch"}
 
 type keyContextKey struct{}
 
@@ -38,11 +41,12 @@ func (s *server) checkRequest(mux *http.ServeMux) http.Handler {
 				return
 			}
 		}
-		if errorHandler, pattern := mux.Handler(r); pattern == "" {
+		errorHandler, pattern := mux.Handler(r)
+		if pattern == "" {
 			errorHandler.ServeHTTP(routeErrorWriter{w}, r)
 			return
 		}
-		reserved, problem := s.reserveBody(r)
+		reserved, problem := s.reserveBody(r, pattern)
 		if problem != nil {
 			problem.write(w)
 			return
@@ -85,21 +89,15 @@ func bearerToken(r *http.Request) string {
 }
 
 // reserveBody reserves room for r's body in the budget, and returns the size that the caller must release.
-func (s *server) reserveBody(r *http.Request) (int64, *Problem) {
+func (s *server) reserveBody(r *http.Request, pattern string) (int64, *Problem) {
 	// Other methods' bodies are never read. A GET may also be unauthenticated, so it must not use up the budget.
 	if r.Method != http.MethodPost && r.Method != http.MethodPatch {
 		return 0, nil
 	}
-	limit, size, setting := int64(maxBodyBytes), r.ContentLength, ""
-	switch r.URL.Path {
-	case eventsPath:
-		limit, setting = int64(s.Control.Events.MaxEventBytes()), " (--max-event-bytes)"
-	case batchPath:
-		limit, setting = int64(event.MaxBatchBytes(s.Control.Events.MaxEventBytes())), " for one batch"
-	}
+	limit, size := cmp.Or(s.bodyLimits[pattern], maxBodyBytes), r.ContentLength
 	switch {
 	case size > limit:
-		return 0, newProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has %d bytes; the limit is %d%s", size, limit, setting))
+		return 0, newProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has %d bytes; the limit is %d%s", size, limit, limitNotes[r.URL.Path]))
 	case size < 0:
 		size = limit
 	}

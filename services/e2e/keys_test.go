@@ -16,7 +16,7 @@ func TestKeys(t *testing.T) {
 	t.Parallel()
 	runScenarios(t, start(t),
 		scopesHoldOnEveryRoute, aReadKeySeesNoTokenOfAURL, aBoundKeyReachesOnlyItsTenant,
-		aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho,
+		aCorrectionMayBeLargerThanOtherBodies, aRevokedKeyIsRefused, aRevokedLinkEndsItsSession, theAuditTrailSaysWho,
 		supportLearnsNoCredential, supportLiftsNoSuspensionAndMakesNoWritableLink, eachActionOfSupportIsAudited)
 }
 
@@ -76,6 +76,11 @@ func aBoundKeyReachesOnlyItsTenant(t *testing.T, s *rig.System, tenant *rig.Tena
 	rig.ProblemDetail(t, key.call(t, s, "GET /v1/audit?tenant="+tenant.Name, ""), http.StatusForbidden)
 	assert.Equal(t, http.StatusAccepted, key.call(t, s, "POST /v1/events", tenant.Event("paid", "", "1")).Status)
 	assert.Equal(t, http.StatusOK, key.call(t, s, "GET /v1/tenants/"+tenant.Name+"/endpoints", "").Status)
+}
+
+func aCorrectionMayBeLargerThanOtherBodies(t *testing.T, s *rig.System, _ *rig.Tenant) {
+	large := `{"value": "` + strings.Repeat("x", 600<<10) + `"}`
+	assert.Equal(t, "no such dead letter", rig.ProblemDetail(t, s.Call(t, "POST /v1/dead-letters/none/correct", large), http.StatusNotFound))
 }
 
 func aRevokedKeyIsRefused(t *testing.T, s *rig.System, _ *rig.Tenant) {
