@@ -21,7 +21,7 @@ func TestConsoleAccess(t *testing.T) {
 	s := start(t, append(singleSignOnFlags(t, provider), "--portal-listen=127.0.0.1:0")...)
 	runScenarios(t, s,
 		scopesHoldOnEveryConsoleRoute, noConsoleRouteWorksWithoutASession, anotherSiteCannotPostToTheConsole, theConsoleIsNotOnThePortalsAddress,
-		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole)
+		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole, aVisitorsOwnPortalEndsAtSignOut)
 	t.Run("single sign-on", func(t *testing.T) { testSingleSignOn(t, s, provider) })
 	if s.Flag("--database-url") != "" {
 		t.Run("replicas", func(t *testing.T) { replicasShareSessions(t, s, provider) })
@@ -109,14 +109,20 @@ func sessionsInUseOutlastAnOutage(t *testing.T, s *rig.System) {
 }
 
 func aSessionEndsWithTheSettingThatAdmittedIt(t *testing.T, s *rig.System, provider *ssotest.Provider) {
-	key := keyWith(t, s, "read").Key
+	key := keyWith(t, s, "support").Key
 	root, stored, person := s.OpenConsole(t, rig.APIKey), s.OpenConsole(t, key), signInAs(t, s, provider, "helper")
 	restart := func(flags ...string) (stillSignedIn [3]bool) {
+		visitors, portals := []rig.Visitor{root, stored, person}, map[int]*http.Cookie{}
+		for i, visitor := range visitors {
+			portals[i] = portalFrom(t, rig.NewVisitor(t, s.ConsoleURL()).With(visitor.Cookie), "acme", "").Cookie
+		}
 		s.Stop()
 		s.Flags = append(s.Flags, flags...)
 		s.StartAgain()
-		for i, visitor := range []rig.Visitor{root, stored, person} {
+		for i, visitor := range visitors {
 			stillSignedIn[i] = signedIn(rig.NewVisitor(t, s.ConsoleURL()).With(visitor.Cookie))
+			ownPortal := rig.NewVisitor(t, s.API+"/portal/acme").With(portals[i])
+			assert.Equal(t, stillSignedIn[i], ownPortal.Do("GET /", "").Status == http.StatusOK, "visitor %d's own portal ends with the session", i)
 		}
 		return stillSignedIn
 	}

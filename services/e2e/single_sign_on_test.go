@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -69,15 +68,7 @@ func testSingleSignOn(t *testing.T, s *rig.System, provider *ssotest.Provider) {
 	signInAs(t, s, provider, "root").Do("POST /keys/new", "name=made&scopes=read")
 	assert.Regexp(t, `"actor_id":"oidc:root","actor_name":"platform@example.com","action":"key.create"`, s.Call(t, "GET /v1/audit", "").Body)
 
-	tenant := s.NewTenant(t)
-	pause := "POST /endpoints/" + tenant.CreateEndpoint(unused).ID + "/pause"
-	opened := signInAs(t, s, provider, "root").Do("POST /tenants/"+tenant.Name+"/portal", "writable=1&ttl=1h")
-	link := regexp.MustCompile(`http[^"<>\s]+#token=\w+`).FindString(opened.Header.Get("Location") + " " + opened.Body)
-	cookie, err := http.ParseSetCookie(rig.OpenLink(t, link).Header.Get("Set-Cookie"))
-	require.NoError(t, err)
-	portal, _, _ := strings.Cut(link, "/enter#")
-	rig.NewVisitor(t, portal).With(cookie).Do(pause, "")
-	assert.ElementsMatch(t, []string{"portal_link.create", "endpoint.pause"}, actionsOf(t, s, "tenant="+tenant.Name+"&actor_name=platform@example.com"))
+	onlyAPersonsOwnPortalActsInTheirName(t, s, provider)
 
 	refuses := func(visitor rig.Visitor, callback, cause string) {
 		t.Helper()

@@ -84,6 +84,8 @@ func New(c Config) *Operations {
 	}
 	eventTypes := &EventTypes{Catalog: c.Catalog, Versions: c.Versions, deliveryLog: c.Store.Log}
 	pulls := newPulls(c, endpoints)
+	keys := &Keys{store: c.Store.Keys, audit: audit}
+	sessions := &Sessions{settings: c.SignIn, store: c.Store.Sessions, keys: keys, audit: audit}
 	ops := &Operations{
 		Audit:       audit,
 		DeadLetters: deadLetters,
@@ -94,8 +96,8 @@ func New(c Config) *Operations {
 		Endpoints:  endpoints,
 		Events:     &Events{kafka: c.Kafka, redis: c.Redis, versions: c.Versions, tracer: c.Tracer, log: c.Log},
 		EventTypes: eventTypes,
-		Keys:       &Keys{store: c.Store.Keys, audit: audit},
-		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, audit: audit, maxReadTime: c.MaxReadTime},
+		Keys:       keys,
+		Links:      &Links{PublicURL: c.PublicURL, store: c.Store.Links, sessions: sessions, audit: audit, maxReadTime: c.MaxReadTime},
 		Payloads:   &Payloads{store: c.Store},
 		Pulls:      pulls,
 		Recoveries: &Recoveries{
@@ -103,9 +105,10 @@ func New(c Config) *Operations {
 			audit: audit, maxReadTime: c.MaxReadTime,
 		},
 		Repairs:     &Repairs{store: c.Store.Repairs, deadLetters: deadLetters, audit: audit},
+		Sessions:    sessions,
 		Tenants:     &Tenants{erasures: c.Store.Erasures, endpoints: endpoints},
 		maxReadTime: c.MaxReadTime,
 	}
-	ops.Overview, ops.Search, ops.Sessions, ops.Stories = newOverview(c, ops), newSearch(c, ops), newSessions(c, ops), newStories(c, ops)
+	ops.Overview, ops.Search, ops.Stories = newOverview(c, ops), newSearch(c, ops), newStories(c, ops)
 	return ops
 }

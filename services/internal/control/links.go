@@ -18,6 +18,7 @@ type Links struct {
 	PublicURL string
 
 	store       *controldb.Links
+	sessions    *Sessions
 	audit       *Audit
 	maxReadTime time.Duration
 }
@@ -35,6 +36,8 @@ type LinkRequest struct {
 	TTL      time.Duration
 	ReadOnly bool
 	User     string
+	// Session, unless it is empty, is the token of a console session with which the link ends.
+	Session string
 }
 
 // Create returns a link and its URL, which cannot be retrieved later. The token is in the fragment, which browsers send to no server.
@@ -54,8 +57,11 @@ func (l *Links) Create(ctx context.Context, tenant string, request LinkRequest) 
 	link := controldb.PortalLink{ID: ids.Link.New(now), Tenant: tenant, User: request.User, ReadOnly: request.ReadOnly, ExpiresAt: now.Add(request.TTL)}
 	if creator := principalOf(ctx); ids.Key.Valid(creator.ID) {
 		link.KeyID = creator.ID
-	} else if IsPerson(creator.ID) {
-		link.User = creator.Name
+	}
+	if request.Session != "" {
+		if err := l.sessions.bind(ctx, &link, token, request.Session); err != nil {
+			return controldb.PortalLink{}, "", err
+		}
 	}
 	if err := l.store.Create(ctx, hashToken(token), link); err != nil {
 		return controldb.PortalLink{}, "", err
@@ -97,6 +103,9 @@ func (l *Links) Find(ctx context.Context, tenant, token string) (controldb.Porta
 	link, err := l.store.Get(ctx, hashToken(token), time.Now())
 	if err == nil && (link.Tenant != tenant || checkTenant(tenant) != nil) {
 		return controldb.PortalLink{}, ErrNoLink
+	}
+	if err == nil && len(link.SessionHash) > 0 {
+		err = l.sessions.checkBound(ctx, link, token)
 	}
 	return link, orNotFound(err, ErrNoLink)
 }

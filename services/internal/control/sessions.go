@@ -38,10 +38,6 @@ const (
 	sessionLookupTimeout = 2 * time.Second
 )
 
-func newSessions(c Config, ops *Operations) *Sessions {
-	return &Sessions{settings: c.SignIn, store: c.Store.Sessions, keys: ops.Keys, audit: ops.Audit}
-}
-
 // Find returns who is signed in with token. While the database is down it accepts recently used sessions, so that whoever is on call
 // keeps the console.
 func (s *Sessions) Find(ctx context.Context, token string) (Principal, error) {
