@@ -70,8 +70,13 @@ func Handler(config Config) http.Handler {
 	c.routeSignIn(mux)
 	mux.Handle(site.AssetsPrefix, site.Assets(web.OwnBrand))
 	mux.Handle(Prefix, c.withSession(route{scope: control.ScopeRead, handle: func(*request) error { return control.NotFoundError("page") }}))
-	return web.Protect(mux, web.Protection{
-		Origin: c.URL,
-		Refuse: func(w http.ResponseWriter, r *http.Request, f web.Failure) { c.newRequest(w, r).showFailure(f) },
-	})
+	return web.Protect(mux, web.Protection{Origin: c.URL, Refuse: c.refuseCrossSite})
+}
+
+func (c *console) refuseCrossSite(w http.ResponseWriter, r *http.Request, f web.Failure) {
+	// Over plain HTTP a browser sends only its Origin, which is compared with a Host that many proxies change.
+	if r.Header.Get("Sec-Fetch-Site") == "" {
+		f.Text += " If you sent it from the console, through a proxy, set --console-url to the address at which you opened the console, without a path."
+	}
+	c.newRequest(w, r).showFailure(f)
 }

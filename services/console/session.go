@@ -91,7 +91,15 @@ func (req *request) cookie(name string) string {
 
 // setCookie deletes the cookie if maxAge is negative.
 func (req *request) setCookie(name, value, path string, maxAge int) {
-	// A post's Origin tells whether a proxy has added TLS. Lax lets a link in an alert or a chat open a page.
-	secure := strings.HasPrefix(cmp.Or(req.r.Header.Get("Origin"), req.URL), "https:")
-	http.SetCookie(req.w, &http.Cookie{Name: name, Value: value, Path: path, MaxAge: maxAge, HttpOnly: true, Secure: secure, SameSite: http.SameSiteLaxMode})
+	// Lax lets a link in an alert or a chat open a page.
+	http.SetCookie(req.w, &http.Cookie{Name: name, Value: value, Path: path, MaxAge: maxAge, HttpOnly: true, Secure: req.overTLS(), SameSite: http.SameSiteLaxMode})
+}
+
+// overTLS reports whether a proxy has added TLS. A post's Origin tells, unless the proxy's referrer policy has made it "null".
+func (req *request) overTLS() bool {
+	origin := req.r.Header.Get("Origin")
+	if origin == "" || origin == "null" {
+		origin = req.URL
+	}
+	return strings.HasPrefix(origin, "https:")
 }

@@ -99,7 +99,7 @@ func returnPath(next string) string {
 	page, err := url.Parse(next)
 	switch {
 	case err != nil, len(next) > maxReturnPath, !strings.HasPrefix(next, Prefix), strings.Contains(page.Path, `\`),
-		!strings.HasPrefix(path.Clean(page.Path), Prefix), page.Path == base+"/sign-in", strings.HasPrefix(page.Path, ssoPrefix):
+		path.Clean(page.Path) != strings.TrimSuffix(page.Path, "/"), page.Path == base+"/sign-in", strings.HasPrefix(page.Path, ssoPrefix):
 		return Prefix
 	}
 	return page.RequestURI()

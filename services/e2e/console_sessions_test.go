@@ -21,7 +21,8 @@ func TestConsoleAccess(t *testing.T) {
 	s := start(t, append(singleSignOnFlags(t, provider), "--portal-listen=127.0.0.1:0")...)
 	runScenarios(t, s,
 		scopesHoldOnEveryConsoleRoute, noConsoleRouteWorksWithoutASession, anotherSiteCannotPostToTheConsole, theConsoleIsNotOnThePortalsAddress,
-		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole, aVisitorsOwnPortalEndsAtSignOut)
+		aKeyThatCannotSignInIsToldWhy, aSessionEndsAtSignOutOrWithItsKey, aSignInReturnsOnlyToTheConsole,
+		aVisitorsOwnPortalEndsAtSignOut, aSignInWorksThroughAProxy)
 	t.Run("single sign-on", func(t *testing.T) { testSingleSignOn(t, s, provider) })
 	if s.Flag("--database-url") != "" {
 		t.Run("replicas", func(t *testing.T) { replicasShareSessions(t, s, provider) })
@@ -70,14 +71,31 @@ func aSessionEndsAtSignOutOrWithItsKey(t *testing.T, s *rig.System, _ *rig.Tenan
 }
 
 func aSignInReturnsOnlyToTheConsole(t *testing.T, s *rig.System, _ *rig.Tenant) {
-	const page = "/console/search?q=a%26b//c"
-	assert.Equal(t, page, postKey(t, s, rig.APIKey, page).Header.Get("Location"))
+	for _, page := range []string{"/console/search?q=a%26b//c", "/console/?period=24h"} {
+		assert.Equal(t, page, postKey(t, s, rig.APIKey, page).Header.Get("Location"))
+	}
 	for _, next := range []string{
 		"", "https://elsewhere.example.com/console/", "//elsewhere.example.com/console/", `/console/../\elsewhere.example.com`, `/console/..\..\elsewhere`,
 		"/console/..//elsewhere.example.com", "/console/%2e%2e/portal/", "/portal/acme/", "/console/\r\nSet-Cookie: a=b", "/console/oidc/start",
+		"/console/a%2fb%2fc/../../portal/acme/",
 	} {
 		assert.Equal(t, "/console/", postKey(t, s, rig.APIKey, next).Header.Get("Location"), next)
 	}
+}
+
+func aSignInWorksThroughAProxy(t *testing.T, s *rig.System, _ *rig.Tenant) {
+	signIn := func(header http.Header) rig.Response {
+		visitor := rig.NewVisitor(t, s.ConsoleURL())
+		visitor.Header = header
+		return visitor.Do("POST /sign-in", "key="+rig.APIKey)
+	}
+	for origin, secure := range map[string]bool{externalURL: true, "null": true, "http://localhost:8080": false} {
+		cookie, err := http.ParseSetCookie(signIn(http.Header{"Origin": {origin}, "Sec-Fetch-Site": {"same-origin"}}).Header.Get("Set-Cookie"))
+		require.NoError(t, err, origin)
+		assert.Equal(t, secure, cookie.Secure, origin)
+	}
+	assert.Equal(t, http.StatusSeeOther, signIn(http.Header{"Origin": {externalURL}}).Status)
+	assert.Contains(t, signIn(http.Header{"Origin": {"http://another-name.example.com"}}).Body, "set --console-url")
 }
 
 func replicasShareSessions(t *testing.T, s *rig.System, provider *ssotest.Provider) {

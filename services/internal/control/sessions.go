@@ -74,6 +74,7 @@ func (s *Sessions) SignOut(ctx context.Context, token string) error {
 
 // start takes a session's actor, scope and key.
 func (s *Sessions) start(ctx context.Context, session controldb.Session) (Session, error) {
+	ctx = storage.WithWorkload(ctx, storage.Changes, "")
 	started, err := s.save(ctx, sessionPrefix, session, s.settings.Lifetime)
 	if err == nil {
 		s.audit.record(WithPrincipal(ctx, principalIn(session)), "console.sign_in", "", session.Actor.ID)
@@ -84,7 +85,7 @@ func (s *Sessions) start(ctx context.Context, session controldb.Session) (Sessio
 func (s *Sessions) save(ctx context.Context, prefix string, session controldb.Session, lifetime time.Duration) (Session, error) {
 	token := prefix + rand.Text()
 	session.Proof, session.ExpiresAt = s.proof(token, session), time.Now().Add(lifetime)
-	if err := s.store.Create(storage.WithWorkload(ctx, storage.Changes, ""), hashToken(token), session); err != nil {
+	if err := s.store.Create(ctx, hashToken(token), session); err != nil {
 		return Session{}, err
 	}
 	return Session{token, session.ExpiresAt}, nil
