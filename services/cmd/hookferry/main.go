@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
 // version is set by the build.
@@ -73,8 +75,15 @@ func main() {
 		kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 120, Compact: true, NoExpandSubcommands: true}),
 	)
 	if err := runUntilSignal(command); err != nil {
-		fmt.Fprintln(os.Stderr, "hookferry:", err)
+		printError(err)
 		os.Exit(1)
+	}
+}
+
+// printError escapes each line, because an error may quote an event, a partner's response or an imported file.
+func printError(err error) {
+	for line := range strings.SplitSeq("hookferry: "+err.Error(), "\n") {
+		fmt.Fprintln(os.Stderr, terminal.Escape(line))
 	}
 }
 
