@@ -17,7 +17,9 @@ import (
 func TestALinkIsFoundByItsHashUntilItExpires(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
 		hash := []byte{0, 1, 0xff}
-		link := controldb.PortalLink{ID: ids.Link.New(Noon), Tenant: "acme", ReadOnly: true, ExpiresAt: Noon.Add(time.Hour)}
+		link := controldb.PortalLink{
+			ID: ids.Link.New(Noon), Tenant: "acme", ReadOnly: true, ExpiresAt: Noon.Add(time.Hour), SessionHash: []byte{0, 2}, Proof: []byte{0xfe},
+		}
 		require.NoError(t, s.Links.Create(t.Context(), hash, link))
 		require.NoError(t, s.Expire(t.Context(), Noon, Day))
 
