@@ -90,7 +90,7 @@ func (s *Repairs) Create(ctx context.Context, r *Repair) error {
 	request, err := json.Marshal(r.RepairRequest)
 	if err == nil {
 		err = sqldb.Exec(ctx, s.db.Writer, `INSERT INTO repairs (`+repairColumns+`, worker, leased_until)
-			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, $5, $6, $7, '', 0) ON CONFLICT DO NOTHING`,
+			VALUES ($1, $2, $3, '', $4, 0, 0, '', 0, $5, $6, $7, '', `+forever+`) ON CONFLICT DO NOTHING`,
 			r.ID, string(request), string(r.Status), r.Total, r.StartedBy.ID, r.StartedBy.Name, r.DryRunID)
 	}
 	return err
@@ -123,19 +123,6 @@ func (s *Repairs) Running(ctx context.Context) ([]*Repair, error) {
 	return sqldb.QueryAll(ctx, s.db.Reader, scanRepair, `SELECT `+repairColumns+` FROM repairs WHERE status = 'running' ORDER BY id`)
 }
 
-// Idle lists, oldest first, the running jobs that no worker holds.
-func (s *Repairs) Idle(ctx context.Context, now time.Time) ([]*Repair, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, scanRepair,
-		`SELECT `+repairColumns+` FROM repairs WHERE status = 'running' AND leased_until < $1 ORDER BY id`, now.UnixMilli())
-}
-
-// Acquire leases a job. It returns ErrNotFound if the job has ended or another worker has it.
-func (s *Repairs) Acquire(ctx context.Context, id string, now time.Time, lease Lease) (*Repair, error) {
-	return sqldb.QueryOne(ctx, s.db.Writer, scanRepair, `UPDATE repairs SET worker = $1, leased_until = $2
-		WHERE id = $3 AND status = 'running' AND leased_until < $4 RETURNING `+repairColumns,
-		lease.Worker, storage.ToMillis(lease.Until), id, now.UnixMilli())
-}
-
 // Save stores a job's progress. It returns ErrNotFound if the job has ended or another worker has it.
 func (s *Repairs) Save(ctx context.Context, r *Repair, worker string) error {
 	_, err := sqldb.QueryOne(ctx, s.db.Writer, sqldb.ScanValue[string], `UPDATE repairs
@@ -143,9 +130,4 @@ func (s *Repairs) Save(ctx context.Context, r *Repair, worker string) error {
 		WHERE id = $8 AND worker = $9 AND status = 'running' RETURNING id`,
 		string(r.Status), sqldb.Storable(r.Note), r.Total, r.Done, r.Skipped, r.Cursor, storage.ToMillis(r.FinishedAt), r.ID, worker)
 	return err
-}
-
-// Renew returns ErrNotFound if the job has ended or another worker has it.
-func (s *Repairs) Renew(ctx context.Context, id string, lease Lease) error {
-	return renewLease(ctx, s.db, "repairs", `id = $3 AND status = 'running'`, id, lease)
 }

@@ -35,6 +35,8 @@ CREATE INDEX dead_letters_republished_from ON dead_letters (republished_from) WH
 
 ALTER TABLE repairs ADD COLUMN actor_id text NOT NULL DEFAULT '';
 ALTER TABLE repairs ADD COLUMN actor_name text NOT NULL DEFAULT '';
+-- Takes over from leased_until, which now keeps the first release from running the job.
+ALTER TABLE repairs ADD COLUMN held_until bigint NOT NULL DEFAULT 0;
 -- The dry run that a repair confirms. It can be confirmed only once.
 ALTER TABLE repairs ADD COLUMN dry_run_id text NOT NULL DEFAULT '';
 CREATE UNIQUE INDEX repairs_by_dry_run ON repairs (dry_run_id) WHERE dry_run_id <> '';

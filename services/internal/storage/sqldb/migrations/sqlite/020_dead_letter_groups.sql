@@ -16,6 +16,6 @@ CREATE INDEX dead_letters_republished_from ON dead_letters (republished_from) WH
 
 ALTER TABLE repairs ADD COLUMN actor_id TEXT NOT NULL DEFAULT '';
 ALTER TABLE repairs ADD COLUMN actor_name TEXT NOT NULL DEFAULT '';
--- The dry run that a repair confirms. It can be confirmed only once.
+ALTER TABLE repairs ADD COLUMN held_until INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE repairs ADD COLUMN dry_run_id TEXT NOT NULL DEFAULT '';
 CREATE UNIQUE INDEX repairs_by_dry_run ON repairs (dry_run_id) WHERE dry_run_id <> '';
