@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hookferry/hookferry/internal/eventrule"
@@ -57,7 +56,7 @@ func resultingEvent(letter controldb.DeadLetter, read *hookferryv1.Event) (id st
 	derivedID := topics.RepublishedEventID(letter.ID)
 	switch {
 	case letter.CorrectedEventID != "":
-		return letter.CorrectedEventID, strings.Fields(letter.CorrectedTenant)
+		return letter.CorrectedEventID, letter.CorrectedTenants
 	case read == nil:
 		held := letter.Event()
 		return cmp.Or(held.ID, derivedID), held.Tenants

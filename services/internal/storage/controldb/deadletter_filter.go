@@ -2,8 +2,10 @@ package controldb
 
 import (
 	"context"
+	"strings"
 	"time"
 
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -57,4 +59,27 @@ func (f DeadLetterFilter) conditions(args *sqldb.Arguments, page storage.Page) s
 		where += ` AND republished_at = 0`
 	}
 	return where
+}
+
+// withEventIDs returns a condition to add: that a dead letter's event has one of the ids, or was converted from one.
+func withEventIDs(args *sqldb.Arguments, eventIDs []string) string {
+	if len(eventIDs) == 0 {
+		return ""
+	}
+	// Each part is one range of the index, which an OR would not be.
+	parts := []string{`SELECT id FROM dead_letters WHERE event_id IN (` + args.BindAll(eventIDs) + `)`}
+	for _, id := range eventIDs {
+		first, last := eventrule.ConvertedIDs(id)
+		parts = append(parts, `SELECT id FROM dead_letters WHERE event_id BETWEEN `+args.Bind(first)+` AND `+args.Bind(last))
+	}
+	return ` AND id IN (` + strings.Join(parts, " UNION ") + `)`
+}
+
+// WithEventID lists, newest first and without their records, a tenant's dead letters that have an event id or were corrected to it.
+func (s *DeadLetters) WithEventID(ctx context.Context, tenant, eventID string, limit int) ([]DeadLetter, error) {
+	// Each part is one range of an index, which an OR would not be.
+	query := selectDeadLetters + `WHERE id IN (SELECT id FROM dead_letters WHERE tenant = $2 AND event_id = $3
+		UNION SELECT id FROM dead_letters WHERE ` + listHas(`$2`) + ` AND event_id = $3
+		UNION SELECT id FROM dead_letters WHERE ` + correctedFor(`$2`) + ` AND corrected_event_id = $3) ORDER BY id || '' DESC LIMIT $4`
+	return sqldb.QueryAll(ctx, s.db.Reader, scanDeadLetter, query, 0, tenant, eventID, limit)
 }

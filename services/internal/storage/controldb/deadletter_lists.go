@@ -23,12 +23,18 @@ func tenantColumn(tenants []string) string {
 	return strings.Join(tenants, "")
 }
 
-// tenantsColumn has a comma on both sides of each name.
 func tenantsColumn(tenants []string) string {
 	if len(tenants) > 1 {
-		return "," + strings.Join(tenants, ",") + ","
+		return joinTenants(tenants)
 	}
 	return ""
+}
+
+// joinTenants puts a comma on both sides of each name.
+func joinTenants(tenants []string) string { return "," + strings.Join(tenants, ",") + "," }
+
+func splitTenants(joined string) []string {
+	return strings.FieldsFunc(joined, func(c rune) bool { return c == ',' })
 }
 
 // listWithout is the SQL for the tenants column without the tenant that is bound to a parameter.
@@ -112,7 +118,7 @@ func (s *DeadLetters) emptyIfUnkept(ctx context.Context, rows []listRow) error {
 	held := make([]topics.DeadEvent, len(rows))
 	for i, row := range rows {
 		held[i] = row.held
-		held[i].Tenants = strings.Split(strings.Trim(row.tenants, ","), ",")
+		held[i].Tenants = splitTenants(row.tenants)
 	}
 	gone, err := s.checkRemovals(ctx, held...)
 	if err != nil {

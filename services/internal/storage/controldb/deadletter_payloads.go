@@ -25,16 +25,16 @@ func (s *DeadLetters) RemovePayloads(ctx context.Context, r Removal) (int64, err
 	}
 	first, last := eventrule.ConvertedIDs(r.EventID)
 	args := sqldb.Arguments{r.Tenant, r.EventID, first, last, r.FirstKeptRef}
-	// Each half is one range of the index, which an OR would not be.
-	const covered = `id IN (SELECT id FROM dead_letters WHERE %[1]s AND event_id = $2 AND event_ref < $5
-		UNION SELECT id FROM dead_letters WHERE %[1]s AND event_id BETWEEN $3 AND $4 AND event_ref < $5)`
-	own, listed := fmt.Sprintf(covered, `tenant = $1`), fmt.Sprintf(covered, listHas(`$1`))
-	count, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64],
-		`SELECT (SELECT count(*) FROM dead_letters WHERE `+own+`) + (SELECT count(*) FROM dead_letters WHERE `+listed+`)`, args...)
+	// Each part is one range of an index, which an OR would not be.
+	const covered = `SELECT id FROM dead_letters WHERE %[1]s AND %[2]s = $2 AND event_ref < $5
+		UNION SELECT id FROM dead_letters WHERE %[1]s AND %[2]s BETWEEN $3 AND $4 AND event_ref < $5`
+	own := fmt.Sprintf(covered, `tenant = $1`, `event_id`) + ` UNION ` + fmt.Sprintf(covered, correctedFor(`$1`), `corrected_event_id`)
+	listed := fmt.Sprintf(covered, listHas(`$1`), `event_id`)
+	count, err := sqldb.QueryOne(ctx, s.db.Reader, sqldb.ScanValue[int64], `SELECT count(*) FROM (`+own+` UNION `+listed+`) AS covered`, args...)
 	if err != nil || count == 0 {
 		return 0, err
 	}
-	return count, cmp.Or(s.removePayloadsWhere(ctx, own, args), s.emptyUnkeptLists(ctx, listed, args))
+	return count, cmp.Or(s.removePayloadsWhere(ctx, `id IN (`+own+`)`, args), s.emptyUnkeptLists(ctx, `id IN (`+listed+`)`, args))
 }
 
 // ExpirePayloads empties the dead letters that are older than their type is kept.
@@ -112,7 +112,7 @@ func (s *DeadLetters) identify(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	held := letter.Event()
+	held := eventOf(id, letter.DeadLetter)
 	return sqldb.Exec(ctx, s.db.Writer, `UPDATE dead_letters SET tenant = $1, tenants = $2, event_ref = $3, event_id = $4, event_type = $5
 		WHERE id = $6 AND event_ref = ''`, tenantColumn(held.Tenants), tenantsColumn(held.Tenants), held.Ref, held.ID, held.Type, id)
 }

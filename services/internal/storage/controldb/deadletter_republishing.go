@@ -2,10 +2,8 @@ package controldb
 
 import (
 	"context"
-	"strings"
 	"time"
 
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
@@ -30,16 +28,6 @@ func (s *DeadLetters) MarkRepublished(ctx context.Context, letterIDs []string, n
 	args := sqldb.Arguments{now.UnixMilli()}
 	statement := `UPDATE dead_letters SET republished_at = $1 WHERE id IN (` + args.BindAll(letterIDs) + `)`
 	return sqldb.Exec(ctx, s.db.Writer, statement, args...)
-}
-
-// MarkCorrected notes that an event was published in a letter's place. A letter that lacks a tenant or an id gets the event's,
-// so that an erasure or a removal finds it.
-func (s *DeadLetters) MarkCorrected(ctx context.Context, id string, e topics.DeadEvent, now time.Time) error {
-	tenant := tenantColumn(e.Tenants)
-	return sqldb.Exec(ctx, s.db.Writer, `UPDATE dead_letters SET republished_at = $1, corrected_event_id = $2, corrected_tenant = $3,
-			event_id = CASE WHEN event_id = '' THEN $2 ELSE event_id END, event_ref = CASE WHEN event_ref = '' THEN id ELSE event_ref END,
-			tenants = CASE WHEN tenant = '' THEN $4 ELSE tenants END, tenant = CASE WHEN tenant = '' THEN $5 ELSE tenant END
-		WHERE id = $6`, now.UnixMilli(), e.ID, strings.TrimPrefix(tenant, listTenant), tenantsColumn(e.Tenants), tenant, id)
 }
 
 // Successor returns the id of the dead letter that a letter's record became when it was published again, or ErrNotFound.

@@ -34,8 +34,9 @@ type DeadLetter struct {
 	RepublishedAt time.Time
 	// ClaimedUntil is in the future while a request publishes the letter.
 	ClaimedUntil time.Time
-	// CorrectedEventID is the id of the event that was published in the letter's place, and CorrectedTenant its tenant if it has only one.
-	CorrectedEventID, CorrectedTenant string
+	// CorrectedEventID is the id of the event that was published in the letter's place. A broadcast has no CorrectedTenants.
+	CorrectedEventID string
+	CorrectedTenants []string
 	// PayloadRemoved is true if the record was removed or has expired, so that it cannot be republished.
 	PayloadRemoved bool
 }
@@ -46,11 +47,18 @@ type deadLetterRow struct {
 	held                     topics.DeadEvent
 }
 
+// eventOf gives an event without an id the one that it gets when it is published again, so that removing its payload finds the letter.
+func eventOf(letterID string, letter topics.DeadLetter) topics.DeadEvent {
+	held := letter.Event()
+	held.ID = cmp.Or(held.ID, topics.RepublishedEventID(letterID))
+	return held
+}
+
 // rowsOf leaves out the letters whose tenants are all erased, and empties those whose payload is kept for none of the others.
 func (s *DeadLetters) rowsOf(ctx context.Context, letters []topics.DeadLetter) (rows []deadLetterRow, _ error) {
 	held := make([]topics.DeadEvent, len(letters))
 	for i, letter := range letters {
-		held[i] = letter.Event()
+		held[i] = eventOf(letter.ID(), letter)
 	}
 	gone, err := s.checkRemovals(ctx, held...)
 	if err != nil {
@@ -109,17 +117,19 @@ func (s *DeadLetters) Add(ctx context.Context, letters []topics.DeadLetter) erro
 // $1 is how much of the record to read.
 const selectDeadLetters = `SELECT id, reason, source_topic, source_partition, source_offset, record_headers, record_key,
 	substr(record_value, 1, $1), truncated > payload_removed OR coalesce(length(record_value), 0) > $1, republished_at, payload_removed,
-	group_id, claimed_until, corrected_event_id, corrected_tenant FROM dead_letters `
+	group_id, claimed_until, corrected_event_id, corrected_tenants FROM dead_letters `
 
 func scanDeadLetter(rows *sql.Rows) (letter DeadLetter, err error) {
 	var headers []byte
+	var correctedTenants string
 	err = rows.Scan(&letter.ID, &letter.Reason, &letter.Topic, &letter.Partition, &letter.Offset, &headers, &letter.Key,
 		&letter.Value, &letter.Truncated, sqldb.Millis(&letter.RepublishedAt), &letter.PayloadRemoved,
-		&letter.Group, sqldb.Millis(&letter.ClaimedUntil), &letter.CorrectedEventID, &letter.CorrectedTenant)
+		&letter.Group, sqldb.Millis(&letter.ClaimedUntil), &letter.CorrectedEventID, &correctedTenants)
 	if err != nil {
 		return letter, err
 	}
 	letter.Timestamp, _ = ids.Ref.Time(letter.ID)
+	letter.CorrectedTenants = splitTenants(correctedTenants)
 	err = json.Unmarshal(headers, &letter.Headers)
 	return letter, err
 }
@@ -131,7 +141,7 @@ func (s *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
 
 // Erase removes an erased tenant's dead letters. One that is also for other tenants stays, for them.
 func (s *DeadLetters) Erase(ctx context.Context, e storage.Erasure) error {
-	if err := s.eraseFromLists(ctx, e); err != nil {
+	if err := cmp.Or(s.eraseFromLists(ctx, e), s.eraseCorrections(ctx, e)); err != nil {
 		return err
 	}
 	return sqldb.Exec(ctx, s.db.Writer, `DELETE FROM dead_letters WHERE tenant = $1 AND id < $2`, e.Tenant, e.FirstKeptRef())

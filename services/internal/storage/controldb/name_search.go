@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
@@ -36,18 +35,4 @@ func (s *Endpoints) WithExternalID(ctx context.Context, externalID, tenant strin
 	query := selectEndpoints + `WHERE external_id = $1 AND external_id <> '' AND deleted_at = 0 AND tenant <> $2` +
 		sqldb.EqualIfSet(&args, "tenant", tenant) + ` ORDER BY tenant LIMIT $3`
 	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)
-}
-
-// withEventIDs returns a condition to add: that a dead letter's event has one of the ids, or was converted from one.
-func withEventIDs(args *sqldb.Arguments, eventIDs []string) string {
-	if len(eventIDs) == 0 {
-		return ""
-	}
-	// Each part is one range of the index, which an OR would not be.
-	parts := []string{`SELECT id FROM dead_letters WHERE event_id IN (` + args.BindAll(eventIDs) + `)`}
-	for _, id := range eventIDs {
-		first, last := eventrule.ConvertedIDs(id)
-		parts = append(parts, `SELECT id FROM dead_letters WHERE event_id BETWEEN `+args.Bind(first)+` AND `+args.Bind(last))
-	}
-	return ` AND id IN (` + strings.Join(parts, " UNION ") + `)`
 }

@@ -22,9 +22,9 @@ ALTER TABLE dead_letters
     ADD COLUMN republished_from text COLLATE "C" NOT NULL DEFAULT '',
     -- Until then, one request is publishing it.
     ADD COLUMN claimed_until bigint NOT NULL DEFAULT 0,
-    -- The event that was published in its place, and its tenant if it has only one.
-    ADD COLUMN corrected_event_id text NOT NULL DEFAULT '',
-    ADD COLUMN corrected_tenant text NOT NULL DEFAULT '';
+    -- The event that was published in its place, and its tenants, with a comma on both sides of each.
+    ADD COLUMN corrected_event_id text COLLATE "C" NOT NULL DEFAULT '',
+    ADD COLUMN corrected_tenants text NOT NULL DEFAULT '';
 CREATE INDEX dead_letters_by_tenant ON dead_letters (tenant, id);
 CREATE INDEX dead_letters_by_group ON dead_letters (group_id, id);
 CREATE INDEX dead_letters_waiting_by_group ON dead_letters (group_id, id) WHERE republished_at = 0;
@@ -32,6 +32,7 @@ CREATE INDEX dead_letters_waiting_by_group_and_tenant ON dead_letters (group_id,
 -- The groups are counted from this index alone.
 CREATE INDEX dead_letters_by_group_and_tenant ON dead_letters (group_id, tenant, id, republished_at);
 CREATE INDEX dead_letters_republished_from ON dead_letters (republished_from) WHERE republished_from <> '';
+CREATE INDEX dead_letters_corrected ON dead_letters (corrected_event_id) WHERE corrected_event_id <> '';
 
 ALTER TABLE repairs ADD COLUMN actor_id text NOT NULL DEFAULT '';
 ALTER TABLE repairs ADD COLUMN actor_name text NOT NULL DEFAULT '';
