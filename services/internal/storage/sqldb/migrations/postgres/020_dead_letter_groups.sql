@@ -26,6 +26,7 @@ ALTER TABLE dead_letters
     ADD COLUMN corrected_event_id text COLLATE "C" NOT NULL DEFAULT '',
     ADD COLUMN corrected_tenants text NOT NULL DEFAULT '';
 CREATE INDEX dead_letters_by_tenant ON dead_letters (tenant, id);
+CREATE INDEX dead_letters_waiting_by_tenant ON dead_letters (tenant, id) WHERE republished_at = 0;
 CREATE INDEX dead_letters_by_group ON dead_letters (group_id, id);
 CREATE INDEX dead_letters_waiting_by_group ON dead_letters (group_id, id) WHERE republished_at = 0;
 CREATE INDEX dead_letters_waiting_by_group_and_tenant ON dead_letters (group_id, tenant, id, republished_at) WHERE republished_at = 0;

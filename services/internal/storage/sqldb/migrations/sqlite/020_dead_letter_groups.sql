@@ -7,6 +7,7 @@ ALTER TABLE dead_letters ADD COLUMN claimed_until INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE dead_letters ADD COLUMN corrected_event_id TEXT NOT NULL DEFAULT '';
 ALTER TABLE dead_letters ADD COLUMN corrected_tenants TEXT NOT NULL DEFAULT '';
 CREATE INDEX dead_letters_by_tenant ON dead_letters (tenant, id);
+CREATE INDEX dead_letters_waiting_by_tenant ON dead_letters (tenant, id) WHERE republished_at = 0;
 CREATE INDEX dead_letters_by_group ON dead_letters (group_id, id);
 CREATE INDEX dead_letters_waiting_by_group ON dead_letters (group_id, id) WHERE republished_at = 0;
 CREATE INDEX dead_letters_waiting_by_group_and_tenant ON dead_letters (group_id, tenant, id, republished_at) WHERE republished_at = 0;
