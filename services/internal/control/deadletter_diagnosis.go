@@ -85,13 +85,3 @@ func (dl *DeadLetters) Events(ctx context.Context, d Diagnosis) ([]*deliverylog.
 		return e.Ref < first || len(d.tenants) > 0 && !slices.Contains(d.tenants, e.Tenant)
 	}), err
 }
-
-// stored returns a dead letter with nothing hidden.
-func (dl *DeadLetters) stored(ctx context.Context, id string) (controldb.DeadLetter, error) {
-	const missing = NotFoundError("dead letter")
-	if !ids.Ref.Valid(id) {
-		return controldb.DeadLetter{}, missing
-	}
-	letter, err := dl.store.Get(ctx, id)
-	return letter, orNotFound(err, missing)
-}

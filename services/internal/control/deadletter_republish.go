@@ -98,7 +98,7 @@ func (dl *DeadLetters) publishOnce(ctx context.Context, id string, record *kgo.R
 	// A browser drops the first request of a double click.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), claimTime)
 	defer cancel()
-	if claimed, err := dl.store.Claim(ctx, id, time.Now(), time.Now().Add(claimTime)); err != nil || !claimed {
+	if claimed, err := dl.store.Claim(ctx, time.Now(), time.Now().Add(claimTime), id); err != nil || !claimed {
 		return cmp.Or(err, error(ErrRepublished))
 	}
 	if err := produce(ctx, dl.kafka, record); err != nil {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -79,6 +80,23 @@ func (dl *DeadLetters) Get(ctx context.Context, id string) (DeadLetter, error) {
 		return DeadLetter{}, err
 	}
 	return dl.show(ctx, letter), nil
+}
+
+// stored returns a dead letter with nothing hidden. An erased tenant's is gone, though the projector may not have purged it yet.
+func (dl *DeadLetters) stored(ctx context.Context, id string) (controldb.DeadLetter, error) {
+	const missing = NotFoundError("dead letter")
+	if !ids.Ref.Valid(id) {
+		return controldb.DeadLetter{}, missing
+	}
+	letter, err := dl.store.Get(ctx, id)
+	if err != nil {
+		return letter, orNotFound(err, missing)
+	}
+	erased, err := dl.store.Erased(ctx)
+	if err != nil || erased.CoversLetter(letter) {
+		return controldb.DeadLetter{}, cmp.Or(err, error(missing))
+	}
+	return letter, nil
 }
 
 // show hides what the principal could not have read in the delivery log, had the record been valid: its header values,

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
-	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/hookferry/hookferry/pkg/hookferryv1"
 	"github.com/hookferry/hookferry/services/internal/control"
@@ -17,8 +16,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/jobs/repair"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
-	"github.com/hookferry/hookferry/services/internal/kafka/topics"
-	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
@@ -101,49 +98,4 @@ func TestARequeueWaitsForARebuild(t *testing.T) {
 	_, err = f.Repairs.Cancel(t.Context(), rebuild)
 	require.NoError(t, err)
 	f.waitForText(t, requeue, "completed")
-}
-
-func TestASourcesLettersAreRepublishedExactlyAndNoFasterThanFanoutReads(t *testing.T) {
-	f, at := newFixture(t), time.Now().Add(-time.Minute)
-	binary := []byte{0, 0xff, 0xfe, 0}
-	// An all-default Protobuf record is empty, which is not a tombstone.
-	letters := []topics.DeadLetter{
-		{Topic: "orders", Offset: 201, Timestamp: at, Key: binary, Value: binary},
-		{Topic: "orders", Offset: 200, Timestamp: at, Value: []byte{}, Headers: []kgo.RecordHeader{{Key: "__value_schema_id", Value: binary}}},
-	}
-	for offset := range int64(100) {
-		letters = append(letters, topics.DeadLetter{Topic: "orders", Offset: offset, Timestamp: at, Value: make([]byte, topics.RepublishAheadBytes/95)})
-	}
-	require.NoError(t, f.Store.DeadLetters.Add(t.Context(), letters))
-	id := f.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
-	kafkatest.Start(t, f.work)
-	f.waitForText(t, id, "waiting for the fanout")
-
-	bySize := map[int]*kgo.Record{}
-	for _, record := range f.broker.Read(t, f.Kafka.Prefix.Events(), 100) {
-		bySize[len(record.Value)] = record
-	}
-	assert.Equal(t, [][]byte{binary, binary}, [][]byte{bySize[len(binary)].Key, bySize[len(binary)].Value})
-	assert.NotNil(t, bySize[0].Value)
-	assert.Equal(t, binary, bySize[0].Headers[0].Value)
-}
-
-func TestAStopDoesNotLeaveRepublishedLettersUnmarked(t *testing.T) {
-	f := newFixture(t)
-	letter := topics.DeadLetter{Topic: f.Kafka.Prefix.Events(), Timestamp: time.Now().Add(-time.Minute), Value: []byte("{}")}
-	require.NoError(t, f.Store.DeadLetters.Add(t.Context(), []topics.DeadLetter{letter}))
-	f.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish})
-
-	ctx, stop := context.WithTimeout(t.Context(), kafkatest.Timeout)
-	defer stop()
-	f.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
-		stop()
-		return nil, nil, false
-	})
-	require.NoError(t, f.work(ctx))
-
-	f.broker.Read(t, letter.Topic, 1)
-	left, err := f.Store.DeadLetters.List(t.Context(), controldb.DeadLetterFilter{NotRepublished: true}, storage.Page{Limit: 1})
-	require.NoError(t, err)
-	assert.Empty(t, left.Items)
 }

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -36,42 +37,71 @@ func (r *republishRepair) runBatch(ctx context.Context) (bool, error) {
 		}
 		r.aheadBytes = 0
 	}
-	batch, next, err := r.read(ctx, r.state.Cursor)
+	batch, next, err := r.claimBatch(ctx)
 	if err != nil {
 		return false, err
 	}
 	// Kafka takes the records even if ctx ends, and the next run would publish them again unless they are marked.
 	ctx, cancel := background.WithGrace(ctx, leaseDuration/2)
 	defer cancel()
-	var published []string
+	published, skipped, err := r.publish(ctx, batch)
+	if err != nil {
+		return false, err
+	}
+	if err := cmp.Or(r.DeadLetters.MarkRepublished(ctx, published, time.Now()), r.DeadLetters.Release(ctx, skipped...)); err != nil {
+		return false, err
+	}
+	r.state.Done, r.state.Skipped, r.state.Cursor = r.state.Done+int64(len(published)), r.state.Skipped+int64(len(skipped)), next
+	return next != "", nil
+}
+
+// claimBatch keeps anyone from republishing or correcting one of the next letters at the same time. The claims end about when the job
+// would get another worker.
+func (r *republishRepair) claimBatch(ctx context.Context) (batch []controldb.DeadLetter, next string, _ error) {
+	err := r.waitWhileBlocked(ctx, func() (_ string, err error) {
+		if batch, next, err = r.read(ctx, r.state.Cursor); err != nil {
+			return "", err
+		}
+		letterIDs := make([]string, len(batch))
+		for i, letter := range batch {
+			letterIDs[i] = letter.ID
+		}
+		if claimed, err := r.DeadLetters.Claim(ctx, time.Now(), time.Now().Add(leaseDuration), letterIDs...); claimed || err != nil {
+			return "", err
+		}
+		return "a dead letter that is being published", nil
+	})
+	return batch, next, err
+}
+
+// publish returns the ids of the letters that Kafka has taken, and of those that cannot go back.
+func (r *republishRepair) publish(ctx context.Context, batch []controldb.DeadLetter) (published, skipped []string, _ error) {
+	erased, err := r.DeadLetters.Erased(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	records := r.Kafka.NewBatch(ctx)
 	for _, letter := range batch {
 		// A list has only the start of a large record.
 		if letter.Truncated {
 			if letter, err = r.DeadLetters.Get(ctx, letter.ID); err != nil {
-				return false, err
+				return nil, nil, err
 			}
 		}
 		gone, err := r.DeadLetters.GoneTenants(ctx, letter)
 		if err != nil {
-			return false, err
+			return nil, nil, err
 		}
-		if record := r.Kafka.Prefix.RepublishRecord(letter.ID, letter.DeadLetter, gone); control.WhyNotRepublishable(r.Kafka, letter, record) == "" {
-			records.Add(record)
-			published = append(published, letter.ID)
-			if topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
-				r.aheadBytes += topics.RepublishedBytes(record)
-			}
+		record := r.Kafka.Prefix.RepublishRecord(letter.ID, letter.DeadLetter, gone)
+		if erased.CoversLetter(letter) || control.WhyNotRepublishable(r.Kafka, letter, record) != "" {
+			skipped = append(skipped, letter.ID)
+			continue
+		}
+		records.Add(record)
+		published = append(published, letter.ID)
+		if topics.Header(record.Headers, topics.SourceTopicHeader) != "" {
+			r.aheadBytes += topics.RepublishedBytes(record)
 		}
 	}
-	if err := records.Wait(); err != nil {
-		return false, err
-	}
-	if err := r.DeadLetters.MarkRepublished(ctx, published, time.Now()); err != nil {
-		return false, err
-	}
-	r.state.Done += int64(len(published))
-	r.state.Skipped += int64(len(batch) - len(published))
-	r.state.Cursor = next
-	return next != "", nil
+	return published, skipped, records.Wait()
 }

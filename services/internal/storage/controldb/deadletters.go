@@ -32,7 +32,7 @@ type DeadLetter struct {
 	// Group is empty until the letter has been given its GroupID.
 	Group         string
 	RepublishedAt time.Time
-	// ClaimedUntil is in the future while a request publishes the letter.
+	// ClaimedUntil is in the future while a request or a repair publishes the letter.
 	ClaimedUntil time.Time
 	// CorrectedEventID is the id of the event that was published in the letter's place. A broadcast has no CorrectedTenants.
 	CorrectedEventID string

@@ -20,7 +20,7 @@ ALTER TABLE dead_letters
     ADD COLUMN group_id text COLLATE "C" NOT NULL DEFAULT '',
     -- The dead letter that this one's record was published from.
     ADD COLUMN republished_from text COLLATE "C" NOT NULL DEFAULT '',
-    -- Until then, one request is publishing it.
+    -- Until then, one request or repair is publishing it.
     ADD COLUMN claimed_until bigint NOT NULL DEFAULT 0,
     -- The event that was published in its place, and its tenants, with a comma on both sides of each.
     ADD COLUMN corrected_event_id text COLLATE "C" NOT NULL DEFAULT '',
