@@ -79,13 +79,19 @@ func (dl *DeadLetters) groups(ctx context.Context, wait time.Duration, wanted fu
 			groupIDs = append(groupIDs, g.ID)
 		}
 	}
-	// Only numbers are cached. Text is read anew, so that what has been removed is never shown.
+	// Only numbers and tenants are cached. Text is read anew, so that what has been removed is never shown.
 	latest, err := dl.store.LatestOfGroups(ctx, groupIDs...)
 	if err != nil {
 		return DeadLetterGroups{}, err
 	}
 	result := DeadLetterGroups{Unlisted: count.Unlisted, Ungrouped: count.Ungrouped, CountedAt: count.at, Stale: count.at.Before(asked)}
+	erased, err := dl.store.Erased(ctx)
+	if err != nil {
+		return DeadLetterGroups{}, err
+	}
+	erasedSince := func(share controldb.TenantCount) bool { return erased.Covers(share.Tenant, ids.Ref.Floor(count.at)) }
 	for _, g := range count.Groups {
+		g.Tenants = slices.DeleteFunc(slices.Clone(g.Tenants), erasedSince)
 		if at := slices.IndexFunc(latest, func(letter controldb.DeadLetter) bool { return letter.Group == g.ID }); at >= 0 {
 			result.Groups = append(result.Groups, DeadLetterGroup{g, dl.show(ctx, latest[at])})
 		}
@@ -107,7 +113,7 @@ func (dl *DeadLetters) hideUnknownTenants(ctx context.Context, groups []DeadLett
 	}
 	known, err := dl.store.TenantsWithEndpoints(ctx, names)
 	for i, g := range groups {
-		groups[i].Tenants = slices.DeleteFunc(slices.Clone(g.Tenants), func(share controldb.TenantCount) bool {
+		groups[i].Tenants = slices.DeleteFunc(g.Tenants, func(share controldb.TenantCount) bool {
 			return !slices.Contains(known, share.Tenant)
 		})
 	}

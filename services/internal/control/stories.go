@@ -31,6 +31,7 @@ type Stories struct {
 	eventTypes  *EventTypes
 	deadLetters *DeadLetters
 	audit       *Audit
+	erasures    *controldb.Erasures
 	removals    *controldb.Removals
 	tenantNames *tenantNames
 }
@@ -38,7 +39,7 @@ type Stories struct {
 func newStories(c Config, ops *Operations) *Stories {
 	return &Stories{
 		deliveries: ops.Deliveries, endpoints: ops.Endpoints, events: ops.Events, eventTypes: ops.EventTypes, deadLetters: ops.DeadLetters,
-		audit: ops.Audit, removals: c.Store.Removals, tenantNames: &tenantNames{store: c.Store.Endpoints},
+		audit: ops.Audit, erasures: c.Store.Erasures, removals: c.Store.Removals, tenantNames: &tenantNames{store: c.Store.Endpoints},
 	}
 }
 
@@ -123,7 +124,7 @@ func (e LoggedEvent) IsNotice() bool { return e.Event.GetTenant() == notice.Tena
 
 func (s *Stories) addRelated(ctx context.Context, story *Story) error {
 	e := story.Event
-	others, err := s.deliveries.deliveryLog.Publications(ctx, e.GetId(), "", maxRelated+2)
+	others, err := s.publications(ctx, e.GetId(), "", maxRelated+2)
 	if err != nil {
 		return err
 	}
@@ -133,8 +134,24 @@ func (s *Stories) addRelated(ctx context.Context, story *Story) error {
 	})
 	story.Others, story.MoreOthers = others[:min(len(others), maxRelated)], len(others) > maxRelated
 	letters, err := s.deadLetters.store.WithEventID(ctx, e.GetTenant(), e.GetId(), maxRelated)
+	if err != nil {
+		return err
+	}
+	erased, err := s.erasures.Erased(ctx)
 	for _, letter := range letters {
-		story.DeadLetters = append(story.DeadLetters, s.deadLetters.show(ctx, letter))
+		if !erased.Covers(e.GetTenant(), letter.ID) {
+			story.DeadLetters = append(story.DeadLetters, s.deadLetters.show(ctx, letter))
+		}
 	}
 	return err
+}
+
+// publications leaves out those of erased tenants, as load does. An empty tenant means all.
+func (s *Stories) publications(ctx context.Context, id, tenant string, limit int) ([]deliverylog.Publication, error) {
+	erased, err := s.erasures.Erased(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.deliveries.deliveryLog.Publications(ctx, id, tenant, limit)
+	return slices.DeleteFunc(found, func(p deliverylog.Publication) bool { return erased.Covers(p.Event.GetTenant(), p.Ref) }), err
 }

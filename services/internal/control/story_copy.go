@@ -113,7 +113,8 @@ func (s *Stories) newCopy(ctx context.Context, original LoggedEvent, tenant stri
 	copied.Event, copied.Hidden = event.CopyFor(tenant, original.Event), !s.eventTypes.Catalog.Allows(tenant, original.Event.GetType())
 	// The events topic takes no forwarded headers.
 	copied.Event.ForwardedHeaders = nil
-	if err := s.eventTypes.Versions.Accept(copied.Event); err != nil {
+	// A limit, a version or a schema may have changed since, and the copy would become a dead letter.
+	if _, err := s.deadLetters.read(s.events.kafka.EventRecord(copied.Event)); err != nil {
 		return copied, ConflictError(fmt.Sprintf("the event can no longer be published: %v", err))
 	}
 	return copied, nil

@@ -46,7 +46,7 @@ func (s *Stories) similarTenants(ctx context.Context, event LoggedEvent) (simila
 
 // copyOf returns the ref of a tenant's event that has the same id and type, or "".
 func (s *Stories) copyOf(ctx context.Context, event LoggedEvent, tenant string) (string, error) {
-	publications, err := s.deliveries.deliveryLog.Publications(ctx, event.Event.GetId(), tenant, maxRelated)
+	publications, err := s.publications(ctx, event.Event.GetId(), tenant, maxRelated)
 	for _, p := range publications {
 		if p.Event.GetType() == event.Event.GetType() {
 			return p.Ref, nil
