@@ -41,6 +41,7 @@ type Operations struct {
 	Stories     *Stories
 	Tenants     *Tenants
 
+	tenantNames *tenantNameCache
 	maxReadTime time.Duration
 }
 
@@ -107,6 +108,7 @@ func New(c Config) *Operations {
 		Repairs:     &Repairs{store: c.Store.Repairs, deadLetters: deadLetters, audit: audit},
 		Sessions:    sessions,
 		Tenants:     &Tenants{erasures: c.Store.Erasures, endpoints: endpoints},
+		tenantNames: &tenantNameCache{store: c.Store.Endpoints},
 		maxReadTime: c.MaxReadTime,
 	}
 	ops.Overview, ops.Search, ops.Stories = newOverview(c, ops), newSearch(c, ops), newStories(c, ops)

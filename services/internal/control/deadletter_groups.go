@@ -111,7 +111,7 @@ func (dl *DeadLetters) hideUnknownTenants(ctx context.Context, groups []DeadLett
 			names = append(names, share.Tenant)
 		}
 	}
-	known, err := dl.store.TenantsWithEndpoints(ctx, names)
+	known, err := dl.endpoints.TenantsWithEndpoints(ctx, names)
 	for i, g := range groups {
 		groups[i].Tenants = slices.DeleteFunc(g.Tenants, func(share controldb.TenantCount) bool {
 			return !slices.Contains(known, share.Tenant)

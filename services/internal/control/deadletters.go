@@ -19,6 +19,7 @@ import (
 // DeadLetters reads the records that could not be used, and publishes single ones again.
 type DeadLetters struct {
 	store       *controldb.DeadLetters
+	endpoints   *controldb.Endpoints
 	deliveryLog deliverylog.Reader
 	kafka       *kafka.Writer
 	audit       *Audit
@@ -31,7 +32,7 @@ type DeadLetters struct {
 
 func newDeadLetters(c Config, audit *Audit) *DeadLetters {
 	dl := &DeadLetters{
-		store: c.Store.DeadLetters, deliveryLog: c.Store.Log, kafka: c.Kafka, audit: audit,
+		store: c.Store.DeadLetters, endpoints: c.Store.Endpoints, deliveryLog: c.Store.Log, kafka: c.Kafka, audit: audit,
 		counter: &groupCounter{count: c.Store.DeadLetters.CountGroups}, versions: c.Versions, catalog: c.Catalog,
 	}
 	if c.Kafka != nil {

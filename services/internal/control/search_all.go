@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,7 @@ type Search struct {
 	deadLetters  *DeadLetters
 	endpoints    *Endpoints
 	repairs      *Repairs
+	tenantNames  *tenantNameCache
 	erasures     *controldb.Erasures
 	readOptional func(ctx context.Context, tenant string, read func(context.Context) error) (answered bool, _ error)
 }
@@ -34,7 +36,7 @@ type Search struct {
 func newSearch(c Config, ops *Operations) *Search {
 	return &Search{
 		deliveries: ops.Deliveries, deadLetters: ops.DeadLetters, endpoints: ops.Endpoints, repairs: ops.Repairs,
-		erasures: c.Store.Erasures, readOptional: ops.ReadOptional,
+		tenantNames: ops.tenantNames, erasures: c.Store.Erasures, readOptional: ops.ReadOptional,
 	}
 }
 
@@ -130,12 +132,18 @@ func (s *Search) addEvents(ctx context.Context, r SearchRequest, results *Search
 	return err
 }
 
+// addTenants adds those whose names have the words, and those that a story would suggest as other spellings.
 func (s *Search) addTenants(ctx context.Context, name, onlyTenant string, results *SearchResults) error {
 	words := strings.Fields(name)
-	if onlyTenant != "" || eventrule.CheckTenant(strings.Join(words, "")) != nil {
+	whole := strings.Join(words, "")
+	if onlyTenant != "" || eventrule.CheckTenant(whole) != nil {
 		return nil
 	}
-	tenants, err := s.endpoints.store.TenantsNamed(ctx, words, maxNamed+1)
+	names, err := s.tenantNames.all(ctx)
+	if err != nil {
+		return err
+	}
+	tenants, err := s.endpoints.store.TenantsNamed(ctx, slices.Concat([]string{whole}, names.similarTo(name), names.containing(words, maxNamed+1)))
 	results.Tenants, results.MoreTenants = tenants[:min(len(tenants), maxNamed)], len(tenants) > maxNamed
 	return err
 }

@@ -27,6 +27,7 @@ func searchOf(s *store.Store) *Search {
 		Deliveries:  &Deliveries{deliveryLog: s.Log, log: slog.New(slog.DiscardHandler)},
 		DeadLetters: &DeadLetters{store: s.DeadLetters, kafka: &kafka.Writer{Cluster: kafka.Cluster{Layout: topics.Layout{Prefix: "hf"}}}},
 		Endpoints:   &Endpoints{store: s.Endpoints}, Repairs: &Repairs{store: s.Repairs}, maxReadTime: time.Minute,
+		tenantNames: &tenantNameCache{store: s.Endpoints},
 	}
 	return newSearch(Config{Store: s}, ops)
 }
@@ -138,6 +139,8 @@ func TestASearchOfEverything(t *testing.T) {
 		assert.Equal(t, []string{"Acme_Corp", "acme-corp-eu"}, tenants("ACME"))
 		assert.Equal(t, []string{"Acme_Corp", "acme-corp-eu"}, tenants("acme corp"))
 		assert.Equal(t, []string{"Acme_Corp"}, tenants("e_c"))
+		assert.Equal(t, []string{"Acme_Corp"}, tenants("acne-corp"), "a typo")
+		assert.Equal(t, []string{"Acme_Corp"}, tenants("acme_corp_inc"), "a word too many")
 		assert.Empty(t, tenants("%"))
 		assert.Equal(t, "shop", tenants("Shop")[0])
 		assert.True(t, all("shop").MoreTenants)

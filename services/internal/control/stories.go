@@ -33,13 +33,13 @@ type Stories struct {
 	audit       *Audit
 	erasures    *controldb.Erasures
 	removals    *controldb.Removals
-	tenantNames *tenantNames
+	tenantNames *tenantNameCache
 }
 
 func newStories(c Config, ops *Operations) *Stories {
 	return &Stories{
 		deliveries: ops.Deliveries, endpoints: ops.Endpoints, events: ops.Events, eventTypes: ops.EventTypes, deadLetters: ops.DeadLetters,
-		audit: ops.Audit, erasures: c.Store.Erasures, removals: c.Store.Removals, tenantNames: &tenantNames{store: c.Store.Endpoints},
+		audit: ops.Audit, erasures: c.Store.Erasures, removals: c.Store.Removals, tenantNames: ops.tenantNames,
 	}
 }
 

@@ -145,17 +145,3 @@ func (s *DeadLetters) assignGroups(ctx context.Context, letters []DeadLetter) er
 	}
 	return nil
 }
-
-// TenantsWithEndpoints returns those of the names that are tenants with an endpoint.
-func (s *DeadLetters) TenantsWithEndpoints(ctx context.Context, names []string) (known []string, _ error) {
-	for chunk := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(names))), sqldb.MaxInList) {
-		var args sqldb.Arguments
-		found, err := sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string],
-			`SELECT DISTINCT tenant FROM endpoints WHERE deleted_at = 0 AND tenant IN (`+args.BindAll(chunk)+`)`, args...)
-		if err != nil {
-			return nil, err
-		}
-		known = append(known, found...)
-	}
-	return known, nil
-}

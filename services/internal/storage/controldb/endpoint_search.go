@@ -10,28 +10,12 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/sqldb"
 )
 
-// Tenant is a tenant's name and its endpoint counts.
-type Tenant struct {
-	Name                        string
-	Endpoints, Disabled, Paused int64
-}
-
 // endpointStatuses has the condition for each status that the API shows.
 var endpointStatuses = map[string]string{
 	"":         "TRUE",
 	"enabled":  "disabled_reason = '' AND paused_at = 0",
 	"paused":   "disabled_reason = '' AND paused_at > 0",
 	"disabled": "disabled_reason <> ''",
-}
-
-// Tenants lists the partners' tenants by name, those after page.Before.
-func (s *Endpoints) Tenants(ctx context.Context, page storage.Page) (storage.List[Tenant], error) {
-	scan := sqldb.ScanFields(func(t *Tenant) []any { return []any{&t.Name, &t.Endpoints, &t.Disabled, &t.Paused} })
-	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scan, `SELECT tenant, count(*),
-			count(*) FILTER (WHERE `+endpointStatuses["disabled"]+`), count(*) FILTER (WHERE `+endpointStatuses["paused"]+`)
-		FROM endpoints WHERE deleted_at = 0 AND tenant > $1 AND tenant <> $2 GROUP BY tenant ORDER BY tenant LIMIT $3`,
-		page.Before, notice.Tenant, page.FetchLimit())
-	return storage.CutPage(fetched, page, func(t Tenant) string { return t.Name }), err
 }
 
 // EndpointFilter selects among the endpoints of all tenants. A zero field matches everything.
@@ -74,4 +58,12 @@ func (s *Endpoints) Search(ctx context.Context, filter EndpointFilter, page stor
 	query += ` ORDER BY id DESC LIMIT ` + args.Bind(page.FetchLimit())
 	fetched, err := sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)
 	return storage.CutPage(fetched, page, func(e *endpoint.Endpoint) string { return e.ID }), err
+}
+
+// WithExternalID lists, by tenant, the partners' endpoints that have an external id. An empty tenant means all.
+func (s *Endpoints) WithExternalID(ctx context.Context, externalID, tenant string, limit int) ([]*endpoint.Endpoint, error) {
+	args := sqldb.Arguments{externalID, notice.Tenant, limit}
+	query := selectEndpoints + `WHERE external_id = $1 AND external_id <> '' AND deleted_at = 0 AND tenant <> $2` +
+		sqldb.EqualIfSet(&args, "tenant", tenant) + ` ORDER BY tenant LIMIT $3`
+	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)
 }
