@@ -49,7 +49,7 @@ func TestTheExplanationNamesACauseExactlyWhenFanOutMakesNoDelivery(t *testing.T)
 			EventTypes: strings.Fields(pick("", "order.*", "*.paid refund.made", "ledger.adjusted", "Order.Paid")),
 			Filter:     pick("", "data.total > 5", "data.amount > 5", `type == "order.paid"`, "has(data.total)", "data.total"),
 		}
-		require.NoError(t, s.Endpoints.Create(t.Context(), e, 1000))
+		require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, e))
 		byTenant[e.Tenant] = append(byTenant[e.Tenant], e)
 	}
 	cache := endpointcache.New(s)

@@ -25,6 +25,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/consumer"
 	"github.com/hookferry/hookferry/services/internal/kafka/kafkatest"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // orderHarness knows in which order each key's deliveries must first appear.
@@ -62,7 +63,7 @@ func newOrderHarness(h *harness) *orderHarness {
 func (h *orderHarness) subscribeInOrder(tenant string, endpoints int) {
 	for i := range endpoints {
 		e := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Ordered: true, Partition: int32(i % 2)}
-		require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), e, 1000))
+		require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.store.Endpoints, e))
 		h.endpoints[tenant] = append(h.endpoints[tenant], e)
 	}
 }
@@ -273,7 +274,7 @@ func TestASharedEventIsCopiedEarlyOnlyForAnOrderedSubscriber(t *testing.T) {
 			tenants = append(tenants, fmt.Sprint("t", i))
 			h.subscribe(tenants[i], 1, "")
 			e := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenants[i], Ordered: true, EventTypes: []string{"payment.*"}}
-			require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), e, 1000))
+			require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.store.Endpoints, e))
 		}
 		h.add(0, size, "*")
 		h.add(0, size, tenants...)

@@ -44,7 +44,7 @@ func newHarness(t *testing.T, b *kafkatest.Broker) *harness {
 
 func (h *harness) subscribe(tenant string, endpoints int, filter string) {
 	for range endpoints {
-		require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}, 1000))
+		require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.store.Endpoints, &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Filter: filter}))
 	}
 }
 

@@ -27,7 +27,7 @@ func startOn(t *testing.T, b *kafkatest.Broker, s *store.Store) (stop func()) {
 
 func subscribeAndPublish(t *testing.T, b *kafkatest.Broker, s *store.Store) {
 	t.Helper()
-	require.NoError(t, s.Endpoints.Create(t.Context(), &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: "acme"}, 10))
+	require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: "acme"}))
 	require.NoError(t, b.Write(t.Context(), &kgo.Record{Topic: b.Prefix.Events(), Value: []byte(`{"tenant": "acme", "type": "order.paid", "data": 1}`)}))
 }
 

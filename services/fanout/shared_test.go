@@ -26,6 +26,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // withRealDates runs a test in virtual time, which starts before the earliest time that an id can hold.
@@ -242,7 +243,7 @@ func TestWhomASharedEventLeavesOut(t *testing.T) {
 		}
 		h.subscribe("filtering", 1, "false")
 		other := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: "elsewhere", EventTypes: endpoint.Subscription{"user.*"}}
-		require.NoError(h.t, h.store.Endpoints.Create(h.t.Context(), other, 1))
+		require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.store.Endpoints, other))
 		skip := topics.WithSkippedTenants(nil, []string{"skipped"})
 		h.publishTo(nil, "all", "1")
 		h.publishTo(long[maxShortList:], "short", "1", skip...)

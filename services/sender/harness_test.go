@@ -30,6 +30,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/endpointcache"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 	"github.com/hookferry/hookferry/services/internal/storage/vault"
 	"github.com/hookferry/hookferry/services/retrier"
 )
@@ -155,7 +156,7 @@ func (h *harness) endpointWith(tenant, host string, oauth2 *credentials.OAuth2, 
 	id := ids.Endpoint.New(time.Now())
 	sealed, err := h.config.Vault.Seal(id, credentials.Credentials{URL: "http://" + host + "/" + id, Secret: credentials.NewSecret(), OAuth2: oauth2})
 	require.NoError(h.t, err)
-	require.NoError(h.t, h.config.Endpoints.Create(h.t.Context(), &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}, 1000))
+	require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.config.Endpoints, &endpoint.Endpoint{ID: id, Tenant: tenant, Credentials: sealed}))
 	h.setResponder(id, respond)
 	return id
 }

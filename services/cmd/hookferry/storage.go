@@ -40,7 +40,7 @@ func (f *storageFlags) requireStore() (*store.Store, error) {
 }
 
 func (f *storageFlags) openStore() (*store.Store, error) {
-	opened, err := store.OpenPostgresAt(currentSecret(f.DatabaseURL, f.DatabaseURLFile))
+	opened, err := store.OpenPostgres(currentSecret(f.DatabaseURL, f.DatabaseURLFile))
 	if err != nil {
 		return nil, fmt.Errorf("--database-url: %w", err)
 	}

@@ -28,7 +28,7 @@ type logRow struct {
 // openLog reads the log directly, because paging through a million deliveries in the API would take minutes. It connects at its first
 // query, which comes after the faults.
 func (b *backEnds) openLog(t *testing.T) deliverylog.Reader {
-	opened, err := store.OpenPostgres(b.postgresURL(b.postgresAddress))
+	opened, err := store.OpenPostgres(func() string { return b.postgresURL(b.postgresAddress) })
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, opened.Close()) })
 	if b.clickHouse == nil {

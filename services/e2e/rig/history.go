@@ -24,7 +24,7 @@ func (s *System) Store(tb testing.TB) *store.Store {
 	var opened *store.Store
 	var err error
 	if url := s.Flag("--database-url"); url != "" {
-		opened, err = store.OpenPostgres(url)
+		opened, err = store.OpenPostgres(func() string { return url })
 	} else {
 		opened, err = store.OpenSQLite(s.sqlitePath(), false)
 	}

@@ -67,7 +67,7 @@ func outliveTrust() { time.Sleep(time.Second) }
 
 func openStore(t *testing.T, url string) *store.Store {
 	t.Helper()
-	opened, err := store.OpenPostgres(url)
+	opened, err := store.OpenPostgres(func() string { return url })
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, opened.Close()) })
 	return opened

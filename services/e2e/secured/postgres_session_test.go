@@ -33,7 +33,9 @@ func TestTransactionsKeepOurSettingsWhateverTheServersDefaults(t *testing.T) {
 		require.NoError(t, s.Migrate(t.Context()))
 		var creating errgroup.Group
 		for range 20 {
-			creating.Go(func() error { return s.Endpoints.Create(t.Context(), storetest.NewEndpoint("acme", time.Now()), 100) })
+			creating.Go(func() error {
+				return storetest.AddEndpoint(t.Context(), s.Endpoints, storetest.NewEndpoint("acme", time.Now()))
+			})
 		}
 		require.NoError(t, creating.Wait(), name)
 

@@ -54,7 +54,7 @@ func withPulls(t *testing.T, test func(*testing.T, *pullHarness)) {
 func (h *pullHarness) newConsumer(token string) Consumer {
 	e := &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: "acme", Kind: endpoint.Pull, Profile: "localoy"}
 	h.setToken(e, token)
-	require.NoError(h.t, h.config.Store.Endpoints.Create(h.t.Context(), e, 100))
+	require.NoError(h.t, storetest.AddEndpoint(h.t.Context(), h.config.Store.Endpoints, e))
 	c, err := h.Authenticate(h.t.Context(), e.ID, token)
 	require.NoError(h.t, err)
 	return c

@@ -170,7 +170,7 @@ func TestSilentBackEndsAreFaults(t *testing.T) {
 	c.Redis, err = redis.Open("redis://"+silent.Addr().String(), "hf")
 	require.NoError(t, err)
 	defer c.Redis.Close()
-	c.Store, err = store.OpenPostgres("postgres://me:hunter2@" + silent.Addr().String() + "/hf")
+	c.Store, err = store.OpenPostgres(func() string { return "postgres://me:hunter2@" + silent.Addr().String() + "/hf" })
 	require.NoError(t, err)
 	defer c.Store.Close()
 

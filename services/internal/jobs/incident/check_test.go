@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 	"log/slog"
-	"math"
 	"mime/quotedprintable"
 	"net"
 	"strconv"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
-	"github.com/emersion/go-smtp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -81,7 +79,7 @@ func newFixture(t *testing.T, s *store.Store) *fixture {
 	f.endpoint = &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: "acme", Profile: "localoy", ContactEmail: contact}
 	f.endpoint.Credentials, err = keys.Seal(f.endpoint.ID, credentials.Credentials{URL: "https://shop.test"})
 	require.NoError(t, err)
-	require.NoError(t, s.Endpoints.Create(t.Context(), f.endpoint, math.MaxInt))
+	require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, f.endpoint))
 	return f
 }
 

@@ -35,7 +35,7 @@ func TestATenantsSlowLogLeavesWorkersForOthersNotices(t *testing.T) {
 		e := &endpoint.Endpoint{
 			ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Profile: "healing", DisabledState: endpoint.DisabledState{DisabledReason: reason, DisabledAt: time.Now()},
 		}
-		require.NoError(t, s.Endpoints.Create(t.Context(), e, math.MaxInt))
+		require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, e))
 		return e.ID
 	}
 

@@ -32,7 +32,7 @@ func TestOnlyWhatWillNeverBeSentEnds(t *testing.T) {
 		ordered, pull, deleted := CreateOrdered(t, s, endpoint.HTTP), CreateOrdered(t, s, endpoint.Pull), CreateOrdered(t, s, endpoint.HTTP)
 		listener := NewEndpoint(notice.Tenant, now)
 		listener.EventTypes = endpoint.Subscription{notice.DeliveryFailed}
-		require.NoError(t, s.Endpoints.Create(t.Context(), listener, 1))
+		require.NoError(t, AddEndpoint(t.Context(), s.Endpoints, listener))
 		add := func(e *endpoint.Endpoint, key string, since, dueAt time.Time) keyqueue.Row {
 			return Enqueue(t, s, e, OrderedDelivery(e, key, since), dueAt)
 		}

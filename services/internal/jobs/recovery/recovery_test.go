@@ -27,6 +27,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
+	"github.com/hookferry/hookferry/services/internal/storage/storetest"
 )
 
 // searchTime is longer than a lease.
@@ -55,7 +56,7 @@ func newFixture(t *testing.T) fixture {
 	t.Cleanup(func() { assert.NoError(t, s.Close()) })
 	require.NoError(t, s.Migrate(t.Context()))
 	e := &endpoint.Endpoint{ID: ids.Endpoint.New(now), Tenant: "acme"}
-	require.NoError(t, s.Endpoints.Create(t.Context(), e, 1))
+	require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, e))
 	require.NoError(t, s.Log.Project(t.Context(), []*hookferryv1.LogEntry{{
 		EventRef:   ids.Ref.New(now),
 		Event:      &hookferryv1.Event{Tenant: e.Tenant, Type: "order.paid", Id: "missed", OccurredAt: timestamppb.New(now), Data: []byte("{}")},

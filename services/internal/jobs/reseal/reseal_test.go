@@ -35,7 +35,7 @@ func TestADamagedEndpointDoesNotStopTheOthersBeingResealed(t *testing.T) {
 				if damaged {
 					e.Credentials.Box[0] ^= 1
 				}
-				require.NoError(t, c.Endpoints.Create(t.Context(), e, 10))
+				require.NoError(t, storetest.AddEndpoint(t.Context(), c.Endpoints, e))
 				return e.ID
 			}
 			damaged, sound := create(1, true), create(2, false)

@@ -18,7 +18,7 @@ func TestAnEndpointsModeIsStored(t *testing.T) {
 	storetest.OnEveryDialect(t, func(t *testing.T, s *store.Store) {
 		ctx, plain, topic := t.Context(), storetest.CreateEndpoint(t, s, "acme", time.Now()), storetest.NewEndpoint("acme", time.Now())
 		topic.Kind = endpoint.Kafka
-		require.NoError(t, s.Endpoints.Create(ctx, topic, 10))
+		require.NoError(t, storetest.AddEndpoint(ctx, s.Endpoints, topic))
 		for _, edit := range []func(*endpoint.Endpoint){
 			func(e *endpoint.Endpoint) {
 				e.Batch = endpoint.Batch{MaxEvents: 7, MaxWait: 1500 * time.Millisecond, MaxBytes: 4 << 20}

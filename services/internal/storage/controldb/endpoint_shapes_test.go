@@ -20,7 +20,8 @@ func TestAShapeAndAModeOutlastAnEarlierReleasesSaveButNotADeletion(t *testing.T)
 	require.NoError(t, db.Migrate(ctx))
 	tables := New(db)
 	for _, id := range []string{"kept", "deleted", "deleted earlier"} {
-		require.NoError(t, tables.Endpoints.Create(ctx, &endpoint.Endpoint{ID: id, Tenant: "acme", PayloadVersion: "v2", Transform: "data", Kind: endpoint.Pull}, 10))
+		e := &endpoint.Endpoint{ID: id, Tenant: "acme", PayloadVersion: "v2", Transform: "data", Kind: endpoint.Pull}
+		require.NoError(t, tables.Endpoints.Batch(ctx, false, func(b *EndpointBatch) error { return b.Create(ctx, e, 10) }))
 	}
 	stored := func() []string {
 		endpointIDs, err := sqldb.QueryAll(ctx, db.Reader, sqldb.ScanValue[string], `SELECT endpoint_id FROM endpoint_shapes ORDER BY 1`)

@@ -81,12 +81,6 @@ func withNextRevision(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, r
 	})
 }
 
-// Create stores e unless its tenant already has limit endpoints. The
-// audit entries are stored with it or not at all.
-func (s *Endpoints) Create(ctx context.Context, e *endpoint.Endpoint, limit int, audit ...AuditEntry) error {
-	return s.Batch(ctx, false, func(b *EndpointBatch) error { return b.Create(ctx, e, limit, audit...) })
-}
-
 // Update applies change to the endpoint as it is now, and returns the
 // result. An error from change leaves it as it was.
 func (s *Endpoints) Update(

@@ -93,18 +93,23 @@ func TestEndpointsArePagedNewestFirst(t *testing.T) {
 func TestLimitHoldsAgainstConcurrentCreates(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
 		const limit = 3
+		create := func(tenant string) error {
+			return s.Endpoints.Batch(t.Context(), false, func(b *controldb.EndpointBatch) error {
+				return b.Create(t.Context(), NewEndpoint(tenant, Noon), limit)
+			})
+		}
 		var creating errgroup.Group
 		for range 8 {
-			creating.Go(func() error { return s.Endpoints.Create(t.Context(), NewEndpoint("acme", Noon), limit) })
+			creating.Go(func() error { return create("acme") })
 		}
 		require.ErrorIs(t, creating.Wait(), controldb.ErrTooManyEndpoints)
 		list, err := s.Endpoints.List(t.Context(), "acme", storage.Page{Limit: 10})
 		require.NoError(t, err)
 		require.Len(t, list.Items, limit)
 
-		require.NoError(t, s.Endpoints.Create(t.Context(), NewEndpoint("other", Noon), limit), "the limit is per tenant")
+		require.NoError(t, create("other"), "the limit is per tenant")
 		DeleteEndpoint(t, s, list.Items[0], Noon)
-		require.NoError(t, s.Endpoints.Create(t.Context(), NewEndpoint("acme", Noon), limit), "a tombstone does not count")
+		require.NoError(t, create("acme"), "a tombstone does not count")
 	})
 }
 

@@ -35,7 +35,7 @@ func newEndpoint(tenant string, eventTypes ...string) *endpoint.Endpoint {
 func create(t *testing.T, s *store.Store, tenant string, eventTypes ...string) string {
 	t.Helper()
 	e := newEndpoint(tenant, eventTypes...)
-	require.NoError(t, s.Endpoints.Create(t.Context(), e, 1000))
+	require.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, e))
 	return e.ID
 }
 
@@ -96,7 +96,7 @@ func TestARefreshSeesAllThatWasCreatedBeforeIt(t *testing.T) {
 			callers.Go(func() {
 				for range 25 {
 					e := newEndpoint("acme")
-					assert.NoError(t, s.Endpoints.Create(t.Context(), e, 1000))
+					assert.NoError(t, storetest.AddEndpoint(t.Context(), s.Endpoints, e))
 					assert.NoError(t, c.Refresh(t.Context()))
 					assert.Contains(t, subscribers(c, "acme", "order.paid"), e.ID)
 				}

@@ -86,7 +86,7 @@ func operationsOnALargeQueue(ctx context.Context, round int) map[string]func(*ke
 func TestNoOperationReadsAllOfALargeQueue(t *testing.T) {
 	ctx, url := t.Context(), storetest.PostgresURL(t)
 	withStore := func(work func(*store.Store) error) {
-		s, err := store.OpenPostgres(url)
+		s, err := store.OpenPostgres(func() string { return url })
 		require.NoError(t, err)
 		require.NoError(t, work(s))
 		require.NoError(t, s.Close())

@@ -20,7 +20,7 @@ import (
 func replicas(t *testing.T) (without, with *store.Store) {
 	url := storetest.PostgresURL(t)
 	open := func() *store.Store {
-		s, err := store.OpenPostgres(url)
+		s, err := store.OpenPostgres(func() string { return url })
 		require.NoError(t, err)
 		t.Cleanup(func() { require.NoError(t, s.Close()) })
 		require.NoError(t, s.Migrate(t.Context()))

@@ -21,7 +21,7 @@ import (
 
 func openPostgres(t *testing.T, url string) *store.Store {
 	t.Helper()
-	s, err := store.OpenPostgres(url)
+	s, err := store.OpenPostgres(func() string { return url })
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, s.Close()) })
 	return s

@@ -31,13 +31,8 @@ type Store struct {
 	databases []*sqldb.DB
 }
 
-// OpenPostgres validates the URL. It does not connect until the first query.
-func OpenPostgres(databaseURL string) (*Store, error) {
-	return OpenPostgresAt(func() string { return databaseURL })
-}
-
-// OpenPostgresAt is OpenPostgres with a URL that may change, as when a password is rotated.
-func OpenPostgresAt(currentURL func() string) (*Store, error) {
+// OpenPostgres validates the URL, which may change, as when a password is rotated. It does not connect until the first query.
+func OpenPostgres(currentURL func() string) (*Store, error) {
 	db, err := sqldb.OpenPostgres(currentURL)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func TestSQLiteIsMigratedOnceAndSurvivesReopening(t *testing.T) {
 }
 
 func TestBadPostgresURLIsNotQuoted(t *testing.T) {
-	_, err := store.OpenPostgres("postgres://user:hunter2@127.0.0.1:port/db")
+	_, err := store.OpenPostgres(func() string { return "postgres://user:hunter2@127.0.0.1:port/db" })
 	require.Error(t, err)
 	assert.NotContains(t, err.Error(), "hunter2")
 }
@@ -47,7 +47,7 @@ func TestBadPostgresURLIsNotQuoted(t *testing.T) {
 func TestBadTLSSettingInAPostgresURLIsNamed(t *testing.T) {
 	missing := filepath.Join(t.TempDir(), "ca.pem")
 	for query, named := range map[string]string{"sslmode=verify-full&sslrootcert=" + missing: missing, "sslmode=verify": "sslmode"} {
-		_, err := store.OpenPostgres("postgres://user:hunter2@127.0.0.1/db?" + query)
+		_, err := store.OpenPostgres(func() string { return "postgres://user:hunter2@127.0.0.1/db?" + query })
 		require.ErrorContains(t, err, named)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}

@@ -3,6 +3,7 @@ package storetest
 import (
 	"context"
 	"flag"
+	"math"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
 )
@@ -149,11 +151,16 @@ func NewEndpoint(tenant string, at time.Time) *endpoint.Endpoint {
 	}
 }
 
+// AddEndpoint stores e, however many endpoints its tenant has.
+func AddEndpoint(ctx context.Context, endpoints *controldb.Endpoints, e *endpoint.Endpoint) error {
+	return endpoints.Batch(ctx, false, func(b *controldb.EndpointBatch) error { return b.Create(ctx, e, math.MaxInt) })
+}
+
 // CreateEndpoint stores a new endpoint.
 func CreateEndpoint(t *testing.T, s *store.Store, tenant string, at time.Time) *endpoint.Endpoint {
 	t.Helper()
 	e := NewEndpoint(tenant, at)
-	require.NoError(t, s.Endpoints.Create(t.Context(), e, 100))
+	require.NoError(t, AddEndpoint(t.Context(), s.Endpoints, e))
 	return e
 }
 

@@ -21,7 +21,7 @@ func init() { Dialects["postgres"] = Postgres }
 // Postgres returns a store in a database of its own.
 func Postgres(tb testing.TB) *store.Store {
 	tb.Helper()
-	s, err := store.OpenPostgres(PostgresURL(tb))
+	s, err := store.OpenPostgres(func() string { return PostgresURL(tb) })
 	require.NoError(tb, err)
 	return migrated(tb, s)
 }

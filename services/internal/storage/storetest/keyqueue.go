@@ -1,7 +1,6 @@
 package storetest
 
 import (
-	"math"
 	"testing"
 	"time"
 
@@ -20,7 +19,7 @@ func CreateOrdered(t *testing.T, s *store.Store, kind endpoint.Kind) *endpoint.E
 	t.Helper()
 	e := NewEndpoint("acme", time.Now())
 	e.Kind, e.Ordered, e.Partition = kind, true, 1
-	require.NoError(t, s.Endpoints.Create(t.Context(), e, math.MaxInt))
+	require.NoError(t, AddEndpoint(t.Context(), s.Endpoints, e))
 	return e
 }
 
