@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -70,17 +69,6 @@ func saveEndpoint(ctx context.Context, tx *sql.Tx, e *endpoint.Endpoint, revisio
 		storage.ToMillis(e.PausedAt), e.ExternalID, e.Filter, e.ContactEmail)
 }
 
-// withNextRevision runs work with the next revision number, while no other change to endpoints can run. Endpoint caches poll that number.
-func withNextRevision(ctx context.Context, db *sqldb.DB, work func(tx *sql.Tx, revision int64) error) error {
-	return sqldb.InTransaction(ctx, db.Writer, func(tx *sql.Tx) error {
-		revision, err := sqldb.QueryOne(ctx, tx, sqldb.ScanValue[int64], `UPDATE catalog SET revision = revision + 1 RETURNING revision`)
-		if err != nil {
-			return fmt.Errorf("take the next revision: %w", err)
-		}
-		return work(tx, revision)
-	})
-}
-
 // Update applies change to the endpoint as it is now, and returns the
 // result. An error from change leaves it as it was.
 func (s *Endpoints) Update(
@@ -129,30 +117,6 @@ func (s *Endpoints) List(ctx context.Context, tenant string, page storage.Page) 
 	return storage.CutPage(fetched, page, func(e *endpoint.Endpoint) string { return e.ID }), err
 }
 
-// Version identifies a state of all endpoints.
-type Version struct {
-	// Revision is that of the latest change to any endpoint.
-	Revision int64
-	history  string
-}
-
-// Follows reports whether v has every change that an earlier version had. A failover or a restore can lose the latest changes, and later
-// changes then take the same revisions.
-func (v Version) Follows(earlier Version) bool {
-	return v.history == earlier.history && v.Revision >= earlier.Revision
-}
-
-// Version reads the current version.
-func (s *Endpoints) Version(ctx context.Context) (Version, error) {
-	scan := sqldb.ScanFields(func(v *Version) []any { return []any{&v.Revision, &v.history} })
-	return sqldb.QueryOne(ctx, s.db.Reader, scan, `SELECT revision, `+s.db.HistoryOf("catalog")+` FROM catalog`)
-}
-
-// ChangedAfter lists the next changes after a revision, tombstones too, oldest first.
-func (s *Endpoints) ChangedAfter(ctx context.Context, revision int64, limit int) ([]*endpoint.Endpoint, error) {
-	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, selectEndpoints+`WHERE revision > $1 ORDER BY revision LIMIT $2`, revision, limit)
-}
-
 // EncryptionKeyIDs lists the encryption keys that endpoints are stored under.
 func (s *Endpoints) EncryptionKeyIDs(ctx context.Context) ([]string, error) {
 	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT DISTINCT key_id FROM endpoints WHERE deleted_at = 0`)
@@ -172,4 +136,14 @@ func (s *Endpoints) GetAny(ctx context.Context, id string) (*endpoint.Endpoint, 
 // ProfilesInUse lists the profiles that endpoints name.
 func (s *Endpoints) ProfilesInUse(ctx context.Context) ([]string, error) {
 	return sqldb.QueryAll(ctx, s.db.Reader, sqldb.ScanValue[string], `SELECT DISTINCT profile FROM endpoints WHERE deleted_at = 0 ORDER BY 1`)
+}
+
+// GetMany finds endpoints of any tenant, in no order. It leaves out those that were deleted.
+func (s *Endpoints) GetMany(ctx context.Context, endpointIDs []string) ([]*endpoint.Endpoint, error) {
+	if len(endpointIDs) == 0 {
+		return nil, nil
+	}
+	var args sqldb.Arguments
+	query := selectEndpoints + `WHERE deleted_at = 0 AND id IN (` + args.BindAll(endpointIDs) + `)`
+	return sqldb.QueryAll(ctx, s.db.Reader, scanEndpoint, query, args...)
 }

@@ -52,14 +52,14 @@ func (s *Store) Apply(ctx context.Context, changes Changes) (map[string]*Applied
 }
 
 func (t *transaction) add(ctx context.Context, rows []Row) error {
-	var doubtful []string
+	var mayHaveEnded []string
 	for _, row := range rows {
 		if t.queues[row.EndpointID].Ended > 0 {
-			doubtful = append(doubtful, row.DeliveryID)
+			mayHaveEnded = append(mayHaveEnded, row.DeliveryID)
 		}
 	}
 	leftOut := map[string]bool{}
-	err := eachIn(ctx, t, `SELECT delivery_id FROM ended_deliveries WHERE delivery_id IN`, doubtful, ``, sqldb.ScanValue[string],
+	err := eachIn(ctx, t, `SELECT delivery_id FROM ended_deliveries WHERE delivery_id IN`, mayHaveEnded, ``, sqldb.ScanValue[string],
 		func(id string) { leftOut[id] = true })
 	if err != nil {
 		return err

@@ -12,9 +12,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
-// maxScriptBatch bounds one script call, because Redis does nothing else meanwhile. A change takes 12 arguments.
-const maxScriptBatch = maxListLength / 12
-
 // Tracker is one sender's cache of endpoint health. It writes nothing for an endpoint that keeps
 // succeeding, batches other changes in order, and serves the last known states while Redis is down.
 type Tracker struct {
@@ -31,15 +28,15 @@ type Tracker struct {
 	// queued and settled count the changes that ever entered and left the queue.
 	queued, settled int
 	down            bool
-	// doubts counts the calls of InvalidateAll.
-	doubts int
+	// invalidations counts the calls of InvalidateAll.
+	invalidations int
 }
 
 type tracked struct {
 	health.State
 	// clean is true if Redis has a count of 0 and nothing has failed since, so a success needs no write.
 	clean bool
-	// readAfter is the tracker's doubts when the endpoint was last read.
+	// readAfter is the tracker's invalidations when the endpoint was last read.
 	readAfter int
 	// pending counts the endpoint's changes that Redis has not confirmed.
 	pending int
@@ -76,7 +73,7 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	t.callMu.Lock()
 	defer t.callMu.Unlock()
 	t.mu.Lock()
-	doubts := t.doubts
+	invalidations := t.invalidations
 	t.mu.Unlock()
 	states, err := t.store.Read(ctx, endpointIDs...)
 	if err != nil {
@@ -88,7 +85,7 @@ func (t *Tracker) Refresh(ctx context.Context, endpoints []*endpoint.Endpoint) {
 	for i, e := range endpoints {
 		known := t.entry(e.ID)
 		known.merge(states[i])
-		known.State, known.readAfter = known.With(e.DisabledState), doubts
+		known.State, known.readAfter = known.With(e.DisabledState), invalidations
 		if known.Disabled() && known.Supersedes(states[i].DisabledState) {
 			t.enqueue(DisabledStateChanged(e.ID, known.DisabledState))
 		}
@@ -105,48 +102,15 @@ func (t *Tracker) Unconfirmed(endpointIDs []string) []string {
 	defer t.mu.Unlock()
 	return slices.DeleteFunc(endpointIDs, func(id string) bool {
 		known := t.known[id]
-		return known != nil && known.clean && !known.Disabled() && known.readAfter == t.doubts
+		return known != nil && known.clean && !known.Disabled() && known.readAfter == t.invalidations
 	})
 }
 
-// InvalidateAll makes every endpoint doubtful until it is refreshed.
+// InvalidateAll makes every endpoint unconfirmed until it is refreshed.
 func (t *Tracker) InvalidateAll() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.doubts++
-}
-
-// Ticket is a change's position in the write queue. It is 0 if the change needs no write, or Redis is down.
-type Ticket int
-
-// Queue adds a change to the write queue without blocking. Changes reach Redis in the order in which they were queued.
-func (t *Tracker) Queue(change Change) Ticket {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	known := t.entry(change.endpointID)
-	if change.kind == delivered && known.clean {
-		return 0
-	}
-	if change.epoch == known.Epoch && change.failure.RetryAfterEnd.After(known.RetryAfterEnd) {
-		known.RetryAfterEnd = change.failure.RetryAfterEnd
-	}
-	if t.down {
-		known.drop(change)
-		return 0
-	}
-	t.enqueue(change)
-	return Ticket(t.queued)
-}
-
-// Await returns once the change is in Redis, or cannot be written.
-func (t *Tracker) Await(ctx context.Context, change Ticket) {
-	if change == 0 {
-		return
-	}
-	// The first caller to get the lock also writes the changes of those waiting for it.
-	t.callMu.Lock()
-	defer t.callMu.Unlock()
-	t.flush(ctx, int(change))
+	t.invalidations++
 }
 
 // Claim is Store.Claim, except that every claim is granted while Redis is down.
@@ -202,56 +166,6 @@ func (t *Tracker) Prune(inUse map[string]bool) {
 	})
 }
 
-// flush writes the queue up to the given change. The caller holds callMu.
-func (t *Tracker) flush(ctx context.Context, through int) {
-	// The queue holds other callers' changes too.
-	ctx = context.WithoutCancel(ctx)
-	for {
-		t.mu.Lock()
-		if t.settled >= through {
-			t.mu.Unlock()
-			return
-		}
-		batch := t.queue[:min(len(t.queue), maxScriptBatch)]
-		t.queue = t.queue[len(batch):]
-		down := t.down
-		t.mu.Unlock()
-
-		var states []health.State
-		if !down {
-			var err error
-			if states, err = t.store.Apply(ctx, batch...); err != nil {
-				t.markDown(ctx, err)
-			}
-		}
-		t.settle(batch, states)
-	}
-}
-
-// settle applies Redis's replies to the cache. states is nil if the batch could not be written.
-func (t *Tracker) settle(batch []Change, states []health.State) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.settled += len(batch)
-	for i, change := range batch {
-		known := t.entry(change.endpointID)
-		known.pending--
-		if states == nil {
-			known.drop(change)
-		} else {
-			known.merge(states[i])
-		}
-	}
-}
-
-func (t *Tracker) enqueue(change Change) {
-	known := t.entry(change.endpointID)
-	known.clean = false
-	known.pending++
-	t.queue = append(t.queue, change)
-	t.queued++
-}
-
 func (t *Tracker) entry(endpointID string) *tracked {
 	known := t.known[endpointID]
 	if known == nil {
@@ -276,7 +190,7 @@ func (t *Tracker) markDown(ctx context.Context, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.down {
-		t.log.Warn("Redis is down; delivering with the last known flags, and counting no failures", "error", err)
+		t.log.Warn("Redis is down; delivering with the last known disabled states, and counting no failures", "error", err)
 	}
 	t.down = true
 }
@@ -289,9 +203,4 @@ func (k *tracked) merge(fromRedis health.State) {
 	}
 	k.State = merged
 	k.clean = fromRedis.Failures == 0 && k.pending == 0
-}
-
-// drop gives up on writing a change.
-func (k *tracked) drop(change Change) {
-	k.resetPending = k.resetPending || change.kind == delivered
 }
