@@ -1,5 +1,7 @@
 // Package control holds the operations that people and programs ask for, with one type for each noun.
-// The API, the portal and the jobs all call them, so each rule is written once.
+// The API, the portal, the console and the jobs all call them, so each rule is written once.
+//
+// A noun's type is in the file of its name, such as endpoints.go, and each of its further jobs is in a file such as endpoint_import.go.
 package control
 
 import (

@@ -38,3 +38,10 @@ func (ds *Deliveries) LastDay(ctx context.Context, endpoints []*Endpoint) (map[s
 	now := time.Now()
 	return deliverylog.ActivityOf(ctx, ds.deliveryLog, endpointIDs, time.Hour, now.Add(-23*time.Hour), now)
 }
+
+// LastSuccess is when the endpoint's latest successful attempt began, or zero if the log has none in the last day. Tests do not count.
+func (ds *Deliveries) LastSuccess(ctx context.Context, endpointID string) (time.Time, error) {
+	now := time.Now()
+	activity, err := deliverylog.ActivityOf(ctx, ds.deliveryLog, []string{endpointID}, time.Hour, now.Add(-24*time.Hour), now)
+	return activity[endpointID].DeliveredAt, err
+}

@@ -3,8 +3,7 @@ package control
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
@@ -14,7 +13,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/storage/backlog"
-	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
 // Endpoint is an endpoint as it may be shown to the principal who asked: its credentials are masked.
@@ -59,6 +57,28 @@ func (e *Endpoint) WaitReason() health.WaitReason {
 	return e.Health.WaitReason(e.Endpoint, e.Rules, e.Pace, e.unreachable)
 }
 
+// AskedToWait reports whether the wait that the endpoint asked for with Retry-After is still on.
+func (e *Endpoint) AskedToWait() bool { return time.Now().Before(e.Health.RetryAfterEnd) }
+
+// OurOutage reports whether its deliveries are waiting because of a problem on the operator's side.
+func (e *Endpoint) OurOutage() bool {
+	return e.WaitReason().IsOurs() || e.Damaged()
+}
+
+// TakesEarlyAttempts reports whether a retry that is brought forward would be sent, and not held until something else happens.
+func (e *Endpoint) TakesEarlyAttempts() bool {
+	return !e.Health.Disabled() && !e.Paused() && !e.AskedToWait() && !e.OurOutage()
+}
+
+// Label is what pages call the endpoint: its description, or else its address.
+func (e *Endpoint) Label() string {
+	_, address, _ := strings.Cut(e.Destination, "://")
+	if e.Kind == endpoint.Pull {
+		address = "Pull endpoint " + e.ID
+	}
+	return cmp.Or(strings.TrimSpace(e.Description), address, e.ID)
+}
+
 // OverlapEnd is zero unless a former secret still signs.
 func (e *Endpoint) OverlapEnd() time.Time {
 	if len(e.OverlapEnds) == 0 {
@@ -86,50 +106,6 @@ func (e *Endpoint) GraceEnd() time.Time {
 		return time.Time{}
 	}
 	return e.Health.GraceSince.Add(e.Rules.GracePeriod)
-}
-
-func (es *Endpoints) withStatus(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
-	views, err := es.viewAll(ctx, e)
-	if err != nil {
-		return nil, err
-	}
-	return views[0], nil
-}
-
-func (es *Endpoints) viewAll(ctx context.Context, stored ...*endpoint.Endpoint) ([]*Endpoint, error) {
-	endpointIDs := make([]string, len(stored))
-	for i, e := range stored {
-		endpointIDs[i] = e.ID
-	}
-	states := es.readHealth(ctx, endpointIDs...)
-	backlogs, err := es.backlog.Summaries(ctx, endpointIDs)
-	if err != nil {
-		return nil, err
-	}
-	waiting := slices.Collect(maps.Keys(backlogs))
-	responseTimes, err := deliverylog.ResponseTimes(ctx, es.deliveryLog, waiting, time.Now())
-	if err != nil {
-		return nil, err
-	}
-	// Without Redis the reason is only less exact, and readHealth has logged the failure.
-	unreachable, _ := es.redis.Unreachable(ctx, waiting...)
-	views := make([]*Endpoint, len(stored))
-	for i, e := range stored {
-		views[i] = es.newView(ctx, e, states[i])
-		views[i].Backlog, views[i].unreachable = backlogs[e.ID], unreachable[e.ID]
-		views[i].Pace = health.Capacity{Concurrency: views[i].Concurrency, ResponseTime: responseTimes[e.ID], Ready: backlogs[e.ID].Ready()}
-	}
-	return views, nil
-}
-
-// readHealth returns zero states if Redis is down. SQL still says which endpoints are disabled.
-func (es *Endpoints) readHealth(ctx context.Context, endpointIDs ...string) []health.State {
-	states, err := es.redis.Read(ctx, endpointIDs...)
-	if err != nil {
-		es.log.Warn("cannot read failure counts; showing them as 0", "error", err)
-		return make([]health.State, len(endpointIDs))
-	}
-	return states
 }
 
 func (es *Endpoints) newView(ctx context.Context, e *endpoint.Endpoint, state health.State) *Endpoint {

@@ -10,14 +10,11 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/domain/credentials"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
-	"github.com/hookferry/hookferry/services/internal/domain/health"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
-	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/domain/profile"
 	"github.com/hookferry/hookferry/services/internal/domain/version"
 	"github.com/hookferry/hookferry/services/internal/kafka"
 	"github.com/hookferry/hookferry/services/internal/outbound/egress"
-	"github.com/hookferry/hookferry/services/internal/storage"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 	"github.com/hookferry/hookferry/services/internal/storage/redis"
@@ -47,83 +44,6 @@ type Endpoints struct {
 }
 
 const noEndpoint = NotFoundError("endpoint")
-
-// ErrAddedMeanwhile says that CreateOnce made no endpoint, because there is one that the caller had not seen.
-const ErrAddedMeanwhile = ConflictError("an endpoint with this destination has just been added")
-
-// Create returns the new endpoint and its secret.
-func (es *Endpoints) Create(ctx context.Context, tenant string, settings Settings) (*Endpoint, string, error) {
-	// An empty object removes the setting. A new endpoint has none, so whoever gives one expects batches, and would get none.
-	if settings.Batch != nil && !isSet(settings.Batch) {
-		return nil, "", invalidf("batch", `is empty: give a field to switch batches on, such as {"max_events": 100}, or leave it out`)
-	}
-	return es.create(ctx, tenant, settings, func(*controldb.EndpointBatch, *endpoint.Endpoint, credentials.Credentials) error { return nil })
-}
-
-// CreateOnce is Create for a form, which may be posted twice. It refuses if an endpoint with the same destination was added since openedAt.
-func (es *Endpoints) CreateOnce(ctx context.Context, tenant string, settings Settings, openedAt time.Time) (*Endpoint, error) {
-	e, _, err := es.create(ctx, tenant, settings, func(b *controldb.EndpointBatch, e *endpoint.Endpoint, creds credentials.Credentials) error {
-		added, err := b.CreatedSince(ctx, tenant, openedAt)
-		for _, other := range added {
-			stored, err := es.vault.Open(other.ID, other.Credentials)
-			// Pull endpoints have no destination, so their descriptions tell them apart.
-			if err == nil && stored.Masked().Destination() == creds.Masked().Destination() && (e.Kind != endpoint.Pull || e.Description == other.Description) {
-				return ErrAddedMeanwhile
-			}
-		}
-		return err
-	})
-	return e, err
-}
-
-// create runs check in the transaction that stores the endpoint, so no replica can add another between the two.
-func (es *Endpoints) create(
-	ctx context.Context, tenant string, settings Settings, check func(*controldb.EndpointBatch, *endpoint.Endpoint, credentials.Credentials) error,
-) (*Endpoint, string, error) {
-	es.lookUp(ctx, &settings)
-	e, creds, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
-	if err != nil {
-		return nil, "", err
-	}
-	if e.Credentials, err = es.vault.Seal(e.ID, creds); err != nil {
-		return nil, "", err
-	}
-	err = es.store.Batch(ctx, false, func(b *controldb.EndpointBatch) error {
-		if err := check(b, e, creds); err != nil {
-			return err
-		}
-		return b.Create(ctx, e, es.maxPerTenant, auditEntry(ctx, "endpoint.create", tenant, e.ID))
-	})
-	if err != nil {
-		return nil, "", es.explainStoreError(err)
-	}
-	view := es.newView(ctx, e, health.State{})
-	view.PullToken = creds.PullToken
-	return view, creds.Secret, nil
-}
-
-// newEndpoint builds and validates an endpoint. The caller must seal the credentials into it.
-func (es *Endpoints) newEndpoint(
-	ctx context.Context, tenant string, settings Settings, defaultVersion string,
-) (e *endpoint.Endpoint, creds credentials.Credentials, err error) {
-	if err := checkOwner(ctx, tenant); err != nil {
-		return nil, creds, err
-	}
-	kind, err := es.newKind(tenant, settings.Kind)
-	if err != nil {
-		return nil, creds, err
-	}
-	if err := cmp.Or(checkFitsKind(settings, kind), checkHasDestination(settings, kind)); err != nil {
-		return nil, creds, err
-	}
-	// The default profile's name is stored, so that a later change of default does not change the signatures that a partner verifies.
-	e = &endpoint.Endpoint{ID: ids.Endpoint.New(time.Now()), Tenant: tenant, Kind: kind, Profile: es.profiles.Default().Name}
-	if tenant != notice.Tenant {
-		e.PayloadVersion = defaultVersion
-	}
-	err = es.apply(ctx, settings, e, &creds)
-	return e, creds, err
-}
 
 // explainStoreError turns the store's errors into messages for the caller.
 func (es *Endpoints) explainStoreError(err error) error {
@@ -182,39 +102,40 @@ func (es *Endpoints) Get(ctx context.Context, tenant, id string) (*Endpoint, err
 	return es.withStatus(ctx, e)
 }
 
-func (es *Endpoints) List(ctx context.Context, tenant string, page storage.Page) (list storage.List[*Endpoint], err error) {
-	if err := checkOwner(ctx, tenant); err != nil {
-		return list, err
-	}
-	return es.search(ctx, controldb.EndpointFilter{Tenant: tenant}, page)
-}
-
-// Choices lists all of a tenant's endpoints for a person to choose from, without their failure counts and backlogs.
-func (es *Endpoints) Choices(ctx context.Context, tenant string) ([]*Endpoint, error) {
-	stored, err := es.store.List(ctx, tenant, storage.Page{Limit: es.maxPerTenant})
+// GetAcrossTenants finds an endpoint by its id alone, in any case. It may be one that receives notices, so the caller must have checked
+// that the principal may see all tenants.
+func (es *Endpoints) GetAcrossTenants(ctx context.Context, id string) (*Endpoint, error) {
+	e, err := es.loadInAnyCase(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	choices := make([]*Endpoint, len(stored.Items))
-	for i, e := range stored.Items {
-		choices[i] = es.newView(ctx, e, health.State{})
-	}
-	return choices, nil
+	return es.withStatus(ctx, e)
 }
 
-// ListByExternalID lists the one endpoint that has this external id, or none.
-func (es *Endpoints) ListByExternalID(ctx context.Context, tenant, externalID string) (list storage.List[*Endpoint], err error) {
-	if err := cmp.Or(checkOwner(ctx, tenant), invalid("external_id", endpoint.CheckExternalID(externalID))); err != nil {
-		return list, err
+func (es *Endpoints) loadInAnyCase(ctx context.Context, id string) (*endpoint.Endpoint, error) {
+	// This also keeps text such as NUL from the database.
+	if len(ids.Endpoint.PrefixesInAnyCase(id)) == 0 {
+		return nil, noEndpoint
 	}
-	e, err := es.store.GetByExternalID(ctx, tenant, externalID)
-	if errors.Is(err, storage.ErrNotFound) {
-		return list, nil
-	} else if err != nil {
-		return list, err
+	found, err := es.store.GetMany(ctx, []string{id})
+	if err == nil && len(found) == 0 {
+		var spellings []string
+		if spellings, err = es.store.Spellings(ctx, id); err == nil {
+			found, err = es.store.GetMany(ctx, spellings)
+		}
 	}
-	list.Items, err = es.viewAll(ctx, e)
-	return list, err
+	if err != nil || len(found) != 1 {
+		return nil, cmp.Or(err, error(noEndpoint))
+	}
+	return found[0], nil
+}
+
+func (es *Endpoints) withStatus(ctx context.Context, e *endpoint.Endpoint) (*Endpoint, error) {
+	views, err := es.viewAll(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return views[0], nil
 }
 
 func (es *Endpoints) load(ctx context.Context, tenant, id string) (*endpoint.Endpoint, error) {
@@ -240,29 +161,4 @@ func (es *Endpoints) changeAndView(ctx context.Context, entry controldb.AuditEnt
 		return nil, err
 	}
 	return es.withStatus(ctx, e)
-}
-
-// Search lists endpoints across tenants, without those that receive notices.
-func (es *Endpoints) Search(ctx context.Context, filter controldb.EndpointFilter, page storage.Page) (list storage.List[*Endpoint], err error) {
-	if err := checkOptionalTenant(filter.Tenant); err != nil {
-		return list, err
-	}
-	if _, err := es.payloadVersions.Resolve(filter.PayloadVersion); err != nil {
-		return list, invalid("payload_version", err)
-	}
-	filter.ExceptTenant, filter.OldestVersion = notice.Tenant, es.payloadVersions.Oldest()
-	return es.search(ctx, filter, page)
-}
-
-func (es *Endpoints) search(ctx context.Context, filter controldb.EndpointFilter, page storage.Page) (list storage.List[*Endpoint], err error) {
-	if err := checkCursor(page, ids.Endpoint); err != nil {
-		return list, err
-	}
-	stored, err := es.store.Search(ctx, filter, page)
-	if err != nil {
-		return list, err
-	}
-	list.Next = stored.Next
-	list.Items, err = es.viewAll(ctx, stored.Items...)
-	return list, err
 }

@@ -3,120 +3,160 @@ package control
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
-	"time"
+	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookferry/hookferry/internal/eventrule"
 	"github.com/hookferry/hookferry/services/internal/domain/endpoint"
 	"github.com/hookferry/hookferry/services/internal/domain/ids"
 	"github.com/hookferry/hookferry/services/internal/storage"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/deliverylog"
 )
 
-// Search finds the deliveries that match the filter by an id, a search key or text in the payload. A filter without a tenant covers all
-// tenants. Whoever may list deliveries may also read their payloads, so a search reveals nothing new.
-func (ds *Deliveries) Search(ctx context.Context, typed string, filter deliverylog.Filter, page storage.Page) (found Found[Hit], _ error) {
-	q, err := parseQuery(typed)
-	if err := cmp.Or(err, checkFilter(filter), checkOptionalOwner(ctx, filter.Tenant), checkSearchCursor(page, ids.Delivery)); err != nil {
-		return found, err
-	}
-	if q.terms, err = ds.withEndpointOf(ctx, filter.Tenant, q.terms); err != nil {
-		return found, err
-	}
-	return pagedSearch[Hit]{
-		query: &q, tenant: filter.Tenant, kind: ids.Delivery, id: func(hit Hit) string { return hit.State.GetId() },
-		find: func(ctx context.Context, page storage.Page) (storage.List[Hit], error) {
-			return ds.findInAnyCase(ctx, &q, filter, page)
-		},
-		grep: func(ctx context.Context, page storage.Page, stop time.Time) (hits storage.Scanned[Hit], _ error) {
-			grepped, err := ds.deliveryLog.Grep(ctx, q.text, filter, page, stop)
-			if err == nil {
-				hits.Next, hits.StoppedEarly = grepped.Next, grepped.StoppedEarly
-				hits.Items, err = ds.onlyByText(ctx, q, filter, grepped.Items)
-			}
-			return hits, err
-		},
-	}.read(ctx, page)
+// maxNamed is how many tenants, and how many endpoints, a search lists.
+const maxNamed = 10
+
+// SearchDone, as a cursor of a SearchRequest, leaves that list out.
+const SearchDone = "done"
+
+// Search finds events, dead letters, tenants and endpoints, for the operator's staff.
+type Search struct {
+	deliveries   *Deliveries
+	deadLetters  *DeadLetters
+	endpoints    *Endpoints
+	repairs      *Repairs
+	tenantNames  *tenantNameCache
+	erasures     *controldb.Erasures
+	readOptional func(ctx context.Context, tenant string, read func(context.Context) error) (answered bool, _ error)
 }
 
-// withEndpointOf adds the id of the endpoint that has the first term as its external id. Partners are not shown those.
-func (ds *Deliveries) withEndpointOf(ctx context.Context, tenant string, terms []string) ([]string, error) {
-	if tenant == "" || isPartner(ctx) || endpoint.CheckExternalID(terms[0]) != nil {
-		return terms, nil
+func newSearch(c Config, ops *Operations) *Search {
+	return &Search{
+		deliveries: ops.Deliveries, deadLetters: ops.DeadLetters, endpoints: ops.Endpoints, repairs: ops.Repairs,
+		tenantNames: ops.tenantNames, erasures: c.Store.Erasures, readOptional: ops.ReadOptional,
 	}
-	e, err := ds.endpoints.store.GetByExternalID(ctx, tenant, terms[0])
-	if errors.Is(err, storage.ErrNotFound) {
-		return terms, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return append(terms, e.ID), nil
 }
 
-// findInAnyCase is find. If the query has the form of one of Hookferry's ids and names none, it adds that id's real spelling to the terms.
-func (ds *Deliveries) findInAnyCase(ctx context.Context, q *searchQuery, filter deliverylog.Filter, page storage.Page) (storage.List[Hit], error) {
-	list, err := ds.find(ctx, *q, filter, page)
-	if err != nil || slices.ContainsFunc(list.Items, func(hit Hit) bool { return hit.By != MatchSearchKey }) {
-		return list, err
-	}
-	spellings, err := ds.spellings(ctx, q.terms[0])
-	if err != nil || len(spellings) == 0 || slices.Contains(spellings, q.terms[0]) {
-		return list, err
-	}
-	// Keys match in any case, so the spellings also find all that the first term did.
-	q.terms = append(spellings, q.terms[1:]...)
-	return ds.find(ctx, *q, filter, page)
+// SearchRequest asks for a page of everything that matches.
+type SearchRequest struct {
+	Query string
+	deliverylog.EventFilter
+	// Both cursors are empty for the first page.
+	EventCursor, DeadLetterCursor string
+	Limit                         int
 }
 
-func (ds *Deliveries) spellings(ctx context.Context, typed string) ([]string, error) {
-	for _, kind := range []ids.Kind{ids.Delivery, ids.Event} {
-		if len(kind.PrefixesInAnyCase(typed)) > 0 {
-			return ds.deliveryLog.Spellings(ctx, kind, typed)
+// First reports whether the request is for the first page. That one is quick, and only it has tenants and endpoints.
+func (r SearchRequest) First() bool { return r.EventCursor == "" && r.DeadLetterCursor == "" }
+
+// SearchResults is a page of everything that matches.
+type SearchResults struct {
+	// Exact is set, and nothing else, if the query is an id that Hookferry made for one thing.
+	Exact       *ExactMatch
+	Tenants     []controldb.Tenant
+	Endpoints   []*Endpoint
+	Events      Found[EventHit]
+	DeadLetters DeadLettersFound
+	// MoreTenants and MoreEndpoints are set if more match than are listed.
+	MoreTenants, MoreEndpoints bool
+	// LogDown is set if events could not be searched.
+	LogDown bool
+}
+
+// All searches everything at once. It does without events while the delivery log is down.
+func (s *Search) All(ctx context.Context, r SearchRequest) (results SearchResults, _ error) {
+	q, err := parseQuery(r.Query)
+	if err := cmp.Or(err, checkOptionalTenant(r.Tenant)); err != nil {
+		return results, err
+	}
+	if r.First() {
+		if results.Exact, results.LogDown, err = s.exactMatch(ctx, q.terms[0]); err != nil || results.Exact != nil {
+			return results, err
 		}
 	}
-	if len(ids.Endpoint.PrefixesInAnyCase(typed)) > 0 {
-		return ds.endpoints.store.Spellings(ctx, typed)
+	var parts errgroup.Group
+	if r.EventCursor != SearchDone && !results.LogDown {
+		parts.Go(func() error { return s.addEvents(ctx, r, &results) })
 	}
-	return nil, nil
+	if r.First() {
+		parts.Go(func() error {
+			return cmp.Or(s.addTenants(ctx, q.terms[0], r.Tenant, &results), s.addEndpoints(ctx, q.terms[0], r.Tenant, &results))
+		})
+	}
+	if r.DeadLetterCursor != SearchDone {
+		parts.Go(func() (err error) {
+			filter := controldb.DeadLetterFilter{Tenant: r.Tenant, Since: r.Since, Until: r.Until}
+			results.DeadLetters, err = s.findDeadLetters(ctx, r.Query, filter, storage.Page{Before: r.DeadLetterCursor, Limit: r.Limit}, r.First())
+			return err
+		})
+	}
+	if err := parts.Wait(); err != nil {
+		return SearchResults{}, err
+	}
+	if events := results.Events.Items; r.First() && len(events) == 1 && len(results.DeadLetters.Items) == 0 &&
+		events[0].By == MatchEventID && ids.Event.Valid(events[0].ID) {
+		return SearchResults{Exact: &ExactMatch{Kind: ExactEvent, ID: events[0].Ref}}, nil
+	}
+	return results, nil
 }
 
-// find merges what the indexes have for each term.
-func (ds *Deliveries) find(ctx context.Context, q searchQuery, filter deliverylog.Filter, page storage.Page) (storage.List[Hit], error) {
-	var hits []Hit
-	for _, term := range q.terms {
-		list, err := ds.deliveryLog.Find(ctx, term, filter, storage.Page{Before: page.Before, Limit: page.FetchLimit()})
+// readLog runs a read that the results can do without, whatever is wrong with the log.
+func (s *Search) readLog(ctx context.Context, tenant string, read func(context.Context) error) (down bool, _ error) {
+	answered, err := s.readOptional(ctx, tenant, read)
+	if err != nil && Mistakes(err) == nil && ctx.Err() == nil {
+		s.deliveries.log.Error("cannot search the delivery log", "error", err)
+		return true, nil
+	}
+	return !answered, err
+}
+
+func (s *Search) addEvents(ctx context.Context, r SearchRequest, results *SearchResults) (err error) {
+	results.LogDown, err = s.readLog(ctx, r.Tenant, func(ctx context.Context) error {
+		found, err := s.findEvents(ctx, r.Query, r.EventFilter, storage.Page{Before: r.EventCursor, Limit: r.Limit}, r.First())
 		if err != nil {
-			return storage.List[Hit]{}, err
+			return err
 		}
-		for _, d := range list.Items {
-			hits = append(hits, q.explain(d))
+		outcomes, err := s.deliveries.deliveryLog.Outcomes(ctx, eventsOfHits(found.Items))
+		if err != nil {
+			return err
 		}
-	}
-	id := func(hit Hit) string { return hit.State.GetId() }
-	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(id(b), id(a)) })
-	return storage.CutPage(slices.CompactFunc(hits, func(a, b Hit) bool { return id(a) == id(b) }), page, id), nil
+		for i, hit := range found.Items {
+			found.Items[i].Outcome = outcomes[hit.Ref]
+		}
+		results.Events = found
+		return nil
+	})
+	return err
 }
 
-// onlyByText leaves out the matches that find lists. Only find can tell whether it knows an event's id in another case, because an
-// earlier release did not index that.
-func (ds *Deliveries) onlyByText(ctx context.Context, q searchQuery, filter deliverylog.Filter, matches []*deliverylog.Delivery) (hits []Hit, _ error) {
-	var indexed storage.List[Hit]
-	for _, d := range matches {
-		id, by := d.State.GetId(), q.explain(d).By
-		isIndexed := func() bool {
-			return slices.ContainsFunc(indexed.Items, func(hit Hit) bool { return hit.State.GetId() == id })
-		}
-		inOtherCase := by == MatchEventID && !q.spells(d.Event.GetId())
-		if inOtherCase && !isIndexed() {
-			var err error
-			// The page begins with id, and likely has the next matches too.
-			if indexed, err = ds.find(ctx, q, filter, storage.Page{Before: id + "0", Limit: len(matches)}); err != nil {
-				return nil, err
-			}
-		}
-		if by == MatchPayload || inOtherCase && !isIndexed() {
-			hits = append(hits, Hit{Delivery: d, By: MatchPayload})
-		}
+// addTenants adds those whose names have the words, and those that a story would suggest as other spellings.
+func (s *Search) addTenants(ctx context.Context, name, onlyTenant string, results *SearchResults) error {
+	words := strings.Fields(name)
+	whole := strings.Join(words, "")
+	if onlyTenant != "" || eventrule.CheckTenant(whole) != nil {
+		return nil
 	}
-	return hits, nil
+	names, err := s.tenantNames.all(ctx)
+	if err != nil {
+		return err
+	}
+	tenants, err := s.endpoints.store.TenantsNamed(ctx, slices.Concat([]string{whole}, names.similarTo(name), names.containing(words, maxNamed+1)))
+	results.Tenants, results.MoreTenants = tenants[:min(len(tenants), maxNamed)], len(tenants) > maxNamed
+	return err
+}
+
+func (s *Search) addEndpoints(ctx context.Context, externalID, tenant string, results *SearchResults) error {
+	if endpoint.CheckExternalID(externalID) != nil {
+		return nil
+	}
+	stored, err := s.endpoints.store.WithExternalID(ctx, externalID, tenant, maxNamed+1)
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	results.MoreEndpoints = len(stored) > maxNamed
+	results.Endpoints, err = s.endpoints.viewAll(ctx, stored[:min(len(stored), maxNamed)]...)
+	return err
 }

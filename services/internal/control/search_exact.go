@@ -58,15 +58,14 @@ func ifFound(match ExactMatch, err error) (*ExactMatch, error) {
 }
 
 func (s *Search) exactEndpoint(ctx context.Context, typed string) (*ExactMatch, error) {
-	spellings, err := s.endpoints.store.Spellings(ctx, typed)
-	if err != nil {
+	switch e, err := s.endpoints.loadInAnyCase(ctx, typed); {
+	case errors.Is(err, noEndpoint):
+		return nil, nil
+	case err != nil || e.Tenant == notice.Tenant:
 		return nil, err
+	default:
+		return &ExactMatch{Kind: ExactEndpoint, Tenant: e.Tenant, ID: e.ID}, nil
 	}
-	found, err := s.endpoints.store.GetMany(ctx, spellings)
-	if err != nil || len(found) != 1 || found[0].Tenant == notice.Tenant {
-		return nil, err
-	}
-	return &ExactMatch{Kind: ExactEndpoint, Tenant: found[0].Tenant, ID: found[0].ID}, nil
 }
 
 func (s *Search) exactDelivery(ctx context.Context, typed string) (*ExactMatch, error) {

@@ -114,10 +114,3 @@ func (es *Endpoints) unlessStale(ctx context.Context, edit func(*endpoint.Endpoi
 		return refusal
 	}
 }
-
-// CheckNew returns the mistakes that Create would find.
-func (es *Endpoints) CheckNew(ctx context.Context, tenant string, settings Settings) error {
-	es.lookUp(ctx, &settings)
-	_, _, err := es.newEndpoint(ctx, tenant, settings, es.payloadVersions.Newest())
-	return err
-}
