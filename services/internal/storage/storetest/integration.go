@@ -21,7 +21,8 @@ func init() { Dialects["postgres"] = Postgres }
 // Postgres returns a store in a database of its own.
 func Postgres(tb testing.TB) *store.Store {
 	tb.Helper()
-	s, err := store.OpenPostgres(func() string { return PostgresURL(tb) })
+	database := PostgresURL(tb)
+	s, err := store.OpenPostgres(func() string { return database })
 	require.NoError(tb, err)
 	return migrated(tb, s)
 }
