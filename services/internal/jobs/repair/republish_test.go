@@ -3,6 +3,7 @@ package repair_test
 import (
 	"context"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 
@@ -58,11 +59,11 @@ func TestAnErasedTenantsLetterIsNotRepublishedBeforeItIsPurged(t *testing.T) {
 func TestARepairAndARequestDoNotBothPublishALetter(t *testing.T) {
 	f := newFixture(t)
 	letterIDs := f.addLetters(t, "a", "b")
-	// Kafka holds the first records until proceed is closed.
+	// Kafka holds records until proceed is closed.
 	publishing, proceed := make(chan struct{}), make(chan struct{})
+	notePublishing := sync.OnceFunc(func() { close(publishing) })
 	f.broker.Fake.ControlKey(kmsg.Produce.Int16(), func(kmsg.Request) (kmsg.Response, error, bool) {
-		f.broker.Fake.DropControl()
-		close(publishing)
+		notePublishing()
 		f.broker.Fake.SleepControl(func() { <-proceed })
 		return nil, nil, false
 	})
