@@ -22,6 +22,8 @@ type DeadLetter struct {
 	RepublishedAt    time.Time `json:"republished_at"`
 	CorrectedEventID string    `json:"corrected_event_id"`
 	PayloadRemoved   bool      `json:"payload_removed"`
+	// MatchedBy says what a DeadLetterFilter's Query matched: event_id, record_key, payload or reason.
+	MatchedBy string `json:"matched_by"`
 }
 
 // DeadRecord is the record as it was produced. Only an admin key sees header values, and records that are Withheld from others.
@@ -86,11 +88,15 @@ type DeadLetterDiagnosis struct {
 	EventTenants  []string `json:"event_tenants"`
 }
 
-// DeadLetterFilter selects dead letters. A zero field matches all.
+// DeadLetterFilter narrows a list. An empty field matches all.
 type DeadLetterFilter struct {
 	Group, Tenant string
 	// Reason is text that the reason contains.
 	Reason string
+	// Since and Until bound the time of the Kafka record. Until is exclusive.
+	Since, Until time.Time
+	// Query is an event id, a record's key, or text in the record or the reason. Only what the API key may read is searched.
+	Query string
 }
 
 // DeadLetterGroups counts the dead letters by cause.
@@ -100,7 +106,10 @@ func (c *Client) DeadLetterGroups(ctx context.Context) (DeadLetterGroups, error)
 
 // DeadLetters lists dead letters, newest first, with the first 64 KiB of each value.
 func (c *Client) DeadLetters(ctx context.Context, filter DeadLetterFilter) iter.Seq2[DeadLetter, error] {
-	return list[DeadLetter](ctx, c, onDeadLetters(http.MethodGet), map[string]string{"group": filter.Group, "tenant": filter.Tenant, "reason": filter.Reason})
+	return list[DeadLetter](ctx, c, onDeadLetters(http.MethodGet), map[string]string{
+		"q": filter.Query, "group": filter.Group, "tenant": filter.Tenant, "reason": filter.Reason,
+		"since": formatTime(filter.Since), "until": formatTime(filter.Until),
+	})
 }
 
 // DeadLetter reads a dead letter with all of its record.
@@ -108,8 +117,8 @@ func (c *Client) DeadLetter(ctx context.Context, id string) (DeadLetter, error) 
 	return call[DeadLetter](ctx, c, onDeadLetters(http.MethodGet, id))
 }
 
-// DiagnoseDeadLetter says whether a dead letter would be accepted now, or what became of it.
-func (c *Client) DiagnoseDeadLetter(ctx context.Context, id string) (DeadLetterDiagnosis, error) {
+// DeadLetterDiagnosis says whether a dead letter would be accepted now, or what became of it.
+func (c *Client) DeadLetterDiagnosis(ctx context.Context, id string) (DeadLetterDiagnosis, error) {
 	return call[DeadLetterDiagnosis](ctx, c, onDeadLetters(http.MethodGet, id, "diagnosis"))
 }
 

@@ -31,8 +31,8 @@ type Finding struct {
 	Since time.Time `json:"since"`
 }
 
-// Diagnose checks the whole installation.
-func (c *Client) Diagnose(ctx context.Context) (Diagnosis, error) {
+// Diagnosis checks the whole installation.
+func (c *Client) Diagnosis(ctx context.Context) (Diagnosis, error) {
 	return call[Diagnosis](ctx, c, request{method: http.MethodGet, path: []string{"diagnosis"}})
 }
 
@@ -57,13 +57,13 @@ type EndpointProblem struct {
 	Remedy string `json:"remedy"`
 }
 
-// EndpointProblemFilter selects problems. A zero field matches all.
+// EndpointProblemFilter narrows a list. An empty field matches all.
 type EndpointProblemFilter struct {
 	Tenant, Kind, Fault string
 	NeedsAttention      bool
 }
 
-// EndpointProblems lists the endpoints that have a problem, worst first. It lacks some while Diagnose finds a backend down.
+// EndpointProblems lists the endpoints that have a problem, worst first. It lacks some while Diagnosis finds a backend down.
 func (c *Client) EndpointProblems(ctx context.Context, filter EndpointProblemFilter) iter.Seq2[EndpointProblem, error] {
 	filters := map[string]string{"tenant": filter.Tenant, "kind": filter.Kind, "fault": filter.Fault}
 	if filter.NeedsAttention {

@@ -121,6 +121,12 @@ func (c *Client) Endpoint(ctx context.Context, tenant, id string) (Endpoint, err
 	return call[Endpoint](ctx, c, c.inTenant(http.MethodGet, tenant, "endpoints", id))
 }
 
+// FindEndpoint reads an endpoint by its id alone, in any case. It needs a key without a tenant.
+// An endpoint that receives notices has the tenant "hookferry"; use [Client.Notices] to act on it.
+func (c *Client) FindEndpoint(ctx context.Context, id string) (Endpoint, error) {
+	return call[Endpoint](ctx, c, request{method: http.MethodGet, path: []string{"endpoints", id}})
+}
+
 // UpdateEndpoint changes the settings that are given. Pending retries use the new ones.
 func (c *Client) UpdateEndpoint(ctx context.Context, tenant, id string, settings EndpointSettings) (Endpoint, error) {
 	return callWith[Endpoint](ctx, c, c.inTenant(http.MethodPatch, tenant, "endpoints", id), settings)
@@ -130,39 +136,4 @@ func (c *Client) UpdateEndpoint(ctx context.Context, tenant, id string, settings
 func (c *Client) DeleteEndpoint(ctx context.Context, tenant, id string) error {
 	_, err := c.do(ctx, c.inTenant(http.MethodDelete, tenant, "endpoints", id))
 	return err
-}
-
-// EnableEndpoint enables an endpoint, and resets its failure count to 0.
-func (c *Client) EnableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
-	return call[Endpoint](ctx, c, c.onEndpoint(tenant, id, "enable"))
-}
-
-// DisableEndpoint disables an endpoint. Its new deliveries are skipped.
-func (c *Client) DisableEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
-	return call[Endpoint](ctx, c, c.onEndpoint(tenant, id, "disable"))
-}
-
-// PauseEndpoint makes an endpoint's deliveries wait.
-func (c *Client) PauseEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
-	return call[Endpoint](ctx, c, c.onEndpoint(tenant, id, "pause"))
-}
-
-// ResumeEndpoint sends the deliveries that waited during a pause. It does not enable a disabled endpoint.
-func (c *Client) ResumeEndpoint(ctx context.Context, tenant, id string) (Endpoint, error) {
-	return call[Endpoint](ctx, c, c.onEndpoint(tenant, id, "resume"))
-}
-
-// TestOptions may be left empty.
-type TestOptions struct {
-	// EventType is a type of the catalogue, whose example is sent.
-	EventType string `json:"event_type,omitzero"`
-}
-
-// TestEndpoint sends one sample at once, and returns the finished delivery. A failed delivery is not an error.
-func (c *Client) TestEndpoint(ctx context.Context, tenant, id string, options TestOptions) (Delivery, error) {
-	return callWith[Delivery](ctx, c, c.onEndpoint(tenant, id, "test"), options)
-}
-
-func (c *Client) onEndpoint(tenant, id, action string) request {
-	return c.inTenant(http.MethodPost, tenant, "endpoints", id, action)
 }

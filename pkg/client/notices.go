@@ -76,6 +76,26 @@ func (n *Notices) RotateSecret(ctx context.Context, id string, options RotationO
 	return n.client.RotateSecret(ctx, "", id, options)
 }
 
+// PullToken returns a pull endpoint's token.
+func (n *Notices) PullToken(ctx context.Context, id string) (string, error) {
+	return n.client.PullToken(ctx, "", id)
+}
+
+// RotatePullToken returns a pull endpoint's new token.
+func (n *Notices) RotatePullToken(ctx context.Context, id string) (string, error) {
+	return n.client.RotatePullToken(ctx, "", id)
+}
+
+// WaitingKeys lists the keys of an ordered endpoint that wait.
+func (n *Notices) WaitingKeys(ctx context.Context, endpointID string) iter.Seq2[WaitingKey, error] {
+	return n.client.WaitingKeys(ctx, "", endpointID)
+}
+
+// GiveUp ends a delivery that waits in its key's queue as failed.
+func (n *Notices) GiveUp(ctx context.Context, deliveryID string) (Delivery, error) {
+	return n.client.GiveUp(ctx, "", deliveryID)
+}
+
 // Deliveries lists the deliveries of notices, newest first.
 func (n *Notices) Deliveries(ctx context.Context, filter DeliveryFilter) iter.Seq2[Delivery, error] {
 	return n.client.Deliveries(ctx, "", filter)
@@ -109,4 +129,9 @@ func (n *Notices) Recovery(ctx context.Context, id string) (Recovery, error) {
 // CancelRecovery ends a job.
 func (n *Notices) CancelRecovery(ctx context.Context, id string) (Recovery, error) {
 	return n.client.CancelRecovery(ctx, "", id)
+}
+
+// Missed counts the notices that an endpoint missed.
+func (n *Notices) Missed(ctx context.Context, id string) (Missed, error) {
+	return n.client.Missed(ctx, "", id)
 }

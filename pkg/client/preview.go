@@ -5,8 +5,8 @@ import (
 	"net/http"
 )
 
-// PreviewRequest is settings that need not be saved, and an event to try them on.
-type PreviewRequest struct {
+// PreviewOptions are settings that need not be saved, and an event to try them on.
+type PreviewOptions struct {
 	// EndpointID names an endpoint, whose own settings stand in for the next three if they are not set.
 	EndpointID string `json:"endpoint_id,omitzero"`
 	// PayloadVersion is otherwise the newest.
@@ -33,6 +33,6 @@ type Preview struct {
 }
 
 // Preview tries settings on an event, and sends nothing. A mistake in an expression is in the result, and is not an error.
-func (c *Client) Preview(ctx context.Context, tenant string, request PreviewRequest) (Preview, error) {
-	return callWith[Preview](ctx, c, c.inTenant(http.MethodPost, tenant, "preview"), request)
+func (c *Client) Preview(ctx context.Context, tenant string, options PreviewOptions) (Preview, error) {
+	return callWith[Preview](ctx, c, c.inTenant(http.MethodPost, tenant, "preview"), options)
 }

@@ -70,3 +70,19 @@ func (c *Client) Recovery(ctx context.Context, tenant, id string) (Recovery, err
 func (c *Client) CancelRecovery(ctx context.Context, tenant, id string) (Recovery, error) {
 	return call[Recovery](ctx, c, c.inTenant(http.MethodPost, tenant, "recoveries", id, "cancel"))
 }
+
+// Missed is what a recovery of an endpoint would replay.
+type Missed struct {
+	Count int64 `json:"count"`
+	// More means that counting stopped early, so there may be more. A recovery's dry run counts them all.
+	More bool `json:"more"`
+	// Since is a time from which a recovery covers them all. It is zero if nothing was missed.
+	Since time.Time `json:"since"`
+	// LatestRecoveryID is the endpoint's newest recovery, other than a dry run.
+	LatestRecoveryID string `json:"latest_recovery_id"`
+}
+
+// Missed counts the events that failed or were skipped at an endpoint, and have not been replayed since.
+func (c *Client) Missed(ctx context.Context, tenant, id string) (Missed, error) {
+	return call[Missed](ctx, c, c.inTenant(http.MethodGet, tenant, "endpoints", id, "missed"))
+}

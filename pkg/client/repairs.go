@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// RepairRequest says what to repair. A field that the kind does not take is refused.
-type RepairRequest struct {
+// RepairOptions say what to repair. A field that the kind does not take is refused.
+type RepairOptions struct {
 	// Kind is enable, cancel, republish, rebuild or requeue.
 	Kind string `json:"kind"`
 	// DryRun only counts. ConfirmRepair then runs what was counted.
@@ -28,7 +28,7 @@ type RepairRequest struct {
 // Repair is a job that cleans up after an incident.
 type Repair struct {
 	ID string `json:"id"`
-	RepairRequest
+	RepairOptions
 	// Status is running, completed or cancelled, and Note says what a running job waits for.
 	Status string `json:"status"`
 	Note   string `json:"note"`
@@ -43,8 +43,8 @@ type Repair struct {
 }
 
 // StartRepair starts a repair or a dry run, and does not wait for it.
-func (c *Client) StartRepair(ctx context.Context, r RepairRequest) (Repair, error) {
-	return callWith[Repair](ctx, c, onRepairs(http.MethodPost), r)
+func (c *Client) StartRepair(ctx context.Context, options RepairOptions) (Repair, error) {
+	return callWith[Repair](ctx, c, onRepairs(http.MethodPost), options)
 }
 
 // ConfirmRepair starts the repair that a dry run has counted. A second call returns the same repair.

@@ -2,22 +2,9 @@ package client
 
 import (
 	"context"
-	"iter"
 	"net/http"
 	"net/url"
-	"time"
 )
-
-// EventPublication is one arrival of an event for one tenant. An id that was published twice has two.
-type EventPublication struct {
-	// Ref names it in EventStory, SendEvent and CopyEvent.
-	Ref        string    `json:"ref"`
-	ID         string    `json:"id"`
-	Tenant     string    `json:"tenant"`
-	Type       string    `json:"type"`
-	OccurredAt time.Time `json:"occurred_at"`
-	ReceivedAt time.Time `json:"received_at"`
-}
 
 // EventStory is what became of an event.
 type EventStory struct {
@@ -75,11 +62,6 @@ type SimilarTenant struct {
 type SendOptions struct {
 	// EvenIfHidden confirms sending a type that is hidden from the tenant. That needs the scope admin.
 	EvenIfHidden bool
-}
-
-// EventPublications lists, newest first, what was published under an event id. An empty tenant means all tenants.
-func (c *Client) EventPublications(ctx context.Context, tenant, eventID string) iter.Seq2[EventPublication, error] {
-	return list[EventPublication](ctx, c, request{method: http.MethodGet, path: []string{"events"}}, map[string]string{"id": eventID, "tenant": tenant})
 }
 
 // EventStory says what became of an event at each of its tenant's endpoints, or at only one if endpointID is not empty.

@@ -43,6 +43,12 @@ func (c *Client) RevokePortalLink(ctx context.Context, tenant, id string) error 
 	return err
 }
 
+// RevokePortalLinks ends all of a tenant's links and their sessions.
+func (c *Client) RevokePortalLinks(ctx context.Context, tenant string) error {
+	_, err := c.do(ctx, c.inTenant(http.MethodDelete, tenant, "portal-links"))
+	return err
+}
+
 // EventType is an entry of the catalogue.
 type EventType struct {
 	Name        string `json:"name"`

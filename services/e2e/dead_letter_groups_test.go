@@ -29,7 +29,7 @@ func clientOf(t *testing.T, s *rig.System, key string) *client.Client {
 func awaitDiagnosis(t *testing.T, c *client.Client, id string) client.DeadLetterDiagnosis {
 	t.Helper()
 	return rig.Until(t, "the dead letter's outcome", func() (client.DeadLetterDiagnosis, bool) {
-		d, err := c.DiagnoseDeadLetter(t.Context(), id)
+		d, err := c.DeadLetterDiagnosis(t.Context(), id)
 		require.NoError(t, err)
 		return d, d.EventID != "" || d.FailedAgainAs != ""
 	})
@@ -172,7 +172,7 @@ func TestASourcesDeadLetterIsJudgedByTheCurrentMapping(t *testing.T) {
 	republished := []kgo.RecordHeader{{Key: "hookferry-source-topic", Value: []byte(topic)}}
 	require.NoError(t, s.Client(t).ProduceSync(t.Context(), &kgo.Record{Value: []byte(`{"shop": "acme", "n": "u-1"}`), Headers: republished}).FirstErr())
 	id := s.AwaitDeadLetters(t, 1)[0].ID
-	before := must(clientOf(t, s, rig.APIKey).DiagnoseDeadLetter(t.Context(), id))(t)
+	before := must(clientOf(t, s, rig.APIKey).DeadLetterDiagnosis(t.Context(), id))(t)
 	assert.Equal(t, []string{"source", "refused"}, []string{before.Origin, before.Forecast})
 	_, err := clientOf(t, s, rig.APIKey).CorrectDeadLetter(t.Context(), id, "{}")
 	require.ErrorContains(t, err, "not from the events topic")
@@ -181,7 +181,7 @@ func TestASourcesDeadLetterIsJudgedByTheCurrentMapping(t *testing.T) {
 	s.Flags = append(s.Flags, config("value.shop"))
 	s.StartAgain()
 	admin := clientOf(t, s, rig.APIKey)
-	assert.Equal(t, "accepted", must(admin.DiagnoseDeadLetter(t.Context(), id))(t).Forecast)
+	assert.Equal(t, "accepted", must(admin.DeadLetterDiagnosis(t.Context(), id))(t).Forecast)
 	assert.NotZero(t, must(admin.RepublishDeadLetter(t.Context(), id))(t).RepublishedAt)
 	assert.Equal(t, "u-1", awaitDiagnosis(t, admin, id).EventID)
 	assert.Contains(t, s.OpenConsole(t, rig.APIKey).Page("/dead-letters/"+id), "No endpoint got it")

@@ -20,7 +20,7 @@ func TestTheOverviewSaysWhatIsWrongAndWhoseFaultItIs(t *testing.T) {
 	require.NoError(t, err)
 	awaitVerdict := func(want string) client.Diagnosis {
 		return rig.Until(t, want, func() (client.Diagnosis, bool) {
-			d, err := api.Diagnose(t.Context())
+			d, err := api.Diagnosis(t.Context())
 			require.NoError(t, err)
 			return d, strings.HasPrefix(d.Verdict, want)
 		})

@@ -149,11 +149,11 @@ func aPreviewSendsNothing(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	logged := tenant.AwaitOne("status=delivered").ID
 
 	assert.Equal(t, client.Preview{EventType: "order.paid", PayloadVersion: "v1", Data: `{"number":7,"total":1}`, Body: "[7]"},
-		must(api.Preview(ctx, tenant.Name, client.PreviewRequest{EndpointID: e.ID, DeliveryID: logged, Filter: new("data.total > 1")}))(t))
-	upgraded := must(api.Preview(ctx, tenant.Name, client.PreviewRequest{EndpointID: e.ID, EventType: "order.paid", PayloadVersion: "v2"}))(t)
+		must(api.Preview(ctx, tenant.Name, client.PreviewOptions{EndpointID: e.ID, DeliveryID: logged, Filter: new("data.total > 1")}))(t))
+	upgraded := must(api.Preview(ctx, tenant.Name, client.PreviewOptions{EndpointID: e.ID, EventType: "order.paid", PayloadVersion: "v2"}))(t)
 	assert.Equal(t, newOrder, upgraded.Data)
 	assert.Contains(t, upgraded.Error, "number")
-	assert.Contains(t, must(api.Preview(ctx, tenant.Name, client.PreviewRequest{Transform: new("{")}))(t).Error, "line 1")
+	assert.Contains(t, must(api.Preview(ctx, tenant.Name, client.PreviewOptions{Transform: new("{")}))(t).Error, "line 1")
 
 	rig.ProblemDetail(t, s.NewTenant(t).Call("POST /preview", `{"delivery_id": "`+logged+`"}`), http.StatusNotFound)
 	rig.ProblemDetail(t, tenant.Call("POST /preview", `{"event_type": "order.audited"}`), http.StatusUnprocessableEntity)

@@ -33,18 +33,20 @@ func searchConsole(visitor rig.Visitor, query string) (pages string) {
 
 func anEventThatNobodyGotIsFound(t *testing.T, s *rig.System, tenant *rig.Tenant) {
 	number, api := "8"+tenant.Name, connect(t, s)
-	search := client.Search{Query: "order " + number, Tenant: tenant.Name}
+	search := client.EventFilter{Query: "order " + number, Tenant: tenant.Name}
+	amongDead := client.DeadLetterFilter{Query: search.Query, Tenant: tenant.Name}
 	// The tenant has no endpoint at all.
 	tenant.Post(tenant.KeyedEvent("order.paid", "keyed", "1", number))
 	tenant.Post(tenant.Event("order.shipped", "unkeyed", fmt.Sprintf(`{"order": %q}`, number)))
 	s.Produce(t, fmt.Sprintf(`{"tenant": %q, "id": "typeless", "data": {"order": %q}}`, tenant.Name, number))
 	rig.Until(t, "both events and the dead letter", func() (int, bool) {
-		count := len(collect(t, api.SearchEvents(t.Context(), search))) + len(collect(t, api.SearchDeadLetters(t.Context(), search)))
+		count := len(collect(t, api.Events(t.Context(), search))) + len(collect(t, api.DeadLetters(t.Context(), amongDead)))
 		return count, count == 3
 	})
-	events, letter := collect(t, api.SearchEvents(t.Context(), search)), collect(t, api.SearchDeadLetters(t.Context(), search))[0]
+	events, letter := collect(t, api.Events(t.Context(), search)), collect(t, api.DeadLetters(t.Context(), amongDead))[0]
 	assert.Equal(t, []string{"keyed", "search_key", "unkeyed", "payload"}, []string{events[0].ID, events[0].MatchedBy, events[1].ID, events[1].MatchedBy})
 	assert.False(t, events[0].Matched)
+	assert.Equal(t, "keyed", must(api.EventStory(t.Context(), events[0].Ref, ""))(t).ID)
 	assert.Equal(t, "payload", letter.MatchedBy)
 
 	table := runAdmin(t, s, "search", "order", number, "--tenant", tenant.Name, "--deep")
@@ -59,7 +61,7 @@ func anEventThatNobodyGotIsFound(t *testing.T, s *rig.System, tenant *rig.Tenant
 	assert.Equal(t, "/console/dead-letters/"+letter.ID, visitor.Do("GET /search?q="+letter.ID, "").Header.Get("Location"))
 
 	require.Equal(t, http.StatusOK, tenant.Call("DELETE /events/unkeyed/payload", "").Status)
-	assert.Len(t, collect(t, api.SearchEvents(t.Context(), search)), 1)
+	assert.Len(t, collect(t, api.Events(t.Context(), search)), 1)
 }
 
 func theConsoleSearchesWithoutScript(t *testing.T, s *rig.System, tenant *rig.Tenant) {

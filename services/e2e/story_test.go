@@ -49,7 +49,7 @@ func aStoryExplainsEachEndpoint(t *testing.T, s *rig.System, tenant *rig.Tenant)
 	tenant.Call("DELETE /endpoints/"+deleted.ID, "")
 	later := tenant.CreateEndpoint(url)
 
-	ref := collect(t, connect(t, s).EventPublications(t.Context(), tenant.Name, "one"))[0].Ref
+	ref := collect(t, connect(t, s).Events(t.Context(), client.EventFilter{ID: "one", Tenant: tenant.Name}))[0].Ref
 	story, at := readStory(t, s, ref)
 	assert.Equal(t, []string{tenant.Name, `{"note": "<b>", "total": 19.90}`, "v1", "1042"}, []string{story.Tenant, story.Payload, story.PayloadVersion, story.SearchKeys[0]})
 	require.Len(t, at, 5)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
 )
 
@@ -38,19 +39,19 @@ func (*statusCommand) Help() string {
 		"A retry that is not yet due is not lag. The exit status is 1 if a backend is down."
 }
 
-func (c *statusCommand) Run(ctx context.Context, client *admincli.Client) error {
+func (c *statusCommand) Run(ctx context.Context, admin *admincli.Client) error {
 	if c.Watch {
-		return client.Watch(ctx)
+		return admin.Watch(ctx)
 	}
-	return client.Status(ctx)
+	return admin.Status(ctx)
 }
 
 type tenantsCommand struct {
 	listFlags `embed:""`
 }
 
-func (c *tenantsCommand) Run(ctx context.Context, client *admincli.Client) error {
-	return client.Tenants(ctx, int(c.Limit))
+func (c *tenantsCommand) Run(ctx context.Context, admin *admincli.Client) error {
+	return admin.Tenants(ctx, int(c.Limit))
 }
 
 type endpointsCommand struct {
@@ -65,13 +66,13 @@ type endpointsCommand struct {
 	listFlags      `embed:""`
 }
 
-func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) error {
+func (c *endpointsCommand) Run(ctx context.Context, admin *admincli.Client) error {
 	filtered := c.Status != "" || !c.DisabledSince.IsZero() || c.PayloadVersion != "" || c.Kind != ""
 	if c.Problems || c.Problem != "" {
 		if filtered || c.Notices {
 			return errors.New("--problems and --problem do not go with --status, --disabled-since, --payload-version, --kind or --notices")
 		}
-		return client.EndpointProblems(ctx, c.Tenant, c.Problem, int(c.Limit))
+		return admin.EndpointProblems(ctx, c.Tenant, c.Problem, int(c.Limit))
 	}
 	if c.Notices && (c.Tenant != "" || filtered) {
 		return errors.New("--notices does not go with --tenant, --status, --disabled-since, --payload-version or --kind")
@@ -79,7 +80,7 @@ func (c *endpointsCommand) Run(ctx context.Context, client *admincli.Client) err
 	query := admincli.EndpointQuery{
 		Tenant: c.Tenant, Status: c.Status, DisabledSince: c.DisabledSince.Time, PayloadVersion: c.PayloadVersion, Kind: c.Kind, Notices: c.Notices,
 	}
-	return client.Endpoints(ctx, query, int(c.Limit))
+	return admin.Endpoints(ctx, query, int(c.Limit))
 }
 
 type findEventCommand struct {
@@ -88,8 +89,8 @@ type findEventCommand struct {
 	listFlags `embed:""`
 }
 
-func (c *findEventCommand) Run(ctx context.Context, client *admincli.Client) error {
-	return client.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit))
+func (c *findEventCommand) Run(ctx context.Context, admin *admincli.Client) error {
+	return admin.FindEvent(ctx, c.ID, c.Tenant, int(c.Limit))
 }
 
 type deadLetterFlags struct {
@@ -115,16 +116,16 @@ func (c *deadLettersCommand) Run(ctx context.Context) error {
 	if c.Groups && (c.ID != "" || c.deadLetterFlags != deadLetterFlags{}) {
 		return errors.New("--groups counts all dead letters, so it takes no id and no filter")
 	}
-	client, err := c.ProvideClient()
+	admin, err := c.ProvideClient()
 	if err != nil {
 		return err
 	}
 	if c.Groups {
-		return client.DeadLetterGroups(ctx)
+		return admin.DeadLetterGroups(ctx)
 	}
 	if c.ID != "" {
-		return client.DeadLetter(ctx, c.ID, c.Raw)
+		return admin.DeadLetter(ctx, c.ID, c.Raw)
 	}
-	query := admincli.DeadLetterQuery{Tenant: string(c.Tenant), Reason: string(c.Reason), Group: string(c.Group), Since: c.Since.Time, Until: c.Until.Time}
-	return client.DeadLetters(ctx, query, int(c.Limit))
+	query := client.DeadLetterFilter{Tenant: string(c.Tenant), Reason: string(c.Reason), Group: string(c.Group), Since: c.Since.Time, Until: c.Until.Time}
+	return admin.DeadLetters(ctx, query, int(c.Limit))
 }

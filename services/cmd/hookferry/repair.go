@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/cli/admincli"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 type repairCommand struct {
@@ -24,9 +24,9 @@ type repairFlags struct {
 	adminFlags `embed:""`
 }
 
-func (f *repairFlags) start(ctx context.Context, client *admincli.Client, request controldb.RepairRequest) error {
-	request.DryRun = f.DryRun
-	return client.Repair(ctx, request)
+func (f *repairFlags) start(ctx context.Context, admin *admincli.Client, options client.RepairOptions) error {
+	options.DryRun = f.DryRun
+	return admin.Repair(ctx, options)
 }
 
 // filterText refuses an empty value: an unset shell variable must not widen a repair to everything.
@@ -47,8 +47,8 @@ type enableRepair struct {
 	repairFlags `embed:""`
 }
 
-func (c *enableRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return c.start(ctx, client, controldb.RepairRequest{Kind: controldb.RepairEnable, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Rate: c.Rate})
+func (c *enableRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return c.start(ctx, admin, client.RepairOptions{Kind: "enable", Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), Rate: c.Rate})
 }
 
 type cancelRepair struct {
@@ -59,9 +59,9 @@ type cancelRepair struct {
 	repairFlags `embed:""`
 }
 
-func (c *cancelRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return c.start(ctx, client, controldb.RepairRequest{
-		Kind: controldb.RepairCancel, Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), EventType: string(c.EventType),
+func (c *cancelRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return c.start(ctx, admin, client.RepairOptions{
+		Kind: "cancel", Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant), EventType: string(c.EventType),
 	})
 }
 
@@ -71,9 +71,9 @@ type republishRepair struct {
 	repairFlags     `embed:""`
 }
 
-func (c *republishRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return c.start(ctx, client, controldb.RepairRequest{
-		Kind: controldb.RepairRepublish, DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant),
+func (c *republishRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return c.start(ctx, admin, client.RepairOptions{
+		Kind: "republish", DeadLetterID: string(c.ID), Since: c.Since.Time, Until: c.Until.Time, Tenant: string(c.Tenant),
 		Reason: string(c.Reason), Group: string(c.Group),
 	})
 }
@@ -83,8 +83,8 @@ type rebuildRepair struct {
 	repairFlags `embed:""`
 }
 
-func (c *rebuildRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return c.start(ctx, client, controldb.RepairRequest{Kind: controldb.RepairRebuild, Since: c.Since.Time})
+func (c *rebuildRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return c.start(ctx, admin, client.RepairOptions{Kind: "rebuild", Since: c.Since.Time})
 }
 
 type requeueRepair struct {
@@ -92,16 +92,16 @@ type requeueRepair struct {
 	repairFlags `embed:""`
 }
 
-func (c *requeueRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return c.start(ctx, client, controldb.RepairRequest{Kind: controldb.RepairRequeue, Tenant: string(c.Tenant)})
+func (c *requeueRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return c.start(ctx, admin, client.RepairOptions{Kind: "requeue", Tenant: string(c.Tenant)})
 }
 
 type listRepairs struct {
 	listFlags `embed:""`
 }
 
-func (c *listRepairs) Run(ctx context.Context, client *admincli.Client) error {
-	return client.Repairs(ctx, int(c.Limit))
+func (c *listRepairs) Run(ctx context.Context, admin *admincli.Client) error {
+	return admin.Repairs(ctx, int(c.Limit))
 }
 
 type oneRepair struct {
@@ -111,12 +111,12 @@ type oneRepair struct {
 
 type followRepair oneRepair
 
-func (c *followRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return client.Follow(ctx, c.ID)
+func (c *followRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return admin.Follow(ctx, c.ID)
 }
 
 type stopRepair oneRepair
 
-func (c *stopRepair) Run(ctx context.Context, client *admincli.Client) error {
-	return client.StopRepair(ctx, c.ID)
+func (c *stopRepair) Run(ctx context.Context, admin *admincli.Client) error {
+	return admin.StopRepair(ctx, c.ID)
 }

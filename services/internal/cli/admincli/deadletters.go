@@ -10,34 +10,17 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/hookferry/hookferry/pkg/client"
 )
 
 const deadLettersPath = "/v1/dead-letters"
 
-type deadLetter struct {
-	ID             string    `json:"id"`
-	Reason         string    `json:"reason"`
-	Topic          string    `json:"topic"`
-	Partition      int32     `json:"partition"`
-	Offset         int64     `json:"offset"`
-	Timestamp      time.Time `json:"timestamp"`
-	RepublishedAt  time.Time `json:"republished_at"`
-	PayloadRemoved bool      `json:"payload_removed"`
-	Record         struct {
-		Key          string            `json:"key"`
-		KeyBytes     []byte            `json:"key_base64"`
-		ValueOmitted bool              `json:"value_omitted"`
-		Headers      map[string]string `json:"headers"`
-		Value        []byte            `json:"value_base64"`
-		Truncated    bool              `json:"truncated"`
-		Withheld     bool              `json:"withheld"`
-	} `json:"record"`
+func sourceOf(d client.DeadLetter) string {
+	return fmt.Sprintf("%s/%d@%d", d.Topic, d.Partition, d.Offset)
 }
 
-func (d deadLetter) source() string { return fmt.Sprintf("%s/%d@%d", d.Topic, d.Partition, d.Offset) }
-
-func (d deadLetter) whyEmpty() string {
+func whyEmpty(d client.DeadLetter) string {
 	switch {
 	case d.PayloadRemoved:
 		return "the record has been removed or has expired"
@@ -49,19 +32,15 @@ func (d deadLetter) whyEmpty() string {
 	return ""
 }
 
-// DeadLetterQuery filters dead letters. A zero field matches all.
-type DeadLetterQuery struct {
-	Tenant, Reason, Group string
-	Since, Until          time.Time
-}
-
 // DeadLetters lists the records that could not be processed.
-func (c *Client) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) error {
-	query := url.Values{"tenant": {q.Tenant}, "reason": {q.Reason}, "group": {q.Group}, "since": {formatTime(q.Since)}, "until": {formatTime(q.Until)}}
-	letters, err := list[deadLetter](ctx, c, deadLettersPath, query, limit)
+func (c *Client) DeadLetters(ctx context.Context, q client.DeadLetterFilter, limit int) error {
+	query := url.Values{
+		"q": {q.Query}, "tenant": {q.Tenant}, "reason": {q.Reason}, "group": {q.Group}, "since": {formatTime(q.Since)}, "until": {formatTime(q.Until)},
+	}
+	letters, err := list[client.DeadLetter](ctx, c, deadLettersPath, query, limit)
 	if err == nil {
-		printItems(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d deadLetter) []string {
-			return []string{d.ID, formatTime(d.Timestamp), d.source(), formatTime(d.RepublishedAt), d.Reason}
+		printItems(c, letters, []string{"ID", "PRODUCED AT", "SOURCE", "REPUBLISHED", "REASON"}, func(d client.DeadLetter) []string {
+			return []string{d.ID, formatTime(d.Timestamp), sourceOf(d), formatTime(d.RepublishedAt), d.Reason}
 		})
 	}
 	return err
@@ -69,28 +48,29 @@ func (c *Client) DeadLetters(ctx context.Context, q DeadLetterQuery, limit int) 
 
 // DeadLetter shows one dead letter and its record. With raw, it prints only the exact bytes of the value.
 func (c *Client) DeadLetter(ctx context.Context, id string, raw bool) error {
-	d, err := get[deadLetter](ctx, c, deadLettersPath+"/"+url.PathEscape(id))
+	d, err := get[client.DeadLetter](ctx, c, deadLettersPath+"/"+url.PathEscape(id))
 	if err != nil || c.JSON {
 		return err
 	}
-	if why := d.whyEmpty(); why != "" {
+	if why := whyEmpty(d); why != "" {
 		if raw {
 			return errors.New(why)
 		}
 		fmt.Fprintln(c.Err, "Note: "+why+".")
 	} else if d.Record.Truncated {
-		fmt.Fprintf(c.Err, "Only the start of the record was kept. All of it is at %s.\n", printable(d.source()))
+		fmt.Fprintf(c.Err, "Only the start of the record was kept. All of it is at %s.\n", printable(sourceOf(d)))
 	}
 	if raw {
 		_, err := c.Out.Write(d.Record.Value)
 		return err
 	}
-	if isBinary(d.Record.KeyBytes) {
-		d.Record.Key = fmt.Sprintf("% x", d.Record.KeyBytes)
+	key := string(d.Record.Key)
+	if isBinary(d.Record.Key) {
+		key = fmt.Sprintf("% x", d.Record.Key)
 	}
 	rows := [][]string{
-		{"Reason", d.Reason}, {"Source", d.source()}, {"Produced at", formatTime(d.Timestamp)},
-		{"Republished", formatTime(d.RepublishedAt)}, {"Key", d.Record.Key},
+		{"Reason", d.Reason}, {"Source", sourceOf(d)}, {"Produced at", formatTime(d.Timestamp)},
+		{"Republished", formatTime(d.RepublishedAt)}, {"Key", key},
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.Record.Headers)) {
 		rows = append(rows, []string{"Header", name + ": " + d.Record.Headers[name]})

@@ -52,21 +52,9 @@ func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) erro
 	return err
 }
 
-type foundEvent struct {
-	Ref            string            `json:"ref"`
-	Tenant         string            `json:"tenant"`
-	Type           string            `json:"type"`
-	ReceivedAt     time.Time         `json:"received_at"`
-	SearchKeys     []string          `json:"search_keys"`
-	PayloadVersion string            `json:"payload_version"`
-	PayloadRemoved bool              `json:"payload_removed"`
-	DeliveryCount  int               `json:"delivery_count"`
-	Deliveries     []client.Delivery `json:"deliveries"`
-}
-
 // FindEvent shows where the events with an id went. It fails if there is none.
 func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) error {
-	events, err := list[foundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
+	events, err := list[client.FoundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
 	if err == nil && len(events) == 0 {
 		err = fmt.Errorf("the log has no event %s: it was never published, is still behind lag (see hookferry status), "+
 			"is a dead letter (see hookferry dead-letters), or is older than the log. Only hookferry search ignores the case of an id", id)
@@ -97,7 +85,7 @@ func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) er
 			last := cmp.Or(d.LastAttempt, &client.Attempt{})
 			return []string{d.ID, d.EndpointID, d.Status, d.Reason, formatCount(d.AttemptCount), formatTime(d.NextAttemptAt), cmp.Or(d.Error, last.Error)}
 		})
-		if more := e.DeliveryCount - len(e.Deliveries); more > 0 {
+		if more := e.DeliveryCount - int64(len(e.Deliveries)); more > 0 {
 			fmt.Fprintf(c.Out, "and %s more\n", formatCount(more))
 		}
 		c.explainEvent(ctx, e.Ref)

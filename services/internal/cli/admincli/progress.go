@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/platform/terminal"
 )
 
@@ -20,12 +21,12 @@ type progress struct {
 	countedAt time.Time
 }
 
-func (p *progress) show(job repair) {
+func (p *progress) show(job client.Repair) {
 	if job.Note != "" || job.Total == nil {
 		p.print(job.ID + ": " + cmp.Or(job.Note, "counting"))
 		return
 	}
-	p.count(job.ID, job.Done+job.Skipped, *job.Total, job.count(*job.Total))
+	p.count(job.ID, job.Done+job.Skipped, *job.Total, countOf(*job.Total, wording[job.Kind].noun))
 }
 
 // count draws a job's bar, followed by "done of" and the words for the total.

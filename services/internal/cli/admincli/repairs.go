@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/hookferry/hookferry/pkg/client"
 	"github.com/hookferry/hookferry/services/internal/cli/apiclient"
-	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 )
 
 const (
@@ -20,34 +20,18 @@ const (
 	followTimeout = time.Minute
 )
 
-type repair struct {
-	ID string `json:"id"`
-	controldb.RepairRequest
-	Status    controldb.JobStatus `json:"status"`
-	Note      string              `json:"note"`
-	Total     *int64              `json:"total"`
-	Done      int64               `json:"done"`
-	Skipped   int64               `json:"skipped"`
-	StartedBy string              `json:"started_by"`
-	CreatedAt time.Time           `json:"created_at"`
-}
-
 // wording has, for each kind of repair, the noun that it counts, what it does to them, and why it skips one.
-var wording = map[controldb.RepairKind]struct{ noun, done, skipped string }{
-	controldb.RepairEnable:    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
-	controldb.RepairCancel:    {"delivery", "cancelled", ""},
-	controldb.RepairRepublish: {"dead letter", "published again", "their payload was removed, they are too large, or they have no topic to go back to"},
-	controldb.RepairRebuild:   {"log record", "projected again", "Kafka had deleted them meanwhile"},
-	controldb.RepairRequeue:   {"overdue delivery", "put back in the queue", "their payload was removed, so they ended as cancelled"},
-}
-
-func (r repair) count(n int64) string {
-	return english.Plural(int(n), wording[r.Kind].noun, "")
+var wording = map[string]struct{ noun, done, skipped string }{
+	"enable":    {"endpoint", "enabled, with recoveries that hookferry status counts", "someone had switched them meanwhile"},
+	"cancel":    {"delivery", "cancelled", ""},
+	"republish": {"dead letter", "published again", "their payload was removed, they are too large, or they have no topic to go back to"},
+	"rebuild":   {"log record", "projected again", "Kafka had deleted them meanwhile"},
+	"requeue":   {"overdue delivery", "put back in the queue", "their payload was removed, so they ended as cancelled"},
 }
 
 // Repair starts a job and follows it until it ends. The job keeps running if ctx ends first.
-func (c *Client) Repair(ctx context.Context, request controldb.RepairRequest) error {
-	job, err := apiclient.Post[repair](ctx, c.API, repairsPath, request)
+func (c *Client) Repair(ctx context.Context, options client.RepairOptions) error {
+	job, err := apiclient.Post[client.Repair](ctx, c.API, repairsPath, options)
 	if err != nil {
 		return err
 	}
@@ -60,7 +44,7 @@ func (c *Client) Follow(ctx context.Context, id string) error {
 	defer progress.clear()
 	for ticks, lastResponse := time.Tick(followInterval), time.Now(); ; <-ticks {
 		raw, err := apiclient.Get[json.RawMessage](ctx, c.API, repairsPath+"/"+url.PathEscape(id))
-		var job repair
+		var job client.Repair
 		if err == nil {
 			lastResponse, err = time.Now(), json.Unmarshal(raw, &job)
 		}
@@ -71,7 +55,7 @@ func (c *Client) Follow(ctx context.Context, id string) error {
 			return fmt.Errorf("the repair goes on: follow it with hookferry repair follow %s, or end it with hookferry repair stop %[1]s", id)
 		case err != nil:
 			progress.print(err.Error())
-		case job.Status == controldb.JobRunning:
+		case job.Status == "running":
 			progress.show(job)
 		default:
 			progress.clear()
@@ -81,18 +65,18 @@ func (c *Client) Follow(ctx context.Context, id string) error {
 }
 
 func (c *Client) printResult(raw json.RawMessage) error {
-	job, err := decode[repair](c, raw)
+	job, err := decode[client.Repair](c, raw)
 	words := wording[job.Kind]
 	switch {
 	case err != nil:
 		return err
-	case job.Status != controldb.JobCompleted:
-		return fmt.Errorf("the repair was stopped after %s", job.count(job.Done))
+	case job.Status != "completed":
+		return fmt.Errorf("the repair was stopped after %s", countOf(job.Done, words.noun))
 	case c.JSON:
 	case job.DryRun:
-		fmt.Fprintf(c.Out, "Dry run: %s would be %s.\n", job.count(*job.Total), words.done)
+		fmt.Fprintf(c.Out, "Dry run: %s would be %s.\n", countOf(*job.Total, words.noun), words.done)
 	default:
-		fmt.Fprintf(c.Out, "%s %s %s.\n", job.count(job.Done), english.PluralWord(int(job.Done), "was", "were"), words.done)
+		fmt.Fprintf(c.Out, "%s %s %s.\n", countOf(job.Done, words.noun), english.PluralWord(int(job.Done), "was", "were"), words.done)
 		if job.Skipped > 0 {
 			fmt.Fprintf(c.Out, "Passed over %s: %s.\n", formatCount(job.Skipped), words.skipped)
 		}
@@ -106,31 +90,31 @@ func (c *Client) StopRepair(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	job, err := decode[repair](c, raw)
+	job, err := decode[client.Repair](c, raw)
 	if err == nil {
-		c.showRepairs([]repair{job})
+		c.showRepairs([]client.Repair{job})
 	}
 	return err
 }
 
 // Repairs lists the jobs.
 func (c *Client) Repairs(ctx context.Context, limit int) error {
-	jobs, err := list[repair](ctx, c, repairsPath, url.Values{}, limit)
+	jobs, err := list[client.Repair](ctx, c, repairsPath, url.Values{}, limit)
 	if err == nil {
 		c.showRepairs(jobs)
 	}
 	return err
 }
 
-func (c *Client) showRepairs(jobs []repair) {
-	printItems(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "BY", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job repair) []string {
-		kind, total := string(job.Kind), ""
+func (c *Client) showRepairs(jobs []client.Repair) {
+	printItems(c, jobs, []string{"REPAIR", "KIND", "STARTED AT", "BY", "STATUS", "DONE", "TOTAL", "NOTE"}, func(job client.Repair) []string {
+		kind, total := job.Kind, ""
 		if job.DryRun {
 			kind += " (dry run)"
 		}
 		if job.Total != nil {
 			total = formatCount(*job.Total)
 		}
-		return []string{job.ID, kind, formatTime(job.CreatedAt), job.StartedBy, string(job.Status), formatCount(job.Done), total, job.Note}
+		return []string{job.ID, kind, formatTime(job.CreatedAt), job.StartedBy, job.Status, formatCount(job.Done), total, job.Note}
 	})
 }
