@@ -5,8 +5,8 @@ import httpx
 Reply = httpx.Response | httpx.RequestError
 
 
-def ok(body: object) -> httpx.Response:
-    return httpx.Response(200, json=body)
+def ok(body: object, status: int = 200) -> httpx.Response:
+    return httpx.Response(status, json=body)
 
 
 def problem(status: int, retry_after: str = "0") -> httpx.Response:

@@ -38,7 +38,7 @@ def client_of(api: StandIn) -> Hookferry:
 
 
 def test_a_publish_keeps_one_idempotency_key_over_its_retries(delays: list[float]) -> None:
-    client = client_of(api := StandIn(problem(503, "7"), httpx.ReadError("reset"), ok({"id": "evt", "items": []})))
+    client = client_of(api := StandIn(problem(503, "7"), httpx.ReadError("reset"), ok({"id": "evt", "items": []}, 202)))
     assert client.publish_event(**EVENT).id == "evt"
     client.publish_event(**EVENT)
     client.publish_events([EVENT], idempotency_key="mine")
@@ -52,6 +52,11 @@ def test_a_publish_that_fails_for_good_names_its_key() -> None:
         client_of(api := StandIn(problem(503))).publish_event(**EVENT)
     copy = pickle.loads(pickle.dumps(raised.value))
     assert (str(copy), copy.idempotency_key) == ("it failed (503)", api.requests[0].headers["Idempotency-Key"])
+
+
+def test_a_publish_that_another_server_answers_is_an_error() -> None:
+    with pytest.raises(ApiError, match="not the API's"):
+        client_of(StandIn(ok({"id": "evt", "status": "ok"}))).publish_event(**EVENT)
 
 
 def read(client: Hookferry) -> object:
@@ -114,7 +119,7 @@ def test_bad_arguments_are_refused_before_any_request() -> None:
 
 
 def test_what_was_read_can_be_published() -> None:
-    client_of(api := StandIn(ok({}))).publish_event(tenant="acme", type="a", data=parse_json(r'["\ud800","é",1.10]'))
+    client_of(api := StandIn(ok({}, 202))).publish_event(tenant="acme", type="a", data=parse_json(r'["\ud800","é",1.10]'))
     assert api.requests[0].content.decode() == r'{"tenant":"acme","type":"a","data":["\ud800","é",1.10]}'
 
 

@@ -6,8 +6,11 @@ import pytest
 
 from hookferry import RawJson, dump_json, parse_json
 
+ORDINARY = ["12345678901234567890", "0.1000000000000000055", "1.10", "1.0", "0.00000001", "0.00000000"]
+EXTREME = ["-0", "-0.0", "1E+400", "1E-400", "1e" + "9" * 30, "9" * 5000]
 
-@pytest.mark.parametrize("number", ["12345678901234567890", "0.1000000000000000055", "1.10", "1.0", "-0.0", "1E+400", "9" * 5000], ids=len)
+
+@pytest.mark.parametrize("number", ORDINARY + EXTREME, ids=lambda number: number[:22])
 def test_every_digit_is_kept(number: str) -> None:
     text = f'{{"a":[{number},"{number}"],"b":{number}}}'
     assert dump_json(parse_json(text)) == text

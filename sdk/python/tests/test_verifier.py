@@ -1,5 +1,6 @@
 """WEBHOOKS names a file of requests that the real sender signed. services/e2e/sdk records them."""
 
+import hmac
 import json
 import os
 import re
@@ -43,6 +44,7 @@ def test_a_change_a_wrong_secret_or_a_wrong_time_is_refused(webhook: SimpleNames
         return raised.value.reason
 
     assert reason(body=webhook.body.replace("1.10", "1.1")) == reason(secret=wrong_secret(webhook)) == "mismatch"
+    assert reason(body="\udcff") == "mismatch"
     assert reason(headers={}) == "missing_header"
     if webhook.signs_time:
         assert reason(days=1) == reason(days=-1) == "outside_tolerance"
@@ -63,11 +65,29 @@ def test_the_tolerance_is_five_minutes_to_the_second() -> None:
             verifier.verify(webhook.body, webhook.headers, now=datetime.fromtimestamp(signed_at + sign * 301, UTC))
 
 
+def test_a_secret_and_a_public_key_can_be_given_together() -> None:
+    shared, signed = WEBHOOKS["standard"], WEBHOOKS["ed25519"]
+    verifier = verifier_for(shared, shared.secrets[0], signed.secrets[0])
+    assert [verifier.events(webhook.body, webhook.headers)[0].id for webhook in (shared, signed)] == ["one", "one"]
+    with pytest.raises(VerificationError, match="no signature matches"):
+        verifier.verify(signed.body + " ", signed.headers)
+
+
+@pytest.mark.parametrize("member", ['"version":1', '"timestamp":1', '"timestamp":"noon"', '"headers":[]', '"a":' + "[" * 100_000], ids=len)
+def test_a_signed_body_that_only_looks_like_an_envelope_is_malformed(member: str) -> None:
+    body = f'{{"id":"a","type":"a","data":0,{member}}}'.encode()
+    with pytest.raises(VerificationError) as raised:
+        Verifier("secret", legacy_signature={"header": "X-Hmac"}).events(body, {"X-Hmac": hmac.digest(b"secret", body, "sha256").hex()})
+    assert raised.value.reason == "malformed_body"
+
+
 def test_a_mistake_in_the_setup_is_named() -> None:
     raw, everything = WEBHOOKS["raw"], WEBHOOKS["everything"]
     for secret, message in ("", "secret is missing"), ("whsk_AAAA", "private key"), ("whpk_AAAA", "32 bytes"):
         with pytest.raises(ValueError, match=message):
             Verifier(secret)
+    with pytest.raises(ValueError, match="not a string"):
+        Verifier(b"secret")  # type: ignore[arg-type]
     with pytest.raises(ValueError, match="not the public key"):
         Verifier(WEBHOOKS["ed25519"].secrets, legacy_signature={"header": "X-Hmac"})
     with pytest.raises(TypeError, match="not parsed JSON"):

@@ -28,17 +28,25 @@ interface Envelope<Data> {
   version?: string;
   headers?: Record<string, string>;
   test?: boolean;
-  data?: Data;
+  data: Data;
+}
+
+const textFields = ["id", "event_id", "type", "event_type", "occurredAt", "timestamp", "version"];
+
+/** A raw or transformed body may have a field named data too. */
+function isEnvelope<Data>(body: unknown): body is Envelope<Data> {
+  if (typeof body !== "object" || body === null || !("data" in body)) return false;
+  return Object.entries(body).every(([name, value]) => !textFields.includes(name) || typeof value === "string");
 }
 
 export function readEvents<Data>(body: Json, headers: Map<string, string>, headerPrefix: string, raw: boolean): WebhookEvent<Data>[] {
   const header = (suffix: string) => headers.get(`${headerPrefix.toLowerCase()}-${suffix}`);
   // Only a raw body can be an array without being a batch.
   const batch = Array.isArray(body) && (!raw || header("batch-size") !== undefined);
-  const envelopes = batch ? body : [raw ? { data: body, test: header("delivery-test") === "true" } : body];
+  const envelopes: unknown[] = batch ? body : [raw ? { data: body, test: header("delivery-test") === "true" } : body];
 
-  return (envelopes as (Envelope<Data> | null)[]).map((envelope) => {
-    if (envelope?.data === undefined) {
+  return envelopes.map((envelope) => {
+    if (!isEnvelope<Data>(envelope)) {
       throw new VerificationError("malformed_body", 'the body is not an envelope; for a raw or transformed body, set envelope: "raw"');
     }
     const id = envelope.event_id ?? envelope.id ?? headers.get("webhook-id") ?? header("event-id");

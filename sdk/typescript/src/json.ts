@@ -73,15 +73,21 @@ export function parseJson<T = Json>(text: string): T {
   );
 }
 
-/** Like `JSON.stringify`, except that a bigint, a `JsonNumber` and a `RawJson` keep every digit, and that NaN and Infinity throw. */
+/**
+ * Like `JSON.stringify`, except that a bigint, a `JsonNumber` and a `RawJson` keep every digit, and that NaN, Infinity and an
+ * invalid date throw.
+ */
 export function stringifyJson(value: unknown): string {
   const marker = randomUUID();
   const exact: string[] = [];
   const marked = JSON.stringify(value, function (this: Record<string, unknown>, key: string, converted: unknown) {
     const original = this[key];
     if (typeof converted === "number" && !Number.isFinite(converted)) throw new TypeError(`${key}: JSON has no ${converted}`);
-    if (typeof original !== "bigint" && !(original instanceof RawJson)) return converted;
-    exact.push(String(original));
+    if (original instanceof Date && converted === null) throw new TypeError(`${key}: the date is invalid`);
+    // A class for money may give one of these from its toJSON.
+    const kept = [original, converted].find((each) => typeof each === "bigint" || each instanceof RawJson);
+    if (kept === undefined) return converted;
+    exact.push(String(kept));
     return marker;
   });
   let next = 0;

@@ -91,8 +91,9 @@ export class Transport {
   #read<T>(call: Call, { status, retryAfter, body }: Received): T {
     if (status < 200 || status > 299) throw apiError(status, this.#redact(body), parseRetryAfter(retryAfter));
     try {
-      if (!call.empty) return parseJson(body);
-      if (body === "") return undefined as T;
+      // Any server may answer 200 with JSON, and the events would be lost without a word.
+      if (!call.empty && (!call.idempotent || status === 202)) return parseJson(body);
+      if (call.empty && body === "") return undefined as T;
     } catch {
       // It is not JSON, so it is not the API's.
     }

@@ -47,8 +47,10 @@ export class Verifier {
   constructor(secret: string | readonly string[] | undefined, options: VerifierOptions = {}) {
     const profile = profiles[options.profile ?? "localoy"];
     if (!profile) throw new TypeError("profile must be localoy, nexor or standard; for your own, give the one that it extends");
-    const secrets = typeof secret === "string" ? [secret] : (secret ?? []);
-    if (secrets.length === 0 || !secrets.every(Boolean)) throw new TypeError("the secret is missing");
+    const secrets = [secret ?? []].flat();
+    if (secrets.length === 0 || !secrets.every((key) => key && typeof key === "string")) {
+      throw new TypeError("the secret is missing, or is not a string");
+    }
     this.#headerPrefix = options.headerPrefix ?? profile.headerPrefix;
     this.#raw = options.envelope === "raw";
     this.#tolerance = options.toleranceSeconds ?? 300;
@@ -64,7 +66,7 @@ export class Verifier {
     try {
       return parseJson(new TextDecoder().decode(request.body));
     } catch {
-      throw new VerificationError("malformed_body", "the body is not JSON");
+      throw new VerificationError("malformed_body", "the body is not JSON, or is nested too deeply");
     }
   }
 
@@ -75,8 +77,7 @@ export class Verifier {
   }
 
   #check(request: SignedRequest, now: Date): void {
-    const match = this.#schemes.map((scheme) => scheme(request)).find(({ matches }) => matches);
-    if (!match) throw new VerificationError("mismatch", "no signature matches; check the secret, and that the body is unchanged");
+    const match = firstMatch(this.#schemes, request);
     if (match.signedAt === undefined) return;
     const gap = Math.abs(Math.floor(now.getTime() / 1000) - match.signedAt);
     // Written so that NaN fails.
@@ -84,6 +85,22 @@ export class Verifier {
       throw new VerificationError("outside_tolerance", `the signed time is ${gap} s off, and ${this.#tolerance} s is allowed`);
     }
   }
+}
+
+/** A secret and a public key read different headers, and a request may have those of only one. */
+function firstMatch(schemes: Scheme[], request: SignedRequest): ReturnType<Scheme> {
+  const unreadable: VerificationError[] = [];
+  for (const scheme of schemes) {
+    try {
+      const checked = scheme(request);
+      if (checked.matches) return checked;
+    } catch (error) {
+      if (!(error instanceof VerificationError)) throw error;
+      unreadable.push(error);
+    }
+  }
+  if (unreadable.length === schemes.length) throw unreadable[0];
+  throw new VerificationError("mismatch", "no signature matches; check the secret, and that the body is unchanged");
 }
 
 function newScheme(key: string, signature: string, headerPrefix: string, legacySignature: LegacySignature | undefined): Scheme {

@@ -8,7 +8,7 @@ const apiKey = "a-key-that-must-stay-secret";
 const event = { tenant: "acme", type: "order.paid", data: {} };
 
 test("a publish keeps one idempotency key over its retries, and the next has another", async (t) => {
-  const { url, requests } = await serve(t, problem(503), problem(429), json({ id: "evt" }));
+  const { url, requests } = await serve(t, problem(503), problem(429), json({ id: "evt" }, 202));
   const client = new Hookferry({ url, apiKey });
   assert.equal((await client.publishEvent(event)).id, "evt");
   await client.publishEvent(event);
@@ -24,6 +24,11 @@ test("a publish that fails for good names its key", async (t) => {
   assert.ok(error instanceof ServerError);
   assert.equal(requests.length, 4);
   assert.equal(error.idempotencyKey, requests[0].headers["idempotency-key"]);
+});
+
+test("a publish that another server answers is an error", async (t) => {
+  const { url } = await serve(t, json({ id: "evt", status: "ok" }));
+  await assert.rejects(new Hookferry({ url, apiKey }).publishEvent(event), /not the API's/);
 });
 
 test("only what is safe is sent again", async (t) => {

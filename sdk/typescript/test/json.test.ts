@@ -41,7 +41,13 @@ test("bigints, dates and raw text are written exactly", () => {
   assert.equal(stringifyJson(value), '{"a":12345678901234567890,"b":{ "$&": 1.10 },"c":"1970-01-01T00:00:00.000Z"}');
 });
 
+test("what a toJSON gives is written exactly too", () => {
+  const value = [new JsonNumber("1.10"), 12345678901234567890n].map((amount) => ({ toJSON: () => amount }));
+  assert.equal(stringifyJson(value), "[1.10,12345678901234567890]");
+});
+
 test("what is not JSON is refused", () => {
+  assert.throws(() => stringifyJson({ since: new Date("yesterday") }), /since: the date is invalid/);
   assert.throws(() => stringifyJson({ total: Number.NaN }), /total: JSON has no NaN/);
   assert.throws(() => new RawJson('1, "tenant": "other"'), SyntaxError);
   assert.throws(() => new JsonNumber("01"), SyntaxError);

@@ -1,5 +1,6 @@
 // WEBHOOKS names a file of requests that the real sender signed. services/e2e/sdk records them.
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { stringifyJson, VerificationError, Verifier, type VerifierOptions } from "hookferry";
@@ -68,10 +69,26 @@ test("the tolerance is five minutes, to the second", () => {
   for (const seconds of [-301, 301]) assert.throws(() => verifier.verify(body, headers, after(seconds)), { reason: "outside_tolerance" });
 });
 
+test("a secret and a public key can be given together", () => {
+  const [shared, signed] = [named("standard"), named("ed25519")];
+  const verifier = new Verifier([shared.secrets[0], signed.secrets[0]], { profile: "standard", toleranceSeconds: 3600 });
+  for (const { body, headers } of [shared, signed]) assert.equal(verifier.events(body, headers)[0].id, "one");
+  assert.throws(() => verifier.verify(`${signed.body} `, signed.headers), { reason: "mismatch" });
+});
+
+test("a signed body that only looks like an envelope is malformed", () => {
+  for (const body of ['{"id":1,"type":"a","data":{}}', '{"id":"a","type":"a","timestamp":1,"data":{}}', "[null]", '"data"']) {
+    const headers = { "X-Hmac": createHmac("sha256", "secret").update(body).digest("hex") };
+    const verifier = new Verifier("secret", { legacySignature: { header: "X-Hmac" } });
+    assert.throws(() => verifier.events(body, headers), { reason: "malformed_body" });
+  }
+});
+
 test("a mistake in the setup is named", () => {
   const [publicKey] = named("ed25519").secrets;
   assert.throws(() => new Verifier(undefined), /secret is missing/);
   assert.throws(() => new Verifier(["secret", ""]), /secret is missing/);
+  assert.throws(() => new Verifier(Buffer.from("secret") as never), /not a string/);
   assert.throws(() => new Verifier("whsk_AAAA"), /private key/);
   assert.throws(() => new Verifier("secret", { signature: "ed25519" }), /whpk_/);
   assert.throws(() => new Verifier(publicKey, { legacySignature: { header: "X-Hmac" } }), /not the public key/);

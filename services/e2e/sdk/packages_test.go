@@ -50,7 +50,7 @@ func TestTheInstalledPackagesWork(t *testing.T) {
 		p.writeSamples("py")
 		p.runSamples("python %s.py")
 		t.Log(p.run(`pip install --quiet pytest && cp -R "$CLONE/sdk/python/tests" . && pytest --quiet --tb=short -W error tests`, "LOSSY_URL="+lossyProxy(t, s.API)))
-		p.run(`test -f .venv/lib/*/site-packages/hookferry/py.typed && deactivate
+		p.run(`test -f .venv/lib/*/site-packages/hookferry/py.typed; deactivate
 			PYTHONPATH=$HOOKFERRY_TEST_PYTHON_LINTERS python3 -m mypy --strict --python-executable .venv/bin/python "$CLONE/sdk/python/src/hookferry" *.py tests`)
 	})
 }

@@ -7,6 +7,9 @@ from typing import Any
 
 from ._errors import VerificationError
 
+_FIELD_TYPES = dict.fromkeys(["id", "event_id", "type", "event_type", "occurredAt", "timestamp", "version"], str) | {"headers": dict}
+_NO_ENVELOPE = 'the body is not an envelope; for a raw or transformed body, set envelope="raw"'
+
 
 @dataclass(frozen=True, kw_only=True)
 class WebhookEvent:
@@ -32,17 +35,16 @@ def read_events(body: Any, headers: Mapping[str, str], header_prefix: str, raw: 
         return headers.get(f"{header_prefix.lower()}-{suffix}")
 
     def read(envelope: Any) -> WebhookEvent:
-        if not isinstance(envelope, dict) or "data" not in envelope:
-            raise VerificationError("malformed_body", 'the body is not an envelope; for a raw or transformed body, set envelope="raw"')
+        if not _is_envelope(envelope):
+            raise VerificationError("malformed_body", _NO_ENVELOPE)
         event_id = envelope.get("event_id") or envelope.get("id") or headers.get("webhook-id") or header("event-id")
         event_type = envelope.get("event_type") or envelope.get("type") or header("event-type")
         if not event_id or not event_type:
             raise VerificationError("missing_header", f"no header that starts with {header_prefix} has the event's id and type")
-        occurred_at = envelope.get("occurredAt") or envelope.get("timestamp")
         return WebhookEvent(
             id=event_id,
             type=event_type,
-            occurred_at=datetime.fromisoformat(occurred_at) if occurred_at else None,
+            occurred_at=_time(envelope.get("occurredAt") or envelope.get("timestamp")),
             data=envelope["data"],
             version=envelope.get("version") or header("event-version"),
             test=envelope.get("test") is True,
@@ -53,3 +55,17 @@ def read_events(body: Any, headers: Mapping[str, str], header_prefix: str, raw: 
     if isinstance(body, list) and (not raw or header("batch-size")):
         return [read(element) for element in body]
     return [read({"data": body, "test": header("delivery-test") == "true"} if raw else body)]
+
+
+def _is_envelope(body: object) -> bool:
+    """A raw or transformed body may have a field named data too."""
+    if not isinstance(body, dict) or "data" not in body:
+        return False
+    return all(isinstance(value, _FIELD_TYPES.get(name, object)) for name, value in body.items())
+
+
+def _time(text: str | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text) if text else None
+    except ValueError:
+        raise VerificationError("malformed_body", _NO_ENVELOPE) from None

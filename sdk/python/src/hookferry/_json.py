@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import Any, NoReturn
 from uuid import UUID, uuid4
 
@@ -16,17 +16,25 @@ class RawJson:
     text: str
 
     def __post_init__(self) -> None:
-        parse_json(self.text)  # Anything but one whole value could change the document around it.
+        # Anything but one whole value could change the document around it.
+        json.loads(self.text, parse_float=str, parse_int=str, parse_constant=_refuse_constant)
 
 
 def parse_json(text: str | bytes) -> Any:
     """Like json.loads, except that a number with a fraction or an exponent becomes a Decimal."""
-    return json.loads(text, parse_float=Decimal, parse_int=_parse_int, parse_constant=_refuse_constant)
+    return json.loads(text, parse_float=_parse_decimal, parse_int=_parse_int, parse_constant=_refuse_constant)
+
+
+def _parse_decimal(text: str) -> Decimal | RawJson:
+    try:
+        return Decimal(text)
+    except InvalidOperation:  # The exponent has about 19 digits or more.
+        return RawJson(text)
 
 
 def _parse_int(text: str) -> int | Decimal:
     try:
-        return int(text)
+        return Decimal(text) if text == "-0" else int(text)
     except ValueError:  # Python limits an int's digits, to 4,300 by default.
         return Decimal(text)
 
@@ -49,7 +57,7 @@ def dump_json(value: object) -> str:
             case Decimal() if not item.is_finite():
                 _refuse_constant(str(item))
             case Decimal() | RawJson():
-                exact.append(item.text if isinstance(item, RawJson) else str(item))
+                exact.append(item.text if isinstance(item, RawJson) else _decimal_text(item))
                 return marker
             case datetime():
                 return rfc3339(item)
@@ -63,6 +71,11 @@ def dump_json(value: object) -> str:
 
     pieces = json.dumps(value, default=convert, allow_nan=False, ensure_ascii=False, separators=(",", ":")).split(f'"{marker}"')
     return "".join(piece + text for piece, text in zip(pieces, [*exact, ""], strict=True))
+
+
+def _decimal_text(number: Decimal) -> str:
+    """str would write 0.00000001 as 1E-8. The limit keeps 1e-999999 short."""
+    return format(number, "f") if -100 <= int(number.as_tuple().exponent) < 0 else str(number)
 
 
 def rfc3339(time: datetime) -> str:

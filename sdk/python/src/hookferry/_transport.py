@@ -71,11 +71,12 @@ class _Transport(Generic[Client]):
         return text.replace(f"Bearer {self.token}" if len(self.token) < 16 else self.token, "********")
 
 
-def _read(response: httpx.Response, result: type[T] | None) -> Any:
+def _read(call: Call, response: httpx.Response, result: type[T] | None) -> Any:
     try:
-        if result is not None:
+        # Any server may answer 200 with JSON, and the events would be lost without a word.
+        if result is not None and (not call.idempotency_key or response.status_code == 202):
             return decode(result, parse_json(response.content))
-        if not response.content:
+        if result is None and not response.content:
             return None
     except ValueError:
         pass
@@ -92,7 +93,7 @@ class Transport(_Transport[httpx.Client]):
         for retries in count():
             outcome = self._exchange(request)
             if isinstance(outcome, httpx.Response) and outcome.is_success:
-                return _read(outcome, result)
+                return _read(call, outcome, result)
             time.sleep(self._delay(call, outcome, retries))
 
     def _exchange(self, request: httpx.Request) -> httpx.Response | httpx.RequestError:
@@ -116,7 +117,7 @@ class AsyncTransport(_Transport[httpx.AsyncClient]):
         for retries in count():
             outcome = await self._exchange(request)
             if isinstance(outcome, httpx.Response) and outcome.is_success:
-                return _read(outcome, result)
+                return _read(call, outcome, result)
             await asyncio.sleep(self._delay(call, outcome, retries))
 
     async def _exchange(self, request: httpx.Request) -> httpx.Response | httpx.RequestError:

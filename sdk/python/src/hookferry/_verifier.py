@@ -9,7 +9,7 @@ from ._errors import VerificationError
 from ._events import WebhookEvent, read_events
 from ._json import parse_json
 from ._legacy_signature import LegacyScheme, LegacySignature
-from ._signature import Scheme, SignedRequest, ed25519, standard, timestamped
+from ._signature import Checked, Scheme, SignedRequest, ed25519, standard, timestamped, utf8
 
 _PROFILES = {"localoy": ("timestamped", "X-Localoy"), "nexor": ("timestamped", "X-Nexor"), "standard": ("standard", "X-Hookferry")}
 
@@ -47,8 +47,8 @@ class Verifier:
         if profile not in _PROFILES:
             raise ValueError("profile must be localoy, nexor or standard; for your own, give the one that it extends")
         secrets = [secret] if isinstance(secret, str) else secret
-        if not secrets or not all(secrets):
-            raise ValueError("the secret is missing")
+        if not secrets or not all(key and isinstance(key, str) for key in secrets):
+            raise ValueError("the secret is missing, or is not a string")
         own_signature, own_prefix = _PROFILES[profile]
         self._prefix, self._raw, self._tolerance = header_prefix or own_prefix, envelope == "raw", tolerance
         self._schemes = [_scheme(key, signature or own_signature, self._prefix, legacy_signature) for key in secrets]
@@ -64,12 +64,12 @@ class Verifier:
         """
         if not isinstance(body, bytes | bytearray | str):
             raise TypeError("the body must be the bytes that arrived, not parsed JSON")
-        request = SignedRequest(_lower_case(headers), body.encode() if isinstance(body, str) else body, values or {})
+        request = SignedRequest(_lower_case(headers), utf8(body) if isinstance(body, str) else body, values or {})
         self._check(request, now.timestamp() if now else time.time())
         try:
             return parse_json(request.body)
-        except ValueError:
-            raise VerificationError("malformed_body", "the body is not JSON") from None
+        except (ValueError, RecursionError):
+            raise VerificationError("malformed_body", "the body is not JSON, or is nested too deeply") from None
 
     def events(
         self, body: bytes | str, headers: Headers, *, now: datetime | None = None, values: Mapping[str, str] | None = None
@@ -78,12 +78,24 @@ class Verifier:
         return read_events(self.verify(body, headers, now=now, values=values), _lower_case(headers), self._prefix, self._raw)
 
     def _check(self, request: SignedRequest, now: float) -> None:
-        match = next((checked for scheme in self._schemes if (checked := scheme(request)).matches), None)
-        if not match:
-            raise VerificationError("mismatch", "no signature matches; check the secret, and that the body is unchanged")
+        match = _first_match(self._schemes, request)
         # Written so that a tolerance of NaN fails.
         if match.signed_at is not None and not (gap := abs(int(now) - match.signed_at)) <= self._tolerance:
             raise VerificationError("outside_tolerance", f"the signed time is {gap} s off, and {self._tolerance} s is allowed")
+
+
+def _first_match(schemes: list[Scheme], request: SignedRequest) -> Checked:
+    """A secret and a public key read different headers, and a request may have those of only one."""
+    unreadable = []
+    for scheme in schemes:
+        try:
+            if (checked := scheme(request)).matches:
+                return checked
+        except VerificationError as error:
+            unreadable.append(error)
+    if len(unreadable) == len(schemes):
+        raise unreadable[0]
+    raise VerificationError("mismatch", "no signature matches; check the secret, and that the body is unchanged")
 
 
 def _scheme(key: str, signature: str, header_prefix: str, legacy_signature: LegacySignature | None) -> Scheme:
