@@ -44,7 +44,7 @@ SDK_WHEELS = $(CACHE)/wheels-sdk-$(shell python3 --version 2>&1 | cat - sdk/pyth
 .PHONY: help build run test test-integration test-clickhouse test-upgrade test-browser test-browser-integration test-examples test-sdk check-deploy check-compat baseline chaos chaos-clickhouse bench bench-integration bench-portal fuzz fuzz-api lint lint-python lint-sdk generate dist clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-26s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/hookferry
 	$(BUILD) -o bin/hookferry $(MAIN)
@@ -74,7 +74,7 @@ $(RELEASED):
 	cd $(@D)/source && tar -xf all.tar && go build -buildvcs=false -ldflags '-X main.version=$(RELEASE)' -o $@ $(MAIN)
 	rm -r $(@D)/source
 
-test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
+test-browser: $(AXE) $(PYTHON_PACKAGES) ## Test the portal and the console in Chromium (needs npm and Python too); SCREENSHOTS=DIR saves each page
 	PYTHONPATH=$(PYTHON_PACKAGES) HOOKFERRY_TEST_AXE=$(AXE) go test -tags browser -count 1 -timeout 15m ./services/e2e/browser -screenshots '$(abspath $(SCREENSHOTS))'
 
 test-browser-integration: ## Test the portal's recovery and filters in Chromium, on the real servers, two api processes and TLS
