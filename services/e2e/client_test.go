@@ -138,12 +138,15 @@ func theClientMirrorsTheSchemas(t *testing.T, s *rig.System, _ *rig.Tenant) {
 		"PortalLinkRequest": client.PortalLinkOptions{}, "PortalLink": client.PortalLink{}, "PayloadRemoval": client.PayloadRemoval{},
 		"PayloadVersion": client.PayloadVersion{}, "VersionChanges": client.VersionChanges{}, "TypeChange": client.TypeChange{},
 		"ReceiveRequest": client.ReceiveOptions{}, "PulledItem": client.PulledItem{},
-		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewRequest{}, "Preview": client.Preview{},
+		"FieldChange": client.FieldChange{}, "PreviewRequest": client.PreviewOptions{}, "Preview": client.Preview{},
 		"Batch": client.Batch{}, "BatchOptions": client.BatchSettings{}, "OAuth2": client.OAuth2{}, "OAuth2Options": client.OAuth2Settings{},
 		"TLS": client.TLS{}, "TLSOptions": client.TLSSettings{}, "SQS": client.SQS{}, "SQSOptions": client.SQSSettings{},
 		"DeadLetter": client.DeadLetter{}, "DeadLetterGroup": client.DeadLetterGroup{}, "DeadLetterGroups": client.DeadLetterGroups{},
-		"DeadLetterDiagnosis": client.DeadLetterDiagnosis{}, "Repair": client.Repair{}, "RepairRequest": client.RepairRequest{},
-		"Kafka": client.Kafka{}, "KafkaOptions": client.KafkaSettings{},
+		"DeadLetterDiagnosis": client.DeadLetterDiagnosis{}, "Repair": client.Repair{}, "RepairRequest": client.RepairOptions{},
+		"Kafka": client.Kafka{}, "KafkaOptions": client.KafkaSettings{}, "AttemptBatch": client.AttemptBatch{},
+		"FoundEvent": client.FoundEvent{}, "EventPublication": client.EventPublication{}, "EventStory": client.EventStory{},
+		"EndpointOutcome": client.EndpointOutcome{}, "NotSent": client.NotSent{}, "SimilarTenant": client.SimilarTenant{},
+		"Diagnosis": client.Diagnosis{}, "Finding": client.Finding{}, "EndpointProblem": client.EndpointProblem{},
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(mirror)) {

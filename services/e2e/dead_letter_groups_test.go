@@ -100,7 +100,7 @@ func TestDeadLettersFromCauseToDelivery(t *testing.T) {
 		counted, err := admin.Repair(ctx, job.DryRunID)
 		require.NoError(t, err)
 		counted.DryRun = false
-		assert.Equal(t, counted.RepairRequest, job.RepairRequest)
+		assert.Equal(t, counted.RepairOptions, job.RepairOptions)
 		assert.NotEmpty(t, job.StartedBy)
 		assert.Contains(t, runAdmin(t, s, "repair", "follow", job.ID), "2 dead letters were")
 		tenant.Await(3, "status=delivered")
