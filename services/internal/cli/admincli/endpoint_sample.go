@@ -15,6 +15,9 @@ import (
 	"github.com/hookferry/hookferry/pkg/client"
 )
 
+// longestProfileTimeout is how long the API may wait for an endpoint before it answers a test.
+const longestProfileTimeout = 10 * time.Minute
+
 // Test sends a sample event to an endpoint, and shows the response. It fails unless the sample arrives. A pull endpoint's consumer has
 // the time of wait to acknowledge it.
 func (c *Client) Test(ctx context.Context, t Target, eventType string, wait time.Duration) error {
@@ -22,8 +25,9 @@ func (c *Client) Test(ctx context.Context, t Target, eventType string, wait time
 	if err != nil {
 		return err
 	}
-	test := &sentDelivery{}
-	if test.raw, err = postAction(ctx, c, e.path()+"/test", client.TestOptions{EventType: eventType}); err != nil {
+	test, sender := &sentDelivery{}, *c
+	sender.API = c.API.WaitingLonger(longestProfileTimeout)
+	if test.raw, err = postAction(ctx, &sender, e.path()+"/test", client.TestOptions{EventType: eventType}); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(test.raw, &test.Delivery); err != nil {

@@ -23,8 +23,9 @@ const (
 
 // API is the address of the API and the key to call it with.
 type API struct {
-	base *url.URL
-	key  string
+	base    *url.URL
+	key     string
+	timeout time.Duration
 }
 
 // New validates the address. It does not connect.
@@ -33,7 +34,12 @@ func New(address, key string) (*API, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("--url must be the API's address, such as http://127.0.0.1:8080")
 	}
-	return &API{base: base, key: key}, nil
+	return &API{base: base, key: key, timeout: requestTimeout}, nil
+}
+
+// WaitingLonger returns a copy for requests in which the API itself waits, for up to extra.
+func (a *API) WaitingLonger(extra time.Duration) *API {
+	return &API{base: a.base, key: a.key, timeout: a.timeout + extra}
 }
 
 // Refusal is a response whose status does not mean success.
@@ -78,7 +84,7 @@ func PostRaw[Out any](ctx context.Context, api *API, path string, body []byte, i
 
 // call takes the status that means success, or 0 for any 2xx.
 func call[Out any](ctx context.Context, api *API, method, path string, body []byte, idempotencyKey string, success int) (out Out, err error) {
-	limited, cancel := context.WithTimeout(ctx, requestTimeout)
+	limited, cancel := context.WithTimeout(ctx, api.timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(limited, method, strings.TrimSuffix(api.base.String(), "/")+path, bytes.NewReader(body))
 	if err != nil {
@@ -91,7 +97,9 @@ func call[Out any](ctx context.Context, api *API, method, path string, body []by
 	}
 	// An http.Client would follow a redirect, and turn the POST into a GET.
 	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil {
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		return out, &NetworkError{fmt.Errorf("the API at %s did not answer within %s; the request may have taken effect: %w", api.base.Redacted(), api.timeout, err)}
+	} else if err != nil {
 		return out, &NetworkError{cmp.Or(ctx.Err(), fmt.Errorf("cannot reach the API at %s; check --url and that Hookferry is running: %w", api.base.Redacted(), err))}
 	}
 	defer response.Body.Close()
