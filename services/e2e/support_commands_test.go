@@ -73,6 +73,10 @@ func replayTriesAPendingDeliveryNow(t *testing.T, s *rig.System, tenant *rig.Ten
 	receiver.RespondWith(http.StatusOK)
 	assert.Regexp(t, `it was pending\) +delivered`, runAdmin(t, s, "replay", pending.ID, waitForOutcome))
 	assert.Len(t, tenant.Deliveries(""), 1)
+
+	tenant.Switch(pending.EndpointID, "pause")
+	assert.Contains(t, tryAdmin(t, s, "replay", pending.ID, "--wait=0s").Stderr, "hookferry resume "+pending.EndpointID)
+	assert.Contains(t, runAdmin(t, s, "find-event", " one ", "--tenant", tenant.Name), pending.ID)
 }
 
 func aTestShowsTheResponseSafely(t *testing.T, s *rig.System, tenant *rig.Tenant) {
@@ -192,6 +196,7 @@ func supportCommandsRefuseBadInput(t *testing.T, s *rig.System, tenant *rig.Tena
 		"rate: must be from 1":           {"recover", id, "--since=1h", "--rate=-1"},
 		"is not a length of time":        {"portal-link", tenant.Name, "--ttl=soon"},
 		"must be from 1 second to 30":    {"portal-link", tenant.Name, "--ttl=31d"},
+		"or text to look for":            {"search", " "},
 		"is not a link's id":             {"portal-link", tenant.Name, "--revoke="},
 		"give only one of --writable, -": {"portal-link", tenant.Name, "--writable", "--revoke-all"},
 	} {

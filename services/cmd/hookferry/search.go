@@ -9,7 +9,7 @@ import (
 
 type searchCommand struct {
 	Query     []string          `arg:"" help:"An id, a search key, or text in the payload, in any case."`
-	Tenant    string            `help:"Only this tenant's."`
+	Tenant    tenantName        `help:"Only this tenant's."`
 	Endpoint  string            `placeholder:"ID" help:"Only those to this endpoint."`
 	EventType string            `placeholder:"TYPE" help:"Only those of this event type."`
 	Status    []string          `enum:"pending,delivered,failed,skipped" placeholder:"STATUS" help:"pending, delivered, failed or skipped, or several."`
@@ -27,7 +27,7 @@ func (*searchCommand) Help() string {
 
 func (c *searchCommand) Run(ctx context.Context, client *admincli.Client) error {
 	return client.Search(ctx, admincli.SearchQuery{
-		Text: strings.Join(c.Query, " "), Tenant: c.Tenant, EndpointID: c.Endpoint, EventType: c.EventType, Statuses: c.Status,
+		Text: strings.Join(c.Query, " "), Tenant: string(c.Tenant), EndpointID: c.Endpoint, EventType: c.EventType, Statuses: c.Status,
 		Since: c.Since.Time, Until: c.Until.Time, Deep: c.Deep,
 	}, int(c.Limit))
 }

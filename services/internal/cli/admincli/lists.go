@@ -3,6 +3,7 @@ package admincli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -54,6 +55,9 @@ func (c *Client) Endpoints(ctx context.Context, q EndpointQuery, limit int) erro
 
 // FindEvent shows where the events with an id went. It fails if there is none.
 func (c *Client) FindEvent(ctx context.Context, id, tenant string, limit int) error {
+	if id = strings.TrimSpace(id); id == "" {
+		return errors.New("give the event's id")
+	}
 	events, err := list[client.FoundEvent](ctx, c, "/v1/events", url.Values{"id": {id}, "tenant": {tenant}}, limit)
 	if err == nil && len(events) == 0 {
 		err = fmt.Errorf("the log has no event %s: it was never published, is still behind lag (see hookferry status), "+

@@ -48,7 +48,7 @@ func (c *Client) PortalLink(ctx context.Context, owner string, options LinkOptio
 			may = "change the endpoints of " + tenant + " and read their secrets"
 		}
 		fmt.Fprintln(c.Out, link.URL)
-		fmt.Fprintf(c.Err, "Until %s, whoever has this link can %s.\nRevoke it with: hookferry portal-link %s --revoke=%s\n",
+		fmt.Fprintf(c.Err, "Until %s, whoever has this link can %s.\nAn admin key can revoke it with: hookferry portal-link %s --revoke=%s\n",
 			formatTime(link.ExpiresAt), may, tenant, link.ID)
 	}
 	// A new tenant's first link looks the same, so this is no error.

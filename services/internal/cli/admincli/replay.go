@@ -48,6 +48,7 @@ func (c *Client) Replay(ctx context.Context, typed []string, tenant string, wait
 	}
 	c.awaitAttempts(ctx, replays, wait)
 	c.printReplays(replays)
+	c.namePausedEndpoints(ctx, replays, tenant)
 	for _, replay := range replays {
 		if replay.Status == "failed" || replay.Status == "skipped" {
 			problems = append(problems, fmt.Errorf("%s: the replay did not arrive (%s)", replay.asked, replay.Reason))
@@ -134,6 +135,20 @@ func (c *Client) printReplays(replays []*sentDelivery) {
 	})
 	if slices.ContainsFunc(replays, func(d *sentDelivery) bool { return d.Status == "pending" }) {
 		fmt.Fprintln(c.Err, "What is pending needs no further replay: it is queued, or will be retried. Look again with hookferry search and its id.")
+	}
+}
+
+// namePausedEndpoints explains the replays that stay pending until someone acts.
+func (c *Client) namePausedEndpoints(ctx context.Context, replays []*sentDelivery, tenant string) {
+	asked := map[string]bool{}
+	for _, d := range replays {
+		if d.Status != "pending" || asked[d.EndpointID] {
+			continue
+		}
+		asked[d.EndpointID] = true
+		if e, _ := c.lookUpEndpoint(ctx, Target{ID: d.EndpointID, Tenant: tenant}); e.Status == "paused" {
+			fmt.Fprintf(c.Err, "%s is paused, so its deliveries wait. Send them with: hookferry resume %s\n", e, e.arguments)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package admincli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -35,7 +36,37 @@ func TestAnInterruptedSearchShowsWhatItFoundAndWhereToGoOn(t *testing.T) {
 	require.NoError(t, err)
 
 	var out strings.Builder
-	err = (&Client{API: api, Out: &out, Err: io.Discard}).Search(ctx, SearchQuery{Text: "kim"}, 0)
+	err = (&Client{API: api, Out: &out, Err: io.Discard}).Search(ctx, SearchQuery{Text: "kim", Statuses: []string{"failed"}}, 0)
 	require.EqualError(t, err, "interrupted; to go on, add --until 2026-03-01T14:00:01Z")
 	assert.Regexp(t, `dlv_1 .* payload +\\x1b\[2J`, out.String())
+}
+
+func TestALongSearchReadsThePayloadsOnce(t *testing.T) {
+	const newer, older = `{"id":"dlv_2","matched_by":"payload"}`, `{"id":"dlv_1","matched_by":"payload"}`
+	pages := map[string]string{
+		"/v1/deliveries ":  `{"items": [` + newer + `], "next_cursor": "a", "stopped_early": true, "searched_back_to": "2026-03-02T00:00:00Z"}`,
+		"/v1/deliveries a": `{"items": [` + older + `]}`,
+		"/v1/events ":      `{"items": [{"matched": true, "matched_by": "payload", "deliveries": [{"id":"dlv_2"}, {"id":"dlv_1"}]}]}`,
+	}
+	for key, want := range map[string][]string{
+		"all-tenants": {"/v1/deliveries ", "/v1/events ", "/v1/dead-letters "},
+		"one-tenant":  {"/v1/deliveries ", "/v1/events ", "/v1/deliveries ", "/v1/deliveries a"},
+	} {
+		var asked []string
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			page := r.URL.Path + " " + r.URL.Query().Get("cursor")
+			if asked = append(asked, page); key == "one-tenant" && r.URL.Path == "/v1/events" {
+				w.WriteHeader(http.StatusForbidden)
+			}
+			_, _ = io.WriteString(w, cmp.Or(pages[page], "{}"))
+		}))
+		api, err := apiclient.New(server.URL, key)
+		require.NoError(t, err)
+
+		var out strings.Builder
+		require.NoError(t, (&Client{API: api, Out: &out, Err: io.Discard, JSON: true}).Search(t.Context(), SearchQuery{Text: "kim"}, 0))
+		server.Close()
+		assert.Equal(t, newer+"\n"+older+"\n", out.String(), key)
+		assert.Equal(t, want, asked, key)
+	}
 }

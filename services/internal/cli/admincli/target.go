@@ -37,6 +37,8 @@ func (e targetEndpoint) String() string {
 	return e.ID + " of " + e.Tenant
 }
 
+func tenantPath(tenant string) string { return "/v1/tenants/" + url.PathEscape(tenant) }
+
 // ownerPath is for a tenant that the API has named. A tenant that a user has named never leads to the notices.
 func ownerPath(tenant string) string {
 	if tenant == notice.Tenant {
