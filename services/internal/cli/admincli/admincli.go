@@ -81,10 +81,22 @@ func isRejected(err error) bool {
 
 // list reads up to limit items, page by page, or all if limit is 0. Empty values are left out of the query.
 func list[T any](ctx context.Context, c *Client, path string, query url.Values, limit int) ([]T, error) {
-	return listWhile(ctx, c, path, query, limit, &progress{}, func([]T, time.Time) bool { return true })
+	items, err := listWhile(ctx, c, path, query, limit, &progress{}, func([]T, time.Time) bool { return true })
+	if errors.Is(err, errMore) {
+		fmt.Fprintln(c.Err, limitNote(limit))
+		return items, nil
+	}
+	return items, err
 }
 
-var errStopped = errors.New("the list was not read to its end")
+func limitNote(limit int) string {
+	return fmt.Sprintf("Only the first %d are shown; --limit 0 shows all.", limit)
+}
+
+var (
+	errMore    = errors.New("the list has more items than the limit")
+	errStopped = errors.New("the list was not read to its end")
+)
 
 // listWhile is list for a search. After each page that stopped early, it asks goOn, and returns errStopped if that says no. It clears line
 // before it prints anything. With an error, it also returns the items so far.
@@ -118,8 +130,7 @@ func listWhile[T any](ctx context.Context, c *Client, path string, query url.Val
 		case got.NextCursor == "":
 			return items, nil
 		case limit > 0 && len(items) == limit:
-			fmt.Fprintf(c.Err, "Only the first %d are shown; --limit 0 shows all.\n", limit)
-			return items, nil
+			return items, errMore
 		case got.StoppedEarly && !goOn(items, got.SearchedBackTo):
 			return items, errStopped
 		}

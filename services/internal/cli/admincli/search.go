@@ -124,9 +124,12 @@ func follow[T any](ctx context.Context, s *search, path string, query url.Values
 		}
 		return !enough(sofar) && !brief
 	})
-	switch {
-	case enough(found) && errors.Is(err, errStopped):
-		s.notes = append(s.notes, fmt.Sprintf("Add --deep to look in the %s from before %s too.", what, formatTime(unreadBefore)))
+	switch hasEnough := enough(found); {
+	case errors.Is(err, errMore):
+		s.note(limitNote(s.limit))
+		return found, nil
+	case hasEnough && errors.Is(err, errStopped):
+		s.note(fmt.Sprintf("Add --deep to look in the %s from before %s too.", what, formatTime(unreadBefore)))
 		return found, nil
 	case err != nil && ctx.Err() != nil && !unreadBefore.IsZero():
 		// The time is rounded down, and --until is exclusive.

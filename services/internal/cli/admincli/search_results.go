@@ -3,6 +3,7 @@ package admincli
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,12 @@ type searchResults struct {
 	notes []string
 }
 
+func (r *searchResults) note(text string) {
+	if !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
+	}
+}
+
 // addDeliveriesOf adds the events' deliveries that are not listed yet, as the search of deliveries would have given them.
 func (r *searchResults) addDeliveriesOf(events []withJSON[foundEvent], until time.Time, limit int) {
 	listed := map[string]bool{}
@@ -51,7 +58,7 @@ func (r *searchResults) addDeliveriesOf(events []withJSON[foundEvent], until tim
 	}
 	if limit > 0 && len(r.deliveries) > limit {
 		r.deliveries = r.deliveries[:limit]
-		r.notes = append(r.notes, fmt.Sprintf("Only the first %d deliveries are shown; --limit 0 shows all.", limit))
+		r.note(limitNote(limit))
 	}
 }
 

@@ -70,3 +70,16 @@ func TestALongSearchReadsThePayloadsOnce(t *testing.T) {
 		assert.Equal(t, want, asked, key)
 	}
 }
+
+func TestASearchSaysOnceThatThereIsMore(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"items": [{"matched_by": "payload"}], "next_cursor": "a"}`)
+	}))
+	defer server.Close()
+	api, err := apiclient.New(server.URL, "key")
+	require.NoError(t, err)
+
+	var notes strings.Builder
+	require.NoError(t, (&Client{API: api, Out: io.Discard, Err: &notes}).Search(t.Context(), SearchQuery{Text: "kim"}, 1))
+	assert.Equal(t, "Only the first 1 are shown; --limit 0 shows all.\n", notes.String())
+}
