@@ -1,12 +1,11 @@
 package compat_test
 
 import (
+	"cmp"
 	"encoding/json"
-	"net/http"
 	"path/filepath"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -45,10 +44,21 @@ func forEachFormat(t *testing.T, check func(*testing.T, format, recording)) {
 
 func (f format) path(name string) string { return filepath.Join(string(f), name) }
 
+// skipWithout skips a test for a format that is older than a kind of fixture.
+func (f format) skipWithout(t *testing.T, name string) {
+	t.Helper()
+	if f == "testdata/format-1" {
+		t.Skip("this format has no " + name)
+	}
+}
+
 // start runs a system with the format's config, and with retention long enough that the old data does not expire.
 func (f format) start(t *testing.T, flags ...string) *rig.System {
 	t.Helper()
-	return rig.Start(t, append([]string{"--config=" + f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h"}, flags...)...)
+	return rig.Start(t, append([]string{
+		"--config=" + f.path("hookferry.yaml"), "--log-retention=876000h", "--max-parked-age=876000h",
+		"--public-url=https://webhooks.example", "--endpoint-kinds=http,pull,sqs,kafka",
+	}, flags...)...)
 }
 
 // open runs dev on a data folder, with the encryption key that is kept there.
@@ -69,14 +79,37 @@ type recording struct {
 	// Payloads has the data of each event, by id.
 	Payloads map[string]string `json:"payloads"`
 	Paused   []pausedEndpoint  `json:"paused"`
+	// Format 1 has none of the rest. Secrets has what no route reveals, by endpoint id.
+	Secrets map[string][]string `json:"secrets"`
+	Pull    *pullQueue          `json:"pull"`
+	Support *supportAccess      `json:"support"`
+}
+
+// pullQueue is an ordered pull endpoint with two deliveries of one key. The first is leased, and Next is behind it.
+type pullQueue struct {
+	ID     string     `json:"id"`
+	Token  string     `json:"token"`
+	Leased pulledItem `json:"leased"`
+	Next   string     `json:"next"`
+}
+
+// supportAccess is a support key, and the cookie of a console session that it began.
+type supportAccess struct {
+	Key    string `json:"key"`
+	Cookie string `json:"cookie"`
 }
 
 type pausedEndpoint struct {
 	ID       string          `json:"id"`
 	Settings json.RawMessage `json:"settings"`
+	// Tenant is empty for acme.
+	Tenant  string `json:"tenant,omitempty"`
+	Ordered bool   `json:"ordered,omitempty"`
 	// Due is what the release sent after the endpoint was resumed.
 	Due []request `json:"due"`
 }
+
+func (p pausedEndpoint) tenant() string { return cmp.Or(p.Tenant, "acme") }
 
 // record is a Kafka record. Its topic has the default prefix, or is the source.
 type record struct {
@@ -90,23 +123,4 @@ func load[T any](t *testing.T, path string) (value T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal(read(t, path), &value))
 	return value
-}
-
-// checkRestored requires that a system running on a release's data gives the recorded responses, and sends the
-// deliveries that were waiting.
-func checkRestored(t *testing.T, s *rig.System, was recording) {
-	t.Helper()
-	awaitResponses(t, s, was.Primary)
-	awaitResponses(t, s, was.Log)
-	assert.Equal(t, http.StatusOK, s.CallWithKey(t, was.Key, "GET "+tenantPath+"/endpoints", "").Status)
-
-	acme := s.Tenant(t, "acme")
-	logged := len(acme.Deliveries(""))
-	for _, paused := range was.Paused {
-		receiver := resume(t, s, paused)
-		awaitRequests(t, receiver, paused.Due)
-		acme.Await(len(paused.Due), "status=delivered&endpoint_id="+paused.ID)
-		assert.Len(t, receiver.Requests(), len(paused.Due), "what was finished is not sent again")
-	}
-	assert.Len(t, acme.Deliveries(""), logged, "no event is read again")
 }

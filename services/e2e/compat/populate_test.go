@@ -14,13 +14,30 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
+const ownSecret = `"secret": "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="`
+
 // populate stores one of every kind of data. It records no response that expires, such as a portal link, a secret's
 // overlap or the audit trail.
 func populate(t *testing.T, s *rig.System) recording {
+	was := recording{Log: map[string]json.RawMessage{}, Primary: map[string]json.RawMessage{}, Secrets: map[string][]string{}}
+	// First, because a broadcast reaches every tenant that has endpoints.
+	populateSharedEvents(t, s, &was)
+	populateAcme(t, s, &was)
+	populatePayloads(t, s, &was)
+	populateShapes(t, s, &was)
+	populateQueues(t, s, &was)
+	populateCredentials(t, s, &was)
+	populateDeadLetters(t, s, &was)
+	populateSupport(t, s, &was)
+	recordResponses(t, s, was.Primary, "/v1/repairs", "/v1/keys", "/v1/event-types", "/v1/payload-versions")
+	return was
+}
+
+// populateAcme stores a tenant with plain HTTP endpoints in every state.
+func populateAcme(t *testing.T, s *rig.System, was *recording) {
 	acme := s.Tenant(t, "acme")
-	was := recording{Log: map[string]json.RawMessage{}, Primary: map[string]json.RawMessage{}}
 	receiver := func(status int) string { return rig.NewReceiver(t, status).URL }
-	const paid, own = `"event_types": ["order.paid"]`, `"secret": "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="`
+	const paid = `"event_types": ["order.paid"]`
 
 	healthy := acme.CreateEndpoint(receiver(http.StatusOK)+"/in?token=abcdefghij", `"profile": "keyed"`, `"description": "Größe ✓"`,
 		`"external_id": "1042"`, `"contact_email": "hooks@acme.example"`, `"max_concurrency": 3`, `"rate_limit": 50`)
@@ -28,8 +45,8 @@ func populate(t *testing.T, s *rig.System) recording {
 	disabled := acme.Switch(acme.CreateEndpoint(receiver(http.StatusOK), paid).ID, "disable")
 	filtered := acme.CreateEndpoint(receiver(http.StatusOK), paid, `"filter": "data.missing > 1"`)
 	pause := func(url, members string) string {
-		settings := []byte("{" + own + ", " + members + "}")
-		id := create(t, s, url, settings).ID
+		settings := []byte("{" + ownSecret + ", " + members + "}")
+		id := create(t, acme, url, settings).ID
 		was.Paused = append(was.Paused, pausedEndpoint{ID: id, Settings: settings})
 		return id
 	}
@@ -53,34 +70,23 @@ func populate(t *testing.T, s *rig.System) recording {
 	acme.Await(events+1, "status=delivered")
 	require.Equal(t, http.StatusOK, acme.Call("POST /endpoints/"+filtered.ID+"/rotate-secret", "").Status)
 	was.Key = rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "reader", "scopes": ["read"]}`), http.StatusCreated).Key
-	repair := rig.Decode[struct{ ID string }](t, s.Call(t, "POST /v1/repairs", `{"kind": "cancel", "event_type": "other.*", `+rig.SinceStart+`}`), http.StatusAccepted)
-	rig.Until(t, "the repair to end", func() (string, bool) {
-		job := rig.Decode[struct{ Status string }](t, s.Call(t, "GET /v1/repairs/"+repair.ID, ""), http.StatusOK)
-		return job.Status, job.Status == "completed"
-	})
+	runRepair(t, s, "POST /v1/repairs", `{"kind": "cancel", "event_type": "other.*", `+rig.SinceStart+`}`)
 
-	recordResponses := func(responses map[string]json.RawMessage, paths ...string) {
-		for _, path := range paths {
-			responses[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
-		}
-	}
 	const endpoints = tenantPath + "/endpoints/"
 	for _, paused := range was.Paused[:4] {
 		rig.Until(t, "its deliveries to be parked", func() (rig.Backlog, bool) {
 			backlog := acme.Endpoint(paused.ID).Backlog
 			return backlog, backlog.Count == events
 		})
-		recordResponses(was.Primary, endpoints+paused.ID)
+		recordResponses(t, s, was.Primary, endpoints+paused.ID)
 	}
-	recordResponses(was.Primary, endpoints+healthy.ID, endpoints+healthy.ID+"/secret", endpoints+refusing.ID, endpoints+disabled.ID, endpoints+filtered.ID+"/secret",
-		tenantPath+"/recoveries/"+recovery.ID, "/v1/repairs", "/v1/keys", "/v1/event-types", "/v1/dead-letters")
-	recordResponses(was.Log, tenantPath+"/deliveries")
+	recordResponses(t, s, was.Primary, endpoints+healthy.ID, endpoints+healthy.ID+"/secret", endpoints+refusing.ID, endpoints+disabled.ID, endpoints+filtered.ID+"/secret",
+		tenantPath+"/recoveries/"+recovery.ID)
+	recordResponses(t, s, was.Log, tenantPath+"/deliveries")
 	for _, d := range acme.Deliveries("endpoint_id=" + healthy.ID) {
-		recordResponses(was.Log, tenantPath+"/deliveries/"+d.ID)
+		recordResponses(t, s, was.Log, tenantPath+"/deliveries/"+d.ID)
 	}
-	recordResponses(was.Log, tenantPath+"/deliveries/"+acme.AwaitOne("endpoint_id="+retrying).ID)
-	was.Log["/v1/dead-letters"] = withoutIDs(t, was.Primary["/v1/dead-letters"])
-	return was
+	recordResponses(t, s, was.Log, tenantPath+"/deliveries/"+acme.AwaitOne("endpoint_id="+retrying).ID)
 }
 
 // publishEvents publishes one event by each way of ingesting, and one invalid record.
@@ -98,20 +104,7 @@ func publishEvents(t *testing.T, s *rig.System) map[string]string {
 		{Topic: prefix + ".events", Value: []byte(acme.Event("order.paid", "json", payloads["json"]))},
 		{Topic: prefix + ".events", Value: []byte(payloads["cloud"]), Headers: cloudEvent},
 		{Topic: prefix + ".events", Value: []byte("{\"tenant\": \"acme\xff"), Key: []byte("broken")},
-		{Topic: sourceTopic, Key: []byte("acme"), Value: []byte(`{"ref": "source", "status": "packed", "at": 1772366400, "order": ` + payloads["source"] + `}`)},
+		{Topic: sourceTopic, Key: []byte("acme"), Value: []byte(`{"ref": "source", "status": "packed", "at": 1772366400, "order": {"n":1e3,"cost":7}}`)},
 	})
 	return payloads
-}
-
-// withoutIDs drops the dead letter's id, which depends on its position in the dead topic.
-func withoutIDs(t *testing.T, list json.RawMessage) json.RawMessage {
-	var letters struct {
-		Items []map[string]json.RawMessage `json:"items"`
-	}
-	require.NoError(t, json.Unmarshal(list, &letters))
-	require.Len(t, letters.Items, 1)
-	delete(letters.Items[0], "id")
-	list, err := json.Marshal(letters)
-	require.NoError(t, err)
-	return list
 }

@@ -4,7 +4,6 @@ package compat_test
 
 import (
 	"encoding/json"
-	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
@@ -31,7 +30,7 @@ func TestRecordPostgres(t *testing.T) {
 	was := populate(t, s)
 	for _, paused := range was.Paused {
 		rig.Until(t, "the retry to leave Kafka for the database", func() (rig.Backlog, bool) {
-			backlog := s.Tenant(t, "acme").Endpoint(paused.ID).Backlog
+			backlog := s.Tenant(t, paused.tenant()).Endpoint(paused.ID).Backlog
 			return backlog, backlog.Count > 0
 		})
 	}
@@ -44,7 +43,7 @@ func TestRecordPostgres(t *testing.T) {
 	s = f.restore(t, dump)
 	for _, responses := range []map[string]json.RawMessage{was.Primary, was.Log} {
 		for path := range responses {
-			responses[path] = rig.Decode[json.RawMessage](t, s.Call(t, "GET "+path, ""), http.StatusOK)
+			recordResponses(t, s, responses, path)
 		}
 	}
 	recordDue(t, s, was)

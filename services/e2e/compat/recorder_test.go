@@ -15,11 +15,11 @@ import (
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
-// TestRecord fills the last format's folder, which must have only its hookferry.yaml.
+// TestRecord fills the last format's folder, which must have only its config files.
 func TestRecord(t *testing.T) {
 	all := formats(t)
 	f, folder := all[len(all)-1], t.TempDir()
-	require.NoFileExists(t, f.path("dev.zip"), "a recorded format never changes: begin the next one with a copy of hookferry.yaml")
+	require.NoFileExists(t, f.path("dev.zip"), "a recorded format never changes: begin the next one with a copy of the config files")
 
 	s := f.open(t, folder)
 	was := populate(t, s)
@@ -30,18 +30,19 @@ func TestRecord(t *testing.T) {
 	require.NoError(t, archive.AddFS(os.DirFS(folder)))
 	require.NoError(t, archive.Close())
 
-	recordDue(t, f.open(t, folder), was)
+	s = f.open(t, folder)
+	recordDue(t, s, was)
+	s.Stop()
 	save(t, f.path("witness.json"), was)
 	save(t, f.path("records.json"), records)
+	save(t, f.path(overflowRecording), recordOverflow(t, f))
 	require.NoError(t, os.WriteFile(f.path("dev.zip"), zipped.Bytes(), 0o644))
 }
 
 // recordDue resumes the paused endpoints, and records what each is sent.
 func recordDue(t *testing.T, s *rig.System, was recording) {
 	for i, paused := range was.Paused {
-		waiting := len(s.Tenant(t, "acme").Deliveries("status=pending&endpoint_id=" + paused.ID))
-		require.Positive(t, waiting)
-		for _, got := range resume(t, s, paused).Await(waiting) {
+		for _, got := range resume(t, s, paused).Requests() {
 			was.Paused[i].Due = append(was.Paused[i].Due, requestOf(got))
 		}
 	}

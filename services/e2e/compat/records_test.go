@@ -2,6 +2,7 @@ package compat_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -24,12 +25,17 @@ func TestEveryReleasesLogIsProjected(t *testing.T) {
 	forEachFormat(t, func(t *testing.T, f format, was recording) {
 		s := f.start(t)
 		produce(t, s, f.records(t, prefix+".log", prefix+".dead"))
-		// The projector stores no URL's path, and this system has no endpoint that knows it.
-		for path, response := range was.Log {
-			was.Log[path] = urlPath.ReplaceAll(response, []byte("$1/********"))
-		}
-		awaitResponses(t, s, was.Log)
+		awaitResponses(t, s, was.logWithoutEndpoints())
 	})
+}
+
+// logWithoutEndpoints is Log as a system without the endpoints gives it. The projector stores no URL's path.
+func (r recording) logWithoutEndpoints() map[string]json.RawMessage {
+	responses := map[string]json.RawMessage{}
+	for path, response := range r.Log {
+		responses[path] = urlPath.ReplaceAll(response, []byte("$1/********"))
+	}
+	return responses
 }
 
 func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
@@ -37,7 +43,7 @@ func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
 		s := f.start(t)
 		for _, paused := range was.Paused {
 			receiver := rig.NewReceiver(t, http.StatusOK)
-			id := create(t, s, receiver.URL, paused.Settings).ID
+			id := create(t, s.Tenant(t, paused.tenant()), receiver.URL, paused.Settings).ID
 			records := slices.DeleteFunc(f.records(t, prefix+".deliveries", prefix+".retry."), func(r record) bool { return string(r.Key) != paused.ID })
 			// All ids have one length, so the records stay valid.
 			for i, r := range records {
@@ -47,7 +53,7 @@ func TestEveryReleasesDeliveriesAndRetriesAreSent(t *testing.T) {
 				paused.Due[i].Body = strings.ReplaceAll(r.Body, paused.ID, id)
 			}
 			produce(t, s, records)
-			awaitRequests(t, receiver, paused.Due)
+			awaitDue(t, receiver, paused)
 		}
 	})
 }
@@ -57,7 +63,7 @@ func TestEveryReleasesEventsAreRead(t *testing.T) {
 		s := f.start(t)
 		kafkatest.EnsureTopic(t, kadm.NewClient(s.Client(t)), sourceTopic, 1)
 		receiver := rig.NewReceiver(t, http.StatusOK)
-		create(t, s, receiver.URL, []byte(`{"profile": "legacy"}`))
+		s.Tenant(t, "acme").CreateEndpoint(receiver.URL, `"profile": "legacy"`)
 		produce(t, s, f.records(t, prefix+".events", sourceTopic))
 		for id, data := range was.Payloads {
 			if id == "cloud" {
@@ -88,8 +94,8 @@ func produce(t *testing.T, s *rig.System, records []record) {
 	}
 }
 
-func create(t *testing.T, s *rig.System, url string, settings []byte) rig.Endpoint {
+func create(t *testing.T, tenant *rig.Tenant, url string, settings []byte) rig.Endpoint {
 	t.Helper()
 	body := fmt.Sprintf(`{"url": %q, %s`, url, settings[1:])
-	return rig.Decode[rig.Endpoint](t, s.Call(t, "POST "+tenantPath+"/endpoints", body), http.StatusCreated)
+	return rig.Decode[rig.Endpoint](t, tenant.Call("POST /endpoints", body), http.StatusCreated)
 }

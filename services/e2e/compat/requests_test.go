@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/hookferry/hookferry/services/e2e/rig"
@@ -24,7 +26,8 @@ type request struct {
 func requestOf(got rig.ReceivedRequest) request {
 	r := request{Headers: map[string]string{}, Body: got.Body}
 	for name := range got.Header {
-		if r.Headers[name] = got.Header.Get(name); slices.Contains(variableHeaders, name) {
+		// A batch's id depends on the endpoint.
+		if r.Headers[name] = got.Header.Get(name); slices.Contains(variableHeaders, name) || strings.HasPrefix(r.Headers[name], "bat_") {
 			r.Headers[name] = "*"
 		}
 	}
@@ -52,15 +55,48 @@ func awaitRequests(t *testing.T, receiver *rig.Receiver, due []request) {
 	}
 }
 
+// awaitDue also requires the recorded order, if the endpoint is ordered.
+func awaitDue(t *testing.T, receiver *rig.Receiver, paused pausedEndpoint) {
+	t.Helper()
+	require.NotEmpty(t, paused.Due)
+	awaitRequests(t, receiver, paused.Due)
+	if paused.Ordered {
+		for i, got := range receiver.Requests()[:len(paused.Due)] {
+			assert.Equal(t, paused.Due[i].Body, got.Body, "request %d", i)
+		}
+	}
+}
+
+// pulledItem is what a pull endpoint hands out.
+type pulledItem struct {
+	Receipt string `json:"receipt"`
+	Body    string `json:"body"`
+}
+
+func (q pullQueue) call(t *testing.T, s *rig.System, action, body string) rig.Response {
+	t.Helper()
+	return s.CallWithKey(t, q.Token, "POST /v1/pull/"+q.ID+"/"+action, body)
+}
+
+func (q pullQueue) receiveOne(t *testing.T, s *rig.System) pulledItem {
+	t.Helper()
+	items := rig.Decode[rig.List[pulledItem]](t, q.call(t, s, "receive", `{"wait": "60s", "lease": "12h"}`), http.StatusOK).Items
+	require.Len(t, items, 1)
+	return items[0]
+}
+
 // resume points a paused endpoint at a new receiver, because its own is long gone. Stored header values do not follow it there.
+// It returns once the deliveries that waited are delivered.
 func resume(t *testing.T, s *rig.System, paused pausedEndpoint) *rig.Receiver {
 	t.Helper()
-	receiver := rig.NewReceiver(t, http.StatusOK)
-	acme := s.Tenant(t, "acme")
+	receiver, tenant := rig.NewReceiver(t, http.StatusOK), s.Tenant(t, paused.tenant())
+	waiting := len(tenant.Deliveries("status=pending&endpoint_id=" + paused.ID))
+	require.Positive(t, waiting)
 	var settings struct{ Headers json.RawMessage }
 	settings.Headers = []byte("null")
 	require.NoError(t, json.Unmarshal(paused.Settings, &settings))
-	acme.Patch(paused.ID, fmt.Sprintf(`{"url": %q, "headers": %s}`, receiver.URL, settings.Headers))
-	acme.Switch(paused.ID, "resume")
+	tenant.Patch(paused.ID, fmt.Sprintf(`{"url": %q, "headers": %s}`, receiver.URL, settings.Headers))
+	tenant.Switch(paused.ID, "resume")
+	tenant.Await(waiting, "status=delivered&endpoint_id="+paused.ID)
 	return receiver
 }

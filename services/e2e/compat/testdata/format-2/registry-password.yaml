@@ -1,0 +1,4 @@
+schema_registry:
+  url: https://registry.example
+  username: hookferry
+  password: {env: REGISTRY_PASSWORD}
