@@ -21,14 +21,19 @@ func nthEvent(tenant string, firstOrder, n int) orderEvent {
 	return orderEvent{tenant: tenant, eventType: orderTypes[n%len(orderTypes)], order: firstOrder + n/len(orderTypes)}
 }
 
-// encode writes the event in the newer payload version if there are the demo's two.
-func (e orderEvent) encode(hasVersions bool) []byte {
-	data := `"data":{"order":%[4]d,"total":%d.50,"currency":%q}`
+// data is in the newer payload version if there are the demo's two.
+func (e orderEvent) data(hasVersions bool) (data []byte, version string) {
+	format := `{"order":%d,"total":%d.50,"currency":%q}`
 	if hasVersions {
-		data = `"payload_version":"` + newVersion + `","data":{"order":"%[4]d","amount":{"value":%d.50,"currency":%q}}`
+		format, version = `{"order":"%d","amount":{"value":%d.50,"currency":%q}}`, newVersion
 	}
-	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"id":%q,"search_keys":["%d"],"ordering_key":"order-%[4]d",`+data+"}",
-		e.tenant, e.eventType, e.id, e.order, 18+e.order%100, cmp.Or(e.currency, "EUR"))
+	return fmt.Appendf(nil, format, e.order, 18+e.order%100, cmp.Or(e.currency, "EUR")), version
+}
+
+func (e orderEvent) encode(hasVersions bool) []byte {
+	data, version := e.data(hasVersions)
+	return fmt.Appendf(nil, `{"tenant":%q,"type":%q,"id":%q,"search_keys":["%d"],"ordering_key":"order-%[4]d","payload_version":%q,"data":%s}`,
+		e.tenant, e.eventType, e.id, e.order, version, data)
 }
 
 func (d *demo) publish(ctx context.Context, e orderEvent) error {

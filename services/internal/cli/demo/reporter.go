@@ -36,6 +36,8 @@ func (r *reporter) printIntro(portalURL string) {
 		r.printf("  %d  %s\n", lost.order, lost.cause)
 	}
 	r.printf(`
+The shops' deliveries from before the start are made up, to fill the charts. All others are really sent.
+
 The tenant %[1]q has a healthy endpoint, a flaky one and a dead one. Events trickle in for an hour.
 Watch the flaky one get its retries, and the dead one be disabled. Its partner sees that in the portal:
 

@@ -30,7 +30,7 @@ var shops = []string{bakery, bikes, books, coffee, garden, music, failingShop, d
 const (
 	shopDescription = "Order updates"
 	// Each shop gets its first events at once, so that the console has something to show. The others come in turns, for an hour.
-	firstShopEvents, totalShopEvents, shopPause = 12, 192, 2 * time.Second
+	firstShopEvents, totalShopEvents, shopPause = 6, 186, 2 * time.Second
 )
 
 func (d *demo) shopSettings(shop string) control.Settings {
@@ -69,9 +69,9 @@ func (d *demo) registerShops(ctx context.Context) (err error) {
 }
 
 func (d *demo) runShops(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{d.loseOrders, d.disableShop} {
+	for _, step := range []func(context.Context) error{d.makeUpHistory, d.loseOrders, d.disableShop} {
 		if err := step(ctx); err != nil {
-			return fmt.Errorf("set up the demo's problems: %w", err)
+			return fmt.Errorf("set up the demo's shops: %w", err)
 		}
 	}
 	for n := range totalShopEvents {
