@@ -80,8 +80,18 @@ func TestThePortalWorksInAnAllowedFrame(t *testing.T) {
 	frame.awaitText("dialog", "A parcel has its label")
 	frame.click(`dialog [href$="order.paid"]`)
 	frame.awaitText("dialog", "With tax and shipping")
+	// A response that comes after the dialog was closed must not open it again.
+	evaluate[bool](frame, `(loadAtOnce => {
+		load = async (...request) => {
+			const response = await loadAtOnce(...request);
+			return new Promise(resolve => window.answer = () => { load = loadAtOnce; resolve(response); });
+		};
+	})(load), true`)
+	frame.click("dialog a")
 	frame.click("dialog > button")
-	frame.await(`!document.querySelector("dialog")`)
+	frame.await(`window.answer && !document.querySelector("dialog")`)
+	evaluate[bool](frame, "answer(), true")
+	assert.Zero(t, frame.count("dialog"))
 
 	revokeLinks(t, tenant)
 	site.loginLink.Store(tenant.Link("").URL)

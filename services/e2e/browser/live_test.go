@@ -43,6 +43,14 @@ func TestAttemptsGoOnUpdatingWhileTheyAreRead(t *testing.T) {
 	assert.Equal(t, "PRE", evaluate[string](b, "document.activeElement.nodeName"))
 	assert.Equal(t, selected, evaluate[string](b, "getSelection().toString()"))
 
+	assert.Equal(t, "Newer", evaluate[string](b, `(async () => {
+		const [refreshing, newer] = [refresh(liveAddress), document.cloneNode(true)];
+		newer.querySelector("h1").textContent = "Newer";
+		showPage(newer);
+		await refreshing;
+		return document.querySelector("h1").textContent;
+	})()`), "a refresh that began before a post's page was shown is dropped")
+
 	b.outage.Store(true)
 	proxy.hangsUp.Store(true)
 	b.awaitText("#stale", "This page is out of date")

@@ -49,10 +49,12 @@ function update(page) {
 const isWanted = () => !document.hidden && document.getElementById("live")?.checked !== false;
 
 async function refresh(address) {
+  const shown = main();
   const late = setTimeout(() => isWanted() && showStale(`The ${site} is slow to answer`), lateAfter);
   const response = await load(address, { redirect: "manual", signal: AbortSignal.timeout(giveUpAfter) });
   clearTimeout(late);
-  if (!isWanted()) return;
+  // A post may have brought a newer page meanwhile.
+  if (!isWanted() || main() !== shown) return;
   const failure = failureOf(response);
   failedRefreshes = failure ? failedRefreshes + 1 : 0;
   if (address !== liveAddress) deferred.failed = Boolean(failure);
