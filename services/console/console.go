@@ -48,7 +48,7 @@ type route struct {
 }
 
 func routes() []route {
-	return slices.Concat(overviewRoutes, searchRoutes, eventRoutes, tenantRoutes, endpointRoutes(), deadLetterRoutes, repairRoutes, keyRoutes, auditRoutes)
+	return slices.Concat(overviewRoutes, searchRoutes, eventRoutes, tenantRoutes, endpointRoutes(), deliveryRoutes, deadLetterRoutes, repairRoutes, keyRoutes, auditRoutes)
 }
 
 // Scopes has the scope that each route needs, by its pattern. Tests walk it, so that a new route cannot go unchecked.

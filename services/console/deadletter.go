@@ -68,7 +68,7 @@ func (e resultingEvent) Outcome() web.Badge {
 	return web.Bad("Not delivered")
 }
 
-func (req *request) showDeadLetter() error {
+func showDeadLetter(req *request) error {
 	page, err := req.deadLetterPage()
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (req *request) deadLetterPage() (deadLetterPage, error) {
 	if err != nil {
 		return deadLetterPage{}, err
 	}
-	page := deadLetterPage{Layout: req.layoutAfter(deadLetterNotices, "Dead letter", deadLettersSection), Letter: letter, Record: viewRecord(letter.DeadLetter)}
+	page := deadLetterPage{Layout: req.layoutAfter(deadLetterNotices, "Dead letter", "dead-letters"), Letter: letter, Record: viewRecord(letter.DeadLetter)}
 	if page.Editable() {
 		page.Draft = string(letter.Value)
 	}
@@ -97,7 +97,7 @@ func (req *request) deadLetterPage() (deadLetterPage, error) {
 }
 
 // downloadDeadLetter gives the value's exact bytes, which a page cannot show.
-func (req *request) downloadDeadLetter() error {
+func downloadDeadLetter(req *request) error {
 	letter, err := req.Control.DeadLetters.Get(req.ctx, req.id())
 	switch {
 	case err != nil:
@@ -114,23 +114,23 @@ func (req *request) downloadDeadLetter() error {
 }
 
 // republishDeadLetter treats a second click as the first, since the page then shows what became of the letter.
-func (req *request) republishDeadLetter() error {
+func republishDeadLetter(req *request) error {
 	if err := req.Control.DeadLetters.Republish(req.ctx, req.id()); err != nil && !errors.Is(err, control.ErrRepublished) {
 		return err
 	}
-	return req.redirect("/dead-letters/" + req.id())
+	return req.redirect(deadLetterPath(req.id()))
 }
 
-func (req *request) correctDeadLetter() error {
+func correctDeadLetter(req *request) error {
 	// A browser sends each line break of a field as CR LF.
 	value, mistakes := strings.ReplaceAll(req.form("value"), "\r\n", "\n"), web.Mistakes{}
 	err := req.Control.DeadLetters.Correct(req.ctx, req.id(), []byte(value))
 	switch {
 	case err == nil:
-		return req.redirect("/dead-letters/" + req.id())
+		return req.redirect(deadLetterPath(req.id()))
 	case errors.Is(err, control.ErrRepublished):
 		// It may have been another admin's correction.
-		return req.redirect("/dead-letters/" + req.id() + "?done=already")
+		return req.redirect(deadLetterPath(req.id()) + "?done=already")
 	case !mistakes.Take(err):
 		return err
 	}

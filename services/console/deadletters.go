@@ -14,14 +14,12 @@ import (
 )
 
 var deadLetterRoutes = []route{
-	{"GET /dead-letters", control.ScopeRead, (*request).showDeadLetters},
-	{"GET /dead-letters/{id}", control.ScopeRead, (*request).showDeadLetter},
-	{"GET /dead-letters/{id}/value", control.ScopeRead, (*request).downloadDeadLetter},
-	{"POST /dead-letters/{id}/republish", control.ScopeAdmin, (*request).republishDeadLetter},
-	{"POST /dead-letters/{id}/correct", control.ScopeAdmin, (*request).correctDeadLetter},
+	{"GET /dead-letters", control.ScopeRead, showDeadLetters},
+	{"GET /dead-letters/{id}", control.ScopeRead, showDeadLetter},
+	{"GET /dead-letters/{id}/value", control.ScopeRead, downloadDeadLetter},
+	{"POST /dead-letters/{id}/republish", control.ScopeAdmin, republishDeadLetter},
+	{"POST /dead-letters/{id}/correct", control.ScopeAdmin, correctDeadLetter},
 }
-
-const deadLettersSection = "dead-letters"
 
 // deadLetterFilters are the parameters that ask for a list instead of the groups.
 var deadLetterFilters = []string{"group", "tenant", "since", "until", "show"}
@@ -32,16 +30,16 @@ type deadLetterGroupsPage struct {
 	Counting bool
 }
 
-func (req *request) showDeadLetters() error {
+func showDeadLetters(req *request) error {
 	if slices.ContainsFunc(deadLetterFilters, func(name string) bool { return req.query(name) != "" }) {
-		return req.listDeadLetters()
+		return listDeadLetters(req)
 	}
 	groups, err := req.Control.DeadLetters.Groups(req.ctx, 0)
 	counting := errors.Is(err, control.ErrStillCounting)
 	if err != nil && !counting {
 		return err
 	}
-	return req.show("dead_letter_groups", deadLetterGroupsPage{req.layout("Dead letters", deadLettersSection), groups, counting})
+	return req.show("dead_letter_groups", deadLetterGroupsPage{req.layout("Dead letters", "dead-letters"), groups, counting})
 }
 
 type deadLetterListPage struct {
@@ -63,8 +61,8 @@ func (p deadLetterListPage) Narrowed() bool {
 	return p.Typed.Get("tenant")+p.Typed.Get("since")+p.Typed.Get("until") != ""
 }
 
-func (req *request) listDeadLetters() (err error) {
-	page := deadLetterListPage{Layout: req.layout("Dead letters", deadLettersSection), Typed: trimmed(req.r.URL.Query()), Mistakes: web.Mistakes{}}
+func listDeadLetters(req *request) (err error) {
+	page := deadLetterListPage{Layout: req.layout("Dead letters", "dead-letters"), Typed: trimmed(req.r.URL.Query()), Mistakes: web.Mistakes{}}
 	filter := controldb.DeadLetterFilter{Group: page.Typed.Get("group"), Tenant: page.Typed.Get("tenant"), NotRepublished: req.query("show") == "waiting"}
 	if filter.Group != "" {
 		if page.Counted, err = req.Control.DeadLetters.Group(req.ctx, filter.Group); err != nil {

@@ -11,25 +11,15 @@ import (
 
 func endpointRoutes() []route {
 	all := []route{
-		ofTenant("GET /endpoints/{id}", control.ScopeRead, showOverview("endpoint", web.Viewer.Overview)),
-		ofTenant("GET /endpoints/{id}/troubleshooting", control.ScopeRead, showOverview("endpoint_deferred", web.Viewer.DeferredOverview)),
+		ofTenant("GET /endpoints/{id}", control.ScopeRead, showEndpoint("endpoint", web.Viewer.Overview)),
+		ofTenant("GET /endpoints/{id}/troubleshooting", control.ScopeRead, showEndpoint("endpoint_deferred", web.Viewer.DeferredOverview)),
 		ofTenant("GET /endpoints/{id}/deliveries", control.ScopeRead, listEndpointDeliveries),
 		ofTenant("GET /endpoints/{id}/keys", control.ScopeRead, listWaitingKeys),
-		ofTenant("GET /deliveries/{id}/give-up", control.ScopeAdmin, confirmGivingUp),
-		ofTenant("POST /deliveries/{id}/give-up", control.ScopeAdmin, perform(web.Viewer.GiveUp)),
 	}
-	for _, pattern := range slices.Sorted(maps.Keys(web.EndpointActions)) {
-		all = append(all, ofTenant(pattern, control.ScopeSupport, perform(web.EndpointActions[pattern])))
+	for _, pattern := range slices.Sorted(maps.Keys(web.SupportActions)) {
+		all = append(all, ofTenant(pattern, control.ScopeSupport, perform(web.SupportActions[pattern])))
 	}
 	return all
-}
-
-// endpointPageOf is empty for an endpoint that was deleted.
-func endpointPageOf(e *control.Endpoint) string {
-	if e == nil {
-		return ""
-	}
-	return tenantPageOf(e.Tenant) + "/endpoints/" + e.ID
 }
 
 // perform makes a handler of an action that the portal has too.
@@ -39,7 +29,7 @@ func perform(action web.Action) func(*request) error {
 		if err != nil {
 			return err
 		}
-		return req.redirect("/tenants/" + req.tenant() + next)
+		return req.redirect(tenantPath(req.tenant()) + next)
 	}
 }
 
@@ -56,12 +46,12 @@ func (req *request) endpointPage(e web.EndpointView, tab string) endpointPage {
 	page := endpointPage{TenantLayout: req.tenantLayout(tab), Endpoint: e}
 	page.Title = e.Name()
 	if done := req.query("done"); !web.IsUndone(done, e.Endpoint) {
-		page.Notice = web.EndpointNotices[done]
+		page.Notice = web.Notices[done]
 	}
 	return page
 }
 
-func showOverview(name string, read func(web.Viewer, context.Context, *control.Endpoint) (web.EndpointOverview, error)) func(*request) error {
+func showEndpoint(name string, read func(web.Viewer, context.Context, *control.Endpoint) (web.EndpointOverview, error)) func(*request) error {
 	return func(req *request) error {
 		e, err := req.Control.Endpoints.Get(req.ctx, req.tenant(), req.id())
 		if err != nil {
@@ -106,17 +96,4 @@ func listWaitingKeys(req *request) error {
 		return err
 	}
 	return req.show("endpoint_keys", page)
-}
-
-type giveUpPage struct {
-	Layout
-	web.GivingUp
-}
-
-func confirmGivingUp(req *request) error {
-	question, err := req.viewer(req.tenant()).GivingUp(req.ctx, req.id())
-	if err != nil {
-		return err
-	}
-	return req.show("give_up", giveUpPage{req.layout("Give up this delivery?", "tenants"), question})
 }

@@ -33,7 +33,7 @@ func sendEvent(req *request) error {
 	} else if err != nil {
 		return err
 	}
-	return req.redirect("/tenants/" + sent.Event.GetTenant() + "/deliveries/" + sent.State.GetId() + "?done=sent")
+	return req.redirect(deliveryPath(sent.Event.GetTenant(), sent.State.GetId()) + "?done=sent")
 }
 
 type copyPage struct {
@@ -63,5 +63,5 @@ func copyEvent(req *request) error {
 }
 
 func (req *request) redirectToEvent(query string) error {
-	return req.redirect("/events/" + req.ref() + "?" + query)
+	return req.redirect(eventPath(req.ref()) + "?" + query)
 }

@@ -37,9 +37,9 @@ func (req *request) outcomeRows(story *control.Story, outcomes []control.Endpoin
 	}
 	waits, rows := viewer.Waits(req.ctx, standing), make([]outcomeRow, len(outcomes))
 	for i, o := range outcomes {
-		row := outcomeRow{EndpointOutcome: o, Name: web.DeletedEndpoint, EndpointHref: endpointPageOf(o.Endpoint), Reason: story.Reason(o)}
+		row := outcomeRow{EndpointOutcome: o, Name: web.DeletedEndpoint, Reason: story.Reason(o)}
 		if o.Endpoint != nil {
-			row.Name = o.Endpoint.Label()
+			row.Name, row.EndpointHref = o.Endpoint.Label(), base+endpointPath(o.Endpoint.Tenant, o.Endpoint.ID)
 		}
 		if d := o.Standing(); d != nil {
 			row.Standing = new(viewer.Delivery(d, o.Endpoint))

@@ -17,9 +17,6 @@ var eventRoutes = []route{
 	{"POST /events/{ref}/send", control.ScopeSupport, sendEvent},
 	{"GET /events/{ref}/copy", control.ScopeAdmin, confirmCopy},
 	{"POST /events/{ref}/copy", control.ScopeAdmin, copyEvent},
-	{"GET /tenants/{tenant}/deliveries/{id}", control.ScopeRead, showDelivery},
-	{"POST /tenants/{tenant}/deliveries/{id}/replay", control.ScopeSupport, replayDelivery},
-	{"POST /tenants/{tenant}/deliveries/{id}/try", control.ScopeSupport, tryDeliveryNow},
 }
 
 var eventNotices = notices{
@@ -34,12 +31,9 @@ type eventView struct {
 	Href string
 }
 
-func viewEvent(e control.LoggedEvent) eventView { return eventView{e, base + "/events/" + e.Ref} }
+func viewEvent(e control.LoggedEvent) eventView { return eventView{e, base + eventPath(e.Ref)} }
 
 func (e eventView) Payload() template.HTML { return web.PrettyJSON(string(e.Event.GetData())) }
-
-// TenantHref is empty for a notice, whose tenant has no page.
-func (e eventView) TenantHref() string { return tenantPageOf(e.Event.GetTenant()) }
 
 type eventPage struct {
 	Layout
@@ -67,8 +61,8 @@ func showEvent(req *request) error {
 		return &control.FieldError{Field: "cursor", Cause: "is not from a link of this page"}
 	}
 	outcomes, next := story.Outcomes[min(first, len(story.Outcomes)):], ""
-	if len(outcomes) > pageRows {
-		outcomes, next = outcomes[:pageRows], strconv.Itoa(first+pageRows)
+	if len(outcomes) > web.PageRows {
+		outcomes, next = outcomes[:web.PageRows], strconv.Itoa(first+web.PageRows)
 	}
 	page := eventPage{
 		Layout: req.layoutAfter(eventNotices, story.Event.GetType(), ""), Event: viewEvent(story.LoggedEvent), Story: story,

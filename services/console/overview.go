@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	// worstRows is how many endpoints and tenants the first page lists.
+	// worstRows is how many endpoints and tenants a page lists of those with problems.
 	worstRows = 5
 	// partTimeout keeps a backend that hangs from holding up the finding that says so.
 	partTimeout = 2 * time.Second
 )
 
 var overviewRoutes = []route{
-	{"GET /{$}", control.ScopeRead, (*request).overview},
-	{"GET /problems", control.ScopeRead, (*request).problems},
+	{"GET /{$}", control.ScopeRead, showOverview},
+	{"GET /problems", control.ScopeRead, listProblems},
 }
 
 type overviewPage struct {
@@ -38,7 +38,7 @@ type overviewPage struct {
 
 func (p overviewPage) Tone() string { return severityTones[p.Report.Severity] }
 
-func (req *request) overview() (err error) {
+func showOverview(req *request) (err error) {
 	page := overviewPage{Layout: req.layout("Overview", "overview")}
 	var reads sync.WaitGroup
 	reads.Go(func() { page.Charts, page.HasCharts = req.trafficCharts() })

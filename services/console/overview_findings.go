@@ -1,11 +1,12 @@
 package console
 
 import (
-	"net/url"
 	"time"
 
 	"github.com/hookferry/hookferry/services/internal/control/diagnosis"
+	"github.com/hookferry/hookferry/services/internal/domain/notice"
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
+	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/web"
 )
 
@@ -29,32 +30,35 @@ type findingView struct {
 func viewFinding(f diagnosis.Finding, layout Layout) findingView {
 	view := findingView{Finding: f, Badge: web.Badge{Tone: severityTones[f.Severity], Text: faultNames[f.Fault]}}
 	link := func(text, href string) { view.Links = append(view.Links, web.Link{Text: text, Href: href}) }
-	repair := func(text string, fields url.Values) {
+	repair := func(text string, asked controldb.RepairRequest) {
 		if view.NeedsAdmin = !layout.MayAdmin(); !view.NeedsAdmin {
-			link(text, base+"/repairs/new?"+fields.Encode())
+			link(text, repairFormHref(asked))
 		}
 	}
 	switch f.Code {
 	case diagnosis.EndpointProblems:
 		if len(f.Problems) == 1 {
-			link("Open the endpoint", problemHref(f.Problems[0]))
+			link("Open the endpoint", base+endpointPath(f.Problems[0].Tenant, f.Problems[0].EndpointID))
 		} else {
 			link("See the endpoints", problemsHref(diagnosis.Filter{Kind: diagnosis.Kind(f.Subject), Fault: f.Fault, NeedsAttention: true}))
 		}
 		view.Command = ""
 	case diagnosis.ManyDisabled:
 		link("See the endpoints", problemsHref(diagnosis.Filter{Tenant: f.Tenant(), Kind: diagnosis.Disabled, NeedsAttention: true}))
-		repair("Enable them…", withoutEmpty(url.Values{"kind": {"enable"}, "since": {f.Since.Format(time.RFC3339)}, "tenant": {f.Tenant()}}))
+		repair("Enable them…", controldb.RepairRequest{Kind: controldb.RepairEnable, Since: f.Since.Truncate(time.Second), Tenant: f.Tenant()})
 	case diagnosis.NetworkOutage, diagnosis.InternalError, diagnosis.ShortOfSlots:
 		link("See the endpoints", problemsHref(diagnosis.Filter{Kind: diagnosis.Held, Fault: diagnosis.Ours}))
+	case diagnosis.NoticesFail:
+		link("See the endpoints", base+tenantPath(notice.Tenant))
+		view.Command = ""
 	case diagnosis.DeadLetters:
 		link("See the dead letters", base+"/dead-letters")
 		view.Command = ""
 	case diagnosis.Overflow:
-		repair("Cancel a flood…", url.Values{"kind": {"cancel"}})
+		repair("Cancel a flood…", controldb.RepairRequest{Kind: controldb.RepairCancel})
 	case diagnosis.RecordsLost:
 		if f.Subject != topics.Fanout {
-			repair("Queue them again…", url.Values{"kind": {"requeue"}})
+			repair("Requeue them…", controldb.RepairRequest{Kind: controldb.RepairRequeue})
 		}
 	default:
 		// The remedy is outside Hookferry, and the finding has the command or the flag.

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"net/url"
 	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
@@ -58,20 +57,13 @@ func problemAction(p diagnosis.Problem) (text string, changes bool) {
 func (r problemRow) Name() string {
 	return cmp.Or(strings.TrimSpace(r.Description), r.Destination, r.EndpointID)
 }
-func (r problemRow) Href() string       { return problemHref(r.Problem) }
-func (r problemRow) TenantHref() string { return problemTenantHref(r.Problem) }
+func (r problemRow) Href() string       { return base + endpointPath(r.Tenant, r.EndpointID) }
+func (r problemRow) TenantHref() string { return base + tenantPath(r.Tenant) }
 func (r problemRow) Badge() web.Badge   { return problemBadge(r.Problem) }
 func (r problemRow) Whose() string      { return faultNames[r.Fault] }
 
 // SinceIsLatest reports whether Since is the latest error, and not the first.
 func (r problemRow) SinceIsLatest() bool { return r.Kind == diagnosis.ExpressionError }
-
-func problemTenantHref(p diagnosis.Problem) string {
-	return base + "/tenants/" + url.PathEscape(p.Tenant)
-}
-func problemHref(p diagnosis.Problem) string {
-	return problemTenantHref(p) + "/endpoints/" + p.EndpointID
-}
 
 func problemBadge(p diagnosis.Problem) web.Badge {
 	switch name := kindNames[p.Kind]; {
@@ -94,7 +86,7 @@ type tenantProblemRow struct {
 func tenantProblemRows(tenants []diagnosis.TenantProblems, filter diagnosis.Filter) (rows []tenantProblemRow) {
 	for _, t := range tenants {
 		filter.Tenant = t.Worst.Tenant
-		rows = append(rows, tenantProblemRow{t, problemTenantHref(t.Worst), problemsHref(filter), problemBadge(t.Worst)})
+		rows = append(rows, tenantProblemRow{t, base + tenantPath(t.Worst.Tenant), problemsHref(filter), problemBadge(t.Worst)})
 	}
 	return rows
 }

@@ -1,8 +1,6 @@
 package console
 
 import (
-	"cmp"
-	"maps"
 	"net/url"
 	"strings"
 
@@ -30,10 +28,10 @@ func (p problemsPage) EndpointsHref() string { return problemsHref(p.Filter) }
 func (p problemsPage) TenantsHref() string {
 	query := problemsQuery(p.Filter)
 	query.Set("by", "tenant")
-	return base + "/problems?" + query.Encode()
+	return withQuery(base+"/problems", query)
 }
 
-func (req *request) problems() error {
+func listProblems(req *request) error {
 	filter := diagnosis.Filter{
 		Tenant: strings.TrimSpace(req.query("tenant")), Kind: diagnosis.Kind(req.query("kind")), Fault: diagnosis.Fault(req.query("fault")),
 		NeedsAttention: req.query("attention") != "",
@@ -46,13 +44,13 @@ func (req *request) problems() error {
 		page.Faults = append(page.Faults, web.Choice{Value: string(fault), Label: faultNames[fault], Chosen: fault == filter.Fault})
 	}
 	// Only the tenant is typed, so any other mistake is in the address.
-	if err := req.listProblems(&page); !page.Mistakes.Take(err) || err != nil && page.Mistakes.At("tenant") == nil {
+	if err := req.readProblems(&page); !page.Mistakes.Take(err) || err != nil && page.Mistakes.At("tenant") == nil {
 		return err
 	}
 	return req.show("problems", page)
 }
 
-func (req *request) listProblems(page *problemsPage) error {
+func (req *request) readProblems(page *problemsPage) error {
 	if page.ByTenant {
 		list, err := req.Control.Overview.ProblemsByTenant(req.ctx, page.Filter, req.page())
 		page.Tenants, page.Total, page.Incomplete, page.Pager = tenantProblemRows(list.Items, page.Filter), int64(list.Total), list.Incomplete, req.pager(list.Next)
@@ -64,7 +62,7 @@ func (req *request) listProblems(page *problemsPage) error {
 }
 
 func problemsHref(filter diagnosis.Filter) string {
-	return (&url.URL{Path: base + "/problems", RawQuery: problemsQuery(filter).Encode()}).String()
+	return withQuery(base+"/problems", problemsQuery(filter))
 }
 
 func problemsQuery(filter diagnosis.Filter) url.Values {
@@ -72,10 +70,5 @@ func problemsQuery(filter diagnosis.Filter) url.Values {
 	if filter.NeedsAttention {
 		query.Set("attention", "on")
 	}
-	return withoutEmpty(query)
-}
-
-func withoutEmpty(query url.Values) url.Values {
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return cmp.Or(values...) == "" })
 	return query
 }

@@ -45,7 +45,7 @@ func (k repairKind) fields(typed url.Values, mistakes web.Mistakes) []repairFiel
 	return fields
 }
 
-func (req *request) showRepairForm() error {
+func showRepairForm(req *request) error {
 	if req.query("kind") == "" {
 		return req.redirect("/repairs")
 	}
@@ -57,7 +57,7 @@ func (req *request) renderRepairForm(status int, typed url.Values, mistakes web.
 	if !known {
 		return control.NotFoundError("kind of repair")
 	}
-	page := repairFormPage{req.layout(kind.Title, repairsSection), kind, kind.fields(typed, mistakes)}
+	page := repairFormPage{req.layout(kind.Title, "repairs"), kind, kind.fields(typed, mistakes)}
 	for field, text := range mistakes {
 		if !slices.Contains(control.RepairFields(kind.Kind), field) {
 			return &control.FieldError{Field: field, Cause: text}
@@ -67,7 +67,7 @@ func (req *request) renderRepairForm(status int, typed url.Values, mistakes web.
 }
 
 // startDryRun is the only way in which the console starts a job. The repair itself comes from confirming the dry run.
-func (req *request) startDryRun() error {
+func startDryRun(req *request) error {
 	typed, mistakes := trimmed(req.r.PostForm), web.Mistakes{}
 	asked := parseRepair(typed, mistakes)
 	if mistakes.Take(control.CheckRepair(asked)); len(mistakes) == 0 {
@@ -79,7 +79,7 @@ func (req *request) startDryRun() error {
 		} else if err != nil {
 			return err
 		} else {
-			return req.redirect("/repairs/" + job.ID)
+			return req.redirect(repairPath(job.ID))
 		}
 	}
 	return req.renderRepairForm(http.StatusUnprocessableEntity, typed, mistakes)
@@ -100,8 +100,8 @@ func parseRepair(typed url.Values, mistakes web.Mistakes) controldb.RepairReques
 	return asked
 }
 
-// repairFormAddress leads to the form, filled in with a request.
-func repairFormAddress(r controldb.RepairRequest) string {
+// repairFormHref leads to the form, filled in with a request.
+func repairFormHref(r controldb.RepairRequest) string {
 	all := map[string]string{
 		"since": formatTypedTime(r.Since), "until": formatTypedTime(r.Until), "tenant": r.Tenant, "event_type": r.EventType,
 		"group": r.Group, "reason": r.Reason, "dead_letter_id": r.DeadLetterID,
@@ -111,9 +111,7 @@ func repairFormAddress(r controldb.RepairRequest) string {
 	}
 	query := url.Values{"kind": {string(r.Kind)}}
 	for _, field := range control.RepairFields(r.Kind) {
-		if all[field] != "" {
-			query.Set(field, all[field])
-		}
+		query.Set(field, all[field])
 	}
-	return Prefix + "repairs/new?" + query.Encode()
+	return withQuery(base+"/repairs/new", query)
 }

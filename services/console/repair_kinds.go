@@ -25,7 +25,7 @@ func (k repairKind) Count(n int64) string { return web.Count(n, k.One, k.Many) }
 
 var repairKinds = []repairKind{{
 	Kind: controldb.RepairEnable, Title: "Enable endpoints",
-	When:    "A fault on your side got endpoints disabled.",
+	When:    "A fault on our side got endpoints disabled.",
 	Does:    "It enables the endpoints that failures disabled in a span of time, and replays what each one missed. It leaves those that a person disabled or suspended.",
 	Caution: "Each endpoint is sent what it missed, so fix the fault first.",
 	One:     "endpoint", Many: "endpoints", Verb: "Enable", Done: "enabled", WhySkipped: "someone enabled or disabled them meanwhile",
@@ -39,7 +39,7 @@ var repairKinds = []repairKind{{
 	Since: "When the first bad event was published.", Until: "When the bad events ended.",
 }, {
 	Kind: controldb.RepairRepublish, Title: "Publish dead letters again",
-	When:    "You have fixed the cause of dead letters.",
+	When:    "The cause of dead letters has been fixed.",
 	Does:    "It publishes each dead letter that waits, unchanged and once. A record that still cannot be used becomes a new dead letter.",
 	Caution: "The events that are accepted are sent to partners.",
 	One:     "dead letter", Many: "dead letters", Verb: "Publish", Done: "published again",

@@ -10,15 +10,13 @@ import (
 )
 
 var repairRoutes = []route{
-	{"GET /repairs", control.ScopeRead, (*request).listRepairs},
-	{"GET /repairs/new", control.ScopeRead, (*request).showRepairForm},
-	{"POST /repairs", control.ScopeAdmin, (*request).startDryRun},
-	{"GET /repairs/{id}", control.ScopeRead, (*request).showRepair},
-	{"POST /repairs/{id}/confirm", control.ScopeAdmin, (*request).confirmRepair},
-	{"POST /repairs/{id}/cancel", control.ScopeAdmin, (*request).stopRepair},
+	{"GET /repairs", control.ScopeRead, listRepairs},
+	{"GET /repairs/new", control.ScopeRead, showRepairForm},
+	{"POST /repairs", control.ScopeAdmin, startDryRun},
+	{"GET /repairs/{id}", control.ScopeRead, showRepair},
+	{"POST /repairs/{id}/confirm", control.ScopeAdmin, confirmRepair},
+	{"POST /repairs/{id}/cancel", control.ScopeAdmin, stopRepair},
 }
-
-const repairsSection = "repairs"
 
 // repairView is a job with the words of its kind.
 type repairView struct {
@@ -39,13 +37,13 @@ func (r repairView) Handled() int64  { return r.Done + r.Skipped }
 // HasUntil is false for the kinds whose Until is only the job's start.
 func (r repairView) HasUntil() bool { return slices.Contains(control.RepairFields(r.Kind), "until") }
 
-// FormAddress leaves out an Until that nobody chose, so that the next dry run also counts what has come since.
-func (r repairView) FormAddress() string {
+// FormHref leaves out an Until that nobody chose, so that the next dry run also counts what has come since.
+func (r repairView) FormHref() string {
 	asked := r.RepairRequest
 	if asked.Until.Equal(r.CreatedAt()) {
 		asked.Until = time.Time{}
 	}
-	return repairFormAddress(asked)
+	return repairFormHref(asked)
 }
 
 func (r repairView) Badge() web.Badge {
@@ -71,12 +69,12 @@ type repairsPage struct {
 	Pager web.Pager
 }
 
-func (req *request) listRepairs() error {
+func listRepairs(req *request) error {
 	jobs, err := req.Control.Repairs.List(req.ctx, req.page())
 	if err != nil {
 		return err
 	}
-	page := repairsPage{Layout: req.layout("Repairs", repairsSection), Kinds: repairKinds, Pager: req.pager(jobs.Next)}
+	page := repairsPage{Layout: req.layout("Repairs", "repairs"), Kinds: repairKinds, Pager: req.pager(jobs.Next)}
 	for _, job := range jobs.Items {
 		// A repair links to its dry run.
 		if !slices.ContainsFunc(jobs.Items, func(other *controldb.Repair) bool { return other.DryRunID == job.ID }) {
@@ -95,13 +93,13 @@ type repairPage struct {
 	Sample       sampleView
 }
 
-func (req *request) showRepair() error {
+func showRepair(req *request) error {
 	job, err := req.Control.Repairs.Get(req.ctx, req.id())
 	if err != nil {
 		return err
 	}
 	page := repairPage{Job: viewRepair(job)}
-	page.Layout = req.layout(page.Job.Words.Title, repairsSection)
+	page.Layout = req.layout(page.Job.Words.Title, "repairs")
 	if job.DryRun {
 		if page.Confirmation, err = req.Control.Repairs.Confirmation(req.ctx, job); err != nil {
 			return err
@@ -117,11 +115,11 @@ func (req *request) showRepair() error {
 	return req.show("repair", page)
 }
 
-func (req *request) confirmRepair() error {
+func confirmRepair(req *request) error {
 	return req.goToRepair(req.Control.Repairs.Confirm(req.ctx, req.id()))
 }
 
-func (req *request) stopRepair() error {
+func stopRepair(req *request) error {
 	return req.goToRepair(req.Control.Repairs.Cancel(req.ctx, req.id()))
 }
 
@@ -129,5 +127,5 @@ func (req *request) goToRepair(job *controldb.Repair, err error) error {
 	if err != nil {
 		return err
 	}
-	return req.redirect("/repairs/" + job.ID)
+	return req.redirect(repairPath(job.ID))
 }

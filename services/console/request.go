@@ -9,8 +9,6 @@ import (
 	"github.com/hookferry/hookferry/services/internal/web"
 )
 
-const pageRows = 50
-
 // request is one HTTP request to the console.
 type request struct {
 	*console
@@ -73,7 +71,7 @@ func (req *request) query(name string) string { return req.r.URL.Query().Get(nam
 func (req *request) form(name string) string  { return req.r.PostForm.Get(name) }
 
 func (req *request) page() storage.Page {
-	return storage.Page{Before: req.query("cursor"), Limit: pageRows}
+	return storage.Page{Before: req.query("cursor"), Limit: web.PageRows}
 }
 func (req *request) pager(next string) web.Pager { return web.NewPager(req.r.URL, next) }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/hookferry/hookferry/services/internal/web"
 )
 
-var searchRoutes = []route{{"GET /search", control.ScopeRead, (*request).search}}
+var searchRoutes = []route{{"GET /search", control.ScopeRead, showSearch}}
 
 // searchRows is how many events, and how many dead letters, one page lists.
 const searchRows = 25
@@ -25,7 +25,7 @@ type searchPage struct {
 	FoundEarlier, Withheld bool
 }
 
-func (req *request) search() error {
+func showSearch(req *request) error {
 	page := searchPage{
 		Layout: req.layout("Search", ""), Mistakes: web.Mistakes{}, FoundEarlier: req.query("found") != "", Withheld: req.query("withheld") != "",
 		Request: control.SearchRequest{
@@ -52,18 +52,17 @@ func (req *request) search() error {
 		return req.render(http.StatusUnprocessableEntity, "search", page)
 	}
 	if exact := page.Results.Exact; exact != nil {
-		return req.redirect(pathOfExact(*exact))
+		return req.redirect(exactPath(*exact))
 	}
 	page.Withheld = page.Withheld || page.Results.DeadLetters.PassedWithheld
 	return req.show("search", page)
 }
 
-func pathOfExact(match control.ExactMatch) string {
-	inTenant := "/tenants/" + url.PathEscape(match.Tenant)
+func exactPath(match control.ExactMatch) string {
 	return map[control.ExactKind]string{
-		control.ExactEvent: "/events/", control.ExactDeadLetter: "/dead-letters/", control.ExactRepair: "/repairs/",
-		control.ExactDelivery: inTenant + "/deliveries/", control.ExactEndpoint: inTenant + "/endpoints/",
-	}[match.Kind] + match.ID
+		control.ExactEvent: eventPath(match.ID), control.ExactDeadLetter: deadLetterPath(match.ID), control.ExactRepair: repairPath(match.ID),
+		control.ExactDelivery: deliveryPath(match.Tenant, match.ID), control.ExactEndpoint: endpointPath(match.Tenant, match.ID),
+	}[match.Kind]
 }
 
 // Filtered reports whether more than the query limits the search.
@@ -110,17 +109,14 @@ func (p searchPage) Further() string {
 			query.Set(name, "1")
 		}
 	}
-	return Prefix + "search?" + query.Encode()
+	return withQuery(base+"/search", query)
 }
 
 // Again is the address of the search's first page.
-func (p searchPage) Again() string { return Prefix + "search?" + p.parameters().Encode() }
+func (p searchPage) Again() string { return withQuery(base+"/search", p.parameters()) }
 
 func (p searchPage) parameters() url.Values {
-	query := url.Values{"q": {p.Request.Query}}
-	if p.Request.Tenant != "" {
-		query.Set("tenant", p.Request.Tenant)
-	}
+	query := url.Values{"q": {p.Request.Query}, "tenant": {p.Request.Tenant}}
 	for name, at := range map[string]time.Time{"since": p.Request.Since, "until": p.Request.Until} {
 		if !at.IsZero() {
 			query.Set(name, at.Format(time.RFC3339Nano))

@@ -13,28 +13,20 @@ import (
 	"github.com/hookferry/hookferry/services/internal/web"
 )
 
-const (
-	tenantPath = "/tenants/{tenant}"
-	// tenantProblems is how many of its problems a tenant's page lists.
-	tenantProblems = 5
-)
-
 var tenantRoutes = []route{
 	{"GET /tenants", control.ScopeRead, listTenants},
 	ofTenant("GET ", control.ScopeRead, showTenant),
 	ofTenant("GET /deliveries", control.ScopeRead, listTenantDeliveries),
-	{"POST " + tenantPath + "/portal", control.ScopeSupport, createPortalLink},
+	{"POST /tenants/{tenant}/portal", control.ScopeSupport, createPortalLink},
 }
 
 // ofTenant is a route below a tenant's page. Staff see all tenants, so it also serves the operator's own endpoints for notices.
 func ofTenant(pattern string, scope control.Scope, handle func(*request) error) route {
-	return route{strings.Replace(pattern, " ", " "+tenantPath, 1), scope, func(req *request) error {
+	return route{strings.Replace(pattern, " ", " /tenants/{tenant}", 1), scope, func(req *request) error {
 		req.ctx = control.ForNotices(req.ctx)
 		return handle(req)
 	}}
 }
-
-func tenantPageOf(tenant string) string { return base + "/tenants/" + tenant }
 
 func (req *request) viewer(tenant string) web.Viewer {
 	rights := web.ReadOnly
@@ -43,7 +35,7 @@ func (req *request) viewer(tenant string) web.Viewer {
 	} else if req.visitor.May(control.ScopeSupport) {
 		rights = web.SupportRights
 	}
-	return web.Viewer{Control: req.Control, Audience: web.Staff, Rights: rights, Tenant: tenant, Base: tenantPageOf(tenant), URL: req.r.URL}
+	return web.Viewer{Control: req.Control, Audience: web.Staff, Rights: rights, Tenant: tenant, Base: base + tenantPath(tenant), URL: req.r.URL}
 }
 
 type tenantsPage struct {
@@ -71,13 +63,13 @@ func (l TenantLayout) IsOperator() bool { return l.Tenant == notice.Tenant }
 
 func (l TenantLayout) Name() string {
 	if l.IsOperator() {
-		return "Your endpoints for notices"
+		return "Our endpoints for notices"
 	}
 	return l.Tenant
 }
 
 func (req *request) tenantLayout(tab string) TenantLayout {
-	layout := TenantLayout{Tenant: req.tenant(), Href: tenantPageOf(req.tenant()), Tab: tab}
+	layout := TenantLayout{Tenant: req.tenant(), Href: base + tenantPath(req.tenant()), Tab: tab}
 	layout.Layout = req.layout(layout.Name(), "tenants")
 	return layout
 }
@@ -112,7 +104,7 @@ func showTenant(req *request) error {
 }
 
 func (req *request) addProblems(page *tenantPage) error {
-	found, err := req.Control.Overview.Problems(req.ctx, diagnosis.Filter{Tenant: page.Tenant}, storage.Page{Limit: tenantProblems})
+	found, err := req.Control.Overview.Problems(req.ctx, diagnosis.Filter{Tenant: page.Tenant}, storage.Page{Limit: worstRows})
 	page.Problems, page.ProblemCount = req.problemTable(found.Items), int64(found.Total)
 	return err
 }

@@ -72,12 +72,10 @@ func Handler(config Config) http.Handler {
 		"GET /deliveries":                listDeliveries,
 		"GET /deliveries/{id}":           showDelivery,
 		"GET /deliveries/{id}/curl":      showCurl,
-		"POST /deliveries/{id}/replay":   replayDelivery,
-		"POST /deliveries/{id}/try":      tryDeliveryNow,
 		"GET /deliveries/{id}/give-up":   confirmGivingUp,
 		"POST /deliveries/{id}/give-up":  perform(web.Viewer.GiveUp),
 	}
-	for route, action := range web.EndpointActions {
+	for route, action := range web.SupportActions {
 		routes[route] = perform(action)
 	}
 	for route, handle := range routes {

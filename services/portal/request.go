@@ -56,7 +56,6 @@ var notices = map[string]string{
 	"disabled":      "Endpoint disabled.",
 	"rotated":       "Rotated. Give your receiver the new one.",
 	"overlap-ended": "The overlap has ended. Only the new one signs now.",
-	"replayed":      "Replayed. This is the new delivery.",
 
 	"created-pull":    "Endpoint created. Reveal its token and run one of the commands below, then send a test.",
 	"repaired-pull":   "Repaired, and paused. Give your program the new secret or key below, and the new token under Overview. Then resume the endpoint there.",
@@ -64,16 +63,12 @@ var notices = map[string]string{
 	"saved-attempts":  "Changes saved. They apply from the next attempt on.",
 	"saved-ordered":   "Changes saved. The order holds for new events, not for deliveries that already exist.",
 	"saved-unordered": "Changes saved. The deliveries that waited for their keys now go out in any order.",
-
-	"tried":            "The retry was brought forward.",
-	"not-tried":        "Nothing more was sent. That had been tried already, or can no longer be tried early.",
-	"already-replayed": "Nothing more was sent, because this event had just been replayed.",
 }
 
 func (req *request) layout(title, section string) Layout {
 	return Layout{
 		Title: title, Section: section, Brand: req.Brand,
-		Tenant: req.link.Tenant, Base: req.path(""), ReadOnly: req.link.ReadOnly, Notice: cmp.Or(notices[req.query("done")], web.EndpointNotices[req.query("done")]),
+		Tenant: req.link.Tenant, Base: req.path(""), ReadOnly: req.link.ReadOnly, Notice: cmp.Or(notices[req.query("done")], web.Notices[req.query("done")]),
 		HasCatalogue: len(req.catalogue()) > 0, List: req.listCameFrom(),
 	}
 }

@@ -55,7 +55,7 @@ func TestTheOverviewLeadsFromTheVerdictToTheFix(t *testing.T) {
 	b.visit("console-problems", s.ConsoleURL()+"/problems", markup)
 	assert.Zero(t, b.count("#list img"))
 	b.fill("#tenant", "acme?")
-	b.follow("#apply")
+	b.follow("#filter")
 	b.awaitText("#tenant-problem", "?")
 
 	b.open(s.ConsoleURL() + "/")

@@ -41,7 +41,7 @@ func TestTheConsoleSearchesAllTenants(t *testing.T) {
 	b.signIn(s, rig.APIKey)
 	b.visit("console-search-help", s.ConsoleURL()+"/search", "What you can search for")
 
-	b.searchFor("order 1042")
+	b.find("order 1042")
 	b.inspect("console-search", "Sent to nobody")
 	assert.Equal(t, []string{"Search key", "Text in the payload", "Text in the payload"},
 		evaluate[[]string](b.tab, `[...document.querySelectorAll(".match")].map(e => e.textContent)`))
@@ -49,15 +49,15 @@ func TestTheConsoleSearchesAllTenants(t *testing.T) {
 	assert.Contains(t, b.text("#found-events"), markup)
 	assert.Zero(t, b.count("main img"))
 
-	b.searchFor("acme")
+	b.find("acme")
 	b.inspect("console-search-names", markup)
-	b.searchFor(markup + "?")
+	b.find(markup + "?")
 	b.inspect("console-search-nothing", "Nothing matches")
 	assert.Contains(t, b.text("h1"), markup)
-	b.searchFor("long ago")
+	b.find("long ago")
 	b.awaitText("#found-events", "Text in the payload")
 
-	b.searchFor("filler")
+	b.find("filler")
 	b.await(`document.querySelectorAll("#found-events tbody tr").length === 25`)
 	b.click("#further")
 	b.await(`document.querySelectorAll("#found-events tbody tr").length === 50`)
@@ -67,7 +67,7 @@ func TestTheConsoleSearchesAllTenants(t *testing.T) {
 	b.visit("console-search-mistake", s.ConsoleURL()+"/search?q=a&tenant=a+b", "The filters have a mistake")
 
 	defer s.HideTable(t, "events_keys")()
-	b.searchFor("order 1042")
+	b.find("order 1042")
 	b.inspect("console-search-log-down", "The delivery log is unavailable")
 	assert.Equal(t, 1, b.count("#found-dead-letters tbody tr"))
 }

@@ -32,6 +32,7 @@ func TestSupportLooksAfterATenantInTheConsole(t *testing.T) {
 
 	b.follow("#" + e.ID)
 	b.inspect("console-endpoint-disabled", "502 Bad Gateway")
+	assert.NotRegexp(t, `(?i)\byour\b`, b.text("main"), "those words are for the partner")
 	assert.Zero(t, b.count("#stray, #edit, #delete, #edit-in-portal"))
 	receiver.RespondWith(http.StatusOK)
 	b.follow("#troubleshooting-test")
@@ -59,23 +60,11 @@ func TestSupportLooksAfterATenantInTheConsole(t *testing.T) {
 	b.follow("#open-portal")
 	b.awaitText(".who", "Read-only")
 
-	b.signIn(s, rig.APIKey)
-	b.open(page + "/endpoints/" + suspended.ID)
-	b.follow("#enable")
-	b.follow("#edit-in-portal")
-	b.await(element("#add"))
-}
-
-func TestTheConsoleShowsWhatWaitsForAKeyOrAConsumer(t *testing.T) {
-	t.Parallel()
-	s, b := start(t, "--config="+rig.File(t, hourlyProfile)), newTour(t)
-	tenant := s.NewTenant(t)
-	ordered := tenant.CreateEndpoint(rig.NewReceiver(t, http.StatusBadGateway).URL, `"ordered": true`)
-	pull := rig.Decode[rig.Endpoint](t, tenant.Call("POST /endpoints", `{"kind": "pull"}`), http.StatusCreated)
-	tenant.Publish("first", "second")
-	endpoints := s.ConsoleURL() + "/tenants/" + tenant.Name + "/endpoints/"
-
-	b.signIn(s, s.NewKey(t, "support"))
+	queues := s.NewTenant(t)
+	ordered := queues.CreateEndpoint(rig.NewReceiver(t, http.StatusBadGateway).URL, `"ordered": true, "profile": "hourly"`)
+	pull := rig.Decode[rig.Endpoint](t, queues.Call("POST /endpoints", `{"kind": "pull"}`), http.StatusCreated)
+	queues.Publish("first", "second")
+	endpoints := s.ConsoleURL() + "/tenants/" + queues.Name + "/endpoints/"
 	b.visit("console-endpoint-pull", endpoints+pull.ID, "2 deliveries wait to be pulled")
 	b.open(endpoints + ordered.ID + "/keys")
 	b.await(element(".try-now"))
@@ -83,9 +72,18 @@ func TestTheConsoleShowsWhatWaitsForAKeyOrAConsumer(t *testing.T) {
 
 	b.signIn(s, rig.APIKey)
 	b.visit("console-endpoint-keys", endpoints+ordered.ID+"/keys", "2 deliveries wait")
-	b.follow(".give-up")
+	b.follow(".event a")
+	b.follow("#give-up")
 	b.inspect("console-give-up", "It fails, and gets no further attempt")
 	b.follow("#confirm")
 	b.awaitText("#notice", "The delivery was given up")
-	assert.Equal(t, "first", tenant.AwaitOne("status=failed").EventID)
+	failed := queues.AwaitOne("status=failed")
+	assert.Equal(t, "first", failed.EventID)
+	b.open(s.ConsoleURL() + "/tenants/" + queues.Name + "/deliveries/" + failed.ID + "?done=not-given-up")
+	b.awaitText("#notice", "Nothing was given up")
+
+	b.open(page + "/endpoints/" + suspended.ID)
+	b.follow("#enable")
+	b.follow("#edit-in-portal")
+	b.await(element("#add"))
 }

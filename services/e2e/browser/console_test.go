@@ -11,3 +11,10 @@ func (b tab) signIn(s *rig.System, key string) {
 	b.fill("#key", key)
 	b.follow("#sign-in")
 }
+
+// find uses the search box at the top of the console's pages.
+func (b tab) find(text string) {
+	b.t.Helper()
+	b.fill("#find-q", text)
+	b.follow("#find")
+}

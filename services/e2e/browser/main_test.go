@@ -32,6 +32,10 @@ profiles:
   unhurried:
     extends: quick
     timeout: 5m
+  hourly:
+    extends: localoy
+    retry_delays: [1h]
+    grace_period: 0s
   keyed:
     signature: ed25519
   hub:

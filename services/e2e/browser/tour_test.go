@@ -125,24 +125,35 @@ const seriousViolations = `axe.run({resultTypes: ["violations"], preload: false}
 	.filter(v => ["serious", "critical"].includes(v.impact))
 	.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`
 
-// inspect checks the open page, which must have the text, at each width and in each colour scheme.
+type view struct {
+	width  int64
+	scheme string
+}
+
+// views has each width and each colour scheme once, because axe takes most of these tests' time. Screenshots get all four pairs.
+func views() []view {
+	if *screenshots != "" {
+		return []view{{390, "dark"}, {390, "light"}, {1280, "dark"}, {1280, "light"}}
+	}
+	return []view{{390, "dark"}, {1280, "light"}}
+}
+
+// inspect checks the open page, which must have the text, in each view.
 func (b tour) inspect(name, text string) {
 	b.t.Helper()
 	b.awaitText("body", text)
 	// Stop live updates, which would replace elements while axe checks them.
 	b.freeze()
 	evaluate[bool](b.tab, b.axe+";true")
-	for _, width := range []int64{390, 1280} {
-		run(b.tab, chromedp.EmulateViewport(width, 800))
-		for _, scheme := range []string{"dark", "light"} {
-			view := fmt.Sprintf("%s-%d-%s", name, width, scheme)
-			call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-			})
-			assert.Empty(b.t, evaluate[[]string](b.tab, seriousViolations), view)
-			assert.LessOrEqual(b.t, evaluate[int64](b.tab, "document.documentElement.scrollWidth"), width, "%s scrolls sideways", view)
-			b.save(view)
-		}
+	for _, v := range views() {
+		shown := fmt.Sprintf("%s-%d-%s", name, v.width, v.scheme)
+		run(b.tab, chromedp.EmulateViewport(v.width, 800))
+		call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: v.scheme}},
+		})
+		assert.Empty(b.t, evaluate[[]string](b.tab, seriousViolations), shown)
+		assert.LessOrEqual(b.t, evaluate[int64](b.tab, "document.documentElement.scrollWidth"), v.width, "%s scrolls sideways", shown)
+		b.save(shown)
 	}
 }
 

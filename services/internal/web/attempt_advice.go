@@ -18,7 +18,7 @@ func (a AttemptView) Problem() string {
 		// The log's text is written for the operator too.
 		return strings.TrimSpace(strings.Replace(a.GetError(), "The partner's token server", "Your token server", 1) + " " + advice)
 	case advice != "":
-		return a.GetError() + " The portal tells the partner: “" + advice + "”"
+		return a.GetError() + " For the partner: " + forStaff.Replace(advice)
 	}
 	return a.GetError()
 }

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"strings"
-
 	"github.com/hookferry/hookferry/services/internal/domain/delivery"
 )
 
@@ -43,9 +41,6 @@ var reasons = map[delivery.Reason]reasonTexts{
 		afterAttempts: "We could not convert this event to the endpoint's payload version when a retry was due. That is a fault on our side.",
 	},
 }
-
-// forStaff rewords the causes, which address the partner.
-var forStaff = strings.NewReplacer("Your endpoint", "The endpoint", "The sender of these webhooks", "Staff")
 
 // Reason is the short explanation. It is empty for a test that was sent, because a test is never retried.
 func (d DeliveryView) Reason() string {

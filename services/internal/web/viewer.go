@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"strings"
 
 	"github.com/hookferry/hookferry/services/internal/control"
 	"github.com/hookferry/hookferry/services/internal/storage"
@@ -24,6 +25,9 @@ func (a Audience) pick(forPartners, forStaff string) string {
 	}
 	return forPartners
 }
+
+// forStaff rewords a text that addresses the partner.
+var forStaff = strings.NewReplacer("Your ", "The ", "your ", "the ", "under Edit", "in the portal", "The sender of these webhooks", "Staff")
 
 // Rights say which buttons a visitor is shown. The routes and the operations enforce them.
 type Rights int

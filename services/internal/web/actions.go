@@ -11,8 +11,8 @@ import (
 // Action does what a button's form asks for. It returns the page to go on to, below the viewer's Base.
 type Action func(v Viewer, ctx context.Context, id string, form url.Values) (next string, _ error)
 
-// EndpointActions are the routes, below a tenant's Base, of the buttons that need SupportRights.
-var EndpointActions = map[string]Action{
+// SupportActions are the routes, below a tenant's Base, of the buttons that need SupportRights.
+var SupportActions = map[string]Action{
 	"POST /endpoints/{id}/test":    Viewer.test,
 	"POST /endpoints/{id}/enable":  changeStatus((*control.Endpoints).Enable, "enabled"),
 	"POST /endpoints/{id}/pause":   changeStatus((*control.Endpoints).Pause, "paused"),
@@ -20,16 +20,22 @@ var EndpointActions = map[string]Action{
 	"POST /endpoints/{id}/recover": Viewer.recover,
 	"POST /endpoints/{id}/retry":   Viewer.retryWaiting,
 	"POST /recoveries/{id}/cancel": Viewer.cancelRecovery,
+	"POST /deliveries/{id}/replay": Viewer.replay,
+	"POST /deliveries/{id}/try":    Viewer.tryNow,
 }
 
-// EndpointNotices are the messages after those actions, by the done parameter.
-var EndpointNotices = map[string]string{
+// Notices are the messages after those actions, by the done parameter.
+var Notices = map[string]string{
 	"enabled":            "Endpoint enabled.",
 	"paused":             "Endpoint paused.",
 	"resumed":            "Endpoint resumed.",
 	"retried":            "The retries were brought forward.",
 	"not-retried":        "Nothing more was sent. Those retries had been tried already, or keep to their schedule, as one does whose payload was removed.",
 	"already-recovering": "A replay was already running, so no second one was started.",
+	"replayed":           "Replayed. This is the new delivery.",
+	"already-replayed":   "Nothing more was sent, because this event had just been replayed.",
+	"tried":              "The retry was brought forward.",
+	"not-tried":          "Nothing more was sent. That had been tried already, or can no longer be tried early.",
 	"given-up":           "The delivery was given up. The next one with its key can go out.",
 	"not-given-up":       "Nothing was given up, because this delivery no longer holds up its key.",
 }
