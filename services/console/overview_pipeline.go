@@ -52,7 +52,11 @@ func newPipeline(r control.Report) pipeline {
 		}
 		return formatRate(perSecond)
 	}
-	p := pipeline{Window: time.Duration(rates.Seconds) * time.Second, Stages: []stage{
+	window := time.Duration(rates.Seconds) * time.Second
+	if window > time.Minute {
+		window = window.Round(time.Minute)
+	}
+	p := pipeline{Window: window, Stages: []stage{
 		{
 			ID: "events", Name: "Events", Rate: rate(rates.Events), Unit: "published", Flow: "From producers, to fan-out.",
 			Facts: []string{humanize.Comma(fanout.Lag) + " waiting", humanize.Comma(kafka.OverflowEvents) + " in overflow"},
