@@ -82,7 +82,10 @@ func run(ctx context.Context, config Config) error {
 	group.Go(func() error {
 		return httpserver.Run(ctx, httpserver.Config{Listener: listener, Handler: d.receivers.handler(), Log: d.Log})
 	})
-	group.Go(func() error { return d.publishPortalEvents(ctx) })
+	group.Go(func() error {
+		d.publishPortalEvents(ctx)
+		return nil
+	})
 	group.Go(func() error { return d.runShops(ctx) })
 	background.Every(ctx, 250*time.Millisecond, reporter.printChanges)
 	return group.Wait()

@@ -42,3 +42,10 @@ func (d *demo) publish(ctx context.Context, e orderEvent) error {
 	}
 	return nil
 }
+
+// trickle publishes an event that the demo can do without, so that a stall of the machine does not stop dev.
+func (d *demo) trickle(ctx context.Context, e orderEvent) {
+	if err := d.publish(ctx, e); err != nil && ctx.Err() == nil {
+		d.Log.Warn("the demo leaves out an event", "error", err)
+	}
+}

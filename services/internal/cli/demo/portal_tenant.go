@@ -53,18 +53,15 @@ func nthPortalEvent(n int) orderEvent {
 	return e
 }
 
-func (d *demo) publishPortalEvents(ctx context.Context) error {
+func (d *demo) publishPortalEvents(ctx context.Context) {
 	for n := range totalEvents {
-		if err := d.publish(ctx, nthPortalEvent(n)); err != nil {
-			return err
-		}
+		d.trickle(ctx, nthPortalEvent(n))
 		pause := slowPause
 		if n < quickEvents {
 			pause = quickPause
 		}
 		if !background.Sleep(ctx, pause) {
-			break
+			return
 		}
 	}
-	return nil
 }

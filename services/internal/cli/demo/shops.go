@@ -81,9 +81,7 @@ func (d *demo) runShops(ctx context.Context) error {
 			}
 		}
 		for i, shop := range shops {
-			if err := d.publish(ctx, nthEvent(shop, 2001+100*i, n)); err != nil {
-				return err
-			}
+			d.trickle(ctx, nthEvent(shop, 2001+100*i, n))
 			if n >= firstShopEvents && !background.Sleep(ctx, shopPause) {
 				return nil
 			}
