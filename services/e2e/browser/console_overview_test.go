@@ -14,7 +14,7 @@ import (
 
 func TestTheOverviewLeadsFromTheVerdictToTheFix(t *testing.T) {
 	t.Parallel()
-	s, b := start(t), newTour(t)
+	s, b := startForConsole(t), newTour(t)
 	b.signIn(s, rig.APIKey)
 	b.awaitText("#verdict", "Nothing is wrong.")
 	b.inspect("console-overview-empty", "No attempt has been counted in the last hour.")
@@ -27,7 +27,9 @@ func TestTheOverviewLeadsFromTheVerdictToTheFix(t *testing.T) {
 	for i := range 11 {
 		tenant := s.Tenant(t, fmt.Sprint("shop-", i%6))
 		tenant.CreateEndpoint(down.URL, `"profile": "quick"`, fmt.Sprintf(`"event_types": ["order.n%d"]`, i))
-		s.Produce(t, tenant.Event(fmt.Sprint("order.n", i), "a", "1"), tenant.Event(fmt.Sprint("order.n", i), "b", "1"))
+		// Two events would do, but only if Redis counted every failure in time.
+		eventType := fmt.Sprint("order.n", i)
+		s.Produce(t, tenant.Event(eventType, "a", "1"), tenant.Event(eventType, "b", "1"), tenant.Event(eventType, "c", "1"))
 	}
 	acme.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL)
 	acme.Switch(acme.CreateEndpoint(down.URL, `"description": "Warehouse"`).ID, "pause")

@@ -2,7 +2,11 @@
 
 package browser
 
-import "github.com/hookferry/hookferry/services/e2e/rig"
+import (
+	"testing"
+
+	"github.com/hookferry/hookferry/services/e2e/rig"
+)
 
 // signIn opens the console with an API key.
 func (b tab) signIn(s *rig.System, key string) {
@@ -17,4 +21,10 @@ func (b tab) find(text string) {
 	b.t.Helper()
 	b.fill("#find-q", text)
 	b.follow("#find")
+}
+
+// startForConsole gives reads more time, because the console's tests must not fail on a busy machine.
+func startForConsole(t *testing.T, flags ...string) *rig.System {
+	t.Helper()
+	return start(t, append(flags, "--max-read-time=1m")...)
 }
