@@ -117,7 +117,7 @@ func (es *Endpoints) viewAll(ctx context.Context, stored ...*endpoint.Endpoint) 
 	for i, e := range stored {
 		views[i] = es.newView(ctx, e, states[i])
 		views[i].Backlog, views[i].unreachable = backlogs[e.ID], unreachable[e.ID]
-		views[i].Pace = health.Capacity{Concurrency: views[i].Concurrency, ResponseTime: responseTimes[e.ID], Ready: backlogs[e.ID].Ready()}
+		views[i].Capacity = health.Capacity{Concurrency: views[i].Concurrency, ResponseTime: responseTimes[e.ID], Ready: backlogs[e.ID].Ready()}
 	}
 	return views, nil
 }

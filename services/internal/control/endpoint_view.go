@@ -46,15 +46,15 @@ type Endpoint struct {
 	OverlapEnds []time.Time
 	CreatedAt   time.Time
 	Backlog     backlog.Summary
-	// Pace has a response time only if there is a backlog.
-	Pace health.Capacity
+	// Capacity has a response time only if there is a backlog.
+	Capacity health.Capacity
 	// unreachable is set if the backlog is waiting for a fault on our side to end.
 	unreachable health.WaitReason
 }
 
 // WaitReason says why its backlog waits.
 func (e *Endpoint) WaitReason() health.WaitReason {
-	return e.Health.WaitReason(e.Endpoint, e.Rules, e.Pace, e.unreachable)
+	return e.Health.WaitReason(e.Endpoint, e.Rules, e.Capacity, e.unreachable)
 }
 
 // AskedToWait reports whether the wait that the endpoint asked for with Retry-After is still on.

@@ -121,10 +121,10 @@ func (e EndpointView) WaitExplanation() string {
 	case health.WaitRateLimit:
 		return fmt.Sprintf("They go out at its rate limit of %g a second.", e.RateLimit)
 	}
-	if e.Pace.ResponseTime == 0 {
+	if e.Capacity.ResponseTime == 0 {
 		return fmt.Sprintf("They go out as fast as it responds, %d at a time.", e.Concurrency)
 	}
 	return fmt.Sprintf("Its responses take %s, and we send %d at a time, so about %s a second go out. %s",
-		Millis(e.Pace.ResponseTime), e.Concurrency, humanize.FtoaWithDigits(e.Pace.PerSecond(), 2),
+		Millis(e.Capacity.ResponseTime), e.Concurrency, humanize.FtoaWithDigits(e.Capacity.PerSecond(), 2),
 		e.Say("Respond sooner, or allow more requests at a time.", "The partner can respond sooner, or allow more requests at a time."))
 }
