@@ -9,9 +9,9 @@ type Workload int
 const (
 	// Deliveries is fan-out, the sender, and the projector's writes.
 	Deliveries Workload = iota
-	// Reads is the API's and the portal's GET requests.
+	// Reads is the GET requests of the API, the portal and the console.
 	Reads
-	// Changes is the API's and the portal's other requests.
+	// Changes is their other requests.
 	Changes
 	// Jobs is recoveries, repairs, incidents and housekeeping. Their queries have no time limit.
 	Jobs
@@ -19,7 +19,7 @@ const (
 	Status
 	// Searches is the delivery log searches and counts made for Jobs and Changes, which can take minutes, and people's searches of payloads.
 	Searches
-	// Authentication is the lookup of keys and portal links, which publishing depends on.
+	// Authentication is the lookup of keys, portal links and console sessions, which publishing depends on.
 	Authentication
 	// Leases is the heartbeat of jobs, which must not queue behind their own queries.
 	Leases
