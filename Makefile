@@ -11,7 +11,7 @@ INTEGRATION = ./services/e2e ./services/e2e/compat ./services/e2e/secured ./serv
 	./services/fanout ./services/sender ./services/retrier \
 	$(addprefix ./services/internal/,cli/validate control/... jobs/... kafka/... outbound/kafkatopic outbound/sqs storage/...)
 
-LOG_TESTS = ^Test(Search|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
+LOG_TESTS = ^Test(Search|Stories|Recover|MissedAndWaiting|Portal|CancelABadDeploy|RebuildAndRequeueAfterARestore|RemovingAPayload|PayloadsExpireByTheFlagAndByType|AnErasedTenantStaysErased)$$
 
 FUZZTIME ?= 20s
 

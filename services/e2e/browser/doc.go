@@ -1,3 +1,3 @@
-// Package browser tests the portal and the console in Chromium, and its snippets in Node.js and
+// Package browser tests the portal and the console in Chromium, and the portal's snippets in Node.js and
 // Python. The tests have the build tag browser; make test-browser runs them.
 package browser
