@@ -10,8 +10,8 @@ import (
 	"github.com/hookferry/hookferry/services/internal/domain/health"
 )
 
-// pullOverdue is how long a pull endpoint's oldest delivery may wait before its health says so.
-const pullOverdue = 5 * time.Minute
+// An endpoint's health says so once its oldest delivery has waited this long to be pulled, or for its ordering key.
+const pullOverdue, keyOverdue = 5 * time.Minute, time.Minute
 
 // diagnosis is an endpoint's health: a badge, and a sentence that explains it.
 type diagnosis struct {
@@ -48,6 +48,8 @@ func (e EndpointView) diagnose() diagnosis {
 		return diagnosis{Warn("Skipping"), "Events were skipped, because its filter has an error"}
 	case e.IsPull() && e.Backlog.Count > 0 && time.Since(e.Backlog.Since) > pullOverdue:
 		return diagnosis{Warn("Waiting"), e.Say("Events are waiting for your program to pull and acknowledge them", "Events are waiting for its consumer to pull and acknowledge them")}
+	case e.Backlog.Count > 0 && e.WaitReason() == health.WaitOrder && time.Since(e.Backlog.Since) > keyOverdue:
+		return diagnosis{Warn("Waiting"), "Some deliveries wait for an earlier one with their ordering key"}
 	case latest.FailedAt.After(latest.DeliveredAt):
 		return diagnosis{Idle("Ready"), "No event has been " + e.Sent() + " since it was enabled"}
 	case latest.DeliveredAt.IsZero():
