@@ -21,7 +21,7 @@ func TestSigningInKeysAndTheAuditTrail(t *testing.T) {
 		"admin":    {Token: ssotest.Claims{"email": "platform@example.com", "groups": []string{"platform"}}},
 		"outsider": {Token: ssotest.Claims{"email": "guest@example.com", "groups": []string{"guests", "sales"}}},
 	})
-	s := startForConsole(t, "--oidc-issuer="+provider.Issuer, "--oidc-client-id="+ssotest.ClientID, "--oidc-client-secret="+ssotest.ClientSecret, "--oidc-admin-groups=platform")
+	s := start(t, "--oidc-issuer="+provider.Issuer, "--oidc-client-id="+ssotest.ClientID, "--oidc-client-secret="+ssotest.ClientSecret, "--oidc-admin-groups=platform")
 	b, console := newTour(t), s.ConsoleURL()
 	logIn := func(login string) {
 		b.follow("#single-sign-on")

@@ -14,7 +14,7 @@ import (
 
 func TestTheOverviewLeadsFromTheVerdictToTheFix(t *testing.T) {
 	t.Parallel()
-	s, b := startForConsole(t), newTour(t)
+	s, b := start(t), newTour(t)
 	b.signIn(s, rig.APIKey)
 	b.awaitText("#verdict", "Nothing is wrong.")
 	b.inspect("console-overview-empty", "No attempt has been counted in the last hour.")

@@ -18,7 +18,7 @@ import (
 func TestConsoleDeadLetters(t *testing.T) {
 	t.Parallel()
 	const markup = `<img src=x onerror=alert(1)></textarea></pre>`
-	s, b := startForConsole(t, "--max-event-bytes=1000"), newTour(t)
+	s, b := start(t, "--max-event-bytes=1000"), newTour(t)
 	tenant, receiver := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
 	tenant.CreateEndpoint(receiver.URL)
 	b.signIn(s, rig.APIKey)
@@ -83,7 +83,7 @@ func TestConsoleDeadLetters(t *testing.T) {
 
 func TestConsoleRepairs(t *testing.T) {
 	t.Parallel()
-	s, b := startForConsole(t), newTour(t)
+	s, b := start(t), newTour(t)
 	tenant, hanging := s.NewTenant(t), rig.NewReceiver(t, http.StatusOK)
 	tenant.Switch(tenant.CreateEndpoint(hanging.URL).ID, "pause")
 	tenant.Publish("a", "b", "c")

@@ -18,7 +18,7 @@ import (
 func TestTheConsoleSearchesAllTenants(t *testing.T) {
 	t.Parallel()
 	const markup = `<img src=x onerror=alert(1)> & "y"`
-	s, b := startForConsole(t), newTour(t)
+	s, b := start(t), newTour(t)
 	acme, globex := s.Tenant(t, "acme"), s.Tenant(t, "globex")
 	e := acme.CreateEndpoint(rig.NewReceiver(t, http.StatusOK).URL, fmt.Sprintf(`"description": %q`, markup), `"external_id": "acme"`)
 	acme.CreateEndpoint(rig.NewReceiver(t, http.StatusBadRequest).URL, `"event_types": ["order.paid"]`)

@@ -14,7 +14,7 @@ import (
 
 func TestSupportLooksAfterATenantInTheConsole(t *testing.T) {
 	t.Parallel()
-	s, b := startForConsole(t), newTour(t)
+	s, b := start(t), newTour(t)
 	b.signIn(s, s.NewKey(t, "support"))
 	b.visit("console-tenants-empty", s.ConsoleURL()+"/tenants", "No tenants yet")
 	b.follow("#notices")

@@ -3,8 +3,6 @@
 package browser
 
 import (
-	"testing"
-
 	"github.com/hookferry/hookferry/services/e2e/rig"
 )
 
@@ -21,10 +19,4 @@ func (b tab) find(text string) {
 	b.t.Helper()
 	b.fill("#find-q", text)
 	b.follow("#find")
-}
-
-// startForConsole gives reads more time, because the console's tests must not fail on a busy machine.
-func startForConsole(t *testing.T, flags ...string) *rig.System {
-	t.Helper()
-	return start(t, append(flags, "--max-read-time=1m")...)
 }

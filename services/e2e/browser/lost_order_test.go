@@ -46,7 +46,7 @@ const foundEvents, foundDeadLetters = "#found-events", "#found-dead-letters"
 
 func TestSupportGetsFromALostOrderToItsCauseAndItsArrival(t *testing.T) {
 	t.Parallel()
-	s, browser := startForConsole(t), newTab(t)
+	s, browser := start(t), newTab(t)
 	support := rig.Decode[struct{ Key string }](t, s.Call(t, "POST /v1/keys", `{"name": "Support desk", "scopes": ["support"]}`), http.StatusCreated).Key
 	// publish returns the path of the event's page.
 	publish := func(tenant *rig.Tenant, eventType string) string {

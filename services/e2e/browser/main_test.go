@@ -66,7 +66,8 @@ const quick = `"profile": "quick"`
 
 func start(t *testing.T, flags ...string) *rig.System {
 	t.Helper()
-	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles)}, flags...)...)
+	// Chromium can starve the server for longer than a read may take by default.
+	return rig.Start(t, append([]string{"--config=" + rig.File(t, profiles), "--max-read-time=1m"}, flags...)...)
 }
 
 // outage leaves the tenant with one endpoint, which is disabled and has missed count deliveries.

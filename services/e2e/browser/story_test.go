@@ -14,7 +14,7 @@ import (
 func TestAnEventsPagesAreAccessibleAndKeepTextAsText(t *testing.T) {
 	t.Parallel()
 	const markup = `<img src=x onerror=alert(1)>`
-	s, b := startForConsole(t), newTour(t)
+	s, b := start(t), newTour(t)
 	acme, working, failing := s.Tenant(t, "acme"), rig.NewReceiver(t, http.StatusOK), rig.NewReceiver(t, http.StatusBadGateway)
 	acme.CreateEndpoint(working.URL, `"description": "Order service"`)
 	refusing := acme.CreateEndpoint(failing.URL, quick, `"description": "Warehouse", "event_types": ["order.*"]`)
