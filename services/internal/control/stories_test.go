@@ -36,7 +36,7 @@ func TestStories(t *testing.T) {
 
 	t.Run("nothing of an erased tenant shows before the purge", func(t *testing.T) {
 		_, err := ops.Stories.Get(admin, before, "")
-		assert.ErrorIs(t, err, noEvent)
+		require.ErrorIs(t, err, noEvent)
 
 		story, err := ops.Stories.Get(admin, logEvent("acme", time.Now().Add(time.Second)), "")
 		require.NoError(t, err)

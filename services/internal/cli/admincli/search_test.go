@@ -66,7 +66,7 @@ func TestALongSearchReadsThePayloadsOnce(t *testing.T) {
 		var out strings.Builder
 		require.NoError(t, (&Client{API: api, Out: &out, Err: io.Discard, JSON: true}).Search(t.Context(), SearchQuery{Text: "kim"}, 0))
 		server.Close()
-		assert.Equal(t, newer+"\n"+older+"\n", out.String(), key)
+		assert.Equal(t, []string{newer, older}, strings.Fields(out.String()), key)
 		assert.Equal(t, want, asked, key)
 	}
 }

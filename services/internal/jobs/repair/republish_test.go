@@ -46,7 +46,7 @@ func TestAnErasedTenantsLetterIsNotRepublishedBeforeItIsPurged(t *testing.T) {
 	f := newFixture(t)
 	letterIDs := f.addLetters(t, "erased", "kept", "erased")
 	require.NoError(t, f.Tenants.Erase(t.Context(), "erased"))
-	assert.ErrorIs(t, f.DeadLetters.Republish(t.Context(), letterIDs[0]), control.NotFoundError("dead letter"))
+	require.ErrorIs(t, f.DeadLetters.Republish(t.Context(), letterIDs[0]), control.NotFoundError("dead letter"))
 
 	kafkatest.Start(t, f.work)
 	done, skipped := f.awaitCounts(t, f.start(t, controldb.RepairRequest{Kind: controldb.RepairRepublish}))

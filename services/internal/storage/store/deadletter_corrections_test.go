@@ -12,9 +12,9 @@ import (
 	"github.com/hookferry/hookferry/services/internal/kafka/topics"
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
-)
 
-import . "github.com/hookferry/hookferry/services/internal/storage/storetest"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
 
 func TestADeadLetterLosesItsPayloadWithTheEventThatItBecame(t *testing.T) {
 	const noID, badID, misspelled, noTenant, unrelated = 0, 1, 2, 3, 4

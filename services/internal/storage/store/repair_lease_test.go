@@ -10,9 +10,9 @@ import (
 
 	"github.com/hookferry/hookferry/services/internal/storage/controldb"
 	"github.com/hookferry/hookferry/services/internal/storage/store"
-)
 
-import . "github.com/hookferry/hookferry/services/internal/storage/storetest"
+	. "github.com/hookferry/hookferry/services/internal/storage/storetest"
+)
 
 func TestAnEarlierReleaseTakesOnlyItsOwnRepairs(t *testing.T) {
 	OnEveryDialect(t, func(t *testing.T, s *store.Store) {
