@@ -26,10 +26,12 @@ func backupCommands(t *testing.T) (blocks []string) {
 	return blocks
 }
 
-// latestResults returns the time of the latest success and the number of successes, from which the portal takes an endpoint's health.
+// latestResults returns the time of the latest success and the number of successes, from which the portal takes an endpoint's health,
+// and then the successes of all endpoints, which the console's charts show.
 func latestResults(t *testing.T, database *pgx.Conn) (results string) {
 	require.NoError(t, database.QueryRow(t.Context(),
-		`SELECT concat_ws(' ', max(delivered_at), sum(delivered)) FROM rollups WHERE span_ms = 3600000`).Scan(&results))
+		`SELECT concat_ws(' ', max(delivered_at), sum(delivered) FILTER (WHERE endpoint_id NOT LIKE '*%'), sum(delivered) FILTER (WHERE endpoint_id LIKE '*%'))
+		FROM rollups WHERE span_ms = 3600000`).Scan(&results))
 	return results
 }
 
@@ -64,7 +66,7 @@ func TestTheDocumentedBackupIsRestored(t *testing.T) {
 	})
 	runSQL(t, s.database, "UPDATE dead_letters SET republished_at = 1")
 	results := latestResults(t, database)
-	require.Regexp(t, `^[1-9]\d* 1$`, results)
+	require.Regexp(t, `^[1-9]\d* 1 1$`, results)
 	rig.Shell(t, folder, backUp, "HOOKFERRY_DATABASE_URL="+s.database)
 	park("parked-after", 2)
 	tenant.Await(2, "status=pending")
